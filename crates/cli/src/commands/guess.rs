@@ -1,0 +1,17 @@
+use std::path::PathBuf;
+
+use crate::Halt;
+use crate::outputs::Output;
+use crate::sources;
+
+/// Print a mapping worked out from a file, to correct and to pass to `convert -m`
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file, which may be gzipped [default: standard input]
+    file: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<(), Halt> {
+    let mapping = super::mapping_for(None, &mut sources::named(args.file.as_slice())?[0])?;
+    Output::Standard.write(mapping.to_json().as_bytes())
+}

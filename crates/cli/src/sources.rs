@@ -1,0 +1,141 @@
+//! Input files: patterns, standard input, and samples for the guess.
+
+use std::fs::File;
+use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use fanfold_engine::{Gunzip, Sample};
+use fanfold_protocol::Error;
+
+use crate::host_error;
+
+/// A file, or standard input. It is opened when it is first read, so there may be thousands.
+pub struct Source {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    /// Known for an ordinary file.
+    pub size: Option<u64>,
+    reader: Option<Box<dyn Read>>,
+}
+
+/// The sources that the arguments name: each pattern's matches in order, and `-` or nothing for standard input.
+pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Error> {
+    if arguments.is_empty() && std::io::stdin().is_terminal() {
+        return Err(Error::mapping(
+            "name a file, or pipe one in. Usage: fanfold convert [FILE...] [-m MAPPING] [-o OUT]; see --help.",
+        ));
+    }
+    let standard_input = || Source { name: "standard input".into(), path: None, size: None, reader: None };
+    let mut sources = Vec::new();
+    for argument in arguments {
+        match argument.to_str() {
+            Some("-") => sources.push(standard_input()),
+            Some(pattern) if !argument.exists() && pattern.contains(['*', '?', '[']) => {
+                sources.extend(matching(pattern)?)
+            }
+            _ => sources.push(Source::file(argument)?),
+        }
+    }
+    Ok(if arguments.is_empty() { vec![standard_input()] } else { sources })
+}
+
+fn matching(pattern: &str) -> Result<Vec<Source>, Error> {
+    let failed = |error: &dyn std::fmt::Display| host_error(format_args!("read {pattern}"), error);
+    let options = glob::MatchOptions {
+        require_literal_leading_dot: true,
+        case_sensitive: !cfg!(windows),
+        ..glob::MatchOptions::new()
+    };
+    let paths: Vec<PathBuf> = glob::glob_with(pattern, options)
+        .map_err(|error| failed(&error))?
+        .collect::<Result<_, _>>()
+        .map_err(|error| failed(&error))?;
+    let files: Vec<Source> =
+        paths.iter().filter(|path| !path.is_dir()).map(|path| Source::file(path)).collect::<Result<_, _>>()?;
+    if files.is_empty() { Err(failed(&"no file matches it")) } else { Ok(files) }
+}
+
+impl Source {
+    fn file(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let metadata = path.metadata().map_err(|error| host_error(format_args!("read {name}"), error))?;
+        if metadata.is_dir() {
+            return Err(host_error(
+                format_args!("read {name}"),
+                format_args!("it is a folder; name its files, as in {}", path.join("*.txt").display()),
+            ));
+        }
+        Ok(Self { name, path: Some(path.into()), size: metadata.is_file().then_some(metadata.len()), reader: None })
+    }
+
+    fn failed(&self, error: std::io::Error) -> Error {
+        host_error(format_args!("read {}", self.name), error)
+    }
+
+    /// The next bytes; none at the end.
+    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
+        let reader = match (&mut self.reader, &self.path) {
+            (Some(reader), _) => reader,
+            (None, Some(path)) => self.reader.insert(Box::new(File::open(path).map_err(|error| self.failed(error))?)),
+            (None, None) => self.reader.insert(Box::new(std::io::stdin())),
+        };
+        let len = reader.read(buffer).map_err(|error| self.failed(error))?;
+        if len == 0 {
+            self.reader = Some(Box::new(std::io::empty()));
+        }
+        Ok(&buffer[..len])
+    }
+
+    /// Gives `take` the source's bytes, unpacked if they are gzip, for as long as it asks for more.
+    /// `raw` sees them as they were read. Says whether the source ended.
+    pub fn unpack(&mut self, mut raw: impl FnMut(&[u8]), mut take: impl FnMut(&[u8]) -> bool) -> Result<bool, Error> {
+        let (mut gunzip, mut buffer, mut wanted) = (Gunzip::default(), vec![0; 64 << 10], true);
+        while wanted && !gunzip.is_drained() {
+            if !gunzip.advance(|plain| wanted = take(plain)).map_err(|error| error.in_file(&self.name))? {
+                match self.read(&mut buffer)? {
+                    [] => gunzip.finish(),
+                    bytes => {
+                        raw(bytes);
+                        gunzip.feed(bytes, |plain| wanted = take(plain));
+                    }
+                }
+            }
+        }
+        Ok(gunzip.is_drained())
+    }
+
+    /// Samples across a file that can seek, and the head of anything else. The source can still be read from its start.
+    pub fn sample(&mut self) -> Result<Sample, Error> {
+        let (mut consumed, mut head) = (Vec::new(), Vec::new());
+        let ended = self.unpack(
+            |raw| consumed.extend_from_slice(raw),
+            |plain| {
+                head.extend_from_slice(plain);
+                head.len() as u64 <= Sample::BYTES
+            },
+        )?;
+        let seekable = self.path.as_ref().zip(self.size).filter(|_| !ended && !Gunzip::recognises(&consumed));
+        let sample = match seekable {
+            Some((path, size)) => spread_sample(path, size).map_err(|error| self.failed(error))?,
+            None => {
+                let mut sample = Sample::new(ended.then_some(head.len() as u64));
+                sample.add(0, head);
+                sample
+            }
+        };
+        self.reader = self.reader.take().map(|rest| Box::new(Cursor::new(consumed).chain(rest)) as Box<dyn Read>);
+        Ok(sample)
+    }
+}
+
+fn spread_sample(path: &Path, size: u64) -> std::io::Result<Sample> {
+    let mut file = File::open(path)?;
+    let mut sample = Sample::new(Some(size));
+    for range in Sample::ranges(size) {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        file.seek(SeekFrom::Start(range.start))?;
+        file.read_exact(&mut bytes)?;
+        sample.add(range.start, bytes);
+    }
+    Ok(sample)
+}

@@ -1,0 +1,277 @@
+//! A run of lines and the rows read from them: columns of checked spans into one buffer.
+//!
+//! A batch stands alone. It starts with a copy of each record that was still open, so every row
+//! finds its ancestors and its page in the same batch.
+
+use std::ops::Range;
+
+use fanfold_protocol::Reject;
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+use crate::program::Program;
+use crate::scan::{PADDING, Padded};
+use crate::value::Decimal;
+
+/// Stands for "none" in the `u32` links of lines and rows, of which there are too many for `Option`s.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// A canonical value in a batch's text. An empty one is null.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    pub(crate) const NULL: Self = Self { start: 0, len: 0 };
+
+    #[inline]
+    pub(crate) fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, len: (range.end - range.start) as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_null(self) -> bool {
+        self.len == 0
+    }
+}
+
+/// What became of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    /// It starts a data record.
+    Row,
+    /// It was read into a row that starts elsewhere: a part, a page, a later line, a repeated heading.
+    Joined,
+    Ignored,
+    Blank,
+    Removed,
+    Header,
+    Rejected,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LineEntry {
+    pub number: u64,
+    pub page: u64,
+    pub starts_page: bool,
+    pub fate: Fate,
+    /// The kind that took it.
+    pub kind: Option<u16>,
+    /// Which line of its record it is, from 0.
+    pub nth: u16,
+    pub overprints: u32,
+    pub(crate) text: Span,
+    /// The row that starts here, whatever its fate.
+    pub(crate) row: u32,
+    /// The first of its faults, which stand together.
+    pub(crate) fault: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub kind: u16,
+    /// The index of its first line.
+    pub index: u64,
+    /// Its place in its kind's columns.
+    pub(crate) slot: u32,
+    pub(crate) parent: u32,
+    /// Where in `page_rows` the page records in force are listed.
+    pub(crate) pages: u32,
+}
+
+/// A printed total, and what the rows came to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Total {
+    /// The line being read when the total was settled: its own, or for a heading the last under it.
+    pub settled_at: u64,
+    pub number: u64,
+    pub kind: u16,
+    pub place: u16,
+    pub printed: Decimal,
+    pub read: Option<Decimal>,
+    pub agrees: bool,
+    /// The numbers of the first and last line that it covers.
+    pub lines: (u64, u64),
+}
+
+/// What a later line reveals about earlier ones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Amendment {
+    pub(crate) lines: Range<u64>,
+    pub(crate) change: Revision,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Revision {
+    /// The lines of these kinds are rejects after all.
+    Reject { kinds: Range<usize>, fault: Fault },
+    /// The final values of the record that starts at the first of the lines.
+    Values(Vec<Vec<u8>>),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Batch {
+    /// The index of the first line.
+    pub first: u64,
+    pub lines: Vec<LineEntry>,
+    pub totals: Vec<Total>,
+    #[serde(with = "serde_bytes")]
+    pub(crate) text: Vec<u8>,
+    pub(crate) rows: Vec<Row>,
+    /// By kind, then column, then slot.
+    pub(crate) columns: Vec<Vec<Vec<Span>>>,
+    pub(crate) slots: Vec<u32>,
+    pub(crate) page_rows: Vec<u32>,
+    /// Each with its line's place in `lines`.
+    pub(crate) faults: Vec<(u32, Fault)>,
+    /// Bytes that writing the rows out may take, beyond the text.
+    pub(crate) weight: usize,
+}
+
+impl Batch {
+    /// Empties the batch, keeping its memory.
+    pub(crate) fn reset(&mut self, program: &Program, first: u64) {
+        (self.first, self.weight) = (first, 0);
+        self.lines.clear();
+        self.totals.clear();
+        self.text.clear();
+        self.rows.clear();
+        self.page_rows.clear();
+        self.faults.clear();
+        self.slots.clear();
+        self.slots.resize(program.kinds.len(), 0);
+        self.columns.resize_with(program.kinds.len(), Vec::new);
+        for (columns, kind) in self.columns.iter_mut().zip(&program.kinds) {
+            columns.resize_with(kind.columns.len(), Vec::new);
+            columns.iter_mut().for_each(Vec::clear);
+        }
+    }
+
+    /// The index after the last line.
+    pub fn end(&self) -> u64 {
+        self.first + self.lines.len() as u64
+    }
+
+    /// Roughly the memory in use.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.text.len()
+            + self.weight
+            + self.lines.len() * size_of::<LineEntry>()
+            + self.faults.len() * size_of::<Fault>()
+    }
+
+    pub(crate) fn pad(&mut self) {
+        self.text.extend_from_slice(&[b' '; PADDING]);
+    }
+
+    #[inline]
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> Span {
+        let start = self.text.len();
+        self.text.extend_from_slice(bytes);
+        Span::new(start..self.text.len())
+    }
+
+    /// Adds a row whose values are in its kind's columns already.
+    #[inline]
+    pub(crate) fn add_row(&mut self, kind: usize, index: u64, parent: u32, pages: u32) -> u32 {
+        self.rows.push(Row { kind: kind as u16, index, slot: self.slots[kind], parent, pages });
+        self.slots[kind] += 1;
+        self.rows.len() as u32 - 1
+    }
+
+    #[inline]
+    pub(crate) fn cell(&mut self, row: u32, column: usize) -> &mut Span {
+        let row = self.rows[row as usize];
+        &mut self.columns[usize::from(row.kind)][column][row.slot as usize]
+    }
+
+    /// A value, while the batch is still being filled.
+    #[inline]
+    pub(crate) fn bytes(&self, row: u32, column: usize) -> &[u8] {
+        let row = self.rows[row as usize];
+        &self.text[self.columns[usize::from(row.kind)][column][row.slot as usize].range()]
+    }
+
+    #[inline]
+    pub(crate) fn padded(&self, span: Span) -> Padded<'_> {
+        Padded::new(&self.text[span.start as usize..], span.len as usize)
+    }
+
+    /// One of a row's own columns.
+    pub fn value(&self, row: &Row, column: usize) -> Padded<'_> {
+        self.padded(self.columns[usize::from(row.kind)][column][row.slot as usize])
+    }
+
+    pub fn text_of(&self, line: &LineEntry) -> Padded<'_> {
+        self.padded(line.text)
+    }
+
+    /// The record that starts on a line, even a rejected one.
+    #[inline]
+    pub fn row_of(&self, line: &LineEntry) -> Option<&Row> {
+        self.rows.get(line.row as usize)
+    }
+
+    pub fn parent_of(&self, row: &Row) -> Option<&Row> {
+        self.rows.get(row.parent as usize)
+    }
+
+    /// The good data rows, in document order.
+    #[inline]
+    pub fn good_rows(&self) -> impl Iterator<Item = &Row> {
+        self.lines.iter().filter(|line| line.fate == Fate::Row).filter_map(|line| self.row_of(line))
+    }
+
+    /// A rejected line's faults; the first is the one to report.
+    pub fn faults_of(&self, line: &LineEntry) -> impl Iterator<Item = &Fault> {
+        let faults = self.faults.get(line.fault as usize..).unwrap_or_default();
+        faults.iter().take_while(move |(place, _)| *place == faults[0].0).map(|(_, fault)| fault)
+    }
+
+    pub fn reject(&self, line: &LineEntry, program: &Program, file: &str) -> Option<Reject> {
+        let text = String::from_utf8_lossy(&self.text[line.text.range()]);
+        self.faults_of(line).next().map(|fault| program.reject(fault, file, line.number, &text))
+    }
+
+    /// Drops the lines from `index` on.
+    pub fn truncate(&mut self, index: u64) {
+        self.lines.truncate(index.saturating_sub(self.first) as usize);
+        self.totals.retain(|total| total.settled_at < index);
+    }
+
+    pub(crate) fn amend(&mut self, amendment: &Amendment) {
+        let within = |index: u64| (index.clamp(self.first, self.end()) - self.first) as usize;
+        let places = within(amendment.lines.start)..within(amendment.lines.end);
+        if places.is_empty() {
+            return;
+        }
+        match &amendment.change {
+            Revision::Reject { kinds, fault } => {
+                for place in places {
+                    let line = &mut self.lines[place];
+                    if matches!(line.fate, Fate::Row | Fate::Joined)
+                        && line.kind.is_some_and(|kind| kinds.contains(&kind.into()))
+                    {
+                        (line.fate, line.fault) = (Fate::Rejected, self.faults.len() as u32);
+                        self.faults.push((place as u32, fault.clone()));
+                    }
+                }
+            }
+            Revision::Values(values) => {
+                let Some(row) = self.rows.iter().position(|row| row.index == amendment.lines.start) else { return };
+                for (column, value) in values.iter().enumerate() {
+                    *self.cell(row as u32, column) = self.append(value);
+                }
+                self.pad();
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Encodings, read a character at a time so that positions can count source bytes.
+
+mod tables;
+
+use std::sync::Arc;
+
+use encoding_rs::{DecoderResult, EncoderResult};
+
+/// A byte with no character in its code page.
+const HOLE: char = char::REPLACEMENT_CHARACTER;
+
+#[derive(Clone, Debug)]
+pub struct Encoding {
+    name: &'static str,
+    scheme: Scheme,
+}
+
+#[derive(Clone, Debug)]
+enum Scheme {
+    Utf8,
+    Utf16 { big_endian: bool },
+    SingleByte { table: Arc<[char; 256]>, ebcdic: bool },
+    MultiByte(&'static encoding_rs::Encoding),
+}
+
+/// What the next few bytes stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symbol {
+    Char(char),
+    /// Four Big5 codes stand for a letter and a combining mark.
+    Pair(char, char),
+    Shift(Shift),
+    Invalid,
+}
+
+/// The escape sequence in force in ISO-2022-JP, the one encoding with a state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shift(Option<[u8; 3]>);
+
+impl Encoding {
+    pub const UTF_8: Self = Self { name: "utf-8", scheme: Scheme::Utf8 };
+    pub(crate) const UTF_16LE: Self = Self { name: "utf-16le", scheme: Scheme::Utf16 { big_endian: false } };
+    pub(crate) const UTF_16BE: Self = Self { name: "utf-16be", scheme: Scheme::Utf16 { big_endian: true } };
+
+    pub fn for_label(label: &str) -> Result<Self, String> {
+        let lower = label.trim().to_ascii_lowercase();
+        let ascii = || (0..0x80).map(char::from);
+        let label = match lower.as_str() {
+            // WHATWG reads these as windows-1252, which would let wrong bytes pass.
+            "us-ascii" | "ascii" => return Ok(Self::single_byte("us-ascii", ascii(), false)),
+            "iso-8859-1" | "iso8859-1" | "iso_8859-1" | "latin1" => {
+                return Ok(Self::single_byte("iso-8859-1", (0..=0xFF).map(char::from), false));
+            }
+            "cp932" => "shift_jis",
+            "cp936" => "gbk",
+            "cp949" => "euc-kr",
+            "cp950" => "big5",
+            other => other,
+        };
+        if let Some((name, upper)) = tables::DOS.iter().find(|(name, _)| *name == label) {
+            return Ok(Self::single_byte(name, ascii().chain(upper.chars()), false));
+        }
+        if let Some((name, printable)) = tables::EBCDIC.iter().find(|(name, _)| *name == label) {
+            return Ok(Self::single_byte(name, tables::EBCDIC_CONTROLS.chars().chain(printable.chars()), true));
+        }
+        match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
+            Some(known) if known == encoding_rs::UTF_8 => Ok(Self::UTF_8),
+            Some(known) if known == encoding_rs::UTF_16LE => Ok(Self::UTF_16LE),
+            Some(known) if known == encoding_rs::UTF_16BE => Ok(Self::UTF_16BE),
+            Some(known) if known.is_single_byte() => {
+                let bytes: Vec<u8> = (0..=0xFF).collect();
+                Ok(Self::single_byte(known.name(), known.decode_without_bom_handling(&bytes).0.chars(), false))
+            }
+            Some(known) => Ok(Self { name: known.name(), scheme: Scheme::MultiByte(known) }),
+            None => Err(format!(
+                "unknown encoding \"{label}\"; use a label such as utf-8, windows-1252, shift_jis, utf-16le or cp037"
+            )),
+        }
+    }
+
+    fn single_byte(name: &'static str, mut characters: impl Iterator<Item = char>, ebcdic: bool) -> Self {
+        let table = Arc::new(std::array::from_fn(|_| characters.next().unwrap_or(HOLE)));
+        Self { name, scheme: Scheme::SingleByte { table, ebcdic } }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        matches!(self.scheme, Scheme::Utf8)
+    }
+
+    pub fn is_unicode(&self) -> bool {
+        matches!(self.scheme, Scheme::Utf8 | Scheme::Utf16 { .. })
+    }
+
+    pub fn is_single_byte(&self) -> bool {
+        matches!(self.scheme, Scheme::SingleByte { .. })
+    }
+
+    pub fn is_ebcdic(&self) -> bool {
+        matches!(self.scheme, Scheme::SingleByte { ebcdic: true, .. })
+    }
+
+    /// Bytes in the shortest character.
+    pub fn unit(&self) -> usize {
+        if matches!(self.scheme, Scheme::Utf16 { .. }) { 2 } else { 1 }
+    }
+
+    /// Appends the run of one-byte, printable ASCII characters that `bytes` starts with, and gives
+    /// its length.
+    #[inline]
+    pub(crate) fn copy_printable(&self, bytes: &[u8], shift: Shift, text: &mut Vec<u8>) -> usize {
+        match &self.scheme {
+            Scheme::Utf16 { .. } => 0,
+            Scheme::MultiByte(_) if shift.0.is_some() => 0,
+            Scheme::SingleByte { table, ebcdic: true } => {
+                let before = text.len();
+                let characters = bytes.iter().map(|&byte| table[usize::from(byte)]);
+                text.extend(characters.take_while(|c| (' '..='~').contains(c)).map(|c| c as u8));
+                text.len() - before
+            }
+            _ => {
+                let run = crate::scan::printable_prefix(bytes);
+                text.extend_from_slice(&bytes[..run]);
+                run
+            }
+        }
+    }
+
+    /// The first symbol and its length in bytes, or `None` if `bytes` ends before it does.
+    #[inline]
+    pub(crate) fn symbol(&self, bytes: &[u8], shift: Shift) -> Option<(Symbol, usize)> {
+        let first = *bytes.first()?;
+        match &self.scheme {
+            Scheme::Utf8 if first.is_ascii() => Some((Symbol::Char(first.into()), 1)),
+            Scheme::Utf8 => utf8_symbol(bytes),
+            Scheme::Utf16 { big_endian } => utf16_symbol(bytes, *big_endian),
+            Scheme::SingleByte { table, ebcdic } => Some(match table[usize::from(first)] {
+                HOLE => (Symbol::Invalid, 1),
+                '\u{85}' if *ebcdic => (Symbol::Char('\n'), 1),
+                character => (Symbol::Char(character), 1),
+            }),
+            Scheme::MultiByte(encoding) => multi_byte_symbol(encoding, bytes, shift),
+        }
+    }
+
+    /// Appends `text` in this encoding, or gives the first character that the encoding lacks.
+    pub fn encode(&self, text: &str, out: &mut Vec<u8>) -> Result<(), char> {
+        match &self.scheme {
+            Scheme::Utf8 => out.extend_from_slice(text.as_bytes()),
+            Scheme::Utf16 { big_endian: true } => out.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+            Scheme::Utf16 { big_endian: false } => out.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+            Scheme::SingleByte { table, ebcdic } => {
+                for character in text.chars() {
+                    let byte = match character {
+                        _ if character.is_ascii() && !ebcdic => Some(character as usize),
+                        HOLE => None,
+                        _ => table.iter().position(|&known| known == character),
+                    };
+                    out.push(byte.ok_or(character)? as u8);
+                }
+            }
+            Scheme::MultiByte(encoding) => {
+                let mut encoder = encoding.new_encoder();
+                out.reserve(encoder.max_buffer_length_from_utf8_without_replacement(text.len()).unwrap_or(0));
+                if let (EncoderResult::Unmappable(character), _) =
+                    encoder.encode_from_utf8_to_vec_without_replacement(text, out, true)
+                {
+                    return Err(character);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn utf8_symbol(bytes: &[u8]) -> Option<(Symbol, usize)> {
+    let claimed = (bytes[0].leading_ones() as usize).clamp(1, 4);
+    match std::str::from_utf8(&bytes[..claimed.min(bytes.len())]) {
+        Ok(text) => text.chars().next().map(|character| (Symbol::Char(character), claimed)),
+        Err(error) => error.error_len().map(|length| (Symbol::Invalid, length)),
+    }
+}
+
+fn utf16_symbol(bytes: &[u8], big_endian: bool) -> Option<(Symbol, usize)> {
+    let read = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+    let units = bytes.as_chunks::<2>().0;
+    match char::decode_utf16(units.iter().copied().map(read)).next()? {
+        Ok(character) => Some((Symbol::Char(character), character.len_utf16() * 2)),
+        Err(lone) if lone.unpaired_surrogate() < 0xDC00 && units.len() == 1 => None,
+        Err(_) => Some((Symbol::Invalid, 2)),
+    }
+}
+
+fn multi_byte_symbol(encoding: &'static encoding_rs::Encoding, bytes: &[u8], shift: Shift) -> Option<(Symbol, usize)> {
+    if encoding == encoding_rs::ISO_2022_JP && bytes[0] == 0x1B {
+        let escape = *bytes.first_chunk::<3>()?;
+        return Some(match &escape[1..] {
+            b"(B" => (Symbol::Shift(Shift(None)), 3),
+            b"(J" | b"(I" | b"$@" | b"$B" => (Symbol::Shift(Shift(Some(escape))), 3),
+            _ => (Symbol::Invalid, 1),
+        });
+    }
+    if bytes[0] <= b' ' {
+        return Some((Symbol::Char(bytes[0].into()), 1));
+    }
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut decoded = [0; 16];
+    if let Some(escape) = shift.0 {
+        let _ = decoder.decode_to_utf8_without_replacement(&escape, &mut decoded, false);
+    }
+    for (fed, byte) in bytes.iter().enumerate() {
+        match decoder.decode_to_utf8_without_replacement(&[*byte], &mut decoded, false) {
+            // The lead byte alone is at fault: what follows it may be a line end.
+            (DecoderResult::Malformed(..), ..) => return Some((Symbol::Invalid, 1)),
+            (_, _, 0) => {}
+            (_, _, written) => {
+                let mut characters = std::str::from_utf8(&decoded[..written]).ok()?.chars();
+                let first = characters.next()?;
+                return Some((
+                    characters.next().map_or(Symbol::Char(first), |mark| Symbol::Pair(first, mark)),
+                    fed + 1,
+                ));
+            }
+        }
+    }
+    None
+}

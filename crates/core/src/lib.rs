@@ -1,0 +1,32 @@
+//! Bytes to rows, with no I/O.
+//!
+//! A [`LineReader`] turns bytes into [`Line`]s as `input` says. A [`RecordReader`] runs a compiled
+//! mapping, a [`Program`], over those lines and fills [`Batch`]es. Both are fed chunks of any size,
+//! give the same result for any chunking, and can resume from a checkpoint.
+
+mod batch;
+mod cut;
+mod encoding;
+mod fault;
+mod line;
+mod lines;
+mod matcher;
+mod program;
+mod records;
+mod scan;
+mod scratch;
+mod tables;
+mod value;
+
+pub use batch::{Amendment, Batch, Fate, LineEntry, Row, Span, Total};
+pub use encoding::Encoding;
+pub use fault::{Cause, Fault};
+pub use line::{Glyph, Line, Standing};
+pub use lines::{LineCheckpoint, LineReader, Next};
+pub use matcher::LineTest;
+pub use program::Program;
+pub use records::{Patience, RecordCheckpoint, RecordReader, Yield};
+pub use scan::Padded;
+pub use scratch::{Kept, Scratch, ScratchFile};
+pub use tables::{Column, Table, TableRows};
+pub use value::{Codec, Decimal, ValueFault};

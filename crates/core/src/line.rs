@@ -1,0 +1,242 @@
+//! One decoded line, and the way from its positions to its text.
+
+use std::ops::Range;
+
+use crate::fault::{Cause, Fault};
+use crate::scan::{self, PADDING, Padded};
+
+/// What `input` makes of a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Standing {
+    #[default]
+    Body,
+    Removed,
+    Header,
+}
+
+/// A character that does not take one byte of text and one position. Most lines have none.
+#[derive(Clone, Copy, Debug)]
+struct Irregular {
+    position: u32,
+    offset: u32,
+    width: u8,
+    len: u8,
+}
+
+/// A character and the positions that it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Glyph {
+    pub character: char,
+    pub position: u32,
+    pub width: u32,
+}
+
+/// A buffer that a [`LineReader`](crate::LineReader) fills again and again. Positions are 0-based.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// Lines before this one, after wrapping and adding.
+    pub index: u64,
+    /// As an editor numbers it, or the record's number; 0 for a line that `add_lines` added.
+    pub number: u64,
+    pub standing: Standing,
+    /// Whether this is a later piece of a wrapped line.
+    pub wrapped: bool,
+    /// Whether a form feed or printer control starts a page here.
+    pub starts_page: bool,
+    /// Lines that were printed over this one.
+    pub overprints: u32,
+    /// The first reason why the line cannot be trusted.
+    pub flaw: Option<Box<Fault>>,
+    pub(crate) control: u32,
+    pub(crate) text: Vec<u8>,
+    pub(crate) width: u32,
+    len: usize,
+    irregular: Vec<Irregular>,
+    /// A bit for each byte of text that is not blank.
+    ink: Vec<u8>,
+}
+
+impl Line {
+    /// A line whose positions count characters.
+    pub fn from_text(text: &str) -> Self {
+        let mut line = Self::default();
+        text.chars().for_each(|character| line.push(character, 1));
+        line.seal();
+        line
+    }
+
+    #[inline]
+    pub(crate) fn clear_text(&mut self) {
+        self.text.clear();
+        self.irregular.clear();
+        self.width = 0;
+    }
+
+    pub(crate) fn push(&mut self, character: char, width: u32) {
+        if width != 1 || !character.is_ascii() {
+            let (offset, len) = (self.text.len() as u32, character.len_utf8() as u8);
+            self.irregular.push(Irregular { position: self.width, offset, width: width as u8, len });
+        }
+        self.text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        self.width += width;
+    }
+
+    /// Positions that hold no text: a shift sequence, where positions count bytes.
+    pub(crate) fn push_nothing(&mut self, width: u32) {
+        self.irregular.push(Irregular {
+            position: self.width,
+            offset: self.text.len() as u32,
+            width: width as u8,
+            len: 0,
+        });
+        self.width += width;
+    }
+
+    pub(crate) fn push_blanks(&mut self, count: u32) {
+        self.text.resize(self.text.len() + count as usize, b' ');
+        self.width += count;
+    }
+
+    /// Notes a flaw in the `width` positions that come next.
+    pub(crate) fn mark_flaw(&mut self, cause: Cause, width: u32) {
+        self.flaw.get_or_insert_with(|| Box::new(Fault::new(cause).at(self.width..self.width + width)));
+    }
+
+    /// Ends the writing; only now may the line be read.
+    #[inline]
+    pub(crate) fn seal(&mut self) {
+        self.len = self.text.len();
+        self.text.extend_from_slice(&[b' '; PADDING]);
+        scan::mark_ink(&self.text[..self.len.next_multiple_of(16)], &mut self.ink);
+        for wide in &self.irregular {
+            let bytes = wide.offset as usize..wide.offset as usize + usize::from(wide.len);
+            if self.text[bytes.clone()] == *"\u{3000}".as_bytes() {
+                bytes.for_each(|at| self.ink[at / 8] &= !(1 << (at % 8)));
+            }
+        }
+    }
+
+    /// Positions at the start that hold printer control.
+    pub fn control(&self) -> u32 {
+        self.control
+    }
+
+    /// Positions in the line.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    #[inline]
+    pub fn text(&self) -> Padded<'_> {
+        Padded::new(&self.text, self.len)
+    }
+
+    /// Whether every character takes one byte of text and one position.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.irregular.is_empty()
+    }
+
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.trim(self.offset(self.control).unwrap_or(0)..self.len).is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.width <= self.control
+    }
+
+    /// Where in the text a position starts; past the line's end, its end. A position inside a
+    /// character gives that character's start as an error.
+    #[inline]
+    pub(crate) fn offset(&self, position: u32) -> Result<usize, usize> {
+        if self.irregular.is_empty() { Ok((position as usize).min(self.len)) } else { self.irregular_offset(position) }
+    }
+
+    fn irregular_offset(&self, position: u32) -> Result<usize, usize> {
+        let passed =
+            self.irregular.partition_point(|wide| position > 0 && wide.position + u32::from(wide.width) <= position);
+        if let Some(split) = self.irregular.get(passed).filter(|wide| wide.position < position) {
+            return Err(split.offset as usize);
+        }
+        let offset = self.irregular[..passed].last().map_or(position, |wide| {
+            wide.offset + u32::from(wide.len) + (position - wide.position - u32::from(wide.width))
+        });
+        Ok((offset as usize).min(self.len))
+    }
+
+    /// The position at which an offset into the text stands.
+    pub fn position(&self, offset: usize) -> u32 {
+        let passed = self.irregular.partition_point(|wide| (wide.offset as usize) < offset);
+        self.irregular[..passed].last().map_or(offset as u32, |wide| {
+            wide.position + u32::from(wide.width) + (offset as u32).saturating_sub(wide.offset + u32::from(wide.len))
+        })
+    }
+
+    /// The text of some positions; a character that straddles an end goes with what follows it.
+    #[inline]
+    pub(crate) fn offsets(&self, positions: Range<u32>) -> Range<usize> {
+        let offset = |position| self.offset(position).unwrap_or_else(|start| start);
+        offset(positions.start)..offset(positions.end)
+    }
+
+    /// The text of some positions, less the blanks at its ends.
+    pub fn trimmed(&self, positions: Range<u32>) -> &str {
+        let ink = self.trim(self.offsets(positions));
+        self.text().slice(ink.start, ink.end).as_str()
+    }
+
+    /// From the first byte in `offsets` that is not blank to the last.
+    #[inline]
+    pub(crate) fn trim(&self, offsets: Range<usize>) -> Range<usize> {
+        /// Bits that an unaligned read is sure to give.
+        const BITS: usize = 56;
+        let ink_at = |at: usize| {
+            let word = u64::from_le_bytes(*self.ink[at / 8..].first_chunk().expect("the ink is padded"));
+            (word >> (at % 8)) & ((1 << (offsets.end - at).min(BITS)) - 1)
+        };
+        let first = |at: usize, ink: u64| at + ink.trailing_zeros() as usize;
+        let end = |at: usize, ink: u64| at + 64 - ink.leading_zeros() as usize;
+        if offsets.len() <= BITS {
+            let ink = ink_at(offsets.start);
+            let end = end(offsets.start, ink);
+            return first(offsets.start, ink).min(end)..end;
+        }
+        let mut inked = offsets.clone().step_by(BITS).map(|at| (at, ink_at(at))).filter(|(_, ink)| *ink != 0);
+        let Some((at, ink)) = inked.next() else { return offsets.start..offsets.start };
+        let (last_at, last_ink) = inked.next_back().unwrap_or((at, ink));
+        first(at, ink)..end(last_at, last_ink)
+    }
+
+    /// The characters from the one at `position` on.
+    pub fn glyphs(&self, position: u32) -> impl Iterator<Item = Glyph> {
+        let start = self.offsets(position..position).start;
+        let passed = self.irregular.partition_point(|wide| (wide.offset as usize) < start);
+        let mut irregular = self.irregular[passed..].iter().peekable();
+        let mut position = self.position(start);
+        self.text().slice(start, self.len).as_str().char_indices().map(move |(offset, character)| {
+            let mut width = 1;
+            while let Some(wide) = irregular.next_if(|wide| wide.offset as usize == start + offset) {
+                if wide.len == 0 {
+                    position += u32::from(wide.width);
+                } else {
+                    width = wide.width.into();
+                }
+            }
+            position += width;
+            Glyph { character, position: position - width, width }
+        })
+    }
+}
+
+impl Glyph {
+    pub fn is_blank(self) -> bool {
+        is_blank(self.character)
+    }
+}
+
+pub(crate) fn is_blank(character: char) -> bool {
+    matches!(character, ' ' | '\0' | '\t' | '\u{3000}')
+}

@@ -1,0 +1,245 @@
+//! Bytes to lines: everything in `input` up to `header`.
+
+mod overprint;
+mod pcl;
+mod scanner;
+
+use fanfold_mapping::{Input, Positions};
+use fanfold_protocol::Error;
+
+use crate::encoding::{Encoding, Shift};
+use crate::line::{Line, Standing};
+use scanner::{Scanner, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    Line,
+    NeedBytes,
+    End,
+}
+
+/// A place between two lines. It depends on `input` alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LineCheckpoint {
+    /// Where in the file the next line starts.
+    pub offset: u64,
+    /// The next line's index.
+    pub index: u64,
+    /// The next line's number.
+    pub number: u64,
+    mark: Mark,
+    shift: Shift,
+    to_remove: u64,
+    removal_split: bool,
+    added_blanks: u32,
+    /// Blanks of a tab that did not fit before a wrap.
+    tab_blanks: u32,
+    /// Positions still to come in a record of fixed length.
+    record_left: u32,
+    /// Positions of a wrapped line that earlier pieces took.
+    column: u64,
+    page_break: bool,
+}
+
+/// The file's byte-order mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    Unread,
+    Absent,
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+/// Reads one file's lines.
+///
+/// Call [`next`](Self::next) until it needs bytes; then [`feed`](Self::feed) it those at
+/// [`wanted_offset`](Self::wanted_offset), or [`finish`](Self::finish). An empty chunk means nothing.
+/// A line is read whole or not at all, so chunking cannot change it.
+#[derive(Clone, Debug)]
+pub struct LineReader {
+    input: Input,
+    encoding: Encoding,
+    at: LineCheckpoint,
+    buffer: Vec<u8>,
+    buffer_offset: u64,
+    finished: bool,
+    /// A position whose source bytes are wanted, and where in the file they were last found.
+    probe: Option<u32>,
+    probed: Option<std::ops::Range<u64>>,
+}
+
+impl LineReader {
+    pub fn new(input: &Input) -> Result<Self, Error> {
+        input.validate()?;
+        let encoding =
+            Encoding::for_label(input.encoding_label()).map_err(|what| Error::mapping(format!("input: {what}")))?;
+        let at = LineCheckpoint {
+            number: 1,
+            to_remove: input.add_characters.min(0).unsigned_abs(),
+            added_blanks: input.add_characters.max(0) as u32,
+            ..LineCheckpoint::default()
+        };
+        let input = input.clone();
+        Ok(Self {
+            input,
+            encoding,
+            at,
+            buffer: Vec::new(),
+            buffer_offset: 0,
+            finished: false,
+            probe: None,
+            probed: None,
+        })
+    }
+
+    /// A reader of the same file that starts at `checkpoint`.
+    pub fn resume(&self, checkpoint: LineCheckpoint) -> Self {
+        let mut reader = Self {
+            input: self.input.clone(),
+            encoding: self.encoding.clone(),
+            at: checkpoint,
+            buffer: Vec::new(),
+            buffer_offset: checkpoint.offset,
+            finished: false,
+            probe: None,
+            probed: None,
+        };
+        reader.obey_mark();
+        reader
+    }
+
+    pub fn checkpoint(&self) -> LineCheckpoint {
+        self.at
+    }
+
+    /// The encoding in force, which a byte-order mark may have changed.
+    pub fn encoding(&self) -> &Encoding {
+        &self.encoding
+    }
+
+    pub fn wanted_offset(&self) -> u64 {
+        self.buffer_offset + self.buffer.len() as u64
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.buffer.drain(..(self.at.offset - self.buffer_offset) as usize);
+        self.buffer_offset = self.at.offset;
+        self.buffer.extend_from_slice(bytes);
+    }
+
+    pub fn finish(&mut self) {
+        self.finished = true;
+    }
+
+    /// Asks for the source of one position in each line.
+    pub fn probe(&mut self, position: u32) {
+        self.probe = Some(position);
+    }
+
+    /// The file offset and the bytes of the probed position in the line just read.
+    pub fn probed(&self) -> Option<(u64, &[u8])> {
+        let source = self.probed.as_ref()?;
+        let within = |offset: u64| (offset - self.buffer_offset) as usize;
+        Some((source.start, &self.buffer[within(source.start)..within(source.end)]))
+    }
+
+    #[inline]
+    pub fn next(&mut self, line: &mut Line) -> Result<Next, Error> {
+        match self.read(line) {
+            Ok(()) => Ok(Next::Line),
+            Err(Stop::NeedBytes) => Ok(Next::NeedBytes),
+            Err(Stop::End) => Ok(Next::End),
+            Err(Stop::Fatal(error)) => Err(*error),
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, line: &mut Line) -> Result<(), Stop> {
+        if self.at.mark == Mark::Unread || self.at.to_remove > 0 {
+            self.read_head()?;
+        }
+        let index = self.at.index;
+        if index < self.input.add_lines.max(0).unsigned_abs() {
+            *line = Line::from_text("");
+            self.probed = None;
+        } else {
+            let mut scanner = self.scanner();
+            let ending = scanner.line(line)?;
+            if let Some(control) = self.input.carriage_control {
+                scanner.overprints(control, ending, line)?;
+            }
+            (self.at, self.probed) = (scanner.at, scanner.probed);
+        }
+        let removed = self.input.add_lines.min(0).unsigned_abs();
+        line.index = index;
+        line.standing = match index.checked_sub(removed) {
+            None => Standing::Removed,
+            Some(0) if self.input.header => Standing::Header,
+            Some(_) => Standing::Body,
+        };
+        self.at.index = index + 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn scanner(&self) -> Scanner<'_> {
+        Scanner {
+            input: &self.input,
+            encoding: &self.encoding,
+            rest: &self.buffer[(self.at.offset - self.buffer_offset) as usize..],
+            finished: self.finished,
+            at: self.at,
+            probe: self.probe,
+            probed: None,
+        }
+    }
+
+    /// The byte-order mark, then the characters to remove.
+    #[cold]
+    fn read_head(&mut self) -> Result<(), Stop> {
+        if self.at.mark == Mark::Unread {
+            (self.at.mark, self.at.offset) = match self.buffer[..] {
+                _ if self.buffer.len() < 4 && !self.finished => return Err(Stop::NeedBytes),
+                [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+                    return Err(Error::data(
+                        1,
+                        "the file's encoding is UTF-32, which Fanfold does not read. Save it as UTF-8.",
+                    )
+                    .into());
+                }
+                [0xEF, 0xBB, 0xBF, ..] => (Mark::Utf8, 3),
+                [0xFF, 0xFE, ..] => (Mark::Utf16Le, 2),
+                [0xFE, 0xFF, ..] => (Mark::Utf16Be, 2),
+                _ => (Mark::Absent, 0),
+            };
+            self.obey_mark();
+        }
+        let mut scanner = self.scanner();
+        let outcome = scanner.remove_characters();
+        self.at = scanner.at;
+        outcome
+    }
+
+    fn obey_mark(&mut self) {
+        match self.at.mark {
+            Mark::Unread | Mark::Absent => {}
+            Mark::Utf8 => self.encoding = Encoding::UTF_8,
+            Mark::Utf16Le => self.encoding = Encoding::UTF_16LE,
+            Mark::Utf16Be => self.encoding = Encoding::UTF_16BE,
+        }
+    }
+}
+
+/// Positions that a character of `bytes` source bytes takes.
+#[inline]
+pub(crate) fn width_of(character: char, bytes: usize, unit: Positions) -> u32 {
+    match unit {
+        Positions::Characters => 1,
+        Positions::Bytes => bytes as u32,
+        // Fonts give the half-width voicing marks a cell, though Unicode calls them combining.
+        Positions::Cells if matches!(character, '\u{FF9E}' | '\u{FF9F}' | '\u{AD}') => 1,
+        Positions::Cells => unicode_width::UnicodeWidthChar::width(character).unwrap_or(1) as u32,
+    }
+}

@@ -1,0 +1,281 @@
+//! A mapping, compiled: names are numbers, patterns are built, and what each kind affects is listed.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Check, FieldType, Input, Kind, Mapping, Role, Unmapped};
+use fanfold_protocol::{Error, Reject};
+
+use crate::cut::{FieldReader, gaps_between};
+use crate::encoding::Encoding;
+use crate::fault::Fault;
+use crate::line::Line;
+use crate::lines::LineReader;
+use crate::matcher::{LineTest, Matcher};
+use crate::value::Decimal;
+
+/// Blank lines that may stand around a page heading inside a record of several lines.
+const BLANKS_AROUND_HEADING: usize = 24;
+
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) input: Input,
+    pub(crate) lines: LineReader,
+    pub(crate) kinds: Vec<KindProgram>,
+    pub(crate) checks: Vec<CheckProgram>,
+    /// The kinds whose role is `page`.
+    pub(crate) page_kinds: Vec<usize>,
+    pub(crate) page_start: Option<LineTest>,
+    /// The output's encoding, if it lacks characters.
+    pub(crate) narrow_output: Option<Encoding>,
+    /// Lines that must be in view before one is read.
+    pub(crate) lookahead: usize,
+    pub(crate) fills: usize,
+    stateless: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct KindProgram {
+    pub name: String,
+    pub role: Role,
+    pub parent: Option<usize>,
+    pub depth: usize,
+    pub subtree: Range<usize>,
+    pub matcher: Matcher,
+    pub until: Matcher,
+    pub lines: usize,
+    /// For each line that the record or its match reaches: whether the match says what it is.
+    pub tested_lines: Vec<bool>,
+    pub tests_page_line: bool,
+    pub fields: Vec<FieldReader>,
+    /// Its own columns, then those that only its parts fill.
+    pub columns: Vec<FieldType>,
+    /// For each line, the positions that must be blank; empty if unmapped text is ignored.
+    pub gaps: Vec<Vec<Range<u32>>>,
+    pub has_parts: bool,
+    /// For a part: the parent's column for each of its own.
+    pub joins: Vec<usize>,
+    pub key: Vec<usize>,
+    /// The checks that count its rows, or add up one of their columns.
+    pub feeds: Vec<(usize, Option<usize>)>,
+    /// The checks that start afresh when it opens.
+    pub scopes: Vec<usize>,
+    /// The checks that are printed on it.
+    pub prints: Vec<usize>,
+    /// The fill-down values that its opening forgets.
+    pub child_fills: Vec<usize>,
+    /// Roughly the bytes that one of its rows takes, written out, besides its values.
+    pub weight: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct CheckProgram {
+    pub kind: usize,
+    pub place: usize,
+    pub column: usize,
+    pub counts_lines: bool,
+    /// Whether it covers the rows under its record, not those before.
+    pub on_heading: bool,
+    pub top_level: bool,
+    /// Whether rows are rejects if it never comes.
+    pub required: bool,
+    pub tolerance: Decimal,
+    pub targets: Vec<usize>,
+}
+
+impl Program {
+    pub fn new(mapping: &Mapping) -> Result<Self, Error> {
+        mapping.validate()?;
+        let input = &mapping.input;
+        let lines = LineReader::new(input)?;
+        let in_output = |what| Error::mapping(format!("output: {what}"));
+        let output = Encoding::for_label(mapping.output.encoding_label()).map_err(in_output)?;
+        let page_match = input.pages.as_ref().map(|pages| &pages.matching).filter(|matching| !matching.is_empty());
+        let page_start = page_match.map(|matching| LineTest::new(matching, input)).transpose();
+
+        let source = mapping.kinds();
+        let mut fills = 0;
+        let mut kinds = Vec::new();
+        for number in 0..source.len() {
+            let kind = KindProgram::new(number, &source, input, lines.encoding(), &mut fills);
+            kinds.push(
+                kind.map_err(|what| Error::mapping(format!("record \"{}\": {what}", source[number].record.name)))?,
+            );
+        }
+        link_children(&mut kinds);
+        let checks = link_checks(&source, &mut kinds, input);
+
+        let reach = |kind: &KindProgram| kind.tested_lines.len();
+        let headings: usize = kinds.iter().filter(|kind| kind.is_heading()).map(reach).sum();
+        let room = |kind: &KindProgram| {
+            if kind.is_heading() || reach(kind) == 1 { 0 } else { headings.min(1000) + BLANKS_AROUND_HEADING }
+        };
+        let from_page =
+            |kind: &Kind| kind.record.fields.iter().any(|field| field.from == Some(fanfold_mapping::Origin::Page));
+        Ok(Self {
+            lookahead: kinds.iter().map(|kind| reach(kind) + room(kind)).max().unwrap_or(1),
+            page_kinds: (0..kinds.len()).filter(|&kind| kinds[kind].role == Role::Page).collect(),
+            page_start: page_start.map_err(|what| Error::mapping(format!("input: pages.match: {what}")))?,
+            narrow_output: Some(output).filter(|encoding| !encoding.is_unicode()),
+            stateless: mapping.is_flat()
+                && input.pages.is_none()
+                && fills == 0
+                && checks.is_empty()
+                && kinds[0].key.is_empty()
+                && !from_page(&source[0]),
+            input: input.clone(),
+            lines,
+            kinds,
+            checks,
+            fills,
+        })
+    }
+
+    /// Whether a line can be read with no knowledge of the lines above it.
+    pub fn is_stateless(&self) -> bool {
+        self.stateless
+    }
+
+    pub(crate) fn reject(&self, fault: &Fault, file: &str, line: u64, text: &str) -> Reject {
+        // A missing total's field is the total's, and would mislead beside this line's number.
+        let field = fault.field_in(self).filter(|_| !matches!(fault.cause, crate::Cause::NoTotal { .. }));
+        let field = field.map(|field| field.name.clone());
+        Reject { file: file.into(), line, field, reason: fault.reason(text, self), text: text.into() }
+    }
+}
+
+impl KindProgram {
+    fn new(
+        number: usize,
+        kinds: &[Kind],
+        input: &Input,
+        encoding: &Encoding,
+        fills: &mut usize,
+    ) -> Result<Self, String> {
+        let Kind { record, parent, depth, subtree } = kinds[number].clone();
+        let resolve = |path: &str| {
+            std::iter::successors(Some(number), |&kind| kinds[kind].parent).find_map(|kind| {
+                let field = path.strip_prefix(&kinds[kind].record.name)?.strip_prefix('.')?;
+                Some((kinds[kind].depth, column_named(&kinds[kind], field)?))
+            })
+        };
+        let matcher =
+            Matcher::new(&record.matching, input, encoding, &resolve).map_err(|what| format!("match: {what}"))?;
+        let until = Matcher::new(&record.until, input, encoding, &resolve).map_err(|what| format!("until: {what}"))?;
+
+        let mut fields = Vec::new();
+        let mut own_columns = 0;
+        for field in &record.fields {
+            let column = (!field.skip).then_some(own_columns);
+            let fill = field.fill.and(column).map(|_| *fills);
+            own_columns += usize::from(column.is_some());
+            *fills += usize::from(fill.is_some());
+            fields.push(
+                FieldReader::new(field, column, fill).map_err(|what| format!("field \"{}\": {what}", field.name))?,
+            );
+        }
+
+        let gaps_on = |nth: u32| {
+            let mut covered: Vec<Range<u32>> =
+                record.fields.iter().filter_map(|field| field.range_on(nth + 1)).collect();
+            matcher.covers(nth as usize, None::<&Line>, &mut covered);
+            gaps_between(covered)
+        };
+        let watched = if record.unmapped == Unmapped::Reject { record.lines } else { 0 };
+        let conditions = record.matching.conditions();
+        let reach =
+            conditions.iter().chain(&record.until.conditions()).map(|test| test.line).fold(record.lines, u32::max);
+        let columns = record.columns();
+        let in_parent = |field: &&fanfold_mapping::Field| {
+            column_named(&kinds[parent.filter(|_| record.role == Role::Part)?], &field.name)
+        };
+        Ok(Self {
+            name: record.name.clone(),
+            role: record.role,
+            gaps: (0..watched).map(gaps_on).collect(),
+            lines: record.lines as usize,
+            tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),
+            tests_page_line: conditions.iter().any(|test| test.page_line.is_some() && !test.not),
+            has_parts: record.children.iter().any(|child| child.role == Role::Part),
+            joins: columns.iter().filter_map(in_parent).collect(),
+            key: record.key.iter().filter_map(|name| column_named(&kinds[number], name)).collect(),
+            weight: columns.iter().map(|field| size_of::<crate::Span>() + field.name.len()).sum(),
+            columns: columns.iter().map(|field| field.column_type()).collect(),
+            feeds: Vec::new(),
+            scopes: Vec::new(),
+            prints: Vec::new(),
+            child_fills: Vec::new(),
+            parent,
+            depth,
+            subtree,
+            matcher,
+            until,
+            fields,
+        })
+    }
+
+    /// Whether it stands outside the tree of open records: a page heading or an ignored line.
+    pub fn is_heading(&self) -> bool {
+        matches!(self.role, Role::Page | Role::Ignore)
+    }
+}
+
+fn column_named(kind: &Kind, name: &str) -> Option<usize> {
+    kind.record.columns().iter().position(|column| column.name == name)
+}
+
+fn link_children(kinds: &mut [KindProgram]) {
+    for number in 0..kinds.len() {
+        if let Some(parent) = kinds[number].parent {
+            let fills: Vec<usize> = kinds[number].fields.iter().filter_map(|field| field.fill).collect();
+            kinds[parent].child_fills.extend(fills);
+        }
+    }
+}
+
+fn link_checks(source: &[Kind], kinds: &mut [KindProgram], input: &Input) -> Vec<CheckProgram> {
+    let mut checks = Vec::new();
+    for (number, kind) in source.iter().enumerate() {
+        for (place, field) in kind.record.fields.iter().enumerate() {
+            let Some(check) = field.check.as_deref().and_then(Check::parse) else { continue };
+            let is_below = |other: &usize| *other != number && kind.subtree.contains(other);
+            let is_plain_data =
+                |other: &usize| source[*other].record.role == Role::Data && !source[*other].record.has_checks();
+            let mut targets = if check == Check::Lines {
+                (0..source.len()).filter(is_plain_data).collect()
+            } else {
+                check.targets(source)
+            };
+            let on_heading = targets.iter().any(is_below);
+            let scope = if on_heading { Some(number) } else { kind.parent };
+            targets
+                .retain(|target| scope.is_none_or(|scope| *target != scope && source[scope].subtree.contains(target)));
+
+            let id = checks.len();
+            for &target in &targets {
+                match &check {
+                    Check::Sum { field, .. } => kinds[target]
+                        .feeds
+                        .extend(column_named(&source[target], field).map(|column| (id, Some(column)))),
+                    Check::Count { .. } | Check::Lines => kinds[target].feeds.push((id, None)),
+                }
+            }
+            if let Some(scope) = scope {
+                kinds[scope].scopes.push(id);
+            }
+            kinds[number].prints.push(id);
+            let tolerance = format!("{:.15}", field.tolerance.unwrap_or(0.0));
+            checks.push(CheckProgram {
+                kind: number,
+                place,
+                column: kinds[number].fields[place].column.unwrap_or(0),
+                counts_lines: check == Check::Lines,
+                on_heading,
+                top_level: scope.is_none(),
+                required: !on_heading && kind.record.required && input.max_rows.is_none(),
+                tolerance: Decimal::from_canonical(tolerance.trim_end_matches('0').as_bytes()),
+                targets,
+            });
+        }
+    }
+    checks
+}

@@ -1,0 +1,157 @@
+//! Which kind takes a line, and which lines its record takes. Nothing here changes any state.
+
+use fanfold_mapping::{BlankLines, Role};
+
+use super::Open;
+use super::window::Window;
+use crate::batch::Batch;
+use crate::line::Line;
+use crate::matcher::{Matcher, Scene};
+use crate::program::Program;
+
+#[derive(Clone, Copy)]
+pub struct Classifier<'a> {
+    pub program: &'a Program,
+    pub window: &'a Window,
+    pub open: &'a [Open],
+    pub batch: &'a Batch,
+}
+
+/// A record that would start at a place in the window.
+pub struct Candidate<'a> {
+    classifier: Classifier<'a>,
+    kind: usize,
+    start: usize,
+}
+
+impl Scene for Candidate<'_> {
+    #[inline]
+    fn line(&self, nth: usize) -> Option<(&Line, u64, u64)> {
+        let place = if nth == 0 { self.start } else { self.places().nth(nth)? };
+        self.classifier.window.get(place).map(|slot| (&slot.line, slot.page, slot.page_line))
+    }
+
+    fn ancestor(&self, depth: usize, column: usize) -> &[u8] {
+        self.classifier.open.get(depth).map_or(&[], |open| self.classifier.batch.bytes(open.row, column))
+    }
+}
+
+impl Candidate<'_> {
+    /// Where in the window its lines are. A page heading may stand between two of them.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        let Self { classifier, kind, start } = *self;
+        let record = &classifier.program.kinds[kind];
+        let (mut place, mut nth) = (start, 0);
+        std::iter::from_fn(move || {
+            if nth > 0 && !record.is_heading() {
+                let tested = record.tested_lines.get(nth) == Some(&true);
+                while let Some(after) = classifier.past_heading(place, kind, tested) {
+                    place = after;
+                }
+            }
+            while classifier.window.get(place)?.claim.is_some() {
+                place += 1;
+            }
+            (place, nth) = (place + 1, nth + 1);
+            Some(place - 1)
+        })
+    }
+}
+
+impl<'a> Classifier<'a> {
+    #[inline]
+    pub fn candidate(self, kind: usize, start: usize) -> Candidate<'a> {
+        Candidate { classifier: self, kind, start }
+    }
+
+    #[inline]
+    fn holds(self, matcher: &Matcher, kind: usize, start: usize) -> bool {
+        matcher.is_empty() || matcher.holds(&self.candidate(kind, start))
+    }
+
+    #[inline]
+    pub fn matches(self, kind: usize) -> bool {
+        self.holds(&self.program.kinds[kind].matcher, kind, 0)
+    }
+
+    /// The depth of the outermost open record that its `until` closes.
+    #[inline]
+    pub fn first_ended(self) -> Option<usize> {
+        self.open.iter().position(|open| {
+            let until = &self.program.kinds[open.kind].until;
+            !until.is_empty() && self.holds(until, open.kind, 0)
+        })
+    }
+
+    /// The first kind, of those whose parents are open, that `wanted` accepts.
+    #[inline]
+    fn first_available(self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let mut number = 0;
+        while let Some(kind) = self.program.kinds.get(number) {
+            if wanted(number) {
+                return Some(number);
+            }
+            let is_open = self.open.get(kind.depth).is_some_and(|open| open.kind == number);
+            number = if is_open { number + 1 } else { kind.subtree.end };
+        }
+        None
+    }
+
+    #[inline]
+    pub fn kind(self) -> Option<usize> {
+        self.first_available(|kind| self.matches(kind))
+    }
+
+    /// A blank line is skipped, unless a record of several lines starts at its place on the page.
+    pub fn kind_of_blank(self) -> Option<usize> {
+        self.first_available(|number| {
+            let kind = &self.program.kinds[number];
+            kind.lines > 1 && kind.tests_page_line && self.matches(number)
+        })
+    }
+
+    /// A kind that would take the line if its parent were open.
+    pub fn orphaned_kind(self) -> Option<usize> {
+        (0..self.program.kinds.len()).find(|&kind| !self.program.kinds[kind].matcher.is_empty() && self.matches(kind))
+    }
+
+    #[inline]
+    pub fn is_skipped(self, line: &Line) -> bool {
+        line.flaw.is_none()
+            && match self.program.input.blank_lines {
+                BlankLines::Skip => line.is_blank(),
+                BlankLines::SkipEmpty => line.is_empty(),
+                BlankLines::Keep => false,
+            }
+    }
+
+    /// If a heading interrupts a record of the kind `interrupted` at `place`, the place after it.
+    ///
+    /// A page record always interrupts, and so does an ignored line that is known by its place on
+    /// the page. Another ignored line does if it is tried before the record's kind, unless the
+    /// record's match is to test this line and no page has begun.
+    fn past_heading(self, place: usize, interrupted: usize, tested: bool) -> Option<usize> {
+        let page = self.window.at(0).page;
+        let mut start = place;
+        loop {
+            let slot = self.window.get(start)?;
+            let new_page = slot.page != page;
+            let skipped = self.is_skipped(&slot.line);
+            let heading = self.first_available(|number| {
+                let kind = &self.program.kinds[number];
+                let always = kind.role == Role::Page || kind.tests_page_line;
+                kind.is_heading()
+                    && !kind.matcher.is_empty()
+                    && (always || (number < interrupted && (new_page || !tested)))
+                    && (!skipped || (kind.lines > 1 && kind.tests_page_line))
+                    && self.holds(&kind.matcher, number, start)
+            });
+            match heading {
+                Some(kind) => return Some(start + self.program.kinds[kind].lines),
+                // Blank lines at the top of a page belong to the heading that follows them.
+                None if skipped && new_page => start += 1,
+                None => return None,
+            }
+        }
+    }
+}

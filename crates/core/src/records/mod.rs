@@ -1,0 +1,274 @@
+//! Lines to rows: matching, nesting, totals, and the waiting that they need.
+
+mod assemble;
+mod classify;
+mod hold;
+mod totals;
+mod values;
+mod window;
+
+use std::sync::Arc;
+
+use fanfold_protocol::{Error, Reject};
+
+pub use hold::Patience;
+
+use crate::batch::{Amendment, Batch, NONE};
+use crate::lines::{LineCheckpoint, LineReader, Next};
+use crate::program::Program;
+use crate::scratch::Scratch;
+use assemble::Assembler;
+use hold::{Awaited, Hold};
+use totals::Tally;
+use values::Filled;
+use window::Window;
+
+/// A batch is full at this size, which keeps it in the processor's cache.
+const BATCH_BYTES: usize = 384 << 10;
+
+/// A record whose children may still come.
+#[derive(Clone, Debug, Default)]
+struct Open {
+    kind: usize,
+    /// Its row in the batch being filled.
+    row: u32,
+    index: u64,
+    number: u64,
+    /// The number of the line for which it is rejected.
+    rejected: Option<u64>,
+    /// Whether a part has added to it since its own batch was sealed.
+    changed_late: bool,
+    /// Roughly the bytes that it adds to each row under it.
+    weight: usize,
+    /// For a keyed record: its own values as first printed.
+    printed: Vec<Vec<u8>>,
+}
+
+/// The page record in force, for one kind.
+#[derive(Clone, Copy, Debug)]
+struct PageRecord {
+    row: u32,
+    rejected: Option<u64>,
+}
+
+/// All that earlier lines mean for later ones.
+#[derive(Clone, Debug)]
+struct State {
+    open: Vec<Open>,
+    pages: Vec<PageRecord>,
+    tallies: Vec<Tally>,
+    fills: Vec<Filled>,
+    /// Lines that kinds have taken, for `count(*)`.
+    taken: u64,
+    /// The line that nothing took, if no data record has come since.
+    stray: Option<u64>,
+    last_number: u64,
+    batch: Batch,
+}
+
+/// A place between two batches.
+#[derive(Clone, Debug)]
+pub struct RecordCheckpoint {
+    lines: LineCheckpoint,
+    window: Window,
+    state: State,
+}
+
+impl RecordCheckpoint {
+    /// The index of the first line that a reader starting here will give.
+    pub fn index(&self) -> u64 {
+        self.state.batch.first
+    }
+}
+
+pub enum Yield {
+    Batch(Box<Batch>),
+    /// Lines were read, and their rows must wait.
+    Working,
+    NeedBytes,
+    End,
+}
+
+/// Reads one file's rows. It is fed through [`lines`](Self::lines).
+pub struct RecordReader {
+    program: Arc<Program>,
+    file: String,
+    lines: LineReader,
+    window: Window,
+    state: State,
+    hold: Hold,
+    first_reject: Option<Reject>,
+    /// Why no more lines can be read. The lines before it are given first.
+    failure: Option<Error>,
+    ended: bool,
+    spare_batch: Option<Batch>,
+    buffers: assemble::Buffers,
+}
+
+impl RecordReader {
+    pub fn new(program: Arc<Program>, file: &str, patience: Patience) -> Self {
+        let start = program.lines.checkpoint();
+        Self::starting_at(program, file, patience, start)
+    }
+
+    /// Starts with no record open, which in mid-file is right only for a stateless program.
+    pub fn starting_at(program: Arc<Program>, file: &str, patience: Patience, lines: LineCheckpoint) -> Self {
+        let mut state = State {
+            open: Vec::new(),
+            pages: vec![PageRecord { row: NONE, rejected: None }; program.page_kinds.len()],
+            tallies: vec![Tally::default(); program.checks.len()],
+            fills: vec![Filled::default(); program.fills],
+            taken: 0,
+            stray: None,
+            last_number: 0,
+            batch: Batch::default(),
+        };
+        state.batch.reset(&program, lines.index);
+        state.list_pages();
+        let window = Window::new(&program);
+        Self::resume(program, file, patience, RecordCheckpoint { lines, window, state })
+    }
+
+    pub fn resume(program: Arc<Program>, file: &str, patience: Patience, checkpoint: RecordCheckpoint) -> Self {
+        Self {
+            file: file.into(),
+            lines: program.lines.resume(checkpoint.lines),
+            window: checkpoint.window,
+            state: checkpoint.state,
+            hold: Hold::new(patience),
+            first_reject: None,
+            failure: None,
+            ended: false,
+            spare_batch: None,
+            buffers: assemble::Buffers::default(),
+            program,
+        }
+    }
+
+    /// Where the reader stands, if that is between two batches.
+    pub fn checkpoint(&self) -> Option<RecordCheckpoint> {
+        let clean = self.state.batch.lines.is_empty() && self.failure.is_none() && !self.ended;
+        clean.then(|| RecordCheckpoint {
+            lines: self.lines.checkpoint(),
+            window: self.window.clone(),
+            state: self.state.clone(),
+        })
+    }
+
+    pub fn lines(&mut self) -> &mut LineReader {
+        &mut self.lines
+    }
+
+    /// The first reject found that does not follow from another. Its batch may not be out yet.
+    pub fn first_reject(&self) -> Option<&Reject> {
+        self.first_reject.as_ref()
+    }
+
+    /// Under [`Patience::NearLines`]: what came too late for the batches that it concerns.
+    pub fn far_amendments(&self) -> &[Amendment] {
+        &self.hold.far
+    }
+
+    /// Makes the far amendments of an earlier reading known in advance.
+    pub fn foretell(&mut self, amendments: Vec<Amendment>) {
+        self.hold.far = amendments;
+    }
+
+    /// Gives a batch's memory back for use again.
+    pub fn recycle(&mut self, batch: Batch) {
+        self.spare_batch = Some(batch);
+    }
+
+    /// Does at most one batch's work.
+    pub fn next(&mut self, scratch: &mut Scratch) -> Result<Yield, Error> {
+        if let Some(batch) = self.release(scratch)? {
+            return Ok(batch);
+        }
+        if self.ended {
+            debug_assert!(self.hold.is_empty());
+            return self.failure.clone().map_or(Ok(Yield::End), Err);
+        }
+        let mut assembler = Assembler {
+            program: &self.program,
+            file: &self.file,
+            window: &mut self.window,
+            state: &mut self.state,
+            hold: &mut self.hold,
+            first_reject: &mut self.first_reject,
+            buffers: &mut self.buffers,
+        };
+        while assembler.state.batch.size() < BATCH_BYTES || assembler.state.batch.lines.is_empty() {
+            match assembler.window.fill(&mut self.lines, &self.program) {
+                Ok(Next::Line) => assembler.take_line(),
+                Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),
+                Ok(Next::End) => {
+                    assembler.end_file(self.failure.is_none());
+                    self.ended = true;
+                    break;
+                }
+                Err(error) => {
+                    self.failure = Some(error.in_file(&self.file));
+                    assembler.window.end(&self.program);
+                }
+            }
+        }
+        let sealed = self.state.seal(&self.program, self.spare_batch.take().unwrap_or_default());
+        self.hold.push(sealed, scratch)?;
+        Ok(self.release(scratch)?.unwrap_or(Yield::Working))
+    }
+
+    fn release(&mut self, scratch: &mut Scratch) -> Result<Option<Yield>, Error> {
+        let awaited = if self.ended { Awaited::default() } else { self.state.awaited(&self.program) };
+        Ok(self.hold.release(awaited, self.state.batch.end(), scratch)?.map(|batch| Yield::Batch(Box::new(batch))))
+    }
+}
+
+impl State {
+    fn awaited(&self, program: &Program) -> Awaited {
+        let first_open =
+            |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
+        let heading =
+            first_open(&|kind| program.kinds[kind].prints.iter().any(|&check| program.checks[check].on_heading));
+        Awaited {
+            parts: first_open(&|kind| program.kinds[kind].has_parts),
+            totals: self.tallies.iter().filter_map(|tally| tally.unproven).map(|(index, _)| index).chain(heading).min(),
+        }
+    }
+
+    /// Notes the page records that rows will join from here on.
+    fn list_pages(&mut self) {
+        self.batch.page_rows.extend(self.pages.iter().map(|page| page.row));
+    }
+
+    /// Where the latest list of page records starts.
+    #[inline]
+    fn page_list(&self) -> u32 {
+        (self.batch.page_rows.len() - self.pages.len()) as u32
+    }
+
+    /// Gives the full batch, and starts `next` with a copy of each record that is still in force.
+    fn seal(&mut self, program: &Program, mut next: Batch) -> Batch {
+        next.reset(program, self.batch.end());
+        let mut sealed = std::mem::replace(&mut self.batch, next);
+        let mut copy = |row: u32, parent: u32| {
+            let Some(&source) = sealed.rows.get(row as usize) else { return NONE };
+            let kind = usize::from(source.kind);
+            for column in 0..program.kinds[kind].columns.len() {
+                let value = self.batch.append(sealed.bytes(row, column));
+                self.batch.columns[kind][column].push(value);
+            }
+            self.batch.add_row(kind, source.index, parent, 0)
+        };
+        for page in &mut self.pages {
+            page.row = copy(page.row, NONE);
+        }
+        let mut parent = NONE;
+        for open in &mut self.open {
+            open.row = copy(open.row, parent);
+            parent = open.row;
+        }
+        self.list_pages();
+        sealed.pad();
+        sealed
+    }
+}

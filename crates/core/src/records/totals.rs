@@ -1,0 +1,139 @@
+//! Running totals, and their comparison with the printed ones.
+
+use super::Open;
+use super::assemble::Assembler;
+use crate::batch::Total;
+use crate::fault::{Cause, Fault};
+use crate::value::Decimal;
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    /// `None` once it has overflowed.
+    sum: Option<Decimal>,
+    /// The number of the line after which it started.
+    since: u64,
+    taken_at_start: u64,
+    /// The index and number of the first row that no total has covered yet.
+    pub unproven: Option<(u64, u64)>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { sum: Some(Decimal::default()), since: 0, taken_at_start: 0, unproven: None }
+    }
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, amount: Decimal) {
+        self.sum = self.sum.and_then(|sum| sum.checked_add(amount));
+    }
+}
+
+impl Assembler<'_> {
+    pub fn start_tallies(&mut self, checks: &[usize], number: u64) {
+        let taken_at_start = self.state.taken + self.buffers.places.len() as u64;
+        for &check in checks {
+            self.state.tallies[check] = Tally { since: number, taken_at_start, ..Tally::default() };
+        }
+    }
+
+    fn amount(&self, row: u32, column: Option<usize>) -> Decimal {
+        column.map_or(Decimal::from(1), |column| Decimal::from_canonical(self.state.batch.bytes(row, column)))
+    }
+
+    pub fn count_row(&mut self, kind: usize, row: u32, number: u64) {
+        // Totals at several levels add up the same column, which need be read only once.
+        let mut last = (None, Decimal::from(1));
+        let index = self.now();
+        for &(check, column) in &self.program.kinds[kind].feeds {
+            if column != last.0 {
+                last = (column, self.amount(row, column));
+            }
+            let tally = &mut self.state.tallies[check];
+            tally.add(last.1);
+            if self.program.checks[check].required {
+                tally.unproven.get_or_insert((index, number));
+            }
+        }
+    }
+
+    /// Counts a value that a part has just given a row.
+    pub fn count_value(&mut self, kind: usize, row: u32, column: usize) {
+        for &(check, _) in self.program.kinds[kind].feeds.iter().filter(|(_, summed)| *summed == Some(column)) {
+            let amount = self.amount(row, Some(column));
+            self.state.tallies[check].add(amount);
+        }
+    }
+
+    /// Takes back an open record that a part has made a reject.
+    pub fn uncount_row(&mut self, depth: usize) {
+        let Open { kind, row, .. } = self.state.open[depth];
+        for &(check, column) in &self.program.kinds[kind].feeds {
+            let amount = self.amount(row, column).negated();
+            self.state.tallies[check].add(amount);
+        }
+    }
+
+    /// Compares the totals printed on the record being read with the rows above it.
+    pub fn settle_totals(&mut self, kind: usize, row: u32, number: u64) {
+        let readable = self.buffers.faults.is_empty();
+        for &check in self.program.kinds[kind].prints.iter().filter(|&&check| !self.program.checks[check].on_heading) {
+            if readable && let Some(fault) = self.compare(check, row, number, self.now()) {
+                let nth = self.program.kinds[kind].fields[self.program.checks[check].place].nth;
+                self.buffers.faults.push((nth, fault));
+            }
+            self.state.tallies[check].unproven = None;
+            if self.program.checks[check].top_level {
+                self.start_tallies(&[check], number);
+            }
+        }
+    }
+
+    /// Settles what a record leaves behind: the totals on it, and rows under it that no total covered.
+    pub fn close_tallies(&mut self, open: &Open, after: Option<u64>) {
+        let kind = &self.program.kinds[open.kind];
+        let now = self.now();
+        for &check in &kind.scopes {
+            if !self.program.checks[check].on_heading {
+                self.reject_unproven(check, after);
+            } else if open.rejected.is_none()
+                && let Some(fault) = self.compare(check, open.row, open.number, now - 1)
+            {
+                self.note(&fault, open.number, None);
+                self.reject_earlier(open.index..now, open.kind..open.kind + 1, fault);
+                self.reject_earlier(
+                    open.index..now,
+                    kind.subtree.clone(),
+                    Fault::new(Cause::Because { line: open.number }),
+                );
+            }
+        }
+    }
+
+    pub fn reject_unproven(&mut self, check: usize, after: Option<u64>) {
+        let Some((index, number)) = self.state.tallies[check].unproven.take() else { return };
+        let check = &self.program.checks[check];
+        let fault = Fault::new(Cause::NoTotal { after }).in_field(check.kind, check.place);
+        self.note(&fault, number, None);
+        for &target in &check.targets {
+            self.reject_earlier(index..self.now(), self.program.kinds[target].subtree.clone(), fault.clone());
+        }
+    }
+
+    /// Records one total, and gives a fault if it differs. A blank total is zero.
+    fn compare(&mut self, number_of_check: usize, row: u32, number: u64, settled_at: u64) -> Option<Fault> {
+        let (check, tally) = (&self.program.checks[number_of_check], &self.state.tallies[number_of_check]);
+        let printed = self.amount(row, Some(check.column));
+        let read =
+            if check.counts_lines { Some(Decimal::from(self.state.taken - tally.taken_at_start)) } else { tally.sum };
+        let agrees = read.is_some_and(|read| read.is_within(check.tolerance, printed));
+        let lines = ((tally.since + 1).min(self.state.last_number), self.state.last_number);
+        let (kind, place) = (check.kind as u16, check.place as u16);
+        self.state.batch.totals.push(Total { settled_at, number, kind, place, printed, read, agrees, lines });
+        let positions = self.program.kinds[check.kind].fields[check.place].range.clone();
+        (!agrees).then(|| {
+            Fault::new(Cause::TotalDiffers { printed, read, lines }).in_field(check.kind, check.place).at(positions)
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! Spill space for what has to wait.
+
+use fanfold_protocol::{Error, ErrorKind};
+
+/// One temporary file, which the host opens before the job and deletes after it.
+pub trait ScratchFile {
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<(), String>;
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), String>;
+}
+
+/// Where some bytes were put.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    offset: u64,
+    len: usize,
+}
+
+/// Bytes that wait, in memory while the budget lasts.
+#[derive(Debug)]
+pub struct Kept(Result<Vec<u8>, Extent>);
+
+pub struct Scratch {
+    file: Option<Box<dyn ScratchFile>>,
+    end: u64,
+    /// Bytes that were put and not yet taken.
+    stored: u64,
+    in_memory: usize,
+    budget: usize,
+}
+
+impl Scratch {
+    const BUDGET_WITH_FILE: usize = 16 << 20;
+    const BUDGET_WITHOUT_FILE: usize = 512 << 20;
+
+    pub fn new(file: Option<Box<dyn ScratchFile>>) -> Self {
+        let budget = if file.is_some() { Self::BUDGET_WITH_FILE } else { Self::BUDGET_WITHOUT_FILE };
+        Self { file, end: 0, stored: 0, in_memory: 0, budget }
+    }
+
+    pub fn with_budget(self, budget: usize) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Bytes that waiting rows may take in memory before they are put here.
+    pub(crate) fn budget(&self) -> usize {
+        self.budget
+    }
+
+    pub fn keep(&mut self, bytes: Vec<u8>) -> Result<Kept, Error> {
+        if self.in_memory + bytes.len() > self.budget {
+            return self.put(&bytes).map(|extent| Kept(Err(extent)));
+        }
+        self.in_memory += bytes.len();
+        Ok(Kept(Ok(bytes)))
+    }
+
+    pub fn fetch(&mut self, kept: Kept) -> Result<Vec<u8>, Error> {
+        kept.0.inspect(|bytes| self.in_memory -= bytes.len()).or_else(|extent| self.take(extent))
+    }
+
+    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<Extent, Error> {
+        let extent = Extent { offset: self.end, len: bytes.len() };
+        self.file()?.write_at(extent.offset, bytes).map_err(failed)?;
+        self.end += bytes.len() as u64;
+        self.stored += bytes.len() as u64;
+        Ok(extent)
+    }
+
+    /// Reads bytes back, once. When all have been taken, the file is used again from its start.
+    pub(crate) fn take(&mut self, extent: Extent) -> Result<Vec<u8>, Error> {
+        let mut bytes = vec![0; extent.len];
+        self.file()?.read_at(extent.offset, &mut bytes).map_err(failed)?;
+        self.stored -= extent.len as u64;
+        if self.stored == 0 {
+            self.end = 0;
+        }
+        Ok(bytes)
+    }
+
+    fn file(&mut self) -> Result<&mut Box<dyn ScratchFile>, Error> {
+        self.file.as_mut().ok_or_else(|| {
+            let message = format!(
+                "more than {} MB of rows must wait, and there is no temporary storage here to keep them in. \
+                 Open the page from a web server in an ordinary window, or use the command line.",
+                self.budget >> 20
+            );
+            Error::new(ErrorKind::Host, message)
+        })
+    }
+}
+
+fn failed(what: String) -> Error {
+    Error::new(ErrorKind::Host, format!("temporary storage failed: {what}"))
+}

@@ -1,0 +1,188 @@
+//! Tables: which columns a row has once its page and its ancestors are joined to it.
+
+use fanfold_mapping::{FieldType, Kind, Mapping, Role, unused_name};
+use fanfold_protocol::Error;
+
+use crate::batch::{Batch, NONE, Row, Span};
+use crate::scan::Padded;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub column_type: FieldType,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub columns: Vec<Column>,
+    /// By kind: where each column's value is, if that kind feeds the table.
+    feeds: Vec<Option<Feed>>,
+}
+
+#[derive(Clone, Debug)]
+struct Feed {
+    owners: Vec<Owner>,
+    /// For each column, an owner and one of its columns.
+    sources: Vec<Option<(usize, usize)>>,
+}
+
+/// A record that gives a row some of its values.
+#[derive(Clone, Copy, Debug)]
+struct Owner {
+    kind: usize,
+    way: Way,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    /// The page record of this number.
+    Page(usize),
+    /// So many parents up; 0 is the row itself.
+    Up(usize),
+}
+
+impl Table {
+    /// A table with page fields, then ancestors' fields from the outermost, then its own.
+    pub fn flat(mapping: &Mapping, name: &str) -> Result<Self, Error> {
+        Self::new(mapping, name, false)
+    }
+
+    /// As [`flat`](Self::flat), less the ancestors that its rows are written inside.
+    pub fn nested(mapping: &Mapping, name: &str) -> Result<Self, Error> {
+        Self::new(mapping, name, true)
+    }
+
+    fn new(mapping: &Mapping, name: &str, nested: bool) -> Result<Self, Error> {
+        struct Candidate<'a> {
+            /// Pages first, then by depth, the table's own last.
+            rank: usize,
+            owner: &'a str,
+            field: &'a str,
+            column_type: FieldType,
+        }
+
+        let kinds = mapping.kinds();
+        let mut found: Vec<Candidate> = Vec::new();
+        let mut known = std::collections::BTreeMap::new();
+        let mut feeders = Vec::new();
+        for feeder in (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name() == Some(name)) {
+            let owners = owners(&kinds, feeder, nested);
+            let mut sources = Vec::new();
+            for (number, owner) in owners.iter().enumerate() {
+                let Kind { record, depth, .. } = kinds[owner.kind];
+                let rank = match owner.way {
+                    Way::Page(_) => 0,
+                    Way::Up(0) => usize::MAX,
+                    Way::Up(_) => depth + 1,
+                };
+                let owner = record.table_name().unwrap_or(&record.name);
+                for (column, field) in record.columns().into_iter().enumerate() {
+                    let column_type = field.column_type();
+                    let candidate = *known.entry((rank, owner, &field.name)).or_insert_with(|| {
+                        found.push(Candidate { rank, owner, field: &field.name, column_type });
+                        found.len() - 1
+                    });
+                    if found[candidate].column_type != column_type {
+                        let (one, other) = (found[candidate].column_type.name(), column_type.name());
+                        let field = &field.name;
+                        return Err(Error::mapping(format!(
+                            "table \"{name}\": field \"{field}\" is {one} in one record type and {other} in another; give it one type"
+                        )));
+                    }
+                    sources.push((candidate, (number, column)));
+                }
+            }
+            feeders.push((feeder, owners, sources));
+        }
+
+        let mut order: Vec<usize> = (0..found.len()).collect();
+        order.sort_by_key(|&candidate| found[candidate].rank);
+        let mut taken = std::collections::BTreeSet::new();
+        let mut columns = Vec::new();
+        // Where names clash, the innermost keeps its own.
+        for &candidate in order.iter().rev() {
+            let Candidate { owner, field, column_type, .. } = found[candidate];
+            let wanted = if taken.contains(field) { format!("{owner}.{field}") } else { field.to_owned() };
+            let name = unused_name(&wanted, |name| taken.contains(name));
+            taken.insert(name.clone());
+            columns.push(Column { name, column_type });
+        }
+        columns.reverse();
+
+        let mut feeds = vec![None; kinds.len()];
+        for (feeder, owners, sources) in feeders {
+            let sources: std::collections::BTreeMap<_, _> = sources.into_iter().collect();
+            feeds[feeder] =
+                Some(Feed { owners, sources: order.iter().map(|candidate| sources.get(candidate).copied()).collect() });
+        }
+        Ok(Self { name: name.into(), columns, feeds })
+    }
+
+    #[inline]
+    pub fn takes(&self, row: &Row) -> bool {
+        self.feeds[usize::from(row.kind)].is_some()
+    }
+
+    /// The kind that holds a column for rows of the kind `feeder`, and its column there.
+    pub fn source(&self, feeder: usize, column: usize) -> Option<(usize, usize)> {
+        let feed = self.feeds.get(feeder)?.as_ref()?;
+        feed.sources[column].map(|(owner, column)| (feed.owners[owner].kind, column))
+    }
+
+    pub fn rows<'a>(&'a self, batch: &'a Batch) -> TableRows<'a> {
+        let resolve = |feed: &Feed| {
+            let spans =
+                |&(owner, column): &(usize, usize)| (owner, batch.columns[feed.owners[owner].kind][column].as_slice());
+            feed.sources.iter().map(|source| source.as_ref().map_or((0, &[][..]), spans)).collect()
+        };
+        let columns = self.feeds.iter().map(|feed| feed.as_ref().map_or(Vec::new(), resolve)).collect();
+        TableRows { table: self, batch, columns, slots: Vec::new() }
+    }
+}
+
+fn owners(kinds: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
+    let pages = (0..kinds.len()).filter(|&kind| kinds[kind].record.role == Role::Page);
+    let lineage = std::iter::successors(Some(feeder), |&kind| kinds[kind].parent)
+        .take_while(|&kind| !nested || kind == feeder || kinds[kind].record.table_name().is_none());
+    let pages = pages.enumerate().map(|(number, kind)| Owner { kind, way: Way::Page(number) });
+    pages.chain(lineage.enumerate().map(|(steps, kind)| Owner { kind, way: Way::Up(steps) })).collect()
+}
+
+/// One table's view of one batch.
+pub struct TableRows<'a> {
+    table: &'a Table,
+    batch: &'a Batch,
+    /// By kind, then column: the owner and its values.
+    columns: Vec<Vec<(usize, &'a [Span])>>,
+    slots: Vec<u32>,
+}
+
+impl<'a> TableRows<'a> {
+    /// A value for each of the table's columns; none if the row is of another table.
+    #[inline]
+    pub fn values(&mut self, row: &Row) -> impl Iterator<Item = Padded<'a>> {
+        let batch = self.batch;
+        self.slots.clear();
+        for owner in self.table.feeds[usize::from(row.kind)].iter().flat_map(|feed| &feed.owners) {
+            self.slots.push(owning_row(batch, row, owner.way).map_or(NONE, |owning| owning.slot));
+        }
+        self.columns[usize::from(row.kind)]
+            .iter()
+            .map(|&(owner, spans)| batch.padded(spans.get(self.slots[owner] as usize).copied().unwrap_or(Span::NULL)))
+    }
+
+    /// The index of the line that starts the record from which a row has a column's value.
+    pub fn source_line(&self, row: &Row, column: usize) -> Option<u64> {
+        let feed = self.table.feeds[usize::from(row.kind)].as_ref()?;
+        owning_row(self.batch, row, feed.owners[feed.sources[column]?.0].way).map(|owning| owning.index)
+    }
+}
+
+#[inline]
+fn owning_row<'a>(batch: &'a Batch, row: &'a Row, way: Way) -> Option<&'a Row> {
+    match way {
+        Way::Page(number) => batch.rows.get(*batch.page_rows.get(row.pages as usize + number)? as usize),
+        Way::Up(steps) => (0..steps).try_fold(row, |row, _| batch.parent_of(row)),
+    }
+}

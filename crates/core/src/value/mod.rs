@@ -1,0 +1,82 @@
+//! Checks a field's text against its type, and gives it in one canonical notation: `-1234.50`,
+//! `2024-01-31`, `23:59:59`, `2024-01-31T23:59:59`, `true`. Writers copy that text, and only what
+//! must compute turns it into a number.
+
+mod decimal;
+mod number;
+mod temporal;
+
+use fanfold_mapping::{Field, FieldType};
+use serde::{Deserialize, Serialize};
+
+pub use decimal::Decimal;
+
+use crate::batch::Span;
+use crate::scan::Padded;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ValueFault {
+    Malformed,
+    Grouping,
+    TooManyDigits,
+    OutOfRange,
+    /// In the right format, but in no calendar or on no clock.
+    Impossible,
+}
+
+/// One field's type and notation.
+#[derive(Clone, Debug)]
+pub struct Codec(Notation);
+
+#[derive(Clone, Debug)]
+enum Notation {
+    Text,
+    Number(number::Style),
+    Temporal(temporal::Pattern),
+    Boolean,
+}
+
+impl Codec {
+    pub fn new(field: &Field) -> Result<Self, String> {
+        Ok(Self(match field.column_type() {
+            FieldType::Text => Notation::Text,
+            FieldType::Integer | FieldType::Decimal | FieldType::Float => Notation::Number(number::Style::new(field)),
+            FieldType::Date | FieldType::Time | FieldType::Datetime => {
+                Notation::Temporal(temporal::Pattern::new(field)?)
+            }
+            FieldType::Boolean => Notation::Boolean,
+        }))
+    }
+
+    /// The canonical form of a text that is trimmed and not empty.
+    pub fn parse(&self, text: &str) -> Result<String, ValueFault> {
+        let (mut source, mut out) = (text.as_bytes().to_vec(), text.as_bytes().to_vec());
+        let span = self.read(Padded::pad(&mut source), 0, &mut out)?;
+        Ok(String::from_utf8_lossy(&out[span.range()]).into_owned())
+    }
+
+    /// Reads `value`, a copy of which stands at `at` in `out`. The result is a part of that copy
+    /// where it can be, and is appended otherwise.
+    #[inline]
+    pub(crate) fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
+        let start = out.len();
+        match &self.0 {
+            Notation::Text => return Ok(Span::new(at..at + value.len())),
+            Notation::Number(style) => return style.read(value, at, out),
+            Notation::Temporal(pattern) => pattern.read(value.bytes(), out)?,
+            Notation::Boolean => out.extend_from_slice(boolean(value.bytes())?),
+        }
+        Ok(Span::new(start..out.len()))
+    }
+}
+
+fn boolean(text: &[u8]) -> Result<&'static [u8], ValueFault> {
+    let is_one_of = |words: [&str; 5]| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text));
+    if is_one_of(["y", "t", "1", "yes", "true"]) {
+        Ok(b"true")
+    } else if is_one_of(["n", "f", "0", "no", "false"]) {
+        Ok(b"false")
+    } else {
+        Err(ValueFault::Malformed)
+    }
+}

@@ -1,0 +1,285 @@
+//! Dates and times by a strftime pattern.
+//!
+//! General parsers are lenient where this one must not be: they read `2024111` by `%Y%m%d`, and
+//! `1/2/24` by `%m/%d/%Y` as the year 24. Here a number is short only where nothing touches it.
+
+use fanfold_mapping::{Field, FieldType};
+use jiff::civil::Date;
+
+use super::ValueFault;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Unit {
+    Year,
+    YearOfCentury,
+    Month,
+    Day,
+    DayOfYear,
+    Hour,
+    HourOfHalfDay,
+    Minute,
+    Second,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Number {
+        unit: Unit,
+        digits: u8,
+        may_be_short: bool,
+    },
+    MonthName,
+    Weekday,
+    Meridiem,
+    /// Digits after the second; `%.f` takes its point with it and may be absent.
+    Fraction {
+        with_point: bool,
+    },
+    Blanks,
+    Literal(u8),
+    /// The `T` or the blank in a datetime that has no format.
+    DateTimeGap,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    parts: Vec<Part>,
+    writes_date: bool,
+    writes_time: bool,
+    two_digit_year: bool,
+    day_of_year: bool,
+    half_day: bool,
+    first_year: i16,
+}
+
+impl Pattern {
+    pub fn new(field: &Field) -> Result<Self, String> {
+        let mut parts = Vec::new();
+        match (field.format.as_deref(), field.field_type) {
+            (Some(format), _) => compile(format, &mut parts)?,
+            (None, FieldType::Date) => compile("%F", &mut parts)?,
+            (None, FieldType::Time) => compile("%T%.f", &mut parts)?,
+            (None, _) => {
+                compile("%F", &mut parts)?;
+                parts.push(Part::DateTimeGap);
+                compile("%T%.f", &mut parts)?;
+            }
+        }
+        let is_digits = |part: &Part| {
+            matches!(part, Part::Number { .. } | Part::Fraction { with_point: false } | Part::Literal(b'0'..=b'9'))
+        };
+        for place in 1..parts.len() {
+            if parts[place - 1..=place].iter().all(is_digits) {
+                for part in &mut parts[place - 1..=place] {
+                    if let Part::Number { may_be_short, .. } = part {
+                        *may_be_short = false;
+                    }
+                }
+            }
+        }
+
+        let count = |wanted: Unit| {
+            parts.iter().filter(|part| matches!(part, Part::Number { unit, .. } if *unit == wanted)).count()
+        };
+        let has = |unit| count(unit) > 0;
+        let months = count(Unit::Month) + parts.iter().filter(|part| **part == Part::MonthName).count();
+        let days = (months, count(Unit::Day), count(Unit::DayOfYear));
+        let (writes_date, writes_time) = (field.field_type != FieldType::Time, field.field_type != FieldType::Date);
+        if writes_date
+            && (count(Unit::Year) + count(Unit::YearOfCentury) != 1 || ![(1, 1, 0), (0, 0, 1)].contains(&days))
+        {
+            return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j".into());
+        }
+        if !writes_time && has(Unit::Minute) && !has(Unit::Hour) && !has(Unit::HourOfHalfDay) {
+            return Err("format has %M, the minute, but no hour; the month is %m".into());
+        }
+        if writes_time
+            && (count(Unit::Hour) + count(Unit::HourOfHalfDay) != 1 || count(Unit::Minute) != 1 && has(Unit::Second))
+        {
+            return Err("format needs one hour (%H, or %I with %p), and a minute (%M) before any second".into());
+        }
+        if field.field_type == FieldType::Time && months > 0 && !has(Unit::Day) {
+            return Err("format has %m, the month, but no day; the minute is %M".into());
+        }
+        if has(Unit::HourOfHalfDay) != parts.contains(&Part::Meridiem) {
+            return Err("format needs %I and %p together, or %H alone".into());
+        }
+        Ok(Self {
+            writes_date,
+            writes_time,
+            two_digit_year: has(Unit::YearOfCentury),
+            day_of_year: has(Unit::DayOfYear),
+            half_day: has(Unit::HourOfHalfDay),
+            first_year: field.first_year.unwrap_or(1950),
+            parts,
+        })
+    }
+
+    pub fn read(&self, mut text: &[u8], out: &mut Vec<u8>) -> Result<(), ValueFault> {
+        let mut numbers = [0_i16; 9];
+        let (mut weekday, mut afternoon, mut fraction) = (None, false, &text[..0]);
+        for &part in &self.parts {
+            match part {
+                Part::Number { unit, digits, may_be_short } => {
+                    numbers[unit as usize] = number(&mut text, unit, digits.into(), may_be_short)?
+                }
+                Part::MonthName => numbers[Unit::Month as usize] = name(&mut text, &MONTHS)? as i16 + 1,
+                Part::Weekday => weekday = Some(name(&mut text, &WEEKDAYS)?),
+                Part::Meridiem => afternoon = name(&mut text, &["am", "pm"])? == 1,
+                Part::Fraction { with_point: true } if text.first() != Some(&b'.') => {}
+                Part::Fraction { with_point } => {
+                    text = &text[usize::from(with_point)..];
+                    (fraction, text) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+                    if !(1..=9).contains(&fraction.len()) {
+                        return Err(ValueFault::Malformed);
+                    }
+                }
+                Part::Blanks if text.first() == Some(&b' ') => text = text.trim_ascii_start(),
+                Part::Literal(byte) if text.first() == Some(&byte) => text = &text[1..],
+                Part::DateTimeGap if matches!(text.first(), Some(b'T' | b' ')) => text = &text[1..],
+                _ => return Err(ValueFault::Malformed),
+            }
+        }
+        if !text.is_empty() {
+            return Err(ValueFault::Malformed);
+        }
+        let value = |unit: Unit| numbers[unit as usize];
+
+        if self.writes_date {
+            let date = self
+                .date(value)
+                .filter(|date| weekday.is_none_or(|day| date.weekday().to_monday_zero_offset() as usize == day));
+            let date = date.ok_or(ValueFault::Impossible)?;
+            let ([a, b], [c, d]) = (pair(date.year() / 100), pair(date.year() % 100));
+            let ([e, f], [g, h]) = (pair(date.month().into()), pair(date.day().into()));
+            out.extend_from_slice(&[a, b, c, d, b'-', e, f, b'-', g, h]);
+        }
+        if self.writes_time {
+            let hour = match value(Unit::HourOfHalfDay) {
+                _ if !self.half_day => value(Unit::Hour),
+                hour @ 1..=12 => hour % 12 + 12 * i16::from(afternoon),
+                _ => return Err(ValueFault::Impossible),
+            };
+            if hour > 23 || value(Unit::Minute) > 59 || value(Unit::Second) > 59 {
+                return Err(ValueFault::Impossible);
+            }
+            let ([a, b], [c, d], [e, f]) = (pair(hour), pair(value(Unit::Minute)), pair(value(Unit::Second)));
+            out.extend_from_slice(&[b'T', a, b, b':', c, d, b':', e, f][usize::from(!self.writes_date)..]);
+            if !fraction.is_empty() {
+                out.push(b'.');
+                out.extend_from_slice(fraction);
+            }
+        }
+        Ok(())
+    }
+
+    fn date(&self, value: impl Fn(Unit) -> i16) -> Option<Date> {
+        let year = match self.two_digit_year {
+            true => self.first_year + (value(Unit::YearOfCentury) - self.first_year).rem_euclid(100),
+            false => value(Unit::Year),
+        };
+        if year == 0 {
+            None
+        } else if self.day_of_year {
+            Date::new(year, 1, 1).ok()?.with().day_of_year(value(Unit::DayOfYear)).build().ok()
+        } else {
+            Date::new(year, value(Unit::Month) as i8, value(Unit::Day) as i8).ok()
+        }
+    }
+}
+
+fn compile(format: &str, parts: &mut Vec<Part>) -> Result<(), String> {
+    let number = |unit, digits| Part::Number {
+        unit,
+        digits,
+        may_be_short: !matches!(unit, Unit::Year | Unit::YearOfCentury | Unit::Minute | Unit::Second),
+    };
+    let mut bytes = format.trim().bytes().peekable();
+    while let Some(byte) = bytes.next() {
+        if byte != b'%' {
+            if byte != b' ' || parts.last() != Some(&Part::Blanks) {
+                parts.push(if byte == b' ' { Part::Blanks } else { Part::Literal(byte) });
+            }
+            continue;
+        }
+        let with_point = bytes.next_if_eq(&b'.').is_some();
+        while bytes.next_if(|flag| b"-_^0123456789".contains(flag)).is_some() {}
+        match bytes.next().unwrap_or(b' ') {
+            b'Y' => parts.push(number(Unit::Year, 4)),
+            b'y' => parts.push(number(Unit::YearOfCentury, 2)),
+            b'm' => parts.push(number(Unit::Month, 2)),
+            b'd' | b'e' => parts.push(number(Unit::Day, 2)),
+            b'j' => parts.push(number(Unit::DayOfYear, 3)),
+            b'H' | b'k' => parts.push(number(Unit::Hour, 2)),
+            b'I' | b'l' => parts.push(number(Unit::HourOfHalfDay, 2)),
+            b'M' => parts.push(number(Unit::Minute, 2)),
+            b'S' => parts.push(number(Unit::Second, 2)),
+            b'f' => parts.push(Part::Fraction { with_point }),
+            b'b' | b'B' | b'h' => parts.push(Part::MonthName),
+            b'a' | b'A' => parts.push(Part::Weekday),
+            b'p' | b'P' => parts.push(Part::Meridiem),
+            b'%' => parts.push(Part::Literal(b'%')),
+            b'F' => compile("%Y-%m-%d", parts)?,
+            b'D' => compile("%m/%d/%y", parts)?,
+            b'T' => compile("%H:%M:%S", parts)?,
+            b'R' => compile("%H:%M", parts)?,
+            other => {
+                let known = "%Y %y %m %b %B %d %e %j %a %A %H %I %p %M %S %f %.f %F %D %T %R";
+                return Err(format!("format has %{}, which is none of {known}", other.escape_ascii()));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn number(text: &mut &[u8], unit: Unit, digits: usize, may_be_short: bool) -> Result<i16, ValueFault> {
+    // A blank may stand for a leading zero, as in ` 1/ 5/2024`.
+    let blank = usize::from(text.first() == Some(&b' ') && !matches!(unit, Unit::Year | Unit::YearOfCentury));
+    let (mut value, mut taken) = (0, blank);
+    while taken < digits
+        && let Some(digit) = text.get(taken).filter(|byte| byte.is_ascii_digit())
+    {
+        value = value * 10 + i16::from(digit - b'0');
+        taken += 1;
+    }
+    if taken == blank || (taken < digits && !may_be_short) {
+        return Err(ValueFault::Malformed);
+    }
+    *text = &text[taken..];
+    Ok(value)
+}
+
+/// Takes an English name, whole or by its first three letters, and gives its place in `names`.
+fn name(text: &mut &[u8], names: &[&str]) -> Result<usize, ValueFault> {
+    for (place, name) in names.iter().enumerate() {
+        for spelling in [name.as_bytes(), &name.as_bytes()[..name.len().min(3)]] {
+            if text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
+                *text = &text[spelling.len()..];
+                return Ok(place);
+            }
+        }
+    }
+    Err(ValueFault::Malformed)
+}
+
+#[inline]
+fn pair(value: i16) -> [u8; 2] {
+    [b'0' + (value / 10) as u8, b'0' + (value % 10) as u8]
+}

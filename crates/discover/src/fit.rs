@@ -1,0 +1,88 @@
+//! Whether a mapping made for one file suits another.
+
+use std::sync::Arc;
+
+use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_mapping::{Field, Mapping};
+
+use crate::guess::grid::{Row, overlap};
+use crate::sample::Sample;
+
+/// `fresh` is the guess for the sample.
+pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
+    let Some((read, rejected)) = try_on_head(mapping, sample) else { return false };
+    // A few bad lines are what the mapping is there to find.
+    if read == 0 || rejected * 10 > read + 10 * u64::from(read >= 5) {
+        return false;
+    }
+    if !mapping.is_flat() {
+        return true;
+    }
+    // Text fields read anything without a reject, so the layout itself must be compared.
+    let fields: Vec<&Field> = mapping.records[0].fields.iter().filter(|field| field.range().is_some()).collect();
+    let stretches = sample.lines(&mapping.input);
+    let mut body = stretches.lines().filter(|line| !line.is_blank());
+    let set_aside = mapping.input.lines_set_aside();
+    let rows: Vec<Row> = body.by_ref().filter(|line| line.index >= set_aside).take(500).map(Row::new).collect();
+    let has_values =
+        |field: &&&Field| rows.iter().any(|row| field.range().and_then(|range| row.extent(range)).is_some());
+    let typed =
+        fields.iter().filter(|field| field.field_type != fanfold_mapping::FieldType::Text).filter(has_values).count();
+
+    let guessed = fresh.records.first().map_or(&[][..], |record| &record.fields);
+    let cuts = |field: &&Field| {
+        let range = field.range().unwrap_or_default();
+        let ragged = |at: u32| {
+            at > 0
+                && rows.iter().any(|row| row.inked(at - 1) && row.inked(at))
+                && rows.iter().any(|row| row.inked(at - 1) != row.inked(at))
+        };
+        let starts_inside = |ours: &&Field| {
+            ours.range()
+                .is_some_and(|ours| ours.start > range.start && overlap(&ours, &range) > 0 && ragged(ours.start))
+        };
+        fields.iter().any(starts_inside)
+    };
+    let layout_agrees = typed >= 2 || guessed.iter().filter(cuts).count() * 4 <= guessed.len();
+    let same_heading = set_aside == fresh.input.lines_set_aside() || (typed > 0 && !drops_data(mapping, sample));
+    let same_framing = mapping.input.record_length.is_some() == fresh.input.record_length.is_some()
+        || mapping.input.max_line_length.is_some()
+        || typed > 0;
+    let same_encoding = sample.pieces().all(<[u8]>::is_ascii)
+        || (mapping.input.encoding_label() == "utf-8") == (fresh.input.encoding_label() == "utf-8");
+    layout_agrees
+        && same_heading
+        && same_framing
+        && same_encoding
+        && fields.iter().filter(has_values).count() * 2 > fields.len()
+}
+
+/// Whether a line that the mapping sets aside would have read as a row.
+fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
+    let mut keeping = mapping.clone();
+    (keeping.input.add_lines, keeping.input.header) = (0, false);
+    try_on_head(&keeping, sample).map(|(read, _)| read) > try_on_head(mapping, sample).map(|(read, _)| read)
+}
+
+/// How many of the first lines are read, and how many rejected.
+fn try_on_head(mapping: &Mapping, sample: &Sample) -> Option<(u64, u64)> {
+    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).ok()?), "", Patience::Parts);
+    reader.lines().feed(sample.head());
+    if sample.is_whole() {
+        reader.lines().finish();
+    }
+    let (mut read, mut rejected) = (0, 0);
+    let mut scratch = Scratch::new(None);
+    loop {
+        match reader.next(&mut scratch).ok()? {
+            Yield::Batch(batch) => {
+                for line in &batch.lines {
+                    read += u64::from(matches!(line.fate, Fate::Row | Fate::Joined));
+                    rejected += u64::from(line.fate == Fate::Rejected);
+                }
+            }
+            Yield::Working => {}
+            Yield::NeedBytes | Yield::End => return Some((read, rejected)),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The likely fixes for a reject.
+
+use fanfold_core::{Cause, Codec, Fault, Line};
+use fanfold_mapping::{Change, Field, FieldType, Input, Mapping, Positions, PrinterCodes, Record, unused_name};
+use fanfold_protocol::Fix;
+
+use crate::guess::encoding;
+use crate::pointing::lines_of;
+use crate::readings::{Evidence, describe};
+use crate::sample::{Sample, Stretches};
+
+/// A rejected line, with what is known of the file.
+pub struct Case<'a> {
+    pub mapping: &'a Mapping,
+    pub sample: &'a Sample,
+    pub stretches: &'a Stretches,
+    pub fault: &'a Fault,
+    pub text: &'a str,
+    /// The kind that took the line, and which of its lines this is, from 1.
+    pub taken_by: Option<(usize, u32)>,
+    pub index: u64,
+}
+
+/// Fixes for a file that `input` cannot read to its end.
+pub fn framing_fixes(input: &Input) -> Vec<Fix> {
+    let (label, input) = match input {
+        Input { record_length: Some(_), .. } => ("Use line ends", Input { record_length: None, ..input.clone() }),
+        Input { max_line_length: None, .. } => {
+            ("Wrap at 80", Input { max_line_length: Some(80), carriage_control: None, ..input.clone() })
+        }
+        _ => return Vec::new(),
+    };
+    vec![Fix { label: label.into(), change: Change::Input(input) }]
+}
+
+/// The likeliest comes first.
+pub fn fixes(case: &Case) -> Vec<Fix> {
+    let input = &case.mapping.input;
+    let set = |label: String, input: Input| Fix { label, change: Change::Input(input) };
+    let mut fixes = Vec::new();
+    let is_first_line = case.index == input.lines_set_aside() && case.mapping.is_flat() && input.add_lines <= 0;
+    if is_first_line
+        && matches!(case.fault.cause, Cause::Value(_) | Cause::Unmapped)
+        && !case.text.contains(|c: char| c.is_ascii_digit())
+    {
+        fixes.push(set("Remove this line".into(), Input { add_lines: input.add_lines - 1, ..input.clone() }));
+    }
+    if input.printer_codes.is_none() && case.text.contains('\x1B') {
+        fixes
+            .push(set("Strip printer codes".into(), Input { printer_codes: Some(PrinterCodes::Pcl), ..input.clone() }));
+    }
+    match &case.fault.cause {
+        Cause::Undecodable { .. } => {
+            let (guessed, _) = encoding::label(case.sample);
+            let label = if guessed == input.encoding_label() { "windows-1252".into() } else { guessed };
+            if label != input.encoding_label() {
+                fixes.push(set(format!("Read as {label}"), Input { encoding: Some(label), ..input.clone() }));
+            }
+        }
+        Cause::Tab => fixes.extend(
+            [8, 4].map(|size| set(format!("Tab stops every {size}"), Input { tab_size: Some(size), ..input.clone() })),
+        ),
+        Cause::SplitCharacter if input.positions != Positions::Characters => {
+            fixes.push(set("Count characters".into(), Input { positions: Positions::Characters, ..input.clone() }));
+        }
+        Cause::LineEndInRecord => {
+            fixes.push(set("Use line ends".into(), Input { record_length: None, ..input.clone() }))
+        }
+        Cause::Unmapped => fixes.extend(cover(case).unwrap_or_default()),
+        Cause::NoTotal { after: None } => fixes.extend(optional_total(case)),
+        _ => fixes.extend(mend_field(case).unwrap_or_default()),
+    }
+    fixes
+}
+
+fn optional_total(case: &Case) -> Option<Fix> {
+    let mut mapping = case.mapping.clone();
+    mapping.record_mut(case.fault.field?.0.into())?.required = false;
+    Some(Fix { label: "Make that total optional".into(), change: Change::Records(mapping.records) })
+}
+
+/// Fixes for text outside every field.
+fn cover(case: &Case) -> Option<Vec<Fix>> {
+    let (kind, line) = case.taken_by?;
+    let record: &Record = case.mapping.record(kind)?;
+    let text = case.fault.positions.clone();
+    let boundaries = record.boundaries(line);
+    let left = boundaries.iter().copied().rfind(|&boundary| boundary <= text.start);
+    let right = boundaries.iter().copied().find(|&boundary| boundary >= text.end);
+
+    // The other lines' text in the same gap needs covering too.
+    let gap = left.unwrap_or(0)..right.unwrap_or(fanfold_mapping::limits::POSITION);
+    let extents = lines_of(case.mapping, kind, line, case.stretches)
+        .into_iter()
+        .filter_map(|other| crate::guess::grid::Row::new(other).extent(gap.clone()));
+    let has_labels = record.matching.conditions().iter().any(|test| test.text.is_some());
+    let all = extents
+        .filter(|_| !has_labels)
+        .fold(text.clone(), |all, other| all.start.min(other.start)..all.end.max(other.end));
+
+    let widen = |place: Option<usize>, touches: bool| {
+        let place = place?;
+        let mut field = record.fields[place].clone();
+        let range = field.range()?;
+        field.set_range(range.start.min(all.start)..range.end.max(all.end));
+        Some((!touches, Fix { label: format!("Widen {}", field.name), change: Change::Field { kind, place, field } }))
+    };
+    let spread = Line::from_text(case.text);
+    let is_inked = |position: u32| !spread.trimmed(position..position + 1).is_empty();
+    let before = widen(
+        left.and_then(|left| record.field_at(line, left.checked_sub(1)?)),
+        left == Some(text.start) && text.start > 0 && is_inked(text.start - 1),
+    );
+    let after =
+        widen(right.and_then(|right| record.field_at(line, right)), right == Some(text.end) && is_inked(text.end));
+    let mut widenings: Vec<(bool, Fix)> = before.into_iter().chain(after).collect();
+    widenings.sort_by_key(|(apart, _)| *apart);
+
+    let add = |label: &str, field: Field| Fix {
+        label: label.into(),
+        change: Change::Field { kind, place: usize::from(u16::MAX), field },
+    };
+    let new = record.new_field(line, all.clone());
+    let name = unused_name("left_out", |name| record.fields.iter().any(|field| field.name == name));
+    let left_out = Field { skip: true, name, ..new.clone() };
+    Some(
+        widenings
+            .into_iter()
+            .map(|(_, fix)| fix)
+            .chain([add("Make a field", new), add("Leave it out", left_out)])
+            .collect(),
+    )
+}
+
+fn mend_field(case: &Case) -> Option<Vec<Fix>> {
+    let (kind, place) = case.fault.field.map(|(kind, place)| (usize::from(kind), usize::from(place)))?;
+    let field = case.mapping.record(kind)?.fields.get(place)?;
+    let fix = |label: String, field: Field| Fix { label, change: Change::Field { kind, place, field } };
+    let as_text = fix("Read as text".into(), field.retyped(FieldType::Text));
+    let value = case.fault.quoted_text(case.text);
+    Some(match case.fault.cause {
+        Cause::Required => vec![fix("Allow it to be empty".into(), Field { required: false, ..field.clone() })],
+        Cause::KeyDiffers { .. } => vec![fix(
+            format!("Leave {} out", field.name),
+            Field { skip: true, check: None, tolerance: None, ..field.clone() },
+        )],
+        Cause::CutShort | Cause::RepeatedValue => vec![as_text],
+        Cause::Value(_) => {
+            let lines = lines_of(case.mapping, kind, field.line, case.stretches);
+            let evidence = Evidence::of_field(field, lines.into_iter(), false).lenient();
+            let types = [field.field_type]
+                .into_iter()
+                .chain((field.field_type == FieldType::Integer).then_some(FieldType::Decimal));
+            let mut readings: Vec<Field> =
+                types.flat_map(|field_type| evidence.clone().with(value).readings_as(field_type)).collect();
+            readings.retain(|reading| Codec::new(reading).is_ok_and(|codec| codec.parse(value).is_ok()));
+            let likeliest = readings.first().map(|reading| reading.field_type);
+            readings.retain(|reading| Some(reading.field_type) == likeliest);
+            let keeping_scale =
+                |reading: &Field| Field { implied_decimals: field.implied_decimals, ..field.read_as(reading) };
+            let mut fixes: Vec<Fix> = readings
+                .iter()
+                .take(3)
+                .map(|reading| fix(format!("Read as {}", describe(reading)), keeping_scale(reading)))
+                .collect();
+            // Anything with a digit that counts may be a damaged amount, which must not become null.
+            if !value.contains(|c: char| ('1'..='8').contains(&c))
+                && value.chars().count() <= 12
+                && field.extract.is_none()
+            {
+                let null_values = [field.null_values.clone(), vec![value.to_owned()]].concat();
+                fixes.push(fix(format!("“{value}” means empty"), Field { null_values, ..field.clone() }));
+            }
+            fixes.push(as_text);
+            fixes
+        }
+        _ => Vec::new(),
+    })
+}

@@ -1,0 +1,134 @@
+//! The encoding, from the bytes.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use crate::sample::Sample;
+
+/// A label for `input.encoding`, and whether the bytes leave room for doubt.
+pub fn label(sample: &Sample) -> (String, bool) {
+    let head = sample.head();
+    let sure = |label: &str| (label.to_owned(), false);
+    match head {
+        [0xEF, 0xBB, 0xBF, ..] => return sure("utf-8"),
+        [0xFF, 0xFE, ..] => return sure("utf-16le"),
+        [0xFE, 0xFF, ..] => return sure("utf-16be"),
+        _ => {}
+    }
+    if let Some(label) = utf16(head) {
+        return sure(label);
+    }
+    if is_ebcdic(head) {
+        // The code pages differ only in punctuation and national letters.
+        let is_common = |byte: &u8| {
+            is_ebcdic_alphanumeric(*byte)
+                || b"\x00\x0D\x15\x25\x40\x4B\x4D\x4E\x50\x5C\x5D\x60\x61\x6B\x7A".contains(byte)
+        };
+        return ("cp037".into(), !head.iter().all(is_common));
+    }
+    if sample.pieces().all(<[u8]>::is_ascii) && head.windows(3).any(|escape| escape == b"\x1B$B") {
+        return sure("iso-2022-jp");
+    }
+    if is_utf8(sample) {
+        return sure("utf-8");
+    }
+    (legacy(&words_beyond_ascii(sample)), true)
+}
+
+/// The likeliest encoding of text that is not UTF-8.
+pub fn legacy(words: &[u8]) -> String {
+    if is_half_width_katakana(words) {
+        return "shift_jis".into();
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(words, true);
+    let found = detector.guess(None, Utf8Detection::Deny);
+    let label = found.name().to_ascii_lowercase();
+    if found.is_single_byte() && is_dos_latin(words) {
+        return "cp850".into();
+    }
+    // On a few names the detector may pick a neighbour that reads them just the same.
+    let western = fanfold_core::Encoding::for_label("windows-1252");
+    let mut again = Vec::new();
+    let same = western
+        .is_ok_and(|western| western.encode(&found.decode_without_bom_handling(words).0, &mut again).is_ok())
+        && again == words;
+    if same { "windows-1252".into() } else { label }
+}
+
+fn utf16(head: &[u8]) -> Option<&'static str> {
+    let units = head.as_chunks::<2>().0;
+    let ascii_in =
+        |low: usize| units.iter().filter(|unit| unit[1 - low] == 0 && (1..0x80).contains(&unit[low])).count();
+    let (little, big) = (ascii_in(0), ascii_in(1));
+    match little.max(big) * 5 > units.len() * 2 {
+        true if little > big * 10 => Some("utf-16le"),
+        true if big > little * 10 => Some("utf-16be"),
+        _ => None,
+    }
+}
+
+fn is_ebcdic_alphanumeric(byte: u8) -> bool {
+    matches!(byte, 0x81..=0x89 | 0x91..=0x99 | 0xA2..=0xA9 | 0xC1..=0xC9 | 0xD1..=0xD9 | 0xE2..=0xE9 | 0xF0..=0xF9)
+}
+
+fn is_ebcdic(head: &[u8]) -> bool {
+    let count = |wanted: &dyn Fn(u8) -> bool| head.iter().filter(|&&byte| wanted(byte)).count();
+    let telling = count(&|byte| matches!(byte, 0x40 | 0xF0..=0xF9));
+    let text = count(&|byte| byte == 0x40 || is_ebcdic_alphanumeric(byte));
+    telling > 4 * count(&|byte| matches!(byte, b' ' | b'0'..=b'9' | b'\n'))
+        && text * 2 > count(&|byte| byte != 0)
+        && !head.is_ascii()
+}
+
+/// A file with a few damaged lines is still UTF-8, and those lines are its rejects.
+fn is_utf8(sample: &Sample) -> bool {
+    let (mut good, mut bad) = (0, 0);
+    for (number, piece) in sample.pieces().enumerate() {
+        // A window may start and end inside a character.
+        let start = if number == 0 { 0 } else { piece.iter().take(3).take_while(|&&byte| byte & 0xC0 == 0x80).count() };
+        let mut chunks = piece[start..].utf8_chunks().peekable();
+        while let Some(chunk) = chunks.next() {
+            good += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
+            bad += usize::from(!chunk.invalid().is_empty() && (chunks.peek().is_some() || sample.is_whole()));
+        }
+    }
+    bad * 4 <= good
+}
+
+/// The detector is slow on padding and learns nothing from it.
+fn words_beyond_ascii(sample: &Sample) -> Vec<u8> {
+    let mut words = Vec::new();
+    for (number, piece) in sample.pieces().enumerate() {
+        let mut split: Vec<&[u8]> = piece.split(|&byte| byte <= b' ').collect();
+        if !sample.is_whole() && split.len() > 2 {
+            split.pop();
+            split.drain(..usize::from(number > 0));
+        }
+        for word in split.into_iter().filter(|word| !word.is_ascii()) {
+            if words.len() < 64 << 10 {
+                words.extend_from_slice(word);
+                words.push(b' ');
+            }
+        }
+    }
+    words
+}
+
+/// Bank files write names in it, and the detector, made for web pages, all but rules it out.
+fn is_half_width_katakana(words: &[u8]) -> bool {
+    let runs: Vec<&[u8]> = words.split(u8::is_ascii).filter(|run| !run.is_empty()).collect();
+    let kana: Vec<&[u8]> =
+        runs.iter().copied().filter(|run| run.iter().all(|byte| (0xA1..=0xDF).contains(byte))).collect();
+    let bytes = kana.concat();
+    let first_rows = bytes.iter().filter(|byte| (0xB1..=0xBF).contains(*byte)).count();
+    let has_odd_run = kana.iter().any(|run| run.len() % 2 == 1 && run.len() > 1);
+    kana.len() * 2 > runs.len() && bytes.len() >= kana.len() * 2 && first_rows * 12 >= bytes.len() && has_odd_run
+}
+
+/// DOS keeps its accented letters where Windows has quotes and dashes, which do not stand inside words.
+fn is_dos_latin(words: &[u8]) -> bool {
+    let is_dos_letter = |byte: u8| matches!(byte, 0x80..=0x89 | 0x8B | 0x8D | 0x8F | 0x90 | 0x93..=0x95 | 0x99);
+    let inside_word =
+        |three: &&[u8]| is_dos_letter(three[1]) && three[0].is_ascii_alphabetic() && three[2].is_ascii_alphabetic();
+    words.windows(3).filter(inside_word).count() * 3 > words.iter().filter(|byte| !byte.is_ascii()).count()
+}

@@ -1,0 +1,116 @@
+//! A line as one character for each position.
+
+use std::ops::Range;
+
+use fanfold_core::Line;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Class {
+    Blank,
+    Digit,
+    Letter,
+    Sign,
+    Other,
+}
+
+impl Class {
+    pub fn of(character: char) -> Self {
+        match character {
+            ' ' => Self::Blank,
+            '0'..='9' => Self::Digit,
+            '+' | '-' => Self::Sign,
+            _ if character.is_alphabetic() => Self::Letter,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A wide character fills each of its positions, and every blank is a space.
+#[derive(Clone, Debug)]
+pub struct Row<'a> {
+    pub line: &'a Line,
+    cells: Vec<char>,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(line: &'a Line) -> Self {
+        let mut cells = vec![' '; line.width() as usize];
+        for glyph in line.glyphs(line.control()).filter(|glyph| !glyph.is_blank()) {
+            cells[glyph.position as usize..][..glyph.width as usize].fill(glyph.character);
+        }
+        Self { line, cells }
+    }
+
+    pub fn into_cells(self) -> Vec<char> {
+        self.cells
+    }
+
+    pub fn width(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
+    pub fn at(&self, position: u32) -> char {
+        self.cells.get(position as usize).copied().unwrap_or(' ')
+    }
+
+    pub fn class(&self, position: u32) -> Class {
+        Class::of(self.at(position))
+    }
+
+    pub fn inked(&self, position: u32) -> bool {
+        self.at(position) != ' '
+    }
+
+    pub fn erase(&mut self, position: u32) {
+        if let Some(cell) = self.cells.get_mut(position as usize) {
+            *cell = ' ';
+        }
+    }
+
+    pub fn text(&self, range: Range<u32>) -> &'a str {
+        self.line.trimmed(range)
+    }
+
+    /// From the first position in `range` that is not blank to the last.
+    pub fn extent(&self, range: Range<u32>) -> Option<Range<u32>> {
+        let mut inked = (range.start..range.end.min(self.width())).filter(|&position| self.inked(position));
+        let first = inked.next()?;
+        Some(first..inked.next_back().unwrap_or(first) + 1)
+    }
+
+    /// The runs of positions between blanks.
+    pub fn tokens(&self) -> impl Iterator<Item = Range<u32>> {
+        runs(self.width(), |position| self.inked(position))
+    }
+
+    /// Tokens, joined where only one blank parts them.
+    pub fn phrases(&self) -> impl Iterator<Item = Range<u32>> {
+        runs(self.width(), |position| {
+            self.inked(position) || (position > 0 && self.inked(position - 1) && self.inked(position + 1))
+        })
+    }
+
+    pub fn is_number(&self, range: Range<u32>) -> bool {
+        is_number(self.text(range))
+    }
+}
+
+/// Whether a text has the look of a number, in any notation.
+pub fn is_number(text: &str) -> bool {
+    let digits = text.strip_suffix("CR").unwrap_or(text).trim_matches(|c| " +-()$€£¥%".contains(c));
+    digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| c.is_ascii_digit() || ".,'".contains(c))
+}
+
+/// The runs of positions below `width` for which `holds`.
+pub fn runs(width: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = Range<u32>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = (from..width).find(|&position| holds(position))?;
+        from = (start..width).find(|&position| !holds(position)).unwrap_or(width);
+        Some(start..from)
+    })
+}
+
+pub fn overlap(one: &Range<u32>, other: &Range<u32>) -> u32 {
+    one.end.min(other.end).saturating_sub(one.start.max(other.start))
+}

@@ -1,0 +1,226 @@
+//! What stands above the data: titles, a line of names, an underline.
+//!
+//! A line that is set aside here is lost to the table, so in doubt a line is data.
+
+use std::collections::BTreeSet;
+
+use fanfold_core::Line;
+
+use super::columns::{self, Column};
+use super::grid::{Class, Row, is_number};
+
+/// How far down the data may start.
+const REACH: usize = 40;
+
+/// Words that name columns, for tables in which no type tells a name from a value.
+const NAMES: [&str; 44] = [
+    "account",
+    "address",
+    "amount",
+    "branch",
+    "category",
+    "city",
+    "class",
+    "code",
+    "comment",
+    "company",
+    "country",
+    "county",
+    "currency",
+    "customer",
+    "date",
+    "department",
+    "dept",
+    "description",
+    "email",
+    "first",
+    "firstname",
+    "group",
+    "id",
+    "item",
+    "key",
+    "label",
+    "last",
+    "lastname",
+    "location",
+    "name",
+    "no",
+    "notes",
+    "number",
+    "phone",
+    "product",
+    "region",
+    "role",
+    "state",
+    "status",
+    "street",
+    "surname",
+    "title",
+    "type",
+    "value",
+];
+
+/// Places among the file's first lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heading {
+    /// All the lines above the data.
+    pub lines: usize,
+    /// The lines above the names, if any of them has text.
+    pub titles: usize,
+    pub names: Option<usize>,
+    pub underline: Option<usize>,
+}
+
+pub fn is_rule(line: &Line) -> bool {
+    let text = line.text().as_str();
+    text.chars().filter(|c| "-=_─═".contains(*c)).count() >= 3 && text.chars().all(|c| "-=_─═┼+|: ".contains(c))
+}
+
+pub fn find(lines: &[Line]) -> Heading {
+    let written: Vec<usize> = (0..lines.len()).filter(|&line| !lines[line].is_blank()).collect();
+    let titles = |above: usize| if written.first().is_some_and(|&first| first < above) { above } else { 0 };
+    let model = [2, 3]
+        .into_iter()
+        .map(|quarters| Model::new(lines, &written, (written.len() * quarters / 4).clamp(1, REACH)))
+        .min_by_key(|model| std::cmp::Reverse(model.columns.iter().any(|column| column.has_digits)));
+    let Some(model) = model.filter(|_| written.len() > 1) else { return Heading::default() };
+    let top = &written[..written.len().min(REACH)];
+
+    // A rule under a line of words, with nothing that is surely data above it.
+    let surely_data = top.iter().position(|&line| model.agreement(&lines[line]) == Some(true)).unwrap_or(top.len());
+    let is_underline = |&&line: &&usize| {
+        let above = line.checked_sub(1).map(|above| &lines[above]);
+        is_rule(&lines[line]) && above.is_some_and(|above| !is_rule(above) && model.spans_columns(&Row::new(above)))
+    };
+    let in_reach =
+        if model.columns.iter().any(|column| column.has_digits) { surely_data + 2 } else { top.len().div_ceil(2) + 1 };
+    let underlines: Vec<usize> = top.iter().take(in_reach).filter(is_underline).copied().collect();
+    let in_columns = underlines.iter().find(|&&line| Row::new(&lines[line]).tokens().count() > 1);
+    if let Some(&underline) = in_columns.or(underlines.last()) {
+        return Heading {
+            lines: underline + 1,
+            titles: titles(underline - 1),
+            names: Some(underline - 1),
+            underline: Some(underline),
+        };
+    }
+
+    let is_data = |line: &Line| {
+        !model.is_names(line) && model.agreement(line).unwrap_or_else(|| model.has_shape(&Row::new(line)))
+    };
+    let Some(data) = top.iter().position(|&line| is_data(&lines[line])) else { return Heading::default() };
+    match top[..data].last() {
+        Some(&names) if model.is_names(&lines[names]) => {
+            Heading { lines: names + 1, titles: titles(names), names: Some(names), underline: None }
+        }
+        _ => {
+            let count = top[..data].iter().take_while(|&&line| !model.has_shape(&Row::new(&lines[line]))).count();
+            let lines = if count == 0 { 0 } else { top[count] };
+            Heading { lines, titles: lines, ..Heading::default() }
+        }
+    }
+}
+
+/// What the lines further down look like.
+struct Model<'a> {
+    columns: Vec<Seen<'a>>,
+}
+
+struct Seen<'a> {
+    column: Column,
+    values: BTreeSet<&'a str>,
+    shapes: BTreeSet<Vec<Class>>,
+    always_filled: bool,
+    /// Whether every value has a digit, which a name seldom has.
+    has_digits: bool,
+}
+
+fn shape(text: &str) -> Vec<Class> {
+    let mut classes: Vec<Class> = text.chars().map(Class::of).collect();
+    classes.dedup();
+    classes
+}
+
+impl<'a> Model<'a> {
+    fn new(lines: &'a [Line], written: &[usize], skip: usize) -> Self {
+        let body: Vec<&Line> =
+            written.iter().skip(skip).take(500).map(|&line| &lines[line]).filter(|line| !is_rule(line)).collect();
+        let (columns, body) = columns::find(&body, None, None);
+        let seen = |column: Column| {
+            let all: Vec<&str> = body.iter().map(|line| line.trimmed(column.range.clone())).collect();
+            let filled = all.iter().filter(|value| !value.is_empty()).count();
+            let with_digits = all.iter().filter(|value| value.contains(|c: char| c.is_ascii_digit())).count();
+            Seen {
+                shapes: all.iter().map(|value| shape(value)).filter(|shape| shape.contains(&Class::Digit)).collect(),
+                always_filled: filled == all.len(),
+                has_digits: with_digits * 10 >= filled * 8 && filled * 2 > all.len(),
+                values: all.into_iter().filter(|value| !value.is_empty()).collect(),
+                column,
+            }
+        };
+        Self { columns: columns.into_iter().filter(|column| !column.is_rule).map(seen).collect() }
+    }
+
+    /// Whether the columns with digits hold what they hold below; `None` if there are none.
+    fn agreement(&self, line: &Line) -> Option<bool> {
+        let telling: Vec<&Seen> = self.columns.iter().filter(|seen| seen.has_digits).collect();
+        let agrees = |seen: &&&Seen| {
+            let value = line.trimmed(seen.column.range.clone());
+            is_number(value) || seen.shapes.contains(&shape(value)) || seen.values.contains(value)
+        };
+        let row = Row::new(line);
+        let agreeing = telling.iter().filter(agrees).count();
+        (!telling.is_empty()).then(|| {
+            (agreeing == telling.len() && self.fills_half(&row))
+                || (agreeing * 2 >= telling.len() && self.has_shape(&row))
+        })
+    }
+
+    fn fills_half(&self, row: &Row) -> bool {
+        let expected = self.columns.iter().filter(|seen| seen.always_filled);
+        expected.clone().filter(|seen| row.extent(seen.column.range.clone()).is_some()).count() * 2 > expected.count()
+    }
+
+    /// Whether its words keep to the columns, and most of the columns have one.
+    fn has_shape(&self, row: &Row) -> bool {
+        let crosses = |pair: &&[Seen]| {
+            let (left, right) = (&pair[0].column.ink, &pair[1].column.ink);
+            left.end < right.start && (left.end - 1..=right.start).all(|position| row.inked(position))
+        };
+        self.fills_half(row) && self.columns.windows(2).filter(crosses).count() * 4 < self.columns.len().max(2) - 1
+    }
+
+    fn spans_columns(&self, row: &Row) -> bool {
+        let named = self.columns.iter().filter(|seen| row.extent(seen.column.range.clone()).is_some()).count();
+        row.line.text().as_str().contains(char::is_alphabetic) && named * 2 >= self.columns.len()
+    }
+
+    fn is_names(&self, line: &Line) -> bool {
+        let row = Row::new(line);
+        let words: Vec<&str> = row.tokens().map(|token| row.text(token)).filter(|word| *word != "|").collect();
+        let is_known = |word: &&&str| word.to_lowercase().split(['_', '-', '.']).any(|part| NAMES.contains(&part));
+        let repeats_below =
+            self.columns.iter().any(|seen| seen.values.contains(line.trimmed(seen.column.range.clone())));
+        let is_wordy = |word: &&&str| {
+            word.chars().filter(|c| c.is_alphabetic()).count() >= word.chars().filter(char::is_ascii_digit).count()
+        };
+        let means_null = words.iter().any(|word| ["NA", "N/A", "NULL"].contains(word));
+        // A title is one run of prose; names stand apart, or each over its own column.
+        let stand_apart = row.phrases().count() > 1 || self.has_shape(&row);
+        if repeats_below
+            || means_null
+            || !stand_apart
+            || !self.spans_columns(&row)
+            || words.iter().filter(is_wordy).count() < words.len()
+        {
+            return false;
+        }
+        match self.agreement(line) {
+            Some(agrees) => {
+                let mut telling = self.columns.iter().filter(|seen| seen.has_digits);
+                !agrees && telling.any(|seen| row.extent(seen.column.range.clone()).is_some())
+            }
+            None => words.iter().filter(is_known).count() * 2 > words.len(),
+        }
+    }
+}

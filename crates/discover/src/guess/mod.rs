@@ -1,0 +1,118 @@
+//! A mapping from the file alone.
+
+pub(crate) mod columns;
+pub(crate) mod encoding;
+mod framing;
+pub(crate) mod grid;
+pub(crate) mod heading;
+
+use fanfold_core::Line;
+use fanfold_mapping::{Field, Mapping, Record, limits, unused_name};
+use fanfold_protocol::plural;
+
+use crate::readings::Evidence;
+use crate::sample::Sample;
+use columns::Column;
+use grid::Row;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guess {
+    pub mapping: Mapping,
+    /// What a person should look at, in sentences.
+    pub doubts: Vec<String>,
+}
+
+pub fn guess(sample: &Sample) -> Guess {
+    let mut doubts = Vec::new();
+    let mut input = framing::input(sample, &mut doubts);
+    let stretches = sample.lines(&input);
+    let head = stretches.runs.first().map_or(&[][..], Vec::as_slice);
+
+    let heading = heading::find(head);
+    input.header = heading.names.is_some_and(|line| line + 1 == heading.lines);
+    input.add_lines = i64::from(input.header) - heading.lines as i64;
+    if heading.titles > 0 {
+        doubts.push(format!("Taken for a title and removed: the first {}.", plural(heading.titles as u64, "line")));
+    }
+
+    let repeats_heading =
+        |line: &Line| head[..heading.lines].iter().any(|above| above.text().bytes() == line.text().bytes());
+    let is_evidence = |line: &&Line| line.flaw.is_none() && !line.is_blank() && !repeats_heading(line);
+    let body: Vec<&Line> = stretches.lines().skip(heading.lines).filter(is_evidence).collect();
+    let row = |line: usize| Row::new(&head[line]);
+    let (names, underline) = (heading.names.map(row), heading.underline.map(row));
+    let (columns, body) = columns::find(&body, names.as_ref(), underline.as_ref());
+
+    if let Some(delimiter) = delimiter(&body) {
+        doubts.push(format!("The values seem to be separated by {delimiter}, not lined up in columns."));
+    } else if looks_like_report(&body) {
+        doubts.push(
+            "The lines are of several shapes, as in a report. Each kind of line needs a record type of its own.".into(),
+        );
+    }
+    let mut fields = typed_fields(&columns, &body, stretches.whole, &mut doubts);
+    fields.truncate(limits::FIELDS);
+    if fields.iter().all(|field| field.skip) {
+        let width = stretches.lines().map(Line::width).max().unwrap_or(0);
+        fields = vec![Field::text("field_1", 0..width.clamp(1, limits::POSITION))];
+    }
+    Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
+}
+
+pub(crate) fn typed_fields(columns: &[Column], lines: &[&Line], whole: bool, doubts: &mut Vec<String>) -> Vec<Field> {
+    let columns = columns.iter().filter(|column| column.range.end <= limits::POSITION);
+    let evidence = |column: &Column| Evidence::new(lines.iter().map(|line| line.trimmed(column.range.clone())), whole);
+    let evidence: Vec<Evidence> = columns.clone().map(evidence).collect();
+    let mut marks: Vec<char> = evidence.iter().filter_map(Evidence::decimal_mark).collect();
+    marks.dedup();
+    let file_mark = marks.first().copied().filter(|_| marks.len() == 1);
+
+    let mut taken = std::collections::BTreeSet::new();
+    let mut fields = Vec::new();
+    let mut kept = 0;
+    for (column, evidence) in columns.zip(&evidence) {
+        kept += usize::from(!column.is_rule);
+        let wanted =
+            if column.is_rule { "rule".into() } else { column.label.clone().unwrap_or(format!("field_{kept}")) };
+        let name = unused_name(&wanted, |name| taken.contains(name));
+        taken.insert(name.clone());
+        let verdict = evidence.verdict(file_mark);
+        doubts.extend(verdict.doubt.map(|doubt| format!("“{name}” {doubt}, so it stays text until you pick.")));
+        fields
+            .push(Field { skip: column.is_rule, ..Field::text(name, column.range.clone()).read_as(&verdict.reading) });
+    }
+    fields
+}
+
+/// What separates the values, if every line has as many of it and they do not line up.
+fn delimiter(lines: &[&Line]) -> Option<&'static str> {
+    let places =
+        |line: &Line, wanted: char| line.text().as_str().match_indices(wanted).map(|(at, _)| at).collect::<Vec<_>>();
+    let separates = |wanted: char| {
+        let all: Vec<Vec<usize>> = lines.iter().take(200).map(|line| places(line, wanted)).collect();
+        let padded = lines.iter().take(200).filter(|line| line.text().as_str().trim().contains("  ")).count();
+        all.len() > 2
+            && padded * 2 < all.len()
+            && all.iter().all(|each| !each.is_empty() && each.len() == all[0].len())
+            && all.iter().any(|each| *each != all[0])
+    };
+    [(',', "commas"), (';', "semicolons"), ('|', "bars")]
+        .into_iter()
+        .find(|(mark, _)| separates(*mark))
+        .map(|(_, name)| name)
+}
+
+/// Whether the lines differ in both their indent and their width, or come in pages.
+pub(crate) fn looks_like_report(lines: &[&Line]) -> bool {
+    let mut shapes = std::collections::BTreeMap::new();
+    for line in lines.iter().take(2000) {
+        let row = Row::new(line);
+        let first = row.tokens().next().unwrap_or_default();
+        // A right-aligned number starts anywhere, so it is known by its end.
+        let anchor = if row.is_number(first.clone()) { (first.end, true) } else { (first.start, false) };
+        *shapes.entry(anchor).or_insert(0) += 1;
+    }
+    let seen = lines.len().min(2000);
+    let commonest = shapes.values().copied().max().unwrap_or(0);
+    lines.iter().any(|line| line.starts_page) || (shapes.len() > 2 && commonest * 10 < seen * 7)
+}

@@ -1,0 +1,147 @@
+//! The parts of a file that guesses are made from.
+
+use std::ops::Range;
+
+use fanfold_core::{Line, LineReader, Next};
+use fanfold_mapping::{Input, Positions};
+
+const HEAD: u64 = 512 << 10;
+const WINDOWS: u64 = 24;
+const WINDOW: u64 = 64 << 10;
+
+/// Short lines cost more for each byte; this many say enough.
+const LINES: usize = 60_000;
+
+/// A file's head and, if it can seek, windows spread over the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    pieces: Vec<(u64, Vec<u8>)>,
+    /// Unknown for a stream that has not ended.
+    size: Option<u64>,
+}
+
+/// A sample's lines: runs of neighbours, the first of which starts the file.
+#[derive(Clone, Debug, Default)]
+pub struct Stretches {
+    pub runs: Vec<Vec<Line>>,
+    /// Whether these are all of the file's lines.
+    pub whole: bool,
+}
+
+impl Stretches {
+    /// Lines of the head that are studied when a line is pointed at.
+    pub(crate) const STUDIED: usize = 6000;
+
+    /// With a run of neighbouring lines, unless the head has them already.
+    pub fn including(&self, run: Vec<Line>) -> Self {
+        let head = self.runs.first().map_or(0, Vec::len).min(Self::STUDIED);
+        let mut stretches = self.clone();
+        if run.last().is_some_and(|last| last.index >= head as u64) {
+            stretches.runs.push(run);
+        }
+        stretches
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.runs.iter().flatten()
+    }
+}
+
+impl Sample {
+    /// Bytes to take from the head of a source that cannot seek. A file of this size is read whole.
+    pub const BYTES: u64 = HEAD + WINDOWS * WINDOW;
+
+    /// What to read of a file that can seek. The last range ends the file.
+    pub fn ranges(size: u64) -> Vec<Range<u64>> {
+        if size <= Self::BYTES {
+            return std::iter::once(0..size).collect();
+        }
+        // Even offsets, so that UTF-16 keeps its step.
+        let start = |number: u64| (size - WINDOW - (size - HEAD) / WINDOWS * (WINDOWS - number)) & !1;
+        let window =
+            |number: u64| start(number).max(HEAD)..if number == WINDOWS { size } else { start(number) + WINDOW };
+        std::iter::once(0..HEAD).chain((1..=WINDOWS).map(window)).collect()
+    }
+
+    pub fn new(size: Option<u64>) -> Self {
+        Self { pieces: Vec::new(), size }
+    }
+
+    /// A sample of a file that is all in memory.
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut sample = Self::new(Some(bytes.len() as u64));
+        for range in Self::ranges(bytes.len() as u64) {
+            sample.add(range.start, bytes[range.start as usize..range.end as usize].to_vec());
+        }
+        sample
+    }
+
+    /// Pieces are added in order, the head first.
+    pub fn add(&mut self, offset: u64, bytes: Vec<u8>) {
+        self.pieces.push((offset, bytes));
+    }
+
+    pub fn head(&self) -> &[u8] {
+        self.pieces.first().map_or(&[], |(_, bytes)| bytes)
+    }
+
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        self.pieces.iter().map(|(_, bytes)| bytes.as_slice())
+    }
+
+    pub(crate) fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.size == Some(self.head().len() as u64)
+    }
+
+    /// The lines as `input` reads them. Settings that cannot read the file give none.
+    pub fn lines(&self, input: &Input) -> Stretches {
+        let Ok(mut head) = LineReader::new(input) else { return Stretches::default() };
+        let budget = if self.pieces.len() > 1 { LINES / 4 } else { LINES };
+        let mut runs = vec![read(&mut head, self.head(), self.is_whole(), budget)];
+        let whole = self.is_whole() && runs[0].len() < budget;
+
+        // A byte-order mark has spoken for the windows too, and the head's trimming is done.
+        let encoding = head.encoding().clone();
+        let middle = Input {
+            encoding: Some(encoding.name().into()),
+            add_characters: 0,
+            add_lines: 0,
+            header: false,
+            ..input.clone()
+        };
+        let counts_bytes =
+            input.positions == Positions::Bytes || encoding.is_single_byte() || self.pieces().all(<[u8]>::is_ascii);
+        for (offset, bytes) in self.pieces.iter().skip(1) {
+            let Ok(mut reader) = LineReader::new(&middle) else { break };
+            let ends_file = self.size == Some(offset + bytes.len() as u64);
+            let budget = LINES / 32;
+            match input.record_length.map(u64::from) {
+                Some(length) if counts_bytes && input.max_line_length.is_none() => {
+                    let first = (head.checkpoint().offset % length + length - offset % length) % length;
+                    runs.push(read(&mut reader, bytes.get(first as usize..).unwrap_or_default(), ends_file, budget));
+                }
+                Some(_) => break,
+                None => {
+                    // The window starts in mid-line.
+                    let lines = read(&mut reader, bytes, ends_file, if ends_file { usize::MAX } else { budget });
+                    let from = lines.iter().position(|line| line.number > 1).unwrap_or(lines.len());
+                    runs.push(lines[from.max(lines.len().saturating_sub(budget))..].to_vec());
+                }
+            }
+        }
+        Stretches { runs, whole }
+    }
+}
+
+fn read(reader: &mut LineReader, bytes: &[u8], ends_file: bool, most: usize) -> Vec<Line> {
+    reader.feed(bytes);
+    if ends_file {
+        reader.finish();
+    }
+    let mut line = Line::default();
+    std::iter::from_fn(|| (reader.next(&mut line) == Ok(Next::Line)).then(|| line.clone())).take(most).collect()
+}

@@ -1,0 +1,86 @@
+//! Counts what became of each line, and ends the reading at `max_rows`.
+
+use fanfold_core::{Batch, Fate};
+use fanfold_mapping::Mapping;
+use fanfold_protocol::{KindCount, Summary};
+
+pub struct Account {
+    pub summary: Summary,
+    rows_left: Option<u64>,
+    /// By kind: whether its rows count towards `max_rows`.
+    counted: Vec<bool>,
+    page: u64,
+}
+
+impl Account {
+    pub fn new(mapping: &Mapping) -> Self {
+        let kinds = mapping.kinds();
+        let is_wanted = |kind: usize| match (&mapping.output.table, kinds[kind].record.table_name()) {
+            (Some(chosen), table) => table == Some(chosen),
+            (None, table) => table.is_some(),
+        };
+        // With no table chosen, headings are not rows in their own right.
+        let is_counted = |kind: usize| is_wanted(kind) && !kinds[kind].subtree.clone().skip(1).any(is_wanted);
+        let counts = kinds.iter().map(|kind| KindCount { name: kind.record.name.clone(), ..KindCount::default() });
+        Self {
+            summary: Summary { kinds: counts.collect(), ..Summary::default() },
+            rows_left: mapping.input.max_rows,
+            counted: (0..kinds.len()).map(is_counted).collect(),
+            page: 0,
+        }
+    }
+
+    pub fn start_file(&mut self) {
+        self.page = 0;
+    }
+
+    /// Counts a batch, having cut it short if `max_rows` is reached in it.
+    pub fn add(&mut self, batch: &mut Batch) {
+        if self.rows_left.is_some() {
+            self.limit(batch);
+        }
+        let summary = &mut self.summary;
+        for line in &batch.lines {
+            summary.overprinted += u64::from(line.overprints);
+            summary.lines += 1 + u64::from(line.overprints);
+            *match line.fate {
+                Fate::Row | Fate::Joined => &mut summary.read,
+                Fate::Ignored => &mut summary.ignored,
+                Fate::Blank => &mut summary.blank,
+                Fate::Removed => &mut summary.removed,
+                Fate::Header => &mut summary.header,
+                Fate::Rejected => &mut summary.rejected,
+            } += 1;
+            if let Some(kind) = line.kind {
+                let count = &mut summary.kinds[usize::from(kind)];
+                count.rejected += u64::from(line.fate == Fate::Rejected);
+                count.lines += u64::from(line.fate != Fate::Rejected);
+                count.rows += u64::from(line.fate == Fate::Row);
+            }
+        }
+        for total in &batch.totals {
+            summary.totals_checked += 1;
+            summary.totals_agreed += u64::from(total.agrees);
+            summary.kinds[usize::from(total.kind)].totals_differ += u64::from(!total.agrees);
+        }
+        if let Some(last) = batch.lines.last() {
+            summary.pages += last.page - std::mem::replace(&mut self.page, last.page);
+        }
+    }
+
+    /// The last row keeps the lines that add to it; the next row or reject is where reading stops.
+    fn limit(&mut self, batch: &mut Batch) {
+        let Some(left) = &mut self.rows_left else { return };
+        let stop = batch.lines.iter().position(|line| {
+            let stops = *left == 0 && matches!(line.fate, Fate::Row | Fate::Rejected);
+            if !stops && line.fate == Fate::Row && line.kind.is_some_and(|kind| self.counted[usize::from(kind)]) {
+                *left -= 1;
+            }
+            stops
+        });
+        if let Some(stop) = stop {
+            batch.truncate(batch.first + stop as u64);
+            self.summary.stopped_early = true;
+        }
+    }
+}

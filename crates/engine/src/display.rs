@@ -1,0 +1,52 @@
+//! A line as it is drawn under a ruler.
+
+use std::ops::Range;
+
+use fanfold_core::Line;
+use fanfold_protocol::{LineView, Look, Run};
+use unicode_width::UnicodeWidthChar;
+
+pub fn line_view(line: &Line, positions: Range<u32>) -> LineView {
+    let mut runs: Vec<Run> = Vec::new();
+    for glyph in line.glyphs(positions.start).take_while(|glyph| glyph.position < positions.end) {
+        let (text, look) = picture(glyph.character, glyph.width);
+        match runs.last_mut() {
+            Some(last)
+                if glyph.width == 0
+                    || (look == Look::Ascii
+                        && last.look == Look::Ascii
+                        && last.position + last.width == glyph.position) =>
+            {
+                last.text.extend((look != Look::Symbol).then_some(glyph.character));
+                last.width += glyph.width;
+            }
+            _ => runs.push(Run { position: glyph.position, width: glyph.width, text, look }),
+        }
+    }
+    LineView { number: line.number, wrapped: line.wrapped, width: line.width(), runs }
+}
+
+/// Nothing that is invisible, or that turns the text around, is shown as itself.
+fn picture(character: char, positions: u32) -> (String, Look) {
+    let symbol = |picture: char| (picture.into(), Look::Symbol);
+    match character {
+        ' '..='~' => (character.into(), if positions == 1 { Look::Ascii } else { Look::Narrow }),
+        '\0'..='\x1F' => symbol(char::from_u32(0x2400 + u32::from(character)).unwrap_or('¤')),
+        '\x7F' => symbol('␡'),
+        '\u{A0}' | '\u{202F}' => symbol('␣'),
+        char::REPLACEMENT_CHARACTER => symbol(character),
+        '\u{80}'..='\u{9F}'
+        | '\u{AD}'
+        | '\u{61C}'
+        | '\u{200B}'..='\u{200F}'
+        | '\u{2028}'..='\u{202E}'
+        | '\u{2060}'..='\u{206F}'
+        | '\u{FEFF}' => symbol('¤'),
+        '\u{FF9E}' | '\u{FF9F}' => (character.into(), Look::Narrow),
+        _ => match character.width() {
+            Some(0) => (format!("◌{character}"), Look::Narrow),
+            Some(2) => (character.into(), Look::Wide),
+            _ => (character.into(), Look::Narrow),
+        },
+    }
+}

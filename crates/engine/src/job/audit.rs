@@ -1,0 +1,100 @@
+//! Evidence for an auditor, as JSON: the mapping, each total, the inputs and the account of their lines.
+
+use fanfold_core::{Batch, Total};
+use fanfold_formats::Spool;
+use fanfold_mapping::Mapping;
+use fanfold_protocol::Summary;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+#[derive(Serialize)]
+struct InputEntry {
+    name: String,
+    bytes: u64,
+    sha256: String,
+}
+
+#[derive(Serialize)]
+struct TotalEntry<'a> {
+    file: &'a str,
+    line: u64,
+    record: &'a str,
+    field: &'a str,
+    check: Option<&'a str>,
+    first_line: u64,
+    last_line: u64,
+    /// Strings, because many JSON readers round numbers.
+    printed: String,
+    read: Option<String>,
+    agrees: bool,
+}
+
+/// Totals are written as they come, since there may be millions.
+pub struct Audit {
+    pub out: Spool,
+    mapping: Mapping,
+    inputs: Vec<InputEntry>,
+    digest: Sha256,
+    has_totals: bool,
+}
+
+impl Audit {
+    pub fn new(mapping: &Mapping) -> Self {
+        let mut audit = Self {
+            out: Spool::default(),
+            mapping: mapping.clone(),
+            inputs: Vec::new(),
+            digest: Sha256::new(),
+            has_totals: false,
+        };
+        audit.member("{", "fanfold", &env!("CARGO_PKG_VERSION"));
+        audit.member(",", "mapping", mapping);
+        audit.out.tail.extend_from_slice(b",\n  \"totals\": [");
+        audit
+    }
+
+    pub fn digest(&mut self, bytes: &[u8]) {
+        self.digest.update(bytes);
+    }
+
+    pub fn end_input(&mut self, name: &str, bytes: u64) {
+        let sha256 = std::mem::take(&mut self.digest).finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        self.inputs.push(InputEntry { name: name.into(), bytes, sha256 });
+    }
+
+    pub fn add_totals(&mut self, batch: &Batch, file: &str) {
+        let kinds = self.mapping.kinds();
+        for &Total { number, kind, place, printed, read, agrees, lines, .. } in &batch.totals {
+            let record = kinds[usize::from(kind)].record;
+            let field = &record.fields[usize::from(place)];
+            let entry = TotalEntry {
+                file,
+                line: number,
+                record: &record.name,
+                field: &field.name,
+                check: field.check.as_deref(),
+                first_line: lines.0,
+                last_line: lines.1,
+                printed: printed.to_string(),
+                read: read.map(|read| read.to_string()),
+                agrees,
+            };
+            self.out.tail.extend(std::mem::replace(&mut self.has_totals, true).then_some(b','));
+            self.out.tail.extend_from_slice(b"\n    ");
+            serde_json::to_writer(&mut self.out.tail, &entry).expect("a Vec takes any bytes");
+        }
+    }
+
+    pub fn finish(&mut self, summary: &Summary) {
+        self.out.tail.extend_from_slice(b"\n  ]");
+        let inputs = std::mem::take(&mut self.inputs);
+        self.member(",", "inputs", &inputs);
+        self.member(",", "summary", summary);
+        self.out.tail.extend_from_slice(b"\n}\n");
+    }
+
+    fn member(&mut self, before: &str, key: &str, value: &impl Serialize) {
+        let value = serde_json::to_string_pretty(value).expect("all keys are strings").replace('\n', "\n  ");
+        self.out.tail.extend_from_slice(format!("{before}\n  \"{key}\": {value}").as_bytes());
+    }
+}

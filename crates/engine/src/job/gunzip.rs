@@ -1,0 +1,92 @@
+//! Unpacks a source that turns out to be gzip, and lets any other through.
+
+use std::io::Write;
+
+use fanfold_protocol::{Error, ErrorKind};
+use flate2::write::MultiGzDecoder;
+
+const MAGIC: [u8; 3] = [0x1F, 0x8B, 0x08];
+
+/// Unpacked bytes to give at a time, however well they were packed.
+const PIECE: usize = 256 << 10;
+
+#[derive(Default)]
+pub struct Gunzip {
+    /// Bytes fed and not yet given or unpacked.
+    input: Vec<u8>,
+    used: usize,
+    kind: Kind,
+    finished: bool,
+}
+
+#[derive(Default)]
+enum Kind {
+    #[default]
+    Unknown,
+    Plain,
+    Packed(Box<MultiGzDecoder<Vec<u8>>>),
+    Drained,
+}
+
+impl Gunzip {
+    pub fn recognises(head: &[u8]) -> bool {
+        head.starts_with(&MAGIC)
+    }
+
+    /// Takes the next bytes. Plain ones go straight to `take`.
+    pub fn feed(&mut self, bytes: &[u8], take: impl FnOnce(&[u8])) {
+        if matches!(self.kind, Kind::Plain) && self.input.is_empty() {
+            take(bytes);
+        } else {
+            self.input.extend_from_slice(bytes);
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.finished = true;
+    }
+
+    /// Whether the source has ended and all of it has been given.
+    pub fn is_drained(&self) -> bool {
+        matches!(self.kind, Kind::Drained)
+    }
+
+    /// Gives `take` a piece of what was fed, and says whether it got further. If not, it needs bytes.
+    pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Error> {
+        match &mut self.kind {
+            Kind::Unknown if self.input.len() < MAGIC.len() && !self.finished => return Ok(false),
+            Kind::Unknown if Self::recognises(&self.input) => {
+                self.kind = Kind::Packed(Box::new(MultiGzDecoder::new(Vec::new())))
+            }
+            Kind::Unknown => self.kind = Kind::Plain,
+            Kind::Drained => return Ok(false),
+            _ if self.input.is_empty() && !self.finished => return Ok(false),
+            Kind::Plain if self.input.is_empty() => self.kind = Kind::Drained,
+            Kind::Plain => take(&std::mem::take(&mut self.input)),
+            Kind::Packed(decoder) if self.input.is_empty() => {
+                decoder.try_finish().map_err(damaged)?;
+                take(decoder.get_ref());
+                self.kind = Kind::Drained;
+            }
+            Kind::Packed(decoder) => {
+                while decoder.get_ref().len() < PIECE && self.used < self.input.len() {
+                    match decoder.write(&self.input[self.used..]).map_err(damaged)? {
+                        0 => return Err(damaged("it has bytes past its end")),
+                        written => self.used += written,
+                    }
+                }
+                if self.used == self.input.len() {
+                    self.input.clear();
+                    self.used = 0;
+                }
+                take(decoder.get_ref());
+                decoder.get_mut().clear();
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn damaged(error: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Data, format!("the gzip file is cut off or damaged ({error}). Get a fresh copy."))
+}

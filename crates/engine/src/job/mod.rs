@@ -1,0 +1,313 @@
+//! One conversion: gzip, then the reader, then the writers.
+
+mod audit;
+mod gunzip;
+
+use std::sync::Arc;
+
+use fanfold_core::{Batch, Fate, Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_formats::{Archive, RejectList, Spool, Writer};
+use fanfold_mapping::{Field, Format, Mapping, Record, Unmapped, limits};
+use fanfold_protocol::{Error, Summary};
+use serde::Deserialize;
+
+pub use gunzip::Gunzip;
+
+use crate::account::Account;
+use audit::Audit;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub destination: Destination,
+    /// Whether to count rejects and go on. Otherwise the first one fails the job.
+    pub keep_going: bool,
+    /// Whether to write [`Stream::Rejects`].
+    pub list_rejects: bool,
+    /// Whether to write [`Stream::Audit`].
+    pub audit: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    /// One file, which must be able to hold every table that is wanted.
+    #[default]
+    File,
+    /// A file for each table.
+    Folder,
+    /// One file if that will do, and otherwise a zip of a file for each table.
+    FileOrZip,
+    /// No tables: the job is run for its summary.
+    Nowhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// One of [`Job::file_names`].
+    File(usize),
+    Rejects,
+    Audit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// [`Job::feed`] it this source's bytes from this offset, or call [`Job::end_source`].
+    Need {
+        source: usize,
+        offset: u64,
+    },
+    /// Append [`Job::output`] to this stream.
+    Output(Stream),
+    Progress,
+    Done,
+}
+
+struct OutputFile {
+    name: String,
+    writer: Box<dyn Writer>,
+    spool: Spool,
+}
+
+/// The source being read.
+struct Source {
+    number: usize,
+    gunzip: Gunzip,
+    reader: RecordReader,
+    offset: u64,
+    ended: bool,
+}
+
+/// Call [`step`](Self::step) until it is done or fails. After a failure, what was written must be
+/// thrown away. Any chunking of the input gives the same bytes and the same error.
+pub struct Job {
+    program: Arc<Program>,
+    options: Options,
+    names: Vec<String>,
+    source: Option<Source>,
+    account: Account,
+    scratch: Scratch,
+    has_max_rows: bool,
+    files: Vec<OutputFile>,
+    zips: bool,
+    archive: Option<Archive>,
+    rejects: Option<(RejectList, Spool)>,
+    audit: Option<Audit>,
+    finished: bool,
+    output: Vec<u8>,
+}
+
+impl Job {
+    /// `names` has a name for each source, to show in messages.
+    pub fn new(mapping: &Mapping, names: Vec<String>, options: Options, scratch: Scratch) -> Result<Self, Error> {
+        mapping.validate()?;
+        let audit = options.audit.then(|| Audit::new(mapping));
+        let mapping = &as_run(mapping);
+        let program = Arc::new(Program::new(mapping)?);
+        let files = output_files(mapping, options.destination)?;
+        let rejects = options.list_rejects.then(|| {
+            let mut spool = Spool::default();
+            (RejectList::new(mapping.output.formulas, &mut spool.tail), spool)
+        });
+        let mut job = Self {
+            zips: options.destination == Destination::FileOrZip && files.len() > 1,
+            account: Account::new(mapping),
+            has_max_rows: mapping.input.max_rows.is_some(),
+            source: None,
+            archive: None,
+            finished: false,
+            output: Vec::new(),
+            program,
+            options,
+            names,
+            scratch,
+            files,
+            rejects,
+            audit,
+        };
+        job.open_source(0);
+        Ok(job)
+    }
+
+    /// What to call each [`Stream::File`].
+    pub fn file_names(&self) -> Vec<String> {
+        if self.zips { vec!["tables.zip".into()] } else { self.files.iter().map(|file| file.name.clone()).collect() }
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.account.summary
+    }
+
+    /// The bytes that the last step announced.
+    pub fn output(&self) -> &[u8] {
+        &self.output
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        let Some(source) = &mut self.source else { return };
+        source.offset += bytes.len() as u64;
+        if let Some(audit) = &mut self.audit {
+            audit.digest(bytes);
+        }
+        if !self.account.summary.stopped_early {
+            source.gunzip.feed(bytes, |plain| source.reader.lines().feed(plain));
+        }
+    }
+
+    pub fn end_source(&mut self) {
+        let Some(source) = &mut self.source else { return };
+        source.ended = true;
+        source.gunzip.finish();
+        if let Some(audit) = &mut self.audit {
+            audit.end_input(&self.names[source.number], source.offset);
+        }
+    }
+
+    pub fn step(&mut self) -> Result<Step, Error> {
+        if let Some(stream) = self.take_output()? {
+            return Ok(Step::Output(stream));
+        }
+        let Some(source) = &mut self.source else {
+            return if self.finished { Ok(Step::Done) } else { self.finish().map(|()| Step::Progress) };
+        };
+        let number = source.number;
+        let need = Step::Need { source: number, offset: source.offset };
+        if self.account.summary.stopped_early {
+            // The audit's digests are of whole files.
+            if self.audit.is_some() && !source.ended {
+                return Ok(need);
+            }
+            self.open_source(number + 1);
+            return Ok(Step::Progress);
+        }
+        match source.reader.next(&mut self.scratch)? {
+            Yield::NeedBytes => {
+                let unpacked = source.gunzip.advance(|plain| source.reader.lines().feed(plain));
+                if source.gunzip.is_drained() {
+                    source.reader.lines().finish();
+                }
+                return Ok(if unpacked.map_err(|error| error.in_file(&self.names[number]))? {
+                    Step::Progress
+                } else {
+                    need
+                });
+            }
+            Yield::Working => self.fail_on_reject()?,
+            Yield::Batch(batch) => self.write(*batch, number)?,
+            Yield::End => self.open_source(number + 1),
+        }
+        Ok(Step::Progress)
+    }
+
+    fn open_source(&mut self, number: usize) {
+        let patience =
+            if self.options.keep_going || self.has_max_rows { Patience::Everything } else { Patience::Parts };
+        self.account.start_file();
+        self.source = self.names.get(number).map(|name| Source {
+            number,
+            gunzip: Gunzip::default(),
+            reader: RecordReader::new(self.program.clone(), name, patience),
+            offset: 0,
+            ended: false,
+        });
+    }
+
+    fn fail_on_reject(&self) -> Result<(), Error> {
+        // Under `max_rows` a reject may lie past the last row, where it is of no account.
+        let counts = !self.options.keep_going && (!self.has_max_rows || self.account.summary.rejected > 0);
+        let reject = self.source.as_ref().and_then(|source| source.reader.first_reject()).filter(|_| counts);
+        reject.map_or(Ok(()), |reject| Err(reject.clone().into()))
+    }
+
+    fn write(&mut self, mut batch: Batch, source: usize) -> Result<(), Error> {
+        self.account.add(&mut batch);
+        self.fail_on_reject()?;
+        for file in &mut self.files {
+            file.writer.write(&batch, &mut file.spool, &mut self.scratch)?;
+            if self.zips {
+                file.spool.park(&mut self.scratch)?;
+            }
+        }
+        if let Some((list, spool)) = &mut self.rejects {
+            let rejected = batch.lines.iter().filter(|line| line.fate == Fate::Rejected);
+            for reject in rejected.filter_map(|line| batch.reject(line, &self.program, &self.names[source])) {
+                list.write(&reject, &mut spool.tail);
+            }
+        }
+        if let Some(audit) = &mut self.audit {
+            audit.add_totals(&batch, &self.names[source]);
+        }
+        if let Some(source) = &mut self.source {
+            source.reader.recycle(batch);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        self.finished = true;
+        for file in &mut self.files {
+            file.writer.finish(&mut file.spool, &mut self.scratch)?;
+            self.account.summary.formulas_escaped += file.writer.formulas_escaped();
+        }
+        if self.zips {
+            self.archive = Some(Archive::new(self.files.drain(..).map(|file| (file.name, file.spool))));
+        }
+        if let Some(audit) = &mut self.audit {
+            audit.finish(&self.account.summary);
+        }
+        Ok(())
+    }
+
+    fn take_output(&mut self) -> Result<Option<Stream>, Error> {
+        if let Some(archive) = &mut self.archive
+            && archive.take(&mut self.output, &mut self.scratch)?
+        {
+            return Ok(Some(Stream::File(0)));
+        }
+        let files = self
+            .files
+            .iter_mut()
+            .enumerate()
+            .filter(|_| !self.zips)
+            .map(|(number, file)| (Stream::File(number), &mut file.spool));
+        let rejects = self.rejects.as_mut().map(|(_, spool)| (Stream::Rejects, spool));
+        let audit = self.audit.as_mut().map(|audit| (Stream::Audit, &mut audit.out));
+        for (stream, spool) in files.chain(rejects).chain(audit) {
+            if spool.take(&mut self.output, &mut self.scratch)? {
+                return Ok(Some(stream));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Plain text is written with no regard to records. Its one field is there so that a character
+/// that the output's encoding lacks rejects its line.
+fn as_run(mapping: &Mapping) -> Mapping {
+    let mut mapping = mapping.clone();
+    if mapping.output.format == Format::Text {
+        let whole_line = Field::text("text", 0..limits::POSITION);
+        mapping.records = vec![Record { unmapped: Unmapped::Ignore, ..Record::new("text", vec![whole_line]) }];
+        mapping.output.table = None;
+    }
+    mapping
+}
+
+fn output_files(mapping: &Mapping, destination: Destination) -> Result<Vec<OutputFile>, Error> {
+    let format = mapping.output.format;
+    let tables = mapping.output.table.as_deref().map_or_else(|| mapping.tables(), |table| vec![table]);
+    let wanted = match destination {
+        Destination::Nowhere => Vec::new(),
+        _ if tables.is_empty() => {
+            return Err(Error::mapping("the mapping has no field to write. Add one, or choose the format text."));
+        }
+        Destination::File if tables.len() > 1 => vec![None],
+        Destination::FileOrZip if tables.len() > 1 && format.nests() => vec![None],
+        _ => tables.into_iter().map(Some).collect(),
+    };
+    let file = |table: Option<&str>| {
+        let name = format!("{}.{}", table.unwrap_or("tables"), format.extension());
+        Ok(OutputFile { name, writer: fanfold_formats::writer(mapping, table)?, spool: Spool::default() })
+    };
+    wanted.into_iter().map(file).collect()
+}

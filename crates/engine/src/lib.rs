@@ -1,0 +1,15 @@
+//! The engine: a conversion [`Job`] and a live [`Preview`], over the same reader.
+//!
+//! Both are state machines. Each `step()` does bounded work and says what it needs or has; the host
+//! does all reading and writing.
+
+mod account;
+mod display;
+mod job;
+mod preview;
+
+pub use display::line_view;
+pub use fanfold_core::{Line, LineReader, Next, Scratch, ScratchFile, Standing};
+pub use fanfold_discover::{Guess, Sample, guess};
+pub use job::{Destination, Gunzip, Job, Options, Step, Stream};
+pub use preview::{Preview, PreviewStep};

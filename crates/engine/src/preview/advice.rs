@@ -1,0 +1,50 @@
+//! Requests that are answered from the sample, at once.
+
+use fanfold_discover::{Evidence, check_offers, describe, fits, guess, lines_of};
+use fanfold_mapping::{Change, Field, FieldType, Mapping};
+use fanfold_protocol::{Reply, Suggestions};
+
+use super::Context;
+
+pub fn guessed(in_hand: Option<&Mapping>, context: &Context) -> Reply {
+    let fresh = guess(context.sample);
+    let in_hand_fits = in_hand.is_some_and(|mapping| fits(mapping, context.sample, &fresh.mapping));
+    Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, in_hand_fits }
+}
+
+fn evidence<'a>(kind: usize, field: &Field, context: &'a Context) -> Evidence<'a> {
+    let stretches = context.stretches();
+    Evidence::of_field(field, lines_of(context.mapping, kind, field.line, stretches).into_iter(), stretches.whole)
+}
+
+pub fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
+    let field = context.mapping.record(kind).and_then(|record| record.fields.get(place));
+    let suggestions = field.map(|field| Suggestions {
+        readings: evidence(kind, field, context)
+            .readings()
+            .into_iter()
+            .map(|reading| (describe(&reading), reading))
+            .collect(),
+        checks: if context.mapping.is_flat() {
+            Vec::new()
+        } else {
+            check_offers(context.mapping, kind, place, context.stretches())
+        },
+    });
+    Reply::Suggested { kind, place, suggestions: suggestions.unwrap_or_default() }
+}
+
+pub fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
+    let change = |&place: &usize| {
+        let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.from.is_none())?;
+        let evidence = evidence(kind, field, context);
+        let field = match field_type.map(|wanted| (wanted, evidence.clone().lenient().readings_as(wanted))) {
+            None => field.read_as(&evidence.safest()),
+            Some((_, readings)) if readings.len() == 1 => field.read_as(&readings[0]),
+            // Where two notations suit, the plain one leaves rejects whose fixes offer both.
+            Some((wanted, _)) => field.retyped(wanted),
+        };
+        Some(Change::Field { kind, place, field })
+    };
+    Reply::Retyped(places.iter().filter_map(change).collect())
+}

@@ -1,0 +1,65 @@
+//! The pieces of the file that were read last. Every reader in the preview is fed from here.
+
+use std::collections::VecDeque;
+
+use fanfold_core::LineReader;
+
+const KEPT_BYTES: usize = 12 << 20;
+
+/// Bytes that a reader is given at a time, which bounds a step's work.
+const FEED: usize = 256 << 10;
+
+/// Bytes that the host is to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Want {
+    pub offset: u64,
+    pub len: u64,
+}
+
+/// How far a reader means to go.
+#[derive(Clone, Copy)]
+pub enum Appetite {
+    Screenful,
+    WholeFile,
+}
+
+pub struct Blocks {
+    pub size: u64,
+    /// The oldest first.
+    blocks: VecDeque<(u64, Vec<u8>)>,
+}
+
+impl Blocks {
+    pub fn new(size: u64) -> Self {
+        Self { size, blocks: VecDeque::new() }
+    }
+
+    pub fn add(&mut self, offset: u64, bytes: Vec<u8>) {
+        self.blocks.push_back((offset, bytes));
+        while self.blocks.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > KEPT_BYTES {
+            self.blocks.pop_front();
+        }
+    }
+
+    /// The bytes at hand from `offset` on.
+    pub fn at(&self, offset: u64) -> Option<&[u8]> {
+        let holding = self.blocks.iter().rfind(|(start, bytes)| (*start..start + bytes.len() as u64).contains(&offset));
+        holding.map(|(start, bytes)| &bytes[(offset - start) as usize..])
+    }
+
+    /// Gives a reader its next bytes, or says which the host must read first.
+    pub fn feed(&self, reader: &mut LineReader, appetite: Appetite) -> Result<(), Want> {
+        let offset = reader.wanted_offset();
+        if offset >= self.size {
+            reader.finish();
+            return Ok(());
+        }
+        let len = match appetite {
+            Appetite::Screenful => FEED as u64,
+            Appetite::WholeFile => 2 << 20,
+        };
+        let bytes = self.at(offset).ok_or(Want { offset, len: len.min(self.size - offset) })?;
+        reader.feed(&bytes[..bytes.len().min(FEED)]);
+        Ok(())
+    }
+}

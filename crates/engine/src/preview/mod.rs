@@ -1,0 +1,262 @@
+//! The live view of one file under a mapping that keeps changing.
+//!
+//! Requests for what is on screen come first. Between them run two passes over the whole file: the
+//! [`Index`] of lines, and the [`Check`] of rows.
+
+mod advice;
+mod blocks;
+mod check;
+mod index;
+mod line_tasks;
+mod row_tasks;
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fanfold_core::{Program, Table};
+use fanfold_discover::{Sample, Stretches};
+use fanfold_mapping::{Input, Mapping, Record};
+use fanfold_protocol::{Envelope, Error, Reply, Request};
+
+use blocks::{Blocks, Want};
+use check::Check;
+use index::Index;
+use line_tasks::LineTask;
+use row_tasks::{RowTask, table_shape};
+
+/// Bytes that a pass reads between reports.
+const REPORT_EVERY: u64 = 24 << 20;
+
+#[derive(Debug)]
+pub enum PreviewStep {
+    /// [`Preview::feed`] it these bytes. Requests may come in between.
+    Need {
+        offset: u64,
+        len: u64,
+    },
+    Reply(Box<Envelope>),
+    Working,
+    /// Nothing is left to do until the next request.
+    Idle,
+}
+
+/// What a task did with its turn.
+enum Turn {
+    Answers(Reply),
+    Wants(Want),
+    Working,
+    AwaitsIndex,
+    AwaitsCheck,
+}
+
+enum Task {
+    Lines(Box<LineTask>),
+    Rows(Box<RowTask>),
+    Advice(Request),
+}
+
+/// What every task may consult.
+struct Context<'a> {
+    name: &'a str,
+    mapping: &'a Mapping,
+    sample: &'a Sample,
+    blocks: &'a Blocks,
+    stretches: &'a OnceCell<Stretches>,
+}
+
+impl Context<'_> {
+    fn stretches(&self) -> &Stretches {
+        self.stretches.get_or_init(|| self.sample.lines(&self.mapping.input))
+    }
+}
+
+/// The places of the fields that yield a record's own columns.
+fn own_places(record: &Record) -> impl Iterator<Item = usize> {
+    (0..record.fields.len()).filter(|&place| !record.fields[place].skip)
+}
+
+pub struct Preview {
+    name: String,
+    blocks: Blocks,
+    sample: Sample,
+    unsampled: VecDeque<Range<u64>>,
+    /// The sample's lines under the current `input`.
+    stretches: OnceCell<Stretches>,
+    revision: u32,
+    mapping: Mapping,
+    tables: Vec<Table>,
+    index: Option<Index>,
+    check: Option<Check>,
+    /// The offsets at which the index and the check last reported.
+    reported: (Option<u64>, Option<u64>),
+    /// By urgency; a request replaces an unanswered one of its sort.
+    tasks: Vec<(u8, Task)>,
+    replies: VecDeque<Reply>,
+    resting: bool,
+    index_goes_next: bool,
+}
+
+impl Preview {
+    pub fn new(name: &str, size: u64) -> Self {
+        Self {
+            name: name.into(),
+            blocks: Blocks::new(size),
+            sample: Sample::new(Some(size)),
+            unsampled: Sample::ranges(size).into_iter().filter(|range| !range.is_empty()).collect(),
+            stretches: OnceCell::new(),
+            revision: 0,
+            mapping: Mapping::default(),
+            tables: Vec::new(),
+            index: None,
+            check: None,
+            reported: (None, None),
+            tasks: Vec::new(),
+            replies: VecDeque::new(),
+            resting: false,
+            index_goes_next: true,
+        }
+    }
+
+    pub fn request(&mut self, request: Request) {
+        let urgency = match request {
+            Request::SetMapping { revision, mapping } => return self.set_mapping(revision, mapping),
+            Request::Rest(resting) => return self.resting = resting,
+            Request::Guess { .. } => 0,
+            Request::Retype { .. } => 1,
+            Request::Lines { .. } => 2,
+            Request::Readings { .. } => 3,
+            Request::Rows { .. } => 4,
+            Request::Probe { .. } => 5,
+            Request::Teach { .. } => 6,
+            Request::Family { .. } => 7,
+            Request::Suggest { .. } => 8,
+            Request::Seek { .. } => 9,
+        };
+        let lines = LineTask::new(&request).map(|task| Task::Lines(Box::new(task)));
+        let task = lines
+            .or_else(|| RowTask::new(&request).map(|task| Task::Rows(Box::new(task))))
+            .unwrap_or(Task::Advice(request));
+        self.tasks.retain(|(other, _)| *other != urgency);
+        self.tasks.insert(self.tasks.partition_point(|(other, _)| *other < urgency), (urgency, task));
+    }
+
+    pub fn feed(&mut self, offset: u64, bytes: Vec<u8>) {
+        if self.unsampled.pop_front_if(|range| range.start == offset).is_some() {
+            self.sample.add(offset, bytes.clone());
+        }
+        self.blocks.add(offset, bytes);
+    }
+
+    fn set_mapping(&mut self, revision: u32, mapping: Mapping) {
+        self.revision = revision;
+        self.replies.clear();
+        self.tasks.retain(|(_, task)| matches!(task, Task::Advice(Request::Guess { .. })));
+        if mapping.input != self.mapping.input {
+            self.stretches.take();
+        }
+        // These keys say what lines mean, not where they are.
+        let framing =
+            |input: &Input| Input { pages: None, blank_lines: Default::default(), max_rows: None, ..input.clone() };
+        if self.index.as_ref().is_none_or(|index| framing(&index.input) != framing(&mapping.input)) {
+            (self.index, self.reported.0) = (Index::new(&mapping.input).ok(), None);
+        } else if let Some(index) = &mut self.index {
+            index.input = mapping.input.clone();
+            self.replies.push_back(Reply::Extent(index.extent(self.blocks.size)));
+        }
+        self.mapping = mapping;
+        (self.check, self.reported.1) = (None, None);
+        let compiled =
+            self.compile().map(|()| self.tables.iter().map(|table| table_shape(table, &self.mapping)).collect());
+        self.replies.push_back(Reply::Compiled(compiled));
+    }
+
+    fn compile(&mut self) -> Result<(), Error> {
+        let program = Arc::new(Program::new(&self.mapping)?);
+        self.tables =
+            self.mapping.tables().into_iter().map(|name| Table::flat(&self.mapping, name)).collect::<Result<_, _>>()?;
+        self.check = Some(Check::new(program, &self.mapping, &self.name));
+        Ok(())
+    }
+
+    pub fn step(&mut self) -> PreviewStep {
+        if let Some(reply) = self.replies.pop_front() {
+            return PreviewStep::Reply(Box::new(Envelope { revision: self.revision, reply }));
+        }
+        let outcome = match self.unsampled.front() {
+            Some(range) => Err(Want { offset: range.start, len: range.end - range.start }),
+            None => self.work(),
+        };
+        match outcome {
+            Ok(true) => PreviewStep::Working,
+            Ok(false) => PreviewStep::Idle,
+            Err(Want { offset, len }) => PreviewStep::Need { offset, len },
+        }
+    }
+
+    /// Gives one task or one pass a turn, and says whether any had work to do.
+    fn work(&mut self) -> Result<bool, Want> {
+        let context = Context {
+            name: &self.name,
+            mapping: &self.mapping,
+            sample: &self.sample,
+            blocks: &self.blocks,
+            stretches: &self.stretches,
+        };
+        let (mut awaits_index, mut awaits_check) = (false, false);
+        for place in 0..self.tasks.len() {
+            let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {
+                (Task::Advice(Request::Guess { in_hand }), ..) => {
+                    Turn::Answers(advice::guessed(in_hand.as_ref(), &context))
+                }
+                (Task::Advice(Request::Suggest { kind, place }), ..) => {
+                    Turn::Answers(advice::suggested(*kind, *place, &context))
+                }
+                (Task::Advice(Request::Retype { kind, places, field_type }), ..) => {
+                    Turn::Answers(advice::retyped(*kind, places, *field_type, &context))
+                }
+                (Task::Lines(task), Some(index), _) => task.step(index, &context),
+                (Task::Rows(task), Some(index), Some(check)) => task.step(index, check, &self.tables, &context),
+                // The mapping does not compile, and its reply has said so.
+                _ => continue,
+            };
+            match turn {
+                Turn::Answers(reply) => {
+                    self.tasks.remove(place);
+                    self.replies.push_back(reply);
+                    return Ok(true);
+                }
+                Turn::Wants(want) => return Err(want),
+                Turn::Working => return Ok(true),
+                Turn::AwaitsIndex => awaits_index = true,
+                Turn::AwaitsCheck => awaits_check = true,
+            }
+        }
+
+        let index = self.index.as_mut().filter(|index| !index.is_done() && (awaits_index || !self.resting));
+        let check = self.check.as_mut().filter(|check| !check.is_done() && (awaits_check || !self.resting));
+        let is_due = |reported: Option<u64>, offset: u64| {
+            offset > 0 && reported.is_none_or(|reported| offset.abs_diff(reported) >= REPORT_EVERY)
+        };
+        self.index_goes_next = awaits_index || !self.index_goes_next;
+        match (index, check) {
+            (Some(index), check) if self.index_goes_next || check.is_none() => {
+                index.step(&self.blocks)?;
+                if index.is_done() || is_due(self.reported.0, index.frontier().offset) {
+                    self.reported.0 = Some(index.frontier().offset);
+                    self.replies.push_back(Reply::Extent(index.extent(self.blocks.size)));
+                }
+            }
+            (_, Some(check)) => {
+                check.step(&context)?;
+                if check.is_done() || (check.has_findings() && is_due(self.reported.1, check.bytes_read())) {
+                    self.reported.1 = Some(check.bytes_read());
+                    self.replies.push_back(Reply::Checked(check.report(&self.mapping)));
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,290 @@
+//! Requests that need the lines to be read with the mapping.
+
+use std::ops::Range;
+
+use fanfold_core::{Batch, Fate, LineEntry, Patience, Program, RecordReader, Row, Scratch, Table, Yield};
+use fanfold_mapping::{Kind, Mapping, Role};
+use fanfold_protocol::{
+    Cell, ColumnShape, LineFate, Member, Place, Reading, Reply, Request, RowView, TableShape, Target,
+};
+
+use super::blocks::Appetite;
+use super::check::Check;
+use super::index::Index;
+use super::{Context, Turn};
+
+/// Lines that are searched for a table's rows before the answer is given as it is.
+const LINES_FOR_ROWS: u64 = 200_000;
+const MEMBERS: usize = 300;
+/// Characters of a value that are shown.
+const CELL: usize = 300;
+
+pub struct RowTask {
+    goal: Goal,
+    /// The first line of interest.
+    first: u64,
+    reader: Option<RecordReader>,
+}
+
+enum Goal {
+    Readings {
+        count: usize,
+        readings: Vec<Reading>,
+    },
+    Rows {
+        table: String,
+        count: usize,
+        columns: Range<usize>,
+        rows: Vec<RowView>,
+    },
+    /// Looks for the record whose family is wanted.
+    FamilyHead,
+    Family {
+        members: Vec<Member>,
+        depth: Option<usize>,
+    },
+    Stray {
+        after: u64,
+        wrapped: bool,
+    },
+}
+
+impl RowTask {
+    pub fn new(request: &Request) -> Option<Self> {
+        let (first, goal) = match *request {
+            Request::Readings { first, count } => {
+                (first, Goal::Readings { count: count as usize, readings: Vec::new() })
+            }
+            Request::Rows { ref table, first, count, ref columns } => (
+                first,
+                Goal::Rows { table: table.clone(), count: count as usize, columns: columns.clone(), rows: Vec::new() },
+            ),
+            Request::Family { index } => (index, Goal::FamilyHead),
+            Request::Seek { target: Target::Stray, index, .. } => (index, Goal::Stray { after: index, wrapped: false }),
+            _ => return None,
+        };
+        Some(Self { goal, first, reader: None })
+    }
+
+    pub fn step(&mut self, index: &Index, check: &Check, tables: &[Table], context: &Context) -> Turn {
+        let program = &check.program;
+        if self.reader.is_none() {
+            let afresh =
+                |checkpoint| RecordReader::starting_at(program.clone(), context.name, Patience::NearLines, checkpoint);
+            self.reader = if program.is_stateless() {
+                index.checkpoint_for(self.first).map(afresh)
+            } else {
+                check.reader_for(self.first)
+            };
+        }
+        let Some(reader) = &mut self.reader else {
+            return if program.is_stateless() { Turn::AwaitsIndex } else { Turn::AwaitsCheck };
+        };
+        let batch = match reader.next(&mut Scratch::new(None)) {
+            Ok(Yield::NeedBytes) => {
+                return context
+                    .blocks
+                    .feed(reader.lines(), Appetite::Screenful)
+                    .map_or_else(Turn::Wants, |()| Turn::Working);
+            }
+            Ok(Yield::Working) => return Turn::Working,
+            Ok(Yield::Batch(batch)) if batch.end() <= self.first => return Turn::Working,
+            Ok(Yield::Batch(batch)) => batch,
+            Ok(Yield::End) | Err(_) => return self.conclude(),
+        };
+        let kinds = context.mapping.kinds();
+        let mut lines = (batch.first..).zip(&batch.lines).skip(self.first.saturating_sub(batch.first) as usize);
+        let is_complete = match &mut self.goal {
+            Goal::Readings { count, readings } => {
+                readings.extend(lines.take(*count - readings.len()).map(|(_, line)| reading(&batch, line, program)));
+                readings.len() == *count
+            }
+            Goal::Rows { table, count, columns, rows } => {
+                let Some(table) = tables.iter().find(|other| other.name == *table) else { return self.conclude() };
+                let of_table =
+                    lines.filter_map(|(_, line)| Some((line, batch.row_of(line).filter(|row| table.takes(row))?)));
+                rows.extend(
+                    of_table
+                        .take(*count - rows.len())
+                        .map(|(line, row)| row_view(&batch, line, row, table, columns, &kinds)),
+                );
+                rows.len() == *count || batch.end() > self.first + LINES_FOR_ROWS
+            }
+            Goal::FamilyHead => {
+                let head = family_head(&batch, self.first, &kinds);
+                *self = Self {
+                    goal: Goal::Family { members: Vec::new(), depth: None },
+                    first: head.unwrap_or(self.first),
+                    reader: None,
+                };
+                false
+            }
+            Goal::Family { members, depth } => {
+                lines.any(|(_, line)| !join_family(&batch, line, &kinds, members, depth))
+            }
+            Goal::Stray { after, wrapped } => {
+                let is_stray = |line: &LineEntry| line.fate == Fate::Rejected && line.kind.is_none();
+                if let Some((index, _)) = lines.find(|(_, line)| is_stray(line)) {
+                    return Turn::Answers(Reply::Found(Some(Place { index, positions: 0..0 })));
+                }
+                *wrapped && batch.end() > *after
+            }
+        };
+        if is_complete { self.conclude() } else { Turn::Working }
+    }
+
+    fn conclude(&mut self) -> Turn {
+        Turn::Answers(match &mut self.goal {
+            Goal::Readings { readings, .. } => {
+                Reply::Readings { first: self.first, readings: std::mem::take(readings) }
+            }
+            Goal::Rows { columns, rows, .. } => {
+                Reply::Rows { first: self.first, columns: columns.clone(), rows: std::mem::take(rows) }
+            }
+            Goal::FamilyHead => Reply::Family { members: Vec::new(), cut_short: false },
+            Goal::Family { members, .. } => {
+                Reply::Family { cut_short: members.len() >= MEMBERS, members: std::mem::take(members) }
+            }
+            Goal::Stray { wrapped: wrapped @ false, .. } => {
+                (*wrapped, self.first, self.reader) = (true, 0, None);
+                return Turn::Working;
+            }
+            Goal::Stray { .. } => Reply::Found(None),
+        })
+    }
+}
+
+fn reading(batch: &Batch, line: &LineEntry, program: &Program) -> Reading {
+    Reading {
+        fate: match line.fate {
+            Fate::Row | Fate::Joined => LineFate::Read,
+            Fate::Ignored => LineFate::Ignored,
+            Fate::Blank => LineFate::Blank,
+            Fate::Removed => LineFate::Removed,
+            Fate::Header => LineFate::Header,
+            Fate::Rejected => LineFate::Rejected,
+        },
+        kind: line.kind.map(usize::from),
+        nth: u32::from(line.nth) + 1,
+        starts_page: line.starts_page && line.page > 1,
+        faults: batch
+            .faults_of(line)
+            .map(|fault| fault.positions.clone())
+            .filter(|positions| !positions.is_empty())
+            .collect(),
+        reason: batch.faults_of(line).next().map(|fault| fault.reason(batch.text_of(line).as_str(), program)),
+    }
+}
+
+/// The fields that fill one of a kind's columns: its own, or its parts'.
+fn fields_of(kinds: &[Kind], kind: usize, name: &str) -> Vec<(usize, usize)> {
+    let is_part = |other: &usize| kinds[*other].parent == Some(kind) && kinds[*other].record.role == Role::Part;
+    let named = |other: usize| {
+        Some((other, kinds[other].record.fields.iter().position(|field| !field.skip && field.name == name)?))
+    };
+    std::iter::once(kind).chain(kinds[kind].subtree.clone().filter(is_part)).filter_map(named).collect()
+}
+
+pub fn table_shape(table: &Table, mapping: &Mapping) -> TableShape {
+    let kinds = mapping.kinds();
+    let columns_of: Vec<_> = kinds.iter().map(|kind| kind.record.columns()).collect();
+    let column = |(number, column): (usize, &fanfold_core::Column)| {
+        let sources = (0..kinds.len()).filter_map(|feeder| table.source(feeder, number));
+        let fields =
+            sources.flat_map(|(kind, column)| fields_of(&kinds, kind, &columns_of[kind][column].name)).collect();
+        ColumnShape { name: column.name.clone(), column_type: column.column_type, fields }
+    };
+    TableShape { name: table.name.clone(), columns: table.columns.iter().enumerate().map(column).collect() }
+}
+
+fn row_view(
+    batch: &Batch,
+    line: &LineEntry,
+    row: &Row,
+    table: &Table,
+    columns: &Range<usize>,
+    kinds: &[Kind],
+) -> RowView {
+    let mut view = table.rows(batch);
+    let values: Vec<&str> =
+        view.values(row).skip(columns.start).take(columns.len()).map(|value| value.as_str()).collect();
+    let cell = |(column, value): (usize, &str)| {
+        let source = table.source(row.kind.into(), column).zip(view.source_line(row, column)).and_then(
+            |((kind, column), start)| {
+                let (holder, place) = *fields_of(kinds, kind, column_name(kinds, kind, column)?).first()?;
+                // The field may be on a later line of the record, or on a part that follows it.
+                let nth = kinds[holder].record.fields[place].line as u16 - 1;
+                let mut later = (batch.first..)
+                    .zip(&batch.lines)
+                    .skip_while(|(index, _)| *index < start)
+                    .take(if start < batch.first { 0 } else { 300 });
+                let holds_it = later
+                    .find(|(_, line)| line.kind == Some(holder as u16) && line.nth == nth)
+                    .filter(|_| holder == kind || !value.is_empty());
+                Some((holds_it.map_or(start, |(index, _)| index), holder, place))
+            },
+        );
+        let fault = source.and_then(|(index, kind, place)| {
+            let line = batch.lines.get(index.checked_sub(batch.first)? as usize)?;
+            let fault = batch
+                .faults_of(line)
+                .find(|fault| fault.field == Some((kind as u16, place as u16)) && fault.follows().is_none())?;
+            Some(fault.quoted_text(batch.text_of(line).as_str()))
+        });
+        let text = fault.filter(|quoted| !quoted.is_empty()).unwrap_or(value);
+        Cell { text: text.chars().take(CELL).collect(), faulty: fault.is_some(), source }
+    };
+    RowView {
+        index: row.index,
+        number: line.number,
+        rejected: line.fate == Fate::Rejected,
+        cells: columns.clone().zip(values).map(cell).collect(),
+    }
+}
+
+fn column_name<'a>(kinds: &[Kind<'a>], kind: usize, column: usize) -> Option<&'a str> {
+    let record = kinds[kind].record;
+    let own = record.fields.iter().filter(|field| !field.skip).nth(column);
+    own.or_else(|| record.columns().get(column).copied()).map(|field| field.name.as_str())
+}
+
+/// The index of the record at or above a line, or of its parent if it can have no children.
+fn family_head(batch: &Batch, index: u64, kinds: &[Kind]) -> Option<u64> {
+    let is_data = |row: &&Row| kinds[usize::from(row.kind)].record.role == Role::Data;
+    let (above, below) = batch.lines.split_at((index + 1).saturating_sub(batch.first) as usize);
+    let row = above.iter().rev().chain(below).find_map(|line| batch.row_of(line).filter(is_data))?;
+    let has_children = kinds[usize::from(row.kind)].record.children.iter().any(|child| child.role == Role::Data);
+    Some(batch.parent_of(row).filter(|_| !has_children).unwrap_or(row).index)
+}
+
+/// Adds the line's record if it belongs, and says whether the family may go on. `depth` is the head's.
+fn join_family(
+    batch: &Batch,
+    line: &LineEntry,
+    kinds: &[Kind],
+    members: &mut Vec<Member>,
+    depth: &mut Option<usize>,
+) -> bool {
+    let Some(row) = batch.row_of(line).filter(|row| kinds[usize::from(row.kind)].record.role == Role::Data) else {
+        return true;
+    };
+    let member = |row: &Row, rejected: bool| {
+        let columns = 0..kinds[usize::from(row.kind)].record.columns().len();
+        let values = columns.map(|column| batch.value(row, column).as_str().chars().take(CELL).collect()).collect();
+        Member { index: row.index, kind: row.kind.into(), rejected, values }
+    };
+    let own_depth = kinds[usize::from(row.kind)].depth;
+    if depth.is_some_and(|head| own_depth <= head) {
+        return false;
+    }
+    if depth.is_none() {
+        *depth = Some(own_depth);
+        members.extend(
+            std::iter::successors(batch.parent_of(row), |row| batch.parent_of(row))
+                .map(|ancestor| member(ancestor, false)),
+        );
+        members.reverse();
+    }
+    members.push(member(row, line.fate == Fate::Rejected));
+    members.len() < MEMBERS
+}

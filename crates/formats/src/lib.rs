@@ -1,0 +1,88 @@
+//! The writers. Each turns batches into bytes, in bounded memory.
+
+mod archive;
+mod delimited;
+mod json;
+mod nested;
+mod rejects;
+mod spool;
+mod text;
+
+use fanfold_core::{Batch, Encoding, Scratch, Table};
+use fanfold_mapping::{Format, Mapping, Output};
+use fanfold_protocol::Error;
+
+pub use archive::Archive;
+pub use rejects::RejectList;
+pub use spool::Spool;
+
+/// Writes one output file.
+pub trait Writer {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error>;
+
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error>;
+
+    /// Text values that were given a leading `'`.
+    fn formulas_escaped(&self) -> u64 {
+        0
+    }
+}
+
+/// A writer of one table, flat; or with no table, of the whole tree or the plain lines.
+pub fn writer(mapping: &Mapping, table: Option<&str>) -> Result<Box<dyn Writer>, Error> {
+    let output = &mapping.output;
+    Ok(match (output.format, table) {
+        (Format::Text, _) => Box::new(text::Text::new(output)?),
+        (Format::Csv | Format::Tsv, Some(table)) => {
+            Box::new(delimited::Delimited::new(Table::flat(mapping, table)?, output)?)
+        }
+        (Format::Json | Format::Jsonl, Some(table)) => Box::new(json::Flat::new(Table::flat(mapping, table)?, output)),
+        (Format::Json | Format::Jsonl, None) => Box::new(nested::Nested::new(mapping)?),
+        (flat, None) => {
+            return Err(Error::mapping(format!(
+                "the mapping has several tables ({}), and one {} file holds one. Choose it with --table, or name a folder with -o.",
+                mapping.tables().join(", "),
+                flat.name().to_uppercase()
+            )));
+        }
+    })
+}
+
+/// Turns the UTF-8 that text formats are first written in into the output's encoding.
+struct Transcoder {
+    encoding: Encoding,
+    owes_mark: bool,
+}
+
+impl Transcoder {
+    fn new(output: &Output) -> Result<Self, Error> {
+        let encoding =
+            Encoding::for_label(output.encoding_label()).map_err(|what| Error::mapping(format!("output: {what}")))?;
+        if output.bom && !encoding.is_unicode() {
+            return Err(Error::mapping(format!("output: {} has no byte-order mark; take bom away", encoding.name())));
+        }
+        // Plain `utf-16` leaves the byte order to the mark.
+        let owes_mark = output.bom || output.encoding_label().eq_ignore_ascii_case("utf-16");
+        Ok(Self { encoding, owes_mark })
+    }
+
+    /// Appends to `out` what `write` writes.
+    fn write(&mut self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Error>) -> Result<(), Error> {
+        let start = out.len();
+        if std::mem::take(&mut self.owes_mark) {
+            out.extend_from_slice("\u{FEFF}".as_bytes());
+        }
+        write(out)?;
+        if self.encoding.is_utf8() {
+            return Ok(());
+        }
+        let text = out.split_off(start);
+        // Values were checked as they were read, so what is left to lack is in the mapping.
+        self.encoding.encode(&String::from_utf8_lossy(&text), out).map_err(|lacking| {
+            Error::mapping(format!(
+                "output: {} has no “{lacking}”. Rename the field, or choose another encoding.",
+                self.encoding.name()
+            ))
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! `check`: what a printed total must equal.
+
+use crate::{Kind, Role};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Check {
+    Sum { rows: String, field: String },
+    Count { rows: String },
+    Lines,
+}
+
+impl Check {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (function, argument) = text.trim().strip_suffix(')')?.split_once('(')?;
+        match (function.trim().to_ascii_lowercase().as_str(), argument.trim()) {
+            ("count", "*") => Some(Self::Lines),
+            ("count", rows) => Some(Self::Count { rows: rows.into() }),
+            ("sum", column) => {
+                let (rows, field) = column.split_once('.')?;
+                Some(Self::Sum { rows: rows.into(), field: field.into() })
+            }
+            _ => None,
+        }
+    }
+
+    /// The table or record type whose rows are added up.
+    pub fn rows(&self) -> Option<&str> {
+        match self {
+            Self::Sum { rows, .. } | Self::Count { rows } => Some(rows),
+            Self::Lines => None,
+        }
+    }
+
+    /// The numbers of the kinds whose rows are added up.
+    pub fn targets(&self, kinds: &[Kind]) -> Vec<usize> {
+        let named = |kind: &Kind| {
+            let record = kind.record;
+            let names = [Some(record.name.as_str()), record.table_name()];
+            record.role == Role::Data && self.rows().is_some() && names.contains(&self.rows())
+        };
+        (0..kinds.len()).filter(|&number| named(&kinds[number])).collect()
+    }
+}
+
+impl std::fmt::Display for Check {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Sum { rows, field } => write!(formatter, "sum({rows}.{field})"),
+            Self::Count { rows } => write!(formatter, "count({rows})"),
+            Self::Lines => formatter.write_str("count(*)"),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The changes that a person makes to a mapping. Each keeps the names that other keys refer to.
+
+mod boundaries;
+mod tree;
+
+use serde::{Deserialize, Serialize};
+
+pub use boundaries::parse_widths;
+pub use tree::Placement;
+
+use crate::{Check, Field, Input, Mapping, MappingError, Record, limits};
+
+/// A change that the engine proposes, such as the fix for a problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Input(Input),
+    /// Replaces the field at `place`, or adds one if `place` is past the end.
+    Field {
+        kind: usize,
+        place: usize,
+        field: Field,
+    },
+    Records(Vec<Record>),
+}
+
+/// `wanted`, or else the first of `wanted_2`, `wanted_3` … that is not taken.
+pub fn unused_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken(name)).expect("the numbers never end")
+}
+
+impl Mapping {
+    pub fn apply(&mut self, change: Change) {
+        match change {
+            Change::Input(input) => self.input = input,
+            Change::Records(records) => self.records = records,
+            Change::Field { kind, place, field } => match self.record_mut(kind) {
+                Some(record) if place < record.fields.len() => record.fields[place] = field,
+                Some(record) => drop(record.insert_field(field)),
+                None => {}
+            },
+        }
+        self.forget_missing();
+    }
+
+    pub fn rename_field(&mut self, kind: usize, place: usize, name: &str) {
+        let Some(record) = self.record_mut(kind) else { return };
+        let Some(field) = record.fields.get_mut(place) else { return };
+        let old = std::mem::replace(&mut field.name, name.to_owned());
+        record.key.iter_mut().filter(|key| **key == old).for_each(|key| *key = name.to_owned());
+
+        let kinds = self.kinds();
+        let is_part = kinds[kind].record.role == crate::Role::Part;
+        let owner = kinds[kinds[kind].parent.filter(|_| is_part).unwrap_or(kind)].record;
+        if owner.columns().iter().any(|column| column.name == old) {
+            return;
+        }
+        let owners = [Some(owner.name.clone()), owner.table_name().map(str::to_owned)];
+        self.edit_references(|rows, field| {
+            if let Some(field) = field.filter(|field| **field == old && owners.contains(&Some(rows.clone()))) {
+                *field = name.to_owned();
+            }
+        });
+    }
+
+    pub fn rename_kind(&mut self, kind: usize, name: &str) {
+        let Some(record) = self.record_mut(kind) else { return };
+        let old = std::mem::replace(&mut record.name, name.to_owned());
+        self.edit_records(|record| {
+            if record.table == crate::Table::Named(old.clone()) {
+                record.table = crate::Table::Named(name.to_owned());
+            }
+        });
+        self.edit_references(|rows, _| {
+            if *rows == old {
+                *rows = name.to_owned();
+            }
+        });
+        if self.output.table == Some(old) {
+            self.output.table = Some(name.to_owned());
+        }
+    }
+
+    /// Drops a chosen table, and keys, that an edit has taken away. A check stays, for validation
+    /// to name: dropping it would end a proof in silence.
+    pub fn forget_missing(&mut self) {
+        if self.output.table.as_deref().is_some_and(|table| !self.tables().contains(&table)) {
+            self.output.table = None;
+        }
+        self.edit_records(|record| {
+            let has = |key: &String| record.fields.iter().any(|field| !field.skip && field.name == *key);
+            if !record.key.iter().all(has) {
+                record.key.clear();
+            }
+        });
+    }
+
+    /// Moves every field and positioned match sideways.
+    pub fn shift(&mut self, by: i32) -> Result<(), MappingError> {
+        let mut shifted = self.clone();
+        let mut fits = true;
+        let mut move_start = |start: &mut Option<u32>| {
+            if let Some(start) = start {
+                *start = start.saturating_add_signed(by);
+                fits &= (1..=limits::POSITION).contains(start);
+            }
+        };
+        shifted.edit_records(|record| {
+            record.fields.iter_mut().for_each(|field| move_start(&mut field.start));
+            record.matching.edit_conditions(&mut |test| move_start(&mut test.start));
+            record.until.edit_conditions(&mut |test| move_start(&mut test.start));
+        });
+        if let Some(pages) = &mut shifted.input.pages {
+            pages.matching.edit_conditions(&mut |test| move_start(&mut test.start));
+        }
+        if !fits {
+            return Err(MappingError(format!("a shift by {by} would push a field or a match off the line")));
+        }
+        *self = shifted;
+        Ok(())
+    }
+
+    /// Calls `edit` with the record's name, and the field's if any, of each check and field condition.
+    fn edit_references(&mut self, mut edit: impl FnMut(&mut String, Option<&mut String>)) {
+        self.edit_records(|record| {
+            for text in record.fields.iter_mut().filter_map(|field| field.check.as_mut()) {
+                let Some(mut check) = Check::parse(text) else { continue };
+                match &mut check {
+                    Check::Sum { rows, field } => edit(rows, Some(field)),
+                    Check::Count { rows } => edit(rows, None),
+                    Check::Lines => {}
+                }
+                *text = check.to_string();
+            }
+            for matching in [&mut record.matching, &mut record.until] {
+                matching.edit_conditions(&mut |test| {
+                    if let Some((rows, field)) = test.field.as_deref().and_then(|path| path.split_once('.')) {
+                        let (mut rows, mut field) = (rows.to_owned(), field.to_owned());
+                        edit(&mut rows, Some(&mut field));
+                        test.field = Some(format!("{rows}.{field}"));
+                    }
+                });
+            }
+        });
+    }
+}

@@ -1,0 +1,65 @@
+//! Rearranging the kinds of line.
+
+use crate::{Mapping, Record, Role};
+
+/// Where a kind goes, relative to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Before(usize),
+    After(usize),
+    /// As the last child, or at the end of the top level.
+    Inside(Option<usize>),
+}
+
+impl Mapping {
+    /// Adds a kind and gives its number.
+    pub fn insert_kind(&mut self, record: Record, placement: Placement) -> Option<usize> {
+        let name = record.name.clone();
+        let (siblings, place) = match placement {
+            Placement::Before(kind) => self.siblings_mut(kind)?,
+            Placement::After(kind) => self.siblings_mut(kind).map(|(siblings, place)| (siblings, place + 1))?,
+            Placement::Inside(parent) => self.children_mut(parent).map(|children| {
+                let end = children.len();
+                (children, end)
+            })?,
+        };
+        siblings.insert(place, record);
+        self.kind_named(&name)
+    }
+
+    /// Moves a kind with all that stands under it, and gives its new number. A move that makes no
+    /// sense changes nothing.
+    pub fn move_kind(&mut self, kind: usize, placement: Placement) -> Option<usize> {
+        let kinds = self.kinds();
+        let moved = kinds.get(kind)?.subtree.clone();
+        let (anchor, parent) = match placement {
+            Placement::Before(other) | Placement::After(other) => (Some(other), kinds.get(other)?.parent),
+            Placement::Inside(parent) => (parent, parent),
+        };
+        let welcome = match parent {
+            Some(parent) => kinds.get(parent)?.record.role == Role::Data,
+            None => kinds[kind].record.role != Role::Part,
+        };
+        if !welcome || anchor.is_some_and(|anchor| moved.contains(&anchor)) {
+            return None;
+        }
+        let renumbered = |other: usize| if other > kind { other - moved.len() } else { other };
+        let placement = match placement {
+            Placement::Before(other) => Placement::Before(renumbered(other)),
+            Placement::After(other) => Placement::After(renumbered(other)),
+            Placement::Inside(parent) => Placement::Inside(parent.map(renumbered)),
+        };
+        let (siblings, place) = self.siblings_mut(kind)?;
+        let record = siblings.remove(place);
+        self.insert_kind(record, placement)
+    }
+
+    /// Removes a kind and its parts. Its other children take its place.
+    pub fn remove_kind(&mut self, kind: usize) {
+        if let Some((siblings, place)) = self.siblings_mut(kind) {
+            let children = std::mem::take(&mut siblings[place].children);
+            siblings.splice(place..=place, children.into_iter().filter(|child| child.role != Role::Part));
+        }
+        self.forget_missing();
+    }
+}

@@ -1,0 +1,90 @@
+//! Reading and writing the document, with errors that name the place and the nearest known key.
+
+use serde::Deserialize;
+
+use crate::{Mapping, MappingError, VERSION, limits};
+
+impl Mapping {
+    /// Parses and validates a mapping.
+    pub fn from_json(text: &str) -> Result<Self, MappingError> {
+        let mapping = Self::from_draft_json(text)?;
+        mapping.validate()?;
+        Ok(mapping)
+    }
+
+    /// Parses a mapping that may be half-made, for an editor that will show what it lacks.
+    pub fn from_draft_json(text: &str) -> Result<Self, MappingError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+
+        if text.len() > limits::MAPPING_BYTES {
+            return Err(MappingError(format!("a mapping may hold at most {} bytes", limits::MAPPING_BYTES)));
+        }
+        if !text.trim_start().starts_with('{') {
+            return Err(MappingError("this is not a mapping: a mapping is a JSON file that starts with {".into()));
+        }
+        // A later version's keys are not misspellings, so the version is read first.
+        if let Ok(Versioned { version }) = serde_json::from_str(text) {
+            check_version(version)?;
+        }
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let mapping = serde_path_to_error::deserialize(&mut reader).map_err(explain)?;
+        reader.end().map_err(|error| MappingError(format!("the mapping is not valid JSON: {error}")))?;
+        Ok(mapping)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a mapping has only string keys") + "\n"
+    }
+}
+
+pub(crate) fn check_version(version: u32) -> Result<(), MappingError> {
+    match version {
+        VERSION => Ok(()),
+        0 => Err(MappingError(format!("version must be {VERSION}"))),
+        _ => Err(MappingError(format!(
+            "the mapping has version {version}, and this Fanfold reads version {VERSION}: use a newer Fanfold"
+        ))),
+    }
+}
+
+fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> MappingError {
+    let (path, error) = (error.path().to_string(), error.into_inner());
+    if !error.is_data() {
+        return MappingError(format!("the mapping is not valid JSON: {error}"));
+    }
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
+    // serde quotes the unknown name first, then each known one.
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    let what = match quoted.as_slice() {
+        [unknown, known @ ..] if message.starts_with("unknown field") => {
+            format!("unknown key \"{unknown}\"; {}", suggestion(unknown, known))
+        }
+        [unknown, known @ ..] if message.starts_with("unknown variant") => {
+            format!("unknown value \"{unknown}\"; {}", suggestion(unknown, known))
+        }
+        [key] if message.starts_with("missing field") => format!("the key \"{key}\" is missing"),
+        _ => ["u32", "u64", "u8"]
+            .iter()
+            .fold(message.to_owned(), |text, name| {
+                text.replace(&format!("expected {name}"), "expected a whole number, not negative or huge")
+            })
+            .replace("expected i64", "expected a whole number"),
+    };
+    let place = if path == "." { String::new() } else { format!(", {path}") };
+    MappingError(format!("line {} of the mapping{place}: {what}", error.line()))
+}
+
+/// Names the nearest of `known` if one is near, and otherwise all of them.
+pub(crate) fn suggestion(unknown: &str, known: &[&str]) -> String {
+    let unknown: String = unknown.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean \"{nearest}\"?"),
+        Some(_) => format!("choose from {}", known.join(", ")),
+        None => "there is none to choose from".into(),
+    }
+}

@@ -1,0 +1,89 @@
+//! The mapping: one JSON document that says how to read a file and what to write.
+//!
+//! It holds no path and no command, so a stranger's mapping is safe to open. This crate knows the
+//! document's shape and its edits; it never sees data.
+
+mod check;
+mod edit;
+mod field;
+mod input;
+mod json;
+pub mod limits;
+mod matching;
+mod output;
+mod record;
+mod validate;
+
+use serde::{Deserialize, Serialize};
+
+pub use check::Check;
+pub use edit::{Change, Placement, parse_widths, unused_name};
+pub use field::{Field, FieldType, Fill, Origin};
+pub use input::{BlankLines, CarriageControl, Input, Pages, Positions, PrinterCodes};
+pub use matching::{Condition, Match};
+pub use output::{Format, Formulas, LineEnd, Output};
+pub use record::{Kind, Record, Role, Table, Unmapped};
+
+/// The format version that this build writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mapping {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Input,
+    #[serde(default)]
+    pub records: Vec<Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: Output,
+}
+
+impl Default for Mapping {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: String::new(),
+            notes: String::new(),
+            input: Input::default(),
+            records: Vec::new(),
+            output: Output::default(),
+        }
+    }
+}
+
+/// What is wrong with a mapping, where, and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MappingError(pub String);
+
+impl std::fmt::Display for MappingError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for MappingError {}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_yes(value: &bool) -> bool {
+    *value
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn is_one(value: &u32) -> bool {
+    *value == 1
+}

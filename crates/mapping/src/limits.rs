@@ -1,0 +1,28 @@
+//! The limits past which input is refused. Each is far above real use.
+
+/// Bytes in a mapping file.
+pub const MAPPING_BYTES: usize = 8_000_000;
+/// The last position that a field, a match or a record may reach.
+pub const POSITION: u32 = 1_000_000;
+/// Bytes in a text that parts add to.
+pub const JOINED_BYTES: usize = 100_000;
+/// Bytes in one line of input.
+pub const LINE_BYTES: usize = 4_000_000;
+/// The lengths of all of a record's fields together; they may overlap.
+pub const POSITIONS_READ: u64 = 4_000_000;
+pub const MAX_LINE_LENGTH: u32 = 65_535;
+pub const TAB_SIZE: u32 = 64;
+/// Blanks or blank lines added at the head of a file.
+pub const ADDED: i64 = 1_000_000;
+/// Fields in a mapping.
+pub const FIELDS: usize = 10_000;
+/// Record types in a mapping.
+pub const KINDS: usize = 500;
+/// Levels of record types.
+pub const DEPTH: usize = 16;
+/// Lines in one record, and the reach of a match or a page offset.
+pub const RECORD_LINES: u32 = 200;
+/// Significant digits in an integer or a decimal.
+pub const DIGITS: usize = 38;
+/// Bytes of memory for one compiled regular expression.
+pub const PATTERN_BYTES: usize = 2_000_000;

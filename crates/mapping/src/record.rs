@@ -1,0 +1,213 @@
+//! `records`: the kinds of line, and how they nest.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Field, Mapping, Match, is_default, is_one, is_yes, one, yes};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: Role,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub table: Table,
+    #[serde(rename = "match", default, skip_serializing_if = "is_default")]
+    pub matching: Match,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub lines: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub until: Match,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub key: Vec<String>,
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub required: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unmapped: Unmapped,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: Vec<Field>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub children: Vec<Record>,
+}
+
+impl Record {
+    /// A data record that takes every line.
+    pub fn new(name: impl Into<String>, fields: Vec<Field>) -> Self {
+        Self {
+            name: name.into(),
+            role: Role::Data,
+            table: Table::Own,
+            matching: Match::default(),
+            lines: 1,
+            until: Match::default(),
+            key: Vec::new(),
+            required: true,
+            unmapped: Unmapped::Reject,
+            fields,
+            children: Vec::new(),
+        }
+    }
+
+    /// The fields that yield a column in the record's row: its own, then its parts'. A part's field
+    /// that has the name of an earlier one adds to that column.
+    pub fn columns(&self) -> Vec<&Field> {
+        let parts = self.children.iter().filter(|child| child.role == Role::Part);
+        let fields = self.fields.iter().chain(parts.flat_map(|part| &part.fields));
+        let mut seen = std::collections::BTreeSet::new();
+        fields.filter(|field| !field.skip && seen.insert(&field.name)).collect()
+    }
+
+    /// The table that the record's rows go to, if they go to one.
+    pub fn table_name(&self) -> Option<&str> {
+        match &self.table {
+            _ if self.role != Role::Data || self.columns().is_empty() => None,
+            Table::Own => Some(&self.name),
+            Table::Named(name) => Some(name),
+            Table::None => None,
+        }
+    }
+
+    pub fn has_checks(&self) -> bool {
+        self.fields.iter().any(|field| field.check.is_some())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Data,
+    Part,
+    Page,
+    Ignore,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "TableJson", into = "TableJson")]
+pub enum Table {
+    /// The table that has the record's name.
+    #[default]
+    Own,
+    Named(String),
+    None,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a table's name, or false for none")]
+enum TableJson {
+    Name(String),
+    Wanted(bool),
+}
+
+impl From<TableJson> for Table {
+    fn from(json: TableJson) -> Self {
+        match json {
+            TableJson::Name(name) => Self::Named(name),
+            TableJson::Wanted(true) => Self::Own,
+            TableJson::Wanted(false) => Self::None,
+        }
+    }
+}
+
+impl From<Table> for TableJson {
+    fn from(table: Table) -> Self {
+        match table {
+            Table::Named(name) => Self::Name(name),
+            other => Self::Wanted(other == Table::Own),
+        }
+    }
+}
+
+/// What becomes of text outside every field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unmapped {
+    #[default]
+    Reject,
+    Ignore,
+}
+
+/// A record type with its place in the tree. Everywhere, a kind's number is its place in document
+/// order, so a kind and its descendants are a range of numbers.
+#[derive(Clone, Debug)]
+pub struct Kind<'a> {
+    pub record: &'a Record,
+    pub parent: Option<usize>,
+    pub depth: usize,
+    /// The kind itself and all that stand under it.
+    pub subtree: Range<usize>,
+}
+
+impl Mapping {
+    pub fn kinds(&self) -> Vec<Kind<'_>> {
+        fn walk<'a>(records: &'a [Record], parent: Option<usize>, depth: usize, kinds: &mut Vec<Kind<'a>>) {
+            for record in records {
+                let number = kinds.len();
+                kinds.push(Kind { record, parent, depth, subtree: number..number });
+                walk(&record.children, Some(number), depth + 1, kinds);
+                kinds[number].subtree.end = kinds.len();
+            }
+        }
+        let mut kinds = Vec::new();
+        walk(&self.records, None, 0, &mut kinds);
+        kinds
+    }
+
+    pub fn record(&self, kind: usize) -> Option<&Record> {
+        self.kinds().get(kind).map(|kind| kind.record)
+    }
+
+    pub fn record_mut(&mut self, kind: usize) -> Option<&mut Record> {
+        let (siblings, place) = self.siblings_mut(kind)?;
+        siblings.get_mut(place)
+    }
+
+    pub fn kind_named(&self, name: &str) -> Option<usize> {
+        self.kinds().iter().position(|kind| kind.record.name == name)
+    }
+
+    /// The list that holds a kind, and its place in that list.
+    pub(crate) fn siblings_mut(&mut self, kind: usize) -> Option<(&mut Vec<Record>, usize)> {
+        let kinds = self.kinds();
+        let parent = kinds.get(kind)?.parent;
+        let place = kinds[..kind].iter().filter(|other| other.parent == parent).count();
+        Some((self.children_mut(parent)?, place))
+    }
+
+    pub(crate) fn children_mut(&mut self, parent: Option<usize>) -> Option<&mut Vec<Record>> {
+        match parent {
+            Some(parent) => Some(&mut self.record_mut(parent)?.children),
+            None => Some(&mut self.records),
+        }
+    }
+
+    /// Calls `edit` on every record, in document order.
+    pub fn edit_records(&mut self, mut edit: impl FnMut(&mut Record)) {
+        fn walk(records: &mut [Record], edit: &mut impl FnMut(&mut Record)) {
+            for record in records {
+                edit(record);
+                walk(&mut record.children, edit);
+            }
+        }
+        walk(&mut self.records, &mut edit);
+    }
+
+    /// The names of the tables, in document order.
+    pub fn tables(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.kinds().iter().filter_map(|kind| kind.record.table_name()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// One record type that takes every line: a plain fixed-width table.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.records.as_slice(), [only]
+            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1)
+    }
+}

@@ -1,0 +1,10 @@
+//! What crosses between the engine and its hosts: errors, the summary, and the preview's requests
+//! and replies.
+
+mod error;
+mod preview;
+mod summary;
+
+pub use error::{Error, ErrorKind, Reject};
+pub use preview::*;
+pub use summary::{KindCount, Summary, plural, thousands};

@@ -1,0 +1,328 @@
+//! The conversation between a page and the preview of one file.
+//!
+//! Lines are addressed by index: their place, from 0, after wrapping and adding. Positions are
+//! 0-based. Every reply names the revision of the mapping that it is true of.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Change, Field, FieldType, Mapping};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Summary};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Guess a mapping, and say whether the one in hand suits the file.
+    Guess {
+        in_hand: Option<Mapping>,
+    },
+    /// Drops every request made under the last mapping.
+    SetMapping {
+        revision: u32,
+        mapping: Mapping,
+    },
+    /// Text for the viewer, clipped to `positions`.
+    Lines {
+        first: u64,
+        count: u32,
+        positions: Range<u32>,
+    },
+    /// What became of those lines.
+    Readings {
+        first: u64,
+        count: u32,
+    },
+    /// A table's rows from a line on, clipped to `columns`.
+    Rows {
+        table: String,
+        first: u64,
+        count: u32,
+        columns: Range<usize>,
+    },
+    /// The record that starts at or above a line, with what stands under it.
+    Family {
+        index: u64,
+    },
+    /// The source of one position.
+    Probe {
+        index: u64,
+        position: u32,
+    },
+    Seek {
+        target: Target,
+        index: u64,
+        position: u32,
+    },
+    /// The types and checks that a field could have.
+    Suggest {
+        kind: usize,
+        place: usize,
+    },
+    /// Notations for fields, of the given type or else of the safest.
+    Retype {
+        kind: usize,
+        places: Vec<usize>,
+        field_type: Option<FieldType>,
+    },
+    Teach {
+        index: u64,
+        lesson: Lesson,
+    },
+    /// Rests the passes over the whole file, to leave the processor to a download.
+    Rest(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    /// A text, in any case, after or before the place given.
+    Text {
+        text: String,
+        backward: bool,
+    },
+    /// A line by the number that an editor gives it.
+    Number(u64),
+    Last,
+    /// The next line that no kind takes.
+    Stray,
+}
+
+/// What a person says of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lesson {
+    New(Meaning),
+    Is(usize),
+    IsNot(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Meaning {
+    Detail,
+    GroupHeading,
+    PageHeading,
+    Continuation,
+    Total,
+    Ignore,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Envelope {
+    pub revision: u32,
+    pub reply: Reply,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Guessed {
+        mapping: Mapping,
+        doubts: Vec<String>,
+        in_hand_fits: bool,
+    },
+    /// The mapping can run, and has these tables; or why it cannot.
+    Compiled(Result<Vec<TableShape>, Error>),
+    Extent(Extent),
+    Checked(Checked),
+    Lines {
+        first: u64,
+        lines: Vec<LineView>,
+    },
+    Readings {
+        first: u64,
+        readings: Vec<Reading>,
+    },
+    Rows {
+        first: u64,
+        columns: Range<usize>,
+        rows: Vec<RowView>,
+    },
+    Family {
+        members: Vec<Member>,
+        cut_short: bool,
+    },
+    Probed {
+        index: u64,
+        position: u32,
+        offset: u64,
+        bytes: Vec<u8>,
+    },
+    Found(Option<Place>),
+    Suggested {
+        kind: usize,
+        place: usize,
+        suggestions: Suggestions,
+    },
+    Retyped(Vec<Change>),
+    Taught(Result<(Mapping, usize), String>),
+}
+
+/// How far the file's lines have been counted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    /// An estimate, until `done`.
+    pub lines: u64,
+    pub widest: u32,
+    pub bytes_read: u64,
+    pub done: bool,
+    /// Why the file cannot be read to its end, with the likely fixes.
+    pub failure: Option<(Error, Vec<Fix>)>,
+}
+
+/// What the pass over the whole file has found so far.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    pub summary: Summary,
+    pub problems: Vec<Problem>,
+    /// By kind, then by the place of the field.
+    pub profiles: Vec<Vec<Profile>>,
+    /// The index of the first line that `max_rows` leaves unread.
+    pub unread_from: Option<u64>,
+    pub bytes_read: u64,
+    pub done: bool,
+}
+
+/// Rejects of one sort: one cause, in one field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// The kind and the place of the field.
+    pub field: Option<(usize, usize)>,
+    pub count: u64,
+    /// Lines that are rejects only because these are.
+    pub followers: u64,
+    /// The first few.
+    pub instances: Vec<Instance>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instance {
+    pub place: Place,
+    pub number: u64,
+    pub reason: String,
+    /// For a total that differs: the number of the first line that it covers.
+    pub covers_from: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub label: String,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub values: u64,
+    pub empty: u64,
+    /// For numbers and dates.
+    pub range: Option<(String, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub index: u64,
+    pub positions: Range<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineView {
+    /// 0 for an added line.
+    pub number: u64,
+    pub wrapped: bool,
+    pub width: u32,
+    pub runs: Vec<Run>,
+}
+
+/// Text that can be drawn in one piece: ASCII, or one other character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub position: u32,
+    pub width: u32,
+    pub text: String,
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Look {
+    Ascii,
+    Narrow,
+    /// Drawn twice as wide as a letter.
+    Wide,
+    /// A picture of a character that has none of its own.
+    Symbol,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub fate: LineFate,
+    pub kind: Option<usize>,
+    /// Which line of its record it is, from 1.
+    pub nth: u32,
+    pub starts_page: bool,
+    pub faults: Vec<Range<u32>>,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LineFate {
+    Read,
+    Ignored,
+    Blank,
+    Removed,
+    Header,
+    Rejected,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableShape {
+    pub name: String,
+    pub columns: Vec<ColumnShape>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnShape {
+    pub name: String,
+    pub column_type: FieldType,
+    /// The fields that fill it, each as its kind and place.
+    pub fields: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowView {
+    pub index: u64,
+    pub number: u64,
+    pub rejected: bool,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    /// The value, or for a faulty cell its source text. Empty is null.
+    pub text: String,
+    pub faulty: bool,
+    /// The index of the line that it was read from, with the kind and place of its field.
+    pub source: Option<(u64, usize, usize)>,
+}
+
+/// One record in a family.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub index: u64,
+    pub kind: usize,
+    pub rejected: bool,
+    /// One for each of the record's own columns.
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Suggestions {
+    /// Each with its description.
+    pub readings: Vec<(String, Field)>,
+    pub checks: Vec<CheckOffer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckOffer {
+    pub check: String,
+    /// Printed totals in the sample that it was compared with.
+    pub tried: u64,
+    pub agreed: u64,
+    pub likely: bool,
+}

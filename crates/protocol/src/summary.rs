@@ -1,0 +1,90 @@
+//! The account of a job: what became of every line.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// Always the sum of [`Summary::accounts`] and `rejected`.
+    pub lines: u64,
+    pub read: u64,
+    pub ignored: u64,
+    pub blank: u64,
+    /// Taken off the head of a file by `add_lines`.
+    pub removed: u64,
+    pub header: u64,
+    /// Printed over the line above, and merged into it.
+    pub overprinted: u64,
+    pub rejected: u64,
+    pub pages: u64,
+    pub totals_checked: u64,
+    pub totals_agreed: u64,
+    /// Text values that were given a leading `'`.
+    pub formulas_escaped: u64,
+    /// Whether `max_rows` ended the job.
+    pub stopped_early: bool,
+    /// One for each record type, in document order.
+    pub kinds: Vec<KindCount>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KindCount {
+    pub name: String,
+    /// Lines that it took and that were not rejected.
+    pub lines: u64,
+    pub rows: u64,
+    pub rejected: u64,
+    pub totals_differ: u64,
+}
+
+impl Summary {
+    /// What became of the lines that were not rejected. Only the first is listed when it is zero.
+    pub fn accounts(&self) -> Vec<(u64, &'static str)> {
+        let others = [
+            (self.ignored, "ignored"),
+            (self.blank, "blank"),
+            (self.removed, "removed"),
+            (self.header, "header"),
+            (self.overprinted, "overprinted"),
+        ];
+        std::iter::once((self.read, "read")).chain(others.into_iter().filter(|(count, _)| *count > 0)).collect()
+    }
+
+    /// How many printed totals agree, if any were checked.
+    pub fn totals(&self) -> Option<String> {
+        let agree = if self.totals_checked == 1 { "agrees" } else { "agree" };
+        let checked = plural(self.totals_checked, "printed total");
+        (self.totals_checked > 0).then(|| format!("{} of {checked} {agree}", thousands(self.totals_agreed)))
+    }
+}
+
+impl std::fmt::Display for Summary {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let accounts = self.accounts().into_iter().chain([(self.rejected, "rejected")]);
+        let accounts: Vec<String> = accounts.map(|(count, fate)| format!("{} {fate}", thousands(count))).collect();
+        write!(formatter, "{} = {}", plural(self.lines, "line"), accounts.join(" + "))?;
+        if let Some(totals) = self.totals() {
+            write!(formatter, "; {totals}")?;
+        }
+        if self.stopped_early {
+            formatter.write_str("; stopped at max_rows")?;
+        }
+        if self.formulas_escaped > 0 {
+            let values = plural(self.formulas_escaped, "value");
+            write!(formatter, "; {values} that a spreadsheet would run got a leading '")?;
+        }
+        Ok(())
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
+    }
+}
+
+/// `1 line`, `1,200 lines`.
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}

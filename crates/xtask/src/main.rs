@@ -1,0 +1,85 @@
+//! `cargo xtask`: every command sets up what it needs.
+
+mod site;
+mod tools;
+
+use anyhow::{Result, anyhow, bail};
+use xshell::{Shell, cmd};
+
+use tools::WasmTools;
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  serve [PORT]   build the page and serve it on localhost (8080)
+  dist           write the page as one file, dist/index.html
+  test           run every test: native, in WebAssembly, and in browsers
+  lint           run the formatters, linters and type checkers
+  bench [ARG…]   compare speeds with Polars; --large adds a 5 GB file in Chromium";
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["serve"] => serve(&shell, "8080"),
+        ["serve", port] => serve(&shell, port),
+        ["dist"] => site::build(&shell, &WasmTools::set_up(&shell)?).map(drop),
+        ["test"] => test(&shell),
+        ["lint"] => lint(&shell),
+        ["bench", options @ ..] => bench(&shell, options),
+        _ => bail!(USAGE),
+    }
+}
+
+fn serve(shell: &Shell, port: &str) -> Result<()> {
+    let page = site::build(shell, &WasmTools::set_up(shell)?)?;
+    let server = tiny_http::Server::http(format!("127.0.0.1:{port}"))
+        .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
+    println!("Fanfold is at http://localhost:{port}/");
+    let html: tiny_http::Header =
+        "Content-Type: text/html; charset=utf-8".parse().map_err(|()| anyhow!("bad header"))?;
+    for request in server.incoming_requests() {
+        // A browser that hangs up is no reason to stop.
+        let _ = request.respond(tiny_http::Response::from_string(&page).with_header(html.clone()));
+    }
+    Ok(())
+}
+
+fn test(shell: &Shell) -> Result<()> {
+    let wasm = WasmTools::set_up(shell)?;
+    tools::set_up_node(shell)?;
+    tools::set_up_browsers(shell)?;
+    cmd!(shell, "cargo test --locked").run()?;
+    wasm.run(cmd!(shell, "cargo test --locked --target wasm32-unknown-unknown --package fanfold-engine --test cases"))?;
+    site::build(shell, &wasm)?;
+    let mut suites = shell.read_dir("tests/browser")?;
+    suites.retain(|path| path.to_string_lossy().ends_with(".test.js"));
+    Ok(cmd!(shell, "node --test --test-concurrency=1 --test-reporter=spec {suites...}").run()?)
+}
+
+fn lint(shell: &Shell) -> Result<()> {
+    let wasm = WasmTools::set_up(shell)?;
+    tools::set_up_node(shell)?;
+    let python = tools::set_up_python(shell, &["ruff", "mypy", "polars"])?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
+    let packages = ["fanfold-web", "fanfold-wasm", "fanfold-engine"].map(|package| format!("--package={package}"));
+    wasm.run(cmd!(
+        shell,
+        "cargo clippy --locked --target wasm32-unknown-unknown --all-targets {packages...} -- -D warnings"
+    ))?;
+    cmd!(shell, "npm run --silent lint").run()?;
+    cmd!(shell, "{python} -m ruff check bench").run()?;
+    cmd!(shell, "{python} -m ruff format --check bench").run()?;
+    Ok(cmd!(shell, "{python} -m mypy --strict bench").run()?)
+}
+
+fn bench(shell: &Shell, options: &[&str]) -> Result<()> {
+    let wasm = WasmTools::set_up(shell)?;
+    tools::set_up_node(shell)?;
+    tools::set_up_browsers(shell)?;
+    let python = tools::set_up_python(shell, &["polars"])?;
+    cmd!(shell, "cargo build --locked --release --package fanfold-cli").run()?;
+    site::build(shell, &wasm)?;
+    Ok(cmd!(shell, "node bench/run.js --python {python} {options...}").run()?)
+}
