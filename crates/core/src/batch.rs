@@ -16,29 +16,37 @@ use crate::value::Decimal;
 /// Stands for "none" in the `u32` links of lines and rows, of which there are too many for `Option`s.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// A canonical value in a batch's text. An empty one is null.
+/// A canonical value in a batch's text: its start and its length, in one word. An empty one is null.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Span {
-    start: u32,
-    len: u32,
-}
+pub struct Span(u64);
 
 impl Span {
-    pub(crate) const NULL: Self = Self { start: 0, len: 0 };
+    pub(crate) const NULL: Self = Self(0);
 
     #[inline]
     pub(crate) fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, len: (range.end - range.start) as u32 }
+        Self((range.start as u64) << 32 | (range.end - range.start) as u64)
     }
 
     #[inline]
     pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.len as usize
+        let start = (self.0 >> 32) as usize;
+        start..start + self.len()
+    }
+
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline]
+    pub(crate) fn within(self, padded_text: &[u8]) -> Padded<'_> {
+        Padded::new(&padded_text[self.range().start..], self.len())
     }
 
     #[inline]
     pub(crate) fn is_null(self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 }
 
@@ -202,7 +210,7 @@ impl Batch {
 
     #[inline]
     pub(crate) fn padded(&self, span: Span) -> Padded<'_> {
-        Padded::new(&self.text[span.start as usize..], span.len as usize)
+        span.within(&self.text)
     }
 
     /// One of a row's own columns.

@@ -21,16 +21,14 @@ pub(crate) struct FieldReader {
     pub range: Range<u32>,
     /// The first of the record's lines that it reads, from 0.
     pub nth: usize,
-    /// Whether its value is just the trimmed text of one line.
-    is_simple: bool,
     has_implied_decimals: bool,
     codec: Codec,
     extract: Option<Regex>,
 }
 
-/// A record's lines, each with the place of its text in the batch.
-pub(crate) struct Source<'a> {
-    pub lines: &'a [(&'a Line, usize)],
+/// The lines that a field reads, and where they stand.
+pub(crate) struct Source<'a, Lines> {
+    pub lines: Lines,
     pub file: &'a str,
     pub page: u64,
 }
@@ -51,11 +49,7 @@ impl FieldReader {
         Ok(Self {
             range: field.range().unwrap_or_default(),
             nth: field.line as usize - 1,
-            is_simple: field.from.is_none()
-                && field.lines == 1
-                && field.trim
-                && extract.is_none()
-                && field.null_values.is_empty(),
+
             has_implied_decimals: field.implied_decimals.is_some_and(|digits| digits > 0),
             codec: Codec::new(field)?,
             source: field.clone(),
@@ -63,20 +57,6 @@ impl FieldReader {
             fill,
             extract,
         })
-    }
-
-    /// `spare` is a buffer for values that are not one run of a line's text.
-    #[inline]
-    pub fn read(&self, source: &Source, text: &mut Vec<u8>, spare: &mut Vec<u8>) -> Result<Cut, Cause> {
-        if !self.is_simple {
-            return self.read_elaborate(source, text, spare);
-        }
-        let (line, base) = source.lines[self.nth];
-        let ink = line.trim(self.offsets(line)?);
-        if ink.is_empty() {
-            return Ok(Cut::Blank);
-        }
-        self.check(line.text().slice(ink.start, ink.end), base + ink.start, line, text)
     }
 
     #[inline]
@@ -87,7 +67,6 @@ impl FieldReader {
         }
     }
 
-    #[inline]
     fn check(&self, value: Padded, at: usize, line: &Line, text: &mut Vec<u8>) -> Result<Cut, Cause> {
         let span = self.codec.read(value, at, text).map_err(Cause::Value)?;
         if self.has_implied_decimals && line.width() < self.range.end && self.is_cut_short(value, line) {
@@ -102,11 +81,17 @@ impl FieldReader {
         reaches_end && !value.as_str().contains(self.source.decimal_mark.unwrap_or('.'))
     }
 
-    fn read_elaborate(&self, source: &Source, text: &mut Vec<u8>, spare: &mut Vec<u8>) -> Result<Cut, Cause> {
+    /// `spare` is a buffer for the value, which may not be one run of a line's text.
+    pub fn read<'a>(
+        &self,
+        source: Source<impl Iterator<Item = &'a Line> + Clone>,
+        text: &mut Vec<u8>,
+        spare: &mut Vec<u8>,
+    ) -> Result<Cut, Cause> {
         use std::io::Write;
 
         let start = text.len();
-        let first = source.lines[self.nth].0;
+        let Some(first) = source.lines.clone().next() else { return Ok(Cut::Blank) };
         if let Some(origin) = self.source.from {
             match origin {
                 Origin::File => text.write_all(source.file.as_bytes()),
@@ -120,7 +105,7 @@ impl FieldReader {
 
         let keeps_blanks = !self.source.trim && self.source.field_type == FieldType::Text;
         spare.clear();
-        for (line, _) in source.lines.iter().skip(self.nth).take(self.source.lines as usize) {
+        for line in source.lines {
             let whole = self.offsets(line)?;
             let piece = if keeps_blanks { whole } else { line.trim(whole) };
             if !spare.is_empty() && (keeps_blanks || !piece.is_empty()) {
@@ -160,6 +145,77 @@ impl FieldReader {
             .in_field(kind, place)
             .at(self.range.clone())
             .quoting(line.trim(line.offsets(self.range.clone())))
+    }
+}
+
+/// The usual record, kept small and quick: each value is just the trimmed text of its first line.
+#[derive(Debug)]
+pub(crate) struct QuickCutter {
+    columns: Vec<(Range<u32>, Option<Codec>)>,
+    skipped: Vec<Range<u32>>,
+    /// A narrower line may have cut a number with implied decimals short.
+    least_width: u32,
+}
+
+impl QuickCutter {
+    pub fn new(fields: &[FieldReader]) -> Option<Self> {
+        let is_quick = |FieldReader { source: field, .. }: &FieldReader| {
+            let has_rules =
+                field.extract.is_some() || !field.null_values.is_empty() || field.fill.is_some() || field.required;
+            field.from.is_none() && field.line == 1 && field.lines == 1 && field.trim && !has_rules
+        };
+        let column = |field: &FieldReader| {
+            (field.range.clone(), (field.source.field_type != FieldType::Text).then(|| field.codec.clone()))
+        };
+        fields.iter().all(is_quick).then(|| Self {
+            columns: fields.iter().filter(|field| field.column.is_some()).map(column).collect(),
+            skipped: fields.iter().filter(|field| field.column.is_none()).map(|field| field.range.clone()).collect(),
+            least_width: fields
+                .iter()
+                .filter(|field| field.has_implied_decimals)
+                .map(|field| field.range.end)
+                .max()
+                .unwrap_or(0),
+        })
+    }
+
+    /// Adds a value to each of the record's own columns, and gives their lengths together. `line` has
+    /// a copy at `base` in `text`. If anything is amiss it stops part way, and [`FieldReader`]s must start afresh.
+    #[inline]
+    pub fn cut(&self, line: &Line, base: usize, text: &mut Vec<u8>, columns: &mut [Vec<Span>]) -> Option<usize> {
+        if line.width() < self.least_width {
+            return None;
+        }
+        if line.is_plain() {
+            let len = line.text().len();
+            return self.cut_by(|position| Some(len.min(position as usize)), line, base, text, columns);
+        }
+        self.skipped.iter().all(|range| line.offset(range.start).and(line.offset(range.end)).is_ok()).then_some(())?;
+        self.cut_by(|position| line.offset(position).ok(), line, base, text, columns)
+    }
+
+    #[inline(never)]
+    fn cut_by(
+        &self,
+        offset: impl Fn(u32) -> Option<usize>,
+        line: &Line,
+        base: usize,
+        text: &mut Vec<u8>,
+        columns: &mut [Vec<Span>],
+    ) -> Option<usize> {
+        let mut size = 0;
+        for ((range, codec), column) in self.columns.iter().zip(columns) {
+            let ink = line.trim(offset(range.start)?..offset(range.end)?);
+            let value = match codec {
+                Some(codec) if !ink.is_empty() => {
+                    codec.read(line.text().slice(ink.start, ink.end), base + ink.start, text).ok()?
+                }
+                _ => Span::new(base + ink.start..base + ink.end),
+            };
+            size += value.len();
+            column.push(value);
+        }
+        Some(size)
     }
 }
 

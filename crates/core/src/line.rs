@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::fault::{Cause, Fault};
 use crate::scan::{self, PADDING, Padded};
 
+/// Bits of ink that one unaligned read is sure to give.
+const WORD: usize = 56;
+
 /// What `input` makes of a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Standing {
@@ -189,25 +192,32 @@ impl Line {
     }
 
     /// From the first byte in `offsets` that is not blank to the last.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trim(&self, offsets: Range<usize>) -> Range<usize> {
-        /// Bits that an unaligned read is sure to give.
-        const BITS: usize = 56;
-        let ink_at = |at: usize| {
-            let word = u64::from_le_bytes(*self.ink[at / 8..].first_chunk().expect("the ink is padded"));
-            (word >> (at % 8)) & ((1 << (offsets.end - at).min(BITS)) - 1)
-        };
-        let first = |at: usize, ink: u64| at + ink.trailing_zeros() as usize;
-        let end = |at: usize, ink: u64| at + 64 - ink.leading_zeros() as usize;
-        if offsets.len() <= BITS {
-            let ink = ink_at(offsets.start);
-            let end = end(offsets.start, ink);
-            return first(offsets.start, ink).min(end)..end;
+        if offsets.len() <= WORD { self.trim_word(offsets.start, offsets.len()) } else { self.trim_long(offsets) }
+    }
+
+    #[inline(always)]
+    fn trim_word(&self, at: usize, len: usize) -> Range<usize> {
+        let word = u64::from_le_bytes(self.ink[at / 8..at / 8 + 8].try_into().expect("the slice has eight bytes"));
+        let ink = (word >> (at % 8)) & ((1 << len) - 1);
+        // The extra bits spare both counts their test for zero.
+        let end = (ink << 1 | 1).ilog2() as usize;
+        at + (ink | 1 << end).trailing_zeros() as usize..at + end
+    }
+
+    fn trim_long(&self, offsets: Range<usize>) -> Range<usize> {
+        let (mut first, mut last) = (offsets.start..offsets.start, offsets.end..offsets.end);
+        let mut rest = offsets;
+        while first.is_empty() && !rest.is_empty() {
+            let len = rest.len().min(WORD);
+            (first, rest.start) = (self.trim_word(rest.start, len), rest.start + len);
         }
-        let mut inked = offsets.clone().step_by(BITS).map(|at| (at, ink_at(at))).filter(|(_, ink)| *ink != 0);
-        let Some((at, ink)) = inked.next() else { return offsets.start..offsets.start };
-        let (last_at, last_ink) = inked.next_back().unwrap_or((at, ink));
-        first(at, ink)..end(last_at, last_ink)
+        while last.is_empty() && !rest.is_empty() {
+            let len = rest.len().min(WORD);
+            (last, rest.end) = (self.trim_word(rest.end - len, len), rest.end - len);
+        }
+        first.start..if last.is_empty() { first.end } else { last.end }
     }
 
     /// The characters from the one at `position` on.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanfold_mapping::{Check, FieldType, Input, Kind, Mapping, Role, Unmapped};
 use fanfold_protocol::{Error, Reject};
 
-use crate::cut::{FieldReader, gaps_between};
+use crate::cut::{FieldReader, QuickCutter, gaps_between};
 use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::line::Line;
@@ -47,6 +47,8 @@ pub(crate) struct KindProgram {
     pub tested_lines: Vec<bool>,
     pub tests_page_line: bool,
     pub fields: Vec<FieldReader>,
+    pub quick: Option<QuickCutter>,
+    pub own_columns: usize,
     /// Its own columns, then those that only its parts fill.
     pub columns: Vec<FieldType>,
     /// For each line, the positions that must be blank; empty if unmapped text is ignored.
@@ -191,6 +193,8 @@ impl KindProgram {
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
+            quick: QuickCutter::new(&fields),
+            own_columns,
             gaps: (0..watched).map(gaps_on).collect(),
             lines: record.lines as usize,
             tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),

@@ -57,7 +57,7 @@ pub struct Padded<'a> {
 }
 
 impl<'a> Padded<'a> {
-    pub const EMPTY: Self = Self { with_padding: &[b' '; PADDING], len: 0 };
+    pub const BLOCK: usize = PADDING;
 
     #[inline]
     pub(crate) fn new(with_padding: &'a [u8], len: usize) -> Self {
@@ -96,7 +96,13 @@ impl<'a> Padded<'a> {
         Self::new(&self.with_padding[start..], end - start)
     }
 
-    #[inline]
+    /// The first bytes, with padding after them if the text is shorter.
+    #[inline(always)]
+    pub fn block(self) -> &'a [u8; PADDING] {
+        self.with_padding.first_chunk().expect("the text is padded")
+    }
+
+    #[inline(always)]
     pub fn append_to(self, out: &mut Vec<u8>) {
         if self.len <= PADDING {
             let end = out.len() + self.len;
@@ -108,11 +114,12 @@ impl<'a> Padded<'a> {
     }
 
     /// Whether the text holds a control character or one of `wanted`.
-    #[inline]
+    #[inline(always)]
     pub fn holds_control_or<const N: usize>(self, wanted: [u8; N]) -> bool {
         let found = |at: usize| {
             let lanes = vector(&self.with_padding[at..]);
-            any_of(lanes, wanted) | between(lanes, 0, 0x1F)
+            let controls = lanes.min(u8x16::splat(0x1F)).simd_eq(lanes);
+            wanted.iter().fold(controls, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask()
         };
         let first_in = |at: usize| (found(at) | found(at + 16) << 16).trailing_zeros() as usize;
         if self.len <= 32 {
@@ -122,7 +129,7 @@ impl<'a> Padded<'a> {
     }
 
     /// If the text is 1 to 16 digits, how many zeros lead it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn leading_zeros_of_digits(self) -> Option<usize> {
         let lanes = vector(self.with_padding);
         let all_digits = self.len > 0 && between(lanes, b'0', b'9').trailing_ones() as usize >= self.len;

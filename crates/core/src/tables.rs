@@ -160,16 +160,18 @@ pub struct TableRows<'a> {
 
 impl<'a> TableRows<'a> {
     /// A value for each of the table's columns; none if the row is of another table.
-    #[inline]
+    #[inline(always)]
     pub fn values(&mut self, row: &Row) -> impl Iterator<Item = Padded<'a>> {
         let batch = self.batch;
         self.slots.clear();
         for owner in self.table.feeds[usize::from(row.kind)].iter().flat_map(|feed| &feed.owners) {
             self.slots.push(owning_row(batch, row, owner.way).map_or(NONE, |owning| owning.slot));
         }
-        self.columns[usize::from(row.kind)]
-            .iter()
-            .map(|&(owner, spans)| batch.padded(spans.get(self.slots[owner] as usize).copied().unwrap_or(Span::NULL)))
+        let (slots, text) = (self.slots.as_slice(), batch.text.as_slice());
+        let value = move |&(owner, spans): &(usize, &[Span])| {
+            spans.get(slots[owner] as usize).copied().unwrap_or(Span::NULL).within(text)
+        };
+        self.columns[usize::from(row.kind)].iter().map(value)
     }
 
     /// The index of the line that starts the record from which a row has a column's value.

@@ -4,12 +4,28 @@ use std::sync::Arc;
 
 use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Yield};
 use fanfold_mapping::{Field, Mapping};
+use fanfold_protocol::Fit;
 
 use crate::guess::grid::{Row, overlap};
 use crate::sample::Sample;
 
+/// How far sideways a report is looked for.
+const SHIFT: i32 = 20;
+
 /// `fresh` is the guess for the sample.
-pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
+pub fn fit(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Fit {
+    if fits(mapping, sample, fresh) {
+        return Fit::Good;
+    }
+    // Only positioned matches pin a shift down; a plain table would read under several.
+    let fits_shifted = |by: &i32| {
+        let mut shifted = mapping.clone();
+        !mapping.is_flat() && shifted.shift(*by).is_ok() && fits(&shifted, sample, fresh)
+    };
+    (1..=SHIFT).flat_map(|by| [by, -by]).find(fits_shifted).map_or(Fit::Poor, Fit::IfShifted)
+}
+
+fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
     let Some((read, rejected)) = try_on_head(mapping, sample) else { return false };
     // A few bad lines are what the mapping is there to find.
     if read == 0 || rejected * 10 > read + 10 * u64::from(read >= 5) {

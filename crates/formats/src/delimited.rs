@@ -71,14 +71,7 @@ impl Writer for Delimited {
             let mut rows = table.rows(batch);
             for row in batch.good_rows().filter(|row| table.takes(row)) {
                 let start = out.len();
-                for (value, style) in rows.values(row).zip(styles.iter()) {
-                    match style {
-                        Style::Plain => value.append_to(out),
-                        Style::Text => cells.text(value, out),
-                        other => cells.restyled(value, other, out)?,
-                    }
-                    out.push(cells.delimiter);
-                }
+                cells.values(rows.values(row), styles, out)?;
                 out.pop();
                 // Readers skip an empty line, and would lose the row.
                 if out.len() == start {
@@ -113,17 +106,57 @@ impl Cells {
         out.extend_from_slice(line_end.as_bytes());
     }
 
-    #[inline]
-    fn text(&mut self, value: Padded, out: &mut Vec<u8>) {
-        if value.holds_control_or([self.delimiter, b'"'])
-            || matches!(value.bytes().first(), Some(b'=' | b'@' | b'+' | b'-'))
-        {
-            let escape = self.escapes_formulas && is_formula(value.as_str());
-            self.formulas_escaped += u64::from(escape);
-            self.quoted_if_needed(value.bytes(), escape, out);
-        } else {
-            value.append_to(out);
+    /// Writes a delimiter after each value.
+    #[inline(never)]
+    fn values<'a>(
+        &mut self,
+        values: impl Iterator<Item = Padded<'a>>,
+        styles: &[Style],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        /// Short values are gathered here, where the length stays in a register.
+        const GATHERED: usize = 256;
+        let (mut gathered, mut len) = ([0; GATHERED + 64], 0);
+        let delimiter = self.delimiter;
+        for (value, style) in values.zip(styles) {
+            let is_quick = value.len() <= Padded::BLOCK
+                && len < GATHERED
+                && match style {
+                    Style::Plain => true,
+                    Style::Text => !is_awkward(value, delimiter),
+                    _ => false,
+                };
+            if is_quick {
+                gathered[len..len + Padded::BLOCK].copy_from_slice(value.block());
+                gathered[len + value.len()] = delimiter;
+                len += value.len() + 1;
+                continue;
+            }
+            out.extend_from_slice(&gathered[..std::mem::take(&mut len)]);
+            match style {
+                Style::Plain => value.append_to(out),
+                Style::Text => self.text(value, out),
+                other => self.restyled(value, other, out)?,
+            }
+            out.push(delimiter);
         }
+        out.extend_from_slice(&gathered[..len]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn text(&mut self, value: Padded, out: &mut Vec<u8>) {
+        if !is_awkward(value, self.delimiter) {
+            return value.append_to(out);
+        }
+        let escape = self.escapes_formulas && is_formula(value.bytes());
+        self.formulas_escaped += u64::from(escape);
+        if escape || value.holds_control_or([b'"']) || !value.holds_control_or([self.delimiter]) {
+            return self.quoted_if_needed(value.bytes(), escape, out);
+        }
+        out.push(b'"');
+        value.append_to(out);
+        out.push(b'"');
     }
 
     fn quoted_if_needed(&self, text: &[u8], escape: bool, out: &mut Vec<u8>) {
@@ -138,6 +171,7 @@ impl Cells {
         out.extend(needs_quotes.then_some(b'"'));
     }
 
+    #[inline(never)]
     fn restyled(&self, value: Padded, style: &Style, out: &mut Vec<u8>) -> Result<(), Error> {
         let text = value.as_str();
         let restyled = match style {
@@ -154,6 +188,14 @@ impl Cells {
     }
 }
 
+/// Whether a text may need quotes or an escape.
+#[inline(always)]
+fn is_awkward(value: Padded, delimiter: u8) -> bool {
+    const STARTS_FORMULA: u128 = 1 << b'=' | 1 << b'@' | 1 << b'+' | 1 << b'-';
+    // An empty text's first byte is padding, which at worst sends it the slow way.
+    value.holds_control_or([delimiter, b'"']) | (STARTS_FORMULA >> (value.block()[0] & 0x7F) & 1 == 1)
+}
+
 fn format_date(date: Date, format: &str) -> Result<String, Error> {
     let fault = |what: &dyn std::fmt::Display| {
         Error::mapping(format!("output: date_format {format} cannot write a date: {what}"))
@@ -166,11 +208,15 @@ fn format_date(date: Date, format: &str) -> Result<String, Error> {
 }
 
 /// Whether a spreadsheet would run this text.
-fn is_formula(text: &str) -> bool {
+fn is_formula(text: &[u8]) -> bool {
+    if !matches!(text.first(), Some(b'+' | b'-')) {
+        return matches!(text.first(), Some(b'=' | b'@'));
+    }
+    let text = String::from_utf8_lossy(text);
     let is_number = || {
         let digits = text[1..].trim_start();
         digits.starts_with(|c: char| c.is_ascii_digit() || c == '.')
             && digits.replace(['d', 'D'], "e").trim_end().parse::<f64>().is_ok()
     };
-    text.starts_with(['=', '@']) || (text.starts_with(['+', '-']) && text.contains(char::is_alphabetic) && !is_number())
+    text.contains(char::is_alphabetic) && !is_number()
 }

@@ -115,7 +115,7 @@ pub enum Reply {
     Guessed {
         mapping: Mapping,
         doubts: Vec<String>,
-        in_hand_fits: bool,
+        in_hand: Fit,
     },
     /// The mapping can run, and has these tables; or why it cannot.
     Compiled(Result<Vec<TableShape>, Error>),
@@ -152,6 +152,15 @@ pub enum Reply {
     },
     Retyped(Vec<Change>),
     Taught(Result<(Mapping, usize), String>),
+}
+
+/// How a mapping made for one file suits another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fit {
+    Good,
+    /// It would, moved sideways by so many positions.
+    IfShifted(i32),
+    Poor,
 }
 
 /// How far the file's lines have been counted.

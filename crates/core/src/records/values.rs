@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::assemble::{Assembler, Buffers};
 use crate::batch::{LineEntry, Span};
-use crate::cut::{Cut, FieldReader, Source, gaps_between, text_in};
+use crate::cut::{Cut, Source, gaps_between, text_in};
 use crate::fault::{Cause, Fault};
 use crate::line::Line;
 
@@ -60,58 +60,14 @@ impl Assembler<'_> {
             }
         }
 
+        let (line, batch) = (&self.window.at(0).line, &mut self.state.batch);
+        // Only other text than ASCII can be lacking in the output's encoding.
+        let quick = program.quick.as_ref().filter(|_| self.program.narrow_output.is_none() || line.is_plain());
+        let size = quick
+            .and_then(|quick| quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[kind]));
+        let weight = program.weight + size.unwrap_or_else(|| self.cut_with_care(kind, entry.page));
         let batch = &mut self.state.batch;
-        let Buffers { places, faults, value: spare, .. } = &mut *self.buffers;
-        let first = (&self.window.at(0).line, entry.text.range().start);
-        let several: Vec<(&Line, usize)>;
-        let lines = if program.lines == 1 {
-            std::slice::from_ref(&first)
-        } else {
-            let line = |nth: usize| places.get(nth).map_or(&*MISSING_LINE, |&place| &self.window.at(place).line);
-            let later = (1..program.lines).map(|nth| (line(nth), batch.append(line(nth).text().bytes()).range().start));
-            several = std::iter::once(first).chain(later).collect();
-            &several
-        };
-        let source = Source { lines, file: self.file, page: entry.page };
-        let doubt = !faults.is_empty();
-        let has_wide_text = lines.iter().any(|(line, _)| !line.is_plain());
-        let narrow_output = self.program.narrow_output.as_ref();
-
-        let columns = &mut batch.columns[kind];
-        let (mut filled, mut weight) = (0, program.weight);
-        for (place, field) in program.fields.iter().enumerate() {
-            let mut refuse = |cause| note_fault(faults, field, cause, (kind, place), lines);
-            let Some(column) = field.column else {
-                if has_wide_text && let Err(cause) = field.offsets(lines[field.nth].0) {
-                    refuse(cause);
-                }
-                continue;
-            };
-            let mut cut = field.read(&source, &mut batch.text, spare);
-            if let Some(fill) = field.fill {
-                cut = self.state.fills[fill].apply(cut, lines[field.nth].0.number, doubt, &mut batch.text);
-            }
-            let value = match cut {
-                Ok(Cut::Value(value)) if !field.source.required || !value.is_null() => value,
-                Ok(Cut::Blank) if !field.source.required => Span::NULL,
-                unusable => {
-                    refuse(unusable.err().unwrap_or(Cause::Required));
-                    Span::NULL
-                }
-            };
-            if let Some(encoding) = narrow_output
-                && !batch.text[value.range()].is_ascii()
-            {
-                spare.clear();
-                if let Err(character) = encoding.encode(&String::from_utf8_lossy(&batch.text[value.range()]), spare) {
-                    refuse(Cause::Unwritable(character));
-                }
-            }
-            columns[column].push(value);
-            weight += value.range().len();
-            filled += 1;
-        }
-        columns[filled..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
+        batch.columns[kind][program.own_columns..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
         // Fields may overlap, and a flat row repeats its ancestors, so the text's size is no measure of the output's.
         batch.weight += weight + self.state.open[..program.depth].iter().map(|open| open.weight).sum::<usize>();
         self.buffers.weight = weight;
@@ -121,6 +77,63 @@ impl Assembler<'_> {
             self.note_first_fault();
         }
         self.state.batch.add_row(kind, index, parent, pages)
+    }
+
+    /// Fills the record's own columns, whatever its fields and lines are like, and gives the values' lengths together.
+    #[inline(never)]
+    fn cut_with_care(&mut self, kind: usize, page: u64) -> usize {
+        let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
+        let mut size = 0;
+        for (place, field) in self.program.kinds[kind].fields.iter().enumerate() {
+            let value = self.cut_field(kind, place, page, doubt);
+            if let Some(column) = field.column {
+                let column = &mut self.state.batch.columns[kind][column];
+                column.truncate(slot);
+                column.push(value);
+                size += value.len();
+            }
+        }
+        size
+    }
+
+    /// A fault gives null, and joins the record's.
+    fn cut_field(&mut self, kind: usize, place: usize, page: u64, doubt: bool) -> Span {
+        let field = &self.program.kinds[kind].fields[place];
+        let Buffers { places, faults, value: spare, .. } = &mut *self.buffers;
+        let text = &mut self.state.batch.text;
+        let line = |nth: usize| places.get(nth).map_or(&*MISSING_LINE, |&place| &self.window.at(place).line);
+        let first = line(field.nth);
+        let source =
+            Source { lines: (field.nth..field.nth + field.source.lines as usize).map(line), file: self.file, page };
+
+        let mut cut = match field.column {
+            Some(_) => field.read(source, text, spare),
+            None => field.offsets(first).map(|_| Cut::Value(Span::NULL)),
+        };
+        if let Some(fill) = field.fill {
+            cut = self.state.fills[fill].apply(cut, first.number, doubt, text);
+        }
+        let value = cut.map(|cut| if let Cut::Value(value) = cut { value } else { Span::NULL }).and_then(|value| {
+            match &self.program.narrow_output {
+                _ if value.is_null() && field.source.required && field.column.is_some() => Err(Cause::Required),
+                Some(encoding) => {
+                    spare.clear();
+                    encoding
+                        .encode(&String::from_utf8_lossy(&text[value.range()]), spare)
+                        .map(|()| value)
+                        .map_err(Cause::Unwritable)
+                }
+                None => Ok(value),
+            }
+        });
+        value.unwrap_or_else(|cause| {
+            let fault = field.fault(cause, kind, place, first);
+            // A fault of the line's own is reported before one that it only inherits.
+            let inherited =
+                faults.iter().position(|(_, other)| other.follows().is_some()).filter(|_| fault.follows().is_none());
+            faults.insert(inherited.unwrap_or(faults.len()), (field.nth.min(places.len() - 1), fault));
+            Span::NULL
+        })
     }
 
     /// Looks again at a line with text in a gap, now counting what sibling parts and the
@@ -141,19 +154,4 @@ impl Assembler<'_> {
             self.buffers.faults.push((nth, fault));
         }
     }
-}
-
-#[cold]
-fn note_fault(
-    faults: &mut Vec<(usize, Fault)>,
-    field: &FieldReader,
-    cause: Cause,
-    (kind, place): (usize, usize),
-    lines: &[(&Line, usize)],
-) {
-    let fault = field.fault(cause, kind, place, lines[field.nth].0);
-    // A fault of the line's own is reported before one that it only inherits.
-    let inherited =
-        faults.iter().position(|(_, other)| other.follows().is_some()).filter(|_| fault.follows().is_none());
-    faults.insert(inherited.unwrap_or(faults.len()), (field.nth, fault));
 }

@@ -57,7 +57,7 @@ impl Codec {
 
     /// Reads `value`, a copy of which stands at `at` in `out`. The result is a part of that copy
     /// where it can be, and is appended otherwise.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
         let start = out.len();
         match &self.0 {

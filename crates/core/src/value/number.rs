@@ -37,7 +37,7 @@ impl Style {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
         let first = value.bytes().first().copied().unwrap_or(0);
         let signed = usize::from(first == b'-' || first == b'+');
@@ -64,6 +64,7 @@ impl Style {
         }
     }
 
+    #[inline(never)]
     fn read_any(&self, text: &[u8], out: &mut Vec<u8>) -> Result<Span, ValueFault> {
         let mut affixes = Affixes::default();
         let mut rest = text;

@@ -66,6 +66,55 @@ pub struct Pattern {
     day_of_year: bool,
     half_day: bool,
     first_year: i16,
+    full_width: Option<FullWidth>,
+}
+
+/// A date of year, month and day with every digit written, which needs no parsing.
+#[derive(Clone, Debug)]
+struct FullWidth {
+    len: usize,
+    /// Where the year, the month and the day start.
+    starts: [usize; 3],
+    literals: Vec<(usize, u8)>,
+}
+
+impl FullWidth {
+    fn new(parts: &[Part]) -> Option<Self> {
+        let mut layout = Self { len: 0, starts: [0; 3], literals: Vec::new() };
+        for &part in parts {
+            match part {
+                Part::Number { unit, digits, .. } => {
+                    layout.starts[[Unit::Year, Unit::Month, Unit::Day].iter().position(|&known| known == unit)?] =
+                        layout.len;
+                    layout.len += usize::from(digits);
+                }
+                Part::Literal(byte) => {
+                    layout.literals.push((layout.len, byte));
+                    layout.len += 1;
+                }
+                _ => return None,
+            }
+        }
+        Some(layout)
+    }
+
+    #[inline]
+    fn read(&self, text: &[u8]) -> Option<[u8; 10]> {
+        if text.len() != self.len || self.literals.iter().any(|&(at, byte)| text[at] != byte) {
+            return None;
+        }
+        let [year, month, day] = self.starts;
+        let ([a, b, c, d], [e, f], [g, h]) =
+            (*text[year..].first_chunk()?, *text[month..].first_chunk()?, *text[day..].first_chunk()?);
+        let digits = [a, b, c, d, e, f, g, h].map(|digit| i16::from(digit.wrapping_sub(b'0')));
+        if digits.iter().fold(false, |bad, digit| bad | (*digit > 9)) {
+            return None;
+        }
+        let two = |at: usize| digits[at] * 10 + digits[at + 1];
+        let year = two(0) * 100 + two(2);
+        (year > 0 && Date::new(year, two(4) as i8, two(6) as i8).is_ok())
+            .then_some([a, b, c, d, b'-', e, f, b'-', g, h])
+    }
 }
 
 impl Pattern {
@@ -127,11 +176,22 @@ impl Pattern {
             day_of_year: has(Unit::DayOfYear),
             half_day: has(Unit::HourOfHalfDay),
             first_year: field.first_year.unwrap_or(1950),
+            full_width: FullWidth::new(&parts),
             parts,
         })
     }
 
-    pub fn read(&self, mut text: &[u8], out: &mut Vec<u8>) -> Result<(), ValueFault> {
+    #[inline]
+    pub fn read(&self, text: &[u8], out: &mut Vec<u8>) -> Result<(), ValueFault> {
+        match self.full_width.as_ref().and_then(|layout| layout.read(text)) {
+            Some(date) => out.extend_from_slice(&date),
+            None => self.read_any(text, out)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_any(&self, mut text: &[u8], out: &mut Vec<u8>) -> Result<(), ValueFault> {
         let mut numbers = [0_i16; 9];
         let (mut weekday, mut afternoon, mut fraction) = (None, false, &text[..0]);
         for &part in &self.parts {

@@ -1,15 +1,25 @@
 //! Requests that are answered from the sample, at once.
 
-use fanfold_discover::{Evidence, check_offers, describe, fits, guess, lines_of};
+use fanfold_discover::{Evidence, check_offers, describe, fit, guess, lines_of};
 use fanfold_mapping::{Change, Field, FieldType, Mapping};
-use fanfold_protocol::{Reply, Suggestions};
+use fanfold_protocol::{Fit, Reply, Request, Suggestions};
 
 use super::Context;
 
-pub fn guessed(in_hand: Option<&Mapping>, context: &Context) -> Reply {
+pub fn answer(request: &Request, context: &Context) -> Reply {
+    match request {
+        Request::Guess { in_hand } => guessed(in_hand.as_ref(), context),
+        Request::Suggest { kind, place } => suggested(*kind, *place, context),
+        Request::Retype { kind, places, field_type } => retyped(*kind, places, *field_type, context),
+        // What is left is a search for a text that cannot be searched for.
+        _ => Reply::Found(None),
+    }
+}
+
+fn guessed(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     let fresh = guess(context.sample);
-    let in_hand_fits = in_hand.is_some_and(|mapping| fits(mapping, context.sample, &fresh.mapping));
-    Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, in_hand_fits }
+    let in_hand = in_hand.map_or(Fit::Poor, |mapping| fit(mapping, context.sample, &fresh.mapping));
+    Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, in_hand }
 }
 
 fn evidence<'a>(kind: usize, field: &Field, context: &'a Context) -> Evidence<'a> {
@@ -17,7 +27,7 @@ fn evidence<'a>(kind: usize, field: &Field, context: &'a Context) -> Evidence<'a
     Evidence::of_field(field, lines_of(context.mapping, kind, field.line, stretches).into_iter(), stretches.whole)
 }
 
-pub fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
+fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
     let field = context.mapping.record(kind).and_then(|record| record.fields.get(place));
     let suggestions = field.map(|field| Suggestions {
         readings: evidence(kind, field, context)
@@ -34,7 +44,7 @@ pub fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
     Reply::Suggested { kind, place, suggestions: suggestions.unwrap_or_default() }
 }
 
-pub fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
+fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
     let change = |&place: &usize| {
         let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.from.is_none())?;
         let evidence = evidence(kind, field, context);

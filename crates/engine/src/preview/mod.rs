@@ -43,6 +43,7 @@ pub enum PreviewStep {
 }
 
 /// What a task did with its turn.
+#[expect(clippy::large_enum_variant, reason = "a turn is returned and used, never stored")]
 enum Turn {
     Answers(Reply),
     Wants(Want),
@@ -54,7 +55,7 @@ enum Turn {
 enum Task {
     Lines(Box<LineTask>),
     Rows(Box<RowTask>),
-    Advice(Request),
+    Advice(Box<Request>),
 }
 
 /// What every task may consult.
@@ -137,7 +138,7 @@ impl Preview {
         let lines = LineTask::new(&request).map(|task| Task::Lines(Box::new(task)));
         let task = lines
             .or_else(|| RowTask::new(&request).map(|task| Task::Rows(Box::new(task))))
-            .unwrap_or(Task::Advice(request));
+            .unwrap_or(Task::Advice(Box::new(request)));
         self.tasks.retain(|(other, _)| *other != urgency);
         self.tasks.insert(self.tasks.partition_point(|(other, _)| *other < urgency), (urgency, task));
     }
@@ -152,7 +153,7 @@ impl Preview {
     fn set_mapping(&mut self, revision: u32, mapping: Mapping) {
         self.revision = revision;
         self.replies.clear();
-        self.tasks.retain(|(_, task)| matches!(task, Task::Advice(Request::Guess { .. })));
+        self.tasks.clear();
         if mapping.input != self.mapping.input {
             self.stretches.take();
         }
@@ -207,15 +208,7 @@ impl Preview {
         let (mut awaits_index, mut awaits_check) = (false, false);
         for place in 0..self.tasks.len() {
             let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {
-                (Task::Advice(Request::Guess { in_hand }), ..) => {
-                    Turn::Answers(advice::guessed(in_hand.as_ref(), &context))
-                }
-                (Task::Advice(Request::Suggest { kind, place }), ..) => {
-                    Turn::Answers(advice::suggested(*kind, *place, &context))
-                }
-                (Task::Advice(Request::Retype { kind, places, field_type }), ..) => {
-                    Turn::Answers(advice::retyped(*kind, places, *field_type, &context))
-                }
+                (Task::Advice(request), ..) => Turn::Answers(advice::answer(request, &context)),
                 (Task::Lines(task), Some(index), _) => task.step(index, &context),
                 (Task::Rows(task), Some(index), Some(check)) => task.step(index, check, &self.tables, &context),
                 // The mapping does not compile, and its reply has said so.

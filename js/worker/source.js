@@ -1,0 +1,87 @@
+// Reads the user's file, and notices when it is no longer the file that was opened.
+
+const SEQUENTIAL_BYTES = 1 << 20;
+const OPEN_STREAMS = 3;
+const UNPACKED_LIMIT = 500_000_000;
+
+/** A failure whose message is written for the user. */
+class HostError extends Error {}
+
+/** @param {unknown} [cause] */
+function unreadable(cause) {
+  return new HostError("The file has changed or moved since it was opened, or can no longer be read. Open it again.", { cause });
+}
+
+/** Reads on from one offset. A stream is much faster than slices, and reads ahead while the engine works. */
+class Cursor {
+  /**
+   * @param {Blob} file
+   * @param {number} offset
+   */
+  constructor(file, offset) {
+    this.offset = offset;
+    this.size = file.size;
+    this.reader = (offset > 0 ? file.slice(offset) : file).stream().getReader({ mode: "byob" });
+    this.buffer = new ArrayBuffer(SEQUENTIAL_BYTES);
+  }
+
+  /**
+   * The next bytes, valid until the next call; none at the end.
+   * @returns {Promise<Uint8Array<ArrayBuffer>>}
+   */
+  async next() {
+    const { value } = await this.reader.read(new Uint8Array(this.buffer)).catch((cause) => Promise.reject(unreadable(cause)));
+    const bytes = value ?? new Uint8Array();
+    this.buffer = bytes.buffer;
+    this.offset += bytes.length;
+    if (this.offset > this.size || (bytes.length === 0 && this.offset < this.size)) throw unreadable();
+    return bytes;
+  }
+}
+
+class Source {
+  /** @param {Blob} file */
+  constructor(file) {
+    this.file = file;
+    /** @type {Cursor[]} */
+    this.cursors = [];
+  }
+
+  /**
+   * A short read is given whole. A long one is part of a pass, and may be given in part.
+   * @param {number} offset
+   * @param {number} length
+   * @returns {Promise<Uint8Array<ArrayBuffer>>}
+   */
+  async read(offset, length) {
+    if (length <= SEQUENTIAL_BYTES || offset + length === this.file.size) {
+      const bytes = await this.file.slice(offset, offset + length).arrayBuffer().catch((cause) => Promise.reject(unreadable(cause)));
+      if (bytes.byteLength !== length) throw unreadable();
+      return new Uint8Array(bytes);
+    }
+    const cursor = this.cursors.find((open) => open.offset === offset) ?? new Cursor(this.file, offset);
+    this.cursors = [cursor, ...this.cursors.filter((open) => open !== cursor)];
+    for (const stale of this.cursors.splice(OPEN_STREAMS)) stale.reader.cancel().catch(() => {});
+    return cursor.next();
+  }
+}
+
+/**
+ * The viewer needs to seek, so it is given a gzip file unpacked. A download streams the original.
+ * @param {Blob} file
+ * @returns {Promise<Blob>}
+ */
+async function seekable(file) {
+  const [first, second, third] = await new Source(file).read(0, Math.min(3, file.size));
+  if (first !== 0x1f || second !== 0x8b || third !== 0x08) return file;
+  const advice = "Unpack it first, or use the command line.";
+  const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  const parts = [];
+  for (let size = 0; ; ) {
+    const { value } = await reader.read().catch((cause) => Promise.reject(new HostError(`This gzip file is damaged, or has several members. ${advice}`, { cause })));
+    if (!value) return new Blob(parts);
+    size += value.length;
+    if (size > UNPACKED_LIMIT) throw new HostError(`This gzip file holds more than ${UNPACKED_LIMIT / 1e6} MB. ${advice}`);
+    parts.push(new Blob([value]));
+  }
+}

@@ -1,0 +1,19 @@
+// Inputs that several suites use.
+
+export const STOCK = `Stock at month end
+CODE  ITEM            COUNTED         VALUE
+0071  Hex bolt        2026-01-31   1,200.50
+0412  Seal kit, big   2026-02-01     -44.60
+1300  Café filter     2026-02-02       0.07
+`;
+
+export const STOCK_CSV = `CODE,ITEM,COUNTED,VALUE
+0071,Hex bolt,2026-01-31,1200.50
+0412,"Seal kit, big",2026-02-01,-44.60
+1300,Café filter,2026-02-02,0.07
+`;
+
+/** A mapping of one record type, from `[name, start, length, other keys]` for each field. */
+export function flat(fields, input = {}) {
+  return { input, records: [{ name: "row", fields: fields.map(([name, start, length, rest]) => ({ name, start, length, ...rest })) }] };
+}

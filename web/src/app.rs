@@ -1,0 +1,100 @@
+//! The frame: the layout, dropping and pasting, and the shortcuts that work everywhere.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, DragEvent, Element, File, FileList, KeyboardEvent};
+
+use crate::controls::when;
+use crate::host::text_file;
+use crate::store::Store;
+use crate::{download, header, notices, panels, results, status, viewer, welcome};
+
+pub fn files_in(list: Option<FileList>) -> Vec<File> {
+    list.map_or(Vec::new(), |list| (0..list.length()).filter_map(|place| list.get(place)).collect())
+}
+
+/// Whether the event is aimed at a box that has its own use for keys and pastes.
+fn is_in_text_box(event: &web_sys::Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| {
+        target.matches("textarea, input[type=text], input[type=search], input[type=number]").unwrap_or(false)
+    })
+}
+
+fn brings_files(event: &DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}
+
+pub fn app(store: Store) -> impl IntoView {
+    let is_dropping = RwSignal::new(false);
+    let picker = NodeRef::<leptos::html::Input>::new();
+    let has_file = move || store.file.with(Option::is_some);
+
+    let drag_over = move |event: DragEvent| {
+        if brings_files(&event) {
+            event.prevent_default();
+            is_dropping.set(true);
+        }
+    };
+    let drop = move |event: DragEvent| {
+        is_dropping.set(false);
+        if brings_files(&event) {
+            event.prevent_default();
+            store.open_all(files_in(event.data_transfer().and_then(|data| data.files())));
+        }
+    };
+    let paste = move |event: ClipboardEvent| {
+        let Some(data) = event.clipboard_data().filter(|_| !is_in_text_box(&event)) else { return };
+        let text = data.get_data("text/plain").unwrap_or_default();
+        // With a file open, a stray paste of a word should not replace it.
+        let is_data = if untrack(has_file) { text.trim().contains('\n') } else { !text.trim().is_empty() };
+        let files = files_in(data.files());
+        store.open_all(if files.is_empty() && is_data {
+            text_file(&text, "pasted.txt").into_iter().collect()
+        } else {
+            files
+        });
+    };
+    let shortcut = move |event: KeyboardEvent| {
+        if !(event.ctrl_key() || event.meta_key()) || is_in_text_box(&event) {
+            return;
+        }
+        match (event.key().to_lowercase().as_str(), event.shift_key()) {
+            ("z", false) => store.undo(),
+            ("z", true) | ("y", _) => store.redo(),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+
+    let workspace = move || {
+        view! {
+            <aside class="left" aria-label="Settings">{panels::input(store)}{panels::kinds(store)}{panels::output(store)}</aside>
+            <main>{notices::notices(store)}{viewer::viewer(store)}{results::results(store)}</main>
+            <aside class="right" aria-label="Details">{panels::field(store)}{panels::kind(store)}</aside>
+            {status::status(store)}
+        }
+        .into_any()
+    };
+    view! {
+        <div
+            class="app"
+            class:working=has_file
+            tabindex="-1"
+            on:dragenter=drag_over
+            on:dragover=drag_over
+            on:drop=drop
+            on:paste=paste
+            on:keydown=shortcut
+            on:focusout=move |_| store.end_gesture()
+        >
+            {header::header(store, picker)}
+            {when(has_file, workspace)}
+            {when(move || !has_file(), move || welcome::welcome(store, picker))}
+            {download::progress(store)}
+            <div class="drop-cover" hidden=move || !is_dropping.get() on:dragleave=move |_| is_dropping.set(false)>
+                <p>"Drop it here. It stays on this device."</p>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,212 @@
+//! Downloading: the job, the choice about rejects, and its progress.
+
+use fanfold_mapping::Format;
+use fanfold_protocol::{ErrorKind, Request, Summary, plural};
+use leptos::prelude::*;
+
+use crate::controls::{button, icon_button};
+use crate::header::size_in_words;
+use crate::host::{Event, JobOptions, JobOrder};
+use crate::notices::sentence;
+use crate::store::{Store, Tab};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Download {
+    /// There are rejects: how many, if that is known, and the first.
+    Asking {
+        rejected: Option<u64>,
+        first: String,
+    },
+    Running {
+        size: u64,
+        read: u64,
+    },
+    /// Each saved file's stream and name.
+    Done {
+        summary: Summary,
+        files: Vec<(&'static str, String)>,
+    },
+    Failed(String),
+}
+
+impl Download {
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Running { .. })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    WholeTable,
+    GoodRowsAndRejects,
+    Audit,
+}
+
+impl Store {
+    pub fn can_download(self) -> bool {
+        self.revision.get() > 0 && !self.download.with(|download| download.as_ref().is_some_and(Download::is_running))
+    }
+
+    pub fn start_download(self) {
+        // Plain text is written with no regard to the fields, so their rejects are not its own.
+        let counts_apply = self.seen.checked_is_current.get_untracked()
+            && self.mapping.with_untracked(|mapping| mapping.output.format != Format::Text);
+        let known = self.seen.checked.with_untracked(|checked| {
+            let first = checked.problems.first()?.instances.first()?;
+            Some(Download::Asking {
+                rejected: checked.done.then_some(checked.summary.rejected),
+                first: format!("Line {}: {}", first.number, first.reason),
+            })
+        });
+        match known.filter(|_| counts_apply) {
+            Some(asking) => self.download.set(Some(asking)),
+            None => self.run(Wanted::WholeTable),
+        }
+    }
+
+    pub fn save_audit(self) {
+        self.run(Wanted::Audit);
+    }
+
+    fn run(self, wanted: Wanted) {
+        let Some(file) = self.file.get_untracked() else { return };
+        let options = JobOptions {
+            destination: if wanted == Wanted::Audit { "nowhere" } else { "file_or_zip" },
+            keep_going: wanted != Wanted::WholeTable,
+            list_rejects: wanted == Wanted::GoodRowsAndRejects,
+            audit: wanted == Wanted::Audit,
+        };
+        let order = JobOrder { mapping: self.mapping.get_untracked(), options };
+        let (stem, size) = (self.file_stem(), file.size);
+        let listen = move |event| match event {
+            Event::Progress(read) => self.download.set(Some(Download::Running { size, read })),
+            Event::Done { summary, file_name } => {
+                self.deliver(wanted, summary, &stem, file_name.as_deref(), &file.name)
+            }
+            Event::Failed(error) => {
+                self.ask(&Request::Rest(false));
+                let (kind, text) = (error.kind, sentence(&fanfold_protocol::Error { file: None, ..error }.to_string()));
+                self.download.set(Some(if kind == ErrorKind::Reject {
+                    Download::Asking { rejected: None, first: text }
+                } else {
+                    Download::Failed(text)
+                }));
+            }
+            Event::Reply(_) | Event::Size(_) => {}
+        };
+        self.download.set(Some(Download::Running { size, read: 0 }));
+        self.ask(&Request::Rest(true));
+        self.set_job(|host, file| Some(host.job(file, &order, listen)));
+    }
+
+    fn deliver(self, wanted: Wanted, summary: Summary, stem: &str, file_name: Option<&str>, input_name: &str) {
+        self.ask(&Request::Rest(false));
+        let extension = file_name.and_then(|name| name.rsplit('.').next()).unwrap_or_default();
+        let table = Some(format!("{stem}.{extension}"))
+            .filter(|name| name != input_name)
+            .unwrap_or(format!("{stem}.converted.{extension}"));
+        let files = match wanted {
+            Wanted::WholeTable => vec![("table", table)],
+            Wanted::GoodRowsAndRejects => vec![("table", table), ("rejects", format!("{stem}.rejects.csv"))],
+            Wanted::Audit => vec![("audit", format!("{stem}.summary.json"))],
+        };
+        self.with_job(|job| files.iter().for_each(|(stream, name)| job.save(stream, name)));
+        // A browser may hold back the second of two files, so those stay at hand until the message is closed.
+        if files.len() == 1 {
+            self.with_job(crate::host::Job::release);
+        }
+        self.download.set(Some(Download::Done { summary, files }));
+    }
+
+    pub fn end_download(self) {
+        self.set_job(|_, _| None);
+        self.download.set(None);
+        self.ask(&Request::Rest(false));
+    }
+
+    fn go_to_first_problem(self) {
+        self.end_download();
+        self.tab.set(Tab::Problems);
+        if let Some(place) =
+            self.seen.checked.with_untracked(|checked| Some(checked.problems.first()?.instances.first()?.place.clone()))
+        {
+            self.reveal(&place);
+        }
+    }
+}
+
+pub fn progress(store: Store) -> impl IntoView {
+    // Progress changes many times a second, and must not rebuild the button that cancels it.
+    let stage = Memo::new(move |_| {
+        store
+            .download
+            .get()
+            .map(|download| if download.is_running() { Download::Running { size: 0, read: 0 } } else { download })
+    });
+    let close = move || icon_button("×", "Close".into(), move || store.end_download());
+    move || {
+        Some(match stage.get()? {
+            Download::Asking { rejected, first } => question(store, rejected, first),
+            Download::Running { .. } => {
+                let counts = move || if let Some(Download::Running { size, read }) = store.download.get() { (read, size) } else { (0, 0) };
+                view! {
+                    <div class="toast" role="status" aria-label="Conversion">
+                        <p><b>"Converting"</b>" "{move || format!("{} of {}", size_in_words(counts().0), size_in_words(counts().1))}</p>
+                        {button("Cancel", "", move || store.end_download())}
+                        <progress max="1000" value=move || counts().0 * 1000 / counts().1.max(1)></progress>
+                    </div>
+                }
+                .into_any()
+            }
+            Download::Done { summary, files } => {
+                let names: Vec<&str> = files.iter().map(|(_, name)| name.as_str()).collect();
+                let again = |(stream, name): &(&'static str, String)| {
+                    let (stream, name) = (*stream, name.clone());
+                    button(format!("Save the {stream} again"), "link", move || store.with_job(|job| job.save(stream, &name)))
+                };
+                let again = (files.len() > 1).then(|| view! { <p class="again">{files.iter().map(again).collect_view()}</p> });
+                view! {
+                    <div class="toast" role="status" aria-label="Conversion">
+                        <p><b>{format!("Saved {}", names.join(" and "))}</b></p>
+                        {close()}
+                        <p class="soft">{summary.to_string()}</p>
+                        {again}
+                    </div>
+                }
+                .into_any()
+            }
+            Download::Failed(why) => view! {
+                <div class="toast fault" role="alert"><p><b>"Nothing was saved"</b></p>{close()}<p>{why}" Your mapping is kept."</p></div>
+            }
+            .into_any(),
+        })
+    }
+}
+
+fn question(store: Store, rejected: Option<u64>, first: String) -> AnyView {
+    let dialog = NodeRef::<leptos::html::Dialog>::new();
+    dialog.on_load(|dialog| drop(dialog.show_modal()));
+    let title = match rejected {
+        Some(1) => "1 line is rejected".into(),
+        Some(count) => format!("{} are rejected", plural(count, "line")),
+        None => "Some lines are rejected".into(),
+    };
+    let answer = move |act: fn(Store)| {
+        move || {
+            dialog.get_untracked().inspect(|dialog| dialog.close());
+            act(store);
+        }
+    };
+    view! {
+        <dialog node_ref=dialog aria-label="Rejected lines" on:cancel=move |_: web_sys::Event| store.end_download()>
+            <h2>{title}</h2>
+            <p class="quote">{first}</p>
+            <p>"A rejected line is left out of the table. Fix the mapping, or take the good rows with a second file that lists each reject and its reason."</p>
+            <div class="answers">
+                {button("Fix them", "primary", answer(Store::go_to_first_problem))}
+                {button("Take the good rows and the rejects", "", answer(|store| store.run(Wanted::GoodRowsAndRejects)))}
+            </div>
+        </dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,94 @@
+//! Messages above the viewer.
+
+use fanfold_protocol::{Fit, Fix};
+use leptos::prelude::*;
+
+use crate::controls::{button, icon_button};
+use crate::store::{Notice, Store};
+
+/// Doubts that are listed before the rest are counted.
+const DOUBTS: usize = 3;
+
+pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
+    fixes
+        .iter()
+        .cloned()
+        .map(|Fix { label, change }| button(label, "", move || store.apply_fix(change.clone())))
+        .collect()
+}
+
+/// The engine's messages follow a place and a colon, so they start in lower case.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().map_or(String::new(), |first| first.to_uppercase().chain(characters).collect())
+}
+
+fn banner(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="notice" class:fault=is_fault role=if is_fault { "alert" } else { "status" }>
+            <div>{paragraphs.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}</div>
+            {actions}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn notices(store: Store) -> impl IntoView {
+    let failure = move || {
+        let text = format!("{} Your mapping is kept.", store.seen.failure.get()?.message);
+        Some(banner(true, vec![text], vec![button("Try again", "", move || store.reopen())]))
+    };
+    let refusal = move || {
+        let text = format!("The mapping cannot run: {}", store.seen.refusal.get()?);
+        Some(banner(true, vec![text], vec![button("Take back the last change", "", move || store.undo())]))
+    };
+    let unreadable = Memo::new(move |_| store.seen.extent.with(|extent| extent.failure.clone()));
+    let unreadable = move || {
+        unreadable
+            .get()
+            .map(|(error, fixes)| banner(true, vec![sentence(&error.to_string())], fix_buttons(store, &fixes)))
+    };
+    view! { <div class="notices">{failure}{refusal}{unreadable}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+}
+
+fn passing(store: Store, notice: Notice) -> AnyView {
+    let dismiss = icon_button("×", "Dismiss".into(), move || store.notice.set(None));
+    let yours = store.kept.with_untracked(|kept| match kept.as_ref().map(|kept| kept.name.as_str()) {
+        None | Some("") => "Your last mapping".to_owned(),
+        Some(name) => format!("Your mapping “{name}”"),
+    });
+    match notice {
+        Notice::Info(text) => banner(false, vec![text], vec![dismiss]),
+        Notice::Warning(text) => banner(true, vec![text], vec![dismiss]),
+        Notice::Doubts(mut doubts) => {
+            if doubts.len() > DOUBTS + 1 {
+                let rest = doubts.split_off(DOUBTS).len();
+                doubts.push(format!(
+                    "{rest} more fields stay text for such reasons. Select one to see how it could be read."
+                ));
+            }
+            banner(false, doubts, vec![dismiss])
+        }
+        Notice::Kept => banner(
+            false,
+            vec![format!("{yours} fits this file, so it is in use.")],
+            vec![button("Guess afresh", "", move || store.guess_afresh()), dismiss],
+        ),
+        Notice::Choice { fit, doubts } => {
+            let mut actions = vec![
+                button("Keep my mapping", "", move || store.insist_on_kept(0)),
+                button("Use the fresh guess", "", move || {
+                    store.accept_guess(store.mapping.get_untracked(), doubts.clone())
+                }),
+            ];
+            let mut text = format!("{yours} does not fit this file, so this is a fresh guess.");
+            if let Fit::IfShifted(by) = fit {
+                let way = format!("{} {}", by.abs(), if by > 0 { "right" } else { "left" });
+                text = format!("{yours} would fit this file if it were moved {way}. This is a fresh guess.");
+                actions
+                    .insert(0, button(format!("Move my mapping {way}"), "primary", move || store.insist_on_kept(by)));
+            }
+            banner(false, vec![text], actions)
+        }
+    }
+}

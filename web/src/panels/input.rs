@@ -1,0 +1,145 @@
+//! How bytes become lines.
+
+use fanfold_mapping::{BlankLines, CarriageControl, Condition, Input, Match, Pages, Positions, PrinterCodes, limits};
+use leptos::prelude::*;
+
+use super::conditions::{Slot, conditions};
+use super::encodings;
+use crate::controls::{Bounds, choice, more, number, number_box, row, select_box, tick, tick_box, when};
+use crate::store::Store;
+
+#[derive(Clone, Copy, PartialEq)]
+enum PageEnd {
+    FormFeed,
+    Lines,
+    Text,
+}
+
+pub fn input(store: Store) -> impl IntoView {
+    let input = Memo::new(move |_| store.mapping.with(|mapping| mapping.input.clone()));
+    let set = move |change: &dyn Fn(&mut Input)| store.edit_input(None, change);
+    let count = move |label: &'static str, bounds: Bounds, key: fn(&mut Input) -> &mut Option<u32>| {
+        number_box(
+            label,
+            bounds,
+            move || *key(&mut input.get()),
+            move |value| store.edit_input(Some(label), |input| *key(input) = value),
+        )
+    };
+    let added = move |label: &'static str, key: fn(&mut Input) -> &mut i64| {
+        let enter = move |value: Option<i64>| store.edit_input(Some(label), |input| *key(input) = value.unwrap_or(0));
+        number(label, Bounds::new(i32::MIN, limits::ADDED), move || Some(*key(&mut input.get())), enter)
+    };
+
+    let label = move || input.read().encoding_label().to_lowercase();
+    let encoding = select_box(
+        "Encoding",
+        move || encodings(&label()),
+        label,
+        move |label| set(&|input| input.encoding = Some(label.clone()).filter(|label| label != "utf-8")),
+    );
+    let units =
+        [(Positions::Characters, "characters"), (Positions::Bytes, "bytes"), (Positions::Cells, "display cells")];
+    let has_length = move || input.read().record_length.is_some();
+    let set_has_length = move |fixed: bool| {
+        let mapped = store.with_record(|record| record.boundaries(1).last().copied()).flatten();
+        set(&|input| input.record_length = fixed.then(|| mapped.unwrap_or(80)));
+    };
+    let wraps = move || input.read().max_line_length.is_some();
+    let wrap = view! {
+        <span class="switched">
+            {tick_box("Wrap long lines", wraps, move |on| set(&|input| input.max_line_length = on.then_some(80)))}
+            {count("Max line length", Bounds::new(1, limits::MAX_LINE_LENGTH).or_empty("off"), |input| &mut input.max_line_length)}
+        </span>
+    };
+
+    let blanks = [(BlankLines::Skip, "skip"), (BlankLines::SkipEmpty, "skip if empty"), (BlankLines::Keep, "keep")];
+    let controls = [
+        (None, "none"),
+        (Some(CarriageControl::Asa), "ASA, column 1"),
+        (Some(CarriageControl::Overprint), "CR overprints"),
+    ];
+    let rest = vec![
+        row(
+            "Tab stops",
+            count("Tab stops", Bounds::new(1, limits::TAB_SIZE).or_empty("none"), |input| &mut input.tab_size),
+        ),
+        choice(
+            "Blank lines",
+            &blanks,
+            move || input.read().blank_lines,
+            move |value| set(&|input| input.blank_lines = value),
+        ),
+        choice(
+            "Printer control",
+            &controls,
+            move || input.read().carriage_control,
+            move |value| set(&|input| input.carriage_control = value),
+        ),
+        number(
+            "Row limit",
+            Bounds::new(0, u32::MAX).or_empty("all rows"),
+            move || input.read().max_rows,
+            move |value| store.edit_input(Some("rows"), |input| input.max_rows = value),
+        ),
+        tick(
+            "Strip printer codes (PCL)",
+            move || input.read().printer_codes.is_some(),
+            move |on| set(&|input| input.printer_codes = on.then_some(PrinterCodes::Pcl)),
+        ),
+    ];
+    view! {
+        <h2>"Input"<small>{move || store.is_guessed.get().then_some("guessed from the file")}</small></h2>
+        {row("Encoding", encoding)}
+        {choice("Positions count", &units, move || input.read().positions, move |value| set(&|input| input.positions = value))}
+        {choice("Records end at", &[(false, "line ends"), (true, "a fixed length")], has_length, set_has_length)}
+        {when(has_length, move || row("Record length", count("Record length", Bounds::new(1, limits::POSITION), |input| &mut input.record_length)))}
+        {added("Add/remove characters", |input| &mut input.add_characters)}
+        {added("Add/remove lines", |input| &mut input.add_lines)}
+        {row("Max line length", wrap.into_any())}
+        {pages(store, input)}
+        {tick("First line is column names", move || input.read().header, move |on| set(&|input| input.header = on))}
+        {more("More settings", rest)}
+    }
+}
+
+fn pages(store: Store, input: Memo<Input>) -> impl IntoView {
+    let ending = move || {
+        input
+            .read()
+            .pages
+            .as_ref()
+            .map_or(PageEnd::FormFeed, |pages| if pages.lines.is_some() { PageEnd::Lines } else { PageEnd::Text })
+    };
+    let set_ending = move |ending| {
+        let page = Condition { text: Some("PAGE".into()), ignore_case: true, ..Condition::default() };
+        let pages = match ending {
+            PageEnd::FormFeed => None,
+            PageEnd::Lines => Some(Pages { lines: Some(66), ..Pages::default() }),
+            PageEnd::Text => Some(Pages { matching: Match(vec![page]), ..Pages::default() }),
+        };
+        store.edit_input(None, |input| input.pages = pages);
+    };
+    let edit = move |gesture, change: &dyn Fn(&mut Pages)| {
+        store.edit_input(Some(gesture), |input| input.pages.iter_mut().for_each(change))
+    };
+    let by_lines = move || {
+        number(
+            "Lines on a page",
+            Bounds::new(1, limits::POSITION),
+            move || input.read().pages.as_ref()?.lines,
+            move |lines| edit("page", &|pages| pages.lines = lines),
+        )
+    };
+    let by_text = move || {
+        let above = move || Some(-input.read().pages.as_ref()?.offset);
+        let set_above = move |lines: Option<i32>| edit("offset", &|pages| pages.offset = -lines.unwrap_or(0));
+        let reach = i64::from(limits::RECORD_LINES);
+        view! { {conditions(store, Slot::Pages)}{number("Lines above it", Bounds::new(-reach, reach), above, set_above)} }.into_any()
+    };
+    view! {
+        {choice("Pages start at", &[(PageEnd::FormFeed, "form feeds"), (PageEnd::Lines, "a line count"), (PageEnd::Text, "a text")], ending, set_ending)}
+        {when(move || ending() == PageEnd::Lines, by_lines)}
+        {when(move || ending() == PageEnd::Text, by_text)}
+    }
+}

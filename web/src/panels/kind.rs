@@ -1,0 +1,112 @@
+//! The focused kind of line: its match and what it does.
+
+use fanfold_mapping::{Record, Role, Table, Unmapped, limits};
+use leptos::prelude::*;
+
+use super::conditions::{Slot, conditions};
+use crate::controls::{Bounds, button, choice, more, number, row, select_box, text_box, tick, when};
+use crate::store::Store;
+
+const ROLES: [(Role, &str); 4] = [
+    (Role::Data, "a record"),
+    (Role::Part, "a continuation"),
+    (Role::Page, "a page heading"),
+    (Role::Ignore, "ignored"),
+];
+
+pub fn kind(store: Store) -> AnyView {
+    when(move || store.with_record(|_| ()).is_some(), move || settings(store))
+}
+
+fn settings(store: Store) -> AnyView {
+    let record = Memo::new(move |_| {
+        store
+            .with_record(|record| Record { children: Vec::new(), ..record.clone() })
+            .unwrap_or(Record::new("", Vec::new()))
+    });
+    let set = move |change: &dyn Fn(&mut Record)| store.edit_record(None, change).unwrap_or(());
+    let is_flat = move || store.mapping.with(|mapping| mapping.is_flat());
+    let is_data = move || record.read().role == Role::Data;
+
+    let name = move |label| {
+        row("Name", text_box(label, "", move || record.read().name.clone(), move |name| store.rename_kind(&name)))
+    };
+    let unmapped = move || {
+        let set_strict =
+            move |on| set(&|record| record.unmapped = if on { Unmapped::Reject } else { Unmapped::Ignore });
+        tick("Reject text outside the fields", move || record.read().unmapped == Unmapped::Reject, set_strict)
+    };
+    let plain = move || {
+        let help = move || {
+            view! { <p class="soft">"Select a field, in the text or in the table, to name it and set its type."</p> }
+                .into_any()
+        };
+        view! { <h2>"Table"</h2>{name("Table name")}{unmapped()}{when(move || store.focus.get().field.is_none(), help)} }.into_any()
+    };
+
+    let tables = move || {
+        let own = record.read().name.clone();
+        let others = store.mapping.with(|mapping| {
+            mapping
+                .tables()
+                .into_iter()
+                .filter(|name| *name != own)
+                .map(|name| (Table::Named(name.into()), format!("the table {name}")))
+                .collect::<Vec<_>>()
+        });
+        [(Table::Own, "its own table".to_owned()), (Table::None, "no table".to_owned())]
+            .into_iter()
+            .chain(others)
+            .collect::<Vec<_>>()
+    };
+    let keys = move || {
+        let record = record.read();
+        let each = record.fields.iter().filter(|field| !field.skip).map(|field| vec![field.name.clone()]);
+        let mut keys: Vec<Vec<String>> = std::iter::once(Vec::new()).chain(each).collect();
+        keys.extend(Some(record.key.clone()).filter(|key| key.len() > 1));
+        keys.into_iter()
+            .map(|key| {
+                (key.clone(), if key.is_empty() { "every line".into() } else { format!("a new {}", key.join(", ")) })
+            })
+            .collect::<Vec<_>>()
+    };
+    let for_data = move || {
+        view! {
+            {row("Rows go to", select_box("Rows go to", tables, move || record.read().table.clone(), move |table| set(&|record| record.table = table.clone())))}
+            {row("Starts anew at", select_box("Starts anew at", keys, move || record.read().key.clone(), move |key| set(&|record| record.key = key.clone())))}
+        }
+        .into_any()
+    };
+    let full = move || {
+        let set_role = move |role| set(&|record| (record.role, record.key) = (role, Vec::new()));
+        let set_lines = move |lines: Option<u32>| {
+            store.edit_record(Some("lines"), |record| record.lines = lines.unwrap_or(1)).unwrap_or(())
+        };
+        let until = move || view! { <h3>"It closes at a line that"</h3>{conditions(store, Slot::Until)} }.into_any();
+        let must_come = move || {
+            tick(
+                "Reject rows if this total never comes",
+                move || record.read().required,
+                move |on| set(&|record| record.required = on),
+            )
+        };
+        let remove = move || store.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind));
+        let rest = vec![
+            when(move || record.read().role != Role::Ignore, unmapped),
+            when(move || record.read().has_checks(), must_come),
+            when(is_data, until),
+        ];
+        view! {
+            <h2>"Kind of line"{button("Remove kind", "link", remove)}</h2>
+            {name("Name of the kind")}
+            {choice("It is", &ROLES, move || record.read().role, set_role)}
+            {when(is_data, for_data)}
+            {number("Lines it takes", Bounds::new(1, limits::RECORD_LINES), move || Some(record.read().lines), set_lines)}
+            <h3>{move || if record.read().matching.is_empty() { "It takes every line that is left" } else { "It takes a line that" }}</h3>
+            {conditions(store, Slot::Kind)}
+            {more("More about this kind", rest)}
+        }
+        .into_any()
+    };
+    view! { {when(is_flat, plain)}{when(move || !is_flat(), full)} }.into_any()
+}

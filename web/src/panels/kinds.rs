@@ -1,0 +1,214 @@
+//! The tree of kinds, and the buttons that say what the selected line is.
+
+use fanfold_mapping::{Kind, Placement, Role};
+use fanfold_protocol::{KindCount, Lesson, Meaning, Target, thousands};
+use leptos::prelude::*;
+use web_sys::{DragEvent, Element, KeyboardEvent};
+
+use crate::controls::{Bounds, button, icon_button, number_box, px, row, select_box, when};
+use crate::store::{Focus, Store};
+
+/// Each with its button, its key in the viewer, and what it does.
+pub const MEANINGS: [(Meaning, &str, &str, &str); 6] = [
+    (Meaning::Detail, "Detail", "D", "Each such line is a row of the table."),
+    (Meaning::GroupHeading, "Group heading", "G", "Its fields join each row under it."),
+    (Meaning::Continuation, "Continuation", "C", "Its fields join the record above it."),
+    (Meaning::PageHeading, "Page heading", "P", "It is printed on every page, and may fall anywhere."),
+    (Meaning::Total, "Total", "T", "Its numbers are checked against the rows."),
+    (Meaning::Ignore, "Ignore", "I", "Such lines are counted and dropped."),
+];
+
+pub fn kinds(store: Store) -> impl IntoView {
+    let has_tree = move || store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty());
+    let has_strays = move || {
+        store.seen.checked.with(|checked| {
+            checked.summary.rejected > checked.summary.kinds.iter().map(|kind| kind.rejected).sum::<u64>()
+        })
+    };
+    let next_stray = move || {
+        button("Next with no kind", "link", move || {
+            store.seek(Target::Stray);
+            store.focus_viewer();
+        })
+    };
+    let distance = RwSignal::new(1);
+    let shift = view! {
+        <span class="stepper">
+            {icon_button("←", "Shift all fields left".into(), move || store.shift(-distance.get_untracked()))}
+            {number_box("Positions to shift by", Bounds::new(1, 9999), move || Some(distance.get()), move |by| distance.set(by.unwrap_or(1)))}
+            {icon_button("→", "Shift all fields right".into(), move || store.shift(distance.get_untracked()))}
+        </span>
+    };
+    view! {
+        <h2>"Kinds of line"{when(has_strays, next_stray)}</h2>
+        {when(has_tree, move || tree(store))}
+        {lessons(store)}
+        {row("Shift everything", shift.into_any())}
+    }
+}
+
+fn lessons(store: Store) -> impl IntoView {
+    let teach = move |lesson: Lesson| {
+        store.teach(lesson);
+        store.focus_viewer();
+    };
+    let meanings = MEANINGS.map(|(meaning, name, key, help)| {
+        view! { <button type="button" title=format!("{help} Key: {key}") on:click=move |_| teach(Lesson::New(meaning))>{name}</button> }
+    });
+    let line = move || {
+        store.seen.lines.with(|lines| {
+            lines.get(store.cursor.get().index).map(|line| format!("Line {} is a new kind:", thousands(line.number)))
+        })
+    };
+    let taker = Memo::new(move |_| store.seen.readings.with(|readings| readings.get(store.cursor.get().index)?.kind));
+    let others = move || {
+        let mut options = vec![(None, "choose…".to_owned())];
+        store.mapping.with(|mapping| {
+            for (number, kind) in mapping.kinds().iter().enumerate() {
+                let name = &kind.record.name;
+                options.push(if taker.get() == Some(number) {
+                    (Some(Lesson::IsNot(number)), format!("not {name}"))
+                } else {
+                    (Some(Lesson::Is(number)), name.clone())
+                });
+            }
+        });
+        options
+    };
+    let refine = move || {
+        row("Or it is", select_box("Or it is", others, || None, move |lesson| lesson.into_iter().for_each(teach)))
+    };
+    view! {
+        <div class="lessons" role="group" aria-label="Say what the selected line is">
+            <small>{move || line().unwrap_or("The selected line is a new kind:".into())}</small>
+            <div class="pairs">{meanings.into_iter().collect_view()}</div>
+            {when(move || store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty()), refine)}
+        </div>
+    }
+}
+
+fn tree(store: Store) -> AnyView {
+    let dragged = StoredValue::new(None::<usize>);
+    let aim = RwSignal::new(None::<Placement>);
+    let node = move |number: usize, kind: &Kind, count: Option<&KindCount>| {
+        let takes_children = kind.record.role == Role::Data;
+        let over = move |event: DragEvent| {
+            let Some(target) = event
+                .current_target()
+                .map(wasm_bindgen::JsCast::unchecked_into::<Element>)
+                .filter(|_| dragged.get_value().is_some())
+            else {
+                return;
+            };
+            event.prevent_default();
+            let frame = target.get_bounding_client_rect();
+            aim.set(Some(match (f64::from(event.client_y()) - frame.top()) / frame.height() {
+                0.25..0.75 if takes_children => Placement::Inside(Some(number)),
+                ..0.5 => Placement::Before(number),
+                _ => Placement::After(number),
+            }));
+        };
+        let start = move |event: DragEvent| {
+            dragged.set_value(Some(number));
+            // Firefox starts no drag that carries nothing.
+            event.data_transfer().inspect(|data| drop(data.set_data("application/x-fanfold-kind", "")));
+        };
+        let is_focused = move || store.focus.get().kind == number;
+        let (tally, is_bad) = count.map_or((String::new(), false), |count| tally(kind, count));
+        view! {
+            <div
+                role="treeitem"
+                aria-selected=move || is_focused().to_string()
+                id=format!("kind-{number}")
+                draggable="true"
+                class:before=move || aim.get() == Some(Placement::Before(number))
+                class:after=move || aim.get() == Some(Placement::After(number))
+                class:inside=move || aim.get() == Some(Placement::Inside(Some(number)))
+                style:padding-left=px(8 + 14 * kind.depth as u32)
+                on:click=move |_| store.focus.set(Focus::on_kind(number))
+                on:dragstart=start
+                on:dragover=over
+            >
+                <span>{kind.record.name.clone()}</span>
+                " "
+                <small class:bad=is_bad>{tally}</small>
+            </div>
+        }
+        .attr("aria-level", kind.depth + 1)
+    };
+    let counts = Memo::new(move |_| store.seen.checked.with(|checked| checked.summary.kinds.clone()));
+    let nodes = move || {
+        let counts = counts.read();
+        let count_of = |kind: &Kind| counts.iter().find(|count| count.name == kind.record.name);
+        store.mapping.with(|mapping| {
+            mapping.kinds().iter().enumerate().map(|(number, kind)| node(number, kind, count_of(kind))).collect_view()
+        })
+    };
+    let end = move || {
+        dragged.set_value(None);
+        aim.set(None);
+    };
+    let drop = move |event: DragEvent| {
+        if let (Some(kind), Some(placement)) = (dragged.get_value(), aim.get_untracked()) {
+            event.prevent_default();
+            store.move_kind(kind, placement);
+        }
+        end();
+    };
+    view! {
+        <div
+            class="tree"
+            role="tree"
+            tabindex="0"
+            aria-label="Kinds of line"
+            title="Drag to rearrange, or press Shift with an arrow key"
+            aria-activedescendant=move || format!("kind-{}", store.focus.get().kind)
+            on:keydown=move |event| press(store, &event)
+            on:drop=drop
+            on:dragend=move |_| end()
+        >
+            {nodes}
+        </div>
+    }
+    .into_any()
+}
+
+/// What stands beside a kind's name, and whether it is bad news.
+fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
+    let records = thousands(count.lines / u64::from(kind.record.lines.max(1)));
+    match (count.totals_differ, count.rejected, kind.record.role) {
+        (1, ..) => ("1 differs".into(), true),
+        (2.., ..) => (format!("{} differ", thousands(count.totals_differ)), true),
+        (_, 1.., _) => (format!("{} rejected", thousands(count.rejected)), true),
+        (.., Role::Data) if kind.record.has_checks() && count.rows > 0 => {
+            (format!("{} ✓", thousands(count.rows)), false)
+        }
+        (.., Role::Data) => (thousands(count.rows), false),
+        (.., Role::Ignore) => (format!("{} ignored", thousands(count.lines)), false),
+        (.., Role::Part) => (format!("{records} joined"), false),
+        (.., Role::Page) => (records, false),
+    }
+}
+
+fn press(store: Store, event: &KeyboardEvent) {
+    let kind = store.focus.get_untracked().kind;
+    let (count, parent, earlier, later) = store.mapping.with_untracked(|mapping| {
+        let kinds = mapping.kinds();
+        let parent = kinds.get(kind).and_then(|kind| kind.parent);
+        let is_sibling = |other: &usize| kinds[*other].parent == parent;
+        (kinds.len(), parent, (0..kind.min(kinds.len())).rfind(is_sibling), (kind + 1..kinds.len()).find(is_sibling))
+    });
+    let place =
+        |placement: Option<Placement>| placement.into_iter().for_each(|placement| store.move_kind(kind, placement));
+    match (event.key().as_str(), event.shift_key()) {
+        ("ArrowUp", true) => place(earlier.map(Placement::Before)),
+        ("ArrowDown", true) => place(later.map(Placement::After)),
+        ("ArrowRight", true) => place(earlier.map(|sibling| Placement::Inside(Some(sibling)))),
+        ("ArrowLeft", true) => place(parent.map(Placement::After)),
+        ("ArrowUp", _) => store.focus.set(Focus::on_kind(kind.saturating_sub(1))),
+        ("ArrowDown", _) => store.focus.set(Focus::on_kind((kind + 1).min(count.saturating_sub(1)))),
+        ("Delete" | "Backspace", _) => store.edit(|mapping| mapping.remove_kind(kind)),
+        _ => return,
+    }
+    event.prevent_default();
+}

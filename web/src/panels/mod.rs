@@ -1,0 +1,74 @@
+//! The side panels.
+
+mod conditions;
+mod field;
+mod input;
+mod kind;
+mod kinds;
+mod output;
+
+pub use field::{field, type_names};
+pub use input::input;
+pub use kind::kind;
+pub use kinds::{MEANINGS, kinds};
+pub use output::output;
+
+use crate::controls::named;
+
+/// Labels for `encoding`, with the names that people know them by.
+const ENCODINGS: [(&str, &str); 44] = [
+    ("utf-8", "UTF-8"),
+    ("windows-1252", "Windows-1252"),
+    ("iso-8859-1", "ISO-8859-1"),
+    ("iso-8859-15", "ISO-8859-15"),
+    ("us-ascii", "ASCII"),
+    ("utf-16le", "UTF-16LE"),
+    ("utf-16be", "UTF-16BE"),
+    ("shift_jis", "Shift_JIS"),
+    ("euc-jp", "EUC-JP"),
+    ("iso-2022-jp", "ISO-2022-JP"),
+    ("gbk", "GBK"),
+    ("gb18030", "GB18030"),
+    ("big5", "Big5"),
+    ("euc-kr", "EUC-KR"),
+    ("windows-1250", "Windows-1250, Central European"),
+    ("windows-1251", "Windows-1251, Cyrillic"),
+    ("windows-1253", "Windows-1253, Greek"),
+    ("windows-1254", "Windows-1254, Turkish"),
+    ("windows-1255", "Windows-1255, Hebrew"),
+    ("windows-1256", "Windows-1256, Arabic"),
+    ("windows-1257", "Windows-1257, Baltic"),
+    ("windows-1258", "Windows-1258, Vietnamese"),
+    ("windows-874", "Windows-874, Thai"),
+    ("iso-8859-2", "ISO-8859-2, Central European"),
+    ("iso-8859-5", "ISO-8859-5, Cyrillic"),
+    ("iso-8859-7", "ISO-8859-7, Greek"),
+    ("iso-8859-8", "ISO-8859-8, Hebrew"),
+    ("koi8-r", "KOI8-R"),
+    ("koi8-u", "KOI8-U"),
+    ("macintosh", "Mac Roman"),
+    ("cp437", "DOS 437"),
+    ("cp850", "DOS 850"),
+    ("ibm866", "DOS 866, Cyrillic"),
+    ("cp037", "EBCDIC 037, US"),
+    ("cp1140", "EBCDIC 1140, US with €"),
+    ("cp1047", "EBCDIC 1047, z/OS Unix"),
+    ("cp500", "EBCDIC 500, international"),
+    ("cp273", "EBCDIC 273, German"),
+    ("cp277", "EBCDIC 277, Danish, Norwegian"),
+    ("cp278", "EBCDIC 278, Finnish, Swedish"),
+    ("cp280", "EBCDIC 280, Italian"),
+    ("cp284", "EBCDIC 284, Spanish"),
+    ("cp285", "EBCDIC 285, UK"),
+    ("cp297", "EBCDIC 297, French"),
+];
+
+/// The common encodings, and `current` if it is not one of them.
+fn encodings(current: &str) -> Vec<(String, String)> {
+    let mut options: Vec<(String, String)> =
+        named(&ENCODINGS).into_iter().map(|(label, name)| (label.into(), name)).collect();
+    if options.iter().all(|(label, _)| label != current) {
+        options.push((current.into(), current.into()));
+    }
+    options
+}

@@ -1,0 +1,38 @@
+//! One record with its ancestors and its children.
+
+use fanfold_protocol::{Member, Place, Request};
+use leptos::prelude::*;
+
+use crate::controls::px;
+use crate::store::Store;
+
+pub fn family(store: Store) -> AnyView {
+    store.keep_asking(move || Some(Request::Family { index: store.cursor.get().index }));
+    let members = move || {
+        let mapping = store.mapping.read();
+        let kinds = mapping.kinds();
+        let member = |member: &Member| {
+            let (kind, index) = (kinds.get(member.kind)?, member.index);
+            let values = kind.record.columns().into_iter().zip(&member.values).filter(|(_, value)| !value.is_empty());
+            let values = values
+                .map(|(field, value)| view! { <span><small>{field.name.clone()}</small>" "{value.clone()}</span> })
+                .collect_view();
+            Some(view! {
+                <li class:rejected=member.rejected class:on=move || store.cursor.get().index == index style:padding-left=px(16 + 20 * kind.depth as u32)>
+                    <button type="button" class="link" on:click=move |_| store.reveal(&Place { index, positions: 0..0 })>{kind.record.name.clone()}</button>
+                    {member.rejected.then(|| view! { <b class="bad">"rejected"</b> })}
+                    {values}
+                </li>
+            })
+        };
+        store.seen.family.with(|(members, _)| members.iter().filter_map(member).collect_view())
+    };
+    let remark = move || {
+        store.seen.family.with(|(members, cut_short)| match (members.is_empty(), cut_short) {
+            (true, _) => Some("Select a line to see its record, with all that stands under it."),
+            (_, true) => Some("This record has more under it. Select one of its children to look closer."),
+            _ => None,
+        })
+    };
+    view! { <div class="scrolls"><ul class="family" aria-label="Record">{members}</ul><p class="empty">{remark}</p></div> }.into_any()
+}

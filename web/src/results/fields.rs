@@ -1,0 +1,103 @@
+//! The focused kind's fields, as a list to edit.
+
+use fanfold_mapping::{Field, FieldType, limits, parse_widths};
+use leptos::prelude::*;
+
+use crate::controls::{Bounds, button, icon_button, number_box, select_box, text_box, tick_box};
+use crate::panels::type_names;
+use crate::store::Store;
+
+/// Fields that are listed at a time.
+const PAGE: usize = 60;
+
+pub fn fields(store: Store) -> AnyView {
+    let count = Memo::new(move |_| store.with_record(|record| record.fields.len()).unwrap_or(0));
+    let wanted_page = RwSignal::new(0);
+    Effect::new(move || store.focus.get().field.into_iter().for_each(|place| wanted_page.set(place / PAGE)));
+    let page = Memo::new(move |_| wanted_page.get().min(count.get().saturating_sub(1) / PAGE));
+    let places = move || page.get() * PAGE..count.get().min((page.get() + 1) * PAGE);
+
+    // Widths say nothing of gaps, so they are shown only for fields that touch.
+    let widths = move || {
+        let line = store.focus.get().line;
+        let widths = store.with_record(|record| {
+            let boundaries = record.boundaries(line);
+            let touch = boundaries.first() == Some(&0)
+                && boundaries.len() == record.fields.iter().filter(|field| field.range_on(line).is_some()).count() + 1;
+            boundaries.windows(2).filter(|_| touch).map(|pair| (pair[1] - pair[0]).to_string()).collect::<Vec<_>>()
+        });
+        widths.unwrap_or_default().join(",")
+    };
+    let set_widths = move |text: String| match parse_widths(&text) {
+        Ok(widths) => store.recut(|record, line| record.set_widths(line, &widths)),
+        Err(error) => store.warn(error.0),
+    };
+    let add = move || {
+        store.recut(|record, line| {
+            let start = record.boundaries(line).last().copied().unwrap_or(0).min(limits::POSITION - 10);
+            vec![record.insert_field(record.new_field(line, start..start + 10))]
+        });
+    };
+    let pager = move || {
+        (count.get() > PAGE).then(|| {
+            view! {
+                {icon_button("‹", "Earlier fields".into(), move || wanted_page.set(page.get_untracked().saturating_sub(1)))}
+                <small>{move || format!("{}–{} of {}", places().start + 1, places().end, count.get())}</small>
+                {icon_button("›", "Later fields".into(), move || wanted_page.set(page.get_untracked() + 1))}
+            }
+        })
+    };
+    view! {
+        <div class="scrolls">
+            <div class="field-tools">
+                {button("Add a field", "", add)}
+                <span aria-hidden="true">"or type widths"</span>
+                {text_box("Widths", "7,6,8", widths, set_widths)}
+                {pager}
+            </div>
+            <table class="field-list" aria-label="Fields">
+                <thead><tr><th>"Name"</th><th>"Start"</th><th>"Length"</th><th>"End"</th><th>"Type"</th><th>"In table"</th><th></th></tr></thead>
+                <tbody><For each=places key=|place| *place children=move |place| field_row(store, place) /></tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+fn field_row(store: Store, place: usize) -> impl IntoView {
+    let field =
+        Memo::new(move |_| store.with_record(|record| record.fields.get(place).cloned()).flatten().unwrap_or_default());
+    let label = |what: &str| format!("{what} of field {}", place + 1);
+    let position = move |what: &'static str, key: fn(&mut Field) -> &mut Option<u32>| {
+        let set = move |number| {
+            store.edit_field(Some(what), place, |field| {
+                if field.from.is_none() {
+                    *key(field) = number
+                }
+            })
+        };
+        number_box(label(what), Bounds::new(1, limits::POSITION), move || *key(&mut field.get()), set)
+    };
+    let swap = move |other: Option<usize>| {
+        let swapped = store.edit_record(None, |record| {
+            other.filter(|&other| other < record.fields.len()).inspect(|&other| record.fields.swap(place, other))
+        });
+        store.focus.update(|focus| focus.field = swapped.flatten().or(Some(place)));
+    };
+    let retype = move |field_type: FieldType| store.retype(vec![place], Some(field_type));
+    view! {
+        <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.focus_field(store.focus.get_untracked().kind, place)>
+            <td>{text_box(label("Name"), "", move || field.read().name.clone(), move |name| store.rename_field(place, &name))}</td>
+            <td>{position("Start", |field| &mut field.start)}</td>
+            <td>{position("Length", |field| &mut field.length)}</td>
+            <td class="soft">{move || field.read().range().map(|range| range.end)}</td>
+            <td>{select_box(label("Type"), type_names, move || field.read().column_type(), retype)}</td>
+            <td>{tick_box(format!("Field {} is in the table", place + 1), move || !field.read().skip, move |kept| store.edit_field(None, place, |field| field.skip = !kept))}</td>
+            <td class="actions">
+                {icon_button("↑", format!("Move field {} up", place + 1), move || swap(place.checked_sub(1)))}
+                {icon_button("↓", format!("Move field {} down", place + 1), move || swap(Some(place + 1)))}
+                {icon_button("×", format!("Delete field {}", place + 1), move || store.remove_field(place))}
+            </td>
+        </tr>
+    }
+}

@@ -1,0 +1,196 @@
+//! The live table. Only the rows and columns in view exist.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use fanfold_protocol::{Cell, ColumnShape, Request, RowView, thousands};
+use leptos::prelude::*;
+
+use crate::controls::px;
+use crate::scroller::Scroller;
+use crate::store::{Cursor, Focus, Spot, Store};
+
+const ROW_HEIGHT: f64 = 28.0;
+const HEADING_HEIGHT: f64 = 44.0;
+const WIDEST_COLUMN: f64 = 340.0;
+
+/// Roughly the pixels that a text needs, with its cell's padding.
+fn room_for(text: &str) -> f64 {
+    let width = |character: char| match character {
+        ' ' | '.' | ',' | 'i' | 'l' | 'I' | ':' => 4.5,
+        'A'..='Z' => 9.4,
+        '\u{2E80}'..='\u{FF60}' => 13.5,
+        _ => 8.4,
+    };
+    (22.0 + text.chars().map(width).sum::<f64>()).min(WIDEST_COLUMN).ceil()
+}
+
+pub fn table(store: Store) -> AnyView {
+    let name = Memo::new(move |_| store.shown_table());
+    let columns = Memo::new(move |_| {
+        store
+            .seen
+            .tables
+            .with(|tables| {
+                tables.iter().find(|table| Some(&table.name) == name.read().as_ref()).map(|table| table.columns.clone())
+            })
+            .unwrap_or_default()
+    });
+    // A column grows to its longest value so far, and does not shrink while it is scrolled through.
+    let grown = RwSignal::new(BTreeMap::<usize, f64>::new());
+    Effect::new(move || {
+        columns.track();
+        grown.set(BTreeMap::new());
+    });
+    Effect::new(move || {
+        let (first, rows) = &*store.seen.rows.read();
+        let mut grown = grown.write();
+        for (column, cell) in rows.iter().flat_map(|row| (*first..).zip(&row.cells)) {
+            let width = grown.entry(column).or_default();
+            *width = width.max(room_for(&cell.text));
+        }
+    });
+    let number_width =
+        Memo::new(move |_| 24.0 + 8.0 * store.seen.extent.with(|extent| thousands(extent.lines).len().max(3)) as f64);
+    // Where each column starts, and last where they end.
+    let edges = Memo::new(move |_| {
+        let mut edges = vec![number_width.get()];
+        for (number, column) in columns.read().iter().enumerate() {
+            let width = grown.read().get(&number).copied().unwrap_or(0.0).max(room_for(&column.name) + 4.0).max(72.0);
+            edges.push(edges[number] + width);
+        }
+        edges
+    });
+    let across = RwSignal::new((0.0, 0.0));
+    let drawn = Memo::new(move |_| {
+        let ((left, width), edges) = (across.get(), edges.read());
+        let column_at = |x: f64| edges.partition_point(|edge| *edge <= x);
+        (column_at(left) / 8).saturating_sub(1) * 8
+            ..(column_at(left + width).next_multiple_of(8) + 8).min(edges.len() - 1)
+    });
+    let scroller = Scroller {
+        node: NodeRef::new(),
+        top: store.scroll.table_top.into(),
+        scrolled: Callback::new(move |top| store.scroll.table_top.set(top)),
+        lines: Memo::new(move |_| {
+            store
+                .seen
+                .checked
+                .with(|checked| checked.unread_from)
+                .unwrap_or(store.seen.extent.with(|extent| extent.lines))
+        })
+        .into(),
+        line_height: ROW_HEIGHT,
+        heading_height: HEADING_HEIGHT,
+        content_width: Signal::derive(move || edges.read().last().copied().unwrap_or(0.0)),
+        in_view: store.scroll.rows_in_view,
+        across,
+    };
+    store.keep_asking(move || {
+        let count = store.scroll.rows_in_view.get() * 2 + 2;
+        Some(Request::Rows { table: name.get()?, first: store.scroll.table_top.get(), count, columns: drawn.get() })
+    });
+
+    let focused = Memo::new(move |_| {
+        let Focus { kind, field, .. } = store.focus.get();
+        columns.read().iter().position(|column| field.is_some_and(|place| column.fields.contains(&(kind, place))))
+    });
+    Effect::new(move || {
+        let Some(column) = focused.get() else { return };
+        if let Some(&[left, right]) = edges.read_untracked().get(column..column + 2) {
+            scroller.reveal_across(left, right, number_width.get_untracked());
+        }
+    });
+    let spot = Memo::new(move |_| store.spot());
+    let grid = move || {
+        let (columns, edges, Range { start, end }) = (columns.read(), edges.read(), drawn.get());
+        let shown = || columns.iter().enumerate().take(end).skip(start);
+        let heading = |(number, column): (usize, &ColumnShape)| {
+            heading(store, column, edges[number + 1] - edges[number], focused.get() == Some(number))
+        };
+        let unread_from = store.seen.checked.with(|checked| checked.unread_from).unwrap_or(u64::MAX);
+        let (first, rows) = &*store.seen.rows.read();
+        let row = |row: &RowView| {
+            let cell = |(number, column)| {
+                cell(
+                    store,
+                    column,
+                    usize::checked_sub(number, *first).and_then(|place| row.cells.get(place)),
+                    focused.get() == Some(number),
+                    spot,
+                )
+            };
+            view! {
+                <tr class:rejected=row.rejected>
+                    <th scope="row" title=row.rejected.then_some("Rejected: this row will not be in the table")>{row.rejected.then_some("! ")}{thousands(row.number)}</th>
+                    <td class="gap" aria-hidden="true"></td>
+                    {shown().map(cell).collect_view()}
+                </tr>
+            }
+        };
+        let rows = rows.iter().filter(|row| row.index < unread_from).take(store.scroll.rows_in_view.get() as usize + 1);
+        view! {
+            <table class="grid" aria-label="Result" style:width=px(edges[end.min(edges.len() - 1)])>
+                <thead>
+                    <tr>
+                        <th scope="col" style:width=px(edges[0])><small>"line"</small></th>
+                        <td class="gap" aria-hidden="true" style:width=px(edges[start.min(edges.len() - 1)] - edges[0])></td>
+                        {shown().map(heading).collect_view()}
+                    </tr>
+                </thead>
+                <tbody on:pointerleave=move |_| store.hover.set(None)>{rows.map(row).collect_view()}</tbody>
+            </table>
+        }
+    };
+    let is_empty = move || store.revision.get() > 0 && name.read().is_none();
+    view! {
+        <div class="table-frame" hidden=is_empty>{scroller.view("Result rows", grid.into_any())}</div>
+        <p class="empty" hidden=move || !is_empty()>
+            "No table yet. In a report, select a line that should be a row and choose Detail. In a plain file, click the ruler where each field ends."
+        </p>
+    }
+    .into_any()
+}
+
+fn heading(store: Store, column: &ColumnShape, width: f64, is_focused: bool) -> impl IntoView + use<> {
+    let field = column.fields.first().copied();
+    let focus = move |_| field.into_iter().for_each(|(kind, place)| store.focus_field(kind, place));
+    view! {
+        <th scope="col" class:number=column.column_type.is_number() class:on=is_focused style:width=px(width) title=column.name.clone() on:click=focus>
+            {column.name.clone()}
+            <small>{column.column_type.name()}</small>
+        </th>
+    }
+}
+
+fn cell(
+    store: Store,
+    column: &ColumnShape,
+    cell: Option<&Cell>,
+    is_focused: bool,
+    spot: Memo<Option<Spot>>,
+) -> impl IntoView + use<> {
+    let source = cell.and_then(|cell| cell.source);
+    let show_source = move |_| {
+        let Some((index, kind, place)) = source else { return };
+        let position = store
+            .mapping
+            .with_untracked(|mapping| mapping.record(kind)?.fields.get(place)?.range())
+            .map_or(0, |range| range.start);
+        store.centre_on(index);
+        store.cursor.set(Cursor { index, position, anchor: None });
+        store.focus_field(kind, place);
+    };
+    view! {
+        <td
+            class:number=column.column_type.is_number()
+            class:on=is_focused
+            class:faulty=cell.is_some_and(|cell| cell.faulty)
+            class:spot=move || source.is_some() && spot.get() == source
+            on:click=show_source
+            on:pointermove=move |_| store.hover.set(source)
+        >
+            {cell.map(|cell| cell.text.clone())}
+        </td>
+    }
+}

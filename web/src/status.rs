@@ -1,0 +1,69 @@
+//! The bottom bar: the account of every line, and what is under the cursor.
+
+use fanfold_protocol::{Request, plural, thousands};
+use leptos::prelude::*;
+
+use crate::controls::button;
+use crate::store::{Store, Tab};
+
+pub fn status(store: Store) -> impl IntoView {
+    store.keep_asking(move || {
+        store.cursor.with(|cursor| Some(Request::Probe { index: cursor.index, position: cursor.position }))
+    });
+    let to_problems = move |label: String| button(label, "link bad", move || store.tab.set(Tab::Problems));
+
+    let account = move || {
+        let size = store.file.with(|file| file.as_ref().map_or(0, |file| file.unpacked_size));
+        let is_broken = store.seen.extent.with(|extent| extent.failure.is_some());
+        store.seen.checked.with(|checked| {
+            let summary = &checked.summary;
+            let accounts: String =
+                summary.accounts().iter().map(|(count, fate)| format!("{} {fate} + ", thousands(*count))).collect();
+            let rejected = format!("{} rejected", thousands(summary.rejected));
+            let remark = match () {
+                () if !checked.done => Some(format!("so far · checking, {}%", checked.bytes_read * 100 / size.max(1))),
+                () if is_broken => Some("before the line that cannot be read".into()),
+                () => summary.stopped_early.then(|| "stopped at the row limit".into()),
+            };
+            let totals = summary.totals().map(|totals| {
+                if summary.totals_agreed < summary.totals_checked {
+                    to_problems(totals)
+                } else {
+                    view! { <span class="good">{totals}</span> }.into_any()
+                }
+            });
+            (summary.lines > 0 || checked.done).then(|| {
+                view! {
+                    <span>
+                        <b>{plural(summary.lines, "line")}</b>" = "{accounts}
+                        {if summary.rejected > 0 { to_problems(rejected) } else { rejected.into_any() }}
+                    </span>
+                    {remark.map(|remark| view! { <span>{remark}</span> })}
+                    {totals}
+                }
+            })
+        })
+    };
+    let place = move || {
+        let cursor = store.cursor.get();
+        let line = store.seen.lines.with(|lines| lines.get(cursor.index).map(|line| line.number));
+        let line =
+            line.map(|number| if number == 0 { "added line".into() } else { format!("line {}", thousands(number)) });
+        let position = cursor.selection().map_or(format!("position {}", cursor.position + 1), |range| {
+            format!("positions {}–{} ({})", range.start + 1, range.end, range.len())
+        });
+        let bytes = store.seen.probed.get().map(|(offset, bytes)| {
+            let hex: Vec<String> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+            format!("byte{} {} at offset {}", if bytes.len() > 1 { "s" } else { "" }, hex.join(" "), thousands(offset))
+        });
+        [line, Some(position), bytes].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    };
+    let is_settled = move || store.seen.checked_is_current.get() && store.seen.checked.with(|checked| checked.done);
+    view! {
+        <footer>
+            <div class="account" role="status" aria-label="Account of lines" aria-busy=move || (!is_settled()).to_string()>{account}</div>
+            <span class="grow"></span>
+            <span class="place" role="status" aria-label="Cursor">{place}</span>
+        </footer>
+    }
+}

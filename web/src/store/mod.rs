@@ -1,0 +1,282 @@
+//! All that the page knows, as signals, and all that can be done to it.
+
+mod editing;
+mod history;
+mod navigation;
+mod session;
+
+use std::ops::Range;
+
+use fanfold_mapping::{Field, Mapping, Record};
+use fanfold_protocol::{
+    Checked, Error, Extent, Fit, LineView, Member, Place, Reading, Request, RowView, Suggestions, TableShape,
+};
+use leptos::prelude::*;
+
+pub use history::History;
+
+use crate::download::Download;
+use crate::host::{Host, Job, Preview};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenFile {
+    pub name: String,
+    pub size: u64,
+    /// The size that the preview reads, which differs for gzip.
+    pub unpacked_size: u64,
+}
+
+/// A place in the viewer. With an anchor, the positions from it to the cursor are selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cursor {
+    pub index: u64,
+    pub position: u32,
+    pub anchor: Option<u32>,
+}
+
+impl Cursor {
+    pub fn selection(self) -> Option<Range<u32>> {
+        self.anchor.map(|anchor| anchor.min(self.position)..anchor.max(self.position) + 1)
+    }
+}
+
+/// The part of the mapping that is being worked on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Focus {
+    pub kind: usize,
+    /// The line of the record whose fields the ruler shows, from 1.
+    pub line: u32,
+    pub field: Option<usize>,
+    pub boundary: Option<u32>,
+}
+
+impl Focus {
+    pub fn on_kind(kind: usize) -> Self {
+        Self { kind, line: 1, field: None, boundary: None }
+    }
+}
+
+/// One value's source: its line's index, its kind and its field's place.
+pub type Spot = (u64, usize, usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Table,
+    Record,
+    Fields,
+    Problems,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Info(String),
+    Warning(String),
+    /// What the guess is unsure of.
+    Doubts(Vec<String>),
+    /// The mapping in hand suits the new file, and is in use.
+    Kept,
+    /// The mapping in hand does not suit the new file, so a guess is showing.
+    Choice {
+        fit: Fit,
+        doubts: Vec<String>,
+    },
+}
+
+/// Consecutive lines' worth of something.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Window<T> {
+    pub first: u64,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Window<T> {
+    fn default() -> Self {
+        Self { first: 0, items: Vec::new() }
+    }
+}
+
+impl<T> Window<T> {
+    pub fn get(&self, index: u64) -> Option<&T> {
+        self.items.get(usize::try_from(index.checked_sub(self.first)?).ok()?)
+    }
+}
+
+/// What belongs to the browser, and cannot be sent between threads.
+struct Handles {
+    host: Host,
+    file: Option<web_sys::File>,
+    preview: Option<Preview>,
+    job: Option<Job>,
+}
+
+/// What the engine has said of the open file.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub tables: RwSignal<Vec<TableShape>>,
+    /// Why the mapping cannot run.
+    pub refusal: RwSignal<Option<Error>>,
+    /// Why the preview has stopped.
+    pub failure: RwSignal<Option<Error>>,
+    pub extent: RwSignal<Extent>,
+    pub checked: RwSignal<Checked>,
+    /// Whether `checked` is of the current mapping. An older one stays on show until it is replaced.
+    pub checked_is_current: RwSignal<bool>,
+    pub lines: RwSignal<Window<LineView>>,
+    pub readings: RwSignal<Window<Reading>>,
+    /// With the first column that they hold.
+    pub rows: RwSignal<(usize, Vec<RowView>)>,
+    pub family: RwSignal<(Vec<Member>, bool)>,
+    /// The offset and the bytes under the cursor.
+    pub probed: RwSignal<Option<(u64, Vec<u8>)>>,
+    pub suggestions: RwSignal<Option<(usize, usize, Suggestions)>>,
+}
+
+/// Where the viewer and the table stand.
+#[derive(Clone, Copy, Default)]
+pub struct Scroll {
+    pub top: RwSignal<u64>,
+    pub lines_in_view: RwSignal<u32>,
+    pub table_top: RwSignal<u64>,
+    pub rows_in_view: RwSignal<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Store {
+    handles: StoredValue<Handles, LocalStorage>,
+    pub file: RwSignal<Option<OpenFile>>,
+    pub mapping: RwSignal<Mapping>,
+    /// The mapping that survives a reload and is tried on the next file.
+    pub kept: RwSignal<Option<Mapping>>,
+    pub history: RwSignal<History>,
+    /// Counts the mappings that the preview was given; 0 while a file awaits its first.
+    pub revision: RwSignal<u32>,
+    pub is_guessed: RwSignal<bool>,
+    /// Whether the next new types belong to the last edit, and need no step of undo.
+    retype_amends: StoredValue<bool>,
+    /// What to say if the pending search finds nothing.
+    if_not_found: RwSignal<Option<String>>,
+    /// Whether the cursor is on a line whose kind is not known yet.
+    awaits_reading: StoredValue<bool>,
+    /// The text that a search or a problem last pointed at.
+    pub found: RwSignal<Option<Place>>,
+    pub seen: Seen,
+    pub scroll: Scroll,
+    pub cursor: RwSignal<Cursor>,
+    pub focus: RwSignal<Focus>,
+    pub hover: RwSignal<Option<Spot>>,
+    pub tab: RwSignal<Tab>,
+    pub picked_table: RwSignal<Option<String>>,
+    pub notice: RwSignal<Option<Notice>>,
+    pub download: RwSignal<Option<Download>>,
+    pub viewer: NodeRef<leptos::html::Div>,
+}
+
+impl Store {
+    pub fn new(host: Host) -> Self {
+        let kept = host.kept_mapping().and_then(|json| Mapping::from_draft_json(&json).ok());
+        Self {
+            handles: StoredValue::new_local(Handles { host, file: None, preview: None, job: None }),
+            file: RwSignal::new(None),
+            mapping: RwSignal::new(kept.clone().unwrap_or_default()),
+            kept: RwSignal::new(kept),
+            history: RwSignal::default(),
+            revision: RwSignal::new(0),
+            is_guessed: RwSignal::new(false),
+            retype_amends: StoredValue::new(false),
+            if_not_found: RwSignal::new(None),
+            awaits_reading: StoredValue::new(false),
+            found: RwSignal::new(None),
+            seen: Seen::default(),
+            scroll: Scroll::default(),
+            cursor: RwSignal::default(),
+            focus: RwSignal::new(Focus::on_kind(0)),
+            hover: RwSignal::new(None),
+            tab: RwSignal::new(Tab::Table),
+            picked_table: RwSignal::new(None),
+            notice: RwSignal::new(None),
+            download: RwSignal::new(None),
+            viewer: NodeRef::new(),
+        }
+    }
+
+    pub fn ask(self, request: &Request) {
+        self.handles.with_value(|handles| handles.preview.iter().for_each(|preview| preview.request(request)));
+    }
+
+    /// Asks now, and again whenever the mapping or something that `request` reads has changed.
+    pub fn keep_asking(self, request: impl Fn() -> Option<Request> + Send + Sync + 'static) {
+        let request = Memo::new(move |_| request());
+        // Some lines are known for rejects only when the pass has come to the end.
+        let is_settled =
+            Memo::new(move |_| self.seen.checked_is_current.get() && self.seen.checked.with(|checked| checked.done));
+        Effect::new(move || {
+            is_settled.track();
+            if self.revision.get() > 0
+                && let Some(request) = request.get()
+            {
+                self.ask(&request);
+            }
+        });
+    }
+
+    pub fn with_host<T>(self, act: impl FnOnce(&Host) -> T) -> T {
+        self.handles.with_value(|handles| act(&handles.host))
+    }
+
+    /// Replaces the download in hand with the one that `start` gives.
+    pub fn set_job(self, start: impl FnOnce(&Host, &web_sys::File) -> Option<Job>) {
+        self.handles
+            .update_value(|handles| handles.job = handles.file.as_ref().and_then(|file| start(&handles.host, file)));
+    }
+
+    pub fn with_job(self, act: impl FnOnce(&Job)) {
+        self.handles.with_value(|handles| handles.job.as_ref().map(act));
+    }
+
+    pub fn with_record<T>(self, read: impl FnOnce(&Record) -> T) -> Option<T> {
+        let kind = self.focus.with(|focus| focus.kind);
+        self.mapping.with(|mapping| mapping.record(kind).map(read))
+    }
+
+    pub fn with_field<T>(self, read: impl FnOnce(&Field) -> T) -> Option<T> {
+        let place = self.focus.with(|focus| focus.field)?;
+        self.with_record(|record| record.fields.get(place).map(read))?
+    }
+
+    /// The table on show: the one that was picked, or else the mapping's, or else the deepest.
+    pub fn shown_table(self) -> Option<String> {
+        self.mapping.with(|mapping| {
+            let picked = self
+                .picked_table
+                .get()
+                .or(mapping.output.table.clone())
+                .filter(|name| mapping.tables().contains(&name.as_str()));
+            let kinds = mapping.kinds();
+            let deepest = kinds
+                .iter()
+                .filter(|kind| kind.record.table_name().is_some())
+                .min_by_key(|kind| std::cmp::Reverse(kind.depth));
+            picked.or_else(|| deepest?.record.table_name().map(String::from))
+        })
+    }
+
+    /// The value that is pointed at, or else the one under the cursor.
+    pub fn spot(self) -> Option<Spot> {
+        self.hover.get().or_else(|| {
+            let Cursor { index, position, .. } = self.cursor.get();
+            self.spot_at(index, position)
+        })
+    }
+
+    pub fn spot_at(self, index: u64, position: u32) -> Option<Spot> {
+        let (kind, line) = self
+            .seen
+            .readings
+            .with(|readings| readings.get(index).and_then(|reading| Some((reading.kind?, reading.nth))))?;
+        Some((index, kind, self.mapping.with(|mapping| mapping.record(kind)?.field_at(line, position))?))
+    }
+
+    pub fn warn(self, message: impl Into<String>) {
+        self.notice.set(Some(Notice::Warning(message.into())));
+    }
+}

@@ -1,0 +1,212 @@
+//! The lines in view, with their kinds, fields and faults, and the cursor over them.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Kind, Role};
+use fanfold_protocol::{LineFate, LineView, Look, Reading, Run, thousands};
+use leptos::prelude::*;
+use web_sys::{Element, PointerEvent};
+
+use super::ruler::{fields_on, tint};
+use super::{Grid, LINE_HEIGHT};
+use crate::controls::px;
+use crate::store::{Cursor, Focus, Store};
+
+pub fn lines(store: Store, grid: Grid) -> impl IntoView {
+    let is_selecting = StoredValue::new(false);
+    let locate = move |event: &PointerEvent| {
+        let (x, y) = grid.locate(event);
+        (store.scroll.top.get_untracked() + y.max(0.0) as u64, x.max(0.0) as u32)
+    };
+    let down = move |event: PointerEvent| {
+        let (index, position) = locate(&event);
+        if event.button() != 0 || store.seen.lines.with_untracked(|lines| lines.get(index).is_none()) {
+            return;
+        }
+        let held = store.cursor.get_untracked();
+        if grid.is_over_gutter(&event) {
+            store.move_cursor(Cursor { index, anchor: None, ..held });
+            return store.focus.update(|focus| focus.field = None);
+        }
+        store.move_cursor(Cursor {
+            index,
+            position,
+            anchor: held.anchor.or(Some(held.position)).filter(|_| event.shift_key()),
+        });
+        is_selecting.set_value(true);
+        let lines: Option<Element> = event.current_target().map(wasm_bindgen::JsCast::unchecked_into);
+        lines.inspect(|lines| drop(lines.set_pointer_capture(event.pointer_id())));
+    };
+    let moved = move |event: PointerEvent| {
+        let ((index, position), held) = (locate(&event), store.cursor.get_untracked());
+        if !is_selecting.get_value() {
+            store.hover.set(untrack(|| store.spot_at(index, position)).filter(|_| !grid.is_over_gutter(&event)));
+        } else if position != held.position {
+            store.cursor.set(Cursor { position, anchor: held.anchor.or(Some(held.position)), ..held });
+        }
+    };
+
+    let focus = Memo::new(move |_| Focus { boundary: None, ..store.focus.get() });
+    let unread_from = Memo::new(move |_| store.seen.checked.with(|checked| checked.unread_from));
+    let drawn = move || {
+        let (top, mapping) = (store.scroll.top.get(), store.mapping.read());
+        let (lines, readings) = (store.seen.lines.read(), store.seen.readings.read());
+        let scene = Scene {
+            grid,
+            kinds: mapping.kinds(),
+            is_flat: mapping.is_flat(),
+            focus: focus.get(),
+            unread_from: unread_from.get(),
+        };
+        let in_view = top..=top + u64::from(store.scroll.lines_in_view.get());
+        in_view.map(|index| scene.line(index, lines.get(index), readings.get(index))).collect_view()
+    };
+    let waiting = move || {
+        let (extent, top) = (store.seen.extent.read(), store.scroll.top.get());
+        let size = store.file.with(|file| file.as_ref().map_or(1, |file| file.unpacked_size.max(1)));
+        let text = match () {
+            () if store.seen.lines.with(|lines| lines.get(top).is_some())
+                || store.seen.failure.with(Option::is_some) =>
+            {
+                return None;
+            }
+            () if !extent.done => format!("Reading the file… {}%", extent.bytes_read * 100 / size),
+            () if extent.lines == 0 && extent.failure.is_none() => "The file has no lines.".into(),
+            () => return None,
+        };
+        Some(view! { <p class="waiting">{text}</p> })
+    };
+    view! {
+        <div class="lines" on:pointerdown=down on:pointermove=moved on:pointerup=move |_| is_selecting.set_value(false) on:pointerleave=move |_| store.hover.set(None)>
+            {drawn}
+            {marks(store, grid)}
+            {waiting}
+        </div>
+    }
+}
+
+/// What is drawn over the text: the cursor, the selection, and the source of the table's cell.
+fn marks(store: Store, grid: Grid) -> impl IntoView {
+    let y = move |index: u64| {
+        let row = index
+            .checked_sub(store.scroll.top.get())
+            .filter(|&row| row <= u64::from(store.scroll.lines_in_view.get()))?;
+        Some(row as f64 * LINE_HEIGHT)
+    };
+    let mark = move |class: &'static str, index: u64, range: &Range<u32>| {
+        let (left, width) = grid.span(range)?;
+        Some(view! { <span class=class style:top=px(y(index)?) style:left=left style:width=width></span> })
+    };
+    let spot = move || {
+        let (index, kind, place) = store.spot()?;
+        mark("mark spot", index, &store.mapping.with(|mapping| mapping.record(kind)?.fields.get(place)?.range())?)
+    };
+    let cursor = move || {
+        let cursor = store.cursor.get();
+        mark("mark cursor", cursor.index, &(cursor.position..cursor.position + 1))
+    };
+    let selection = move || {
+        let cursor = store.cursor.get();
+        let (left, width) = grid.span(&cursor.selection()?)?;
+        let row = y(cursor.index)?;
+        let is_low = row > f64::from(store.scroll.lines_in_view.get().saturating_sub(3)) * LINE_HEIGHT;
+        let make = move |_| {
+            store.make_field();
+            store.focus_viewer();
+        };
+        Some(view! {
+            <span class="mark selection" style:left=left.clone() style:width=width></span>
+            <button
+                type="button"
+                class="primary make-field"
+                style:left=left
+                style:top=px(if is_low { row - 32.0 } else { row + LINE_HEIGHT + 3.0 })
+                on:pointerdown=|event| event.stop_propagation()
+                on:click=make
+            >
+                "Make a field"
+            </button>
+        })
+    };
+    view! {
+        {move || y(store.cursor.get().index).map(|top| view! { <span class="cursor-line" style:top=px(top)></span> })}
+        <div class="marks">{spot}{move || store.found.get().and_then(|found| mark("mark found", found.index, &found.positions))}{selection}{cursor}</div>
+    }
+}
+
+struct Scene<'a> {
+    grid: Grid,
+    kinds: Vec<Kind<'a>>,
+    is_flat: bool,
+    focus: Focus,
+    unread_from: Option<u64>,
+}
+
+impl Scene<'_> {
+    fn line(&self, index: u64, line: Option<&LineView>, reading: Option<&Reading>) -> impl IntoView + use<> {
+        let is_unread = self.unread_from.is_some_and(|from| index >= from);
+        let reading = reading.filter(|_| line.is_some() && !is_unread);
+        let record = reading.and_then(|reading| self.kinds.get(reading.kind?)).map(|kind| kind.record);
+        let fate = reading.map(|reading| reading.fate);
+        let is_focused = reading.is_some_and(|reading| reading.kind == Some(self.focus.kind));
+
+        let name = match (fate, record) {
+            _ if is_unread && line.is_some() => "unread",
+            (Some(LineFate::Removed), _) => "removed",
+            (Some(LineFate::Header), _) => "header",
+            (Some(LineFate::Rejected), None) => "no kind",
+            (_, Some(record)) if !self.is_flat => &record.name,
+            _ => "",
+        };
+        let number = line.map(|line| match line.number {
+            _ if line.wrapped => "↳".into(),
+            0 => "+".into(),
+            number => thousands(number),
+        });
+        let is_aside = is_unread
+            || matches!(fate, Some(LineFate::Removed | LineFate::Header))
+            || record.is_some_and(|record| record.role == Role::Ignore);
+
+        let mut bands = Vec::new();
+        if let (Some(record), Some(reading)) = (record, reading) {
+            for (nth, (place, field)) in fields_on(record, reading.nth).into_iter().enumerate() {
+                let class = if is_focused { tint(field, nth, self.focus.field == Some(place)) } else { "other" };
+                bands.extend(field.range().filter(|_| is_focused || !field.skip).map(|range| (class, range)));
+            }
+        }
+        bands.extend(reading.iter().flat_map(|reading| &reading.faults).map(|range| ("faulty", range.clone())));
+        let band = |(class, range): (&'static str, Range<u32>)| {
+            self.grid.span(&range).map(|(left, width)| view! { <i class=class style:left=left style:width=width></i> })
+        };
+
+        view! {
+            <div
+                class="line"
+                class:barred=(index / 3).is_multiple_of(2)
+                class:aside=is_aside
+                class:lit=is_focused && !self.is_flat
+                class:stray=fate == Some(LineFate::Rejected) && record.is_none()
+                class:page=reading.is_some_and(|reading| reading.starts_page)
+            >
+                <div class="gutter" title=reading.and_then(|reading| reading.reason.clone())>
+                    <span class="number">{number}</span>
+                    <span class="kind">{name.to_owned()}</span>
+                    <span class="flag">{(fate == Some(LineFate::Rejected)).then_some("!")}</span>
+                </div>
+                <div class="track">
+                    {bands.into_iter().filter_map(band).collect_view()}
+                    {line.iter().flat_map(|line| &line.runs).map(|run| self.run(run)).collect_view()}
+                </div>
+            </div>
+        }
+    }
+
+    fn run(&self, run: &Run) -> impl IntoView + use<> {
+        let class = match run.look {
+            Look::Ascii => "run",
+            Look::Narrow | Look::Wide => "run glyph",
+            Look::Symbol => "run glyph symbol",
+        };
+        view! { <span class=class style:left=self.grid.x(run.position) style:width=self.grid.x(run.width)>{run.text.clone()}</span> }
+    }
+}
