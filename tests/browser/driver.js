@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium, servePage } from "./browsers.js";
 
 /** Waits until `read` gives `expected`, or a text that matches it. */
-export async function eventually(read, expected, timeout = 20_000) {
+export async function eventually(read, expected, timeout = Number(process.env.T ?? 20_000)) {
   for (const deadline = Date.now() + timeout; ; await sleep(25)) {
     try {
       const actual = await read();

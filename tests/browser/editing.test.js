@@ -112,7 +112,7 @@ test("a cell and its source light each other, and the bytes under the cursor are
   await app.open("stock.txt", STOCK);
   await app.clickText(4, 9);
   await eventually(() => app.page.locator("td.spot").innerText(), "Café filter");
-  await eventually(() => app.control("Cursor").innerText(), /^line 5 · position 10 · bytes C3 A9 at offset 160$/);
+  await eventually(() => app.control("Cursor").innerText(), /^line 5 · position 10 · bytes 0xC3 0xA9 at offset 160$/);
   await app.page.getByRole("cell", { name: "-44.60" }).click();
   await eventually(() => app.control("Cursor").innerText(), /^line 4 /);
   const [mark, [x, y]] = [await app.page.locator(".mark.spot").boundingBox(), await app.point(40, 3)];

@@ -38,8 +38,9 @@ async function open(url, name, content) {
   const page = await browser.newPage();
   await page.goto(url);
   writeFileSync(join(folder, name), content);
-  await (await page.waitForSelector('>>> [aria-label="Open file"]')).uploadFile(join(folder, name));
-  await page.waitForSelector('>>> [aria-label="Account of lines"][aria-busy="false"]');
+  await eventually(() => text(page, "h1"), "Fanfold");
+  await (await page.$('>>> [aria-label="Open file"]')).uploadFile(join(folder, name));
+  await eventually(() => text(page, '.account[aria-busy="false"]'), /0 rejected/);
   return page;
 }
 

@@ -5,7 +5,8 @@ import { eventually, pageTests } from "./driver.js";
 const test = pageTests();
 const LINES = 1_500_000;
 const numbered = (line) => Array.from({ length: LINES }, (_, n) => line(n + 1)).join("");
-const LARGE = numbered((n) => `${String(n).padStart(9)}  ${n === 1_234_567 ? "needle" : "hay"}, in a stack of many lines\n`);
+const word = (n) => (n === 1_234_567 ? "needle" : ["hay", "straw", "dry grass"][n % 3]);
+const LARGE = numbered((n) => `${String(n).padStart(9)}  ${word(n)}, in a stack of many lines\n`);
 
 function temporaryFolders(app) {
   return app.page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
@@ -48,7 +49,7 @@ test("a large download is whole, and its temporary file is deleted", async (app)
   await app.settled();
   const [header, ...rest] = (await app.download()).split(/(?<=\n)/);
   assert.equal(header.split(",").length, 2);
-  assert.ok(rest.join("") === numbered((n) => `${n},"${n === 1_234_567 ? "needle" : "hay"}, in a stack of many lines"\n`));
+  assert.ok(rest.join("") === numbered((n) => `${n},"${word(n)}, in a stack of many lines"\n`));
   await eventually(() => temporaryFolders(app), [], 40_000);
 });
 

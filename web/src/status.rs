@@ -53,7 +53,7 @@ pub fn status(store: Store) -> impl IntoView {
             format!("positions {}–{} ({})", range.start + 1, range.end, range.len())
         });
         let bytes = store.seen.probed.get().map(|(offset, bytes)| {
-            let hex: Vec<String> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+            let hex: Vec<String> = bytes.iter().map(|byte| format!("0x{byte:02X}")).collect();
             format!("byte{} {} at offset {}", if bytes.len() > 1 { "s" } else { "" }, hex.join(" "), thousands(offset))
         });
         [line, Some(position), bytes].into_iter().flatten().collect::<Vec<_>>().join(" · ")

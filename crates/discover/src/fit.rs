@@ -82,7 +82,7 @@ fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
 
 /// How many of the first lines are read, and how many rejected.
 fn try_on_head(mapping: &Mapping, sample: &Sample) -> Option<(u64, u64)> {
-    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).ok()?), "", Patience::Parts);
+    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).ok()?), "", Patience::NearLines);
     reader.lines().feed(sample.head());
     if sample.is_whole() {
         reader.lines().finish();

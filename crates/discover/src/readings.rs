@@ -56,6 +56,8 @@ const TIMES: [&str; 6] = ["%H:%M:%S%.f", "%I:%M:%S %p", "%I:%M %p", "%H:%M", "%H
 #[derive(Clone)]
 pub struct Evidence<'a> {
     values: Vec<&'a str>,
+    /// Those that each reading is tried on: some from all over, and one of every shape.
+    tried: Vec<&'a str>,
     nulls: Vec<String>,
     /// Whether the file has no other values.
     whole: bool,
@@ -66,18 +68,29 @@ pub struct Evidence<'a> {
 /// The reading to assume, and why it is text if the values seem to be more.
 pub(crate) struct Verdict {
     pub reading: Field,
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<String>,
 }
 
 impl<'a> Evidence<'a> {
-    /// Values spread over the sample are enough to try each reading on.
-    const TRIED: usize = 3000;
+    const SPREAD: usize = 1000;
+    const SHAPES: usize = 200;
 
     pub fn new(values: impl IntoIterator<Item = &'a str>, whole: bool) -> Self {
         let (nulls, values): (Vec<&str>, Vec<&str>) =
             values.into_iter().filter(|value| !value.is_empty()).partition(|value| NULL_WORDS.contains(value));
         let nulls = NULL_WORDS.iter().filter(|word| nulls.contains(word)).map(|word| (*word).into()).collect();
-        Self { values, nulls, whole, lenience: 1 }
+        let mut shapes = std::collections::HashSet::new();
+        let shape = |value: &str| {
+            value.bytes().fold(0_u64, |hash, byte| {
+                hash.wrapping_mul(257).wrapping_add(if byte.is_ascii_digit() { b'9' } else { byte }.into())
+            })
+        };
+        let step = values.len() / Self::SPREAD + 1;
+        let is_tried = |(place, value): &(usize, &str)| {
+            (shapes.len() < Self::SHAPES && shapes.insert(shape(value))) || place % step == 0
+        };
+        let tried = values.iter().copied().enumerate().filter(is_tried).map(|(_, value)| value).collect();
+        Self { values, tried, nulls, whole, lenience: 0 }
     }
 
     /// The field's values on lines that its record takes.
@@ -93,14 +106,20 @@ impl<'a> Evidence<'a> {
         Self { lenience: 30, ..self }
     }
 
+    /// For values among which a few may be damaged.
+    pub(crate) fn forgiving(self) -> Self {
+        Self { lenience: 2, ..self }
+    }
+
     /// With a value that the sample may lack.
     pub(crate) fn with(mut self, value: &'a str) -> Self {
-        self.values.insert(0, value);
+        self.values.push(value);
+        self.tried.push(value);
         self
     }
 
     fn tried(&self) -> impl Iterator<Item = &'a str> + Clone {
-        self.values.iter().copied().step_by(self.values.len() / Self::TRIED + 1)
+        self.tried.iter().copied()
     }
 
     /// How many of the tried values fail, unless too many do.
@@ -213,7 +232,7 @@ impl<'a> Evidence<'a> {
 
     /// `file_mark` is the decimal mark that other fields of the file use.
     pub(crate) fn verdict(&self, file_mark: Option<char>) -> Verdict {
-        let text = |doubt| Verdict { reading: Field::default(), doubt };
+        let text = |doubt: Option<&str>| Verdict { reading: Field::default(), doubt: doubt.map(String::from) };
         let is = |reading: &Field| Verdict { reading: reading.clone(), doubt: None };
         let format = |reading: &Field| reading.format.clone().unwrap_or_default();
 
@@ -232,8 +251,11 @@ impl<'a> Evidence<'a> {
         }
 
         let numbers = self.numbers();
-        if numbers.is_empty() || self.are_codes() {
+        if self.are_codes() {
             return text(None);
+        }
+        if numbers.is_empty() {
+            return text(self.odd_one_out().as_deref());
         }
         // `1,234` and `1.234` are a thousand or a unit by the file's custom, or else by what stands beside them.
         let mark_of =
@@ -248,6 +270,18 @@ impl<'a> Evidence<'a> {
             ([_], _) => text(None),
             _ => text(Some("has numbers whose point or comma could mark decimals or thousands")),
         }
+    }
+
+    /// Words for a value that alone keeps the others from being numbers or dates.
+    fn odd_one_out(&self) -> Option<String> {
+        let forgiving = self.clone().forgiving();
+        let reading = [forgiving.moments(), forgiving.numbers()].concat().into_iter().next()?;
+        let codec = Codec::new(&reading).ok()?;
+        let odd: String = self.tried().find(|value| codec.parse(value).is_err())?.chars().take(30).collect();
+        Some(format!(
+            "has “{odd}” among its {}s",
+            if reading.field_type.is_number() { "number" } else { reading.field_type.name() }
+        ))
     }
 
     /// Digits that name something, which arithmetic would spoil.

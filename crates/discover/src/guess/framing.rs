@@ -140,6 +140,12 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
         lengths.map(|length| (recurrence(length) * if divides(length) { 1.0 } else { 0.8 }, length)).collect();
     let best = scored.iter().map(|(score, _)| *score).fold(0.0, f64::max);
     let least = if is_short { 0.75 } else { 0.25 };
+    if best < least && !is_short {
+        // Records of several layouts hardly repeat, but a long file with no line ends is records still.
+        let whole_records =
+            scored.into_iter().filter(|&(score, length)| divides(length) && length >= 40 && score >= 0.05);
+        return whole_records.max_by(|(one, _), (other, _)| one.total_cmp(other));
+    }
     // Every multiple of the length repeats as well as the length does.
     let (_, winner) = *scored.iter().find(|(score, _)| *score == best && best >= least)?;
     scored.into_iter().find(|&(score, length)| winner % length == 0 && score >= best * 0.85)

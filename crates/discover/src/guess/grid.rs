@@ -98,6 +98,9 @@ impl<'a> Row<'a> {
 /// Whether a text has the look of a number, in any notation.
 pub fn is_number(text: &str) -> bool {
     let digits = text.strip_suffix("CR").unwrap_or(text).trim_matches(|c| " +-()$€£¥%".contains(c));
+    let is_exponent = |text: &str| text.strip_prefix(['+', '-']).is_some_and(|power| power.parse::<u16>().is_ok());
+    let digits =
+        digits.split_once(['E', 'e', 'D']).filter(|(_, power)| is_exponent(power)).map_or(digits, |(size, _)| size);
     digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| c.is_ascii_digit() || ".,'".contains(c))
 }
 

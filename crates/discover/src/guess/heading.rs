@@ -82,18 +82,17 @@ pub fn find(lines: &[Line]) -> Heading {
     let model = [2, 3]
         .into_iter()
         .map(|quarters| Model::new(lines, &written, (written.len() * quarters / 4).clamp(1, REACH)))
-        .min_by_key(|model| std::cmp::Reverse(model.columns.iter().any(|column| column.has_digits)));
+        .min_by_key(|model| std::cmp::Reverse(model.has_digits()));
     let Some(model) = model.filter(|_| written.len() > 1) else { return Heading::default() };
     let top = &written[..written.len().min(REACH)];
 
     // A rule under a line of words, with nothing that is surely data above it.
-    let surely_data = top.iter().position(|&line| model.agreement(&lines[line]) == Some(true)).unwrap_or(top.len());
+    let surely_data = top.iter().position(|&line| model.agrees_wholly(&lines[line])).unwrap_or(top.len());
     let is_underline = |&&line: &&usize| {
         let above = line.checked_sub(1).map(|above| &lines[above]);
         is_rule(&lines[line]) && above.is_some_and(|above| !is_rule(above) && model.spans_columns(&Row::new(above)))
     };
-    let in_reach =
-        if model.columns.iter().any(|column| column.has_digits) { surely_data + 2 } else { top.len().div_ceil(2) + 1 };
+    let in_reach = if model.has_digits() { surely_data + 2 } else { top.len().div_ceil(2) + 1 };
     let underlines: Vec<usize> = top.iter().take(in_reach).filter(is_underline).copied().collect();
     let in_columns = underlines.iter().find(|&&line| Row::new(&lines[line]).tokens().count() > 1);
     if let Some(&underline) = in_columns.or(underlines.last()) {
@@ -105,20 +104,25 @@ pub fn find(lines: &[Line]) -> Heading {
         };
     }
 
-    let is_data = |line: &Line| {
-        !model.is_names(line) && model.agreement(line).unwrap_or_else(|| model.has_shape(&Row::new(line)))
+    // A title with a year in it may pass for data, but not above a line of names.
+    let is_data = |line: &Line| model.agreement(line).unwrap_or_else(|| model.has_shape(&Row::new(line)));
+    let is_names = |place: usize| model.is_names(&lines[top[place]]);
+    let first_row = match model.has_digits() {
+        true => surely_data,
+        false => (0..top.len()).find(|&place| !is_names(place) && is_data(&lines[top[place]])).unwrap_or(0),
     };
-    let Some(data) = top.iter().position(|&line| is_data(&lines[line])) else { return Heading::default() };
-    match top[..data].last() {
-        Some(&names) if model.is_names(&lines[names]) => {
-            Heading { lines: names + 1, titles: titles(names), names: Some(names), underline: None }
-        }
-        _ => {
-            let count = top[..data].iter().take_while(|&&line| !model.has_shape(&Row::new(&lines[line]))).count();
-            let lines = if count == 0 { 0 } else { top[count] };
-            Heading { lines, titles: lines, ..Heading::default() }
-        }
+    if let Some(names) = (0..first_row.min(top.len() - 1)).rfind(|&place| is_names(place)).map(|place| top[place]) {
+        return Heading { lines: names + 1, titles: titles(names), names: Some(names), underline: None };
     }
+
+    // Text that keeps to one column, with rows straight under it, may be a row with little in it.
+    let stands_off =
+        |line: usize| lines.get(line + 1).is_some_and(Line::is_blank) || model.is_overrun(&Row::new(&lines[line]));
+    let is_foreign = |line: &&usize| !is_data(&lines[**line]) && !model.has_shape(&Row::new(&lines[**line]));
+    let foreign = top.iter().take_while(is_foreign).count();
+    let count = top[..foreign].iter().rposition(|&line| stands_off(line)).map_or(0, |last| last + 1);
+    let lines = top.get(count).copied().filter(|_| count > 0).unwrap_or(0);
+    Heading { lines, titles: lines, ..Heading::default() }
 }
 
 /// What the lines further down look like.
@@ -161,19 +165,29 @@ impl<'a> Model<'a> {
         Self { columns: columns.into_iter().filter(|column| !column.is_rule).map(seen).collect() }
     }
 
-    /// Whether the columns with digits hold what they hold below; `None` if there are none.
-    fn agreement(&self, line: &Line) -> Option<bool> {
+    fn has_digits(&self) -> bool {
+        self.columns.iter().any(|seen| seen.has_digits)
+    }
+
+    /// How many of the columns with digits hold what they hold below, and how many there are.
+    fn agreeing(&self, line: &Line) -> (usize, usize) {
         let telling: Vec<&Seen> = self.columns.iter().filter(|seen| seen.has_digits).collect();
         let agrees = |seen: &&&Seen| {
             let value = line.trimmed(seen.column.range.clone());
             is_number(value) || seen.shapes.contains(&shape(value)) || seen.values.contains(value)
         };
-        let row = Row::new(line);
-        let agreeing = telling.iter().filter(agrees).count();
-        (!telling.is_empty()).then(|| {
-            (agreeing == telling.len() && self.fills_half(&row))
-                || (agreeing * 2 >= telling.len() && self.has_shape(&row))
-        })
+        (telling.iter().filter(agrees).count(), telling.len())
+    }
+
+    fn agrees_wholly(&self, line: &Line) -> bool {
+        let (agreeing, telling) = self.agreeing(line);
+        agreeing == telling && self.fills_half(&Row::new(line))
+    }
+
+    /// Whether the line is data, if there are columns with digits to tell by.
+    fn agreement(&self, line: &Line) -> Option<bool> {
+        let (agreeing, telling) = self.agreeing(line);
+        (telling > 0).then(|| self.agrees_wholly(line) || (agreeing * 2 >= telling && self.has_shape(&Row::new(line))))
     }
 
     fn fills_half(&self, row: &Row) -> bool {
@@ -188,6 +202,15 @@ impl<'a> Model<'a> {
             left.end < right.start && (left.end - 1..=right.start).all(|position| row.inked(position))
         };
         self.fills_half(row) && self.columns.windows(2).filter(crosses).count() * 4 < self.columns.len().max(2) - 1
+    }
+
+    /// Whether it has text where no line below has any, or letters where they have digits.
+    fn is_overrun(&self, row: &Row) -> bool {
+        let belongs = |position: u32| {
+            let column = self.columns.iter().find(|seen| seen.column.range.contains(&position));
+            column.is_some_and(|seen| !seen.has_digits || row.class(position) != Class::Letter)
+        };
+        (0..row.width()).any(|position| row.inked(position) && !belongs(position))
     }
 
     fn spans_columns(&self, row: &Row) -> bool {

@@ -45,12 +45,12 @@ pub fn guess(sample: &Sample) -> Guess {
 
     if let Some(delimiter) = delimiter(&body) {
         doubts.push(format!("The values seem to be separated by {delimiter}, not lined up in columns."));
-    } else if looks_like_report(&body) {
+    } else if begin_variously(&body) || stretches.lines().any(|line| line.starts_page && line.index > 0) {
         doubts.push(
             "The lines are of several shapes, as in a report. Each kind of line needs a record type of its own.".into(),
         );
     }
-    let mut fields = typed_fields(&columns, &body, stretches.whole, &mut doubts);
+    let mut fields = typed_fields(&columns, &body, |values| Evidence::new(values, stretches.whole), &mut doubts);
     fields.truncate(limits::FIELDS);
     if fields.iter().all(|field| field.skip) {
         let width = stretches.lines().map(Line::width).max().unwrap_or(0);
@@ -59,9 +59,15 @@ pub fn guess(sample: &Sample) -> Guess {
     Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
 }
 
-pub(crate) fn typed_fields(columns: &[Column], lines: &[&Line], whole: bool, doubts: &mut Vec<String>) -> Vec<Field> {
+/// `weigh` makes evidence of a column's values.
+pub(crate) fn typed_fields<'a>(
+    columns: &[Column],
+    lines: &[&'a Line],
+    weigh: impl Fn(Vec<&'a str>) -> Evidence<'a>,
+    doubts: &mut Vec<String>,
+) -> Vec<Field> {
     let columns = columns.iter().filter(|column| column.range.end <= limits::POSITION);
-    let evidence = |column: &Column| Evidence::new(lines.iter().map(|line| line.trimmed(column.range.clone())), whole);
+    let evidence = |column: &Column| weigh(lines.iter().map(|line| line.trimmed(column.range.clone())).collect());
     let evidence: Vec<Evidence> = columns.clone().map(evidence).collect();
     let mut marks: Vec<char> = evidence.iter().filter_map(Evidence::decimal_mark).collect();
     marks.dedup();
@@ -102,8 +108,8 @@ fn delimiter(lines: &[&Line]) -> Option<&'static str> {
         .map(|(_, name)| name)
 }
 
-/// Whether the lines differ in both their indent and their width, or come in pages.
-pub(crate) fn looks_like_report(lines: &[&Line]) -> bool {
+/// Whether the lines begin in several ways, as headings, details and totals do.
+pub(crate) fn begin_variously(lines: &[&Line]) -> bool {
     let mut shapes = std::collections::BTreeMap::new();
     for line in lines.iter().take(2000) {
         let row = Row::new(line);
@@ -114,5 +120,5 @@ pub(crate) fn looks_like_report(lines: &[&Line]) -> bool {
     }
     let seen = lines.len().min(2000);
     let commonest = shapes.values().copied().max().unwrap_or(0);
-    lines.iter().any(|line| line.starts_page) || (shapes.len() > 2 && commonest * 10 < seen * 7)
+    shapes.len() > 2 && commonest * 10 < seen * 8
 }

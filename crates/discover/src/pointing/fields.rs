@@ -10,6 +10,7 @@ use super::corpus::Corpus;
 use crate::guess::columns::{self, Column};
 use crate::guess::grid::{Class, Row, is_number, overlap};
 use crate::guess::typed_fields;
+use crate::readings::Evidence;
 
 /// `Invoice No.` as `invoice_no`.
 fn identifier(words: &str) -> Option<String> {
@@ -90,7 +91,7 @@ pub fn cut(record: &mut Record, corpus: &Corpus, example: &Line, meaning: Meanin
     }
     // The match itself accounts for its labels.
     columns.retain(|column| !labels.iter().any(|label| label.start <= column.ink.start && column.ink.end <= label.end));
-    record.fields = typed_fields(&columns, &lines, true, &mut Vec::new());
+    record.fields = typed_fields(&columns, &lines, |values| Evidence::new(values, true).forgiving(), &mut Vec::new());
     for place in 0..record.fields.len() {
         if record.fields[place].skip {
             record.fields[place].name =

@@ -48,7 +48,9 @@ fn number_end(row: &Row, token: &Range<u32>) -> Option<u32> {
 
 fn likeness(one: &BTreeSet<(u8, u32)>, other: &Row) -> f64 {
     let other = anchors(other);
-    one.intersection(&other).count() as f64 / one.union(&other).count().max(1) as f64
+    let has_numbers = |anchors: &BTreeSet<(u8, u32)>| anchors.first().is_some_and(|(sort, _)| *sort == 0);
+    let shared = one.intersection(&other).count() as f64 / one.union(&other).count().max(1) as f64;
+    if has_numbers(one) == has_numbers(&other) { shared } else { shared / 2.0 }
 }
 
 pub fn for_line(corpus: &Corpus, example: &Line, meaning: Meaning) -> Match {
@@ -200,23 +202,35 @@ fn separate(
     Match(chosen)
 }
 
-/// Whether the lines are records of one length that start with a code, as in a bank file.
+/// The share of positions after the first in which two rows have the same class of character.
+fn class_agreement(one: &Row, other: &Row) -> f64 {
+    let inked = (1..one.width().max(other.width())).filter(|&position| one.inked(position) || other.inked(position));
+    let same = inked.clone().filter(|&position| one.class(position) == other.class(position)).count();
+    same as f64 / inked.count().max(1) as f64
+}
+
+/// Whether the lines start with a code that tells their layouts apart, as in a bank file.
 pub fn has_type_codes(lines: &[&Line]) -> bool {
-    let starts = |line: &&Line| line.glyphs(0).next().map(|glyph| glyph.character).filter(|c| c.is_alphanumeric());
-    let codes: Option<BTreeSet<char>> = lines.iter().map(starts).collect();
-    let same_width = lines.iter().filter(|line| line.width() == lines[0].width()).count() * 10 >= lines.len() * 9;
-    let run_into_data =
-        lines.iter().filter(|line| line.trimmed(1..2).starts_with(|c: char| c.is_ascii_digit())).count() * 2
-            > lines.len();
-    codes.is_some_and(|codes| (2..=16).contains(&codes.len())) && (same_width || run_into_data)
+    let mut by_code = BTreeMap::<char, (usize, &Line)>::new();
+    for line in lines {
+        by_code.entry(line.glyphs(0).next().map_or(' ', |glyph| glyph.character)).or_insert((0, line)).0 += 1;
+    }
+    let has_digit_at =
+        |line: &Line, position: u32| line.trimmed(position..position + 1).starts_with(|c: char| c.is_ascii_digit());
+    let start_as_codes =
+        lines.iter().filter(|line| has_digit_at(line, 0) || has_digit_at(line, 1)).count() * 10 >= lines.len() * 7;
+    let Some(usual) = by_code.values().max_by_key(|(count, _)| *count).map(|(_, line)| Row::new(line)) else {
+        return false;
+    };
+    let other_layouts = by_code.values().filter(|(_, line)| class_agreement(&usual, &Row::new(line)) < 0.8);
+    let vary =
+        other_layouts.clone().count() > 1 || other_layouts.map(|(count, _)| count).sum::<usize>() * 5 >= lines.len();
+    start_as_codes && vary && by_code.len() <= 16 && by_code.keys().all(char::is_ascii_alphanumeric)
 }
 
 fn by_type_code(corpus: &Corpus, row: &Row) -> Match {
     // Where the first digit is only the start of a number, lines under other digits are just like this one.
-    let classes = |other: &Row| (1..row.width()).map(|position| other.class(position)).collect::<Vec<_>>();
-    let own = classes(row);
-    let is_twin =
-        |seen: &&Seen| classes(&seen.row).iter().zip(&own).filter(|(a, b)| a == b).count() * 10 >= own.len() * 9;
+    let is_twin = |seen: &&Seen| class_agreement(row, &seen.row) >= 0.85;
     let others = corpus.written().filter(|seen| seen.row.class(0) == Class::Digit && seen.row.at(0) != row.at(0));
     if row.class(0) == Class::Digit && others.clone().filter(is_twin).count() * 10 > others.count() * 8 {
         return only(Condition::mask_at(0, "#"));

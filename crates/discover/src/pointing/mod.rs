@@ -7,14 +7,14 @@ mod nesting;
 mod totals;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Condition, FieldType, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
+use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
 use fanfold_protocol::{Lesson, Meaning};
 
 pub use corpus::lines_of;
 pub use totals::check_offers;
 
-use crate::guess::looks_like_report;
-use crate::sample::Stretches;
+use crate::guess::{begin_variously, guess};
+use crate::sample::{Sample, Stretches};
 use corpus::Corpus;
 
 /// The mapping that has learnt `lesson` about the line `example`, and the kind that the lesson was about.
@@ -22,6 +22,7 @@ use corpus::Corpus;
 /// `stretches` must hold the example and its neighbours.
 pub fn teach(
     mapping: &Mapping,
+    sample: &Sample,
     stretches: &Stretches,
     example: &Line,
     lesson: Lesson,
@@ -31,7 +32,10 @@ pub fn teach(
     }
     let mut mapping = mapping.clone();
     let name = match lesson {
-        Lesson::New(meaning) => add_kind(&mut mapping, stretches, example, meaning)?,
+        Lesson::New(meaning) => {
+            drop_stray_guess(&mut mapping, sample, stretches);
+            add_kind(&mut mapping, stretches, example, meaning)?
+        }
         Lesson::Is(kind) | Lesson::IsNot(kind) => {
             let corpus = Corpus::new(&mapping, stretches);
             let record = mapping.record(kind).ok_or("That kind of line is gone.")?;
@@ -67,7 +71,8 @@ fn yield_to(mapping: &mut Mapping, kind: usize, stretches: &Stretches, example: 
 }
 
 fn add_kind(mapping: &mut Mapping, stretches: &Stretches, example: &Line, meaning: Meaning) -> Result<String, String> {
-    let kept_table = set_plain_table_aside(mapping, stretches);
+    // The record that takes every line would hide which lines are still free.
+    let kept_table = if mapping.is_flat() { mapping.records.pop() } else { None };
     let corpus = Corpus::new(mapping, stretches);
     let mut record = Record::new("", Vec::new());
     match meaning {
@@ -103,21 +108,17 @@ fn add_kind(mapping: &mut Mapping, stretches: &Stretches, example: &Line, meanin
     Ok(name)
 }
 
-/// Takes out the record that takes every line, and gives it back if the file really is a plain table.
-///
-/// For a report that record is a guess that went astray, and so are the title lines that came with it.
-fn set_plain_table_aside(mapping: &mut Mapping, stretches: &Stretches) -> Option<Record> {
-    if !mapping.is_flat() {
-        return None;
-    }
-    let table = mapping.records.pop()?;
+/// A plain table that was guessed for a report or a bank file went astray, and so did its title lines.
+/// One that a person has worked on is kept.
+fn drop_stray_guess(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches) {
     let lines: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
-    let has_types = table.fields.iter().any(|field| field.field_type != FieldType::Text);
-    if (has_types && table.fields.len() > 2) || (!looks_like_report(&lines) && !matches::has_type_codes(&lines)) {
-        return Some(table);
+    if mapping.is_flat()
+        && (begin_variously(&lines) || matches::has_type_codes(&lines))
+        && guess(sample).mapping.records == mapping.records
+    {
+        mapping.records.clear();
+        (mapping.input.add_lines, mapping.input.header) = (0, false);
     }
-    (mapping.input.add_lines, mapping.input.header) = (0, false);
-    None
 }
 
 /// A match of one condition.

@@ -186,7 +186,7 @@ impl Goal {
                     return Turn::Answers(Reply::Taught(Err("Select a line first.".into())));
                 };
                 let stretches = context.stretches().including(std::mem::take(lines));
-                Reply::Taught(teach(context.mapping, &stretches, &example, *lesson))
+                Reply::Taught(teach(context.mapping, context.sample, &stretches, &example, *lesson))
             }
         })
     }

@@ -5,8 +5,10 @@ mod touching;
 use std::ops::Range;
 
 use fanfold_core::Line;
+use fanfold_mapping::{FieldType, limits};
 
 use super::grid::{Class, Row, is_number, overlap, runs};
+use crate::readings::Evidence;
 
 /// Lines at the end of a file that may be a trailer, not rows.
 const TRAILER: usize = 3;
@@ -142,16 +144,26 @@ fn belong_together(left: &Range<u32>, right: &Range<u32>, rows: &[Row], names: O
     if !flows {
         return false;
     }
+    let is_named = |range: &Range<u32>| names.is_some_and(|names| names.extent(range.clone()).is_some());
+    let is_moment = || {
+        !Evidence::new(rows.iter().take(50).map(|row| row.text(left.start..right.end)), false)
+            .readings_as(FieldType::Datetime)
+            .is_empty()
+    };
+    if !(is_named(left) && is_named(right)) && after.iter().all(|value| value.contains(':')) && is_moment() {
+        return true;
+    }
+    let left_is_full = rows.iter().filter_map(|row| row.extent(left.clone())).all(|ink| ink.end == left.end);
     if let Some(names) = names {
-        let starts_label = |word: Range<u32>| overlap(&word, right) > overlap(&word, left);
+        // Over ragged text, a name of two words says no more than the text's own blanks do.
+        let labels: Vec<Range<u32>> = if left_is_full { names.tokens().collect() } else { names.phrases().collect() };
         let both_numbers = are_numbers(&before) && are_numbers(&after);
-        return !both_numbers && !names.tokens().any(starts_label);
+        return !both_numbers && !labels.iter().any(|label| overlap(label, right) > 0 && overlap(label, left) == 0);
     }
     let is_wordy = |values: &[&str]| {
         values.iter().any(|value| value.contains(char::is_alphabetic))
             && !values.iter().all(|value| value.contains(|c: char| c.is_ascii_digit()))
     };
-    let left_is_full = rows.iter().filter_map(|row| row.extent(left.clone())).all(|ink| ink.end == left.end);
     let is_constant = |values: &[&str]| values.iter().all(|value| *value == values[0]);
     is_wordy(&before) && (!left_is_full || (is_wordy(&after) && is_constant(&before) && is_constant(&after)))
 }
@@ -254,6 +266,6 @@ fn share_blanks(columns: &mut [Column], rows: &[Row], names: Option<&Row>, under
         let widest = rows.iter().map(Row::width).max().unwrap_or(0);
         let is_padded = rows.len() > 1 && rows.iter().all(|row| row.width() == widest);
         let room = if is_padded { 0 } else { (last.ink.len() as u32 / 2).max(8) };
-        last.range.end = last.range.end.max(widest.max(last.ink.end + room).min(fanfold_mapping::limits::POSITION));
+        last.range.end = last.range.end.max(widest.max(last.ink.end + room).min(limits::POSITION));
     }
 }

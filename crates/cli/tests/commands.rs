@@ -1,0 +1,163 @@
+//! The real binary, in a folder of its own.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use flate2::write::GzEncoder;
+
+const MAPPING: &str = r#"{"version": 1, "records": [{"name": "stock", "fields": [
+    {"name": "t", "start": 1, "length": 3}, {"name": "n", "start": 4, "length": 1, "type": "integer"}]}]}"#;
+
+struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Run {
+    exit: i32,
+    out: String,
+    said: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for (name, bytes) in [("m.json", MAPPING.as_bytes())].iter().chain(files) {
+            std::fs::write(folder.0.path().join(name), bytes).unwrap();
+        }
+        folder
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fanfold"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn piping(&self, input: &[u8], arguments: &str) -> Run {
+        let mut child = self.command(arguments).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input));
+            child.wait_with_output().unwrap()
+        });
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { exit: output.status.code().unwrap(), out: text(output.stdout), said: text(output.stderr) }
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.piping(b"", arguments)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = std::fs::read_dir(self.0.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn patterns_gzip_and_standard_input_are_read_as_one() {
+    let folder = Folder::with(&[("b.dat", &gzip(b"BBB2\n")), ("a.dat", b"AAA1\n\n")]);
+    let run = folder.piping(b"CCC3", "convert *.dat - -m m.json");
+    assert_eq!(
+        (run.out.as_str(), run.said.as_str()),
+        ("t,n\nAAA,1\nBBB,2\nCCC,3\n", "4 lines = 3 read + 1 blank + 0 rejected\n")
+    );
+    assert!(folder.run("convert *.txt -m m.json").said.contains("no file matches"));
+}
+
+#[test]
+fn a_guess_from_a_pipe_loses_none_of_what_it_sampled() {
+    let (input, expected) = (
+        format!("ITEM  COUNT\n{}", "bolt     12\nnut       7\n".repeat(100_000)),
+        format!("ITEM,COUNT\n{}", "bolt,12\nnut,7\n".repeat(100_000)),
+    );
+    let folder = Folder::with(&[("in.txt", input.as_bytes())]);
+    assert!(folder.piping(input.as_bytes(), "convert").out == expected);
+    assert!(folder.piping(&gzip(input.as_bytes()), "convert").out == expected);
+    std::fs::write(folder.0.path().join("guess.json"), folder.run("guess in.txt").out).unwrap();
+    assert!(folder.run("convert in.txt -m guess.json").out == expected);
+}
+
+#[test]
+fn a_failed_job_leaves_nothing_and_harms_nothing() {
+    let packed = gzip("AAA1\n".repeat(1000).as_bytes());
+    let folder =
+        Folder::with(&[("bad.txt", b"AAA1\nBBBx\n"), ("cut.gz", &packed[..packed.len() - 6]), ("out.csv", b"older")]);
+    let names = folder.names();
+    for (arguments, exit, says) in [
+        ("bad.txt -o out.csv", 1, "bad.txt, line 2, field \"n\": “x” is not an integer"),
+        ("cut.gz -o out.csv --rejects rejects.csv", 1, "cut.gz: the gzip file is cut off"),
+        ("bad.txt -o ./bad.txt", 2, "is read by this job"),
+        ("bad.txt -o m.json", 2, "is read by this job"),
+        ("bad.txt -o new.csv --rejects ./new.csv", 2, "two outputs"),
+        ("missing.txt -o out.csv", 2, "cannot read missing.txt"),
+        ("bad.txt -o out.xlsx", 2, "does not write .xlsx"),
+        ("bad.txt --table stok", 2, "did you mean \"stock\""),
+    ] {
+        let run = folder.run(&format!("convert {arguments} -m m.json"));
+        assert!(run.exit == exit && run.said.contains(says), "{arguments}: {run:?}");
+        assert_eq!((folder.names(), folder.read("out.csv").as_str()), (names.clone(), "older"));
+    }
+}
+
+#[test]
+fn outputs_go_to_a_file_a_folder_and_the_lists() {
+    let folder = Folder::with(&[("in.txt", b"AAA1\n=B1x\nCCC3 extra\n")]);
+    assert_eq!(
+        folder.run("convert in.txt -m m.json -o tables/ --rejects r.csv --summary s.json --unmapped ignore").exit,
+        0
+    );
+    assert_eq!(folder.read("tables/stock.csv"), "t,n\nAAA,1\nCCC,3\n");
+    assert!(
+        folder.read("r.csv").starts_with("file,line,field,reason,text\nin.txt,2,n,")
+            && folder.read("r.csv").ends_with(",'=B1x\n")
+    );
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("s.json")).unwrap()["summary"]["rejected"], 1);
+
+    assert_eq!(folder.run("convert in.txt -m m.json -o out.jsonl --on-reject continue").exit, 0);
+    assert_eq!(folder.read("out.jsonl"), "{\"t\":\"AAA\",\"n\":1}\n");
+}
+
+#[test]
+fn a_mapping_may_be_saved_with_a_mark_or_as_utf16() {
+    let marked = format!("\u{FEFF}{MAPPING}");
+    let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = Folder::with(&[("marked.json", marked.as_bytes()), ("wide.json", &wide)]);
+    for name in ["marked", "wide"] {
+        assert_eq!(folder.piping(b"AAA1", &format!("convert -m {name}.json")).out, "t,n\nAAA,1\n");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_fault() {
+    let folder = Folder::with(&[("in.txt", "AAA1\n".repeat(200_000).as_bytes())]);
+    let mut child = folder.command("convert in.txt -m m.json").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn view_lines_text_up_under_its_ruler() {
+    let folder = Folder::with(&[("v.json", br#"{"version": 1, "input": {"positions": "bytes", "add_lines": -1}}"#)]);
+    let shown = folder.piping("top\n東\x1bx\n".as_bytes(), "view -m v.json").out;
+    assert_eq!(shown, "    ····+···10\n1 - top\n2 | 東 ␛x\n");
+}

@@ -1,0 +1,210 @@
+use fanfold_discover::{Sample, fit, guess};
+use fanfold_mapping::{FieldType, Mapping, Positions};
+use fanfold_protocol::Fit;
+
+fn guessed(bytes: impl AsRef<[u8]>) -> Mapping {
+    guess(&Sample::of(bytes.as_ref())).mapping
+}
+
+/// The guessed table: `name:type` for each column, then each row's trimmed text, with `|` between cells.
+fn table(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let mapping = guessed(&bytes);
+    let fields = mapping.records[0].columns();
+    let head: Vec<String> = fields.iter().map(|field| format!("{}:{}", field.name, field.field_type.name())).collect();
+    let lines = Sample::of(bytes.as_ref()).lines(&mapping.input);
+    let body = lines.lines().skip(mapping.input.lines_set_aside() as usize).filter(|line| !line.is_blank());
+    let rows =
+        body.map(|line| fields.iter().map(|field| line.trimmed(field.range().unwrap())).collect::<Vec<_>>().join("|"));
+    std::iter::once(head.join("|")).chain(rows).collect()
+}
+
+fn type_of(values: &[&str]) -> String {
+    let text: String = values.iter().map(|value| format!("item  {value:>24}\n")).collect();
+    fanfold_discover::describe(&guessed(format!("NAME  {:>24}\n{text}", "VALUE")).records[0].fields[1])
+}
+
+#[test]
+fn headings_are_found_and_data_is_not_taken_for_one() {
+    let rows = "Hex bolt      12  2026-01-31\nNut            7  2026-02-01\nSeal kit     130  2026-02-02\nWing nut xl    9  2026-02-03\n";
+    let names = "Item name    Qty  Counted\n";
+    for above in [
+        names.to_owned(),
+        format!("STOCK LIST 2026\n\n{names}"),
+        format!("Stock\n=====\n{names}-----------  ---  ----------\n"),
+        format!("\n{names}{}\n\n", "=".repeat(28)),
+    ] {
+        let table = table(format!("{above}{rows}"));
+        assert_eq!(table[..2], ["Item name:text|Qty:integer|Counted:date", "Hex bolt|12|2026-01-31"], "{above}");
+        assert_eq!(table.len(), 5);
+    }
+    assert_eq!(table(format!("Printed from the stock system\n\n{rows}"))[1], "Hex bolt|12|2026-01-31");
+    for first in [
+        "Washer       N/A  2026-01-01\n",
+        "Washer        1x  2026-01-01\n",
+        "Washer\n",
+        "Washer                      \n",
+    ] {
+        assert_eq!(guessed(format!("{first}{rows}")).input.lines_set_aside(), 0, "{first}");
+    }
+    assert_eq!(table("NAME    CITY\nAlder   Leeds\nBrine   York\nCopper  Hull\n")[0], "NAME:text|CITY:text");
+    assert_eq!(table("Alder   Leeds\nBrine   York\nCopper  Hull\n").len(), 4);
+}
+
+#[test]
+fn ruled_tables_and_trailers_keep_their_columns() {
+    let ruled = table(
+        " id | name     | cost\n----+----------+------\n  1 | Hex bolt | 1.50\n 22 | Nut      | 0.25\n333 | Pin      | 9.00\n",
+    );
+    assert_eq!(ruled[..2], ["id:integer|name:text|cost:decimal", "1|Hex bolt|1.50"]);
+    let rows = "A1   bolt   12\nB2   nut     7\n".repeat(4);
+    assert_eq!(table(format!("CODE NAME    N\n{rows}\n(8 rows)\n"))[0], "CODE:text|NAME:text|N:integer");
+}
+
+#[test]
+fn words_that_line_up_by_chance_stay_together() {
+    assert_eq!(
+        table(" 1  Iron bar    5\n 2  Zinc       17\n10  Lead pipe   3\n 4  Tin         8\n")[1],
+        "1|Iron bar|5"
+    );
+}
+
+#[test]
+fn a_number_is_never_cut_in_two() {
+    let amounts = ["1", "100", "2", "3", "400", "5", "6", "7"];
+    for style in ["", ".25", "-", ".50CR"] {
+        let text: String = amounts
+            .iter()
+            .enumerate()
+            .map(|(n, amount)| format!("{:<9}{amount:>3}{style}\n", ["bolt", "wing nuts"][usize::from(n == 1)]))
+            .collect();
+        assert!(table(&text).iter().any(|row| row.ends_with(&format!("400{style}"))), "{:?}", table(&text));
+    }
+}
+
+#[test]
+fn types_are_assumed_only_where_they_are_safe() {
+    for (values, expected) in [
+        (&["7", "-12", "300"][..], "integer"),
+        (&["0071", "1200", "0003"], "text"),
+        (&["12345", "99501", "10001"], "text"),
+        (&["4111111111111111", "5"], "text"),
+        (&["12E3", "1E5", "7"], "text"),
+        (&["1,200.50", "(44.60)", "$7.00"], "decimal 1,234.56"),
+        (&["1.200,50", "44,60-", "7,00"], "decimal 1.234,56"),
+        (&["1,200", "7", "12,000"], "integer 1,234"),
+        (&["1,200", "7,125", "12,000"], "text"),
+        (&["1.200", "7", "12.000"], "text"),
+        (&["1.0E-03", "-2.5D+01", "0.0"], "float"),
+        (&["5", "NA", "17"], "integer"),
+        (&["20260131", "19991205"], "date YYYYMMDD"),
+        (&["31/01/2026", "01/02/2026"], "date DD/MM/YYYY"),
+        (&["01/31/2026", "01/02/2026"], "date MM/DD/YYYY"),
+        (&["01/02/2026", "03/04/2026"], "text"),
+        (&["01/01/2026", "02/02/2026"], "text"),
+        (&["31/01/26", "15/02/26"], "text"),
+        (&["2026-01-31 08:05:00", "2026-02-01 23:00:00"], "datetime YYYY-MM-DD hh:mm:ss"),
+        (&["Y", "N", "Y"], "text"),
+    ] {
+        assert_eq!(type_of(values), expected, "{values:?}");
+    }
+}
+
+#[test]
+fn encodings_and_units() {
+    let western = "NAME        N\nCafé Müller 1\nSão João    2\nZoë         3\n";
+    let encode = |label: &str, text: &str| {
+        encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text).0.into_owned()
+    };
+    let by_width = "東京都      12\n大阪府大阪  34\nｵｵｻｶ        56\n北海道札幌  78\n";
+    let ebcdic: Vec<u8> = b"\xC1\xC2\x40\x40\xF1\xF2\x15\xC3\x40\x40\x40\x40\xF7\x15".to_vec();
+    for (bytes, encoding, positions, last) in [
+        (western.into(), "utf-8", Positions::Characters, "Zoë|3"),
+        (encode("windows-1252", western), "windows-1252", Positions::Characters, "Zoë|3"),
+        (western.encode_utf16().flat_map(u16::to_be_bytes).collect(), "utf-16be", Positions::Characters, "Zoë|3"),
+        (encode("shift_jis", by_width), "shift_jis", Positions::Bytes, "北海道札幌|78"),
+        (encode("shift_jis", "ﾔﾏﾀﾞ ｼﾖｳｼﾞ  12\nｻﾄｳ ｺｳｷﾞﾖｳ  34\nｽｽﾞｷ        56\n"), "shift_jis", Positions::Bytes, "ｽｽﾞｷ|56"),
+        (by_width.into(), "utf-8", Positions::Cells, "北海道札幌|78"),
+        ("Café   1\nTea     2\nThé    3\n".into(), "utf-8", Positions::Bytes, "Thé|3"),
+        (b"M\x81ller  1\nK\x94ln    2\n".to_vec(), "cp850", Positions::Characters, "Köln|2"),
+        (ebcdic, "cp037", Positions::Characters, "C|7"),
+    ] {
+        let input = guessed(&bytes).input;
+        assert_eq!(
+            (input.encoding_label(), input.positions, table(&bytes).pop().unwrap().as_str()),
+            (encoding, positions, last)
+        );
+    }
+}
+
+fn word(random: &mut fastrand::Rng, longest: usize) -> String {
+    (0..random.usize(2..=longest)).map(|_| random.uppercase()).collect()
+}
+
+/// Seeded tables of many layouts: the header, the lines, and each line's cells.
+fn random_table(random: &mut fastrand::Rng, rows: usize) -> (String, Vec<String>, Vec<Vec<String>>) {
+    let columns: Vec<(u8, usize)> =
+        (0..random.usize(3..9)).map(|n| (if n == 1 { 1 } else { random.u8(0..5) }, random.usize(11..20))).collect();
+    let place = |kind: u8, width: usize, text: &str| {
+        if matches!(kind, 1 | 2) { format!("{text:>width$} ") } else { format!("{text:<width$} ") }
+    };
+    let header = columns.iter().map(|&(kind, width)| place(kind, width, &word(random, 8))).collect();
+    let mut cell = |&(kind, width): &(u8, usize)| match kind {
+        0 if random.bool() => word(random, width / 2) + " " + &word(random, width / 2 - 1),
+        0 => word(random, width),
+        1 => (random.i64(-99..99_999) / 10_i64.pow(random.u32(0..4))).to_string(),
+        2 => format!("{}.{:02}", random.u32(0..99_999) / 10_u32.pow(random.u32(0..4)), random.u8(0..100)),
+        3 => format!("20{}-{:02}-{:02}", random.u8(10..30), random.u8(1..13), random.u8(1..29)),
+        _ => format!("{:05}", random.u32(0..20_000)),
+    };
+    let cells: Vec<Vec<String>> = (0..rows).map(|_| columns.iter().map(&mut cell).collect()).collect();
+    let line =
+        |row: &Vec<String>| columns.iter().zip(row).map(|(&(kind, width), text)| place(kind, width, text)).collect();
+    (header, cells.iter().map(line).collect(), cells)
+}
+
+#[test]
+fn seeded_tables_come_back_whole_however_they_are_saved() {
+    for seed in 0..150 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (header, lines, cells) = random_table(&mut random, 40);
+        let expected: Vec<String> = cells.iter().map(|row| row.join("|")).collect();
+        let trimmed: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+        for text in [
+            format!("{header}\n{}\n", lines.join("\n")),
+            trimmed.join("\r\n"),
+            format!("REPORT OF 2026\n\n{header}\n{}", trimmed.join("\n")),
+            lines.concat(),
+        ] {
+            assert_eq!(table(&text)[1..], expected, "seed {seed}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn the_sample_reaches_the_end_and_fields_own_room_for_what_it_misses() {
+    let line = |name: &str, code: &str, amount: &str| format!("{name:<20}{code:<8}{amount:>14}\n");
+    let usual = (line("bolt", "12", "5") + &line("washer", "7", "12")).repeat(40_000);
+    let mapping = guessed(format!("{usual}{}", line("nut", "007", "2.50")));
+    let fields = &mapping.records[0].fields;
+    assert_eq!(
+        fields.iter().map(|field| field.field_type).collect::<Vec<_>>(),
+        [FieldType::Text, FieldType::Text, FieldType::Decimal]
+    );
+    assert_eq!(fields[0].range(), Some(0..20));
+    assert!(fields[2].length >= Some(10));
+}
+
+#[test]
+fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
+    let text = |seed, header: bool, from: usize| {
+        let (names, lines, _) = random_table(&mut fastrand::Rng::with_seed(seed), 120);
+        format!("{}{}\n", if header { names + "\n" } else { String::new() }, lines[from..from + 60].join("\n"))
+    };
+    let suits = |mapping: &Mapping, text: &str| fit(mapping, &Sample::of(text.as_bytes()), &guessed(text)) == Fit::Good;
+    for seed in 0..40 {
+        let mapping = guessed(text(seed, true, 0));
+        assert!(suits(&mapping, &text(seed, true, 60)), "seed {seed}");
+        assert!(!suits(&mapping, &text(seed, false, 60)), "seed {seed}: the first row would be lost");
+        assert!(!suits(&mapping, &text(seed + 100, true, 0)), "seed {seed}");
+    }
+}

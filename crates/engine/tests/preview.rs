@@ -1,0 +1,154 @@
+//! The preview agrees with the job, and reads no more than it must.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod common;
+
+use common::{bytes_of, cases, keep_going, mapping, mapping_of, run};
+use fanfold_engine::{Destination, Options, Preview, PreviewStep};
+use fanfold_mapping::{Format, Mapping};
+use fanfold_protocol::{Checked, LineFate, Place, Reply, Request, Summary, Target};
+use serde_json::json;
+
+struct Session {
+    preview: Preview,
+    file: Vec<u8>,
+    /// The offsets that the last request had read.
+    reads: Vec<u64>,
+}
+
+impl Session {
+    fn new(file: impl Into<Vec<u8>>) -> Self {
+        let file = file.into();
+        Self { preview: Preview::new("in0.txt", file.len() as u64), file, reads: Vec::new() }
+    }
+
+    fn ask(&mut self, request: Request) -> Vec<Reply> {
+        self.preview.request(request);
+        self.reads.clear();
+        let mut replies = Vec::new();
+        loop {
+            match self.preview.step() {
+                PreviewStep::Need { offset, len } => {
+                    self.reads.push(offset);
+                    self.preview.feed(offset, self.file[offset as usize..(offset + len) as usize].to_vec());
+                }
+                PreviewStep::Reply(envelope) => replies.push(envelope.reply),
+                PreviewStep::Working => {}
+                PreviewStep::Idle => return replies,
+            }
+        }
+    }
+
+    fn check(&mut self, mapping: &Mapping) -> Option<Checked> {
+        let replies = self.ask(Request::SetMapping { revision: 1, mapping: mapping.clone() });
+        replies
+            .into_iter()
+            .rev()
+            .find_map(|reply| if let Reply::Checked(checked) = reply { Some(checked) } else { None })
+    }
+
+    fn first_row(&mut self, table: &str, first: u64) -> (bool, Vec<String>) {
+        let Reply::Rows { rows, .. } =
+            self.ask(Request::Rows { table: table.into(), first, count: 1, columns: 0..9 }).remove(0)
+        else {
+            panic!()
+        };
+        (rows[0].rejected, rows[0].cells.iter().map(|cell| cell.text.clone()).collect())
+    }
+
+    fn seek(&mut self, target: Target, index: u64) -> Option<Place> {
+        let Reply::Found(place) = self.ask(Request::Seek { target, index, position: 0 }).remove(0) else { panic!() };
+        place
+    }
+}
+
+#[test]
+fn on_every_case_the_preview_counts_as_the_job_does() {
+    let mut compared = 0;
+    for case in cases() {
+        let Some(mapping) = mapping_of(&case).ok().filter(|mapping| mapping.output.format != Format::Text) else {
+            continue;
+        };
+        let input = bytes_of(&case, "input");
+        let Ok(outcome) = run(&mapping, &input, Options { destination: Destination::Nowhere, ..keep_going() }) else {
+            continue;
+        };
+        let mut session = Session::new(input);
+        let checked = session.check(&mapping).unwrap();
+        assert_eq!(checked.summary, outcome.summary, "{}", case["name"]);
+        assert_eq!(
+            checked.problems.iter().map(|problem| problem.count + problem.followers).sum::<u64>(),
+            outcome.summary.rejected,
+            "{}",
+            case["name"]
+        );
+
+        let Reply::Readings { readings, .. } = session.ask(Request::Readings { first: 0, count: 100 }).remove(0) else {
+            panic!()
+        };
+        let shown = readings
+            .iter()
+            .take(checked.unread_from.unwrap_or(100) as usize)
+            .filter(|reading| reading.fate == LineFate::Rejected);
+        assert_eq!(shown.count() as u64, outcome.summary.rejected, "{}", case["name"]);
+        compared += 1;
+    }
+    assert!(compared > 100);
+}
+
+#[test]
+fn each_first_fix_mends_its_problem() {
+    let fields =
+        json!([{"name": "t", "start": 1, "length": 3}, {"name": "n", "start": 5, "length": 6, "type": "integer"}]);
+    let start = mapping(json!({"version": 1, "records": [{"name": "row", "fields": fields}]}));
+    let faults: [(&[u8], &str); 7] = [
+        (b"AAA 1\nB\xE9B 2\n", "Read as windows-1252"),
+        (b"AAA\t1\n", "Tab stops every 8"),
+        (b"AAA 1\nBBBB 2\n", "Widen t"),
+        (b"AAA 1\nBBB 1,200\n", "Read as integer 1,234"),
+        (b"AAA 1\nBBB 1.5\n", "Read as decimal"),
+        (b"AAA 1\nBBB n/k\n", "“n/k” means empty"),
+        (b"TXT COUNT\nAAA 1\n", "Remove this line"),
+    ];
+    for (input, label) in faults {
+        let mut session = Session::new(input);
+        let fix = session.check(&start).unwrap().problems.remove(0).fixes.remove(0);
+        assert_eq!(fix.label, label);
+        let mut mended = start.clone();
+        mended.apply(fix.change);
+        assert_eq!(session.check(&mended).unwrap().summary.rejected, 0, "{label}");
+    }
+}
+
+#[test]
+fn a_deep_jump_knows_what_is_far_above_and_below_without_reading_from_the_start() {
+    let filler = "x".repeat(200);
+    let group = |id: u32, ending: &str| format!("G {id}\n{}{ending}\n", format!("D {filler}\n").repeat(30_000));
+    let record = |name: &str, code: &str, field_type: &str| json!({"name": name, "match": {"start": 1, "text": code}, "fields": [{"name": name, "start": 3, "length": 200, "type": field_type}]});
+    let (mut head, mut foot) = (record("group", "G", "integer"), record("foot", "F", "integer"));
+    foot["role"] = json!("part");
+    head["children"] = json!([record("item", "D", "text"), foot]);
+    let mapping = mapping(json!({"version": 1, "records": [head]}));
+    let input = [group(1, "F 11"), group(2, "F 22"), group(3, "F bad"), group(4, "F 44"), "stray\n".into()].concat();
+
+    let mut session = Session::new(input.as_str());
+    let expected: Summary =
+        run(&mapping, &input, Options { destination: Destination::Nowhere, ..keep_going() }).unwrap().summary;
+    assert_eq!(session.check(&mapping).unwrap().summary, expected);
+    assert_eq!(session.first_row("item", 45_000), (false, vec!["2".into(), "22".into(), filler.clone()]));
+    assert!(
+        !session.reads.is_empty() && session.reads.len() < 10 && session.reads.iter().all(|&offset| offset > 8_000_000),
+        "{:?}",
+        session.reads
+    );
+    assert!(session.first_row("item", 61_000).0);
+
+    let at = |index, positions| Some(Place { index, positions });
+    let text = |text: &str, backward| Target::Text { text: text.into(), backward };
+    assert_eq!(session.seek(Target::Stray, 50_000), at(120_008, 0..0));
+    assert_eq!(session.seek(Target::Number(70_000), 0), at(69_999, 0..0));
+    assert_eq!(session.seek(Target::Last, 0), at(120_008, 0..0));
+    assert_eq!(session.seek(text("f 11", false), 100_000), at(30_001, 0..4));
+    assert_eq!(session.seek(text("G 2", true), 59_000), at(30_002, 0..3));
+    assert_eq!(session.seek(text("absent", false), 5), None);
+}
