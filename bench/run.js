@@ -12,7 +12,9 @@ import { ROOT, launchChromium, servePage } from "../tests/browser/browsers.js";
 const ROUNDS = 5;
 const FOLDER = join(ROOT, "target/bench");
 const OUTPUT = join(FOLDER, "out.csv");
-const { values: options } = parseArgs({ options: { python: { type: "string", default: "python3" }, large: { type: "boolean" } } });
+const { values: options } = parseArgs({
+  options: { python: { type: "string", default: "python3" }, large: { type: "boolean" } },
+});
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {{ seconds: number, output: string, engineBytes?: number }} Run */
@@ -49,7 +51,10 @@ async function timed(work) {
  */
 async function commandLine(input, mapping) {
   const args = ["convert", input, "-m", join(ROOT, "bench", mapping), "-o", OUTPUT];
-  return { seconds: await timed(() => execFileSync(join(ROOT, "target/release/fanfold"), args, { stdio: "pipe" })), output: OUTPUT };
+  return {
+    seconds: await timed(() => execFileSync(join(ROOT, "target/release/fanfold"), args, { stdio: "pipe" })),
+    output: OUTPUT,
+  };
 }
 
 let polarsVersion = "";
@@ -60,7 +65,12 @@ let polarsVersion = "";
  */
 async function polars(input) {
   let printed = "";
-  const seconds = await timed(() => (printed = execFileSync(options.python, [join(ROOT, "bench/polars_ledger.py"), input, OUTPUT], { encoding: "utf8" })));
+  const seconds = await timed(
+    () =>
+      (printed = execFileSync(options.python, [join(ROOT, "bench/polars_ledger.py"), input, OUTPUT], {
+        encoding: "utf8",
+      })),
+  );
   [polarsVersion] = printed.split(" ");
   withoutStart.push(Number(printed.split(" ")[1]));
   return { seconds, output: OUTPUT };
@@ -79,7 +89,9 @@ async function open(page, input) {
   await page.locator(".kept").waitFor();
   return timed(async () => {
     await page.getByLabel("Open file").setInputFiles(input);
-    await page.waitForFunction(() => document.getElementById("fanfold")?.shadowRoot?.querySelector(".grid tbody td.number")?.textContent);
+    await page.waitForFunction(
+      () => document.getElementById("fanfold")?.shadowRoot?.querySelector(".grid tbody td.number")?.textContent,
+    );
   });
 }
 
@@ -114,7 +126,10 @@ function median(values) {
 
 /** @param {Page} page */
 async function compare(page) {
-  const [ledger, register] = [generated("ledger.txt", "ledger.py", 250), generated("register.txt", "register.py", 95_000)];
+  const [ledger, register] = [
+    generated("ledger.txt", "ledger.py", 250),
+    generated("register.txt", "register.py", 95_000),
+  ];
   await open(page, ledger);
   await page.locator('.account[aria-busy="false"]').waitFor();
   const contenders = {
@@ -137,17 +152,24 @@ async function compare(page) {
   if (digests.size !== 1) throw new Error("the outputs differ");
 
   const row = (/** @type {string} */ label, /** @type {number[]} */ seconds) =>
-    console.log(`| ${label} | ${median(seconds).toFixed(2)} | ${(median(times.polars) / median(seconds)).toFixed(2)} |`);
-  console.log(`\n${availableParallelism()} cores of ${cpus()[0].model}; medians of ${ROUNDS} rounds; the outputs are the same.\n`);
+    console.log(
+      `| ${label} | ${median(seconds).toFixed(2)} | ${(median(times.polars) / median(seconds)).toFixed(2)} |`,
+    );
+  console.log(
+    `\n${availableParallelism()} cores of ${cpus()[0].model}; medians of ${ROUNDS} rounds; the outputs are the same.\n`,
+  );
   console.log("| ledger, 250 MB to CSV | seconds | times as fast as Polars |\n|---|---|---|");
   row(`Polars ${polarsVersion}, all cores`, times.polars);
   row("Polars, less Python's start and the import", withoutStart);
   row("command line, one thread", times.commandLine);
   row("page in Chromium, click to saved file", times.page);
   row("page, less the browser's copy to its downloads", beforeCopy);
-  const speed = (/** @type {string} */ path, /** @type {number[]} */ seconds) => statSync(path).size / 1e6 / median(seconds);
+  const speed = (/** @type {string} */ path, /** @type {number[]} */ seconds) =>
+    statSync(path).size / 1e6 / median(seconds);
   const [slow, fast] = [speed(register, times.register), speed(ledger, times.commandLine)];
-  console.log(`\nregister, totals checked: ${slow.toFixed(0)} MB/s, ${(slow / fast).toFixed(2)} of ledger's ${fast.toFixed(0)} MB/s`);
+  console.log(
+    `\nregister, totals checked: ${slow.toFixed(0)} MB/s, ${(slow / fast).toFixed(2)} of ledger's ${fast.toFixed(0)} MB/s`,
+  );
 }
 
 /** @param {Page} page */
@@ -160,14 +182,20 @@ async function large(page) {
     await page.locator(".line .number", { hasText: lastLine }).waitFor();
   });
   await page.locator('.account[aria-busy="false"]').waitFor();
-  const previewBytes = await page.workers()[0].evaluate("engineBindings().then((engine) => engine.memory.buffer.byteLength)");
+  const previewBytes = await page
+    .workers()[0]
+    .evaluate("engineBindings().then((engine) => engine.memory.buffer.byteLength)");
   const { seconds, output, engineBytes = 0 } = await download(page);
   const same = (await digest(output)) === (await digest((await commandLine(input, "ledger.json")).output));
   rmSync(OUTPUT);
   if (!same) throw new Error("the page and the command line wrote different files");
   const megabytes = (/** @type {unknown} */ bytes) => (Number(bytes) / 1e6).toFixed(0);
-  console.log(`\n5 GB in Chromium: first rows in ${firstRows.toFixed(2)} s, last line in ${toEnd.toFixed(0)} s, converted in ${seconds.toFixed(0)} s`);
-  console.log(`engine memory: ${megabytes(previewBytes)} MB for the preview, ${megabytes(engineBytes)} MB for the download`);
+  console.log(
+    `\n5 GB in Chromium: first rows in ${firstRows.toFixed(2)} s, last line in ${toEnd.toFixed(0)} s, converted in ${seconds.toFixed(0)} s`,
+  );
+  console.log(
+    `engine memory: ${megabytes(previewBytes)} MB for the preview, ${megabytes(engineBytes)} MB for the download`,
+  );
 }
 
 mkdirSync(FOLDER, { recursive: true });

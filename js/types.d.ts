@@ -51,12 +51,20 @@ export interface Assets {
 
 export interface EngineBindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
-  Preview: new (name: string, size: number) => {
+  Preview: new (
+    name: string,
+    size: number,
+  ) => {
     request(request: unknown): void;
     feed(offset: number, bytes: Uint8Array): void;
     step(): Step;
   };
-  Job: new (mapping: unknown, name: string, options: unknown, scratch?: ScratchFile) => {
+  Job: new (
+    mapping: unknown,
+    name: string,
+    options: unknown,
+    scratch?: ScratchFile,
+  ) => {
     feed(bytes: Uint8Array): void;
     endSource(): void;
     step(): Step;

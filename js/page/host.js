@@ -22,7 +22,10 @@ class Host {
     const worker = new Worker(this.workerUrl);
     worker.onmessage = (event) => listen(event.data);
     worker.onerror = worker.onmessageerror = () =>
-      listen({ type: "failed", error: { kind: "host", message: "Fanfold’s engine stopped unexpectedly, perhaps for lack of memory." } });
+      listen({
+        type: "failed",
+        error: { kind: "host", message: "Fanfold’s engine stopped unexpectedly, perhaps for lack of memory." },
+      });
     return {
       send: (/** @type {import("../types").WorkerOrder} */ order) => worker.postMessage(order),
       stop() {
@@ -39,7 +42,10 @@ class Host {
   openPreview(file, listen) {
     const worker = this.startWorker((event) => listen(forInterface(event)));
     worker.send({ type: "preview", module: this.module, file });
-    return { request: (/** @type {unknown} */ request) => worker.send({ type: "request", request }), stop: worker.stop };
+    return {
+      request: (/** @type {unknown} */ request) => worker.send({ type: "request", request }),
+      stop: worker.stop,
+    };
   }
 
   /**

@@ -14,7 +14,11 @@ async function deleteFolder(name) {
       const root = await navigator.storage.getDirectory();
       return await root.removeEntry(name, { recursive: true });
     } catch (error) {
-      if (!(error instanceof DOMException) || !["NoModificationAllowedError", "InvalidModificationError"].includes(error.name)) return;
+      if (
+        !(error instanceof DOMException) ||
+        !["NoModificationAllowedError", "InvalidModificationError"].includes(error.name)
+      )
+        return;
       await new Promise((resolve) => setTimeout(resolve, DELETE_PAUSE_MS));
     }
   }

@@ -38,7 +38,7 @@ async function servePreview(module, file) {
   const source = new Source(await seekable(file));
   const preview = new engineBindings.Preview(file.name, source.file.size);
   tell({ type: "size", bytes: source.file.size });
-  for (let sliceEnd = 0; ; ) {
+  for (let sliceEnd = 0; ;) {
     for (const request of requests.splice(0)) preview.request(request);
     const step = preview.step();
     if (step.type === "need") preview.feed(step.offset, await source.read(step.offset, step.length));

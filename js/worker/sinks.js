@@ -38,7 +38,10 @@ function memorySink() {
  * @returns {Promise<Blob>}
  */
 async function proven(blob) {
-  const last = await blob.slice(-1).arrayBuffer().catch((cause) => Promise.reject(outOfRoom(cause)));
+  const last = await blob
+    .slice(-1)
+    .arrayBuffer()
+    .catch((cause) => Promise.reject(outOfRoom(cause)));
   if (last.byteLength !== Math.min(1, blob.size)) throw outOfRoom();
   return blob;
 }

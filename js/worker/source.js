@@ -9,7 +9,9 @@ class HostError extends Error {}
 
 /** @param {unknown} [cause] */
 function unreadable(cause) {
-  return new HostError("The file has changed or moved since it was opened, or can no longer be read. Open it again.", { cause });
+  return new HostError("The file has changed or moved since it was opened, or can no longer be read. Open it again.", {
+    cause,
+  });
 }
 
 /** Reads on from one offset. A stream is much faster than slices, and reads ahead while the engine works. */
@@ -30,7 +32,9 @@ class Cursor {
    * @returns {Promise<Uint8Array<ArrayBuffer>>}
    */
   async next() {
-    const { value } = await this.reader.read(new Uint8Array(this.buffer)).catch((cause) => Promise.reject(unreadable(cause)));
+    const { value } = await this.reader
+      .read(new Uint8Array(this.buffer))
+      .catch((cause) => Promise.reject(unreadable(cause)));
     const bytes = value ?? new Uint8Array();
     this.buffer = bytes.buffer;
     this.offset += bytes.length;
@@ -55,7 +59,10 @@ class Source {
    */
   async read(offset, length) {
     if (length <= SEQUENTIAL_BYTES || offset + length === this.file.size) {
-      const bytes = await this.file.slice(offset, offset + length).arrayBuffer().catch((cause) => Promise.reject(unreadable(cause)));
+      const bytes = await this.file
+        .slice(offset, offset + length)
+        .arrayBuffer()
+        .catch((cause) => Promise.reject(unreadable(cause)));
       if (bytes.byteLength !== length) throw unreadable();
       return new Uint8Array(bytes);
     }
@@ -77,11 +84,16 @@ async function seekable(file) {
   const advice = "Unpack it first, or use the command line.";
   const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const parts = [];
-  for (let size = 0; ; ) {
-    const { value } = await reader.read().catch((cause) => Promise.reject(new HostError(`This gzip file is damaged, or has several members. ${advice}`, { cause })));
+  for (let size = 0; ;) {
+    const { value } = await reader
+      .read()
+      .catch((cause) =>
+        Promise.reject(new HostError(`This gzip file is damaged, or has several members. ${advice}`, { cause })),
+      );
     if (!value) return new Blob(parts);
     size += value.length;
-    if (size > UNPACKED_LIMIT) throw new HostError(`This gzip file holds more than ${UNPACKED_LIMIT / 1e6} MB. ${advice}`);
+    if (size > UNPACKED_LIMIT)
+      throw new HostError(`This gzip file holds more than ${UNPACKED_LIMIT / 1e6} MB. ${advice}`);
     parts.push(new Blob([value]));
   }
 }

@@ -15,7 +15,8 @@ export const PAGE_FILE = join(ROOT, "dist/index.html");
  */
 export function findBrowser(setting, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = process.env[setting] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found =
+    process.env[setting] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!found) throw new Error(`${names[0]} is not on PATH; install it, or name it in ${setting}`);
   return found;
 }
@@ -27,7 +28,13 @@ export function findBrowser(setting, names) {
 export function launchChromium(profile) {
   return chromium.launchPersistentContext(profile, {
     executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"],
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--disable-quic",
+      "--no-first-run",
+    ],
     ignoreDefaultArgs: ["--hide-scrollbars"],
     viewport: { width: 1440, height: 860 },
   });

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium, servePage } from "./browsers.js";
 
 /** Waits until `read` gives `expected`, or a text that matches it. */
-export async function eventually(read, expected, timeout = Number(process.env.T ?? 20_000)) {
+export async function eventually(read, expected, timeout = 20_000) {
   for (const deadline = Date.now() + timeout; ; await sleep(25)) {
     try {
       const actual = await read();
@@ -71,8 +71,13 @@ export class Driver {
   }
 
   async loadMapping(mapping) {
-    await this.control("Load mapping").setInputFiles(this.write("mapping.json", JSON.stringify({ version: 1, ...mapping })));
-    await eventually(async () => (await this.mapping())?.records?.[0]?.fields?.[0]?.name, mapping.records[0]?.fields?.[0]?.name);
+    await this.control("Load mapping").setInputFiles(
+      this.write("mapping.json", JSON.stringify({ version: 1, ...mapping })),
+    );
+    await eventually(
+      async () => (await this.mapping())?.records?.[0]?.fields?.[0]?.name,
+      mapping.records[0]?.fields?.[0]?.name,
+    );
   }
 
   /** The mapping as the page keeps it. */
@@ -87,7 +92,9 @@ export class Driver {
   /** Waits until the whole file has been checked with the current mapping. */
   async settled(timeout = 30_000) {
     await sleep(60);
-    await this.page.locator('[aria-label="Account of lines"][aria-busy="false"]').waitFor({ state: "attached", timeout });
+    await this.page
+      .locator('[aria-label="Account of lines"][aria-busy="false"]')
+      .waitFor({ state: "attached", timeout });
     await sleep(60);
   }
 
@@ -100,13 +107,19 @@ export class Driver {
   }
 
   rows() {
-    return this.page.locator(".grid tbody tr").evaluateAll((rows) => rows.map((row) => [...row.querySelectorAll("td:not(.gap)")].map((cell) => cell.textContent)));
+    return this.page
+      .locator(".grid tbody tr")
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.querySelectorAll("td:not(.gap)")].map((cell) => cell.textContent)),
+      );
   }
 
   /** The screen point of a 0-based position, on the ruler or on the nth line in view. */
   async point(position, nth) {
     const ticks = await this.page.locator(".ticks").boundingBox();
-    const pitch = await this.page.locator(".viewer").evaluate((viewer) => parseFloat(viewer.style.getPropertyValue("--pitch")));
+    const pitch = await this.page
+      .locator(".viewer")
+      .evaluate((viewer) => parseFloat(viewer.style.getPropertyValue("--pitch")));
     return [ticks.x + position * pitch, ticks.y + 11 + (nth === undefined ? 0 : 22 + nth * 21)];
   }
 
@@ -169,14 +182,20 @@ export function pageTests() {
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-      page.on("request", (request) => request.isNavigationRequest() || /^(blob|data):/.test(request.url()) || faults.push(request.url()));
+      page.on(
+        "request",
+        (request) => request.isNavigationRequest() || /^(blob|data):/.test(request.url()) || faults.push(request.url()),
+      );
       try {
         server.requests.length = 0;
         await page.goto(url ?? server.url);
         await page.locator(".app").waitFor();
         await body(new Driver(page, folder), server);
         assert.deepEqual(expectsErrors ? [] : faults, []);
-        assert.deepEqual(server.requests.filter((path) => path !== "/"), []);
+        assert.deepEqual(
+          server.requests.filter((path) => path !== "/"),
+          [],
+        );
       } finally {
         await page.evaluate(() => localStorage.clear());
         await page.close();

@@ -3,22 +3,50 @@ import { eventually, pageTests } from "./driver.js";
 import { STOCK, STOCK_CSV, flat } from "./files.js";
 
 const test = pageTests();
-const PAIR = [["t", 1, 3], ["n", 4, 1]];
+const PAIR = [
+  ["t", 1, 3],
+  ["n", 4, 1],
+];
 
 test("each input setting acts at once", async (app) => {
   const tokyo = Buffer.from("938c41310a", "hex");
   const steps = [
     [tokyo, async () => [await app.choose("Encoding", "Shift_JIS")], [["東A1", ""]]],
-    [tokyo, async () => [await app.choose("Encoding", "Shift_JIS"), await app.choose("Positions count", "bytes")], [["東A", "1"]]],
+    [
+      tokyo,
+      async () => [await app.choose("Encoding", "Shift_JIS"), await app.choose("Positions count", "bytes")],
+      [["東A", "1"]],
+    ],
     ["東A1\n", () => app.choose("Positions count", "display cells"), [["東A", "1"]]],
     ["##AAA1\n", () => app.control("Add/remove characters").fill("-2"), [["AAA", "1"]]],
     ["AA1\n", () => app.control("Add/remove characters").press("ArrowUp"), [["AA", "1"]]],
     ["top\nAAA1\n", () => app.control("Add/remove lines").press("ArrowDown"), [["AAA", "1"]]],
     ["top\nAAA1\n", () => app.control("First line is column names").check(), [["AAA", "1"]]],
-    ["AAA1BBB2\n", () => app.control("Max line length").fill("4"), [["AAA", "1"], ["BBB", "2"]]],
-    ["AAA1BBB2", () => app.choose("Records end at", "a fixed length"), [["AAA", "1"], ["BBB", "2"]]],
+    [
+      "AAA1BBB2\n",
+      () => app.control("Max line length").fill("4"),
+      [
+        ["AAA", "1"],
+        ["BBB", "2"],
+      ],
+    ],
+    [
+      "AAA1BBB2",
+      () => app.choose("Records end at", "a fixed length"),
+      [
+        ["AAA", "1"],
+        ["BBB", "2"],
+      ],
+    ],
     ["A\t1\n", () => app.control("Tab stops").fill("3"), [["A", "1"]]],
-    ["AAA1\n\n", () => app.choose("Blank lines", "keep"), [["AAA", "1"], ["", ""]]],
+    [
+      "AAA1\n\n",
+      () => app.choose("Blank lines", "keep"),
+      [
+        ["AAA", "1"],
+        ["", ""],
+      ],
+    ],
     ["AAA1\nBBB2\n", () => app.control("Row limit").fill("1"), [["AAA", "1"]]],
     [" A\n+  1\n", () => app.choose("Printer control", "ASA, column 1"), [["A", "1"]]],
     ["\x1bEAAA1\n", () => app.control("Strip printer codes (PCL)").check(), [["AAA", "1"]]],
@@ -42,12 +70,21 @@ test("boundaries are added, dragged and removed with the pointer, and undone", a
   await app.open("touching.txt", "ABCDEFGHIJ\nKLMNOPQRST\n");
   await app.loadMapping(flat([["all", 1, 10]]));
   await app.clickRuler(3);
-  await eventually(() => app.rows(), [["ABC", "DEFGHIJ"], ["KLM", "NOPQRST"]]);
+  await eventually(
+    () => app.rows(),
+    [
+      ["ABC", "DEFGHIJ"],
+      ["KLM", "NOPQRST"],
+    ],
+  );
   await app.drag(3, 6);
   assert.equal(await app.download(), "all,field_1\nABCDEF,GHIJ\nKLMNOP,QRST\n");
 
   await app.button("Undo").click();
-  assert.deepEqual(await app.layout(), [[1, 3], [4, 7]]);
+  assert.deepEqual(await app.layout(), [
+    [1, 3],
+    [4, 7],
+  ]);
   await app.button("Redo").click();
   await app.clickRuler(6);
   await app.press("Delete");
@@ -55,9 +92,21 @@ test("boundaries are added, dragged and removed with the pointer, and undone", a
 
   await app.drag(2.5, 4.5, 0);
   await app.button("Make a field").click();
-  await eventually(() => app.rows(), [["AB", "CDE", "FGHIJ"], ["KL", "MNO", "PQRST"]]);
+  await eventually(
+    () => app.rows(),
+    [
+      ["AB", "CDE", "FGHIJ"],
+      ["KL", "MNO", "PQRST"],
+    ],
+  );
   await app.press("Delete");
-  await eventually(() => app.rows(), [["AB", "FGHIJ"], ["KL", "PQRST"]]);
+  await eventually(
+    () => app.rows(),
+    [
+      ["AB", "FGHIJ"],
+      ["KL", "PQRST"],
+    ],
+  );
   assert.match(await app.account(), /2 read \+ 0 rejected/);
 });
 
@@ -66,13 +115,24 @@ test("the same is done with the keyboard alone", async (app) => {
   await app.open("touching.txt", "ABCDEFGHIJ\nKLMNOPQRST\n");
   await app.press("ArrowRight", "ArrowRight", "b");
   await app.press("ArrowRight", "Enter");
-  assert.deepEqual(await app.layout(), [[1, 3], [4, 7]]);
+  assert.deepEqual(await app.layout(), [
+    [1, 3],
+    [4, 7],
+  ]);
   await app.press("ArrowRight", "Shift+ArrowRight", "Enter");
-  assert.deepEqual(await app.layout(), [[1, 3], [4, 1], [5, 2], [7, 4]]);
+  assert.deepEqual(await app.layout(), [
+    [1, 3],
+    [4, 1],
+    [5, 2],
+    [7, 4],
+  ]);
   await app.press("Delete");
   await eventually(async () => (await app.rows())[0], ["ABC", "D", "GHIJ"]);
   await app.press("Control+z", "Control+z");
-  assert.deepEqual(await app.layout(), [[1, 3], [4, 7]]);
+  assert.deepEqual(await app.layout(), [
+    [1, 3],
+    [4, 7],
+  ]);
   await app.press("Control+Shift+z");
   assert.equal((await app.layout()).length, 4);
 });
@@ -81,8 +141,12 @@ test("the field list takes widths, and renames, retypes, reorders, adds and dele
   await app.open("orders.txt", "ACME00720240131000750\nZETA11220240201009000\n");
   await app.tab("Fields");
   await app.enter("Widths", "7,8,6");
-  await eventually(async () => (await app.mapping()).records[0].fields.map((field) => field.type), [undefined, "date", undefined]);
-  for (const [place, name] of ["customer", "day", "amount"].entries()) await app.enter(`Name of field ${place + 1}`, name);
+  await eventually(
+    async () => (await app.mapping()).records[0].fields.map((field) => field.type),
+    [undefined, "date", undefined],
+  );
+  for (const [place, name] of ["customer", "day", "amount"].entries())
+    await app.enter(`Name of field ${place + 1}`, name);
   await app.choose("Type of field 3", "decimal");
   await app.control("Name of field 3").focus();
   await app.control("Implied decimals").fill("2");
@@ -105,7 +169,13 @@ test("a date that could be read two ways stays text until one is picked", async 
   assert.match(await app.notices(), /day and month could swap/);
   await app.clickText(1, 8);
   await app.button("date DD/MM/YYYY").click();
-  await eventually(() => app.rows(), [["bolt", "2026-02-01"], ["nut", "2026-04-03"]]);
+  await eventually(
+    () => app.rows(),
+    [
+      ["bolt", "2026-02-01"],
+      ["nut", "2026-04-03"],
+    ],
+  );
 });
 
 test("a cell and its source light each other, and the bytes under the cursor are shown", async (app) => {
@@ -121,15 +191,22 @@ test("a cell and its source light each other, and the bytes under the cursor are
 
 test("every character stands under its position, in each unit", async (app) => {
   await app.open("wide.txt", `東京\x01é${"x".repeat(70)}#\n`);
-  for (const [unit, position] of [["characters", 74], ["bytes", 79], ["display cells", 76]]) {
+  for (const [unit, position] of [
+    ["characters", 74],
+    ["bytes", 79],
+    ["display cells", 76],
+  ]) {
     await app.choose("Positions count", unit);
     await app.settled();
-    const centre = await app.page.locator(".line .run").last().evaluate((run) => {
-      const range = new Range();
-      range.setStart(run.firstChild, 70);
-      range.setEnd(run.firstChild, 71);
-      return range.getBoundingClientRect().left + 4;
-    });
+    const centre = await app.page
+      .locator(".line .run")
+      .last()
+      .evaluate((run) => {
+        const range = new Range();
+        range.setStart(run.firstChild, 70);
+        range.setEnd(run.firstChild, 71);
+        return range.getBoundingClientRect().left + 4;
+      });
     const [[left], [right]] = [await app.point(position), await app.point(position + 1)];
     assert.ok(Math.abs(centre - (left + right) / 2) < 1.5, `${unit}: ${centre} is not between ${left} and ${right}`);
   }
@@ -138,14 +215,22 @@ test("every character stands under its position, in each unit", async (app) => {
 
 test("a problem leads to its place and its fix; or the good rows come with the rejects", async (app) => {
   const lines = Array.from({ length: 5000 }, (_, n) => (n === 4321 ? "BAD  n/k" : `AAA${String(n).padStart(5)}`));
-  await app.loadMapping(flat([["t", 1, 3], ["n", 4, 5, { type: "integer" }]]));
+  await app.loadMapping(
+    flat([
+      ["t", 1, 3],
+      ["n", 4, 5, { type: "integer" }],
+    ]),
+  );
   await app.open("counts.txt", lines.join("\n"));
   assert.match(await app.account(), /4,999 read \+ 1 rejected/);
 
   await app.button("Download").click();
   const files = await app.saved("Take the good rows and the rejects", 2);
   assert.equal(files["counts.csv"].toString().split("\n").length, 5001);
-  assert.match(files["counts.rejects.csv"].toString(), /^file,line,field,reason,text\ncounts.txt,4322,n,.*,BAD {2}n\/k\n$/);
+  assert.match(
+    files["counts.rejects.csv"].toString(),
+    /^file,line,field,reason,text\ncounts.txt,4322,n,.*,BAD {2}n\/k\n$/,
+  );
 
   await app.button("Download").click();
   await app.button("Fix them").click();

@@ -15,5 +15,8 @@ export const STOCK_CSV = `CODE,ITEM,COUNTED,VALUE
 
 /** A mapping of one record type, from `[name, start, length, other keys]` for each field. */
 export function flat(fields, input = {}) {
-  return { input, records: [{ name: "row", fields: fields.map(([name, start, length, rest]) => ({ name, start, length, ...rest })) }] };
+  return {
+    input,
+    records: [{ name: "row", fields: fields.map(([name, start, length, rest]) => ({ name, start, length, ...rest })) }],
+  };
 }

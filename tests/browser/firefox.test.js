@@ -58,7 +58,10 @@ for (const place of ["server", "file"]) {
     await eventually(() => text(page, ".grid tbody"), /0071\s+Hex bolt\s+2026-01-31\s+1200\.50/);
     await download(page);
     await eventually(() => saved(`${place}.csv`), STOCK_CSV);
-    assert.deepEqual(server.requests.filter((path) => path !== "/"), []);
+    assert.deepEqual(
+      server.requests.filter((path) => path !== "/"),
+      [],
+    );
     await page.close();
   });
 }

@@ -101,7 +101,10 @@ test("a file that changed on disk is named, and nothing is saved", async (app) =
 test(
   "a crashed worker is named, and the preview can start again",
   async (app) => {
-    await tamperWithWorkers(app, `addEventListener("message", ({ data }) => { if (data.type === "job") throw new Error("crash"); });`);
+    await tamperWithWorkers(
+      app,
+      `addEventListener("message", ({ data }) => { if (data.type === "job") throw new Error("crash"); });`,
+    );
     await app.page.reload();
     await app.open("large.txt", LARGE);
     await failsWith(app, /Nothing was saved[^]*stopped unexpectedly/);

@@ -60,7 +60,11 @@ test(
   "the policy blocks requests from the page and from its worker, and nothing is left on the window",
   async (app, server) => {
     await app.drop("stock.txt", STOCK);
-    const attempt = (url) => fetch(url).then(() => "sent", () => "blocked");
+    const attempt = (url) =>
+      fetch(url).then(
+        () => "sent",
+        () => "blocked",
+      );
     assert.equal(await app.page.evaluate(attempt, `${server.url}from-page`), "blocked");
     assert.equal(await app.page.workers()[0].evaluate(attempt, `${server.url}from-worker`), "blocked");
 
@@ -76,7 +80,13 @@ test(
 
 test("markup in a file, its name and its header stays text, and no data is stored", async (app) => {
   await app.open("<img src=x>.txt", "<b>NAME</b>     COUNT\n<i>secret</i>       1\n<u>other</u>       22\n");
-  await eventually(() => app.rows(), [["<i>secret</i>", "1"], ["<u>other</u>", "22"]]);
+  await eventually(
+    () => app.rows(),
+    [
+      ["<i>secret</i>", "1"],
+      ["<u>other</u>", "22"],
+    ],
+  );
   assert.equal(await app.page.locator(".app img, .app u").count(), 0);
   await app.download();
   assert.doesNotMatch(await app.page.evaluate(() => JSON.stringify([localStorage, sessionStorage])), /secret/);

@@ -14,7 +14,9 @@ const ITEMS = read("tests/browser/register-items.csv");
 const ALL_AGREE = /\+ 0 rejected\s+(\d+) of \1 printed totals agree/;
 
 function tree(app) {
-  return app.page.getByRole("treeitem").evaluateAll((items) => items.map((item) => " ".repeat(item.ariaLevel - 1) + item.firstElementChild.textContent));
+  return app.page
+    .getByRole("treeitem")
+    .evaluateAll((items) => items.map((item) => " ".repeat(item.ariaLevel - 1) + item.firstElementChild.textContent));
 }
 
 async function openMapped(app, text = REGISTER) {
@@ -35,7 +37,15 @@ test("an invoice register is mapped from nothing by pointing, in at most 25 acti
     await action;
     await app.settled();
   };
-  const lessons = [[0, "Page heading"], [5, "Group heading"], [6, "Group heading"], [7, "Detail"], [11, "Continuation"], [15, "Total"], [16, "Total"]];
+  const lessons = [
+    [0, "Page heading"],
+    [5, "Group heading"],
+    [6, "Group heading"],
+    [7, "Detail"],
+    [11, "Continuation"],
+    [15, "Total"],
+    [16, "Total"],
+  ];
   for (const [line, meaning] of lessons) {
     await act(app.clickText(line, 20));
     await act(app.button(meaning).click());
@@ -54,7 +64,11 @@ test("an invoice register is mapped from nothing by pointing, in at most 25 acti
 test("a missed line and a wrongly taken one refine the match", async (app) => {
   const rows = ["A10-1  bolt     12", "B22-7  nut       5", "C31-4  pin     130", "D77-2  clip      9"];
   await app.open("parts.txt", [...rows, "X99-9  VOID      0", "4410   spare     3", ...rows].join("\n"));
-  const fields = [{ name: "code", start: 1, length: 6 }, { name: "item", start: 8, length: 7 }, { name: "n", start: 15, length: 4, type: "integer" }];
+  const fields = [
+    { name: "code", start: 1, length: 6 },
+    { name: "item", start: 8, length: 7 },
+    { name: "n", start: 15, length: 4, type: "integer" },
+  ];
   await app.loadMapping({ records: [{ name: "part", match: { start: 1, mask: "A##-#" }, fields }] });
   await eventually(() => app.account(), /9 read \+ 1 rejected/);
   await app.press("n");
@@ -82,7 +96,9 @@ test("the match is visible and editable, and the tree is rearranged by drag and 
   assert.deepEqual(await tree(app), [before[0], ...before.slice(2), "report_total"]);
   await app.press("Shift+ArrowRight");
   assert.equal((await tree(app)).at(-1), " report_total");
-  await app.page.getByRole("treeitem", { name: /^report_total/ }).dragTo(app.page.getByRole("treeitem", { name: /^heading/ }), { targetPosition: { x: 40, y: 21 } });
+  await app.page
+    .getByRole("treeitem", { name: /^report_total/ })
+    .dragTo(app.page.getByRole("treeitem", { name: /^heading/ }), { targetPosition: { x: 40, y: 21 } });
   assert.deepEqual(await tree(app), before);
   await eventually(() => app.account(), ALL_AGREE);
 });
@@ -92,7 +108,10 @@ test("a total that differs shows both figures and its lines, and a field on a to
   const [, agreed, checked] = (await app.account()).match(/(\d+) of (\d+) printed/);
   assert.equal(checked - agreed, 3);
   await app.tab("Problems");
-  assert.match(await app.page.getByRole("tabpanel").innerText(), /printed total is 1332226\.63, but sum\(item\.amount\) over lines 8 to 15 is 1332226\.64/);
+  assert.match(
+    await app.page.getByRole("tabpanel").innerText(),
+    /printed total is 1332226\.63, but sum\(item\.amount\) over lines 8 to 15 is 1332226\.64/,
+  );
 
   await app.clickText(15, 70);
   await app.choose("Must equal", "nothing");
@@ -107,7 +126,10 @@ test("tables are switched between, shown as a family, and saved as a zip, nested
   await eventually(async () => (await app.rows())[1], ["C000002", "FARROW PRESS"]);
   await app.tab("Record");
   await app.clickText(8, 6);
-  await eventually(() => app.page.locator(".family button").allInnerTexts(), ["customer", "invoice", ...Array(7).fill("item"), "invoice_total"]);
+  await eventually(
+    () => app.page.locator(".family button").allInnerTexts(),
+    ["customer", "invoice", ...Array(7).fill("item"), "invoice_total"],
+  );
 
   const zip = unzipSync((await app.saved("Download"))["register.zip"]);
   assert.deepEqual(Object.keys(zip), ["customer.csv", "invoice.csv", "item.csv"]);
@@ -117,8 +139,13 @@ test("tables are switched between, shown as a family, and saved as a zip, nested
   assert.equal(JSON.parse(await app.download())[0].invoice[0].item[3].remark, "SPECIAL FINISH");
 
   const audit = JSON.parse((await app.saved("Save audit summary"))["register.summary.json"]);
-  assert.deepEqual(audit.inputs, [{ name: "register.txt", bytes: REGISTER.length, sha256: createHash("sha256").update(REGISTER).digest("hex") }]);
-  assert.deepEqual([audit.totals[0].printed, audit.totals[0].read, audit.totals.length], ["1332226.63", "1332226.63", audit.summary.totals_agreed]);
+  assert.deepEqual(audit.inputs, [
+    { name: "register.txt", bytes: REGISTER.length, sha256: createHash("sha256").update(REGISTER).digest("hex") },
+  ]);
+  assert.deepEqual(
+    [audit.totals[0].printed, audit.totals[0].read, audit.totals.length],
+    ["1332226.63", "1332226.63", audit.summary.totals_agreed],
+  );
 });
 
 test("a report that has moved sideways is met with one action", async (app) => {
@@ -136,8 +163,13 @@ test("a report that has moved sideways is met with one action", async (app) => {
 test("deep in a large report, a row has its ancestors, and a footer from far below", async (app) => {
   const group = (name) => `G ${name}\n${"D 1234567 some text to fill the line\n".repeat(400_000)}F ${name} clerk\n`;
   const record = (name, code, fields, rest) => ({ name, match: { start: 1, text: code }, fields, ...rest });
-  const children = [record("item", "D", [{ name: "text", start: 3, length: 40 }]), record("foot", "F", [{ name: "clerk", start: 3, length: 20 }], { role: "part" })];
-  await app.loadMapping({ records: [record("group", "G", [{ name: "group", start: 3, length: 9 }], { table: false, children })] });
+  const children = [
+    record("item", "D", [{ name: "text", start: 3, length: 40 }]),
+    record("foot", "F", [{ name: "clerk", start: 3, length: 20 }], { role: "part" }),
+  ];
+  await app.loadMapping({
+    records: [record("group", "G", [{ name: "group", start: 3, length: 9 }], { table: false, children })],
+  });
   await app.open("deep.txt", group("north") + group("south"));
   await app.enter("Go to line", 500_000);
   await eventually(async () => (await app.rows())[0], ["south", "south clerk", "1234567 some text to fill the line"]);

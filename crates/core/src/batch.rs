@@ -195,6 +195,20 @@ impl Batch {
         self.rows.len() as u32 - 1
     }
 
+    /// Adds rows with no parent for consecutive lines, and gives the first.
+    pub(crate) fn add_rows(&mut self, kind: usize, index: u64, count: usize) -> u32 {
+        let (first, slot) = (self.rows.len() as u32, self.slots[kind]);
+        self.rows.extend((0..count as u32).map(|nth| Row {
+            kind: kind as u16,
+            index: index + u64::from(nth),
+            slot: slot + nth,
+            parent: NONE,
+            pages: 0,
+        }));
+        self.slots[kind] += count as u32;
+        first
+    }
+
     #[inline]
     pub(crate) fn cell(&mut self, row: u32, column: usize) -> &mut Span {
         let row = self.rows[row as usize];

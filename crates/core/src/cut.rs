@@ -155,6 +155,8 @@ pub(crate) struct QuickCutter {
     skipped: Vec<Range<u32>>,
     /// A narrower line may have cut a number with implied decimals short.
     least_width: u32,
+    /// The lengths of the columns together.
+    positions: usize,
 }
 
 impl QuickCutter {
@@ -170,6 +172,7 @@ impl QuickCutter {
         fields.iter().all(is_quick).then(|| Self {
             columns: fields.iter().filter(|field| field.column.is_some()).map(column).collect(),
             skipped: fields.iter().filter(|field| field.column.is_none()).map(|field| field.range.clone()).collect(),
+            positions: fields.iter().filter(|field| field.column.is_some()).map(|field| field.range.len()).sum(),
             least_width: fields
                 .iter()
                 .filter(|field| field.has_implied_decimals)
@@ -194,6 +197,35 @@ impl QuickCutter {
         self.cut_by(|position| line.offset(position).ok(), line, base, text, columns)
     }
 
+    /// The most that the values of a line of `len` bytes come to.
+    pub fn most_bytes(&self, len: usize) -> usize {
+        self.positions.min(len * self.columns.len())
+    }
+
+    /// As [`cut`](Self::cut), for `lines` within the plain text of `run`. It adds the values of the
+    /// lines before the first that has anything amiss, and gives their number.
+    pub fn cut_run(
+        &self,
+        run: &Line,
+        lines: &[Range<usize>],
+        base: usize,
+        text: &mut Vec<u8>,
+        columns: &mut [Vec<Span>],
+    ) -> usize {
+        let mut good = lines.iter().take_while(|line| line.len() >= self.least_width as usize).count();
+        let before = columns.first().map_or(0, Vec::len);
+        for ((range, codec), column) in self.columns.iter().zip(&mut *columns) {
+            column.resize(before + good, Span::NULL);
+            let values = &mut column[before..];
+            trim_each(run, &lines[..good], range.start as usize..range.end as usize, base, values);
+            if let Some(codec) = codec {
+                good = codec.read_each(values, run.text(), base, text);
+            }
+        }
+        columns.iter_mut().for_each(|column| column.truncate(before + good));
+        good
+    }
+
     #[inline(never)]
     fn cut_by(
         &self,
@@ -216,6 +248,14 @@ impl QuickCutter {
             column.push(value);
         }
         Some(size)
+    }
+}
+
+#[inline(never)]
+fn trim_each(run: &Line, lines: &[Range<usize>], field: Range<usize>, base: usize, values: &mut [Span]) {
+    for (line, value) in lines.iter().zip(values) {
+        let ink = run.trim(line.end.min(line.start + field.start)..line.end.min(line.start + field.end));
+        *value = Span::new(base + ink.start..base + ink.end);
     }
 }
 

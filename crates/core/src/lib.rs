@@ -26,7 +26,7 @@ pub use lines::{LineCheckpoint, LineReader, Next};
 pub use matcher::LineTest;
 pub use program::Program;
 pub use records::{Patience, RecordCheckpoint, RecordReader, Yield};
-pub use scan::Padded;
+pub use scan::{Padded, count_unless};
 pub use scratch::{Kept, Scratch, ScratchFile};
 pub use tables::{Column, Table, TableRows};
 pub use value::{Codec, Decimal, ValueFault};

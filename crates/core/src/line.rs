@@ -75,6 +75,16 @@ impl Line {
         self.width = 0;
     }
 
+    /// Makes this a whole line of printable ASCII.
+    #[inline]
+    pub(crate) fn set_plain(&mut self, text: &[u8], number: u64, starts_page: bool) {
+        self.clear_text();
+        self.text.extend_from_slice(text);
+        (self.width, self.number, self.starts_page) = (text.len() as u32, number, starts_page);
+        (self.wrapped, self.overprints, self.control, self.flaw) = (false, 0, 0, None);
+        self.seal();
+    }
+
     pub(crate) fn push(&mut self, character: char, width: u32) {
         if width != 1 || !character.is_ascii() {
             let (offset, len) = (self.text.len() as u32, character.len_utf8() as u8);
@@ -143,7 +153,12 @@ impl Line {
 
     #[inline]
     pub fn is_blank(&self) -> bool {
-        self.trim(self.offset(self.control).unwrap_or(0)..self.len).is_empty()
+        !self.has_ink(self.offset(self.control).unwrap_or(0)..self.len)
+    }
+
+    #[inline]
+    pub(crate) fn has_ink(&self, offsets: Range<usize>) -> bool {
+        !self.trim_word(offsets.start, offsets.len().min(WORD)).is_empty() || !self.trim(offsets).is_empty()
     }
 
     #[inline]
@@ -158,6 +173,7 @@ impl Line {
         if self.irregular.is_empty() { Ok((position as usize).min(self.len)) } else { self.irregular_offset(position) }
     }
 
+    #[inline(never)]
     fn irregular_offset(&self, position: u32) -> Result<usize, usize> {
         let passed =
             self.irregular.partition_point(|wide| position > 0 && wide.position + u32::from(wide.width) <= position);
@@ -206,6 +222,7 @@ impl Line {
         at + (ink | 1 << end).trailing_zeros() as usize..at + end
     }
 
+    #[inline(never)]
     fn trim_long(&self, offsets: Range<usize>) -> Range<usize> {
         let (mut first, mut last) = (offsets.start..offsets.start, offsets.end..offsets.end);
         let mut rest = offsets;

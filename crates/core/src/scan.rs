@@ -23,6 +23,12 @@ fn any_of<const N: usize>(lanes: u8x16, wanted: [u8; N]) -> u32 {
     wanted.iter().fold(u8x16::splat(0), |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask()
 }
 
+#[inline]
+fn control_or<const N: usize>(lanes: u8x16, wanted: [u8; N]) -> u32 {
+    let controls = lanes.min(u8x16::splat(0x1F)).simd_eq(lanes);
+    wanted.iter().fold(controls, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask()
+}
+
 /// How many bytes at the start are printable ASCII.
 #[inline]
 pub fn printable_prefix(bytes: &[u8]) -> usize {
@@ -40,12 +46,32 @@ pub fn printable_prefix(bytes: &[u8]) -> usize {
 #[inline]
 pub fn mark_ink(text: &[u8], ink: &mut Vec<u8>) {
     let blocks = text.as_chunks::<16>().0;
-    ink.clear();
-    // Eight bytes more, so that a `u64` can be read at any bit.
-    ink.resize(blocks.len() * 2 + 8, 0);
+    // Eight bytes more, so that a `u64` can be read at any bit. What they hold is masked off.
+    if ink.len() < blocks.len() * 2 + 8 {
+        ink.resize(blocks.len() * 2 + 8, 0);
+    }
     for (block, bits) in blocks.iter().zip(ink.as_chunks_mut::<2>().0) {
         *bits = (!any_of(u8x16::from_array(*block), [b' ', 0, b'\t']) as u16).to_le_bytes();
     }
+}
+
+/// How many bytes are `counted`, unless another is a control character or `barred`.
+#[inline]
+pub fn count_unless(blocks: &[[u8; 16]], counted: u8, barred: u8) -> Option<usize> {
+    let (mut count, mut bad) = (0, u8x16::splat(0));
+    // Fifteen blocks keep the sum of all lanes within a byte.
+    for group in blocks.chunks(15) {
+        let mut counts = u8x16::splat(0);
+        for lanes in group.iter().copied().map(u8x16::from_array) {
+            let found = lanes.simd_eq(u8x16::splat(counted));
+            bad |= (lanes.min(u8x16::splat(0x1F)).simd_eq(lanes) | lanes.simd_eq(u8x16::splat(barred))) & !found;
+            counts -= found;
+        }
+        let halves = counts.to_array();
+        let sum = halves.as_chunks::<8>().0.iter().map(|half| u64::from_le_bytes(*half)).sum::<u64>();
+        count += (sum.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize;
+    }
+    (!bad.any()).then_some(count)
 }
 
 /// UTF-8 text with at least [`PADDING`] readable bytes after it, so that it can be tested and copied
@@ -116,11 +142,7 @@ impl<'a> Padded<'a> {
     /// Whether the text holds a control character or one of `wanted`.
     #[inline(always)]
     pub fn holds_control_or<const N: usize>(self, wanted: [u8; N]) -> bool {
-        let found = |at: usize| {
-            let lanes = vector(&self.with_padding[at..]);
-            let controls = lanes.min(u8x16::splat(0x1F)).simd_eq(lanes);
-            wanted.iter().fold(controls, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask()
-        };
+        let found = |at: usize| control_or(vector(&self.with_padding[at..]), wanted);
         let first_in = |at: usize| (found(at) | found(at + 16) << 16).trailing_zeros() as usize;
         if self.len <= 32 {
             return first_in(0) < self.len;
@@ -155,6 +177,8 @@ mod tests {
 
             prop_assert_eq!(printable_prefix(text.as_bytes()), plain.clone().take_while(|byte| (32..127).contains(byte)).count());
             prop_assert_eq!(padded.holds_control_or([b',']), plain.clone().any(|byte| byte < 32 || byte == b','));
+            let is_clean = plain.clone().all(|byte| byte >= 32 && byte != b'"');
+            prop_assert_eq!(count_unless(format!("{text}{:15}", "").as_bytes().as_chunks().0, b',', b'"'), is_clean.then(|| plain.clone().filter(|&byte| byte == b',').count()));
             let digits = (1..=16).contains(&text.len()) && plain.clone().all(|byte| byte.is_ascii_digit());
             prop_assert_eq!(padded.leading_zeros_of_digits(), digits.then(|| plain.clone().take_while(|&byte| byte == b'0').count()));
 

@@ -7,7 +7,7 @@ use std::io::Write;
 
 use common::{cases, inputs_of, keep_going, mapping, mapping_of, run, run_with};
 use fanfold_engine::{Options, Sample, Scratch, guess};
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{Mapping, Pages};
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -129,6 +129,14 @@ proptest! {
     #[test]
     fn chunking_never_changes_how_records_are_read((mapping, input) in damaged_case(), chunks in prop::collection::vec(1..9_usize, 1..4)) {
         check(&mapping, input, &chunks)?;
+    }
+
+    #[test]
+    fn lines_read_in_runs_are_as_lines_read_singly((mapping, input) in damaged_case()) {
+        // Pages make each line depend on those above, which rules runs out.
+        let mut singly = mapping.clone();
+        singly.input.pages.get_or_insert(Pages { lines: Some(1_000_000), ..Pages::default() });
+        prop_assert_eq!(run(&mapping, input.repeat(3), keep_going()), run(&singly, input.repeat(3), keep_going()));
     }
 
     #[test]

@@ -1,15 +1,27 @@
 //! CSV and TSV.
 
-use fanfold_core::{Batch, Padded, Scratch, Table};
+use fanfold_core::{Batch, Padded, Scratch, Table, count_unless};
 use fanfold_mapping::{FieldType, Format, Formulas, Output};
 use fanfold_protocol::Error;
 use jiff::civil::Date;
 
 use crate::{Spool, Transcoder, Writer};
 
+const ROW_BYTES: usize = 32 << 10;
+const LONGEST_PLAIN_VALUE: usize = 1 << 10;
+
+/// 1 for each byte that a formula may start with.
+static STARTS_FORMULA: [u8; 256] = {
+    let mut table = [0; 256];
+    (table[b'=' as usize], table[b'@' as usize], table[b'+' as usize], table[b'-' as usize]) = (1, 1, 1, 1);
+    table
+};
+
 pub struct Delimited {
     table: Table,
     styles: Vec<Style>,
+    /// If no column is restyled: 1 for each text column, and 0 for each other.
+    formula_masks: Option<Vec<u8>>,
     cells: Cells,
     line_end: &'static str,
     owes_header: bool,
@@ -31,6 +43,7 @@ pub struct Cells {
     delimiter: u8,
     escapes_formulas: bool,
     formulas_escaped: u64,
+    row: Box<[u8; ROW_BYTES + LONGEST_PLAIN_VALUE + 2 * Padded::BLOCK]>,
 }
 
 impl Delimited {
@@ -47,8 +60,13 @@ impl Delimited {
             _ if b"-.:".contains(&delimiter) => Style::Quotable,
             _ => Style::Plain,
         };
+        let styles: Vec<Style> = table.columns.iter().map(|column| style(column.column_type)).collect();
+        let mask = |style: &Style| {
+            matches!(style, Style::Text | Style::Plain).then_some(u8::from(matches!(style, Style::Text)))
+        };
         Ok(Self {
-            styles: table.columns.iter().map(|column| style(column.column_type)).collect(),
+            formula_masks: styles.iter().map(mask).collect(),
+            styles,
             cells: Cells::new(delimiter, output.formulas),
             line_end: output.line_end.text(),
             owes_header: output.header,
@@ -60,7 +78,7 @@ impl Delimited {
 
 impl Writer for Delimited {
     fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
-        let Self { table, styles, cells, line_end, owes_header, transcoder } = self;
+        let Self { table, styles, formula_masks, cells, line_end, owes_header, transcoder } = self;
         transcoder.write(&mut out.tail, |out| {
             if std::mem::take(owes_header) {
                 cells.row(table.columns.iter().map(|column| column.name.as_str()), line_end, out);
@@ -71,7 +89,9 @@ impl Writer for Delimited {
             let mut rows = table.rows(batch);
             for row in batch.good_rows().filter(|row| table.takes(row)) {
                 let start = out.len();
-                cells.values(rows.values(row), styles, out)?;
+                if !formula_masks.as_ref().is_some_and(|masks| cells.plain_values(rows.values(row), masks, out)) {
+                    cells.values(rows.values(row), styles, out)?;
+                }
                 out.pop();
                 // Readers skip an empty line, and would lose the row.
                 if out.len() == start {
@@ -94,7 +114,7 @@ impl Writer for Delimited {
 
 impl Cells {
     pub fn new(delimiter: u8, formulas: Formulas) -> Self {
-        Self { delimiter, escapes_formulas: formulas == Formulas::Escape, formulas_escaped: 0 }
+        Self { delimiter, escapes_formulas: formulas == Formulas::Escape, formulas_escaped: 0, row: Box::new([0; _]) }
     }
 
     pub fn row<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>, line_end: &str, out: &mut Vec<u8>) {
@@ -107,48 +127,63 @@ impl Cells {
     }
 
     /// Writes a delimiter after each value.
-    #[inline(never)]
     fn values<'a>(
         &mut self,
         values: impl Iterator<Item = Padded<'a>>,
         styles: &[Style],
         out: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        /// Short values are gathered here, where the length stays in a register.
-        const GATHERED: usize = 256;
-        let (mut gathered, mut len) = ([0; GATHERED + 64], 0);
-        let delimiter = self.delimiter;
         for (value, style) in values.zip(styles) {
-            let is_quick = value.len() <= Padded::BLOCK
-                && len < GATHERED
-                && match style {
-                    Style::Plain => true,
-                    Style::Text => !is_awkward(value, delimiter),
-                    _ => false,
-                };
-            if is_quick {
-                gathered[len..len + Padded::BLOCK].copy_from_slice(value.block());
-                gathered[len + value.len()] = delimiter;
-                len += value.len() + 1;
-                continue;
-            }
-            out.extend_from_slice(&gathered[..std::mem::take(&mut len)]);
             match style {
                 Style::Plain => value.append_to(out),
                 Style::Text => self.text(value, out),
                 other => self.restyled(value, other, out)?,
             }
-            out.push(delimiter);
+            out.push(self.delimiter);
         }
-        out.extend_from_slice(&gathered[..len]);
         Ok(())
     }
 
+    /// As [`values`](Self::values), for the usual row: it is copied as it is and then looked at
+    /// once, as a whole. If anything in it needs care, nothing is written and the answer is no.
     #[inline(never)]
-    fn text(&mut self, value: Padded, out: &mut Vec<u8>) {
-        if !is_awkward(value, self.delimiter) {
-            return value.append_to(out);
+    fn plain_values<'a>(
+        &mut self,
+        values: impl Iterator<Item = Padded<'a>>,
+        formula_masks: &[u8],
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let (row, delimiter, mut len, mut may_run) = (&mut *self.row, self.delimiter, 0, 0);
+        for (value, mask) in values.zip(formula_masks) {
+            if len >= ROW_BYTES || (value.len() > Padded::BLOCK && !copy_long(value, &mut row[len..])) {
+                return false;
+            }
+            row[len..len + Padded::BLOCK].copy_from_slice(value.block());
+            row[len + value.len()] = delimiter;
+            may_run |= STARTS_FORMULA[usize::from(row[len])] & mask;
+            len += value.len() + 1;
         }
+        row[len..len + 16].fill(b'x');
+        let is_plain =
+            may_run == 0 && count_unless(row[..len + 15].as_chunks().0, delimiter, b'"') == Some(formula_masks.len());
+        if is_plain {
+            out.extend_from_slice(&row[..len]);
+        }
+        is_plain
+    }
+
+    #[inline]
+    fn text(&mut self, value: Padded, out: &mut Vec<u8>) {
+        // An empty text's first byte is padding, which at worst sends it the slow way.
+        if value.holds_control_or([self.delimiter, b'"']) || STARTS_FORMULA[usize::from(value.block()[0])] != 0 {
+            self.awkward_text(value, out);
+        } else {
+            value.append_to(out);
+        }
+    }
+
+    #[inline(never)]
+    fn awkward_text(&mut self, value: Padded, out: &mut Vec<u8>) {
         let escape = self.escapes_formulas && is_formula(value.bytes());
         self.formulas_escaped += u64::from(escape);
         if escape || value.holds_control_or([b'"']) || !value.holds_control_or([self.delimiter]) {
@@ -188,12 +223,13 @@ impl Cells {
     }
 }
 
-/// Whether a text may need quotes or an escape.
-#[inline(always)]
-fn is_awkward(value: Padded, delimiter: u8) -> bool {
-    const STARTS_FORMULA: u128 = 1 << b'=' | 1 << b'@' | 1 << b'+' | 1 << b'-';
-    // An empty text's first byte is padding, which at worst sends it the slow way.
-    value.holds_control_or([delimiter, b'"']) | (STARTS_FORMULA >> (value.block()[0] & 0x7F) & 1 == 1)
+#[cold]
+fn copy_long(value: Padded, out: &mut [u8]) -> bool {
+    let fits = value.len() <= LONGEST_PLAIN_VALUE;
+    if fits {
+        out[..value.len()].copy_from_slice(value.bytes());
+    }
+    fits
 }
 
 fn format_date(date: Date, format: &str) -> Result<String, Error> {

@@ -99,6 +99,11 @@ impl Encoding {
         matches!(self.scheme, Scheme::SingleByte { .. })
     }
 
+    /// Whether, at the start of a line, each ASCII byte is that character.
+    pub(crate) fn extends_ascii(&self) -> bool {
+        !self.is_ebcdic() && self.unit() == 1
+    }
+
     pub fn is_ebcdic(&self) -> bool {
         matches!(self.scheme, Scheme::SingleByte { ebcdic: true, .. })
     }

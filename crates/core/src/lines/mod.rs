@@ -4,11 +4,14 @@ mod overprint;
 mod pcl;
 mod scanner;
 
+use std::ops::Range;
+
 use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Error;
 
 use crate::encoding::{Encoding, Shift};
 use crate::line::{Line, Standing};
+use crate::scan::printable_prefix;
 use scanner::{Scanner, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,12 +68,17 @@ pub struct LineReader {
     buffer: Vec<u8>,
     buffer_offset: u64,
     finished: bool,
+    /// Whether ASCII is itself, and only a line end ends a line.
+    has_plain_lines: bool,
     /// A position whose source bytes are wanted, and where in the file they were last found.
     probe: Option<u32>,
-    probed: Option<std::ops::Range<u64>>,
+    probed: Option<Range<u64>>,
 }
 
 impl LineReader {
+    /// Bytes in a plain line; the scanner takes longer ones.
+    pub(crate) const LONGEST_IN_RUN: usize = 32 << 10;
+
     pub fn new(input: &Input) -> Result<Self, Error> {
         input.validate()?;
         let encoding =
@@ -89,6 +97,7 @@ impl LineReader {
             buffer: Vec::new(),
             buffer_offset: 0,
             finished: false,
+            has_plain_lines: false,
             probe: None,
             probed: None,
         })
@@ -103,6 +112,7 @@ impl LineReader {
             buffer: Vec::new(),
             buffer_offset: checkpoint.offset,
             finished: false,
+            has_plain_lines: false,
             probe: None,
             probed: None,
         };
@@ -164,7 +174,7 @@ impl LineReader {
         if index < self.input.add_lines.max(0).unsigned_abs() {
             *line = Line::from_text("");
             self.probed = None;
-        } else {
+        } else if !self.read_plain(line) {
             let mut scanner = self.scanner();
             let ending = scanner.line(line)?;
             if let Some(control) = self.input.carriage_control {
@@ -181,6 +191,47 @@ impl LineReader {
         };
         self.at.index = index + 1;
         Ok(())
+    }
+
+    /// The bytes ahead, if no [`Scanner`] is needed for lines of printable ASCII in them.
+    #[inline]
+    fn plain_bytes(&self) -> &[u8] {
+        let owes_nothing = self.at.added_blanks == 0 && !self.at.removal_split && self.probe.is_none();
+        if self.has_plain_lines && owes_nothing {
+            &self.buffer[(self.at.offset - self.buffer_offset) as usize..]
+        } else {
+            &[]
+        }
+    }
+
+    #[inline]
+    fn read_plain(&mut self, line: &mut Line) -> bool {
+        let bytes = self.plain_bytes();
+        let Some((len, with_end)) = plain_line(bytes) else { return false };
+        line.set_plain(&bytes[..len], self.at.number, self.at.page_break);
+        self.at.offset += with_end as u64;
+        (self.at.number, self.at.page_break) = (self.at.number + 1, false);
+        true
+    }
+
+    /// Up to `most` plain lines of the body that come next on this page, with their line ends, and where each is.
+    pub(crate) fn peek_run(&self, most: usize, lines: &mut Vec<Range<usize>>) -> &[u8] {
+        let in_body = self.at.index >= self.input.add_lines.unsigned_abs() + u64::from(self.input.header);
+        let (bytes, mut end) = (if in_body && !self.at.page_break { self.plain_bytes() } else { &[] }, 0);
+        lines.clear();
+        while lines.len() < most
+            && let Some((len, with_end)) = plain_line(&bytes[end..])
+        {
+            lines.push(end..end + len);
+            end += with_end;
+        }
+        &bytes[..end]
+    }
+
+    pub(crate) fn skip_run(&mut self, lines: usize, bytes: usize) {
+        self.at.offset += bytes as u64;
+        self.at.number += lines as u64;
+        self.at.index += lines as u64;
     }
 
     #[inline]
@@ -229,6 +280,20 @@ impl LineReader {
             Mark::Utf16Le => self.encoding = Encoding::UTF_16LE,
             Mark::Utf16Be => self.encoding = Encoding::UTF_16BE,
         }
+        let Input { record_length, max_line_length, carriage_control, .. } = self.input;
+        self.has_plain_lines =
+            record_length.or(max_line_length).is_none() && carriage_control.is_none() && self.encoding.extends_ascii();
+    }
+}
+
+/// The length, without and with its end, of a line of printable ASCII up to LF or CRLF.
+#[inline]
+fn plain_line(bytes: &[u8]) -> Option<(usize, usize)> {
+    let len = printable_prefix(&bytes[..bytes.len().min(LineReader::LONGEST_IN_RUN)]);
+    match bytes[len..] {
+        [b'\n', ..] => Some((len, len + 1)),
+        [b'\r', b'\n', ..] => Some((len, len + 2)),
+        _ => None,
     }
 }
 

@@ -8,6 +8,7 @@ use fanfold_protocol::Reject;
 
 use super::classify::Classifier;
 use super::hold::Hold;
+use super::run::Run;
 use super::window::{Claim, Window};
 use super::{Open, PageRecord, State};
 use crate::batch::{Amendment, Fate, LineEntry, NONE, Revision, Span};
@@ -27,6 +28,7 @@ pub struct Buffers {
     pub value: Vec<u8>,
     /// Of the row last cut.
     pub weight: usize,
+    pub run: Run,
 }
 
 pub struct Assembler<'a> {

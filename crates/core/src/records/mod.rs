@@ -3,6 +3,7 @@
 mod assemble;
 mod classify;
 mod hold;
+mod run;
 mod totals;
 mod values;
 mod window;
@@ -198,6 +199,9 @@ impl RecordReader {
             buffers: &mut self.buffers,
         };
         while assembler.state.batch.size() < BATCH_BYTES || assembler.state.batch.lines.is_empty() {
+            if assembler.take_run(&mut self.lines) {
+                continue;
+            }
             match assembler.window.fill(&mut self.lines, &self.program) {
                 Ok(Next::Line) => assembler.take_line(),
                 Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),

@@ -91,6 +91,17 @@ impl Window {
         self.paged -= 1;
     }
 
+    /// The page, if one has begun and no line is in view.
+    #[inline]
+    pub fn idle_page(&self) -> Option<u64> {
+        (self.len == 0 && self.page > 0 && !self.ended).then_some(self.page)
+    }
+
+    /// Counts lines that were read without coming into view.
+    pub fn pass(&mut self, lines: usize) {
+        self.page_line += lines as u64;
+    }
+
     /// No more lines will come.
     pub fn end(&mut self, program: &Program) {
         self.ended = true;

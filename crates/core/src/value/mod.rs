@@ -55,6 +55,16 @@ impl Codec {
         Ok(String::from_utf8_lossy(&out[span.range()]).into_owned())
     }
 
+    /// Replaces spans of `source`, a copy of which stands at `base` in `out`, with their checked
+    /// values. It stops at the first bad one, and says how many were good.
+    #[inline(never)]
+    pub(crate) fn read_each(&self, values: &mut [Span], source: Padded, base: usize, out: &mut Vec<u8>) -> usize {
+        match &self.0 {
+            Notation::Number(style) => each_while_good(values, source, base, |value, at| style.read(value, at, out)),
+            _ => each_while_good(values, source, base, |value, at| self.read(value, at, out)),
+        }
+    }
+
     /// Reads `value`, a copy of which stands at `at` in `out`. The result is a part of that copy
     /// where it can be, and is appended otherwise.
     #[inline(always)]
@@ -68,6 +78,23 @@ impl Codec {
         }
         Ok(Span::new(start..out.len()))
     }
+}
+
+#[inline(always)]
+fn each_while_good(
+    values: &mut [Span],
+    source: Padded,
+    base: usize,
+    mut read: impl FnMut(Padded, usize) -> Result<Span, ValueFault>,
+) -> usize {
+    for (good, value) in values.iter_mut().enumerate().filter(|(_, value)| !value.is_null()) {
+        let at = value.range().start;
+        match read(source.slice(at - base, at - base + value.len()), at) {
+            Ok(checked) => *value = checked,
+            Err(_) => return good,
+        }
+    }
+    values.len()
 }
 
 fn boolean(text: &[u8]) -> Result<&'static [u8], ValueFault> {

@@ -98,7 +98,7 @@ impl FullWidth {
         Some(layout)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, text: &[u8]) -> Option<[u8; 10]> {
         if text.len() != self.len || self.literals.iter().any(|&(at, byte)| text[at] != byte) {
             return None;
@@ -106,14 +106,15 @@ impl FullWidth {
         let [year, month, day] = self.starts;
         let ([a, b, c, d], [e, f], [g, h]) =
             (*text[year..].first_chunk()?, *text[month..].first_chunk()?, *text[day..].first_chunk()?);
-        let digits = [a, b, c, d, e, f, g, h].map(|digit| i16::from(digit.wrapping_sub(b'0')));
-        if digits.iter().fold(false, |bad, digit| bad | (*digit > 9)) {
+        let digits = u64::from_le_bytes([a, b, c, d, e, f, g, h]) ^ 0x3030_3030_3030_3030;
+        if (digits | digits.wrapping_add(0x0606_0606_0606_0606)) & 0xF0F0_F0F0_F0F0_F0F0 != 0 {
             return None;
         }
-        let two = |at: usize| digits[at] * 10 + digits[at + 1];
-        let year = two(0) * 100 + two(2);
-        (year > 0 && Date::new(year, two(4) as i8, two(6) as i8).is_ok())
-            .then_some([a, b, c, d, b'-', e, f, b'-', g, h])
+        let [century, _, year, _, month, _, day, _] = (digits * 10 + (digits >> 8)).to_le_bytes();
+        // Every month has the days that are most often met, so the calendar is seldom asked.
+        let is_real = matches!((month, day), (1..=12, 1..=28))
+            || Date::new(i16::from(century) * 100 + i16::from(year), month as i8, day as i8).is_ok();
+        (is_real && century | year != 0).then_some([a, b, c, d, b'-', e, f, b'-', g, h])
     }
 }
 
@@ -181,7 +182,7 @@ impl Pattern {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, text: &[u8], out: &mut Vec<u8>) -> Result<(), ValueFault> {
         match self.full_width.as_ref().and_then(|layout| layout.read(text)) {
             Some(date) => out.extend_from_slice(&date),
