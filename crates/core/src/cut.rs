@@ -283,7 +283,6 @@ pub(crate) fn gaps_between(mut covered: Vec<Range<u32>>) -> Vec<Range<u32>> {
 #[inline]
 pub(crate) fn text_in(gaps: &[Range<u32>], line: &Line) -> Option<Range<usize>> {
     let reached = gaps.iter().take_while(|gap| gap.start < line.width());
-    reached
-        .map(|gap| line.trim(line.offsets(gap.start.max(line.control)..gap.end.max(line.control))))
-        .find(|ink| !ink.is_empty())
+    let mut offsets = reached.map(|gap| line.offsets(gap.start.max(line.control)..gap.end.max(line.control)));
+    offsets.find(|gap| line.has_ink(gap.clone())).map(|gap| line.trim(gap))
 }

@@ -156,9 +156,16 @@ impl Line {
         !self.has_ink(self.offset(self.control).unwrap_or(0)..self.len)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_ink(&self, offsets: Range<usize>) -> bool {
-        !self.trim_word(offsets.start, offsets.len().min(WORD)).is_empty() || !self.trim(offsets).is_empty()
+        self.ink_word(offsets.start, offsets.len().min(WORD)) != 0
+            || (offsets.len() > WORD && !self.trim_long(offsets).is_empty())
+    }
+
+    #[inline(always)]
+    fn ink_word(&self, at: usize, len: usize) -> u64 {
+        let word = u64::from_le_bytes(self.ink[at / 8..at / 8 + 8].try_into().expect("the slice has eight bytes"));
+        (word >> (at % 8)) & ((1 << len) - 1)
     }
 
     #[inline]
@@ -195,7 +202,7 @@ impl Line {
     }
 
     /// The text of some positions; a character that straddles an end goes with what follows it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offsets(&self, positions: Range<u32>) -> Range<usize> {
         let offset = |position| self.offset(position).unwrap_or_else(|start| start);
         offset(positions.start)..offset(positions.end)
@@ -215,8 +222,7 @@ impl Line {
 
     #[inline(always)]
     fn trim_word(&self, at: usize, len: usize) -> Range<usize> {
-        let word = u64::from_le_bytes(self.ink[at / 8..at / 8 + 8].try_into().expect("the slice has eight bytes"));
-        let ink = (word >> (at % 8)) & ((1 << len) - 1);
+        let ink = self.ink_word(at, len);
         // The extra bits spare both counts their test for zero.
         let end = (ink << 1 | 1).ilog2() as usize;
         at + (ink | 1 << end).trailing_zeros() as usize..at + end

@@ -24,6 +24,24 @@ pub(crate) type Resolver<'a> = &'a dyn Fn(&str) -> Option<(usize, usize)>;
 pub(crate) struct Matcher(Vec<Test>);
 
 #[derive(Clone, Debug)]
+pub(crate) struct Gate {
+    position: usize,
+    admits: [bool; 256],
+    page_line: Option<u64>,
+}
+
+impl Gate {
+    const OPEN: Self = Self { position: 0, admits: [true; 256], page_line: None };
+
+    /// `plain` is the line's text, if each of its positions is one byte.
+    #[inline(always)]
+    pub fn may_pass(&self, plain: Option<&[u8]>, page_line: u64) -> bool {
+        plain.is_none_or(|text| self.admits[usize::from(text.get(self.position).copied().unwrap_or(b' '))])
+            && self.page_line.is_none_or(|line| line == page_line)
+    }
+}
+
+#[derive(Clone, Debug)]
 struct Test {
     nth: usize,
     not: bool,
@@ -88,6 +106,20 @@ impl Matcher {
             Ok(Test { nth: test.line as usize - 1, not: test.not, what })
         };
         matching.0.iter().map(compile).collect::<Result<_, String>>().map(Self)
+    }
+
+    /// One byte that a plain line must have for the match to hold, which turns most lines away at a glance.
+    pub fn gate(&self) -> Gate {
+        let gates = self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
+            What::At { position, pattern: Pattern::Mask(slots), .. } => {
+                let nth = slots.iter().position(|slot| !matches!(slot, Slot::Blank | Slot::Anything))?;
+                let admits = std::array::from_fn(|byte| byte >= 0x80 || slots[nth].fits(char::from(byte as u8)));
+                Some(Gate { position: *position as usize + nth, admits, page_line: None })
+            }
+            What::PageLine { line, .. } => Some(Gate { page_line: Some(*line), ..Gate::OPEN }),
+            _ => None,
+        });
+        gates.min_by_key(|gate| gate.page_line.is_none()).unwrap_or(Gate::OPEN)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -193,6 +225,26 @@ impl Pattern {
     }
 }
 
+impl Slot {
+    #[inline(always)]
+    fn fits(self, character: char) -> bool {
+        #[inline(never)]
+        fn differ_only_in_case(one: char, other: char) -> bool {
+            one.to_lowercase().eq(other.to_lowercase())
+        }
+
+        match self {
+            Self::Exactly(wanted) => character == wanted,
+            Self::Blank => is_blank(character),
+            Self::Digit => character.is_ascii_digit(),
+            Self::Letter => character.is_alphabetic(),
+            Self::Ink => !is_blank(character),
+            Self::Anything => true,
+            Self::EitherCase(wanted) => character == wanted || differ_only_in_case(character, wanted),
+        }
+    }
+}
+
 #[inline]
 fn is_start(text: &[u8], at: usize) -> bool {
     text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80)
@@ -211,16 +263,7 @@ fn mask_length(slots: &[Slot], text: &[u8]) -> Option<usize> {
                 (std::str::from_utf8(text.get(at..at + len)?).ok()?.chars().next()?, len)
             }
         };
-        let fits = match *slot {
-            Slot::Exactly(wanted) => character == wanted,
-            Slot::Blank => is_blank(character),
-            Slot::Digit => character.is_ascii_digit(),
-            Slot::Letter => character.is_alphabetic(),
-            Slot::Ink => !is_blank(character),
-            Slot::Anything => true,
-            Slot::EitherCase(wanted) => character.to_lowercase().eq(wanted.to_lowercase()),
-        };
-        if !fits {
+        if !slot.fits(character) {
             return None;
         }
         at += len;

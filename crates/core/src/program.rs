@@ -10,7 +10,7 @@ use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::line::Line;
 use crate::lines::LineReader;
-use crate::matcher::{LineTest, Matcher};
+use crate::matcher::{Gate, LineTest, Matcher};
 use crate::value::Decimal;
 
 /// Blank lines that may stand around a page heading inside a record of several lines.
@@ -30,6 +30,7 @@ pub struct Program {
     /// Lines that must be in view before one is read.
     pub(crate) lookahead: usize,
     pub(crate) fills: usize,
+    pub(crate) has_until: bool,
     stateless: bool,
 }
 
@@ -41,6 +42,7 @@ pub(crate) struct KindProgram {
     pub depth: usize,
     pub subtree: Range<usize>,
     pub matcher: Matcher,
+    pub gate: Gate,
     pub until: Matcher,
     pub lines: usize,
     /// For each line that the record or its match reaches: whether the match says what it is.
@@ -124,6 +126,7 @@ impl Program {
                 && checks.is_empty()
                 && kinds[0].key.is_empty()
                 && !from_page(&source[0]),
+            has_until: kinds.iter().any(|kind| !kind.until.is_empty()),
             input: input.clone(),
             lines,
             kinds,
@@ -193,6 +196,7 @@ impl KindProgram {
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
+            gate: matcher.gate(),
             quick: QuickCutter::new(&fields),
             own_columns,
             gaps: (0..watched).map(gaps_on).collect(),

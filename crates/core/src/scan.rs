@@ -150,6 +150,13 @@ impl<'a> Padded<'a> {
         (0..self.len).step_by(32).any(|at| first_in(at) < (self.len - at).min(32))
     }
 
+    /// For each of the first 16 bytes, a bit if it is a digit, a bit if it is `one`, and a bit if it is `other`.
+    #[inline(always)]
+    pub(crate) fn digits_and(self, one: u8, other: u8) -> [u32; 3] {
+        let lanes = vector(self.with_padding);
+        [between(lanes, b'0', b'9'), any_of(lanes, [one]), any_of(lanes, [other])]
+    }
+
     /// If the text is 1 to 16 digits, how many zeros lead it.
     #[inline(always)]
     pub(crate) fn leading_zeros_of_digits(self) -> Option<usize> {

@@ -90,7 +90,10 @@ impl Assembler<'_> {
     #[inline]
     fn take_body(&mut self, entry: &mut LineEntry) {
         let skipped = self.classifier().is_skipped(&self.window.at(0).line);
-        if !skipped && let Some(depth) = self.classifier().first_ended() {
+        if self.program.has_until
+            && !skipped
+            && let Some(depth) = self.classifier().first_ended()
+        {
             self.close_from(depth, None);
         }
         let kind = if skipped { self.classifier().kind_of_blank() } else { self.classifier().kind() };

@@ -99,7 +99,11 @@ impl<'a> Classifier<'a> {
 
     #[inline]
     pub fn kind(self) -> Option<usize> {
-        self.first_available(|kind| self.matches(kind))
+        let front = self.window.at(0);
+        let plain = front.line.is_plain().then(|| front.line.text().bytes());
+        self.first_available(|kind| {
+            self.program.kinds[kind].gate.may_pass(plain, front.page_line) && self.matches(kind)
+        })
     }
 
     /// A blank line is skipped, unless a record of several lines starts at its place on the page.

@@ -199,7 +199,7 @@ impl RecordReader {
             buffers: &mut self.buffers,
         };
         while assembler.state.batch.size() < BATCH_BYTES || assembler.state.batch.lines.is_empty() {
-            if assembler.take_run(&mut self.lines) {
+            if self.program.is_stateless() && assembler.take_run(&mut self.lines) {
                 continue;
             }
             match assembler.window.fill(&mut self.lines, &self.program) {

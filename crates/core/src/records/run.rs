@@ -24,9 +24,10 @@ pub struct Run {
 }
 
 impl Assembler<'_> {
-    /// Says whether it read any lines.
+    /// For a stateless program. Says whether it read any lines.
+    #[inline(never)]
     pub fn take_run(&mut self, reader: &mut LineReader) -> bool {
-        let Some(kind) = self.program.kinds.first().filter(|_| self.program.is_stateless()) else { return false };
+        let Some(kind) = self.program.kinds.first() else { return false };
         let (Some(quick), Some(page)) = (&kind.quick, self.window.idle_page()) else { return false };
         let Run { text, lines, last } = &mut self.buffers.run;
         let weight = kind.weight + quick.most_bytes(LineReader::LONGEST_IN_RUN);

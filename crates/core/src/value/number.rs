@@ -14,6 +14,8 @@ pub struct Style {
     grouping: Option<Box<[u8]>>,
     currency: Option<Box<[u8]>>,
     negative: Option<Box<[u8]>>,
+    /// For a decimal whose marks are one byte each: the decimal mark and the grouping.
+    amount_marks: Option<(u8, u8)>,
 }
 
 /// What stands around the digits; each may appear once.
@@ -27,7 +29,11 @@ struct Affixes {
 impl Style {
     pub fn new(field: &Field) -> Self {
         let bytes = |text: &str| Box::from(text.as_bytes());
+        let ascii = |mark: char| u8::try_from(mark).ok().filter(u8::is_ascii);
+        // No UTF-8 text holds the byte 0xFF.
+        let marks = ascii(field.decimal_mark.unwrap_or('.')).zip(field.grouping.map_or(Some(0xFF), ascii));
         Self {
+            amount_marks: marks.filter(|_| field.field_type == FieldType::Decimal),
             field_type: field.column_type(),
             implied_decimals: field.implied_decimals.unwrap_or(0).into(),
             decimal_mark: bytes(&field.decimal_mark.unwrap_or('.').to_string()),
@@ -60,8 +66,42 @@ impl Style {
                 }
                 Ok(Span::new(start + usize::from(!negative)..out.len()))
             }
-            _ => self.read_any(value.bytes(), out),
+            _ => self.read_amount(value, at, out).map_or_else(|| self.read_any(value.bytes(), out), Ok),
         }
+    }
+
+    /// An amount as reports print it, such as `1,234.50-`: short, with no leading zero, and with its decimals shown.
+    #[inline]
+    fn read_amount(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Option<Span> {
+        let (mark, grouping) = self.amount_marks?;
+        let (leading, trailing) = (value.bytes().first() == Some(&b'-'), value.bytes().last() == Some(&b'-'));
+        let negative = leading | trailing;
+        let len = value.len().checked_sub(negative.into()).filter(|len| (3..=16).contains(len))?;
+        let number = value.slice(leading.into(), usize::from(leading) + len);
+        let within = (1 << len) - 1;
+        let [digits, marks, groups] = number.digits_and(mark, grouping).map(|bits| bits & within);
+        let point = marks.trailing_zeros() as usize;
+        // Every fourth byte back from the point.
+        let thousands = (0x1111 << (point % 4)) & ((1 << point.min(16)) - 1);
+        let is_usual = marks.is_power_of_two()
+            && digits | marks | groups == within
+            && (groups == 0 || groups == thousands)
+            && digits & 1 == 1;
+        if !is_usual || point + 1 == len || (number.bytes()[0] == b'0' && (point > 1 || negative)) {
+            return None;
+        }
+        if groups == 0 && mark == b'.' && !trailing {
+            return Some(Span::new(at..at + value.len()));
+        }
+        let (mut canonical, mut end) = ([b'-'; 32], usize::from(negative));
+        for &byte in number.bytes() {
+            canonical[end % 32] = if byte == mark { b'.' } else { byte };
+            end += usize::from(byte != grouping);
+        }
+        let start = out.len();
+        out.extend_from_slice(&canonical);
+        out.truncate(start + end);
+        Some(Span::new(start..start + end))
     }
 
     #[inline(never)]
@@ -228,4 +268,28 @@ fn write_float(out: &mut Vec<u8>, sign: usize, negative: bool, exponent: i64) ->
     let shortest = buffer.format_finite(size);
     out.extend_from_slice(shortest.strip_suffix(".0").unwrap_or(shortest).as_bytes());
     Ok(Span::new(sign..out.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_quick_ways_agree_with_the_general_one(
+            text in "[-+]?[0-2]{0,4}([.,][0-2]{2,4}){0,3}([.,][0-2]{0,2})?-?",
+            (decimal_mark, grouping) in prop::sample::select(&[('.', None), ('.', Some(',')), (',', Some('.')), (',', None)][..]),
+            implied_decimals in prop::option::of(0..4_u8),
+        ) {
+            let style = Style::new(&Field { field_type: FieldType::Decimal, decimal_mark: Some(decimal_mark), grouping, implied_decimals, ..Field::default() });
+            let (mut source, mut quick, mut general) = (text.clone().into_bytes(), text.clone().into_bytes(), Vec::new());
+            let quickly = style.read(Padded::pad(&mut source), 0, &mut quick).map(|span| &quick[span.range()]);
+            prop_assert_eq!(quickly, style.read_any(text.as_bytes(), &mut general).map(|span| &general[span.range()]));
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_core::{Batch, Fate, LineEntry, Patience, Program, RecordReader, Row, Scratch, Table, Yield};
+use fanfold_core::{Batch, Cause, Fate, LineEntry, Patience, Program, RecordReader, Row, Scratch, Table, Yield};
 use fanfold_mapping::{Kind, Mapping, Role};
 use fanfold_protocol::{
     Cell, ColumnShape, LineFate, Member, Place, Reading, Reply, Request, RowView, TableShape, Target,
@@ -123,7 +123,7 @@ impl RowTask {
                 lines.any(|(_, line)| !join_family(&batch, line, &kinds, members, depth))
             }
             Goal::Stray { after, wrapped } => {
-                let is_stray = |line: &LineEntry| line.fate == Fate::Rejected && line.kind.is_none();
+                let is_stray = |line: &LineEntry| line.fate == Fate::Rejected && kind_of(&batch, line).is_none();
                 if let Some((index, _)) = lines.find(|(_, line)| is_stray(line)) {
                     return Turn::Answers(Reply::Found(Some(Place { index, positions: 0..0 })));
                 }
@@ -154,6 +154,14 @@ impl RowTask {
     }
 }
 
+/// The kind that took a line, or that would have if a line above had not closed its parent.
+fn kind_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
+    match batch.faults_of(line).next().map(|fault| &fault.cause) {
+        Some(Cause::Orphan { kind, after: Some(_) }) => Some(usize::from(*kind)),
+        _ => line.kind.map(usize::from),
+    }
+}
+
 fn reading(batch: &Batch, line: &LineEntry, program: &Program) -> Reading {
     Reading {
         fate: match line.fate {
@@ -164,7 +172,7 @@ fn reading(batch: &Batch, line: &LineEntry, program: &Program) -> Reading {
             Fate::Header => LineFate::Header,
             Fate::Rejected => LineFate::Rejected,
         },
-        kind: line.kind.map(usize::from),
+        kind: kind_of(batch, line),
         nth: u32::from(line.nth) + 1,
         starts_page: line.starts_page && line.page > 1,
         faults: batch
