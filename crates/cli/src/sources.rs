@@ -56,7 +56,7 @@ fn matching(pattern: &str) -> Result<Vec<Source>, Error> {
 }
 
 impl Source {
-    fn file(path: &Path) -> Result<Self, Error> {
+    pub fn file(path: &Path) -> Result<Self, Error> {
         let name = path.display().to_string();
         let metadata = path.metadata().map_err(|error| host_error(format_args!("read {name}"), error))?;
         if metadata.is_dir() {

@@ -97,6 +97,14 @@ fn a_guess_from_a_pipe_loses_none_of_what_it_sampled() {
 }
 
 #[test]
+fn a_guessed_header_takes_no_row_from_a_file_without_one() {
+    let rows = "bolt     12\nnut       7\npin     130\n";
+    let folder = Folder::with(&[("a.txt", format!("ITEM  COUNT\n{rows}").as_bytes()), ("b.txt", rows.as_bytes())]);
+    assert_eq!(folder.run("convert a.txt a.txt").out.lines().count(), 7);
+    assert!(folder.run("convert a.txt b.txt").said.contains("b.txt: it lacks the heading"));
+}
+
+#[test]
 fn a_failed_job_leaves_nothing_and_harms_nothing() {
     let packed = gzip("AAA1\n".repeat(1000).as_bytes());
     let folder =

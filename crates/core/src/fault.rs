@@ -20,6 +20,7 @@ pub enum Cause {
         has: u32,
     },
     LineEndInRecord,
+    Overstruck,
     Unmapped,
     Value(ValueFault),
     CutShort,
@@ -32,7 +33,7 @@ pub enum Cause {
         kind: u16,
         after: Option<u64>,
     },
-    /// The file ends inside a record of several lines.
+    /// The file ends inside a record of several lines, or the page inside a heading.
     MissingLines {
         has: u32,
     },
@@ -129,6 +130,9 @@ impl Fault {
             Cause::LineEndInRecord => format!(
                 "there is a line end at position {position}, inside the record. If the file has line ends, take record_length away."
             ),
+            Cause::Overstruck => {
+                format!("a different digit is printed over the one at position {position}. Check carriage_control.")
+            }
             Cause::Unmapped => format!(
                 "{value} at position {position} is outside every field. Widen a field, or cover it with a new or a skip field."
             ),
@@ -154,7 +158,9 @@ impl Fault {
                 format!("this looks like \"{}\", but no \"{parent}\" is open{since}.", child.name)
             }
             Cause::MissingLines { has } => {
-                format!("the record breaks off after {has} of its lines. The file is cut off, or lines is too high.")
+                format!(
+                    "the record breaks off after {has} of its lines. The file or the page is cut off, or lines is too high."
+                )
             }
             Cause::KeyDiffers { first } => format!(
                 "the line repeats the key of line {first}, but this value differs. Correct it, or make the field a skip field or part of the key."

@@ -73,6 +73,12 @@ fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
         && fields.iter().filter(has_values).count() * 2 > fields.len()
 }
 
+/// Whether the lines that the mapping takes for a heading are rows in this file.
+pub fn would_lose_rows(mapping: &Mapping, sample: &Sample) -> bool {
+    drops_data(mapping, sample)
+        && crate::guess(sample).mapping.input.lines_set_aside() < mapping.input.lines_set_aside()
+}
+
 /// Whether a line that the mapping sets aside would have read as a row.
 fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
     let mut keeping = mapping.clone();

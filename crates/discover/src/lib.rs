@@ -10,7 +10,7 @@ mod pointing;
 mod readings;
 mod sample;
 
-pub use fit::fit;
+pub use fit::{fit, would_lose_rows};
 pub use fixes::{Case, fixes, framing_fixes};
 pub use guess::{Guess, guess};
 pub use pointing::{check_offers, lines_of, teach};

@@ -197,7 +197,12 @@ impl<'a> Evidence<'a> {
             [FieldType::Integer, FieldType::Decimal].into_iter().flat_map(|field_type| self.readings_as(field_type)),
         );
         let has_exponent = |value: &&str| value.contains('.') && value.contains(['E', 'e', 'D', 'd']);
+        // A float would round a longer number.
+        let is_short = |value: &&str| {
+            value.split(['E', 'e', 'D', 'd']).next().unwrap_or("").bytes().filter(u8::is_ascii_digit).count() <= 17
+        };
         if self.values.iter().any(has_exponent)
+            && self.values.iter().all(is_short)
             && let floats @ [_, ..] = self.readings_as(FieldType::Float).as_slice()
         {
             return floats.to_vec();

@@ -43,6 +43,7 @@ fn headings_are_found_and_data_is_not_taken_for_one() {
         "Washer        1x  2026-01-01\n",
         "Washer\n",
         "Washer                      \n",
+        "Washer       ***  ----------\n",
     ] {
         assert_eq!(guessed(format!("{first}{rows}")).input.lines_set_aside(), 0, "{first}");
     }
@@ -82,6 +83,40 @@ fn a_number_is_never_cut_in_two() {
 }
 
 #[test]
+fn an_amount_keeps_its_groups_and_its_sign() {
+    for (amounts, first) in [
+        (["-6 829,02", "   200,94", " 4 006,87"], "-6 829,02"),
+        (["-  1717.50", "     12.00", "    830.25"], "-  1717.50"),
+        (["3236.16 -", "  76.49  ", " 896.08  "], "3236.16 -"),
+        (["$( 5,267.35)", "$     12.00 ", "$  1,830.25 "], "$( 5,267.35)"),
+    ] {
+        let text: String = ["Hex bolt", "Nut", "Seal kit xl"]
+            .iter()
+            .zip(amounts)
+            .map(|(name, amount)| format!("{name:<14}{amount}\n"))
+            .collect();
+        assert_eq!(table(&text)[..2], ["field_1:text|field_2:decimal".to_owned(), format!("Hex bolt|{first}")]);
+    }
+    let underlined = table(
+        "NAME     AMOUNT DEPT\n----  --------- ----\nbolt    4242.01-SALE\nnut       88.28 SHOP\npin        4.59-SALE\n",
+    );
+    assert_eq!(underlined[1], "bolt|4242.01-|SALE");
+    let doubts = guess(&Sample::of(b"bolt  000005-000563498\nnut   000042+000743069\npins  000079+000111171\n")).doubts;
+    assert!(doubts[0].contains("signs that belong to no number"), "{doubts:?}");
+}
+
+#[test]
+fn a_rare_wide_value_is_not_shared_between_neighbours() {
+    let usual = "Hex bolt, zinc     88.45  SALES\nNut              9279.64  SALES\nSeal kit xl         3.15  SALES\n"
+        .repeat(30);
+    for (rare, value) in
+        [("RARE      12345678100.00  SALES", "12345678100.00"), ("RARE              100.00CRSALES", "100.00CR")]
+    {
+        assert!(table(format!("{usual}{rare}\n{usual}"))[91].contains(value), "{rare}");
+    }
+}
+
+#[test]
 fn types_are_assumed_only_where_they_are_safe() {
     for (values, expected) in [
         (&["7", "-12", "300"][..], "integer"),
@@ -95,6 +130,7 @@ fn types_are_assumed_only_where_they_are_safe() {
         (&["1,200", "7,125", "12,000"], "text"),
         (&["1.200", "7", "12.000"], "text"),
         (&["1.0E-03", "-2.5D+01", "0.0"], "float"),
+        (&["1.5E+03", "12345678901234567.89"], "text"),
         (&["5", "NA", "17"], "integer"),
         (&["20260131", "19991205"], "date YYYYMMDD"),
         (&["31/01/2026", "01/02/2026"], "date DD/MM/YYYY"),

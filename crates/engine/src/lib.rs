@@ -10,6 +10,6 @@ mod preview;
 
 pub use display::line_view;
 pub use fanfold_core::{Line, LineReader, Next, Scratch, ScratchFile, Standing};
-pub use fanfold_discover::{Guess, Sample, guess};
+pub use fanfold_discover::{Guess, Sample, guess, would_lose_rows};
 pub use job::{Destination, Gunzip, Job, Options, Step, Stream};
 pub use preview::{Preview, PreviewStep};

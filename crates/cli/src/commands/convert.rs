@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fanfold_engine::{Destination, Job, Options, Scratch, Step, Stream};
 use fanfold_mapping::{Format, Formulas, Mapping, Unmapped};
-use fanfold_protocol::Error;
+use fanfold_protocol::{Error, ErrorKind};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::outputs::{Output, TemporaryFile, check_distinct};
@@ -77,6 +77,9 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let out = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let folder = out.filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator));
     let mut mapping = super::mapping_for(args.mapping.as_deref(), &mut sources[0])?;
+    if args.mapping.is_none() {
+        check_headings(&mapping, &sources[1..])?;
+    }
     apply_flags(args, out.filter(|_| folder.is_none()), &mut mapping)?;
 
     let options = Options {
@@ -118,6 +121,21 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     // The tables come last: none may appear without the list of what it lacks.
     outputs.into_iter().try_for_each(|(_, output)| output.commit())?;
     say(job.summary());
+    Ok(())
+}
+
+/// A heading that was guessed in the first file would take a row from a later one that has none.
+fn check_headings(mapping: &Mapping, later: &[Source]) -> Result<(), Error> {
+    let set_aside = mapping.input.lines_set_aside();
+    for path in
+        later.iter().filter(|source| set_aside > 0 && source.size > Some(0)).filter_map(|source| source.path.as_deref())
+    {
+        let mut source = Source::file(path)?;
+        if fanfold_engine::would_lose_rows(mapping, &source.sample()?) {
+            let message = "it lacks the heading that the first file has, so a row would be lost. Convert it by itself, or give a mapping with -m.";
+            return Err(Error::new(ErrorKind::Data, message).in_file(&source.name));
+        }
+    }
     Ok(())
 }
 

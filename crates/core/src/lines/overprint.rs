@@ -3,6 +3,7 @@
 use fanfold_mapping::CarriageControl;
 
 use super::scanner::{Ending, Scanner, Stop};
+use crate::fault::{Cause, Fault};
 use crate::line::{Glyph, Line};
 
 impl Scanner<'_> {
@@ -40,7 +41,17 @@ impl Scanner<'_> {
 fn merge(line: &mut Line, over: &Line, control: u32) {
     let is_free = |glyph: &Glyph| line.trim(line.offsets(glyph.position..glyph.position + glyph.width)).is_empty();
     let struck = over.glyphs(0).skip(control as usize).filter(|glyph| !glyph.is_blank() && glyph.character != '_');
-    let struck: Vec<Glyph> = struck.filter(is_free).collect();
+    let (struck, clashing): (Vec<Glyph>, Vec<Glyph>) = struck.partition(is_free);
+    // Two numbers in one place would merge into a third that is on neither line.
+    let changes_digit = |glyph: &&Glyph| {
+        let beneath = line.glyphs(glyph.position).next().map(|beneath| beneath.character);
+        glyph.character.is_ascii_digit()
+            && beneath.is_some_and(|beneath| beneath.is_ascii_digit() && beneath != glyph.character)
+    };
+    let clash = clashing
+        .iter()
+        .find(changes_digit)
+        .map(|glyph| Box::new(Fault::new(Cause::Overstruck).at(glyph.position..glyph.position + 1)));
     if !struck.is_empty() {
         let mut glyphs: Vec<Glyph> = line.glyphs(0).filter(|glyph| !glyph.is_blank()).chain(struck).collect();
         glyphs.sort_by_key(|glyph| glyph.position);
@@ -54,5 +65,5 @@ fn merge(line: &mut Line, over: &Line, control: u32) {
         line.seal();
     }
     line.overprints += 1;
-    line.flaw = line.flaw.take().or_else(|| over.flaw.clone());
+    line.flaw = line.flaw.take().or_else(|| over.flaw.clone()).or(clash);
 }

@@ -281,10 +281,17 @@ impl Scanner<'_> {
     pub fn skip_bytes(&mut self, count: usize) -> Result<(), Stop> {
         // One byte past the limit is enough for the line to be refused.
         let count = count.min(limits::LINE_BYTES + 1);
-        if count > self.rest.len() && !self.finished {
-            return Err(Stop::NeedBytes);
+        match (count > self.rest.len(), self.finished) {
+            (false, _) => self.advance(count),
+            (true, false) => return Err(Stop::NeedBytes),
+            (true, true) => {
+                return Err(Error::data(
+                    self.at.number,
+                    "a printer code announces more data than the file has left. The file is cut off, or is not PCL.",
+                )
+                .into());
+            }
         }
-        self.advance(count.min(self.rest.len()));
         Ok(())
     }
 

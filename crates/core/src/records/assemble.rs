@@ -168,6 +168,9 @@ impl Assembler<'_> {
         self.state.stray = None;
         self.close_from(program.depth, None);
         self.depend_on(inherited);
+        if program.has_parts || !program.prints.is_empty() {
+            self.mark_sums(program.depth);
+        }
         if !program.feeds.is_empty() && self.buffers.faults.is_empty() {
             self.count_row(kind, row, entry.number);
         }
@@ -232,7 +235,7 @@ impl Assembler<'_> {
             && self.state.open[depth].rejected.is_none()
         {
             self.note_first_fault();
-            self.uncount_row(depth);
+            self.return_to_mark(depth, |_| true);
             self.state.open[depth].rejected = Some(line);
             let Open { kind: parent, index, .. } = self.state.open[depth];
             self.reject_earlier(
@@ -283,7 +286,7 @@ impl Assembler<'_> {
         (entry.fate, entry.row) = (Fate::Joined, row);
         self.settle_totals(kind, row, entry.number);
         let number = self.program.page_kinds.partition_point(|&other| other < kind);
-        self.state.pages[number] = PageRecord { row, rejected: self.rejected_for() };
+        self.state.pages[number] = PageRecord { row, page: entry.page, rejected: self.rejected_for() };
         self.state.list_pages();
     }
 
@@ -299,6 +302,12 @@ impl Assembler<'_> {
         self.state.stray = Some(line);
         self.state.taken += 1;
         self.state.fills.iter_mut().for_each(|fill| fill.spoil(line));
+        // On a later page than its heading, it may be the next heading.
+        for (page, &kind) in self.state.pages.iter_mut().zip(&self.program.page_kinds) {
+            if page.row != NONE && page.page != entry.page && !self.program.kinds[kind].columns.is_empty() {
+                page.rejected.get_or_insert(line);
+            }
+        }
         self.close_from(0, Some(line));
     }
 

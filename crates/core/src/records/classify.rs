@@ -52,6 +52,14 @@ impl Candidate<'_> {
             while classifier.window.get(place)?.claim.is_some() {
                 place += 1;
             }
+            // A heading's count of lines does not reach onto the next page, where it would swallow data.
+            if record.is_heading()
+                && nth > 0
+                && record.tested_lines.get(nth) != Some(&true)
+                && classifier.window.at(place).page_line == 1
+            {
+                return None;
+            }
             (place, nth) = (place + 1, nth + 1);
             Some(place - 1)
         })

@@ -10,6 +10,7 @@ mod window;
 
 use std::sync::Arc;
 
+use fanfold_mapping::limits;
 use fanfold_protocol::{Error, Reject};
 
 pub use hold::Patience;
@@ -18,6 +19,7 @@ use crate::batch::{Amendment, Batch, NONE};
 use crate::lines::{LineCheckpoint, LineReader, Next};
 use crate::program::Program;
 use crate::scratch::Scratch;
+use crate::value::Decimal;
 use assemble::Assembler;
 use hold::{Awaited, Hold};
 use totals::Tally;
@@ -49,6 +51,7 @@ struct Open {
 #[derive(Clone, Copy, Debug)]
 struct PageRecord {
     row: u32,
+    page: u64,
     rejected: Option<u64>,
 }
 
@@ -58,6 +61,8 @@ struct State {
     open: Vec<Open>,
     pages: Vec<PageRecord>,
     tallies: Vec<Tally>,
+    /// The sums as they were when each open record, by depth, and then each check's unproven rows began.
+    marks: Vec<Vec<Option<Decimal>>>,
     fills: Vec<Filled>,
     /// Lines that kinds have taken, for `count(*)`.
     taken: u64,
@@ -116,8 +121,9 @@ impl RecordReader {
     pub fn starting_at(program: Arc<Program>, file: &str, patience: Patience, lines: LineCheckpoint) -> Self {
         let mut state = State {
             open: Vec::new(),
-            pages: vec![PageRecord { row: NONE, rejected: None }; program.page_kinds.len()],
+            pages: vec![PageRecord { row: NONE, page: 0, rejected: None }; program.page_kinds.len()],
             tallies: vec![Tally::default(); program.checks.len()],
+            marks: vec![Vec::new(); limits::DEPTH + program.checks.len()],
             fills: vec![Filled::default(); program.fills],
             taken: 0,
             stray: None,

@@ -1,9 +1,12 @@
 //! Running totals, and their comparison with the printed ones.
 
+use fanfold_mapping::limits;
+
 use super::Open;
 use super::assemble::Assembler;
 use crate::batch::Total;
 use crate::fault::{Cause, Fault};
+use crate::program::CheckProgram;
 use crate::value::Decimal;
 
 #[derive(Clone, Debug)]
@@ -45,16 +48,18 @@ impl Assembler<'_> {
     pub fn count_row(&mut self, kind: usize, row: u32, number: u64) {
         // Totals at several levels add up the same column, which need be read only once.
         let mut last = (None, Decimal::from(1));
-        let index = self.now();
-        for &(check, column) in &self.program.kinds[kind].feeds {
+        let feeds = &self.program.kinds[kind].feeds;
+        for &(check, _) in feeds {
+            if self.program.checks[check].required && self.state.tallies[check].unproven.is_none() {
+                self.state.tallies[check].unproven = Some((self.now(), number));
+                self.mark_sums(limits::DEPTH + check);
+            }
+        }
+        for &(check, column) in feeds {
             if column != last.0 {
                 last = (column, self.amount(row, column));
             }
-            let tally = &mut self.state.tallies[check];
-            tally.add(last.1);
-            if self.program.checks[check].required {
-                tally.unproven.get_or_insert((index, number));
-            }
+            self.state.tallies[check].add(last.1);
         }
     }
 
@@ -66,12 +71,20 @@ impl Assembler<'_> {
         }
     }
 
-    /// Takes back an open record that a part has made a reject.
-    pub fn uncount_row(&mut self, depth: usize) {
-        let Open { kind, row, .. } = self.state.open[depth];
-        for &(check, column) in &self.program.kinds[kind].feeds {
-            let amount = self.amount(row, column).negated();
-            self.state.tallies[check].add(amount);
+    #[inline]
+    pub fn mark_sums(&mut self, mark: usize) {
+        self.state.marks[mark].clear();
+        self.state.marks[mark].extend(self.state.tallies.iter().map(|tally| tally.sum));
+    }
+
+    /// Takes the rows since a mark, which have turned out to be rejects, out of the checks that `counted` them.
+    pub fn return_to_mark(&mut self, mark: usize, counted: impl Fn(&CheckProgram) -> bool) {
+        for ((tally, sum), check) in
+            self.state.tallies.iter_mut().zip(&self.state.marks[mark]).zip(&self.program.checks)
+        {
+            if counted(check) {
+                tally.sum = *sum;
+            }
         }
     }
 
@@ -101,6 +114,7 @@ impl Assembler<'_> {
                 && let Some(fault) = self.compare(check, open.row, open.number, now - 1)
             {
                 self.note(&fault, open.number, None);
+                self.return_to_mark(kind.depth, |other| !kind.subtree.contains(&other.kind));
                 self.reject_earlier(open.index..now, open.kind..open.kind + 1, fault);
                 self.reject_earlier(
                     open.index..now,
@@ -113,7 +127,9 @@ impl Assembler<'_> {
 
     pub fn reject_unproven(&mut self, check: usize, after: Option<u64>) {
         let Some((index, number)) = self.state.tallies[check].unproven.take() else { return };
-        let check = &self.program.checks[check];
+        let (mark, check, kinds) = (limits::DEPTH + check, &self.program.checks[check], &self.program.kinds);
+        let is_rejected = |kind: &usize| check.targets.iter().any(|&target| kinds[target].subtree.contains(kind));
+        self.return_to_mark(mark, |other| other.targets.iter().all(is_rejected));
         let fault = Fault::new(Cause::NoTotal { after }).in_field(check.kind, check.place);
         self.note(&fault, number, None);
         for &target in &check.targets {

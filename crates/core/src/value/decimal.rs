@@ -32,7 +32,7 @@ impl Decimal {
         Some(Self { units: self.units_at(scale)?.checked_add(other.units_at(scale)?)?, scale })
     }
 
-    pub fn negated(self) -> Self {
+    fn negated(self) -> Self {
         Self { units: self.units.saturating_neg(), ..self }
     }
 

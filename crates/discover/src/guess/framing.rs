@@ -25,6 +25,15 @@ pub fn input(sample: &Sample, doubts: &mut Vec<String>) -> Input {
     frame_records(sample, &encoding, &mut input, doubts);
 
     let stretches = sample.lines(&input);
+    let controls: Vec<char> =
+        stretches.lines().filter_map(|line| line.glyphs(0).next()).map(|glyph| glyph.character).collect();
+    let blanks = controls.iter().filter(|control| **control == ' ').count();
+    if controls.first() == Some(&'1')
+        && controls.iter().all(|control| " 01+-".contains(*control))
+        && blanks * 2 > controls.len()
+    {
+        doubts.push("Position 1 may hold printer control, not data. If so, set the printer control to ASA.".into());
+    }
     if stretches.lines().any(|line| line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab)) {
         input = best_aligned(sample, [8, 4, 1].map(|size| Input { tab_size: Some(size), ..input.clone() }));
         doubts.push(format!(
@@ -139,7 +148,7 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
     let scored: Vec<(f64, usize)> =
         lengths.map(|length| (recurrence(length) * if divides(length) { 1.0 } else { 0.8 }, length)).collect();
     let best = scored.iter().map(|(score, _)| *score).fold(0.0, f64::max);
-    let least = if is_short { 0.75 } else { 0.25 };
+    let least = if is_short { 0.6 } else { 0.25 };
     if best < least && !is_short {
         // Records of several layouts hardly repeat, but a long file with no line ends is records still.
         let whole_records =
@@ -148,5 +157,7 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
     }
     // Every multiple of the length repeats as well as the length does.
     let (_, winner) = *scored.iter().find(|(score, _)| *score == best && best >= least)?;
-    scored.into_iter().find(|&(score, length)| winner % length == 0 && score >= best * 0.85)
+    scored
+        .into_iter()
+        .find(|&(score, length)| winner % length == 0 && score >= best * if length >= 10 { 0.65 } else { 0.85 })
 }

@@ -3,6 +3,7 @@
 //! A line that is set aside here is lost to the table, so in doubt a line is data.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use fanfold_core::Line;
 
@@ -13,7 +14,13 @@ use super::grid::{Class, Row, is_number};
 const REACH: usize = 40;
 
 /// Words that name columns, for tables in which no type tells a name from a value.
-const NAMES: [&str; 44] = [
+const NAMES: [&str; 50] = [
+    "balance",
+    "count",
+    "price",
+    "qty",
+    "quantity",
+    "total",
     "account",
     "address",
     "amount",
@@ -69,6 +76,8 @@ pub struct Heading {
     pub titles: usize,
     pub names: Option<usize>,
     pub underline: Option<usize>,
+    /// Whether little but one odd value tells the names from a row.
+    pub is_doubtful: bool,
 }
 
 pub fn is_rule(line: &Line) -> bool {
@@ -90,7 +99,10 @@ pub fn find(lines: &[Line]) -> Heading {
     let surely_data = top.iter().position(|&line| model.agrees_wholly(&lines[line])).unwrap_or(top.len());
     let is_underline = |&&line: &&usize| {
         let above = line.checked_sub(1).map(|above| &lines[above]);
-        is_rule(&lines[line]) && above.is_some_and(|above| !is_rule(above) && model.spans_columns(&Row::new(above)))
+        is_rule(&lines[line])
+            && above.is_some_and(|above| {
+                !is_rule(above) && model.spans_columns(&Row::new(above)) && !model.has_amount(above)
+            })
     };
     let in_reach = if model.has_digits() { surely_data + 2 } else { top.len().div_ceil(2) + 1 };
     let underlines: Vec<usize> = top.iter().take(in_reach).filter(is_underline).copied().collect();
@@ -101,6 +113,7 @@ pub fn find(lines: &[Line]) -> Heading {
             titles: titles(underline - 1),
             names: Some(underline - 1),
             underline: Some(underline),
+            is_doubtful: false,
         };
     }
 
@@ -112,13 +125,17 @@ pub fn find(lines: &[Line]) -> Heading {
         false => (0..top.len()).find(|&place| !is_names(place) && is_data(&lines[top[place]])).unwrap_or(0),
     };
     if let Some(names) = (0..first_row.min(top.len() - 1)).rfind(|&place| is_names(place)).map(|place| top[place]) {
-        return Heading { lines: names + 1, titles: titles(names), names: Some(names), underline: None };
+        let is_doubtful = model.columns.iter().filter(|seen| seen.has_digits).count() == 1
+            && known_names(&Row::new(&lines[names])) == 0;
+        return Heading { lines: names + 1, titles: titles(names), names: Some(names), underline: None, is_doubtful };
     }
 
     // Text that keeps to one column, with rows straight under it, may be a row with little in it.
     let stands_off =
         |line: usize| lines.get(line + 1).is_some_and(Line::is_blank) || model.is_overrun(&Row::new(&lines[line]));
-    let is_foreign = |line: &&usize| !is_data(&lines[**line]) && !model.has_shape(&Row::new(&lines[**line]));
+    let is_foreign = |line: &&usize| {
+        !is_data(&lines[**line]) && !model.has_amount(&lines[**line]) && !model.has_shape(&Row::new(&lines[**line]))
+    };
     let foreign = top.iter().take_while(is_foreign).count();
     let count = top[..foreign].iter().rposition(|&line| stands_off(line)).map_or(0, |last| last + 1);
     let lines = top.get(count).copied().filter(|_| count > 0).unwrap_or(0);
@@ -137,6 +154,13 @@ struct Seen<'a> {
     always_filled: bool,
     /// Whether every value has a digit, which a name seldom has.
     has_digits: bool,
+}
+
+fn known_names(row: &Row) -> usize {
+    let is_known = |word: &Range<u32>| {
+        row.text(word.clone()).to_lowercase().split(['_', '-', '.']).any(|part| NAMES.contains(&part))
+    };
+    row.tokens().filter(is_known).count()
 }
 
 fn shape(text: &str) -> Vec<Class> {
@@ -190,6 +214,19 @@ impl<'a> Model<'a> {
         (telling > 0).then(|| self.agrees_wholly(line) || (agreeing * 2 >= telling && self.has_shape(&Row::new(line))))
     }
 
+    /// Whether a column of numbers has one on this line that is no year.
+    fn has_amount(&self, line: &Line) -> bool {
+        let row = Row::new(line);
+        let is_amount = |token: &Range<u32>| {
+            row.is_number(token.clone())
+                && !row.text(token.clone()).parse().is_ok_and(|year: u16| year < 100 || (1900..2100).contains(&year))
+        };
+        let ends_column = |token: &Range<u32>| {
+            self.columns.iter().any(|seen| seen.has_digits && seen.column.ink.end.abs_diff(token.end) <= 1)
+        };
+        row.tokens().any(|token| is_amount(&token) && ends_column(&token))
+    }
+
     fn fills_half(&self, row: &Row) -> bool {
         let expected = self.columns.iter().filter(|seen| seen.always_filled);
         expected.clone().filter(|seen| row.extent(seen.column.range.clone()).is_some()).count() * 2 > expected.count()
@@ -221,7 +258,6 @@ impl<'a> Model<'a> {
     fn is_names(&self, line: &Line) -> bool {
         let row = Row::new(line);
         let words: Vec<&str> = row.tokens().map(|token| row.text(token)).filter(|word| *word != "|").collect();
-        let is_known = |word: &&&str| word.to_lowercase().split(['_', '-', '.']).any(|part| NAMES.contains(&part));
         let repeats_below =
             self.columns.iter().any(|seen| seen.values.contains(line.trimmed(seen.column.range.clone())));
         let is_wordy = |word: &&&str| {
@@ -240,10 +276,14 @@ impl<'a> Model<'a> {
         }
         match self.agreement(line) {
             Some(agrees) => {
-                let mut telling = self.columns.iter().filter(|seen| seen.has_digits);
-                !agrees && telling.any(|seen| row.extent(seen.column.range.clone()).is_some())
+                // A dash, or the stars of an amount that overflowed, name nothing.
+                let telling = self.columns.iter().filter(|seen| seen.has_digits);
+                let is_named = |seen: &&Seen| {
+                    row.text(seen.column.range.clone()).contains(|c: char| c.is_alphabetic() || "#%$".contains(c))
+                };
+                !agrees && telling.clone().filter(is_named).count() * 2 > telling.count()
             }
-            None => words.iter().filter(is_known).count() * 2 > words.len(),
+            None => known_names(&row) * 2 > words.len(),
         }
     }
 }

@@ -32,12 +32,24 @@ pub fn guess(sample: &Sample) -> Guess {
     input.header = heading.names.is_some_and(|line| line + 1 == heading.lines);
     input.add_lines = i64::from(input.header) - heading.lines as i64;
     if heading.titles > 0 {
-        doubts.push(format!("Taken for a title and removed: the first {}.", plural(heading.titles as u64, "line")));
+        let mut titles = head[..heading.titles].iter().filter(|line| !line.is_blank());
+        let first = titles.next().map(opening_words).unwrap_or_default();
+        let rest = Some(titles.count() as u64)
+            .filter(|count| *count > 0)
+            .map(|count| format!(" and {} more", plural(count, "line")));
+        doubts.push(format!("Removed as a title: “{first}”{}.", rest.unwrap_or_default()));
+    }
+    if let Some(names) = heading.names.filter(|_| heading.is_doubtful) {
+        doubts.push(format!("Taken for column names, though it could be a row: “{}”.", opening_words(&head[names])));
+    }
+    if head.len() == 1 && head[0].width() > 100 && input.record_length.is_none() {
+        doubts.push("The file is one line. If it holds several records, set their length.".into());
     }
 
     let repeats_heading =
         |line: &Line| head[..heading.lines].iter().any(|above| above.text().bytes() == line.text().bytes());
-    let is_evidence = |line: &&Line| line.flaw.is_none() && !line.is_blank() && !repeats_heading(line);
+    let is_evidence =
+        |line: &&Line| line.flaw.is_none() && !line.is_blank() && !repeats_heading(line) && !heading::is_rule(line);
     let body: Vec<&Line> = stretches.lines().skip(heading.lines).filter(is_evidence).collect();
     let row = |line: usize| Row::new(&head[line]);
     let (names, underline) = (heading.names.map(row), heading.underline.map(row));
@@ -50,6 +62,7 @@ pub fn guess(sample: &Sample) -> Guess {
             "The lines are of several shapes, as in a report. Each kind of line needs a record type of its own.".into(),
         );
     }
+    doubts.extend(loose_signs(&columns, &body));
     let mut fields = typed_fields(&columns, &body, |values| Evidence::new(values, stretches.whole), &mut doubts);
     fields.truncate(limits::FIELDS);
     if fields.iter().all(|field| field.skip) {
@@ -88,6 +101,39 @@ pub(crate) fn typed_fields<'a>(
             .push(Field { skip: column.is_rule, ..Field::text(name, column.range.clone()).read_as(&verdict.reading) });
     }
     fields
+}
+
+fn opening_words(line: &Line) -> String {
+    let words = line.text().as_str().split_whitespace().collect::<Vec<_>>().join(" ");
+    words.chars().take(60).chain(words.chars().nth(60).map(|_| '…')).collect()
+}
+
+/// Signs that stand between two numbers, and could be either's.
+fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<String> {
+    let values = |column: &Column| {
+        lines.iter().map(|line| line.trimmed(column.ink.clone())).filter(|value| !value.is_empty()).collect::<Vec<_>>()
+    };
+    let doubt = |(place, column): (usize, &Column)| {
+        let own = values(column);
+        if columns::are_signs(&own, lines.len()) {
+            return Some(format!(
+                "Position {} holds signs that belong to no number yet. Join them to theirs.",
+                column.ink.start + 1
+            ));
+        }
+        let next = columns.get(place + 1).filter(|next| next.ink.start <= column.ink.end + 1).map(values)?;
+        let is_unsigned = |value: &&str| grid::is_number(value) && !value.contains('-');
+        let could_lead = own.iter().any(|value| value.ends_with('-') && grid::is_number(value))
+            && !next.is_empty()
+            && next.iter().all(is_unsigned);
+        could_lead.then(|| {
+            format!(
+                "The minus at position {} is read with the number before it. Check that it is not the next one’s.",
+                column.ink.end
+            )
+        })
+    };
+    columns.iter().enumerate().filter_map(doubt).collect()
 }
 
 /// What separates the values, if every line has as many of it and they do not line up.

@@ -1,14 +1,16 @@
 //! Where the fields are.
 
+mod joining;
 mod touching;
 
 use std::ops::Range;
 
 use fanfold_core::Line;
-use fanfold_mapping::{FieldType, limits};
+use fanfold_mapping::limits;
 
-use super::grid::{Class, Row, is_number, overlap, runs};
-use crate::readings::Evidence;
+pub use joining::are_signs;
+
+use super::grid::{Class, Row, overlap, runs};
 
 /// Lines at the end of a file that may be a trailer, not rows.
 const TRAILER: usize = 3;
@@ -48,10 +50,15 @@ pub fn find<'a>(
     }
 
     let inked = inked_positions(&rows, width);
-    let dashes: Vec<Range<u32>> = underline.iter().flat_map(Row::tokens).collect();
+    // A trailing sign hangs past its column's dashes.
+    let is_sign_at = |position: u32| {
+        rows.iter().any(|row| row.inked(position)) && rows.iter().all(|row| " -".contains(row.at(position)))
+    };
+    let dashes: Vec<Range<u32>> =
+        underline.iter().flat_map(Row::tokens).map(|run| run.start..run.end + u32::from(is_sign_at(run.end))).collect();
     let keeps_to_dashes = dashes.len() > 1
-        && (0..width)
-            .all(|position| !inked[position as usize] || underline.as_ref().is_some_and(|rule| rule.inked(position)));
+        && runs(width, |position| inked[position as usize])
+            .all(|run| dashes.iter().map(|dash| overlap(dash, &run)).sum::<u32>() == run.len() as u32);
     let pieces = if keeps_to_dashes { dashes } else { pieces(&rows, &inked, names.as_ref()) };
 
     let mut columns: Vec<Column> = pieces.into_iter().map(Column::new).collect();
@@ -84,7 +91,7 @@ pub fn beside_labels(lines: &[&Line], labels: &[Range<u32>]) -> Vec<Column> {
 
 fn pieces(rows: &[Row], inked: &[bool], names: Option<&Row>) -> Vec<Range<u32>> {
     let runs = runs(inked.len() as u32, |position| inked[position as usize]);
-    join_pieces(runs.flat_map(|run| touching::split(rows, run, names)).collect(), rows, names)
+    joining::join(runs.flat_map(|run| touching::split(rows, run, names)).collect(), rows, names)
 }
 
 fn inked_positions(rows: &[Row], width: u32) -> Vec<bool> {
@@ -111,61 +118,6 @@ fn drop_trailer(rows: &mut Vec<Row>) {
     };
     let tail: Vec<Row> = rows.drain(body..).collect();
     rows.extend(tail.into_iter().filter(|row| !is_trailer(row)));
-}
-
-/// Joins pieces that are parts of one value: words that happen to line up, or a number and its sign.
-fn join_pieces(pieces: Vec<Range<u32>>, rows: &[Row], names: Option<&Row>) -> Vec<Range<u32>> {
-    let mut joined: Vec<Range<u32>> = Vec::new();
-    for right in pieces {
-        match joined.last_mut() {
-            Some(left) if belong_together(left, &right, rows, names) => left.end = right.end,
-            _ => joined.push(right),
-        }
-    }
-    joined
-}
-
-fn belong_together(left: &Range<u32>, right: &Range<u32>, rows: &[Row], names: Option<&Row>) -> bool {
-    let values = |range: &Range<u32>| {
-        rows.iter().map(|row| row.text(range.clone())).filter(|value| !value.is_empty()).collect::<Vec<_>>()
-    };
-    let (before, after) = (values(left), values(right));
-    let are_numbers = |values: &[&str]| values.iter().all(|value| is_number(value));
-    if (are_numbers(&after) && before.iter().all(|value| ["$", "€", "£", "¥"].contains(value)))
-        || (are_numbers(&before) && right.start - left.end <= 1 && after.iter().all(|value| *value == "CR"))
-    {
-        return true;
-    }
-    // Prose goes on after exactly one blank; a field starts in its place however short the last one was.
-    let gap_in = |row: &Row| Some(row.extent(right.clone())?.start - row.extent(left.clone()).map_or(0, |ink| ink.end));
-    let flows = rows.iter().all(|row| {
-        row.extent(right.clone()).is_none() || (row.extent(left.clone()).is_some() && gap_in(row) == Some(1))
-    });
-    if !flows {
-        return false;
-    }
-    let is_named = |range: &Range<u32>| names.is_some_and(|names| names.extent(range.clone()).is_some());
-    let is_moment = || {
-        !Evidence::new(rows.iter().take(50).map(|row| row.text(left.start..right.end)), false)
-            .readings_as(FieldType::Datetime)
-            .is_empty()
-    };
-    if !(is_named(left) && is_named(right)) && after.iter().all(|value| value.contains(':')) && is_moment() {
-        return true;
-    }
-    let left_is_full = rows.iter().filter_map(|row| row.extent(left.clone())).all(|ink| ink.end == left.end);
-    if let Some(names) = names {
-        // Over ragged text, a name of two words says no more than the text's own blanks do.
-        let labels: Vec<Range<u32>> = if left_is_full { names.tokens().collect() } else { names.phrases().collect() };
-        let both_numbers = are_numbers(&before) && are_numbers(&after);
-        return !both_numbers && !labels.iter().any(|label| overlap(label, right) > 0 && overlap(label, left) == 0);
-    }
-    let is_wordy = |values: &[&str]| {
-        values.iter().any(|value| value.contains(char::is_alphabetic))
-            && !values.iter().all(|value| value.contains(|c: char| c.is_ascii_digit()))
-    };
-    let is_constant = |values: &[&str]| values.iter().all(|value| *value == values[0]);
-    is_wordy(&before) && (!left_is_full || (is_wordy(&after) && is_constant(&before) && is_constant(&after)))
 }
 
 /// Gives each word of the names to the column under it. A name over nothing is a column with no values.

@@ -68,8 +68,14 @@ pub fn split(rows: &[Row], run: Range<u32>, names: Option<&Row>) -> Vec<Range<u3
         let ends_number = || {
             let next = (at + 1..=run.end).find(|&later| edge_at(later).ends > 0).unwrap_or(run.end);
             let apart = rows.iter().filter(|row| row.inked(at - 1) && !row.inked(at) && row.inked(next - 1)).count();
+            let in_digits =
+                |row: &Row| [at - 1, next - 1].into_iter().all(|position| !row.at(position).is_alphabetic());
             let fills = |row: &Row| !row.inked(at) || (at..next).all(|position| row.inked(position));
-            edge.ends >= edge.crossings * 3 && apart * 2 > edge.ends && next > at + 1 && rows.iter().all(fills)
+            edge.ends >= edge.crossings * 3
+                && rows.iter().all(in_digits)
+                && apart * 2 > edge.ends
+                && next > at + 1
+                && rows.iter().all(fills)
         };
         if edge.crossings == 0 || (edge.starts > 1 && starts_text()) || (edge.ends > 2 && ends_number()) {
             pieces.push(std::mem::replace(&mut start, at)..at);
