@@ -55,7 +55,7 @@ impl Store {
             let first = checked.problems.first()?.instances.first()?;
             Some(Download::Asking {
                 rejected: checked.done.then_some(checked.summary.rejected),
-                first: format!("Line {}: {}", first.number, first.reason),
+                first: format!("Line {}: {}", first.number, sentence(&first.reason)),
             })
         });
         match known.filter(|_| counts_apply) {
@@ -169,7 +169,7 @@ pub fn progress(store: Store) -> impl IntoView {
                     <div class="toast" role="status" aria-label="Conversion">
                         <p><b>{format!("Saved {}", names.join(" and "))}</b></p>
                         {close()}
-                        <p class="soft">{summary.to_string()}</p>
+                        <p class="soft">{sentence(&summary.to_string())}</p>
                         {again}
                     </div>
                 }

@@ -17,8 +17,32 @@ pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
         .collect()
 }
 
-/// The engine's messages follow a place and a colon, so they start in lower case.
+/// The engine names a mapping's keys; the page has its own words for them.
+const PAGE_WORDS: [(&str, &str); 16] = [
+    ("record type", "kind of line"),
+    ("Add one for it, or one that ignores it.", "Select it, and say on the left what it is."),
+    ("cover it with a new or a skip field", "make one for it, or leave it out"),
+    ("make the field a skip field or part of the key", "leave the field out"),
+    ("of ISO 8601; set format", "YYYY-MM-DD hh:mm:ss; say how it is written"),
+    ("list it in null_values", "list it under “Means empty”"),
+    ("grouping and decimal_mark", "“Looks like”"),
+    ("set \"required\": false on it", "say so under “More about this kind”"),
+    ("take record_length away", "let records end at line ends"),
+    ("Take record_length away", "Let records end at line ends"),
+    ("record_length", "the record length"),
+    ("max_line_length", "the max line length"),
+    ("tab_size", "“Tab stops”"),
+    ("carriage_control", "“Printer control”"),
+    ("lines is too high", "“Lines it takes” is too high"),
+    ("max_rows", "the row limit"),
+];
+
+/// One of the engine's messages, in the page's words and with a capital.
 pub fn sentence(text: &str) -> String {
+    // What is in quotes is the user's own.
+    let (quoting, rest) = text.split_at(text.rfind('”').unwrap_or(0));
+    let text =
+        quoting.to_owned() + &PAGE_WORDS.iter().fold(rest.to_owned(), |rest, (key, words)| rest.replace(key, words));
     let mut characters = text.chars();
     characters.next().map_or(String::new(), |first| first.to_uppercase().chain(characters).collect())
 }

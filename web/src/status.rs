@@ -1,5 +1,6 @@
 //! The bottom bar: the account of every line, and what is under the cursor.
 
+use fanfold_mapping::Record;
 use fanfold_protocol::{Request, plural, thousands};
 use leptos::prelude::*;
 
@@ -20,6 +21,10 @@ pub fn status(store: Store) -> impl IntoView {
             let accounts: String =
                 summary.accounts().iter().map(|(count, fate)| format!("{} {fate} + ", thousands(*count))).collect();
             let rejected = format!("{} rejected", thousands(summary.rejected));
+            let unchecked: u64 = store.mapping.with(|mapping| {
+                let is_unchecked = |record: &Record| record.is_total() && !record.has_checks();
+                mapping.kinds().iter().zip(&summary.kinds).filter(|(kind, _)| is_unchecked(kind.record)).map(|(_, count)| count.rows).sum()
+            });
             let remark = match () {
                 () if !checked.done => Some(format!("so far · checking, {}%", checked.bytes_read * 100 / size.max(1))),
                 () if is_broken => Some("before the line that cannot be read".into()),
@@ -40,6 +45,7 @@ pub fn status(store: Store) -> impl IntoView {
                     </span>
                     {remark.map(|remark| view! { <span>{remark}</span> })}
                     {totals}
+                    {(unchecked > 0).then(|| view! { <span class="bad">{format!("{} not checked", plural(unchecked, "total line"))}</span> })}
                 }
             })
         })

@@ -66,7 +66,16 @@ fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
         || typed > 0;
     let same_encoding = sample.pieces().all(<[u8]>::is_ascii)
         || (mapping.input.encoding_label() == "utf-8") == (fresh.input.encoding_label() == "utf-8");
-    layout_agrees
+    // Other column names mean another table, unless dates in the right places show that the fields were only renamed.
+    let is_named = |field: &Field| !field.name.starts_with("field_");
+    let shares_name =
+        guessed.iter().any(|theirs| fields.iter().any(|ours| ours.name.eq_ignore_ascii_case(&theirs.name)));
+    let has_dates = fields.iter().filter(has_values).any(|field| field.field_type.is_temporal());
+    let same_names = shares_name || has_dates || !guessed.iter().any(is_named);
+    let is_too_coarse = typed == 0 && fields.len() * 2 < guessed.len();
+    same_names
+        && !is_too_coarse
+        && layout_agrees
         && same_heading
         && same_framing
         && same_encoding

@@ -243,4 +243,6 @@ fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
         assert!(!suits(&mapping, &text(seed, false, 60)), "seed {seed}: the first row would be lost");
         assert!(!suits(&mapping, &text(seed + 100, true, 0)), "seed {seed}");
     }
+    let payments = guessed("ID  NAME    AMOUNT\n 1  Alder    12.50\n22  Brine     7.00\n 3  Elm     100.25\n");
+    assert!(!suits(&payments, "SKU COLOUR  WEIGHT\n 4  Red       2.50\n51  Green    17.00\n 6  Blue    300.75\n"));
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Table, Yield};
-use fanfold_discover::{Sample, guess, teach};
-use fanfold_mapping::Mapping;
+use fanfold_discover::{Sample, check_offers, guess, teach};
+use fanfold_mapping::{FieldType, Mapping};
 use fanfold_protocol::Lesson;
 use fanfold_protocol::Meaning::{self, Continuation, Detail, GroupHeading, Ignore, PageHeading, Total};
 
@@ -12,7 +12,7 @@ fn taught(text: &str, lessons: &[(&str, Meaning)]) -> Mapping {
     lessons.iter().fold(guess(&sample).mapping, |mapping, (wanted, meaning)| {
         let stretches = sample.lines(&mapping.input);
         let example = stretches.lines().find(|line| line.text().as_str().contains(wanted)).unwrap();
-        teach(&mapping, &sample, &stretches, example, Lesson::New(*meaning)).unwrap().0
+        teach(&mapping, &sample, &stretches, example, Lesson::New(*meaning)).unwrap().mapping
     })
 }
 
@@ -107,6 +107,39 @@ fn a_payroll_with_unlabelled_groups_and_named_totals() {
 }
 
 #[test]
+fn a_total_that_nothing_adds_up_to_is_not_passed_in_silence() {
+    let text = "Stores\n  bolt      1.50\n  washer    2.25\n Total      9.99\nShop\n  nut       4.00\n  pin       0.10\n Total      9.99\n";
+    let mapping = taught(text, &[("Stores", GroupHeading), ("bolt", Detail), ("Total", Total)]);
+    assert_eq!(mapping.tables(), ["detail"], "no guessed table is left to take damaged lines");
+    assert!(mapping.to_json().contains("sum(detail."));
+
+    let text = text.replace(" Total      9.99", " Total 77");
+    let (sample, mapping) = (Sample::of(text.as_bytes()), taught(&text, &[("Stores", GroupHeading), ("bolt", Detail)]));
+    let stretches = sample.lines(&mapping.input);
+    let remark = teach(&mapping, &sample, &stretches, &stretches.runs[0][3], Lesson::New(Total)).unwrap().remark;
+    assert!(remark.unwrap().contains("not checked"));
+}
+
+#[test]
+fn a_title_used_twice_on_a_page_is_two_groups_and_leaders_are_no_names() {
+    let contest = |title: &str, seats: u32| {
+        format!("{title}\n(PICK)  {seats}\n Yes .  .  .  .  .   {seats}1\n No.  .  .  .  .  .   {seats}\n")
+    };
+    let text = format!(
+        "0001 North\n{}{}\x0C0002 South\n{}",
+        contest("Board", 3),
+        contest("Board", 1),
+        contest("Bond issue", 2)
+    );
+    let mapping =
+        taught(&text, &[("0001", GroupHeading), ("Board", GroupHeading), ("PICK", Continuation), ("Yes", Detail)]);
+    assert_eq!(
+        read(&mapping, &text).0[1..4],
+        ["0001|North|Board|3|No|3", "0001|North|Board|1|Yes|11", "0001|North|Board|1|No|1"]
+    );
+}
+
+#[test]
 fn a_bank_file_is_known_by_its_codes() {
     let lines = [
         "1ALDER BANK      0131",
@@ -119,8 +152,15 @@ fn a_bank_file_is_known_by_its_codes() {
     let mapping = taught(&text, &[("ALDER", GroupHeading), ("BRINE", Detail), ("0091234", Total)]);
     let codes: Vec<_> =
         mapping.kinds().iter().map(|kind| (kind.depth, kind.record.matching.0[0].text.clone().unwrap())).collect();
-    assert_eq!(codes, [(0, "1".into()), (1, "8".into()), (1, "2".into())]);
+    assert_eq!(codes, [(0, "1".into()), (1, "2".into()), (1, "8".into())]);
     assert_eq!(read(&mapping, &text).0[2], "ALDER BANK|0131|ELM PRESS|0090000");
+
+    // Once the rows' amount is a number, the trailer's digits are offered their sum.
+    let (mut mapping, detail) = (mapping.clone(), mapping.kind_named("detail").unwrap());
+    let amount = &mut mapping.record_mut(detail).unwrap().fields[1];
+    (amount.field_type, amount.implied_decimals) = (FieldType::Decimal, Some(2));
+    let offer = check_offers(&mapping, detail + 1, 0, &Sample::of(text.as_bytes()).lines(&mapping.input)).remove(0);
+    assert_eq!((offer.likely, offer.field.implied_decimals), (true, Some(2)));
 }
 
 #[test]

@@ -142,6 +142,7 @@ fn a_deep_jump_knows_what_is_far_above_and_below_without_reading_from_the_start(
         session.reads
     );
     assert!(session.first_row("item", 61_000).0);
+    assert_eq!(session.first_row("item", 120_008).1[0], "4", "past the last row, that row shows");
 
     let at = |index, positions| Some(Place { index, positions });
     let text = |text: &str, backward| Target::Text { text: text.into(), backward };

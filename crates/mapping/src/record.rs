@@ -69,6 +69,13 @@ impl Record {
         }
     }
 
+    /// Whether it is a line of totals, checked or not. Only its name tells an unchecked one from a heading.
+    pub fn is_total(&self) -> bool {
+        self.role == Role::Data
+            && self.children.iter().all(|child| child.role != Role::Data)
+            && (self.has_checks() || (self.table == Table::None && self.name.contains("total")))
+    }
+
     pub fn has_checks(&self) -> bool {
         self.fields.iter().any(|field| field.check.is_some())
     }

@@ -32,7 +32,7 @@ pub enum Request {
         first: u64,
         count: u32,
     },
-    /// A table's rows from a line on, clipped to `columns`.
+    /// At least `count` of a table's rows, from a line on or else its last, clipped to `columns`.
     Rows {
         table: String,
         first: u64,
@@ -151,7 +151,16 @@ pub enum Reply {
         suggestions: Suggestions,
     },
     Retyped(Vec<Change>),
-    Taught(Result<(Mapping, usize), String>),
+    Taught(Result<Taught, String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Taught {
+    pub mapping: Mapping,
+    /// The kind that the lesson was about.
+    pub kind: usize,
+    /// What the lesson did not achieve.
+    pub remark: Option<String>,
 }
 
 /// How a mapping made for one file suits another.
@@ -329,9 +338,12 @@ pub struct Suggestions {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckOffer {
-    pub check: String,
+    /// The field with the check, as a number if it was text.
+    pub field: Field,
     /// Printed totals in the sample that it was compared with.
     pub tried: u64,
     pub agreed: u64,
+    /// Whether it is printed under the column that it would add up.
+    pub stands_under: bool,
     pub likely: bool,
 }

@@ -255,15 +255,21 @@ fn check(form: Form) -> AnyView {
         form.set(|field| (field.tolerance, field.check) = (field.tolerance.filter(|_| check.is_some()), check))
     };
     let options = move || {
-        let mut checks: Vec<String> =
-            form.suggestions.get().checks.into_iter().map(|offer| offer.check).chain(["count(*)".to_owned()]).collect();
+        let mut checks: Vec<String> = form
+            .suggestions
+            .get()
+            .checks
+            .into_iter()
+            .filter_map(|offer| offer.field.check)
+            .chain(["count(*)".to_owned()])
+            .collect();
         checks.extend(current().filter(|current| !checks.contains(current)));
         std::iter::once((None, "nothing".to_owned()))
             .chain(checks.into_iter().map(|check| (Some(check.clone()), check)))
             .collect::<Vec<_>>()
     };
     let offer = move || {
-        let CheckOffer { check, tried, agreed, .. } =
+        let CheckOffer { field, tried, agreed, .. } =
             form.suggestions.get().checks.into_iter().find(|offer| offer.likely && current().is_none())?;
         let evidence = if tried == 0 {
             "It stands under that column.".into()
@@ -272,13 +278,16 @@ fn check(form: Form) -> AnyView {
         };
         Some(view! {
             <div class="card good">
-                <p>"This may equal "<b>{check.clone()}</b>". "{evidence}</p>
-                {button("Check it", "", move || set(Some(check.clone())))}
+                <p>"This may equal "<b>{field.check.clone()}</b>". "{evidence}</p>
+                {button("Check it", "", move || form.set(|current| *current = Field { check: field.check.clone(), ..current.read_as(&field) }))}
             </div>
         })
     };
-    view! { <div class="wide">{row("Must equal", select_box("Must equal", options, current, set))}</div>{offer} }
-        .into_any()
+    let choose = move || {
+        view! { <div class="wide">{row("Must equal", select_box("Must equal", options, current, set))}</div> }
+            .into_any()
+    };
+    view! { {when(move || form.field_type().is_exact(), choose)}{offer} }.into_any()
 }
 
 fn profile(store: Store, focused: Memo<Option<(usize, usize)>>) -> impl IntoView {

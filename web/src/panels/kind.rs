@@ -8,7 +8,7 @@ use crate::controls::{Bounds, button, choice, more, number, row, select_box, tex
 use crate::store::Store;
 
 const ROLES: [(Role, &str); 4] = [
-    (Role::Data, "a record"),
+    (Role::Data, "data or a total"),
     (Role::Part, "a continuation"),
     (Role::Page, "a page heading"),
     (Role::Ignore, "ignored"),

@@ -57,7 +57,7 @@ fn lessons(store: Store) -> impl IntoView {
     });
     let line = move || {
         store.seen.lines.with(|lines| {
-            lines.get(store.cursor.get().index).map(|line| format!("Line {} is a new kind:", thousands(line.number)))
+            lines.get(store.cursor.get().index).map(|line| format!("Make line {} a new kind:", thousands(line.number)))
         })
     };
     let taker = Memo::new(move |_| store.seen.readings.with(|readings| readings.get(store.cursor.get().index)?.kind));
@@ -80,7 +80,7 @@ fn lessons(store: Store) -> impl IntoView {
     };
     view! {
         <div class="lessons" role="group" aria-label="Say what the selected line is">
-            <small>{move || line().unwrap_or("The selected line is a new kind:".into())}</small>
+            <small>{move || line().unwrap_or("Make the selected line a new kind:".into())}</small>
             <div class="pairs">{meanings.into_iter().collect_view()}</div>
             {when(move || store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty()), refine)}
         </div>
@@ -182,6 +182,9 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
         (_, 1.., _) => (format!("{} rejected", thousands(count.rejected)), true),
         (.., Role::Data) if kind.record.has_checks() && count.rows > 0 => {
             (format!("{} ✓", thousands(count.rows)), false)
+        }
+        (.., Role::Data) if kind.record.is_total() && !kind.record.has_checks() => {
+            (format!("{} unchecked", thousands(count.rows)), true)
         }
         (.., Role::Data) => (thousands(count.rows), false),
         (.., Role::Ignore) => (format!("{} ignored", thousands(count.lines)), false),

@@ -87,7 +87,7 @@ pub fn table(store: Store) -> AnyView {
         across,
     };
     store.keep_asking(move || {
-        let count = store.scroll.rows_in_view.get() * 2 + 2;
+        let count = store.scroll.rows_in_view.get();
         Some(Request::Rows { table: name.get()?, first: store.scroll.table_top.get(), count, columns: drawn.get() })
     });
 

@@ -6,6 +6,23 @@ use leptos::prelude::*;
 
 use super::{Focus, Notice, Store};
 
+/// What is left of a notice after an edit: the doubts that the edit has not answered.
+fn still_holds(notice: Notice, mapping: &Mapping, same_input: bool) -> Option<Notice> {
+    let Notice::Doubts(mut doubts) = notice else { return None };
+    let is_text = |name: &str| {
+        mapping
+            .records
+            .iter()
+            .flat_map(|record| &record.fields)
+            .any(|field| field.name == name && field.field_type == FieldType::Text)
+    };
+    // A doubt about one field starts with its name.
+    doubts.retain(|doubt| {
+        doubt.strip_prefix('“').and_then(|rest| rest.split_once('”')).map_or(same_input, |(name, _)| is_text(name))
+    });
+    (!doubts.is_empty() && mapping.is_flat()).then_some(Notice::Doubts(doubts))
+}
+
 impl Store {
     pub fn edit(self, change: impl FnOnce(&mut Mapping)) {
         self.edit_as(None, change);
@@ -32,9 +49,10 @@ impl Store {
                 && was.table == is.table
                 && was.encoding_label() == is.encoding_label()
         });
-        if self.mapping.with_untracked(|old| old.input != mapping.input) {
-            self.is_guessed.set(false);
-        }
+        let same_input = self.mapping.with_untracked(|old| old.input == mapping.input);
+        self.is_guessed.update(|is_guessed| *is_guessed &= same_input);
+        self.notice
+            .update(|notice| *notice = notice.take().and_then(|notice| still_holds(notice, &mapping, same_input)));
         let kinds = mapping.kinds();
         let mut focus = self.focus.get_untracked();
         match kinds.get(focus.kind).map(|kind| kind.record) {
@@ -46,9 +64,6 @@ impl Store {
         }
         self.focus.set(focus);
         self.mapping.set(mapping);
-        if self.notice.with_untracked(|notice| !matches!(notice, None | Some(Notice::Doubts(_)))) {
-            self.notice.set(None);
-        }
         self.keep();
         if !reads_alike {
             self.send_mapping();

@@ -1,7 +1,7 @@
 //! Opening files and mappings, and taking in the engine's replies.
 
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Envelope, Fit, Reply, Request};
+use fanfold_protocol::{Envelope, Fit, Reply, Request, Taught};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -211,9 +211,9 @@ impl Store {
             },
             Reply::Suggested { kind, place, suggestions } => seen.suggestions.set(Some((kind, place, suggestions))),
             Reply::Retyped(changes) => self.take_types(changes),
-            Reply::Taught(Ok((mapping, kind))) => {
-                self.notice.set(None);
+            Reply::Taught(Ok(Taught { mapping, kind, remark })) => {
                 self.edit(|current| (current.input, current.records) = (mapping.input, mapping.records));
+                self.notice.set(remark.map(Notice::Info));
                 self.focus.set(Focus::on_kind(kind));
             }
             Reply::Taught(Err(why)) => self.warn(why),

@@ -10,6 +10,7 @@ use web_sys::{Element, PointerEvent};
 use super::ruler::{fields_on, tint};
 use super::{Grid, LINE_HEIGHT};
 use crate::controls::px;
+use crate::notices::sentence;
 use crate::store::{Cursor, Focus, Store};
 
 pub fn lines(store: Store, grid: Grid) -> impl IntoView {
@@ -188,7 +189,7 @@ impl Scene<'_> {
                 class:stray=fate == Some(LineFate::Rejected) && record.is_none()
                 class:page=reading.is_some_and(|reading| reading.starts_page)
             >
-                <div class="gutter" title=reading.and_then(|reading| reading.reason.clone())>
+                <div class="gutter" title=reading.and_then(|reading| reading.reason.as_deref().map(sentence))>
                     <span class="number">{number}</span>
                     <span class="kind">{name.to_owned()}</span>
                     <span class="flag">{(fate == Some(LineFate::Rejected)).then_some("!")}</span>

@@ -6,22 +6,24 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use crate::controls::icon_button;
+use crate::notices::sentence;
 use crate::store::Store;
 
 pub fn toolbar(store: Store, find_box: NodeRef<Input>, line_box: NodeRef<Input>) -> impl IntoView {
-    let hint = move || {
+    let hint = Memo::new(move |_| {
         let cursor = store.cursor.get();
-        let is_stray = store.seen.readings.with(|readings| {
-            readings.get(cursor.index).is_some_and(|reading| reading.kind.is_none() && reading.reason.is_some())
+        let rejected = store.seen.readings.with(|readings| {
+            readings.get(cursor.index).and_then(|reading| Some((reading.kind, reading.reason.clone()?)))
         });
-        match () {
-            () if store.is_seeking() => "Searching…",
-            () if store.focus.get().boundary.is_some() => "Drag the boundary or press ← →. Delete removes it.",
-            () if cursor.anchor.is_some() => "Enter makes a field of the selection.",
-            () if is_stray => "No kind takes this line. Say what it is, on the left. N jumps to the next.",
-            () => "Click the ruler or press B to add a boundary. Select text to make a field.",
+        match rejected {
+            _ if store.is_seeking() => "Searching…".into(),
+            _ if store.focus.get().boundary.is_some() => "Drag the boundary or press ← →. Delete removes it.".into(),
+            _ if cursor.anchor.is_some() => "Enter makes a field of the selection.".into(),
+            Some((None, _)) => "No kind takes this line. Say what it is, on the left. N jumps to the next.".into(),
+            Some((_, reason)) => sentence(&reason),
+            None => "Click the ruler or press B to add a boundary. Select text to make a field.".to_owned(),
         }
-    };
+    });
     let find = move |backward: bool| {
         if let Some(text) = find_box.get_untracked().map(|input| input.value()).filter(|text| !text.is_empty()) {
             store.seek(Target::Text { text, backward });
@@ -45,7 +47,7 @@ pub fn toolbar(store: Store, find_box: NodeRef<Input>, line_box: NodeRef<Input>)
     };
     view! {
         <div class="toolbar">
-            <small class="hint">{hint}</small>
+            <small class="hint" title=hint>{hint}</small>
             <input type="search" class="find" aria-label="Find" placeholder="Find" spellcheck="false" node_ref=find_box on:keydown=find_key />
             {icon_button("↑", "Previous match".into(), move || find(true))}
             {icon_button("↓", "Next match".into(), move || find(false))}

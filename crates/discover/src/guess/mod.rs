@@ -28,7 +28,11 @@ pub fn guess(sample: &Sample) -> Guess {
     let stretches = sample.lines(&input);
     let head = stretches.runs.first().map_or(&[][..], Vec::as_slice);
 
+    // A report's headings are kinds of line, and what is above its first column names may be data.
+    let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
     let heading = heading::find(head);
+    let is_report = begin_variously(&written[head[..heading.lines].iter().filter(|line| !line.is_blank()).count()..]);
+    let heading = if is_report { heading::Heading::default() } else { heading };
     input.header = heading.names.is_some_and(|line| line + 1 == heading.lines);
     input.add_lines = i64::from(input.header) - heading.lines as i64;
     if heading.titles > 0 {
@@ -55,11 +59,17 @@ pub fn guess(sample: &Sample) -> Guess {
     let (names, underline) = (heading.names.map(row), heading.underline.map(row));
     let (columns, body) = columns::find(&body, names.as_ref(), underline.as_ref());
 
-    if let Some(delimiter) = delimiter(&body) {
+    let characters = || written.iter().take(200).flat_map(|line| line.text().as_str().chars());
+    if characters().filter(|c| c.is_control() && !"\0\t".contains(*c)).count() * 20 > characters().count() {
+        doubts.insert(
+            0,
+            "Much of this file is not text. Fanfold cannot read packed or binary fields, PDF or spreadsheets.".into(),
+        );
+    } else if let Some(delimiter) = delimiter(&written) {
         doubts.push(format!("The values seem to be separated by {delimiter}, not lined up in columns."));
-    } else if begin_variously(&body) || stretches.lines().any(|line| line.starts_page && line.index > 0) {
+    } else if is_report || stretches.lines().any(|line| line.starts_page && line.index > 0) {
         doubts.push(
-            "The lines are of several shapes, as in a report. Each kind of line needs a record type of its own.".into(),
+            "The lines are of several shapes, as in a report. On the page, select a line of each kind and say what it is.".into(),
         );
     }
     doubts.extend(loose_signs(&columns, &body));
@@ -145,7 +155,7 @@ fn delimiter(lines: &[&Line]) -> Option<&'static str> {
         let padded = lines.iter().take(200).filter(|line| line.text().as_str().trim().contains("  ")).count();
         all.len() > 2
             && padded * 2 < all.len()
-            && all.iter().all(|each| !each.is_empty() && each.len() == all[0].len())
+            && all.iter().all(|each| !each.is_empty() && each.len() >= all[0].len())
             && all.iter().any(|each| *each != all[0])
     };
     [(',', "commas"), (';', "semicolons"), ('|', "bars")]

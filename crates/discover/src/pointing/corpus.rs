@@ -1,10 +1,10 @@
-//! The sampled lines, each with the kind that would take it if every parent were open.
+//! The sampled lines, each with the kind that is meant for it.
 //!
 //! While a mapping is half-made the real reader is no guide: each line that nothing takes yet closes
-//! the records around it.
+//! the records around it. Here such a line closes nothing.
 
 use fanfold_core::{Line, LineTest};
-use fanfold_mapping::{Condition, Input, Mapping, Match};
+use fanfold_mapping::{Condition, Input, Mapping, Match, Role};
 
 use crate::guess::grid::Row;
 use crate::sample::Stretches;
@@ -17,15 +17,18 @@ pub struct Seen<'a> {
     pub kind: Option<usize>,
     /// Which line of its record it is, from 1.
     pub nth: u32,
+    /// The innermost data record that was open before it.
+    pub open: Option<usize>,
     /// The run of neighbours that it belongs to.
     pub run: usize,
+    /// Whether it repeats the heading that is open.
+    pub repeats: bool,
 }
 
 pub struct Corpus<'a> {
     pub lines: Vec<Seen<'a>>,
     input: Input,
-    /// By kind: what its first line must look like.
-    tests: Vec<Option<LineTest>>,
+    pub has_type_codes: bool,
 }
 
 /// The part of a match that looks at its first line's text, if it has such a part or no conditions at all.
@@ -49,27 +52,66 @@ impl<'a> Corpus<'a> {
         let starts_page =
             |kind: usize| kinds[kind].record.matching.0.iter().any(|test| test.page_line == Some(1) && !test.not);
         let mut lines: Vec<Seen> = Vec::new();
+        let mut keys = vec![Vec::new(); kinds.len()];
         for (run, neighbours) in stretches.runs.iter().enumerate() {
             // The last run is the one around the line that was pointed at, or else the file's end.
             let most = if run == 0 || run + 1 == stretches.runs.len() { Stretches::STUDIED } else { LINES_OF_WINDOW };
             let body = neighbours.iter().filter(|line| run > 0 || line.index >= input.lines_set_aside());
+            let mut open: Option<usize> = None;
             for line in body.take(most) {
                 let above = lines.last().filter(|above| above.run == run);
                 let goes_on = above.filter(|above| above.kind.is_some_and(|kind| above.nth < kinds[kind].record.lines));
-                let takes = |kind: &usize| match &tests[*kind] {
-                    Some(test) => !line.is_blank() && test.holds(line),
-                    None => starts_page(*kind) && (line.starts_page || (run == 0 && above.is_none())),
+                // A window starts in mid-file, where any record may be open.
+                let is_open =
+                    |parent: usize| open.map_or(run > 0, |innermost| kinds[parent].subtree.contains(&innermost));
+                let takes = |kind: &usize| {
+                    kinds[*kind].parent.is_none_or(is_open)
+                        && match &tests[*kind] {
+                            Some(test) => !line.is_blank() && test.holds(line),
+                            None => starts_page(*kind) && (line.starts_page || (run == 0 && above.is_none())),
+                        }
                 };
                 let (kind, nth) =
                     goes_on.map_or_else(|| ((0..kinds.len()).find(takes), 1), |above| (above.kind, above.nth + 1));
-                lines.push(Seen { row: Row::new(line), kind, nth, run });
+                lines.push(Seen { row: Row::new(line), kind, nth, open, run, repeats: false });
+                if let Some(kind) = kind.filter(|&kind| nth == 1 && kinds[kind].record.role == Role::Data) {
+                    let record = kinds[kind].record;
+                    let in_key = record.fields.iter().filter(|field| record.key.contains(&field.name));
+                    let key: Vec<&str> = in_key.map(|field| line.trimmed(field.range().unwrap_or_default())).collect();
+                    let repeats = !key.is_empty() && is_open(kind) && keys[kind] == key;
+                    keys[kind] = key;
+                    if !repeats {
+                        open = Some(kind);
+                    }
+                    if let Some(seen) = lines.last_mut() {
+                        seen.repeats = repeats;
+                    }
+                }
             }
         }
-        Self { lines, input, tests }
+        let written: Vec<&Line> = lines.iter().map(|seen| seen.row.line).filter(|line| !line.is_blank()).collect();
+        Self { has_type_codes: super::shapes::has_type_codes(&written), lines, input }
     }
 
-    pub fn would_take(&self, kind: usize, line: &Line) -> bool {
-        self.tests[kind].as_ref().is_some_and(|test| test.holds(line))
+    pub fn place_of(&self, line: &Line) -> Option<usize> {
+        self.lines
+            .iter()
+            .position(|seen| seen.row.line.index == line.index && seen.row.line.text().bytes() == line.text().bytes())
+    }
+
+    pub fn find(&self, line: &Line) -> Option<&Seen<'a>> {
+        self.place_of(line).map(|place| &self.lines[place])
+    }
+
+    /// Whether a new kind with this match would be given a line: one that is free, or of the kind that the example was.
+    pub fn claimed_by(&self, matching: &Match, example: &Line) -> impl Fn(&Seen) -> bool + use<> {
+        let (test, was) = (self.test(matching), self.find(example).and_then(|seen| seen.kind));
+        move |seen| (seen.kind.is_none() || seen.kind == was) && !seen.row.line.is_blank() && test(seen.row.line)
+    }
+
+    /// The records, in order, less repeated headings.
+    pub fn records(&self) -> impl Iterator<Item = (usize, &Seen<'a>)> {
+        self.lines.iter().filter(|seen| seen.nth == 1 && !seen.repeats).filter_map(|seen| Some((seen.kind?, seen)))
     }
 
     pub fn written(&self) -> impl Iterator<Item = &Seen<'a>> + Clone {

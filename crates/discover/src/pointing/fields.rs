@@ -6,11 +6,17 @@ use fanfold_core::Line;
 use fanfold_mapping::{Field, Match, Record, unused_name};
 use fanfold_protocol::Meaning;
 
-use super::corpus::Corpus;
+use super::corpus::{Corpus, Seen};
 use crate::guess::columns::{self, Column};
 use crate::guess::grid::{Class, Row, is_number, overlap};
 use crate::guess::typed_fields;
 use crate::readings::Evidence;
+
+/// Takes a dot leader off the end of a text.
+const WITHOUT_LEADER: &str = r"^(.*?)(?:\s*\.){2,}$|(.*)";
+
+/// How far above a line its column headings may be.
+const PAGE_LINES: usize = 80;
 
 /// `Invoice No.` as `invoice_no`.
 fn identifier(words: &str) -> Option<String> {
@@ -32,18 +38,21 @@ pub fn kind_name(matching: &Match, meaning: Meaning) -> String {
         Meaning::GroupHeading => usable.unwrap_or("group".into()),
         Meaning::PageHeading => "page_heading".into(),
         Meaning::Continuation => "continuation".into(),
-        Meaning::Total => usable.unwrap_or("total".into()),
+        Meaning::Total => {
+            usable.map_or("total".into(), |name| if name.contains("total") { name } else { format!("{name}_total") })
+        }
         Meaning::Ignore => "ignored".into(),
     }
 }
 
 pub fn cut(record: &mut Record, corpus: &Corpus, example: &Line, meaning: Meaning) {
-    let test = corpus.test(&record.matching);
-    let was =
-        corpus.written().find(|seen| seen.row.line.text().bytes() == example.text().bytes()).and_then(|seen| seen.kind);
-    let taken =
-        corpus.written().filter(|seen| (seen.kind.is_none() || seen.kind == was) && seen.row.line.flaw.is_none());
-    let mut lines: Vec<&Line> = taken.map(|seen| seen.row.line).filter(|line| test(line)).collect();
+    let is_claimed = corpus.claimed_by(&record.matching, example);
+    let mut lines: Vec<&Line> = corpus
+        .lines
+        .iter()
+        .filter(|seen| is_claimed(seen) && seen.row.line.flaw.is_none())
+        .map(|seen| seen.row.line)
+        .collect();
     if lines.is_empty() {
         lines.push(example);
     }
@@ -53,10 +62,13 @@ pub fn cut(record: &mut Record, corpus: &Corpus, example: &Line, meaning: Meanin
     };
     let labels: Vec<Range<u32>> =
         record.matching.0.iter().filter_map(|test| Some(label_range(test.start? - 1, test.text.as_deref()?))).collect();
-    let mut columns = columns::beside_labels(&lines, &labels);
+    let mut columns = columns::beside_labels(&lines, &labels, !corpus.has_type_codes);
 
-    let headings = column_headings(corpus, &columns).filter(|_| matches!(meaning, Meaning::Detail | Meaning::Total));
+    let headings =
+        column_headings(corpus, example, &columns).filter(|_| matches!(meaning, Meaning::Detail | Meaning::Total));
+    let ranges: Vec<Range<u32>> = columns.iter().map(|column| column.range.clone()).collect();
     let mut label = None;
+    let mut columns_seen = 0;
     for column in &mut columns {
         let values: Vec<&str> =
             lines.iter().map(|line| line.trimmed(column.ink.clone())).filter(|value| !value.is_empty()).collect();
@@ -75,63 +87,88 @@ pub fn cut(record: &mut Record, corpus: &Corpus, example: &Line, meaning: Meanin
         let above = headings.as_ref().and_then(|headings| {
             let nearest = headings
                 .phrases()
-                .filter(|phrase| overlap(phrase, &column.ink) > 0)
-                .max_by_key(|phrase| overlap(phrase, &column.ink));
+                .filter(|phrase| {
+                    overlap(phrase, &column.range) > 0
+                        && ranges.iter().all(|other| overlap(phrase, other) <= overlap(phrase, &column.range))
+                })
+                .max_by_key(|phrase| overlap(phrase, &column.range));
             identifier(headings.text(nearest?))
         });
         let fallback = match meaning {
             Meaning::Continuation => Some("remark".into()),
             Meaning::GroupHeading if values.iter().all(|value| value.contains(char::is_alphabetic)) => {
-                Some(format!("{}_name", record.name))
+                Some(if columns_seen == 0 { record.name.clone() } else { format!("{}_name", record.name) })
             }
             Meaning::Total if values.iter().all(|value| is_number(value)) => Some("total".into()),
+            Meaning::GroupHeading if columns_seen == 0 => Some(record.name.clone()),
             _ => None,
         };
+        columns_seen += 1;
         column.label = above.or(label.take().filter(|_| meaning != Meaning::Total)).or(fallback);
     }
     // The match itself accounts for its labels.
     columns.retain(|column| !labels.iter().any(|label| label.start <= column.ink.start && column.ink.end <= label.end));
     record.fields = typed_fields(&columns, &lines, |values| Evidence::new(values, true).forgiving(), &mut Vec::new());
     for place in 0..record.fields.len() {
+        let range = record.fields[place].range().unwrap_or_default();
+        if lines.iter().filter(|line| line.trimmed(range.clone()).replace(' ', "").ends_with("..")).count() * 2
+            > lines.len()
+        {
+            record.fields[place].extract = Some(WITHOUT_LEADER.into());
+        }
         if record.fields[place].skip {
             record.fields[place].name =
                 unused_name("label", |name| record.fields.iter().any(|field| field.name == name));
         }
     }
     if meaning == Meaning::GroupHeading {
-        record.key = repeated_key(record, corpus, &test).into_iter().collect();
+        record.key = repeated_key(record, corpus, &is_claimed).into_iter().collect();
     }
 }
 
-/// The line of words that has one over the most columns.
-fn column_headings<'a>(corpus: &Corpus<'a>, columns: &[Column]) -> Option<Row<'a>> {
+/// The nearest line above that has a word over the most columns.
+fn column_headings<'a>(corpus: &Corpus<'a>, example: &Line, columns: &[Column]) -> Option<Row<'a>> {
     let is_words =
         |row: &&Row| row.phrases().count() > 1 && (0..row.width()).all(|position| row.class(position) != Class::Digit);
     let named = |row: &Row| {
         columns
             .iter()
             .filter(|column| {
-                !row.text(column.ink.clone()).is_empty() && row.text(column.ink.clone()).contains(char::is_alphabetic)
+                !row.text(column.range.clone()).is_empty()
+                    && row.text(column.range.clone()).contains(char::is_alphabetic)
             })
             .count()
     };
-    let candidates = corpus.written().take(30).map(|seen| &seen.row).filter(is_words);
+    let candidates =
+        corpus.lines[..corpus.place_of(example)?].iter().rev().take(PAGE_LINES).map(|seen| &seen.row).filter(is_words);
     candidates.min_by_key(|row| std::cmp::Reverse(named(row))).filter(|row| named(row) * 2 >= columns.len()).cloned()
 }
 
-/// The first field, if a heading is sometimes printed again with the same values, as after a page break.
-fn repeated_key(record: &Record, corpus: &Corpus, test: &impl Fn(&Line) -> bool) -> Option<String> {
+/// The first field, if a heading is sometimes printed again after a page break, and only then.
+fn repeated_key(record: &Record, corpus: &Corpus, is_heading: &impl Fn(&Seen) -> bool) -> Option<String> {
     let read: Vec<&Field> = record.fields.iter().filter(|field| !field.skip).collect();
-    let values = |line: &Line| {
-        read.iter().map(|field| line.trimmed(field.range().unwrap_or_default()).to_owned()).collect::<Vec<_>>()
+    let values = |place: usize| {
+        read.iter().map(|field| corpus.lines[place].row.text(field.range().unwrap_or_default())).collect::<Vec<_>>()
     };
-    let headings: Vec<Vec<String>> = corpus
-        .written()
-        .filter(|seen| seen.run == 0 && test(seen.row.line))
-        .map(|seen| values(seen.row.line))
+    let places: Vec<usize> = (0..corpus.lines.len())
+        .filter(|&place| corpus.lines[place].run == 0 && is_heading(&corpus.lines[place]))
         .collect();
-    let repeats: Vec<&[Vec<String>]> = headings.windows(2).filter(|pair| pair[0].first() == pair[1].first()).collect();
-    read.first()
-        .filter(|_| !repeats.is_empty() && repeats.iter().all(|pair| pair[0] == pair[1]))
-        .map(|field| field.name.clone())
+    let repeats: Vec<&[usize]> =
+        places.windows(2).filter(|pair| values(pair[0]).first() == values(pair[1]).first()).collect();
+    let has_page_break = |lines: &[Seen]| lines.iter().any(|seen| seen.row.line.starts_page);
+    // With no form feeds, a page's heading is still a line or more that repeats the file's first.
+    let has_title = |lines: &[Seen]| {
+        lines.iter().any(|seen| {
+            corpus
+                .written()
+                .next()
+                .is_some_and(|first| first.row.text(0..20) == seen.row.text(0..20) && !seen.row.line.is_blank())
+        })
+    };
+    let is_continued = |pair: &&[usize]| {
+        let between = &corpus.lines[pair[0] + 1..=pair[1]];
+        values(pair[0]) == values(pair[1])
+            && if has_page_break(&corpus.lines) { has_page_break(between) } else { has_title(between) }
+    };
+    read.first().filter(|_| !repeats.is_empty() && repeats.iter().all(is_continued)).map(|field| field.name.clone())
 }

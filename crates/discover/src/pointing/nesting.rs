@@ -1,126 +1,123 @@
 //! Where a new kind stands in the tree, from the order in which the kinds come in the file.
 
-use fanfold_mapping::{Mapping, Placement, Record, Role, Table};
+use fanfold_core::Line;
+use fanfold_mapping::{Mapping, Placement, Record, Role};
 use fanfold_protocol::Meaning;
 
-use super::corpus::{Corpus, Seen};
+use super::corpus::Corpus;
 use crate::sample::Stretches;
 
-/// The records in the sample, in order, less repeated headings.
-pub fn occurrences<'c, 'a>(corpus: &'c Corpus<'a>, mapping: &Mapping) -> Vec<(usize, &'c Seen<'a>)> {
-    let kinds = mapping.kinds();
-    let mut last_keys = vec![None; kinds.len()];
-    let mut found = Vec::new();
-    for seen in corpus.lines.iter().filter(|seen| seen.nth == 1) {
-        let Some(kind) = seen.kind else { continue };
-        let record = kinds[kind].record;
-        let in_key = record.fields.iter().filter(|field| record.key.contains(&field.name));
-        let key =
-            Some((seen.run, in_key.map(|field| seen.row.text(field.range().unwrap_or_default())).collect::<Vec<_>>()));
-        if record.key.is_empty() || std::mem::replace(&mut last_keys[kind], key.clone()) != key {
-            found.push((kind, seen));
-        }
-    }
-    found
-}
+/// The number that stands for the new kind.
+const NEW: usize = usize::MAX;
 
-/// The kinds' order in the file, by name, so that it holds while the tree is changed.
-struct Order(Vec<(String, usize)>);
+/// The records in the sample: each one's kind and run.
+struct Order(Vec<(usize, usize)>);
 
 impl Order {
-    fn places<'s>(&'s self, name: &'s str) -> impl Iterator<Item = usize> + 's {
-        (0..self.0.len()).filter(move |&place| self.0[place].0 == name)
+    fn new(corpus: &Corpus, record: &Record, example: &Line) -> Self {
+        let is_claimed = corpus.claimed_by(&record.matching, example);
+        let (mut order, mut last_key) = (Vec::new(), None);
+        for seen in corpus.lines.iter().filter(|seen| seen.nth == 1) {
+            if !is_claimed(seen) {
+                order.extend(seen.kind.filter(|_| !seen.repeats).map(|kind| (kind, seen.run)));
+                continue;
+            }
+            let key = record
+                .fields
+                .iter()
+                .find(|field| record.key.contains(&field.name))
+                .map(|field| seen.row.text(field.range().unwrap_or_default()));
+            if key.is_none() || std::mem::replace(&mut last_key, key) != key {
+                order.push((NEW, seen.run));
+            }
+        }
+        Self(order)
     }
 
-    fn comes_first(&self, one: &str, other: &str) -> bool {
+    fn places(&self, kind: usize) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(move |&place| self.0[place].0 == kind)
+    }
+
+    fn comes_first(&self, one: usize, other: usize) -> bool {
         self.places(one).next().is_some_and(|first| self.places(other).next().is_none_or(|later| first < later))
     }
 
     /// The share of the groups under `heading` in which `member` comes. A group that the sample cuts off says nothing.
-    fn share_with(&self, heading: &str, member: &str) -> f64 {
+    fn share_with(&self, heading: usize, member: usize) -> f64 {
         let starts: Vec<usize> = self.places(heading).collect();
         let groups: Vec<&[usize]> = starts.windows(2).filter(|pair| self.0[pair[0]].1 == self.0[pair[1]].1).collect();
         if groups.is_empty() {
             return f64::from(u8::from(self.comes_first(heading, member) && self.places(member).next().is_some()));
         }
-        groups.iter().filter(|pair| self.0[pair[0]..pair[1]].iter().any(|(name, _)| name == member)).count() as f64
-            / groups.len() as f64
+        let has_member = |pair: &&&[usize]| self.0[pair[0]..pair[1]].iter().any(|(kind, _)| *kind == member);
+        groups.iter().filter(has_member).count() as f64 / groups.len() as f64
     }
 
-    /// The kind that most often comes straight before `name`, of those that `eligible` accepts.
-    fn usually_before(&self, name: &str, eligible: impl Fn(&str) -> bool) -> Option<&str> {
-        let mut counts = std::collections::BTreeMap::new();
-        for place in self.places(name) {
-            if let Some((before, _)) = self.0[..place].iter().rfind(|(other, _)| eligible(other)) {
-                *counts.entry(before.as_str()).or_insert(0) += 1;
-            }
-        }
-        counts.into_iter().max_by_key(|(_, count)| *count).map(|(before, _)| before)
+    /// Whether each run of the new kind comes straight after `kind`.
+    fn always_follows(&self, kind: usize) -> bool {
+        self.places(NEW).all(|place| place == 0 || [NEW, kind].contains(&self.0[place - 1].0))
     }
 }
 
-fn is_heading(record: &Record) -> bool {
-    let has_rows_under = record.children.iter().any(|child| child.role == Role::Data);
-    record.role == Role::Data && (has_rows_under || (record.table == Table::None && !record.has_checks()))
-}
-
-/// Moves the kind `name`, which is first at the top level, to its place.
-pub fn place(mapping: &mut Mapping, name: &str, meaning: Meaning, stretches: &Stretches) -> Result<(), String> {
-    if matches!(meaning, Meaning::PageHeading | Meaning::Ignore) {
-        return Ok(());
-    }
+/// Adds a data record or a part to the tree.
+pub fn insert(
+    mapping: &mut Mapping,
+    record: Record,
+    meaning: Meaning,
+    stretches: &Stretches,
+    example: &Line,
+) -> Result<(), String> {
     let corpus = Corpus::new(mapping, stretches);
     let kinds = mapping.kinds();
-    let order = Order(
-        occurrences(&corpus, mapping)
-            .into_iter()
-            .map(|(kind, seen)| (kinds[kind].record.name.clone(), seen.run))
-            .collect(),
-    );
-
-    // A heading holds every line of its kind, so it must come before the first.
-    let holds = |heading: &Record| {
-        let share = order.share_with(&heading.name, name);
-        heading.name != name
-            && is_heading(heading)
-            && order.comes_first(&heading.name, name)
-            && if meaning == Meaning::Total { share >= 0.9 } else { share > 0.0 }
-    };
-    let parent = if meaning == Meaning::Continuation {
-        let is_data =
-            |other: &str| kinds.iter().any(|kind| kind.record.name == other && kind.record.role == Role::Data);
-        let before = order
-            .usually_before(name, is_data)
-            .ok_or("A continuation adds to the line above it. Say what that line is first.")?;
-        mapping.kind_named(before)
-    } else {
-        (0..kinds.len()).filter(|&kind| holds(kinds[kind].record)).max_by_key(|&kind| kinds[kind].depth)
+    let order = Order::new(&corpus, &record, example);
+    let is_heading = |kind: usize| {
+        let record = kinds[kind].record;
+        record.children.iter().any(|child| child.role == Role::Data)
+            || (record.table_name().is_none() && !record.is_total())
     };
 
-    // Shapes are looser than labels, so details are tried last; a kind with no match is last of all.
-    let siblings: Vec<usize> = (1..kinds.len()).filter(|&kind| kinds[kind].parent == parent).collect();
-    let goes_later = |kind: &usize| {
-        let record = kinds[*kind].record;
-        record.matching.is_empty()
-            || (meaning == Meaning::Total && record.role == Role::Data)
-            || (meaning == Meaning::GroupHeading && record.table_name().is_some())
+    let open = corpus.find(example).and_then(|seen| seen.open);
+    let holds = |&kind: &usize| match meaning {
+        Meaning::Continuation => true,
+        // In a bank file, addenda belong to the entry before them.
+        Meaning::Detail => {
+            is_heading(kind) || (corpus.has_type_codes && !kinds[kind].record.is_total() && order.always_follows(kind))
+        }
+        Meaning::Total => is_heading(kind) && order.share_with(kind, NEW) >= 0.9,
+        _ => {
+            is_heading(kind) && order.comes_first(kind, NEW) && order.places(kind).count() <= order.places(NEW).count()
+        }
     };
-    let adopts = |kind: &usize| {
-        let record = kinds[*kind].record;
-        let share = order.share_with(name, &record.name);
-        let is_total = record.table == Table::None && record.children.is_empty();
+    let parent = std::iter::successors(open, |&kind| kinds[kind].parent).find(holds);
+    if meaning == Meaning::Continuation && parent.is_none() {
+        return Err("A continuation adds to the line above it. Say what that line is first.".into());
+    }
+
+    let siblings = || (0..kinds.len()).filter(|&kind| kinds[kind].parent == parent);
+    let is_adopted = |&kind: &usize| {
+        let least = if kinds[kind].record.is_total() { 0.9 } else { f64::MIN_POSITIVE };
         meaning == Meaning::GroupHeading
-            && record.role == Role::Data
-            && order.comes_first(name, &record.name)
-            && if is_total { share >= 0.9 } else { share > 0.0 }
+            && kinds[kind].record.role == Role::Data
+            && order.comes_first(NEW, kind)
+            && order.share_with(NEW, kind) >= least
     };
-    let adopted: Vec<String> =
-        siblings.iter().copied().filter(adopts).map(|kind| kinds[kind].record.name.clone()).collect();
-    let placement = siblings.iter().copied().find(goes_later).map_or(Placement::Inside(parent), Placement::Before);
-    mapping.move_kind(0, placement);
+    let adopted: Vec<String> = siblings().filter(is_adopted).map(|kind| kinds[kind].record.name.clone()).collect();
+
+    // The tree reads as the report does, totals last; but a kind whose match is too loose is tried later.
+    let goes_later = |&kind: &usize| {
+        let other = kinds[kind].record;
+        let would_take =
+            corpus.find(example).and_then(|seen| seen.kind).is_some_and(|taker| kinds[kind].subtree.contains(&taker));
+        other.role != Role::Page
+            && other.role != Role::Ignore
+            && (would_take || other.matching.is_empty() || (other.is_total() && meaning != Meaning::Total))
+    };
+    let (name, placement) =
+        (record.name.clone(), siblings().find(goes_later).map_or(Placement::Inside(parent), Placement::Before));
+    mapping.insert_kind(record, placement);
     for child in adopted {
         if let Some(child) = mapping.kind_named(&child) {
-            mapping.move_kind(child, Placement::Inside(mapping.kind_named(name)));
+            mapping.move_kind(child, Placement::Inside(mapping.kind_named(&name)));
         }
     }
     Ok(())

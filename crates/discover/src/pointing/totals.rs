@@ -1,11 +1,10 @@
 //! Which sum or count a printed number equals.
 
 use fanfold_core::{Codec, Decimal};
-use fanfold_mapping::{Check, Field, FieldType, Mapping, Role, Table};
+use fanfold_mapping::{Change, Check, Field, FieldType, Mapping, Role};
 use fanfold_protocol::CheckOffer;
 
 use super::corpus::{Corpus, Seen};
-use super::nesting::occurrences;
 use crate::guess::grid::overlap;
 use crate::readings::Evidence;
 use crate::sample::Stretches;
@@ -23,22 +22,29 @@ fn amount_reader(field: &Field) -> impl Fn(&Seen) -> Decimal + use<> {
 /// The checks that a field could have, the likeliest first.
 pub fn check_offers(mapping: &Mapping, kind: usize, place: usize, stretches: &Stretches) -> Vec<CheckOffer> {
     let kinds = mapping.kinds();
-    let Some(printed) = kinds
-        .get(kind)
-        .and_then(|kind| kind.record.fields.get(place))
-        .filter(|field| field.field_type.is_exact() && field.line == 1)
-    else {
-        return Vec::new();
-    };
     let corpus = Corpus::new(mapping, stretches);
-    let records = occurrences(&corpus, mapping);
+    let records: Vec<(usize, &Seen)> = corpus.records().collect();
+    // Zero-filled digits are text until something shows that they are an amount.
+    let as_number = |field: &Field| {
+        let lines = records.iter().filter(|(other, _)| *other == kind).map(|(_, seen)| seen.row.line);
+        let readings = if field.field_type == FieldType::Text {
+            Evidence::of_field(field, lines, true).readings()
+        } else {
+            Vec::new()
+        };
+        Some(readings.first().map_or(field.clone(), |reading| field.read_as(reading)))
+            .filter(|field| field.field_type.is_exact())
+    };
+    let field =
+        kinds.get(kind).and_then(|kind| kind.record.fields.get(place)).filter(|field| field.line == 1 && !field.skip);
+    let Some(printed) = &field.and_then(as_number) else { return Vec::new() };
     let on_heading = kinds[kind].record.children.iter().any(|child| child.role == Role::Data);
     let scope = if on_heading { Some(kind) } else { kinds[kind].parent };
     let in_scope = |other: usize| {
         other != kind && scope.is_none_or(|scope| other != scope && kinds[scope].subtree.contains(&other))
     };
 
-    let try_out = |target: usize, summed: Option<&Field>| {
+    let try_out = |printed: &Field, target: usize, summed: Option<&Field>| {
         let (read_printed, read_summed) = (amount_reader(printed), summed.map(amount_reader));
         let (mut tried, mut agreed, mut telling) = (0, 0, false);
         let mut compare = |total: &Seen, sum: Option<Decimal>| {
@@ -81,7 +87,13 @@ pub fn check_offers(mapping: &Mapping, kind: usize, place: usize, stretches: &St
             let rows = record.name.clone();
             let check = summed
                 .map_or(Check::Count { rows: rows.clone() }, |field| Check::Sum { rows, field: field.name.clone() });
-            let (tried, agreed) = try_out(target, summed);
+            let mut field = Field { check: Some(check.to_string()), ..printed.clone() };
+            if let Some(implied) =
+                summed.and_then(|summed| summed.implied_decimals).filter(|_| field.field_type == FieldType::Integer)
+            {
+                (field.field_type, field.implied_decimals) = (FieldType::Decimal, Some(implied));
+            }
+            let (tried, agreed) = try_out(&field, target, summed);
             let stands_under = summed.is_some_and(|field| {
                 overlap(&field.range().unwrap_or_default(), &printed.range().unwrap_or_default()) * 2
                     > field.length.unwrap_or(0).min(printed.length.unwrap_or(0))
@@ -89,7 +101,7 @@ pub fn check_offers(mapping: &Mapping, kind: usize, place: usize, stretches: &St
             let is_detail = record.table_name().is_some();
             offers.push((
                 (agreed * 100 / tried.max(1), is_detail, stands_under),
-                CheckOffer { check: check.to_string(), tried, agreed, likely: false },
+                CheckOffer { field, tried, agreed, stands_under: stands_under && is_detail, likely: false },
             ));
         }
     }
@@ -104,37 +116,21 @@ pub fn check_offers(mapping: &Mapping, kind: usize, place: usize, stretches: &St
 
 /// Gives a check to each number that has a likely one, on totals that have none yet.
 ///
-/// `new_total` names a kind that is known to be a total, whose digits are then numbers whatever they look like.
+/// The total named `new_total` gets one even if nothing agrees, provided that a number stands under a
+/// column: the report may be wrong, and that must show.
 pub fn add_checks(mapping: &mut Mapping, stretches: &Stretches, new_total: Option<&String>) {
     for kind in 0..mapping.kinds().len() {
-        let is_bare_total = |record: &&fanfold_mapping::Record| {
-            record.table == Table::None
-                && record.role == Role::Data
-                && record.children.is_empty()
-                && !record.has_checks()
+        let Some(record) = mapping.record(kind).filter(|record| record.is_total() && !record.has_checks()) else {
+            continue;
         };
-        let Some(record) = mapping.record(kind).filter(is_bare_total).cloned() else { continue };
-        for (place, field) in record.fields.iter().enumerate().filter(|(_, field)| !field.skip) {
-            let mut trial = mapping.clone();
-            let mut field = field.clone();
-            if field.field_type == FieldType::Text && new_total == Some(&record.name) {
-                let evidence =
-                    Evidence::of_field(&field, super::lines_of(mapping, kind, 1, stretches).into_iter(), true);
-                field = evidence
-                    .readings()
-                    .iter()
-                    .find(|reading| reading.field_type.is_exact())
-                    .map_or(field.clone(), |reading| field.read_as(reading));
-                trial.apply(fanfold_mapping::Change::Field { kind, place, field: field.clone() });
-            }
-            let is_evident = |offer: &CheckOffer| offer.likely && (offer.tried > 0 || new_total == Some(&record.name));
-            if let Some(offer) = check_offers(&trial, kind, place, stretches).into_iter().next().filter(is_evident) {
-                mapping.apply(fanfold_mapping::Change::Field {
-                    kind,
-                    place,
-                    field: Field { check: Some(offer.check), ..field },
-                });
-            }
+        let best = |place: usize| Some((place, check_offers(mapping, kind, place, stretches).into_iter().next()?));
+        let (mut chosen, doubtful): (Vec<_>, Vec<_>) =
+            (0..record.fields.len()).filter_map(best).partition(|(_, offer)| offer.likely);
+        if chosen.is_empty() && new_total == Some(&record.name) {
+            chosen.extend(doubtful.into_iter().rfind(|(_, offer)| offer.stands_under));
+        }
+        for (place, offer) in chosen {
+            mapping.apply(Change::Field { kind, place, field: offer.field });
         }
     }
 }

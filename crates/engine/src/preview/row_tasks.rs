@@ -15,6 +15,7 @@ use super::{Context, Turn};
 
 /// Lines that are searched for a table's rows before the answer is given as it is.
 const LINES_FOR_ROWS: u64 = 200_000;
+const LINES_BACK: u64 = 300;
 const MEMBERS: usize = 300;
 /// Characters of a value that are shown.
 const CELL: usize = 300;
@@ -33,9 +34,10 @@ enum Goal {
     },
     Rows {
         table: String,
-        count: usize,
+        least: usize,
         columns: Range<usize>,
         rows: Vec<RowView>,
+        looks_back: bool,
     },
     /// Looks for the record whose family is wanted.
     FamilyHead,
@@ -57,7 +59,13 @@ impl RowTask {
             }
             Request::Rows { ref table, first, count, ref columns } => (
                 first,
-                Goal::Rows { table: table.clone(), count: count as usize, columns: columns.clone(), rows: Vec::new() },
+                Goal::Rows {
+                    table: table.clone(),
+                    least: count as usize,
+                    columns: columns.clone(),
+                    rows: Vec::new(),
+                    looks_back: false,
+                },
             ),
             Request::Family { index } => (index, Goal::FamilyHead),
             Request::Seek { target: Target::Stray, index, .. } => (index, Goal::Stray { after: index, wrapped: false }),
@@ -90,7 +98,7 @@ impl RowTask {
             Ok(Yield::Working) => return Turn::Working,
             Ok(Yield::Batch(batch)) if batch.end() <= self.first => return Turn::Working,
             Ok(Yield::Batch(batch)) => batch,
-            Ok(Yield::End) | Err(_) => return self.conclude(),
+            Ok(Yield::End) | Err(_) => return self.end_of_file(),
         };
         let kinds = context.mapping.kinds();
         let mut lines = (batch.first..).zip(&batch.lines).skip(self.first.saturating_sub(batch.first) as usize);
@@ -99,7 +107,9 @@ impl RowTask {
                 readings.extend(lines.take(*count - readings.len()).map(|(_, line)| reading(&batch, line, program)));
                 readings.len() == *count
             }
-            Goal::Rows { table, count, columns, rows } => {
+            Goal::Rows { table, least, columns, rows, looks_back } => {
+                // As many again, so that the page can scroll a little before it must ask.
+                let count = &if *looks_back { usize::MAX } else { *least * 2 + 2 };
                 let Some(table) = tables.iter().find(|other| other.name == *table) else { return self.conclude() };
                 let of_table =
                     lines.filter_map(|(_, line)| Some((line, batch.row_of(line).filter(|row| table.takes(row))?)));
@@ -131,6 +141,19 @@ impl RowTask {
             }
         };
         if is_complete { self.conclude() } else { Turn::Working }
+    }
+
+    /// Past a table's last rows, those rows are shown, not nothing.
+    fn end_of_file(&mut self) -> Turn {
+        if let Goal::Rows { least, rows, looks_back, .. } = &mut self.goal {
+            if !*looks_back && rows.len() < *least && self.first > 0 {
+                rows.clear();
+                (*looks_back, self.first, self.reader) = (true, self.first.saturating_sub(LINES_BACK), None);
+                return Turn::Working;
+            }
+            rows.drain(..if *looks_back { rows.len().saturating_sub(*least) } else { 0 });
+        }
+        self.conclude()
     }
 
     fn conclude(&mut self) -> Turn {

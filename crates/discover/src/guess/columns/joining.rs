@@ -51,6 +51,26 @@ pub fn join(pieces: Vec<Range<u32>>, rows: &[Row], names: Option<&Row>) -> Vec<R
     joined
 }
 
+/// Joins words that are at most one blank apart, and a dot leader to the text that it follows.
+pub fn join_printed_text(mut pieces: Vec<Range<u32>>, rows: &[Row]) -> Vec<Range<u32>> {
+    let is_text = |range: &Range<u32>| {
+        let values = values(rows, range);
+        values.iter().filter(|value| value.contains(|c: char| c.is_ascii_digit())).count() * 2 < values.len()
+    };
+    let ends_in_dots = |range: &Range<u32>| {
+        values(rows, range).iter().filter(|value| value.ends_with('.')).count() * 2 > values(rows, range).len()
+    };
+    pieces.dedup_by(|right, left| {
+        let joins =
+            is_text(left) && is_text(right) && right.start - left.end <= if ends_in_dots(right) { 2 } else { 1 };
+        if joins {
+            left.end = right.end;
+        }
+        joins
+    });
+    pieces
+}
+
 /// Gives a column of signs to the number beside it, if only one could be meant.
 fn attach_signs(pieces: &mut Vec<Range<u32>>, rows: &[Row]) {
     let is_unsigned = |range: &Range<u32>| {
@@ -100,15 +120,16 @@ impl Pair<'_> {
             left.is_empty()
                 || (!left.contains(['.', ','])
                     && (1..=3).contains(&digits_before(row))
-                    && digits_from(row, self.right.start) == 3)
+                    && digits_from(row, self.left.end + 1) == 3
+                    && !row.inked(self.left.end))
         };
         let is_numeric = |value: &&str| is_number(&value.replace(' ', ""));
         // Two small numbers can look the same, so something more must show.
         let shows = self.before.len() < self.rows.len()
             || self.names.is_some()
-            || self.after.iter().any(|value| value.starts_with('0') && value.contains(['.', ',']));
+            || self.after.iter().any(|value| value.contains(',') || (value.starts_with('0') && value.contains('.')));
         let has_own_names = self.are_both_named() && self.names.is_some_and(|names| !names.inked(self.left.end));
-        self.right.start == self.left.end + 1
+        self.right.start <= self.left.end + 1
             && shows
             && !has_own_names
             && self.before.iter().all(is_numeric)

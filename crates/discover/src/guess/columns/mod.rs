@@ -72,14 +72,16 @@ pub fn find<'a>(
 }
 
 /// The columns of lines that have fixed words at `labels`; each of those is a column of its own.
-pub fn beside_labels(lines: &[&Line], labels: &[Range<u32>]) -> Vec<Column> {
+/// In `print`, fields of text stand at least two blanks apart.
+pub fn beside_labels(lines: &[&Line], labels: &[Range<u32>], print: bool) -> Vec<Column> {
     let mut rows: Vec<Row> = lines.iter().map(|line| Row::new(line)).collect();
     for row in &mut rows {
         labels.iter().cloned().flatten().for_each(|position| row.erase(position));
     }
     let width = rows.iter().map(Row::width).max().unwrap_or(0);
-    let mut columns: Vec<Column> =
-        pieces(&rows, &inked_positions(&rows, width), None).into_iter().map(Column::new).collect();
+    let pieces = pieces(&rows, &inked_positions(&rows, width), None);
+    let pieces = if print { joining::join_printed_text(pieces, &rows) } else { pieces };
+    let mut columns: Vec<Column> = pieces.into_iter().map(Column::new).collect();
     let is_clear = |label: &&Range<u32>| columns.iter().all(|column| overlap(&column.ink, label) == 0);
     let labels: Vec<Column> =
         labels.iter().filter(is_clear).map(|label| Column { is_rule: true, ..Column::new(label.clone()) }).collect();

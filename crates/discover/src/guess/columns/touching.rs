@@ -20,7 +20,8 @@ struct Edge {
     padded_starts: usize,
     ends: usize,
     crossings: usize,
-    crossings_in_number: usize,
+    /// Crossings that are surely inside one number or one word.
+    crossings_in_value: usize,
 }
 
 fn edge(rows: &[Row], at: u32) -> Edge {
@@ -36,7 +37,9 @@ fn edge(rows: &[Row], at: u32) -> Edge {
             (true, false) => edge.ends += 1,
             (true, true) => {
                 edge.crossings += 1;
-                edge.crossings_in_number += usize::from(is_numeric(before) && is_numeric(after));
+                edge.crossings_in_value += usize::from(
+                    (is_numeric(before) && is_numeric(after)) || (before.is_alphabetic() && after.is_lowercase()),
+                );
             }
             (false, false) => {}
         }
@@ -60,7 +63,7 @@ pub fn split(rows: &[Row], run: Range<u32>, names: Option<&Row>) -> Vec<Range<u3
                 .count();
             edge.starts >= edge.crossings
                 && edge.padded_starts * 3 >= edge.starts
-                && edge.crossings_in_number == 0
+                && edge.crossings_in_value == 0
                 && with_left * 2 > edge.starts
                 && edge.ends * 20 <= edge.starts
         };
@@ -77,7 +80,7 @@ pub fn split(rows: &[Row], run: Range<u32>, names: Option<&Row>) -> Vec<Range<u3
                 && next > at + 1
                 && rows.iter().all(fills)
         };
-        if edge.crossings == 0 || (edge.starts > 1 && starts_text()) || (edge.ends > 2 && ends_number()) {
+        if edge.crossings == 0 || (edge.starts > 4 && starts_text()) || (edge.ends > 2 && ends_number()) {
             pieces.push(std::mem::replace(&mut start, at)..at);
         }
     }
