@@ -78,7 +78,7 @@ test("boundaries are added, dragged and removed with the pointer, and undone", a
     ],
   );
   await app.drag(3, 6);
-  assert.equal(await app.download(), "all,field_1\nABCDEF,GHIJ\nKLMNOP,QRST\n");
+  assert.equal(await app.download(), "all,field_2\nABCDEF,GHIJ\nKLMNOP,QRST\n");
 
   await app.button("Undo").click();
   assert.deepEqual(await app.layout(), [
@@ -161,7 +161,7 @@ test("the field list takes widths, and renames, retypes, reorders, adds and dele
   await app.button("Delete field 1").click();
   await app.button("Add a field").click();
   await app.settled();
-  assert.equal(await app.download(), "amount,day,field_1\n7.50,2024-01-31,\n90.00,2024-02-01,\n");
+  assert.equal(await app.download(), "amount,day,field_4\n7.50,2024-01-31,\n90.00,2024-02-01,\n");
 });
 
 test("a date that could be read two ways stays text until one is picked", async (app) => {
@@ -210,6 +210,7 @@ test("every character stands under its position, in each unit", async (app) => {
     const [[left], [right]] = [await app.point(position), await app.point(position + 1)];
     assert.ok(Math.abs(centre - (left + right) / 2) < 1.5, `${unit}: ${centre} is not between ${left} and ${right}`);
   }
+  assert.equal(await app.page.locator(".viewer").evaluate((viewer) => viewer.style.getPropertyValue("--pitch")), "8px");
   assert.equal(await app.page.locator(".run.symbol").innerText(), "␁");
 });
 

@@ -6,9 +6,6 @@ use leptos::prelude::*;
 use crate::controls::{button, icon_button};
 use crate::store::{Notice, Store};
 
-/// Doubts that are listed before the rest are counted.
-const DOUBTS: usize = 3;
-
 pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
     fixes
         .iter()
@@ -84,15 +81,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
     match notice {
         Notice::Info(text) => banner(false, vec![text], vec![dismiss]),
         Notice::Warning(text) => banner(true, vec![text], vec![dismiss]),
-        Notice::Doubts(mut doubts) => {
-            if doubts.len() > DOUBTS + 1 {
-                let rest = doubts.split_off(DOUBTS).len();
-                doubts.push(format!(
-                    "{rest} more fields stay text for such reasons. Select one to see how it could be read."
-                ));
-            }
-            banner(false, doubts, vec![dismiss])
-        }
+        Notice::Doubts(doubts) => banner(false, doubts, vec![dismiss]),
         Notice::Kept => banner(
             false,
             vec![format!("{yours} fits this file, so it is in use.")],

@@ -64,10 +64,9 @@ pub fn status(store: Store) -> impl IntoView {
         });
         [line, Some(position), bytes].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     };
-    let is_settled = move || store.seen.checked_is_current.get() && store.seen.checked.with(|checked| checked.done);
     view! {
         <footer>
-            <div class="account" role="status" aria-label="Account of lines" aria-busy=move || (!is_settled()).to_string()>{account}</div>
+            <div class="account" role="status" aria-label="Account of lines" aria-busy=move || store.is_busy().to_string()>{account}</div>
             <span class="grow"></span>
             <span class="place" role="status" aria-label="Cursor">{place}</span>
         </footer>

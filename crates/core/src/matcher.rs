@@ -59,7 +59,8 @@ enum What {
 #[derive(Clone, Debug)]
 enum Pattern {
     /// Tried where the text starts.
-    Mask(Vec<Slot>),
+    /// For each slot it also has the bytes that fit it, if they are ASCII.
+    Mask(Vec<Slot>, Vec<[bool; 128]>),
     MaskAnywhere(Vec<Slot>),
     Regex(Regex),
 }
@@ -111,7 +112,7 @@ impl Matcher {
     /// One byte that a plain line must have for the match to hold, which turns most lines away at a glance.
     pub fn gate(&self) -> Gate {
         let gates = self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
-            What::At { position, pattern: Pattern::Mask(slots), .. } => {
+            What::At { position, pattern: Pattern::Mask(slots, _), .. } => {
                 let nth = slots.iter().position(|slot| !matches!(slot, Slot::Blank | Slot::Anything))?;
                 let admits = std::array::from_fn(|byte| byte >= 0x80 || slots[nth].fits(char::from(byte as u8)));
                 Some(Gate { position: *position as usize + nth, admits, page_line: None })
@@ -164,7 +165,10 @@ impl Test {
             What::At { position, pattern, .. } => scene.line(self.nth).is_some_and(|(line, ..)| {
                 let text = line.text().bytes();
                 line.offset(*position).is_ok_and(|start| match pattern {
-                    Pattern::Mask(slots) => mask_length(slots, &text[start..]).is_some(),
+                    Pattern::Mask(_, ascii) if line.is_plain() && start + ascii.len() <= text.len() => {
+                        ascii.iter().zip(&text[start..]).all(|(fits, byte)| fits[usize::from(byte & 0x7F)])
+                    }
+                    Pattern::Mask(slots, _) => mask_length(slots, &text[start..]).is_some(),
                     // Editors strip the blanks at a line's end, so a match may not depend on them.
                     Pattern::Regex(regex) => regex.is_match(&text[start..line.trim(start..text.len()).end]),
                     Pattern::MaskAnywhere(slots) => {
@@ -175,7 +179,7 @@ impl Test {
             What::Ancestor { depth, column, pattern } => {
                 let value = scene.ancestor(*depth, *column);
                 match pattern {
-                    Pattern::Mask(slots) | Pattern::MaskAnywhere(slots) => {
+                    Pattern::Mask(slots, _) | Pattern::MaskAnywhere(slots) => {
                         mask_length(slots, value) == Some(value.len())
                     }
                     Pattern::Regex(regex) => regex.is_match(value),
@@ -197,7 +201,7 @@ impl Pattern {
             _ if test.ignore_case => Slot::EitherCase(character),
             _ => Slot::Exactly(character),
         };
-        let slots = match (&test.text, &test.mask, &test.regex) {
+        let slots: Vec<Slot> = match (&test.text, &test.mask, &test.regex) {
             (Some(text), ..) => text.chars().map(literal).collect(),
             (_, Some(mask), _) => {
                 let mut characters = mask.chars();
@@ -221,7 +225,11 @@ impl Pattern {
             }
             (.., regex) => return compile_regex(regex.as_deref().unwrap_or(""), test.ignore_case).map(Self::Regex),
         };
-        Ok(if test.start.is_some() { Self::Mask(slots) } else { Self::MaskAnywhere(slots) })
+        if slots.len() > limits::MATCH_CHARACTERS {
+            return Err(format!("a text or a mask may have at most {} characters", limits::MATCH_CHARACTERS));
+        }
+        let ascii = slots.iter().map(|slot| std::array::from_fn(|byte| slot.fits(char::from(byte as u8)))).collect();
+        Ok(if test.start.is_some() { Self::Mask(slots, ascii) } else { Self::MaskAnywhere(slots) })
     }
 }
 

@@ -4,7 +4,7 @@ use fanfold_core::{Cause, Codec, Fault, Line};
 use fanfold_mapping::{Change, Field, FieldType, Input, Mapping, Positions, PrinterCodes, Record, unused_name};
 use fanfold_protocol::Fix;
 
-use crate::guess::encoding;
+use crate::guess::{encoding, framing};
 use crate::pointing::lines_of;
 use crate::readings::{Evidence, describe};
 use crate::sample::{Sample, Stretches};
@@ -48,6 +48,13 @@ pub fn fixes(case: &Case) -> Vec<Fix> {
     if input.printer_codes.is_none() && case.text.contains('\x1B') {
         fixes
             .push(set("Strip printer codes".into(), Input { printer_codes: Some(PrinterCodes::Pcl), ..input.clone() }));
+    }
+    if !case.text.is_ascii() && matches!(case.fault.cause, Cause::Value(_) | Cause::Unmapped | Cause::CutShort) {
+        let guessed = framing::input(case.sample, &mut Vec::new());
+        if guessed.positions != input.positions && guessed.encoding_label() == input.encoding_label() {
+            let unit = ["characters", "bytes", "display cells"][guessed.positions as usize];
+            fixes.push(set(format!("Count {unit}"), Input { positions: guessed.positions, ..input.clone() }));
+        }
     }
     match &case.fault.cause {
         Cause::Undecodable { .. } => {

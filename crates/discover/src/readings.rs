@@ -163,22 +163,31 @@ impl<'a> Evidence<'a> {
     pub fn readings_as(&self, field_type: FieldType) -> Vec<Field> {
         let plain = Field { field_type, ..Field::default() };
         let formatted = |format: String| Field { format: Some(format), ..plain.clone() };
+        let has_mark = |mark: char| self.tried().any(|value| value.contains(mark));
+        let longest = self.tried().map(str::len).max().unwrap_or(0);
+        let absent: Vec<char> = ['-', '/', ':', ' ', '年']
+            .into_iter()
+            .filter(|&mark| field_type.is_temporal() && !has_mark(mark))
+            .collect();
+        let may_fit = |format: &String| !format.contains(absent.as_slice());
         match field_type {
+            FieldType::Date if longest < 6 => Vec::new(),
+            FieldType::Datetime if longest < 11 => Vec::new(),
             FieldType::Text => vec![plain],
             FieldType::Boolean => self.best(std::iter::once(plain)),
-            FieldType::Date => self.best(DATES.into_iter().map(String::from).map(formatted)),
-            FieldType::Time => self.best(TIMES.into_iter().map(String::from).map(formatted)),
+            FieldType::Date => self.best(DATES.into_iter().map(String::from).filter(may_fit).map(formatted)),
+            FieldType::Time => self.best(TIMES.into_iter().map(String::from).filter(may_fit).map(formatted)),
             FieldType::Datetime => {
                 let apart = DATES.iter().flat_map(|date| TIMES[..4].iter().map(move |time| format!("{date} {time}")));
                 let joined = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d-%H.%M.%S%.f", "%d%b%Y:%H:%M:%S", "%Y%m%d%H%M%S"]
                     .map(String::from);
-                self.best(apart.chain(joined).map(formatted))
+                self.best(apart.chain(joined).filter(may_fit).map(formatted))
             }
             FieldType::Integer | FieldType::Decimal | FieldType::Float => {
                 let found = |symbols: &[&str]| {
                     symbols
                         .iter()
-                        .find(|symbol| self.values.iter().any(|value| value.contains(**symbol)))
+                        .find(|symbol| self.tried().any(|value| value.contains(**symbol)))
                         .map(|symbol| (*symbol).to_owned())
                 };
                 let signed = Field { currency: found(&CURRENCIES), negative: found(&["CR", "△", "▲"]), ..plain };
@@ -201,7 +210,7 @@ impl<'a> Evidence<'a> {
         let is_short = |value: &&str| {
             value.split(['E', 'e', 'D', 'd']).next().unwrap_or("").bytes().filter(u8::is_ascii_digit).count() <= 17
         };
-        if self.values.iter().any(has_exponent)
+        if self.tried.iter().any(has_exponent)
             && self.values.iter().all(is_short)
             && let floats @ [_, ..] = self.readings_as(FieldType::Float).as_slice()
         {

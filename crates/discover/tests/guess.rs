@@ -47,6 +47,7 @@ fn headings_are_found_and_data_is_not_taken_for_one() {
     ] {
         assert_eq!(guessed(format!("{first}{rows}")).input.lines_set_aside(), 0, "{first}");
     }
+    assert_eq!(table("  Q1  V102\n   4    17\n  12     3\n   7   250\n")[0], "Q1:integer|V102:integer");
     assert_eq!(table("NAME    CITY\nAlder   Leeds\nBrine   York\nCopper  Hull\n")[0], "NAME:text|CITY:text");
     assert_eq!(table("Alder   Leeds\nBrine   York\nCopper  Hull\n").len(), 4);
 }

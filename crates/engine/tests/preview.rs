@@ -101,7 +101,8 @@ fn each_first_fix_mends_its_problem() {
     let fields =
         json!([{"name": "t", "start": 1, "length": 3}, {"name": "n", "start": 5, "length": 6, "type": "integer"}]);
     let start = mapping(json!({"version": 1, "records": [{"name": "row", "fields": fields}]}));
-    let faults: [(&[u8], &str); 7] = [
+    let faults: [(&[u8], &str); 8] = [
+        ("AAA 12\n東B 34\n京C 56\n".as_bytes(), "Count display cells"),
         (b"AAA 1\nB\xE9B 2\n", "Read as windows-1252"),
         (b"AAA\t1\n", "Tab stops every 8"),
         (b"AAA 1\nBBBB 2\n", "Widen t"),

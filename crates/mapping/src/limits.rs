@@ -24,5 +24,7 @@ pub const DEPTH: usize = 16;
 pub const RECORD_LINES: u32 = 200;
 /// Significant digits in an integer or a decimal.
 pub const DIGITS: usize = 38;
+/// Characters in a condition's text or mask.
+pub const MATCH_CHARACTERS: usize = 2000;
 /// Bytes of memory for one compiled regular expression.
 pub const PATTERN_BYTES: usize = 2_000_000;

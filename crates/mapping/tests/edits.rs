@@ -81,6 +81,16 @@ fn renaming_follows_checks_keys_and_the_chosen_table() {
 }
 
 #[test]
+fn unnamed_fields_are_numbered_in_order_and_their_key_follows() {
+    let mut mapping = report();
+    let customer = mapping.kind_named("customer").unwrap();
+    mapping.rename_field(customer, 0, "field_7");
+    mapping.renumber_fields(customer);
+    let record = mapping.record(customer).unwrap();
+    assert_eq!([&record.fields[0].name, &record.fields[1].name, &record.key[0]], ["field_1", "name", "field_1"]);
+}
+
+#[test]
 fn a_move_or_shift_that_makes_no_sense_changes_nothing() {
     let mut mapping = report();
     let [customer, item, remark] = ["customer", "item", "remark"].map(|name| mapping.kind_named(name).unwrap());

@@ -39,7 +39,7 @@ pub fn table(store: Store) -> AnyView {
     // A column grows to its longest value so far, and does not shrink while it is scrolled through.
     let grown = RwSignal::new(BTreeMap::<usize, f64>::new());
     Effect::new(move || {
-        columns.track();
+        columns.with(|_| ());
         grown.set(BTreeMap::new());
     });
     Effect::new(move || {

@@ -102,7 +102,12 @@ impl Store {
             if mapping.records.is_empty() {
                 mapping.records.push(Record::new("row", Vec::new()));
             }
+            let count = |mapping: &Mapping| mapping.record(kind).map(|record| record.fields.len());
+            let before = count(mapping);
             outcome = mapping.record_mut(kind).map(change);
+            if count(mapping) != before {
+                mapping.renumber_fields(kind);
+            }
         });
         outcome
     }
@@ -144,6 +149,7 @@ impl Store {
     /// The engine finds the notation: of `field_type`, or of the safest type.
     pub fn retype(self, places: Vec<usize>, field_type: Option<FieldType>) {
         self.retype_amends.set_value(field_type.is_none());
+        self.awaits_edit.set(true);
         self.ask(&Request::Retype { kind: self.focus.with_untracked(|focus| focus.kind), places, field_type });
     }
 
@@ -205,6 +211,7 @@ impl Store {
         if let Some(refusal) = self.seen.refusal.get_untracked() {
             return self.warn(format!("Mend the mapping first: {refusal}"));
         }
+        self.awaits_edit.set(true);
         self.ask(&Request::Teach { index: self.cursor.get_untracked().index, lesson });
     }
 

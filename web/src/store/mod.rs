@@ -153,6 +153,8 @@ pub struct Store {
     pub is_guessed: RwSignal<bool>,
     /// Whether the next new types belong to the last edit, and need no step of undo.
     retype_amends: StoredValue<bool>,
+    /// Whether the engine is working out an edit: new types, or a lesson.
+    awaits_edit: RwSignal<bool>,
     /// What to say if the pending search finds nothing.
     if_not_found: RwSignal<Option<String>>,
     /// Whether the cursor is on a line whose kind is not known yet.
@@ -183,6 +185,7 @@ impl Store {
             revision: RwSignal::new(0),
             is_guessed: RwSignal::new(false),
             retype_amends: StoredValue::new(false),
+            awaits_edit: RwSignal::new(false),
             if_not_found: RwSignal::new(None),
             awaits_reading: StoredValue::new(false),
             found: RwSignal::new(None),
@@ -207,16 +210,25 @@ impl Store {
     pub fn keep_asking(self, request: impl Fn() -> Option<Request> + Send + Sync + 'static) {
         let request = Memo::new(move |_| request());
         // Some lines are known for rejects only when the pass has come to the end.
-        let is_settled =
-            Memo::new(move |_| self.seen.checked_is_current.get() && self.seen.checked.with(|checked| checked.done));
+        let is_checked = Memo::new(move |_| self.is_checked());
         Effect::new(move || {
-            is_settled.track();
+            // A memo that is only tracked is never worked out, so it is read.
+            is_checked.get();
             if self.revision.get() > 0
                 && let Some(request) = request.get()
             {
                 self.ask(&request);
             }
         });
+    }
+
+    /// Whether the whole file has been read with the current mapping.
+    fn is_checked(self) -> bool {
+        self.seen.checked_is_current.get() && self.seen.checked.with(|checked| checked.done)
+    }
+
+    pub fn is_busy(self) -> bool {
+        !self.is_checked() || self.awaits_edit.get() || self.is_seeking()
     }
 
     pub fn with_host<T>(self, act: impl FnOnce(&Host) -> T) -> T {

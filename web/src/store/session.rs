@@ -152,6 +152,7 @@ impl Store {
         }
         self.revision.update(|revision| *revision += 1);
         self.seen.checked_is_current.set(false);
+        self.awaits_edit.set(false);
         self.found.set(None);
         self.if_not_found.set(None);
         self.ask(&Request::SetMapping {
@@ -176,6 +177,9 @@ impl Store {
 
     fn take(self, reply: Reply) {
         let seen = self.seen;
+        if matches!(reply, Reply::Retyped(_) | Reply::Taught(_)) {
+            self.awaits_edit.set(false);
+        }
         match reply {
             Reply::Guessed { mapping, doubts, in_hand } => self.take_guess(mapping, doubts, in_hand),
             Reply::Compiled(Ok(tables)) => {

@@ -46,7 +46,7 @@ impl Grid {
         });
         let is_crowded = RwSignal::new(false);
         Effect::new(move || {
-            reading.track();
+            reading.with(|_| ());
             is_crowded.set(false);
         });
         Effect::new(move || {

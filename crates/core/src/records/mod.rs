@@ -62,7 +62,7 @@ struct State {
     pages: Vec<PageRecord>,
     tallies: Vec<Tally>,
     /// The sums as they were when each open record, by depth, and then each check's unproven rows began.
-    marks: Vec<Vec<Option<Decimal>>>,
+    marks: Vec<Vec<Decimal>>,
     fills: Vec<Filled>,
     /// Lines that kinds have taken, for `count(*)`.
     taken: u64,

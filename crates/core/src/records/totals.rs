@@ -9,10 +9,10 @@ use crate::fault::{Cause, Fault};
 use crate::program::CheckProgram;
 use crate::value::Decimal;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
-    /// `None` once it has overflowed.
-    sum: Option<Decimal>,
+    sum: Decimal,
+    overflowed: bool,
     /// The number of the line after which it started.
     since: u64,
     taken_at_start: u64,
@@ -20,16 +20,10 @@ pub struct Tally {
     pub unproven: Option<(u64, u64)>,
 }
 
-impl Default for Tally {
-    fn default() -> Self {
-        Self { sum: Some(Decimal::default()), since: 0, taken_at_start: 0, unproven: None }
-    }
-}
-
 impl Tally {
     #[inline]
-    fn add(&mut self, amount: Decimal) {
-        self.sum = self.sum.and_then(|sum| sum.checked_add(amount));
+    fn add(&mut self, amount: &Decimal) {
+        self.overflowed |= !self.sum.accumulate(amount);
     }
 }
 
@@ -59,7 +53,7 @@ impl Assembler<'_> {
             if column != last.0 {
                 last = (column, self.amount(row, column));
             }
-            self.state.tallies[check].add(last.1);
+            self.state.tallies[check].add(&last.1);
         }
     }
 
@@ -67,7 +61,7 @@ impl Assembler<'_> {
     pub fn count_value(&mut self, kind: usize, row: u32, column: usize) {
         for &(check, _) in self.program.kinds[kind].feeds.iter().filter(|(_, summed)| *summed == Some(column)) {
             let amount = self.amount(row, Some(column));
-            self.state.tallies[check].add(amount);
+            self.state.tallies[check].add(&amount);
         }
     }
 
@@ -141,8 +135,11 @@ impl Assembler<'_> {
     fn compare(&mut self, number_of_check: usize, row: u32, number: u64, settled_at: u64) -> Option<Fault> {
         let (check, tally) = (&self.program.checks[number_of_check], &self.state.tallies[number_of_check]);
         let printed = self.amount(row, Some(check.column));
-        let read =
-            if check.counts_lines { Some(Decimal::from(self.state.taken - tally.taken_at_start)) } else { tally.sum };
+        let read = if check.counts_lines {
+            Some(Decimal::from(self.state.taken - tally.taken_at_start))
+        } else {
+            Some(tally.sum).filter(|_| !tally.overflowed)
+        };
         let agrees = read.is_some_and(|read| read.is_within(check.tolerance, printed));
         let lines = ((tally.since + 1).min(self.state.last_number), self.state.last_number);
         let (kind, place) = (check.kind as u16, check.place as u16);

@@ -15,14 +15,17 @@ impl Decimal {
     /// Reads an integer or a decimal in canonical notation; null is zero.
     #[inline]
     pub fn from_canonical(text: &[u8]) -> Self {
-        let digits = text.iter().filter(|byte| byte.is_ascii_digit()).map(|digit| digit - b'0');
-        let size = if text.len() <= 18 {
+        let negative = text.first() == Some(&b'-');
+        let number = &text[usize::from(negative)..];
+        let point = number.iter().rposition(|&byte| byte == b'.');
+        let (whole, fraction) = point.map_or((number, &[][..]), |point| (&number[..point], &number[point + 1..]));
+        let digits = whole.iter().chain(fraction).map(|digit| digit & 0x0F);
+        let size = if number.len() <= 18 {
             digits.fold(0_i64, |size, digit| size * 10 + i64::from(digit)).into()
         } else {
             digits.fold(0_i128, |size, digit| size.saturating_mul(10).saturating_add(digit.into()))
         };
-        let scale = text.iter().rev().position(|&byte| byte == b'.').unwrap_or(0) as u8;
-        Self { units: if text.first() == Some(&b'-') { -size } else { size }, scale }
+        Self { units: if negative { -size } else { size }, scale: fraction.len() as u8 }
     }
 
     /// `None` if the sum does not fit in 128 bits.
@@ -30,6 +33,16 @@ impl Decimal {
     pub fn checked_add(self, other: Self) -> Option<Self> {
         let scale = self.scale.max(other.scale);
         Some(Self { units: self.units_at(scale)?.checked_add(other.units_at(scale)?)?, scale })
+    }
+
+    /// Adds in place, and says whether the sum fits.
+    #[inline]
+    pub(crate) fn accumulate(&mut self, amount: &Self) -> bool {
+        match self.units.checked_add(amount.units) {
+            Some(units) if self.scale == amount.scale => self.units = units,
+            _ => return self.checked_add(*amount).map(|sum| *self = sum).is_some(),
+        }
+        true
     }
 
     fn negated(self) -> Self {

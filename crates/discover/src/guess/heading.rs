@@ -260,9 +260,8 @@ impl<'a> Model<'a> {
         let words: Vec<&str> = row.tokens().map(|token| row.text(token)).filter(|word| *word != "|").collect();
         let repeats_below =
             self.columns.iter().any(|seen| seen.values.contains(line.trimmed(seen.column.range.clone())));
-        let is_wordy = |word: &&&str| {
-            word.chars().filter(|c| c.is_alphabetic()).count() >= word.chars().filter(char::is_ascii_digit).count()
-        };
+        let is_wordy =
+            |word: &&&str| word.starts_with(char::is_alphabetic) || !word.contains(|c: char| c.is_ascii_digit());
         let means_null = words.iter().any(|word| ["NA", "N/A", "NULL"].contains(word));
         // A title is one run of prose; names stand apart, or each over its own column.
         let stand_apart = row.phrases().count() > 1 || self.has_shape(&row);
@@ -270,7 +269,7 @@ impl<'a> Model<'a> {
             || means_null
             || !stand_apart
             || !self.spans_columns(&row)
-            || words.iter().filter(is_wordy).count() < words.len()
+            || words.iter().filter(is_wordy).count() * 4 < words.len() * 3
         {
             return false;
         }

@@ -2,7 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod encoding;
-mod framing;
+pub(crate) mod framing;
 pub(crate) mod grid;
 pub(crate) mod heading;
 
@@ -14,6 +14,9 @@ use crate::readings::Evidence;
 use crate::sample::Sample;
 use columns::Column;
 use grid::Row;
+
+/// Doubts that are worded before the rest are counted.
+const DOUBTS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Guess {
@@ -78,6 +81,10 @@ pub fn guess(sample: &Sample) -> Guess {
     if fields.iter().all(|field| field.skip) {
         let width = stretches.lines().map(Line::width).max().unwrap_or(0);
         fields = vec![Field::text("field_1", 0..width.clamp(1, limits::POSITION))];
+    }
+    if doubts.len() > DOUBTS + 1 {
+        let rest = doubts.split_off(DOUBTS).len();
+        doubts.push(format!("There are {rest} more doubts of this sort. Check each field that is still text."));
     }
     Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
 }

@@ -63,6 +63,28 @@ impl Mapping {
         });
     }
 
+    /// Numbers the fields that nobody has named, `field_1` and so on, in their order.
+    pub fn renumber_fields(&mut self, kind: usize) {
+        // Where a name joins two records' fields into one column, it is not ours to change.
+        let is_part = |record: &Record| record.role == crate::Role::Part;
+        let shares_columns = |record: &Record| {
+            is_part(record) || record.children.iter().any(is_part) || matches!(record.table, crate::Table::Named(_))
+        };
+        let Some(record) = self.record_mut(kind).filter(|record| !shares_columns(record)) else { return };
+        let is_unnamed =
+            |field: &&mut Field| field.name.strip_prefix("field_").is_some_and(|number| number.parse::<u32>().is_ok());
+        let mut renamed = std::collections::BTreeMap::new();
+        for (number, field) in (1..).zip(&mut record.fields).filter(|(_, field)| is_unnamed(field)) {
+            renamed.insert(std::mem::replace(&mut field.name, format!("field_{number}")), field.name.clone());
+        }
+        let rename = |name: &mut String| *name = renamed.get(name).unwrap_or(name).clone();
+        record.key.iter_mut().for_each(rename);
+        let owners = [Some(record.name.clone()), record.table_name().map(str::to_owned)];
+        self.edit_references(|rows, field| {
+            field.filter(|_| owners.contains(&Some(rows.clone()))).into_iter().for_each(rename)
+        });
+    }
+
     pub fn rename_kind(&mut self, kind: usize, name: &str) {
         let Some(record) = self.record_mut(kind) else { return };
         let old = std::mem::replace(&mut record.name, name.to_owned());
