@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_core::{Cause, Fate, Fault, Patience, Program, RecordReader, Scratch, Yield};
 use fanfold_mapping::{Field, Mapping};
 use fanfold_protocol::Fit;
 
@@ -97,19 +97,22 @@ fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
 
 /// How many of the first lines are read, and how many rejected.
 fn try_on_head(mapping: &Mapping, sample: &Sample) -> Option<(u64, u64)> {
-    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).ok()?), "", Patience::NearLines);
+    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).ok()?), "", Patience::Parts);
     reader.lines().feed(sample.head());
-    if sample.is_whole() {
-        reader.lines().finish();
-    }
+    reader.lines().finish();
     let (mut read, mut rejected) = (0, 0);
     let mut scratch = Scratch::new(None);
     loop {
         match reader.next(&mut scratch).ok()? {
             Yield::Batch(batch) => {
                 for line in &batch.lines {
-                    read += u64::from(matches!(line.fate, Fate::Row | Fate::Joined));
-                    rejected += u64::from(line.fate == Fate::Rejected);
+                    // Totals may lie beyond the head.
+                    let awaits_total =
+                        |fault: &Fault| !sample.is_whole() && fault.cause == Cause::NoTotal { after: None };
+                    let is_good =
+                        matches!(line.fate, Fate::Row | Fate::Joined) || batch.faults_of(line).any(awaits_total);
+                    read += u64::from(is_good);
+                    rejected += u64::from(line.fate == Fate::Rejected && !is_good);
                 }
             }
             Yield::Working => {}

@@ -7,7 +7,7 @@ use fanfold_mapping::{Input, Positions};
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
-const WINDOW: u64 = 64 << 10;
+const WINDOW: u64 = 32 << 10;
 
 /// Short lines cost more for each byte; this many say enough.
 const LINES: usize = 60_000;
@@ -49,7 +49,7 @@ impl Stretches {
 
 impl Sample {
     /// Bytes to take from the head of a source that cannot seek. A file of this size is read whole.
-    pub const BYTES: u64 = HEAD + WINDOWS * WINDOW;
+    pub const BYTES: u64 = 2 << 20;
 
     /// What to read of a file that can seek. The last range ends the file.
     pub fn ranges(size: u64) -> Vec<Range<u64>> {

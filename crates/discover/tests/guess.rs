@@ -247,3 +247,12 @@ fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
     let payments = guessed("ID  NAME    AMOUNT\n 1  Alder    12.50\n22  Brine     7.00\n 3  Elm     100.25\n");
     assert!(!suits(&payments, "SKU COLOUR  WEIGHT\n 4  Red       2.50\n51  Green    17.00\n 6  Blue    300.75\n"));
 }
+
+#[test]
+fn a_report_fits_though_its_total_lies_beyond_the_sample() {
+    let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
+    let register = include_str!("../../../web/samples/register.txt");
+    let pages = &register[..register.find("** REPORT TOTAL").unwrap()].trim_end().replace('\r', &" ".repeat(400));
+    let text = format!("{pages}\n\x0C").repeat(20);
+    assert_eq!(fit(&mapping, &Sample::of(text.as_bytes()), &guessed("")), Fit::Good);
+}
