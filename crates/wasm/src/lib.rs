@@ -1,4 +1,4 @@
-//! The engine, exported to JavaScript. `js/worker.js` is its host.
+//! The engine, exported to JavaScript. `js/worker` is its host.
 
 use fanfold_engine as engine;
 use fanfold_protocol::{Envelope, Error, ErrorKind};
