@@ -18,8 +18,11 @@ pub const MEANINGS: [(Meaning, &str, &str, &str); 6] = [
     (Meaning::Ignore, "Ignore", "I", "Such lines are counted and dropped."),
 ];
 
+fn has_tree(store: Store) -> bool {
+    store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty())
+}
+
 pub fn kinds(store: Store) -> impl IntoView {
-    let has_tree = move || store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty());
     let has_strays = move || {
         store.seen.checked.with(|checked| {
             checked.summary.rejected > checked.summary.kinds.iter().map(|kind| kind.rejected).sum::<u64>()
@@ -41,7 +44,7 @@ pub fn kinds(store: Store) -> impl IntoView {
     };
     view! {
         <h2>"Kinds of line"{when(has_strays, next_stray)}</h2>
-        {when(has_tree, move || tree(store))}
+        {when(move || has_tree(store), move || tree(store))}
         {lessons(store)}
         {row("Shift everything", shift.into_any())}
     }
@@ -82,7 +85,7 @@ fn lessons(store: Store) -> impl IntoView {
         <div class="lessons" role="group" aria-label="Say what the selected line is">
             <small>{move || line().unwrap_or("Make the selected line a new kind:".into())}</small>
             <div class="pairs">{meanings.into_iter().collect_view()}</div>
-            {when(move || store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty()), refine)}
+            {when(move || has_tree(store), refine)}
         </div>
     }
 }

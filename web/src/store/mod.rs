@@ -173,6 +173,14 @@ pub struct Store {
     pub viewer: NodeRef<leptos::html::Div>,
 }
 
+/// The first of the deepest kinds that write to a table.
+fn deepest_with_table(mapping: &Mapping) -> Option<usize> {
+    let kinds = mapping.kinds();
+    (0..kinds.len())
+        .filter(|&kind| kinds[kind].record.table_name().is_some())
+        .min_by_key(|&kind| std::cmp::Reverse(kinds[kind].depth))
+}
+
 impl Store {
     pub fn new(host: Host) -> Self {
         let kept = host.kept_mapping().and_then(|json| Mapping::from_draft_json(&json).ok());
@@ -263,12 +271,7 @@ impl Store {
                 .get()
                 .or(mapping.output.table.clone())
                 .filter(|name| mapping.tables().contains(&name.as_str()));
-            let kinds = mapping.kinds();
-            let deepest = kinds
-                .iter()
-                .filter(|kind| kind.record.table_name().is_some())
-                .min_by_key(|kind| std::cmp::Reverse(kind.depth));
-            picked.or_else(|| deepest?.record.table_name().map(String::from))
+            picked.or_else(|| mapping.record(deepest_with_table(mapping)?)?.table_name().map(String::from))
         })
     }
 

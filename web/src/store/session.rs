@@ -5,7 +5,7 @@ use fanfold_protocol::{Envelope, Fit, Reply, Request, Taught};
 use leptos::prelude::*;
 use web_sys::File;
 
-use super::{Cursor, Focus, Notice, OpenFile, Store, Window};
+use super::{Cursor, Focus, Notice, OpenFile, Store, Window, deepest_with_table};
 use crate::host::{Event, text_file};
 
 impl Store {
@@ -135,11 +135,7 @@ impl Store {
         if before != mapping && before != Mapping::default() {
             self.history.update(|history| history.record(before, None));
         }
-        let kinds = mapping.kinds();
-        let deepest = (0..kinds.len())
-            .filter(|&kind| kinds[kind].record.table_name().is_some())
-            .min_by_key(|&kind| std::cmp::Reverse(kinds[kind].depth));
-        self.focus.set(Focus::on_kind(deepest.unwrap_or(0)));
+        self.focus.set(Focus::on_kind(deepest_with_table(&mapping).unwrap_or(0)));
         self.mapping.set(mapping);
         self.is_guessed.set(is_guessed);
         self.picked_table.set(None);
