@@ -45,7 +45,7 @@ export interface JobOptions {
 export interface JobOrder {
   mapping: Json;
   options: JobOptions;
-  /** `K/N`, if only that share of the one file is wanted. */
+  /** `K/N`, if only that share of the one file is wanted. Where it cannot be cut, `1/N` gives it all. */
   part?: string;
 }
 
@@ -68,7 +68,7 @@ export type WorkerOrder =
   | { type: "preview"; module: WebAssembly.Module; file: File }
   | { type: "request"; request: Json }
   | { type: "job"; module: WebAssembly.Module; files: File[]; order: JobOrder; folder: string }
-  | { type: "call"; module: WebAssembly.Module; method: string; argument: unknown; folder: string };
+  | { type: "call"; module: WebAssembly.Module; method: string; argument: unknown; folder?: string };
 
 /** The interface's `Event`, less its replies. */
 export type Report =
@@ -78,7 +78,11 @@ export type Report =
   | { failed: EngineError };
 
 export type WorkerEvent =
-  { reply: Json } | { report: Report; blobs?: [Stream, Blob][]; memory?: number } | { returned: unknown };
+  | { reply: Json }
+  | { report: Report; blobs?: [Stream, Blob][]; memory?: number }
+  | { returned: unknown }
+  /** From the first part of a job, which has found that the file can be cut. */
+  | { isCut: true };
 
 /** Takes the interface's `Event`. */
 export type Listener = (event: Json) => void;
@@ -102,6 +106,7 @@ export interface EngineJob {
   fileName(): string | undefined;
   summary(): Json;
   glimpse(): Json;
+  free(): void;
 }
 
 export interface EngineSample {
@@ -124,6 +129,15 @@ export interface Engine {
     takeReply(): Json;
     free(): void;
   };
+  Gunzip: {
+    new (): {
+      feed(bytes: Uint8Array): void;
+      finish(): void;
+      take(): Uint8Array<ArrayBuffer> | undefined;
+      free(): void;
+    };
+    recognises(head: Uint8Array): boolean;
+  };
   isLayout(bytes: Uint8Array): boolean;
   exportLayout(mapping: Json, isForPrint: boolean): Json;
   Sample: { new (size?: number): EngineSample; ranges(size?: number): Json };
@@ -135,6 +149,8 @@ export interface App {
   setMapping(mapping: Json): void;
   /** Without `asItIs`, the mapping in hand is used only if it fits. */
   setFile(file: File | undefined, asItIs: boolean): void;
+  /** The files of all joins, each with its source. */
+  setSources(sources: string[], files: File[]): void;
   setColumns(columns: Json): void;
   openLink(mapping: Json): void;
   warn(message: string): void;

@@ -1,1 +1,1 @@
-export function interfaceBindings(): import("../types.js").Interface;
+export function interfaceBindings(trusted: (markup: string) => string): import("../types.js").Interface;

@@ -1,3 +1,5 @@
+// Tells the failures that are for the user from faults of our own.
+
 /** A failure of reading, writing or storing, whose message is written for the user. */
 export class HostError extends Error {}
 

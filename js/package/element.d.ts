@@ -1,6 +1,11 @@
+// The types of <fanfold-mapper>.
+
 import type { FanfoldError, Mapping, Reject, Row, Summary, WantedColumn } from "./index.js";
 
 export type Column = WantedColumn;
+
+/** The other side of each join among the mapping's steps, by the join's `source`. */
+export type Sources = Record<string, Blob | Blob[]>;
 
 export interface Batch {
   rows: Row[];
@@ -29,6 +34,7 @@ export class FanfoldMapper extends HTMLElement {
   mode: "edit" | "preview" | "import";
   file: Blob | null;
   mapping: Mapping | null;
+  sources: Sources;
   /** In `import`: what the portal needs. */
   columns: Column[];
   receive: Receive | null;

@@ -1,5 +1,6 @@
 // What the interface asks of a portal: to hear of changes, and to take imported rows.
 
+import { sidesOf } from "../engine/sides.js";
 import { Host } from "../page/host.js";
 import { remoteSession } from "../page/workers.js";
 import { batches } from "./api.js";
@@ -69,7 +70,7 @@ export class EmbeddedHost extends Host {
    * @param {AbortSignal} signal
    * @param {(event: import("../types.js").Report) => void} report
    */
-  async importRows(files, mapping, { keep_going: goesOn, sources = {} }, signal, report) {
+  async importRows(files, mapping, options, signal, report) {
     const [columns, receive] = [this.portal.columns(), this.portal.receive()];
     /** @type {import("./element.js").Batch} */
     const kept = { rows: [], rejects: [] };
@@ -86,16 +87,13 @@ export class EmbeddedHost extends Host {
     };
     /** @type {unknown} */
     let summary;
-    const joined = Object.values(sources).flat();
-    const main = files.filter((_, place) => !joined.includes(place));
+    const { main, joined } = sidesOf(files, options);
     const reading = batches(async () => remoteSession(this.assets), main, {
       mapping,
-      sources: Object.fromEntries(
-        Object.entries(sources).map(([name, places]) => [name, places.map((place) => files[place])]),
-      ),
+      sources: joined,
       signal,
       onProgress: ({ bytesRead }) => report({ progress: { read: bytesRead, share_written: null } }),
-      onReject: goesOn ? (reject) => rejects.push(reject) < REJECTS_IN_BATCH || deliver([]) : undefined,
+      onReject: options.keep_going ? (reject) => rejects.push(reject) < REJECTS_IN_BATCH || deliver([]) : undefined,
       onSummary: (all) => void (summary = all),
     });
     // The portal gets the columns that it asked for, and no others.

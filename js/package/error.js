@@ -1,3 +1,5 @@
+// The error that the package's users catch.
+
 export class FanfoldError extends Error {
   /** @param {import("../types.js").EngineError} error */
   constructor({ kind, message, file, line, field }) {

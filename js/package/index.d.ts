@@ -1,3 +1,5 @@
+// The types of the headless API.
+
 import type { Format, Mapping, Reject, Summary } from "./generated.js";
 
 export type * from "./generated.js";

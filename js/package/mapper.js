@@ -7,7 +7,9 @@ import { EmbeddedHost } from "./embedded.js";
 import { FanfoldError } from "./error.js";
 
 const MODES = /** @type {const} */ (["edit", "preview", "import"]);
-const PROPERTIES = /** @type {const} */ (["mode", "columns", "mapping", "file", "receive"]);
+const PROPERTIES = /** @type {const} */ (["mode", "columns", "mapping", "file", "sources", "receive"]);
+
+/** @typedef {"file" | "mapping" | "columns" | "sources"} Shown */
 
 /** @type {Promise<import("../types.js").Assets> | undefined} */
 let loading;
@@ -18,6 +20,21 @@ function allAssets() {
     interfaceModule: await compiled(packed.interfaceModule),
     styles: await unpackedText(packed.styles),
   })));
+}
+
+/**
+ * @param {unknown} blob
+ * @param {string} name What to call it if it has no name.
+ * @param {string} property
+ */
+function asFile(blob, name, property) {
+  if (!(blob instanceof Blob)) throw `${property} must be a File or a Blob`;
+  return blob instanceof File ? blob : new File([blob], name);
+}
+
+/** @param {import("./element.js").Sources} sources */
+function eachBlobOf(sources) {
+  return Object.entries(sources).flatMap(([source, blobs]) => [blobs].flat().map((blob) => ({ source, blob })));
 }
 
 // A server that renders the portal's pages may import this too.
@@ -32,12 +49,16 @@ export class FanfoldMapper extends Base {
   #mapping = null;
   /** @type {import("./element.js").Column[]} */
   #columns = [];
+  /** @type {import("./element.js").Sources} */
+  #sources = {};
   /** @type {import("./element.js").Receive | null} */
   #receive = null;
-  /** @type {Set<"file" | "mapping" | "columns">} Set by the portal and not yet shown. */
+  /** @type {Set<Shown>} Set by the portal and not yet shown. */
   #changed = new Set();
   /** @type {(Awaited<ReturnType<typeof mount>> & { mode: string }) | undefined} */
   #mounted;
+  /** Whether a file that opens now is the portal's own. */
+  #isShowing = false;
   #updates = Promise.resolve();
   #shadow = this.attachShadow({ mode: "open" });
 
@@ -86,6 +107,16 @@ export class FanfoldMapper extends Base {
     this.#columns = columns ?? [];
   }
 
+  get sources() {
+    return this.#sources;
+  }
+
+  set sources(sources) {
+    const [before, now] = [this.#sources, sources ?? {}].map((each) => eachBlobOf(each).flatMap(Object.values));
+    if (now.length !== before.length || now.some((value, place) => value !== before[place])) this.#change("sources");
+    this.#sources = { ...sources };
+  }
+
   get receive() {
     return this.#receive;
   }
@@ -106,7 +137,7 @@ export class FanfoldMapper extends Base {
     this.#updateSoon();
   }
 
-  /** @param {"file" | "mapping" | "columns"} property */
+  /** @param {Shown} property */
   #change(property) {
     this.#changed.add(property);
     this.#updateSoon();
@@ -132,12 +163,10 @@ export class FanfoldMapper extends Base {
         tell: (name, detail) => this.#tell(name, detail),
       });
       this.#mounted = { ...(await mount(this.#shadow, assets, host, mode)), mode };
-      this.#changed = new Set(["file", "mapping", "columns"]);
+      this.#changed = new Set(["file", "mapping", "columns", "sources"]);
     }
     this.#show(this.#mounted.app);
   }
-
-  #isShowing = false;
 
   /** @param {import("../types.js").App} app */
   #show(app) {
@@ -145,11 +174,17 @@ export class FanfoldMapper extends Base {
     [this.#changed, this.#isShowing] = [new Set(), true];
     try {
       if (changed.has("columns")) app.setColumns(JSON.stringify(this.#columns));
+      if (changed.has("sources")) {
+        const all = eachBlobOf(this.#sources);
+        app.setSources(
+          all.map(({ source }) => source),
+          all.map(({ source, blob }) => asFile(blob, source, `sources.${source}`)),
+        );
+      }
       if (changed.has("mapping")) app.setMapping(JSON.stringify(this.#mapping));
       if (changed.has("file") || (changed.has("mapping") && !this.#mapping)) {
-        if (file && !(file instanceof Blob)) throw "file must be a File or a Blob";
         const asItIs = this.#mapping !== null && (changed.has("mapping") || this.mode === "preview");
-        app.setFile(file instanceof File ? file : file ? new File([file], "input") : undefined, asItIs);
+        app.setFile(file ? asFile(file, "input", "file") : undefined, asItIs);
       }
     } catch (error) {
       // What was on show is no longer what the portal means.

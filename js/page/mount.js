@@ -1,4 +1,7 @@
+// Puts the interface on a page, for the site and the element alike.
+
 import { interfaceBindings } from "../built/interface-bindings.js";
+import { ownMarkup } from "./trust.js";
 
 /**
  * Starts Fanfold in a shadow root. Each call has its own module instance, and leaves nothing on the window.
@@ -8,7 +11,7 @@ import { interfaceBindings } from "../built/interface-bindings.js";
  * @param {"site" | "edit" | "preview" | "import"} mode
  */
 export async function mount(shadow, assets, host, mode) {
-  const bindings = interfaceBindings();
+  const bindings = interfaceBindings(ownMarkup);
   await bindings({ module_or_path: assets.interfaceModule });
   // A policy may forbid style elements, but not sheets made by script.
   const sheet = new CSSStyleSheet();

@@ -33,8 +33,8 @@ function joined(parts) {
 }
 
 /**
- * A part knows no line's number, and cannot tell in advance whether the file can be cut. So if one
- * fails for any reason, one worker does the job from the start, and gives the outcome that counts.
+ * The other parts start once the first has found that the file can be cut. A part knows no line's number,
+ * so if one fails for any reason, one worker does the job from the start, and gives the outcome that counts.
  * @param {import("../types.js").EngineAssets} assets
  * @param {File[]} files
  * @param {import("../types.js").JobOrder} order
@@ -53,7 +53,7 @@ export function runInParts(assets, files, order, listen) {
     const hear = (/** @type {number} */ place, /** @type {JobEvent} */ event) => {
       const { report } = (latest[place] = event);
       if ("done" in report || "failed" in report) workers[place].stop();
-      if (count === 1) return listen(event);
+      if (workers.length === 1) return listen(event);
       if ("failed" in report) {
         stop();
         folder.release();
@@ -64,12 +64,17 @@ export function runInParts(assets, files, order, listen) {
       const progress = { read: read.reduce((sum, bytes) => sum + bytes), share_written: null };
       listen(latest.every(({ report }) => "done" in report) ? joined(latest) : { report: { progress } });
     };
-    workers = read.map((_, place) => {
-      const worker = startWorker(assets, (event) => "report" in event && hear(place, event));
+    /** @type {(place: number) => ReturnType<typeof startWorker>} */
+    const startPart = (place) => {
+      const worker = startWorker(assets, (event) => {
+        if ("report" in event) hear(place, event);
+        else while (workers.length < count) workers.push(startPart(workers.length));
+      });
       const own = { ...order, part: count > 1 ? `${place + 1}/${count}` : undefined };
       worker.send({ type: "job", module: assets.engineModule, files, order: own, folder: folder.name });
       return worker;
-    });
+    };
+    workers = [startPart(0)];
   };
 
   const { destination, keep_going: goesOn } = order.options;

@@ -1,6 +1,7 @@
 // Starts the engine's workers.
 
 import { reserveFolder } from "./temporary.js";
+import { ownScriptUrl } from "./trust.js";
 
 /** @type {import("../types.js").EngineError} */
 const STOPPED = {
@@ -21,7 +22,7 @@ function newWorker(assets) {
   const url =
     workerUrls.get(assets) ?? URL.createObjectURL(new Blob([assets.workerSource], { type: "text/javascript" }));
   workerUrls.set(assets, url);
-  return new Worker(url);
+  return new Worker(ownScriptUrl(url));
 }
 
 /**
@@ -64,7 +65,8 @@ export function remoteSession(assets) {
   /** @type {(event: import("../types.js").WorkerEvent) => void} */
   let answer = () => {};
   const worker = startWorker(assets, (event) => answer(event));
-  const folder = reserveFolder();
+  /** @type {ReturnType<typeof reserveFolder> | undefined} Only a job needs one. */
+  let folder;
   return {
     call: (method, argument) =>
       new Promise((resolve, reject) => {
@@ -72,11 +74,12 @@ export function remoteSession(assets) {
           if ("returned" in event) resolve(/** @type {never} */ (event.returned));
           else if ("report" in event && "failed" in event.report) reject(JSON.stringify(event.report.failed));
         };
-        worker.send({ type: "call", module: assets.engineModule, method, argument, folder: folder.name });
+        if (method === "start") folder ??= reserveFolder();
+        worker.send({ type: "call", module: assets.engineModule, method, argument, folder: folder?.name });
       }),
     close() {
       worker.stop();
-      folder.release();
+      folder?.release();
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { HostError } from "../engine/errors.js";
 import { Session, piecesOf } from "../engine/session.js";
+import { sidesOf } from "../engine/sides.js";
 import { ReadAhead } from "./ahead.js";
 import { Storage, blobScratch } from "./sinks.js";
 import { Cursor, Source, unreadable } from "./source.js";
@@ -11,16 +12,37 @@ const PROGRESS_MS = 100;
 /**
  * Only one of several files is on show, so nobody would see a heading take a row from another.
  * @param {Session} session
+ * @param {{ steps?: { join?: { source: string, mapping: object } }[] }} mapping
  * @param {File[]} files
- * @param {import("../types.js").Json} mapping
+ * @param {Record<string, File[]>} joined The files of its joins, and of theirs.
  */
-async function checkHeadings(session, files, mapping) {
+async function checkHeadings(session, mapping, files, joined) {
   for (const file of files.length > 1 ? files : []) {
     const pieces = await piecesOf(file, session.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
-    if (session.withSample(pieces, (sample) => sample.wouldLoseRows(mapping)))
+    if (session.withSample(pieces, (sample) => sample.wouldLoseRows(JSON.stringify(mapping))))
       throw new HostError(
         `${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
       );
+  }
+  for (const { join } of mapping.steps ?? [])
+    if (join) await checkHeadings(session, join.mapping, joined[join.source] ?? [], joined);
+}
+
+/**
+ * A job for one part of the file. The first part finds out whether there can be others, and if not takes it all.
+ * @param {() => import("../types.js").EngineJob} newJob
+ * @param {File} file
+ * @param {string} part
+ */
+function partJob(newJob, file, part) {
+  const [job, ahead] = [newJob(), new ReadAhead(file)];
+  try {
+    job.takePart(part, ahead);
+    return { job, ahead };
+  } catch (refusal) {
+    if (typeof refusal !== "string" || !part.startsWith("1/")) throw refusal;
+    job.free();
+    return { job: newJob() };
   }
 }
 
@@ -30,29 +52,18 @@ async function checkHeadings(session, files, mapping) {
  * @param {(event: import("../types.js").WorkerEvent) => void} tell
  */
 export async function runJob(engine, { files, order: { mapping, options, part }, folder }, tell) {
-  const joined = Object.values(options.sources ?? {}).flat();
-  const main = files.filter((_, place) => !joined.includes(place));
-  const session = new Session(engine, blobScratch());
-  await checkHeadings(session, main, mapping);
-  const joins = JSON.parse(mapping).steps?.flatMap((/** @type {{ join?: unknown }} */ step) => step.join ?? []) ?? [];
-  for (const { source, mapping: own } of joins) {
-    const side = (options.sources?.[source] ?? []).map((place) => files[place]);
-    await checkHeadings(session, side, JSON.stringify(own));
-  }
+  const { main, joined } = sidesOf(files, options);
+  await checkHeadings(new Session(engine, blobScratch()), JSON.parse(mapping), main, joined);
   const storage = await Storage.for(
     folder,
     files.reduce((bytes, file) => bytes + file.size, 0),
   );
   storage.prefix = part?.replace("/", "-of-") ?? "";
   try {
-    const job = new engine.Job(
-      mapping,
-      files.map((file) => file.name),
-      JSON.stringify(options),
-      await storage.scratch(),
-    );
-    const ahead = part ? new ReadAhead(files[0]) : undefined;
-    if (part && ahead) job.takePart(part, ahead);
+    const [names, scratch] = [files.map((file) => file.name), await storage.scratch()];
+    const newJob = () => new engine.Job(mapping, names, JSON.stringify(options), scratch);
+    const { job, ahead } = part ? partJob(newJob, files[0], part) : { job: newJob() };
+    if (ahead && part?.startsWith("1/")) tell({ isCut: true });
     /** @type {Map<import("../types.js").Stream, import("./sinks.js").FileSink>} */
     const sinks = new Map();
     if (job.fileName()) sinks.set("table", await storage.sink("table"));

@@ -27,7 +27,7 @@ async function obey(order) {
   if (order.type === "job")
     return tellPage({ ...(await runJob(bindings, order, tellPage)), memory: memory.buffer.byteLength });
   ownSession ??= new Session(bindings, blobScratch());
-  if (order.method === "start") {
+  if (order.method === "start" && order.folder) {
     const { totalBytes = Infinity } = /** @type {{ totalBytes?: number }} */ (order.argument);
     ownSession.scratch = await (await Storage.for(order.folder, totalBytes)).scratch();
   }

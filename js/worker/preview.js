@@ -1,6 +1,7 @@
 // Serves one file's preview.
 
-import { Source, seekable } from "./source.js";
+import { seekable } from "./gzip.js";
+import { Source } from "./source.js";
 
 /** Milliseconds of work between looks at the message queue. */
 const SLICE_MS = 8;
@@ -30,7 +31,7 @@ export function takeRequest(request) {
  * @param {(event: import("../types.js").WorkerEvent) => void} tell
  */
 export async function servePreview(engine, file, tell) {
-  const source = new Source(await seekable(file));
+  const source = new Source(await seekable(engine, file));
   const preview = new engine.Preview(file.name, source.file.size);
   tell({ report: { size: source.file.size } });
   for (let sliceEnd = 0; ;) {

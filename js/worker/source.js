@@ -4,7 +4,6 @@ import { HostError } from "../engine/errors.js";
 
 const SEQUENTIAL_BYTES = 1 << 20;
 const OPEN_STREAMS = 3;
-const UNPACKED_LIMIT = 500_000_000;
 
 /** @param {unknown} [cause] */
 export function unreadable(cause) {
@@ -69,30 +68,5 @@ export class Source {
     this.cursors = [cursor, ...this.cursors.filter((open) => open !== cursor)];
     for (const stale of this.cursors.splice(OPEN_STREAMS)) stale.reader.cancel().catch(() => {});
     return cursor.next();
-  }
-}
-
-/**
- * The viewer needs to seek, so it is given a gzip file unpacked. A download streams the original.
- * @param {Blob} file
- * @returns {Promise<Blob>}
- */
-export async function seekable(file) {
-  const [first, second, third] = await new Source(file).read(0, Math.min(3, file.size));
-  if (first !== 0x1f || second !== 0x8b || third !== 0x08) return file;
-  const advice = "Unpack it first, or use the command line.";
-  const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
-  const parts = [];
-  for (let size = 0; ;) {
-    const { value } = await reader
-      .read()
-      .catch((cause) =>
-        Promise.reject(new HostError(`This gzip file is damaged, or has several members. ${advice}`, { cause })),
-      );
-    if (!value) return new Blob(parts);
-    size += value.length;
-    if (size > UNPACKED_LIMIT)
-      throw new HostError(`This gzip file holds more than ${UNPACKED_LIMIT / 1e6} MB. ${advice}`);
-    parts.push(new Blob([value]));
   }
 }

@@ -57,9 +57,9 @@ for (const theme of ["light", "dark"]) {
   });
 }
 
-test("from 1024 px down to 600, nothing is cut off and each panel can be reached", async (app) => {
+test("from 990 px down to 600, nothing is cut off and each panel can be reached", async (app) => {
   await app.button("A printed invoice register").click();
-  for (const width of [1024, 800, 600]) {
+  for (const width of [990, 800, 600]) {
     await app.page.setViewportSize({ width, height: 700 });
     for (const [toggle, control] of [
       ["Settings", "Encoding"],

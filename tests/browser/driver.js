@@ -146,6 +146,21 @@ export class Driver {
     await this.settled();
   }
 
+  temporaryFolders() {
+    return this.page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
+  }
+
+  /** Starts the page again, with `code` in front of each worker's script. */
+  async tamperWithWorkers(code) {
+    await this.page.addInitScript((code) => {
+      const NativeBlob = Blob;
+      window.Blob = function (parts, options) {
+        return new NativeBlob(options?.type === "text/javascript" ? [code, ...parts] : parts, options);
+      };
+    }, code);
+    await this.page.reload();
+  }
+
   /** The serious and critical violations that axe-core finds. */
   async violations() {
     if (await this.page.evaluate(() => !window.axe)) await this.page.evaluate(axe.source);

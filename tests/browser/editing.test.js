@@ -1,3 +1,5 @@
+// Correcting a guess: the settings, the boundaries, the fields and the problems.
+
 import assert from "node:assert/strict";
 import { eventually, pageTests } from "./driver.js";
 import { STOCK, STOCK_CSV, flat } from "./files.js";
@@ -211,7 +213,7 @@ test("every character stands under its position, in each unit", async (app) => {
     assert.ok(Math.abs(centre - (left + right) / 2) < 1.5, `${unit}: ${centre} is not between ${left} and ${right}`);
   }
   assert.equal(await app.page.locator(".viewer").evaluate((viewer) => viewer.style.getPropertyValue("--pitch")), "8px");
-  assert.equal(await app.page.locator(".run.symbol").innerText(), "␁");
+  assert.equal(await app.page.locator(".run.symbol").innerText(), "¤");
 });
 
 test("a problem leads to its place and its fix; or the good rows come with the rejects", async (app) => {

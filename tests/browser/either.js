@@ -10,18 +10,26 @@ import { eventually } from "./driver.js";
 export const text = (page, selector) => page.$eval(`>>> ${selector}`, (element) => element.innerText);
 export const download = (page) => page.click(">>> .header .primary");
 
+const labelled = (label) => `>>> [aria-label="${label}"]`;
+
+/** Clicks the button with this text, once it is there. */
 export async function press(page, label) {
-  const buttons = await page.$$(">>> button");
-  const labels = await Promise.all(buttons.map((button) => button.evaluate((element) => element.innerText)));
-  await buttons[labels.indexOf(label)].click();
+  const find = (buttons, label) => buttons.findIndex((button) => button.innerText === label && !button.disabled);
+  await eventually(async () => (await page.$$eval(">>> button", find, label)) >= 0, true);
+  await (await page.$$(">>> button"))[await page.$$eval(">>> button", find, label)].click();
+}
+
+export async function enter(page, label, value) {
+  await page.$eval(labelled(label), (input) => (input.focus(), input.select()));
+  await page.keyboard.type(`${value}\n`);
 }
 
 export function choose(page, label, option) {
   const select = (list, option) => {
     list.selectedIndex = [...list.options].findIndex((each) => each.text === option);
-    list.dispatchEvent(new Event("change", { bubbles: true }));
+    return list.selectedIndex >= 0 && list.dispatchEvent(new Event("change", { bubbles: true }));
   };
-  return page.$eval(`>>> select[aria-label="${label}"]`, select, option);
+  return eventually(() => page.$eval(labelled(label), select, option), true);
 }
 
 /** A browser for the tests of one suite. */
@@ -39,7 +47,8 @@ export function using(name) {
   const path = (...names) => join(folder, ...names);
   return {
     path,
-    saved: (name) => existsSync(path("saved", name)) && readFileSync(path("saved", name), "utf8"),
+    saved: (name, encoding = "utf-8") =>
+      existsSync(path("saved", name)) && new TextDecoder(encoding).decode(readFileSync(path("saved", name))),
     /** `prepare` runs in the page before its own script. */
     async visit(url, prepare) {
       const page = await browser.newPage();
@@ -48,10 +57,11 @@ export function using(name) {
       await eventually(async () => (await page.$(">>> .app")) !== null, true);
       return page;
     },
-    async open(page, name, content) {
-      writeFileSync(path(name), content);
-      await (await page.$('>>> [aria-label="Open file"]')).uploadFile(path(name));
-      await eventually(() => text(page, '.account[aria-busy="false"]'), /0 rejected/);
+    /** Opens the files, which are given by name, and waits for this account of their lines. */
+    async open(page, files, account = /\b0 rejected/) {
+      for (const [name, content] of Object.entries(files)) writeFileSync(path(name), content);
+      await (await page.$(labelled("Open file"))).uploadFile(...Object.keys(files).map((name) => path(name)));
+      await eventually(() => text(page, '.account[aria-busy="false"]'), account);
       return page;
     },
   };

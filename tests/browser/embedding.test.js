@@ -131,7 +131,7 @@ test("an import gives typed rows, the rejects, and a mapping with which the next
   await eventually(async () => (await heard(next, "finish"))[0].rows[1].worth, "-45.00");
 });
 
-test("an import runs the steps of the portal's mapping, and asks for the file of a join", async (app) => {
+test("an import runs the steps of the portal's mapping, with a join's file from the user or from the portal", async (app) => {
   const of = (...names) => ({ version: 1, ...flat(names.map((name, place) => [name, place + 1, 1])) });
   const steps = [{ join: { source: "open", mapping: of("code"), on: ["code"] } }, { select: ["code"] }];
   const given = { mode: "import", text: "a1\nb2\n", mapping: { ...of("code", "size"), steps } };
@@ -142,6 +142,32 @@ test("an import runs the steps of the portal's mapping, and asks for the file of
   await app.control("Open joined file").setInputFiles(app.write("open.txt", "b\n"));
   await app.button("Import").click();
   await eventually(async () => (await heard(mapper, "finish"))[0].rows, [{ code: "b" }]);
+
+  await mapper.evaluate((mapper) => (mapper.sources = { open: [new Blob(["a\n"]), new Blob(["c\n"])] }));
+  await app.button("Import").click();
+  await eventually(async () => (await heard(mapper, "finish"))[1].rows, [{ code: "a" }]);
+});
+
+test("no file loses a row to a heading, even in a join within a joined mapping", async (app) => {
+  const codes = {
+    version: 1,
+    ...flat(
+      [
+        ["code", 1, 4, { type: "integer" }],
+        ["rest", 5, 60],
+      ],
+      { add_lines: -2 },
+    ),
+  };
+  const joining = (source, mapping) => ({ ...codes, steps: [{ join: { source, mapping, on: ["code"] } }] });
+  const mapper = await add(app.page, { text: STOCK, mapping: joining("outer", joining("inner", codes)) });
+  await mapper.evaluate((mapper, stock) => {
+    const bare = new File([stock.split("\n").slice(2).join("\n")], "bare.txt");
+    mapper.sources = { outer: new Blob([stock]), inner: [new Blob([stock]), bare] };
+  }, STOCK);
+  await app.settled();
+  await app.button("Download").click();
+  await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
 });
 
 test("a number that could be read two ways is not imported until the user says which", async (app) => {
@@ -278,6 +304,5 @@ test("the headless API spills to the private file system, and leaves nothing the
   };
   const mapping = { version: 1, ...flat([["text", 1, 999]]), steps: [{ sort: ["text desc"] }] };
   assert.deepEqual(await app.page.evaluate(use, [library.url, mapping]), ["9xx", true]);
-  const left = async () => Array.fromAsync((await navigator.storage.getDirectory()).keys());
-  await eventually(() => app.page.evaluate(left), []);
+  await eventually(() => app.temporaryFolders(), []);
 });

@@ -9,7 +9,6 @@ import { after, describe, test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
 import { PACKAGE, ROOT, serveFolder } from "./browsers.js";
 import { eventually, pageTests } from "./driver.js";
-import { press, text, using } from "./either.js";
 
 const SAMPLE = join(ROOT, "web/samples/stock.txt");
 const outside = mkdtempSync(join(tmpdir(), "fanfold-examples-"));
@@ -34,23 +33,14 @@ test("Node reads rows and writes a workbook", () => {
   );
 });
 
-const plainPage = installed("html");
-for (const name of ["Chromium", "Firefox"]) {
-  describe(name, () => {
-    const browser = using(name);
-    test("a plain page imports a file", async (context) => {
-      const server = await serveFolder(plainPage);
-      context.after(server.close);
-      const page = await browser.open(await browser.visit(server.url), "stock.txt", readFileSync(SAMPLE));
-      await eventually(() => text(page, ".obstacle"), "Ready to import.");
-      await press(page, "Import");
-      await eventually(
-        () => page.$eval("main > p", (status) => status.textContent),
-        /^Imported 240 rows with \d+ units; 0 rejected/,
-      );
-    });
+describe("HTML", () => {
+  const inPlainPage = pageTests(() => serveFolder(installed("html")));
+  inPlainPage("a plain page imports a file", async (app) => {
+    await app.open(SAMPLE);
+    await app.button("Import").click();
+    await eventually(() => app.page.locator("main > p").innerText(), /^Imported 240 rows with \d+ units; 0 rejected/);
   });
-}
+});
 
 describe("Vite", () => {
   const inBuiltApp = pageTests(() => {

@@ -1,4 +1,7 @@
-// Inputs that several suites use.
+// Inputs that several suites use, and a second opinion on outputs.
+
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
 export const STOCK = `Stock at month end
 CODE  ITEM            COUNTED         VALUE
@@ -19,4 +22,10 @@ export function flat(fields, input = {}) {
     input,
     records: [{ name: "row", fields: fields.map(([name, start, length, rest]) => ({ name, start, length, ...rest })) }],
   };
+}
+
+/** What a library that is not ours makes of an Excel, Parquet or XML file. */
+export function readElsewhere(path) {
+  const script = fileURLToPath(new URL("read_back.py", import.meta.url));
+  return JSON.parse(execFileSync(process.env.PYTHON ?? "python3", [script, path], { encoding: "utf8" }));
 }

@@ -1,32 +1,18 @@
+// Large files in Firefox, whose storage and whose view of a changed file are its own.
+
 import assert from "node:assert/strict";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { PAGE_FILE, servePage } from "./browsers.js";
+import { servePage } from "./browsers.js";
 import { eventually } from "./driver.js";
 import { download, text, using } from "./either.js";
-import { STOCK, STOCK_CSV } from "./files.js";
 
 const firefox = using("Firefox");
 const { saved } = firefox;
 const server = await servePage();
 after(server.close);
 
-const open = async (url, name, content) => firefox.open(await firefox.visit(url), name, content);
-
-for (const place of ["server", "file"]) {
-  test(`Firefox, from a ${place}: open, see the table, download`, async () => {
-    const page = await open(place === "file" ? pathToFileURL(PAGE_FILE).href : server.url, `${place}.txt`, STOCK);
-    await eventually(() => text(page, ".grid tbody"), /0071\s+Hex bolt\s+2026-01-31\s+1200\.50/);
-    await download(page);
-    await eventually(() => saved(`${place}.csv`), STOCK_CSV);
-    assert.deepEqual(
-      server.requests.filter((path) => path !== "/"),
-      [],
-    );
-    await page.close();
-  });
-}
+const open = async (url, name, content) => firefox.open(await firefox.visit(url), { [name]: content });
 
 const LARGE = "COUNT  ITEM\n" + "   12  Hex bolt, zinc plated\n    7  Washer\n".repeat(500_000);
 

@@ -1,3 +1,5 @@
+// Named mappings, and links.
+
 import assert from "node:assert/strict";
 import { deflateSync } from "node:zlib";
 import { eventually, pageTests } from "./driver.js";

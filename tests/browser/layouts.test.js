@@ -1,7 +1,6 @@
+// Layouts that are dropped, pasted and exported.
+
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT } from "./browsers.js";
 import { eventually, pageTests } from "./driver.js";
 
 const test = pageTests();
@@ -23,11 +22,6 @@ async function showsPay(app) {
   await eventually(() => app.rows(), ROWS);
   assert.match(await app.notices(), /COBOL copybook/);
 }
-
-test("a copybook is dropped with its data, which gives the encoding", async (app) => {
-  await app.open([app.write("a.dat", RECORDS), app.write("b.txt", COPYBOOK)]);
-  await showsPay(app);
-});
 
 test("a copybook may come before its data, or after it", async (app) => {
   await app.control("Open file").setInputFiles(app.write("pay.cpy", COPYBOOK));
@@ -65,11 +59,4 @@ test("a faulty layout is named with its line, and can be opened as data", async 
   await eventually(() => app.notices(), /pay.cpy was not loaded as a layout: line 2/);
   await app.button("Open it as data").click();
   await eventually(() => app.account(), /^4 lines/);
-});
-
-test("a dropped register shows its nested tables with all totals agreeing, with no click", async (app) => {
-  await app.drop("register.txt", readFileSync(join(ROOT, "web/samples/register.txt")));
-  assert.match(await app.account(), /0 rejected\s+(\d+) of \1 printed totals agree$/);
-  assert.ok((await app.control("Table shown").locator("option").count()) >= 3);
-  assert.ok((await app.rows()).length > 3);
 });

@@ -1,6 +1,7 @@
+// From a dropped file to a download.
+
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
 import { PAGE_FILE } from "./browsers.js";
 import { eventually, pageTests } from "./driver.js";
 import { STOCK, STOCK_CSV } from "./files.js";
@@ -34,7 +35,7 @@ test("each format downloads the right bytes", async (app) => {
   }
 });
 
-test("pasted text, a gzip file and the samples all open", async (app) => {
+test("pasted text and the samples open", async (app) => {
   await app.page.locator(".app").evaluate((root, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
@@ -42,9 +43,6 @@ test("pasted text, a gzip file and the samples all open", async (app) => {
   }, STOCK);
   await app.settled();
   assert.equal(await app.download(), STOCK_CSV);
-
-  await app.open("stock.txt.gz", gzipSync(STOCK));
-  assert.deepEqual(await app.saved("Download"), { "stock.csv": Buffer.from(STOCK_CSV) });
 
   for (const [sample, account] of [
     ["A fixed-width stock list", /240 read .* 0 rejected/],

@@ -44,7 +44,9 @@ for (const name of ["Chromium", "Firefox"]) {
     test("the offline copy holds no data, and converts a file after the server has stopped", async (context) => {
       const server = await servePage();
       context.after(server.close);
-      const page = await browser.open(await browser.visit(server.url), "secret.txt", STOCK.replace("ITEM  ", "SECRET"));
+      const page = await browser.open(await browser.visit(server.url), {
+        "secret.txt": STOCK.replace("ITEM  ", "SECRET"),
+      });
       await press(page, "Help");
       await press(page, "Save an offline copy");
       await eventually(() => browser.saved("fanfold.html").endsWith("</html>\n"), true);
@@ -53,20 +55,16 @@ for (const name of ["Chromium", "Firefox"]) {
       await page.close();
       server.close();
 
-      const copy = await browser.open(
-        await browser.visit(pathToFileURL(browser.path("saved", "fanfold.html")).href),
-        "stock.txt",
-        STOCK,
-      );
+      const copy = await browser.open(await browser.visit(pathToFileURL(browser.path("saved", "fanfold.html")).href), {
+        "stock.txt": STOCK,
+      });
       await download(copy);
       await eventually(() => browser.saved("stock.csv"), STOCK_CSV);
 
       // More rows than the engine keeps in memory must wait for a Parquet file's end.
-      await browser.open(
-        copy,
-        "large.txt",
-        "COUNT  ITEM\n" + "   12  Hex bolt, zinc plated, in boxes of a hundred\n".repeat(500_000),
-      );
+      await browser.open(copy, {
+        "large.txt": "COUNT  ITEM\n" + "   12  Hex bolt, zinc plated, in boxes of a hundred\n".repeat(500_000),
+      });
       await choose(copy, "Format", "Parquet");
       await download(copy);
       await eventually(() => browser.saved("large.parquet").endsWith("PAR1"), true, 60_000);
@@ -76,7 +74,7 @@ for (const name of ["Chromium", "Firefox"]) {
     test("the server hears nothing after the load, though the page and its worker try", async (context) => {
       const server = await servePage();
       context.after(server.close);
-      const page = await browser.open(await browser.visit(server.url, prepareToSend), "sent.txt", STOCK);
+      const page = await browser.open(await browser.visit(server.url, prepareToSend), { "sent.txt": STOCK });
       await download(page);
       await eventually(() => browser.saved("sent.csv"), STOCK_CSV);
 

@@ -1,11 +1,12 @@
+// Each format, as another program reads it.
+
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { ROOT } from "./browsers.js";
 import { eventually, pageTests } from "./driver.js";
-import { STOCK, STOCK_CSV, flat } from "./files.js";
+import { STOCK, STOCK_CSV, flat, readElsewhere } from "./files.js";
 
 const test = pageTests();
 const REGISTER = ["register.txt", "register.json"].map((name) => join(ROOT, "web/samples", name));
@@ -14,10 +15,7 @@ const REGISTER = ["register.txt", "register.json"].map((name) => join(ROOT, "web
 async function readBack(app, format) {
   await app.choose("Format", format);
   const [[name, bytes]] = Object.entries(await app.saved("Download"));
-  const script = join(ROOT, "tests/browser/read_back.py");
-  return JSON.parse(
-    execFileSync(process.env.PYTHON ?? "python3", [script, app.write(name, bytes)], { encoding: "utf8" }),
-  );
+  return readElsewhere(app.write(name, bytes));
 }
 
 const AWKWARD = `text,count,net,ratio,day,at,moment,paid

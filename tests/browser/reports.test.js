@@ -1,3 +1,5 @@
+// Reports: kinds of line, their tree and their totals.
+
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -82,7 +84,7 @@ test("a missed line and a wrongly taken one refine the match", async (app) => {
   assert.doesNotMatch(await app.download(), /VOID/);
 });
 
-test("the match is visible and editable, and the tree is rearranged by drag and by keyboard", async (app) => {
+test("the match is visible and editable, and the tree is folded and rearranged by drag and by keyboard", async (app) => {
   await openMapped(app);
   await app.page.getByRole("treeitem", { name: /^item/ }).click();
   assert.equal(await app.control("Text of condition 1").inputValue(), "A###-##");
@@ -91,6 +93,19 @@ test("the match is visible and editable, and the tree is rearranged by drag and 
   await app.button("Undo").click();
 
   const before = await tree(app);
+  await app.page
+    .getByRole("treeitem", { name: /^invoice \d/ })
+    .locator("i")
+    .click();
+  assert.deepEqual(
+    await tree(app),
+    before.filter((name) => !name.startsWith("  ")),
+  );
+  await app.press("ArrowDown");
+  assert.match(await app.page.getByRole("treeitem", { selected: true }).innerText(), /^customer_total/);
+  await app.press("ArrowUp", "ArrowRight");
+  assert.deepEqual(await tree(app), before);
+
   await app.page.getByRole("treeitem", { name: /^report_total/ }).click();
   await app.press("Shift+ArrowDown");
   assert.deepEqual(await tree(app), [before[0], ...before.slice(2), "report_total"]);

@@ -133,8 +133,7 @@ test("a result from the start of a file says so until all is read, and its spill
   await eventually(() => app.control("After the steps").innerText(), /^Partial/);
   await eventually(() => app.control("After the steps").innerText(), /^The first 200 of 1,200,000 rows/, 90_000);
   assert.deepEqual((await app.rows()).slice(0, 2), [["1199999"], ["1199998"]]);
-  const folders = () => app.page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
-  await eventually(folders, []);
+  await eventually(() => app.temporaryFolders(), []);
 });
 
 test("a fixed-width file gets a header and a trailer with totals", async (app) => {
@@ -164,6 +163,6 @@ test("a field's profile has its commonest values, or a histogram", async (app) =
   await app.page.getByRole("columnheader", { name: "height" }).click({ position: { x: 12, y: 8 } });
   await eventually(
     () => app.control("From smallest to largest").textContent(),
-    /^63 from 027 from 63(none){13}9 from 1000$/,
+    /^63 from 027 from 63(none){13}9 from 1,000$/,
   );
 });

@@ -195,11 +195,19 @@ fn plain_select_box(
     let option =
         move |(place, name)| view! { <option prop:selected={chosen.get_untracked() == Some(place)}>{name}</option> };
     let options = move || names.get().into_iter().enumerate().map(option).collect_view();
-    view! { <select aria-label=label node_ref=node on:change=change>{options}</select> }.into_any()
+    // A long name may be cut short.
+    let title = move || names.with(|names| names.get(chosen.get()?).cloned());
+    view! { <select aria-label=label title=title node_ref=node on:change=change>{options}</select> }.into_any()
 }
 
 pub fn named<T: Clone>(options: &[(T, &str)]) -> Vec<(T, String)> {
     options.iter().map(|(value, name)| (value.clone(), (*name).to_owned())).collect()
+}
+
+/// The usual marks, and the mapping's own if it is another.
+pub fn marks_with(usual: &[(Option<char>, &str)], own: Option<char>) -> Vec<(Option<char>, String)> {
+    let other = own.filter(|_| usual.iter().all(|(known, _)| *known != own));
+    named(usual).into_iter().chain(other.map(|mark| (own, format!("“{mark}”")))).collect()
 }
 
 /// A labelled choice among fixed options.

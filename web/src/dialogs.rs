@@ -33,12 +33,13 @@ const MOVING: [(&str, &str); 7] = [
     ("?", "this list"),
 ];
 
-const EDITING: [(&str, &str); 6] = [
+const EDITING: [(&str, &str); 7] = [
     ("B", "add a boundary, or pick it up"),
     ("← →, then Enter", "move the boundary"),
     ("Shift+← →, then Enter", "make a field"),
     ("Delete", "remove the boundary or the field"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo"),
+    ("← →", "in the tree, fold and unfold"),
     ("Shift+arrows", "in the tree, move a kind of line"),
 ];
 

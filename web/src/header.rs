@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use crate::controls::{button, button_if, file_button, named, select_box, when};
 use crate::menus::{help_menu, mapping_menu};
 use crate::store::{Mode, Side, Store};
+use crate::words::size_in_words;
 
 /// Each with whether it is the preset for Excel.
 const FORMATS: [((Format, bool), &str); 10] = [
@@ -21,19 +22,6 @@ const FORMATS: [((Format, bool), &str); 10] = [
     ((Format::Fixed, false), "Fixed width"),
     ((Format::Text, false), "Plain text"),
 ];
-
-pub fn size_in_words(bytes: u64) -> String {
-    let (unit, name) = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "kB")]
-        .into_iter()
-        .find(|(unit, _)| bytes >= *unit)
-        .unwrap_or((1, "bytes"));
-    let tenths = (bytes * 10 + unit / 2) / unit;
-    if tenths < 100 && unit > 1 {
-        format!("{}.{} {name}", tenths / 10, tenths % 10)
-    } else {
-        format!("{} {name}", (tenths + 5) / 10)
-    }
-}
 
 fn about_file(store: Store) -> AnyView {
     let facts = move || {

@@ -9,6 +9,7 @@ use web_sys::File;
 
 #[wasm_bindgen]
 extern "C" {
+    #[derive(Default)]
     pub type Host;
     type PreviewWorker;
     type JobWorker;

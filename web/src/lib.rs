@@ -17,6 +17,7 @@ mod step_forms;
 mod store;
 mod viewer;
 mod welcome;
+mod words;
 
 use std::any::Any;
 
@@ -65,6 +66,11 @@ impl App {
     #[wasm_bindgen(js_name = setFile)]
     pub fn set_file(&self, file: Option<web_sys::File>, as_it_is: bool) {
         self.store.supply_file(file, as_it_is);
+    }
+
+    #[wasm_bindgen(js_name = setSources)]
+    pub fn set_sources(&self, sources: Vec<String>, files: Vec<web_sys::File>) {
+        self.store.supply_sources(sources.into_iter().zip(files));
     }
 
     #[wasm_bindgen(js_name = setColumns)]

@@ -3,7 +3,7 @@
 use fanfold_protocol::{Fit, Fix, plural};
 use leptos::prelude::*;
 
-use crate::controls::{button, button_if, icon_button};
+use crate::controls::{button, button_if, icon_button, when};
 use crate::store::{Notice, Store};
 
 pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
@@ -62,7 +62,7 @@ fn banner(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> Any
 
 pub fn notices(store: Store) -> impl IntoView {
     let failure = move || {
-        let text = format!("{} Your mapping is kept.", store.seen.failure.get()?.message);
+        let text = format!("{} Your mapping is kept.", sentence(&store.seen.failure.get()?.message));
         Some(banner(
             true,
             vec![text],
@@ -96,7 +96,11 @@ pub fn notices(store: Store) -> impl IntoView {
         let agree = button_if("Join it", "primary", is_ready, move || store.end_joining(true));
         Some(banner(false, vec![text], vec![agree, button("Go back", "", move || store.end_joining(false))]))
     };
-    view! { <div class="notices">{joining}{failure}{refusal}{unreadable}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+    let missed_edit = move || {
+        let text = "That change was not made, because the file was still being guessed. Make it again.";
+        banner(true, vec![text.into()], vec![icon_button("×", "Dismiss".into(), move || store.missed_edit.set(false))])
+    };
+    view! { <div class="notices">{when(move || store.missed_edit.get(), missed_edit)}{joining}{failure}{refusal}{unreadable}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
 }
 
 fn passing(store: Store, notice: Notice) -> AnyView {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::controls::button;
 use crate::notices::notices;
-use crate::store::{Mode, Store};
+use crate::store::{Mode, Store, label_of};
 
 /// Each sample's button, file name, text and mapping.
 const SAMPLES: [(&str, &str, &str, &str); 2] = [
@@ -51,13 +51,8 @@ pub fn welcome(store: Store, picker: NodeRef<leptos::html::Input>) -> AnyView {
         ),
     };
     let needs = move || {
-        let labels: Vec<String> = store
-            .wanted
-            .get()
-            .into_iter()
-            .map(|want| if want.label.is_empty() { want.name } else { want.label })
-            .collect();
-        view! { <p class="kept">"Columns to import: "{labels.join(", ")}</p> }.into_any()
+        let labels = store.wanted.with(|wanted| wanted.iter().map(label_of).collect::<Vec<_>>().join(", "));
+        view! { <p class="kept">"Columns to import: "{labels}</p> }.into_any()
     };
     let below = match store.mode {
         Mode::Import => needs.into_any(),

@@ -1,5 +1,6 @@
 //! The engine, exported to JavaScript. Whatever has a shape crosses as JSON text, and so does each error that is thrown.
 
+mod gunzip;
 mod part;
 
 use fanfold_engine as engine;

@@ -12,7 +12,8 @@ use xshell::{Shell, cmd};
 
 use crate::tools::WasmTools;
 
-const STYLES: [&str; 8] = ["theme", "base", "layout", "viewer", "results", "steps", "output", "narrow"];
+const STYLES: [&str; 11] =
+    ["theme", "base", "frame", "panels", "welcome", "dialogs", "viewer", "results", "steps", "output", "narrow"];
 
 pub struct Assets {
     /// The modules of `js/built` that hold wasm-bindgen's scripts and the unpacker, by path.
@@ -28,8 +29,14 @@ impl Assets {
         let mut bindings = BTreeMap::new();
         for (name, built) in [("engine", "fanfold-wasm"), ("interface", "fanfold-web"), ("unpack", "fanfold-unpack")] {
             let script = shell.read_file(format!("target/trunk/{built}.js"))?;
+            // The interface's caller vouches for its fixed markup; see `js/page/trust.js`.
+            let parameter = if script.contains(".innerHTML = ") { "trusted" } else { "" };
+            let script = compact(&script).replace(
+                ".innerHTML = getStringFromWasm0(arg1, arg2)",
+                ".innerHTML = trusted(getStringFromWasm0(arg1, arg2))",
+            );
             let module =
-                format!("export function {name}Bindings() {{\n{}\nreturn wasm_bindgen;\n}}\n", compact(&script));
+                format!("export function {name}Bindings({parameter}) {{\n{script}\nreturn wasm_bindgen;\n}}\n");
             bindings.insert(format!("js/built/{name}-bindings.js").into(), module);
         }
         // A browser can unpack this one by itself.

@@ -204,7 +204,7 @@ fn condition(path: Path, place: usize) -> AnyView {
         };
         view! {
             <span class="words">{text_box(label("Text"), "", move || wording(&mut condition.get()).cloned().unwrap_or_default(), set)}</span>
-            {when(move || test() == Test::Mask, || view! { <small class="legend">"# digit, A letter, _ blank, * not blank, ? any"</small> }.into_any())}
+            {when(move || test() == Test::Mask, || view! { <small class="legend">"#\u{A0}digit, A\u{A0}letter, _\u{A0}blank, *\u{A0}not\u{A0}blank, ?\u{A0}any"</small> }.into_any())}
         }
         .into_any()
     };

@@ -211,9 +211,6 @@ fn check(form: Form, suggestions: Memo<Suggestions>) -> AnyView {
             </div>
         })
     };
-    let choose = move || {
-        view! { <div class="wide">{row("Must equal", select_box("Must equal", options, current, set))}</div> }
-            .into_any()
-    };
+    let choose = move || row("Must equal", select_box("Must equal", options, current, set));
     view! { {when(move || form.field_type().is_exact(), choose)}{offer} }.into_any()
 }

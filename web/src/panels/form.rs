@@ -31,7 +31,7 @@ impl Form {
         }
     }
 
-    pub fn set_as(self, gesture: Option<&'static str>, change: impl FnOnce(&mut Field)) {
+    fn set_as(self, gesture: Option<&'static str>, change: impl FnOnce(&mut Field)) {
         let mut field = self.field.get_untracked();
         change(&mut field);
         self.replace.run((gesture, field));

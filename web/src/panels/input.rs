@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
 use super::{PREFIXES, UNITS, encodings};
-use crate::controls::{Bounds, choice, more, named, number, number_box, row, select_box, tick, tick_box, when};
+use crate::controls::{Bounds, choice, marks_with, more, number, number_box, row, select_box, tick, tick_box, when};
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,16 +75,14 @@ pub fn input(store: Store) -> impl IntoView {
         )
     };
     let partings = move || {
-        let mut all = named(&[
+        let usual = [
             (None, "fixed width"),
             (Some(','), "commas"),
             (Some(';'), "semicolons"),
             (Some('\t'), "tabs"),
             (Some('|'), "bars"),
-        ]);
-        let own = input.read().delimiter;
-        all.extend(own.filter(|_| all.iter().all(|(known, _)| *known != own)).map(|mark| (own, format!("“{mark}”"))));
-        all
+        ];
+        marks_with(&usual, input.read().delimiter)
     };
     let set_header = move |on| match input.get_untracked().delimiter {
         None => set(&|input| input.header = on),

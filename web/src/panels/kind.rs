@@ -8,7 +8,7 @@ use crate::controls::{Bounds, button, choice, more, number, optional_text, row, 
 use crate::store::Store;
 
 const ROLES: [(Role, &str); 4] = [
-    (Role::Data, "data or a total"),
+    (Role::Data, "data or total"),
     (Role::Part, "a continuation"),
     (Role::Page, "a page heading"),
     (Role::Ignore, "ignored"),

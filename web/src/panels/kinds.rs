@@ -1,5 +1,7 @@
 //! The tree of kinds, and the buttons that say what the selected line is.
 
+use std::collections::BTreeSet;
+
 use fanfold_mapping::{Kind, Placement, Role};
 use fanfold_protocol::{KindCount, Lesson, Meaning, Target, thousands};
 use leptos::prelude::*;
@@ -93,10 +95,44 @@ fn lessons(store: Store) -> impl IntoView {
     }
 }
 
+/// The kinds whose children are out of sight, by name.
+#[derive(Clone, Copy)]
+struct Folds {
+    names: RwSignal<BTreeSet<String>>,
+    /// For each kind: the one that stands for it in the tree, which is itself unless it is folded away.
+    shown_as: Memo<Vec<usize>>,
+}
+
+impl Folds {
+    fn new(store: Store) -> Self {
+        let names = RwSignal::new(BTreeSet::new());
+        let shown_as = Memo::new(move |_| {
+            let mapping = store.mapping.read();
+            let kinds = mapping.kinds();
+            let outermost_fold = |number: usize| {
+                let lineage = std::iter::successors(Some(number), |&kind| kinds[kind].parent);
+                lineage.filter(|&kind| names.read().contains(&kinds[kind].record.name)).last().unwrap_or(number)
+            };
+            (0..kinds.len()).map(outermost_fold).collect()
+        });
+        Self { names, shown_as }
+    }
+
+    fn shown_as(self, kind: usize) -> usize {
+        self.shown_as.read().get(kind).copied().unwrap_or(kind)
+    }
+
+    fn set(self, name: &str, is_folded: bool) {
+        self.names.update(|names| _ = if is_folded { names.insert(name.into()) } else { names.remove(name) });
+    }
+}
+
 fn tree(store: Store) -> AnyView {
+    let folds = Folds::new(store);
+    let focused = Memo::new(move |_| folds.shown_as(store.focus.get().kind));
     let dragged = StoredValue::new(None::<usize>);
     let aim = RwSignal::new(None::<Placement>);
-    let node = move |number: usize, kind: &Kind, count: Option<&KindCount>| {
+    let node = move |number: usize, kind: &Kind, (tally, is_bad): (String, bool)| {
         let takes_children = kind.record.role == Role::Data;
         let over = move |event: DragEvent| {
             let Some(target) = event
@@ -119,18 +155,20 @@ fn tree(store: Store) -> AnyView {
             // Firefox starts no drag that carries nothing.
             event.data_transfer().inspect(|data| drop(data.set_data("application/x-fanfold-kind", "")));
         };
-        let is_focused = move || store.focus.get().kind == number;
-        let (tally, is_bad) = count.map_or((String::new(), false), |count| tally(kind, count));
+        let name = kind.record.name.clone();
+        let is_open = (!kind.record.children.is_empty()).then(|| !folds.names.read().contains(&name));
+        let fold = move |_| is_open.into_iter().for_each(|is_open| folds.set(&name, is_open));
         view! {
             <div
                 role="treeitem"
-                aria-selected=move || is_focused().to_string()
+                aria-selected=move || (focused.get() == number).to_string()
+                aria-expanded=is_open.map(|is_open| is_open.to_string())
                 id=format!("kind-{number}")
                 draggable="true"
                 class:before=move || aim.get() == Some(Placement::Before(number))
                 class:after=move || aim.get() == Some(Placement::After(number))
                 class:inside=move || aim.get() == Some(Placement::Inside(Some(number)))
-                style:padding-left=px(8 + 14 * kind.depth as u32)
+                style:padding-left=px(14 * kind.depth as u32)
                 on:click=move |_| store.focus.set(Focus::on_kind(number))
                 on:dragstart=start
                 on:dragover=over
@@ -138,6 +176,7 @@ fn tree(store: Store) -> AnyView {
                 <span>{kind.record.name.clone()}</span>
                 " "
                 <small class:bad=is_bad>{tally}</small>
+                <i aria-hidden="true" on:click=fold></i>
             </div>
         }
         .attr("aria-level", kind.depth + 1)
@@ -146,9 +185,17 @@ fn tree(store: Store) -> AnyView {
     let nodes = move || {
         let counts = counts.read();
         let count_of = |kind: &Kind| counts.iter().find(|count| count.name == kind.record.name);
-        store.mapping.with(|mapping| {
-            mapping.kinds().iter().enumerate().map(|(number, kind)| node(number, kind, count_of(kind))).collect_view()
-        })
+        let mapping = store.mapping.read();
+        let kinds = mapping.kinds();
+        let tally_of = |kind: &Kind| count_of(kind).map(|count| tally(kind, count)).unwrap_or_default();
+        // Bad news is not folded away.
+        let news = |number: usize| {
+            let stands_for = (number..kinds.len()).take_while(|&kind| folds.shown_as(kind) == number);
+            let worst = stands_for.map(|kind| tally_of(&kinds[kind])).find(|(_, is_bad)| *is_bad);
+            worst.unwrap_or_else(|| tally_of(&kinds[number]))
+        };
+        let shown = kinds.iter().enumerate().filter(|&(number, _)| folds.shown_as(number) == number);
+        shown.map(|(number, kind)| node(number, kind, news(number))).collect_view()
     };
     let end = move || {
         dragged.set_value(None);
@@ -168,8 +215,8 @@ fn tree(store: Store) -> AnyView {
             tabindex="0"
             aria-label="Kinds of line"
             title="Drag to rearrange, or press Shift with an arrow key"
-            aria-activedescendant=move || format!("kind-{}", store.focus.get().kind)
-            on:keydown=move |event| press(store, &event)
+            aria-activedescendant=move || format!("kind-{}", focused.get())
+            on:keydown=move |event| untrack(|| press(store, folds, &event))
             on:drop=drop
             on:dragend=move |_| end()
         >
@@ -199,8 +246,16 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
     }
 }
 
-fn press(store: Store, event: &KeyboardEvent) {
-    let kind = store.focus.get_untracked().kind;
+fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
+    let kind = folds.shown_as(store.focus.get().kind);
+    let fold = |is_folded| {
+        let name = store
+            .mapping
+            .with(|mapping| Some(mapping.record(kind).filter(|record| !record.children.is_empty())?.name.clone()));
+        name.inspect(|name| folds.set(name, is_folded));
+    };
+    let go_to = |other: Option<usize>| store.focus.set(Focus::on_kind(other.unwrap_or(kind)));
+    let is_shown = |other: &usize| folds.shown_as(*other) == *other;
     let (count, parent, earlier, later) = store.mapping.with_untracked(|mapping| {
         let kinds = mapping.kinds();
         let parent = kinds.get(kind).and_then(|kind| kind.parent);
@@ -214,8 +269,10 @@ fn press(store: Store, event: &KeyboardEvent) {
         ("ArrowDown", true) => place(later.map(Placement::After)),
         ("ArrowRight", true) => place(earlier.map(|sibling| Placement::Inside(Some(sibling)))),
         ("ArrowLeft", true) => place(parent.map(Placement::After)),
-        ("ArrowUp", _) => store.focus.set(Focus::on_kind(kind.saturating_sub(1))),
-        ("ArrowDown", _) => store.focus.set(Focus::on_kind((kind + 1).min(count.saturating_sub(1)))),
+        ("ArrowUp", _) => go_to((0..kind).rfind(is_shown)),
+        ("ArrowDown", _) => go_to((kind + 1..count).find(is_shown)),
+        ("ArrowLeft", _) => fold(true),
+        ("ArrowRight", _) => fold(false),
         ("Delete" | "Backspace", _) => store.edit(|mapping| mapping.remove_kind(kind)),
         _ => return,
     }

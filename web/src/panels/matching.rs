@@ -4,7 +4,7 @@ use fanfold_protocol::WantedColumn;
 use leptos::prelude::*;
 
 use crate::controls::{button, more, select_box};
-use crate::store::{Matching, Side, Store};
+use crate::store::{Matching, Side, Store, label_of};
 
 /// `settings` say how the file is read, which most people need not see.
 pub fn matching(store: Store, settings: AnyView) -> AnyView {
@@ -28,7 +28,7 @@ pub fn matching(store: Store, settings: AnyView) -> AnyView {
 }
 
 fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Matching>>) -> impl IntoView {
-    let label = if want.label.is_empty() { want.name } else { want.label };
+    let label = label_of(&want).to_owned();
     let matching = move || matchings.read().get(place).copied().unwrap_or(Matching::Unmatched);
     let chosen = move || {
         if let Matching::Matched(column) | Matching::Untyped(column) = matching() { Some(column) } else { None }

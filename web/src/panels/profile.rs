@@ -4,6 +4,7 @@ use fanfold_protocol::{Distribution, Request, thousands};
 use leptos::prelude::*;
 
 use crate::store::Store;
+use crate::words::{grouped, legible};
 
 pub fn profile(store: Store, focused: Memo<Option<(usize, usize)>>) -> impl IntoView {
     store.keep_asking(move || {
@@ -17,7 +18,10 @@ pub fn profile(store: Store, focused: Memo<Option<(usize, usize)>>) -> impl Into
         let spread =
             store.seen.distribution.get().filter(|found| (found.0, found.1) == (kind, place)).map(|found| found.2);
         let distinct = spread.as_ref().and_then(|spread| spread.distinct).map(|count| ("Different", thousands(count)));
-        let bounds = profile.range.into_iter().flat_map(|(least, most)| [("Smallest", least), ("Largest", most)]);
+        let bounds = profile
+            .range
+            .into_iter()
+            .flat_map(|(least, most)| [("Smallest", grouped(&least)), ("Largest", grouped(&most))]);
         let facts = [("Values", thousands(profile.values)), ("Empty", thousands(profile.empty))];
         let facts = facts.into_iter().chain(bounds).chain(distinct);
         Some(view! {
@@ -34,8 +38,8 @@ fn bars(Distribution { bars, is_histogram, .. }: Distribution) -> Option<impl In
     let bar = |(value, count): (String, u64)| {
         let words = match (is_histogram, count) {
             (true, 0) => "none".into(),
-            (true, _) => format!("{} from {value}", thousands(count)),
-            (false, _) => value,
+            (true, _) => format!("{} from {}", thousands(count), grouped(&value)),
+            (false, _) => legible(&value),
         };
         view! {
             <li title=words.clone() style=("--share", format!("{}%", (count * 100).div_ceil(most)))>

@@ -2,7 +2,7 @@
 
 use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Align, Field, FieldType, Overflow, Sign, find_name, limits};
-use fanfold_protocol::ColumnShape;
+use fanfold_protocol::{ColumnShape, TableShape};
 use leptos::prelude::*;
 
 use super::form::{Form, type_names};
@@ -30,11 +30,10 @@ fn edit(store: Store, gesture: Option<&'static str>, place: usize, change: impl 
 }
 
 /// The list of what the output's field at `place` could write.
-pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>) -> AnyView {
-    let names =
-        Memo::new(move |_| store.written_table().columns.into_iter().map(|column| column.name).collect::<Vec<_>>());
+pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, table: Memo<TableShape>) -> AnyView {
+    let names = Memo::new(move |_| table.read().columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>());
     let totals = Memo::new(move |_| {
-        let amounts = store.written_table().columns.into_iter().filter(|column| column.column_type.is_exact());
+        let amounts = table.get().columns.into_iter().filter(|column| column.column_type.is_exact());
         let sums = amounts.map(|ColumnShape { name, column_type, .. }| {
             (Takes::Total(format!("sum({})", quoted_name(&name)), column_type), format!("sum of {name}"))
         });
@@ -91,11 +90,14 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>) -> A
 pub fn written(store: Store) -> AnyView {
     let at = move |place: usize| store.with_written(|fields| fields.get(place).cloned());
     let focused = Memo::new(move |_| store.written.get().filter(|&place| at(place).is_some()));
-    let panel = move || {
-        match focused.get() {
-        Some(place) => untrack(|| settings(store, Form::new(move || typed(store, at(place).unwrap_or_default()), move |gesture, changed| edit(store, gesture, place, |field| *field = changed)))),
-        None => view! { <p class="soft">"Select a field of the layout to set its padding, its sign and how its values are written."</p> }.into_any(),
-    }
+    let form = move |place| {
+        let replace = move |gesture, changed| edit(store, gesture, place, |field| *field = changed);
+        Form::new(move || typed(store, at(place).unwrap_or_default()), replace)
+    };
+    let help = "Select a field of the layout to set its padding, its sign and how its values are written.";
+    let panel = move || match focused.get() {
+        Some(place) => untrack(|| settings(store, form(place))),
+        None => view! { <p class="soft">{help}</p> }.into_any(),
     };
     view! { <h2>"Output field"</h2>{panel} }.into_any()
 }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use crate::controls::px;
 use crate::store::Store;
+use crate::words::legible;
 
 pub fn family(store: Store) -> AnyView {
     store.keep_asking(move || Some(Request::Family { index: store.cursor.get().index }));
@@ -15,7 +16,7 @@ pub fn family(store: Store) -> AnyView {
             let (kind, index) = (kinds.get(member.kind)?, member.index);
             let values = kind.record.columns().into_iter().zip(&member.values).filter(|(_, value)| !value.is_empty());
             let values = values
-                .map(|(field, value)| view! { <span><small>{field.name.clone()}</small>" "{value.clone()}</span> })
+                .map(|(field, value)| view! { <span><small>{field.name.clone()}</small>" "{legible(value)}</span> })
                 .collect_view();
             Some(view! {
                 <li class:rejected=member.rejected class:on=move || store.cursor.get().index == index style:padding-left=px(16 + 20 * kind.depth as u32)>

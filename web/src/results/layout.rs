@@ -1,6 +1,7 @@
 //! A fixed-width output's fields, as a list to edit.
 
 use fanfold_mapping::{Field, limits};
+use fanfold_protocol::TableShape;
 use leptos::prelude::*;
 
 use super::fields::pager;
@@ -10,6 +11,7 @@ use crate::store::{Part, Purpose, Store};
 
 pub fn layout(store: Store) -> AnyView {
     let count = Memo::new(move |_| store.with_written(<[Field]>::len));
+    let table = Memo::new(move |_| store.written_table());
     let (places, pager) = pager(count, store.written.into());
     let start = move || button("Edit the layout", "", move || store.edit(|mapping| store.lay_out(mapping)));
     let kept = move || {
@@ -49,7 +51,7 @@ pub fn layout(store: Store) -> AnyView {
         view! {
             <table class="field-list" aria-label="Output layout">
                 <thead><tr><th>"Name"</th><th>"Writes"</th><th>"Start"</th><th>"Length"</th><td></td></tr></thead>
-                <tbody><For each=move || places.get() key=|place| *place children=move |place| field_row(store, place) /></tbody>
+                <tbody><For each=move || places.get() key=|place| *place children=move |place| field_row(store, place, table) /></tbody>
             </table>
         }
         .into_any()
@@ -73,7 +75,7 @@ pub fn layout(store: Store) -> AnyView {
     .into_any()
 }
 
-fn field_row(store: Store, place: usize) -> impl IntoView {
+fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoView {
     let field = Memo::new(move |_| store.with_written(|fields| fields.get(place).cloned().unwrap_or_default()));
     let label = |what: &str| format!("{what} of output field {}", place + 1);
     let edit = move |gesture, change: &dyn Fn(&mut Field)| {
@@ -97,7 +99,7 @@ fn field_row(store: Store, place: usize) -> impl IntoView {
     view! {
         <tr class:on=move || store.written.get() == Some(place) on:focusin=move |_| store.written.set(Some(place))>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), rename)}</td>
-            <td>{takes(store, label("Value"), place, field)}</td>
+            <td>{takes(store, label("Value"), place, field, table)}</td>
             <td>{number_box(label("Start"), bounds, move || field.read().start, move |start| edit(Some("start"), &|field| field.start = start))}</td>
             <td>{number_box(label("Length"), bounds, move || field.read().length, set_length)}</td>
             <td class="actions">

@@ -3,6 +3,7 @@
 mod column_menu;
 mod family;
 mod fields;
+mod first_bytes;
 mod layout;
 mod output;
 mod problems;

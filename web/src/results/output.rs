@@ -1,31 +1,18 @@
-//! The Output tab: what the download holds, and its first bytes as they will be written.
+//! The Output tab, and its settings.
 
-use fanfold_mapping::{FieldType, Format, Formulas, LineEnd, Output, Positions, RecordPrefix, limits};
-use fanfold_protocol::{ColumnShape, Error, OutputView, Request};
+use fanfold_mapping::{Format, Formulas, LineEnd, Output, Positions, RecordPrefix, limits};
 use leptos::prelude::*;
 
+use super::first_bytes::first_bytes;
 use super::layout::layout;
-use super::result::{partial, rejects};
-use crate::controls::{Bounds, button_if, choice, named, number, optional_text, row, select_box, tick, when};
-use crate::notices::sentence;
+use crate::controls::{
+    Bounds, button_if, choice, marks_with, named, number, optional_text, row, select_box, tick, when,
+};
 use crate::panels::{PREFIXES, UNITS, encodings};
 use crate::store::Store;
 
-/// Bytes that are shown in hex.
-const HEX_BYTES: usize = 1024;
-/// Positions that the ruler counts.
-const RULER: u32 = 2000;
-
 pub fn output(store: Store) -> AnyView {
     let output = Memo::new(move |_| store.mapping.with(|mapping| mapping.output.clone()));
-    let table = Memo::new(move |_| store.shown_table());
-    let is_glimpsed = Memo::new(move |_| store.needs_glimpse());
-    Effect::new(move || {
-        output.with(|_| ());
-        if store.revision.get() > 0 && !is_glimpsed.get() {
-            store.ask(&Request::Output { table: table.get() });
-        }
-    });
     let is_fixed = move || output.read().format == Format::Fixed;
     view! {
         <div class="output" class:has-layout=is_fixed>
@@ -100,12 +87,9 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
         .into_any()
     };
     let for_fixed = move || {
-        let pads = move || {
-            let mut all = named(&[(None, "blanks"), (Some('\0'), "NUL"), (Some('0'), "zeros"), (Some('*'), "*")]);
-            let own = output.read().pad.filter(|pad| *pad != ' ');
-            all.extend(own.filter(|_| all.iter().all(|(known, _)| *known != own)).map(|pad| (own, format!("“{pad}”"))));
-            all
-        };
+        let pad = move || output.read().pad.filter(|pad| *pad != ' ');
+        let pads =
+            move || marks_with(&[(None, "blanks"), (Some('\0'), "NUL"), (Some('0'), "zeros"), (Some('*'), "*")], pad());
         let length = move |length| store.edit_output(Some("length"), |output| output.record_length = length);
         vec![
             choice(
@@ -114,15 +98,7 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
                 move || store.mapping.with(|mapping| mapping.output_positions()),
                 move |unit| set(&|output| output.positions = Some(unit)),
             ),
-            row(
-                "Fill with",
-                select_box(
-                    "Fill with",
-                    pads,
-                    move || output.read().pad.filter(|pad| *pad != ' '),
-                    move |pad| set(&|output| output.pad = pad),
-                ),
-            ),
+            row("Fill with", select_box("Fill with", pads, pad, move |pad| set(&|output| output.pad = pad))),
             number(
                 "Fill records to",
                 Bounds::new(1, limits::POSITION).or_empty("their end"),
@@ -191,95 +167,4 @@ fn text_settings(store: Store, output: Memo<Output>) -> AnyView {
         {when(move || label().starts_with("utf"), mark)}
     }
     .into_any()
-}
-
-fn hex_dump(bytes: &[u8]) -> String {
-    let line = |(number, bytes): (usize, &[u8])| {
-        format!("{:04X}  {}\n", number * 16, bytes.iter().map(|byte| format!("{byte:02X} ")).collect::<String>())
-    };
-    bytes[..bytes.len().min(HEX_BYTES)].chunks(16).enumerate().map(line).collect()
-}
-
-/// What Excel and Parquet will call a column's type.
-fn stored_as(column: &ColumnShape, format: Format) -> &'static str {
-    match (column.column_type, format) {
-        (FieldType::Integer | FieldType::Decimal | FieldType::Float, Format::Xlsx) => "number",
-        (FieldType::Text, Format::Parquet) => "string",
-        (FieldType::Integer, _) => "int64",
-        (FieldType::Float, _) => "double",
-        (FieldType::Datetime, Format::Parquet) => "timestamp",
-        (other, _) => other.name(),
-    }
-}
-
-fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
-    let in_hex = RwSignal::new(false);
-    let is_container = move || output.read().format.is_container();
-    let contents = move || {
-        let Output { format, table, .. } = output.get();
-        let describe = |table: &fanfold_protocol::TableShape| {
-            let widest = table.columns.iter().map(|column| column.name.chars().count()).max().unwrap_or(0);
-            let columns = table
-                .columns
-                .iter()
-                .map(|column| format!("  {:widest$}  {}\n", column.name, stored_as(column, format)));
-            format!("{}\n{}", table.name, columns.collect::<String>())
-        };
-        if store.needs_glimpse() {
-            return describe(&store.written_table());
-        }
-        store.seen.tables.with(|tables| {
-            tables
-                .iter()
-                .filter(|each| table.as_ref().is_none_or(|name| *name == each.name))
-                .map(describe)
-                .collect::<String>()
-        })
-    };
-    let text = move |view: &OutputView| match () {
-        () if is_container() => contents(),
-        () if in_hex.get() => hex_dump(&view.bytes),
-        () => view.lines.join("\n") + if view.is_whole { "" } else { "\n…" },
-    };
-    let found = Memo::new(move |_| match store.missing_source() {
-        Some(source) => {
-            Some(Err(Error::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
-        }
-        None if store.needs_glimpse() => Some(store.seen.outcome.get().found?.map(|(_, glimpse)| glimpse.output)),
-        None => store.seen.output.get(),
-    });
-    let body = move || Some(text(&found.get()?.ok()?));
-    let ruler = move || {
-        let (length, unit) = store.mapping.with(|mapping| (mapping.output_length(), mapping.output_positions()));
-        // Other characters are drawn wider or narrower than they count.
-        let last_even = if unit == Positions::Bytes { '~' } else { 'ɏ' };
-        let lines = found.get()?.ok()?.lines;
-        let width = |line: &String| line.chars().try_fold(0, |width, sign| (sign <= last_even).then_some(width + 1));
-        let widest = lines.iter().map(width).try_fold(length.unwrap_or(0), |widest, width| Some(widest.max(width?)))?;
-        let tens = (1..=widest.min(RULER).div_ceil(10)).map(|ten| format!("····+{:·>5}", ten * 10));
-        (output.read().format == Format::Fixed && !in_hex.get()).then(|| tens.collect::<String>())
-    };
-    let fault = move || {
-        let error = found.get()?.err()?;
-        Some(view! { <p class="bad" role="alert">{sentence(error.to_string().trim_start_matches("output: "))}</p> })
-    };
-    let title = move || {
-        if is_container() {
-            "This format is compressed, so it has no text to show. It will hold:"
-        } else {
-            "The download starts like this"
-        }
-    };
-    view! {
-        <div class="first-bytes">
-            <div class="caption">
-                <small>{title}</small>
-                {when(move || !is_container(), move || tick("Show bytes", move || in_hex.get(), move |on| in_hex.set(on)))}
-            </div>
-            {fault}
-            {partial(store)}
-            {rejects(store)}
-            <pre data-ruler=ruler tabindex="0" role="group" aria-label="Start of the output">{body}</pre>
-        </div>
-    }
 }

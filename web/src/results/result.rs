@@ -7,6 +7,7 @@ use super::column_menu::opener;
 use crate::controls::button;
 use crate::notices::sentence;
 use crate::store::{Column, Outcome, Store};
+use crate::words::legible;
 
 const ROWS: usize = 200;
 const COLUMNS: usize = 60;
@@ -91,7 +92,7 @@ fn grid(store: Store, count: u64, glimpse: &Glimpse) -> AnyView {
     };
     let row = |(number, values): (u64, &Vec<String>)| {
         let cells = values.iter().zip(&columns).take(COLUMNS);
-        let cells = cells.map(|(value, (_, found))| view! { <td class:number=found.is_number()>{value.clone()}</td> });
+        let cells = cells.map(|(value, (_, found))| view! { <td class:number=found.is_number()>{legible(value)}</td> });
         view! { <tr><th scope="row">{thousands(number)}</th>{cells.collect_view()}</tr> }
     };
     let shown = glimpse.rows.len().min(ROWS) as u64;

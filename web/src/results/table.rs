@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fanfold_protocol::{Cell, ColumnShape, Request, RowView, thousands};
+use fanfold_protocol::{Cell, ColumnShape, Request, thousands};
 use leptos::prelude::*;
+use web_sys::{Element, MouseEvent};
 
 use super::column_menu::opener;
 use crate::controls::px;
 use crate::scroller::Scroller;
-use crate::store::{Column, Cursor, Focus, Spot, Store};
+use crate::store::{Column, Focus, Spot, Store};
+use crate::words::legible;
 
 const ROW_HEIGHT: f64 = 28.0;
 const HEADING_HEIGHT: f64 = 44.0;
 const WIDEST_COLUMN: f64 = 340.0;
+/// The line's number, and the gap that stands for the columns out of view.
+const CELLS_BEFORE_COLUMNS: usize = 2;
 
 /// Roughly the pixels that a text needs, with its cell's padding.
 fn room_for(text: &str) -> f64 {
@@ -109,30 +113,43 @@ pub fn table(store: Store) -> AnyView {
             </tr>
         }
     };
-    let rows = move || {
-        let (columns, Range { start, end }) = (columns.read(), drawn.get());
-        let (first, rows) = &*store.seen.rows.read();
-        let row = |row: &RowView| {
+    let row = move |place: u32| {
+        let shown = Memo::new(move |_| {
+            let (first, rows) = &*store.seen.rows.read();
+            let row = rows.get(place as usize).filter(|row| row.index < unread_from.get())?;
+            let spot = spot.get().filter(|spot| row.cells.iter().any(|cell| cell.source == Some(*spot)));
+            Some((*first, row.clone(), spot))
+        });
+        move || {
+            let (shown, columns, Range { start, end }) = (shown.read(), columns.read(), drawn.get());
+            let ((first, row, spot), focused) = (shown.as_ref()?, focused.get());
             let cell = |(number, column)| {
                 let value = usize::checked_sub(number, *first).and_then(|place| row.cells.get(place));
-                cell(store, column, value, focused.get() == Some(number), spot)
+                cell(column, value, focused == Some(number), *spot)
             };
-            view! {
+            Some(view! {
                 <tr class:rejected=row.rejected>
                     <th scope="row" title=row.rejected.then_some("Rejected: this row will not be in the table")>{row.rejected.then_some("! ")}{thousands(row.number)}</th>
                     <td class="gap" aria-hidden="true"></td>
                     {columns.iter().enumerate().take(end).skip(start).map(cell).collect_view()}
                 </tr>
-            }
-        };
-        let rows = rows.iter().filter(|row| row.index < unread_from.get());
-        rows.take(store.scroll.rows_in_view.get() as usize + 1).map(row).collect_view()
+            })
+        }
     };
+    let source_of = move |event: &MouseEvent| {
+        let cell: Element = event_target(event);
+        let column = drawn.get_untracked().start + place_of(&cell).checked_sub(CELLS_BEFORE_COLUMNS)?;
+        let (first, rows) = &*store.seen.rows.read_untracked();
+        rows.get(place_of(&cell.parent_element()?))?.cells.get(column.checked_sub(*first)?)?.source
+    };
+    let click = move |event| source_of(&event).into_iter().for_each(|spot| store.show_source(spot));
     let width = move || edges.with(|edges| px(edges[drawn.get().end.min(edges.len() - 1)]));
     let grid = view! {
         <table class="grid" aria-label="Result" style:width=width>
             <thead>{headings}</thead>
-            <tbody on:pointerleave=move |_| store.hover.set(None)>{rows}</tbody>
+            <tbody on:click=click on:pointermove=move |event| store.hover_over(source_of(&event)) on:pointerleave=move |_| store.hover_over(None)>
+                <For each=move || 0..=store.scroll.rows_in_view.get() key=|place| *place children=row />
+            </tbody>
         </table>
     };
     let is_empty = move || store.revision.get() > 0 && name.read().is_none();
@@ -172,31 +189,18 @@ fn heading(store: Store, number: usize, column: &ColumnShape, width: f64, is_foc
     }
 }
 
-fn cell(
-    store: Store,
-    column: &ColumnShape,
-    cell: Option<&Cell>,
-    is_focused: bool,
-    spot: Memo<Option<Spot>>,
-) -> impl IntoView + use<> {
-    let source = cell.and_then(|cell| cell.source);
-    let show_source = move |_| {
-        let Some((index, kind, place)) = source else { return };
-        let position = untrack(|| store.positions_of((index, kind, place))).map_or(0, |range| range.start);
-        store.centre_on(index);
-        store.cursor.set(Cursor { index, position, anchor: None });
-        store.focus_field(kind, place);
-    };
-    view! {
-        <td
-            class:number=column.column_type.is_number()
-            class:on=is_focused
-            class:faulty=cell.is_some_and(|cell| cell.faulty)
-            class:spot=move || source.is_some() && spot.get() == source
-            on:click=show_source
-            on:pointermove=move |_| store.hover.set(source)
-        >
-            {cell.map(|cell| cell.text.clone())}
-        </td>
-    }
+fn cell(column: &ColumnShape, cell: Option<&Cell>, is_focused: bool, spot: Option<Spot>) -> impl IntoView + use<> {
+    let classes = [
+        ("number ", column.column_type.is_number()),
+        ("on ", is_focused),
+        ("faulty ", cell.is_some_and(|cell| cell.faulty)),
+        ("spot", spot.is_some() && cell.is_some_and(|cell| cell.source == spot)),
+    ];
+    let class: String = classes.into_iter().filter_map(|(name, applies)| applies.then_some(name)).collect();
+    view! { <td class=class>{cell.map(|cell| legible(&cell.text)).unwrap_or_default()}</td> }
+}
+
+/// Among its siblings.
+fn place_of(element: &Element) -> usize {
+    std::iter::successors(element.previous_element_sibling(), Element::previous_element_sibling).count()
 }

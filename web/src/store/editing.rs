@@ -4,7 +4,7 @@ use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placemen
 use fanfold_protocol::{Lesson, Request};
 use leptos::prelude::*;
 
-use super::{Focus, Notice, Store};
+use super::{Focus, History, Notice, Store};
 
 /// What is left of a notice after an edit: the doubts that the edit has not answered.
 fn still_holds(notice: Notice, mapping: &Mapping, same_input: bool) -> Option<Notice> {
@@ -34,9 +34,24 @@ impl Store {
         let mut after = before.clone();
         change(&mut after);
         after.forget_missing();
-        if after != before && self.can_edit() && !self.is_provisional.get_untracked() {
+        if after != before && self.admits_edit() {
             self.history.update(|history| history.record(before, gesture));
             self.adopt(after);
+        }
+    }
+
+    /// The guess would overwrite an edit that came before it, so the person is told to make that one again.
+    fn admits_edit(self) -> bool {
+        let is_early = self.can_edit() && untrack(|| self.awaits_guess());
+        self.missed_edit.set(is_early);
+        self.can_edit() && !is_early
+    }
+
+    /// Has the engine work out an edit, which its reply then makes.
+    fn ask_for_edit(self, request: &Request) {
+        if self.admits_edit() {
+            self.awaits_edit.set(true);
+            self.ask(request);
         }
     }
 
@@ -77,18 +92,18 @@ impl Store {
     }
 
     pub fn end_gesture(self) {
-        self.history.update_untracked(super::History::end_gesture);
+        self.history.update_untracked(History::end_gesture);
     }
 
     pub fn undo(self) {
-        self.travel(super::History::undo);
+        self.travel(History::undo);
     }
 
     pub fn redo(self) {
-        self.travel(super::History::redo);
+        self.travel(History::redo);
     }
 
-    fn travel(self, step: fn(&mut super::History, Mapping) -> Option<Mapping>) {
+    fn travel(self, step: fn(&mut History, Mapping) -> Option<Mapping>) {
         let now = self.mapping.get_untracked();
         if let Some(mapping) = self.history.try_update(|history| step(history, now)).flatten() {
             self.focus.update(|focus| focus.boundary = None);
@@ -158,8 +173,7 @@ impl Store {
     /// The engine finds the notation: of `field_type`, or of the safest type.
     pub fn retype(self, places: Vec<usize>, field_type: Option<FieldType>) {
         self.retype_amends.set_value(field_type.is_none());
-        self.awaits_edit.set(true);
-        self.ask(&Request::Retype { kind: self.focus.with_untracked(|focus| focus.kind), places, field_type });
+        self.ask_for_edit(&Request::Retype { kind: self.focus.with_untracked(|focus| focus.kind), places, field_type });
     }
 
     pub(super) fn take_types(self, changes: Vec<Change>) {
@@ -192,8 +206,7 @@ impl Store {
 
     /// The engine makes the fields anew.
     pub fn part_by(self, delimiter: Option<char>, has_header: Option<bool>) {
-        self.awaits_edit.set(true);
-        self.ask(&Request::PartBy { delimiter, has_header });
+        self.ask_for_edit(&Request::PartBy { delimiter, has_header });
     }
 
     /// Adds a boundary if there is none, and picks it up.
@@ -249,8 +262,7 @@ impl Store {
         if let Some(refusal) = self.seen.refusal.get_untracked() {
             return self.warn(format!("Mend the mapping first: {refusal}"));
         }
-        self.awaits_edit.set(true);
-        self.ask(&Request::Teach { index: self.cursor.get_untracked().index, lesson });
+        self.ask_for_edit(&Request::Teach { index: self.cursor.get_untracked().index, lesson });
     }
 
     pub fn move_kind(self, kind: usize, placement: Placement) {

@@ -3,7 +3,16 @@
 use fanfold_protocol::{Place, Request, Target};
 use leptos::prelude::*;
 
-use super::{Cursor, Focus, Notice, Store};
+use super::{Cursor, Focus, Notice, Spot, Store};
+
+/// Where the viewer and the table stand.
+#[derive(Clone, Copy, Default)]
+pub struct Scroll {
+    pub top: RwSignal<u64>,
+    pub lines_in_view: RwSignal<u32>,
+    pub table_top: RwSignal<u64>,
+    pub rows_in_view: RwSignal<u32>,
+}
 
 impl Store {
     pub fn scroll_to(self, top: u64) {
@@ -71,7 +80,15 @@ impl Store {
         self.found.set(Some(place.clone()).filter(|_| !positions.is_empty()));
     }
 
-    pub fn centre_on(self, index: u64) {
+    /// Shows where a cell's value stands in the text, and leaves the table as it is.
+    pub fn show_source(self, (index, kind, place): Spot) {
+        let position = untrack(|| self.positions_of((index, kind, place))).map_or(0, |range| range.start);
+        self.centre_on(index);
+        self.cursor.set(Cursor { index, position, anchor: None });
+        self.focus_field(kind, place);
+    }
+
+    fn centre_on(self, index: u64) {
         let (top, in_view) = (self.scroll.top.get_untracked(), u64::from(self.scroll.lines_in_view.get_untracked()));
         if !(top..top + in_view).contains(&index) {
             let last_top =

@@ -5,8 +5,7 @@ use fanfold_protocol::{Error, Matched, Request, WantedColumn};
 use leptos::prelude::*;
 use web_sys::File;
 
-use super::{History, Mode, Store};
-use crate::download::Download;
+use super::{History, Mode, Notice, Store};
 use crate::host::to_json;
 
 /// How far a wanted column is from being imported.
@@ -16,6 +15,10 @@ pub enum Matching {
     /// To this column of the table, which is not yet read as the wanted type.
     Untyped(usize),
     Matched(usize),
+}
+
+pub fn label_of(want: &WantedColumn) -> &str {
+    if want.label.is_empty() { &want.name } else { &want.label }
 }
 
 impl Store {
@@ -39,6 +42,15 @@ impl Store {
                 self.send_mapping();
             }
         }
+    }
+
+    /// Each file comes with the source of the join that it is for.
+    pub fn supply_sources(self, files: impl Iterator<Item = (String, File)>) {
+        self.handles.update_value(|handles| {
+            handles.sources.clear();
+            files.for_each(|(source, file)| handles.sources.entry(source).or_default().push(file));
+        });
+        self.files_changed.update(|count| *count += 1);
     }
 
     pub fn supply_columns(self, columns: Vec<WantedColumn>) -> Result<(), String> {
@@ -72,7 +84,7 @@ impl Store {
         Effect::new(move || failure.get().iter().for_each(|error| self.tell_error(error)));
     }
 
-    pub fn tell_error(self, error: &Error) {
+    pub(super) fn tell_error(self, error: &Error) {
         if self.mode != Mode::Site {
             self.with_host(|host| host.tell("error", &to_json(error)));
         }
@@ -80,7 +92,7 @@ impl Store {
 
     /// Ends a download, or an import whether it has begun or not.
     pub fn cancel(self) {
-        let was_running = self.download.with_untracked(|download| download.as_ref().is_some_and(Download::is_running));
+        let was_running = untrack(|| self.is_downloading());
         self.end_download();
         if self.mode == Mode::Import || (self.mode == Mode::Edit && was_running) {
             self.with_host(|host| host.tell("cancel", "null"));
@@ -110,12 +122,12 @@ impl Store {
         self.owes_matches.set_value(false);
         if self.mapping.with_untracked(|current| *current != mapping) {
             let (notice, kept) = (self.notice.get_untracked(), self.kept.get_untracked());
-            let is_undecided = matches!(notice, Some(super::Notice::Choice { .. }));
+            let is_undecided = matches!(notice, Some(Notice::Choice { .. }));
             self.adopt(mapping);
             if is_undecided {
                 self.kept.set(kept);
             }
-            if !matches!(notice, Some(super::Notice::Doubts(_))) {
+            if !matches!(notice, Some(Notice::Doubts(_))) {
                 self.notice.set(notice);
             }
         }
@@ -142,7 +154,7 @@ impl Store {
         let (wanted, matchings) = (self.wanted.get(), self.matchings());
         let given = self.result_columns();
         let obstacle = |(want, matching): (&WantedColumn, &Matching)| {
-            let label = if want.label.is_empty() { &want.name } else { &want.label };
+            let label = label_of(want);
             match matching {
                 Matching::Unmatched if want.required => Some(format!("Choose a field for {label}.")),
                 Matching::Untyped(_) => Some(format!("Say how {label} is written.")),

@@ -5,11 +5,22 @@ use fanfold_protocol::{Envelope, Fit, Reply, Request, Taught, stem_of};
 use leptos::prelude::*;
 use web_sys::File;
 
-use super::{Cursor, Focus, Mode, Notice, OpenFile, Part, Store, Tab, Window, deepest_with_table};
+use super::pointing::deepest_with_table;
+use super::{Cursor, Focus, Mode, Notice, OpenFile, Part, Store, Tab, Window};
 use crate::host::{Event, text_file};
 
 /// A smaller file is guessed so soon that nothing need be shown before.
 const GLANCED_BYTES: f64 = 256_000.0;
+
+/// Whether the mapping is from a glance at the file's start, and stands in for the guess.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Glance {
+    #[default]
+    None,
+    /// The guess is not asked for yet, since it would hold up the first rows.
+    Showing,
+    Guessing,
+}
 
 impl Store {
     pub(super) fn open(self, files: Vec<File>) {
@@ -22,7 +33,6 @@ impl Store {
     }
 
     fn ask_for_guess(self) {
-        self.owes_guess.set_value(false);
         self.ask(&Request::Guess { in_hand: self.kept.get_untracked(), saved: self.saved.get_untracked() });
     }
 
@@ -64,6 +74,7 @@ impl Store {
         }
         self.seen.output.set(None);
         self.revision.set(0);
+        self.missed_edit.set(false);
         self.notice.set(None);
         self.if_not_found.set(None);
         self.cursor.set(Cursor::default());
@@ -74,7 +85,7 @@ impl Store {
         self.seen.extent.set(Default::default());
         self.seen.lines.set(Window::default());
         self.forget_readings();
-        if !self.download.with_untracked(|download| download.as_ref().is_some_and(|download| download.is_running())) {
+        if !untrack(|| self.is_downloading()) {
             self.end_download();
         }
         self.handles.update_value(|handles| {
@@ -105,14 +116,14 @@ impl Store {
     }
 
     /// The first file's name, less its extensions.
-    pub fn file_stem(self) -> String {
+    pub(super) fn file_stem(self) -> String {
         self.file_names.with_untracked(|names| names.first().map_or("mapping", |name| stem_of(name)).to_owned())
     }
 
     /// Puts another mapping in place of the current one, which undo brings back.
     pub fn show(self, mapping: Mapping, is_guessed: bool) {
         let before = self.mapping.get_untracked();
-        if before != mapping && before != Mapping::default() && !self.is_provisional.get_untracked() {
+        if before != mapping && before != Mapping::default() && self.glance.get_untracked() == Glance::None {
             self.history.update(|history| history.record(before, None));
         }
         self.focus.set(Focus::on_kind(deepest_with_table(&mapping).unwrap_or(0)));
@@ -125,7 +136,7 @@ impl Store {
     }
 
     pub(super) fn send_mapping(self) {
-        self.is_provisional.set(false);
+        self.glance.set(Glance::None);
         if self.file.with_untracked(Option::is_none) {
             return;
         }
@@ -162,14 +173,14 @@ impl Store {
         }
         // By now the first rows have been asked for, and will be answered first.
         let shows = matches!(reply, Reply::Lines { .. } | Reply::Extent(_) | Reply::Checked(_));
-        if shows && self.is_provisional.get_untracked() && self.owes_guess.get_value() {
+        if shows && self.glance.get_untracked() == Glance::Showing {
+            self.glance.set(Glance::Guessing);
             self.ask_for_guess();
         }
         match reply {
             Reply::Glanced(mapping) => {
                 self.show(mapping, false);
-                self.is_provisional.set(true);
-                self.owes_guess.set_value(true);
+                self.glance.set(Glance::Showing);
             }
             Reply::Guessed { mapping, doubts, in_hand, fitting } => self.take_guess(mapping, doubts, in_hand, fitting),
             Reply::Parted(parted) => {

@@ -7,9 +7,10 @@ use leptos::prelude::*;
 use super::{Store, Tab};
 
 /// One of the output's records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Part {
     Header(usize),
+    #[default]
     Rows,
     Trailer(usize),
 }

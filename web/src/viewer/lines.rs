@@ -12,6 +12,7 @@ use super::ruler::{fields_on, tint};
 use crate::controls::px;
 use crate::notices::sentence;
 use crate::store::{Cursor, Focus, Store};
+use crate::words::mark_for;
 
 pub fn lines(store: Store, grid: Grid) -> impl IntoView {
     let is_selecting = StoredValue::new(false);
@@ -41,7 +42,7 @@ pub fn lines(store: Store, grid: Grid) -> impl IntoView {
     let moved = move |event: PointerEvent| {
         let ((index, position), held) = (locate(&event), store.cursor.get_untracked());
         if !is_selecting.get_value() {
-            store.hover.set(untrack(|| store.spot_at(index, position)).filter(|_| !grid.is_over_gutter(&event)));
+            store.hover_over(untrack(|| store.spot_at(index, position)).filter(|_| !grid.is_over_gutter(&event)));
         } else if position != held.position {
             store.cursor.set(Cursor { position, anchor: held.anchor.or(Some(held.position)), ..held });
         }
@@ -83,7 +84,7 @@ pub fn lines(store: Store, grid: Grid) -> impl IntoView {
         Some(view! { <p class="waiting">{text}</p> })
     };
     view! {
-        <div class="lines" on:pointerdown=down on:pointermove=moved on:pointerup=move |_| is_selecting.set_value(false) on:pointerleave=move |_| store.hover.set(None)>
+        <div class="lines" on:pointerdown=down on:pointermove=moved on:pointerup=move |_| is_selecting.set_value(false) on:pointerleave=move |_| store.hover_over(None)>
             <For each=move || 0..=store.scroll.lines_in_view.get() key=|row| *row children=drawn />
             {marks(store, grid)}
             {waiting}
@@ -257,11 +258,11 @@ impl Scene<'_> {
     }
 
     fn run(&self, run: &Run) -> impl IntoView + use<> {
-        let class = match run.look {
-            Look::Ascii => "run",
-            Look::Narrow | Look::Wide => "run glyph",
-            Look::Symbol => "run glyph symbol",
+        let (class, text) = match run.look {
+            Look::Ascii => ("run", run.text.clone()),
+            Look::Narrow | Look::Wide => ("run glyph", run.text.clone()),
+            Look::Symbol => ("run glyph symbol", run.text.chars().map(mark_for).collect()),
         };
-        view! { <span class=class style:left=self.grid.x(run.position) style:width=self.grid.x(run.width)>{run.text.clone()}</span> }
+        view! { <span class=class style:left=self.grid.x(run.position) style:width=self.grid.x(run.width)>{text}</span> }
     }
 }

@@ -6,6 +6,7 @@ use web_sys::{Element, PointerEvent};
 
 use super::Grid;
 use crate::store::Store;
+use crate::words::ticks;
 
 /// Pixels from a boundary within which it is grabbed.
 const REACH: f64 = 3.5;
@@ -85,14 +86,9 @@ pub fn ruler(store: Store, grid: Grid) -> impl IntoView {
             fields_on(record, focus.line).into_iter().enumerate().filter_map(tab).collect_view()
         })
     };
-    // Each number ends at the position that it names.
-    let ticks = move || {
+    let numbers = move || {
         let drawn = grid.drawn.get();
-        let decade = |tens: u32| {
-            let number = (tens * 10).to_string();
-            "····+·····".chars().take(10 - number.len()).chain(number.chars()).collect::<String>()
-        };
-        let text: String = (drawn.start / 10 + 1..=drawn.end / 10).map(decade).collect();
+        let text = ticks(drawn.start / 10 + 1..=drawn.end / 10);
         view! { <span class="run" style:left=grid.x(drawn.start)>{text}</span> }
     };
     let guide = move |class: &'static str, boundary: Option<u32>| {
@@ -111,7 +107,7 @@ pub fn ruler(store: Store, grid: Grid) -> impl IntoView {
             <div class="gutter">{move || store.with_record(|record| record.name.clone()).filter(|_| !store.mapping.with(|mapping| mapping.is_flat()))}</div>
             <div class="track">
                 <div class="tabs">{tabs}</div>
-                <div class="ticks" role="img" aria-label="Ruler">{ticks}</div>
+                <div class="ticks" role="img" aria-label="Ruler">{numbers}</div>
                 {move || guide("guide aim", aim.get().map(|(at, _)| at))}
                 {move || guide("guide picked", store.focus.get().boundary)}
             </div>

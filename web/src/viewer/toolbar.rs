@@ -16,6 +16,7 @@ pub fn toolbar(store: Store, find_box: NodeRef<Input>, line_box: NodeRef<Input>)
             readings.get(cursor.index).and_then(|reading| Some((reading.kind, reading.reason.clone()?)))
         });
         match rejected {
+            _ if store.awaits_guess() => "Guessing the fields…".into(),
             _ if store.is_seeking() => "Searching…".into(),
             None if !store.has_boundaries() => String::new(),
             Some((_, reason)) if !store.has_boundaries() => sentence(&reason),
