@@ -144,8 +144,7 @@ test("markup stays text, wherever it comes from and wherever it is shown", async
     { name: markup("field"), start: 2, length: 20 },
     { name: markup("sum"), start: 22, length: 20, type: "integer" },
   ];
-  // A table's name is a file's, so it can hold no markup; that of a kind with no table can.
-  const heading = { name: markup("kind"), table: false, match: { start: 1, text: markup("match") }, fields: [] };
+  const heading = { name: "heading", table: false, match: { start: 1, text: markup("match") }, fields: [] };
   const mapping = {
     version: 1,
     name: markup("name"),
@@ -186,7 +185,10 @@ test("markup stays text, wherever it comes from and wherever it is shown", async
   await app
     .drop(`${markup("layout")}.sas`, `/* ${markup("comment")} */\nDATA a;\nINPUT A $ 1-4 B ${markup("token")};\nRUN;\n`)
     .then(look);
-  const places = "data field file formula kind layout match name notes reject step sum".split(" ");
+  const misnamed = { version: 1, records: [{ name: markup("kind"), fields }] };
+  await app.page.goto(linkTo(server, JSON.stringify(misnamed)));
+  await eventually(() => app.notices(), /record "<u onclick=kind>": the name must do as a file's name/);
+  const places = "data field file formula layout match name notes reject step sum".split(" ");
   assert.deepEqual(
     places.filter((where) => !seen.has(where)),
     [],
@@ -196,10 +198,11 @@ test("markup stays text, wherever it comes from and wherever it is shown", async
 test("a gigabyte with no line end, and a mapping nested 10,000 deep, are refused by name", async (app, server) => {
   await app.page.locator(".app").evaluate((root) => {
     const dataTransfer = new DataTransfer();
-    const words = Array.from({ length: 200_000 }, (_, n) => ((n * n) % 1_000_003).toString(36)).join(" ");
-    dataTransfer.items.add(new File(Array(1100).fill(new Blob([words])), "endless.txt"));
+    dataTransfer.items.add(new File(Array(1000).fill(new Blob(["x".repeat(1e6)])), "endless.txt"));
     root.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   });
+  await eventually(() => app.notices(), /no line ends.*wrapped at 80/);
+  await app.control("Wrap long lines").uncheck();
   await eventually(() => app.notices(), /4,?000,?000 bytes|4 MB/);
   await app.button("Download").click();
   await eventually(() => app.page.locator(".toast").innerText(), /Nothing was saved[^]*(4,?000,?000 bytes|4 MB)/);

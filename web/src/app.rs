@@ -1,5 +1,7 @@
 //! The frame: the layout, dropping and pasting, and the shortcuts that work everywhere.
 
+use std::time::Duration;
+
 use fanfold_mapping::Format;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -10,6 +12,9 @@ use crate::dialogs::{Dialog, dialogs};
 use crate::host::text_file;
 use crate::store::{Mode, Side, Store, Tab};
 use crate::{download, header, notices, panels, results, status, viewer, welcome};
+
+/// After this, the first screen has been painted.
+const FIRST_PAINT: Duration = Duration::from_millis(50);
 
 /// Whether the event is aimed at a box that has its own use for keys and pastes.
 fn is_in_text_box(event: &web_sys::Event) -> bool {
@@ -23,11 +28,45 @@ fn brings_files(event: &DragEvent) -> bool {
     event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
 }
 
+fn workspace(store: Store) -> AnyView {
+    let settings = move || {
+        let reading = view! { {panels::input(store)}{panels::kinds(store)} }.into_any();
+        let content = if store.mode == Mode::Import { panels::matching(store, reading) } else { reading };
+        view! { <section class="aside left" aria-label="Settings">{content}</section> }
+    };
+    let details = move || {
+        let of_input = move || view! { {panels::field(store)}{panels::kind(store)} }.into_any();
+        let is_of_output = move || {
+            let output = &store.mapping.read().output;
+            store.tab.get() == Tab::Output && output.format == Format::Fixed && !output.fields.is_empty()
+        };
+        view! {
+            <section class="aside right" aria-label="Details">
+                {when(is_of_output, move || panels::written(store))}
+                {when(move || !is_of_output(), of_input)}
+            </section>
+        }
+    };
+    view! {
+        <div class="workspace">
+            {store.can_edit().then(settings)}
+            <div class="main" class:writes=move || matches!(store.tab.get(), Tab::Steps | Tab::Output) role=(store.mode == Mode::Site).then_some("main")>
+                {when(move || store.has_file(), move || notices::notices(store).into_any())}
+                {viewer::viewer(store)}
+                {results::results(store)}
+            </div>
+            {store.can_edit().then(details)}
+            {status::status(store)}
+        </div>
+    }
+    .into_any()
+}
+
 pub fn app(store: Store) -> impl IntoView {
     let is_dropping = RwSignal::new(false);
     let picker = NodeRef::<leptos::html::Input>::new();
     let root = NodeRef::<leptos::html::Div>::new();
-    let has_file = move || store.file.with(Option::is_some);
+    let has_file = move || store.has_file();
 
     let drag_over = move |event: DragEvent| {
         if brings_files(&event) && store.can_edit() {
@@ -74,31 +113,11 @@ pub fn app(store: Store) -> impl IntoView {
         });
     };
 
-    let writes = move || store.tab.get() == Tab::Output;
-    let workspace = move || {
-        let settings = move || {
-            let reading = view! { {panels::input(store)}{panels::kinds(store)} }.into_any();
-            let content = if store.mode == Mode::Import { panels::matching(store, reading) } else { reading };
-            view! { <section class="aside left" aria-label="Settings">{content}</section> }
-        };
-        let details = move || {
-            let of_input = move || view! { {panels::field(store)}{panels::kind(store)} }.into_any();
-            let is_of_output = move || {
-                writes()
-                    && store
-                        .mapping
-                        .with(|mapping| mapping.output.format == Format::Fixed && !mapping.output.fields.is_empty())
-            };
-            view! { <section class="aside right" aria-label="Details">{when(is_of_output, move || panels::written(store))}{when(move || !is_of_output(), of_input)}</section> }
-        };
-        view! {
-            {store.can_edit().then(settings)}
-            <div class="main" class:writes=move || matches!(store.tab.get(), Tab::Steps | Tab::Output) role=(store.mode == Mode::Site).then_some("main")>{notices::notices(store)}{viewer::viewer(store)}{results::results(store)}</div>
-            {store.can_edit().then(details)}
-            {status::status(store)}
-        }
-        .into_any()
-    };
+    // The workspace is slow to draw for the first time, so the site draws it unseen while a file is being chosen.
+    let is_prepared = RwSignal::new(false);
+    if store.mode == Mode::Site {
+        set_timeout(move || _ = is_prepared.try_set(true), FIRST_PAINT);
+    }
     view! {
         <div
             class="app"
@@ -116,7 +135,7 @@ pub fn app(store: Store) -> impl IntoView {
             on:focusout=move |_| store.end_gesture()
         >
             {header::header(store, picker)}
-            {when(has_file, workspace)}
+            {when(move || has_file() || is_prepared.get(), move || workspace(store))}
             {when(move || !has_file(), move || welcome::welcome(store, picker))}
             {download::progress(store)}
             {dialogs(store)}

@@ -82,7 +82,7 @@ fn side_toggle(store: Store, side: Side, label: &'static str) -> impl IntoView {
 }
 
 pub fn header(store: Store, picker: NodeRef<leptos::html::Input>) -> impl IntoView {
-    let has_file = move || store.file.with(Option::is_some);
+    let has_file = move || store.has_file();
     let (is_site, imports) = (store.mode == Mode::Site, store.mode == Mode::Import);
     let toggles = move || {
         view! { {side_toggle(store, Side::Left, if imports { "Columns" } else { "Settings" })}{side_toggle(store, Side::Right, "Details")} }.into_any()

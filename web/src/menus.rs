@@ -100,7 +100,7 @@ pub fn mapping_menu(store: Store) -> AnyView {
         <div class="pairs">
             {menu.action("Save mapping", "", Store::save_mapping)}
             {file_button("Load mapping", "", false, NodeRef::new(), load)}
-            {when(move || store.file.with(Option::is_some), for_file)}
+            {when(move || store.has_file(), for_file)}
             {is_site.then(|| menu.action("Copy link", "", |store| store.dialog.set(Some(Dialog::Link))))}
         </div>
         <span aria-hidden="true">"Layouts: copybooks, SAS, SPSS, tables …"</span>

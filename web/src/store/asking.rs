@@ -99,7 +99,7 @@ impl Store {
     }
 
     pub fn awaits_guess(self) -> bool {
-        self.file.read().is_some() && !self.is_mapped() && self.seen.failure.read().is_none()
+        self.has_file() && !self.is_mapped() && self.seen.failure.read().is_none()
     }
 
     pub fn is_busy(self) -> bool {

@@ -190,6 +190,10 @@ impl Store {
         self.mode != Mode::Preview
     }
 
+    pub fn has_file(self) -> bool {
+        self.file.read().is_some()
+    }
+
     pub fn is_delimited(self) -> bool {
         self.mapping.with(|mapping| mapping.input.delimiter.is_some())
     }

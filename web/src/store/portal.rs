@@ -151,6 +151,9 @@ impl Store {
 
     /// What stands in the way of importing.
     pub fn import_obstacle(self) -> Option<String> {
+        if self.seen.refusal.read().is_some() {
+            return Some("The mapping cannot run.".into());
+        }
         let (wanted, matchings) = (self.wanted.get(), self.matchings());
         let given = self.result_columns();
         let obstacle = |(want, matching): (&WantedColumn, &Matching)| {
@@ -164,10 +167,11 @@ impl Store {
                 _ => None,
             }
         };
+        let is_unreadable = self.unreadable().is_some() || self.seen.failure.read().is_some();
         let is_any = matchings.iter().any(|matching| *matching != Matching::Unmatched);
         (wanted.iter().zip(&matchings).find_map(obstacle))
             .or_else(|| (!is_any).then(|| "Choose a field for at least one column.".into()))
-            .or_else(|| self.unreadable().map(|_| "The file cannot be read to its end.".into()))
+            .or_else(|| is_unreadable.then(|| "The file cannot be read to its end.".into()))
             .or_else(|| self.is_busy().then(|| "The file is being checked…".into()))
     }
 }

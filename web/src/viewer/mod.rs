@@ -165,10 +165,11 @@ pub fn viewer(store: Store) -> impl IntoView {
             (grid.gutter.get_untracked(), grid.pitch.get_untracked(), pointed_at.get());
         grid.scroller.reveal_across(gutter + f64::from(start) * pitch, gutter + f64::from(end) * pitch, gutter);
     });
+    let has_file = Memo::new(move |_| store.has_file());
     Effect::new(move || {
         store.viewer.track();
         // A portal's own controls keep the focus, and its page does not scroll.
-        if store.mode == Mode::Site {
+        if has_file.get() && store.mode == Mode::Site {
             store.focus_viewer();
         }
     });
