@@ -21,7 +21,7 @@ async function checkHeadings(session, mapping, files, joined) {
     const pieces = await piecesOf(file, session.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
     if (session.withSample(pieces, (sample) => sample.wouldLoseRows(JSON.stringify(mapping))))
       throw new HostError(
-        `${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
+        `The file ${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
       );
   }
   for (const { join } of mapping.steps ?? [])

@@ -101,9 +101,9 @@ test("the match is visible and editable, and the tree is folded and rearranged b
     await tree(app),
     before.filter((name) => !name.startsWith("  ")),
   );
-  await app.press("ArrowDown");
+  await app.press("ArrowUp");
   assert.match(await app.page.getByRole("treeitem", { selected: true }).innerText(), /^customer_total/);
-  await app.press("ArrowUp", "ArrowRight");
+  await app.press("ArrowDown", "ArrowRight");
   assert.deepEqual(await tree(app), before);
 
   await app.page.getByRole("treeitem", { name: /^report_total/ }).click();

@@ -123,6 +123,7 @@ pub fn app(store: Store) -> impl IntoView {
             class="app"
             node_ref=root
             class:working=has_file
+            class:imports=store.mode == Mode::Import
             class:bare=!store.can_edit()
             class:shows-left=move || store.side.get() == Some(Side::Left)
             class:shows-right=move || store.side.get() == Some(Side::Right)
