@@ -1,6 +1,7 @@
 //! `cargo xtask`: every command sets up what it needs.
 
 mod assets;
+mod fuzz;
 mod licences;
 mod package;
 mod schema;
@@ -20,6 +21,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test           run every test: native, in WebAssembly, and in browsers
   lint           run the formatters, linters and type checkers, and check licences
   schema         write the JSON Schema and the TypeScript types, after a change to the Rust types
+  fuzz SECONDS [PARSER…]
+                 fuzz each parser for so long; needs a C++ compiler
   bench [ARG…]   compare speeds with Polars and DuckDB; --large adds files of 2 and 5 GB in Chromium;
                  names of jobs, as in docs/performance.md, run those alone";
 
@@ -34,6 +37,7 @@ fn main() -> Result<()> {
         ["test"] => test(&shell),
         ["lint"] => lint(&shell),
         ["schema"] => schema::write(&shell),
+        ["fuzz", seconds, targets @ ..] => fuzz::run(&shell, seconds, targets),
         ["bench", options @ ..] => bench(&shell, options),
         _ => bail!(USAGE),
     }

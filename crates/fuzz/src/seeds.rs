@@ -1,0 +1,72 @@
+//! Each target's first inputs, made from the test cases.
+
+use std::sync::LazyLock;
+
+use fanfold_engine::{import, schema_csv};
+use fanfold_mapping::Mapping;
+use serde_json::Value;
+
+use crate::DIVIDER;
+
+pub static CASES: LazyLock<Vec<Value>> = LazyLock::new(|| cases_in("tests/cases"));
+
+/// The valid mappings of the cases, each with its input.
+pub static MAPPINGS: LazyLock<Vec<(Mapping, Vec<u8>)>> = LazyLock::new(|| {
+    let parsed = |case: &Value| Some((Mapping::from_json(&case["mapping"].to_string()).ok()?, bytes(case, "input")));
+    CASES.iter().filter_map(parsed).collect()
+});
+
+fn files(folder: &str, extension: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|its| its == extension));
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+fn cases_in(folder: &str) -> Vec<Value> {
+    files(folder, "json").iter().flat_map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap()).collect()
+}
+
+fn bytes(case: &Value, key: &str) -> Vec<u8> {
+    let hex = case[format!("{key}_hex")].as_str().unwrap_or_default().split_whitespace();
+    case[key].as_str().map_or_else(|| hex.filter_map(|pair| u8::from_str_radix(pair, 16).ok()).collect(), Into::into)
+}
+
+pub fn of(target: &str) -> Vec<Vec<u8>> {
+    let with_data = |text: &str, data: &[u8]| [text.as_bytes(), DIVIDER, data].concat();
+    let mappings = MAPPINGS.iter();
+    match target {
+        "reader" => {
+            (0_u16..).zip(mappings).map(|(number, (_, data))| [&number.to_le_bytes()[..], data].concat()).collect()
+        }
+        "mapping" => CASES.iter().map(|case| with_data(&case["mapping"].to_string(), &bytes(case, "input"))).collect(),
+        "guess" => {
+            let samples = files("web/samples", "txt").into_iter().map(String::into_bytes);
+            CASES.iter().map(|case| bytes(case, "input")).chain(samples).collect()
+        }
+        "expression" => {
+            let lines = files("tests/cases", "txt").concat();
+            lines
+                .lines()
+                .filter_map(|line| Some(line.split_once(" !! ").or(line.split_once(" =>"))?.0.into()))
+                .collect()
+        }
+        "dtl" => {
+            let cases = files("tests/dtl", "txt").concat();
+            let is_task = |line: &&str| !["<<<", ">>>", "exit", "says"].iter().any(|start| line.starts_with(start));
+            let task = |case: &str| case.split_inclusive('\n').skip(1).take_while(is_task).collect::<String>().into();
+            cases.split("\n=== ").map(task).collect()
+        }
+        "schema" => mappings.map(|(mapping, data)| with_data(&schema_csv(mapping), data)).collect(),
+        language => {
+            let seed = |case: &Value| {
+                let lines = case["layout"].as_array()?.iter().filter_map(Value::as_str);
+                let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+                let is_of_language = import(&text, None).ok()?.kind.to_lowercase().contains(language);
+                is_of_language.then(|| with_data(&text, &bytes(case, "data")))
+            };
+            cases_in("tests/layouts").iter().filter_map(seed).collect()
+        }
+    }
+}
