@@ -1,5 +1,6 @@
 //! Messages above the viewer.
 
+use fanfold_mapping::Advice;
 use fanfold_protocol::{Fit, Fix, plural};
 use leptos::prelude::*;
 
@@ -16,36 +17,50 @@ pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
 }
 
 /// The engine names a mapping's keys; the page has its own words for them.
-const PAGE_WORDS: [(&str, &str); 21] = [
-    ("record type", "kind of line"),
-    ("Add one for it, or one that ignores it.", "Select it, and say on the left what it is."),
-    ("cover it with a new or a skip field", "make one for it, or leave it out"),
-    ("make the field a skip field or part of the key", "leave the field out"),
-    ("of ISO 8601; set format", "YYYY-MM-DD hh:mm:ss; say how it is written"),
-    ("list it in null_values", "list it under “Means empty”"),
-    ("grouping and decimal_mark", "“Looks like”"),
-    ("set \"required\": false on it", "say so under “More about this kind”"),
-    ("take record_length away", "let records end at line ends"),
-    ("Take record_length away", "Let records end at line ends"),
-    ("record_length or record_prefix in input", "records that end at a fixed length or have a length prefix"),
-    ("record_prefix", "“Records end at”"),
-    ("Give its null_values a number to write", "Give it a number under “Empty is written as”"),
-    ("Check format and first_year", "Check “Written as” and “Years start at”"),
-    ("Cover it with a new or a skip field", "Make a field for it, or leave it out"),
-    ("record_length", "the record length"),
-    ("max_line_length", "the max line length"),
-    ("tab_size", "“Tab stops”"),
-    ("carriage_control", "“Printer control”"),
-    ("lines is too high", "“Lines it takes” is too high"),
-    ("max_rows", "the row limit"),
-];
+fn on_the_page(advice: Advice) -> Option<&'static str> {
+    Some(match advice {
+        Advice::SetTabSize => "Set “Tab stops” to the distance between them, often 8.",
+        Advice::CheckRecordLength => "The file is cut off, or the record length is wrong.",
+        Advice::CheckRecordPrefix => "The file is cut off, or “Records end at” is wrong.",
+        Advice::CheckTransfer => {
+            "Check “Records end at”, and that the file was transferred in binary with its descriptors."
+        }
+        Advice::UseLineEnds => "Let records end at line ends.",
+        Advice::UseLineEndsOrStorage => {
+            "If the file has line ends, let records end there; if it has packed or binary numbers, set their storage."
+        }
+        Advice::EndLines => {
+            "If the file has no line ends, set a record length or a max line length; or check the encoding."
+        }
+        Advice::FrameRecords => "Let records end at a fixed length, or have a length prefix.",
+        Advice::ShortenRecords => "Check “Lines it takes” and the record length.",
+        Advice::CheckCarriageControl => "Check “Printer control”.",
+        Advice::CoverColumn => "Make a field for it, or leave it out.",
+        Advice::CoverText => "Widen a field, make one for it, or leave it out.",
+        Advice::AddKind => "Select it, and say on the left what it is.",
+        Advice::CheckLines => "The file or the page is cut off, or “Lines it takes” is too high.",
+        Advice::SkipOrKey => "Correct it, or leave the field out.",
+        Advice::AllowNoTotal => {
+            "The file may be cut off; if that total is optional, say so under “More about this kind”."
+        }
+        Advice::CheckMarks => "Check “Looks like”.",
+        Advice::SetFormat => "If it is written otherwise, say how under “Written as”.",
+        Advice::CheckFormatOrNulls => "Check the format, or list it under “Means empty”.",
+        Advice::CheckFirstYear => "Check “Written as” and “Years start at”.",
+        Advice::GiveNullValue => "Give it a number under “Empty is written as”.",
+        Advice::SetEncoding
+        | Advice::MoveBoundary
+        | Advice::LengthenOrCut
+        | Advice::SortInstead
+        | Advice::GuardDivisor => {
+            return None;
+        }
+    })
+}
 
 /// One of the engine's messages, in the page's words and with a capital.
 pub fn sentence(text: &str) -> String {
-    // What is in quotes is the user's own.
-    let (quoting, rest) = text.split_at(text.rfind('”').unwrap_or(0));
-    let text =
-        quoting.to_owned() + &PAGE_WORDS.iter().fold(rest.to_owned(), |rest, (key, words)| rest.replace(key, words));
+    let text = Advice::reworded(text, on_the_page);
     let mut characters = text.chars();
     characters.next().map_or(String::new(), |first| first.to_uppercase().chain(characters).collect())
 }

@@ -235,7 +235,7 @@ impl Batch {
     }
 
     /// A value, while the batch is still being filled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bytes(&self, row: u32, column: usize) -> &[u8] {
         let row = self.rows[row as usize];
         &self.text[self.columns[usize::from(row.kind)][column][row.slot as usize].range()]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Align, Field, FieldType, Input, Origin, Storage, limits};
+use fanfold_mapping::{Align, Field, FieldType, Input, Origin, Storage};
 use regex::bytes::Regex;
 
 use crate::batch::Span;
@@ -301,13 +301,11 @@ struct QuickColumn {
     codec: Option<Codec>,
     null_values: Vec<String>,
     is_required: bool,
+    /// Whether either of those two has a say.
+    has_rules: bool,
 }
 
 impl QuickColumn {
-    fn has_rules(&self) -> bool {
-        self.is_required || !self.null_values.is_empty()
-    }
-
     /// What stands for a trimmed text before its type is checked: its span, or null. None if it may not be null, but is.
     #[inline]
     fn ruled(&self, value: Span, text: &[u8]) -> Option<Span> {
@@ -328,6 +326,7 @@ impl QuickCutter {
             codec: (field.source.field_type != FieldType::Text).then(|| field.codec.clone()),
             null_values: field.source.null_values.iter().map(|null| null.trim().into()).collect(),
             is_required: field.source.required,
+            has_rules: field.source.required || !field.source.null_values.is_empty(),
         };
         fields.iter().all(is_quick).then(|| Self {
             columns: fields.iter().filter(|field| field.column.is_some()).map(column).collect(),
@@ -378,7 +377,7 @@ impl QuickCutter {
         for (field, column) in self.columns.iter().zip(&mut *columns) {
             column.resize(before + good, Span::NULL);
             good = run.trim_each(&field.range, base, &mut column[before..]);
-            if field.has_rules() {
+            if field.has_rules {
                 let ruled = column[before..][..good]
                     .iter_mut()
                     .map_while(|value| field.ruled(*value, text).map(|ruled| *value = ruled));
@@ -405,7 +404,7 @@ impl QuickCutter {
         for (field, column) in self.columns.iter().zip(columns) {
             let ink = line.trim(offset(field.range.start)?..offset(field.range.end)?);
             let mut value = Span::new(base + ink.start..base + ink.end);
-            if field.has_rules() {
+            if field.has_rules {
                 value = field.ruled(value, text)?;
             }
             if let Some(codec) = field.codec.as_ref().filter(|_| !value.is_null()) {
@@ -430,27 +429,4 @@ fn ink_of(text: &str) -> Range<usize> {
 
 fn without_zeros(digits: &[u8]) -> &[u8] {
     &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
-}
-
-/// The positions that none of `covered` holds, to the end of the longest line.
-pub fn gaps_between(mut covered: Vec<Range<u32>>) -> Vec<Range<u32>> {
-    const END: u32 = limits::LINE_BYTES as u32 * 2;
-    covered.sort_by_key(|range| range.start);
-    let mut gaps = Vec::new();
-    let mut reach = 0;
-    for range in covered.into_iter().chain(std::iter::once(END..END)) {
-        if range.start > reach {
-            gaps.push(reach..range.start);
-        }
-        reach = reach.max(range.end);
-    }
-    gaps
-}
-
-/// The first text that stands in a gap.
-#[inline]
-pub(crate) fn text_in(gaps: &[Range<u32>], line: &Line) -> Option<Range<usize>> {
-    let reached = gaps.iter().take_while(|gap| gap.start < line.width());
-    let mut offsets = reached.map(|gap| line.offsets(gap.start.max(line.control)..gap.end.max(line.control)));
-    offsets.find(|gap| line.has_ink(gap.clone())).map(|gap| line.trim(gap))
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fanfold_mapping::{Field, loose_name, suggestion, unused_name};
 
-use crate::fault::quote;
 use crate::line::Line;
+use crate::reasons::quote;
 
 /// Lines with text that may stand above a header.
 pub const TITLE_LINES: usize = 30;

@@ -6,6 +6,8 @@ use crate::fault::{Cause, Fault};
 use crate::scan::{self, PADDING, Padded};
 
 const WIDE_BLANK: &[u8] = "\u{3000}".as_bytes();
+/// The most room that a line keeps from a longer one before it, since lines are cloned.
+const KEPT_BYTES: usize = 320;
 
 /// What `input` makes of a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,13 +90,23 @@ impl Line {
         self.width = 0;
     }
 
-    /// Makes this a whole line of printable ASCII.
-    #[inline]
-    pub(crate) fn set_plain(&mut self, text: &[u8], number: u64, starts_page: bool) {
-        self.clear_text();
-        self.text.extend_from_slice(text);
-        (self.width, self.number, self.starts_page) = (text.len() as u32, number, starts_page);
+    /// Makes the printable ASCII at the start of `source` this line's whole text, and gives its length.
+    #[inline(always)]
+    pub(crate) fn set_printable_start(&mut self, source: &[u8]) -> usize {
+        self.irregular.clear();
+        match scan::copy_and_mark_printable(source, &mut self.text, &mut self.ink) {
+            Some(len) if len + PADDING <= self.text.len() && self.text.len() <= KEPT_BYTES => self.len = len,
+            _ => self.make_room_for(source),
+        }
+        (self.width, self.standing) = (self.len as u32, Standing::Body);
         (self.wrapped, self.overprints, self.control, self.flaw) = (false, 0, 0, None);
+        self.len
+    }
+
+    #[inline(never)]
+    fn make_room_for(&mut self, source: &[u8]) {
+        self.text.clear();
+        self.text.extend_from_slice(&source[..scan::printable_prefix(source)]);
         self.seal();
     }
 
@@ -142,7 +154,7 @@ impl Line {
     pub(crate) fn seal(&mut self) {
         self.len = self.text.len();
         self.text.extend_from_slice(&[b' '; PADDING]);
-        scan::mark_ink(&self.text[..self.len.next_multiple_of(16)], &mut self.ink);
+        scan::mark_ink(&self.text[..(self.len + 1).next_multiple_of(16)], &mut self.ink);
         for place in 0..self.irregular.len() {
             let Irregular { offset, len, .. } = self.irregular[place];
             if len > 0 && self.text[offset as usize..].starts_with(WIDE_BLANK) {
@@ -220,8 +232,16 @@ impl Line {
         self.irregular.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_blank(&self) -> bool {
+        if self.control == 0 && self.cells.is_empty() {
+            return !self.has_ink(0..self.len);
+        }
+        self.has_only_blank_values()
+    }
+
+    #[inline(never)]
+    fn has_only_blank_values(&self) -> bool {
         if !self.cells.is_empty() {
             return self.cells.iter().all(|cell| !self.has_ink(cell.text.clone()));
         }

@@ -8,6 +8,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use crate::encoding::Encoding;
 use crate::line::{Line, is_blank};
 use crate::lines::width_of;
+use crate::scan::ByteRanges;
+use crate::sieve::Gate;
 
 /// What a match may look at.
 pub(crate) trait Scene {
@@ -22,24 +24,6 @@ pub(crate) type Resolver<'a> = &'a dyn Fn(&str) -> Option<(usize, usize)>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Matcher(Vec<Test>);
-
-#[derive(Clone, Debug)]
-pub(crate) struct Gate {
-    position: usize,
-    admits: [bool; 256],
-    page_line: Option<u64>,
-}
-
-impl Gate {
-    const OPEN: Self = Self { position: 0, admits: [true; 256], page_line: None };
-
-    /// `plain` is the line's text, if each of its positions is one byte.
-    #[inline(always)]
-    pub fn may_pass(&self, plain: Option<&[u8]>, page_line: u64) -> bool {
-        plain.is_none_or(|text| self.admits[usize::from(text.get(self.position).copied().unwrap_or(b' '))])
-            && self.page_line.is_none_or(|line| line == page_line)
-    }
-}
 
 #[derive(Clone, Debug)]
 struct Test {
@@ -58,9 +42,8 @@ enum What {
 
 #[derive(Clone, Debug)]
 enum Pattern {
-    /// Tried where the text starts.
-    /// For each slot it also has the bytes that fit it, if they are ASCII.
-    Mask(Vec<Slot>, Vec<[bool; 128]>),
+    /// Tried where the text starts. If it is all ASCII, it is in blocks too.
+    Mask(Vec<Slot>, Option<Vec<Block>>),
     MaskAnywhere(Vec<Slot>),
     Regex(Regex),
 }
@@ -74,6 +57,44 @@ enum Slot {
     Anything,
     Exactly(char),
     EitherCase(char),
+}
+
+/// Sixteen slots, to be tried on a plain line at once.
+#[derive(Clone, Debug)]
+struct Block {
+    ranges: ByteRanges,
+    /// A bit for each slot that asks for a blank or for ink, and a bit for each that asks for ink.
+    minds_ink: u64,
+    ink: u64,
+}
+
+impl Block {
+    fn new(slots: &[Slot]) -> Option<Self> {
+        let mut block = Self { ranges: ByteRanges::ANY, minds_ink: 0, ink: 0 };
+        for (lane, slot) in slots.iter().enumerate() {
+            match *slot {
+                Slot::Digit => block.ranges.set(lane, b'0'..=b'9', false),
+                Slot::Letter => block.ranges.set(lane, b'a'..=b'z', true),
+                Slot::Blank | Slot::Ink => {
+                    block.minds_ink |= 1 << lane;
+                    block.ink |= u64::from(matches!(slot, Slot::Ink)) << lane;
+                }
+                Slot::Anything => {}
+                Slot::Exactly(wanted) | Slot::EitherCase(wanted) => {
+                    let wanted = u8::try_from(wanted).ok().filter(u8::is_ascii)?;
+                    let folds = matches!(slot, Slot::EitherCase(_)) && wanted.is_ascii_alphabetic();
+                    let wanted = if folds { wanted.to_ascii_lowercase() } else { wanted };
+                    block.ranges.set(lane, wanted..=wanted, folds);
+                }
+            }
+        }
+        Some(block)
+    }
+
+    #[inline(always)]
+    fn fits(&self, line: &Line, at: usize) -> bool {
+        self.ranges.hold(line.text().slice(at, at)) && line.ink_word(at, ByteRanges::LANES) & self.minds_ink == self.ink
+    }
 }
 
 pub(crate) fn compile_regex(pattern: &str, ignore_case: bool) -> Result<Regex, String> {
@@ -109,18 +130,16 @@ impl Matcher {
         matching.0.iter().map(compile).collect::<Result<_, String>>().map(Self)
     }
 
-    /// One byte that a plain line must have for the match to hold, which turns most lines away at a glance.
-    pub fn gate(&self) -> Gate {
+    pub fn gate(&self) -> Option<Gate<impl Fn(char) -> bool>> {
         let gates = self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
             What::At { position, pattern: Pattern::Mask(slots, _), .. } => {
                 let nth = slots.iter().position(|slot| !matches!(slot, Slot::Blank | Slot::Anything))?;
-                let admits = std::array::from_fn(|byte| byte >= 0x80 || slots[nth].fits(char::from(byte as u8)));
-                Some(Gate { position: *position as usize + nth, admits, page_line: None })
+                Some(Gate::Byte { position: *position as usize + nth, admits: move |byte| slots[nth].fits(byte) })
             }
-            What::PageLine { line, .. } => Some(Gate { page_line: Some(*line), ..Gate::OPEN }),
+            What::PageLine { line, .. } => Some(Gate::PageLine(*line)),
             _ => None,
         });
-        gates.min_by_key(|gate| gate.page_line.is_none()).unwrap_or(Gate::OPEN)
+        gates.min_by_key(|gate| matches!(gate, Gate::Byte { .. }))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -130,6 +149,22 @@ impl Matcher {
     #[inline]
     pub fn holds(&self, scene: &impl Scene) -> bool {
         self.0.iter().all(|test| test.holds(scene))
+    }
+
+    /// As [`holds`](Self::holds), and quicker for masks. `line` is the scene's first.
+    #[inline]
+    pub fn holds_on(&self, line: &Line, scene: &impl Scene) -> bool {
+        let plain_len = if line.is_plain() { line.text().len() } else { 0 };
+        self.0.iter().all(|test| match &test.what {
+            What::At { position, pattern: Pattern::Mask(slots, Some(blocks)), .. }
+                if test.nth == 0 && *position as usize + slots.len() <= plain_len =>
+            {
+                let fits =
+                    |(nth, block): (usize, &Block)| block.fits(line, *position as usize + nth * ByteRanges::LANES);
+                blocks.iter().enumerate().all(fits) != test.not
+            }
+            _ => test.holds(scene),
+        })
     }
 
     /// The positions on a line of the record that labels account for: those that must be there, and
@@ -159,15 +194,11 @@ fn width_of_text(text: &str, input: &Input, encoding: &Encoding) -> u32 {
 }
 
 impl Test {
-    #[inline]
     fn holds(&self, scene: &impl Scene) -> bool {
         let found = match &self.what {
             What::At { position, pattern, .. } => scene.line(self.nth).is_some_and(|(line, ..)| {
                 let text = line.text().bytes();
                 line.offset(*position).is_ok_and(|start| match pattern {
-                    Pattern::Mask(_, ascii) if line.is_plain() && start + ascii.len() <= text.len() => {
-                        ascii.iter().zip(&text[start..]).all(|(fits, byte)| fits[usize::from(byte & 0x7F)])
-                    }
                     Pattern::Mask(slots, _) => mask_length(slots, &text[start..]).is_some(),
                     // Editors strip the blanks at a line's end, so a match may not depend on them.
                     Pattern::Regex(regex) => regex.is_match(&text[start..line.trim(start..text.len()).end]),
@@ -228,8 +259,8 @@ impl Pattern {
         if slots.len() > limits::MATCH_CHARACTERS {
             return Err(format!("a text or a mask may have at most {} characters", limits::MATCH_CHARACTERS));
         }
-        let ascii = slots.iter().map(|slot| std::array::from_fn(|byte| slot.fits(char::from(byte as u8)))).collect();
-        Ok(if test.start.is_some() { Self::Mask(slots, ascii) } else { Self::MaskAnywhere(slots) })
+        let blocks = slots.chunks(ByteRanges::LANES).map(Block::new).collect();
+        Ok(if test.start.is_some() { Self::Mask(slots, blocks) } else { Self::MaskAnywhere(slots) })
     }
 }
 
@@ -300,5 +331,31 @@ impl Scene for Line {
 
     fn ancestor(&self, _depth: usize, _column: usize) -> &[u8] {
         &[]
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::sieve::Sieve;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_quick_ways_agree_with_the_general_one(
+            mask in "\\?{0,18}[#A_*?bB@`1 \t\u{212A}]{1,2}\\?{0,18}",
+            text in "[bBk@`1 \t\\x00\\x11]{0,44}é?",
+            (start, ignore_case, not) in (1..4_u32, any::<bool>(), any::<bool>()),
+        ) {
+            let condition = Condition { start: Some(start), mask: Some(mask), ignore_case, not, ..Condition::default() };
+            let (LineTest(matcher), line) = (LineTest::new(&Match(vec![condition]), &Input::default()).unwrap(), Line::from_text(&text));
+            prop_assert_eq!(matcher.holds_on(&line, &line), matcher.holds(&line));
+            let passes = Sieve::new([matcher.gate()].into_iter()).passing(&line, 1).take_first() == Some(0);
+            prop_assert!(passes || !matcher.holds(&line));
+        }
     }
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use fanfold_mapping::{Kind, Occurs, Stored, Unmapped, counter_of};
 
-use crate::cut::gaps_between;
 use crate::fault::{Cause, Fault};
+use crate::gaps::gaps_between;
 use crate::line::Line;
 use crate::program::KindProgram;
 

@@ -6,14 +6,16 @@ use fanfold_mapping::{Field, FieldType, Format, Input, Kind, Mapping, Match, Rol
 use fanfold_protocol::{Error, Reject};
 
 use crate::checks::{CheckProgram, Feed, link_checks};
-use crate::cut::{FieldReader, QuickCutter, gaps_between};
+use crate::cut::{FieldReader, QuickCutter};
 use crate::encoding::Encoding;
 use crate::fault::{Cause, Fault, hex};
+use crate::gaps::Gaps;
 use crate::layout::Layout;
 use crate::line::Line;
 use crate::lines::LineReader;
-use crate::matcher::{Gate, LineTest, Matcher};
+use crate::matcher::{LineTest, Matcher};
 use crate::occurs::Repetition;
+use crate::sieve::{Kinds, Sieve};
 
 /// Blank lines that may stand around a page heading inside a record of several lines.
 const BLANKS_AROUND_HEADING: usize = 24;
@@ -33,8 +35,12 @@ pub struct Program {
     pub(crate) layout: Option<Layout>,
     /// Whether a batch needs more of each line than its text.
     pub(crate) keeps_sources: bool,
-    /// Lines that must be in view before one is read.
+    pub(crate) sieve: Sieve,
+    /// The kinds that are tried while no record is open.
+    pub(crate) outermost: Kinds,
+    /// Lines that must be in view before one is read that may be of the kinds in `looking_ahead`.
     pub(crate) lookahead: usize,
+    pub(crate) looking_ahead: Kinds,
     pub(crate) fills: usize,
     pub(crate) has_until: bool,
     stateless: bool,
@@ -51,7 +57,8 @@ pub(crate) struct KindProgram {
     pub host: usize,
     pub repetition: Option<Repetition>,
     pub matcher: Matcher,
-    pub gate: Gate,
+    /// The kinds that are tried while it is the innermost open record.
+    pub within: Kinds,
     pub until: Matcher,
     pub lines: usize,
     /// For each line that the record or its match reaches: whether the match says what it is.
@@ -65,9 +72,11 @@ pub(crate) struct KindProgram {
     /// Its own columns, then those that only its parts fill.
     pub columns: Vec<FieldType>,
     /// For each line, the positions that must be blank; empty if unmapped text is ignored.
-    pub gaps: Vec<Vec<Range<u32>>>,
+    pub gaps: Vec<Gaps>,
     pub rejects_unmapped: bool,
     pub has_parts: bool,
+    /// For a part: the later ones that may read its line too.
+    pub siblings: Vec<usize>,
     /// For a part: the parent's column for each of its own.
     pub joins: Vec<usize>,
     pub key: Vec<usize>,
@@ -108,7 +117,7 @@ impl Program {
         kinds.iter_mut().for_each(|kind| kind.weight += written as usize);
         let conditions =
             source.iter().flat_map(|kind| [&kind.record.matching, &kind.record.until]).flat_map(Match::conditions);
-        let gaps = kinds.iter().flat_map(|kind| kind.gaps.iter().flatten()).map(|gap| gap.start);
+        let gaps = kinds.iter().flat_map(|kind| &kind.gaps).flat_map(|gaps| &gaps.ranges).map(|gap| gap.start);
         lines.anchors = conditions.filter_map(|test| Some(test.start? - 1)).chain(gaps).collect();
         let layout = Layout::new(mapping, &kinds, lines.encoding(), &output).map_err(in_output)?;
         let checks = link_checks(&source, &mut kinds, input).map_err(Error::mapping)?;
@@ -120,7 +129,12 @@ impl Program {
         };
         let from_page =
             |kind: &Kind| kind.record.fields.iter().any(|field| field.from == Some(fanfold_mapping::Origin::Page));
+        let until_looks_ahead = kinds.iter().any(|kind| !kind.until.is_empty() && reach(kind) > 1);
+        let looks_ahead = |&number: &usize| reach(&kinds[number]) > 1;
         Ok(Self {
+            sieve: Sieve::new(kinds.iter().map(|kind| kind.matcher.gate())),
+            outermost: tried_within(None, &source),
+            looking_ahead: if until_looks_ahead { Kinds::ALL } else { (0..kinds.len()).filter(looks_ahead).collect() },
             lookahead: kinds.iter().map(|kind| reach(kind) + room(kind)).max().unwrap_or(1),
             page_kinds: (0..kinds.len()).filter(|&kind| kinds[kind].role == Role::Page).collect(),
             page_start: page_start.map_err(|what| Error::mapping(format!("input: pages.match: {what}")))?,
@@ -169,7 +183,7 @@ impl Program {
         if field.is_some()
             && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].host != usize::from(kind))
         {
-            reason += &format!(" This occurrence of it is at position {}.", fault.positions.start + 1);
+            reason = format!("in its occurrence at position {}, {reason}", fault.positions.start + 1);
         }
         Reject { file: file.into(), line, field, reason, text: if raw.is_empty() { text.into() } else { hex(raw) } }
     }
@@ -211,7 +225,7 @@ impl KindProgram {
             let mut covered: Vec<Range<u32>> =
                 record.fields.iter().filter_map(|field| field.range_on(nth + 1)).collect();
             matcher.covers(nth as usize, None::<&Line>, &mut covered);
-            gaps_between(covered)
+            Gaps::between(covered)
         };
         let rejects_unmapped = record.unmapped == Unmapped::Reject;
         let mut matched = Vec::new();
@@ -228,7 +242,12 @@ impl KindProgram {
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
-            gate: matcher.gate(),
+            within: tried_within(Some(number), kinds),
+            siblings: (number + 1..parent.map_or(0, |parent| kinds[parent].subtree.end))
+                .filter(|&other| {
+                    kinds[other].parent == parent && [record.role, kinds[other].record.role] == [Role::Part; 2]
+                })
+                .collect(),
             quick: QuickCutter::new(&fields).filter(|_| repetition.is_none()),
             host: holders(kinds, number).last().unwrap_or(number),
             repetition,
@@ -265,6 +284,14 @@ impl KindProgram {
 
 pub(crate) fn column_named(kind: &Kind, name: &str) -> Option<usize> {
     kind.record.columns().iter().position(|column| column.name == name)
+}
+
+/// The kinds that take a line of their own, and whose parent is `innermost`, an ancestor of it, or none.
+fn tried_within(innermost: Option<usize>, kinds: &[Kind]) -> Kinds {
+    let is_open = |parent: usize| innermost.is_some_and(|innermost| kinds[parent].subtree.contains(&innermost));
+    (0..kinds.len())
+        .filter(|&kind| kinds[kind].record.occurs.is_none() && kinds[kind].parent.is_none_or(is_open))
+        .collect()
 }
 
 fn link_children(kinds: &mut [KindProgram]) {

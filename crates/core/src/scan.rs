@@ -1,5 +1,7 @@
 //! The loops that look at every byte, sixteen at a time.
 
+use std::ops::RangeInclusive;
+
 use wide::{i8x16, u8x16};
 
 use crate::batch::Span;
@@ -54,6 +56,48 @@ pub fn mark_ink(text: &[u8], ink: &mut Vec<u8>) {
     }
     for (block, bits) in blocks.iter().zip(ink.as_chunks_mut::<2>().0) {
         *bits = (!any_of(u8x16::from_array(*block), [b' ', 0, b'\t']) as u16).to_le_bytes();
+    }
+}
+
+/// [`printable_prefix`], a copy of it and [`mark_ink`] in one pass, if it ends within the whole blocks of all three.
+#[inline(always)]
+pub fn copy_and_mark_printable(source: &[u8], text: &mut [u8], ink: &mut [u8]) -> Option<usize> {
+    let (blocks, copies, marks) =
+        (source.as_chunks::<16>().0, text.as_chunks_mut::<16>().0, ink.as_chunks_mut::<2>().0);
+    for number in 0..blocks.len().min(copies.len()).min(marks.len()) {
+        let lanes = u8x16::from_array(blocks[number]);
+        (copies[number], marks[number]) = (blocks[number], (!any_of(lanes, [b' ']) as u16).to_le_bytes());
+        let printable = between(lanes, b' ', b'~');
+        if printable != 0xFFFF {
+            return Some(number * 16 + printable.trailing_ones() as usize);
+        }
+    }
+    None
+}
+
+/// A range of bytes for each of sixteen places.
+#[derive(Clone, Debug)]
+pub(crate) struct ByteRanges {
+    case_bits: [u8; 16],
+    lows: [u8; 16],
+    highs: [u8; 16],
+}
+
+impl ByteRanges {
+    pub const LANES: usize = 16;
+    pub const ANY: Self = Self { case_bits: [0; 16], lows: [0; 16], highs: [u8::MAX; 16] };
+
+    /// A range that `folds` case is one of small letters.
+    pub fn set(&mut self, lane: usize, range: RangeInclusive<u8>, folds: bool) {
+        (self.lows[lane], self.highs[lane]) = range.into_inner();
+        self.case_bits[lane] = if folds { b'a' - b'A' } else { 0 };
+    }
+
+    /// Whether each of the first bytes, padding included, is in its range.
+    #[inline(always)]
+    pub fn hold(&self, text: Padded) -> bool {
+        let lanes = vector(text.with_padding) | u8x16::from_array(self.case_bits);
+        lanes.max(u8x16::from_array(self.lows)).min(u8x16::from_array(self.highs)).simd_eq(lanes).to_bitmask() == 0xFFFF
     }
 }
 
@@ -184,6 +228,11 @@ mod tests {
 
             let mut ink = Vec::new();
             mark_ink(&bytes, &mut ink);
+            let (mut copy, mut marks) = ([0; 256], [0; 32]);
+            if let Some(len) = copy_and_mark_printable(&bytes, &mut copy, &mut marks) {
+                prop_assert_eq!(&copy[..len], &bytes[..printable_prefix(&bytes)]);
+                prop_assert!((0..len).all(|at| (marks[at / 8] ^ ink[at / 8]) >> (at % 8) & 1 == 0));
+            }
             for (at, byte) in plain.enumerate() {
                 prop_assert_eq!(ink[at / 8] >> (at % 8) & 1 == 1, !b" \0\t".contains(&byte));
             }

@@ -9,7 +9,7 @@ mod framing;
 mod syntax;
 mod translate;
 
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{Advice, Mapping};
 use fanfold_protocol::{Error, ErrorKind};
 
 pub use framing::{Framing, FramingCheck};
@@ -69,19 +69,22 @@ pub fn translate(task: &str, variable: &dyn Fn(&str) -> Option<String>) -> Resul
 
 /// An error of a running mapping, less the step that it names, and with its advice in terms that a task can follow.
 pub fn in_task_terms(error: Error) -> Error {
-    const ADVICE: [(&str, &str); 8] = [
-        ("Lengthen it, or let it cut text.", "Lengthen it; a value is never cut or rounded to fit."),
-        ("Use a sort step instead.", "Use /TASKTYPE SORT instead."),
-        ("Set the encoding", "Name the ENCODING"),
-        ("Move it, or change what positions count.", "Check the layout, whose lengths are bytes."),
-        ("To get an empty value there, divide by nullif(…, 0).", "Test the divisor with IfThenElse."),
-        ("take record_length away; if it has packed or binary numbers, set their storage", "write STLF or STREAM CRLF"),
-        ("Take record_length away.", "Write STLF or STREAM CRLF."),
-        ("record_length", "FIXED"),
-    ];
+    let reword = |advice| {
+        Some(match advice {
+            Advice::LengthenOrCut => "Lengthen it; a value is never cut or rounded to fit.",
+            Advice::SortInstead => "Use /TASKTYPE SORT instead.",
+            Advice::SetEncoding => "Name the ENCODING that the file was saved in.",
+            Advice::MoveBoundary => "Check the layout, whose lengths are bytes.",
+            Advice::GuardDivisor => "Test the divisor with IfThenElse.",
+            Advice::UseLineEndsOrStorage => "If the file has line ends, write STLF or STREAM CRLF.",
+            Advice::UseLineEnds => "Write STLF or STREAM CRLF.",
+            Advice::CheckRecordLength => "The file is cut off, or its FIXED length is wrong.",
+            Advice::EndLines => "If the file has no line ends, write FIXED and its length; or check the ENCODING.",
+            _ => return None,
+        })
+    };
     let step = error.message.split_once(": ").filter(|(place, _)| place.starts_with("step "));
-    let what = step.map_or(error.message.as_str(), |(_, what)| what).to_owned();
-    let message = ADVICE.iter().fold(what, |message, (theirs, ours)| message.replace(theirs, ours));
+    let message = Advice::reworded(step.map_or(&error.message, |(_, what)| what), reword);
     // A task has no way to go on after a reject.
     let kind = if error.kind == ErrorKind::Reject { ErrorKind::Data } else { error.kind };
     Error { kind, message, ..error }

@@ -3,6 +3,7 @@
 //! It holds no path and no command, so a stranger's mapping is safe to open. This crate knows the
 //! document's shape and its edits; it never sees data.
 
+mod advice;
 mod check;
 mod edit;
 pub mod expression;
@@ -23,6 +24,7 @@ mod validate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use advice::Advice;
 pub use check::Check;
 pub use edit::{Change, Placement, parse_widths, unused_name};
 pub use field::{Align, ByteOrder, Field, FieldType, Fill, Origin, Overflow, Sign, Storage};

@@ -112,7 +112,7 @@ impl std::fmt::Display for Summary {
             write!(formatter, "; {totals}")?;
         }
         if self.stopped_early {
-            formatter.write_str("; stopped at max_rows")?;
+            formatter.write_str("; stopped at the row limit")?;
         }
         if self.formulas_escaped > 0 {
             let values = plural(self.formulas_escaped, "value");

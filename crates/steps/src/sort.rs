@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use fanfold_core::Chunk;
+use fanfold_mapping::Advice;
 use fanfold_protocol::Error;
 
 use crate::key::Key;
@@ -29,7 +30,8 @@ impl Operator for Sort {
             if let Some((last, line)) = self.last.as_mut().map(|last| last.entry(origin.file).or_default()) {
                 if key < last.as_slice() {
                     let message = format!(
-                        "the row belongs before that of line {line}, and merge needs sorted files. Use a sort step instead."
+                        "the row belongs before that of line {line}, and merge needs sorted files. {}",
+                        Advice::SortInstead
                     );
                     return Err(Error::data(origin.line, message).in_file(&context.files[origin.file as usize]));
                 }

@@ -5,7 +5,7 @@ use jiff::Span;
 use jiff::civil::{self, DateTime};
 
 use super::value::{Outcome, Value, exact, float, room_for, text, whole};
-use crate::fault::quote;
+use crate::reasons::quote;
 use crate::value::{Codec, Decimal, Rounding};
 
 /// What a function or an operator can work on.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use fanfold_mapping::{Field, FieldType, limits};
 
-use crate::fault::quote;
+use crate::reasons::quote;
 use crate::value::{Codec, Decimal, Rounding};
 
 /// Dates and times are their canonical text.

@@ -5,8 +5,9 @@ use fanfold_mapping::{Field, Mapping, Positions, RecordPrefix};
 use super::Frame;
 use super::fields::FieldWriter;
 use crate::encoding::{Encoding, Shift, Symbol};
-use crate::fault::{Misfit, misfit_reason};
+use crate::fault::Misfit;
 use crate::lines::width_of;
+use crate::reasons::misfit_reason;
 use crate::tables::Column;
 use crate::value::Printed;
 

@@ -34,7 +34,7 @@ impl LineReader {
         let head = self.input.add_lines.unsigned_abs() + u64::from(self.input.header);
         // The first line of the body starts a page, and the second record is tested for a line end before it.
         let is_past_head = self.at.index > head && self.at.number > 2 && self.at.offset > 0;
-        (is_past_head && self.is_between_body_lines()).then_some(self.at)
+        (is_past_head && self.is_in_body() && !self.at.page_break).then_some(self.at)
     }
 
     /// For a reader at its [first cut](Self::first_cut): the first cut after `offset`, if `bytes`, which stand

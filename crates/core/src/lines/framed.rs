@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fanfold_mapping::Advice;
 use fanfold_mapping::RecordPrefix;
 use fanfold_protocol::Error;
 
@@ -71,7 +72,7 @@ impl Scanner<'_> {
             Stop::from(Error::data(self.at.number, format!("at byte offset {}, {what}", self.at.offset)))
         };
         let cut_off = |what: String| match self.finished {
-            true => refuse(format!("{what}. The file is cut off, or record_prefix is wrong.")),
+            true => refuse(format!("{what}. {}", Advice::CheckRecordPrefix)),
             false => Stop::NeedBytes,
         };
         let prefix = match self.rest.first_chunk() {
@@ -84,8 +85,8 @@ impl Scanner<'_> {
                 "the record is spanned over several segments (RECFM=VBS), which Fanfold does not read. Copy the data set to RECFM=VB first.".into(),
             ),
             _ => refuse(format!(
-                "the bytes {} are no length prefix. Check record_prefix, and that the file was transferred in binary with its descriptors.",
-                hex(&prefix)
+                "the bytes {} are no length prefix. {}",
+                hex(&prefix), Advice::CheckTransfer
             )),
         })?;
         let data = RecordPrefix::BYTES..RecordPrefix::BYTES + length;

@@ -16,7 +16,6 @@ use fanfold_protocol::Error;
 
 use crate::encoding::{Encoding, Shift};
 use crate::line::{Line, Standing};
-use crate::scan::printable_prefix;
 pub(crate) use run::{Run, RunLine};
 use scanner::{Scanner, Stop};
 
@@ -76,6 +75,10 @@ pub struct LineReader {
     finished: bool,
     /// Whether ASCII is itself, and only a line end ends a line.
     has_plain_lines: bool,
+    /// Whether, besides, the line last read leaves nothing for the next.
+    is_in_plain_body: bool,
+    /// The offset to which bytes must be fed before the next line is tried again.
+    retry_at: u64,
     /// Whether nothing but a line end or `record_length` shapes a line.
     has_runs: bool,
     /// No line that starts at this offset or later is read.
@@ -114,6 +117,8 @@ impl LineReader {
             buffer_offset: 0,
             finished: false,
             has_plain_lines: false,
+            is_in_plain_body: false,
+            retry_at: 0,
             has_runs: false,
             stop: u64::MAX,
             numbers_by_offset: false,
@@ -133,6 +138,8 @@ impl LineReader {
             buffer_offset: checkpoint.offset,
             finished: false,
             has_plain_lines: false,
+            is_in_plain_body: false,
+            retry_at: 0,
             has_runs: false,
             stop: u64::MAX,
             numbers_by_offset: false,
@@ -169,7 +176,7 @@ impl LineReader {
 
     /// Asks for the source of one position in each line.
     pub fn probe(&mut self, position: u32) {
-        self.probe = Some(position);
+        (self.probe, self.is_in_plain_body) = (Some(position), false);
     }
 
     /// The file offset and the bytes of the probed position in the line just read.
@@ -179,18 +186,32 @@ impl LineReader {
         Some((source.start, &self.buffer[within(source.start)..within(source.end)]))
     }
 
-    #[inline]
     pub fn next(&mut self, line: &mut Line) -> Result<Next, Error> {
+        if self.next_plain(line) {
+            return Ok(Next::Line);
+        }
+        if self.wanted_offset() < self.retry_at && !self.finished {
+            return Ok(Next::NeedBytes);
+        }
         match self.read(line) {
-            Ok(()) => Ok(Next::Line),
-            Err(Stop::NeedBytes) => Ok(Next::NeedBytes),
+            Ok(()) => {
+                self.is_in_plain_body = self.has_plain_lines && self.probe.is_none() && self.is_in_body();
+                Ok(Next::Line)
+            }
+            Err(Stop::NeedBytes) => {
+                // A line is read afresh each time, so a long one waits until its bytes have doubled.
+                let pending = self.wanted_offset() - self.at.offset;
+                if pending > Self::LONGEST_IN_RUN as u64 {
+                    self.retry_at = self.stop.min(self.wanted_offset() + pending);
+                }
+                Ok(Next::NeedBytes)
+            }
             Err(Stop::End) => Ok(Next::End),
             Err(Stop::Fatal(error)) if self.numbers_by_offset => Err(Error { line: Some(self.at.offset), ..*error }),
             Err(Stop::Fatal(error)) => Err(*error),
         }
     }
 
-    #[inline]
     fn read(&mut self, line: &mut Line) -> Result<(), Stop> {
         if self.at.mark == Mark::Unread || self.at.to_remove > 0 {
             self.read_head()?;
@@ -202,7 +223,7 @@ impl LineReader {
         if index < self.input.add_lines.max(0).unsigned_abs() {
             *line = Line::from_text("");
             self.probed = None;
-        } else if !self.read_plain(line) {
+        } else {
             let mut scanner = self.scanner();
             let ending = scanner.line(line)?;
             if let Some(control) = self.input.carriage_control {
@@ -227,33 +248,32 @@ impl LineReader {
         Ok(())
     }
 
-    /// The bytes ahead, if no [`Scanner`] is needed for lines of printable ASCII in them.
-    #[inline]
-    fn plain_bytes(&self) -> &[u8] {
-        let owes_nothing = self.at.added_blanks == 0 && !self.at.removal_split && self.probe.is_none();
-        if self.has_plain_lines && owes_nothing {
-            &self.buffer[(self.at.offset - self.buffer_offset) as usize..]
-        } else {
-            &[]
+    /// Reads the next line if it is printable ASCII up to LF or CRLF, which needs no [`Scanner`].
+    #[inline(always)]
+    pub(crate) fn next_plain(&mut self, line: &mut Line) -> bool {
+        if !self.is_in_plain_body || self.at.offset >= self.stop {
+            return false;
         }
-    }
-
-    #[inline]
-    fn read_plain(&mut self, line: &mut Line) -> bool {
-        let bytes = self.plain_bytes();
-        let Some((len, with_end)) = plain_line(bytes) else { return false };
-        line.set_plain(&bytes[..len], self.at.number, self.at.page_break);
-        self.at.offset += with_end as u64;
-        (self.at.number, self.at.page_break) = (self.at.number + 1, false);
+        let bytes = &self.buffer[(self.at.offset - self.buffer_offset) as usize..];
+        let len = line.set_printable_start(&bytes[..bytes.len().min(Self::LONGEST_IN_RUN)]);
+        let with_end = match bytes[len..] {
+            [b'\n', ..] => len + 1,
+            [b'\r', b'\n', ..] => len + 2,
+            _ => return false,
+        };
+        let at = &mut self.at;
+        line.number = if self.numbers_by_offset { at.offset } else { at.number };
+        (line.index, line.starts_page) = (at.index, std::mem::take(&mut at.page_break));
+        (at.offset, at.number, at.index) = (at.offset + with_end as u64, at.number + 1, at.index + 1);
         true
     }
 
-    /// Whether the file's head is past, and nothing of an earlier line bears on the next.
-    fn is_between_body_lines(&self) -> bool {
+    /// Whether the file's head is past, and nothing of an earlier line bears on the next one's text.
+    fn is_in_body(&self) -> bool {
         let LineCheckpoint { index, shift, added_blanks, tab_blanks, record_left, column, .. } = self.at;
         let in_body = index >= self.input.add_lines.unsigned_abs() + u64::from(self.input.header);
         let owes_nothing = added_blanks | tab_blanks | record_left == 0 && column | self.at.to_remove == 0;
-        in_body && owes_nothing && shift == Shift::default() && !self.at.removal_split && !self.at.page_break
+        in_body && owes_nothing && shift == Shift::default() && !self.at.removal_split
     }
 
     #[inline]
@@ -310,17 +330,6 @@ impl LineReader {
         let is_framed = self.input.binary || self.input.record_prefix.is_some();
         let is_short = self.input.record_length.is_none_or(|length| length as usize <= Self::LONGEST_IN_RUN);
         self.has_runs = !is_shaped && !is_framed && is_short;
-    }
-}
-
-/// The length, without and with its end, of a line of printable ASCII up to LF or CRLF.
-#[inline]
-fn plain_line(bytes: &[u8]) -> Option<(usize, usize)> {
-    let len = printable_prefix(&bytes[..bytes.len().min(LineReader::LONGEST_IN_RUN)]);
-    match bytes[len..] {
-        [b'\n', ..] => Some((len, len + 1)),
-        [b'\r', b'\n', ..] => Some((len, len + 2)),
-        _ => None,
     }
 }
 

@@ -118,7 +118,7 @@ impl LineReader {
         run.irregular.clear();
         run.offsets.clear();
         run.wide_blanks.clear();
-        if !self.has_runs || self.probe.is_some() || !self.is_between_body_lines() {
+        if !self.has_runs || self.probe.is_some() || !self.is_in_body() || self.at.page_break {
             return;
         }
         let ahead = &self.buffer[(self.at.offset - self.buffer_offset) as usize..];

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use fanfold_mapping::{Input, Positions, limits};
+use fanfold_mapping::{Advice, Input, Positions, limits};
 use fanfold_protocol::Error;
 
 use super::{LineCheckpoint, width_of};
@@ -79,7 +79,7 @@ impl Scanner<'_> {
 
     #[cold]
     fn too_long(&self, line: &Line) -> Stop {
-        let advice = "If the file has no line ends, set record_length or max_line_length; or check the encoding.";
+        let advice = Advice::EndLines;
         Error::data(line.number, format!("the line is longer than {} bytes. {advice}", limits::LINE_BYTES)).into()
     }
 
@@ -239,7 +239,8 @@ impl Scanner<'_> {
             }
             if self.at.number == 2 {
                 let message = format!(
-                    "a line end follows the record of {length} positions, so the file has line ends. Take record_length away."
+                    "a line end follows the record of {length} positions, so the file has line ends. {}",
+                    Advice::UseLineEnds
                 );
                 return Err(Error::data(1, message).into());
             }

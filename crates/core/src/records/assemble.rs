@@ -165,28 +165,31 @@ impl Assembler<'_> {
     /// Finds the kinds that read the record, its lines, and the flaws that those lines bring.
     #[inline]
     fn gather(&mut self, kind: usize) {
+        let (program, Buffers { places, faults, readers, .. }) = (&self.program.kinds[kind], &mut *self.buffers);
+        faults.clear();
+        readers.clear();
+        readers.push(kind);
+        places.clear();
+        let is_one_line = program.lines == 1 && program.siblings.is_empty();
+        if is_one_line && self.window.at(0).line.flaw.is_none() && !self.program.keeps_sources {
+            places.push(0);
+        } else {
+            self.gather_with_care(kind);
+        }
+    }
+
+    #[inline(never)]
+    fn gather_with_care(&mut self, kind: usize) {
         let kinds = &self.program.kinds;
         let classifier =
             Classifier { program: self.program, window: self.window, open: &self.state.open, batch: &self.state.batch };
         let Buffers { places, faults, readers, value, .. } = &mut *self.buffers;
-        readers.clear();
-        readers.push(kind);
-        if let Some(parent) = kinds[kind].parent.filter(|_| kinds[kind].role == Role::Part) {
-            let is_sibling_part =
-                |other: &usize| kinds[*other].role == Role::Part && kinds[*other].parent == Some(parent);
-            readers.extend(
-                (kind + 1..kinds[parent].subtree.end)
-                    .filter(is_sibling_part)
-                    .filter(|&other| classifier.matches(other)),
-            );
-        }
+        readers.extend(kinds[kind].siblings.iter().filter(|&&other| classifier.matches(other)));
         let longest = readers.iter().copied().max_by_key(|&reader| kinds[reader].lines).unwrap_or(kind);
-        places.clear();
         match kinds[longest].lines {
             1 => places.push(0),
             lines => places.extend(classifier.candidate(longest, 0).places().take(lines)),
         }
-        faults.clear();
         for (nth, &place) in places.iter().enumerate() {
             let line = &self.window.at(place).line;
             if let Some(flaw) = &line.flaw {
@@ -377,19 +380,24 @@ impl Assembler<'_> {
     }
 
     /// Closes the open records from `depth` down. `after` is the rejected line that closes them, if one does.
-    #[inline]
+    #[inline(always)]
     fn close_from(&mut self, depth: usize, after: Option<u64>) {
         while self.state.open.len() > depth
             && let Some(open) = self.state.open.pop()
         {
             if open.changed_late {
-                let change = Revision::Values(self.values_of(open.row, open.kind));
-                self.hold.amend(Amendment { lines: open.index..self.now(), change });
+                self.amend_values(&open);
             }
             if !self.program.kinds[open.kind].scopes.is_empty() {
                 self.close_tallies(&open, after);
             }
         }
+    }
+
+    #[cold]
+    fn amend_values(&mut self, open: &Open) {
+        let change = Revision::Values(self.values_of(open.row, open.kind));
+        self.hold.amend(Amendment { lines: open.index..self.now(), change });
     }
 
     /// `whole` is false if reading broke off, when missing totals prove nothing.

@@ -61,10 +61,15 @@ impl Columns {
         }
     }
 
-    /// Why the file cannot be read, once it has shown that it has no such header.
+    /// Whether more lines have passed than may stand above a header.
     #[inline]
-    pub fn failure(&self, at_end: bool) -> Option<Error> {
-        self.nearest.as_ref().filter(|_| at_end || self.titles > TITLE_LINES).map(|(_, error)| error.clone())
+    pub fn is_hopeless(&self) -> bool {
+        self.titles > TITLE_LINES
+    }
+
+    /// Why the file cannot be read, if it has shown no such header.
+    pub fn failure(&self) -> Option<Error> {
+        self.nearest.as_ref().map(|(_, error)| error.clone())
     }
 }
 

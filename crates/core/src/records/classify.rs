@@ -8,6 +8,7 @@ use crate::batch::Batch;
 use crate::line::Line;
 use crate::matcher::{Matcher, Scene};
 use crate::program::Program;
+use crate::sieve::Kinds;
 
 #[derive(Clone, Copy)]
 pub struct Classifier<'a> {
@@ -92,7 +93,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// The first kind, of those whose parents are open, that `wanted` accepts.
-    #[inline]
+    #[inline(never)]
     fn first_available(self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
         let mut number = 0;
         while let Some(kind) = self.program.kinds.get(number) {
@@ -108,14 +109,24 @@ impl<'a> Classifier<'a> {
     #[inline]
     pub fn kind(self) -> Option<usize> {
         let front = self.window.at(0);
-        let plain = front.line.is_plain().then(|| front.line.text().bytes());
-        self.first_available(|kind| {
-            self.program.kinds[kind].gate.may_pass(plain, front.page_line) && self.matches(kind)
-        })
+        let tried = self.open.last().map_or(self.program.outermost, |open| self.program.kinds[open.kind].within);
+        let mut candidates = front.may_be.and(tried);
+        while let Some(kind) = candidates.take_first() {
+            if kind == Kinds::LAST {
+                return self.first_available(|later| later >= kind && self.matches(later));
+            }
+            if self.program.kinds[kind].matcher.holds_on(&front.line, &self.candidate(kind, 0)) {
+                return Some(kind);
+            }
+        }
+        None
     }
 
     /// A blank line is skipped, unless a record of several lines starts at its place on the page.
     pub fn kind_of_blank(self) -> Option<usize> {
+        if self.window.at(0).may_be.and(self.program.looking_ahead).is_empty() {
+            return None;
+        }
         self.first_available(|number| {
             let kind = &self.program.kinds[number];
             kind.lines > 1 && kind.tests_page_line && self.matches(number)

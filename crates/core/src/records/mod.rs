@@ -44,7 +44,7 @@ struct Open {
     rejected: Option<u64>,
     /// Whether a part has added to it since its own batch was sealed.
     changed_late: bool,
-    /// Roughly the bytes that it adds to each row under it.
+    /// Roughly the bytes that it and its ancestors add to each row under it.
     weight: usize,
     /// For a keyed record: its own values as first printed.
     printed: Vec<Vec<u8>>,
@@ -232,10 +232,10 @@ impl RecordReader {
                 continue;
             }
             match assembler.window.fill(&mut self.lines, &self.program) {
-                Ok(Next::Line) if assembler.state.columns.failure(false).is_none() => assembler.take_line(),
+                Ok(Next::Line) if !assembler.state.columns.is_hopeless() => assembler.take_line(),
                 Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),
                 Ok(Next::Line | Next::End) => {
-                    let no_header = assembler.state.columns.failure(true).map(|error| error.in_file(&self.file));
+                    let no_header = assembler.state.columns.failure().map(|error| error.in_file(&self.file));
                     self.failure = self.failure.take().or(no_header);
                     assembler.end_file(self.failure.is_none());
                     self.ended = true;

@@ -2,8 +2,8 @@
 
 use super::assemble::Assembler;
 use crate::batch::LineEntry;
-use crate::cut::text_in;
 use crate::fault::Fault;
+use crate::gaps::text_in;
 use crate::occurs::Walk;
 
 /// Faults of one line that are kept; a wrong layout makes one of every occurrence.
@@ -32,7 +32,7 @@ impl Assembler<'_> {
             debug_assert_eq!(added, row + number as u32);
             self.buffers.faults.truncate(FAULTS);
             self.state.batch.weight += weights[slot.holder];
-            weights.push(weights[slot.holder] + self.buffers.weight);
+            weights.push(weights[slot.holder] + self.buffers.weight - self.inherited_weight(slot.kind));
         }
         (self.buffers.slot, self.buffers.weight) = (None, own_weight);
         entry.occurrences = self.buffers.spread.slots.len() as u32 - 1;

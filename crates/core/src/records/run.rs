@@ -22,7 +22,7 @@ impl Assembler<'_> {
         // Work past a bad line is wasted, so a run is at most twice the last.
         reader.peek_run((last * 2 + 1).min(LINES).min(VALUE_BYTES / weight.max(1)), run);
 
-        let gaps = kind.gaps.first().map_or(&[][..], Vec::as_slice);
+        let gaps = kind.gaps.first().map_or(&[][..], |gaps| &gaps.ranges);
         let is_usual = |line: &&RunLine| {
             let is_blank = |gap| run.offsets(line, gap).is_some_and(|offsets| !run.text.has_ink(offsets));
             run.text.has_ink(line.text.clone()) && gaps.iter().take_while(|gap| gap.start < line.width).all(is_blank)

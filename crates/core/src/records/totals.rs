@@ -41,10 +41,10 @@ impl Assembler<'_> {
     }
 
     /// Notes that a row of `kind` needs the totals that cover it.
-    #[inline]
+    #[inline(always)]
     pub fn await_totals(&mut self, kind: usize, number: u64) {
         for &(check, _) in &self.program.kinds[kind].feeds {
-            if self.program.checks[check].required && self.state.tallies[check].unproven.is_none() {
+            if self.state.tallies[check].unproven.is_none() && self.program.checks[check].required {
                 self.state.tallies[check].unproven = Some((self.now(), number));
                 self.mark_sums(limits::DEPTH + check);
             }

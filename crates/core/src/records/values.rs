@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use super::assemble::{Assembler, Buffers};
 use crate::batch::{LineEntry, Span};
-use crate::cut::{Cut, Source, gaps_between, text_in};
+use crate::cut::{Cut, Source};
 use crate::fault::{Cause, Fault};
+use crate::gaps::{gaps_between, text_in};
 use crate::line::Line;
 
 /// Stands for the lines that a record lacks at the end of a file.
@@ -54,8 +55,11 @@ impl Assembler<'_> {
     #[inline]
     pub fn cut(&mut self, kind: usize, parent: u32, entry: &LineEntry) -> u32 {
         let program = &self.program.kinds[kind];
-        for nth in 0..program.gaps.len().min(self.buffers.places.len()) {
-            if text_in(&program.gaps[nth], &self.window.at(self.buffers.places[nth]).line).is_some() {
+        if program.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
+            self.check_coverage(0);
+        }
+        for (nth, gaps) in program.gaps.iter().enumerate().skip(1) {
+            if self.buffers.places.get(nth).is_some_and(|&place| gaps.hold_text(&self.window.at(place).line)) {
                 self.check_coverage(nth);
             }
         }
@@ -70,10 +74,11 @@ impl Assembler<'_> {
         let size = quick
             .and_then(|quick| quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[kind]));
         let weight = program.weight + size.unwrap_or_else(|| self.cut_with_care(kind, entry.page));
+        let weight = weight + self.inherited_weight(kind);
         let batch = &mut self.state.batch;
         batch.columns[kind][program.own_columns..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
         // Fields may overlap, and a flat row repeats its ancestors, so the text's size is no measure of the output's.
-        batch.weight += weight + self.state.open.iter().take(program.depth).map(|open| open.weight).sum::<usize>();
+        batch.weight += weight;
         self.buffers.weight = weight;
 
         let (index, pages) = (self.now(), self.state.page_list());
@@ -81,6 +86,12 @@ impl Assembler<'_> {
             self.note_first_fault();
         }
         self.state.batch.add_row(kind, index, parent, pages)
+    }
+
+    #[inline]
+    pub fn inherited_weight(&self, kind: usize) -> usize {
+        let ancestors = self.state.open.len().min(self.program.kinds[kind].depth);
+        self.state.open[..ancestors].last().map_or(0, |parent| parent.weight)
     }
 
     /// Fills the record's own columns, whatever its fields and lines are like, and gives the values' lengths together.

@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use fanfold_mapping::Advice;
 use fanfold_protocol::Error;
 
 use crate::fault::Fault;
 use crate::line::{Line, Standing};
 use crate::lines::{LineReader, Next};
 use crate::program::Program;
+use crate::sieve::Kinds;
 
 /// Bytes of text that the lines in view may hold.
 const BYTES_IN_VIEW: usize = 64 << 20;
@@ -17,6 +19,7 @@ pub struct Slot {
     pub line: Line,
     pub page: u64,
     pub page_line: u64,
+    pub(crate) may_be: Kinds,
     /// Set when a record that starts above has taken this line.
     pub claim: Option<Claim>,
 }
@@ -28,9 +31,11 @@ pub struct Claim {
     pub faults: Vec<Fault>,
 }
 
-/// A ring of slots whose buffers are used again.
+/// Slots whose buffers are used again. For most lines only the first is needed.
 #[derive(Clone, Debug)]
 pub struct Window {
+    first: Slot,
+    /// A ring of the others, which starts at `front`.
     slots: Vec<Slot>,
     front: usize,
     len: usize,
@@ -40,6 +45,7 @@ pub struct Window {
     delay: usize,
     page: u64,
     page_line: u64,
+    page_length: u64,
     /// Indexes of lines to come that start a page.
     page_starts: VecDeque<u64>,
     ended: bool,
@@ -50,6 +56,7 @@ impl Window {
         let delay = program.input.pages.as_ref().map_or(0, |pages| pages.offset.min(0).unsigned_abs() as usize);
         let slots = vec![Slot::default(); (program.lookahead + delay).next_power_of_two()];
         Self {
+            first: Slot::default(),
             slots,
             front: 0,
             len: 0,
@@ -58,6 +65,7 @@ impl Window {
             delay,
             page: 0,
             page_line: 0,
+            page_length: program.input.pages.as_ref().and_then(|pages| pages.lines).map_or(u64::MAX, u64::from),
             page_starts: VecDeque::new(),
             ended: false,
         }
@@ -65,30 +73,37 @@ impl Window {
 
     #[inline]
     fn place(&self, nth: usize) -> usize {
-        (self.front + nth) & (self.slots.len() - 1)
+        (self.front + nth - 1) & (self.slots.len() - 1)
     }
 
     #[inline]
     pub fn get(&self, nth: usize) -> Option<&Slot> {
-        (nth < self.paged).then(|| &self.slots[self.place(nth)])
+        (nth < self.paged).then(|| self.at(nth))
     }
 
     #[inline]
     pub fn at(&self, nth: usize) -> &Slot {
-        &self.slots[self.place(nth)]
+        if nth == 0 { &self.first } else { &self.slots[self.place(nth)] }
     }
 
+    #[inline]
     pub fn at_mut(&mut self, nth: usize) -> &mut Slot {
+        if nth == 0 {
+            return &mut self.first;
+        }
         let place = self.place(nth);
         &mut self.slots[place]
     }
 
     #[inline]
     pub fn pop(&mut self) {
-        self.bytes -= self.at(0).line.text().len();
-        self.front = self.place(1);
+        self.bytes -= self.first.line.text().len();
         self.len -= 1;
         self.paged -= 1;
+        if self.len > 0 {
+            std::mem::swap(&mut self.first, &mut self.slots[self.front]);
+            self.front = self.place(2);
+        }
     }
 
     /// The page, if one has begun and no line is in view.
@@ -115,10 +130,25 @@ impl Window {
         }
     }
 
-    /// Reads until the program's lookahead is in view. `End` means that no line is left in view.
+    /// Reads until all that bears on the first line is in view. `End` means that no line is left in view.
     #[inline]
     pub fn fill(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Error> {
-        while self.paged < program.lookahead && !self.ended {
+        if self.len == 0 && !self.ended && program.page_start.is_none() && reader.next_plain(&mut self.first.line) {
+            (self.first.claim, self.bytes, self.len) = (None, self.first.line.text().len(), 1);
+            self.number_next(program);
+        }
+        if self.wants_more(program) || self.len == 0 { self.fill_with_care(reader, program) } else { Ok(Next::Line) }
+    }
+
+    #[inline]
+    fn wants_more(&self, program: &Program) -> bool {
+        let looks_ahead = || self.first.claim.is_none() && !self.first.may_be.and(program.looking_ahead).is_empty();
+        !self.ended && (self.paged == 0 || (looks_ahead() && self.paged < program.lookahead))
+    }
+
+    #[inline(never)]
+    fn fill_with_care(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Error> {
+        while self.wants_more(program) {
             let slot = self.at_mut(self.len);
             match reader.next(&mut slot.line)? {
                 Next::Line => slot.claim = None,
@@ -133,8 +163,9 @@ impl Window {
             self.len += 1;
             if self.bytes > BYTES_IN_VIEW {
                 let message = format!(
-                    "the lines of one record hold more than {} MB. Check lines and record_length.",
-                    BYTES_IN_VIEW >> 20
+                    "the lines of one record hold more than {} MB. {}",
+                    BYTES_IN_VIEW >> 20,
+                    Advice::ShortenRecords
                 );
                 return Err(Error::data(number, message));
             }
@@ -156,26 +187,21 @@ impl Window {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number_next(&mut self, program: &Program) {
-        let place = self.place(self.paged);
-        let slot = &mut self.slots[place];
+        let Line { index, standing, starts_page, .. } = self.at(self.paged).line;
+        let matched = self.page_starts.pop_front_if(|start| *start <= index).is_some();
+        let (page, page_line) = if standing == Standing::Removed {
+            (0, 0)
+        } else {
+            if starts_page || matched || self.page_line >= self.page_length || self.page == 0 {
+                (self.page, self.page_line) = (self.page + 1, 0);
+            }
+            self.page_line += 1;
+            (self.page, self.page_line)
+        };
+        let slot = self.at_mut(self.paged);
+        (slot.page, slot.page_line, slot.may_be) = (page, page_line, program.sieve.passing(&slot.line, page_line));
         self.paged += 1;
-        let matched = self.page_starts.pop_front_if(|start| *start <= slot.line.index).is_some();
-        if slot.line.standing == Standing::Removed {
-            (slot.page, slot.page_line) = (0, 0);
-            return;
-        }
-        let full = program
-            .input
-            .pages
-            .as_ref()
-            .and_then(|pages| pages.lines)
-            .is_some_and(|lines| self.page_line >= lines.into());
-        if slot.line.starts_page || matched || full || self.page == 0 {
-            (self.page, self.page_line) = (self.page + 1, 0);
-        }
-        self.page_line += 1;
-        (slot.page, slot.page_line) = (self.page, self.page_line);
     }
 }

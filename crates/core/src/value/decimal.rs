@@ -18,19 +18,13 @@ impl Decimal {
     pub fn from_canonical(text: &[u8]) -> Self {
         let negative = text.first() == Some(&b'-');
         let number = &text[usize::from(negative)..];
-        if number.len() <= 18 {
-            let (mut size, mut scale) = (0_i64, 0);
-            for (at, &byte) in number.iter().enumerate() {
-                let is_point = byte == b'.';
-                scale = if is_point { number.len() - at - 1 } else { scale };
-                size = if is_point { size } else { size * 10 + i64::from(byte & 0x0F) };
-            }
-            return Self { units: if negative { -size } else { size }.into(), scale: scale as u8 };
-        }
         let point = number.iter().rposition(|&byte| byte == b'.');
         let (whole, fraction) = point.map_or((number, &[][..]), |point| (&number[..point], &number[point + 1..]));
         let digits = whole.iter().chain(fraction).map(|digit| digit & 0x0F);
-        let size = digits.fold(0_i128, |size, digit| size.saturating_mul(10).saturating_add(digit.into()));
+        let size = match number.len() {
+            ..=18 => digits.fold(0, |size, digit| size * 10 + i64::from(digit)).into(),
+            _ => digits.fold(0_i128, |size, digit| size.saturating_mul(10).saturating_add(digit.into())),
+        };
         Self { units: if negative { -size } else { size }, scale: fraction.len() as u8 }
     }
 
@@ -56,7 +50,8 @@ impl Decimal {
     }
 
     pub fn is_within(self, tolerance: Self, of: Self) -> bool {
-        self.checked_add(of.negated()).is_some_and(|gap| gap.max(gap.negated()) <= tolerance)
+        (self.units, self.scale) == (of.units, of.scale)
+            || self.checked_add(of.negated()).is_some_and(|gap| gap.max(gap.negated()) <= tolerance)
     }
 
     /// The number times 10^`scale`, which may be no less than its own, if that fits in 128 bits.

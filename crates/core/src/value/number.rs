@@ -55,6 +55,11 @@ impl Style {
 
     #[inline(always)]
     pub fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
+        if self.grouping.is_some()
+            && let Some(amount) = self.read_amount(value, at, out)
+        {
+            return Ok(amount);
+        }
         let first = value.bytes().first().copied().unwrap_or(0);
         let signed = usize::from(first == b'-' || first == b'+');
         let digits = value.slice(signed, value.len());
@@ -76,12 +81,17 @@ impl Style {
                 out.truncate(start + 1 + len + self.implied_decimals + usize::from(self.implied_decimals > 0));
                 Ok(Span::new(start + usize::from(!negative)..out.len()))
             }
-            _ => self.read_amount(value, at, out).map_or_else(|| self.read_any(value.bytes(), out), Ok),
+            _ => self.read_other(value, at, out),
         }
     }
 
+    #[inline(never)]
+    fn read_other(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
+        self.read_amount(value, at, out).map_or_else(|| self.read_any(value.bytes(), out), Ok)
+    }
+
     /// An amount as reports print it, such as `1,234.50-`: short, with no leading zero, and with its decimals shown.
-    #[inline]
+    #[inline(always)]
     fn read_amount(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Option<Span> {
         let (mark, grouping) = self.amount_marks?;
         let (leading, trailing) = (value.bytes().first() == Some(&b'-'), value.bytes().last() == Some(&b'-'));
@@ -103,15 +113,20 @@ impl Style {
         if groups == 0 && mark == b'.' && !trailing {
             return Some(Span::new(at..at + value.len()));
         }
-        let (mut canonical, mut end) = ([b'-'; 32], usize::from(negative));
-        for &byte in number.bytes() {
-            canonical[end % 32] = if byte == mark { b'.' } else { byte };
-            end += usize::from(byte != grouping);
+        // The sign is always written, and each group of digits is copied in a whole block over the mark before it.
+        let (start, block) = (out.len(), number.block());
+        out.extend_from_slice(&[b'-'; 48]);
+        let written = &mut out[start..][..48];
+        written[1..17].copy_from_slice(&block[..16]);
+        let (mut rest, mut dropped) = (groups, 0);
+        while rest != 0 {
+            let group = rest.trailing_zeros() as usize % 16;
+            written[(1 + group - dropped) % 32..][..16].copy_from_slice(&block[group + 1..][..16]);
+            (rest, dropped) = (rest & (rest - 1), dropped + 1);
         }
-        let start = out.len();
-        out.extend_from_slice(&canonical);
-        out.truncate(start + end);
-        Some(Span::new(start..start + end))
+        written[(1 + point - dropped) % 32] = b'.';
+        out.truncate(start + 1 + len - dropped);
+        Some(Span::new(start + usize::from(!negative)..out.len()))
     }
 
     #[inline(never)]

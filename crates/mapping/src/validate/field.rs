@@ -32,7 +32,7 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
         place(field)?;
         require(
             !field.is_binary() || input.has_records(),
-            "packed and binary fields need record_length or record_prefix in input",
+            format_args!("packed and binary fields need records with no line ends. {}", crate::Advice::FrameRecords),
         )?;
     }
     at("the record's lines", within("line", Some(field.line), record.lines))?;
