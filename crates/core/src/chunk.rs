@@ -154,6 +154,15 @@ impl Chunk {
         self.columns.iter_mut().for_each(|column| *column = rows.iter().map(|&row| column[row]).collect());
     }
 
+    /// Takes away the rows from `row` on, if there are any.
+    pub fn split_off(&mut self, row: usize) -> Option<Self> {
+        (row < self.len()).then(|| Self {
+            text: self.text.clone(),
+            columns: self.columns.iter_mut().map(|column| column.split_off(row)).collect(),
+            origins: self.origins.split_off(row),
+        })
+    }
+
     /// Keeps these columns, in this order.
     pub fn select(&mut self, columns: &[usize]) {
         self.columns = columns.iter().map(|&column| self.columns[column].clone()).collect();

@@ -68,6 +68,7 @@ pub enum Cause {
     },
     RepeatedValue,
     JoinedTooLong,
+    RowTooLong,
     /// `read` is `None` if it cannot be worked out.
     TotalDiffers {
         printed: Decimal,
@@ -86,8 +87,14 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Misfit {
-    TooLong { needs: u32 },
-    Digits { most: u32 },
+    TooLong {
+        needs: u32,
+    },
+    /// The record is longer than its prefix can say.
+    PastPrefix,
+    Digits {
+        most: u32,
+    },
     Decimals,
     Negative,
     Null,

@@ -162,6 +162,11 @@ impl Program {
         self.stateless
     }
 
+    /// Roughly the bytes that a row of the first kind takes, written out, besides its values.
+    pub fn row_weight(&self) -> usize {
+        self.kinds.first().map_or(0, |kind| kind.weight)
+    }
+
     /// What a fixed-width output starts with, besides a byte-order mark.
     pub fn fixed_header(&self) -> &[u8] {
         if let Some(Layout::Fields(layout)) = &self.layout { &layout.header } else { &[] }

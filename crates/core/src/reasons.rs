@@ -6,6 +6,8 @@ use crate::fault::{Cause, Fault, Misfit, hex};
 use crate::program::Program;
 use crate::value::ValueFault;
 
+const PAST_PREFIX: &str = "a record with a length prefix may hold at most 65535 bytes. Shorten it.";
+
 impl Fault {
     /// What is wrong with `line`, and how to mend it.
     pub fn reason(&self, line: &str, program: &Program) -> String {
@@ -90,6 +92,9 @@ impl Fault {
             Cause::JoinedTooLong => {
                 format!("the joined text is longer than {} bytes. Check the part's match.", limits::JOINED_BYTES)
             }
+            Cause::RowTooLong => {
+                format!("the record's values hold more than {} bytes together. Read each text once.", limits::ROW_BYTES)
+            }
             Cause::TotalDiffers { printed, read: Some(read), lines: (first, last) } => {
                 format!("the printed total is {printed}, but {check} over lines {first} to {last} is {read}.")
             }
@@ -150,6 +155,7 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
     let Some(field) = field else {
         return match why {
             Misfit::Lacks(character) => lacking(character),
+            Misfit::PastPrefix => PAST_PREFIX.into(),
             Misfit::TooLong { needs } => format!(
                 "{value} would take {needs} positions in the output, and has fewer. Count characters there, or lengthen the record."
             ),
@@ -163,6 +169,7 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
             "{value} needs {needs} positions, but the output field has {}. {mend_length}",
             field.length.unwrap_or(0)
         ),
+        Misfit::PastPrefix => PAST_PREFIX.into(),
         Misfit::Digits { most } => format!(
             "{value} is too large: the output field holds {most} digits, decimals included, and a number is never cut."
         ),

@@ -77,6 +77,7 @@ pub fn in_task_terms(error: Error) -> Error {
             Advice::MoveBoundary => "Check the layout, whose lengths are bytes.",
             Advice::GuardDivisor => "Test the divisor with IfThenElse.",
             Advice::UseLineEndsOrStorage => "If the file has line ends, write STLF or STREAM CRLF.",
+            Advice::CoverText | Advice::CoverColumn => "Lengthen the field, or end the layout with a FILLER.",
             Advice::UseLineEnds => "Write STLF or STREAM CRLF.",
             Advice::CheckRecordLength => "The file is cut off, or its FIXED length is wrong.",
             Advice::EndLines => "If the file has no line ends, write FIXED and its length; or check the ENCODING.",

@@ -43,7 +43,7 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let mut random = fastrand::Rng::with_seed(seed.into());
     let mutated = match TARGET.as_str() {
         "mapping" if random.u8(..4) > 0 => mutation::of_json(&bytes[..size], &mut random),
-        _ if random.u8(..4) == 0 => mutation::of_text(&bytes[..size], &mut random),
+        _ if random.bool() => mutation::of_text(&bytes[..size], &mut random),
         _ => None,
     };
     match mutated.filter(|mutated| mutated.len() <= most) {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{DIVIDER, divided, seeds};
+use crate::{DIVIDER, TARGET, divided, seeds};
 
 /// At the edges of the integer types and of the limits.
 const NUMBERS: [i128; 16] = [
@@ -45,6 +45,8 @@ static MEMBERS: LazyLock<Vec<(String, Value, Vec<String>)>> = LazyLock::new(|| {
     members
 });
 
+static KEYWORDS: LazyLock<Vec<String>> = LazyLock::new(|| seeds::keywords(&TARGET));
+
 pub fn of_json(input: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
     let (mapping, data) = divided(input);
     let mut mapping = serde_json::from_slice(mapping).ok()?;
@@ -78,7 +80,7 @@ fn change(value: &mut Value, random: &mut Rng) -> Option<()> {
     Some(())
 }
 
-/// Puts an extreme number for a number, or repeats or moves a line or a word.
+/// Puts an extreme number for a number, adds a keyword, or repeats or moves a line or a word.
 pub fn of_text(input: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
     let number = random.choice(NUMBERS)?.to_string();
     let mut pieces: Vec<&[u8]> = match random.u8(..3) {
@@ -89,6 +91,9 @@ pub fn of_text(input: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
     let (at, other) = (random.choice(0..pieces.len())?, random.usize(..pieces.len()));
     match pieces[at] {
         piece if piece.iter().all(u8::is_ascii_digit) => pieces[at] = number.as_bytes(),
+        _ if random.bool() => {
+            drop(pieces.splice(at..at + random.usize(..2), [random.choice(&*KEYWORDS)?.as_bytes(), b" "]))
+        }
         piece if random.bool() => pieces.insert(other, piece),
         _ => pieces.swap(at, other),
     }

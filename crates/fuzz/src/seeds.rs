@@ -1,5 +1,6 @@
 //! Each target's first inputs, made from the test cases.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use fanfold_engine::{import, schema_csv};
@@ -16,16 +17,33 @@ pub static MAPPINGS: LazyLock<Vec<(Mapping, Vec<u8>)>> = LazyLock::new(|| {
     CASES.iter().filter_map(parsed).collect()
 });
 
-fn files(folder: &str, extension: &str) -> Vec<String> {
-    let entries = std::fs::read_dir(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|its| its == extension));
-    paths.sort();
-    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+/// The texts of the project's files that fit a pattern.
+fn files(pattern: &str) -> Vec<String> {
+    let paths = glob::glob(&format!("{}/../../{pattern}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    paths.map(|path| std::fs::read_to_string(path.unwrap()).unwrap()).collect()
+}
+
+/// The short texts in the source of the target's parser.
+pub fn keywords(target: &str) -> Vec<String> {
+    let paths = match target {
+        "reader" | "mapping" => vec!["core/src/value/*".into(), "mapping/src/field".into()],
+        "guess" => vec!["discover/src/guess/words".into(), "discover/src/readings".into()],
+        "expression" => vec!["mapping/src/expression/*".into(), "core/src/expr/*".into()],
+        "dtl" => vec!["dtl/src/**/*".into()],
+        "schema" => vec!["discover/src/layouts/export".into()],
+        language => ["", "/*"].map(|below| format!("discover/src/layouts/{language}{below}")).into(),
+    };
+    let sources = paths.iter().flat_map(|path: &String| files(&format!("crates/{path}.rs"))).collect::<String>();
+    let texts = sources.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+    let words: BTreeSet<&str> = texts.filter(|text| text.len() < 30).flat_map(str::split_whitespace).collect();
+    words.into_iter().map(String::from).collect()
 }
 
 fn cases_in(folder: &str) -> Vec<Value> {
-    files(folder, "json").iter().flat_map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap()).collect()
+    files(&format!("{folder}/*.json"))
+        .iter()
+        .flat_map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap())
+        .collect()
 }
 
 fn bytes(case: &Value, key: &str) -> Vec<u8> {
@@ -42,18 +60,18 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         }
         "mapping" => CASES.iter().map(|case| with_data(&case["mapping"].to_string(), &bytes(case, "input"))).collect(),
         "guess" => {
-            let samples = files("web/samples", "txt").into_iter().map(String::into_bytes);
+            let samples = files("web/samples/*.txt").into_iter().map(String::into_bytes);
             CASES.iter().map(|case| bytes(case, "input")).chain(samples).collect()
         }
         "expression" => {
-            let lines = files("tests/cases", "txt").concat();
+            let lines = files("tests/cases/*.txt").concat();
             lines
                 .lines()
                 .filter_map(|line| Some(line.split_once(" !! ").or(line.split_once(" =>"))?.0.into()))
                 .collect()
         }
         "dtl" => {
-            let cases = files("tests/dtl", "txt").concat();
+            let cases = files("tests/dtl/*.txt").concat();
             let is_task = |line: &&str| !["<<<", ">>>", "exit", "says"].iter().any(|start| line.starts_with(start));
             let task = |case: &str| case.split_inclusive('\n').skip(1).take_while(is_task).collect::<String>().into();
             cases.split("\n=== ").map(task).collect()

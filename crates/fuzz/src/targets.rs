@@ -67,7 +67,9 @@ pub fn layout(input: &[u8]) {
     let (text, data) = divided(input);
     let text = layout_text(text);
     is_layout(&text);
-    let Ok(imported) = import(&text, (!data.is_empty()).then(|| Sample::of(data)).as_ref()) else { return };
+    // Trying a layout on data takes far longer than parsing it.
+    let sample = (!data.is_empty() && input.len().is_multiple_of(8)).then(|| Sample::of(data));
+    let Ok(imported) = import(&text, sample.as_ref()) else { return };
     for (_, mapping) in &imported.readings {
         assert_eq!(mapping.validate(), Ok(()));
     }

@@ -52,6 +52,12 @@ pub(crate) fn check_version(version: u32) -> Result<(), MappingError> {
 
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> MappingError {
     let (path, error) = (error.path().to_string(), error.into_inner());
+    if error.to_string().starts_with("recursion limit") {
+        let (line, most) = (error.line(), limits::DEPTH);
+        return MappingError(format!(
+            "line {line} of the mapping is nested too deep: records may nest at most {most} deep"
+        ));
+    }
     if !error.is_data() {
         return MappingError(format!("the mapping is not valid JSON: {error}"));
     }

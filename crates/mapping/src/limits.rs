@@ -32,6 +32,10 @@ pub const DIGITS: usize = 38;
 pub const MATCH_CHARACTERS: usize = 2000;
 /// Bytes of memory for one compiled regular expression.
 pub const PATTERN_BYTES: usize = 2_000_000;
+/// Regular expressions and `LIKE`s in a mapping, with those of the mappings that it joins.
+pub const PATTERNS: usize = 250;
+/// Bytes in the values that one record is cut into, or that one step makes for a row.
+pub const ROW_BYTES: usize = 64_000_000;
 /// Steps in a mapping, with those of the mappings that it joins.
 pub const STEPS: usize = 200;
 pub const EXPRESSION_BYTES: usize = 1_000_000;

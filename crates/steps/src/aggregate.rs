@@ -84,13 +84,9 @@ impl Aggregate {
 
 impl Operator for Aggregate {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
-        let (mut rows, width) = (Rows::new(&chunk, &mut self.rows_seen), self.width());
-        let operands: Vec<_> = self
-            .aggregation
-            .operands()
-            .map(|operand| evaluate(operand, None, &mut chunk, &mut rows, context))
-            .collect();
-        for row in rows.good() {
+        let (width, mut rows) = (self.width(), Rows::new(&mut self.rows_seen));
+        let operands = evaluate(&self.aggregation.operands().collect::<Vec<_>>(), None, &mut chunk, &mut rows, context);
+        for row in rows.good().collect::<Vec<_>>() {
             let values = operands.iter().map(|column| &chunk.text[column[row].range()]);
             let has_room = self.first_rows.is_empty() || self.size() < self.room;
             let key = self.key.of(&chunk, row);

@@ -32,6 +32,8 @@ pub struct Context<'a> {
     /// The step's number, from 1, and the columns that it is given.
     pub number: usize,
     pub columns: &'a [Column],
+    /// Rows that the step leaves for now, to be given to it again once the others have passed.
+    pub left_over: &'a mut Option<Chunk>,
 }
 
 impl Context<'_> {

@@ -87,6 +87,9 @@ impl Pipeline {
         let (branch, stages) = (self.current, self.branches[self.current].stages.len());
         // The last first, so that no step is given rows while it has some to give.
         for stage in (0..stages).rev() {
+            if let Some(chunk) = self.branches[branch].stages[stage].left_over.take() {
+                return self.pass(chunk, stage, scratch);
+            }
             let has_ended = stage < self.ended;
             match self.with_stage(branch, stage, scratch, |operator, context| operator.pull(has_ended, context))? {
                 Pull::Chunk(chunk) => {
@@ -140,6 +143,7 @@ impl Pipeline {
             count,
             number: place + 1,
             columns: &stage.columns,
+            left_over: &mut stage.left_over,
         };
         act(stage.operator.as_mut(), &mut context)
     }

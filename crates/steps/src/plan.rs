@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Aggregation, Column, Expr, Patch, Program, Splitter, Table, column_named};
+use fanfold_core::{Aggregation, Chunk, Column, Expr, Patch, Program, Splitter, Table, column_named};
 use fanfold_mapping::{
     self as mapping, Computed, Field, FieldType, Mapping, Output, Role, Step, sort_key, unused_name,
 };
@@ -35,6 +35,7 @@ pub struct Stage {
     pub operator: Box<dyn Operator>,
     /// Those that it is given.
     pub columns: Vec<Column>,
+    pub left_over: Option<Chunk>,
 }
 
 /// One feed, and the steps that its rows pass.
@@ -69,7 +70,12 @@ fn add_branch(mapping: &Mapping, source: Option<&str>, room: usize, branches: &m
             rights.push((branches.len() - 1, number));
         }
         let right = branches.last().map_or(&[][..], |right| &right.columns);
-        stages.push(Stage { name: step.name(), operator: plan.operator(step, right).map_err(in_step)?, columns });
+        stages.push(Stage {
+            name: step.name(),
+            operator: plan.operator(step, right).map_err(in_step)?,
+            columns,
+            left_over: None,
+        });
     }
     let mut shown: Vec<usize> = plan.visible().collect();
     let columns = shown.iter().map(|&column| plan.columns[column].clone()).collect();

@@ -1,24 +1,36 @@
 //! The steps that need no other row: `filter`, `compute`, `select` and `split`.
 
 use fanfold_core::{Chunk, Expr, Inputs, Patch, Span, Splitter};
+use fanfold_mapping::limits;
 use fanfold_protocol::Error;
 
 use crate::operator::{Context, Operator};
 
-/// Bytes that one step may add to a chunk at a time, however much each row grows.
-const GROWTH: usize = 1 << 30;
+/// Once a step has added so many bytes to a chunk, it leaves the other rows for later.
+const GROWTH: usize = 4 << 20;
 
 /// A chunk's rows while one step works on them.
-pub struct Rows {
-    /// How many the step was given before.
-    before: u64,
+pub struct Rows<'a> {
+    /// How many the step has come to, in all its chunks.
+    seen: &'a mut u64,
     is_dropped: Vec<bool>,
 }
 
-impl Rows {
-    pub fn new(chunk: &Chunk, seen: &mut u64) -> Self {
-        *seen += chunk.len() as u64;
-        Self { before: *seen - chunk.len() as u64, is_dropped: vec![false; chunk.len()] }
+impl<'a> Rows<'a> {
+    pub fn new(seen: &'a mut u64) -> Self {
+        Self { seen, is_dropped: Vec::new() }
+    }
+
+    /// The next row to work on. `added` is the bytes that those before have made.
+    fn next(&mut self, chunk: &mut Chunk, added: usize, context: &mut Context) -> Option<usize> {
+        let row = self.is_dropped.len();
+        if row == chunk.len() || added > GROWTH {
+            *context.left_over = chunk.split_off(row);
+            return None;
+        }
+        *self.seen += 1;
+        self.is_dropped.push(false);
+        Some(row)
     }
 
     pub fn good(&self) -> impl Iterator<Item = usize> {
@@ -38,33 +50,40 @@ impl Rows {
     }
 }
 
-/// An expression's value for each row. A row for which it fails is rejected.
+/// A column of each expression's values. A row for which one fails is rejected.
 pub fn evaluate(
-    expr: &Expr,
+    exprs: &[&Expr],
     name: Option<&str>,
     chunk: &mut Chunk,
     rows: &mut Rows,
     context: &mut Context,
-) -> Vec<Span> {
-    if let Some(column) = expr.as_slot() {
-        return chunk.columns[column].clone();
-    }
-    let (base, mut text, mut values) = (chunk.text.len(), Vec::new(), vec![Span::NULL; chunk.len()]);
-    for (row, span) in values.iter_mut().enumerate() {
-        let start = text.len();
-        let inputs = Inputs { slots: &|column| chunk.value(row, column), row_number: rows.before + row as u64 + 1 };
-        match (!rows.is_dropped[row]).then(|| expr.evaluate(&inputs)) {
-            None => {}
-            Some(Ok(_)) if base + start > GROWTH => {
-                rows.reject(chunk, row, name, "the texts are too long to work on.", context)
+) -> Vec<Vec<Span>> {
+    let (base, mut text, mut columns) = (chunk.text.len(), Vec::new(), vec![Vec::new(); exprs.len()]);
+    let mut worked_out: Vec<_> = exprs.iter().zip(&mut columns).filter(|(expr, _)| expr.as_slot().is_none()).collect();
+    while let Some(row) = rows.next(chunk, text.len(), context) {
+        let (inputs, most) = (
+            Inputs { slots: &|column| chunk.value(row, column), row_number: *rows.seen },
+            text.len() + limits::ROW_BYTES,
+        );
+        for (expr, column) in &mut worked_out {
+            let start = text.len();
+            match (!rows.is_dropped[row]).then(|| expr.evaluate(&inputs)) {
+                None => {}
+                Some(Ok(_)) if start > most => {
+                    let why = format!("its values hold more than {} bytes together.", limits::ROW_BYTES);
+                    rows.reject(chunk, row, name, &why, context)
+                }
+                Some(Ok(value)) => value.append_to(&mut text),
+                Some(Err(why)) => rows.reject(chunk, row, name, &why, context),
             }
-            Some(Ok(value)) => value.append_to(&mut text),
-            Some(Err(why)) => rows.reject(chunk, row, name, &why, context),
+            column.push(Span::new(base + start..base + text.len()));
         }
-        *span = Span::new(base + start..base + text.len());
+    }
+    for (expr, column) in exprs.iter().zip(&mut columns) {
+        column.extend(expr.as_slot().map_or(&[][..], |slot| &chunk.columns[slot]));
     }
     chunk.text.append(&mut text);
-    values
+    columns
 }
 
 pub struct Filter {
@@ -73,10 +92,10 @@ pub struct Filter {
 }
 
 impl Operator for Filter {
-    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
-        let mut rows = Rows::new(&chunk, &mut self.seen);
-        for row in 0..chunk.len() {
-            let inputs = Inputs { slots: &|column| chunk.value(row, column), row_number: rows.before + row as u64 + 1 };
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+        let mut rows = Rows::new(&mut self.seen);
+        while let Some(row) = rows.next(&mut chunk, 0, context) {
+            let inputs = Inputs { slots: &|column| chunk.value(row, column), row_number: *rows.seen };
             match self.test.evaluate(&inputs) {
                 Ok(value) => rows.is_dropped[row] = value.truth() != Some(true),
                 Err(why) => rows.reject(&chunk, row, None, &why, context),
@@ -98,8 +117,8 @@ pub struct Compute {
 
 impl Operator for Compute {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
-        let mut rows = Rows::new(&chunk, &mut self.seen);
-        let values = evaluate(&self.value, Some(&self.name), &mut chunk, &mut rows, context);
+        let mut rows = Rows::new(&mut self.seen);
+        let values = evaluate(&[&self.value], Some(&self.name), &mut chunk, &mut rows, context).remove(0);
         if let Some((records, patch)) = &self.patch {
             for row in rows.good().collect::<Vec<_>>() {
                 let (value, mut record) = (&chunk.text[values[row].range()], Vec::new());
@@ -135,9 +154,10 @@ pub struct Split {
 
 impl Operator for Split {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
-        let (mut rows, mut text) = (Rows::new(&chunk, &mut 0), Vec::new());
+        let seen = &mut 0;
+        let (mut rows, mut text) = (Rows::new(seen), Vec::new());
         let (base, mut columns) = (chunk.text.len(), vec![vec![Span::NULL; chunk.len()]; self.width]);
-        for row in 0..chunk.len() {
+        while let Some(row) = rows.next(&mut chunk, text.len(), context) {
             let trimmed = String::from_utf8_lossy(chunk.value(row, self.column));
             // A continuation may have added to the one and not to the other.
             let whole = self.untrimmed.map(|column| String::from_utf8_lossy(chunk.value(row, column)));
@@ -153,6 +173,7 @@ impl Operator for Split {
             }
         }
         chunk.text.append(&mut text);
+        columns.iter_mut().for_each(|column| column.truncate(chunk.len()));
         chunk.columns.append(&mut columns);
         rows.keep_good(chunk)
     }

@@ -17,9 +17,9 @@ const TARGETS: [&str; 12] = [
     "schema",
     "table",
 ];
-const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
-    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
-    -Cllvm-args=-sanitizer-coverage-trace-compares";
+/// Tracing comparisons too would take most of the time; the mutations bring in the keywords instead.
+const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
+    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";
 
 pub fn run(shell: &Shell, seconds: &str, targets: &[&str]) -> Result<()> {
     ensure!(targets.iter().all(|target| TARGETS.contains(target)), "the targets are {}", TARGETS.join(", "));
@@ -31,7 +31,7 @@ pub fn run(shell: &Shell, seconds: &str, targets: &[&str]) -> Result<()> {
     let finds = shell.create_dir("target/fuzz/finds")?;
     for target in if targets.is_empty() { &TARGETS } else { targets } {
         let corpus = shell.create_dir(format!("target/fuzz/corpus/{target}"))?;
-        let limits = ["-max_len=8192", "-timeout=20", "-rss_limit_mb=2048"];
+        let limits = ["-max_len=8192", "-entropic=0", "-timeout=20", "-rss_limit_mb=2048"];
         cmd!(shell, "target/{host}/fuzz/fanfold-fuzz {corpus} -max_total_time={seconds} -artifact_prefix={finds}/{target}- {limits...}")
             .env("FUZZ_TARGET", target)
             .env("FUZZ_SEEDS", &corpus)

@@ -139,10 +139,11 @@ impl Frame {
         let start = out.len();
         out.extend(self.prefix.map(|_| [0; RecordPrefix::BYTES]).into_iter().flatten());
         let outcome = write(out).and_then(|width| {
-            let too_long = || too_long(Misfit::TooLong { needs: width });
-            self.fill(&self.pad, self.length.unwrap_or(width).checked_sub(width).ok_or_else(too_long)?, out.len(), out);
+            let room = self.length.unwrap_or(width).checked_sub(width);
+            self.fill(&self.pad, room.ok_or_else(|| too_long(Misfit::TooLong { needs: width }))?, out.len(), out);
             if let Some(form) = self.prefix {
-                let prefix = form.write(out.len() - start - RecordPrefix::BYTES).ok_or_else(too_long)?;
+                let prefix =
+                    form.write(out.len() - start - RecordPrefix::BYTES).ok_or_else(|| too_long(Misfit::PastPrefix))?;
                 out[start..][..prefix.len()].copy_from_slice(&prefix);
             }
             out.extend_from_slice(&self.line_end);

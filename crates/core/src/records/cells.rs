@@ -69,7 +69,13 @@ impl Columns {
 
     /// Why the file cannot be read, if it has shown no such header.
     pub fn failure(&self) -> Option<Error> {
-        self.nearest.as_ref().map(|(_, error)| error.clone())
+        let mut error = self.nearest.as_ref()?.1.clone();
+        if self.is_hopeless() {
+            let why =
+                format!("at most {TITLE_LINES} lines with text may stand above the header, and this comes nearest");
+            error.message = format!("{why}: {}", error.message);
+        }
+        Some(error)
     }
 }
 

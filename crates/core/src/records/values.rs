@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use fanfold_mapping::limits;
+
 use super::assemble::{Assembler, Buffers};
 use crate::batch::{LineEntry, Span};
 use crate::cut::{Cut, Source};
@@ -100,7 +102,7 @@ impl Assembler<'_> {
         let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
         let mut size = 0;
         for (place, field) in self.program.kinds[kind].fields.iter().enumerate() {
-            let value = self.cut_field(kind, place, page, doubt);
+            let value = if size > limits::ROW_BYTES { Span::NULL } else { self.cut_field(kind, place, page, doubt) };
             if let Some(column) = field.column {
                 let column = &mut self.state.batch.columns[kind][column];
                 column.truncate(slot);
@@ -108,6 +110,7 @@ impl Assembler<'_> {
                 size += value.len();
             }
         }
+        self.buffers.faults.extend((size > limits::ROW_BYTES).then(|| (0, Fault::new(Cause::RowTooLong))));
         size
     }
 

@@ -167,6 +167,8 @@ impl Window {
                     BYTES_IN_VIEW >> 20,
                     Advice::ShortenRecords
                 );
+                // What is in view would be a record that is cut short, and hide the cause.
+                (self.len, self.paged) = (0, 0);
                 return Err(Error::data(number, message));
             }
             if program.page_start.is_some() {

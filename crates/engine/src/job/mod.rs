@@ -198,7 +198,7 @@ impl Job {
     /// Says whether the steps had anything to do.
     fn advance_steps(&mut self) -> Result<bool, Error> {
         let Some(steps) = &mut self.steps else { return Ok(false) };
-        let flow = steps.pipeline.advance(&mut self.scratch)?;
+        let flow = steps.advance(&mut self.scratch)?;
         let mut rejects = std::mem::take(&mut steps.pipeline.rejects);
         let (is_hungry, is_drained) = (matches!(flow, Flow::Hungry), matches!(flow, Flow::Drained));
         let mut batch = None;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use fanfold_core::{Batch, Chunk, Fate, Program, Scratch, mapping_of_columns};
 use fanfold_mapping::{Mapping, Output};
 use fanfold_protocol::{Error, Reject, StepCount};
-use fanfold_steps::Pipeline;
+use fanfold_steps::{Flow, Pipeline};
+
+/// Roughly the most padding and names that are written for one chunk.
+const WRITTEN_BYTES: usize = 8 << 20;
 
 pub struct Stepping {
     pub pipeline: Pipeline,
@@ -14,6 +17,7 @@ pub struct Stepping {
     pub program: Arc<Program>,
     mapping: Mapping,
     room: usize,
+    left_over: Option<Chunk>,
     /// Result rows that the output cannot hold.
     pub unfit: u64,
     /// Where records are written as they were read, so is the line of column names, once.
@@ -37,6 +41,7 @@ impl Stepping {
             program: Arc::new(program),
             mapping: mapping.clone(),
             room,
+            left_over: None,
             unfit: 0,
             owes_header: keeps_records,
         })
@@ -48,6 +53,16 @@ impl Stepping {
         self.pipeline = Pipeline::new(&self.mapping, names.into(), self.room)?;
         (self.pipeline.counts, self.owes_header) = (counts, self.mapping.output.keeps_records());
         Ok(())
+    }
+
+    /// As the pipeline's, with the result in chunks that stay small when they are written.
+    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Error> {
+        let mut flow =
+            self.left_over.take().map_or_else(|| self.pipeline.advance(scratch), |rows| Ok(Flow::Chunk(rows)))?;
+        if let Flow::Chunk(chunk) = &mut flow {
+            self.left_over = chunk.split_off(WRITTEN_BYTES.div_ceil(self.program.row_weight().max(1)));
+        }
+        Ok(flow)
     }
 
     /// For a batch of the main input.

@@ -84,6 +84,12 @@ impl Expression {
         }
     }
 
+    /// How often it calls any of these functions or operators.
+    pub fn calls(&self, names: &[&str]) -> usize {
+        let is_one = matches!(&self.form, Form::Call(name, _) if names.contains(&name.as_str()));
+        usize::from(is_one) + self.operands().iter().map(|operand| operand.calls(names)).sum::<usize>()
+    }
+
     /// The names in it, from left to right, each with where it stands.
     pub fn names(&self) -> Vec<(&[String], Range<usize>)> {
         match &self.form {

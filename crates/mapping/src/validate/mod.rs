@@ -4,6 +4,7 @@
 mod field;
 mod occurs;
 mod output;
+mod patterns;
 mod steps;
 
 use std::collections::BTreeMap;
@@ -38,6 +39,7 @@ impl Mapping {
             .and_then(|()| at("input", framing(&self.settled_input())))
             .and_then(|()| at("output", output::output(self)))
             .and_then(|()| steps::steps(self))
+            .and_then(|()| patterns::patterns(self))
             .map_err(MappingError)
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use fanfold_formats::RejectList;
 use fanfold_mapping::Step;
-use fanfold_mapping::expression::{Expression, Form};
+use fanfold_mapping::expression::Expression;
 use fanfold_protocol::Error;
 
 use super::Reading;
@@ -85,7 +85,7 @@ impl Job {
 }
 
 fn need_of_other_rows(step: &Step) -> Option<&'static str> {
-    let counts = |text: &str| Expression::parse(text).is_ok_and(|tree| counts_rows(&tree));
+    let counts = |text: &str| Expression::parse(text).is_ok_and(|tree| tree.calls(&["row_number"]) > 0);
     let numbering = "has row_number(), which counts from the start";
     match step {
         Step::Select(_) | Step::Split(_) => None,
@@ -93,13 +93,5 @@ fn need_of_other_rows(step: &Step) -> Option<&'static str> {
         Step::Compute(computed) => counts(&computed.value).then_some(numbering),
         Step::Join(_) => Some("accounts for each row of its right side once"),
         _ => Some("needs all rows"),
-    }
-}
-
-fn counts_rows(tree: &Expression) -> bool {
-    match &tree.form {
-        Form::Call(name, operands) => name == "row_number" || operands.iter().any(counts_rows),
-        Form::Cast(operand, ..) => counts_rows(operand),
-        _ => false,
     }
 }

@@ -1,0 +1,49 @@
+//! The limit on patterns, each of which may take megabytes once it is compiled.
+
+use super::{Verdict, require};
+use crate::expression::Expression;
+use crate::{Field, Mapping, Match, Step, limits};
+
+pub fn patterns(mapping: &Mapping) -> Verdict {
+    let joined = mapping.joins().into_iter().map(|join| &join.mapping);
+    require(
+        joined.chain([mapping]).map(in_mapping).sum::<usize>() <= limits::PATTERNS,
+        format_args!(
+            "a mapping may have at most {} regular expressions and LIKEs; use text, mask or IN for some",
+            limits::PATTERNS
+        ),
+    )
+}
+
+fn in_mapping(mapping: &Mapping) -> usize {
+    let records = mapping.kinds().into_iter().map(|kind| kind.record);
+    let in_records =
+        records.map(|record| in_match(&record.matching) + in_match(&record.until) + in_fields(&record.fields));
+    let in_pages = mapping.input.pages.iter().map(|pages| in_match(&pages.matching));
+    let in_controls = mapping.output.controls().map(|control| in_fields(&control.fields));
+    in_records.chain(in_pages).chain(in_controls).chain(mapping.steps.iter().map(in_step)).sum()
+}
+
+fn in_match(matching: &Match) -> usize {
+    matching.conditions().iter().filter(|test| test.regex.is_some()).count()
+}
+
+fn in_fields(fields: &[Field]) -> usize {
+    let formulas = fields.iter().flat_map(|field| field.check.iter().chain(&field.value));
+    fields.iter().filter(|field| field.extract.is_some()).count()
+        + formulas.map(|text| in_expression(text)).sum::<usize>()
+}
+
+fn in_step(step: &Step) -> usize {
+    match step {
+        Step::Filter(test) => in_expression(test),
+        Step::Compute(computed) => in_expression(&computed.value),
+        Step::Aggregate(aggregate) => aggregate.values.iter().map(|computed| in_expression(&computed.value)).sum(),
+        Step::Split(split) => in_fields(&split.fields),
+        _ => 0,
+    }
+}
+
+fn in_expression(text: &str) -> usize {
+    Expression::parse(text).map_or(0, |tree| tree.calls(&["like", "ilike", "regexp_like"]))
+}
