@@ -148,7 +148,7 @@ impl Field {
     }
 
     pub fn set_range(&mut self, range: Range<u32>) {
-        self.start = Some(range.start + 1);
+        self.start = Some(range.start.saturating_add(1));
         self.length = Some(range.end.saturating_sub(range.start));
     }
 

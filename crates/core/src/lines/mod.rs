@@ -108,34 +108,21 @@ impl LineReader {
         if input.binary && encoding.unit() > 1 && input.positions != Positions::Bytes {
             return Err(Error::mapping("input: binary data is counted in bytes; set positions to bytes"));
         }
-        let input = input.settled();
-        Ok(Self {
-            input,
-            encoding,
-            at,
-            buffer: Vec::new(),
-            buffer_offset: 0,
-            finished: false,
-            has_plain_lines: false,
-            is_in_plain_body: false,
-            retry_at: 0,
-            has_runs: false,
-            stop: u64::MAX,
-            numbers_by_offset: false,
-            probe: None,
-            probed: None,
-            anchors: BTreeSet::new(),
-        })
+        Ok(Self::standing_at(at, input.settled(), encoding, BTreeSet::new()))
     }
 
     /// A reader of the same file that starts at `checkpoint`.
     pub fn resume(&self, checkpoint: LineCheckpoint) -> Self {
+        Self::standing_at(checkpoint, self.input.clone(), self.encoding.clone(), self.anchors.clone())
+    }
+
+    fn standing_at(at: LineCheckpoint, input: Input, encoding: Encoding, anchors: BTreeSet<u32>) -> Self {
         let mut reader = Self {
-            input: self.input.clone(),
-            encoding: self.encoding.clone(),
-            at: checkpoint,
+            input,
+            encoding,
+            at,
             buffer: Vec::new(),
-            buffer_offset: checkpoint.offset,
+            buffer_offset: at.offset,
             finished: false,
             has_plain_lines: false,
             is_in_plain_body: false,
@@ -145,7 +132,7 @@ impl LineReader {
             numbers_by_offset: false,
             probe: None,
             probed: None,
-            anchors: self.anchors.clone(),
+            anchors,
         };
         reader.obey_mark();
         reader

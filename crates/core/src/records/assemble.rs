@@ -230,6 +230,7 @@ impl Assembler<'_> {
         (entry.fate, entry.row) = (Fate::Row, row);
         self.state.stray = None;
         self.close_from(program.depth, None);
+        self.state.last_row = self.now();
         self.depend_on(inherited);
         if program.has_parts || !program.prints.is_empty() {
             self.mark_sums(program.depth);
@@ -402,7 +403,9 @@ impl Assembler<'_> {
 
     /// `whole` is false if reading broke off, when missing totals prove nothing.
     pub fn end_file(&mut self, whole: bool) {
-        if !whole {
+        if whole {
+            self.reject_bare_heading();
+        } else {
             self.state.tallies.iter_mut().for_each(|tally| tally.unproven = None);
         }
         self.close_from(0, None);

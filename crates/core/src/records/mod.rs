@@ -12,12 +12,13 @@ mod window;
 
 use std::sync::Arc;
 
-use fanfold_mapping::limits;
+use fanfold_mapping::{Role, limits};
 use fanfold_protocol::{Error, Reject};
 
 pub use hold::Patience;
 
 use crate::batch::{Amendment, Batch, NONE};
+use crate::checks::CheckProgram;
 use crate::layout::Layout;
 use crate::lines::{LineCheckpoint, LineReader, Next};
 use crate::program::Program;
@@ -72,6 +73,10 @@ struct State {
     /// The line that nothing took, if no data record has come since.
     stray: Option<u64>,
     last_number: u64,
+    /// The index of the latest line that started a data record.
+    last_row: u64,
+    /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
+    goes_without_total: Vec<bool>,
     columns: cells::Columns,
     batch: Batch,
 }
@@ -132,6 +137,8 @@ impl RecordReader {
             taken: 0,
             stray: None,
             last_number: 0,
+            last_row: 0,
+            goes_without_total: vec![false; program.kinds.len()],
             columns: cells::Columns::new(&program),
             batch: Batch::default(),
         };
@@ -272,10 +279,26 @@ impl State {
             |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
         let heading =
             first_open(&|kind| program.kinds[kind].prints.iter().any(|&check| program.checks[check].on_heading));
+        let headings = heading.into_iter().chain(self.bare_heading(program).map(|(open, _)| open.index));
         Awaited {
             parts: first_open(&|kind| program.kinds[kind].has_parts),
-            totals: self.tallies.iter().filter_map(|tally| tally.unproven).map(|(index, _)| index).chain(heading).min(),
+            totals: self
+                .tallies
+                .iter()
+                .filter_map(|tally| tally.unproven)
+                .map(|(index, _)| index)
+                .chain(headings)
+                .min(),
         }
+    }
+
+    /// The open record that has nothing under it yet, and a total that it needs.
+    fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&Open, &'a CheckProgram)> {
+        let is_bare = |open: &&Open| open.index == self.last_row && !self.goes_without_total[open.kind];
+        let open = self.open.last().filter(is_bare).filter(|open| open.rejected.is_none())?;
+        let mut checks = program.kinds[open.kind].scopes.iter().map(|&check| &program.checks[check]);
+        let has_own_row = |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].host == kind;
+        Some((open, checks.find(|check| check.required && has_own_row(check.kind))?))
     }
 
     /// Notes the page records that rows will join from here on.

@@ -126,6 +126,7 @@ impl Assembler<'_> {
     pub fn close_tallies(&mut self, open: &Open, after: Option<u64>) {
         let kind = &self.program.kinds[open.kind];
         let now = self.now();
+        self.state.goes_without_total[open.kind] |= open.index == self.state.last_row;
         for &check in &kind.scopes {
             if !self.program.checks[check].on_heading {
                 self.reject_unproven(check, after);
@@ -142,6 +143,14 @@ impl Assembler<'_> {
                 );
             }
         }
+    }
+
+    /// At the file's end, such a heading is where the file was cut.
+    pub fn reject_bare_heading(&mut self) {
+        let Some((&Open { index, number, kind, .. }, check)) = self.state.bare_heading(self.program) else { return };
+        let fault = Fault::new(Cause::NoTotal { after: None }).in_field(check.kind, check.place);
+        self.note(&fault, number, None);
+        self.reject_earlier(index..self.now(), self.program.kinds[kind].subtree.clone(), fault);
     }
 
     pub fn reject_unproven(&mut self, check: usize, after: Option<u64>) {

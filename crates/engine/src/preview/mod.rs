@@ -11,6 +11,7 @@ mod index;
 mod line_tasks;
 mod output;
 mod row_tasks;
+mod row_views;
 mod steps;
 
 use std::cell::OnceCell;
@@ -30,7 +31,7 @@ use index::Index;
 use line_tasks::LineTask;
 use output::OutputTask;
 use row_tasks::RowTask;
-pub use row_tasks::table_shape;
+pub use row_views::table_shape;
 pub use steps::step_shapes;
 
 /// Bytes that a pass reads between reports.
