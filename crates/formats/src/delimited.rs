@@ -5,7 +5,8 @@ use fanfold_mapping::{FieldType, Format, Formulas, Output};
 use fanfold_protocol::Error;
 use jiff::civil::Date;
 
-use crate::{Spool, Transcoder, Writer};
+use crate::transcoder::Transcoder;
+use crate::{Spool, Writer};
 
 static STARTS_FORMULA: [bool; 256] = {
     let mut table = [false; 256];

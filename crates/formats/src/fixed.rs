@@ -5,7 +5,8 @@ use fanfold_mapping::Mapping;
 use fanfold_protocol::Error;
 
 use crate::controls::Controls;
-use crate::{Spool, Transcoder, Writer};
+use crate::transcoder::Transcoder;
+use crate::{Spool, Writer};
 
 pub struct Fixed {
     /// The byte-order mark, until it is written.

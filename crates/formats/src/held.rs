@@ -1,7 +1,7 @@
-//! A table that waits in scratch for its last row. Excel wants its widths before the rows, and only the
-//! whole table tells them.
+//! Values that wait in scratch for their table's last row. Excel wants its widths before the rows, and Parquet its
+//! types, and only the whole table tells them.
 
-use fanfold_core::{Batch, Padded, Scratch, Table};
+use fanfold_core::{Batch, Column, Padded, Scratch, Table};
 use fanfold_mapping::FieldType;
 use fanfold_protocol::Error;
 
@@ -28,8 +28,7 @@ pub struct HeldTable {
 
 impl HeldTable {
     pub fn new(table: Table) -> Self {
-        let measure = |column: &fanfold_core::Column| Measure { scale: column.least_scale, ..Measure::default() };
-        Self { measures: table.columns.iter().map(measure).collect(), table, rows: 0, spool: Spool::default() }
+        Self { measures: table.columns.iter().map(Measure::new).collect(), table, rows: 0, spool: Spool::default() }
     }
 
     pub fn add(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Error> {
@@ -51,6 +50,10 @@ impl HeldTable {
 }
 
 impl Measure {
+    pub fn new(column: &Column) -> Self {
+        Self { scale: column.least_scale, ..Self::default() }
+    }
+
     #[inline]
     pub fn add(&mut self, value: &[u8], column_type: FieldType) {
         self.bytes = self.bytes.max(value.len());
@@ -84,22 +87,4 @@ pub fn values(mut piece: &[u8]) -> impl Iterator<Item = &[u8]> {
         };
         piece.split_off(..len)
     })
-}
-
-fn number(digits: &[u8]) -> i64 {
-    digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit & 0x0F))
-}
-
-/// Days from 1970 to the date that a canonical date or datetime starts with.
-pub fn days(value: &[u8]) -> i64 {
-    let date = jiff::civil::date(number(&value[..4]) as i16, number(&value[5..7]) as i8, number(&value[8..10]) as i8);
-    date.duration_since(jiff::civil::date(1970, 1, 1)).as_hours() / 24
-}
-
-/// Nanoseconds from midnight to a canonical time or datetime; none for a date.
-pub fn nanoseconds(value: &[u8]) -> i64 {
-    let Some(time) = value.iter().position(|&byte| byte == b':').map(|colon| &value[colon - 2..]) else { return 0 };
-    let fraction = time.get(9..).unwrap_or_default();
-    let seconds = number(&time[..2]) * 3600 + number(&time[3..5]) * 60 + number(&time[6..8]);
-    seconds * 1_000_000_000 + number(fraction) * 10_i64.pow(9 - fraction.len() as u32)
 }

@@ -1,6 +1,7 @@
 //! The writers. Each turns batches into bytes, in bounded memory.
 
 mod archive;
+mod calendar;
 mod controls;
 mod delimited;
 mod fixed;
@@ -14,16 +15,17 @@ mod rejects;
 mod rows;
 mod spool;
 mod text;
+mod transcoder;
 mod xlsx;
 mod xml;
 mod zipper;
 
-use fanfold_core::{Batch, Encoding, Program, Scratch, Table};
-use fanfold_mapping::{Format, Mapping, Output};
+use fanfold_core::{Batch, Program, Scratch, Table};
+use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::Error;
 
 pub use archive::Archive;
-pub use held::days;
+pub use calendar::days;
 pub use helpers::{Helpers, Task};
 pub use rejects::RejectList;
 pub use rows::Rows;
@@ -77,43 +79,4 @@ pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Resu
             )));
         }
     })
-}
-
-/// Turns the UTF-8 that text formats are first written in into the output's encoding.
-struct Transcoder {
-    encoding: Encoding,
-    owes_mark: bool,
-}
-
-impl Transcoder {
-    fn new(output: &Output) -> Result<Self, Error> {
-        let encoding =
-            Encoding::for_label(output.encoding_label()).map_err(|what| Error::mapping(format!("output: {what}")))?;
-        if output.bom && !encoding.is_unicode() {
-            return Err(Error::mapping(format!("output: {} has no byte-order mark; take bom away", encoding.name())));
-        }
-        // Plain `utf-16` leaves the byte order to the mark.
-        let owes_mark = output.bom || output.encoding_label().eq_ignore_ascii_case("utf-16");
-        Ok(Self { encoding, owes_mark })
-    }
-
-    /// Appends to `out` what `write` writes.
-    fn write(&mut self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Error>) -> Result<(), Error> {
-        let start = out.len();
-        if std::mem::take(&mut self.owes_mark) {
-            out.extend_from_slice("\u{FEFF}".as_bytes());
-        }
-        write(out)?;
-        if self.encoding.is_utf8() {
-            return Ok(());
-        }
-        let text = out.split_off(start);
-        // Values were checked as they were read, so what is left to lack is in the mapping.
-        self.encoding.encode(&String::from_utf8_lossy(&text), out).map_err(|lacking| {
-            Error::mapping(format!(
-                "output: {} has no “{lacking}”. Rename the field, or choose another encoding.",
-                self.encoding.name()
-            ))
-        })
-    }
 }

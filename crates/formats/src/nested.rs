@@ -43,11 +43,11 @@ impl Nested {
     pub fn new(mapping: &Mapping) -> Result<Self, Error> {
         let names = mapping.tables();
         let table = |name: &&str| {
-            Table::nested(mapping, name)
-                .map(|table| (Members::new(&table), table))
-                .map(|(members, table)| (table, members))
+            let table = Table::nested(mapping, name)?;
+            let members = Members::new(&table);
+            Ok((table, members))
         };
-        let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, _>>()?;
+        let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, Error>>()?;
         let kinds = mapping.kinds();
         let (mut shapes, mut lists, mut top): (Vec<Option<Shape>>, Vec<List>, Vec<usize>) = Default::default();
         let mut table_of_list = Vec::new();

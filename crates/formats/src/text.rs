@@ -4,7 +4,8 @@ use fanfold_core::{Batch, Fate, Scratch};
 use fanfold_mapping::Output;
 use fanfold_protocol::Error;
 
-use crate::{Spool, Transcoder, Writer};
+use crate::transcoder::Transcoder;
+use crate::{Spool, Writer};
 
 pub struct Text {
     line_end: &'static str,

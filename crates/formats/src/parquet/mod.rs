@@ -70,7 +70,7 @@ struct Footer {
 
 impl Filling {
     fn new(column: &Column) -> Self {
-        Self { measure: Measure { scale: column.least_scale, ..Measure::default() }, ..Self::default() }
+        Self { measure: Measure::new(column), ..Self::default() }
     }
 
     fn storage(&self, column: &Column) -> Storage {

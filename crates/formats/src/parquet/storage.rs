@@ -4,7 +4,8 @@ use fanfold_core::{Column, Decimal};
 use fanfold_mapping::{FieldType, limits};
 
 use super::thrift::Fields;
-use crate::held::{Measure, days, nanoseconds};
+use crate::calendar::{days, nanoseconds};
+use crate::held::Measure;
 
 const DIGITS_IN_64_BITS: usize = 18;
 const NANOSECONDS_A_DAY: i64 = 86_400_000_000_000;
@@ -138,8 +139,10 @@ impl Storage {
     /// The least and the greatest value as statistics have them; empty if there are none.
     pub fn written_bounds(self, bounds: Bounds) -> [Vec<u8>; 2] {
         let Some([least, greatest]) = bounds.numbers else { return bounds.texts };
-        // The format asks for −0 as the least of floats that start at zero.
-        let least = if self == Self::Float && least == 0 { mirrored(i64::MIN).into() } else { least };
+        // The format asks for −0 as the least of floats that start at zero, and +0 as the greatest of those that end there.
+        let minus_zero = mirrored(i64::MIN).into();
+        let least = if self == Self::Float && least == 0 { minus_zero } else { least };
+        let greatest = if self == Self::Float && greatest == minus_zero { 0 } else { greatest };
         [least, greatest].map(|number| {
             let mut bytes = Vec::new();
             self.write_number(number, &mut bytes);

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use fanfold_mapping::FieldType;
 
-use crate::held::{HeldTable, Measure, days, nanoseconds};
+use crate::calendar::{days, nanoseconds};
+use crate::held::{HeldTable, Measure};
 use crate::markup::escape;
 
 /// Significant digits that Excel keeps, and decimals that it shows.

@@ -5,7 +5,7 @@ mod package;
 
 use std::collections::VecDeque;
 
-use fanfold_core::{Batch, Fate, Scratch, Table};
+use fanfold_core::{Batch, Scratch, Table};
 use fanfold_protocol::{Error, thousands};
 
 use crate::held::{HeldTable, values};
@@ -89,12 +89,8 @@ fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Error> {
         return Ok(());
     }
     let mut rows = held.table.rows(batch);
-    for (line, row) in batch
-        .lines
-        .iter()
-        .filter(|line| line.fate == Fate::Row)
-        .flat_map(|line| batch.rows_of(line).iter().map(move |row| (line, row)))
-    {
+    let all = batch.good_lines().flat_map(|line| batch.rows_of(line).iter().map(move |row| (line, row)));
+    for (line, row) in all.filter(|(_, row)| held.table.takes(row)) {
         if let Some(column) = rows
             .values(row)
             .position(|value| value.len() > CELL_UNITS && value.as_str().encode_utf16().count() > CELL_UNITS)
