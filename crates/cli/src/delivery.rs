@@ -1,18 +1,18 @@
-//! What becomes of a job's rows: the options that say so, and the loop that reads and writes for it.
+//! What becomes of a job's rows: the options that say so, and the job and the outputs that they make.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
-use fanfold_engine::{Destination, Job, Options, Scratch, Step, Stream};
+use fanfold_engine::{Destination, Job, Options, Stream};
 use fanfold_mapping::{Format, Formulas, Mapping};
 use fanfold_protocol::Error;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::outputs::{Outputs, TemporaryFile, check_distinct};
-use crate::sources::Source;
-use crate::{Halt, host_error};
+use crate::outputs::{NewFolder, Outputs, STANDARD_OUTPUT, check_distinct};
+use crate::scratch::Memory;
+use crate::sources::{Source, is_standard};
 
 const FOR_EXCEL: &str = "excel-csv";
 
@@ -51,9 +51,8 @@ pub struct Delivery {
     /// Write evidence for an audit to this JSON file: digests, the mapping, counts and every total
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
-    /// Megabytes for rows that wait, as in a sort or a join; more go to a temporary file [default: 256 with steps]
-    #[arg(long, value_name = "MB", value_parser = bytes_of_megabytes)]
-    memory: Option<usize>,
+    #[command(flatten)]
+    memory: Memory,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -68,14 +67,9 @@ enum FormulaChoice {
     Keep,
 }
 
-pub fn bytes_of_megabytes(text: &str) -> Result<usize, &'static str> {
-    let megabytes = text.parse().ok().filter(|megabytes: &f64| *megabytes > 0.0);
-    megabytes.map(|megabytes| (megabytes * 1e6) as usize).ok_or("give a number of megabytes, such as 500")
-}
-
 impl Delivery {
     fn out(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| *path != Path::new("-"))
+        self.output.as_deref().filter(|path| !is_standard(path))
     }
 
     fn folder(&self) -> Option<&Path> {
@@ -108,7 +102,7 @@ impl Delivery {
     fn apply(&self, mapping: &mut Mapping) -> Result<(), Error> {
         if let Some(path) = &self.layout {
             mapping
-                .write_as(&crate::mappings::read(path, None, None)?.mapping)
+                .write_as(&crate::mappings::read(path, None, None)?)
                 .map_err(|error| Error::from(error).in_file(&path.display().to_string()))?;
         }
         let output = &mut mapping.output;
@@ -155,21 +149,18 @@ impl Delivery {
         read: &[&Path],
     ) -> Result<(Job, Outputs), Error> {
         self.apply(&mut mapping)?;
-        let job = Job::new(&mapping, names, Options { sources, ..self.options()? }, scratch(self.memory))?;
+        let job = Job::new(&mapping, names, Options { sources, ..self.options()? }, self.memory.scratch())?;
         let paths: Vec<PathBuf> = match self.folder() {
-            Some(folder) => {
-                std::fs::create_dir_all(folder)
-                    .map_err(|error| host_error(format_args!("make the folder {}", folder.display()), error))?;
-                job.file_names().iter().map(|name| folder.join(name)).collect()
-            }
+            Some(folder) => job.file_names().iter().map(|name| folder.join(name)).collect(),
             None if self.out().is_none() && mapping.output.format.is_container() && is_on_screen() => {
                 return Err(Error::mapping(format!(
                     "{} is no text for a terminal. Name a file with -o.",
                     mapping.output.format.name()
                 )));
             }
-            None => self.out().iter().map(PathBuf::from).collect(),
+            None => vec![self.out().unwrap_or(Path::new(STANDARD_OUTPUT)).into()],
         };
+        let folder = self.folder().map(NewFolder::make).transpose()?;
         // The tables come last: none may appear without the list of what it lacks.
         let tables = paths.iter().enumerate().map(|(number, path)| (Stream::File(number), Some(path)));
         let named = [(Stream::Rejects, self.rejects.as_ref()), (Stream::Audit, self.summary.as_ref())]
@@ -177,7 +168,7 @@ impl Delivery {
             .chain(tables);
         let named: Vec<(Stream, &Path)> = named.filter_map(|(stream, path)| Some((stream, path?.as_path()))).collect();
         check_distinct(named.iter().map(|(_, path)| *path), read.iter().copied().chain(self.layout.as_deref()))?;
-        Ok((job, Outputs::create(&named)?))
+        Ok((job, Outputs::create(&named, folder)?))
     }
 
     /// It is drawn only where standard error is a terminal, and the rows are not.
@@ -194,52 +185,4 @@ impl Delivery {
 
 fn is_on_screen() -> bool {
     std::io::IsTerminal::is_terminal(&std::io::stdout())
-}
-
-pub fn scratch(budget: Option<usize>) -> Scratch {
-    let scratch = Scratch::new(Some(Box::new(TemporaryFile::default())));
-    budget.into_iter().fold(scratch, Scratch::with_budget)
-}
-
-/// Runs a job to its end.
-pub fn pump(
-    job: &mut Job,
-    sources: &mut [Source],
-    bar: &ProgressBar,
-    write: impl FnMut(Stream, &[u8]) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let mut buffer = vec![0; 128 << 10];
-    drive(job, bar, write, |job, source| feed(job, &mut sources[source], &mut buffer, bar))
-}
-
-/// As [`pump`], with `supply` to answer the job's need of a source.
-pub fn drive(
-    job: &mut Job,
-    bar: &ProgressBar,
-    mut write: impl FnMut(Stream, &[u8]) -> Result<(), Halt>,
-    mut supply: impl FnMut(&mut Job, usize) -> Result<(), Error>,
-) -> Result<(), Halt> {
-    loop {
-        match job.step()? {
-            Step::Need { source, .. } => supply(job, source)?,
-            Step::Output(stream) => write(stream, job.output())?,
-            Step::Progress => job
-                .share_written()
-                .into_iter()
-                .for_each(|share| bar.set_message(format!(", {:.0}% written", share * 100.0))),
-            Step::Done => return Ok(()),
-        }
-    }
-}
-
-/// Gives a job the next bytes of a source.
-pub fn feed(job: &mut Job, source: &mut Source, buffer: &mut [u8], bar: &ProgressBar) -> Result<(), Error> {
-    match source.read(buffer)? {
-        [] => job.end_source(),
-        bytes => {
-            job.feed(bytes);
-            bar.inc(bytes.len() as u64);
-        }
-    }
-    Ok(())
 }

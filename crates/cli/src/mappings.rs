@@ -1,26 +1,64 @@
-//! Files that say how to read data: mappings, and layouts that are imported on the way.
+//! Where a command's mapping comes from: a file, a layout that is imported on the way, or a guess.
 
-use std::io::Read;
 use std::path::Path;
 
-use fanfold_engine::import;
+use fanfold_engine::{Sample, import};
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Error, Imported};
+use fanfold_protocol::{Error, ErrorKind, Imported};
 
-use crate::sources::Source;
-use crate::{host_error, say};
+use crate::report::{host_error, say};
+use crate::sources::{Source, document, name_of};
 
-pub struct Found {
-    pub mapping: Mapping,
+struct Found {
+    mapping: Mapping,
     /// Whether the data had a say in it.
-    pub is_from_data: bool,
+    is_from_data: bool,
+}
+
+/// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
+pub fn for_sources(path: Option<&Path>, sources: &mut [Source]) -> Result<Mapping, Error> {
+    let found = match path {
+        Some(path) => find(path, sources.first_mut(), None)?,
+        None => {
+            let guess = fanfold_engine::guess(&sources[0].sample()?);
+            guess.doubts.iter().for_each(|doubt| say(format_args!("note: {doubt}")));
+            Found { mapping: guess.mapping, is_from_data: true }
+        }
+    };
+    if let [first, later @ ..] = sources
+        && found.is_from_data
+        && found.mapping.input.lines_set_aside() > 0
+    {
+        check_headings(&found.mapping, &first.sample()?, later)?;
+    }
+    Ok(found.mapping)
+}
+
+/// A heading that was guessed in the first file would take a row from a later one that has none.
+fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result<(), Error> {
+    let first_line = first.head().split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    for path in later.iter().filter(|source| source.size > Some(0)).filter_map(|source| source.path.as_deref()) {
+        let mut source = Source::file(path)?;
+        let sample = source.sample()?;
+        let has_same_names = mapping.input.lines_set_aside() == 1 && sample.head().starts_with(first_line);
+        if !has_same_names && fanfold_engine::would_lose_rows(mapping, &sample) {
+            let message = "it lacks the heading that the first file has, so a row would be lost. Convert it by itself, or give a mapping with -m.";
+            return Err(Error::new(ErrorKind::Data, message).in_file(&source.name));
+        }
+    }
+    Ok(())
 }
 
 /// The mapping at `path`, or that of the layout there. `data` supplies what a layout leaves unsaid,
 /// and `reading` chooses among its readings, from 1.
-pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Found, Error> {
-    let name = path.display().to_string();
-    let bytes = bytes_at(path).map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
+pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Mapping, Error> {
+    find(path, data, reading).map(|found| found.mapping)
+}
+
+fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Found, Error> {
+    let name = name_of(path);
+    let bytes = document(path, limits::MAPPING_BYTES)
+        .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
@@ -30,19 +68,16 @@ pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> R
     } else {
         let sample = data.map(Source::sample).transpose()?;
         import(&fanfold_engine::layout_text(&bytes), sample.as_ref())
-            .and_then(|imported| chosen(imported, reading, &name))
+            .and_then(|imported| chosen(imported, reading, path))
     };
     mapping.map(|mapping| Found { mapping, is_from_data: !is_json }).map_err(|error| error.in_file(&name))
 }
 
-fn bytes_at(path: &Path) -> std::io::Result<Vec<u8>> {
-    let reader: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-    let mut bytes = Vec::new();
-    reader.take(2 * limits::MAPPING_BYTES as u64).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-fn chosen(Imported { kind, mut readings, .. }: Imported, reading: Option<usize>, name: &str) -> Result<Mapping, Error> {
+fn chosen(
+    Imported { kind, mut readings, .. }: Imported,
+    reading: Option<usize>,
+    path: &Path,
+) -> Result<Mapping, Error> {
     let count = readings.len();
     match reading.or((count == 1).then_some(1)) {
         Some(number) if (1..=count).contains(&number) => {
@@ -55,7 +90,8 @@ fn chosen(Imported { kind, mut readings, .. }: Imported, reading: Option<usize>,
             let list: String =
                 (1..).zip(&readings).map(|(number, (label, _))| format!("\n  {number}: {label}")).collect();
             Err(Error::mapping(format!(
-                "the {kind} can be read in {count} ways:{list}\nChoose one with: fanfold import {name} --data FILE --reading N > mapping.json"
+                "the {kind} can be read in {count} ways:{list}\nChoose one with: fanfold import {} --data FILE --reading N > mapping.json",
+                path.display()
             )))
         }
     }

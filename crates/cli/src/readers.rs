@@ -11,15 +11,16 @@ use fanfold_engine::{Bytes, Helpers, Job, Part, Piece, PieceReader, Pieces, Port
 use fanfold_protocol::{Error, ErrorKind};
 use indicatif::ProgressBar;
 
-use crate::delivery::{drive, feed, pump, scratch};
+use crate::pumping::{BUFFER_BYTES, drive, feed, pump};
+use crate::report::{Halt, host_error};
+use crate::scratch::Memory;
 use crate::sources::Source;
-use crate::{Halt, host_error};
 
 const PIECE_BYTES: u64 = 2 << 20;
 /// How far a reader may get ahead of the job in one piece, which may be a whole file.
 const PORTIONS_AHEAD: usize = 32;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Readers {
     /// Threads that read pieces of a file, or several files, side by side [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -138,7 +139,7 @@ impl Crew<'_> {
     ) -> Result<(), Halt> {
         std::thread::scope(|scope| {
             // When the job ends these are dropped, and each reader stops at the next thing that it would send.
-            let (queue, mut portions, mut buffer) = (queue, None, vec![0; 128 << 10]);
+            let (queue, mut portions, mut buffer) = (queue, None, vec![0; BUFFER_BYTES]);
             for _ in 0..count {
                 let started = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || self.read());
                 started.map_err(|error| host_error("start a reader (try fewer --readers)", error))?;
@@ -164,7 +165,7 @@ impl Crew<'_> {
     /// One reader's thread.
     fn read(&self) -> Option<()> {
         let (_leaving, mut files) = (Leaving(self), Files { paths: self.paths, open: None });
-        let mut reader = match PieceReader::new(self.reading, scratch(None)) {
+        let mut reader = match PieceReader::new(self.reading, Memory::default().scratch()) {
             Ok(reader) => reader,
             Err(error) => return locked(&self.work).as_ref()?.queue.send(Err(error)).ok(),
         };

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use fanfold_engine::{Gunzip, Sample};
 use fanfold_protocol::Error;
 
-use crate::host_error;
+use crate::report::host_error;
+
+/// Stands for standard input among paths.
+pub const STANDARD_INPUT: &str = "/dev/stdin";
 
 /// A file, or standard input. It is opened when it is first read, so there may be thousands.
 pub struct Source {
@@ -31,7 +34,7 @@ pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Error> {
     let mut sources = Vec::new();
     for argument in arguments {
         match argument.to_str() {
-            Some("-") => sources.push(standard_input()),
+            _ if is_standard(argument) => sources.push(standard_input()),
             Some(pattern) if !argument.exists() && pattern.contains(['*', '?', '[']) => {
                 sources.extend(matching(pattern)?)
             }
@@ -41,12 +44,31 @@ pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Error> {
     Ok(if arguments.is_empty() { vec![standard_input()] } else { sources })
 }
 
+/// Whether an argument asks for standard input or output.
+pub fn is_standard(argument: &Path) -> bool {
+    argument == Path::new("-")
+}
+
+/// What messages call an input.
+pub fn name_of(argument: &Path) -> String {
+    if is_standard(argument) { "standard input".into() } else { argument.display().to_string() }
+}
+
+/// A mapping, a layout or a task. Of a larger one than `most` bytes as UTF-8, it gives only enough to tell so.
+pub fn document(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
+    let reader: Box<dyn Read> =
+        if is_standard(path) { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+    // UTF-16 takes two bytes for each of those, and two for its mark.
+    let mut bytes = Vec::new();
+    reader.take(2 * (most as u64 + 2)).read_to_end(&mut bytes).map(|_| bytes)
+}
+
 pub fn names(sources: &[Source]) -> Vec<String> {
     sources.iter().map(|source| source.name.clone()).collect()
 }
 
 pub fn paths(sources: &[Source]) -> impl Iterator<Item = &Path> {
-    sources.iter().map(|source| source.path.as_deref().unwrap_or(Path::new("/dev/stdin")))
+    sources.iter().map(|source| source.path.as_deref().unwrap_or(Path::new(STANDARD_INPUT)))
 }
 
 fn matching(pattern: &str) -> Result<Vec<Source>, Error> {

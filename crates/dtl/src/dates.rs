@@ -1,6 +1,7 @@
 //! The patterns of `DATETIME` fields, such as `YEAR-MM0-DD0`.
 
 use fanfold_mapping::expression::quoted_text;
+use jiff::civil::DateTime;
 
 /// Each part's word, its strftime code, its digits, and its value where a pattern leaves it out.
 const PARTS: [(&str, &str, usize, &str); 6] = [
@@ -100,15 +101,11 @@ impl Pattern {
                 }
             };
         }
-        let [year, month, day, hour, minute, second] = parts.map(|digits| digits.parse().unwrap_or(0_u32));
-        let days = match month {
-            2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            1..=12 => 31,
-            _ => 0,
-        };
-        let is_true = rest.is_empty() && year > 0 && (1..=days).contains(&day) && hour < 24 && minute.max(second) < 60;
-        is_true.then(|| format!("TIMESTAMP '{} {}'", parts[..DATE_PARTS].join("-"), parts[DATE_PARTS..].join(":")))
+        let datetime = format!("{} {}", parts[..DATE_PARTS].join("-"), parts[DATE_PARTS..].join(":"));
+        let [year, .., second] = parts;
+        // Jiff takes a year 0 and a leap second, which a mapping does not.
+        let is_true = rest.is_empty() && year != "0000" && second != "60" && datetime.parse::<DateTime>().is_ok();
+        is_true.then(|| format!("TIMESTAMP '{datetime}'"))
     }
 }
 

@@ -6,6 +6,7 @@
 mod dates;
 mod encoding;
 mod framing;
+pub mod limits;
 mod syntax;
 mod translate;
 
@@ -13,9 +14,8 @@ use fanfold_mapping::{Advice, Mapping};
 use fanfold_protocol::{Error, ErrorKind};
 
 pub use framing::{Framing, FramingCheck};
+use limits::TASK_BYTES;
 
-/// Bytes in a task file.
-pub const TASK_BYTES: usize = 1_000_000;
 /// The name under which a join's mapping asks for the files of its right side.
 pub const RIGHT_SIDE: &str = "right";
 

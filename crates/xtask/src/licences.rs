@@ -54,9 +54,12 @@ fn of_page(shell: &Shell) -> Result<Vec<Crate>> {
     linked(shell, "wasm32-unknown-unknown", &["fanfold-web", "fanfold-wasm", "fanfold-unpack"])
 }
 
+fn of_command_line(shell: &Shell) -> Result<Vec<Crate>> {
+    linked(shell, "host-tuple", &["fanfold-cli"])
+}
+
 pub fn check(shell: &Shell) -> Result<()> {
-    for Crate { name, license, .. } in of_page(shell)?.into_iter().chain(linked(shell, "host-tuple", &["fanfold-cli"])?)
-    {
+    for Crate { name, license, .. } in of_page(shell)?.into_iter().chain(of_command_line(shell)?) {
         let license = license.with_context(|| format!("{name} names no licence"))?;
         let is_permissive = Expression::parse_mode(&license, ParseMode::LAX)?
             .evaluate(|term| term.license.id().is_some_and(|id| PERMISSIVE.contains(&id.name)));
@@ -65,10 +68,18 @@ pub fn check(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
+pub fn write_notices(shell: &Shell) -> Result<()> {
+    let page = notices(shell, "page and npm package hold", of_page(shell)?)?;
+    shell.write_file("dist/NOTICES.txt", &page)?;
+    shell.write_file("dist/npm/NOTICES.txt", &page)?;
+    let command_line = notices(shell, "command line, as it is built for this system, holds", of_command_line(shell)?)?;
+    Ok(shell.write_file("dist/NOTICES-command-line.txt", command_line)?)
+}
+
 /// Each text stands once, under the crates that it is from.
-pub fn notices(shell: &Shell) -> Result<String> {
+fn notices(shell: &Shell, what_holds: &str, crates: Vec<Crate>) -> Result<String> {
     let (mut list, mut texts) = (String::new(), BTreeMap::<String, Vec<String>>::new());
-    for Crate { name, version, license, manifest_path, .. } in of_page(shell)? {
+    for Crate { name, version, license, manifest_path, .. } in crates {
         list += &format!("{name} {version}: {}\n", license.unwrap_or_default());
         for path in shell.read_dir(manifest_path.with_file_name(""))? {
             let file = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
@@ -79,5 +90,5 @@ pub fn notices(shell: &Shell) -> Result<String> {
     }
     let section = |(text, names): (String, Vec<String>)| format!("\n{:=<80}\n{}\n\n{text}\n", "", names.join(", "));
     let sections: String = texts.into_iter().map(section).collect();
-    Ok(format!("Fanfold's page and npm package hold code from these Rust crates.\n\n{list}{sections}"))
+    Ok(format!("Fanfold's {what_holds} code from these Rust crates.\n\n{list}{sections}"))
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask`: every command sets up what it needs.
 
 mod assets;
+mod crates;
 mod fuzz;
 mod licences;
 mod package;
@@ -18,6 +19,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
 
   serve [PORT]   build the page and serve it on localhost (8080)
   dist           write the page as one file, dist/index.html, and the npm package, dist/npm
+  crates         write the command line's Cargo packages, dist/crates
+  try-install    install the command line elsewhere, from those packages and by git, and convert a file
   test           run every test: native, in WebAssembly, and in browsers
   lint           run the formatters, linters and type checkers, and check licences
   schema         write the JSON Schema and the TypeScript types, after a change to the Rust types
@@ -34,6 +37,8 @@ fn main() -> Result<()> {
         ["serve"] => serve(&shell, "8080"),
         ["serve", port] => serve(&shell, port),
         ["dist"] => dist(&shell, &WasmTools::set_up(&shell)?),
+        ["crates"] => crates::build(&shell),
+        ["try-install"] => crates::try_installing(&shell),
         ["test"] => test(&shell),
         ["lint"] => lint(&shell),
         ["schema"] => schema::write(&shell),
@@ -47,8 +52,7 @@ fn dist(shell: &Shell, wasm: &WasmTools) -> Result<()> {
     let assets = Assets::build(shell, wasm)?;
     site::build(shell, &assets)?;
     package::build(shell, &assets)?;
-    let notices = licences::notices(shell)?;
-    ["dist", "dist/npm"].iter().try_for_each(|folder| Ok(shell.write_file(format!("{folder}/NOTICES.txt"), &notices)?))
+    licences::write_notices(shell)
 }
 
 fn serve(shell: &Shell, port: &str) -> Result<()> {
@@ -95,6 +99,7 @@ fn lint(shell: &Shell) -> Result<()> {
     ))?;
     schema::check(shell)?;
     licences::check(shell)?;
+    crates::build(shell)?;
     cmd!(shell, "npm run --silent lint").run()?;
     cmd!(shell, "{python} -m ruff check bench tests examples/spark").run()?;
     cmd!(shell, "{python} -m ruff format --check bench tests examples/spark").run()?;

@@ -1,14 +1,15 @@
+//! `fanfold convert`: one job, from files to outputs.
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use fanfold_mapping::Unmapped;
-use fanfold_protocol::Error;
 
 use crate::delivery::Delivery;
 use crate::readers::Readers;
-use crate::sources;
-use crate::{Halt, say};
+use crate::report::{Halt, say};
+use crate::{mappings, sources};
 
 /// Convert files to a table, or a table to fixed width
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ fn named_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let mut sources = sources::named(&args.files)?;
-    let mut mapping = super::mapping_for(args.mapping.as_deref(), &mut sources)?;
+    let mut mapping = mappings::for_sources(args.mapping.as_deref(), &mut sources)?;
     mapping.output.per_file |= args.per_file;
     if let Some(choice) = args.unmapped {
         mapping.edit_records(|record| {
@@ -59,9 +60,6 @@ pub fn run(args: &Args) -> Result<(), Halt> {
         let first = sources.len();
         sources.extend(sources::named(std::slice::from_ref(file))?);
         joined.entry(name.clone()).or_default().extend(first..sources.len());
-    }
-    if sources.iter().filter(|source| source.path.is_none()).count() > 1 {
-        return Err(Error::mapping("standard input can be read only once. Name a file.").into());
     }
 
     let read: Vec<_> = sources::paths(&sources).chain(args.mapping.as_deref()).collect();

@@ -1,8 +1,10 @@
+//! `fanfold guess`: the mapping that `convert` would use unasked.
+
 use std::path::PathBuf;
 
-use crate::Halt;
 use crate::outputs::print;
-use crate::sources;
+use crate::report::Halt;
+use crate::{mappings, sources};
 
 /// Print a mapping worked out from a file, to correct and to pass to `convert -m`
 #[derive(clap::Args)]
@@ -12,6 +14,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
-    let mapping = super::mapping_for(None, &mut sources::named(args.file.as_slice())?[..1])?;
+    let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1])?;
     print(mapping.to_json().as_bytes())
 }

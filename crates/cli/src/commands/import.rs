@@ -1,10 +1,12 @@
+//! `fanfold import`: a layout as a mapping, or a mapping as a layout.
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::Halt;
 use crate::outputs::print;
-use crate::sources;
+use crate::report::Halt;
+use crate::{mappings, sources};
 
 /// Print the mapping for a layout: a table of fields, a COBOL copybook, a SAS, SPSS or Stata setup, or a csvkit or DataStage schema
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ enum Form {
 pub fn run(args: &Args) -> Result<(), Halt> {
     let mut data = args.data.as_ref().map(|path| sources::named(std::slice::from_ref(path))).transpose()?;
     let data = data.as_mut().map(|sources| &mut sources[0]);
-    let mapping = crate::mappings::read(&args.layout, data, args.reading)?.mapping;
+    let mapping = mappings::read(&args.layout, data, args.reading)?;
     let text = match args.to {
         Form::Mapping => mapping.to_json(),
         Form::Schema => fanfold_engine::schema_csv(&mapping),

@@ -1,3 +1,5 @@
+//! `fanfold pipe`: one job that writes to a program, and another that reads its answer.
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, Write};
@@ -10,10 +12,12 @@ use fanfold_mapping::{Draft, Format, Mapping, Output, draft_layout, find_name, s
 use fanfold_protocol::{Error, ErrorKind, Summary, TableShape};
 use indicatif::ProgressBar;
 
-use crate::delivery::{Delivery, pump, scratch};
+use crate::delivery::Delivery;
 use crate::outputs::Outputs;
+use crate::pumping::pump;
+use crate::report::{Halt, host_error, say};
+use crate::scratch::{Memory, temporary_error};
 use crate::sources::{self, Source};
-use crate::{Halt, host_error, say};
 
 /// Send rows to a program as fixed width, and convert what it answers
 ///
@@ -36,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     delivery: Delivery,
     /// The program and its arguments
-    #[arg(last = true, required = true, value_name = "PROGRAM")]
+    #[arg(last = true, required = true, value_name = "PROGRAM", num_args = 1.., value_hint = clap::ValueHint::CommandWithArguments)]
     program: Vec<OsString>,
 }
 
@@ -67,7 +71,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let (sending, receiving) = mappings(args, &mut sources)?;
     let options = Options { audit: false, destination: Default::default(), ..args.delivery.options()? };
     // Nothing is started for a mapping that cannot run.
-    Job::new(&sending, sources::names(&sources), options.clone(), scratch(None))?;
+    Job::new(&sending, sources::names(&sources), options.clone(), Memory::default().scratch())?;
     let name = args.program[0].to_string_lossy();
     let answer = format!("the output of {name}");
     let read: Vec<_> =
@@ -117,7 +121,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 
 /// The mapping that sends, and the one that receives.
 fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), Error> {
-    let mut sending = super::mapping_for(Some(&args.mapping), sources)?;
+    let mut sending = crate::mappings::for_sources(Some(&args.mapping), sources)?;
     sending.output.set_format(Format::Fixed);
     sending.output.per_file = false;
     if !sending.joins().is_empty() {
@@ -139,13 +143,8 @@ fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), E
         .as_ref()
         .map_or_else(|| table.types(), |columns| columns.iter().map(|(name, of)| (name.as_str(), *of)).collect());
     let sent = Mapping { output: Output::default(), ..sending.output_as_mapping(&types) };
-    let receiving = match args
-        .receive
-        .as_deref()
-        .map(|path| crate::mappings::read(path, None, None))
-        .transpose()?
-        .map(|found| found.mapping)
-    {
+    let own = args.receive.as_deref().map(|path| crate::mappings::read(path, None, None)).transpose()?;
+    let receiving = match own {
         Some(own) if own.records.is_empty() => Mapping { records: sent.records, ..own },
         own => own.unwrap_or(sent),
     };
@@ -173,11 +172,10 @@ fn send(
     stdin: &mut ChildStdin,
     bar: &ProgressBar,
 ) -> Result<Sent, Error> {
-    let mut job = Job::new(mapping, sources::names(&sources), options, scratch(None))?;
-    let unkept = |error| host_error("keep the rejects", error);
-    let mut rejects = tempfile::tempfile().map_err(unkept)?;
+    let mut job = Job::new(mapping, sources::names(&sources), options, Memory::default().scratch())?;
+    let mut rejects = tempfile::tempfile().map_err(temporary_error)?;
     let outcome = pump(&mut job, &mut sources, bar, |stream, bytes| match stream {
-        Stream::Rejects => Ok(rejects.write_all(bytes).map_err(unkept)?),
+        Stream::Rejects => Ok(rejects.write_all(bytes).map_err(temporary_error)?),
         _ => stdin.write_all(bytes).map_err(|error| Halt::writing("to the program", &error)),
     });
     match outcome {
@@ -188,10 +186,9 @@ fn send(
 
 /// Lists the rejects of the sending after those of the answer, under one header.
 fn add_rejects(mut list: File, outputs: &mut Outputs) -> Result<(), Halt> {
-    let unread = |error| host_error("read the rejects back", error);
-    list.rewind().map_err(unread)?;
+    list.rewind().map_err(temporary_error)?;
     for row in BufReader::new(list).split(b'\n').skip(1) {
-        outputs.write(Stream::Rejects, &[&row.map_err(unread)?, b"\n".as_slice()].concat())?;
+        outputs.write(Stream::Rejects, &[&row.map_err(temporary_error)?, b"\n".as_slice()].concat())?;
     }
     Ok(())
 }

@@ -5,17 +5,17 @@ use std::fs::File;
 use std::io::{IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, TASK_BYTES, Target};
+use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, Target, limits};
 use fanfold_engine::{Job, Options, Step, Stream};
 use fanfold_protocol::{Error, ErrorKind, Summary, plural};
 
-use crate::delivery::{bytes_of_megabytes, scratch};
-use crate::outputs::{Outputs, check_distinct, print};
+use crate::outputs::{Outputs, STANDARD_OUTPUT, check_distinct, name_of, print};
+use crate::pumping::BUFFER_BYTES;
+use crate::report::{Halt, host_error, say};
+use crate::scratch::{Memory, temporary_error};
 use crate::sources::{self, Source};
-use crate::{Halt, host_error, say};
 
 const STANDARD: &str = "-";
-const BUFFER_BYTES: usize = 128 << 10;
 
 /// Run a task in the Connect ETL task language (DTL)
 #[derive(clap::Args)]
@@ -26,9 +26,8 @@ pub struct Args {
     /// Print the mapping that each target translates to, and run nothing
     #[arg(long)]
     print: bool,
-    /// Megabytes for rows that wait, as in a sort or a join; more go to a temporary file [default: 256]
-    #[arg(long, value_name = "MB", value_parser = bytes_of_megabytes)]
-    memory: Option<usize>,
+    #[command(flatten)]
+    memory: Memory,
 }
 
 /// One file that the task reads.
@@ -41,7 +40,7 @@ struct Input {
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
-    let name = args.task.display().to_string();
+    let name = sources::name_of(&args.task);
     let at_line = |line: u64, error: Error| Error { line: Some(line), ..error.in_file(&name) };
     let variable = |name: &str| std::env::var(name).ok();
     let plan = fanfold_dtl::translate(&read_task(&args.task)?, &variable).map_err(|error| error.in_file(&name))?;
@@ -65,9 +64,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 }
 
 fn read_task(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(4 * TASK_BYTES as u64).read_to_end(&mut bytes))
+    let bytes = sources::document(path, limits::TASK_BYTES)
         .map_err(|error| host_error(format_args!("read the task {}", path.display()), error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
@@ -92,13 +89,14 @@ fn add_inputs(described: &fanfold_dtl::Source, inputs: &mut Vec<Input>) -> Resul
     Ok(())
 }
 
-fn file_of(target: &Target) -> Option<&Path> {
-    (target.path != STANDARD).then(|| Path::new(&target.path))
+fn path_of(target: &Target) -> &Path {
+    Path::new(if target.path == STANDARD { STANDARD_OUTPUT } else { &target.path })
 }
 
 /// The size of the ordinary file that has the target's name already.
 fn older_size(target: &Target) -> Option<u64> {
-    file_of(target)?.metadata().ok().filter(|older| older.is_file()).map(|older| older.len())
+    let path = Some(path_of(target)).filter(|path| *path != Path::new(STANDARD_OUTPUT))?;
+    path.metadata().ok().filter(|older| older.is_file()).map(|older| older.len())
 }
 
 fn size_to_keep(target: &Target) -> u64 {
@@ -107,7 +105,7 @@ fn size_to_keep(target: &Target) -> u64 {
 
 /// Checks the last of `targets`, against those before it too.
 fn check_target(targets: &[Target], inputs: &[Input], task: &Path) -> Result<(), Error> {
-    let written = targets.iter().map(|target| file_of(target).unwrap_or(Path::new("/dev/stdout")));
+    let written = targets.iter().map(path_of);
     let read = inputs.iter().flat_map(|input| sources::paths(std::slice::from_ref(&input.source)));
     check_distinct(written, read.chain([task]))?;
     let target @ Target { path, .. } = &targets[targets.len() - 1];
@@ -130,7 +128,7 @@ fn tail_of(path: &str, size: u64) -> std::io::Result<Vec<u8>> {
     file.read_to_end(&mut tail).map(|_| tail)
 }
 
-fn job(target: &Target, inputs: &[Input], memory: Option<usize>) -> Result<Job, Error> {
+fn job(target: &Target, inputs: &[Input], memory: Memory) -> Result<Job, Error> {
     let mut mapping = target.mapping.clone();
     // A line of names in the middle of a file would be read as a record.
     if size_to_keep(target) > 0 {
@@ -139,32 +137,25 @@ fn job(target: &Target, inputs: &[Input], memory: Option<usize>) -> Result<Job, 
     let right: Vec<usize> = (0..inputs.len()).filter(|&place| inputs[place].is_right_side).collect();
     let sources = BTreeMap::from_iter((!right.is_empty()).then(|| (RIGHT_SIDE.into(), right)));
     let names = inputs.iter().map(|input| input.source.name.clone()).collect();
-    Job::new(&mapping, names, Options { sources, ..Options::default() }, scratch(memory))
+    Job::new(&mapping, names, Options { sources, ..Options::default() }, memory.scratch())
 }
 
 /// No file takes its name until all are whole, so one that is appended to is copied first.
 fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<(), Halt> {
     let numbered = || plan.targets.iter().enumerate().map(|(number, target)| (Stream::File(number), target));
-    let files: Vec<_> = numbered().filter_map(|(stream, target)| Some((stream, file_of(target)?))).collect();
-    let (mut outputs, mut accounts) = (Outputs::create(&files)?, Vec::new());
+    let files: Vec<_> = numbered().map(|(stream, target)| (stream, path_of(target))).collect();
+    let (mut outputs, mut accounts) = (Outputs::create(&files, None)?, Vec::new());
     let has_several = plan.targets.len() > 1;
     for input in inputs.iter_mut().filter(|input| has_several && input.source.size.is_none()) {
         input.keep_copy()?;
     }
     for ((stream, target), mut job) in numbered().zip(jobs) {
-        let name = if target.path == STANDARD { "standard output" } else { &target.path };
-        let mut write = |bytes: &[u8]| match outputs.write(stream, bytes) {
-            // To end quietly would say that the other targets were written.
-            Err(Halt::PipeClosed) if has_several => {
-                Err(host_error(format_args!("write {name}"), "it was closed").into())
-            }
-            outcome => outcome,
-        };
+        let mut write = |bytes: &[u8]| outputs.write(stream, bytes);
         if size_to_keep(target) > 0 {
             copy(&mut Source::file(Path::new(&target.path))?, &mut write)?;
         }
         pump_checked(&mut job, inputs, write)?;
-        accounts.push(format!("{name}: {}", account(job.summary())));
+        accounts.push(format!("{}: {}", name_of(path_of(target)), account(job.summary())));
         inputs.iter_mut().filter(|_| has_several).try_for_each(Input::rewind)?;
     }
     outputs.commit()?;
@@ -174,9 +165,8 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
 
 impl Input {
     fn keep_copy(&mut self) -> Result<(), Halt> {
-        let failed = |error| host_error("write a temporary file", error);
-        let mut file = tempfile::tempfile().map_err(failed)?;
-        copy(&mut self.source, |bytes| Ok(file.write_all(bytes).map_err(failed)?))?;
+        let mut file = tempfile::tempfile().map_err(temporary_error)?;
+        copy(&mut self.source, |bytes| Ok(file.write_all(bytes).map_err(temporary_error)?))?;
         self.copy = Some(file);
         Ok(self.rewind()?)
     }
@@ -184,10 +174,7 @@ impl Input {
     fn rewind(&mut self) -> Result<(), Error> {
         if let Some(copy) = &mut self.copy {
             let again = copy.rewind().and_then(|()| copy.try_clone());
-            self.source = Source::stream(
-                self.source.name.clone(),
-                again.map_err(|error| host_error("read a temporary file", error))?,
-            );
+            self.source = Source::stream(self.source.name.clone(), again.map_err(temporary_error)?);
         } else if let Some(path) = &self.source.path {
             self.source = Source::file(path)?;
         }

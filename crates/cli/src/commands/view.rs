@@ -1,11 +1,18 @@
+//! `fanfold view`: lines under a ruler, for a terminal.
+
 use std::path::PathBuf;
 
 use fanfold_engine::{Line, LineReader, Next, Standing, line_view};
 use fanfold_protocol::{Error, LineView, Look};
 
-use crate::Halt;
+use crate::mappings;
 use crate::outputs::print;
+use crate::report::{Halt, say};
 use crate::sources::{self, Source};
+
+/// The lines wait in memory for the widest of them, and may take about so many bytes there.
+const HELD_BYTES: usize = 100_000_000;
+const BYTES_AROUND_RUN: usize = 80;
 
 /// Show the lines as the engine sees them, under a ruler
 ///
@@ -28,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let source = &mut sources::named(args.file.as_slice())?[0];
-    let mapping = super::mapping_for(args.mapping.as_deref(), std::slice::from_mut(source))?;
+    let mapping = mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source))?;
     let lines =
         read(source, LineReader::new(&mapping.settled_input())?, args).map_err(|error| error.in_file(&source.name))?;
 
@@ -38,19 +45,27 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let margin = lines.last().map_or(1, |(_, line)| line.number.to_string().len());
     let width = lines.iter().map(|(_, line)| line.width).max().unwrap_or(0).next_multiple_of(10).max(10);
 
-    let mut text = format!("{:margin$}   {}\n", "", ruler(width, pitch));
-    for (mark, line) in &lines {
-        text += &format!("{:>margin$} {mark} {}\n", line.number, drawn(line, pitch).trim_end());
-    }
-    print(text.as_bytes())
+    print(format!("{:margin$}   {}\n", "", ruler(width, pitch)).as_bytes())?;
+    lines.iter().try_for_each(|(mark, line)| {
+        print(format!("{:>margin$} {mark} {}\n", line.number, drawn(line, pitch).trim_end()).as_bytes())
+    })
 }
 
 fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<(char, LineView)>, Error> {
-    let (mut lines, mut line) = (Vec::new(), Line::default());
+    let (mut lines, mut line, mut held) = (Vec::new(), Line::default(), 0);
     let mut collect = |reader: &mut LineReader| {
         while lines.len() < args.lines as usize && reader.next(&mut line)? == Next::Line {
+            if held > HELD_BYTES {
+                say(format_args!(
+                    "note: the lines are too long to show more at once. Go on with --from {}.",
+                    line.number
+                ));
+                return Ok(false);
+            }
             if line.number.max(1) >= args.from {
-                lines.push((mark(&line), line_view(&line, 0..u32::MAX)));
+                let view = line_view(&line, 0..u32::MAX);
+                held += view.runs.iter().map(|run| BYTES_AROUND_RUN + run.text.len()).sum::<usize>();
+                lines.push((mark(&line), view));
             }
         }
         Ok(lines.len() < args.lines as usize)

@@ -5,6 +5,7 @@ use fanfold_protocol::Error;
 
 use super::tokens::Token;
 use super::{Literal, Name};
+use crate::limits::LIST_ITEMS;
 use crate::refusal;
 
 pub struct Cursor {
@@ -115,7 +116,7 @@ impl Cursor {
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
         let mut items = vec![item(self)?];
         while self.take(",") {
-            if items.len() == limits::FIELDS / 2 {
+            if items.len() == LIST_ITEMS {
                 return Err(self.refusal(format_args!("a list may have at most {} items.", items.len())));
             }
             items.push(item(self)?);

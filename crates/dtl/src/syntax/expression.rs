@@ -5,9 +5,7 @@ use fanfold_protocol::Error;
 use super::cursor::Cursor;
 use super::tokens::Token;
 use super::{Literal, Name};
-
-/// Operations within each other. A translation adds a few levels, and a mapping allows 128.
-const DEPTH: usize = 110;
+use crate::limits::OPERATIONS;
 
 const NOT: u8 = 3;
 const SIGN: u8 = 8;
@@ -103,7 +101,7 @@ impl Cursor {
 
     /// An expression whose operators bind at least as tightly as `least`.
     fn binding(&mut self, least: u8, nesting: usize) -> Result<Expression, Error> {
-        if nesting > DEPTH {
+        if nesting > OPERATIONS {
             return Err(self.too_deep());
         }
         let mut left = self.operand(nesting + 1)?;
@@ -167,12 +165,12 @@ impl Cursor {
             _ => &[],
         };
         let depth = 1 + operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
-        if depth > DEPTH { Err(self.too_deep()) } else { Ok(Expression { line, form, depth }) }
+        if depth > OPERATIONS { Err(self.too_deep()) } else { Ok(Expression { line, form, depth }) }
     }
 
     fn too_deep(&self) -> Error {
         self.refusal(format_args!(
-            "an expression may nest or chain at most {DEPTH} operations. Group them in brackets."
+            "an expression may nest or chain at most {OPERATIONS} operations. Group them in brackets."
         ))
     }
 }

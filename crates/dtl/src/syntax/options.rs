@@ -9,6 +9,7 @@ use super::cursor::Cursor;
 use super::files::Variables;
 use super::tokens::{Token, tokens};
 use super::{File, Filter, Infile, Name, Outfile, Side, SortKey, Statistic, Summary, Task, TaskKind};
+use crate::limits::{LIST_ITEMS, TARGETS};
 use crate::refusal;
 
 const ONCE: [&str; 6] = ["/DTL", "/TASKTYPE", "/KEYS", "/GROUPBY", "/PADBYTE", "/COLLATINGSEQUENCE"];
@@ -35,8 +36,6 @@ const OF_THE_SDK: [(&str, &str); 6] = [
     ("/SUMMARIZE", "/TASKTYPE AGGREGATE"),
     ("/DERIVEDFIELD", "/VALUE"),
 ];
-/// Each target reads the sources anew.
-const MOST_TARGETS: usize = 200;
 
 struct Parser<'a> {
     cursor: Cursor,
@@ -106,6 +105,12 @@ impl Parser<'_> {
             "/CONDITION" | "/VALUE" => {
                 let (name, expression) = (cursor.name()?, cursor.expression()?);
                 self.define(false, &name)?;
+                if self.task.definitions.len() == LIST_ITEMS {
+                    return Err(refusal(
+                        name.line,
+                        format!("a task may have at most {LIST_ITEMS} values and conditions."),
+                    ));
+                }
                 self.task.definitions.push((name, expression));
             }
             "/PADBYTE" => task.pad = Some((cursor.literal()?, option.line)),
@@ -159,8 +164,8 @@ impl Parser<'_> {
             let message = "/REFORMAT must follow the /OUTFILE that it is for. Move it there.";
             return Err(refusal(self.task.outfiles[0].file.line, message));
         }
-        if self.task.outfiles.len() == MOST_TARGETS {
-            return Err(self.cursor.refusal(format_args!("a task may have at most {MOST_TARGETS} targets.")));
+        if self.task.outfiles.len() == TARGETS {
+            return Err(self.cursor.refusal(format_args!("a task may have at most {TARGETS} targets.")));
         }
         self.task.outfiles.push(self.cursor.outfile(self.variables)?);
         Ok(())

@@ -1,7 +1,7 @@
 //! From a task to mappings.
 //!
 //! Fields are read as the text that they hold, and become numbers or dates only in the expression that
-//! needs one. So a record is copied byte for byte, and one that a filter drops need not fit the layout.
+//! needs one. So a record is copied as it stands, and one that a filter drops need not have the layout's types.
 
 mod filter;
 mod flow;
@@ -47,6 +47,7 @@ pub fn plan(task: &Task) -> Result<Plan, Error> {
 
 fn target(task: &Task, readings: &[Reading], outfile: &Outfile, notes: &mut Notes) -> Result<Target, Error> {
     let (mut flow, line) = (Flow::new(notes), outfile.file.line);
+    readings[0].count_terms(readings.iter().map(|reading| reading.fields().len()).sum(), line)?;
     let scope = task_types::add_steps(task, readings, &mut flow)?;
     outfile.filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, &mut flow))?;
     let shape = target::shape(outfile, &scope, &mut flow)?;

@@ -1,5 +1,6 @@
 //! How the files of one side are read.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Positions, Record, Unmapped};
@@ -10,6 +11,7 @@ use super::value::Value;
 use super::{Notes, layout_named};
 use crate::encoding::Encoding;
 use crate::framing::{Framing, RecordType};
+use crate::limits::TERMS;
 use crate::refusal;
 use crate::syntax::{DataType, File, Infile, Layout, LayoutField, Reference, Reformat, Task};
 
@@ -24,6 +26,8 @@ pub struct Reading<'a> {
     pub layout: Option<&'a Layout>,
     pub encoding: Encoding,
     pub separator: Option<char>,
+    /// Of the [`TERMS`] that the targets may have.
+    terms: Cell<usize>,
 }
 
 impl<'a> Reading<'a> {
@@ -56,7 +60,16 @@ impl<'a> Reading<'a> {
             (Some(length), _) if reach > length => {
                 format!("the layout has {reach} bytes, but the records are FIXED {length}. Correct one of them.")
             }
-            _ => return Ok(Self { side: (task.sides.len() > 1).then_some(side), infile, layout, encoding, separator }),
+            _ => {
+                return Ok(Self {
+                    side: (task.sides.len() > 1).then_some(side),
+                    infile,
+                    layout,
+                    encoding,
+                    separator,
+                    terms: Cell::new(0),
+                });
+            }
         };
         Err(refusal(line, message))
     }
@@ -80,6 +93,15 @@ impl<'a> Reading<'a> {
             self.infile.file.line
         );
         Err(refusal(other.infile.file.line, message))
+    }
+
+    pub fn count_terms(&self, more: usize, line: u64) -> Result<(), Error> {
+        self.terms.update(|terms| terms + more);
+        if self.terms.get() <= TERMS {
+            return Ok(());
+        }
+        let what = "fields, constants and operations together, with their values written out";
+        Err(refusal(line, format!("the targets may have at most {TERMS} {what}. Split the task.")))
     }
 
     pub fn framing(&self, infile: &Infile) -> Framing {
@@ -118,14 +140,21 @@ impl<'a> Reading<'a> {
         self.prefix() + WHOLE_RECORD
     }
 
+    /// Whether text beyond the layout may be the rest of a value in use, or show that a stray separator has moved one.
+    /// A key or a filter that took such a value would drop or misplace a record, even one that is copied whole.
+    fn may_cut_a_value(&self, needed: &BTreeSet<String>, target: &Shape) -> bool {
+        let is_needed = |field: &LayoutField| needed.contains(&self.column(field));
+        self.fields().last().is_some_and(|last| match (self.separator, &target.content) {
+            (None, _) => last.format.data_type == DataType::Number && is_needed(last),
+            (Some(_), Content::Records) => !last.is_filler() && self.fields().iter().any(is_needed),
+            (Some(_), _) => true,
+        })
+    }
+
     /// It reads the columns that are `needed`. Text beyond the layout is a reject where it would be lost unasked, or
-    /// may be the rest of a value that the target takes.
+    /// may be the rest of a value in use.
     pub fn mapping(&self, needed: &BTreeSet<String>, target: &Shape) -> Mapping {
-        let may_be_cut = self.fields().last().is_some_and(|last| {
-            self.separator.is_some()
-                || (last.format.data_type == DataType::Number && needed.contains(&self.column(last)))
-        });
-        let is_whole_layout = target.is_whole_layout || (may_be_cut && !matches!(target.content, Content::Records));
+        let is_whole_layout = target.is_whole_layout || self.may_cut_a_value(needed, target);
         let field = |field: &LayoutField| {
             let name = self.column(field);
             let skip = !needed.contains(&name);

@@ -8,11 +8,11 @@ use fanfold_protocol::Error;
 use super::operators;
 use super::reading::Reading;
 use super::value::{Blank, Value, too_large};
+use crate::limits::WRITTEN_OUT_BYTES;
 use crate::refusal;
 use crate::syntax::{DataType, Expression, Form, LayoutField, Name, Reference, Task};
 
-/// Values are written out wherever they are named, so a few lines could make a huge expression.
-const SQL_BYTES: usize = 100_000;
+/// Operations and names within each other. It guards the stack, and lies past what a mapping takes.
 const DEPTH: usize = 250;
 
 pub struct Scope<'a> {
@@ -78,6 +78,7 @@ impl<'a> Scope<'a> {
         if depth > DEPTH {
             return Err(too_large(line));
         }
+        self.readings[0].count_terms(1, line)?;
         let mut of = |operand| self.value_of(operand, open, depth + 1);
         let value = match &expression.form {
             Form::Number(digits) if digits.bytes().filter(u8::is_ascii_digit).count() > limits::DIGITS => {
@@ -93,7 +94,7 @@ impl<'a> Scope<'a> {
             }
             Form::Reference(reference) => self.named(reference, open, depth + 1),
         }?;
-        if value.sql.len() > SQL_BYTES { Err(too_large(line)) } else { Ok(value) }
+        if value.sql.len() > WRITTEN_OUT_BYTES { Err(too_large(line)) } else { Ok(value) }
     }
 
     fn named(&self, reference: &Reference, open: &mut Vec<&'a str>, depth: usize) -> Result<Value, Error> {

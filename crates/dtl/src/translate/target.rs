@@ -10,7 +10,7 @@ use super::scope::{JoinKey, Scope, Stage};
 use super::value::Value;
 use crate::encoding::Encoding;
 use crate::refusal;
-use crate::syntax::{DataType, Expression, Form, Format, Item, Name, Outfile, Reformat};
+use crate::syntax::{DataType, Expression, Form, Format, Item, Layout, Name, Outfile, Reformat};
 
 pub struct Shape {
     pub content: Content,
@@ -131,6 +131,17 @@ fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Error> {
     Ok(cell)
 }
 
+fn place_in(layout: &Layout, name: &Name) -> Result<usize, Error> {
+    layout.fields.iter().position(|field| field.name.is(&name.text) && !field.is_filler()).ok_or_else(|| {
+        let named = layout.fields.iter().filter(|field| !field.is_filler());
+        let known: Vec<&str> = named.map(|field| field.name.text.as_str()).collect();
+        refusal(
+            name.line,
+            format!("the layout {} has no field {name}; {}", layout.name, suggestion(&name.text, &known)),
+        )
+    })
+}
+
 /// Also says whether the layout is delimited.
 fn mapped(
     name: &Name,
@@ -143,21 +154,7 @@ fn mapped(
         layout.fields.iter().map(|field| Cell { name: field.name.clone(), value: None, format: field.format.clone() });
     let mut cells: Vec<Cell> = blank.collect();
     for (target, expression) in mappings {
-        let place =
-            layout.fields.iter().position(|field| field.name.is(&target.text) && !field.is_filler()).ok_or_else(
-                || {
-                    let known: Vec<&str> = layout
-                        .fields
-                        .iter()
-                        .filter(|field| !field.is_filler())
-                        .map(|field| field.name.text.as_str())
-                        .collect();
-                    refusal(
-                        target.line,
-                        format!("the layout {name} has no field {target}; {}", suggestion(&target.text, &known)),
-                    )
-                },
-            )?;
+        let place = place_in(layout, target)?;
         cells[place].name.line = target.line;
         if cells[place].value.replace(scope.evaluate(expression)?).is_some() {
             return Err(refusal(target.line, format!("{target} is mapped twice. Take one away.")));

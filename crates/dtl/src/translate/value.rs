@@ -4,6 +4,7 @@ use fanfold_mapping::expression::{quoted_name, quoted_text};
 use fanfold_mapping::limits;
 use fanfold_protocol::Error;
 
+use crate::limits::WRITTEN_OUT_BYTES;
 use crate::refusal;
 use crate::syntax::{DataType, LayoutField};
 
@@ -143,5 +144,7 @@ pub fn no_value(line: u64) -> Error {
 }
 
 pub fn too_large(line: u64) -> Error {
-    refusal(line, "with the values and conditions that it names, this expression is too large. Split the task.")
+    let most = format!("{WRITTEN_OUT_BYTES} bytes and {} operations within each other", limits::EXPRESSION_DEPTH);
+    let what = "with the values and conditions that it names written out, this expression is too large";
+    refusal(line, format!("{what}: it may have {most}. Split the task."))
 }

@@ -1,5 +1,7 @@
 //! How a target's records are written: the mapping's `output`, and the columns that it takes.
 
+use std::collections::BTreeSet;
+
 use fanfold_mapping::{self as mapping, Align, Field, Formulas, LineEnd, Output, Positions, Step, limits};
 use fanfold_protocol::Error;
 
@@ -156,11 +158,10 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Resu
 }
 
 fn delimited_columns(cells: &[Cell], has_header: bool, flow: &mut Flow) -> Result<Vec<String>, Error> {
-    let (mut columns, mut taken) = (Vec::new(), Vec::new());
+    let (mut columns, mut taken) = (Vec::new(), BTreeSet::new());
     for cell @ Cell { name, value, .. } in cells {
         let sql = value.as_ref().map_or(Ok("''".into()), |value| printed(value, cell, None))?;
-        let needs_own_column = has_header || taken.contains(&sql);
-        taken.push(sql.clone());
+        let needs_own_column = !taken.insert(sql.clone()) || has_header;
         let add = if needs_own_column { Flow::compute } else { Flow::column };
         columns.push(add(flow, &name.text, sql, name.line)?);
     }

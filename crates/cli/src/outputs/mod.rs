@@ -1,0 +1,138 @@
+//! The outputs of one job. A file takes its name only when the whole job has succeeded, so a failed job leaves no
+//! output and any older one intact.
+
+mod distinct;
+mod unfinished;
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use fanfold_engine::Stream;
+use fanfold_protocol::Error;
+
+use crate::report::{Halt, host_error};
+pub use distinct::check_distinct;
+use unfinished::Unfinished;
+
+/// Stands for standard output, on any system.
+pub const STANDARD_OUTPUT: &str = "/dev/stdout";
+
+/// Files that stay open. A job may write thousands, so the others are opened for each write.
+const OPEN_FILES: usize = 64;
+
+pub struct Outputs {
+    /// In the order in which they take their names.
+    all: Vec<(String, Output)>,
+    places: HashMap<Stream, usize>,
+    /// It is dropped after the files in it.
+    _folder: Option<NewFolder>,
+}
+
+enum Output {
+    File(Unfinished),
+    /// A device, a pipe or a file that the shell has opened, none of which can be replaced.
+    InPlace(Box<dyn Write>),
+}
+
+impl Outputs {
+    pub fn create(named: &[(Stream, &Path)], folder: Option<NewFolder>) -> Result<Self, Error> {
+        let open = |(place, (_, path)): (usize, &(Stream, &Path))| {
+            let name = name_of(path);
+            match Output::open(path, place < OPEN_FILES) {
+                Ok(output) => Ok((name, output)),
+                Err(error) => Err(host_error(format_args!("write {name}"), error)),
+            }
+        };
+        let all = named.iter().enumerate().map(open).collect::<Result<_, _>>()?;
+        let places = named.iter().enumerate().map(|(place, (stream, _))| (*stream, place)).collect();
+        Ok(Self { all, places, _folder: folder })
+    }
+
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) -> Result<(), Halt> {
+        let has_several = self.all.len() > 1;
+        let (name, output) = &mut self.all[self.places[&stream]];
+        let written = match output {
+            Output::File(file) => file.write(bytes),
+            Output::InPlace(sink) => write_now(sink, bytes),
+        };
+        written.map_err(|error| match Halt::writing(&name, &error) {
+            // To end quietly would say that the others were written.
+            Halt::PipeClosed if has_several => {
+                host_error(format_args!("write {name}"), "it was closed, so the other outputs are not written either")
+                    .into()
+            }
+            halt => halt,
+        })
+    }
+
+    /// What may still need room on a disk is done for all files before the first takes its name.
+    pub fn commit(self) -> Result<(), Halt> {
+        let mut finished = Vec::new();
+        for (name, output) in self.all {
+            if let Output::File(file) = output {
+                finished.push((file.finish().map_err(|error| Halt::writing(&name, &error))?, name));
+            }
+        }
+        finished.into_iter().try_for_each(|(file, name)| file.take_name().map_err(|error| Halt::writing(name, &error)))
+    }
+}
+
+impl Output {
+    fn open(path: &Path, stays_open: bool) -> io::Result<Self> {
+        let is_among = |names: [&str; 2]| names.iter().any(|name| path == Path::new(name));
+        let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc");
+        Ok(match path.metadata().ok() {
+            _ if is_among([STANDARD_OUTPUT, "/dev/fd/1"]) => Self::InPlace(Box::new(io::stdout())),
+            _ if is_among(["/dev/stderr", "/dev/fd/2"]) => Self::InPlace(Box::new(io::stderr())),
+            Some(older) if is_descriptor || !older.is_file() => {
+                Self::InPlace(Box::new(File::options().write(true).append(older.is_file()).open(path)?))
+            }
+            older => Self::File(Unfinished::create(path, older, stays_open)?),
+        })
+    }
+}
+
+/// A folder that was made for a job. It goes again if it stays empty.
+pub struct NewFolder(Vec<PathBuf>);
+
+impl NewFolder {
+    pub fn make(path: &Path) -> Result<Self, Error> {
+        let made = Self(path.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect());
+        std::fs::create_dir_all(path)
+            .map_err(|error| host_error(format_args!("make the folder {}", path.display()), error))?;
+        Ok(made)
+    }
+}
+
+impl Drop for NewFolder {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|folder| drop(std::fs::remove_dir(folder)));
+    }
+}
+
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new(STANDARD_OUTPUT) { "standard output".into() } else { path.display().to_string() }
+}
+
+pub fn print(bytes: &[u8]) -> Result<(), Halt> {
+    write_now(&mut io::stdout(), bytes).map_err(|error| Halt::writing("standard output", &error))
+}
+
+fn write_now(sink: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
+    sink.write_all(bytes).and_then(|()| sink.flush())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that a path leads to through links, whether it exists or not.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    let last = std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).find(|path| !path.is_symlink());
+    let last = last.ok_or_else(|| io::Error::other("its links lead in a circle"))?;
+    Ok(folder_of(&last).canonicalize()?.join(last.file_name().ok_or(io::ErrorKind::InvalidFilename)?))
+}

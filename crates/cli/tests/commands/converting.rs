@@ -1,0 +1,91 @@
+//! What `convert`, `guess` and `view` read and write.
+
+use crate::folder::{Folder, MAPPING, gzip};
+
+#[test]
+fn patterns_gzip_and_standard_input_are_read_as_one() {
+    let folder = Folder::with(&[("b.dat", &gzip(b"BBB2\n")), ("a.dat", b"AAA1\n\n")]);
+    let run = folder.piping(b"CCC3", "convert *.dat - -m m.json");
+    assert_eq!(
+        (run.out.as_str(), run.said.as_str()),
+        ("t,n\nAAA,1\nBBB,2\nCCC,3\n", "4 lines = 3 read + 1 blank + 0 rejected\n")
+    );
+    assert!(folder.run("convert *.txt -m m.json").said.contains("no file matches"));
+}
+
+#[test]
+fn a_guess_from_a_pipe_loses_none_of_what_it_sampled() {
+    let (input, expected) = (
+        format!("ITEM  COUNT\n{}", "bolt     12\nnut       7\n".repeat(100_000)),
+        format!("ITEM,COUNT\n{}", "bolt,12\nnut,7\n".repeat(100_000)),
+    );
+    let folder = Folder::with(&[("in.txt", input.as_bytes())]);
+    assert!(folder.piping(input.as_bytes(), "convert").out == expected);
+    assert!(folder.piping(&gzip(input.as_bytes()), "convert").out == expected);
+    std::fs::write(folder.0.path().join("guess.json"), folder.run("guess in.txt").out).unwrap();
+    assert!(folder.run("convert in.txt -m guess.json").out == expected);
+}
+
+#[test]
+fn a_guessed_header_takes_no_row_from_a_file_without_one() {
+    let rows = "bolt     12\nnut       7\npin     130\n";
+    let folder = Folder::with(&[("a.txt", format!("ITEM  COUNT\n{rows}").as_bytes()), ("b.txt", rows.as_bytes())]);
+    assert_eq!(folder.run("convert a.txt a.txt").out.lines().count(), 7);
+    assert!(folder.run("convert a.txt b.txt").said.contains("b.txt: it lacks the heading"));
+}
+
+#[test]
+fn outputs_go_to_a_file_a_folder_and_the_lists() {
+    let folder = Folder::with(&[("in.txt", b"AAA1\n=B1x\nCCC3 extra\n")]);
+    assert_eq!(
+        folder.run("convert in.txt -m m.json -o tables/ --rejects r.csv --summary s.json --unmapped ignore").exit,
+        0
+    );
+    assert_eq!(folder.read("tables/stock.csv"), "t,n\nAAA,1\nCCC,3\n");
+    assert!(
+        folder.read("r.csv").starts_with("file,line,field,reason,text\nin.txt,2,n,")
+            && folder.read("r.csv").ends_with(",'=B1x\n")
+    );
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("s.json")).unwrap()["summary"]["rejected"], 1);
+
+    assert_eq!(folder.run("convert in.txt -m m.json -o out.jsonl --on-reject continue").exit, 0);
+    assert_eq!(folder.read("out.jsonl"), "{\"t\":\"AAA\",\"n\":1}\n");
+}
+
+#[test]
+fn a_mapping_may_be_saved_with_a_mark_or_as_utf16() {
+    let marked = format!("\u{FEFF}{MAPPING}");
+    let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = Folder::with(&[("marked.json", marked.as_bytes()), ("wide.json", &wide)]);
+    for name in ["marked", "wide"] {
+        assert_eq!(folder.piping(b"AAA1", &format!("convert -m {name}.json")).out, "t,n\nAAA,1\n");
+    }
+}
+
+#[test]
+fn view_lines_text_up_under_its_ruler() {
+    let folder = Folder::with(&[("v.json", br#"{"version": 1, "input": {"positions": "bytes", "add_lines": -1}}"#)]);
+    let shown = folder.piping("top\n東\x1bx\n".as_bytes(), "view -m v.json").out;
+    assert_eq!(shown, "    ····+···10\n1 - top\n2 | 東 ␛x\n");
+}
+
+#[test]
+fn each_input_can_have_its_own_output() {
+    let names: Vec<String> = (0..200).map(|number| format!("{number}.dat")).collect();
+    let mut files: Vec<(&str, &[u8])> = names.iter().map(|name| (name.as_str(), b"AAA1\n".as_slice())).collect();
+    files.extend([("b.txt", b"BBB2\n".as_slice()), ("B.prn", b"")]);
+    let folder = Folder::with(&files);
+    assert_eq!(folder.run("convert *.dat b.txt B.prn -m m.json -o out/ --per-file").exit, 0);
+    assert_eq!(
+        ["199", "b", "B_2"].map(|name| folder.read(&format!("out/{name}.csv"))),
+        ["t,n\nAAA,1\n", "t,n\nBBB,2\n", "t,n\n"]
+    );
+    assert!(folder.run("convert *.dat -m m.json --per-file").said.contains("Name a folder"));
+}
+
+#[test]
+fn a_csv_becomes_the_file_that_a_layout_reads() {
+    let folder = Folder::with(&[("in.csv", "Stock;\r\n;\r\nN;T\r\n1;é\r\n2;\"B;\"\r\n".as_bytes())]);
+    assert_eq!(folder.run("convert in.csv --layout m.json").out, "é  1\nB; 2\n");
+    assert_eq!(folder.run("convert in.csv --to excel-csv --delimiter ;").out, "\u{FEFF}N;T\r\n1;é\r\n2;\"B;\"\r\n");
+}

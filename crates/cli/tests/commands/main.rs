@@ -1,0 +1,14 @@
+//! The real binary, as its users run it. What needs bash or signals runs only where they are.
+
+mod converting;
+#[cfg(unix)]
+mod documentation;
+mod folder;
+#[cfg(target_os = "linux")]
+mod harm;
+mod layouts;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(unix)]
+mod pipe;
+mod readers;
