@@ -7,7 +7,7 @@ use fanfold_mapping::{Mapping, limits};
 use fanfold_protocol::{Error, ErrorKind, Imported};
 
 use crate::report::{host_error, say};
-use crate::sources::{Source, document, name_of};
+use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
 
 struct Found {
     mapping: Mapping,
@@ -62,6 +62,7 @@ fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Resul
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
+        check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&name))?;
         Mapping::from_json(&text).map_err(Error::from).and_then(|mapping| {
             if malformed { Err(Error::mapping("the mapping is not UTF-8. Save it as UTF-8.")) } else { Ok(mapping) }
         })

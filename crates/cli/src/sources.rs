@@ -63,6 +63,16 @@ pub fn document(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
     reader.take(2 * (most as u64 + 2)).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// JSON and DTL start in ASCII, so a NUL there shows UTF-16 that lacks its byte-order mark.
+pub fn check_not_unmarked_utf16(document: &[u8]) -> Result<(), Error> {
+    match document {
+        [first, second, ..] if (*first == 0) != (*second == 0) => {
+            Err(Error::mapping("this is UTF-16 with no byte-order mark. Save it as UTF-8."))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn names(sources: &[Source]) -> Vec<String> {
     sources.iter().map(|source| source.name.clone()).collect()
 }

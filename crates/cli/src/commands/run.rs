@@ -66,6 +66,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 fn read_task(path: &Path) -> Result<String, Error> {
     let bytes = sources::document(path, limits::TASK_BYTES)
         .map_err(|error| host_error(format_args!("read the task {}", path.display()), error))?;
+    sources::check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&sources::name_of(path)))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 

@@ -56,10 +56,11 @@ fn outputs_go_to_a_file_a_folder_and_the_lists() {
 fn a_mapping_may_be_saved_with_a_mark_or_as_utf16() {
     let marked = format!("\u{FEFF}{MAPPING}");
     let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let folder = Folder::with(&[("marked.json", marked.as_bytes()), ("wide.json", &wide)]);
+    let folder = Folder::with(&[("marked.json", marked.as_bytes()), ("wide.json", &wide), ("bare.json", &wide[2..])]);
     for name in ["marked", "wide"] {
         assert_eq!(folder.piping(b"AAA1", &format!("convert -m {name}.json")).out, "t,n\nAAA,1\n");
     }
+    assert!(folder.run("convert -m bare.json").said.contains("UTF-16 with no byte-order mark"));
 }
 
 #[test]

@@ -8,6 +8,8 @@ use crate::refusal;
 /// The longer first.
 const SIGNS: [&str; 18] =
     ["!=", "<=", ">=", "||", "=", "<", ">", "+", "-", "*", "/", "(", ")", "{", "}", ",", ".", ":"];
+const LACKS_START: &str =
+    "the task must start with /DTL. Without it, it is in the vendor's older SDK language, which Fanfold does not read.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -47,7 +49,7 @@ pub fn tokens(task: &str) -> Result<Vec<(Token, u64)>, Error> {
             let follows_value = task[..task.len() - rest.len()].ends_with(|last| is_word(last) || last == ')');
             let (token, len) = token(rest, first, follows_value, &tokens).map_err(|what| refusal(line, what))?;
             if tokens.is_empty() && token != Token::Option("/DTL".into()) {
-                return Err(lacks_start(line));
+                return Err(refusal(line, LACKS_START));
             }
             tokens.push((token, line));
             len
@@ -55,16 +57,9 @@ pub fn tokens(task: &str) -> Result<Vec<(Token, u64)>, Error> {
         line += rest[..len].matches('\n').count() as u64;
         rest = &rest[len..];
     }
-    let &(_, last_line) = tokens.last().ok_or_else(|| lacks_start(1))?;
+    let &(_, last_line) = tokens.last().ok_or_else(|| refusal(1, "the task is empty. Write it from /DTL to /END."))?;
     tokens.push((Token::End, last_line));
     Ok(tokens)
-}
-
-fn lacks_start(line: u64) -> Error {
-    refusal(
-        line,
-        "the task must start with /DTL. Without it, it is in the vendor's older SDK language, which Fanfold does not read.",
-    )
 }
 
 fn is_word(character: char) -> bool {
