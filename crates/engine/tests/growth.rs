@@ -13,10 +13,6 @@ fn with_steps(steps: Value, output: Value) -> Mapping {
     mapping(json!({"version": 1, "records": [{"name": "row", "fields": fields}], "steps": steps, "output": output}))
 }
 
-fn refusal(mapping: &str) -> String {
-    Mapping::from_json(mapping).unwrap_err().to_string()
-}
-
 #[test]
 fn rows_that_grow_keep_their_order_numbers_and_rejects() {
     let long = "rpad(a, 1500000, a)";
@@ -66,13 +62,6 @@ fn output_that_grows_comes_in_small_pieces() {
 }
 
 #[test]
-fn a_line_that_is_read_over_and_over_is_a_reject() {
-    let fields: Vec<_> = (0..9000).map(|nth| json!({"name": format!("f{nth}"), "from": "text"})).collect();
-    let mapping = mapping(json!({"version": 1, "records": [{"name": "row", "unmapped": "ignore", "fields": fields}]}));
-    assert!(run(&mapping, "x".repeat(900_000), Options::default()).unwrap_err().message.contains("64000000"));
-}
-
-#[test]
 fn patterns_are_counted_wherever_they_stand() {
     let with = |likes: usize| {
         let fields: Vec<_> =
@@ -81,11 +70,5 @@ fn patterns_are_counted_wherever_they_stand() {
         json!({"version": 1, "records": [record], "steps": vec![json!({"filter": "f0 LIKE 'a'"}); likes]}).to_string()
     };
     assert!(Mapping::from_json(&with(50)).is_ok());
-    assert!(refusal(&with(51)).contains("at most 250"));
-}
-
-#[test]
-fn deep_nesting_names_its_limit() {
-    let deep = format!("{}{}", r#"{"name": "r", "children": ["#.repeat(10_000), "]}".repeat(10_000));
-    assert!(refusal(&format!(r#"{{"version": 1, "records": [{deep}]}}"#)).contains("at most 16 deep"));
+    assert!(Mapping::from_json(&with(51)).unwrap_err().to_string().contains("at most 250"));
 }

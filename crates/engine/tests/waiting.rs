@@ -61,7 +61,7 @@ fn a_far_fault_rejects_its_group_and_no_other() {
 fn interleaved_tables_nest_as_json() {
     let mut mapping = groups();
     mapping.output.format = Format::Json;
-    let outcome = spilled(&mapping, &(group(1, "T 60000\n") + "G 2\n"), Options::default());
+    let outcome = spilled(&mapping, &(group(1, "T 60000\n") + "G 2\nT 0\n"), Options::default());
     let expected = json!([
         {"id": 1, "clerk": null, "item": vec![json!({"n": 2}); ROWS], "note": vec![json!({"about": 7}); ROWS]},
         {"id": 2, "clerk": null, "item": [], "note": []},

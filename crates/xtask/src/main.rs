@@ -91,6 +91,7 @@ fn lint(shell: &Shell) -> Result<()> {
     let python = tools::set_up_python(shell, &["ruff", "mypy", "polars", "duckdb"])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --package fanfold-fuzz -- -D warnings").run()?;
     let packages = ["fanfold-web", "fanfold-wasm", "fanfold-unpack", "fanfold-engine"]
         .map(|package| format!("--package={package}"));
     wasm.run(cmd!(

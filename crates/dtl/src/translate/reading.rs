@@ -140,19 +140,16 @@ impl<'a> Reading<'a> {
         self.prefix() + WHOLE_RECORD
     }
 
-    /// Whether text beyond the layout may be the rest of a value in use, or show that a stray separator has moved one.
-    /// A key or a filter that took such a value would drop or misplace a record, even one that is copied whole.
+    /// Whether text beyond the layout may be the rest of a value that the target takes. Records that are copied whole lose none.
     fn may_cut_a_value(&self, needed: &BTreeSet<String>, target: &Shape) -> bool {
-        let is_needed = |field: &LayoutField| needed.contains(&self.column(field));
-        self.fields().last().is_some_and(|last| match (self.separator, &target.content) {
-            (None, _) => last.format.data_type == DataType::Number && is_needed(last),
-            (Some(_), Content::Records) => !last.is_filler() && self.fields().iter().any(is_needed),
-            (Some(_), _) => true,
-        })
+        let is_number_in_use =
+            |field: &LayoutField| field.format.data_type == DataType::Number && needed.contains(&self.column(field));
+        !matches!(target.content, Content::Records)
+            && self.fields().last().is_some_and(|last| self.separator.is_some() || is_number_in_use(last))
     }
 
     /// It reads the columns that are `needed`. Text beyond the layout is a reject where it would be lost unasked, or
-    /// may be the rest of a value in use.
+    /// may be the rest of a value that the target takes.
     pub fn mapping(&self, needed: &BTreeSet<String>, target: &Shape) -> Mapping {
         let is_whole_layout = target.is_whole_layout || self.may_cut_a_value(needed, target);
         let field = |field: &LayoutField| {
