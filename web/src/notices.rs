@@ -128,7 +128,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
     match notice {
         Notice::Info(text) => banner(false, vec![text], vec![dismiss]),
         Notice::Warning(text) => banner(true, vec![text], vec![dismiss]),
-        Notice::Doubts(doubts) => banner(false, doubts, vec![dismiss]),
+        Notice::Doubts(doubts) => banner(false, doubts.into_iter().map(|doubt| doubt.text).collect(), vec![dismiss]),
         Notice::Layout(notes) if store.file.with_untracked(Option::is_some) => banner(false, notes, vec![dismiss]),
         Notice::Layout(notes) => banner(false, notes, vec![as_data(), dismiss]),
         Notice::BadLayout(text) => banner(true, vec![text], vec![as_data(), dismiss]),

@@ -1,6 +1,5 @@
 //! The bottom bar: the account of every line, and what is under the cursor.
 
-use fanfold_mapping::Record;
 use fanfold_protocol::{Request, plural, thousands};
 use leptos::prelude::*;
 
@@ -22,8 +21,7 @@ pub fn status(store: Store) -> impl IntoView {
                 summary.accounts().iter().map(|(count, fate)| format!("{} {fate} + ", thousands(*count))).collect();
             let rejected = format!("{} rejected", thousands(summary.rejected));
             let unchecked: u64 = store.mapping.with(|mapping| {
-                let is_unchecked = |record: &Record| record.is_total() && !record.has_checks();
-                mapping.kinds().iter().zip(&summary.kinds).filter(|(kind, _)| is_unchecked(kind.record)).map(|(_, count)| count.rows).sum()
+                mapping.kinds().iter().zip(&summary.kinds).filter(|(kind, _)| kind.record.is_unchecked_total()).map(|(_, count)| count.rows).sum()
             });
             let remark = match () {
                 () if !checked.done => Some(format!("so far · checking, {}%", checked.bytes_read * 100 / size.max(1))),

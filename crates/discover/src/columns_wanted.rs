@@ -4,7 +4,7 @@
 use fanfold_mapping::{Field, FieldType, Mapping, loose_name, unused_name};
 use fanfold_protocol::{ColumnShape, Matched, TableShape, WantedColumn};
 
-use crate::delimited::evidence_for;
+use crate::kinds::values::evidence_for;
 use crate::sample::Stretches;
 
 /// `choice` is a person's, for one wanted column: the table's column, or none. Without one, the

@@ -1,14 +1,13 @@
 //! The likely fixes for a reject.
 
 use fanfold_core::{Cause, Codec, Fault, Line, Misfit};
-use fanfold_mapping::{
-    Change, Field, FieldType, Input, Mapping, Overflow, Positions, PrinterCodes, Record, unused_name,
-};
+use fanfold_mapping::{Change, Field, FieldType, Input, Mapping, Overflow, Positions, PrinterCodes, Record, limits};
 use fanfold_protocol::Fix;
 
-use crate::delimited::evidence_for;
+use crate::guess::grid::Row;
 use crate::guess::{encoding, framing};
-use crate::pointing::lines_of;
+use crate::kinds::names::unused_field_name;
+use crate::kinds::values::{evidence_for, lines_of};
 use crate::readings::describe;
 use crate::sample::{Sample, Stretches};
 
@@ -63,7 +62,7 @@ pub fn fixes(case: &Case) -> Vec<Fix> {
         && input.delimiter.is_none()
         && matches!(case.fault.cause, Cause::Value(_) | Cause::Unmapped | Cause::CutShort)
     {
-        let guessed = framing::input(case.sample, &mut Vec::new());
+        let guessed = framing::find(case.sample).input;
         if guessed.positions != input.positions && guessed.encoding_label() == input.encoding_label() {
             let unit = ["characters", "bytes", "display cells"][guessed.positions as usize];
             fixes.push(set(format!("Count {unit}"), Input { positions: guessed.positions, ..input.clone() }));
@@ -114,10 +113,10 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
     let right = boundaries.iter().copied().find(|&boundary| boundary >= text.end);
 
     // The other lines' text in the same gap needs covering too.
-    let gap = left.unwrap_or(0)..right.unwrap_or(fanfold_mapping::limits::POSITION);
+    let gap = left.unwrap_or(0)..right.unwrap_or(limits::POSITION);
     let extents = lines_of(case.mapping, kind, line, case.stretches)
         .into_iter()
-        .filter_map(|other| crate::guess::grid::Row::new(other).extent(gap.clone()));
+        .filter_map(|other| Row::new(other).extent(gap.clone()));
     let has_labels = record.matching.conditions().iter().any(|test| test.text.is_some());
     let all = extents
         .filter(|_| !has_labels)
@@ -141,35 +140,26 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
     let mut widenings: Vec<(bool, Fix)> = before.into_iter().chain(after).collect();
     widenings.sort_by_key(|(apart, _)| *apart);
 
-    let add = |label: &str, field: Field| Fix {
-        label: label.into(),
-        change: Change::Field { kind, place: usize::from(u16::MAX), field },
-    };
     let new = record.new_field(line, all.clone());
-    let name = unused_name("left_out", |name| record.fields.iter().any(|field| field.name == name));
+    let name = unused_field_name("left_out", &record.fields);
     let left_out = Field { skip: true, name, ..new.clone() };
-    Some(
-        widenings
-            .into_iter()
-            .map(|(_, fix)| fix)
-            .chain([add("Make a field", new), add("Leave it out", left_out)])
-            .collect(),
-    )
+    Some(widenings.into_iter().map(|(_, fix)| fix).chain(new_field(kind, new, left_out)).collect())
 }
 
 fn cover_cell(case: &Case, cell: u32, name: Option<&str>) -> Option<Vec<Fix>> {
     let (kind, _) = case.taken_by?;
     let record = case.mapping.record(kind)?;
-    let own = unused_name(name.unwrap_or(&format!("field_{}", cell + 1)), |name| {
-        record.fields.iter().any(|field| field.name == name)
-    });
+    let own = unused_field_name(name.unwrap_or(&format!("field_{}", cell + 1)), &record.fields);
     let column = name.filter(|name| *name != own).map(String::from);
     let field = Field { name: own, column, start: name.is_none().then_some(cell + 1), ..Field::default() };
-    let add = |label: &str, skip: bool| Fix {
-        label: label.into(),
-        change: Change::Field { kind, place: usize::from(u16::MAX), field: Field { skip, ..field.clone() } },
-    };
-    Some(vec![add("Make a field", false), add("Leave it out", true)])
+    Some(new_field(kind, field.clone(), Field { skip: true, ..field }).into())
+}
+
+fn new_field(kind: usize, kept: Field, left_out: Field) -> [Fix; 2] {
+    // A place past the last adds a field.
+    let place = usize::from(u16::MAX);
+    [("Make a field", kept), ("Leave it out", left_out)]
+        .map(|(label, field)| Fix { label: label.into(), change: Change::Field { kind, place, field } })
 }
 
 /// Fixes for a value that a field of the output cannot hold.

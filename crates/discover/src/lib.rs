@@ -4,7 +4,6 @@
 //! All suggesting happens here. The reader never guesses and never falls back.
 
 mod columns_wanted;
-mod delimited;
 mod fit;
 mod fixes;
 mod guess;
@@ -16,21 +15,23 @@ mod sample;
 mod trial;
 
 pub use columns_wanted::match_columns;
-pub use delimited::evidence_for;
 pub use fit::{fit, fits, would_lose_rows};
 pub use fixes::{Case, fixes, framing_fixes};
 pub use guess::Guess;
+pub use kinds::totals::check_offers;
+pub use kinds::values::{evidence_for, lines_of};
 pub use layouts::{import, is_layout, layout_text, printable, schema_csv};
-pub use pointing::{check_offers, lines_of, teach};
+pub use pointing::teach;
 pub use readings::{Evidence, describe};
 pub use sample::{Sample, Stretches};
 
 /// A mapping from the file alone.
 pub fn guess(sample: &Sample) -> Guess {
-    delimited::guess(sample).unwrap_or_else(|| guess::guess(sample))
+    guess::delimited::guess(sample).unwrap_or_else(|| guess::guess(sample))
 }
 
 /// As [`guess`], for a person who has said what parts the fields, and perhaps whether they have a header.
 pub fn guess_parted_by(sample: &Sample, delimiter: Option<char>, has_header: Option<bool>) -> Guess {
-    delimiter.map_or_else(|| guess::guess(sample), |delimiter| delimited::guess_with(sample, delimiter, has_header))
+    delimiter
+        .map_or_else(|| guess::guess(sample), |delimiter| guess::delimited::guess_with(sample, delimiter, has_header))
 }

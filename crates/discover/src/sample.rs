@@ -34,12 +34,17 @@ impl Stretches {
 
     /// With a run of neighbouring lines, unless the head has them already.
     pub fn including(&self, run: Vec<Line>) -> Self {
-        let head = self.runs.first().map_or(0, Vec::len).min(Self::STUDIED);
+        let head = self.head().len().min(Self::STUDIED);
         let mut stretches = self.clone();
         if run.last().is_some_and(|last| last.index >= head as u64) {
             stretches.runs.push(run);
         }
         stretches
+    }
+
+    /// The run that starts the file.
+    pub(crate) fn head(&self) -> &[Line] {
+        self.runs.first().map_or(&[], Vec::as_slice)
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &Line> + Clone {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Cause, Fate, Fault, Patience, Program, RecordReader, Scratch, Yield};
 use fanfold_mapping::{Mapping, Output};
-use fanfold_protocol::{Error, Reject, plural};
+use fanfold_protocol::{Doubt, Error, Reject, plural};
 
 use crate::sample::Sample;
 
@@ -88,15 +88,15 @@ impl Trial {
         !self.broke_off && legible > 1 && self.faulty_lines.len() as u64 * good <= legible
     }
 
-    pub fn doubts(&self) -> Vec<String> {
+    pub fn doubts(&self) -> Vec<Doubt> {
         let doubt = |lines: &[u64], what: &str| {
             let more = Some(lines.len().checked_sub(1)? as u64).filter(|more| *more > 0);
             let more = more.map(|more| format!(", and so on {}", plural(more, "more line")));
-            Some(format!(
+            Some(Doubt::new(format!(
                 "On line {} {what}{}. Either the file or this guess is wrong.",
                 lines[0],
                 more.unwrap_or_default()
-            ))
+            )))
         };
         let faulty = doubt(&self.faulty_lines, "the text fits no kind of line, or none of its fields");
         faulty.into_iter().chain(doubt(&self.differing_totals, "a total differs from its rows")).collect()

@@ -15,7 +15,7 @@ fn converted(text: &str) -> (Reading, String) {
     for table in tables.iter().filter(|_| detail.first_reject.is_none()) {
         assert!(!read(&mapping, table, text.as_bytes()).rows.is_empty(), "{table} in {}", mapping.to_json());
     }
-    (detail, doubts.join("\n"))
+    (detail, doubts.into_iter().map(|doubt| doubt.text + "\n").collect())
 }
 
 /// The rows, with `|` between cells. Any reject fails the test.

@@ -53,10 +53,11 @@ fn imported(layout: &Value, data: Option<&Sample>) -> Mapping {
 fn guesses_and_layouts_give_their_results() {
     let fault = |mut case: Value| {
         let sample = Sample::of(&bytes_of(&case, "input"));
-        let Guess { mut mapping, doubts: mut said } = match case.get("read_as") {
+        let Guess { mut mapping, doubts } = match case.get("read_as") {
             Some(layout) => Guess { mapping: imported(layout, Some(&sample)), doubts: Vec::new() },
             None => guess(&sample),
         };
+        let mut said: Vec<String> = doubts.into_iter().map(|doubt| doubt.text).collect();
         said.push(mapping.notes.clone());
         if let Some(layout) = case.get("write_as").map(|layout| imported(layout, None)) {
             mapping.write_as(&layout).unwrap();

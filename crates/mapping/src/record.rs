@@ -25,6 +25,8 @@ pub struct Record {
     pub until: Match,
     #[serde(default, skip_serializing_if = "is_default")]
     pub key: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub total: bool,
     #[serde(default = "yes", skip_serializing_if = "is_yes")]
     pub required: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -47,6 +49,7 @@ impl Record {
             lines: 1,
             until: Match::default(),
             key: Vec::new(),
+            total: false,
             required: true,
             unmapped: Unmapped::Reject,
             fields,
@@ -73,11 +76,15 @@ impl Record {
         }
     }
 
-    /// Whether it is a line of totals, checked or not. Only its name tells an unchecked one from a heading.
+    /// Whether it is a line of totals, checked or not.
     pub fn is_total(&self) -> bool {
         self.role == Role::Data
             && self.children.iter().all(|child| child.role != Role::Data)
-            && (self.has_checks() || (self.table == Table::None && self.name.contains("total")))
+            && (self.total || self.has_checks())
+    }
+
+    pub fn is_unchecked_total(&self) -> bool {
+        self.is_total() && !self.has_checks()
     }
 
     pub fn has_checks(&self) -> bool {

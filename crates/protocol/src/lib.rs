@@ -1,11 +1,13 @@
 //! What crosses between the engine and its hosts: errors, the summary, and the preview's requests
 //! and replies.
 
+mod doubt;
 mod error;
 mod job;
 mod preview;
 mod summary;
 
+pub use doubt::Doubt;
 pub use error::{Error, ErrorKind, Reject};
 pub use job::{Destination, Glimpse, Options, stem_of};
 pub use preview::*;

@@ -9,7 +9,7 @@ use fanfold_mapping::{Change, Field, FieldType, Mapping, Output, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Summary};
+use crate::{Doubt, Error, Summary};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -144,7 +144,7 @@ pub struct Envelope {
 pub enum Reply {
     Guessed {
         mapping: Mapping,
-        doubts: Vec<String>,
+        doubts: Vec<Doubt>,
         in_hand: Fit,
         /// The names of the saved mappings that fit.
         fitting: Vec<String>,

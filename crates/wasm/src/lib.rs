@@ -123,7 +123,8 @@ impl Sample {
 
     pub fn guess(&self) -> String {
         let guess = engine::guess(&self.sample);
-        to_json(&(guess.mapping, guess.doubts))
+        let doubts: Vec<String> = guess.doubts.into_iter().map(|doubt| doubt.text).collect();
+        to_json(&(guess.mapping, doubts))
     }
 
     /// Reads a layout, with this as its data if it has any bytes.

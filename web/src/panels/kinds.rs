@@ -236,9 +236,7 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
         (.., Role::Data) if kind.record.has_checks() && count.rows > 0 => {
             (format!("{} ✓", thousands(count.rows)), false)
         }
-        (.., Role::Data) if kind.record.is_total() && !kind.record.has_checks() => {
-            (format!("{} unchecked", thousands(count.rows)), true)
-        }
+        (.., Role::Data) if kind.record.is_unchecked_total() => (format!("{} unchecked", thousands(count.rows)), true),
         (.., Role::Data) => (thousands(count.rows), false),
         (.., Role::Ignore) => (format!("{} ignored", thousands(count.lines)), false),
         (.., Role::Part) => (format!("{records} joined"), false),

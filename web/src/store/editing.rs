@@ -16,10 +16,7 @@ fn still_holds(notice: Notice, mapping: &Mapping, same_input: bool) -> Option<No
             .flat_map(|record| &record.fields)
             .any(|field| field.name == name && field.field_type == FieldType::Text)
     };
-    // A doubt about one field starts with its name.
-    doubts.retain(|doubt| {
-        doubt.strip_prefix('“').and_then(|rest| rest.split_once('”')).map_or(same_input, |(name, _)| is_text(name))
-    });
+    doubts.retain(|doubt| doubt.field.as_deref().map_or(same_input, is_text));
     (!doubts.is_empty() && mapping.is_flat()).then_some(Notice::Doubts(doubts))
 }
 

@@ -1,7 +1,7 @@
 //! The preview of the open files: starting it, giving it mappings, and taking in its replies.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Envelope, Fit, Reply, Request, Taught, stem_of};
+use fanfold_protocol::{Doubt, Envelope, Fit, Reply, Request, Taught, stem_of};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -235,7 +235,7 @@ impl Store {
         }
     }
 
-    fn take_guess(self, guess: Mapping, doubts: Vec<String>, fit: Fit, mut fitting: Vec<String>) {
+    fn take_guess(self, guess: Mapping, doubts: Vec<Doubt>, fit: Fit, mut fitting: Vec<String>) {
         let is_new_file = !untrack(|| self.is_mapped());
         let kept = self.kept.get_untracked().filter(|kept| is_new_file && !kept.records.is_empty() && *kept != guess);
         let suitable = kept.clone().filter(|_| fit == Fit::Good).or_else(|| self.saved_named(fitting.first()?));
@@ -253,7 +253,7 @@ impl Store {
         }
     }
 
-    pub fn accept_guess(self, guess: Mapping, doubts: Vec<String>) {
+    pub fn accept_guess(self, guess: Mapping, doubts: Vec<Doubt>) {
         self.notice.set((!doubts.is_empty()).then_some(Notice::Doubts(doubts)));
         self.show(guess, true);
         self.keep();

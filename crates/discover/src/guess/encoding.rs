@@ -1,6 +1,7 @@
 //! The encoding, from the bytes.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use fanfold_protocol::Doubt;
 
 use crate::sample::Sample;
 
@@ -34,12 +35,12 @@ pub fn label(sample: &Sample) -> (String, bool) {
     (legacy(&words_beyond_ascii(sample)), true)
 }
 
-pub fn doubt(label: &str) -> String {
-    format!("The encoding {label} is a guess. Check that letters beyond A to Z look right.")
+pub fn doubt(label: &str) -> Doubt {
+    Doubt::new(format!("The encoding {label} is a guess. Check that letters beyond A to Z look right."))
 }
 
 /// The likeliest encoding of text that is not UTF-8.
-pub fn legacy(words: &[u8]) -> String {
+fn legacy(words: &[u8]) -> String {
     if is_half_width_katakana(words) {
         return "shift_jis".into();
     }

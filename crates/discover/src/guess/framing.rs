@@ -2,21 +2,26 @@
 
 use fanfold_core::{Cause, Encoding, Line};
 use fanfold_mapping::{CarriageControl, Input, Positions, PrinterCodes};
+use fanfold_protocol::Doubt;
 
 use super::grid::Row;
 use super::{encoding, lengths};
 use crate::sample::{Sample, Stretches};
 
-pub fn input(sample: &Sample, doubts: &mut Vec<String>) -> Input {
-    input_and_lines(sample, doubts).0
+pub struct Framed {
+    pub input: Input,
+    /// The sample's lines as `input` reads them.
+    pub stretches: Stretches,
+    /// About the encoding and tabs.
+    pub decoding_doubts: Vec<Doubt>,
+    /// About where records end, which a layout would settle.
+    pub length_doubts: Vec<Doubt>,
 }
 
-/// The settings, and the sample's lines as they read them.
-pub fn input_and_lines(sample: &Sample, doubts: &mut Vec<String>) -> (Input, Stretches) {
-    let (label, doubtful) = encoding::label(sample);
-    if doubtful {
-        doubts.push(encoding::doubt(&label));
-    }
+pub fn find(sample: &Sample) -> Framed {
+    let (label, is_doubtful) = encoding::label(sample);
+    let (mut decoding_doubts, mut length_doubts) =
+        (Vec::from_iter(is_doubtful.then(|| encoding::doubt(&label))), Vec::new());
     let encoding = Encoding::for_label(&label).unwrap_or(Encoding::UTF_8);
     let has_pcl = sample.head().windows(3).take(4096).any(|code| matches!(code, b"\x1B&l" | b"\x1B(s" | b"\x1BE\x1B"));
     let mut input = Input {
@@ -24,7 +29,7 @@ pub fn input_and_lines(sample: &Sample, doubts: &mut Vec<String>) -> (Input, Str
         printer_codes: has_pcl.then_some(PrinterCodes::Pcl),
         ..Input::default()
     };
-    lengths::frame(sample, &encoding, &mut input, doubts);
+    lengths::frame(sample, &encoding, &mut input, &mut length_doubts);
 
     let mut stretches = sample.lines(&input);
     let framed = input.clone();
@@ -33,10 +38,8 @@ pub fn input_and_lines(sample: &Sample, doubts: &mut Vec<String>) -> (Input, Str
     }
     if stretches.lines().any(|line| line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab)) {
         input = best_aligned(sample, [8, 4, 1].map(|size| Input { tab_size: Some(size), ..input.clone() }));
-        doubts.push(format!(
-            "The file has tabs. They are taken to stop every {} positions.",
-            input.tab_size.unwrap_or(8)
-        ));
+        let size = input.tab_size.unwrap_or(8);
+        decoding_doubts.push(Doubt::new(format!("The file has tabs. They are taken to stop every {size} positions.")));
     }
     if !input.has_records() && !encoding.is_single_byte() && stretches.lines().any(|line| !line.is_plain()) {
         // Where the lines cannot tell, it is custom that decides: programs that write Shift_JIS count bytes.
@@ -50,7 +53,7 @@ pub fn input_and_lines(sample: &Sample, doubts: &mut Vec<String>) -> (Input, Str
     if input != framed {
         stretches = sample.lines(&input);
     }
-    (input, stretches)
+    Framed { input, stretches, decoding_doubts, length_doubts }
 }
 
 /// Whether position 1 holds only printer control, and each `1` starts a page and is no digit of a row.
@@ -59,7 +62,7 @@ fn has_asa_control(stretches: &Stretches) -> bool {
     if !stretches.lines().all(|line| b" 01+-".contains(&control(line))) {
         return false;
     }
-    let head = stretches.runs.first().map_or(&[][..], Vec::as_slice);
+    let head = stretches.head();
     let edges = |line: &Line| -> Vec<u32> {
         let row = Row::new(line);
         let tokens = row.tokens().filter(|token| token.end > 1);

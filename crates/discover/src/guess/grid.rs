@@ -98,9 +98,17 @@ impl<'a> Row<'a> {
         })
     }
 
+    pub fn has_digit(&self, mut range: Range<u32>) -> bool {
+        range.any(|position| self.at(position).is_ascii_digit())
+    }
+
     pub fn is_number(&self, range: Range<u32>) -> bool {
         is_number(self.text(range))
     }
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// Whether a text has the look of a number, in any notation.

@@ -9,64 +9,10 @@ use fanfold_core::Line;
 
 use super::columns::{self, Column};
 use super::grid::{Class, Row, is_number};
-use crate::readings::is_placeholder;
+use super::words::{is_placeholder, names_column};
 
 /// How far down the data may start.
 const REACH: usize = 40;
-
-/// Words that name columns, for tables in which no type tells a name from a value.
-pub const NAMES: [&str; 50] = [
-    "balance",
-    "count",
-    "price",
-    "qty",
-    "quantity",
-    "total",
-    "account",
-    "address",
-    "amount",
-    "branch",
-    "category",
-    "city",
-    "class",
-    "code",
-    "comment",
-    "company",
-    "country",
-    "county",
-    "currency",
-    "customer",
-    "date",
-    "department",
-    "dept",
-    "description",
-    "email",
-    "first",
-    "firstname",
-    "group",
-    "id",
-    "item",
-    "key",
-    "label",
-    "last",
-    "lastname",
-    "location",
-    "name",
-    "no",
-    "notes",
-    "number",
-    "phone",
-    "product",
-    "region",
-    "role",
-    "state",
-    "status",
-    "street",
-    "surname",
-    "title",
-    "type",
-    "value",
-];
 
 /// Places among the file's first lines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -158,9 +104,7 @@ struct Seen<'a> {
 }
 
 fn known_names(row: &Row) -> usize {
-    let is_known = |word: &Range<u32>| {
-        row.text(word.clone()).to_lowercase().split(['_', '-', '.']).any(|part| NAMES.contains(&part))
-    };
+    let is_known = |word: &Range<u32>| row.text(word.clone()).split(['_', '-', '.']).any(names_column);
     row.tokens().filter(is_known).count()
 }
 

@@ -2,15 +2,17 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, Input, Mapping, Record, limits, unused_name};
+use fanfold_protocol::Doubt;
 
 use super::columns::{self, Column};
+use super::doubts::{of_header, of_lines};
 use super::grid::{self, Row};
-use super::{heading, quoted};
+use super::heading;
 use crate::readings::Evidence;
 use crate::sample::Stretches;
 
-pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<String>) -> Mapping {
-    let head = stretches.runs.first().map_or(&[][..], Vec::as_slice);
+pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -> Mapping {
+    let head = stretches.head();
 
     // A report's headings are kinds of line, and what is above its first column names may be data.
     let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
@@ -20,16 +22,11 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<String>) 
     input.header = heading.names.is_some_and(|line| line + 1 == heading.lines);
     input.add_lines = i64::from(input.header) - heading.lines as i64;
     if heading.titles > 0 {
-        doubts.push(format!(
-            "Removed as a title: {}.",
-            quoted(head[..heading.titles].iter().filter(|line| !line.is_blank()))
-        ));
+        doubts.push(of_lines("Removed as a title", head[..heading.titles].iter().filter(|line| !line.is_blank())));
     }
-    if let Some(names) = heading.names.filter(|_| heading.is_doubtful) {
-        doubts.push(format!("Taken for column names, though it could be a row: {}.", quoted([&head[names]])));
-    }
+    doubts.extend(heading.names.filter(|_| heading.is_doubtful).map(|names| of_header(&head[names])));
     if head.len() == 1 && head[0].width() > 100 && !input.has_records() {
-        doubts.push("The file is one line. If it holds several records, set their length.".into());
+        doubts.push(Doubt::new("The file is one line. If it holds several records, set their length."));
     }
 
     let repeats_heading =
@@ -45,10 +42,10 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<String>) 
     if !input.binary
         && characters().filter(|c| c.is_control() && !"\0\t".contains(*c)).count() * 20 > characters().count()
     {
-        doubts.insert(0, "Much of this file is not text. If it has packed or binary fields, drop its copybook too. Fanfold cannot read PDF or spreadsheets.".into());
+        doubts.insert(0, Doubt::new("Much of this file is not text. If it has packed or binary fields, drop its copybook too. Fanfold cannot read PDF or spreadsheets."));
     } else if !input.binary && (is_report || stretches.lines().any(|line| line.starts_page && line.index > 0)) {
         doubts.push(
-            "The lines are of several shapes, as in a report. On the page, select a line of each kind and say what it is.".into(),
+            Doubt::new("The lines are of several shapes, as in a report. On the page, select a line of each kind and say what it is."),
         );
     }
     doubts.extend(loose_signs(&columns, &body));
@@ -66,7 +63,7 @@ pub fn typed_fields<'a>(
     columns: &[Column],
     lines: &[&'a Line],
     weigh: impl Fn(Vec<&'a str>) -> Evidence<'a>,
-    doubts: &mut Vec<String>,
+    doubts: &mut Vec<Doubt>,
 ) -> Vec<Field> {
     let columns = columns.iter().filter(|column| column.range.end <= limits::POSITION);
     let evidence = |column: &Column| weigh(lines.iter().map(|line| line.trimmed(column.range.clone())).collect());
@@ -86,7 +83,7 @@ pub fn typed_fields<'a>(
         let name = unused_name(&wanted, |name| taken.contains(name));
         taken.insert(name.clone());
         let verdict = evidence.verdict(file_mark);
-        doubts.extend(verdict.doubt.map(|doubt| format!("“{name}” {doubt}, so it stays text until you pick.")));
+        doubts.extend(verdict.doubt(&name));
         fields
             .push(Field { skip: column.is_rule, ..Field::text(name, column.range.clone()).read_as(&verdict.reading) });
     }
@@ -94,7 +91,7 @@ pub fn typed_fields<'a>(
 }
 
 /// Signs that stand between two numbers, and could be either's.
-fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<String> {
+fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<Doubt> {
     let values = |column: &Column| grid::values(lines.iter().copied(), &column.ink);
     let doubt = |(place, column): (usize, &Column)| {
         if !lines.iter().any(|line| line.trimmed(column.ink.clone()).ends_with(['-', '+'])) {
@@ -119,7 +116,7 @@ fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<String> {
             )
         })
     };
-    columns.iter().enumerate().filter_map(doubt).collect()
+    columns.iter().enumerate().filter_map(doubt).take(4).map(Doubt::new).collect()
 }
 
 /// Whether the lines begin in several ways, as headings, details and totals do.

@@ -1,7 +1,9 @@
 //! A trailer's counts and sums, which stand zero-filled with nothing between them.
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, Record, unused_name};
+use fanfold_mapping::{Field, Record};
+
+use crate::kinds::names::unused_field_name;
 
 /// The counts of some records, and the sums of their fields of digits, that are too large to be met by chance.
 pub fn likely_totals<'a>(covered: impl Iterator<Item = (&'a Record, Vec<&'a Line>)>) -> Vec<u128> {
@@ -38,9 +40,7 @@ pub fn cut_at(totals: &[u128], line: &Line, record: &mut Record) {
         }
         let is_cut = pieces.len() > 1;
         for piece in pieces {
-            let name = unused_name(&format!("field_{}", fields.len() + 1), |name| {
-                fields.iter().any(|other| other.name == name)
-            });
+            let name = unused_field_name(&format!("field_{}", fields.len() + 1), &fields);
             fields.push(if is_cut { Field::text(name, piece) } else { Field { name, ..field.clone() } });
         }
     }

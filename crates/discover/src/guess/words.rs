@@ -36,3 +36,29 @@ pub fn is_continued(words: &str) -> bool {
     let is_it = |word| is_among(word, "continued cont contd cont'd ctd forts fortsetzung suite vervolg segue");
     words.split_whitespace().count() <= 4 && words.split_whitespace().any(is_it)
 }
+
+/// Whether a text stands for a value that is missing.
+pub fn is_placeholder(text: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["na", "null", "nan", "none", "nil", "unknown", "missing", "pending", "tbd", "tba", "tbc"];
+    let is_formula_error = text.starts_with('#') && text.ends_with(['!', '?']);
+    is_formula_error || WORDS.contains(&text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str())
+}
+
+/// For a table in which no type tells a name from a value.
+pub fn names_column(word: &str) -> bool {
+    is_among(
+        word,
+        "account address amount balance branch category city class code comment company count country county currency \
+         customer date department dept description email first firstname group id item key label last lastname location \
+         name no notes number phone price product qty quantity region role state status street surname title total type \
+         value",
+    )
+}
+
+/// Whether it has one of the fewer words that are enough to make a header of a line of text.
+pub fn is_usual_name(text: &str) -> bool {
+    let usual = "account address bank category city code country date description email first id item key last note \
+                 state status title type value";
+    text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| word.ends_with("name") || is_among(word, usual))
+}

@@ -17,6 +17,11 @@ pub fn any_of(mut matches: Vec<Match>) -> Match {
     if matches.len() == 1 { matches.remove(0) } else { only(Condition { any: matches, ..Condition::default() }) }
 }
 
+/// A match for any of `texts` at a 0-based position.
+pub fn one_of(position: u32, texts: &[String]) -> Match {
+    any_of(texts.iter().map(|text| only(Condition::text_at(position, text))).collect())
+}
+
 pub fn blank_from(position: u32) -> Condition {
     Condition { start: Some(position + 1), regex: Some("^ *$".into()), ..Condition::default() }
 }

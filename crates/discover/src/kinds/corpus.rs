@@ -9,7 +9,7 @@ use fanfold_core::{Line, LineTest};
 use fanfold_mapping::{Condition, Input, Mapping, Match, Role};
 
 use crate::guess::grid::Row;
-use crate::guess::records::TypeCodes;
+use crate::guess::type_codes::TypeCodes;
 use crate::sample::Stretches;
 
 /// Lines that are looked at in each window of the sample.
@@ -140,13 +140,4 @@ impl<'a> Corpus<'a> {
         let test = text_part(matching).and_then(|textual| LineTest::new(&textual, &self.input).ok());
         move |line| test.as_ref().is_some_and(|test| test.holds(line))
     }
-}
-
-/// The sampled lines that are the `nth` line, from 1, of a record of `kind`.
-pub fn lines_of<'a>(mapping: &Mapping, kind: usize, nth: u32, stretches: &'a Stretches) -> Vec<&'a Line> {
-    if mapping.is_flat() {
-        return stretches.lines().skip(mapping.input.lines_set_aside() as usize).collect();
-    }
-    let lines = Corpus::new(mapping, stretches).lines.into_iter();
-    lines.filter(|seen| seen.kind == Some(kind) && seen.nth == nth).map(|seen| seen.row.line).collect()
 }

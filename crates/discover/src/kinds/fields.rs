@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, FieldType, Record, unused_name};
-use fanfold_protocol::Meaning;
+use fanfold_mapping::{FieldType, Record};
+use fanfold_protocol::{Doubt, Meaning};
 
 use super::names::{self, identifier};
 use crate::guess::columns::{self, Column};
@@ -29,7 +29,7 @@ pub struct Material<'a> {
 }
 
 /// Gives the record a field for all but the labels in its match.
-pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<String>) {
+pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<Doubt>) {
     let Material { lines, above, meaning, is_print, whole } = *material;
     let Some(example) = lines.first() else { return };
     let label_range = |start: u32, text: &str| {
@@ -62,8 +62,7 @@ pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<String>) {
             record.fields[place].extract = without_leader(&grid::values(some.iter().copied(), &range));
         }
         if record.fields[place].skip {
-            let is_taken = |name: &str| record.fields.iter().any(|field: &Field| field.name == name);
-            record.fields[place].name = unused_name("label", is_taken);
+            record.fields[place].name = names::unused_field_name("label", &record.fields);
         }
     }
 }

@@ -5,3 +5,4 @@ pub mod corpus;
 pub mod fields;
 pub mod names;
 pub mod totals;
+pub mod values;

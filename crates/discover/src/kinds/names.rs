@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fanfold_core::Line;
-use fanfold_mapping::Match;
+use fanfold_mapping::{Field, Match, unused_name};
 use fanfold_protocol::Meaning;
 
 use crate::guess::columns::{self, Column};
@@ -24,6 +24,10 @@ pub fn table_name(words: &str) -> Option<String> {
         ["con", "prn", "aux", "nul", "com", "lpt"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
     };
     identifier(words).filter(|name| name.chars().count() > 1 && name.contains(char::is_alphabetic) && !is_device(name))
+}
+
+pub fn unused_field_name(wanted: &str, fields: &[Field]) -> String {
+    unused_name(wanted, |name| fields.iter().any(|field| field.name == name))
 }
 
 pub fn kind_name(matching: &Match, meaning: Meaning) -> String {

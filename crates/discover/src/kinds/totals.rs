@@ -212,7 +212,7 @@ pub fn add_checks(mapping: &mut Mapping, stretches: &Stretches, new_total: Optio
     let sums = Sums::new(mapping, &corpus);
     let mut changes = Vec::new();
     for (kind, Kind { record, .. }) in sums.kinds.iter().enumerate() {
-        if !record.is_total() || record.has_checks() {
+        if !record.is_unchecked_total() {
             continue;
         }
         let best = |place: usize| Some((place, sums.offers(kind, place, false).into_iter().next()?.check));

@@ -6,6 +6,7 @@ use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Error;
 
 use super::draft::{Draft, FieldList};
+use crate::guess::{encoding, framing};
 use crate::sample::Sample;
 
 pub struct Framer<'a> {
@@ -26,10 +27,9 @@ pub struct Framing {
 
 impl<'a> Framer<'a> {
     pub fn new(data: Option<&'a Sample>) -> Self {
-        let mut doubts = Vec::new();
-        let guessed = data.map(|sample| crate::guess::framing::input(sample, &mut doubts)).unwrap_or_default();
-        doubts.retain(|doubt| doubt.contains("encoding") || doubt.contains("tabs"));
-        Self { data, guessed, doubts }
+        let framed = data.map(framing::find).map(|framed| (framed.input, framed.decoding_doubts));
+        let (guessed, doubts) = framed.unwrap_or_default();
+        Self { data, guessed, doubts: doubts.into_iter().map(|doubt| doubt.text).collect() }
     }
 
     /// Each draft under each framing that may suit it.
@@ -80,7 +80,7 @@ impl<'a> Framer<'a> {
         let decoding = |label: &str| {
             (
                 Input { encoding: Some(label.into()), positions: Positions::Bytes, ..stated.clone() },
-                vec![crate::guess::encoding::doubt(label)],
+                vec![encoding::doubt(label).text],
             )
         };
         labels.map(decoding).into()
@@ -94,7 +94,7 @@ impl<'a> Framer<'a> {
             let input =
                 Input { record_length: None, record_prefix: None, max_line_length: None, ..self.guessed.clone() };
             let stretches = sample.lines(&input);
-            let lines = stretches.runs.first().map_or(&[][..], Vec::as_slice);
+            let lines = stretches.head();
             let is_one_record =
                 |width: u32| width < 2 * own.max(1) || (guessed.is_none() && !width.is_multiple_of(own));
             if head.is_empty() || lines.len() > 1 || lines.first().is_some_and(|line| is_one_record(line.width())) {

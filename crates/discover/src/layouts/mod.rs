@@ -106,7 +106,7 @@ pub fn layout_text(bytes: &[u8]) -> String {
         return text.into();
     }
     let sample = Sample::of(bytes);
-    let input = Input { tab_size: Some(1), ..crate::guess::framing::input(&sample, &mut Vec::new()) };
+    let input = Input { tab_size: Some(1), ..crate::guess::framing::find(&sample).input };
     let Ok(mut reader) = LineReader::new(&input) else { return String::new() };
     reader.feed(bytes);
     reader.finish();

@@ -20,7 +20,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Error> {
     let mut fills_lines = false;
     if !input.binary {
         if input.lines_set_aside() == 0 && !input.has_records() {
-            set_heading_aside(draft, sample.lines(&input).runs.first().map_or(&[], Vec::as_slice));
+            set_heading_aside(draft, sample.lines(&input).head());
         }
         let stretches = sample.lines(&draft.mapping.input);
         let lines: Vec<&Line> = stretches.lines().filter(|line| line.standing == Standing::Body).collect();

@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{BlankLines, Condition, Field, FieldType, Input, Match, Record, limits};
+use fanfold_mapping::{BlankLines, Field, FieldType, Input, Record, limits};
 use fanfold_protocol::Error;
 
 use super::draft::{Draft, FieldList, fault, listed, placed, table_name, too_many_fields};
 use super::selection::Selection;
 use super::tokens::whole_number;
+use crate::kinds::conditions::one_of;
 
 /// The variables of one record type, and where the next would be read.
 #[derive(Clone, Debug)]
@@ -79,15 +80,6 @@ impl Pointer {
         texts.dedup();
         let name = table_name(&format!("{}_{}", field.name, codes.join("_")));
         Record { name, matching: one_of(columns.start, &texts), ..self.into_record() }
-    }
-}
-
-/// A match for any of `texts` at a 0-based position.
-pub fn one_of(position: u32, texts: &[String]) -> Match {
-    let each = |text: &String| Match(vec![Condition::text_at(position, text)]);
-    match texts {
-        [only] => each(only),
-        _ => Match(vec![Condition { any: texts.iter().map(each).collect(), ..Condition::default() }]),
     }
 }
 

@@ -16,9 +16,7 @@ use crate::kinds::corpus::{Corpus, Seen};
 /// The line's first words, as far as they are the same on lines of its kind.
 pub fn label(corpus: &Corpus, example: &Line, meaning: Meaning) -> Option<Condition> {
     let row = &Row::new(example);
-    let has_digit = |token: &Range<u32>| {
-        token.clone().any(|position| row.class(position) == Class::Digit) || words::is_date(row.text(token.clone()))
-    };
+    let has_digit = |token: &Range<u32>| row.has_digit(token.clone()) || words::is_date(row.text(token.clone()));
     let is_word = |token: &Range<u32>| token.clone().any(|position| row.class(position) == Class::Letter);
     let tokens: Vec<Range<u32>> = row.tokens().collect();
     let recurs = |token: &Range<u32>| {

@@ -10,12 +10,9 @@ use fanfold_core::Line;
 use fanfold_mapping::{Condition, Field, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
 use fanfold_protocol::{Lesson, Meaning, Taught};
 
-pub use crate::kinds::corpus::lines_of;
-pub use crate::kinds::totals::check_offers;
-
 use crate::guess::framing;
-use crate::guess::records::TypeCodes;
 use crate::guess::table::{self, begin_variously};
+use crate::guess::type_codes::TypeCodes;
 use crate::kinds::conditions::only;
 use crate::kinds::corpus::Corpus;
 use crate::kinds::{names, totals};
@@ -51,7 +48,7 @@ pub fn teach(
         Some(format!(
             "“{name}” stands under “{parent}”, which is not open at this line. Move it in the tree, or make this line a new kind."
         ))
-    } else if lesson == Lesson::New(Meaning::Total) && !kinds[kind].record.has_checks() {
+    } else if lesson == Lesson::New(Meaning::Total) && kinds[kind].record.is_unchecked_total() {
         Some("No sum or count of the rows equals a number here, so this total is not checked yet. Give the number and the rows’ amounts fields of their own; its sum is then offered on the right.".into())
     } else {
         None
@@ -145,6 +142,7 @@ fn add_kind(mapping: &mut Mapping, stretches: &Stretches, example: &Line, meanin
         Meaning::PageHeading => (record.role, record.unmapped) = (Role::Page, Unmapped::Ignore),
         _ => {
             record.role = if meaning == Meaning::Continuation { Role::Part } else { Role::Data };
+            record.total = meaning == Meaning::Total;
             // A heading's fields reach the table through the rows under it.
             record.table =
                 if matches!(meaning, Meaning::GroupHeading | Meaning::Total) { Table::None } else { Table::Own };
@@ -178,8 +176,8 @@ fn drop_stray_guess(mapping: &mut Mapping, sample: &Sample, stretches: &Stretche
     let layout =
         |record: Option<&Record>| record.map(|record| record.fields.iter().map(Field::range).collect::<Vec<_>>());
     let guessed = || {
-        let (input, stretches) = framing::input_and_lines(sample, &mut Vec::new());
-        table::guess(&stretches, input, &mut Vec::new())
+        let framed = framing::find(sample);
+        table::guess(&framed.stretches, framed.input, &mut Vec::new())
     };
     if is_report && layout(guessed().records.first()) == layout(mapping.record(kind)) {
         mapping.remove_kind(kind);

@@ -58,7 +58,7 @@ pub fn lines_like<'c, 'a>(corpus: &'c Corpus<'a>, example: &Line) -> Vec<&'c See
 pub fn shape_conditions(row: &Row) -> Vec<Condition> {
     let (mut codes, mut numbers, mut words) = (Vec::new(), Vec::new(), Vec::new());
     for token in row.tokens() {
-        let has_digit = token.clone().any(|position| row.class(position) == Class::Digit);
+        let has_digit = row.has_digit(token.clone());
         match number_end(row, &token) {
             Some(end) => {
                 let point = (token.start..end)

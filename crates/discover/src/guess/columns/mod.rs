@@ -188,7 +188,7 @@ fn growth(column: &Column, rows: &[Row], names: Option<&Row>) -> Growth {
     };
     let same_start = inks.iter().all(|(_, ink)| ink.start == first.start);
     let same_end = inks.iter().all(|each| digits_end(each) == digits_end(&inks[0]));
-    let has_digits = inks.iter().all(|(row, ink)| ink.clone().any(|position| row.class(position) == Class::Digit));
+    let has_digits = inks.iter().all(|(row, ink)| row.has_digit(ink.clone()));
     let name_sits_left = names.is_some_and(|names| {
         names.inked(first.start) && (first.start == 0 || !names.inked(first.start - 1)) && names.inked(first.end)
     });

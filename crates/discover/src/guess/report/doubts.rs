@@ -1,19 +1,19 @@
 //! What a person should know about the kinds that were found, each with a line to look at.
 
 use fanfold_mapping::{Input, Match};
-use fanfold_protocol::Meaning;
+use fanfold_protocol::{Doubt, Meaning};
 
-use super::meanings::Kind;
+use super::kind::Kind;
 use super::printed::Mark;
 use super::survey::Survey;
 use crate::guess::cells::Sort;
-use crate::guess::quoted;
+use crate::guess::doubts::of_lines;
 use crate::kinds::conditions::test;
 
-pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Input) -> Vec<String> {
+pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Input) -> Vec<Doubt> {
     let passes_for_row = test(row_match, input);
     let doubt = |kind: &Kind| {
-        let lines = || kind.lines.iter().map(|&place| survey.lines[place].line());
+        let lines = || survey.lines_at(&kind.lines).into_iter();
         let first = &survey.lines[kind.lines[0]];
         let is_unlabelled = first.mark == Mark::Plain && first.opening().sort != Sort::Amount;
         let what = match kind.meaning {
@@ -26,7 +26,7 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Inpu
             Meaning::Detail if kind.is_apart => "Kept in a table of its own, since it is unlike the rows",
             _ => return None,
         };
-        Some(format!("{what}: {}.", quoted(lines())))
+        Some(of_lines(what, lines()))
     };
     kinds.iter().filter_map(doubt).collect()
 }

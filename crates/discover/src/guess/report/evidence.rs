@@ -2,8 +2,8 @@
 
 use fanfold_protocol::Meaning;
 
-use super::clusters::{membership, most};
-use super::meanings::Kind;
+use super::kind::Kind;
+use super::places::{membership, most};
 use super::printed::{Mark, Printed, adding_up};
 use super::survey::Survey;
 use crate::guess::cells::Sort;

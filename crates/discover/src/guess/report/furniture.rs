@@ -2,13 +2,14 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Condition, Field, Mapping, Match, Pages, Record, Role, Unmapped};
+use fanfold_protocol::Doubt;
 
+use super::kind::Kind;
 use super::matches;
-use super::meanings::Kind;
 use super::printed::Mark;
 use super::survey::Survey;
+use crate::guess::doubts::of_lines;
 use crate::guess::grid;
-use crate::guess::quoted;
 use crate::kinds::conditions::{any_of, negated, only};
 use crate::readings::Evidence;
 
@@ -36,11 +37,7 @@ impl<'a> Furniture<'a> {
         matches::by_wording(places, &self.survey.lines, &self.data, &mapping.input)
     }
 
-    fn quoted(&self, places: &[usize]) -> String {
-        quoted(places.iter().map(|&place| self.survey.lines[place].line()))
-    }
-
-    pub fn add_to(&self, mapping: &mut Mapping, doubts: &mut Vec<String>) {
+    pub fn add_to(&self, mapping: &mut Mapping, doubts: &mut Vec<Doubt>) {
         let Survey { lines, pages, tables, column_headings, page_headings, titles, leftovers, .. } = self.survey;
         let is_cover = |place: &usize| *place < tables[0].lines[0] && !lines[*place].may_be_data();
         let has_cover = leftovers.len() <= FEW && leftovers.iter().all(is_cover);
@@ -60,7 +57,7 @@ impl<'a> Furniture<'a> {
             }
         }
         if !titles.is_empty() {
-            doubts.push(format!("Ignored as a title or a closing line: {}.", self.quoted(&titles)));
+            doubts.push(of_lines("Ignored as a title or a closing line", self.survey.lines_at(&titles)));
         }
         if let Some(first) =
             pages.known_by.filter(|first| page_headings.contains(first) || column_headings.contains(first))
@@ -70,9 +67,9 @@ impl<'a> Furniture<'a> {
             mapping.input.pages = Some(Pages { lines: None, matching, offset: offset.max(-20) });
         }
         if !leftovers.is_empty() {
-            doubts.push(format!(
-                "Kept as text in the table {OTHER_LINES}, since they fit no table: {}.",
-                self.quoted(leftovers)
+            doubts.push(of_lines(
+                &format!("Kept as text in the table {OTHER_LINES}, since they fit no table"),
+                self.survey.lines_at(leftovers),
             ));
             let record = self.other_lines(leftovers, mapping);
             mapping.records.push(record);

@@ -1,6 +1,7 @@
 //! Lines that keep to a table's columns, but are its totals or its groups' headings.
 
-use super::clusters::{membership, most, shape};
+use super::clusters::shape;
+use super::places::{membership, most};
 use super::printed::{Printed, adding_up};
 use crate::guess::cells::Sort;
 

@@ -8,11 +8,11 @@ use fanfold_mapping::{Condition, Input, Match, limits};
 use fanfold_protocol::Meaning;
 
 use super::clusters::by_shape;
-use super::meanings::Kind;
+use super::kind::Kind;
 use super::printed::{Printed, RULE_MARKS};
 use super::survey::Survey;
 use crate::guess::cells::{Cell, Sort};
-use crate::guess::grid::{Class, overlap};
+use crate::guess::grid::overlap;
 use crate::guess::words;
 use crate::kinds::conditions::{any_of, blank_from, mask_of, negated, only, separate, test};
 
@@ -123,8 +123,7 @@ fn marks(kind: &Kind, lines: &[&Printed]) -> Vec<Condition> {
 fn labels(kind: &Kind, lines: &[&Printed]) -> Vec<Range<u32>> {
     let first = lines[0];
     let row = &first.row;
-    let has_digit =
-        |line: &Printed, range: &Range<u32>| range.clone().any(|position| line.row.class(position) == Class::Digit);
+    let has_digit = |line: &Printed, range: &Range<u32>| line.row.has_digit(range.clone());
     let up_to_colon = |token: Range<u32>| {
         token.start..token.clone().find(|&position| row.at(position) == ':').map_or(token.end, |colon| colon + 1)
     };
@@ -205,9 +204,7 @@ fn shape_tests(shapes: &[&Printed]) -> Vec<Condition> {
     let line = shapes[0];
     let starts = line.cells.iter().filter(|cell| cell.sort != Sort::Amount).take(20).map(|cell| cell.range.start);
     let classes = starts.clone().map(|start| Condition::mask_at(start, mask_of(&line.row, start..start + 1)));
-    let is_code = |token: &Range<u32>| {
-        token.len() <= 24 && token.clone().any(|position| line.row.class(position) == Class::Digit)
-    };
+    let is_code = |token: &Range<u32>| token.len() <= 24 && line.row.has_digit(token.clone());
     let codes = line
         .row
         .tokens()
@@ -224,10 +221,8 @@ pub fn by_wording(places: &[usize], lines: &[Printed], others: &[&Line], input: 
     let mut matches = Vec::new();
     let mut rest: Vec<&Printed> = places.iter().map(|&place| &lines[place]).collect();
     while let Some(&line) = rest.first().filter(|_| matches.len() < limits::KINDS) {
-        let varies = |token: &Range<u32>| {
-            token.clone().any(|position| line.row.class(position) == Class::Digit)
-                || words::is_date(line.row.text(token.clone()))
-        };
+        let varies =
+            |token: &Range<u32>| line.row.has_digit(token.clone()) || words::is_date(line.row.text(token.clone()));
         let tokens: Vec<Range<u32>> = line.row.tokens().collect();
         let stretches = tokens.split(varies).filter_map(|tokens| Some(tokens.first()?.start..tokens.last()?.end));
         let mut fixed: Vec<Range<u32>> = stretches.map(|range| range.start..range.end.min(range.start + 100)).collect();

@@ -6,33 +6,38 @@
 //! totals and the real reader then test.
 
 mod clusters;
+mod column_headings;
 mod doubts;
 mod evidence;
 mod furniture;
+mod headings;
 mod impostors;
+mod kind;
 mod matches;
 mod meanings;
 mod nesting;
 mod pages;
+mod places;
 mod printed;
 mod records;
+mod rows;
 mod splitting;
 mod stand_ins;
 mod survey;
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Role, Table};
-use fanfold_protocol::Meaning;
+use fanfold_protocol::{Doubt, Meaning};
 
+use super::Guess;
+use super::doubts::of_lines;
 use super::proof;
-use super::{Guess, quoted};
 use crate::kinds::corpus::Corpus;
 use crate::sample::{Sample, Stretches};
 use crate::trial::Trial;
 
 use furniture::Furniture;
-use meanings::Kind;
-
+use kind::Kind;
 use survey::Survey;
 
 /// Lines at the head of the sample, and at its end, that decide whether it is a report at all.
@@ -54,23 +59,25 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     let nesting = nesting::find(&mut kinds, &survey);
 
     let matches = matches::of_kinds(&kinds, &survey, input);
-    let (mut doubts, mut lesser_doubts) = (doubts::of_kinds(&kinds, &survey, &matches[0], input), Vec::new());
+    let mut doubts = doubts::of_kinds(&kinds, &survey, &matches[0], input);
     let builder = records::Builder { survey: &survey, kinds: &kinds, nesting: &nesting, whole: stretches.whole };
-    let (records, totals, stand_ins) = builder.build(matches, &mut lesser_doubts);
+    let (records, totals, stand_ins) = builder.build(matches, &mut doubts);
     let mut mapping = Mapping { input: input.clone(), records, ..Mapping::default() };
     let furniture = Furniture::new(&survey, &kinds);
     furniture.add_to(&mut mapping, &mut doubts);
     share_notation(&mut mapping);
     stand_ins.iter().for_each(|stand_in| stand_in.merge(&mut mapping));
     let unchecked = proof::add_checks(&mut mapping, stretches, &totals);
-    let unproven = keep_unproven(&mut mapping, &totals);
+    let unproven = keep_unproven(&mut mapping);
     let lone =
         unchecked.into_iter().filter(|field| unproven.iter().all(|total| field.split('.').next() != Some(total)));
     let names = lone.chain(unproven.iter().cloned()).take(8).collect::<Vec<_>>().join(", ");
     if !names.is_empty() {
         doubts.insert(
             0,
-            format!("No sum or count of the rows equals {names}. If one should, the report or this guess is wrong."),
+            Doubt::new(format!(
+                "No sum or count of the rows equals {names}. If one should, the report or this guess is wrong."
+            )),
         );
     }
     if mapping.kinds().iter().all(|kind| !kind.record.has_checks()) {
@@ -80,10 +87,7 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     let page_sums: Vec<usize> =
         kinds.iter().filter(|kind| kind.meaning == Meaning::Ignore).flat_map(|kind| kind.lines.clone()).collect();
     if !page_sums.is_empty() {
-        doubts.push(format!(
-            "Ignored as no group’s total: {}.",
-            quoted(page_sums.iter().map(|&place| survey.lines[place].line()))
-        ));
+        doubts.push(of_lines("Ignored as no group’s total", survey.lines_at(&page_sums)));
     }
     // A row with no child of its own would be missing from its children's table.
     let is_table = |kind: usize| kinds[kind].meaning == Meaning::Detail;
@@ -99,14 +103,14 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     drop_unused(&mut mapping, stretches);
 
     let trial = Trial::new(&mapping, sample).ok().filter(|trial| trial.is_sound(10))?;
-    Some(Guess { mapping, doubts: [trial.doubts(), doubts, lesser_doubts].concat() })
+    Some(Guess { mapping, doubts: [trial.doubts(), doubts].concat() })
 }
 
 /// A total that nothing bears out may be something else, so it gets a table. Gives the names of such totals.
-fn keep_unproven(mapping: &mut Mapping, totals: &[String]) -> Vec<String> {
+fn keep_unproven(mapping: &mut Mapping) -> Vec<String> {
     let mut unproven = Vec::new();
     mapping.edit_records(|record| {
-        if totals.contains(&record.name) && !record.has_checks() {
+        if record.is_unchecked_total() {
             record.table = Table::Own;
             unproven.push(record.name.clone());
         }
@@ -118,7 +122,7 @@ fn keep_unproven(mapping: &mut Mapping, totals: &[String]) -> Vec<String> {
 fn drop_unused(mapping: &mut Mapping, stretches: &Stretches) {
     let kinds = mapping.kinds();
     let taken: Vec<usize> = Corpus::whole(mapping, stretches).records().map(|(kind, _)| kind).collect();
-    let is_used = clusters::membership(&taken, kinds.len());
+    let is_used = places::membership(&taken, kinds.len());
     let unused: Vec<String> = kinds
         .iter()
         .filter(|kind| kind.record.role == Role::Data && !is_used[kind.subtree.clone()].contains(&true))

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use fanfold_protocol::Meaning;
 
-use super::clusters::most;
-use super::meanings::{Kind, Order};
+use super::kind::{Kind, Order};
+use super::places::most;
 use super::printed::Mark;
 use super::survey::Survey;
 use crate::guess::cells::Sort;
 use crate::guess::outline::{Outline, Step, Tenancy};
 
 pub struct Nesting {
+    pub order: Order,
     pub outline: Outline,
     /// For each kind, how it stands under its parent.
     pub tenancies: Vec<Tenancy>,
@@ -120,7 +121,7 @@ pub fn find(kinds: &mut [Kind], survey: &Survey) -> Nesting {
             outline.place(number, outline.parent(usual));
         }
     }
-    Nesting { outline, tenancies, also_under }
+    Nesting { order, outline, tenancies, also_under }
 }
 
 /// The earlier heading that leads to the same lines as this one, unless this one is seen to stand inside its groups.

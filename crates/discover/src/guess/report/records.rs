@@ -2,12 +2,12 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, FieldType, Fill, Match, Record, Role, Table, unused_name};
-use fanfold_protocol::Meaning;
+use fanfold_protocol::{Doubt, Meaning};
 
-use super::clusters::most;
 use super::furniture::RESERVED_NAMES;
-use super::meanings::{Kind, Order};
+use super::kind::Kind;
 use super::nesting::Nesting;
+use super::places::most;
 use super::stand_ins::StandIn;
 use super::survey::Survey;
 use crate::guess::grid;
@@ -21,9 +21,9 @@ pub struct Builder<'a> {
     pub whole: bool,
 }
 
-impl<'a> Builder<'a> {
+impl Builder<'_> {
     /// The tree of records, the names of the totals among them, and the stand-ins from the outermost.
-    pub fn build(&self, matches: Vec<Match>, doubts: &mut Vec<String>) -> (Vec<Record>, Vec<String>, Vec<StandIn>) {
+    pub fn build(&self, matches: Vec<Match>, doubts: &mut Vec<Doubt>) -> (Vec<Record>, Vec<String>, Vec<StandIn>) {
         let mut records: Vec<(usize, Record)> = Vec::new();
         for (number, matching) in matches.into_iter().enumerate() {
             let name = unused_name(&self.name(number, &matching), |name| is_taken(&records, name));
@@ -73,10 +73,6 @@ impl<'a> Builder<'a> {
         (outline.tree(&records, None), totals, stand_ins)
     }
 
-    fn lines(&self, places: impl IntoIterator<Item = &'a usize>) -> Vec<&'a Line> {
-        places.into_iter().map(|&place| self.survey.lines[place].line()).collect()
-    }
-
     fn title(&self, number: usize) -> Option<String> {
         let kind = Some(&self.kinds[number]).filter(|kind| kind.is_title)?;
         let text = self.survey.lines[kind.lines[0]].text();
@@ -104,7 +100,7 @@ impl<'a> Builder<'a> {
         own_title.or(under_title).unwrap_or_else(|| names::kind_name(matching, meaning))
     }
 
-    fn record(&self, number: usize, mut record: Record, doubts: &mut Vec<String>) -> Record {
+    fn record(&self, number: usize, mut record: Record, doubts: &mut Vec<Doubt>) -> Record {
         let kind = &self.kinds[number];
         let meaning = kind.meaning;
         if meaning == Meaning::Ignore {
@@ -112,14 +108,15 @@ impl<'a> Builder<'a> {
         }
         let is_continued =
             |line: &&Line| kind.continued.is_some_and(|words| line.text().as_str().trim_end().ends_with(words));
-        let (continued, lines): (Vec<&Line>, Vec<&Line>) = self.lines(&kind.lines).into_iter().partition(is_continued);
+        let (continued, lines): (Vec<&Line>, Vec<&Line>) =
+            self.survey.lines_at(&kind.lines).into_iter().partition(is_continued);
         let headings = &self.survey.column_headings;
         let above = headings[..headings.partition_point(|&place| place < kind.lines[0])]
             .chunk_by(|one, next| next - one <= 2)
             .next_back();
         let material = Material {
             lines: &lines,
-            above: &self.lines(above.unwrap_or_default()),
+            above: &self.survey.lines_at(above.unwrap_or_default()),
             meaning,
             is_print: true,
             whole: self.whole,
@@ -129,7 +126,8 @@ impl<'a> Builder<'a> {
 
         match meaning {
             Meaning::Total => {
-                (record.table, record.required) = (Table::None, !self.nesting.tenancies[number].is_optional());
+                (record.total, record.table) = (true, Table::None);
+                record.required = !self.nesting.tenancies[number].is_optional();
                 // Room for a sign that no sampled total has.
                 if let Some(last) = record.fields.last_mut()
                     && let Some(range) = last
@@ -167,7 +165,7 @@ impl<'a> Builder<'a> {
         let stands_apart = earliest == latest && continued.len() > 2 && plain.iter().all(|line| end(line) < start);
         if (stands_apart || last.field_type != FieldType::Text) && start > range.start {
             last.set_range(range.start..start);
-            let name = unused_name("continued", |name| record.fields.iter().any(|field| field.name == name));
+            let name = names::unused_field_name("continued", &record.fields);
             record.fields.push(Field { skip: true, ..Field::text(name, start..latest) });
         } else {
             let escaped: String = words
@@ -180,8 +178,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Fills the first columns where they are printed only when they change, and says so.
-    fn fill_down(&self, number: usize, record: &mut Record) -> Option<String> {
-        let (order, lines) = (Order::new(self.kinds), &self.survey.lines);
+    fn fill_down(&self, number: usize, record: &mut Record) -> Option<Doubt> {
+        let (order, lines) = (&self.nesting.order, &self.survey.lines);
         let mut filled = Vec::new();
         for field in record.fields.iter_mut().filter(|field| !field.skip) {
             let range = field.range().unwrap_or_default();
@@ -209,8 +207,9 @@ impl<'a> Builder<'a> {
             field.fill = Some(Fill::Down);
             filled.push(format!("“{}”", field.name));
         }
-        (!filled.is_empty())
-            .then(|| format!("Where {} is blank, it is taken to repeat the value above.", filled.join(" or ")))
+        (!filled.is_empty()).then(|| {
+            Doubt::new(format!("Where {} is blank, it is taken to repeat the value above.", filled.join(" or ")))
+        })
     }
 
     /// Settles which of its parent's columns a continuation's fields add to, and which are new.
@@ -259,9 +258,9 @@ impl<'a> Builder<'a> {
         if column.field_type != FieldType::Text || field.field_type != FieldType::Text || above.start != own.start {
             return false;
         }
-        let (lines, order) = (&self.survey.lines, Order::new(self.kinds));
+        let (lines, order) = (&self.survey.lines, &self.nesting.order);
         let length = |text: &str| text.chars().count();
-        let all = self.lines(&self.kinds[parent].lines);
+        let all = self.survey.lines_at(&self.kinds[parent].lines);
         let width = grid::values(all.into_iter(), &above).into_iter().map(length).max().unwrap_or(0);
         let pairs = order.0.windows(2).filter(|pair| pair[1].1 == number);
         let had_room = |pair: &&[(usize, usize)]| {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::clusters::most;
+use super::places::most;
 use super::printed::Printed;
 
 /// Labels that one cluster may be split by.

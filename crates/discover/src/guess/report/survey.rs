@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use fanfold_core::Line;
 
-use super::clusters::{self, Cluster, membership, shape};
+use super::clusters::{self, Cluster, shape};
 use super::pages::{self, Pages};
+use super::places::membership;
 use super::printed::{Mark, Printed};
+use super::{column_headings, rows};
 
 /// Tables that are looked for on the pages that the main one is not on.
 const SIDE_TABLES: usize = 8;
@@ -34,7 +36,7 @@ impl<'a> Survey<'a> {
         let count = lines.len();
         let pages = pages::find(&mut lines);
         let never_rows = pages.never_rows(&lines);
-        let table = clusters::table(&lines, (0..count).filter(|&place| !never_rows[place]))?;
+        let table = rows::table(&lines, (0..count).filter(|&place| !never_rows[place]))?;
         let own_pages = pages.of_table(&lines, &table);
         let is_own = membership(&own_pages.iter().cloned().flatten().collect::<Vec<_>>(), count);
         let is_row = membership(&table.lines, count);
@@ -74,6 +76,10 @@ impl<'a> Survey<'a> {
         &self.tables[0]
     }
 
+    pub fn lines_at(&self, places: &[usize]) -> Vec<&'a Line> {
+        places.iter().map(|&place| self.lines[place].line()).collect()
+    }
+
     pub fn runs(&self) -> usize {
         self.lines.last().map_or(0, |last| last.run + 1)
     }
@@ -88,7 +94,7 @@ impl<'a> Survey<'a> {
     }
 
     fn add_table(&mut self, table: Cluster) {
-        let texts: Vec<&str> = pages::column_headings(&self.lines, &table, &self.never_rows)
+        let texts: Vec<&str> = column_headings::find(&self.lines, &table, &self.never_rows)
             .iter()
             .map(|&place| self.lines[place].text())
             .collect();
@@ -127,14 +133,14 @@ impl<'a> Survey<'a> {
         let mut is_open: Vec<bool> =
             membership(&self.unsorted().filter(|&place| !is_own[place]).collect::<Vec<_>>(), is_own.len());
         for _ in 0..SIDE_TABLES {
-            let Some(table) = clusters::table(&self.lines, (0..is_open.len()).filter(|&place| is_open[place])) else {
+            let Some(table) = rows::table(&self.lines, (0..is_open.len()).filter(|&place| is_open[place])) else {
                 return;
             };
             table.lines.iter().for_each(|&place| is_open[place] = false);
             let is_unbroken = |pair: &&[usize]| {
                 pair[0] + 1 == pair[1] || (pair[0] + 1..=pair[1]).any(|place| self.lines[place].starts_page)
             };
-            let headings = pages::column_headings(&self.lines, &table, &self.never_rows);
+            let headings = column_headings::find(&self.lines, &table, &self.never_rows);
             let follows_headings = headings
                 .iter()
                 .max()

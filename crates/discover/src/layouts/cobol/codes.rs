@@ -63,11 +63,10 @@ impl Codes {
         let each = views.iter().zip(&self.texts).enumerate().map(|(place, (view, texts))| {
             let codes = match texts.is_empty() {
                 true if self.default == Some(place) => "any other".into(),
-                true => "not known yet".into(),
+                true => "a code that is not known yet".into(),
                 false => listed(texts.iter().map(|text| format!("“{}”", text.trim_end()))),
             };
             format!("{} for {codes}", area.views[*view].name())
-                .replace("for not known yet", "for a code that is not known yet")
         });
         format!(
             "Going by {}, {} tells them apart: {}. Check that.",
@@ -178,15 +177,12 @@ fn by_condition_names<'a>(
                     && !["REC", "RECORD", "DATA", "AREA"].contains(&word.as_str())
             })
             .collect();
-        let likeness = |condition: &str| {
+        let echoes = |condition: &str| {
             let theirs = words(condition);
-            let shared = telling
-                .iter()
-                .filter(|word| theirs.iter().any(|other| shortens(word, other) || shortens(other, word)))
-                .count();
-            if shared == telling.len() { shared } else { 0 }
+            let is_echoed = |word: &&String| theirs.iter().any(|other| shortens(word, other) || shortens(other, word));
+            !telling.is_empty() && telling.iter().all(is_echoed)
         };
-        let mut alike = conditions.iter().filter(|condition| likeness(condition.name.as_deref().unwrap_or("")) > 0);
+        let mut alike = conditions.iter().filter(|condition| echoes(condition.name.as_deref().unwrap_or("")));
         let only = alike.next().filter(|first| alike.all(|other| other.values == first.values));
         only.map(|condition| condition.values.iter().map(|value| as_stored(field, value)).collect::<Vec<_>>())
             .unwrap_or_default()

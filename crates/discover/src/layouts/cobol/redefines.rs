@@ -4,9 +4,9 @@
 use fanfold_mapping::{Condition, FieldType, Match, Storage};
 
 use super::super::draft::listed;
-use super::super::setup::one_of;
 use super::codes::{self, Codes, Records};
 use super::storage::{Area, Node};
+use crate::kinds::conditions::one_of;
 
 /// No more record types are made once there are so many.
 const MOST_VARIANTS: usize = 100;

@@ -8,7 +8,7 @@ use super::{headings, types};
 #[derive(Clone, Debug)]
 pub struct Row {
     pub line: u64,
-    /// None if the line does not have the table's shape.
+    /// Empty if the line does not have the table's shape.
     pub cells: Vec<String>,
     pub text: String,
 }

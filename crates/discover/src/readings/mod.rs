@@ -1,4 +1,6 @@
-//! The types and notations that a field's values allow, and which of them is safe to assume.
+//! The types and notations that a field's values allow.
+
+mod verdict;
 
 use fanfold_core::{Codec, Line, Standing};
 use fanfold_mapping::{Field, FieldType};
@@ -65,12 +67,6 @@ pub struct Evidence<'a> {
     lenience: usize,
 }
 
-/// The reading to assume, and why it is text if the values seem to be more.
-pub(crate) struct Verdict {
-    pub reading: Field,
-    pub doubt: Option<String>,
-}
-
 impl<'a> Evidence<'a> {
     const SPREAD: usize = 1000;
     const SHAPES: usize = 200;
@@ -96,7 +92,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The field's values on lines that its record takes.
-    pub fn of_field(field: &Field, lines: impl Iterator<Item = &'a Line>, whole: bool) -> Self {
+    pub(crate) fn of_field(field: &Field, lines: impl Iterator<Item = &'a Line>, whole: bool) -> Self {
         let range = field.range().unwrap_or_default();
         let usable = lines.filter(|line| line.standing == Standing::Body && line.flaw.is_none());
         let values = usable.map(|line| line.trimmed(range.clone()));
@@ -244,132 +240,6 @@ impl<'a> Evidence<'a> {
     pub fn readings(&self) -> Vec<Field> {
         [self.numbers(), self.moments(), self.readings_as(FieldType::Boolean)].concat()
     }
-
-    /// The reading that is safe to assume.
-    pub fn safest(&self) -> Field {
-        self.verdict(None).reading
-    }
-
-    /// The decimal mark of a file's fields, if all that show one agree.
-    pub(crate) fn file_mark(fields: &[Self]) -> Option<char> {
-        let mut marks = fields.iter().filter_map(Self::decimal_mark);
-        marks.next().filter(|first| marks.all(|mark| mark == *first))
-    }
-
-    /// The decimal mark, if the values can be read only with that one.
-    fn decimal_mark(&self) -> Option<char> {
-        match self.numbers().as_slice() {
-            [only] if only.field_type == FieldType::Decimal => Some(only.decimal_mark.unwrap_or('.')),
-            _ => None,
-        }
-    }
-
-    /// `file_mark` is the decimal mark that other fields of the file use.
-    pub(crate) fn verdict(&self, file_mark: Option<char>) -> Verdict {
-        let text = |doubt: Option<&str>| Verdict { reading: Field::default(), doubt: doubt.map(String::from) };
-        let is = |reading: &Field| Verdict { reading: reading.clone(), doubt: None };
-        let format = |reading: &Field| reading.format.clone().unwrap_or_default();
-
-        // Patterns that plain codes and durations fit too are only ever offered.
-        let is_telling = |reading: &Field| match format(reading).as_str() {
-            "%Y%m%d" | "%Y%m%d%H%M%S" => self.values.len() > 1,
-            "%H:%M" => false,
-            other => other.contains(|c: char| c != '%' && !c.is_ascii_alphabetic()) || other.contains("%b"),
-        };
-        let moments = self.moments();
-        match moments.as_slice() {
-            _ if !moments.iter().any(is_telling) => {}
-            [only] if !format(only).contains("%y") => return is(only),
-            [_] => return text(Some("has dates with no century")),
-            _ => return text(Some("has dates whose day and month could swap")),
-        }
-
-        if let Some(value) = self.shortened_code() {
-            return text(Some(&format!("has “{value}”, a long number whose last digits a spreadsheet has dropped")));
-        }
-        let numbers = self.numbers();
-        if self.are_codes() {
-            return text(None);
-        }
-        if numbers.is_empty() {
-            return text(self.odd_one_out().as_deref());
-        }
-        // `1,234` and `1.234` are a thousand or a unit by the file's custom, or else by what stands beside them.
-        let mark_of =
-            |reading: &&Field| reading.decimal_mark.unwrap_or(if reading.grouping == Some('.') { ',' } else { '.' });
-        let all_hold = |mark: char| self.values.iter().all(|value| value.contains(mark));
-        let some_hold = |mark: char| self.values.iter().any(|value| value.contains(mark));
-        let custom = file_mark.or((all_hold('.') || (some_hold(',') && !all_hold(','))).then_some('.'));
-        match (numbers.as_slice(), numbers.iter().find(|reading| Some(mark_of(reading)) == custom)) {
-            ([only], _) | (_, Some(only)) if only.grouping != Some(' ') || only.field_type == FieldType::Decimal => {
-                is(only)
-            }
-            ([_], _) => text(None),
-            _ => text(Some("has numbers whose point or comma could mark decimals or thousands")),
-        }
-    }
-
-    /// Words for a value that alone keeps the others from being numbers or dates.
-    fn odd_one_out(&self) -> Option<String> {
-        if !self.values.is_empty()
-            && self.tried().all(|value| value.ends_with("CR") || value.ends_with("DR"))
-            && self.tried().all(|value| value.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            return Some("has amounts marked DR and CR, either of which could be negative".into());
-        }
-        let forgiving = self.clone().forgiving();
-        let reading = [forgiving.moments(), forgiving.numbers()].concat().into_iter().next()?;
-        let codec = Codec::new(&reading).ok()?;
-        let odd: String = self.tried().find(|value| codec.parse(value).is_err())?.chars().take(30).collect();
-        Some(format!(
-            "has “{odd}” among its {}s",
-            if reading.field_type.is_number() { "number" } else { reading.field_type.name() }
-        ))
-    }
-
-    /// A value such as `1.23457E+11`, where no other is a fraction: measurements are not all huge and whole.
-    fn shortened_code(&self) -> Option<&'a str> {
-        let is_shortened = |value: &&str| {
-            value.split_once("E+").is_some_and(|(digits, exponent)| {
-                matches!(digits.as_bytes(), [b'1'..=b'9'] | [b'1'..=b'9', b'.' | b',', .., b'0'..=b'9'])
-                    && exponent.len() == 2
-                    && exponent.parse().is_ok_and(|exponent: u8| exponent >= 7)
-            })
-        };
-        let is_fraction = |value: &str| value.contains(['.', ',']) || value.contains("E-");
-        self.tried()
-            .find(is_shortened)
-            .filter(|_| self.tried().all(|value| is_shortened(&value) || !is_fraction(value)))
-    }
-
-    /// Digits that name something, which arithmetic would spoil.
-    fn are_codes(&self) -> bool {
-        let all = |test: &dyn Fn(&str) -> bool| self.values.iter().all(|value| test(value));
-        let any = |test: &dyn Fn(&str) -> bool| self.values.iter().any(|value| test(value));
-        let is_digits = |value: &str| value.bytes().all(|byte| byte.is_ascii_digit());
-        let width = self.values.first().map_or(0, |value| value.len());
-        let is_signed = any(&|value| value.starts_with(['-', '+']) || value.ends_with(['-', '+']));
-        let has_leading_zero = any(&|value| value.len() > 1 && value.starts_with('0') && is_digits(value));
-        // A column that is always full may have its leading zeros in lines that were not seen.
-        let always_full =
-            all(&|value| value.len() == width && is_digits(value)) && (width >= 5 || (width > 1 && !self.whole));
-        // Amounts that show their plus have a minus, a fraction or zeros among them.
-        let has_phone_numbers = any(&|value| value.len() > 7 && value.strip_prefix('+').is_some_and(is_digits))
-            && !any(&|value| value.starts_with("+0") || value.starts_with('-') || value.contains(['.', ',']));
-        (has_leading_zero && !is_signed)
-            || always_full
-            || any(&|value| value.len() > 15 && is_digits(value))
-            || has_phone_numbers
-            || all(&|value| value.starts_with('(') && !value.contains(['.', ',']))
-    }
-}
-
-/// Whether a text stands for a value that is missing.
-pub(crate) fn is_placeholder(text: &str) -> bool {
-    const WORDS: [&str; 11] =
-        ["na", "null", "nan", "none", "nil", "unknown", "missing", "pending", "tbd", "tba", "tbc"];
-    let is_formula_error = text.starts_with('#') && text.ends_with(['!', '?']);
-    is_formula_error || WORDS.contains(&text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str())
 }
 
 /// A reading in words, such as `date DD/MM/YYYY` or `decimal 1.234,56`.

@@ -1,0 +1,147 @@
+//! The guess for a file whose values are separated, not lined up.
+
+mod header;
+
+use std::collections::BTreeMap;
+
+use fanfold_core::{Line, TITLE_LINES, column_names};
+use fanfold_mapping::{Field, Input, Mapping, Record, limits};
+use fanfold_protocol::Doubt;
+
+use super::{Guess, doubts, encoding};
+use crate::readings::Evidence;
+use crate::sample::Sample;
+use header::{find_header, is_name, overruns, short_header};
+
+const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+/// The head's bytes in which each delimiter is tried.
+const TRIED: usize = 128 << 10;
+
+/// None if the file is not delimited.
+pub fn guess(sample: &Sample) -> Option<Guess> {
+    let head = Sample::of(&sample.head()[..sample.head().len().min(TRIED)]);
+    let label = encoding::label(&head).0;
+    let split = |delimiter: char| {
+        let input = Input { encoding: Some(label.clone()), delimiter: Some(delimiter), ..Input::default() };
+        let stretches = head.lines(&input);
+        let lines: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
+        Some((agreement(&lines, delimiter)?, delimiter))
+    };
+    // Decimal commas part every row alike too, so the comma must do better than the others to win.
+    let (_, delimiter) = DELIMITERS.into_iter().filter_map(split).min_by_key(|(share, _)| std::cmp::Reverse(*share))?;
+    Some(guess_with(sample, delimiter, None))
+}
+
+/// `has_header` is what a person has said, if anything.
+pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) -> Guess {
+    let (label, is_doubtful) = encoding::label(sample);
+    let mut doubts = Vec::from_iter(is_doubtful.then(|| encoding::doubt(&label)));
+    let mut input = Input {
+        encoding: Some(label).filter(|label| label != "utf-8"),
+        delimiter: Some(delimiter),
+        ..Input::default()
+    };
+    let stretches = sample.lines(&input);
+    let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
+    let cells = usual_cells(&written).map_or(1, |(cells, _)| cells);
+    let cells = short_header(&written, cells).filter(|_| has_header != Some(false)).unwrap_or(cells);
+    let found = find_header(&written, cells);
+    let header = match has_header {
+        Some(false) => None,
+        Some(true) => found
+            .map(|header| header.place)
+            .or_else(|| written.iter().take(TITLE_LINES).position(|line| line.cell_count() >= cells)),
+        None => found.map(|header| header.place),
+    };
+    let names = match header {
+        Some(header) => column_names(written[header]),
+        None => (1..=cells).map(|number| format!("field_{number}")).collect(),
+    };
+    input.header = header.is_some();
+    if let Some(title) =
+        header.filter(|header| *header > 0).map(|_| written[0]).filter(|line| !line.cell(0).starts_with("sep="))
+    {
+        doubts.push(doubts::of_lines("Removed as a title, with all down to the column names", [title]));
+    }
+    let doubtful = found.filter(|header| header.is_doubtful && has_header.is_none());
+    doubts.extend(doubtful.map(|header| doubts::of_header(written[header.place])));
+
+    let width = names.len();
+    let body = || {
+        written[header.map_or(0, |header| header + 1)..]
+            .iter()
+            .copied()
+            .filter(|line| line.flaw.is_none() && !overruns(line, width))
+            .filter(|line| header.is_none_or(|header| line.text().bytes() != written[header].text().bytes()))
+    };
+    let evidence: Vec<Evidence> = (0..names.len().min(limits::FIELDS))
+        .map(|cell| Evidence::new(body().map(|line| line.cell(cell)), stretches.whole))
+        .collect();
+    let file_mark = Evidence::file_mark(&evidence);
+    let mut fields = Vec::new();
+    for (cell, (name, evidence)) in names.into_iter().zip(&evidence).enumerate() {
+        // Only commas between the values rule out a decimal comma, so elsewhere `1.234` may be a thousand.
+        let verdict = match file_mark {
+            None if delimiter != ',' => evidence.verdict_under_either_mark(),
+            mark => evidence.verdict(mark),
+        };
+        let nulls = verdict.reading.null_values.join("” and “");
+        let of_nulls = || Doubt::of_field(&name, &format!("has “{nulls}”, which is read as empty."));
+        doubts.extend(verdict.doubt(&name).or((!nulls.is_empty()).then(of_nulls)));
+        let is_spare = header.is_some_and(|header| written[header].cell(cell).is_empty())
+            && body().all(|line| line.cell(cell).is_empty());
+        let field = Field { name, start: header.is_none().then_some(cell as u32 + 1), ..Field::default() };
+        fields.extend((!is_spare).then(|| field.read_as(&verdict.reading)));
+    }
+    let doubts = doubts::shortened(doubts);
+    Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
+}
+
+/// The commonest number of cells above one, and how many lines have it.
+fn usual_cells(lines: &[&Line]) -> Option<(usize, usize)> {
+    let mut counts = BTreeMap::new();
+    lines.iter().filter(|line| line.flaw.is_none()).for_each(|line| *counts.entry(line.cell_count()).or_insert(0) += 1);
+    counts.into_iter().filter(|(cells, _)| *cells > 1).max_by_key(|(_, count)| *count)
+}
+
+/// If the delimiter parts the lines alike: how well, from 0 to 20.
+fn agreement(lines: &[&Line], delimiter: char) -> Option<usize> {
+    let (cells, usual) = usual_cells(lines)?;
+    let fewest = short_header(lines, cells).unwrap_or(cells);
+    let body = &lines[lines.iter().take(TITLE_LINES).position(|line| line.cell_count() >= fewest)?..];
+    let rows: Vec<&Line> = body.iter().copied().filter(|line| (fewest..=cells).contains(&line.cell_count())).collect();
+    // A row may leave out its last, empty cells, but hardly all.
+    let parted = body.iter().filter(|line| line.cell_count() > 1).count();
+    let is_regular = rows.len() * 2 > body.len()
+        && parted * 10 >= body.len() * 9
+        && (rows.len() > 1 || (cells > 2 && lines.len() == 1));
+    (is_regular && !is_lined_up(&rows, fewest, delimiter)).then_some(usual * 20 / body.len())
+}
+
+/// Fixed-width text has commas in its names and amounts, and may have tabs for blanks and bars for rules.
+fn is_lined_up(rows: &[&Line], cells: usize, delimiter: char) -> bool {
+    let mostly = |test: &dyn Fn(&Line) -> bool| rows.iter().filter(|line| test(line)).count() * 2 > rows.len();
+    let has_gap = |line: &Line, gap: &str| (0..cells).any(|cell| line.cell(cell).contains(gap));
+    let is_padded = |line: &Line| line.text().as_str().contains("  ");
+    let stays_put =
+        |cell: usize| rows.iter().all(|line| line.cell_positions(cell).start == rows[0].cell_positions(cell).start);
+    let parts_numbers = |line: &Line| {
+        let is_digit = |c: char| c.is_ascii_digit();
+        line.text().as_str().contains(' ')
+            && (1..cells).all(|cell| line.cell(cell - 1).ends_with(is_digit) && line.cell(cell).starts_with(is_digit))
+    };
+    let has_names = (0..cells)
+        .all(|cell| is_name(rows[0].cell(cell)) && !rows[0].cell(cell).ends_with(|c: char| c.is_ascii_digit()));
+    mostly(&|line| has_gap(line, "   "))
+        || match delimiter {
+            '\t' => !has_names && rows.iter().any(|line| line.cell(0).is_empty() && line.cell(1).is_empty()),
+            '|' => mostly(&is_padded) && (1..cells).all(stays_put),
+            ',' if has_names => mostly(&|line| has_gap(line, "  ")),
+            ',' => {
+                let is_one_width = rows.iter().all(|line| line.width() == rows[0].width());
+                let is_prose = rows.iter().all(|line| line.text().as_str().contains(", "));
+                mostly(&|line| is_padded(line) || parts_numbers(line)) || (cells == 2 && (is_one_width || is_prose))
+            }
+            _ => false,
+        }
+}

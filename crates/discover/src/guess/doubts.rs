@@ -1,0 +1,44 @@
+//! The wording that several guesses' doubts share.
+
+use fanfold_core::Line;
+use fanfold_protocol::{Doubt, plural};
+
+/// Doubts about fields that are worded before the rest are counted.
+const FIELDS: usize = 4;
+
+/// The first line's opening words, and how many lines there are besides.
+fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
+    let mut lines = lines.into_iter();
+    let text = lines.next().and_then(|line| line.text().as_str().get(line.control() as usize..)).unwrap_or_default();
+    let words = text.trim_end_matches([',', ';']).split_whitespace().collect::<Vec<_>>().join(" ");
+    let first: String = words.chars().take(60).chain(words.chars().nth(60).map(|_| '…')).collect();
+    match lines.count() {
+        0 => format!("“{first}”"),
+        more => format!("“{first}” and {} more", plural(more as u64, "line")),
+    }
+}
+
+/// `what` was done with the lines.
+pub fn of_lines<'a>(what: &str, lines: impl IntoIterator<Item = &'a Line>) -> Doubt {
+    Doubt::new(format!("{what}: {}.", quoted(lines)))
+}
+
+pub fn of_header(line: &Line) -> Doubt {
+    Doubt::new(format!(
+        "Line {} is taken for column names, though it could be a row: {}. If it is one, put a line of names above it, or turn the header off on the page.",
+        line.number,
+        quoted([line])
+    ))
+}
+
+/// Puts the doubts about fields last, and counts all but the first few. One about a line is never left out.
+pub fn shortened(doubts: Vec<Doubt>) -> Vec<Doubt> {
+    let (mut of_fields, others): (Vec<Doubt>, Vec<Doubt>) = doubts.into_iter().partition(|doubt| doubt.field.is_some());
+    if of_fields.len() > FIELDS + 1 {
+        let rest = of_fields.split_off(FIELDS).len();
+        of_fields.push(Doubt::new(format!(
+            "There are {rest} more doubts of this sort. Check each field that is still text."
+        )));
+    }
+    [others, of_fields].concat()
+}
