@@ -3,6 +3,9 @@
 use fanfold_core::Line;
 use fanfold_protocol::{Doubt, plural};
 
+use super::grid::{has_digit, is_spaced_by_no_breaks};
+use crate::sample::Stretches;
+
 /// Doubts about fields that are worded before the rest are counted.
 const FIELDS: usize = 4;
 
@@ -29,6 +32,23 @@ pub fn of_header(line: &Line) -> Doubt {
         line.number,
         quoted([line])
     ))
+}
+
+/// What copying from a web page or a terminal leaves in a text unseen.
+pub fn of_unseen_characters(stretches: &Stretches) -> Vec<Doubt> {
+    let first = |holds: fn(&Line) -> bool, what: &str| {
+        let line = stretches.head().iter().find(|line| holds(line))?;
+        Some(Doubt::new(format!("Line {} has {what}", line.number)))
+    };
+    let padded = first(
+        |line| is_spaced_by_no_breaks(line) && has_digit(line.text().as_str()),
+        "no-break spaces between its values. They are not read as blanks, so replace them with spaces.",
+    );
+    let coloured = first(
+        |line| line.text().as_str().contains("\x1B["),
+        "a terminal’s colour codes, which push its text out of place. Save the file without them.",
+    );
+    padded.into_iter().chain(coloured).collect()
 }
 
 /// Puts the doubts about fields last, and counts all but the first few. One about a line is never left out.

@@ -6,6 +6,7 @@ use fanfold_core::Line;
 
 /// What upright rules are drawn with.
 pub const BARS: [char; 2] = ['|', '│'];
+const NO_BREAK_SPACE: char = '\u{A0}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
@@ -40,6 +41,9 @@ impl<'a> Row<'a> {
         let mut cells = vec![' '; line.width() as usize];
         for glyph in line.glyphs(line.control()).filter(|glyph| !glyph.is_blank()) {
             cells[glyph.position as usize..][..glyph.width as usize].fill(glyph.character);
+        }
+        if is_spaced_by_no_breaks(line) {
+            cells.iter_mut().filter(|cell| **cell == NO_BREAK_SPACE).for_each(|cell| *cell = ' ');
         }
         Self { line, cells }
     }
@@ -105,6 +109,15 @@ impl<'a> Row<'a> {
     pub fn is_number(&self, range: Range<u32>) -> bool {
         is_number(self.text(range))
     }
+}
+
+/// Whether no-break spaces part its words, as in text from a web page. A single one may be inside an amount.
+pub fn is_spaced_by_no_breaks(line: &Line) -> bool {
+    let text = line.text().as_str();
+    !line.is_plain()
+        && text.contains(NO_BREAK_SPACE)
+        && text.contains(char::is_alphanumeric)
+        && (text.contains("\u{A0}\u{A0}") || !has_digit(text))
 }
 
 pub fn has_digit(text: &str) -> bool {

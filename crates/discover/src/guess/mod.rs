@@ -9,6 +9,7 @@ pub mod encoding;
 pub mod framing;
 pub mod grid;
 pub mod heading;
+mod hidden_totals;
 mod known;
 mod lengths;
 mod outline;
@@ -40,6 +41,9 @@ pub fn guess(sample: &Sample) -> Guess {
     }
     let Framed { input, stretches, decoding_doubts, length_doubts } = framing::find(sample);
     let mut doubts = [length_doubts, decoding_doubts].concat();
+    if !input.binary {
+        doubts.extend(doubts::of_unseen_characters(&stretches));
+    }
     let structured = records::guess(sample, &stretches, &input).or_else(|| report::guess(sample, &stretches, &input));
     let mut mapping = match structured {
         Some(guess) => {

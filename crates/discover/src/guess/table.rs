@@ -7,7 +7,7 @@ use fanfold_protocol::Doubt;
 use super::columns::{self, Column};
 use super::doubts::{of_header, of_lines};
 use super::grid::{self, Row};
-use super::heading;
+use super::{heading, hidden_totals};
 use crate::readings::Evidence;
 use crate::sample::Stretches;
 
@@ -51,6 +51,8 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -
     doubts.extend(loose_signs(&columns, &body));
     let mut fields = typed_fields(&columns, &body, |values| Evidence::new(values, stretches.whole), doubts);
     fields.truncate(limits::FIELDS);
+    let text = |line, place: usize| Line::trimmed(line, fields[place].range().unwrap_or_default());
+    doubts.extend(hidden_totals::doubt_in_table(&body, &fields, text).filter(|_| !input.binary));
     if fields.iter().all(|field| field.skip) {
         let width = stretches.lines().map(Line::width).max().unwrap_or(0);
         fields = vec![Field::text("field_1", 0..width.clamp(1, limits::POSITION))];

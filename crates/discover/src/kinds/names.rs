@@ -13,7 +13,8 @@ use crate::guess::heading::is_rule;
 /// `Invoice No.` as `invoice_no`.
 pub fn identifier(words: &str) -> Option<String> {
     let words = words.replace('%', " percent ");
-    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_accent = |c: char| ('\u{300}'..='\u{36F}').contains(&c);
+    let words = words.split(|c: char| !c.is_alphanumeric() && !is_accent(c)).filter(|word| !word.is_empty());
     let name = words.take(4).map(str::to_lowercase).collect::<Vec<_>>().join("_");
     Some(name).filter(|name| (1..60).contains(&name.len()))
 }

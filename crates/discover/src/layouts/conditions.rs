@@ -17,6 +17,9 @@ const COMPARISONS: [(&str, &[&str], &[Ordering]); 6] = [
     (">=", &[">=", "ge"], &[Greater, Equal]),
 ];
 
+/// A longer condition would nest deeper than an expression may.
+const MOST_TOKENS: usize = 2000;
+
 pub struct Variables<'a> {
     pub fields: &'a [Field],
     /// How a missing number compares with any other. With None the outcome is unknown, as in SQL.
@@ -26,6 +29,9 @@ pub struct Variables<'a> {
 impl Variables<'_> {
     /// None if the condition has anything else in it.
     pub fn translate(&self, condition: &[Token]) -> Option<String> {
+        if condition.len() > MOST_TOKENS {
+            return None;
+        }
         let (mut cursor, mut sql) = (Cursor::new(condition), String::new());
         while let Some(token) = cursor.take() {
             sql += &match token {

@@ -60,7 +60,10 @@ impl<'a> Properties<'a> {
                 _ if key.is("{") => depth += 1,
                 _ if key.is("}") => depth -= 1,
                 _ if key.is(",") || depth > 1 => {}
-                _ => found.push((key, cursor.eat("=").then(|| cursor.take_if(|value| !value.is("{"))).flatten())),
+                _ => {
+                    let value = cursor.eat("=").then(|| cursor.take_if(|value| !value.is("{"))).flatten();
+                    found.push((key, value.map(Token::short).transpose()?));
+                }
             }
         }
         Ok(Self(found))

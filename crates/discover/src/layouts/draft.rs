@@ -57,17 +57,18 @@ impl FieldList {
         if self.fields.len() >= limits::FIELDS {
             return Err(too_many_fields(line));
         }
-        self.push(field);
+        let field = self.named(field, self.fields.len());
+        self.fields.push(field);
         Ok(())
     }
 
-    fn push(&mut self, mut field: Field) {
-        // Counting on from the list's length spares a search through thousands of fillers.
+    fn named(&mut self, mut field: Field, length: usize) -> Field {
+        // Counting on from the list's `length` spares a search through thousands of fillers.
         let is_crowded = self.names.contains(&format!("{}_9", field.name));
-        let wanted = if is_crowded { format!("{}_{}", field.name, self.fields.len() + 1) } else { field.name };
+        let wanted = if is_crowded { format!("{}_{}", field.name, length + 1) } else { field.name };
         field.name = unused_name(&wanted, |name| self.names.contains(name));
         self.names.insert(field.name.clone());
-        self.fields.push(field);
+        field
     }
 
     /// Covers with `skip` fields what neither a field nor `taken` does of `positions` on a line.
@@ -76,12 +77,19 @@ impl FieldList {
         covered.extend_from_slice(taken);
         let gaps =
             gaps_between(covered).into_iter().map(|gap| gap.start.max(positions.start)..gap.end.min(positions.end));
-        for gap in gaps.filter(|gap| !gap.is_empty()) {
-            let later = |field: &Field| (field.line, field.start) > (line, Some(gap.start + 1));
-            let place = self.fields.iter().position(later).unwrap_or(self.fields.len());
-            self.push(Field { line, ..filler(gap) });
-            self.fields[place..].rotate_right(1);
+        let mut gaps = gaps.filter(|gap| !gap.is_empty()).peekable();
+        let (fields, mut covering) = (self.fields.len(), Vec::new());
+        // Each goes before the first field that starts after it.
+        for field in std::mem::take(&mut self.fields).into_iter().map(Some).chain([None]) {
+            let is_before = |gap: &Range<u32>| {
+                field.as_ref().is_none_or(|field| (field.line, field.start) > (line, Some(gap.start + 1)))
+            };
+            while let Some(gap) = gaps.next_if(is_before) {
+                covering.push(self.named(Field { line, ..filler(gap) }, fields + covering.len()));
+            }
+            covering.extend(field);
         }
+        self.fields = covering;
     }
 
     /// A record of at least `lines` lines, with its gaps covered.
@@ -103,6 +111,22 @@ impl From<Vec<Field>> for FieldList {
 
 pub fn filler(range: Range<u32>) -> Field {
     Field { skip: true, ..Field::text("filler", range) }
+}
+
+/// Adds a record type, unless there would be more than a mapping may have. `line` is the layout's.
+pub fn add_record(records: &mut Vec<Record>, record: Record, line: u64) -> Result<(), Error> {
+    fn fields(records: &[Record]) -> usize {
+        records.iter().map(|record| record.fields.len() + fields(&record.children)).sum()
+    }
+    records.push(record);
+    if records.len() > limits::KINDS {
+        return Err(too_many_kinds(line));
+    }
+    if fields(records) > limits::FIELDS { Err(too_many_fields(line)) } else { Ok(()) }
+}
+
+pub fn too_many_kinds(line: u64) -> Error {
+    fault(line, format!("a layout may have at most {} record types", limits::KINDS))
 }
 
 pub fn too_many_fields(line: u64) -> Error {

@@ -3,16 +3,19 @@
 //! Whatever has no column of its own stands under `settings`, as the mapping's JSON has it. A row
 //! whose type is `record` starts a record type; a plain table has none, and so suits csvkit.
 
-use fanfold_mapping::{Field, Input, Mapping, Record};
+use fanfold_core::TITLE_LINES;
+use fanfold_mapping::{Field, Input, Mapping, Record, limits};
 use fanfold_protocol::Error;
 use serde_json::{Map, Value};
 
-use super::draft::{Draft, FieldList, fault, filler};
+use super::draft::{Draft, FieldList, fault, filler, too_many_fields, too_many_kinds};
 use super::table::{Row, split_rows};
 
 const HEADINGS: [&str; 6] = ["column", "start", "end", "length", "type", "settings"];
 /// What a spreadsheet would run, and the mark that stops it.
 const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
+/// A longer name juts out of its column.
+const WIDEST_COLUMN: usize = 200;
 
 type Cells = [String; 6];
 
@@ -27,7 +30,8 @@ pub fn schema_csv(mapping: &Mapping) -> String {
 /// The layout as a plain-text table that `import` reads back.
 pub fn printable(mapping: &Mapping) -> String {
     let rows: Vec<Cells> = rows(mapping).into_iter().map(|cells| cells.map(|cell| cell.replace('|', "\\|"))).collect();
-    let width = |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
     let widths: [usize; 5] = std::array::from_fn(width);
     let line = |[name, start, end, length, field_type, settings]: &Cells| {
         let [a, b, c, d, e] = widths;
@@ -83,16 +87,16 @@ fn cells(name: &str, range: Option<std::ops::Range<u32>>, type_name: &str, mut k
     [format!("{guard}{shown}"), start, end, length, type_name.into(), settings.join(" ")]
 }
 
-/// The rows under the headings, if the text starts with them.
+/// The rows under the headings, if the text has them near its top, with their cells in the usual order.
 fn body(text: &str) -> Option<Vec<Row>> {
-    let first = text.lines().find(|line| !line.trim().is_empty())?;
-    let delimiter = first
-        .trim_start()
-        .strip_prefix("\"column\"")
-        .or(first.trim_start().strip_prefix("column"))?
-        .trim_start_matches(' ');
-    let mut rows = split_rows(text, delimiter.chars().next().filter(|mark| ",;|\t".contains(*mark))?).into_iter();
-    (rows.next()?.cells.get(..6)? == HEADINGS).then(|| rows.filter(|row| !row.is_rule()).collect())
+    let has_headings = |line: &String| HEADINGS.iter().all(|heading| line.contains(heading));
+    let line = text.lines().take(TITLE_LINES).map(str::to_lowercase).find(has_headings)?;
+    let mut rows = split_rows(text, line.chars().find(|mark| ",;|\t".contains(*mark))?).into_iter();
+    let columns: Vec<usize> = rows.by_ref().take(TITLE_LINES).find_map(|row| {
+        HEADINGS.iter().map(|heading| row.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading))).collect()
+    })?;
+    let in_order = |row: Row| Row { cells: columns.iter().map(|&column| row.cell(column).into()).collect(), ..row };
+    Some(rows.filter(|row| !row.is_rule()).map(in_order).collect())
 }
 
 pub fn recognises(text: &str) -> bool {
@@ -102,16 +106,21 @@ pub fn recognises(text: &str) -> bool {
 pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
     let mut mapping = Mapping::default();
     let mut lists: Vec<(String, FieldList)> = Vec::new();
-    for row in body(text).unwrap_or_default() {
+    let rows = body(text).unwrap_or_default();
+    if let Some(row) = rows.get(limits::FIELDS + limits::KINDS) {
+        return Err(too_many_fields(row.line));
+    }
+    for row in rows {
         let wrong = |what: &dyn std::fmt::Display| fault(row.line, what.to_string());
         let mut keys =
             settings(row.cell(5)).ok_or_else(|| wrong(&"the settings must be like skip=true format=\"%Y%m%d\""))?;
         keys.entry("name").or_insert(row.cell(0).strip_prefix('\'').unwrap_or(row.cell(0)).into());
-        if row.cell(4) == "record" {
+        let type_name = row.cell(4).to_lowercase();
+        if type_name == "record" {
             let parent = keys.remove("parent");
             let record: Record = serde_json::from_value(keys.into()).map_err(|error| wrong(&error))?;
-            if lists.len() >= fanfold_mapping::limits::KINDS {
-                return Err(wrong(&"there are too many record types"));
+            if lists.len() >= limits::KINDS {
+                return Err(too_many_kinds(row.line));
             }
             lists.push((record.name.clone(), FieldList::default()));
             match parent {
@@ -129,7 +138,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
             }
             continue;
         }
-        keys.extend(Some(row.cell(4)).filter(|name| !name.is_empty()).map(|name| ("type".into(), name.into())));
+        keys.extend(Some(type_name).filter(|name| !name.is_empty()).map(|name| ("type".into(), name.into())));
         let mut field: Field = serde_json::from_value(keys.into()).map_err(|error| wrong(&error))?;
         match [1, 2, 3].map(|column| row.cell(column)).map(|cell| (cell.is_empty(), cell.parse::<u32>().ok())) {
             [(true, _), (true, _), (true, _)] => {}

@@ -31,18 +31,18 @@ use crate::sample::Sample;
 use draft::Draft;
 use framing::Framer;
 
+const MOST_LINES: usize = 500_000;
+
 struct Language {
     name: &'static str,
     recognises: fn(&str) -> bool,
     read: fn(&str, &Framer) -> Result<Vec<Draft>, Error>,
 }
 
+const SCHEMA: &str = "Fanfold schema";
+
 const LANGUAGES: [Language; 6] = [
-    Language {
-        name: "Fanfold schema",
-        recognises: export::recognises,
-        read: |text, framer| framer.frame(export::read(text)?),
-    },
+    Language { name: SCHEMA, recognises: export::recognises, read: |text, framer| framer.frame(export::read(text)?) },
     Language {
         name: "DataStage schema",
         recognises: datastage::recognises,
@@ -80,8 +80,8 @@ pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Error> {
     let language = LANGUAGES.iter().find(|language| (language.recognises)(&text));
     let (kind, drafts) = match language.map(|language| (language.name, (language.read)(&text, &framer))) {
         Some((name, Ok(drafts))) => (name, drafts),
-        // A table may quote a language, as in a column of pictures.
-        Some((_, Err(error))) if !table::recognises(&text) => return Err(error),
+        // A table may quote a language, as in a column of pictures. But read as a table, a schema would lose its settings.
+        Some((name, Err(error))) if name == SCHEMA || !table::recognises(&text) => return Err(error),
         _ => table::read(&text).and_then(|(name, drafts)| Ok((name, framer.frame(drafts)?)))?,
     };
     let drafts = choosing::choose(drafts, data)?;
@@ -121,6 +121,9 @@ pub fn layout_text(bytes: &[u8]) -> String {
 fn tidied(text: &str) -> Result<String, Error> {
     if text.len() > limits::MAPPING_BYTES {
         return Err(Error::mapping(format!("a layout may hold at most {} bytes", limits::MAPPING_BYTES)));
+    }
+    if text.lines().nth(MOST_LINES).is_some() || text.split('\r').nth(MOST_LINES).is_some() {
+        return Err(Error::mapping(format!("a layout may have at most {MOST_LINES} lines")));
     }
     let plain = |character: char| match character {
         '\u{FEFF}' | '\u{200B}' | '\x1A' | '\x0C' | '\0' => None,

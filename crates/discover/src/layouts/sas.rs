@@ -1,13 +1,17 @@
 //! SAS programs: the INPUT statements of a DATA step, in column or formatted style.
 
+use std::collections::BTreeSet;
+
 use fanfold_mapping::{Field, FieldType, Input, Record, Sign, Storage, limits};
 use fanfold_protocol::Error;
 
-use super::draft::{Draft, fault, too_many_fields};
+use super::draft::{Draft, add_record, fault, too_many_fields};
 use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
 use super::selection::Choice;
 use super::setup::{self, Pointer, Remarks, as_text_note, format_parts, numbered_names, unread_note};
 use super::tokens::{self, Cursor, Token, through, whole_number};
+
+const DEEPEST_BLOCKS: usize = 1000;
 
 fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens::split(text, |rest, before, _| {
@@ -39,7 +43,7 @@ struct Step {
     /// The line of OBS=, and the number of the last line to read if that is understood.
     last_line: Option<(u64, Option<u32>)>,
     /// Variables that LENGTH has made text.
-    texts: Vec<String>,
+    texts: BTreeSet<String>,
     notes: Vec<String>,
 }
 
@@ -80,8 +84,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
                 // A row that was dropped has not taken this line.
                 remarks.selection.give_up();
             }
-            let conditions: Vec<&[Token]> = blocks.iter().copied().chain([condition]).collect();
-            let mut conditions = conditions.into_iter().filter(|condition| !condition.is_empty());
+            let mut conditions = blocks.iter().copied().chain([condition]).filter(|condition| !condition.is_empty());
             match (conditions.next(), conditions.next()) {
                 _ if has_ended => {
                     return Err(fault(cursor.line, "a second DATA step reads a file; import one at a time"));
@@ -95,6 +98,12 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
         } else if cursor.eat("length") {
             step.read_lengths(cursor);
         } else if cursor.eat_any(&["do", "select"]) {
+            if blocks.len() == DEEPEST_BLOCKS {
+                return Err(fault(
+                    cursor.line,
+                    format!("blocks may nest at most {DEEPEST_BLOCKS} deep; is an END missing?"),
+                ));
+            }
             blocks.push(if cursor.is_done() { condition } else { statement });
         } else if cursor.eat("end") {
             blocks.pop();
@@ -180,7 +189,7 @@ impl Step {
         while let Some(token) = cursor.take() {
             match token {
                 _ if token.is_name() => names.push(token.text.to_lowercase()),
-                _ if token.is("$") => self.texts.append(&mut names),
+                _ if token.is("$") => self.texts.extend(names.drain(..)),
                 _ => names.clear(),
             }
         }
@@ -207,7 +216,7 @@ impl Step {
             && !codes.is_empty()
             && codes.iter().all(|code| code.quoted || code.number().is_some());
         let field = self.common.list.fields.iter().find(|field| name.is(&field.name) && field.line == 1);
-        let field = field.filter(|_| is_plain && self.holds_line && self.chosen.len() < limits::KINDS);
+        let field = field.filter(|_| is_plain && self.holds_line);
         let field = field.cloned().ok_or_else(|| unreadable_condition(cursor.line))?;
         let mut pointer = self.common.clone();
         // A record type may read its code again.
@@ -215,12 +224,12 @@ impl Step {
             pointer.list = pointer.list.fields.into_iter().filter(|other| *other != field).collect::<Vec<_>>().into();
         }
         self.read_input(cursor, &mut pointer)?;
-        let record = pointer.into_record_with(&field, &codes.iter().map(|code| code.text).collect::<Vec<_>>());
+        let record =
+            pointer.into_record_with(cursor.line, &field, &codes.iter().map(|code| code.text).collect::<Vec<_>>())?;
         if self.chosen.iter().any(|other| other.name == record.name) {
             return Err(unreadable_condition(cursor.line));
         }
-        self.chosen.push(record);
-        Ok(())
+        add_record(&mut self.chosen, record, cursor.line)
     }
 
     /// Says whether the statement holds its line for the next.

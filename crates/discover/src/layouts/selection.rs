@@ -35,7 +35,10 @@ impl<'a> Selection<'a> {
 
     /// For a statement that changes what the conditions before it mean.
     pub fn give_up(&mut self) {
-        self.choices.iter_mut().for_each(|(_, choice)| *choice = Choice::Other);
+        // None is followed after one that cannot be.
+        if let Some((_, first)) = self.choices.first_mut() {
+            *first = Choice::Other;
+        }
     }
 
     /// Gives notes on what was applied, and what was not.

@@ -11,6 +11,9 @@ use super::selection::Selection;
 use super::tokens::whole_number;
 use crate::kinds::conditions::one_of;
 
+const LONGEST_CODE: usize = 100;
+const MOST_CODES: usize = 1000;
+
 /// The variables of one record type, and where the next would be read.
 #[derive(Clone, Debug)]
 pub struct Pointer {
@@ -69,9 +72,15 @@ impl Pointer {
     }
 
     /// The record type that has one of `codes` in the columns of `field`.
-    pub fn into_record_with(self, field: &Field, codes: &[&str]) -> Record {
+    pub fn into_record_with(self, at: u64, field: &Field, codes: &[&str]) -> Result<Record, Error> {
         let columns = field.range().unwrap_or_default();
         let width = columns.len();
+        if width > LONGEST_CODE || codes.len() > MOST_CODES {
+            return Err(fault(
+                at,
+                format!("a record type may have at most {MOST_CODES} codes, of {LONGEST_CODE} columns"),
+            ));
+        }
         let spellings = |code: &&str| match field.field_type.is_number() {
             true => vec![format!("{code:0>width$}"), format!("{code:>width$}")],
             false => vec![format!("{code:width$}")],
@@ -79,7 +88,7 @@ impl Pointer {
         let mut texts: Vec<String> = codes.iter().flat_map(spellings).collect();
         texts.dedup();
         let name = table_name(&format!("{}_{}", field.name, codes.join("_")));
-        Record { name, matching: one_of(columns.start, &texts), ..self.into_record() }
+        Ok(Record { name, matching: one_of(columns.start, &texts), ..self.into_record() })
     }
 }
 

@@ -3,7 +3,7 @@
 use fanfold_mapping::{Field, FieldType, Input, Storage, limits};
 use fanfold_protocol::Error;
 
-use super::draft::{Draft, fault, placed, too_many_fields};
+use super::draft::{Draft, add_record, fault, placed, too_many_fields};
 use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
 use super::selection::Choice;
 use super::setup::{self, Pointer, Remarks, as_text_note, format_parts, numbered_names, unread_note};
@@ -57,6 +57,8 @@ pub fn recognises(text: &str) -> bool {
 struct Syntax {
     input: Input,
     notes: Vec<String>,
+    /// How many moves all repeat counts so far have made.
+    moves: u64,
 }
 
 pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
@@ -79,7 +81,9 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
             }
             let pointer = syntax.data_list(cursor)?;
             match &code_field {
-                Some(field) if !codes.is_empty() => records.push(pointer.into_record_with(field, &codes)),
+                Some(field) if !codes.is_empty() => {
+                    add_record(&mut records, pointer.into_record_with(cursor.line, field, &codes)?, cursor.line)?
+                }
                 None if records.is_empty() => records.push(pointer.into_record()),
                 _ => {
                     return Err(fault(
@@ -226,7 +230,8 @@ impl Syntax {
                 let (times, step) = self.format(cursor)?;
                 (times, vec![step])
             };
-            if moves.len() as u64 + u64::from(times) * repeated.len() as u64 > 3 * limits::FIELDS as u64 {
+            self.moves += u64::from(times) * repeated.len() as u64;
+            if self.moves > 10 * limits::FIELDS as u64 {
                 return Err(too_many_fields(cursor.line));
             }
             moves.extend(repeated.iter().cycle().take(times as usize * repeated.len()).cloned());

@@ -1,5 +1,7 @@
 //! Stata: `infile` and `infix` dictionaries, and the `infix` command of a do-file.
 
+use std::collections::BTreeMap;
+
 use fanfold_mapping::{Field, FieldType, Input};
 use fanfold_protocol::Error;
 
@@ -18,6 +20,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
 /// Where the variables start, and whether they are written as `infix` has them.
 fn opening<'a>(tokens: &'a [Token<'a>]) -> Option<(Cursor<'a>, bool)> {
     let starts_line = |at: &usize| *at == 0 || tokens[at - 1].line < tokens[*at].line;
+    let last_using = tokens.iter().rposition(|token| token.is("using"));
     (0..tokens.len()).filter(starts_line).find_map(|at| {
         let mut cursor = Cursor::new(&tokens[at..]);
         cursor.eat_any(&["quietly", "qui"]);
@@ -31,7 +34,7 @@ fn opening<'a>(tokens: &'a [Token<'a>]) -> Option<(Cursor<'a>, bool)> {
             return cursor.eat("{").then_some((cursor, is_infix));
         }
         let has_columns = cursor.rest.iter().take(6).any(|token| token.number().is_some());
-        (is_infix && has_columns && cursor.rest.iter().any(|token| token.is("using"))).then_some((cursor, true))
+        (is_infix && has_columns && last_using > Some(at)).then_some((cursor, true))
     })
 }
 
@@ -56,14 +59,17 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
     let mut remarks = Remarks::default();
     remarks.selection.missing = Some(std::cmp::Ordering::Greater);
     let (lines, using) = (text.lines().collect::<Vec<_>>(), cursor.line);
+    let has_own_delimiter = text.contains("#d");
+    let mut fields: BTreeMap<String, &mut Field> =
+        pointer.list.fields.iter_mut().map(|field| (field.name.clone(), field)).collect();
     for statement in cursor.rest.chunk_by(|one, other| one.line == other.line) {
         let line = statement[0].line;
         if let Some(choice) = choice(statement, line == using) {
             // Statements are taken a line at a time, so one that goes on would be cut short.
             let goes_on = |line: &&str| line.contains("///") || line.contains("/*");
-            let is_whole = !text.contains("#d") && !lines.get(line as usize - 1).is_some_and(goes_on);
+            let is_whole = !has_own_delimiter && !lines.get(line as usize - 1).is_some_and(goes_on);
             remarks.selection.add(line, if is_whole { choice } else { Choice::Other });
-        } else if rescales(statement, &mut pointer.list.fields) {
+        } else if rescales(statement, &mut fields) {
             remarks.selection.give_up();
         } else if statement.iter().take(2).any(|word| word.is_any(&["replace", "recode", "mvdecode"])) {
             remarks.change_values(line);
@@ -101,13 +107,13 @@ fn choice<'a>(statement: &'a [Token<'a>], names_file: bool) -> Option<Choice<'a>
 }
 
 /// `infix` has no implied decimals, so do-files follow it with `replace weight = weight / 100`.
-fn rescales(statement: &[Token], fields: &mut [Field]) -> bool {
+fn rescales(statement: &[Token], fields: &mut BTreeMap<String, &mut Field>) -> bool {
     let [.., command, name, equals, again, slash, divisor] = statement else { return false };
     let zeros = divisor.text.strip_prefix('1').filter(|zeros| zeros.bytes().all(|digit| digit == b'0'));
     let zeros = zeros.filter(|_| command.is("replace") && equals.is("=") && again.text == name.text && slash.is("/"));
-    let is_plain = |field: &&mut Field| field.field_type.is_exact() && field.implied_decimals.is_none();
-    let field = fields.iter_mut().filter(is_plain).find(|field| field.name == name.text);
-    field.zip(zeros).map(|(field, zeros)| *field = field.read_as(&printed(zeros.len() as u32))).is_some()
+    let field =
+        fields.get_mut(name.text).filter(|field| field.field_type.is_exact() && field.implied_decimals.is_none());
+    field.zip(zeros).map(|(field, zeros)| **field = field.read_as(&printed(zeros.len() as u32))).is_some()
 }
 
 /// The reading for the storage type that may stand before a name.

@@ -4,6 +4,9 @@ use fanfold_protocol::Error;
 
 use super::draft::fault;
 
+/// Bytes in a name or a property, which a range or a group may hand on to thousands of fields.
+const LONGEST_WORD: usize = 256;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     /// Without its quotes.
@@ -23,6 +26,11 @@ impl Token<'_> {
 
     pub fn is_name(&self) -> bool {
         !self.quoted && self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+    }
+
+    pub fn short(self) -> Result<Self, Error> {
+        let too_long = || fault(self.line, format!("a name or a property may hold at most {LONGEST_WORD} bytes"));
+        Some(self).filter(|token| token.text.len() <= LONGEST_WORD).ok_or_else(too_long)
     }
 
     pub fn number(&self) -> Option<u32> {
@@ -121,7 +129,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn name(&mut self) -> Result<&'a str, Error> {
-        self.take_if(|token| token.is_name()).map(|token| token.text).ok_or_else(|| self.expected("a field’s name"))
+        let name = self.take_if(|token| token.is_name()).ok_or_else(|| self.expected("a field’s name"))?;
+        Ok(name.short()?.text)
     }
 
     /// Columns such as `13-20` or `7`, counted from 1, as a 0-based range.

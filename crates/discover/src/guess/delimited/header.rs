@@ -67,10 +67,17 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
         let name = header.cell(cell);
         is_usual_name(name) || name.split(|c: char| !c.is_alphabetic()).any(words::names_column)
     };
+    // A row may have a word for a missing number, in several columns. Names would be written alike.
+    let (odd, others): (Vec<usize>, Vec<usize>) = named.iter().partition(|cell| tells(cell));
+    let is_capitalised = |cell: &usize| header.cell(*cell).starts_with(char::is_uppercase);
+    let could_be_row = !odd.is_empty()
+        && !others.is_empty()
+        && (odd.iter().all(|&cell| header.cell(cell) == header.cell(odd[0]))
+            || (others.iter().all(is_capitalised) && !odd.iter().any(is_capitalised)));
     (is_header && lines[..place].iter().all(is_title)).then(|| Header {
         place,
         has_evidence: telling > 0 || has_years || has_known_names,
-        is_doubtful: telling == 1 && named.len() > 2 && !named.iter().any(is_familiar),
+        is_doubtful: could_be_row && !named.iter().any(is_familiar),
     })
 }
 

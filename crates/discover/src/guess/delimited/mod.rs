@@ -8,7 +8,7 @@ use fanfold_core::{Line, TITLE_LINES, column_names};
 use fanfold_mapping::{Field, Input, Mapping, Record, limits};
 use fanfold_protocol::Doubt;
 
-use super::{Guess, doubts, encoding};
+use super::{Guess, doubts, encoding, hidden_totals};
 use crate::readings::Evidence;
 use crate::sample::Sample;
 use header::{find_header, is_name, overruns, short_header};
@@ -67,18 +67,17 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
     doubts.extend(doubtful.map(|header| doubts::of_header(written[header.place])));
 
     let width = names.len();
-    let body = || {
-        written[header.map_or(0, |header| header + 1)..]
-            .iter()
-            .copied()
-            .filter(|line| line.flaw.is_none() && !overruns(line, width))
-            .filter(|line| header.is_none_or(|header| line.text().bytes() != written[header].text().bytes()))
-    };
+    let body: Vec<&Line> = written[header.map_or(0, |header| header + 1)..]
+        .iter()
+        .copied()
+        .filter(|line| line.flaw.is_none() && !overruns(line, width))
+        .filter(|line| header.is_none_or(|header| line.text().bytes() != written[header].text().bytes()))
+        .collect();
     let evidence: Vec<Evidence> = (0..names.len().min(limits::FIELDS))
-        .map(|cell| Evidence::new(body().map(|line| line.cell(cell)), stretches.whole))
+        .map(|cell| Evidence::new(body.iter().map(|line| line.cell(cell)), stretches.whole))
         .collect();
     let file_mark = Evidence::file_mark(&evidence);
-    let mut fields = Vec::new();
+    let (mut fields, mut cells) = (Vec::new(), Vec::new());
     for (cell, (name, evidence)) in names.into_iter().zip(&evidence).enumerate() {
         // Only commas between the values rule out a decimal comma, so elsewhere `1.234` may be a thousand.
         let verdict = match file_mark {
@@ -89,10 +88,14 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
         let of_nulls = || Doubt::of_field(&name, &format!("has “{nulls}”, which is read as empty."));
         doubts.extend(verdict.doubt(&name).or((!nulls.is_empty()).then(of_nulls)));
         let is_spare = header.is_some_and(|header| written[header].cell(cell).is_empty())
-            && body().all(|line| line.cell(cell).is_empty());
+            && body.iter().all(|line| line.cell(cell).is_empty());
         let field = Field { name, start: header.is_none().then_some(cell as u32 + 1), ..Field::default() };
-        fields.extend((!is_spare).then(|| field.read_as(&verdict.reading)));
+        if !is_spare {
+            fields.push(field.read_as(&verdict.reading));
+            cells.push(cell);
+        }
     }
+    doubts.extend(hidden_totals::doubt_in_table(&body, &fields, |line, place| line.cell(cells[place])));
     let doubts = doubts::shortened(doubts);
     Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
 }

@@ -3,11 +3,12 @@
 use fanfold_mapping::{Input, Match};
 use fanfold_protocol::{Doubt, Meaning};
 
-use super::kind::Kind;
+use super::kind::{Kind, Order, has_subtotals};
 use super::printed::Mark;
 use super::survey::Survey;
 use crate::guess::cells::Sort;
 use crate::guess::doubts::of_lines;
+use crate::guess::hidden_totals::{self, Figures, LEFT_AMONG_ROWS};
 use crate::kinds::conditions::test;
 
 pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Input) -> Vec<Doubt> {
@@ -17,7 +18,7 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Inpu
         let first = &survey.lines[kind.lines[0]];
         let is_unlabelled = first.mark == Mark::Plain && first.opening().sort != Sort::Amount;
         let what = match kind.meaning {
-            Meaning::Total if lines().all(&passes_for_row) => "Left among the rows, though it seems to be their total",
+            Meaning::Total if lines().all(&passes_for_row) => LEFT_AMONG_ROWS,
             Meaning::Total if is_unlabelled && survey.table().could_hold(first) => "Taken for a total, not a row",
             Meaning::GroupHeading if kind.stands_for.is_some() => {
                 "Taken for a heading that ends the group above it, though it is unlike the others"
@@ -29,4 +30,29 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Inpu
         Some(of_lines(what, lines()))
     };
     kinds.iter().filter_map(doubt).collect()
+}
+
+/// Rare remarks between two rows, where no total would show that a group ends at them.
+pub fn of_remarks(kinds: &[Kind], survey: &Survey, order: &Order) -> Option<Doubt> {
+    let headings = kinds.iter().filter(|kind| kind.meaning == Meaning::GroupHeading).map(|kind| kind.lines.len());
+    let groups = headings.max().filter(|_| !has_subtotals(kinds))?;
+    let could_be_heading = |place: &usize| {
+        !survey.lines[*place].has_amount()
+            && order.before(*place).find(|&above| kinds[above].meaning != Meaning::Continuation) == Some(0)
+            && order.after(*place).next() == Some(0)
+    };
+    let rare = kinds.iter().filter(|kind| kind.meaning == Meaning::Continuation && kind.lines.len() <= groups);
+    let places: Vec<usize> = rare.flat_map(|kind| kind.lines.iter().copied().filter(could_be_heading)).collect();
+    let what = "Taken for a remark on the row above it, though it could be the heading of the rows below";
+    (!places.is_empty()).then(|| of_lines(what, survey.lines_at(&places)))
+}
+
+/// For a report in which no checked total would show a sum that is counted as a row.
+pub fn of_rows(survey: &Survey) -> Option<Doubt> {
+    let rows = &survey.table().lines;
+    let figures = |(nth, &place): (usize, &usize)| {
+        let line = &survey.lines[place];
+        Figures { amounts: line.amounts(), opens_run: nth > 0 && (line.is_spaced || rows[nth - 1] + 1 != place) }
+    };
+    hidden_totals::doubt(&survey.lines_at(rows), &rows.iter().enumerate().map(figures).collect::<Vec<_>>())
 }

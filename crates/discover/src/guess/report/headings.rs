@@ -2,7 +2,7 @@
 
 use fanfold_protocol::Meaning;
 
-use super::kind::{Kind, Order};
+use super::kind::{Kind, Order, has_subtotals};
 use super::places::most;
 use super::printed::Printed;
 use super::survey::Survey;
@@ -50,12 +50,24 @@ pub fn find_headings(kinds: &mut Vec<Kind>, survey: &Survey) {
                 || order.before(place).next().is_some_and(|above| kinds[above].meaning == Meaning::Total)
         });
         let is_heading = |kind: &Kind| kind.meaning == Meaning::GroupHeading && !kind.is_title;
+        // Words under a column of codes go on with nothing, and here the headings start just there.
+        let stands_as_heading = start == table.indent()
+            && lines[places[0]].opening().sort == Sort::Words
+            && table.openings.iter().all(|opening| opening.sort != Sort::Words)
+            && !has_subtotals(kinds)
+            && kinds.iter().any(|usual| {
+                is_heading(usual) && usual.lines.len() > 2 * places.len() && lines[usual.lines[0]].ink().start == start
+            });
         let opens_group = |place: usize| match order
             .after(place)
             .take(6)
             .find(|&next| kinds[next].meaning != Meaning::Continuation)
         {
-            Some(0) => start < table.indent() || (is_set_off && (start == table.indent() || !rows_are_spaced)),
+            Some(0) => {
+                start < table.indent()
+                    || stands_as_heading
+                    || (is_set_off && (start == table.indent() || !rows_are_spaced))
+            }
             Some(inner) => {
                 is_set_off
                     && is_heading(&kinds[inner])

@@ -4,6 +4,7 @@ use super::clusters::shape;
 use super::places::{membership, most};
 use super::printed::{Printed, adding_up};
 use crate::guess::cells::Sort;
+use crate::guess::hidden_totals::{self, Figures};
 
 /// How many rows a sum may cover and still be noticed. Longer ones are found by their likeness to it.
 const REACH: usize = 100;
@@ -16,7 +17,11 @@ const ROUNDS: usize = 5;
 pub fn true_rows(lines: &[Printed], rows: &[usize]) -> Vec<usize> {
     let mut rows = rows.to_vec();
     for _ in 0..ROUNDS {
-        let Some(found) = headings(lines, &rows).or_else(|| totals(lines, &rows)) else { break };
+        let Some(found) =
+            headings(lines, &rows).or_else(|| totals(lines, &rows)).or_else(|| closing_totals(lines, &rows))
+        else {
+            break;
+        };
         rows.retain(|row| found.binary_search(row).is_err());
     }
     rows
@@ -71,12 +76,16 @@ fn totals(lines: &[Printed], rows: &[usize]) -> Option<Vec<usize>> {
     })
 }
 
+/// Totals that have nothing in common are believed if they account for every row, down to the last.
+fn closing_totals(lines: &[Printed], rows: &[usize]) -> Option<Vec<usize>> {
+    let figures: Vec<_> = rows.iter().map(|&row| Figures { amounts: lines[row].amounts(), opens_run: false }).collect();
+    let totals: Vec<usize> = hidden_totals::find(&figures).into_iter().map(|nth| rows[nth]).collect();
+    (totals.last()? == rows.last()?).then_some(totals)
+}
+
 /// The rows with a figure that is the sum of two or more straight above it. A small one may be so by chance.
 fn sums_of_several(lines: &[Printed], rows: &[usize]) -> Vec<usize> {
-    let figures: Vec<Vec<(u32, i64)>> = rows
-        .iter()
-        .map(|&row| lines[row].figures().map(|cell| (cell.anchors.1, lines[row].units(cell))).collect())
-        .collect();
+    let figures: Vec<_> = rows.iter().map(|&row| lines[row].amounts()).collect();
     let is_sum = |nth: usize, (column, total): (u32, i64)| {
         let above = figures[nth.saturating_sub(REACH)..nth].iter().rev().flatten();
         let mut rest = total;

@@ -63,3 +63,8 @@ impl Order {
         self.0[self.0.partition_point(|(other, _)| *other <= place)..].iter().take(NEAR).map(|(_, kind)| *kind)
     }
 }
+
+/// Whether groups end in totals, so that a line with no total above it starts none.
+pub fn has_subtotals(kinds: &[Kind]) -> bool {
+    kinds.iter().any(|kind| kind.meaning == Meaning::Total && kind.lines.len() > 1)
+}

@@ -1,6 +1,6 @@
 //! A match for each kind, which holds for all its lines and for no other kind's.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use fanfold_core::Line;
@@ -51,6 +51,9 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, input: &Input) -> Vec<Match> {
         candidates.extend(survey.table().figure_columns().map(|cell| blank_from(cell.core())));
         candidates.extend(others().flat_map(|other| shape_tests(&shapes[other][..1])).map(negated));
         matching.0.extend(separate(input, candidates, &wanted, &mut unwanted, CONDITIONS).0);
+        if kinds[number].meaning == Meaning::Total {
+            matching.0.extend(separate(input, by_own_words(&printed[number]), &wanted, &mut unwanted, 1).0);
+        }
         found.push((matching, unwanted));
     }
 
@@ -65,6 +68,18 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, input: &Input) -> Vec<Match> {
         matching
     };
     found.into_iter().zip(&printed).map(complete).collect()
+}
+
+/// The last resort for totals in the shape of rows: what each says before its figures. One that says
+/// something else is then a row, so the next total differs, or never comes.
+fn by_own_words(lines: &[&Printed]) -> Vec<Condition> {
+    let words = |line: &&Printed| {
+        let words = line.row.extent(line.ink().start..line.figures().next()?.range.start)?;
+        Some((words.start, line.row.text(words).to_owned()))
+    };
+    let all = lines.iter().map(words).collect::<Option<BTreeSet<_>>>().filter(|all| all.len() <= EXAMPLES);
+    let each = |(start, words)| only(Condition::text_at(start, words));
+    all.map_or(Vec::new(), |all| vec![Condition { any: all.into_iter().map(each).collect(), ..Condition::default() }])
 }
 
 fn one_of_each_shape<'l, 'a>(lines: &'l [Printed<'a>], places: &[usize]) -> Vec<&'l Printed<'a>> {

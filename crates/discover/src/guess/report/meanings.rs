@@ -67,8 +67,10 @@ fn split<'a>(survey: &Survey<'a>) -> Vec<Kind<'a>> {
                 && line.has_amount()
                 && table.has_figure_under(line)
         });
+        // Totals that bear their groups' names are one kind all the same.
+        let are_sums = cluster.iter().all(|&place| adds_up[place] && lines[place].mark == Mark::Plain);
         let parts = match cluster {
-            _ if is_balance => splitter.balances(cluster),
+            _ if is_balance && !are_sums => splitter.balances(cluster),
             _ if is_total(cluster) => vec![cluster.clone()],
             _ => splitter.labelled(cluster),
         };

@@ -60,6 +60,7 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
 
     let matches = matches::of_kinds(&kinds, &survey, input);
     let mut doubts = doubts::of_kinds(&kinds, &survey, &matches[0], input);
+    doubts.extend(doubts::of_remarks(&kinds, &survey, &nesting.order));
     let builder = records::Builder { survey: &survey, kinds: &kinds, nesting: &nesting, whole: stretches.whole };
     let (records, totals, stand_ins) = builder.build(matches, &mut doubts);
     let mut mapping = Mapping { input: input.clone(), records, ..Mapping::default() };
@@ -81,6 +82,7 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
         );
     }
     if mapping.kinds().iter().all(|kind| !kind.record.has_checks()) {
+        doubts.extend(doubts::of_rows(&survey));
         // With no totals, the way to check a row is to find it on paper.
         furniture.add_page_number(&mut mapping);
     }

@@ -123,6 +123,11 @@ impl<'a> Printed<'a> {
         self.cells.iter().skip(opens_with_integer.into()).filter(|cell| cell.is_number())
     }
 
+    /// Its figures, each with the position where its column ends.
+    pub fn amounts(&self) -> Vec<(u32, i64)> {
+        self.figures().map(|cell| (cell.anchors.1, self.units(cell))).collect()
+    }
+
     /// A figure in units of its last digit.
     pub fn units(&self, cell: &Cell) -> i64 {
         let text = self.row.text(cell.range.clone());

@@ -261,7 +261,12 @@ impl Builder<'_> {
         let (lines, order) = (&self.survey.lines, &self.nesting.order);
         let length = |text: &str| text.chars().count();
         let all = self.survey.lines_at(&self.kinds[parent].lines);
-        let width = grid::values(all.into_iter(), &above).into_iter().map(length).max().unwrap_or(0);
+        let values = grid::values(all.into_iter(), &above);
+        if values.iter().all(|value| grid::has_digit(value) && !value.contains(' ')) {
+            // A code is never too long for its column.
+            return false;
+        }
+        let width = values.into_iter().map(length).max().unwrap_or(0);
         let pairs = order.0.windows(2).filter(|pair| pair[1].1 == number);
         let had_room = |pair: &&[(usize, usize)]| {
             let word = lines[pair[1].0].row.text(own.clone()).split(' ').next().unwrap_or_default();

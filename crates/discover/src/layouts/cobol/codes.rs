@@ -49,9 +49,14 @@ impl Codes {
 
     /// Codes for a person to fill in, at the field that is likeliest to hold them.
     pub fn unknown(fields: &[&Node], views: usize) -> Self {
-        let range =
-            fields.iter().min_by_key(|field| !is_named_like_code(field)).map_or(0..1, |field| field.range.clone());
-        Self { field: String::new(), range, texts: vec![Vec::new(); views], default: None, source: "" }
+        let start = fields.iter().min_by_key(|field| !is_named_like_code(field)).map_or(0, |field| field.range.start);
+        Self {
+            field: String::new(),
+            range: start..start + 1,
+            texts: vec![Vec::new(); views],
+            default: None,
+            source: "",
+        }
     }
 
     pub fn view_of(&self, line: &Line) -> Option<usize> {

@@ -50,6 +50,8 @@ pub struct Item {
 }
 
 const MOST_REDEFINITIONS: usize = 1000;
+/// With ranges spelled out.
+const MOST_VALUES: usize = 1_000_000;
 
 const USAGES: [(&str, Usage); 19] = [
     ("DISPLAY", Usage::Display),
@@ -113,7 +115,7 @@ pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, E
     let mut cursor = Cursor::new(data_division(tokens, notes));
     // The items that later ones may stand in, outermost first, under one that holds the records.
     let mut open = vec![Item::default()];
-    let mut redefinitions = 0;
+    let (mut redefinitions, mut values) = (0, 0);
     for count in 0.. {
         while cursor.eat(".") {}
         if cursor.eat_any(&["fd", "sd"]) {
@@ -133,6 +135,10 @@ pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, E
                 item.line,
                 format!("a copybook may have at most {MOST_REDEFINITIONS} records and REDEFINES"),
             ));
+        }
+        values += item.values.len();
+        if values > MOST_VALUES {
+            return Err(fault(item.line, format!("a copybook may have at most {MOST_VALUES} values")));
         }
         match item.level {
             88 => open.last_mut().into_iter().for_each(|above| above.conditions.push(item.clone())),
@@ -193,7 +199,8 @@ fn entry(cursor: &mut Cursor, names: &SpecialNames) -> Result<Item, Error> {
     let level = cursor.take_if(is_level).and_then(|token| token.number());
     let level = level.ok_or_else(|| cursor.expected("a level number from 01 to 49, or 88"))?;
     let line = cursor.line;
-    let name = cursor.take_if(is_name).filter(|name| !name.is("filler")).map(|name| name.text.to_owned());
+    let name = cursor.take_if(is_name).map(Token::short).transpose()?;
+    let name = name.filter(|name| !name.is("filler")).map(|name| name.text.to_owned());
     let mut item = Item { level, name, line, ..Item::default() };
     while !cursor.eat(".") && !cursor.is_done() {
         if level == 88 && cursor.sees(0, "pic") {
@@ -275,7 +282,7 @@ fn values(cursor: &mut Cursor, is_list: bool) -> Vec<String> {
         match token {
             _ if token.is_any(&["thru", "through"]) => is_range = true,
             _ if std::mem::take(&mut is_range) => match (whole_number(&last), whole_number(token.text)) {
-                (Some(low), Some(high)) if high.saturating_sub(low) < 100 => {
+                (Some(low), Some(high)) if high.saturating_sub(low) < 100 && found.len() <= MOST_VALUES => {
                     found.extend(
                         (low..=high).skip(1).map(|number| format!("{number:0width$}", width = last.len().min(10))),
                     );

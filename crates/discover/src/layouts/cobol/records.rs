@@ -7,7 +7,7 @@ use std::ops::Range;
 use fanfold_mapping::{Field, FieldType, Occurs, Origin, Record, Stored, Table, limits, unused_name};
 use fanfold_protocol::Error;
 
-use super::super::draft::{FieldList, fault, placed, table_name};
+use super::super::draft::{FieldList, add_record, fault, placed, table_name};
 use super::super::notation::skipped;
 use super::redefines::{Choice, Variant};
 use super::storage::{Area, Node};
@@ -20,7 +20,8 @@ pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<V
     } else {
         "row"
     });
-    let record = |variant: &Variant| {
+    let mut built = Vec::new();
+    for variant in variants {
         let mut builder = Builder {
             variant,
             is_compact,
@@ -38,9 +39,11 @@ pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<V
         if !level.children.is_empty() && level.list.fields.iter().all(|field| field.skip) {
             level.list.add(1, Field { name: "record".into(), from: Some(Origin::Line), ..Field::default() })?;
         }
-        Ok(Record { matching: variant.matching.clone(), ..level.into_record(name, table, 0..records.extent().end) })
-    };
-    variants.iter().map(record).collect()
+        let record =
+            Record { matching: variant.matching.clone(), ..level.into_record(name, table, 0..records.extent().end) };
+        add_record(&mut built, record, variant.table.unwrap_or(&records.views[0]).item.line)?;
+    }
+    Ok(built)
 }
 
 /// The fields and child tables of one record type.

@@ -1,6 +1,8 @@
 //! What to make of items that share their positions: views of one value, record types, or, where
 //! that cannot be told, text that no wrong number can come of.
 
+use std::collections::BTreeMap;
+
 use fanfold_mapping::{Condition, FieldType, Match, Storage};
 
 use super::super::draft::listed;
@@ -23,7 +25,8 @@ pub enum Choice {
 /// One record type: a choice for each area that it has, and how its records are known.
 #[derive(Clone, Default)]
 pub struct Variant<'a> {
-    choices: Vec<(&'a Area<'a>, Choice)>,
+    /// By the address of each area.
+    choices: BTreeMap<usize, Choice>,
     pub matching: Match,
     /// The view that gives it a table of its own.
     pub table: Option<&'a Node<'a>>,
@@ -33,12 +36,12 @@ pub struct Variant<'a> {
 
 impl<'a> Variant<'a> {
     pub fn choice(&self, area: &Area) -> Option<&Choice> {
-        self.choices.iter().find(|(chosen, _)| std::ptr::addr_eq(*chosen, area)).map(|(_, choice)| choice)
+        self.choices.get(&std::ptr::from_ref(area).addr())
     }
 
     fn with(&self, area: &'a Area<'a>, choice: Choice) -> Self {
         let mut variant = self.clone();
-        variant.choices.push((area, choice));
+        variant.choices.insert(std::ptr::from_ref(area).addr(), choice);
         variant
     }
 

@@ -2,8 +2,11 @@
 
 use fanfold_protocol::Error;
 
+use super::super::draft::fault;
 use super::super::tokens::{Cursor, Token};
 use super::picture::shows_decimal_comma;
+
+const MOST_CURRENCIES: usize = 100;
 
 #[derive(Default)]
 pub struct SpecialNames {
@@ -47,7 +50,11 @@ impl SpecialNames {
         cursor.eat("with");
         let has_symbol = cursor.eat_any(&["pic", "picture"]) && cursor.eat("symbol");
         let symbol = cursor.take_if(|token| token.quoted && has_symbol).unwrap_or(sign);
-        self.currencies.extend(symbol.text.to_uppercase().chars().next().map(|symbol| (symbol, sign.text.into())));
+        if self.currencies.len() == MOST_CURRENCIES {
+            return Err(fault(sign.line, format!("a copybook may name at most {MOST_CURRENCIES} currency signs")));
+        }
+        let sign = sign.short()?.text;
+        self.currencies.extend(symbol.text.to_uppercase().chars().next().map(|symbol| (symbol, sign.into())));
         Ok(true)
     }
 }

@@ -55,7 +55,9 @@ pub fn split_rows(text: &str, delimiter: char) -> Vec<Row> {
         let (mut cells, start) = (Vec::new(), rest);
         loop {
             let (cell, after) = if delimiter == '|' { barred_cell(rest) } else { quoted_cell(rest, delimiter) };
-            cells.push(cell.trim().to_owned());
+            if cells.len() <= headings::MOST_COLUMNS {
+                cells.push(cell.trim().to_owned());
+            }
             rest = after.get(1..).unwrap_or("");
             if !after.starts_with(delimiter) {
                 break;

@@ -90,7 +90,8 @@ pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Error> {
         return Err(fault(line, format!("this is no layout: a table’s lines may hold at most {LONGEST_LINE} bytes")));
     }
     let mut numbered = (1..).zip(text.lines()).filter(|(_, line)| line.contains(|c: char| c.is_ascii_digit()));
-    if let Some((line, _)) = numbered.nth(2 * limits::FIELDS) {
+    let mut written = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    if let Some((line, _)) = numbered.nth(2 * limits::FIELDS).or_else(|| written.nth(10 * limits::FIELDS)) {
         return Err(too_many_fields(line));
     }
     let text = uncommented(text);
