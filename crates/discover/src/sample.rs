@@ -25,7 +25,7 @@ pub struct Sample {
 pub struct Stretches {
     pub runs: Vec<Vec<Line>>,
     /// Whether these are all of the file's lines.
-    pub whole: bool,
+    pub(crate) whole: bool,
 }
 
 impl Stretches {

@@ -214,3 +214,63 @@ fn a_letterhead_gives_the_groups_no_empty_columns() {
         + &section("CHARGES", 20);
     assert_eq!(rows(&converted(&text).0)[0], "PAID IN|2026-05-10|Edda|37.00");
 }
+
+/// Rows of pay under a heading. One with no amount of its own has the sum of those since the last such row.
+fn pay_list(rows: &[(&str, Option<usize>)]) -> String {
+    let (mut text, mut sum) = ("Name        City           Pay\n------------------------------\n".to_owned(), 0);
+    for (name, pay) in rows {
+        text += &format!("{name:<12}Oslo    {:>10}\n", money(pay.unwrap_or(sum)));
+        sum = pay.map_or(0, |pay| sum + pay);
+    }
+    text
+}
+
+const PAY: [(&str, Option<usize>); 3] = [("Amara", Some(1_205)), ("Bertil", Some(48_810)), ("Chiyo", Some(733))];
+
+#[test]
+fn totals_with_the_shape_of_rows_and_no_words_in_common_are_found_by_their_sums() {
+    let more = [("Dario", Some(9_921)), ("Edda", Some(15_075)), ("Sweden", None)];
+    for (rows_and_totals, expected) in [
+        ([&PAY[..], &[("Everyone", None)]].concat(), (3, 1)),
+        ([&PAY[..], &[("Norway", None)], &more].concat(), (5, 2)),
+        ([&PAY[..], &[("Norway", None)], &more, &[("World", Some(75_744))]].concat(), (5, 3)),
+    ] {
+        let text = pay_list(&rows_and_totals);
+        let (reading, doubts) = converted(&text);
+        assert_eq!((rows(&reading).len(), reading.agreeing_totals), expected, "{text}");
+        assert!(doubts.contains("Taken for a total, not a row: “"), "{doubts}");
+    }
+}
+
+#[test]
+fn a_total_that_stays_a_row_is_named() {
+    let long: Vec<_> = PAY.into_iter().cycle().take(3000).chain([("Everyone", None)]).collect();
+    let beyond_the_sample: Vec<_> = PAY.into_iter().cycle().take(75_000).chain([("Everyone", None)]).collect();
+    let in_the_middle = [&PAY[..], &[("Everyone", None)], &PAY].concat();
+    for rows in [long, beyond_the_sample, in_the_middle] {
+        let doubts = guess(&Sample::of(pay_list(&rows).as_bytes())).doubts;
+        let named = "Left among the rows, though it seems to be their total: “Everyone Oslo";
+        assert!(doubts.iter().any(|doubt| doubt.text.starts_with(named)), "{} rows: {doubts:?}", rows.len());
+    }
+}
+
+#[test]
+fn an_odd_heading_with_no_blank_line_above_it_is_a_heading_or_is_named() {
+    let text = |indent: &str| {
+        let heading =
+            |group| if group == 2 { "    Not yet matched".into() } else { format!("{indent}Grower: {}", CREW[group]) };
+        dockets(heading, false).replace("\n\n", "\n")
+    };
+    assert!(rows(&converted(&text("    ")).0)[6].starts_with("|Not yet matched|DK2041|"));
+    let (reading, doubts) = converted(&text(""));
+    assert_eq!(rows(&reading)[5], "Bertil|DK1241|2026-05-12|7.34|Not yet matched");
+    assert!(doubts.contains("could be the heading of the rows below: “Not yet matched”"), "{doubts}");
+}
+
+#[test]
+fn a_total_that_nothing_bears_out_is_known_by_its_key() {
+    let mapping = guess(&Sample::of((pay_list(&PAY) + "Total                   999.99\n").as_bytes())).mapping;
+    let kinds = mapping.kinds();
+    let unchecked = kinds.iter().filter(|kind| kind.record.is_unchecked_total());
+    assert_eq!(unchecked.map(|kind| kind.record.name.as_str()).collect::<Vec<_>>(), ["total"]);
+}

@@ -183,7 +183,7 @@ fn a_plain_table_keeps_its_fields_when_a_trailer_is_marked() {
         "ITEM      QTY   COST\n{}TOTAL      57   5.25\n",
         "bolt       12   1.50\nwasher      7   0.25\n".repeat(3)
     );
-    let table = guess(&Sample::of(text.replace("TOTAL", "seals").as_bytes())).mapping;
+    let table = guess(&Sample::of(text.replace("TOTAL      57   5.25", "seals      58   5.35").as_bytes())).mapping;
     let (rows, agreed) = read(&taught_from(table, &text, &[("TOTAL", Total)]), &text);
     assert_eq!((rows.len(), rows[0].as_str(), agreed), (6, "bolt|12|1.50", 2));
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fanfold_core::Line;
+use fanfold_mapping::limits;
 
 use super::columns::{self, Column};
 use super::grid::{Class, Row, is_number};
@@ -33,6 +34,14 @@ pub fn is_rule(line: &Line) -> bool {
 }
 
 pub fn find(lines: &[Line]) -> Heading {
+    // No mapping could hold such a table, and comparing its words with its columns would take minutes.
+    if lines
+        .iter()
+        .filter(|line| line.width() as usize > limits::FIELDS)
+        .any(|line| line.text().as_str().split_ascii_whitespace().nth(2 * limits::FIELDS).is_some())
+    {
+        return Heading::default();
+    }
     let written: Vec<usize> = (0..lines.len()).filter(|&line| !lines[line].is_blank()).collect();
     let titles = |above: usize| if written.first().is_some_and(|&first| first < above) { above } else { 0 };
     let model = [2, 3]

@@ -49,8 +49,8 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -
         );
     }
     doubts.extend(loose_signs(&columns, &body));
-    let mut fields = typed_fields(&columns, &body, |values| Evidence::new(values, stretches.whole), doubts);
-    fields.truncate(limits::FIELDS);
+    let columns = &columns[..columns.len().min(limits::FIELDS)];
+    let mut fields = typed_fields(columns, &body, |values| Evidence::new(values, stretches.whole), doubts);
     let text = |line, place: usize| Line::trimmed(line, fields[place].range().unwrap_or_default());
     doubts.extend(hidden_totals::doubt_in_table(&body, &fields, text).filter(|_| !input.binary));
     if fields.iter().all(|field| field.skip) {

@@ -136,7 +136,8 @@ pub fn too_many_fields(line: u64) -> Error {
 /// `reading` with a name and a place.
 pub fn placed(reading: &Field, name: &str, range: Range<u32>) -> Field {
     let mut field = Field { name: name.into(), ..reading.clone() };
-    field.set_range(range);
+    // A place that is too far out stays so, for the list to refuse.
+    field.set_range(range.start.min(limits::POSITION)..range.end);
     field
 }
 

@@ -100,7 +100,7 @@ fn body(text: &str) -> Option<Vec<Row>> {
 }
 
 pub fn recognises(text: &str) -> bool {
-    body(text).is_some()
+    body(&text.split_inclusive('\n').take(TITLE_LINES).collect::<String>()).is_some()
 }
 
 pub fn read(text: &str) -> Result<Vec<Draft>, Error> {

@@ -71,7 +71,7 @@ impl<'a> Evidence<'a> {
     const SPREAD: usize = 1000;
     const SHAPES: usize = 200;
 
-    pub fn new(values: impl IntoIterator<Item = &'a str>, whole: bool) -> Self {
+    pub(crate) fn new(values: impl IntoIterator<Item = &'a str>, whole: bool) -> Self {
         let (nulls, values): (Vec<&str>, Vec<&str>) = values
             .into_iter()
             .filter(|value| !value.is_empty())

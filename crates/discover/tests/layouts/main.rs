@@ -1,6 +1,7 @@
 //! Importing layouts, and exporting them.
 
 mod cases;
+mod oversized;
 mod recognition;
 mod referee;
 

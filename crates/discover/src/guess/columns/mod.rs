@@ -102,7 +102,7 @@ fn bars(rows: &[Row]) -> Vec<u32> {
 }
 
 fn pieces(rows: &[Row], inked: &[bool], names: Option<&Row>, print: bool) -> Vec<Range<u32>> {
-    let runs = runs(inked.len() as u32, |position| inked[position as usize]);
+    let runs = runs(inked.len() as u32, |position| inked[position as usize]).take(2 * limits::FIELDS);
     joining::join(runs.flat_map(|run| touching::split(rows, run, names, print)).collect(), rows, names)
 }
 
@@ -135,8 +135,9 @@ fn drop_trailer(rows: &mut Vec<Row>) {
 /// Gives each word of the names to the column under it. A name over nothing is a column with no values.
 pub fn label(columns: &mut Vec<Column>, names: &Row) {
     let mut labels: Vec<Option<Range<u32>>> = vec![None; columns.len()];
+    let mut tokens = names.tokens().peekable();
     for phrase in names.phrases() {
-        let words: Vec<Range<u32>> = names.tokens().filter(|word| overlap(word, &phrase) > 0).collect();
+        let words: Vec<Range<u32>> = std::iter::from_fn(|| tokens.next_if(|word| word.start < phrase.end)).collect();
         let under = |word: &Range<u32>| {
             (0..columns.len())
                 .filter(|&n| overlap(word, &columns[n].ink) > 0)

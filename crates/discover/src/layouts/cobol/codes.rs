@@ -97,14 +97,14 @@ pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed
     let in_every_view = |field: &&&Node| own.iter().all(|fields| fields.iter().any(|other| other.range == field.range));
     let mut candidates: Vec<&Node> =
         shared.iter().copied().filter(could_be_code).chain(own[0].iter().filter(in_every_view).copied()).collect();
-    candidates.sort_by_key(|field| !is_named_like_code(field));
-    let all = || shared.iter().chain(own.iter().flatten()).copied();
+    candidates.sort_by_cached_key(|field| !is_named_like_code(field));
+    let mut with_conditions = BTreeMap::<(u32, u32), Vec<&Node>>::new();
+    for field in shared.iter().chain(own.iter().flatten()).filter(|field| !field.item.conditions.is_empty()) {
+        with_conditions.entry((field.range.start, field.range.end)).or_default().push(field);
+    }
+    let at_its_place = |field: &Node| with_conditions.get(&(field.range.start, field.range.end));
     by_own_values(&own)
-        .or_else(|| {
-            candidates
-                .iter()
-                .find_map(|field| by_condition_names(field, all().filter(|other| other.range == field.range), &views))
-        })
+        .or_else(|| candidates.iter().find_map(|field| by_condition_names(field, at_its_place(field)?, &views)))
         .or_else(|| {
             let tests: Vec<ViewTest> =
                 views.iter().map(|view| ViewTest::new(view, area.extent().end, data.input)).collect();
@@ -155,11 +155,7 @@ fn by_own_values(own: &[Vec<&Node>]) -> Option<Codes> {
 }
 
 /// `88 IS-HEADER` goes with `HDR-RECORD`.
-fn by_condition_names<'a>(
-    field: &Node,
-    at_its_place: impl Iterator<Item = &'a Node<'a>>,
-    views: &[&Node],
-) -> Option<Codes> {
+fn by_condition_names(field: &Node, at_its_place: &[&Node], views: &[&Node]) -> Option<Codes> {
     let words = |name: &str| name.to_ascii_uppercase().split(['-', '_']).map(String::from).collect::<Vec<_>>();
     let shortens = |short: &str, long: &str| {
         let mut letters = long.chars();
@@ -169,6 +165,7 @@ fn by_condition_names<'a>(
                 && short.chars().all(|letter| letters.any(|other| other == letter)))
     };
     let conditions: Vec<_> = at_its_place
+        .iter()
         .flat_map(|field| &field.item.conditions)
         .filter(|condition| !condition.values.is_empty())
         .take(200)
