@@ -257,6 +257,7 @@ export interface Record {
   required?: boolean;
   role?: Role;
   table?: Table;
+  total?: boolean;
   unmapped?: Unmapped;
   until?: Match;
 }
