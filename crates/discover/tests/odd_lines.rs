@@ -274,3 +274,11 @@ fn a_total_that_nothing_bears_out_is_known_by_its_key() {
     let unchecked = kinds.iter().filter(|kind| kind.record.is_unchecked_total());
     assert_eq!(unchecked.map(|kind| kind.record.name.as_str()).collect::<Vec<_>>(), ["total"]);
 }
+
+#[test]
+fn rows_that_no_match_tells_from_headings_do_not_vanish_into_them() {
+    let text = "STOCK P1\nITEM QTY\nBOLT  12\n  hot\n\x0CSTOCK P2\nITEM QTY\n  zinc\nNUT    7\nTOTAL 19\n";
+    let Guess { mapping, doubts } = guess(&Sample::of(text.as_bytes()));
+    assert_eq!((mapping.validate(), mapping.tables()), (Ok(()), vec!["row"]));
+    assert!(doubts.iter().any(|doubt| doubt.text.contains("as in a report")), "{doubts:?}");
+}

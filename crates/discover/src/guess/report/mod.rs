@@ -25,8 +25,10 @@ mod splitting;
 mod stand_ins;
 mod survey;
 
+use std::collections::BTreeSet;
+
 use fanfold_core::Line;
-use fanfold_mapping::{Field, FieldType, Input, Mapping, Role, Table};
+use fanfold_mapping::{Field, FieldType, Input, Mapping, Match, Role, Table};
 use fanfold_protocol::{Doubt, Meaning};
 
 use super::Guess;
@@ -59,7 +61,8 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     let nesting = nesting::find(&mut kinds, &survey);
 
     let matches = matches::of_kinds(&kinds, &survey, input);
-    let mut doubts = doubts::of_kinds(&kinds, &survey, &matches[0], input);
+    let row_match = matches[0].clone();
+    let mut doubts = doubts::of_kinds(&kinds, &survey, &row_match, input);
     doubts.extend(doubts::of_remarks(&kinds, &survey, &nesting.order));
     let builder = records::Builder { survey: &survey, kinds: &kinds, nesting: &nesting, whole: stretches.whole };
     let (records, totals, stand_ins) = builder.build(matches, &mut doubts);
@@ -102,7 +105,15 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
         proof::choose_table(&mut mapping, &totals);
     }
     stand_ins.iter().rev().for_each(|stand_in| stand_in.separate(&mut mapping));
-    drop_unused(&mut mapping, stretches);
+    let corpus = Corpus::whole(&mapping, stretches);
+    let lost = lost_rows(&mapping, &corpus, &survey, &row_match);
+    if !lost.is_empty() {
+        doubts.insert(0, of_lines("Read as another kind of line, though it seems to be a row", lost.iter().copied()));
+    }
+    drop_unused(&mut mapping, &corpus);
+    if lost.len() * 10 > survey.table().lines.len() || mapping.validate().is_err() {
+        return None;
+    }
 
     let trial = Trial::new(&mapping, sample).ok().filter(|trial| trial.is_sound(10))?;
     Some(Guess { mapping, doubts: [trial.doubts(), doubts].concat() })
@@ -120,10 +131,18 @@ fn keep_unproven(mapping: &mut Mapping) -> Vec<String> {
     unproven
 }
 
+/// The rows that a match which is tried before theirs takes away.
+fn lost_rows<'a>(mapping: &Mapping, corpus: &Corpus<'a>, survey: &Survey, row_match: &Match) -> Vec<&'a Line> {
+    let is_other: Vec<bool> = mapping.kinds().iter().map(|kind| kind.record.matching != *row_match).collect();
+    let rows: BTreeSet<_> = survey.lines_at(&survey.table().lines).into_iter().map(std::ptr::from_ref).collect();
+    let taken = corpus.lines.iter().filter(|seen| seen.kind.is_some_and(|kind| is_other[kind]));
+    taken.map(|seen| seen.row.line).filter(|line| rows.contains(&std::ptr::from_ref(*line))).collect()
+}
+
 /// Removes the records that take no line, so that no table is empty and no total is awaited in vain.
-fn drop_unused(mapping: &mut Mapping, stretches: &Stretches) {
+fn drop_unused(mapping: &mut Mapping, corpus: &Corpus) {
     let kinds = mapping.kinds();
-    let taken: Vec<usize> = Corpus::whole(mapping, stretches).records().map(|(kind, _)| kind).collect();
+    let taken: Vec<usize> = corpus.records().map(|(kind, _)| kind).collect();
     let is_used = places::membership(&taken, kinds.len());
     let unused: Vec<String> = kinds
         .iter()
