@@ -3,6 +3,13 @@
 /** A failure of reading, writing or storing, whose message is written for the user. */
 export class HostError extends Error {}
 
+/** @param {unknown} [cause] */
+export function unreadable(cause) {
+  return new HostError("The file has changed or moved since it was opened, or can no longer be read. Open it again.", {
+    cause,
+  });
+}
+
 /**
  * What was thrown, as the protocol's error. Anything else is a fault of ours, and is thrown on.
  * @param {unknown} thrown

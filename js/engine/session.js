@@ -1,6 +1,8 @@
 // The engine behind a few calls whose arguments and results can be posted: a worker serves them in a
 // browser, and in Node they are made directly.
 
+import { HostError, unreadable } from "./errors.js";
+
 /** Output, and time without any, after which a job lets its caller in. */
 const ADVANCE_BYTES = 256 << 10;
 const ADVANCE_MS = 30;
@@ -56,6 +58,22 @@ export class Session {
   /** @param {import("../types.js").Pieces} pieces */
   guess(pieces) {
     return this.withSample(pieces, (sample) => sample.guess());
+  }
+
+  /**
+   * Only one of several files is on show, so nobody would see a heading take a row from another.
+   * @param {[mapping: import("../package/generated.js").Mapping, files: File[], joined: Record<string, File[]>]} job
+   */
+  async checkHeadings([mapping, files, joined]) {
+    for (const file of files.length > 1 ? files : []) {
+      const pieces = await piecesOf(file, this.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
+      if (this.withSample(pieces, (sample) => sample.wouldLoseRows(JSON.stringify(mapping))))
+        throw new HostError(
+          `The file ${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
+        );
+    }
+    for (const step of mapping.steps ?? [])
+      if ("join" in step) await this.checkHeadings([step.join.mapping, joined[step.join.source] ?? [], joined]);
   }
 
   /** @param {Blob[]} files */

@@ -1,5 +1,6 @@
 // What the interface asks of a portal: to hear of changes, and to take imported rows.
 
+import { engineError } from "../engine/errors.js";
 import { sidesOf } from "../engine/sides.js";
 import { Host } from "../page/host.js";
 import { remoteSession } from "../page/workers.js";
@@ -88,7 +89,15 @@ export class EmbeddedHost extends Host {
     /** @type {unknown} */
     let summary;
     const { main, joined } = sidesOf(files, options);
-    const reading = batches(async () => remoteSession(this.assets), main, {
+    const connect = async () => {
+      const line = remoteSession(this.assets);
+      await line.call("checkHeadings", [mapping, main, joined]).catch((thrown) => {
+        line.close();
+        throw new FanfoldError(engineError(thrown));
+      });
+      return line;
+    };
+    const reading = batches(connect, main, {
       mapping,
       sources: joined,
       signal,

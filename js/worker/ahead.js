@@ -1,6 +1,7 @@
 // A file for the engine to read without waiting. It is streamed ahead of where the engine last read.
 
-import { Cursor, unreadable } from "./source.js";
+import { unreadable } from "../engine/errors.js";
+import { Cursor } from "./source.js";
 
 const CHUNK_BYTES = 1 << 20;
 const AHEAD_BYTES = 4 << 20;

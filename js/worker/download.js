@@ -1,32 +1,12 @@
 // Runs one download's job, from the user's files to Blobs.
 
-import { HostError } from "../engine/errors.js";
-import { Session, piecesOf } from "../engine/session.js";
+import { Session } from "../engine/session.js";
 import { sidesOf } from "../engine/sides.js";
 import { ReadAhead } from "./ahead.js";
 import { Storage, blobScratch } from "./sinks.js";
-import { Cursor, Source, unreadable } from "./source.js";
+import { Cursor, Source } from "./source.js";
 
 const PROGRESS_MS = 100;
-
-/**
- * Only one of several files is on show, so nobody would see a heading take a row from another.
- * @param {Session} session
- * @param {{ steps?: { join?: { source: string, mapping: object } }[] }} mapping
- * @param {File[]} files
- * @param {Record<string, File[]>} joined The files of its joins, and of theirs.
- */
-async function checkHeadings(session, mapping, files, joined) {
-  for (const file of files.length > 1 ? files : []) {
-    const pieces = await piecesOf(file, session.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
-    if (session.withSample(pieces, (sample) => sample.wouldLoseRows(JSON.stringify(mapping))))
-      throw new HostError(
-        `The file ${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
-      );
-  }
-  for (const { join } of mapping.steps ?? [])
-    if (join) await checkHeadings(session, join.mapping, joined[join.source] ?? [], joined);
-}
 
 /**
  * A job for one part of the file. The first part finds out whether there can be others, and if not takes it all.
@@ -53,7 +33,7 @@ function partJob(newJob, file, part) {
  */
 export async function runJob(engine, { files, order: { mapping, options, part }, folder }, tell) {
   const { main, joined } = sidesOf(files, options);
-  await checkHeadings(new Session(engine, blobScratch()), JSON.parse(mapping), main, joined);
+  await new Session(engine, blobScratch()).checkHeadings([JSON.parse(mapping), main, joined]);
   const storage = await Storage.for(
     folder,
     files.reduce((bytes, file) => bytes + file.size, 0),

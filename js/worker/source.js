@@ -1,16 +1,9 @@
 // Reads the user's file, and notices when it is no longer the file that was opened.
 
-import { HostError } from "../engine/errors.js";
+import { unreadable } from "../engine/errors.js";
 
 const SEQUENTIAL_BYTES = 1 << 20;
 const OPEN_STREAMS = 3;
-
-/** @param {unknown} [cause] */
-export function unreadable(cause) {
-  return new HostError("The file has changed or moved since it was opened, or can no longer be read. Open it again.", {
-    cause,
-  });
-}
 
 /** Reads on from one offset. A stream is much faster than slices, and reads ahead while the engine works. */
 export class Cursor {

@@ -170,6 +170,13 @@ test("no file loses a row to a heading, even in a join within a joined mapping",
   await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
 });
 
+test("nor does a file that is imported with others", async (app) => {
+  await add(app.page, { mode: "import", columns: [{ name: "code" }] });
+  await app.open([app.write("1.txt", STOCK), app.write("2.txt", STOCK.split("\n").slice(2).join("\n"))]);
+  await app.button("Import").click();
+  await eventually(() => app.page.locator(".toast").innerText(), /2.txt lacks the heading/);
+});
+
 test("a number that could be read two ways is not imported until the user says which", async (app) => {
   await add(app.page, {
     mode: "import",

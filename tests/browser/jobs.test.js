@@ -158,7 +158,6 @@ for (const name of ["Chromium", "Firefox"]) {
       await choose(page, "Line ends", "CRLF");
       for (const [place, length] of [5, 12, 6, 10].entries())
         await enter(page, `Length of output field ${place + 1}`, length);
-      await choose(page, "Looks like", "1234");
       await enter(page, "Pad with", 0);
       const written = ["00123山田 太郎   ﾔﾏﾀﾞ  0000312500", "00456髙橋 花子   ﾀｶﾊｼ  0001280000"];
       const shown = (start) => [start.textContent, start.dataset.ruler.slice(-2)];

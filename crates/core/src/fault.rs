@@ -147,7 +147,7 @@ impl Fault {
         }
     }
 
-    pub fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
+    pub(crate) fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
         self.field.map(|(kind, place)| &program.kinds[usize::from(kind)].fields[usize::from(place)].source)
     }
 

@@ -33,7 +33,7 @@ pub use batch::{Amendment, Batch, Fate, LineEntry, Row, Span, Total};
 pub use chunk::{Chunk, Origin, mapping_of_columns, pack_value, packed_values};
 pub use cut::FieldTest;
 pub use encoding::Encoding;
-pub use expr::{Accumulator, Aggregation, Expr, Inputs, Value, column_named, compare_canonical, shortest_moment};
+pub use expr::{Accumulator, Aggregation, Expr, Inputs, Value, column_named, shortest_moment};
 pub use fault::{Cause, Fault, Misfit, hex};
 pub use gaps::gaps_between;
 pub use header::{TITLE_LINES, column_names, find_cells};

@@ -279,7 +279,7 @@ impl FieldType {
     }
 
     /// Whether its values can be digits alone, as `storage` needs.
-    pub fn can_be_stored(self) -> bool {
+    pub(crate) fn can_be_stored(self) -> bool {
         self.is_exact() || self.is_temporal()
     }
 

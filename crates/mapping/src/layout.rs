@@ -217,8 +217,8 @@ impl Record {
     /// The last position that a field, a group or a positioned text of the record reaches.
     pub fn reach(&self) -> Option<u32> {
         let conditions = self.matching.conditions();
-        let labels =
-            conditions.iter().filter_map(|test| Some(test.start? - 1 + test.text.as_ref()?.chars().count() as u32));
+        let end = |start: u32, text: &str| start.saturating_sub(1).saturating_add(text.chars().count() as u32);
+        let labels = conditions.iter().filter_map(|test| Some(end(test.start?, test.text.as_ref()?)));
         self.fields
             .iter()
             .filter_map(Field::range)

@@ -127,11 +127,16 @@ impl Store {
 
     fn drafted(self, columns: &[ColumnShape], mapping: &Mapping, may_stay: bool) -> Vec<Field> {
         let profiles = &self.seen.checked.read_untracked().profiles;
+        // A spreadsheet's commas and currency signs are for people, and a fixed-width file is for a program.
+        let as_written = |field: &Field| match mapping.input.delimiter {
+            Some(_) => Field { grouping: None, currency: None, negative: None, ..field.clone() },
+            None => field.clone(),
+        };
         let source = |column: &ColumnShape| {
             let longest = |&(kind, place): &(usize, usize)| Some(profiles.get(kind)?.get(place)?.longest);
             column.source(mapping).map_or(
                 (Field { field_type: column.column_type, ..Field::default() }, room_for(column.column_type)),
-                |field| (field.clone(), column.fields.iter().filter_map(longest).sum()),
+                |field| (as_written(field), column.fields.iter().filter_map(longest).sum()),
             )
         };
         let sources: Vec<(Field, u32)> = columns.iter().map(source).collect();

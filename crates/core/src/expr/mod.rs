@@ -13,7 +13,7 @@ use fanfold_mapping::{FieldType, find_name, nearest};
 use regex::bytes::Regex;
 
 pub use aggregate::{Accumulator, Aggregation};
-pub use value::{Value, compare_canonical, shortest_moment};
+pub use value::{Value, shortest_moment};
 
 use crate::tables::Column;
 use crate::value::Codec;

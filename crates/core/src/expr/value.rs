@@ -98,7 +98,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn into_canonical(self) -> Vec<u8> {
+    pub(crate) fn into_canonical(self) -> Vec<u8> {
         let mut text = Vec::new();
         self.append_to(&mut text);
         text
@@ -112,7 +112,7 @@ impl<'a> Value<'a> {
         if let Self::Boolean(truth) = self { Some(*truth) } else { None }
     }
 
-    pub fn borrowed(&self) -> Value<'_> {
+    pub(crate) fn borrowed(&self) -> Value<'_> {
         if let Self::Text(text) = self { Value::Text(Cow::Borrowed(text)) } else { self.clone() }
     }
 
@@ -123,12 +123,12 @@ impl<'a> Value<'a> {
         String::from_utf8_lossy(&self.clone().into_canonical()).into_owned().into()
     }
 
-    pub fn as_exact(&self) -> Decimal {
+    pub(crate) fn as_exact(&self) -> Decimal {
         if let Self::Exact(number) = self { *number } else { Decimal::default() }
     }
 
     /// An integer that counts something. One beyond all use stands at the edge.
-    pub fn as_count(&self) -> i64 {
+    pub(crate) fn as_count(&self) -> i64 {
         self.as_exact().units_at(0).unwrap_or(0).clamp(i32::MIN.into(), i32::MAX.into()) as i64
     }
 

@@ -49,7 +49,7 @@ impl Decimal {
         Self { units: self.units.saturating_neg(), ..self }
     }
 
-    pub fn is_within(self, tolerance: Self, of: Self) -> bool {
+    pub(crate) fn is_within(self, tolerance: Self, of: Self) -> bool {
         (self.units, self.scale) == (of.units, of.scale)
             || self.checked_add(of.negated()).is_some_and(|gap| gap.max(gap.negated()) <= tolerance)
     }
