@@ -33,3 +33,12 @@ fn wide_fields_and_long_names_are_no_fault() {
     let record = Record::new("row", vec![Field::text("n".repeat(70_000), 0..1)]);
     assert!(printable(&Mapping { records: vec![record], ..Mapping::default() }).contains("n |     1 |"));
 }
+
+#[test]
+fn a_schema_with_a_match_outside_the_line_is_refused() {
+    for start in [0, u32::MAX] {
+        let record = format!(r#"item | | | | record | match={{"start":{start},"text":"DD"}}"#);
+        let schema = format!("column | start | end | length | type | settings\n{record}\nn | 3 | 8 | 6 | text |");
+        assert!(import(&schema, None).is_err_and(|error| error.message.contains("start")), "{schema}");
+    }
+}
