@@ -107,6 +107,8 @@ fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
 /// How many of the first lines are read, and how many rejected.
 fn read_and_rejected(mapping: &Mapping, sample: &Sample) -> Option<(u64, u64)> {
     let trial = Trial::new(mapping, sample).ok()?;
+    // A total that is missing or differs is the file's fault, which a fresh guess could hide.
+    let counts = (trial.read + trial.unproven, trial.rejected - trial.unproven);
     // The head may end inside a record.
-    (!trial.broke_off || (!sample.is_whole() && trial.read > 0)).then_some((trial.read, trial.rejected))
+    (!trial.broke_off || (!sample.is_whole() && trial.read > 0)).then_some(counts)
 }

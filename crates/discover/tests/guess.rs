@@ -249,6 +249,14 @@ fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
 }
 
 #[test]
+fn a_report_fits_a_file_that_is_cut_off() {
+    let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
+    let register = include_str!("../../../web/samples/register.txt");
+    let text = &register[..register.find("** REPORT TOTAL").unwrap()];
+    assert_eq!(fit(&mapping, &Sample::of(text.as_bytes()), &guessed(text)), Fit::Good);
+}
+
+#[test]
 fn a_report_fits_though_its_total_lies_beyond_the_sample() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let register = include_str!("../../../web/samples/register.txt");

@@ -231,7 +231,6 @@ const PAY: [(&str, Option<usize>); 3] = [("Amara", Some(1_205)), ("Bertil", Some
 fn totals_with_the_shape_of_rows_and_no_words_in_common_are_found_by_their_sums() {
     let more = [("Dario", Some(9_921)), ("Edda", Some(15_075)), ("Sweden", None)];
     for (rows_and_totals, expected) in [
-        ([&PAY[..], &[("Everyone", None)]].concat(), (3, 1)),
         ([&PAY[..], &[("Norway", None)], &more].concat(), (5, 2)),
         ([&PAY[..], &[("Norway", None)], &more, &[("World", Some(75_744))]].concat(), (5, 3)),
     ] {
@@ -240,6 +239,17 @@ fn totals_with_the_shape_of_rows_and_no_words_in_common_are_found_by_their_sums(
         assert_eq!((rows(&reading).len(), reading.agreeing_totals), expected, "{text}");
         assert!(doubts.contains("Taken for a total, not a row: “"), "{doubts}");
     }
+}
+
+#[test]
+fn one_last_line_that_could_be_a_row_stays_one_and_is_named() {
+    for last in [("Dario", None), ("Total Wine", Some(5_000)), ("TotalEnergy", Some(5_000))] {
+        let Guess { mapping, doubts } = guess(&Sample::of(pay_list(&[&PAY[..], &[last]].concat()).as_bytes()));
+        let named = format!("Left among the rows, though it seems to be their total: “{}", last.0);
+        assert!(mapping.is_flat() && doubts.iter().any(|doubt| doubt.text.starts_with(&named)), "{last:?}: {doubts:?}");
+    }
+    let doubts = guess(&Sample::of(b"Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\nTotal,507.49\n")).doubts;
+    assert!(doubts.iter().any(|doubt| doubt.text.contains("their total: “Total,507.49")), "{doubts:?}");
 }
 
 #[test]

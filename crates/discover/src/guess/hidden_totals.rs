@@ -7,6 +7,7 @@ use fanfold_mapping::Field;
 use fanfold_protocol::Doubt;
 
 use super::doubts::of_lines;
+use super::words;
 
 pub const LEFT_AMONG_ROWS: &str = "Left among the rows, though it seems to be their total";
 
@@ -106,6 +107,10 @@ pub fn doubt(lines: &[&Line], rows: &[Figures]) -> Option<Doubt> {
                 && above.iter().flat_map(Figures::amounts).all(|other| other.0 != column || other.1 < units / 2)
         };
         places.extend(last.amounts().any(outweighs).then_some(above.len()));
+    }
+    let says_total = |line: &&&Line| line.text().as_str().split([' ', ',', ';', '\t']).take(3).any(words::is_total);
+    if places.is_empty() && lines.iter().filter(says_total).count() == 1 && lines.last().filter(says_total).is_some() {
+        places.extend(rows.last().filter(|last| last.amounts().next().is_some()).map(|_| rows.len() - 1));
     }
     (!places.is_empty()).then(|| of_lines(LEFT_AMONG_ROWS, places.into_iter().map(|place| lines[place])))
 }

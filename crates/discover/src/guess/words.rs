@@ -22,6 +22,14 @@ pub fn is_total(word: &str) -> bool {
         || is_among(&word, "sum somme suma")
 }
 
+/// As [`is_total`], but no name that merely starts so. "Grand" goes with it.
+pub fn is_just_total(word: &str) -> bool {
+    is_among(
+        word,
+        "grand total totals totale subtotal totaal totaux summe gesamt gesamtsumme summa sum somme suma 合計 小計",
+    )
+}
+
 pub fn is_page(word: &str) -> bool {
     is_among(word, "page pg seite blatt pagina página pag side sida strona sheet ページ 頁")
 }

@@ -44,7 +44,15 @@ fn has_totals(survey: &Survey, kinds: &[Kind]) -> bool {
         let is_telling = line.mark == Mark::Total || line.has_amount() || line.figures().count() > 1;
         table.has_figure_under(line) && ((adds_up[place] && is_telling) || is_bare(line))
     };
-    kinds.iter().any(|kind| kind.meaning == Meaning::Total && most(&kind.lines, is_total))
+    // One line that is named and placed as the rows are needs both the word and the sum, or a row could be lost.
+    let may_be_row = |kind: &Kind| {
+        let &[place] = kind.lines.as_slice() else { return false };
+        let (line, is_ruled_off) = (&lines[place], place > 0 && lines[place - 1].mark == Mark::Rule);
+        let says_only_total = line.row.text(line.opening().range.clone()).split_whitespace().all(words::is_just_total);
+        let is_like_rows = table.could_hold(line) && !line.is_spaced && !is_ruled_off && !line.opening().is_number();
+        is_like_rows && !says_only_total && !(line.mark == Mark::Total && adds_up[place])
+    };
+    kinds.iter().any(|kind| kind.meaning == Meaning::Total && most(&kind.lines, is_total) && !may_be_row(kind))
 }
 
 /// These show a report only if no line could as well be a row with blanks in it.
