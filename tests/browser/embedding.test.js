@@ -148,34 +148,36 @@ test("an import runs the steps of the portal's mapping, with a join's file from 
   await eventually(async () => (await heard(mapper, "finish"))[1].rows, [{ code: "a" }]);
 });
 
-test("no file loses a row to a heading, even in a join within a joined mapping", async (app) => {
-  const codes = {
-    version: 1,
-    ...flat(
-      [
-        ["code", 1, 4, { type: "integer" }],
-        ["rest", 5, 60],
-      ],
-      { add_lines: -2 },
-    ),
-  };
-  const joining = (source, mapping) => ({ ...codes, steps: [{ join: { source, mapping, on: ["code"] } }] });
-  const mapper = await add(app.page, { text: STOCK, mapping: joining("outer", joining("inner", codes)) });
-  await mapper.evaluate((mapper, stock) => {
-    const bare = new File([stock.split("\n").slice(2).join("\n")], "bare.txt");
-    mapper.sources = { outer: new Blob([stock]), inner: [new Blob([stock]), bare] };
-  }, STOCK);
-  await app.settled();
-  await app.button("Download").click();
-  await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
-});
-
-test("nor does a file that is imported with others", async (app) => {
-  await add(app.page, { mode: "import", columns: [{ name: "code" }] });
-  await app.open([app.write("1.txt", STOCK), app.write("2.txt", STOCK.split("\n").slice(2).join("\n"))]);
-  await app.button("Import").click();
-  await eventually(() => app.page.locator(".toast").innerText(), /2.txt lacks the heading/);
-});
+for (const [action, mode] of [
+  ["Download", "edit"],
+  ["Import", "import"],
+])
+  test(`${action}: no file loses a row to a heading, even in a join within a joined mapping`, async (app) => {
+    const codes = {
+      version: 1,
+      ...flat(
+        [
+          ["code", 1, 4, { type: "integer" }],
+          ["rest", 5, 60],
+        ],
+        { add_lines: -2 },
+      ),
+    };
+    const joining = (source, mapping) => ({ ...codes, steps: [{ join: { source, mapping, on: ["code"] } }] });
+    const mapper = await add(app.page, {
+      mode,
+      columns: [{ name: "code" }],
+      text: STOCK,
+      mapping: joining("outer", joining("inner", codes)),
+    });
+    await mapper.evaluate((mapper, stock) => {
+      const bare = new File([stock.split("\n").slice(2).join("\n")], "bare.txt");
+      mapper.sources = { outer: new Blob([stock]), inner: [new Blob([stock]), bare] };
+    }, STOCK);
+    await app.settled();
+    await app.button(action).click();
+    await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
+  });
 
 test("a number that could be read two ways is not imported until the user says which", async (app) => {
   await add(app.page, {
