@@ -5,51 +5,14 @@
 
 use std::ops::Range;
 
-use fanfold_protocol::Reject;
+use fanfold_values::scan::PADDING;
+use fanfold_values::{Decimal, Padded, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::fault::Fault;
-use crate::program::Program;
-use crate::scan::{PADDING, Padded};
-use crate::value::Decimal;
 
 /// Stands for "none" in the `u32` links of lines and rows, of which there are too many for `Option`s.
 pub(crate) const NONE: u32 = u32::MAX;
-
-/// A canonical value in a batch's text: its start and its length, in one word. An empty one is null.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Span(u64);
-
-#[expect(clippy::len_without_is_empty, reason = "an empty value is null")]
-impl Span {
-    pub const NULL: Self = Self(0);
-
-    #[inline]
-    pub fn new(range: Range<usize>) -> Self {
-        Self((range.start as u64) << 32 | (range.end - range.start) as u64)
-    }
-
-    #[inline]
-    pub fn range(self) -> Range<usize> {
-        let start = (self.0 >> 32) as usize;
-        start..start + self.len()
-    }
-
-    #[inline]
-    pub fn len(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    #[inline]
-    pub(crate) fn within(self, padded_text: &[u8]) -> Padded<'_> {
-        Padded::new(&padded_text[self.range().start..], self.len())
-    }
-
-    #[inline]
-    pub fn is_null(self) -> bool {
-        self.len() == 0
-    }
-}
 
 /// What became of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,8 +119,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Empties the batch, keeping its memory.
-    pub(crate) fn reset(&mut self, program: &Program, first: u64) {
+    /// Empties the batch, keeping its memory. `widths` has the number of columns of each kind.
+    pub(crate) fn reset(&mut self, widths: &[usize], first: u64) {
         (self.first, self.weight) = (first, 0);
         self.lines.clear();
         self.totals.clear();
@@ -171,10 +134,10 @@ impl Batch {
         self.written.clear();
         self.written_ends.clear();
         self.slots.clear();
-        self.slots.resize(program.kinds.len(), 0);
-        self.columns.resize_with(program.kinds.len(), Vec::new);
-        for (columns, kind) in self.columns.iter_mut().zip(&program.kinds) {
-            columns.resize_with(kind.columns.len(), Vec::new);
+        self.slots.resize(widths.len(), 0);
+        self.columns.resize_with(widths.len(), Vec::new);
+        for (columns, &width) in self.columns.iter_mut().zip(widths) {
+            columns.resize_with(width, Vec::new);
             columns.iter_mut().for_each(Vec::clear);
         }
     }
@@ -296,19 +259,6 @@ impl Batch {
     pub fn faults_of(&self, line: &LineEntry) -> impl Iterator<Item = &Fault> {
         let faults = self.faults.get(line.fault as usize..).unwrap_or_default();
         faults.iter().take_while(move |(place, _)| *place == faults[0].0).map(|(_, fault)| fault)
-    }
-
-    /// The line at a place in `lines`, if it is a reject.
-    pub fn reject(&self, place: usize, program: &Program, file: &str) -> Option<Reject> {
-        let line = &self.lines[place];
-        let fault = self.faults_of(line).next()?;
-        Some(program.reject(fault, file, line.number, self.text_of(line).as_str(), self.bytes_of(place)))
-    }
-
-    /// Those of all lines.
-    pub fn rejects(&self, program: &Program, file: &str) -> Vec<Reject> {
-        let places = (0..self.lines.len()).take_while(|_| self.has_rejects());
-        places.filter_map(|place| self.reject(place, program, file)).collect()
     }
 
     pub(crate) fn reject_line(&mut self, place: usize, fault: Fault) {

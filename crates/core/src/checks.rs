@@ -2,10 +2,9 @@
 
 use fanfold_mapping::expression::{Expression, Form, Mistake};
 use fanfold_mapping::{Check, FieldType, Input, Kind, Role, find_name, suggestion};
+use fanfold_values::{Decimal, Expr, Scope};
 
-use crate::expr::{Expr, Scope};
-use crate::program::{KindProgram, column_named};
-use crate::value::Decimal;
+use crate::kind::{Feed, KindProgram, column_named};
 
 /// One tally. A formula's tallies stand together, and the first of them settles the check.
 #[derive(Debug)]
@@ -40,14 +39,6 @@ pub enum Slot {
     Tally(usize),
     /// A column of the record so many parents up from the total's.
     Field { up: usize, column: usize },
-}
-
-/// What a row adds to a tally.
-#[derive(Clone, Debug)]
-pub enum Feed {
-    One,
-    Column(usize),
-    Computed(Box<Expr>),
 }
 
 struct Term {

@@ -1,13 +1,14 @@
 //! Rows of one table, on their way through the steps: columns of spans into one buffer, as in a batch.
 
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Output, Record};
+use fanfold_values::scan::PADDING;
+use fanfold_values::{Column, Span};
 
-use crate::batch::{Batch, Fate, LineEntry, NONE, Span};
+use crate::batch::{Batch, Fate, LineEntry, NONE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
 use crate::program::Program;
-use crate::scan::PADDING;
-use crate::tables::{Column, Table};
+use crate::tables::Table;
 
 /// A chunk is full at this size, which keeps it in the processor's cache.
 const FULL: usize = 256 << 10;
@@ -226,7 +227,7 @@ impl Program {
     /// reject if the output cannot hold it. A column more than the table's holds finished records.
     pub fn batch_of(&self, mut chunk: Chunk) -> (Batch, Vec<Origin>) {
         let mut batch = Batch::default();
-        batch.reset(self, 0);
+        batch.reset(&self.widths, 0);
         let types = &self.kinds[0].columns;
         for row in (0..chunk.len()).filter(|_| chunk.columns.len() > types.len()) {
             batch.written.extend_from_slice(chunk.value(row, types.len()));

@@ -2,8 +2,9 @@
 
 use fanfold_mapping::{Origin, Role};
 
+use crate::kind::KindProgram;
 use crate::lines::LineReader;
-use crate::program::{KindProgram, Program};
+use crate::program::Program;
 
 impl Program {
     /// Why a piece of a file cannot be read by itself, if it cannot.

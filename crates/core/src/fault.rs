@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::Field;
+use fanfold_values::{Decimal, Misfit, ValueFault};
 use serde::{Deserialize, Serialize};
-
-use crate::line::Line;
-use crate::program::Program;
-use crate::value::{Decimal, ValueFault};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cause {
@@ -85,26 +81,6 @@ pub enum Cause {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Misfit {
-    TooLong {
-        needs: u32,
-    },
-    /// The record is longer than its prefix can say.
-    PastPrefix,
-    Digits {
-        most: u32,
-    },
-    Decimals,
-    Negative,
-    Null,
-    LineEnd,
-    Lacks(char),
-    WrongType,
-    AmbiguousMark,
-    ReadsOtherwise,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault {
     pub cause: Cause,
@@ -119,11 +95,6 @@ pub struct Fault {
 impl Fault {
     pub(crate) fn new(cause: Cause) -> Self {
         Self { cause, field: None, positions: 0..0, quoted: 0..0 }
-    }
-
-    /// `text` is where in the line's text it stands.
-    pub(crate) fn unmapped(line: &Line, text: Range<usize>) -> Self {
-        Self::new(Cause::Unmapped).at(line.position(text.start)..line.position(text.end)).quoting(text)
     }
 
     pub(crate) fn at(self, positions: Range<u32>) -> Self {
@@ -145,10 +116,6 @@ impl Fault {
             Cause::Orphan { after, .. } | Cause::NoTotal { after } => after,
             _ => None,
         }
-    }
-
-    pub(crate) fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
-        self.field.map(|(kind, place)| &program.kinds[usize::from(kind)].fields[usize::from(place)].source)
     }
 
     pub fn quoted_text<'a>(&self, line: &'a str) -> &'a str {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fanfold_mapping::limits;
 
+use crate::fault::{Cause, Fault};
 use crate::line::Line;
 
 /// Words of ink that cover any printer's line.
@@ -68,4 +69,11 @@ pub(crate) fn text_in(gaps: &[Range<u32>], line: &Line) -> Option<Range<usize>> 
     let reached = gaps.iter().take_while(|gap| gap.start < line.width());
     let mut offsets = reached.map(|gap| line.offsets(gap.start.max(line.control)..gap.end.max(line.control)));
     offsets.find(|gap| line.has_ink(gap.clone())).map(|gap| line.trim(gap))
+}
+
+impl Fault {
+    /// `text` is where in the line's text it stands.
+    pub(crate) fn unmapped(line: &Line, text: Range<usize>) -> Self {
+        Self::new(Cause::Unmapped).at(line.position(text.start)..line.position(text.end)).quoting(text)
+    }
 }

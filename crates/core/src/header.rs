@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fanfold_mapping::{Field, loose_name, suggestion, unused_name};
+use fanfold_values::quote;
 
 use crate::line::Line;
-use crate::reasons::quote;
 
 /// Lines with text that may stand above a header.
 pub const TITLE_LINES: usize = 30;

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use fanfold_mapping::Positions;
+use fanfold_values::scan::{self, PADDING};
+use fanfold_values::{Padded, is_blank};
+
 use crate::fault::{Cause, Fault};
-use crate::scan::{self, PADDING, Padded};
 
 const WIDE_BLANK: &[u8] = "\u{3000}".as_bytes();
 /// The most room that a line keeps from a longer one before it, since lines are cloned.
@@ -365,6 +368,14 @@ impl Glyph {
     }
 }
 
-pub(crate) fn is_blank(character: char) -> bool {
-    matches!(character, ' ' | '\0' | '\t' | '\u{3000}')
+/// Positions that a character of `bytes` source bytes takes.
+#[inline]
+pub(crate) fn width_of(character: char, bytes: usize, unit: Positions) -> u32 {
+    match unit {
+        Positions::Characters => 1,
+        Positions::Bytes => bytes as u32,
+        // Fonts give the half-width voicing marks a cell, though Unicode calls them combining.
+        Positions::Cells if matches!(character, '\u{FF9E}' | '\u{FF9F}' | '\u{AD}') => 1,
+        Positions::Cells => unicode_width::UnicodeWidthChar::width(character).unwrap_or(1) as u32,
+    }
 }

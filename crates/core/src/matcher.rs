@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use fanfold_mapping::{Condition, Input, Match, limits};
-use regex::bytes::{Regex, RegexBuilder};
+use fanfold_values::scan::ByteRanges;
+use fanfold_values::{compile_regex, is_blank};
+use regex::bytes::Regex;
 
 use crate::encoding::Encoding;
-use crate::line::{Line, is_blank};
-use crate::lines::width_of;
-use crate::scan::ByteRanges;
+use crate::line::{Line, width_of};
 use crate::sieve::Gate;
 
 /// What a match may look at.
@@ -95,16 +95,6 @@ impl Block {
     fn fits(&self, line: &Line, at: usize) -> bool {
         self.ranges.hold(line.text().slice(at, at)) && line.ink_word(at, ByteRanges::LANES) & self.minds_ink == self.ink
     }
-}
-
-pub(crate) fn compile_regex(pattern: &str, ignore_case: bool) -> Result<Regex, String> {
-    let mut builder = RegexBuilder::new(pattern);
-    builder.case_insensitive(ignore_case).size_limit(limits::PATTERN_BYTES).dfa_size_limit(limits::PATTERN_BYTES);
-    builder.build().map_err(|error| {
-        let error = error.to_string();
-        let what = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("the regular expression {pattern} is not valid: {what}")
-    })
 }
 
 impl Matcher {

@@ -5,66 +5,12 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Kind, Occurs, Stored, Unmapped, counter_of};
+use fanfold_mapping::Stored;
 
 use crate::fault::{Cause, Fault};
-use crate::gaps::gaps_between;
+use crate::kind::KindProgram;
 use crate::line::Line;
-use crate::program::KindProgram;
-
-/// What a kind that occurs, or has groups that do, needs for the walk.
-#[derive(Debug)]
-pub struct Repetition {
-    pub occurs: Option<Occurs>,
-    /// The kind and place of the field that says how many occurrences are used.
-    counter: Option<(usize, usize)>,
-    /// Whether an occurrence of blanks is no row. Zero bytes are blanks, but also a binary 0.
-    skips_blanks: bool,
-    has_shrinking_groups: bool,
-    /// From left to right.
-    members: Vec<Member>,
-}
-
-#[derive(Debug)]
-enum Member {
-    Field(usize),
-    Group(usize),
-    /// Positions that must be blank.
-    Gap(Range<u32>),
-}
-
-impl Repetition {
-    /// `matched` are the positions that the record's match covers.
-    pub fn new(number: usize, kinds: &[Kind], mut matched: Vec<Range<u32>>) -> Option<Self> {
-        let Kind { record, subtree, .. } = &kinds[number];
-        if record.occurs.is_none() && record.groups().next().is_none() {
-            return None;
-        }
-        let fields =
-            record.fields.iter().enumerate().filter_map(|(place, field)| Some((field.range()?, Member::Field(place))));
-        let children = subtree.clone().filter(|&kind| kinds[kind].parent == Some(number));
-        let groups =
-            children.filter_map(|kind| Some((kinds[kind].record.occurs.as_ref()?.extent(), Member::Group(kind))));
-        let mut members: Vec<(Range<u32>, Member)> = fields.chain(groups).collect();
-        if record.unmapped == Unmapped::Reject {
-            matched.extend(members.iter().map(|(range, _)| range.clone()));
-            let own = record.occurs.as_ref().map_or(0..u32::MAX, Occurs::first);
-            let gaps = gaps_between(matched).into_iter().map(|gap| gap.start.max(own.start)..gap.end.min(own.end));
-            members.extend(gaps.filter(|gap| !gap.is_empty()).map(|gap| (gap.clone(), Member::Gap(gap))));
-        }
-        members.sort_by_key(|(range, _)| range.start);
-        let mut fields = subtree.clone().flat_map(|kind| &kinds[kind].record.fields);
-        let has_shrinking_groups = record.groups().any(|(group, _)| group.shrinks());
-        Some(Self {
-            occurs: record.occurs.clone(),
-            counter: counter_of(kinds, number),
-            skips_blanks: !has_shrinking_groups
-                && !fields.any(|field| field.storage == Some(fanfold_mapping::Storage::Binary)),
-            has_shrinking_groups,
-            members: members.into_iter().map(|(_, member)| member).collect(),
-        })
-    }
-}
+use crate::repetition::{Member, Repetition};
 
 /// The line's own record, or one occurrence.
 #[derive(Clone, Copy, Debug)]

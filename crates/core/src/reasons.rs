@@ -1,14 +1,17 @@
 //! The words for a fault: what is wrong, and how to mend it.
 
 use fanfold_mapping::{Advice, Field, FieldType, Sign, Storage, limits};
+use fanfold_values::{ValueFault, quote};
 
-use crate::fault::{Cause, Fault, Misfit, hex};
+use crate::fault::{Cause, Fault, hex};
+use crate::misfit::{lacking, misfit_reason};
 use crate::program::Program;
-use crate::value::ValueFault;
-
-const PAST_PREFIX: &str = "a record with a length prefix may hold at most 65535 bytes. Shorten it.";
 
 impl Fault {
+    pub(crate) fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
+        self.field.map(|(kind, place)| &program.kinds[usize::from(kind)].fields[usize::from(place)].source)
+    }
+
     /// What is wrong with `line`, and how to mend it.
     pub fn reason(&self, line: &str, program: &Program) -> String {
         let value = quote(self.quoted_text(line));
@@ -133,78 +136,10 @@ fn value_reason(fault: ValueFault, field: &Field) -> String {
     }
 }
 
-fn lacking(character: char) -> String {
-    format!(
-        "the output encoding has no {} (U+{:04X}). Choose another, such as utf-8.",
-        quote(&character.to_string()),
-        u32::from(character)
-    )
-}
-
 fn stored_reason(field: &Field) -> String {
     let article = if field.sign == Some(Sign::None) { "an unsigned" } else { "a" };
     let storage = if field.storage == Some(Storage::Zoned) { "zoned" } else { "packed" };
     let noun = if field.field_type.is_temporal() { field.field_type.name() } else { "number" };
     let storage = if field.storage == Some(Storage::Binary) { "binary" } else { storage };
     format!("{article} {storage} {noun}. Check the field's boundaries and storage.")
-}
-
-/// With no `field`, the text is a part of a record that is written as it was read.
-pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> String {
-    let value = quote(value);
-    let Some(field) = field else {
-        return match why {
-            Misfit::Lacks(character) => lacking(character),
-            Misfit::PastPrefix => PAST_PREFIX.into(),
-            Misfit::TooLong { needs } => format!(
-                "{value} would take {needs} positions in the output, and has fewer. Count characters there, or lengthen the record."
-            ),
-            _ => format!("{value} holds a line end, which would break the record."),
-        };
-    };
-    let mend_length =
-        if field.field_type == FieldType::Text { Advice::LengthenOrCut.to_string() } else { "Lengthen it.".into() };
-    match why {
-        Misfit::TooLong { needs } => format!(
-            "{value} needs {needs} positions, but the output field has {}. {mend_length}",
-            field.length.unwrap_or(0)
-        ),
-        Misfit::PastPrefix => PAST_PREFIX.into(),
-        Misfit::Digits { most } => format!(
-            "{value} is too large: the output field holds {most} digits, decimals included, and a number is never cut."
-        ),
-        Misfit::AmbiguousMark => format!(
-            "{value} is text, and its point or comma could mark decimals or thousands. Give the column a number type and its decimal_mark."
-        ),
-        Misfit::Decimals => format!(
-            "{value} has more decimals than the output field, and a number is never rounded. Give the field more."
-        ),
-        Misfit::Negative => format!("{value} is negative, but the output field has no sign."),
-        Misfit::Null if field.required => "there is no value, but the output field is required.".into(),
-        Misfit::Null => {
-            format!("there is no value, and a binary field cannot be blank. {}", Advice::GiveNullValue)
-        }
-        Misfit::LineEnd => format!("{value} holds a line end, which would break the record."),
-        Misfit::Lacks(character) => lacking(character),
-        Misfit::WrongType => format!(
-            "{value} is no {}, as the output field needs. Set the type of the column that it writes.",
-            field.field_type.name()
-        ),
-        Misfit::ReadsOtherwise => format!(
-            "{value} would read back as another {} in the output field's format. {}",
-            field.field_type.name(),
-            Advice::CheckFirstYear
-        ),
-    }
-}
-
-/// The start of a text, in quotes, with nothing in it that a terminal would obey.
-pub(crate) fn quote(text: &str) -> String {
-    const SHOWN: usize = 40;
-    let shown: String = text
-        .chars()
-        .take(SHOWN)
-        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
-        .collect();
-    format!("“{shown}{}”", if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
 }

@@ -5,8 +5,7 @@ use fanfold_protocol::Error;
 
 use crate::encoding::Encoding;
 use crate::fault::Cause;
-use crate::line::Line;
-use crate::lines::width_of;
+use crate::line::{Line, width_of};
 use crate::program::Program;
 
 pub struct Splitter {

@@ -2,30 +2,9 @@
 
 use fanfold_mapping::{FieldType, Kind, Mapping, Role, unused_name};
 use fanfold_protocol::Error;
+use fanfold_values::{Column, Padded, Span};
 
-use crate::batch::{Batch, NONE, Row, Span};
-use crate::scan::Padded;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub name: String,
-    pub column_type: FieldType,
-    /// The decimals that its fields imply.
-    pub least_scale: usize,
-}
-
-impl Column {
-    /// What ends the name of a column that steps carry along and nobody sees.
-    pub const HIDDEN: char = '\0';
-
-    pub fn new(name: impl Into<String>, column_type: FieldType) -> Self {
-        Self { name: name.into(), column_type, least_scale: 0 }
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        self.name.ends_with(Self::HIDDEN)
-    }
-}
+use crate::batch::{Batch, NONE, Row};
 
 #[derive(Clone, Debug)]
 pub struct Table {

@@ -1,8 +1,9 @@
 //! The likely fixes for a reject.
 
-use fanfold_core::{Cause, Codec, Fault, Line, Misfit};
+use fanfold_core::{Cause, Fault, Line};
 use fanfold_mapping::{Change, Field, FieldType, Input, Mapping, Overflow, Positions, PrinterCodes, Record, limits};
 use fanfold_protocol::Fix;
+use fanfold_values::{Codec, Misfit};
 
 use crate::guess::grid::Row;
 use crate::guess::{encoding, framing};

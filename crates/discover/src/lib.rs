@@ -8,7 +8,6 @@ mod fit;
 mod fixes;
 mod guess;
 mod kinds;
-mod layouts;
 mod pointing;
 mod readings;
 mod sample;
@@ -17,13 +16,14 @@ mod trial;
 pub use columns_wanted::match_columns;
 pub use fit::{fit, fits, would_lose_rows};
 pub use fixes::{Case, fixes, framing_fixes};
-pub use guess::Guess;
+pub use guess::{Guess, encoding, framing, heading};
+pub use kinds::conditions::one_of;
 pub use kinds::totals::check_offers;
 pub use kinds::values::{evidence_for, lines_of};
-pub use layouts::{import, is_layout, layout_text, printable, schema_csv};
 pub use pointing::teach;
 pub use readings::{Evidence, describe};
 pub use sample::{Sample, Stretches};
+pub use trial::Trial;
 
 /// A mapping from the file alone.
 pub fn guess(sample: &Sample) -> Guess {

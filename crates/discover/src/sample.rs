@@ -25,7 +25,7 @@ pub struct Sample {
 pub struct Stretches {
     pub runs: Vec<Vec<Line>>,
     /// Whether these are all of the file's lines.
-    pub(crate) whole: bool,
+    pub whole: bool,
 }
 
 impl Stretches {
@@ -43,7 +43,7 @@ impl Stretches {
     }
 
     /// The run that starts the file.
-    pub(crate) fn head(&self) -> &[Line] {
+    pub fn head(&self) -> &[Line] {
         self.runs.first().map_or(&[], Vec::as_slice)
     }
 
@@ -99,7 +99,7 @@ impl Sample {
         self.pieces.iter().map(|(_, bytes)| bytes.as_slice())
     }
 
-    pub(crate) fn size(&self) -> Option<u64> {
+    pub fn size(&self) -> Option<u64> {
         self.size
     }
 

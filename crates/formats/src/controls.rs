@@ -1,10 +1,9 @@
 //! The header and trailer records of a fixed-width file, whose totals are over the rows that it holds.
 
-use fanfold_core::{
-    Accumulator, Aggregation, Batch, Chunk, Column, Inputs, Origin, Program, Table, mapping_of_columns,
-};
+use fanfold_core::{Batch, Chunk, Origin, Program, Table, mapping_of_columns};
 use fanfold_mapping::{Control, Field, FieldType, Mapping, Output};
 use fanfold_protocol::{Error, ErrorKind};
+use fanfold_values::{Accumulator, Aggregation, Column, Inputs};
 
 pub struct Controls {
     table: Table,

@@ -1,8 +1,9 @@
 //! CSV and TSV. The few values that need quotes or another style get them a column at a time; then rows are only copied.
 
-use fanfold_core::{Batch, Padded, Scratch, Span, Table};
+use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{FieldType, Format, Formulas, Output};
 use fanfold_protocol::Error;
+use fanfold_values::{Padded, Span};
 use jiff::civil::Date;
 
 use crate::transcoder::Transcoder;

@@ -1,9 +1,10 @@
 //! Values that wait in scratch for their table's last row. Excel wants its widths before the rows, and Parquet its
 //! types, and only the whole table tells them.
 
-use fanfold_core::{Batch, Column, Padded, Scratch, Table};
+use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::FieldType;
 use fanfold_protocol::Error;
+use fanfold_values::{Column, Padded};
 
 use crate::Spool;
 

@@ -1,8 +1,9 @@
 //! One table as a JSON array or as JSON Lines. Numbers keep their exact digits.
 
-use fanfold_core::{Batch, Padded, Scratch, Table};
+use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{FieldType, Format, Output};
 use fanfold_protocol::Error;
+use fanfold_values::Padded;
 
 use crate::{Spool, Writer};
 
@@ -11,7 +12,7 @@ pub struct Members(Vec<(Vec<u8>, FieldType)>);
 
 impl Members {
     pub fn new(table: &Table) -> Self {
-        let member = |(place, column): (usize, &fanfold_core::Column)| {
+        let member = |(place, column): (usize, &fanfold_values::Column)| {
             let opening = if place == 0 { "{" } else { "," };
             ([opening.as_bytes(), &key(&column.name)].concat(), column.column_type)
         };

@@ -1,8 +1,9 @@
 //! `aggregate`. Groups are gathered in memory while they fit. The rows of later groups are sorted
 //! by key, and gathered one group at a time, so every group sees its rows in their order.
 
-use fanfold_core::{Accumulator, Aggregation, Chunk, Origin, packed_values};
+use fanfold_core::{Chunk, Origin, packed_values};
 use fanfold_protocol::Error;
+use fanfold_values::{Accumulator, Aggregation};
 
 use crate::key::Key;
 use crate::key_table::KeyTable;

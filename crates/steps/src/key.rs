@@ -1,7 +1,8 @@
 //! Keys as bytes that compare as their values do. Equal values have the same bytes, and no key starts another.
 
-use fanfold_core::{Chunk, Value, shortest_moment};
+use fanfold_core::Chunk;
 use fanfold_mapping::FieldType;
+use fanfold_values::{Value, shortest_moment};
 
 /// No value's bytes start with it, either way up.
 const NULL: u8 = 0xFF;

@@ -1,7 +1,8 @@
 //! What every step is: something that is given chunks, and gives chunks.
 
-use fanfold_core::{Chunk, Column, Origin, Scratch};
+use fanfold_core::{Chunk, Origin, Scratch};
 use fanfold_protocol::{Error, Reject, StepCount};
+use fanfold_values::Column;
 
 pub enum Pull {
     Chunk(Chunk),

@@ -1,8 +1,9 @@
 //! Moves rows through the steps, one branch after another and a bounded piece at a time.
 
-use fanfold_core::{Batch, Chunk, Column, Scratch};
+use fanfold_core::{Batch, Chunk, Scratch};
 use fanfold_mapping::{Mapping, Step};
 use fanfold_protocol::{Error, Reject, StepCount};
+use fanfold_values::Column;
 
 use crate::operator::{Context, Operator, Pull};
 use crate::plan::{Branch, Feed, branches};

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Aggregation, Chunk, Column, Expr, Patch, Program, Splitter, Table, column_named};
+use fanfold_core::{Chunk, Patch, Program, Splitter, Table};
 use fanfold_mapping::{
     self as mapping, Computed, Field, FieldType, Mapping, Output, Role, Step, sort_key, unused_name,
 };
 use fanfold_protocol::Error;
+use fanfold_values::{Aggregation, Column, Expr, column_named};
 
 use crate::aggregate::Aggregate;
 use crate::distinct::Distinct;

@@ -1,8 +1,9 @@
 //! The steps that need no other row: `filter`, `compute`, `select` and `split`.
 
-use fanfold_core::{Chunk, Expr, Inputs, Patch, Span, Splitter};
+use fanfold_core::{Chunk, Patch, Splitter};
 use fanfold_mapping::limits;
 use fanfold_protocol::Error;
+use fanfold_values::{Expr, Inputs, Span};
 
 use crate::operator::{Context, Operator};
 

@@ -3,6 +3,7 @@
 mod assets;
 mod crates;
 mod fuzz;
+mod imports;
 mod licences;
 mod package;
 mod schema;
@@ -23,6 +24,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   try-install    install the command line elsewhere, from those packages and by git, and convert a file
   test           run every test: native, in WebAssembly, and in browsers
   lint           run the formatters, linters and type checkers, and check licences
+  imports        check that the reader has no circle of imports
   schema         write the JSON Schema and the TypeScript types, after a change to the Rust types
   fuzz SECONDS [PARSER…]
                  fuzz each parser for so long; needs a C++ compiler
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
         ["try-install"] => crates::try_installing(&shell),
         ["test"] => test(&shell),
         ["lint"] => lint(&shell),
+        ["imports"] => imports::check(&shell),
         ["schema"] => schema::write(&shell),
         ["fuzz", seconds, targets @ ..] => fuzz::run(&shell, seconds, targets),
         ["bench", options @ ..] => bench(&shell, options),
@@ -98,6 +101,7 @@ fn lint(shell: &Shell) -> Result<()> {
         shell,
         "cargo clippy --locked --target wasm32-unknown-unknown --all-targets {packages...} -- -D warnings"
     ))?;
+    imports::check(shell)?;
     schema::check(shell)?;
     licences::check(shell)?;
     crates::build(shell)?;

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use fanfold_mapping::FieldType;
+use fanfold_values::{Codec, Span};
 
-use super::FieldReader;
-use crate::batch::Span;
+use super::field::FieldReader;
 use crate::line::Line;
 use crate::lines::Run;
-use crate::value::Codec;
 
 #[derive(Debug)]
 pub(crate) struct QuickCutter {

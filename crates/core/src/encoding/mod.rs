@@ -1,14 +1,19 @@
 //! Encodings, read a character at a time so that positions can count source bytes.
 
 mod multi_byte;
+mod symbol;
 mod tables;
 
 use std::sync::Arc;
 
 use encoding_rs::EncoderResult;
 
-use crate::scan::printable_prefix;
 use multi_byte::MultiByte;
+pub(crate) use symbol::{Shift, Symbol};
+
+use fanfold_mapping::Field;
+use fanfold_values::Stored;
+use fanfold_values::scan::printable_prefix;
 
 /// A byte with no character in its code page.
 const HOLE: char = char::REPLACEMENT_CHARACTER;
@@ -66,20 +71,6 @@ impl CodePage {
         self.latin.get(character as usize).copied().unwrap_or_else(search)
     }
 }
-
-/// What the next few bytes stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Symbol {
-    Char(char),
-    /// Four Big5 codes stand for a letter and a combining mark.
-    Pair(char, char),
-    Shift(Shift),
-    Invalid,
-}
-
-/// The escape sequence in force in ISO-2022-JP, the one encoding with a state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shift(Option<[u8; 3]>);
 
 impl Encoding {
     pub const UTF_8: Self = Self { name: "utf-8", scheme: Scheme::Utf8 };
@@ -237,12 +228,13 @@ impl Encoding {
         }
     }
 
-    /// How a zoned number shows +0 and −0. Its other signed digits are A to R in every code page.
-    pub(crate) fn signed_zeros(&self) -> [char; 2] {
-        match &self.scheme {
+    /// How a field with a storage keeps its digits in this encoding.
+    pub(crate) fn stored(&self, field: &Field) -> Result<Option<Stored>, String> {
+        let signed_zeros = match &self.scheme {
             Scheme::SingleByte { table, ebcdic: true } => [0xC0, 0xD0].map(|byte| table.character(byte)),
             _ => ['{', '}'],
-        }
+        };
+        Stored::new(field, signed_zeros, self.is_ebcdic())
     }
 
     /// Appends `text` in this encoding, or gives the first character that the encoding lacks.

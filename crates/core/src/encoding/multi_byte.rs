@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use encoding_rs::{BIG5, DecoderResult, EUC_JP, EUC_KR, GB18030, GBK, ISO_2022_JP, SHIFT_JIS};
 
-use super::{Shift, Symbol};
+use super::symbol::{Shift, Symbol};
 
 const LENGTH_SHIFT: u32 = 24;
 

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use fanfold_mapping::{Align, Field, FieldType, Mapping, Overflow, Positions, Storage, find_name, suggestion};
+use fanfold_values::{Codec, Column, Misfit, Printed, Printer, Stored};
 
-use super::{Frame, Pad, QUOTED};
+use super::frame::{Frame, Pad, QUOTED};
 use crate::batch::{Batch, Fate};
-use crate::fault::{Cause, Fault, Misfit};
-use crate::tables::{Column, Table};
-use crate::value::{Codec, Printed, Printer, Stored};
+use crate::fault::{Cause, Fault};
+use crate::tables::Table;
 
 #[derive(Debug)]
 pub struct FieldLayout {
@@ -167,7 +167,7 @@ impl FieldWriter {
                 .transpose()?,
             casts_text_to_number: column.is_some() && column_type == FieldType::Text && field_type.is_number(),
             printer: Printer::new(&field)?,
-            stored: Stored::new(&field, &frame.encoding)?,
+            stored: frame.encoding.stored(&field)?,
             pad: frame.pad_of(field.pad.unwrap_or(' '))?,
             range,
             column,

@@ -4,16 +4,16 @@
 use std::ops::Range;
 
 use fanfold_mapping::{Mapping, Role, Storage};
+use fanfold_values::{Misfit, Stored, is_blank};
 
-use super::{Frame, QUOTED};
+use super::frame::{Frame, QUOTED};
 use crate::batch::{Fate, LineEntry};
 use crate::cut::FieldReader;
 use crate::encoding::Encoding;
-use crate::fault::{Cause, Fault, Misfit};
-use crate::line::{Line, is_blank};
+use crate::fault::{Cause, Fault};
+use crate::kind::KindProgram;
+use crate::line::Line;
 use crate::occurs::{Spread, Walk};
-use crate::program::KindProgram;
-use crate::value::Stored;
 
 #[derive(Debug)]
 pub struct KeptLayout {
@@ -46,7 +46,7 @@ enum Content {
 
 impl Content {
     fn of(field: &FieldReader, output: &Encoding) -> Result<Self, String> {
-        Ok(match (&field.stored, Stored::new(&field.source, output)?) {
+        Ok(match (&field.stored, output.stored(&field.source)?) {
             (Some(read), Some(written)) if read.storage == Storage::Zoned => Self::Zoned(read.clone(), written),
             (Some(read), _) => Self::Bytes(read.clone()),
             _ => Self::Text,

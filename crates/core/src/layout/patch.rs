@@ -1,15 +1,13 @@
 //! Puts a changed value into a record that is otherwise written as it was read.
 
 use fanfold_mapping::{Field, Mapping, Positions, RecordPrefix};
+use fanfold_values::{Column, Misfit, Printed};
 
-use super::Frame;
 use super::fields::FieldWriter;
+use super::frame::Frame;
 use crate::encoding::{Encoding, Shift, Symbol};
-use crate::fault::Misfit;
-use crate::lines::width_of;
-use crate::reasons::misfit_reason;
-use crate::tables::Column;
-use crate::value::Printed;
+use crate::line::width_of;
+use crate::misfit::misfit_reason;
 
 pub struct Patch {
     frame: Frame,

@@ -2,7 +2,8 @@
 
 use fanfold_mapping::Positions;
 
-use super::{LineCheckpoint, LineReader};
+use super::checkpoint::LineCheckpoint;
+use super::reader::LineReader;
 use crate::encoding::{Shift, Symbol};
 
 impl LineReader {

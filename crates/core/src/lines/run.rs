@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
-use super::{LineReader, width_of};
-use crate::batch::Span;
+use fanfold_values::Span;
+
+use super::reader::LineReader;
 use crate::encoding::Shift;
-use crate::line::Line;
+use crate::line::{Line, width_of};
 
 /// Stands for the offset of a position inside a character.
 const SPLIT: u16 = u16::MAX;

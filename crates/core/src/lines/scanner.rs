@@ -6,10 +6,10 @@ use std::ops::Range;
 use fanfold_mapping::{Advice, Input, Positions, limits};
 use fanfold_protocol::Error;
 
-use super::{LineCheckpoint, width_of};
+use super::checkpoint::LineCheckpoint;
 use crate::encoding::{Encoding, Shift, Symbol};
 use crate::fault::Cause;
-use crate::line::Line;
+use crate::line::{Line, width_of};
 
 const CTRL_Z: char = '\x1A';
 

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use fanfold_mapping::{FieldType, Role, limits};
 use fanfold_protocol::Reject;
+use fanfold_values::Span;
 
 use super::classify::Classifier;
 use super::hold::Hold;
+use super::state::{Open, PageRecord, State};
 use super::window::{Claim, Window};
-use super::{Open, PageRecord, State};
-use crate::batch::{Amendment, Fate, LineEntry, NONE, Revision, Span};
+use crate::batch::{Amendment, Fate, LineEntry, NONE, Revision};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
 use crate::line::Standing;

@@ -2,7 +2,7 @@
 
 use fanfold_mapping::{BlankLines, Role};
 
-use super::Open;
+use super::state::Open;
 use super::window::Window;
 use crate::batch::Batch;
 use crate::line::Line;

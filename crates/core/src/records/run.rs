@@ -3,8 +3,10 @@
 //! Where no line depends on another, each field's work is one tight loop over many lines. The run
 //! ends before the first line that is unusual in any way, which is then read as any line is.
 
+use fanfold_values::Span;
+
 use super::assemble::Assembler;
-use crate::batch::{Fate, LineEntry, NONE, Span};
+use crate::batch::{Fate, LineEntry, NONE};
 use crate::lines::{LineReader, RunLine};
 
 const LINES: usize = 128;

@@ -1,32 +1,15 @@
 //! Running totals, and their comparison with the printed ones.
 
 use fanfold_mapping::limits;
+use fanfold_values::{Decimal, Expr, Inputs};
 
-use super::Open;
 use super::assemble::Assembler;
+use super::state::Open;
+use super::tally::Tally;
 use crate::batch::Total;
-use crate::checks::{CheckProgram, Duty, Feed, Slot};
-use crate::expr::{Expr, Inputs};
+use crate::checks::{CheckProgram, Duty, Slot};
 use crate::fault::{Cause, Fault};
-use crate::value::Decimal;
-
-#[derive(Clone, Debug, Default)]
-pub struct Tally {
-    sum: Decimal,
-    overflowed: bool,
-    /// The number of the line after which it started.
-    since: u64,
-    taken_at_start: u64,
-    /// The index and number of the first row that no total has covered yet.
-    pub unproven: Option<(u64, u64)>,
-}
-
-impl Tally {
-    #[inline]
-    fn add(&mut self, amount: &Decimal) {
-        self.overflowed |= !self.sum.accumulate(amount);
-    }
-}
+use crate::kind::Feed;
 
 impl Assembler<'_> {
     pub fn start_tallies(&mut self, checks: &[usize], number: u64) {

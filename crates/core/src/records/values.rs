@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use fanfold_mapping::limits;
+use fanfold_values::Span;
 
 use super::assemble::{Assembler, Buffers};
-use crate::batch::{LineEntry, Span};
+use crate::batch::LineEntry;
 use crate::cut::{Cut, Source};
 use crate::fault::{Cause, Fault};
 use crate::gaps::{gaps_between, text_in};
@@ -13,44 +14,6 @@ use crate::line::Line;
 
 /// Stands for the lines that a record lacks at the end of a file.
 static MISSING_LINE: LazyLock<Line> = LazyLock::new(|| Line::from_text(""));
-
-/// The value that a blank will repeat.
-#[derive(Clone, Debug, Default)]
-pub struct Filled {
-    value: Vec<u8>,
-    /// The rejected line that may have held a newer value.
-    spoiled_by: Option<u64>,
-}
-
-impl Filled {
-    pub fn forget(&mut self) {
-        self.value.clear();
-        self.spoiled_by = None;
-    }
-
-    pub fn spoil(&mut self, line: u64) {
-        self.spoiled_by = Some(line);
-    }
-
-    /// `doubt` says that the positions of line `number` cannot be trusted.
-    fn apply(&mut self, cut: Result<Cut, Cause>, number: u64, doubt: bool, text: &mut Vec<u8>) -> Result<Cut, Cause> {
-        match &cut {
-            Ok(Cut::Blank) => {
-                let start = text.len();
-                text.extend_from_slice(&self.value);
-                return self
-                    .spoiled_by
-                    .map_or(Ok(Cut::Value(Span::new(start..text.len()))), |line| Err(Cause::Because { line }));
-            }
-            Ok(Cut::Value(value)) if !doubt => {
-                self.forget();
-                self.value.extend_from_slice(&text[value.range()]);
-            }
-            _ => self.spoil(number),
-        }
-        cut
-    }
-}
 
 impl Assembler<'_> {
     /// Adds a row of `kind` from the gathered lines, and its faults to the record's.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use fanfold_core::{Codec, Line};
+use fanfold_core::Line;
 use fanfold_mapping::Field;
 use fanfold_protocol::Doubt;
+use fanfold_values::Codec;
 
 use super::doubts::of_lines;
 use super::words;

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fanfold_core::{Codec, Decimal, Line};
+use fanfold_core::Line;
 use fanfold_mapping::{Change, Check, Field, FieldType, Kind, Mapping, Role};
 use fanfold_protocol::CheckOffer;
+use fanfold_values::{Codec, Decimal};
 
 use super::corpus::{Corpus, Seen};
 use crate::guess::grid::overlap;

@@ -2,8 +2,9 @@
 
 mod verdict;
 
-use fanfold_core::{Codec, Line, Standing};
+use fanfold_core::{Line, Standing};
 use fanfold_mapping::{Field, FieldType};
+use fanfold_values::Codec;
 
 const NULL_WORDS: [&str; 7] = ["NA", "N/A", "n/a", "NULL", "null", "NaN", "."];
 const CURRENCIES: [&str; 6] = ["$", "€", "£", "¥", "₹", "￥"];
@@ -92,7 +93,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The field's values on lines that its record takes.
-    pub(crate) fn of_field(field: &Field, lines: impl Iterator<Item = &'a Line>, whole: bool) -> Self {
+    pub fn of_field(field: &Field, lines: impl Iterator<Item = &'a Line>, whole: bool) -> Self {
         let range = field.range().unwrap_or_default();
         let usable = lines.filter(|line| line.standing == Standing::Body && line.flaw.is_none());
         let values = usable.map(|line| line.trimmed(range.clone()));
@@ -105,7 +106,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// For values among which a few may be damaged.
-    pub(crate) fn forgiving(self) -> Self {
+    pub fn forgiving(self) -> Self {
         Self { lenience: 2, ..self }
     }
 

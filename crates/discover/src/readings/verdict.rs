@@ -1,8 +1,8 @@
 //! Which reading of a field's values is safe to assume.
 
-use fanfold_core::Codec;
 use fanfold_mapping::{Field, FieldType};
 use fanfold_protocol::Doubt;
+use fanfold_values::Codec;
 
 use super::Evidence;
 

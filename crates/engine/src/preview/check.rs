@@ -5,11 +5,12 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use fanfold_core::{
-    Batch, Cause, Decimal, Fate, Fault, LineEntry, Patience, Program, RecordCheckpoint, RecordReader, Scratch, Yield,
+    Batch, Cause, Fate, Fault, LineEntry, Patience, Program, RecordCheckpoint, RecordReader, Scratch, Yield,
 };
 use fanfold_discover::{Case, fixes};
 use fanfold_mapping::{FieldType, Mapping};
 use fanfold_protocol::{Checked, Error, Instance, Place, Problem, Profile};
+use fanfold_values::Decimal;
 
 use super::blocks::{Appetite, Want};
 use super::{Context, own_places};

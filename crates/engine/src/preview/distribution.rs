@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use fanfold_core::{Fate, RecordReader, Scratch, Value, Yield};
+use fanfold_core::{Fate, RecordReader, Scratch, Yield};
 use fanfold_mapping::FieldType;
 use fanfold_protocol::{Distribution, Reply};
+use fanfold_values::Value;
 
 use super::blocks::Appetite;
 use super::check::Check;

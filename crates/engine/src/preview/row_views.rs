@@ -104,7 +104,7 @@ fn fields_of(kinds: &[Kind], kind: usize, name: &str) -> Vec<(usize, usize)> {
 pub fn table_shape(table: &Table, mapping: &Mapping) -> TableShape {
     let kinds = mapping.kinds();
     let columns_of: Vec<_> = kinds.iter().map(|kind| kind.record.columns()).collect();
-    let column = |(number, column): (usize, &fanfold_core::Column)| {
+    let column = |(number, column): (usize, &fanfold_values::Column)| {
         let sources = (0..kinds.len()).filter_map(|feeder| table.source(feeder, number));
         let fields =
             sources.flat_map(|(kind, column)| fields_of(&kinds, kind, &columns_of[kind][column].name)).collect();

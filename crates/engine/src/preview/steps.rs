@@ -1,9 +1,10 @@
 //! The columns before and after each step, with no data read.
 
-use fanfold_core::{Column, Table};
+use fanfold_core::Table;
 use fanfold_mapping::{FieldType, Mapping, Output, Step};
 use fanfold_protocol::{Error, StepShapes};
 use fanfold_steps::Pipeline;
+use fanfold_values::Column;
 
 fn result_of(mapping: &Mapping, steps: &[Step]) -> Result<Vec<(String, FieldType)>, Error> {
     let output = Output { table: mapping.output.table.clone(), ..Output::default() };

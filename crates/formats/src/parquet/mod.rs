@@ -9,9 +9,10 @@ mod thrift;
 
 use std::collections::VecDeque;
 
-use fanfold_core::{Batch, Column, Kept, Scratch, Span, Table};
+use fanfold_core::{Batch, Kept, Scratch, Table};
 use fanfold_mapping::FieldType;
 use fanfold_protocol::Error;
+use fanfold_values::{Column, Span};
 
 use crate::held::{Measure, pack, values};
 use crate::{Helpers, Spool, Writer};

@@ -1,7 +1,7 @@
 //! How a column is stored: its entry in the schema, and its values' bytes.
 
-use fanfold_core::{Column, Decimal};
 use fanfold_mapping::{FieldType, limits};
+use fanfold_values::{Column, Decimal};
 
 use super::thrift::Fields;
 use crate::calendar::{days, nanoseconds};

@@ -45,7 +45,7 @@ pub fn letters(column: usize) -> String {
 }
 
 pub fn columns(held: &HeldTable, styles: &mut Styles) -> Vec<SheetColumn> {
-    let column = |(number, (column, measure)): (usize, (&fanfold_core::Column, &Measure))| {
+    let column = |(number, (column, measure)): (usize, (&fanfold_values::Column, &Measure))| {
         let decimals = |most: usize| {
             format!(
                 "{:0<1$}",

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use fanfold_core::Codec;
 use fanfold_mapping::{Field, FieldType};
+use fanfold_values::Codec;
 
 use crate::guess::grid::{Class, Row, runs};
 use crate::readings::Evidence;

@@ -1,0 +1,294 @@
+//! Reads one field's text as a checked value.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Align, Field, FieldType, Input, Origin, Storage};
+use fanfold_values::{Codec, Padded, Span, Stored, compile_regex, is_blank};
+use regex::bytes::Regex;
+
+use crate::encoding::Encoding;
+use crate::fault::{Cause, Fault};
+use crate::line::Line;
+
+#[derive(Debug)]
+pub(crate) struct FieldReader {
+    pub source: Field,
+    pub column: Option<usize>,
+    /// Its number among the fields that fill down.
+    pub fill: Option<usize>,
+    pub range: Range<u32>,
+    /// The first of the record's lines that it reads, from 0.
+    pub nth: usize,
+    pub(super) has_implied_decimals: bool,
+    pub(super) codec: Codec,
+    pub stored: Option<Stored>,
+    /// In a binary file, where text is decoded a field at a time: its encoding.
+    pub(super) binary: Option<Encoding>,
+    /// What fills the field besides blanks. Digits are part of the value.
+    pub(super) pad: Option<char>,
+    extract: Option<Regex>,
+}
+
+/// The lines that a field reads, and where they stand.
+pub(crate) struct Source<'a, Lines> {
+    pub lines: Lines,
+    pub file: &'a str,
+    pub page: u64,
+    /// In a delimited file: the number of the field's cell.
+    pub cell: Option<usize>,
+    /// The field's positions, which differ from one occurrence to the next.
+    pub range: Range<u32>,
+    pub occurrence: u32,
+}
+
+pub(crate) enum Cut {
+    /// The positions hold nothing.
+    Blank,
+    /// A value, or a null that was written out.
+    Value(Span),
+}
+
+impl FieldReader {
+    pub fn new(
+        field: &Field,
+        column: Option<usize>,
+        fill: Option<usize>,
+        input: &Input,
+        encoding: &Encoding,
+    ) -> Result<Self, String> {
+        let extract = field.extract.as_deref().map(|pattern| compile_regex(pattern, false)).transpose()?;
+        if extract.as_ref().is_some_and(|regex| regex.captures_len() < 2) {
+            return Err("extract needs a group in brackets around the value, as in REF-(\\d+)".into());
+        }
+        Ok(Self {
+            range: field.range().unwrap_or_default(),
+            nth: field.line as usize - 1,
+            has_implied_decimals: field.implied_decimals.is_some_and(|digits| digits != 0),
+            stored: encoding.stored(field)?,
+            binary: input.binary.then(|| encoding.clone()),
+            pad: field.pad.filter(|&pad| !is_blank(pad) && !pad.is_ascii_digit()),
+            codec: Codec::new(field)?,
+            source: field.clone(),
+            column,
+            fill,
+            extract,
+        })
+    }
+
+    #[inline]
+    pub fn offsets(&self, line: &Line, range: &Range<u32>) -> Result<Range<usize>, Cause> {
+        match (line.offset(range.start), line.offset(range.end)) {
+            (Ok(start), Ok(end)) => Ok(start..end),
+            _ if self.binary.is_some() => Ok(line.offsets(range.clone())),
+            _ => Err(Cause::SplitCharacter),
+        }
+    }
+
+    fn check(
+        &self,
+        value: Padded,
+        at: usize,
+        line: &Line,
+        range: &Range<u32>,
+        text: &mut Vec<u8>,
+    ) -> Result<Cut, Cause> {
+        let span = self.codec.read(value, at, text).map_err(Cause::Value)?;
+        if self.has_implied_decimals && line.width() < range.end && self.is_cut_short(value, line) {
+            return Err(Cause::CutShort);
+        }
+        Ok(Cut::Value(span))
+    }
+
+    /// Digits that the line's end may have cut off matter only where no point is printed.
+    fn is_cut_short(&self, value: Padded, line: &Line) -> bool {
+        let reaches_end = self.extract.is_none() || line.text().bytes().ends_with(value.bytes());
+        reaches_end && !value.as_str().contains(self.source.decimal_mark.unwrap_or('.'))
+    }
+
+    /// `spare` is a buffer for the value, which may not be one run of a line's text.
+    pub fn read<'a>(
+        &self,
+        source: Source<impl Iterator<Item = &'a Line> + Clone>,
+        text: &mut Vec<u8>,
+        spare: &mut Vec<u8>,
+    ) -> Result<Cut, Cause> {
+        use std::io::Write;
+
+        let (start, range) = (text.len(), &source.range);
+        let Some(first) = source.lines.clone().next() else { return Ok(Cut::Blank) };
+        if let Some(origin) = self.source.from {
+            match origin {
+                Origin::File => text.write_all(source.file.as_bytes()),
+                Origin::Line if first.number == 0 => Ok(()),
+                Origin::Line => write!(text, "{}", first.number),
+                Origin::Page => write!(text, "{}", source.page),
+                Origin::Occurrence => write!(text, "{}", source.occurrence),
+                Origin::Text => text.write_all(first.text().bytes()),
+            }
+            .expect("a Vec takes any bytes");
+            return Ok(Cut::Value(Span::new(start..text.len())));
+        }
+
+        let keeps_blanks = !self.source.trim && self.source.field_type == FieldType::Text;
+        spare.clear();
+        if let Some(stored) = &self.stored {
+            return self.read_stored(stored, first, range, source.cell, text, spare);
+        }
+        for line in source.lines {
+            let joint = spare.len();
+            self.copy_text(line, range, source.cell, !keeps_blanks, spare)?;
+            if joint > 0 && (keeps_blanks || spare.len() > joint) {
+                spare.insert(joint, b' ');
+            }
+            if keeps_blanks {
+                let missing = range.end.saturating_sub(line.width().max(range.start));
+                spare.resize(spare.len() + missing as usize, b' ');
+            }
+        }
+        let mut value = self.unpadded(Padded::pad(spare));
+        if trimmed(value).is_empty() && (!keeps_blanks || self.fill.is_some() || self.source.required) {
+            return Ok(Cut::Blank);
+        }
+        let means_null =
+            |value: Padded| self.source.null_values.iter().any(|null| null.trim() == trimmed(value).as_str());
+        if let Some(regex) = self.extract.as_ref().filter(|_| !means_null(value)) {
+            let found = regex.captures(value.bytes()).ok_or(Cause::ExtractMissed)?;
+            let group = found.iter().skip(1).flatten().next().map_or(0..0, |group| group.range());
+            // A pattern that turns Unicode off can end a group inside a character.
+            value.as_str().get(group.clone()).ok_or(Cause::SplitCharacter)?;
+            value = value.slice(group.start, group.end);
+            value = if keeps_blanks { value } else { trimmed(value) };
+        }
+        if value.is_empty() || means_null(value) {
+            return Ok(Cut::Value(Span::NULL));
+        }
+        value.append_to(text);
+        self.check(value, start, first, range, text)
+    }
+
+    /// The value at `range` on one line, in place of what `text` held.
+    pub fn read_alone<'a>(
+        &self,
+        line: &Line,
+        range: Range<u32>,
+        text: &'a mut Vec<u8>,
+        spare: &mut Vec<u8>,
+    ) -> Result<&'a [u8], Cause> {
+        text.clear();
+        let source = Source { lines: std::iter::once(line), file: "", page: 0, cell: None, range, occurrence: 1 };
+        Ok(match self.read(source, text, spare)? {
+            Cut::Value(value) => &text[value.range()],
+            Cut::Blank => &[],
+        })
+    }
+
+    /// Appends the field's text on one line.
+    fn copy_text(
+        &self,
+        line: &Line,
+        range: &Range<u32>,
+        cell: Option<usize>,
+        trims: bool,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Cause> {
+        match (cell, &self.binary) {
+            (Some(cell), _) => line.copy_cell(cell, trims, out),
+            (None, Some(encoding)) => {
+                let (start, bytes) = (out.len(), line.bytes(range.clone()));
+                encoding
+                    .decode(bytes, out)
+                    .map_err(|at| Cause::Undecodable { byte: bytes[at], encoding: encoding.name().into() })?;
+                if trims {
+                    let ink = ink_of(std::str::from_utf8(&out[start..]).expect("it was just decoded"));
+                    out.truncate(start + ink.end);
+                    out.drain(start..start + ink.start);
+                }
+            }
+            (None, None) => {
+                let whole = self.offsets(line, range)?;
+                out.extend_from_slice(&line.text().bytes()[if trims { line.trim(whole) } else { whole }]);
+            }
+        }
+        Ok(())
+    }
+
+    fn unpadded<'a>(&self, value: Padded<'a>) -> Padded<'a> {
+        let Some(pad) = self.pad else { return value };
+        trimmed(match self.source.side() {
+            Align::Left => value.slice(0, value.as_str().trim_end_matches(pad).len()),
+            Align::Right => value.slice(value.len() - value.as_str().trim_start_matches(pad).len(), value.len()),
+        })
+    }
+
+    fn read_stored(
+        &self,
+        stored: &Stored,
+        line: &Line,
+        range: &Range<u32>,
+        cell: Option<usize>,
+        text: &mut Vec<u8>,
+        spare: &mut Vec<u8>,
+    ) -> Result<Cut, Cause> {
+        let (start, raw) = (text.len(), line.bytes(range.clone()));
+        match stored.storage {
+            Storage::Zoned => self.copy_text(line, range, cell, true, text)?,
+            _ => text.extend_from_slice(raw),
+        }
+        let means_null = |value: &[u8]| {
+            self.source.null_values.iter().any(|null| without_zeros(null.trim().as_bytes()) == without_zeros(value))
+        };
+        if text.len() == start || stored.is_blank(raw) {
+            return Ok(Cut::Blank);
+        }
+        if stored.storage == Storage::Zoned && means_null(&text[start..]) {
+            return Ok(Cut::Value(Span::NULL));
+        }
+        if line.width() < range.end {
+            return Err(Cause::CutShort);
+        }
+        let fault = || Cause::Stored(if self.source.is_binary() { raw.into() } else { Vec::new() });
+        stored.read(&text[start..], spare).ok_or_else(fault)?;
+        if means_null(spare) {
+            return Ok(Cut::Value(Span::NULL));
+        }
+        let digits = Padded::pad(spare);
+        text.truncate(start);
+        digits.append_to(text);
+        self.codec.read(digits, start, text).map(Cut::Value).map_err(|_| fault())
+    }
+
+    /// A fault of this field, pointing at its text in `line`.
+    #[cold]
+    pub fn fault(&self, cause: Cause, kind: usize, place: usize, line: &Line, positions: Range<u32>) -> Fault {
+        Fault::new(cause).in_field(kind, place).quoting(line.trim(line.offsets(positions.clone()))).at(positions)
+    }
+}
+
+/// One field, to be tried on lines with no mapping around it.
+pub struct FieldTest(FieldReader);
+
+impl FieldTest {
+    /// `input` is the settled one that the lines were read with.
+    pub fn new(field: &Field, input: &Input) -> Result<Self, String> {
+        FieldReader::new(field, None, None, input, &Encoding::for_label(input.encoding_label())?).map(Self)
+    }
+
+    /// Whether the field is blank on the line, or holds a value of its type.
+    pub fn passes(&self, line: &Line) -> bool {
+        self.0.read_alone(line, self.0.range.clone(), &mut Vec::new(), &mut Vec::new()).is_ok()
+    }
+}
+
+fn trimmed(value: Padded) -> Padded {
+    let ink = ink_of(value.as_str());
+    value.slice(ink.start, ink.end)
+}
+
+fn ink_of(text: &str) -> Range<usize> {
+    let text = text.trim_end_matches(is_blank);
+    text.len() - text.trim_start_matches(is_blank).len()..text.len()
+}
+
+fn without_zeros(digits: &[u8]) -> &[u8] {
+    &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
+}

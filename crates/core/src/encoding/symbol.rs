@@ -1,0 +1,15 @@
+//! What bytes decode to, and the state that they are decoded in.
+
+/// What the next few bytes stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symbol {
+    Char(char),
+    /// Four Big5 codes stand for a letter and a combining mark.
+    Pair(char, char),
+    Shift(Shift),
+    Invalid,
+}
+
+/// The escape sequence in force in ISO-2022-JP, the one encoding with a state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shift(pub Option<[u8; 3]>);

@@ -1,0 +1,37 @@
+//! A place between two lines, from which reading can go on.
+
+use crate::encoding::Shift;
+
+/// A place between two lines. It depends on `input` alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LineCheckpoint {
+    /// Where in the file the next line starts.
+    pub offset: u64,
+    /// The next line's index.
+    pub index: u64,
+    /// The next line's number.
+    pub number: u64,
+    pub(super) mark: Mark,
+    pub(super) shift: Shift,
+    pub(super) to_remove: u64,
+    pub(super) removal_split: bool,
+    pub(super) added_blanks: u32,
+    /// Blanks of a tab that did not fit before a wrap.
+    pub(super) tab_blanks: u32,
+    /// Positions still to come in a record of fixed length.
+    pub(super) record_left: u32,
+    /// Positions of a wrapped line that earlier pieces took.
+    pub(super) column: u64,
+    pub(super) page_break: bool,
+}
+
+/// The file's byte-order mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Mark {
+    #[default]
+    Unread,
+    Absent,
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}

@@ -1,0 +1,77 @@
+//! Which cell of a delimited file each field reads.
+
+use std::sync::Arc;
+
+use fanfold_mapping::Role;
+use fanfold_protocol::Error;
+
+use crate::header::{TITLE_LINES, column_names, find_cells};
+use crate::line::Line;
+use crate::program::Program;
+
+#[derive(Debug)]
+pub struct Binding {
+    /// By kind, then by the place of the field.
+    pub cells: Vec<Vec<Option<usize>>>,
+    /// By kind, then by cell: whether a field takes it.
+    pub taken: Vec<Vec<bool>>,
+    pub names: Option<Vec<String>>,
+    pub header: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
+    pub binding: Option<Arc<Binding>>,
+    pub titles: usize,
+    /// Of the lines tried for the header, the one that lacks fewest fields: how many, and the complaint.
+    pub nearest: Option<(usize, Error)>,
+    /// Some programs end each row with a delimiter, but not the header. The first row shows it.
+    pub in_first_row: Option<usize>,
+}
+
+impl Binding {
+    pub fn new<'a>(program: &'a Program, header: Option<&Line>) -> Result<Self, Vec<&'a str>> {
+        let names = header.map(column_names);
+        let of_kind = |kind: &'a crate::kind::KindProgram| {
+            find_cells(
+                kind.fields.iter().map(|field| &field.source),
+                names.as_deref().filter(|_| kind.role != Role::Ignore),
+            )
+        };
+        let cells: Vec<Vec<Option<usize>>> = program.kinds.iter().map(of_kind).collect::<Result<_, _>>()?;
+        let taken = |cells: &Vec<Option<usize>>| {
+            let mut taken = vec![false; cells.iter().flatten().max().map_or(0, |last| last + 1)];
+            cells.iter().flatten().for_each(|&cell| taken[cell] = true);
+            taken
+        };
+        let header = header.map_or(Vec::new(), |line| line.text().bytes().into());
+        Ok(Self { taken: cells.iter().map(taken).collect(), cells, names, header })
+    }
+}
+
+impl Columns {
+    pub fn new(program: &Program) -> Self {
+        let goes_by_order = program.input.delimiter.is_some() && !program.input.header;
+        Self {
+            binding: goes_by_order.then(|| Binding::new(program, None).ok()).flatten().map(Arc::new),
+            ..Self::default()
+        }
+    }
+
+    /// Whether more lines have passed than may stand above a header.
+    #[inline]
+    pub fn is_hopeless(&self) -> bool {
+        self.titles > TITLE_LINES
+    }
+
+    /// Why the file cannot be read, if it has shown no such header.
+    pub fn failure(&self) -> Option<Error> {
+        let mut error = self.nearest.as_ref()?.1.clone();
+        if self.is_hopeless() {
+            let why =
+                format!("at most {TITLE_LINES} lines with text may stand above the header, and this comes nearest");
+            error.message = format!("{why}: {}", error.message);
+        }
+        Some(error)
+    }
+}

@@ -1,0 +1,125 @@
+//! All that earlier lines mean for later ones.
+
+use fanfold_mapping::Role;
+use fanfold_values::Decimal;
+
+use super::columns::Columns;
+use super::fill::Filled;
+use super::hold::Awaited;
+use super::tally::Tally;
+use crate::batch::{Batch, NONE};
+use crate::checks::CheckProgram;
+use crate::program::Program;
+
+/// A record whose children may still come.
+#[derive(Clone, Debug, Default)]
+pub struct Open {
+    pub kind: usize,
+    /// Its row in the batch being filled.
+    pub row: u32,
+    pub index: u64,
+    pub number: u64,
+    /// The number of the line for which it is rejected.
+    pub rejected: Option<u64>,
+    /// Whether a part has added to it since its own batch was sealed.
+    pub changed_late: bool,
+    /// Roughly the bytes that it and its ancestors add to each row under it.
+    pub weight: usize,
+    /// For a keyed record: its own values as first printed.
+    pub printed: Vec<Vec<u8>>,
+}
+
+/// The page record in force, for one kind.
+#[derive(Clone, Copy, Debug)]
+pub struct PageRecord {
+    pub row: u32,
+    pub page: u64,
+    pub rejected: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub open: Vec<Open>,
+    pub pages: Vec<PageRecord>,
+    pub tallies: Vec<Tally>,
+    /// The sums as they were when each open record, by depth, and then each check's unproven rows began.
+    pub marks: Vec<Vec<Decimal>>,
+    pub fills: Vec<Filled>,
+    /// Lines that kinds have taken, for `count(*)`.
+    pub taken: u64,
+    /// The line that nothing took, if no data record has come since.
+    pub stray: Option<u64>,
+    pub last_number: u64,
+    /// The index of the latest line that started a data record.
+    pub last_row: u64,
+    /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
+    pub goes_without_total: Vec<bool>,
+    pub columns: Columns,
+    pub batch: Batch,
+}
+
+impl State {
+    pub fn awaited(&self, program: &Program) -> Awaited {
+        let first_open =
+            |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
+        let heading =
+            first_open(&|kind| program.kinds[kind].prints.iter().any(|&check| program.checks[check].on_heading));
+        let headings = heading.into_iter().chain(self.bare_heading(program).map(|(open, _)| open.index));
+        Awaited {
+            parts: first_open(&|kind| program.kinds[kind].has_parts),
+            totals: self
+                .tallies
+                .iter()
+                .filter_map(|tally| tally.unproven)
+                .map(|(index, _)| index)
+                .chain(headings)
+                .min(),
+        }
+    }
+
+    /// The open record that has nothing under it yet, and a total that it needs.
+    pub fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&Open, &'a CheckProgram)> {
+        let is_bare = |open: &&Open| open.index == self.last_row && !self.goes_without_total[open.kind];
+        let open = self.open.last().filter(is_bare).filter(|open| open.rejected.is_none())?;
+        let mut checks = program.kinds[open.kind].scopes.iter().map(|&check| &program.checks[check]);
+        let has_own_row = |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].host == kind;
+        Some((open, checks.find(|check| check.required && has_own_row(check.kind))?))
+    }
+
+    /// Notes the page records that rows will join from here on.
+    pub fn list_pages(&mut self) {
+        self.batch.page_rows.extend(self.pages.iter().map(|page| page.row));
+    }
+
+    /// Where the latest list of page records starts.
+    #[inline]
+    pub fn page_list(&self) -> u32 {
+        (self.batch.page_rows.len() - self.pages.len()) as u32
+    }
+
+    /// Gives the full batch, and starts `next` with a copy of each record that is still in force.
+    pub fn seal(&mut self, program: &Program, mut next: Batch) -> Batch {
+        next.reset(&program.widths, self.batch.end());
+        let mut sealed = std::mem::replace(&mut self.batch, next);
+        let mut copy = |row: u32, parent: u32| {
+            let Some(&source) = sealed.rows.get(row as usize) else { return NONE };
+            let kind = usize::from(source.kind);
+            for column in 0..program.kinds[kind].columns.len() {
+                let value = self.batch.append(sealed.bytes(row, column));
+                self.batch.columns[kind][column].push(value);
+            }
+            self.batch.add_row(kind, source.index, parent, 0)
+        };
+        for page in &mut self.pages {
+            page.row = copy(page.row, NONE);
+        }
+        let mut parent = NONE;
+        for open in &mut self.open {
+            open.row = copy(open.row, parent);
+            parent = open.row;
+        }
+        self.list_pages();
+        sealed.pad();
+        sealed
+    }
+}

@@ -1,0 +1,41 @@
+//! A rejected line, as a list of rejects has it.
+
+use fanfold_protocol::Reject;
+
+use crate::batch::Batch;
+use crate::fault::{Cause, Fault, hex};
+use crate::program::Program;
+
+impl Program {
+    /// A binary record is listed by its `raw` bytes, which its text would not give back.
+    pub(crate) fn reject(&self, fault: &Fault, file: &str, line: u64, text: &str, raw: &[u8]) -> Reject {
+        // A missing total's field is the total's, and would mislead beside this line's number.
+        let field = match fault.cause {
+            Cause::NoTotal { .. } => None,
+            Cause::Unfit { place: Some(place), .. } => self.output_field(place),
+            _ => fault.field_in(self),
+        };
+        let (field, mut reason) = (field.map(|field| field.name.clone()), fault.reason(text, self));
+        if field.is_some()
+            && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].host != usize::from(kind))
+        {
+            reason = format!("in its occurrence at position {}, {reason}", fault.positions.start + 1);
+        }
+        Reject { file: file.into(), line, field, reason, text: if raw.is_empty() { text.into() } else { hex(raw) } }
+    }
+}
+
+impl Batch {
+    /// The line at a place in `lines`, if it is a reject.
+    pub fn reject(&self, place: usize, program: &Program, file: &str) -> Option<Reject> {
+        let line = &self.lines[place];
+        let fault = self.faults_of(line).next()?;
+        Some(program.reject(fault, file, line.number, self.text_of(line).as_str(), self.bytes_of(place)))
+    }
+
+    /// Those of all lines.
+    pub fn rejects(&self, program: &Program, file: &str) -> Vec<Reject> {
+        let places = (0..self.lines.len()).take_while(|_| self.has_rejects());
+        places.filter_map(|place| self.reject(place, program, file)).collect()
+    }
+}

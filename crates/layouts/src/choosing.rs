@@ -1,0 +1,78 @@
+//! Lets the data decide among drafts, where it clearly can.
+
+use fanfold_core::Program;
+use fanfold_discover::{Sample, Trial};
+use fanfold_protocol::Error;
+
+use super::draft::{Draft, listed};
+use super::settling::{TRIED_LINES, settle};
+
+/// A file may have bad lines, so a draft is out only if it rejects this much more than the best.
+const MARGIN: f64 = 0.15;
+
+/// Notes that are worded before the rest are counted.
+const NOTES: usize = 40;
+
+pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft>, Error> {
+    for later in (1..drafts.len()).rev() {
+        if drafts[..later].iter().any(|earlier| earlier.mapping == drafts[later].mapping) {
+            drafts.remove(later);
+        }
+    }
+    let usual = drafts.iter().filter(|draft| !draft.is_fallback).count();
+    if let Some(sample) = data {
+        drafts = best_on(sample, drafts)?;
+    }
+    if drafts.iter().any(|draft| !draft.is_fallback) {
+        drafts.retain(|draft| !draft.is_fallback);
+    } else {
+        drafts.truncate(1);
+    }
+    if let [only] = drafts.as_mut_slice() {
+        let label = std::mem::take(&mut only.label);
+        if !label.is_empty() && (usual > 1 || only.is_fallback) {
+            only.notes.push(format!("The layout can be read in more than one way. The data fits this one: {label}."));
+        }
+    }
+    for draft in &mut drafts {
+        Program::new(&draft.mapping)?;
+        if data.is_none() && !draft.loosely_typed.is_empty() {
+            let fields = listed(&draft.loosely_typed);
+            draft.notes.push(format!(
+                "Typed by the layout alone: {fields}. Make a field text if it is a code with leading zeros."
+            ));
+        }
+        if draft.notes.len() > NOTES + 1 {
+            // The first are the reader's, and the last are about the data.
+            let left_out = draft.notes.drain(NOTES / 2..draft.notes.len() - NOTES / 2).count();
+            draft.notes.push(format!("There are {left_out} more notes like these."));
+        }
+        draft.mapping.notes = draft.notes.join("\n");
+    }
+    Ok(drafts)
+}
+
+fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Error> {
+    let mut tried = Vec::new();
+    for mut draft in drafts {
+        let fills_lines = settle(&mut draft, sample)?;
+        let trial = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?;
+        if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.failure() > 0.5) {
+            let field = reject.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
+            draft.notes.push(format!(
+                "Most of the data does not fit this layout. Line {}{field}: {}",
+                reject.line, reject.reason
+            ));
+        }
+        tried.push((draft, trial.failure(), fills_lines));
+    }
+    let least = tried.iter().map(|(_, failure, _)| *failure).fold(1.0, f64::min);
+    // Where nothing fits, the data is no guide.
+    if least <= 0.5 {
+        tried.retain(|(_, failure, _)| *failure <= least + MARGIN);
+        if tried.iter().any(|(draft, _, fills_lines)| *fills_lines && !draft.is_fallback) {
+            tried.retain(|(_, _, fills_lines)| *fills_lines);
+        }
+    }
+    Ok(tried.into_iter().map(|(draft, ..)| draft).collect())
+}

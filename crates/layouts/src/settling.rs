@@ -1,0 +1,176 @@
+//! What the data adds to a draft once it is framed: its heading, the end of its lines, and the
+//! notations that the layout names only roughly.
+
+use fanfold_core::{Line, Standing};
+use fanfold_discover::{Evidence, Sample, Trial, heading};
+use fanfold_mapping::{Field, FieldType, Mapping, Sign, Storage, limits, loose_name};
+use fanfold_protocol::{Error, plural};
+
+use super::draft::{Draft, FieldList, listed};
+
+/// Lines that say enough of how well a layout fits.
+pub const TRIED_LINES: u64 = 2000;
+
+/// Says whether the longest lines end just where the layout does.
+pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Error> {
+    let input = draft.mapping.settled_input();
+    let mut fills_lines = false;
+    if !input.binary {
+        if input.lines_set_aside() == 0 && !input.has_records() {
+            set_heading_aside(draft, sample.lines(&input).head());
+        }
+        let stretches = sample.lines(&draft.mapping.input);
+        let lines: Vec<&Line> = stretches.lines().filter(|line| line.standing == Standing::Body).collect();
+        let width = lines.iter().map(|line| line.width()).max().unwrap_or(0).min(limits::POSITION);
+        fills_lines = width == draft.length;
+        meet_line_ends(draft, width);
+        firm_up_types(draft, &lines, stretches.whole);
+    } else if let Some(length) = input.record_length {
+        meet_line_ends(draft, length);
+    }
+    mend_notations(draft, sample)?;
+    Ok(fills_lines)
+}
+
+/// A line is set aside only if it has the layout's names or is underlined, so that no row is lost.
+fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
+    let kinds = draft.mapping.kinds();
+    let fields: Vec<&Field> = kinds.iter().flat_map(|kind| kind.record.columns()).collect();
+    let has_names = |line: &Line| {
+        let names_its_field = |field: &&&Field| {
+            let (name, text) = (loose_name(&field.name), loose_name(line.trimmed(field.range().unwrap_or_default())));
+            text == name || (text.len() > 2 && name.starts_with(&text))
+        };
+        fields.iter().filter(names_its_field).count() * 2 > fields.len()
+    };
+    let found = heading::find(head);
+    let named = head.iter().take(found.lines + 1).position(has_names);
+    let (lines, names) = match (named, found.names) {
+        (Some(names), _) if found.names != named => (names + 1, names),
+        (_, Some(names)) if named.is_some() || found.underline.is_some() => (found.lines, names),
+        (_, Some(names)) if draft.mapping.is_flat() => {
+            let line = head[names].number;
+            return draft.notes.push(format!("Line {line} of the data is read as a row, but may be column names."));
+        }
+        _ => return,
+    };
+    let input = &mut draft.mapping.input;
+    input.header = names + 1 == lines;
+    input.add_lines = i64::from(input.header) - lines as i64;
+    draft
+        .notes
+        .push(format!("The data starts with a heading of {}, which is set aside.", plural(lines as u64, "line")));
+}
+
+fn meet_line_ends(draft: &mut Draft, width: u32) {
+    let length = draft.length;
+    let last_start = |field: &Field| field.start.filter(|_| !field.skip);
+    let last_start = draft.mapping.records.iter().flat_map(|record| &record.fields).filter_map(last_start).max();
+    if draft.may_be_partial {
+        for record in &mut draft.mapping.records {
+            let mut list = FieldList::from(std::mem::take(&mut record.fields));
+            (1..=record.lines.min(limits::RECORD_LINES)).for_each(|line| list.cover(line, 0..width, &[]));
+            record.fields = list.fields;
+        }
+        if width > length {
+            draft
+                .notes
+                .push(format!("The layout ends at position {length} and the data at {width}. The rest is skipped."));
+        }
+    }
+    if width > 0 && last_start.is_some_and(|start| start > width) {
+        draft.notes.push(format!("The layout runs to position {length}, but no line of the data goes past {width}."));
+    }
+}
+
+/// "Numeric" may mean a code of digits, "date" any order of parts, and a scale a printed point.
+fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
+    let mut kept_as_text = Vec::new();
+    let fields = draft.mapping.records.iter_mut().flat_map(|record| &mut record.fields);
+    for field in fields.filter(|field| draft.loosely_typed.contains(&field.name)) {
+        let range = field.range().unwrap_or_default();
+        let mut values = lines.iter().map(|line| line.trimmed(range.clone()));
+        let evidence = Evidence::of_field(field, lines.iter().copied(), whole);
+        let readings = evidence.clone().forgiving().readings_as(field.field_type);
+        let is_code =
+            |value: &str| value.len() > 1 && value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
+        let reading = match readings.as_slice() {
+            _ if field.implied_decimals.is_some() => {
+                field.implied_decimals.take_if(|_| values.any(|value| value.contains('.')));
+                continue;
+            }
+            _ if field.field_type.is_number() && !values.any(is_code) => continue,
+            [only] if field.field_type.is_temporal() => only.clone(),
+            _ => {
+                kept_as_text.push(field.name.clone());
+                Field::default()
+            }
+        };
+        *field = field.read_as(&reading);
+    }
+    if !kept_as_text.is_empty() {
+        draft.notes.push(format!(
+            "Kept as text, since neither the layout nor the data says just how to read them: {}.",
+            listed(kept_as_text)
+        ));
+    }
+}
+
+/// Gives a field that the data breaks a neighbouring notation, if that reads every value.
+fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Error> {
+    let faulty = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?.faulty_fields;
+    let with_neighbours = |&(kind, place): &(usize, usize)| {
+        Some(((kind, place), neighbours(draft.mapping.record(kind)?.fields.get(place)?).into_iter()))
+    };
+    let mut open: Vec<_> = faulty.iter().filter_map(with_neighbours).collect();
+    let put = |mapping: &mut Mapping, (kind, place): (usize, usize), field: &Field| {
+        if let Some(record) = mapping.record_mut(kind) {
+            record.fields[place] = field.clone();
+        }
+    };
+    let mut mended = Vec::new();
+    loop {
+        let round: Vec<_> = open.iter_mut().filter_map(|(at, others)| Some((*at, others.next()?))).collect();
+        if round.is_empty() {
+            break;
+        }
+        let mut changed = draft.mapping.clone();
+        round.iter().for_each(|(at, field)| put(&mut changed, *at, field));
+        let still = Trial::of_lines(&changed, sample, TRIED_LINES)?.faulty_fields;
+        for (at, field) in round.into_iter().filter(|(at, _)| !still.contains(at)) {
+            put(&mut draft.mapping, at, &field);
+            open.retain(|(other, _)| *other != at);
+            mended.push(field.name);
+        }
+    }
+    if !mended.is_empty() {
+        draft
+            .notes
+            .push(format!("Read as the data writes them, which is not quite as the layout says: {}.", listed(mended)));
+    }
+    Ok(())
+}
+
+/// Notations that read more than the field's own, yet give no value that it reads another meaning.
+fn neighbours(field: &Field) -> Vec<Field> {
+    let signed = Field { sign: None, ..field.clone() };
+    match (field.storage, &field.format) {
+        (Some(Storage::Zoned), None) if field.sign == Some(Sign::None) => vec![signed.stored_as(None), signed],
+        (Some(Storage::Zoned), None) => vec![signed.stored_as(None)],
+        (Some(Storage::Packed), _) if field.sign == Some(Sign::None) => vec![signed],
+        (None, Some(format)) if field.field_type == FieldType::Date => {
+            let mut dated = field.clone();
+            dated.null_values.push("0".repeat(field.length.unwrap_or(0).min(10) as usize));
+            let parts: Vec<String> =
+                format.split('%').filter_map(|part| part.chars().next()).map(|part| format!("%{part}")).collect();
+            let marked = ["/", "-", ".", ""].map(|mark| parts.join(mark));
+            let short = marked.clone().map(|format| format.replace("%Y", "%y"));
+            let formats = std::iter::once(format.clone()).chain(marked).chain(short.into_iter().take(3));
+            formats.map(|format| Field { format: Some(format), ..dated.clone() }).collect()
+        }
+        (None, None) if field.field_type == FieldType::Decimal && field.implied_decimals.is_none() => {
+            vec![Field { field_type: FieldType::Float, decimals: None, picture: None, ..field.clone() }]
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,299 @@
+//! The functions of text, numbers and dates. Texts are counted in characters, from 1.
+
+use fanfold_mapping::FieldType::{self, Boolean, Date, Integer, Text};
+use jiff::Span;
+use jiff::civil::{self, DateTime};
+
+use super::value::{Outcome, Value, exact, float, room_for, text, whole};
+use crate::codec::Codec;
+use crate::decimal::{Decimal, Rounding};
+use crate::text::quote;
+
+/// What a function or an operator can work on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    Any,
+    Text,
+    Truth,
+    Whole,
+    Number,
+    Day,
+    Clock,
+}
+
+impl Takes {
+    pub fn allows(self, found: FieldType) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Text => found == Text,
+            Self::Truth => found == Boolean,
+            Self::Whole => found == Integer,
+            Self::Number => found.is_number(),
+            Self::Day => matches!(found, Date | FieldType::Datetime),
+            Self::Clock => matches!(found, FieldType::Time | FieldType::Datetime),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Any => "a value",
+            Self::Text => "text",
+            Self::Truth => "a condition",
+            Self::Whole => "an integer",
+            Self::Number => "a number",
+            Self::Day => "a date",
+            Self::Clock => "a time",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub names: &'static [&'static str],
+    pub takes: &'static [Takes],
+    /// How many of the last operands may be left out.
+    pub optional: usize,
+    /// None for the type of the first operand.
+    pub gives: Option<FieldType>,
+    body: Body,
+}
+
+type Body = fn(&[Value]) -> Outcome<'static>;
+
+impl Function {
+    /// Only `concat` does, and it passes over nulls too.
+    pub fn takes_any_number(&self) -> bool {
+        self.names[0] == "concat"
+    }
+
+    pub fn rounding(&self) -> Option<Rounding> {
+        let roundings = [
+            ("round", Rounding::HalfAway),
+            ("trunc", Rounding::TowardsZero),
+            ("floor", Rounding::Down),
+            ("ceil", Rounding::Up),
+        ];
+        roundings.into_iter().find(|(name, _)| *name == self.names[0]).map(|(_, rounding)| rounding)
+    }
+
+    pub fn call(&self, operands: &[Value]) -> Outcome<'static> {
+        if operands.iter().any(Value::is_null) && !self.takes_any_number() {
+            Ok(Value::Null)
+        } else {
+            (self.body)(operands)
+        }
+    }
+}
+
+const fn giving(gives: FieldType, names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
+    Function { names, takes, optional: 0, gives: Some(gives), body }
+}
+
+const fn alike(names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
+    Function { names, takes, optional: 0, gives: None, body }
+}
+
+const fn last_optional(function: Function) -> Function {
+    Function { optional: 1, ..function }
+}
+
+const TEXT: &[Takes] = &[Takes::Text];
+const TEXTS: &[Takes] = &[Takes::Text, Takes::Text];
+const TEXT_COUNT: &[Takes] = &[Takes::Text, Takes::Whole];
+const PADDING: &[Takes] = &[Takes::Any, Takes::Whole, Takes::Text];
+const NUMBER: &[Takes] = &[Takes::Number];
+const ROUNDING: &[Takes] = &[Takes::Number, Takes::Whole];
+const DAY: &[Takes] = &[Takes::Day];
+const DAY_COUNT: &[Takes] = &[Takes::Day, Takes::Whole];
+const CLOCK: &[Takes] = &[Takes::Clock];
+
+pub static FUNCTIONS: [Function; 44] = [
+    giving(Text, &["||"], &[Takes::Any, Takes::Any], concatenated),
+    giving(Text, &["concat"], &[Takes::Any], concatenated),
+    giving(Text, &["upper"], TEXT, |of| text(of[0].as_text().to_uppercase())),
+    giving(Text, &["lower"], TEXT, |of| text(of[0].as_text().to_lowercase())),
+    last_optional(giving(Text, &["trim"], TEXTS, |of| text(of[0].as_text().trim_matches(trimmed(of))))),
+    last_optional(giving(Text, &["ltrim"], TEXTS, |of| text(of[0].as_text().trim_start_matches(trimmed(of))))),
+    last_optional(giving(Text, &["rtrim"], TEXTS, |of| text(of[0].as_text().trim_end_matches(trimmed(of))))),
+    giving(Integer, &["length", "len"], TEXT, |of| whole(length(&of[0]))),
+    giving(Integer, &["octet_length"], TEXT, |of| whole(of[0].as_text().len())),
+    last_optional(giving(Text, &["substr", "substring"], &[Takes::Text, Takes::Whole, Takes::Whole], substring)),
+    giving(Text, &["left"], TEXT_COUNT, |of| characters(&of[0], 0, counted(&of[0], &of[1]))),
+    giving(Text, &["right"], TEXT_COUNT, |of| characters(&of[0], length(&of[0]) - counted(&of[0], &of[1]), i64::MAX)),
+    giving(Text, &["replace"], &[Takes::Text; 3], replaced),
+    last_optional(giving(Text, &["lpad"], PADDING, padded_left)),
+    last_optional(giving(Text, &["rpad"], PADDING, |of| text(of[0].as_text().into_owned() + &padding(of)?))),
+    giving(Integer, &["instr", "strpos"], TEXTS, place_of),
+    giving(Text, &["split_part"], &[Takes::Text, Takes::Text, Takes::Whole], part),
+    giving(Boolean, &["contains"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().contains(&*of[1].as_text())))),
+    giving(Boolean, &["starts_with"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().starts_with(&*of[1].as_text())))),
+    giving(Boolean, &["ends_with"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().ends_with(&*of[1].as_text())))),
+    alike(&["negate"], NUMBER, |of| signed(&of[0], true)),
+    alike(&["abs"], NUMBER, |of| signed(&of[0], sign(&of[0]) < 0)),
+    giving(Integer, &["sign"], NUMBER, |of| whole(sign(&of[0]))),
+    last_optional(alike(&["round"], ROUNDING, |of| rounded(of, Rounding::HalfAway))),
+    last_optional(alike(&["trunc"], ROUNDING, |of| rounded(of, Rounding::TowardsZero))),
+    alike(&["floor"], NUMBER, |of| rounded(of, Rounding::Down)),
+    alike(&["ceil", "ceiling"], NUMBER, |of| rounded(of, Rounding::Up)),
+    giving(Integer, &["year"], DAY, |of| whole(date(&of[0]).year())),
+    giving(Integer, &["quarter"], DAY, |of| whole((date(&of[0]).month() + 2) / 3)),
+    giving(Integer, &["month"], DAY, |of| whole(date(&of[0]).month())),
+    giving(Integer, &["week"], DAY, |of| whole(date(&of[0]).iso_week_date().week())),
+    giving(Integer, &["day"], DAY, |of| whole(date(&of[0]).day())),
+    giving(Integer, &["isodow"], DAY, |of| whole(date(&of[0]).weekday().to_monday_one_offset())),
+    giving(Integer, &["hour"], CLOCK, |of| clock_part(&of[0], 0)),
+    giving(Integer, &["minute"], CLOCK, |of| clock_part(&of[0], 1)),
+    giving(Integer, &["second"], CLOCK, |of| clock_part(&of[0], 2)),
+    giving(Date, &["make_date"], &[Takes::Whole; 3], made_date),
+    giving(Date, &["first_day"], DAY, |of| day(Some(date(&of[0]).first_of_month()), "")),
+    giving(Date, &["last_day"], DAY, |of| day(Some(date(&of[0]).last_of_month()), "")),
+    alike(&["add_days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(of[1].as_count()).ok())),
+    alike(&["subtract days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(-of[1].as_count()).ok())),
+    alike(&["add_months"], DAY_COUNT, |of| moved(&of[0], Span::new().try_months(of[1].as_count()).ok())),
+    giving(Integer, &["subtract dates"], &[Takes::Day; 2], |of| {
+        whole(date(&of[0]).duration_since(date(&of[1])).as_hours() / 24)
+    }),
+    giving(Text, &["format_date"], &[Takes::Day, Takes::Text], formatted),
+];
+
+fn concatenated(operands: &[Value]) -> Outcome<'static> {
+    let mut all = String::new();
+    for operand in operands {
+        all += &operand.as_text();
+        room_for(all.len())?;
+    }
+    text(all)
+}
+
+fn trimmed<'a>(operands: &'a [Value]) -> impl Fn(char) -> bool + 'a {
+    move |character| operands.get(1).map_or(crate::text::is_blank(character), |set| set.as_text().contains(character))
+}
+
+fn length(value: &Value) -> i64 {
+    value.as_text().chars().count() as i64
+}
+
+/// A negative count means all but so many.
+fn counted(of: &Value, count: &Value) -> i64 {
+    if count.as_count() < 0 { length(of) + count.as_count() } else { count.as_count() }
+}
+
+fn characters(of: &Value, start: i64, end: i64) -> Outcome<'static> {
+    let within = |position: i64| position.clamp(0, i32::MAX.into()) as usize;
+    text(of.as_text().chars().take(within(end)).skip(within(start)).collect::<String>())
+}
+
+/// A negative start counts from the end.
+fn substring(operands: &[Value]) -> Outcome<'static> {
+    let start = operands[1].as_count();
+    let start = if start < 0 { length(&operands[0]) + start } else { start - 1 };
+    characters(&operands[0], start, operands.get(2).map_or(i64::MAX, |count| start + count.as_count()))
+}
+
+fn replaced(operands: &[Value]) -> Outcome<'static> {
+    let [within, old, new] = [0, 1, 2].map(|place| operands[place].as_text());
+    if old.is_empty() {
+        return text(within);
+    }
+    room_for(within.matches(&*old).count().saturating_mul(new.len()))?;
+    text(within.replace(&*old, &new))
+}
+
+/// A text that is too long already gets none, and is not cut.
+fn padding(operands: &[Value]) -> Result<String, String> {
+    let missing = (operands[1].as_count() - length(&operands[0])).max(0) as usize;
+    room_for(missing)?;
+    Ok(operands.get(2).map_or(" ".into(), Value::as_text).chars().cycle().take(missing).collect())
+}
+
+/// Zeros go after a number's sign.
+fn padded_left(operands: &[Value]) -> Outcome<'static> {
+    let (padding, own) = (padding(operands)?, operands[0].as_text());
+    let fills_number = matches!(operands[0], Value::Exact(_) | Value::Float(_)) && padding.starts_with('0');
+    let (sign, rest) = own.split_at(usize::from(fills_number && own.starts_with('-')));
+    text(format!("{sign}{padding}{rest}"))
+}
+
+fn place_of(operands: &[Value]) -> Outcome<'static> {
+    let within = operands[0].as_text();
+    whole(within.find(&*operands[1].as_text()).map_or(0, |at| within[..at].chars().count() + 1))
+}
+
+fn part(operands: &[Value]) -> Outcome<'static> {
+    let (within, joint, number) = (operands[0].as_text(), operands[1].as_text(), operands[2].as_count());
+    let nth = (number.unsigned_abs() as usize).wrapping_sub(1);
+    text(if number < 0 { within.rsplit(&*joint).nth(nth) } else { within.split(&*joint).nth(nth) }.unwrap_or(""))
+}
+
+fn sign(number: &Value) -> i128 {
+    if let Value::Float(number) = number {
+        i128::from(*number > 0.0) - i128::from(*number < 0.0)
+    } else {
+        number.as_exact().signum()
+    }
+}
+
+fn signed(number: &Value, is_negated: bool) -> Outcome<'static> {
+    match *number {
+        Value::Float(number) => float(if is_negated { -number } else { number }),
+        _ => exact(Some(if is_negated { number.as_exact().negated() } else { number.as_exact() })),
+    }
+}
+
+/// A float is rounded as it is written.
+fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
+    let decimals = operands.get(1).map_or(0, Value::as_count).clamp(-38, 38) as i32;
+    let Value::Float(number) = operands[0] else { return exact(operands[0].as_exact().rounded(decimals, rounding)) };
+    let digits = number.to_string();
+    let digits = if digits.len() <= 38 { digits } else { format!("{number:.36}") };
+    let exact =
+        Some(&digits).filter(|digits| digits.len() <= 39).map(|digits| Decimal::from_canonical(digits.as_bytes()));
+    float(
+        exact
+            .and_then(|exact| exact.rounded(decimals, rounding))
+            .map_or(number, |exact| Value::Exact(exact).as_float()),
+    )
+}
+
+fn date(value: &Value) -> civil::Date {
+    value.as_text().get(.."yyyy-mm-dd".len()).and_then(|date| date.parse().ok()).unwrap_or_default()
+}
+
+fn day(date: Option<civil::Date>, time: &str) -> Outcome<'static> {
+    text(format!("{}{time}", date.filter(|date| date.year() > 0).ok_or("the result is no date from year 1 to 9999.")?))
+}
+
+fn moved(moment: &Value, by: Option<Span>) -> Outcome<'static> {
+    day(by.and_then(|by| date(moment).checked_add(by).ok()), &moment.as_text()["yyyy-mm-dd".len()..])
+}
+
+fn made_date(operands: &[Value]) -> Outcome<'static> {
+    let [year, month, day_of_month] = [0, 1, 2].map(|place| operands[place].as_count());
+    let date = || civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day_of_month.try_into().ok()?).ok();
+    day(date(), "")
+}
+
+fn clock_part(moment: &Value, nth: usize) -> Outcome<'static> {
+    let moment = moment.as_text();
+    let time = moment.rsplit('T').next().unwrap_or_default();
+    exact(time.get(nth * 3..nth * 3 + 2).map(|digits| Decimal::from_canonical(digits.as_bytes())))
+}
+
+fn formatted(operands: &[Value]) -> Outcome<'static> {
+    let moment: DateTime = operands[0].as_text().parse().unwrap_or_default();
+    text(
+        jiff::fmt::strtime::format(&*operands[1].as_text(), moment)
+            .map_err(|error| format!("the format is wrong: {error}"))?,
+    )
+}
+
+pub fn parse_moment(value: &Value, codec: &Codec, value_type: FieldType) -> Outcome<'static> {
+    match value.as_text().trim() {
+        "" => Ok(Value::Null),
+        source => text(
+            codec
+                .parse(source)
+                .map_err(|_| format!("{} is no {} in that format.", quote(source), value_type.name()))?,
+        ),
+    }
+}

@@ -1,0 +1,13 @@
+//! Why a text is no value of its type.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ValueFault {
+    Malformed,
+    Grouping,
+    TooManyDigits,
+    OutOfRange,
+    /// In the right format, but in no calendar or on no clock.
+    Impossible,
+}

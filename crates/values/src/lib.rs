@@ -1,0 +1,32 @@
+//! Values: decimals, dates, stored numbers, and the expressions over them.
+//!
+//! A value is text in one canonical notation, held as a [`Span`] of a buffer. A [`Codec`] checks what was printed and
+//! gives that text, and a [`Printer`] goes the other way. Only totals and an [`Expr`] turn it into a number, so most
+//! values pass from reader to writer as a copy. Nothing here knows of lines or files.
+
+mod codec;
+mod column;
+mod decimal;
+mod edited;
+mod expr;
+mod fault;
+mod misfit;
+mod number;
+mod printer;
+pub mod scan;
+mod span;
+mod stored;
+mod temporal;
+mod text;
+
+pub use codec::Codec;
+pub use column::Column;
+pub use decimal::Decimal;
+pub use expr::{Accumulator, Aggregation, Expr, Inputs, Scope, Value, column_named, shortest_moment};
+pub use fault::ValueFault;
+pub use misfit::Misfit;
+pub use printer::{Printed, Printer};
+pub use scan::Padded;
+pub use span::Span;
+pub use stored::Stored;
+pub use text::{compile_regex, is_blank, quote};
