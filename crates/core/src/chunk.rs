@@ -1,6 +1,6 @@
 //! Rows of one table, on their way through the steps: columns of spans into one buffer, as in a batch.
 
-use fanfold_mapping::{Field, FieldType, Input, Mapping, Output, Record};
+use fanfold_mapping::{Field, FieldType, Input, Mapping, Notation, Output, Record};
 use fanfold_values::scan::PADDING;
 use fanfold_values::{Column, Span};
 
@@ -210,8 +210,11 @@ pub fn mapping_of_columns(name: &str, columns: &[Column], output: Output) -> Map
     let field = |column: &Column| Field {
         name: column.name.clone(),
         field_type: column.column_type,
-        implied_decimals: Some(column.least_scale as i8)
-            .filter(|scale| *scale > 0 && column.column_type == FieldType::Decimal),
+        notation: Notation {
+            implied_decimals: Some(column.least_scale as i8)
+                .filter(|scale| *scale > 0 && column.column_type == FieldType::Decimal),
+            ..Notation::default()
+        },
         ..Field::default()
     };
     Mapping {

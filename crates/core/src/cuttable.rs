@@ -25,7 +25,7 @@ impl Program {
 
 impl KindProgram {
     fn need_of_other_lines(&self, number: usize) -> Option<&'static str> {
-        let has_field = |origin| self.fields.iter().any(|field| field.source.from == Some(origin));
+        let has_field = |origin| self.fields.iter().any(|field| field.source.origin() == Some(origin));
         let needs = [
             (self.parent.is_some() && self.host == number, "belongs to a record on an earlier line"),
             (self.role == Role::Page, "gives its values to later lines"),

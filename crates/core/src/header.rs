@@ -17,7 +17,7 @@ pub fn column_names(header: &Line) -> Vec<String> {
         let mut text = Vec::new();
         header.copy_cell(number, true, &mut text);
         let words = String::from_utf8_lossy(&text).split_whitespace().collect::<Vec<_>>().join(" ");
-        let wanted = if words.is_empty() { format!("field_{}", number + 1) } else { words };
+        let wanted = if words.is_empty() { Field::numbered_name(number + 1) } else { words };
         let nth = *repeats.entry(wanted.to_lowercase()).and_modify(|nth| *nth += 1).or_insert(1);
         let name = unused_name(&if nth > 1 { format!("{wanted}_{nth}") } else { wanted }, |name| taken.contains(name));
         taken.insert(name.clone());
@@ -38,7 +38,7 @@ pub fn find_cells<'a>(
     let (mut next, mut missing) = (0, Vec::new());
     let cell = |field: &'a Field| {
         let name = field.column_name();
-        let cell = match (field.from, field.start, names) {
+        let cell = match (field.origin(), field.start(), names) {
             (Some(_), ..) => return None,
             (_, Some(start), _) => Some(start as usize - 1),
             (_, _, None) => Some(next),

@@ -23,7 +23,7 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
     match why {
         Misfit::TooLong { needs } => format!(
             "{value} needs {needs} positions, but the output field has {}. {mend_length}",
-            field.length.unwrap_or(0)
+            field.length().unwrap_or(0)
         ),
         Misfit::PastPrefix => PAST_PREFIX.into(),
         Misfit::Digits { most } => format!(

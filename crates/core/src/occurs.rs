@@ -67,9 +67,7 @@ impl Spread {
         self.ranges.resize(slot.first_field + kind.fields.len(), 0..0);
         for member in kind.repetition.iter().flat_map(|repetition| &repetition.members) {
             match member {
-                Member::Field(place) => {
-                    self.ranges[slot.first_field + place] = shifted(&kind.fields[*place].range, shift)
-                }
+                Member::Field(place, range) => self.ranges[slot.first_field + place] = shifted(range, shift),
                 Member::Gap(gap) => self.gaps.push(shifted(gap, shift)),
                 Member::Group(group) => shift = self.add_group(walk, *group, own, shift, is_used),
             }

@@ -78,7 +78,7 @@ impl Program {
             if kind.is_heading() || reach(kind) == 1 { 0 } else { headings.min(1000) + BLANKS_AROUND_HEADING }
         };
         let from_page =
-            |kind: &Kind| kind.record.fields.iter().any(|field| field.from == Some(fanfold_mapping::Origin::Page));
+            |kind: &Kind| kind.record.fields.iter().any(|field| field.origin() == Some(fanfold_mapping::Origin::Page));
         let until_looks_ahead = kinds.iter().any(|kind| !kind.until.is_empty() && reach(kind) > 1);
         let looks_ahead = |&number: &usize| reach(&kinds[number]) > 1;
         Ok(Self {

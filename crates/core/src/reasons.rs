@@ -60,7 +60,7 @@ impl Fault {
             }
             Cause::Unmapped => format!("{value} at position {position} is outside every field. {}", Advice::CoverText),
             Cause::Value(fault) => format!("{value} {}", value_reason(*fault, field)),
-            Cause::CutShort if field.storage.is_some() => {
+            Cause::CutShort if field.notation.storage.is_some() => {
                 "the record ends inside this field, so digits or the sign are missing. Check the field's length.".into()
             }
             Cause::CutShort => format!(
@@ -123,11 +123,11 @@ fn value_reason(fault: ValueFault, field: &Field) -> String {
         (ValueFault::TooManyDigits, _) => format!("has more than {} digits. Read it as text.", limits::DIGITS),
         (ValueFault::OutOfRange, _) => "is too large or too small for a float. Read it as text.".into(),
         (ValueFault::Impossible, _) => format!("is not a real {noun}. {}", Advice::CheckFormatOrNulls),
-        (_, FieldType::Boolean) if field.format.is_some() => {
-            format!("is neither of {}.", field.format.as_deref().unwrap_or(""))
+        (_, FieldType::Boolean) if field.notation.format.is_some() => {
+            format!("is neither of {}.", field.notation.format.as_deref().unwrap_or(""))
         }
         (_, FieldType::Boolean) => "is none of Y/N, T/F, 1/0, yes/no and true/false.".into(),
-        (_, temporal) if temporal.is_temporal() => match &field.format {
+        (_, temporal) if temporal.is_temporal() => match &field.notation.format {
             Some(format) => format!("is not a {noun} in the format {format}."),
             None => format!("is not a {noun} as ISO 8601 writes it, year first. {}", Advice::SetFormat),
         },
@@ -137,9 +137,9 @@ fn value_reason(fault: ValueFault, field: &Field) -> String {
 }
 
 fn stored_reason(field: &Field) -> String {
-    let article = if field.sign == Some(Sign::None) { "an unsigned" } else { "a" };
-    let storage = if field.storage == Some(Storage::Zoned) { "zoned" } else { "packed" };
+    let article = if field.notation.sign == Some(Sign::None) { "an unsigned" } else { "a" };
+    let storage = if field.notation.storage == Some(Storage::Zoned) { "zoned" } else { "packed" };
     let noun = if field.field_type.is_temporal() { field.field_type.name() } else { "number" };
-    let storage = if field.storage == Some(Storage::Binary) { "binary" } else { storage };
+    let storage = if field.notation.storage == Some(Storage::Binary) { "binary" } else { storage };
     format!("{article} {storage} {noun}. Check the field's boundaries and storage.")
 }

@@ -21,7 +21,8 @@ pub struct Repetition {
 
 #[derive(Debug)]
 pub enum Member {
-    Field(usize),
+    /// Its place, and its positions.
+    Field(usize, Range<u32>),
     Group(usize),
     /// Positions that must be blank.
     Gap(Range<u32>),
@@ -34,8 +35,11 @@ impl Repetition {
         if record.occurs.is_none() && record.groups().next().is_none() {
             return None;
         }
-        let fields =
-            record.fields.iter().enumerate().filter_map(|(place, field)| Some((field.range()?, Member::Field(place))));
+        let fields = record
+            .fields
+            .iter()
+            .enumerate()
+            .filter_map(|(place, field)| Some((field.range()?, Member::Field(place, field.range()?))));
         let children = subtree.clone().filter(|&kind| kinds[kind].parent == Some(number));
         let groups =
             children.filter_map(|kind| Some((kinds[kind].record.occurs.as_ref()?.extent(), Member::Group(kind))));
@@ -53,7 +57,7 @@ impl Repetition {
             occurs: record.occurs.clone(),
             counter: counter_of(kinds, number),
             skips_blanks: !has_shrinking_groups
-                && !fields.any(|field| field.storage == Some(fanfold_mapping::Storage::Binary)),
+                && !fields.any(|field| field.notation.storage == Some(fanfold_mapping::Storage::Binary)),
             has_shrinking_groups,
             members: members.into_iter().map(|(_, member)| member).collect(),
         })

@@ -44,13 +44,14 @@ impl Splitter {
         for (place, field) in
             self.program.kinds[0].fields.iter().enumerate().filter(|(_, field)| field.column.is_some())
         {
-            let read = field.read_alone(line, field.range.clone(), value, spare);
+            let Some(span) = &field.span else { continue };
+            let read = field.read_alone(line, span.clone(), value, spare);
             match read.and_then(|value| {
                 if value.is_empty() && field.source.required { Err(Cause::Required) } else { Ok(value) }
             }) {
                 Ok(value) => take(value),
                 Err(cause) => {
-                    let reason = field.fault(cause, 0, place, line, field.range.clone()).reason(text, &self.program);
+                    let reason = field.fault(cause, 0, place, line, span.clone()).reason(text, &self.program);
                     return Err((field.source.name.clone(), reason));
                 }
             }

@@ -85,7 +85,7 @@ impl Table {
                             "table \"{name}\": field \"{field}\" is {one} in one record type and {other} in another; give it one type"
                         )));
                     }
-                    let scale = field.implied_decimals.unwrap_or(0).max(0) as usize;
+                    let scale = field.notation.implied_decimals.unwrap_or(0).max(0) as usize;
                     found[candidate].least_scale = found[candidate].least_scale.max(scale);
                     sources.push((candidate, (number, column)));
                 }

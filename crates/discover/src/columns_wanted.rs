@@ -38,7 +38,10 @@ pub fn match_columns(
     for (number, column) in table.columns.iter().enumerate() {
         let has_lost = wanted.iter().zip(&picks).any(|(want, pick)| want.name == column.name && *pick != Some(number));
         for &(kind, place) in column.fields.iter().filter(|_| has_lost) {
-            let former = column.source(mapping).and_then(|field| field.column.clone()).filter(|name| !is_taken(name));
+            let former = column
+                .source(mapping)
+                .and_then(|field| field.column().map(String::from))
+                .filter(|name| !is_taken(name));
             matched.rename_field(
                 kind,
                 place,
@@ -50,7 +53,7 @@ pub fn match_columns(
     for (want, column) in wanted.iter().zip(&picks).filter_map(|(want, pick)| Some((want, &table.columns[(*pick)?]))) {
         for &(kind, place) in &column.fields {
             matched.rename_field(kind, place, &want.name);
-            edit(&mut matched, (kind, place), |field| match field.from {
+            edit(&mut matched, (kind, place), |field| match field.origin() {
                 Some(_) => field.clone(),
                 None => Field {
                     required: want.required,

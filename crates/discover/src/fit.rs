@@ -39,7 +39,9 @@ pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
                 || (ours.delimiter == theirs.delimiter && !theirs.header && width(mapping) == width(fresh)));
     }
     // Other data would not pass for packed numbers.
-    if !mapping.is_flat() || mapping.records[0].fields.iter().any(|field| field.storage == Some(Storage::Packed)) {
+    if !mapping.is_flat()
+        || mapping.records[0].fields.iter().any(|field| field.notation.storage == Some(Storage::Packed))
+    {
         return true;
     }
     // Text fields read anything without a reject, so the layout itself must be compared.
@@ -55,7 +57,7 @@ pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
 
     let guessed = fresh.records.first().map_or(&[][..], |record| &record.fields);
     let cuts = |field: &&Field| {
-        let range = field.range().unwrap_or_default();
+        let Some(range) = field.range() else { return false };
         let ragged = |at: u32| {
             at > 0
                 && rows.iter().any(|row| row.inked(at - 1) && row.inked(at))
@@ -75,11 +77,10 @@ pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
     let same_encoding = sample.pieces().all(<[u8]>::is_ascii)
         || (mapping.input.encoding_label() == "utf-8") == (fresh.input.encoding_label() == "utf-8");
     // Other column names mean another table, unless dates in the right places show that the fields were only renamed.
-    let is_named = |field: &Field| !field.name.starts_with("field_");
     let shares_name =
         guessed.iter().any(|theirs| fields.iter().any(|ours| ours.name.eq_ignore_ascii_case(&theirs.name)));
     let has_dates = fields.iter().filter(has_values).any(|field| field.field_type.is_temporal());
-    let same_names = shares_name || has_dates || !guessed.iter().any(is_named);
+    let same_names = shares_name || has_dates || guessed.iter().all(|field| field.unnamed.0);
     let is_too_coarse = typed == 0 && fields.len() * 2 < guessed.len();
     same_names
         && !is_too_coarse

@@ -1,7 +1,10 @@
 //! The likely fixes for a reject.
 
 use fanfold_core::{Cause, Fault, Line};
-use fanfold_mapping::{Change, Field, FieldType, Input, Mapping, Overflow, Positions, PrinterCodes, Record, limits};
+use fanfold_mapping::{
+    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Unnamed,
+    limits,
+};
 use fanfold_protocol::Fix;
 use fanfold_values::{Codec, Misfit};
 
@@ -150,9 +153,10 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
 fn cover_cell(case: &Case, cell: u32, name: Option<&str>) -> Option<Vec<Fix>> {
     let (kind, _) = case.taken_by?;
     let record = case.mapping.record(kind)?;
-    let own = unused_field_name(name.unwrap_or(&format!("field_{}", cell + 1)), &record.fields);
+    let own = unused_field_name(name.unwrap_or(&Field::numbered_name(cell as usize + 1)), &record.fields);
     let column = name.filter(|name| *name != own).map(String::from);
-    let field = Field { name: own, column, start: name.is_none().then_some(cell + 1), ..Field::default() };
+    let place = Place::Column { number: name.is_none().then_some(cell + 1), name: column };
+    let field = Field { name: own, unnamed: Unnamed(name.is_none()), place, ..Field::default() };
     Some(new_field(kind, field.clone(), Field { skip: true, ..field }).into())
 }
 
@@ -168,7 +172,7 @@ fn mend_output(mapping: &Mapping, place: usize, why: Misfit) -> Vec<Fix> {
     let (Some(field), Misfit::TooLong { needs }) = (mapping.output.fields.get(place), why) else { return Vec::new() };
     let (mut longer, mut cutting) = (mapping.output.clone(), mapping.output.clone());
     longer.set_length(place, needs);
-    cutting.fields[place].overflow = Overflow::Truncate;
+    cutting.fields[place].writing.overflow = Overflow::Truncate;
     let cut = (field.field_type == FieldType::Text)
         .then(|| Fix { label: format!("Cut {} to fit", field.name), change: Change::Output(cutting) });
     [Fix { label: format!("Lengthen {} to {needs}", field.name), change: Change::Output(longer) }]
@@ -200,8 +204,12 @@ fn mend_field(case: &Case) -> Option<Vec<Fix>> {
             readings.retain(|reading| Codec::new(reading).is_ok_and(|codec| codec.parse(value).is_ok()));
             let likeliest = readings.first().map(|reading| reading.field_type);
             readings.retain(|reading| Some(reading.field_type) == likeliest);
-            let keeping_scale =
-                |reading: &Field| Field { implied_decimals: field.implied_decimals, ..field.read_as(reading) };
+            let keeping_scale = |reading: &Field| {
+                field.read_as(reading).with_notation(|notation| Notation {
+                    implied_decimals: field.notation.implied_decimals,
+                    ..notation
+                })
+            };
             let mut fixes: Vec<Fix> = readings
                 .iter()
                 .take(3)
@@ -212,8 +220,11 @@ fn mend_field(case: &Case) -> Option<Vec<Fix>> {
                 && value.chars().count() <= 12
                 && field.extract.is_none()
             {
-                let null_values = [field.null_values.clone(), vec![value.to_owned()]].concat();
-                fixes.push(fix(format!("“{value}” means empty"), Field { null_values, ..field.clone() }));
+                let null_values = [field.notation.null_values.clone(), vec![value.to_owned()]].concat();
+                fixes.push(fix(
+                    format!("“{value}” means empty"),
+                    Field { notation: Notation { null_values, ..field.notation.clone() }, ..field.clone() },
+                ));
             }
             fixes.push(as_text);
             fixes

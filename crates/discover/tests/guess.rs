@@ -228,7 +228,7 @@ fn the_sample_reaches_the_end_and_fields_own_room_for_what_it_misses() {
         [FieldType::Text, FieldType::Text, FieldType::Decimal]
     );
     assert_eq!(fields[0].range(), Some(0..20));
-    assert!(fields[2].length >= Some(10));
+    assert!(fields[2].length() >= Some(10));
 }
 
 #[test]

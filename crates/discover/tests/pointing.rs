@@ -172,9 +172,9 @@ fn a_bank_file_is_known_by_its_codes() {
     // Once the rows' amount is a number, the trailer's digits are offered their sum.
     let (mut mapping, detail) = (mapping.clone(), mapping.kind_named("detail").unwrap());
     let amount = &mut mapping.record_mut(detail).unwrap().fields[1];
-    (amount.field_type, amount.implied_decimals) = (FieldType::Decimal, Some(2));
+    (amount.field_type, amount.notation.implied_decimals) = (FieldType::Decimal, Some(2));
     let offer = check_offers(&mapping, detail + 1, 0, &Sample::of(text.as_bytes()).lines(&mapping.input)).remove(0);
-    assert_eq!((offer.likely, offer.field.implied_decimals), (true, Some(2)));
+    assert_eq!((offer.likely, offer.field.notation.implied_decimals), (true, Some(2)));
 }
 
 #[test]

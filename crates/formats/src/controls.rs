@@ -1,7 +1,7 @@
 //! The header and trailer records of a fixed-width file, whose totals are over the rows that it holds.
 
 use fanfold_core::{Batch, Chunk, Origin, Program, Table, mapping_of_columns};
-use fanfold_mapping::{Control, Field, FieldType, Mapping, Output};
+use fanfold_mapping::{Control, Field, FieldType, Mapping, Output, Writing};
 use fanfold_protocol::{Error, ErrorKind};
 use fanfold_values::{Accumulator, Aggregation, Column, Inputs};
 
@@ -81,7 +81,7 @@ impl Record {
         let mut aggregation = Aggregation::new(&table.columns, &[]);
         aggregation.empty_sum_is_zero = true;
         let (mut fields, mut columns, mut names) = (control.fields.clone(), Vec::new(), Vec::new());
-        for Field { name, value, column, .. } in &mut fields {
+        for Field { name, writing: Writing { value, column, .. }, .. } in &mut fields {
             let Some(value) = value.take() else { continue };
             let value_type =
                 aggregation.add_result(&value).map_err(|what| at_fault(&format!("field \"{name}\": {what}")))?;

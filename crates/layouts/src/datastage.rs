@@ -1,7 +1,7 @@
 //! DataStage schema files: `record {properties} (name: type {properties}; …)`.
 
 use fanfold_core::Encoding;
-use fanfold_mapping::{ByteOrder, Field, FieldType, Input, Positions, Sign, Storage, limits};
+use fanfold_mapping::{ByteOrder, Field, FieldType, Input, Notation, Positions, Sign, Storage, limits};
 use fanfold_protocol::Error;
 
 use super::draft::{Draft, FieldList, fault, placed, too_many_fields};
@@ -191,7 +191,7 @@ impl Placer {
                 let (mut reading, width) = self.reading(item, &properties)?;
                 reading.skip |= properties.get("drop").is_some();
                 let null = properties.get("null_field").map(str::trim);
-                reading.null_values.extend(null.filter(|null| !null.is_empty()).map(String::from));
+                reading.notation.null_values.extend(null.filter(|null| !null.is_empty()).map(String::from));
                 let end = self.position.saturating_add(width);
                 self.list.add(item.line, placed(&reading, &name, self.position..end))?;
                 self.position = end + delimiter;
@@ -216,7 +216,11 @@ impl Placer {
                     _ => self.native,
                 };
                 let byte_order = if bits > 8 { order } else { ByteOrder::Big };
-                (Field { byte_order, ..stored(Storage::Binary, 0, !type_name.starts_with('u')) }, Some(bits / 8))
+                (
+                    stored(Storage::Binary, 0, !type_name.starts_with('u'))
+                        .with_notation(|notation| Notation { byte_order, ..notation }),
+                    Some(bits / 8),
+                )
             }
             (_, Some(8 | 16 | 32 | 64)) => (scaled(0), stated),
             ("sfloat" | "dfloat", _) if !is_binary => (of_type(FieldType::Float), stated),
@@ -263,7 +267,7 @@ impl Placer {
             self.notes.push(as_text_note(item.line, &pattern));
             return (Field::default(), properties.number("width"));
         };
-        reading.format = reading.format.map(|format| format + fraction.map_or("", |_| "%.f"));
+        reading.notation.format = reading.notation.format.map(|format| format + fraction.map_or("", |_| "%.f"));
         (reading, properties.number("width").or(Some(whole.len() as u32 + fraction.map_or(0, |digits| digits + 1))))
     }
 }
@@ -276,13 +280,13 @@ fn decimal(precision: Option<u32>, scale: u32, properties: &Properties) -> (Fiel
         Some("binary" | "packed") => (stored(Storage::Packed, scale, true), precision.map(|digits| digits / 2 + 1)),
         Some("zoned" | "overpunch") => {
             let sign = (sign == Some("leading")).then_some(Sign::Leading);
-            (Field { sign, ..stored(Storage::Zoned, scale, true) }, with(0))
+            (stored(Storage::Zoned, scale, true).with_notation(|notation| Notation { sign, ..notation }), with(0))
         }
         Some("separate") => (scaled(scale.into()), with(1)),
         // As text it has a sign and a printed point, and its scale plays no part.
         _ => {
             let decimal_mark = properties.get("decimal_separator").and_then(|mark| mark.chars().next());
-            (Field { decimal_mark, ..printed(0) }, with(2))
+            (printed(0).with_notation(|notation| Notation { decimal_mark, ..notation }), with(2))
         }
     }
 }

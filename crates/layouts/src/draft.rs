@@ -82,7 +82,7 @@ impl FieldList {
         // Each goes before the first field that starts after it.
         for field in std::mem::take(&mut self.fields).into_iter().map(Some).chain([None]) {
             let is_before = |gap: &Range<u32>| {
-                field.as_ref().is_none_or(|field| (field.line, field.start) > (line, Some(gap.start + 1)))
+                field.as_ref().is_none_or(|field| (field.line, field.start()) > (line, Some(gap.start + 1)))
             };
             while let Some(gap) = gaps.next_if(is_before) {
                 covering.push(self.named(Field { line, ..filler(gap) }, fields + covering.len()));

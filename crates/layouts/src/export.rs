@@ -55,7 +55,7 @@ fn rows(mapping: &Mapping) -> Vec<Cells> {
             let mut keys = object(serde_json::to_value(&bare));
             keys.extend(kind.parent.map(|parent| ("parent".into(), kinds[parent].record.name.as_str().into())));
             rows.push(cells(&bare.name, None, "record", keys));
-        } else if let Some(start) = fields.first().and_then(|first| first.start).filter(|start| *start > 1) {
+        } else if let Some(start) = fields.first().and_then(|first| first.start()).filter(|start| *start > 1) {
             // csvkit counts from 1 only if the first row starts there.
             rows.push(field_cells(&filler(0..start - 1)));
         }

@@ -1,13 +1,15 @@
 //! The ways in which a value may be written, as fields that have no name or place yet.
 
-use fanfold_mapping::{Field, FieldType, Sign, Storage};
+use fanfold_mapping::{Field, FieldType, Notation, Sign, Storage};
 
 /// A number with so many digits after an unprinted point. With none, it is whole.
 pub fn scaled(scale: i64) -> Field {
     let scale = scale.clamp(i8::MIN.into(), i8::MAX.into()) as i8;
     match scale {
         0 => of_type(FieldType::Integer),
-        _ => Field { implied_decimals: Some(scale), ..of_type(FieldType::Decimal) },
+        _ => {
+            of_type(FieldType::Decimal).with_notation(|notation| Notation { implied_decimals: Some(scale), ..notation })
+        }
     }
 }
 
@@ -17,13 +19,17 @@ pub fn printed(scale: u32) -> Field {
 }
 
 pub fn stored(storage: Storage, scale: u32, signed: bool) -> Field {
-    Field { storage: Some(storage), sign: (!signed).then_some(Sign::None), ..scaled(scale.into()) }
+    scaled(scale.into()).with_notation(|notation| Notation {
+        storage: Some(storage),
+        sign: (!signed).then_some(Sign::None),
+        ..notation
+    })
 }
 
 /// An amount with thousands marked, in the English way or the continental.
 pub fn grouped(scale: u32, decimal_comma: bool) -> Field {
     let (decimal_mark, grouping) = if decimal_comma { (Some(','), Some('.')) } else { (None, Some(',')) };
-    Field { decimal_mark, grouping, ..printed(scale) }
+    printed(scale).with_notation(|notation| Notation { decimal_mark, grouping, ..notation })
 }
 
 pub fn of_type(field_type: FieldType) -> Field {
@@ -41,7 +47,7 @@ pub fn moment(format: &str) -> Field {
         (true, false) => FieldType::Date,
         (false, _) => FieldType::Time,
     };
-    Field { format: Some(format.into()), ..of_type(field_type) }
+    of_type(field_type).with_notation(|notation| Notation { format: Some(format.into()), ..notation })
 }
 
 /// A date of the parts in `order`, such as `mdy`, with the marks and the year that fill `width`.

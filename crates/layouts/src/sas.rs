@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{Field, FieldType, Input, Record, Sign, Storage, limits};
+use fanfold_mapping::{Field, FieldType, Input, Notation, Record, Sign, Storage, limits};
 use fanfold_protocol::Error;
 
 use super::draft::{Draft, add_record, fault, too_many_fields};
@@ -332,7 +332,9 @@ impl Step {
             return Err(cursor.expected("an informat with a width, such as 8.2 or $10."));
         };
         cursor.take();
-        let money = |decimal_comma| Field { currency: Some("$".into()), ..grouped(scale, decimal_comma) };
+        let money = |decimal_comma| {
+            grouped(scale, decimal_comma).with_notation(|notation| Notation { currency: Some("$".into()), ..notation })
+        };
         let reading = match name.as_str() {
             "VARYING" => return Err(fault(cursor.line, "$VARYING has no fixed width, so it cannot be read")),
             "" | "CHAR" | "F" | "ASCII" | "EBCDIC" if is_text => Field::default(),
@@ -340,10 +342,11 @@ impl Step {
             "E" | "D" if scale == 0 => of_type(FieldType::Float),
             "COMMA" | "DOLLAR" => money(false),
             "COMMAX" | "DOLLARX" => money(true),
-            "NUMX" => Field { decimal_mark: Some(','), ..printed(scale) },
+            "NUMX" => printed(scale).with_notation(|notation| Notation { decimal_mark: Some(','), ..notation }),
             "ZD" | "ZDV" | "S370FZD" => stored(Storage::Zoned, scale, true),
             "S370FZDU" => stored(Storage::Zoned, scale, false),
-            "S370FZDL" => Field { sign: Some(Sign::Leading), ..stored(Storage::Zoned, scale, true) },
+            "S370FZDL" => stored(Storage::Zoned, scale, true)
+                .with_notation(|notation| Notation { sign: Some(Sign::Leading), ..notation }),
             "S370FZDS" | "S370FZDT" | "TRAILSGN" => printed(scale),
             "PD" | "S370FPD" => stored(Storage::Packed, scale, true),
             "S370FPDU" => stored(Storage::Packed, scale, false),

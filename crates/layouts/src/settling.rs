@@ -3,7 +3,7 @@
 
 use fanfold_core::{Line, Standing};
 use fanfold_discover::{Evidence, Sample, Trial, heading};
-use fanfold_mapping::{Field, FieldType, Mapping, Sign, Storage, limits, loose_name};
+use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Storage, Writing, limits, loose_name};
 use fanfold_protocol::{Error, plural};
 
 use super::draft::{Draft, FieldList, listed};
@@ -38,7 +38,8 @@ fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
     let fields: Vec<&Field> = kinds.iter().flat_map(|kind| kind.record.columns()).collect();
     let has_names = |line: &Line| {
         let names_its_field = |field: &&&Field| {
-            let (name, text) = (loose_name(&field.name), loose_name(line.trimmed(field.range().unwrap_or_default())));
+            let Some(range) = field.range() else { return false };
+            let (name, text) = (loose_name(&field.name), loose_name(line.trimmed(range)));
             text == name || (text.len() > 2 && name.starts_with(&text))
         };
         fields.iter().filter(names_its_field).count() * 2 > fields.len()
@@ -64,7 +65,7 @@ fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
 
 fn meet_line_ends(draft: &mut Draft, width: u32) {
     let length = draft.length;
-    let last_start = |field: &Field| field.start.filter(|_| !field.skip);
+    let last_start = |field: &Field| field.start().filter(|_| !field.skip);
     let last_start = draft.mapping.records.iter().flat_map(|record| &record.fields).filter_map(last_start).max();
     if draft.may_be_partial {
         for record in &mut draft.mapping.records {
@@ -88,15 +89,15 @@ fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
     let mut kept_as_text = Vec::new();
     let fields = draft.mapping.records.iter_mut().flat_map(|record| &mut record.fields);
     for field in fields.filter(|field| draft.loosely_typed.contains(&field.name)) {
-        let range = field.range().unwrap_or_default();
+        let Some(range) = field.range() else { continue };
         let mut values = lines.iter().map(|line| line.trimmed(range.clone()));
         let evidence = Evidence::of_field(field, lines.iter().copied(), whole);
         let readings = evidence.clone().forgiving().readings_as(field.field_type);
         let is_code =
             |value: &str| value.len() > 1 && value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
         let reading = match readings.as_slice() {
-            _ if field.implied_decimals.is_some() => {
-                field.implied_decimals.take_if(|_| values.any(|value| value.contains('.')));
+            _ if field.notation.implied_decimals.is_some() => {
+                field.notation.implied_decimals.take_if(|_| values.any(|value| value.contains('.')));
                 continue;
             }
             _ if field.field_type.is_number() && !values.any(is_code) => continue,
@@ -153,23 +154,33 @@ fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Error> {
 
 /// Notations that read more than the field's own, yet give no value that it reads another meaning.
 fn neighbours(field: &Field) -> Vec<Field> {
-    let signed = Field { sign: None, ..field.clone() };
-    match (field.storage, &field.format) {
-        (Some(Storage::Zoned), None) if field.sign == Some(Sign::None) => vec![signed.stored_as(None), signed],
+    let signed = Field { notation: Notation { sign: None, ..field.notation.clone() }, ..field.clone() };
+    match (field.notation.storage, &field.notation.format) {
+        (Some(Storage::Zoned), None) if field.notation.sign == Some(Sign::None) => vec![signed.stored_as(None), signed],
         (Some(Storage::Zoned), None) => vec![signed.stored_as(None)],
-        (Some(Storage::Packed), _) if field.sign == Some(Sign::None) => vec![signed],
+        (Some(Storage::Packed), _) if field.notation.sign == Some(Sign::None) => vec![signed],
         (None, Some(format)) if field.field_type == FieldType::Date => {
             let mut dated = field.clone();
-            dated.null_values.push("0".repeat(field.length.unwrap_or(0).min(10) as usize));
+            dated.notation.null_values.push("0".repeat(field.length().unwrap_or(0).min(10) as usize));
             let parts: Vec<String> =
                 format.split('%').filter_map(|part| part.chars().next()).map(|part| format!("%{part}")).collect();
             let marked = ["/", "-", ".", ""].map(|mark| parts.join(mark));
             let short = marked.clone().map(|format| format.replace("%Y", "%y"));
             let formats = std::iter::once(format.clone()).chain(marked).chain(short.into_iter().take(3));
-            formats.map(|format| Field { format: Some(format), ..dated.clone() }).collect()
+            formats
+                .map(|format| Field {
+                    notation: Notation { format: Some(format), ..dated.notation.clone() },
+                    ..dated.clone()
+                })
+                .collect()
         }
-        (None, None) if field.field_type == FieldType::Decimal && field.implied_decimals.is_none() => {
-            vec![Field { field_type: FieldType::Float, decimals: None, picture: None, ..field.clone() }]
+        (None, None) if field.field_type == FieldType::Decimal && field.notation.implied_decimals.is_none() => {
+            vec![Field {
+                field_type: FieldType::Float,
+                notation: Notation { picture: None, ..field.notation.clone() },
+                writing: Writing { decimals: None, ..field.writing.clone() },
+                ..field.clone()
+            }]
         }
         _ => Vec::new(),
     }

@@ -47,8 +47,8 @@ impl Pointer {
     pub fn read(&mut self, at: u64, name: &str, reading: &Field, columns: Range<u32>) -> Result<(), Error> {
         self.column = columns.end;
         let mut field = Field { line: self.line, ..placed(reading, name, columns) };
-        if (field.field_type.is_number() || field.field_type.is_temporal()) && field.storage.is_none() {
-            field.null_values.push(".".into());
+        if (field.field_type.is_number() || field.field_type.is_temporal()) && field.notation.storage.is_none() {
+            field.notation.null_values.push(".".into());
         }
         self.list.add(at, field)
     }
@@ -73,7 +73,8 @@ impl Pointer {
 
     /// The record type that has one of `codes` in the columns of `field`.
     pub fn into_record_with(self, at: u64, field: &Field, codes: &[&str]) -> Result<Record, Error> {
-        let columns = field.range().unwrap_or_default();
+        let columns =
+            field.range().ok_or_else(|| fault(at, format!("{} has no columns to hold a code.", field.name)))?;
         let width = columns.len();
         if width > LONGEST_CODE || codes.len() > MOST_CODES {
             return Err(fault(
@@ -114,8 +115,9 @@ pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>,
     let mut undated = Vec::new();
     let fields = records.iter_mut().flat_map(|record| &mut record.fields);
     for field in fields.filter(|field| field.field_type == FieldType::Date) {
-        field.first_year = first_year.map(|year| year.min(9900) as i16);
-        let lacks_century = first_year.is_none() && field.format.as_ref().is_some_and(|format| format.contains("%y"));
+        field.notation.first_year = first_year.map(|year| year.min(9900) as i16);
+        let lacks_century =
+            first_year.is_none() && field.notation.format.as_ref().is_some_and(|format| format.contains("%y"));
         undated.extend(lacks_century.then(|| field.name.clone()));
     }
     if !undated.is_empty() {

@@ -1,6 +1,6 @@
 //! SPSS syntax: DATA LIST in column or FORTRAN style, alone or for each RECORD TYPE of a mixed file.
 
-use fanfold_mapping::{Field, FieldType, Input, Storage, limits};
+use fanfold_mapping::{Field, FieldType, Input, Notation, Storage, limits};
 use fanfold_protocol::Error;
 
 use super::draft::{Draft, add_record, fault, placed, too_many_fields};
@@ -262,8 +262,10 @@ impl Syntax {
             "E" if scale == 0 => of_type(FieldType::Float),
             "COMMA" => grouped(scale, false),
             "DOT" => grouped(scale, true),
-            "DOLLAR" => Field { currency: Some("$".into()), ..grouped(scale, false) },
-            "PCT" => Field { currency: Some("%".into()), ..printed(scale) },
+            "DOLLAR" => {
+                grouped(scale, false).with_notation(|notation| Notation { currency: Some("$".into()), ..notation })
+            }
+            "PCT" => printed(scale).with_notation(|notation| Notation { currency: Some("%".into()), ..notation }),
             "Z" => stored(Storage::Zoned, scale, true),
             "P" => stored(Storage::Packed, scale, true),
             "DATE" => date_in("dby", "-", width),

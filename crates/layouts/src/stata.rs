@@ -111,8 +111,9 @@ fn rescales(statement: &[Token], fields: &mut BTreeMap<String, &mut Field>) -> b
     let [.., command, name, equals, again, slash, divisor] = statement else { return false };
     let zeros = divisor.text.strip_prefix('1').filter(|zeros| zeros.bytes().all(|digit| digit == b'0'));
     let zeros = zeros.filter(|_| command.is("replace") && equals.is("=") && again.text == name.text && slash.is("/"));
-    let field =
-        fields.get_mut(name.text).filter(|field| field.field_type.is_exact() && field.implied_decimals.is_none());
+    let field = fields
+        .get_mut(name.text)
+        .filter(|field| field.field_type.is_exact() && field.notation.implied_decimals.is_none());
     field.zip(zeros).map(|(field, zeros)| **field = field.read_as(&printed(zeros.len() as u32))).is_some()
 }
 

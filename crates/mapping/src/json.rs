@@ -36,7 +36,7 @@ impl Mapping {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a mapping has only string keys") + "\n"
+        serde_json::to_string_pretty(&self.with_final_names()).expect("a mapping has only string keys") + "\n"
     }
 }
 

@@ -1,8 +1,8 @@
 //! The layout of a fixed-width output: its defaults, its first draft, and borrowing it from a mapping.
 
 use crate::{
-    Align, Field, FieldType, Format, LineEnd, Mapping, MappingError, Output, Positions, Record, RecordPrefix, Role,
-    limits,
+    Align, Field, FieldType, Format, LineEnd, Mapping, MappingError, Notation, Output, Place, Positions, Record,
+    RecordPrefix, Role, Unnamed, Writing, limits,
 };
 
 /// A name as people mean it, whatever its case, spacing and hyphens.
@@ -34,29 +34,29 @@ pub fn draft_layout(columns: &[Draft], may_stay: bool) -> Vec<Field> {
         may_stay && ranges.len() == columns.len() && ranges.windows(2).all(|pair| pair[0].end <= pair[1].start);
     let mut end = 0;
     let draft = |&(name, source, longest): &Draft| {
-        let length = match source.length {
+        let length = match source.length() {
             Some(length) if can_stay || source.column_type() != FieldType::Text => length,
             Some(length) => length.max(longest),
             // A notation may add to the canonical text.
             None if source.field_type.is_number() => {
                 longest
-                    + source.grouping.map_or(0, |_| longest / 3)
-                    + [&source.currency, &source.negative]
+                    + source.notation.grouping.map_or(0, |_| longest / 3)
+                    + [&source.notation.currency, &source.notation.negative]
                         .into_iter()
                         .flatten()
                         .map(|text| text.len() as u32)
                         .sum::<u32>()
             }
             None if source.field_type.is_temporal() => {
-                longest.max(source.format.as_ref().map_or(0, |format| format.len() as u32 + 4))
+                longest.max(source.notation.format.as_ref().map_or(0, |format| format.len() as u32 + 4))
             }
             None => longest,
         };
         let start = source.range().filter(|_| can_stay).map_or(end, |range| range.start);
         end = start.saturating_add(length.max(1)).min(limits::POSITION);
-        let mut field =
-            Field { name: name.into(), column: None, text: None, null_values: Vec::new(), ..source.for_writing() };
-        field.set_range(start..end);
+        let mut field = Field { name: name.into(), place: Place::span(start..end), ..source.for_writing() };
+        (field.writing.column, field.writing.text) = (None, None);
+        field.notation.null_values.clear();
         field
     };
     columns.iter().map(draft).collect()
@@ -67,7 +67,8 @@ impl Field {
     pub fn for_writing(&self) -> Self {
         Self {
             field_type: self.column_type(),
-            from: None,
+            place: if self.range().is_some() { self.place.clone() } else { Place::default() },
+            unnamed: Unnamed(false),
             line: 1,
             lines: 1,
             trim: true,
@@ -81,14 +82,17 @@ impl Field {
 
     /// For a table whose types may be guesses: a text keeps to the left even if its column looks like numbers.
     fn lent(self) -> Self {
-        let is_plain_text = self.field_type == FieldType::Text && !self.skip && self.text.is_none();
-        Self { align: self.align.or((is_plain_text && self.pad != Some('0')).then_some(Align::Left)), ..self }
+        let is_plain_text = self.field_type == FieldType::Text && !self.skip && self.writing.text.is_none();
+        let align = self.notation.align.or((is_plain_text && self.notation.pad != Some('0')).then_some(Align::Left));
+        Self { notation: Notation { align, ..self.notation }, ..self }
     }
 
     /// The type that it writes a column as: its own, or if it is text the column's.
     pub fn type_for(&self, column: FieldType) -> FieldType {
         match (self.field_type, column) {
-            (FieldType::Text, FieldType::Integer) if self.implied_decimals.is_some() || self.decimals.is_some() => {
+            (FieldType::Text, FieldType::Integer)
+                if self.notation.implied_decimals.is_some() || self.writing.decimals.is_some() =>
+            {
                 FieldType::Decimal
             }
             (FieldType::Text, column) => column,
@@ -158,7 +162,9 @@ impl Mapping {
                 let wanted = loose_name(field.column_name());
                 let is_its_column =
                     |own: &&Field| [&own.name, own.column_name()].iter().any(|name| loose_name(name) == wanted);
-                if let Some(own) = columns.clone().find(is_its_column).filter(|_| field.text.is_none() && !field.skip) {
+                if let Some(own) =
+                    columns.clone().find(is_its_column).filter(|_| field.writing.text.is_none() && !field.skip)
+                {
                     *field = Field { field_type: field.type_for(own.column_type()), ..field.clone() }.lent();
                 }
             }
@@ -180,15 +186,25 @@ impl Mapping {
                 ));
             }
         };
-        let mut fields: Vec<Field> =
-            record.fields.iter().filter(|field| field.from.is_none()).map(|field| field.for_writing().lent()).collect();
+        let mut fields: Vec<Field> = record
+            .fields
+            .iter()
+            .filter(|field| field.origin().is_none())
+            .map(|field| field.for_writing().lent())
+            .collect();
         // What the layout knows its records by must be in them.
         for test in record.matching.0.iter().filter(|test| !test.not && test.line == 1) {
             let (Some(start), Some(text)) = (test.start, &test.text) else { continue };
             let range = start - 1..start - 1 + text.chars().count() as u32;
             if record.field_at(1, range.start).is_none_or(|place| record.fields[place].skip) {
                 fields.retain(|field| field.range().is_none_or(|own| own.end <= range.start || own.start >= range.end));
-                fields.insert(0, Field { text: Some(text.clone()), ..Field::text("record type", range) });
+                fields.insert(
+                    0,
+                    Field {
+                        writing: Writing { text: Some(text.clone()), ..Writing::default() },
+                        ..Field::text("record type", range)
+                    },
+                );
             }
         }
         let (input, settings) = (layout.settled_input(), fixed.unwrap_or_default());
@@ -233,13 +249,11 @@ impl Output {
     /// Resizes a field, and moves the fields that stand after it by as much.
     pub fn set_length(&mut self, place: usize, length: u32) {
         let Some(old) = self.fields.get(place).and_then(Field::range) else { return };
-        self.fields[place].length = Some(length);
+        self.fields[place].set_length(Some(length));
         let moved = |position: u32| (position + length).saturating_sub(old.len() as u32).clamp(1, limits::POSITION);
-        self.fields
-            .iter_mut()
-            .filter_map(|field| field.start.as_mut())
-            .filter(|start| **start > old.end)
-            .for_each(|start| *start = moved(*start));
+        for field in self.fields.iter_mut().filter(|field| field.start() > Some(old.end)) {
+            field.set_start(field.start().map(moved));
+        }
     }
 
     /// Takes a field away, and closes the gap.

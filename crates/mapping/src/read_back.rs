@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::expression::{Expression, Form};
 use crate::{
-    Align, BlankLines, Check, Condition, Control, Field, FieldType, Format, Input, LineEnd, Mapping, Match, Output,
-    Record, Table, Unmapped, find_name, unused_name,
+    Align, BlankLines, Check, Condition, Control, Field, FieldType, Format, Input, LineEnd, Mapping, Match, Notation,
+    Output, Record, Table, Unmapped, Writing, find_name, unused_name,
 };
 
 const UNMARKED: &str = "It has no records to read by: a trailer has no fixed text, so nothing tells it from a row. It can lend its layout.";
@@ -84,14 +84,15 @@ impl Mapping {
         }
         let mut taken = BTreeSet::new();
         for field in &mut fields {
-            let column =
-                find_name(field.column_name(), columns.iter().map(|(name, _)| *name)).filter(|_| field.text.is_none());
+            let column = find_name(field.column_name(), columns.iter().map(|(name, _)| *name))
+                .filter(|_| field.writing.text.is_none());
             field.field_type = field.type_for(column.map_or(FieldType::Text, |column| columns[column].1));
             let name = unused_name(&field.name, |name| taken.contains(name));
             taken.insert(name.clone());
             let column = std::mem::replace(&mut field.name, name);
-            field.column = field.column.take().or(Some(column)).filter(|column| *column != field.name && !field.skip);
-            field.pad = field.pad.or(pad.filter(|_| field.storage.is_none()));
+            field.writing.column =
+                field.writing.column.take().or(Some(column)).filter(|column| *column != field.name && !field.skip);
+            field.notation.pad = field.notation.pad.or(pad.filter(|_| field.notation.storage.is_none()));
         }
         fields
     }
@@ -100,20 +101,23 @@ impl Mapping {
 /// It is known by its fixed texts. A row that has them too is a reject, by the text around them or by the checks.
 fn trailer(control: &Control, name: String, rows: &Record, pad: Option<char>) -> Option<Record> {
     let marks = control.fields.iter().filter_map(|field| {
-        let text = field.text.clone().filter(|text| !text.trim().is_empty() && field.side() == Align::Left)?;
-        Some(Condition { start: field.start, text: Some(text), ..Condition::default() })
+        let text = field.writing.text.clone().filter(|text| !text.trim().is_empty() && field.side() == Align::Left)?;
+        Some(Condition { start: field.start(), text: Some(text), ..Condition::default() })
     });
     let matching = Some(Match(marks.collect())).filter(|marks| !marks.0.is_empty())?;
     let mut taken = BTreeSet::new();
     let fields = control.fields.iter().filter_map(|written| {
         let name = unused_name(&written.name, |name| taken.contains(name));
         taken.insert(name.clone());
-        let (pad, read) = (written.pad.or(pad), Field { name, value: None, ..written.clone() });
-        match written.value.as_deref().and_then(|value| check_of(value, rows)) {
+        let (pad, read) = (
+            written.notation.pad.or(pad),
+            Field { name, writing: Writing { value: None, ..written.writing.clone() }, ..written.clone() },
+        );
+        match written.writing.value.as_deref().and_then(|value| check_of(value, rows)) {
             Some((check, total_type)) => Some(Field {
                 field_type: read.type_for(total_type),
                 check: Some(check.to_string()),
-                pad: pad.filter(|_| read.storage.is_none()),
+                notation: Notation { pad: pad.filter(|_| read.notation.storage.is_none()), ..read.notation },
                 ..read
             }),
             None if written.skip && pad.is_none() => None,
@@ -130,7 +134,7 @@ fn check_of(value: &str, rows: &Record) -> Option<(Check, FieldType)> {
     match (function.as_str(), &operands.first()?.form) {
         ("count", Form::Star) => Some((Check::Count { rows: rows.name.clone() }, FieldType::Integer)),
         ("sum", Form::Name(parts)) => {
-            let is_summed = |field: &&Field| !field.skip && field.text.is_none() && field.field_type.is_exact();
+            let is_summed = |field: &&Field| !field.skip && field.writing.text.is_none() && field.field_type.is_exact();
             let amounts: Vec<&Field> = rows.fields.iter().filter(is_summed).collect();
             let field = amounts[find_name(&parts.join("."), amounts.iter().map(|field| field.column_name()))?];
             Some((Check::Sum { rows: rows.name.clone(), field: field.name.clone() }, field.field_type))

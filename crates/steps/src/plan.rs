@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Chunk, Patch, Program, Splitter, Table};
 use fanfold_mapping::{
-    self as mapping, Computed, Field, FieldType, Mapping, Output, Role, Step, sort_key, unused_name,
+    self as mapping, Computed, Field, FieldType, Mapping, Notation, Output, Role, Step, sort_key, unused_name,
 };
 use fanfold_protocol::Error;
 use fanfold_values::{Aggregation, Column, Expr, column_named};
@@ -102,12 +102,12 @@ fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Error> {
     };
     reading.edit_records(|record| {
         let is_trimmed = |field: &&Field| {
-            field.length.is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
+            field.length().is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
         };
         let twin = |field: &Field| Field {
             name: format!("{}{}", field.name, Column::HIDDEN),
             trim: false,
-            pad: None,
+            notation: Notation { pad: None, ..field.notation.clone() },
             ..field.clone()
         };
         let twins: Vec<Field> =
@@ -241,7 +241,7 @@ impl Plan<'_> {
         let record =
             feeders.next().filter(|_| feeders.next().is_none() && place < self.columns.len()).map(|kind| kind.record);
         let is_its_own =
-            |field: &&Field| field.name == column.name && field.length.is_some() && field.extract.is_none();
+            |field: &&Field| field.name == column.name && field.length().is_some() && field.extract.is_none();
         let field = record.filter(|record| !record.shrinks()).and_then(|record| record.fields.iter().find(is_its_own));
         let field = field
             .ok_or_else(|| needs_layout(&format!("\"{}\" has no one place in the rows' lines", column.name)).message)?;
@@ -258,7 +258,7 @@ impl Plan<'_> {
             ));
         }
         for field in split.fields.iter().filter(|field| !field.skip) {
-            let least_scale = field.implied_decimals.unwrap_or(0).max(0) as usize;
+            let least_scale = field.notation.implied_decimals.unwrap_or(0).max(0) as usize;
             self.add_column(Column { least_scale, ..Column::new(&field.name, field.field_type) })?;
         }
         let splitter = Splitter::new(&split.fields, &self.mapping.input).map_err(|error| error.message)?;

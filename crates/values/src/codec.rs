@@ -30,7 +30,7 @@ impl Codec {
             FieldType::Date | FieldType::Time | FieldType::Datetime => {
                 Notation::Temporal(temporal::Pattern::new(field)?)
             }
-            FieldType::Boolean => Notation::Boolean(field.format.as_deref().map(truth_words).transpose()?),
+            FieldType::Boolean => Notation::Boolean(field.notation.format.as_deref().map(truth_words).transpose()?),
         }))
     }
 

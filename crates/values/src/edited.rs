@@ -19,22 +19,23 @@ pub struct Edited {
 
 impl Edited {
     pub fn new(field: &Field) -> Option<Self> {
-        let runs = picture_runs(field.picture.as_deref()?)?.into_iter().filter(|(symbol, _)| *symbol != 'P');
+        let runs = picture_runs(field.notation.picture.as_deref()?)?.into_iter().filter(|(symbol, _)| *symbol != 'P');
         let symbols: Vec<char> = runs.flat_map(|(symbol, times)| std::iter::repeat_n(symbol, times as usize)).collect();
         let floating = "+-$".chars().find(|sign| symbols.iter().filter(|symbol| *symbol == sign).count() > 1);
-        let point = field.decimal_mark.unwrap_or('.');
+        let point = field.notation.decimal_mark.unwrap_or('.');
         let is_digit = |symbol: &&char| "9Z*".contains(**symbol) || Some(**symbol) == floating;
         // An integer may be grouped by points.
-        let is_point = |symbol: char| symbol == 'V' || (symbol == point && field.grouping != Some(point));
+        let is_point = |symbol: char| symbol == 'V' || (symbol == point && field.notation.grouping != Some(point));
         let decimals = symbols.iter().skip_while(|symbol| !is_point(**symbol)).filter(is_digit).count();
         Some(Self {
             places: symbols.iter().filter(is_digit).count() - usize::from(floating.is_some()),
             scale: field
+                .notation
                 .implied_decimals
                 .filter(|_| !(is_point(point) && symbols.contains(&point)))
                 .unwrap_or(decimals.min(i8::MAX as usize) as i8),
             point: if is_point(point) { point } else { 'V' },
-            currency: field.currency.clone().unwrap_or("$".into()),
+            currency: field.notation.currency.clone().unwrap_or("$".into()),
             symbols,
             floating,
         })

@@ -1,6 +1,6 @@
 //! Numbers as they are printed. Digits are checked and copied, never converted, so none is lost.
 
-use fanfold_mapping::{Field, FieldType, limits};
+use fanfold_mapping::{Field, FieldType, Notation, limits};
 
 use crate::fault::ValueFault;
 use crate::scan::Padded;
@@ -36,20 +36,22 @@ impl Style {
         let bytes = |text: &str| Box::from(text.as_bytes());
         let ascii = |mark: char| u8::try_from(mark).ok().filter(u8::is_ascii);
         // No UTF-8 text holds the byte 0xFF.
-        let marks = ascii(field.decimal_mark.unwrap_or('.')).zip(field.grouping.map_or(Some(0xFF), ascii));
-        let scale =
-            usize::try_from(field.implied_decimals.unwrap_or(0)).ok().filter(|_| field.field_type != FieldType::Float);
+        let marks =
+            ascii(field.notation.decimal_mark.unwrap_or('.')).zip(field.notation.grouping.map_or(Some(0xFF), ascii));
+        let scale = usize::try_from(field.notation.implied_decimals.unwrap_or(0))
+            .ok()
+            .filter(|_| field.field_type != FieldType::Float);
         Self {
             fewest_quick_digits: scale.map_or(usize::MAX, |scale| scale + 1),
             amount_marks: marks.filter(|_| field.field_type == FieldType::Decimal),
             field_type: field.column_type(),
-            implied_decimals: field.implied_decimals.unwrap_or(0).max(0) as usize,
-            implied_zeros: field.implied_decimals.unwrap_or(0).min(0).unsigned_abs().into(),
-            decimal_mark: bytes(&field.decimal_mark.unwrap_or('.').to_string()),
-            grouping: field.grouping.map(|mark| bytes(&mark.to_string())),
-            currency: field.currency.as_deref().map(str::trim).map(bytes),
-            negative: field.negative.as_deref().map(str::trim).map(bytes),
-            is_protected: field.picture.as_ref().is_some_and(|picture| picture.contains('*')),
+            implied_decimals: field.notation.implied_decimals.unwrap_or(0).max(0) as usize,
+            implied_zeros: field.notation.implied_decimals.unwrap_or(0).min(0).unsigned_abs().into(),
+            decimal_mark: bytes(&field.notation.decimal_mark.unwrap_or('.').to_string()),
+            grouping: field.notation.grouping.map(|mark| bytes(&mark.to_string())),
+            currency: field.notation.currency.as_deref().map(str::trim).map(bytes),
+            negative: field.notation.negative.as_deref().map(str::trim).map(bytes),
+            is_protected: field.notation.picture.as_ref().is_some_and(|picture| picture.contains('*')),
         }
     }
 
@@ -315,7 +317,7 @@ mod tests {
             (decimal_mark, grouping) in prop::sample::select(&[('.', None), ('.', Some(',')), (',', Some('.')), (',', None)][..]),
             implied_decimals in prop::option::of(-2..4_i8),
         ) {
-            let style = Style::new(&Field { field_type: FieldType::Decimal, decimal_mark: Some(decimal_mark), grouping, implied_decimals, ..Field::default() });
+            let style = Style::new(&Field { field_type: FieldType::Decimal, notation: Notation { decimal_mark: Some(decimal_mark), grouping, implied_decimals, ..Notation::default() }, ..Field::default() });
             let (mut source, mut quick, mut general) = (text.clone().into_bytes(), text.clone().into_bytes(), Vec::new());
             let quickly = style.read(Padded::pad(&mut source), 0, &mut quick).map(|span| &quick[span.range()]);
             prop_assert_eq!(quickly, style.read_any(text.as_bytes(), &mut general).map(|span| &general[span.range()]));

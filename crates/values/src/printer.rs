@@ -26,7 +26,8 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(field: &Field) -> Result<Self, String> {
-        let words = field.format.as_deref().filter(|_| field.field_type == FieldType::Boolean).unwrap_or("Y/N");
+        let words =
+            field.notation.format.as_deref().filter(|_| field.field_type == FieldType::Boolean).unwrap_or("Y/N");
         Ok(Self {
             field: field.clone(),
             reads_back: Codec::new(field)?,
@@ -52,7 +53,7 @@ impl Printer {
         let field = &self.field;
         let size = value.trim_start_matches('-');
         out.negative = size.len() < value.len();
-        if out.negative && field.sign == Some(Sign::None) {
+        if out.negative && field.notation.sign == Some(Sign::None) {
             return Err(Misfit::Negative);
         }
         let (whole, fraction) = size.split_once('.').unwrap_or((size, ""));
@@ -60,35 +61,38 @@ impl Printer {
             let digits: String = unpointed(whole, fraction, edited.scale)?.collect();
             return edited.print(out.negative, &digits, &mut out.body);
         }
-        match field.implied_decimals.or((field.field_type == FieldType::Integer).then_some(0)) {
+        match field.notation.implied_decimals.or((field.field_type == FieldType::Integer).then_some(0)) {
             Some(0) => self.group(rescaled(whole, fraction, 0)?.0, &mut out.body),
             Some(scale) => {
                 out.body.extend(unpointed(whole, fraction, scale)?);
                 out.body.extend(out.body.is_empty().then_some('0'));
             }
             None => {
-                let (_, fraction, zeros) =
-                    field.decimals.map_or(Ok((whole, fraction, 0)), |scale| rescaled(whole, fraction, scale as i8))?;
+                let (_, fraction, zeros) = field
+                    .writing
+                    .decimals
+                    .map_or(Ok((whole, fraction, 0)), |scale| rescaled(whole, fraction, scale as i8))?;
                 self.group(whole, &mut out.body);
-                out.body.extend((fraction.len() + zeros > 0).then(|| field.decimal_mark.unwrap_or('.')));
+                out.body.extend((fraction.len() + zeros > 0).then(|| field.notation.decimal_mark.unwrap_or('.')));
                 out.body.extend(fraction.chars().chain(std::iter::repeat_n('0', zeros)));
             }
         }
-        if let Some(most) = field.digits
+        if let Some(most) = field.writing.digits
             && out.body.trim_start_matches('0').bytes().filter(u8::is_ascii_digit).count() > most.into()
         {
             return Err(Misfit::Digits { most: most.into() });
         }
-        if field.storage.is_none() {
+        if field.notation.storage.is_none() {
             self.sign(out);
-            out.before.push_str(field.currency.as_deref().unwrap_or(""));
+            out.before.push_str(field.notation.currency.as_deref().unwrap_or(""));
         }
         Ok(())
     }
 
     /// Zeros on the left, and an exponent, would make the groups wrong.
     fn group(&self, whole: &str, out: &mut String) {
-        let grouping = self.field.grouping.filter(|_| self.field.pad != Some('0') && !whole.contains('e'));
+        let grouping =
+            self.field.notation.grouping.filter(|_| self.field.notation.pad != Some('0') && !whole.contains('e'));
         for (nth, digit) in whole.chars().enumerate() {
             out.extend(grouping.filter(|_| nth > 0 && (whole.len() - nth).is_multiple_of(3)));
             out.push(digit);
@@ -96,12 +100,12 @@ impl Printer {
     }
 
     fn sign(&self, out: &mut Printed) {
-        let mark = match (out.negative, self.field.negative.as_deref(), self.field.sign) {
+        let mark = match (out.negative, self.field.notation.negative.as_deref(), self.field.notation.sign) {
             (true, mark, _) => mark.unwrap_or("-"),
             (false, None, Some(Sign::Leading | Sign::Trailing)) => "+",
             (false, ..) => "",
         };
-        let trails = self.field.sign.map_or(mark.contains(char::is_alphabetic), |sign| sign == Sign::Trailing);
+        let trails = self.field.notation.sign.map_or(mark.contains(char::is_alphabetic), |sign| sign == Sign::Trailing);
         if trails { &mut out.body } else { &mut out.before }.push_str(mark);
     }
 

@@ -24,14 +24,14 @@ pub struct Stored {
 impl Stored {
     /// `zeros` are what a zero with a plus and with a minus punched over it is in the encoding.
     pub fn new(field: &Field, zeros: [char; 2], is_ebcdic: bool) -> Result<Option<Self>, String> {
-        let Some(storage) = field.storage else { return Ok(None) };
+        let Some(storage) = field.notation.storage else { return Ok(None) };
         let least_digits = match field.field_type.is_temporal() {
             true => {
                 Pattern::new(field)?.digits().ok_or("with a storage, format may hold only digits, as %Y%m%d does")?
             }
             false => 1,
         };
-        let (sign, byte_order) = (field.sign, field.byte_order);
+        let (sign, byte_order) = (field.notation.sign, field.notation.byte_order);
         Ok(Some(Self { storage, sign, byte_order, zeros, is_ebcdic, least_digits }))
     }
 

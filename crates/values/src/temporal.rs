@@ -3,7 +3,7 @@
 //! General parsers are lenient where this one must not be: they read `2024111` by `%Y%m%d`, and
 //! `1/2/24` by `%m/%d/%Y` as the year 24. Here a number is short only where nothing touches it.
 
-use fanfold_mapping::{Field, FieldType};
+use fanfold_mapping::{Field, FieldType, Notation};
 use jiff::civil::Date;
 
 use crate::fault::ValueFault;
@@ -124,7 +124,7 @@ impl Pattern {
     pub fn new(field: &Field) -> Result<Self, String> {
         let mut parts = Vec::new();
         compile(format_of(field), &mut parts)?;
-        if field.format.is_none() {
+        if field.notation.format.is_none() {
             parts.iter_mut().filter(|part| **part == Part::Literal(b'T')).for_each(|part| *part = Part::DateTimeGap);
         }
         let is_digits = |part: &Part| {
@@ -172,7 +172,7 @@ impl Pattern {
             two_digit_year: has(Unit::YearOfCentury),
             day_of_year: has(Unit::DayOfYear),
             half_day: has(Unit::HourOfHalfDay),
-            first_year: field.first_year.unwrap_or(1950),
+            first_year: field.notation.first_year.unwrap_or(1950),
             full_width: FullWidth::new(&parts),
             parts,
         })
@@ -277,7 +277,7 @@ impl Pattern {
 
 /// The field's pattern: ISO 8601 if it has none, and in a storage that form's digits alone.
 pub fn format_of(field: &Field) -> &str {
-    field.format.as_deref().unwrap_or(match (field.field_type, field.storage) {
+    field.notation.format.as_deref().unwrap_or(match (field.field_type, field.notation.storage) {
         (FieldType::Date, None) => "%F",
         (FieldType::Time, None) => "%T%.f",
         (_, None) => "%FT%T%.f",
@@ -382,7 +382,7 @@ mod tests {
             (year, month, day) in ("(0000|1900|2000|202[0-9]|[0-9: ]{4})", "(0[0-9]|1[0-3]|[0-9/ ]{2})", "([0-3][0-9]|[0-9a ]{1,2})"),
             format in prop::sample::select(&["%Y%m%d", "%d/%m/%Y", "%m-%d-%Y"][..]),
         ) {
-            let pattern = Pattern::new(&Field { field_type: FieldType::Date, format: Some(format.into()), ..Field::default() }).unwrap();
+            let pattern = Pattern::new(&Field { field_type: FieldType::Date, notation: Notation { format: Some(format.into()), ..Notation::default() }, ..Field::default() }).unwrap();
             let text = format.replace("%Y", &year).replace("%m", &month).replace("%d", &day);
             let (mut quick, mut general) = (Vec::new(), Vec::new());
             prop_assert_eq!(pattern.read(text.as_bytes(), &mut quick), pattern.read_any(text.as_bytes(), &mut general));

@@ -74,7 +74,9 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, tabl
             match takes {
                 Takes::Column(name) => field.column = Some(name).filter(|name| *name != field.name),
                 Takes::Total(total, total_type) => {
-                    *field = Field { value: Some(total.clone()), ..field.retyped(total_type) };
+                    *field = field
+                        .retyped(total_type)
+                        .with_writing(|writing| Writing { value: Some(total.clone()), ..writing });
                     if is_new {
                         field.name = total;
                         output.set_length(place, TOTAL_LENGTH);

@@ -78,7 +78,10 @@ impl Store {
     }
 
     pub fn add_control(self, is_header: bool) {
-        let code = Field { text: Some(if is_header { "H" } else { "T" }.into()), ..Field::text("record type", 0..1) };
+        let code = Field {
+            writing: Writing { text: Some(if is_header { "H" } else { "T" }.into()), ..Writing::default() },
+            ..Field::text("record type", 0..1)
+        };
         self.edit_output(None, |output| {
             let controls = if is_header { &mut output.header_records } else { &mut output.trailer_records };
             self.pick_part(if is_header { Part::Header(controls.len()) } else { Part::Trailer(controls.len()) });
@@ -129,7 +132,10 @@ impl Store {
         let profiles = &self.seen.checked.read_untracked().profiles;
         // A spreadsheet's commas and currency signs are for people, and a fixed-width file is for a program.
         let as_written = |field: &Field| match mapping.input.delimiter {
-            Some(_) => Field { grouping: None, currency: None, negative: None, ..field.clone() },
+            Some(_) => Field {
+                notation: Notation { grouping: None, currency: None, negative: None, ..field.notation.clone() },
+                ..field.clone()
+            },
             None => field.clone(),
         };
         let source = |column: &ColumnShape| {

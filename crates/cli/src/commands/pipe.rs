@@ -162,7 +162,7 @@ fn draft<'a>(name: &str, table: &'a TableShape, mapping: &'a Mapping) -> Result<
     let column = &table.columns[find_name(name, names()).ok_or_else(missing)?];
     let unmeasured =
         || Error::mapping(format!("--fields: \"{name}\" has no length. Give the mapping output.fields instead."));
-    Ok((&column.name, column.source(mapping).filter(|field| field.length.is_some()).ok_or_else(unmeasured)?, 0))
+    Ok((&column.name, column.source(mapping).filter(|field| field.length().is_some()).ok_or_else(unmeasured)?, 0))
 }
 
 fn send(

@@ -16,7 +16,8 @@ pub(crate) struct FieldReader {
     pub column: Option<usize>,
     /// Its number among the fields that fill down.
     pub fill: Option<usize>,
-    pub range: Range<u32>,
+    /// Its positions, if they are fixed.
+    pub span: Option<Range<u32>>,
     /// The first of the record's lines that it reads, from 0.
     pub nth: usize,
     pub(super) has_implied_decimals: bool,
@@ -29,16 +30,39 @@ pub(crate) struct FieldReader {
     extract: Option<Regex>,
 }
 
-/// The lines that a field reads, and where they stand.
-pub(crate) struct Source<'a, Lines> {
-    pub lines: Lines,
+/// What a field with `from` may be taken from.
+pub(crate) struct Source<'a> {
+    pub line: &'a Line,
     pub file: &'a str,
     pub page: u64,
-    /// In a delimited file: the number of the field's cell.
-    pub cell: Option<usize>,
-    /// The field's positions, which differ from one occurrence to the next.
-    pub range: Range<u32>,
     pub occurrence: u32,
+}
+
+/// Where a field's text is on one line.
+#[derive(Clone)]
+pub(crate) struct Piece<'a> {
+    pub line: &'a Line,
+    pub range: Range<u32>,
+    /// In a delimited file: the number of the cell that is there.
+    pub cell: Option<usize>,
+}
+
+impl Source<'_> {
+    pub fn read(&self, origin: Origin, text: &mut Vec<u8>) -> Cut {
+        use std::io::Write;
+
+        let start = text.len();
+        match origin {
+            Origin::File => text.write_all(self.file.as_bytes()),
+            Origin::Line if self.line.number == 0 => Ok(()),
+            Origin::Line => write!(text, "{}", self.line.number),
+            Origin::Page => write!(text, "{}", self.page),
+            Origin::Occurrence => write!(text, "{}", self.occurrence),
+            Origin::Text => text.write_all(self.line.text().bytes()),
+        }
+        .expect("a Vec takes any bytes");
+        Cut::Value(Span::new(start..text.len()))
+    }
 }
 
 pub(crate) enum Cut {
@@ -61,12 +85,12 @@ impl FieldReader {
             return Err("extract needs a group in brackets around the value, as in REF-(\\d+)".into());
         }
         Ok(Self {
-            range: field.range().unwrap_or_default(),
+            span: field.range(),
             nth: field.line as usize - 1,
-            has_implied_decimals: field.implied_decimals.is_some_and(|digits| digits != 0),
+            has_implied_decimals: field.notation.implied_decimals.is_some_and(|digits| digits != 0),
             stored: encoding.stored(field)?,
             binary: input.binary.then(|| encoding.clone()),
-            pad: field.pad.filter(|&pad| !is_blank(pad) && !pad.is_ascii_digit()),
+            pad: field.notation.pad.filter(|&pad| !is_blank(pad) && !pad.is_ascii_digit()),
             codec: Codec::new(field)?,
             source: field.clone(),
             column,
@@ -102,46 +126,31 @@ impl FieldReader {
     /// Digits that the line's end may have cut off matter only where no point is printed.
     fn is_cut_short(&self, value: Padded, line: &Line) -> bool {
         let reaches_end = self.extract.is_none() || line.text().bytes().ends_with(value.bytes());
-        reaches_end && !value.as_str().contains(self.source.decimal_mark.unwrap_or('.'))
+        reaches_end && !value.as_str().contains(self.source.notation.decimal_mark.unwrap_or('.'))
     }
 
     /// `spare` is a buffer for the value, which may not be one run of a line's text.
     pub fn read<'a>(
         &self,
-        source: Source<impl Iterator<Item = &'a Line> + Clone>,
+        pieces: impl Iterator<Item = Piece<'a>> + Clone,
         text: &mut Vec<u8>,
         spare: &mut Vec<u8>,
     ) -> Result<Cut, Cause> {
-        use std::io::Write;
-
-        let (start, range) = (text.len(), &source.range);
-        let Some(first) = source.lines.clone().next() else { return Ok(Cut::Blank) };
-        if let Some(origin) = self.source.from {
-            match origin {
-                Origin::File => text.write_all(source.file.as_bytes()),
-                Origin::Line if first.number == 0 => Ok(()),
-                Origin::Line => write!(text, "{}", first.number),
-                Origin::Page => write!(text, "{}", source.page),
-                Origin::Occurrence => write!(text, "{}", source.occurrence),
-                Origin::Text => text.write_all(first.text().bytes()),
-            }
-            .expect("a Vec takes any bytes");
-            return Ok(Cut::Value(Span::new(start..text.len())));
-        }
-
+        let start = text.len();
+        let Some(first) = pieces.clone().next() else { return Ok(Cut::Blank) };
         let keeps_blanks = !self.source.trim && self.source.field_type == FieldType::Text;
         spare.clear();
         if let Some(stored) = &self.stored {
-            return self.read_stored(stored, first, range, source.cell, text, spare);
+            return self.read_stored(stored, &first, text, spare);
         }
-        for line in source.lines {
+        for piece in pieces {
             let joint = spare.len();
-            self.copy_text(line, range, source.cell, !keeps_blanks, spare)?;
+            self.copy_text(&piece, !keeps_blanks, spare)?;
             if joint > 0 && (keeps_blanks || spare.len() > joint) {
                 spare.insert(joint, b' ');
             }
             if keeps_blanks {
-                let missing = range.end.saturating_sub(line.width().max(range.start));
+                let missing = piece.range.end.saturating_sub(piece.line.width().max(piece.range.start));
                 spare.resize(spare.len() + missing as usize, b' ');
             }
         }
@@ -150,7 +159,7 @@ impl FieldReader {
             return Ok(Cut::Blank);
         }
         let means_null =
-            |value: Padded| self.source.null_values.iter().any(|null| null.trim() == trimmed(value).as_str());
+            |value: Padded| self.source.notation.null_values.iter().any(|null| null.trim() == trimmed(value).as_str());
         if let Some(regex) = self.extract.as_ref().filter(|_| !means_null(value)) {
             let found = regex.captures(value.bytes()).ok_or(Cause::ExtractMissed)?;
             let group = found.iter().skip(1).flatten().next().map_or(0..0, |group| group.range());
@@ -163,7 +172,7 @@ impl FieldReader {
             return Ok(Cut::Value(Span::NULL));
         }
         value.append_to(text);
-        self.check(value, start, first, range, text)
+        self.check(value, start, first.line, &first.range, text)
     }
 
     /// The value at `range` on one line, in place of what `text` held.
@@ -175,23 +184,16 @@ impl FieldReader {
         spare: &mut Vec<u8>,
     ) -> Result<&'a [u8], Cause> {
         text.clear();
-        let source = Source { lines: std::iter::once(line), file: "", page: 0, cell: None, range, occurrence: 1 };
-        Ok(match self.read(source, text, spare)? {
+        Ok(match self.read(std::iter::once(Piece { line, range, cell: None }), text, spare)? {
             Cut::Value(value) => &text[value.range()],
             Cut::Blank => &[],
         })
     }
 
     /// Appends the field's text on one line.
-    fn copy_text(
-        &self,
-        line: &Line,
-        range: &Range<u32>,
-        cell: Option<usize>,
-        trims: bool,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Cause> {
-        match (cell, &self.binary) {
+    fn copy_text(&self, piece: &Piece, trims: bool, out: &mut Vec<u8>) -> Result<(), Cause> {
+        let Piece { line, range, cell } = piece;
+        match (*cell, &self.binary) {
             (Some(cell), _) => line.copy_cell(cell, trims, out),
             (None, Some(encoding)) => {
                 let (start, bytes) = (out.len(), line.bytes(range.clone()));
@@ -223,19 +225,22 @@ impl FieldReader {
     fn read_stored(
         &self,
         stored: &Stored,
-        line: &Line,
-        range: &Range<u32>,
-        cell: Option<usize>,
+        piece: &Piece,
         text: &mut Vec<u8>,
         spare: &mut Vec<u8>,
     ) -> Result<Cut, Cause> {
+        let Piece { line, range, .. } = piece;
         let (start, raw) = (text.len(), line.bytes(range.clone()));
         match stored.storage {
-            Storage::Zoned => self.copy_text(line, range, cell, true, text)?,
+            Storage::Zoned => self.copy_text(piece, true, text)?,
             _ => text.extend_from_slice(raw),
         }
         let means_null = |value: &[u8]| {
-            self.source.null_values.iter().any(|null| without_zeros(null.trim().as_bytes()) == without_zeros(value))
+            self.source
+                .notation
+                .null_values
+                .iter()
+                .any(|null| without_zeros(null.trim().as_bytes()) == without_zeros(value))
         };
         if text.len() == start || stored.is_blank(raw) {
             return Ok(Cut::Blank);
@@ -257,6 +262,13 @@ impl FieldReader {
         self.codec.read(digits, start, text).map(Cut::Value).map_err(|_| fault())
     }
 
+    /// A fault of this field's value, pointing at its positions if they are fixed.
+    #[cold]
+    pub fn fault_in_value(&self, cause: Cause, kind: usize, place: usize) -> (usize, Fault) {
+        let fault = Fault::new(cause).in_field(kind, place);
+        (self.nth, self.span.clone().into_iter().fold(fault, Fault::at))
+    }
+
     /// A fault of this field, pointing at its text in `line`.
     #[cold]
     pub fn fault(&self, cause: Cause, kind: usize, place: usize, line: &Line, positions: Range<u32>) -> Fault {
@@ -275,7 +287,7 @@ impl FieldTest {
 
     /// Whether the field is blank on the line, or holds a value of its type.
     pub fn passes(&self, line: &Line) -> bool {
-        self.0.read_alone(line, self.0.range.clone(), &mut Vec::new(), &mut Vec::new()).is_ok()
+        self.0.span.clone().is_none_or(|span| self.0.read_alone(line, span, &mut Vec::new(), &mut Vec::new()).is_ok())
     }
 }
 

@@ -42,28 +42,31 @@ impl QuickColumn {
 impl QuickCutter {
     pub fn new(fields: &[FieldReader]) -> Option<Self> {
         let is_quick = |FieldReader { source: field, binary, pad, .. }: &FieldReader| {
-            let is_plain_text = field.length.is_some() && field.storage.is_none() && binary.is_none() && pad.is_none();
+            let is_plain_text = field.notation.storage.is_none() && binary.is_none() && pad.is_none();
             let has_rules = field.extract.is_some() || field.fill.is_some();
             is_plain_text && field.line == 1 && field.lines == 1 && field.trim && !has_rules
         };
-        let column = |field: &FieldReader| QuickColumn {
-            range: field.range.clone(),
-            codec: (field.source.field_type != FieldType::Text).then(|| field.codec.clone()),
-            null_values: field.source.null_values.iter().map(|null| null.trim().into()).collect(),
-            is_required: field.source.required,
-            has_rules: field.source.required || !field.source.null_values.is_empty(),
-        };
-        fields.iter().all(is_quick).then(|| Self {
-            columns: fields.iter().filter(|field| field.column.is_some()).map(column).collect(),
-            skipped: fields.iter().filter(|field| field.column.is_none()).map(|field| field.range.clone()).collect(),
-            positions: fields.iter().filter(|field| field.column.is_some()).map(|field| field.range.len()).sum(),
-            least_width: fields
-                .iter()
-                .filter(|field| field.has_implied_decimals)
-                .map(|field| field.range.end)
-                .max()
-                .unwrap_or(0),
-        })
+        let mut cutter = Self { columns: Vec::new(), skipped: Vec::new(), least_width: 0, positions: 0 };
+        for field in fields {
+            let range = field.span.clone().filter(|_| is_quick(field))?;
+            if field.has_implied_decimals {
+                cutter.least_width = cutter.least_width.max(range.end);
+            }
+            if field.column.is_none() {
+                cutter.skipped.push(range);
+                continue;
+            }
+            let null_values = &field.source.notation.null_values;
+            cutter.positions += range.len();
+            cutter.columns.push(QuickColumn {
+                range,
+                codec: (field.source.field_type != FieldType::Text).then(|| field.codec.clone()),
+                null_values: null_values.iter().map(|null| null.trim().into()).collect(),
+                is_required: field.source.required,
+                has_rules: field.source.required || !null_values.is_empty(),
+            });
+        }
+        Some(cutter)
     }
 
     /// Adds a value to each of the record's own columns, and gives their lengths together. `line` has

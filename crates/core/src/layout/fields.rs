@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Align, Field, FieldType, Mapping, Overflow, Positions, Storage, find_name, suggestion};
+use fanfold_mapping::{
+    Align, Field, FieldType, Mapping, Notation, Overflow, Positions, Storage, find_name, suggestion,
+};
 use fanfold_values::{Codec, Column, Misfit, Printed, Printer, Stored};
 
 use super::frame::{Frame, Pad, QUOTED};
@@ -142,15 +144,21 @@ impl FieldWriter {
                 suggestion(field.column_name(), &names.clone().collect::<Vec<_>>())
             )
         };
-        let column = (!field.skip && field.text.is_none())
+        let column = (!field.skip && field.writing.text.is_none())
             .then(|| find_name(field.column_name(), names.clone()).ok_or_else(missing))
             .transpose()?;
         let column_type = column.map_or(FieldType::Text, |column| columns[column].column_type);
         let field_type = field.type_for(column_type);
-        let field =
-            Field { field_type, pad: field.pad.or(common_pad).filter(|_| field.storage.is_none()), ..field.clone() };
+        let field = Field {
+            field_type,
+            notation: Notation {
+                pad: field.notation.pad.or(common_pad).filter(|_| field.notation.storage.is_none()),
+                ..field.notation.clone()
+            },
+            ..field.clone()
+        };
         field.validate_for_writing().map_err(|error| error.0)?;
-        let range = field.range().unwrap_or_default();
+        let range = field.range().ok_or("it needs a start and a length")?;
         if frame.positions == Positions::Bytes && !(range.start | range.end).is_multiple_of(frame.blank.width) {
             return Err("counted in bytes of UTF-16, it must start at an odd position and have an even length".into());
         }
@@ -168,7 +176,7 @@ impl FieldWriter {
             casts_text_to_number: column.is_some() && column_type == FieldType::Text && field_type.is_number(),
             printer: Printer::new(&field)?,
             stored: frame.encoding.stored(&field)?,
-            pad: frame.pad_of(field.pad.unwrap_or(' '))?,
+            pad: frame.pad_of(field.notation.pad.unwrap_or(' '))?,
             range,
             column,
             field,
@@ -187,7 +195,7 @@ impl FieldWriter {
         printed: &mut Printed,
         out: &mut Vec<u8>,
     ) -> Result<(), Misfit> {
-        let value = value.or(self.field.text.as_deref()).unwrap_or("");
+        let value = value.or(self.field.writing.text.as_deref()).unwrap_or("");
         if value.is_empty() {
             return self.write_null(frame, out);
         }
@@ -199,12 +207,12 @@ impl FieldWriter {
         self.printer.print(cast.as_deref().unwrap_or(value), printed)?;
         match &self.stored {
             Some(stored) => self.store(stored, printed.negative, &printed.body, frame, out),
-            None => self.fit(&printed.before, &printed.body, &self.pad, self.field.overflow, frame, out),
+            None => self.fit(&printed.before, &printed.body, &self.pad, self.field.writing.overflow, frame, out),
         }
     }
 
     fn write_null(&self, frame: &Frame, out: &mut Vec<u8>) -> Result<(), Misfit> {
-        let null = self.field.null_values.first().map_or("", |null| null.trim());
+        let null = self.field.notation.null_values.first().map_or("", |null| null.trim());
         let digits = null.strip_prefix('-').unwrap_or(null);
         let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         match &self.stored {
@@ -216,7 +224,10 @@ impl FieldWriter {
                 Ok(())
             }
             // Zeros would turn no value into the value zero.
-            _ if self.field.pad == Some('0') && self.field.field_type != FieldType::Text && !self.field.skip => {
+            _ if self.field.notation.pad == Some('0')
+                && self.field.field_type != FieldType::Text
+                && !self.field.skip =>
+            {
                 self.fit("", null, &frame.blank, Overflow::Reject, frame, out)
             }
             _ => self.fit("", null, &self.pad, Overflow::Reject, frame, out),
@@ -258,7 +269,7 @@ impl FieldWriter {
         let needs = sign_width + frame.push(body, out)?;
         let at = match self.field.side() {
             Align::Left => out.len(),
-            Align::Right if self.field.pad == Some('0') => digits,
+            Align::Right if self.field.notation.pad == Some('0') => digits,
             Align::Right => start,
         };
         frame.fill(pad, room.checked_sub(needs).ok_or(Misfit::TooLong { needs })?, at, out);

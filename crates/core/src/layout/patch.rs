@@ -1,6 +1,6 @@
 //! Puts a changed value into a record that is otherwise written as it was read.
 
-use fanfold_mapping::{Field, Mapping, Positions, RecordPrefix};
+use fanfold_mapping::{Field, Mapping, Positions, RecordPrefix, Writing};
 use fanfold_values::{Column, Misfit, Printed};
 
 use super::fields::FieldWriter;
@@ -20,9 +20,13 @@ impl Patch {
     /// `column` has the new values for `field`.
     pub fn new(mapping: &Mapping, field: &Field, column: &Column) -> Result<Self, String> {
         let frame = Frame::new(mapping, &Encoding::for_label(mapping.output.encoding_label())?)?;
-        let field = Field { column: Some(column.name.clone()), text: None, ..field.for_writing() };
+        let field = field.for_writing().with_writing(|writing| Writing {
+            column: Some(column.name.clone()),
+            text: None,
+            ..writing
+        });
         let writer = |pad| FieldWriter::new(0, &field, pad, std::slice::from_ref(column), &frame);
-        let is_printed_number = field.field_type.is_number() && field.storage.is_none();
+        let is_printed_number = field.field_type.is_number() && field.notation.storage.is_none();
         Ok(Self { writer: writer(None)?, zero_filling: writer(Some('0')).ok().filter(|_| is_printed_number), frame })
     }
 

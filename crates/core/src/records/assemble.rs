@@ -273,11 +273,9 @@ impl Assembler<'_> {
         if !self.buffers.faults.is_empty() || program.key.iter().any(|&column| differs(column)) {
             return false;
         }
-        let mut printed = program.fields.iter().enumerate().filter(|(_, field)| field.source.from.is_none());
+        let mut printed = program.fields.iter().enumerate().filter(|(_, field)| field.source.origin().is_none());
         if let Some((place, field)) = printed.find(|(_, field)| field.column.is_some_and(differs)) {
-            let fault =
-                Fault::new(Cause::KeyDiffers { first: open.number }).in_field(kind, place).at(field.range.clone());
-            self.buffers.faults.push((field.nth, fault));
+            self.buffers.faults.push(field.fault_in_value(Cause::KeyDiffers { first: open.number }, kind, place));
             self.note_first_fault();
             return false;
         }
@@ -343,10 +341,7 @@ impl Assembler<'_> {
                     self.state.open[depth].changed_late |= index < batch.first;
                     self.count_value(parent, parent_row, program.joins[own]);
                 }
-                Err(cause) => self
-                    .buffers
-                    .faults
-                    .push((field.nth, Fault::new(cause).in_field(part, place).at(field.range.clone()))),
+                Err(cause) => self.buffers.faults.push(field.fault_in_value(cause, part, place)),
             }
         }
     }

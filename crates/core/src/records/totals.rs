@@ -185,9 +185,7 @@ impl Assembler<'_> {
         let lines = ((tally.since + 1).min(self.state.last_number), self.state.last_number);
         let (kind, place) = (check.kind as u16, check.place as u16);
         self.state.batch.totals.push(Total { settled_at, number, kind, place, printed, read, agrees, lines });
-        let positions = self.program.kinds[check.kind].fields[check.place].range.clone();
-        (!agrees).then(|| {
-            Fault::new(Cause::TotalDiffers { printed, read, lines }).in_field(check.kind, check.place).at(positions)
-        })
+        let field = &self.program.kinds[check.kind].fields[check.place];
+        (!agrees).then(|| field.fault_in_value(Cause::TotalDiffers { printed, read, lines }, check.kind, check.place).1)
     }
 }

@@ -7,7 +7,7 @@ use fanfold_values::Span;
 
 use super::assemble::{Assembler, Buffers};
 use crate::batch::LineEntry;
-use crate::cut::{Cut, Source};
+use crate::cut::{Cut, Piece, Source};
 use crate::fault::{Cause, Fault};
 use crate::gaps::{gaps_between, text_in};
 use crate::line::Line;
@@ -85,14 +85,21 @@ impl Assembler<'_> {
         let line = |nth: usize| places.get(nth).map_or(&*MISSING_LINE, |&place| &self.window.at(place).line);
         let first = line(field.nth);
         let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
-        let lines = (field.nth..field.nth + field.source.lines as usize).map(line);
-        let (range, occurrence) =
-            slot.map_or((field.range.clone(), 1), |slot| (spread.range(slot, place), spread.slots[slot].number));
-        let source = Source { lines, file: self.file, page, cell, range: range.clone(), occurrence };
-
-        let mut cut = match field.column {
-            Some(_) => field.read(source, text, spare),
-            None => field.offsets(first, &range).map(|_| Cut::Value(Span::NULL)),
+        let span = slot.map(|slot| spread.range(slot, place)).or(field.span.clone());
+        let piece = |line| {
+            let range = cell.map(|cell| Line::cell_positions(line, cell)).or(span.clone())?;
+            Some(Piece { line, range, cell })
+        };
+        let pieces = (field.nth..field.nth + field.source.lines as usize).map(line).filter_map(piece);
+        let mut cut = match (field.source.origin(), field.column) {
+            (_, None) => {
+                span.iter().try_for_each(|span| field.offsets(first, span).map(drop)).map(|()| Cut::Value(Span::NULL))
+            }
+            (Some(origin), _) => {
+                let occurrence = slot.map_or(1, |slot| spread.slots[slot].number);
+                Ok(Source { line: first, file: self.file, page, occurrence }.read(origin, text))
+            }
+            (None, _) => field.read(pieces.clone(), text, spare),
         };
         if let Some(fill) = field.fill {
             cut = self.state.fills[fill].apply(cut, first.number, doubt, text);
@@ -111,7 +118,10 @@ impl Assembler<'_> {
             }
         });
         value.unwrap_or_else(|cause| {
-            let fault = field.fault(cause, kind, place, first, cell.map_or(range, |cell| first.cell_positions(cell)));
+            let fault = match pieces.clone().next() {
+                Some(piece) => field.fault(cause, kind, place, piece.line, piece.range),
+                None => field.fault_in_value(cause, kind, place).1,
+            };
             // A fault of the line's own is reported before one that it only inherits.
             let inherited =
                 faults.iter().position(|(_, other)| other.follows().is_some()).filter(|_| fault.follows().is_none());

@@ -1,7 +1,7 @@
 //! The guess for one plain table.
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, Input, Mapping, Record, limits, unused_name};
+use fanfold_mapping::{Field, Input, Mapping, Record, Unnamed, limits, unused_name};
 use fanfold_protocol::Doubt;
 
 use super::columns::{self, Column};
@@ -51,11 +51,14 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -
     doubts.extend(loose_signs(&columns, &body));
     let columns = &columns[..columns.len().min(limits::FIELDS)];
     let mut fields = typed_fields(columns, &body, |values| Evidence::new(values, stretches.whole), doubts);
-    let text = |line, place: usize| Line::trimmed(line, fields[place].range().unwrap_or_default());
+    let text = |line, place: usize| fields[place].range().map_or("", |range| Line::trimmed(line, range));
     doubts.extend(hidden_totals::doubt_in_table(&body, &fields, text).filter(|_| !input.binary));
     if fields.iter().all(|field| field.skip) {
         let width = stretches.lines().map(Line::width).max().unwrap_or(0);
-        fields = vec![Field::text("field_1", 0..width.clamp(1, limits::POSITION))];
+        fields = vec![Field {
+            unnamed: Unnamed(true),
+            ..Field::text(Field::numbered_name(1), 0..width.clamp(1, limits::POSITION))
+        }];
     }
     Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }
 }
@@ -77,17 +80,22 @@ pub fn typed_fields<'a>(
     let mut kept = 0;
     for (column, evidence) in columns.zip(&evidence) {
         kept += usize::from(!column.is_rule);
-        let wanted = if column.is_rule {
-            "rule".into()
+        let label = if column.is_rule {
+            Some("rule".into())
         } else {
-            column.label.clone().filter(|label| !label.trim().is_empty()).unwrap_or(format!("field_{kept}"))
+            column.label.clone().filter(|label| !label.trim().is_empty())
         };
+        let unnamed = Unnamed(label.is_none());
+        let wanted = label.unwrap_or_else(|| Field::numbered_name(kept));
         let name = unused_name(&wanted, |name| taken.contains(name));
         taken.insert(name.clone());
         let verdict = evidence.verdict(file_mark);
         doubts.extend(verdict.doubt(&name));
-        fields
-            .push(Field { skip: column.is_rule, ..Field::text(name, column.range.clone()).read_as(&verdict.reading) });
+        fields.push(Field {
+            skip: column.is_rule,
+            unnamed,
+            ..Field::text(name, column.range.clone()).read_as(&verdict.reading)
+        });
     }
     fields
 }

@@ -1,7 +1,7 @@
 //! A trailer's counts and sums, which stand zero-filled with nothing between them.
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, Record};
+use fanfold_mapping::{Field, Record, Unnamed};
 
 use crate::kinds::names::unused_field_name;
 
@@ -23,7 +23,10 @@ pub fn likely_totals<'a>(covered: impl Iterator<Item = (&'a Record, Vec<&'a Line
 pub fn cut_at(totals: &[u128], line: &Line, record: &mut Record) {
     let mut fields: Vec<Field> = Vec::new();
     for field in std::mem::take(&mut record.fields) {
-        let mut range = field.range().unwrap_or_default();
+        let Some(mut range) = field.range() else {
+            fields.push(field);
+            continue;
+        };
         let mut rest = line.trimmed(range.clone());
         let mut pieces = Vec::new();
         while rest.bytes().all(|byte| byte.is_ascii_digit()) && rest.len() == range.len() {
@@ -40,8 +43,9 @@ pub fn cut_at(totals: &[u128], line: &Line, record: &mut Record) {
         }
         let is_cut = pieces.len() > 1;
         for piece in pieces {
-            let name = unused_field_name(&format!("field_{}", fields.len() + 1), &fields);
-            fields.push(if is_cut { Field::text(name, piece) } else { Field { name, ..field.clone() } });
+            let name = unused_field_name(&Field::numbered_name(fields.len() + 1), &fields);
+            let field = if is_cut { Field::text("", piece) } else { field.clone() };
+            fields.push(Field { name, unnamed: Unnamed(true), ..field });
         }
     }
     record.fields = fields;

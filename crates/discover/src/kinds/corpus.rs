@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use fanfold_core::{Line, LineTest};
-use fanfold_mapping::{Condition, Input, Mapping, Match, Role};
+use fanfold_mapping::{Condition, Field, Input, Mapping, Match, Role};
 
 use crate::guess::grid::Row;
 use crate::guess::type_codes::TypeCodes;
@@ -89,7 +89,7 @@ impl<'a> Corpus<'a> {
                 if let Some(kind) = kind.filter(|&kind| nth == 1 && kinds[kind].record.role == Role::Data) {
                     let record = kinds[kind].record;
                     let in_key = record.fields.iter().filter(|field| record.key.contains(&field.name));
-                    let key: Vec<&str> = in_key.map(|field| line.trimmed(field.range().unwrap_or_default())).collect();
+                    let key: Vec<&str> = in_key.filter_map(Field::range).map(|range| line.trimmed(range)).collect();
                     let repeats = !key.is_empty() && is_open(kind) && keys[kind] == key;
                     keys[kind] = key;
                     if !repeats {

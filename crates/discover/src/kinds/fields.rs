@@ -57,7 +57,7 @@ pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<Doubt>) {
     };
     record.fields = typed_fields(&columns, lines, weigh, doubts);
     for place in 0..record.fields.len() {
-        let range = record.fields[place].range().unwrap_or_default();
+        let Some(range) = record.fields[place].range() else { continue };
         if record.fields[place].field_type == FieldType::Text {
             record.fields[place].extract = without_leader(&grid::values(some.iter().copied(), &range));
         }

@@ -61,9 +61,11 @@ impl<'a> Sums<'a> {
 
     /// A field's value on each of the kind's lines; a blank is zero.
     fn read(&self, kind: usize, field: &Field) -> impl Iterator<Item = Option<Decimal>> {
-        let (codec, range) = (Codec::new(field).ok(), field.range().unwrap_or_default());
-        self.lines(kind).map(move |line| match line.trimmed(range.clone()) {
-            text if text.is_empty() || field.null_values.iter().any(|null| null == text) => Some(Decimal::default()),
+        let (codec, range) = (Codec::new(field).ok(), field.range());
+        self.lines(kind).map(move |line| match line.trimmed(range.clone()?) {
+            text if text.is_empty() || field.notation.null_values.iter().any(|null| null == text) => {
+                Some(Decimal::default())
+            }
             text => Some(Decimal::from_canonical(codec.as_ref()?.parse(text).ok()?.as_bytes())),
         })
     }
@@ -85,7 +87,7 @@ impl<'a> Sums<'a> {
 
     /// The field as a number. Zero-filled digits are text until something shows that they are an amount.
     fn as_number(&self, kind: usize, field: &Field) -> Option<Field> {
-        let range = field.range().unwrap_or_default();
+        let range = field.range()?;
         let has_letters = || self.lines(kind).any(|line| line.trimmed(range.clone()).starts_with(char::is_alphabetic));
         let readings = match field.field_type {
             FieldType::Text if !has_letters() => Evidence::of_field(field, self.lines(kind), true).numbers(),
@@ -132,10 +134,10 @@ impl<'a> Sums<'a> {
                 self.try_out(kind, &field, scope, source, column.as_ref().map(|column| &column.amounts[..]));
             let is_detail = kinds[rows].record.table_name().is_some();
             let stands_under = is_detail
-                && summed.is_some_and(|field| {
-                    overlap(&field.range().unwrap_or_default(), &printed.range().unwrap_or_default()) * 2
-                        > field.length.unwrap_or(0).min(printed.length.unwrap_or(0))
-                });
+                && summed
+                    .and_then(|field| field.range())
+                    .zip(printed.range())
+                    .is_some_and(|(above, below)| overlap(&above, &below) as usize * 2 > above.len().min(below.len()));
             // A grand total lies beyond the sample, so only its place speaks for it; the whole file will tell.
             let share = agreed * 100 / tried.max(1);
             let likely = share >= 60 || (tried == 0 && stands_under);
@@ -156,8 +158,9 @@ impl<'a> Sums<'a> {
     /// A total's few values may not show their notation, which is that of the column they add up.
     fn in_notation(&self, kind: usize, printed: &Field, summed: Option<&Field>) -> Field {
         let Some(summed) = summed else { return printed.clone() };
-        let is_scaled = summed.implied_decimals.is_some() && printed.field_type == FieldType::Integer;
-        let has_other_marks = summed.grouping.is_some() && summed.grouping != printed.grouping;
+        let is_scaled = summed.notation.implied_decimals.is_some() && printed.field_type == FieldType::Integer;
+        let has_other_marks =
+            summed.notation.grouping.is_some() && summed.notation.grouping != printed.notation.grouping;
         let alike = printed.read_as(summed);
         let reads = (is_scaled || has_other_marks) && self.read(kind, &alike).all(|value| value.is_some());
         if reads { alike } else { printed.clone() }

@@ -23,7 +23,7 @@ pub fn evidence_for<'a>(mapping: &Mapping, kind: usize, place: usize, stretches:
     else {
         return none();
     };
-    if field.storage.is_some() {
+    if field.notation.storage.is_some() {
         return none();
     }
     let lines = lines_of(mapping, kind, field.line, stretches);
@@ -51,7 +51,7 @@ pub fn evidence_for<'a>(mapping: &Mapping, kind: usize, place: usize, stretches:
     let rows =
         lines.into_iter().filter(|line| line.standing != Standing::Removed && line.flaw.is_none() && !is_heading(line));
     Evidence::new(
-        rows.map(|line| line.cell(cell)).filter(|value| !field.null_values.iter().any(|null| null == value)),
+        rows.map(|line| line.cell(cell)).filter(|value| !field.notation.null_values.iter().any(|null| null == value)),
         stretches.whole,
     )
 }

@@ -38,7 +38,7 @@ pub fn cut(record: &mut Record, corpus: &Corpus, example: &Line, meaning: Meanin
 fn repeated_key(record: &Record, corpus: &Corpus, is_heading: &impl Fn(&Seen) -> bool) -> Option<String> {
     let read: Vec<&Field> = record.fields.iter().filter(|field| !field.skip).collect();
     let values = |place: usize| {
-        read.iter().map(|field| corpus.lines[place].row.text(field.range().unwrap_or_default())).collect::<Vec<_>>()
+        read.iter().map(|field| field.range().map(|range| corpus.lines[place].row.text(range))).collect::<Vec<_>>()
     };
     let places: Vec<usize> = (0..corpus.lines.len())
         .filter(|&place| corpus.lines[place].run == 0 && is_heading(&corpus.lines[place]))

@@ -1,7 +1,7 @@
 //! Where a new kind stands in the tree, from the order in which the kinds come in the file.
 
 use fanfold_core::Line;
-use fanfold_mapping::{Mapping, Placement, Record, Role};
+use fanfold_mapping::{Field, Mapping, Placement, Record, Role};
 use fanfold_protocol::Meaning;
 
 use crate::kinds::corpus::Corpus;
@@ -26,7 +26,8 @@ impl Order {
                 .fields
                 .iter()
                 .find(|field| record.key.contains(&field.name))
-                .map(|field| seen.row.text(field.range().unwrap_or_default()));
+                .and_then(Field::range)
+                .map(|range| seen.row.text(range));
             if key.is_none() || std::mem::replace(&mut last_key, key) != key {
                 order.push((NEW, seen.run));
             }

@@ -3,7 +3,7 @@
 mod verdict;
 
 use fanfold_core::{Line, Standing};
-use fanfold_mapping::{Field, FieldType};
+use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
 const NULL_WORDS: [&str; 7] = ["NA", "N/A", "n/a", "NULL", "null", "NaN", "."];
@@ -94,10 +94,9 @@ impl<'a> Evidence<'a> {
 
     /// The field's values on lines that its record takes.
     pub fn of_field(field: &Field, lines: impl Iterator<Item = &'a Line>, whole: bool) -> Self {
-        let range = field.range().unwrap_or_default();
         let usable = lines.filter(|line| line.standing == Standing::Body && line.flaw.is_none());
-        let values = usable.map(|line| line.trimmed(range.clone()));
-        Self::new(values.filter(|value| !field.null_values.iter().any(|null| null == value)), whole)
+        let values = usable.filter_map(|line| Some(line.trimmed(field.range()?)));
+        Self::new(values.filter(|value| !field.notation.null_values.iter().any(|null| null == value)), whole)
     }
 
     /// For a person who has named the type: a reading need only suit most values.
@@ -138,7 +137,7 @@ impl<'a> Evidence<'a> {
         let codec = Codec::new(reading).ok()?;
         let allowed = self.tried().count() * self.lenience / 100;
         // Digits alone make a date in some year nearly always, so the year must be a likely one.
-        let is_bare = reading.format.as_ref().is_some_and(|format| {
+        let is_bare = reading.notation.format.as_ref().is_some_and(|format| {
             reading.field_type == FieldType::Date && !format.contains(['-', '/', '.', ' ', 'b', '年'])
         });
         let is_likely = |date: &String| !is_bare || ("1880".."2101").contains(&date.as_str()) || date == "9999-12-31";
@@ -159,7 +158,10 @@ impl<'a> Evidence<'a> {
         for (_, reading) in scored.into_iter().filter(|(failed, _)| Some(*failed) == fewest) {
             // Day and month may agree in every sampled value and still differ elsewhere.
             if reading.field_type.is_temporal() || !kept.iter().any(|other| self.agree(other, &reading)) {
-                kept.push(Field { null_values: self.nulls.clone(), ..reading });
+                kept.push(Field {
+                    notation: Notation { null_values: self.nulls.clone(), ..reading.notation },
+                    ..reading
+                });
             }
         }
         kept
@@ -173,7 +175,10 @@ impl<'a> Evidence<'a> {
     /// The notations of one type that suit the values.
     pub fn readings_as(&self, field_type: FieldType) -> Vec<Field> {
         let plain = Field { field_type, ..Field::default() };
-        let formatted = |format: String| Field { format: Some(format), ..plain.clone() };
+        let formatted = |format: String| Field {
+            notation: Notation { format: Some(format), ..plain.notation.clone() },
+            ..plain.clone()
+        };
         let has_mark = |mark: char| self.tried().any(|value| value.contains(mark));
         let longest = self.tried().map(str::len).max().unwrap_or(0);
         let absent: Vec<char> = ['-', '/', ':', ' ', '年']
@@ -201,11 +206,17 @@ impl<'a> Evidence<'a> {
                         .find(|symbol| self.tried().any(|value| value.contains(**symbol)))
                         .map(|symbol| (*symbol).to_owned())
                 };
-                let signed = Field { currency: found(&CURRENCIES), negative: found(&["CR", "△", "▲"]), ..plain };
+                let signed = Field {
+                    notation: Notation {
+                        currency: found(&CURRENCIES),
+                        negative: found(&["CR", "△", "▲"]),
+                        ..plain.notation
+                    },
+                    ..plain
+                };
                 let mark = |mark: Option<char>| mark.filter(|_| field_type != FieldType::Integer);
                 self.best(NOTATIONS.iter().map(|&(decimal_mark, grouping)| Field {
-                    decimal_mark: mark(decimal_mark),
-                    grouping,
+                    notation: Notation { decimal_mark: mark(decimal_mark), grouping, ..signed.notation.clone() },
                     ..signed.clone()
                 }))
             }
@@ -245,7 +256,7 @@ impl<'a> Evidence<'a> {
 
 /// A reading in words, such as `date DD/MM/YYYY` or `decimal 1.234,56`.
 pub fn describe(reading: &Field) -> String {
-    let notation = match (&reading.format, reading.grouping, reading.decimal_mark) {
+    let notation = match (&reading.notation.format, reading.notation.grouping, reading.notation.decimal_mark) {
         (Some(format), ..) => {
             let words = [("%Y", "YYYY"), ("%y", "YY"), ("%m", "MM"), ("%b", "MON"), ("%d", "DD"), ("%j", "DDD")];
             let clock = [("%H", "hh"), ("%I", "hh"), ("%M", "mm"), ("%S", "ss"), ("%.f", ""), ("%p", "AM")];

@@ -39,7 +39,7 @@ impl<'a> Evidence<'a> {
     /// The decimal mark, if the values can be read only with that one.
     fn decimal_mark(&self) -> Option<char> {
         match self.numbers().as_slice() {
-            [only] if only.field_type == FieldType::Decimal => Some(only.decimal_mark.unwrap_or('.')),
+            [only] if only.field_type == FieldType::Decimal => Some(only.notation.decimal_mark.unwrap_or('.')),
             _ => None,
         }
     }
@@ -56,7 +56,7 @@ impl<'a> Evidence<'a> {
     pub(crate) fn verdict(&self, file_mark: Option<char>) -> Verdict {
         let text = Verdict::text;
         let is = |reading: &Field| Verdict { reading: reading.clone(), reason: None };
-        let format = |reading: &Field| reading.format.clone().unwrap_or_default();
+        let format = |reading: &Field| reading.notation.format.clone().unwrap_or_default();
 
         // Patterns that plain codes and durations fit too are only ever offered.
         let is_telling = |reading: &Field| match format(reading).as_str() {
@@ -83,13 +83,16 @@ impl<'a> Evidence<'a> {
             return text(self.odd_one_out().as_deref());
         }
         // `1,234` and `1.234` are a thousand or a unit by the file's custom, or else by what stands beside them.
-        let mark_of =
-            |reading: &&Field| reading.decimal_mark.unwrap_or(if reading.grouping == Some('.') { ',' } else { '.' });
+        let mark_of = |reading: &&Field| {
+            reading.notation.decimal_mark.unwrap_or(if reading.notation.grouping == Some('.') { ',' } else { '.' })
+        };
         let all_hold = |mark: char| self.values.iter().all(|value| value.contains(mark));
         let some_hold = |mark: char| self.values.iter().any(|value| value.contains(mark));
         let custom = file_mark.or((all_hold('.') || (some_hold(',') && !all_hold(','))).then_some('.'));
         match (numbers.as_slice(), numbers.iter().find(|reading| Some(mark_of(reading)) == custom)) {
-            ([only], _) | (_, Some(only)) if only.grouping != Some(' ') || only.field_type == FieldType::Decimal => {
+            ([only], _) | (_, Some(only))
+                if only.notation.grouping != Some(' ') || only.field_type == FieldType::Decimal =>
+            {
                 is(only)
             }
             ([_], _) => text(None),

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Positions, Record, Unmapped};
+use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Place, Positions, Record, Unmapped};
 use fanfold_protocol::Error;
 
 use super::target::{Content, Shape};
@@ -157,8 +157,10 @@ impl<'a> Reading<'a> {
             let skip = !needed.contains(&name);
             let read = Field {
                 name,
-                start: Some(field.offset + 1),
-                length: field.format.length,
+                place: match field.format.length {
+                    Some(length) => Place::Span { start: field.offset + 1, length },
+                    None => Place::Column { number: Some(field.offset + 1), name: None },
+                },
                 trim: false,
                 skip,
                 ..Field::default()
@@ -167,7 +169,7 @@ impl<'a> Reading<'a> {
         };
         let mut fields: Vec<Field> = self.fields().iter().filter_map(field).collect();
         if needed.contains(&self.record_column()) || fields.iter().all(|field| field.skip) {
-            fields.push(Field { name: self.record_column(), from: Some(Origin::Text), ..Field::default() });
+            fields.push(Field { name: self.record_column(), place: Place::From(Origin::Text), ..Field::default() });
         }
         let input = Input {
             encoding: self.infile.file.encoding.map(|encoding| encoding.label.into()),

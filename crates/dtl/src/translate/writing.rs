@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{self as mapping, Align, Field, Formulas, LineEnd, Output, Positions, Step, limits};
+use fanfold_mapping::{self as mapping, Align, Field, Formulas, LineEnd, Output, Positions, Step, Writing, limits};
 use fanfold_protocol::Error;
 
 use super::flow::Flow;
@@ -36,7 +36,7 @@ pub fn output(outfile: &Outfile, shape: &Shape, scope: &Scope, flow: &mut Flow) 
         ..Output::default()
     };
     let fixed = |fields: Vec<Field>, flow: &mut Flow| {
-        let mut columns: Vec<String> = fields.iter().filter_map(|field| field.column.clone()).collect();
+        let mut columns: Vec<String> = fields.iter().filter_map(|field| field.column().map(String::from)).collect();
         columns.sort();
         columns.dedup();
         flow.push(Step::Select(columns), line)?;
@@ -67,7 +67,10 @@ pub fn output(outfile: &Outfile, shape: &Shape, scope: &Scope, flow: &mut Flow) 
             let pads_with_blanks = pad(scope.task, encoding)?.is_none();
             let sql = if pads_with_blanks { format!("rtrim({}, ' ')", source.record()) } else { source.record() };
             fixed(
-                vec![Field { column: Some(flow.column("record", sql, line)?), ..Field::text(name()?, 0..length) }],
+                vec![Field {
+                    writing: Writing { column: Some(flow.column("record", sql, line)?), ..Writing::default() },
+                    ..Field::text(name()?, 0..length)
+                }],
                 flow,
             )?
         }
@@ -145,13 +148,13 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Resu
         match &cell.value {
             Some(value) => {
                 let is_copied = is_copied(value, cell, Some(length));
-                field.column = Some(flow.column(&name.text, printed(value, cell, Some(length))?, name.line)?);
-                field.align = (format.data_type == DataType::Number && !is_copied).then_some(Align::Right);
+                field.set_column(Some(flow.column(&name.text, printed(value, cell, Some(length))?, name.line)?));
+                field.notation.align = (format.data_type == DataType::Number && !is_copied).then_some(Align::Right);
             }
-            None => field.text = Some(String::new()),
+            None => field.writing.text = Some(String::new()),
         }
         // Another pad could change a number, or make one of a blank.
-        field.pad = (format.data_type != DataType::Text).then_some(' ');
+        field.notation.pad = (format.data_type != DataType::Text).then_some(' ');
         fields.push(field);
     }
     Ok(fields)

@@ -41,7 +41,7 @@ impl Audit {
     pub fn new(mapping: &Mapping) -> Self {
         let mut audit = Self { out: Spool::default(), inputs: Vec::new(), digest: Sha256::new(), has_totals: false };
         audit.member("{", "fanfold", &env!("CARGO_PKG_VERSION"));
-        audit.member(",", "mapping", mapping);
+        audit.member(",", "mapping", &mapping.with_final_names());
         audit.out.tail.extend_from_slice(b",\n  \"totals\": [");
         audit
     }

@@ -71,8 +71,8 @@ fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
 
 fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
     let change = |&place: &usize| {
-        let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.from.is_none())?;
-        if field.storage.is_some() {
+        let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.origin().is_none())?;
+        if field.notation.storage.is_some() {
             let field = field_type.map_or_else(|| field.clone(), |wanted| field.retyped(wanted));
             return Some(Change::Field { kind, place, field });
         }

@@ -72,7 +72,12 @@ pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Error> {
                 Encoding::for_label(framing.input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
             let mut placer = placer(if is_ebcdic { ByteOrder::Big } else { ByteOrder::Little });
             let records = placer.records(&items)?;
-            if records.views.iter().flat_map(Node::leaves).any(|(_, reading)| reading.byte_order == ByteOrder::Little) {
+            if records
+                .views
+                .iter()
+                .flat_map(Node::leaves)
+                .any(|(_, reading)| reading.notation.byte_order == ByteOrder::Little)
+            {
                 placer.notes.push(
                     "The file is not EBCDIC, so COMP-5 is read with its low byte first, as a PC writes it.".into(),
                 );

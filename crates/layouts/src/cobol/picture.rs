@@ -1,6 +1,6 @@
 //! PICTURE strings: how many positions they take, and what they hold.
 
-use fanfold_mapping::{Field, Sign, Storage, limits, picture_runs};
+use fanfold_mapping::{Field, Notation, Sign, Storage, Writing, limits, picture_runs};
 
 use super::super::notation::{printed, scaled};
 use super::special_names::SpecialNames;
@@ -80,11 +80,11 @@ impl Picture {
                 Class::Text
             }
             _ if count("9") == width => Class::Number,
-            _ => Class::Edited(Box::new(Field {
+            _ => Class::Edited(Box::new(edited(&runs, scale, names).with_notation(|notation| Notation {
                 currency,
                 picture: Some(plain.replace('S', "")),
-                ..edited(&runs, scale, names)
-            })),
+                ..notation
+            }))),
         };
         if class != Class::Text && scale.unsigned_abs() > limits::DIGITS as u64 {
             return Err(format!("a number may have at most {} decimals", limits::DIGITS));
@@ -96,13 +96,17 @@ impl Picture {
     pub fn reading(&self, storage: Option<Storage>) -> Field {
         match &self.class {
             Class::Edited(reading) => Field::clone(reading),
-            Class::Number if self.digits as usize <= limits::DIGITS => Field {
-                storage: storage.or(Some(Storage::Zoned)),
-                // These have room for more than the picture allows.
-                digits: storage.filter(|storage| *storage != Storage::Zoned).map(|_| self.digits as u8),
-                sign: (!self.is_signed).then_some(Sign::None),
-                ..scaled(self.scale)
-            },
+            Class::Number if self.digits as usize <= limits::DIGITS => scaled(self.scale)
+                .with_notation(|notation| Notation {
+                    storage: storage.or(Some(Storage::Zoned)),
+                    sign: (!self.is_signed).then_some(Sign::None),
+                    ..notation
+                })
+                .with_writing(|writing| Writing {
+                    // These have room for more than the picture allows.
+                    digits: storage.filter(|storage| *storage != Storage::Zoned).map(|_| self.digits as u8),
+                    ..writing
+                }),
             _ => Field::default(),
         }
     }
@@ -137,7 +141,7 @@ fn is_decimal_comma(runs: &[(char, u32)]) -> Option<bool> {
 }
 
 pub fn shows_decimal_comma(picture: &str) -> bool {
-    let is_amount = |reading: &Field| reading.decimal_mark == Some(',');
+    let is_amount = |reading: &Field| reading.notation.decimal_mark == Some(',');
     Picture::parse(picture).is_ok_and(|picture| matches!(picture.class, Class::Edited(reading) if is_amount(&reading)))
 }
 
@@ -147,11 +151,11 @@ fn edited(runs: &[(char, u32)], scale: i64, names: &SpecialNames) -> Field {
     let grouping = if groups_by_point { '.' } else { ',' };
     let is_whole = marks(runs).iter().all(|mark| *mark == grouping);
     let trails = runs.len() > 1 && runs.last().is_some_and(|(symbol, _)| "+-".contains(*symbol));
-    Field {
+    (if is_whole { scaled(scale) } else { printed(0) }).with_notation(|notation| Notation {
         decimal_mark: (groups_by_point && !(is_whole && scale == 0)).then_some(','),
         grouping: has(grouping).then_some(grouping),
         negative: [('c', "CR"), ('d', "DB")].iter().find(|(symbol, _)| has(*symbol)).map(|(_, mark)| (*mark).into()),
         sign: trails.then_some(Sign::Trailing),
-        ..if is_whole { scaled(scale) } else { printed(0) }
-    }
+        ..notation
+    })
 }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use fanfold_mapping::{Field, FieldType, Occurs, Origin, Record, Stored, Table, limits, unused_name};
+use fanfold_mapping::{Field, FieldType, Occurs, Origin, Place, Record, Stored, Table, limits, unused_name};
 use fanfold_protocol::Error;
 
 use super::super::draft::{FieldList, add_record, fault, placed, table_name};
@@ -37,7 +37,7 @@ pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<V
         builder.area(records, &mut level, 0)?;
         // Rows of a child table need something that ties them to their record.
         if !level.children.is_empty() && level.list.fields.iter().all(|field| field.skip) {
-            level.list.add(1, Field { name: "record".into(), from: Some(Origin::Line), ..Field::default() })?;
+            level.list.add(1, Field { name: "record".into(), place: Place::From(Origin::Line), ..Field::default() })?;
         }
         let record =
             Record { matching: variant.matching.clone(), ..level.into_record(name, table, 0..records.extent().end) };
@@ -120,7 +120,9 @@ impl Builder<'_> {
         };
         let (name, mut inner, known) = (self.unused(node.name()), Level::default(), self.counters.len());
         let number = if depth == 0 { "occurrence".into() } else { format!("occurrence_{}", depth + 1) };
-        inner.list.add(item.line, Field { name: number, from: Some(Origin::Occurrence), ..Field::default() })?;
+        inner
+            .list
+            .add(item.line, Field { name: number, place: Place::From(Origin::Occurrence), ..Field::default() })?;
         self.contents(node, &mut inner, depth + 1)?;
         self.counters.truncate(known);
         level.children.push(Record {

@@ -165,8 +165,9 @@ fn is_plain_text(view: &Node) -> bool {
 /// The views to read, if they are just ways to look at one value and the data bears that out.
 fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<usize>> {
     let views = || detailed.iter().map(|view| &area.views[*view]);
-    let is_digits =
-        |view: &Node| view.leaves().all(|(_, reading)| !reading.is_binary() && reading.implied_decimals.is_none());
+    let is_digits = |view: &Node| {
+        view.leaves().all(|(_, reading)| !reading.is_binary() && reading.notation.implied_decimals.is_none())
+    };
     // A whole number and its parts, as of a date.
     let agree =
         detailed.len() <= 1 || (views().all(is_digits) && views().filter(|view| view.reading.is_none()).count() <= 1);
@@ -174,7 +175,10 @@ fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<
     let is_unprovable = |view: &usize| {
         *view > 0
             && area.views[0].item.name.is_some()
-            && area.views[*view].reading.as_ref().is_some_and(|reading| reading.storage == Some(Storage::Binary))
+            && area.views[*view]
+                .reading
+                .as_ref()
+                .is_some_and(|reading| reading.notation.storage == Some(Storage::Binary))
     };
     if !agree || detailed.iter().any(is_unprovable) || !views().all(|view| codes::reads_all(view, data)) {
         return None;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Align, ByteOrder, Field, Sign, Storage, limits};
+use fanfold_mapping::{Align, ByteOrder, Field, Notation, Sign, Storage, Writing, limits};
 use fanfold_protocol::Error;
 
 use super::super::draft::fault;
@@ -156,7 +156,10 @@ impl Placer {
 
     fn elementary(&mut self, item: &Item, clauses: Inherited) -> Result<(Field, u32), Error> {
         let usage = clauses.usage.unwrap_or(Usage::Display);
-        let native = |field: Field| Field { byte_order: self.dialect.native_order, ..field };
+        let native = |field: Field| Field {
+            notation: Notation { byte_order: self.dialect.native_order, ..field.notation },
+            ..field
+        };
         let picture = match (usage, &item.picture) {
             (Usage::Unreadable(name, size), _) => return Ok(self.unread(item, name, size)),
             (Usage::Sized(size), _) => return Ok((native(stored(Storage::Binary, 0, !item.is_unsigned)), size)),
@@ -169,18 +172,26 @@ impl Placer {
             (_, Class::National) => self.unread(item, "NATIONAL", width),
             (Usage::National, _) => self.unread(item, "NATIONAL", 2 * width),
             (Usage::Display, Class::Number) if picture.is_signed => match clauses.sign {
-                Some((side, true)) => (Field { sign: Some(side), pad: Some('0'), ..scaled(picture.scale) }, width + 1),
+                Some((side, true)) => (
+                    scaled(picture.scale).with_notation(|notation| Notation {
+                        sign: Some(side),
+                        pad: Some('0'),
+                        ..notation
+                    }),
+                    width + 1,
+                ),
                 side => (
-                    Field {
+                    picture.reading(None).with_notation(|notation| Notation {
                         sign: side.map(|(side, _)| side).filter(|side| *side == Sign::Leading),
-                        ..picture.reading(None)
-                    },
+                        ..notation
+                    }),
                     width,
                 ),
             },
-            (Usage::Display, Class::Text) if item.is_justified => {
-                (Field { align: Some(Align::Right), ..Field::default() }, width)
-            }
+            (Usage::Display, Class::Text) if item.is_justified => (
+                Field { notation: Notation { align: Some(Align::Right), ..Notation::default() }, ..Field::default() },
+                width,
+            ),
             (Usage::Display, _) => (picture.reading(None), width),
             (Usage::Compact, Class::Text) if width <= 8 => (stored(Storage::Binary, 0, false), width),
             (Usage::Native, Class::Text) if width <= 8 => (native(stored(Storage::Binary, 0, false)), width),
@@ -195,8 +206,13 @@ impl Placer {
                 self.unread(item, "COMP-6", if picture.is_signed { digits / 2 + 1 } else { digits.div_ceil(2) })
             }
             // These two may fill their bytes, whatever the picture says.
-            (Usage::Compact, _) => (Field { digits: None, ..binary }, fewest_bytes(picture)),
-            (Usage::Native, _) => (native(Field { digits: None, ..binary }), self.binary_size(picture)),
+            (Usage::Compact, _) => {
+                (Field { writing: Writing { digits: None, ..binary.writing }, ..binary }, fewest_bytes(picture))
+            }
+            (Usage::Native, _) => (
+                native(Field { writing: Writing { digits: None, ..binary.writing }, ..binary }),
+                self.binary_size(picture),
+            ),
             _ => (binary, self.binary_size(picture)),
         })
     }

@@ -30,13 +30,13 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
         }
         let words: Vec<&str> = columns.name.map_or("", |column| row.cell(column)).split_whitespace().collect();
         let name: String = words.join(" ").trim_matches(['`', '*', ':', ' ']).chars().take(LONGEST_NAME).collect();
-        let name = if name.is_empty() { format!("field_{}", place + 1) } else { name };
+        let name = if name.is_empty() { Field::numbered_name(place + 1) } else { name };
         let declared = declared(columns, row).unwrap_or_else(|| {
             unclear.push(row.line);
             Declared::default()
         });
         if types::is_in_cents(&row.text) {
-            notes.push(match declared.reading.implied_decimals {
+            notes.push(match declared.reading.notation.implied_decimals {
                 Some(_) => format!("“{name}” is in cents, so it has implied decimals: 1250 in the file is 12.50 in the table."),
                 None => format!("“{name}” is in cents, and stays so: 1250 in the file is 1250 in the table. For 12.50, make it a decimal with 2 implied decimals."),
             });
@@ -86,9 +86,9 @@ fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
         columns.types.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect();
     let detail = |declared: &Declared| {
         (
-            declared.reading.storage.is_some(),
-            declared.reading.implied_decimals.is_some(),
-            declared.reading.format.is_some(),
+            declared.reading.notation.storage.is_some(),
+            declared.reading.notation.implied_decimals.is_some(),
+            declared.reading.notation.format.is_some(),
         )
     };
     let known = stated.iter().rev().filter_map(|cell| types::declared(cell)).max_by_key(detail);
@@ -97,14 +97,14 @@ fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
     let declared =
         match scale.map(|cell| Position::parse(cell).filter(|scale| scale.last.is_none()).map(|scale| scale.first)) {
             Some(Some(scale)) if declared.reading.field_type.is_number() || stated.is_empty() => {
-                types::with_scale(Declared { is_loose: declared.reading.storage.is_none(), ..declared }, scale)
+                types::with_scale(Declared { is_loose: declared.reading.notation.storage.is_none(), ..declared }, scale)
             }
             Some(None) if declared.reading.field_type.is_number() => return None,
             _ => declared,
         };
     if columns.has_stray_decimals
         && declared.reading.field_type != FieldType::Text
-        && declared.reading.implied_decimals.is_none()
+        && declared.reading.notation.implied_decimals.is_none()
     {
         return None;
     }

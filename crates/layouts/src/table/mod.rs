@@ -79,7 +79,7 @@ pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Error> {
     if let Some(widths) = parse_widths(text).ok().filter(|_| is_list) {
         let mut list = FieldList::default();
         for (number, range) in (1..).zip(Placing::by_widths(&widths).ranges) {
-            list.add(1, Field::text(format!("field_{number}"), range))?;
+            list.add(1, Field::text(Field::numbered_name(number), range))?;
         }
         return Ok((
             "list of widths",

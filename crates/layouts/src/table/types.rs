@@ -1,6 +1,6 @@
 //! What a table says of a field's type, in words, SQL, FORTRAN or COBOL.
 
-use fanfold_mapping::{Align, Field, FieldType, Sign, Storage};
+use fanfold_mapping::{Align, Field, FieldType, Notation, Sign, Storage};
 
 use super::super::cobol::Picture;
 use super::super::notation::{of_type, printed, scaled, spelled_moment, stored};
@@ -50,8 +50,12 @@ pub fn declared(cell: &str) -> Option<Declared> {
     if let Some(picture) = Picture::parse(plain.trim_end_matches('.')).ok().filter(|_| is_picture) {
         let reading = picture.reading(storage);
         let is_loose = storage.is_none() && reading.field_type == FieldType::Integer && !picture.is_signed;
-        let is_nines = is_loose && reading.storage.is_some();
-        let reading = if is_nines { zero_filled(Field { sign: Some(Sign::None), ..scaled(0) }) } else { reading };
+        let is_nines = is_loose && reading.notation.storage.is_some();
+        let reading = if is_nines {
+            zero_filled(scaled(0).with_notation(|notation| Notation { sign: Some(Sign::None), ..notation }))
+        } else {
+            reading
+        };
         let width = match storage {
             None | Some(Storage::Zoned) => Some(picture.width),
             Some(Storage::Packed) => Some(picture.digits / 2 + 1),
@@ -95,7 +99,7 @@ pub fn declared(cell: &str) -> Option<Declared> {
 
 /// It names its side, since the data may yet show it to be a code, and so text.
 fn zero_filled(reading: Field) -> Field {
-    Field { pad: Some('0'), align: Some(Align::Right), ..reading }
+    Field { notation: Notation { pad: Some('0'), align: Some(Align::Right), ..reading.notation }, ..reading }
 }
 
 /// Whether the words say that an amount is in hundredths, and nothing else of its scale.
@@ -114,11 +118,11 @@ pub fn described(mut declared: Declared, description: &str) -> Option<Declared> 
         .filter(|word| !word.is_empty())
         .collect();
     let fills = ["zero fill", "zero pad", "with zeros", "with leading zeros"];
-    let is_printed_number = declared.reading.field_type.is_number() && declared.reading.storage.is_none();
+    let is_printed_number = declared.reading.field_type.is_number() && declared.reading.notation.storage.is_none();
     if is_printed_number && fills.iter().any(|words| lower.replace('-', " ").contains(words)) {
         declared.reading = zero_filled(declared.reading);
     }
-    let Field { field_type, implied_decimals, format, .. } = &declared.reading;
+    let Field { field_type, notation: Notation { implied_decimals, format, .. }, .. } = &declared.reading;
     if field_type.is_temporal() && format.is_none() {
         let spelled = words.iter().find_map(|word| spelled_moment(word.trim_matches(['(', ')'])));
         return Some(spelled.map_or(declared, |reading| Declared { reading, ..Declared::default() }));

@@ -27,9 +27,9 @@ fn in_brief(field: &Field) -> String {
     let line = if field.line > 1 { format!("{}:", field.line) } else { String::new() };
     let mut brief = format!("{name} {line}{}-{}", range.start + 1, range.end);
     brief.extend((field.field_type != FieldType::Text).then(|| format!(" {}", field.field_type.name())));
-    brief.extend(field.implied_decimals.map(|digits| format!("/{digits}")));
-    brief.extend(field.storage.map(|storage| format!(" {storage:?}").to_lowercase()));
-    brief.extend(field.format.as_ref().map(|format| format!(" {format}")));
+    brief.extend(field.notation.implied_decimals.map(|digits| format!("/{digits}")));
+    brief.extend(field.notation.storage.map(|storage| format!(" {storage:?}").to_lowercase()));
+    brief.extend(field.notation.format.as_ref().map(|format| format!(" {format}")));
     brief
 }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::{Field, FieldType, MappingError, Record, limits};
+use crate::{Field, FieldType, MappingError, Record, Unnamed, limits};
 
 impl Record {
     /// Every place on the line where a field starts or ends, in order.
@@ -16,8 +16,11 @@ impl Record {
 
     /// The narrowest field over a position.
     pub fn field_at(&self, line: u32, position: u32) -> Option<usize> {
-        let over = self.ranges(line).filter(|(_, range)| range.contains(&position));
-        over.min_by_key(|(_, range)| range.len()).map(|(place, _)| place)
+        self.span_at(line, position).map(|(place, _)| place)
+    }
+
+    fn span_at(&self, line: u32, position: u32) -> Option<(usize, Range<u32>)> {
+        self.ranges(line).filter(|(_, range)| range.contains(&position)).min_by_key(|(_, range)| range.len())
     }
 
     /// Splits the field at `boundary`, or makes one of the free positions before it. Gives the
@@ -26,11 +29,10 @@ impl Record {
         if boundary == 0 || self.boundaries(line).contains(&boundary) {
             return Vec::new();
         }
-        let Some(place) = self.field_at(line, boundary) else {
+        let Some((place, whole)) = self.span_at(line, boundary) else {
             let start = self.boundaries(line).into_iter().rfind(|&other| other < boundary).unwrap_or(0);
             return vec![self.insert_field(self.new_field(line, start..boundary))];
         };
-        let whole = self.fields[place].range().unwrap_or_default();
         let right = Field { skip: self.fields[place].skip, ..self.new_field(line, boundary..whole.end) };
         self.resize(place, whole.start..boundary);
         self.fields.insert(place + 1, right);
@@ -99,11 +101,12 @@ impl Record {
         let mut others: Vec<_> =
             self.ranges(field.line).filter(|(other, _)| *other != place).map(|(_, range)| range).collect();
         others.sort_by_key(|range| range.start);
-        let range = field.range().unwrap_or_default();
-        let covered_to = others
-            .iter()
-            .fold(range.start, |reach, other| if other.start <= reach { reach.max(other.end) } else { reach });
-        if field.skip || covered_to >= range.end {
+        let is_covered = |range: Range<u32>| {
+            let extend =
+                |reach: u32, other: &Range<u32>| if other.start <= reach { reach.max(other.end) } else { reach };
+            others.iter().fold(range.start, extend) >= range.end
+        };
+        if field.skip || field.range().is_none_or(is_covered) {
             self.fields.remove(place);
         } else {
             self.fields[place] = Field { skip: true, check: None, tolerance: None, ..field.clone() };
@@ -128,14 +131,15 @@ impl Record {
     /// A text field with a name that no other has.
     pub fn new_field(&self, line: u32, range: Range<u32>) -> Field {
         let taken: std::collections::BTreeSet<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
-        let mut names = (1..).map(|number| format!("field_{number}"));
+        let mut names = (1..).map(Field::numbered_name);
         let name = names.find(|name| !taken.contains(name.as_str())).expect("the numbers never end");
-        Field { line, ..Field::text(name, range) }
+        Field { line, unnamed: Unnamed(true), ..Field::text(name, range) }
     }
 
     /// Adds a field before the first one that stands after it, and gives its place.
     pub fn insert_field(&mut self, field: Field) -> usize {
-        let is_later = |other: &Field| field.start.is_some() && (other.line, other.start) > (field.line, field.start);
+        let is_later =
+            |other: &Field| field.start().is_some() && (other.line, other.start()) > (field.line, field.start());
         let place = self.fields.iter().position(is_later).unwrap_or(self.fields.len());
         self.fields.insert(place, field);
         place

@@ -3,13 +3,15 @@
 mod boundaries;
 mod tree;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 pub use boundaries::parse_widths;
 pub use tree::Placement;
 
 use crate::expression::rename_columns;
-use crate::{Check, Field, Input, Mapping, MappingError, Output, Record, limits};
+use crate::{Check, Field, Input, Mapping, MappingError, Output, Place, Record, Step, Unnamed, limits};
 
 /// A change that the engine proposes, such as the fix for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,8 +53,9 @@ impl Mapping {
         let Some(record) = self.record_mut(kind) else { return };
         let Some(field) = record.fields.get_mut(place) else { return };
         let old = std::mem::replace(&mut field.name, name.to_owned());
-        if goes_by_name && field.from.is_none() && field.start.is_none() {
-            field.column = field.column.take().or(Some(old.clone())).filter(|column| column != name);
+        field.unnamed = Unnamed(false);
+        if goes_by_name && let Place::Column { number: None, name: column } = &mut field.place {
+            *column = column.take().or(Some(old.clone())).filter(|column| column != name);
         }
         record.key.iter_mut().filter(|key| **key == old).for_each(|key| *key = name.to_owned());
         record.rename_counter(&|counter| (counter == old).then(|| name.to_owned()));
@@ -86,12 +89,12 @@ impl Mapping {
     fn rename_written(&mut self, new_name: impl Fn(&str) -> Option<String>) {
         self.steps.iter_mut().for_each(|step| step.rename(&new_name));
         let controls = self.output.header_records.iter_mut().chain(&mut self.output.trailer_records);
-        for value in controls.flat_map(|control| &mut control.fields).filter_map(|field| field.value.as_mut()) {
+        for value in controls.flat_map(|control| &mut control.fields).filter_map(|field| field.writing.value.as_mut()) {
             rename_columns(value, &mut |parts| Some(vec![new_name(&parts.join("."))?]));
         }
         for field in &mut self.output.fields {
             if let Some(name) = new_name(field.column_name()) {
-                *field.column.as_mut().unwrap_or(&mut field.name) = name;
+                *field.writing.column.as_mut().unwrap_or(&mut field.name) = name;
             }
         }
     }
@@ -104,11 +107,12 @@ impl Mapping {
             is_part(record) || record.children.iter().any(is_part) || matches!(record.table, crate::Table::Named(_))
         };
         let Some(record) = self.record_mut(kind).filter(|record| !shares_columns(record)) else { return };
-        let is_unnamed =
-            |field: &&mut Field| field.name.strip_prefix("field_").is_some_and(|number| number.parse::<u32>().is_ok());
-        let mut renamed = std::collections::BTreeMap::new();
-        for (number, field) in (1..).zip(&mut record.fields).filter(|(_, field)| is_unnamed(field)) {
-            renamed.insert(std::mem::replace(&mut field.name, format!("field_{number}")), field.name.clone());
+        let given: BTreeSet<String> =
+            record.fields.iter().filter(|field| !field.unnamed.0).map(|field| field.name.clone()).collect();
+        let mut renamed = BTreeMap::new();
+        for (number, field) in (1..).zip(&mut record.fields).filter(|(_, field)| field.unnamed.0) {
+            let name = unused_name(&Field::numbered_name(number), |name| given.contains(name));
+            renamed.insert(std::mem::replace(&mut field.name, name), field.name.clone());
         }
         let rename = |name: &mut String| *name = renamed.get(name).unwrap_or(name).clone();
         record.key.iter_mut().for_each(rename);
@@ -120,6 +124,21 @@ impl Mapping {
         if self.is_written(kind) {
             self.rename_written(|column| renamed.get(column).cloned());
         }
+    }
+
+    /// The mapping as it is saved or shown to a program, in which every name stands.
+    pub fn with_final_names(&self) -> Self {
+        let mut mapping = self.clone();
+        let finalise = |fields: &mut [Field]| fields.iter_mut().for_each(|field| field.unnamed = Unnamed(false));
+        mapping.edit_records(|record| finalise(&mut record.fields));
+        for step in &mut mapping.steps {
+            match step {
+                Step::Split(split) => finalise(&mut split.fields),
+                Step::Join(join) => join.mapping = join.mapping.with_final_names(),
+                _ => {}
+            }
+        }
+        mapping
     }
 
     pub fn rename_kind(&mut self, kind: usize, name: &str) {
@@ -165,7 +184,11 @@ impl Mapping {
             }
         };
         shifted.edit_records(|record| {
-            record.fields.iter_mut().for_each(|field| move_start(&mut field.start));
+            for field in &mut record.fields {
+                let mut start = field.start();
+                move_start(&mut start);
+                field.set_start(start);
+            }
             if let Some(occurs) = &mut record.occurs {
                 // Its fields lie within it, so they tell whether it fits.
                 occurs.start = occurs.start.saturating_add_signed(by);

@@ -2,16 +2,17 @@
 
 use super::{Verdict, at, require, within};
 use crate::{
-    Align, ByteOrder, Field, FieldType, Input, MappingError, Overflow, Record, Sign, Storage, limits, picture_runs,
+    Align, ByteOrder, Field, FieldType, Input, MappingError, Overflow, Place, Record, Sign, Storage, limits,
+    picture_runs,
 };
 
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
     require(!field.name.trim().is_empty(), "every field needs a name")?;
-    require(field.value.is_none(), "value is for header and trailer records; for rows, add a compute step")?;
-    if field.from.is_some() {
+    require(field.writing.value.is_none(), "value is for header and trailer records; for rows, add a compute step")?;
+    if field.origin().is_some() {
         let bare = Field {
             name: field.name.clone(),
-            from: field.from,
+            place: field.place.clone(),
             field_type: field.field_type,
             skip: field.skip,
             ..Field::default()
@@ -23,11 +24,11 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
     }
     if input.delimiter.is_some() {
         require(
-            field.length.is_none(),
+            field.length().is_none(),
             "a delimited file has no positions; take length away, or the input's delimiter",
         )?;
         require(!field.is_binary(), "a delimited file cannot hold packed or binary fields")?;
-        within("start", field.start, limits::POSITION)?;
+        within("start", field.start(), limits::POSITION)?;
     } else {
         place(field)?;
         require(
@@ -41,19 +42,20 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
 }
 
 pub fn place(field: &Field) -> Verdict {
-    require(field.start.is_some() && field.length.is_some(), "it needs a start and a length")?;
-    within("start", field.start, limits::POSITION)?;
-    within("length", field.length, limits::POSITION)?;
+    require(matches!(field.place, Place::Span { .. }), "it needs a start and a length")?;
+    within("start", field.start(), limits::POSITION)?;
+    within("length", field.length(), limits::POSITION)?;
     within("its last position", field.range().map(|range| range.end), limits::POSITION)
 }
 
 impl Field {
     /// For an output field, once it has its type, which may be its column's.
     pub fn validate_for_writing(&self) -> Result<(), MappingError> {
-        let pads_with_zeros = self.pad == Some('0') && self.side() == Align::Right;
+        let pads_with_zeros = self.notation.pad == Some('0') && self.side() == Align::Right;
         let changes_value = self.field_type != FieldType::Text
             && !pads_with_zeros
             && self
+                .notation
                 .pad
                 .is_some_and(|pad| pad.is_ascii_digit() || (self.field_type.is_number() && "+-.,()".contains(pad)));
         keys(self)
@@ -70,44 +72,56 @@ fn keys(field: &Field) -> Verdict {
     let exact = (field_type.is_exact(), "integer or decimal");
     let decimal = (field_type == FieldType::Decimal, "decimal");
     let keys = [
-        ("storage", field.storage.is_some(), (field_type.can_be_stored(), "integer, decimal, date, time or datetime")),
-        ("sign", field.sign.is_some() && field.storage.is_none(), numbers),
-        ("implied_decimals", field.implied_decimals.is_some(), decimal),
-        ("decimals", field.decimals.is_some(), decimal),
-        ("digits", field.digits.is_some(), exact),
-        ("picture", field.picture.is_some(), exact),
-        ("decimal_mark", field.decimal_mark.is_some(), numbers),
-        ("grouping", field.grouping.is_some(), numbers),
-        ("currency", field.currency.is_some(), numbers),
-        ("negative", field.negative.is_some(), numbers),
+        (
+            "storage",
+            field.notation.storage.is_some(),
+            (field_type.can_be_stored(), "integer, decimal, date, time or datetime"),
+        ),
+        ("sign", field.notation.sign.is_some() && field.notation.storage.is_none(), numbers),
+        ("implied_decimals", field.notation.implied_decimals.is_some(), decimal),
+        ("decimals", field.writing.decimals.is_some(), decimal),
+        ("digits", field.writing.digits.is_some(), exact),
+        ("picture", field.notation.picture.is_some(), exact),
+        ("decimal_mark", field.notation.decimal_mark.is_some(), numbers),
+        ("grouping", field.notation.grouping.is_some(), numbers),
+        ("currency", field.notation.currency.is_some(), numbers),
+        ("negative", field.notation.negative.is_some(), numbers),
         (
             "format",
-            field.format.is_some(),
+            field.notation.format.is_some(),
             (field_type.is_temporal() || field_type == FieldType::Boolean, "date, time, datetime or boolean"),
         ),
-        ("first_year", field.first_year.is_some(), (field_type.is_temporal(), "date, time or datetime")),
+        ("first_year", field.notation.first_year.is_some(), (field_type.is_temporal(), "date, time or datetime")),
         ("check", field.check.is_some(), exact),
-        ("overflow", field.overflow == Overflow::Truncate, (field_type == FieldType::Text, "text")),
+        ("overflow", field.writing.overflow == Overflow::Truncate, (field_type == FieldType::Text, "text")),
     ];
     for (key, given, (applies, types)) in keys {
         require(!given || applies, format_args!("{key} needs the type {types}, not {}", field_type.name()))?;
     }
-    for (key, digits) in
-        [("implied_decimals", field.implied_decimals.map(i8::unsigned_abs)), ("decimals", field.decimals)]
-    {
+    for (key, digits) in [
+        ("implied_decimals", field.notation.implied_decimals.map(i8::unsigned_abs)),
+        ("decimals", field.writing.decimals),
+    ] {
         require(
             digits.is_none_or(|digits| usize::from(digits) <= limits::DIGITS),
             format_args!("{key} may be at most {}", limits::DIGITS),
         )?;
     }
     require(
-        field.decimals.is_none() || field.implied_decimals.is_none(),
+        field.writing.decimals.is_none() || field.notation.implied_decimals.is_none(),
         "decimals are printed after a point, so they cannot go with implied_decimals",
     )?;
-    require(field.first_year.is_none_or(|year| (0..=9900).contains(&year)), "first_year must be from 0 to 9900")?;
-    require(field.pad.is_none_or(is_pad), PAD)?;
     require(
-        field.picture.as_deref().is_none_or(|picture| is_edited(picture, field) && field.storage.is_none()),
+        field.notation.first_year.is_none_or(|year| (0..=9900).contains(&year)),
+        "first_year must be from 0 to 9900",
+    )?;
+    require(field.notation.pad.is_none_or(is_pad), PAD)?;
+    require(
+        field
+            .notation
+            .picture
+            .as_deref()
+            .is_none_or(|picture| is_edited(picture, field) && field.notation.storage.is_none()),
         "picture must be an edited one in capitals, such as -ZZ,ZZ9.99 or Z(5)9.99CR, with the marks in grouping and decimal_mark, and no storage",
     )?;
     storage(field)?;
@@ -115,8 +129,11 @@ fn keys(field: &Field) -> Verdict {
 }
 
 fn is_edited(picture: &str, field: &Field) -> bool {
-    let mut after_groups = picture.chars().filter(|c| ".,".contains(*c)).skip_while(|c| Some(*c) == field.grouping);
-    after_groups.next().is_none_or(|point| point == field.decimal_mark.unwrap_or('.') && after_groups.next().is_none())
+    let mut after_groups =
+        picture.chars().filter(|c| ".,".contains(*c)).skip_while(|c| Some(*c) == field.notation.grouping);
+    after_groups
+        .next()
+        .is_none_or(|point| point == field.notation.decimal_mark.unwrap_or('.') && after_groups.next().is_none())
         && picture_runs(picture).is_some_and(|runs| {
             runs.iter().all(|(symbol, _)| "9VPZ*+-$.,Bcd".contains(*symbol))
                 && (1..=limits::POSITION.into()).contains(&runs.iter().map(|(_, times)| u64::from(*times)).sum::<u64>())
@@ -131,21 +148,21 @@ pub fn is_pad(pad: char) -> bool {
 
 fn storage(field: &Field) -> Verdict {
     require(
-        field.byte_order == ByteOrder::Big || field.storage == Some(Storage::Binary),
+        field.notation.byte_order == ByteOrder::Big || field.notation.storage == Some(Storage::Binary),
         "byte_order needs the storage binary",
     )?;
-    let Some(storage) = field.storage else { return Ok(()) };
-    let is_printed = field.decimal_mark.or(field.grouping).is_some()
-        || field.currency.is_some()
-        || field.negative.is_some()
-        || field.decimals.is_some();
+    let Some(storage) = field.notation.storage else { return Ok(()) };
+    let is_printed = field.notation.decimal_mark.or(field.notation.grouping).is_some()
+        || field.notation.currency.is_some()
+        || field.notation.negative.is_some()
+        || field.writing.decimals.is_some();
     require(
         !is_printed,
         "a field with storage holds digits alone, so it takes no decimal_mark, decimals, grouping, currency or negative",
     )?;
     require(field.extract.is_none() && field.lines == 1, "a field with storage takes no extract or lines")?;
     require(
-        storage == Storage::Zoned || field.sign != Some(Sign::Leading),
+        storage == Storage::Zoned || field.notation.sign != Some(Sign::Leading),
         "only a zoned field can have a leading sign",
     )?;
     let most = match storage {
@@ -153,18 +170,21 @@ fn storage(field: &Field) -> Verdict {
         Storage::Packed => limits::DIGITS as u32 / 2 + 1,
         Storage::Binary => 16,
     };
-    within("the length in this storage", field.length, most)
+    within("the length in this storage", field.length(), most)
 }
 
 fn notation(field: &Field) -> Verdict {
     // An integer has no decimal mark for its grouping to be mistaken for.
-    let mark = field.decimal_mark.or((field.field_type != FieldType::Integer).then_some('.'));
-    require(field.grouping.is_none() || field.grouping != mark, "grouping and decimal_mark must differ")?;
+    let mark = field.notation.decimal_mark.or((field.field_type != FieldType::Integer).then_some('.'));
+    require(
+        field.notation.grouping.is_none() || field.notation.grouping != mark,
+        "grouping and decimal_mark must differ",
+    )?;
     let is_numeric = |c: char| c.is_ascii_digit() || "+-".contains(c);
-    for (key, mark) in [("decimal_mark", field.decimal_mark), ("grouping", field.grouping)] {
+    for (key, mark) in [("decimal_mark", field.notation.decimal_mark), ("grouping", field.notation.grouping)] {
         require(!mark.is_some_and(is_numeric), format_args!("{key} cannot be a digit or a sign"))?;
     }
-    for (key, text) in [("currency", &field.currency), ("negative", &field.negative)] {
+    for (key, text) in [("currency", &field.notation.currency), ("negative", &field.notation.negative)] {
         let usable = |text: &str| {
             !text.trim().is_empty()
                 && !text.contains(|c: char| c.is_ascii_digit())
@@ -175,5 +195,8 @@ fn notation(field: &Field) -> Verdict {
             format_args!("{key} must be a symbol or a word, with no digit in it"),
         )?;
     }
-    require(field.currency.as_deref().is_none_or(|sign| !sign.contains(['-', '(', ')'])), "currency cannot hold a sign")
+    require(
+        field.notation.currency.as_deref().is_none_or(|sign| !sign.contains(['-', '(', ')'])),
+        "currency cannot hold a sign",
+    )
 }

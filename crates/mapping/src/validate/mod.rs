@@ -165,7 +165,7 @@ fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         require(names.insert(&each.name), format_args!("two fields are named \"{}\"; rename one", each.name))?;
     }
     let read: u64 =
-        record.fields.iter().map(|field| u64::from(field.length.unwrap_or(0)) * u64::from(field.lines)).sum();
+        record.fields.iter().map(|field| u64::from(field.length().unwrap_or(0)) * u64::from(field.lines)).sum();
     require(
         read <= limits::POSITIONS_READ,
         format_args!("its fields together may be at most {} positions long", limits::POSITIONS_READ),

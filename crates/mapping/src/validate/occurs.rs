@@ -12,7 +12,7 @@ const BYTES_AROUND_VALUE: u64 = 16;
 pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
     let record = kinds[number].record;
     let Some(occurs) = &record.occurs else {
-        let is_numbered = record.fields.iter().any(|field| field.from == Some(Origin::Occurrence));
+        let is_numbered = record.fields.iter().any(|field| field.origin() == Some(Origin::Occurrence));
         return require(!is_numbered, "only a record with occurs can have a field from its occurrence");
     };
     let parent = kinds[number].parent.map(|parent| kinds[parent].record);
@@ -84,7 +84,7 @@ fn size(number: usize, kinds: &[Kind]) -> Verdict {
     let rows = times.fold(1, u64::saturating_mul);
     let fields = lineage().flat_map(|record| &record.fields);
     let width: u64 =
-        fields.map(|field| BYTES_AROUND_VALUE + u64::from(field.length.filter(|_| !field.skip).unwrap_or(0))).sum();
+        fields.map(|field| BYTES_AROUND_VALUE + u64::from(field.length().filter(|_| !field.skip).unwrap_or(0))).sum();
     require(
         rows <= limits::OCCURRENCES.into() && rows.saturating_mul(width) <= limits::OCCURRENCE_BYTES,
         format_args!(

@@ -32,7 +32,7 @@ fn fixed(mapping: &Mapping) -> Verdict {
         format_args!("a layout may have at most {} fields", limits::FIELDS),
     )?;
     require(
-        output.fields.iter().all(|field| field.value.is_none()),
+        output.fields.iter().all(|field| field.writing.value.is_none()),
         "value is for header and trailer records; for rows, add a compute step",
     )?;
     for (noun, controls) in [("header", &output.header_records), ("trailer", &output.trailer_records)] {
@@ -52,7 +52,10 @@ fn fixed(mapping: &Mapping) -> Verdict {
 fn control(fields: &[Field]) -> Verdict {
     require(!fields.is_empty(), "it needs a field")?;
     fields.iter().try_for_each(|field| {
-        let contents = [field.value.is_some(), field.text.is_some(), field.skip].into_iter().filter(|has| *has).count();
+        let contents = [field.writing.value.is_some(), field.writing.text.is_some(), field.skip]
+            .into_iter()
+            .filter(|has| *has)
+            .count();
         require(contents == 1, format_args!("field \"{}\" needs one of value, text and skip", field.name))
     })
 }

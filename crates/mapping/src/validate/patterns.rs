@@ -29,7 +29,7 @@ fn in_match(matching: &Match) -> usize {
 }
 
 fn in_fields(fields: &[Field]) -> usize {
-    let formulas = fields.iter().flat_map(|field| field.check.iter().chain(&field.value));
+    let formulas = fields.iter().flat_map(|field| field.check.iter().chain(&field.writing.value));
     fields.iter().filter(|field| field.extract.is_some()).count()
         + formulas.map(|text| in_expression(text)).sum::<usize>()
 }

@@ -51,7 +51,7 @@ fn step(step: &Step) -> Verdict {
 fn split(Split { fields, .. }: &Split) -> Verdict {
     require((1..=limits::FIELDS).contains(&fields.len()), format_args!("it needs 1 to {} fields", limits::FIELDS))?;
     let is_plain =
-        |field: &Field| field.from.is_none() && field.fill.is_none() && field.check.is_none() && !field.is_binary();
+        |field: &Field| field.origin().is_none() && field.fill.is_none() && field.check.is_none() && !field.is_binary();
     fields.iter().try_for_each(|each| {
         let plain =
             require(is_plain(each), "a field of a split takes no from, fill or check, and is not packed or binary");

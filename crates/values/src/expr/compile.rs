@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use fanfold_mapping::expression::{Expression, Form, Mistake};
-use fanfold_mapping::{Field, FieldType, suggestion};
+use fanfold_mapping::{Field, FieldType, Notation, suggestion};
 
 use super::aggregate::AGGREGATES;
 use super::arithmetic::Operator;
@@ -175,7 +175,11 @@ fn call(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compiled 
             let format = operands[1].literal()?;
             let field_type =
                 if ["%H", "%I", "%T", "%R"].iter().any(|hour| format.contains(hour)) { Datetime } else { Date };
-            let codec = Codec::new(&Field { field_type, format: Some(format), ..Field::default() });
+            let codec = Codec::new(&Field {
+                field_type,
+                notation: Notation { format: Some(format), ..Notation::default() },
+                ..Field::default()
+            });
             let codec = codec.map_err(|what| operands[1].tree.mistake(what))?;
             typed(Node::Parse(Box::new(operands.remove(0).expr), codec), field_type)
         }

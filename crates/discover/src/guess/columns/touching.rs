@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Field, FieldType};
+use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
 use crate::guess::grid::{Class, Row, runs};
@@ -156,8 +156,12 @@ fn split_by_class(rows: &[Row], piece: Range<u32>, names: Option<&Row>) -> Vec<R
 
 /// Where, among some digits, every line has a likely `YYYYMMDD`.
 fn date_within(rows: &[&Row], digits: Range<u32>) -> Option<u32> {
-    let codec =
-        Codec::new(&Field { field_type: FieldType::Date, format: Some("%Y%m%d".into()), ..Field::default() }).ok()?;
+    let codec = Codec::new(&Field {
+        field_type: FieldType::Date,
+        notation: Notation { format: Some("%Y%m%d".into()), ..Notation::default() },
+        ..Field::default()
+    })
+    .ok()?;
     let is_date = |text: &str| ("1900".."2100").contains(&text) && codec.parse(text).is_ok();
     let varies = |start: u32| rows.iter().any(|row| row.text(start..start + 8) != rows[0].text(start..start + 8));
     let mut starts = (digits.start..digits.end.saturating_sub(7))

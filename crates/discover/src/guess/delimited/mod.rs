@@ -5,7 +5,7 @@ mod header;
 use std::collections::BTreeMap;
 
 use fanfold_core::{Line, TITLE_LINES, column_names};
-use fanfold_mapping::{Field, Input, Mapping, Record, limits};
+use fanfold_mapping::{Field, Input, Mapping, Place, Record, Unnamed, limits};
 use fanfold_protocol::Doubt;
 
 use super::{Guess, doubts, encoding, hidden_totals};
@@ -55,7 +55,7 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
     };
     let names = match header {
         Some(header) => column_names(written[header]),
-        None => (1..=cells).map(|number| format!("field_{number}")).collect(),
+        None => (1..=cells).map(Field::numbered_name).collect(),
     };
     input.header = header.is_some();
     if let Some(title) =
@@ -84,12 +84,13 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
             None if delimiter != ',' => evidence.verdict_under_either_mark(),
             mark => evidence.verdict(mark),
         };
-        let nulls = verdict.reading.null_values.join("” and “");
+        let nulls = verdict.reading.notation.null_values.join("” and “");
         let of_nulls = || Doubt::of_field(&name, &format!("has “{nulls}”, which is read as empty."));
         doubts.extend(verdict.doubt(&name).or((!nulls.is_empty()).then(of_nulls)));
         let is_spare = header.is_some_and(|header| written[header].cell(cell).is_empty())
             && body.iter().all(|line| line.cell(cell).is_empty());
-        let field = Field { name, start: header.is_none().then_some(cell as u32 + 1), ..Field::default() };
+        let place = Place::Column { number: header.is_none().then_some(cell as u32 + 1), name: None };
+        let field = Field { name, unnamed: Unnamed(header.is_none()), place, ..Field::default() };
         if !is_spare {
             fields.push(field.read_as(&verdict.reading));
             cells.push(cell);

@@ -167,10 +167,12 @@ fn share_notation(mapping: &mut Mapping) {
     let decimals: Vec<Field> = all.filter(|field| field.field_type == FieldType::Decimal).cloned().collect();
     mapping.edit_records(|record| {
         for field in record.fields.iter_mut().filter(|field| field.field_type == FieldType::Decimal) {
-            let mark = field.decimal_mark;
-            let alike = || decimals.iter().filter(|other| other.decimal_mark == mark);
-            field.grouping = field.grouping.or_else(|| alike().find_map(|other| other.grouping));
-            field.negative = field.negative.take().or_else(|| alike().find_map(|other| other.negative.clone()));
+            let mark = field.notation.decimal_mark;
+            let alike = || decimals.iter().filter(|other| other.notation.decimal_mark == mark);
+            field.notation.grouping =
+                field.notation.grouping.or_else(|| alike().find_map(|other| other.notation.grouping));
+            field.notation.negative =
+                field.notation.negative.take().or_else(|| alike().find_map(|other| other.notation.negative.clone()));
         }
     });
 }

@@ -147,7 +147,7 @@ impl Builder<'_> {
     fn finish_heading(&self, kind: &Kind, record: &mut Record, plain: &[&Line], continued: &[&Line]) {
         let first = &self.survey.lines[kind.lines[0]];
         for field in &mut record.fields {
-            let range = field.range().unwrap_or_default();
+            let Some(range) = field.range() else { continue };
             if first.page_number.is_some() && first.page_number == first.row.extent(range.clone()) {
                 *field = Field { skip: true, ..Field::text(field.name.clone(), range) };
             }
@@ -156,7 +156,7 @@ impl Builder<'_> {
             record.key = record.fields.iter().filter(|field| !field.skip).map(|field| field.name.clone()).collect();
         }
         let (Some(words), Some(last)) = (kind.continued, record.fields.last_mut()) else { return };
-        let range = last.range().unwrap_or_default();
+        let Some(range) = last.range() else { return };
         let end = |line: &&Line| line.position(line.text().as_str().trim_end().len());
         let ends = || continued.iter().map(end);
         let (earliest, latest) = (ends().min().unwrap_or(0), ends().max().unwrap_or(0));
@@ -182,7 +182,7 @@ impl Builder<'_> {
         let (order, lines) = (&self.nesting.order, &self.survey.lines);
         let mut filled = Vec::new();
         for field in record.fields.iter_mut().filter(|field| !field.skip) {
-            let range = field.range().unwrap_or_default();
+            let Some(range) = field.range() else { continue };
             let (mut above, mut blanks, mut is_sound) = (None, 0, field.field_type != FieldType::Decimal);
             let mut last = 0;
             for &(place, kind) in order.0.iter().filter(|(place, _)| lines[*place].run == 0) {

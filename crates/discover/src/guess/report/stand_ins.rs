@@ -63,7 +63,8 @@ fn join_columns(fields: &mut [Field], columns: &[Field]) {
     for place in 0..fields.len() {
         let field = &fields[place];
         let is_joined = |name: &str| fields[..place].iter().any(|earlier| earlier.name == name);
-        let shared = |column: &&Field| overlap(&column.range().unwrap_or_default(), &field.range().unwrap_or_default());
+        let shared =
+            |column: &&Field| column.range().zip(field.range()).map_or(0, |(one, other)| overlap(&one, &other));
         let is_alike = |column: &&Field| {
             column.field_type == field.field_type
                 || (column.field_type == FieldType::Decimal && field.field_type.is_exact())

@@ -1,0 +1,60 @@
+//! How a value looks in its field, whether it is read or written.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notation {
+    pub storage: Option<Storage>,
+    pub sign: Option<Sign>,
+    pub byte_order: ByteOrder,
+    /// Negative for zeros that stand unprinted before the point.
+    pub implied_decimals: Option<i8>,
+    pub decimal_mark: Option<char>,
+    pub grouping: Option<char>,
+    pub currency: Option<String>,
+    pub negative: Option<String>,
+    /// An edited COBOL picture, such as `-ZZ,ZZ9.99`.
+    pub picture: Option<String>,
+    pub format: Option<String>,
+    pub first_year: Option<i16>,
+    pub null_values: Vec<String>,
+    pub align: Option<Align>,
+    pub pad: Option<char>,
+}
+
+/// How a mainframe keeps digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Storage {
+    /// A digit to a byte, with the sign punched over one of them.
+    Zoned,
+    /// COMP-3: two digits to a byte, then the sign.
+    Packed,
+    /// COMP: two's complement.
+    Binary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    Leading,
+    Trailing,
+    /// Unsigned.
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ByteOrder {
+    #[default]
+    Big,
+    Little,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Align {
+    Left,
+    Right,
+}
