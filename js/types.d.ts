@@ -1,13 +1,24 @@
 // The shapes that cross between the scripts and the two WebAssembly modules.
 
-/** The text of a JSON document. */
+import type { Mapping, Summary } from "./package/generated.js";
+
+export type { Mapping, Summary };
+
+/** The text of a document that a person wrote or will keep. Rust parses it, so that unknown keys are seen. */
 export type Json = string;
+
+/** The preview's messages, in `crates/protocol/src/preview.rs`. The scripts only pass them on. */
+export type Request = object;
+export interface Envelope {
+  revision: number;
+  reply: Record<string, unknown>;
+}
 
 export type Stream = "table" | "rejects" | "audit";
 
 export type Step =
   | { type: "need"; source: number; offset: number; length: number }
-  | { type: "reply" }
+  | { type: "reply"; envelope: Envelope }
   | { type: "output"; stream: Stream }
   | { type: "working"; share_written: number | null }
   | { type: "done" };
@@ -40,10 +51,11 @@ export interface JobOptions {
   audit?: boolean;
   /** For each join's source: the places of its files. */
   sources?: Record<string, number[]>;
+  read_at_most?: number | null;
 }
 
 export interface JobOrder {
-  mapping: Json;
+  mapping: Mapping;
   options: JobOptions;
   /** `K/N`, if only that share of the one file is wanted. Where it cannot be cut, `1/N` gives it all. */
   part?: string;
@@ -60,32 +72,38 @@ export interface Advance {
   /** The source whose next bytes it needs, if it does. */
   needs?: number;
   /** Set once it is done. */
-  summary?: Json;
+  summary?: Summary;
 }
 
 export type WorkerOrder =
   | { type: "rehearse"; module: WebAssembly.Module }
   | { type: "preview"; module: WebAssembly.Module; file: File }
-  | { type: "request"; request: Json }
+  | { type: "request"; request: Request }
   | { type: "job"; module: WebAssembly.Module; files: File[]; order: JobOrder; folder: string }
   | { type: "call"; module: WebAssembly.Module; method: string; argument: unknown; folder?: string };
 
-/** The interface's `Event`, less its replies. */
+/** The protocol's `Event`. */
 export type Report =
+  | { reply: Envelope }
   | { size: number }
   | { progress: { read: number; share_written: number | null } }
-  | { done: { summary: unknown; file_name?: string; glimpse?: unknown } }
+  | { done: Finished }
   | { failed: EngineError };
 
+export interface Finished {
+  /** One for each part of the file. The interface adds them up. */
+  summaries: Summary[];
+  file_name?: string;
+  glimpse?: object | null;
+}
+
 export type WorkerEvent =
-  | { reply: Json }
   | { report: Report; blobs?: [Stream, Blob][]; memory?: number }
   | { returned: unknown }
   /** From the first part of a job, which has found that the file can be cut. */
   | { isCut: true };
 
-/** Takes the interface's `Event`. */
-export type Listener = (event: Json) => void;
+export type Listener = (report: Report) => void;
 
 export interface EngineAssets {
   engineModule: WebAssembly.Module;
@@ -101,32 +119,32 @@ export interface EngineJob {
   takePart(part: string, source: { size: number; take(buffer: Uint8Array, offset: number): number }): void;
   feed(bytes: Uint8Array): void;
   endSource(): void;
-  step(): Json;
+  step(): Step;
   output(sink: Sink): void;
   fileName(): string | undefined;
-  summary(): Json;
-  glimpse(): Json;
+  summary(): Summary;
+  glimpse(): object | null;
   free(): void;
 }
 
 export interface EngineSample {
   add(offset: number, bytes: Uint8Array): void;
-  guess(): Json;
-  importLayout(layout: Uint8Array): Json;
-  wouldLoseRows(mapping: Json): boolean;
+  guess(): import("./package/index.js").Guess;
+  importLayout(layout: Uint8Array): object;
+  wouldLoseRows(mapping: Mapping): boolean;
   free(): void;
 }
 
+/** What fails in the engine throws an `EngineError`. */
 export interface Engine {
   (options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   Preview: new (
     name: string,
     size: number,
   ) => {
-    request(request: Json): void;
+    request(request: Request): void;
     feed(offset: number, bytes: Uint8Array): void;
-    step(): Json;
-    takeReply(): Json;
+    step(): Step;
     free(): void;
   };
   Gunzip: {
@@ -139,9 +157,9 @@ export interface Engine {
     recognises(head: Uint8Array): boolean;
   };
   isLayout(bytes: Uint8Array): boolean;
-  exportLayout(mapping: Json, isForPrint: boolean): Json;
-  Sample: { new (size?: number): EngineSample; ranges(size?: number): Json };
-  Job: new (mapping: Json, names: string[], options: Json, scratch: ScratchFile) => EngineJob;
+  exportLayout(mapping: Mapping, isForPrint: boolean): string;
+  Sample: { new (size?: number): EngineSample; ranges(size?: number): { start: number; end: number }[] };
+  Job: new (mapping: Mapping | Json, names: string[], options: JobOptions, scratch: ScratchFile) => EngineJob;
 }
 
 /** The mounted interface. Its methods throw a message if what they are given is at fault. */

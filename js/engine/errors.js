@@ -11,12 +11,21 @@ export function unreadable(cause) {
 }
 
 /**
+ * The engine throws plain objects.
+ * @param {unknown} thrown
+ * @returns {thrown is import("../types.js").EngineError}
+ */
+export function isEngineError(thrown) {
+  return !(thrown instanceof Error) && "kind" in Object(thrown);
+}
+
+/**
  * What was thrown, as the protocol's error. Anything else is a fault of ours, and is thrown on.
  * @param {unknown} thrown
  * @returns {import("../types.js").EngineError}
  */
 export function engineError(thrown) {
   if (thrown instanceof HostError) return { kind: "host", message: thrown.message };
-  if (typeof thrown === "string") return JSON.parse(thrown);
+  if (isEngineError(thrown)) return thrown;
   throw thrown;
 }

@@ -34,10 +34,9 @@ export class Session {
   /**
    * What to read for a sample; with no size, of a stream.
    * @param {number | undefined} size
-   * @returns {{ start: number, end: number }[]}
    */
   ranges(size) {
-    return JSON.parse(this.engine.Sample.ranges(size));
+    return this.engine.Sample.ranges(size);
   }
 
   /**
@@ -62,12 +61,12 @@ export class Session {
 
   /**
    * Only one of several files is on show, so nobody would see a heading take a row from another.
-   * @param {[mapping: import("../package/generated.js").Mapping, files: File[], joined: Record<string, File[]>]} job
+   * @param {[mapping: import("../types.js").Mapping, files: File[], joined: Record<string, File[]>]} job
    */
   async checkHeadings([mapping, files, joined]) {
     for (const file of files.length > 1 ? files : []) {
       const pieces = await piecesOf(file, this.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
-      if (this.withSample(pieces, (sample) => sample.wouldLoseRows(JSON.stringify(mapping))))
+      if (this.withSample(pieces, (sample) => sample.wouldLoseRows(mapping)))
         throw new HostError(
           `The file ${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
         );
@@ -80,7 +79,7 @@ export class Session {
   async areLayouts(files) {
     const answers = [];
     for (const file of files) answers.push(this.engine.isLayout(new Uint8Array(await file.arrayBuffer())));
-    return JSON.stringify(answers);
+    return answers;
   }
 
   /** @param {[layout: Blob, data?: Blob]} files */
@@ -89,14 +88,14 @@ export class Session {
     return this.withSample(await piecesOf(data, this.ranges(data.size)), (sample) => sample.importLayout(bytes));
   }
 
-  /** @param {[mapping: import("../types.js").Json, isForPrint: boolean]} order */
+  /** @param {[mapping: import("../types.js").Mapping, isForPrint: boolean]} order */
   exportLayout([mapping, isForPrint]) {
     return this.engine.exportLayout(mapping, isForPrint);
   }
 
-  /** @param {import("../types.js").JobOrder & { names: string[], totalBytes?: number }} order */
+  /** @param {{ mapping: import("../types.js").Json, names: string[], options: import("../types.js").JobOptions, totalBytes?: number }} order */
   start({ mapping, names, options }) {
-    this.job = new this.engine.Job(mapping, names, JSON.stringify(options), this.scratch);
+    this.job = new this.engine.Job(mapping, names, options, this.scratch);
   }
 
   /**
@@ -110,8 +109,7 @@ export class Session {
     /** @type {import("../types.js").Advance["outputs"]} */
     const outputs = [];
     for (let bytes = 0, end = performance.now() + ADVANCE_MS; bytes < ADVANCE_BYTES && performance.now() < end;) {
-      /** @type {import("../types.js").Step} */
-      const step = JSON.parse(job.step());
+      const step = job.step();
       if (step.type === "need") return { outputs, needs: step.source };
       if (step.type === "done") return { outputs, summary: job.summary() };
       if (step.type !== "output") continue;

@@ -56,10 +56,7 @@ class Work {
   async guess() {
     const [input] = this.inputs;
     const ranges = await this.call("ranges", input.blob?.size);
-    const [mapping, doubts] = JSON.parse(
-      await this.call("guess", await this.unlessAborted(() => input.sample(ranges))),
-    );
-    return { mapping, doubts };
+    return this.call("guess", await this.unlessAborted(() => input.sample(ranges)));
   }
 
   close() {
@@ -100,6 +97,7 @@ async function* outputs(
     const totalBytes = Number.isNaN(sizes) ? undefined : sizes;
     await work.call("start", {
       totalBytes,
+      // As a document, so that the engine can point out its mistakes.
       mapping: JSON.stringify({ ...read, output }),
       names: work.inputs.map((input) => input.name),
       options: { destination, keep_going: goesOn, list_rejects: goesOn, rejects_as_json: true, sources: places },
@@ -113,7 +111,7 @@ async function* outputs(
         if (stream === "rejects") for (const reject of jsonLines(piece)) await onReject?.(reject);
         else if (piece.length > 0) yield piece;
       }
-      if (summary) return onSummary?.(JSON.parse(summary));
+      if (summary) return onSummary?.(summary);
       bytes = needs === undefined ? undefined : await work.unlessAborted(() => work.inputs[needs].next());
       if (bytes) onProgress?.({ bytesRead: (bytesRead += bytes.length), totalBytes });
     }

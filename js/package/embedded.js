@@ -17,6 +17,18 @@ import { FanfoldError } from "./error.js";
 
 const REJECTS_IN_BATCH = 1000;
 
+/**
+ * A portal keeps a mapping as JSON, which has no BigInt, so an integer past 2^53 is rounded.
+ * @param {any} value
+ * @returns {any}
+ */
+function withPlainNumbers(value) {
+  if (typeof value === "bigint") return Number(value);
+  if (Array.isArray(value)) return value.map(withPlainNumbers);
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, withPlainNumbers(each)]));
+}
+
 export class EmbeddedHost extends Host {
   /**
    * @param {import("../types.js").EngineAssets} assets
@@ -30,10 +42,10 @@ export class EmbeddedHost extends Host {
   /**
    * The portal hears only once the interface is at rest, so that it may answer with a new property.
    * @param {"change" | "cancel" | "error"} name
-   * @param {import("../types.js").Json} json
+   * @param {import("../types.js").Mapping | import("../types.js").EngineError | null} message
    */
-  tell(name, json) {
-    const detail = name === "error" ? new FanfoldError(JSON.parse(json)) : JSON.parse(json);
+  tell(name, message) {
+    const detail = message && "kind" in message ? new FanfoldError(message) : withPlainNumbers(message);
     queueMicrotask(() => this.isClosed || this.portal.tell(name, detail));
   }
 
@@ -45,13 +57,10 @@ export class EmbeddedHost extends Host {
 
   /** @type {Host["startJob"]} */
   startJob(files, mapping, options, listen) {
-    /** @type {import("../types.js").JobOptions} */
-    const asked = JSON.parse(options);
-    if (asked.destination !== "rows") return super.startJob(files, mapping, options, listen);
+    if (options.destination !== "rows") return super.startJob(files, mapping, options, listen);
     const stopping = new AbortController();
-    const report = (/** @type {import("../types.js").Report} */ event) =>
-      stopping.signal.aborted || listen(JSON.stringify(event));
-    this.importRows(files, JSON.parse(mapping), asked, stopping.signal, report).catch((error) => {
+    const report = (/** @type {import("../types.js").Report} */ event) => stopping.signal.aborted || listen(event);
+    this.importRows(files, mapping, options, stopping.signal, report).catch((error) => {
       const {
         kind = "host",
         reason = String(error?.message ?? error),
@@ -86,8 +95,9 @@ export class EmbeddedHost extends Host {
       for (const row of batch.rows) kept.rows.push(row);
       for (const reject of batch.rejects) kept.rejects.push(reject);
     };
-    /** @type {unknown} */
-    let summary;
+    /** @type {import("../types.js").Summary[]} */
+    const summaries = [];
+    const portalMapping = withPlainNumbers(mapping);
     const { main, joined } = sidesOf(files, options);
     const connect = async () => {
       const line = remoteSession(this.assets);
@@ -98,12 +108,12 @@ export class EmbeddedHost extends Host {
       return line;
     };
     const reading = batches(connect, main, {
-      mapping,
+      mapping: portalMapping,
       sources: joined,
       signal,
       onProgress: ({ bytesRead }) => report({ progress: { read: bytesRead, share_written: null } }),
       onReject: options.keep_going ? (reject) => rejects.push(reject) < REJECTS_IN_BATCH || deliver([]) : undefined,
-      onSummary: (all) => void (summary = all),
+      onSummary: (summary) => void summaries.push(summary),
     });
     // The portal gets the columns that it asked for, and no others.
     const wanted = (/** @type {import("./index.js").Row} */ row) =>
@@ -111,7 +121,7 @@ export class EmbeddedHost extends Host {
     for await (const rows of reading) await deliver(rows.map(wanted));
     if (rejects.length > 0) await deliver([]);
     signal.throwIfAborted();
-    report({ done: { summary } });
-    this.portal.tell("finish", { mapping, summary, rowCount, ...kept });
+    report({ done: { summaries } });
+    this.portal.tell("finish", { mapping: portalMapping, summary: summaries[0], rowCount, ...kept });
   }
 }

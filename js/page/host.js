@@ -27,25 +27,25 @@ export class Host {
    * @param {import("../types.js").Listener} listen
    */
   openPreview(file, listen) {
-    const worker = startWorker(this.assets, (event) => {
-      if ("reply" in event) listen(`{"reply":${event.reply}}`);
-      else if ("report" in event) listen(JSON.stringify(event.report));
-    });
+    const worker = startWorker(this.assets, (event) => "report" in event && listen(event.report));
     worker.send({ type: "preview", module: this.assets.engineModule, file });
-    return { request: (/** @type {string} */ request) => worker.send({ type: "request", request }), stop: worker.stop };
+    return {
+      request: (/** @type {import("../types.js").Request} */ request) => worker.send({ type: "request", request }),
+      stop: worker.stop,
+    };
   }
 
   /**
    * Puts one question to a worker of its own.
    * @param {"areLayouts" | "importLayout" | "exportLayout"} method
    * @param {never} argument
-   * @param {(result: import("../types.js").Json) => void} done
+   * @param {(result: { Ok: unknown } | { Err: import("../types.js").EngineError }) => void} done
    */
   async consult(method, argument, done) {
     const line = remoteSession(this.assets);
     const result = await line.call(method, argument).then(
-      (answer) => `{"Ok":${answer}}`,
-      (error) => `{"Err":${error}}`,
+      (answer) => ({ Ok: answer }),
+      (error) => ({ Err: error }),
     );
     line.close();
     if (!this.isClosed) done(result);
@@ -54,8 +54,8 @@ export class Host {
   /**
    * Nothing is saved until the job has succeeded. `stop` cancels the job, or lets go of its results.
    * @param {File[]} files
-   * @param {import("../types.js").Json} mapping
-   * @param {import("../types.js").Json} options
+   * @param {import("../types.js").Mapping} mapping
+   * @param {import("../types.js").JobOptions} options
    * @param {import("../types.js").Listener} listen
    */
   startJob(files, mapping, options, listen) {
@@ -65,13 +65,12 @@ export class Host {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     const startedAt = performance.now();
-    const order = { mapping, options: JSON.parse(options) };
-    const running = runInParts(this.assets, files, order, ({ report, blobs = [], memory }) => {
+    const running = runInParts(this.assets, files, { mapping, options }, ({ report, blobs = [], memory }) => {
       if ("failed" in report) running.release();
       if ("done" in report && !report.done.glimpse)
         performance.measure("fanfold job", { start: startedAt, detail: { engineBytes: memory } });
       for (const [stream, blob] of blobs) results.set(stream, blob);
-      listen(JSON.stringify(report));
+      listen(report);
     });
     return {
       save: (/** @type {string} */ stream, /** @type {string} */ name) => {

@@ -10,26 +10,17 @@ const MOST_PARTS = 8;
 /** @typedef {Extract<import("../types.js").WorkerEvent, { report: unknown }>} JobEvent */
 
 /**
- * Two accounts of the same shape, added up.
- * @param {any} one
- * @param {any} other
- * @returns {any}
- */
-function added(one, other) {
-  if (typeof one === "number") return one + other;
-  if (Array.isArray(one)) return one.map((each, place) => added(each, other[place]));
-  if (one === null || typeof one !== "object") return one;
-  return Object.fromEntries(Object.entries(one).map(([key, value]) => [key, added(value, other[key])]));
-}
-
-/**
  * @param {JobEvent[]} parts The last event of each.
  * @returns {JobEvent}
  */
 function joined(parts) {
   const tables = parts.flatMap(({ blobs = [] }) => blobs.map(([, blob]) => blob));
-  const { report, memory } = parts.map(({ report, memory }) => ({ report, memory })).reduce(added);
-  return { report, memory, blobs: [["table", new Blob(tables)]] };
+  const finished = parts.flatMap(({ report }) => ("done" in report ? [report.done] : []));
+  return {
+    report: { done: { ...finished[0], summaries: finished.flatMap(({ summaries }) => summaries) } },
+    memory: parts.reduce((sum, { memory = 0 }) => sum + memory, 0),
+    blobs: [["table", new Blob(tables)]],
+  };
 }
 
 /**

@@ -72,7 +72,7 @@ export function remoteSession(assets) {
       new Promise((resolve, reject) => {
         answer = (event) => {
           if ("returned" in event) resolve(/** @type {never} */ (event.returned));
-          else if ("report" in event && "failed" in event.report) reject(JSON.stringify(event.report.failed));
+          else if ("report" in event && "failed" in event.report) reject(event.report.failed);
         };
         if (method === "start") folder ??= reserveFolder();
         worker.send({ type: "call", module: assets.engineModule, method, argument, folder: folder?.name });

@@ -1,5 +1,6 @@
 // Runs one download's job, from the user's files to Blobs.
 
+import { isEngineError } from "../engine/errors.js";
 import { Session } from "../engine/session.js";
 import { sidesOf } from "../engine/sides.js";
 import { ReadAhead } from "./ahead.js";
@@ -20,7 +21,7 @@ function partJob(newJob, file, part) {
     job.takePart(part, ahead);
     return { job, ahead };
   } catch (refusal) {
-    if (typeof refusal !== "string" || !part.startsWith("1/")) throw refusal;
+    if (!isEngineError(refusal) || !part.startsWith("1/")) throw refusal;
     job.free();
     return { job: newJob() };
   }
@@ -33,7 +34,7 @@ function partJob(newJob, file, part) {
  */
 export async function runJob(engine, { files, order: { mapping, options, part }, folder }, tell) {
   const { main, joined } = sidesOf(files, options);
-  await new Session(engine, blobScratch()).checkHeadings([JSON.parse(mapping), main, joined]);
+  await new Session(engine, blobScratch()).checkHeadings([mapping, main, joined]);
   const storage = await Storage.for(
     folder,
     files.reduce((bytes, file) => bytes + file.size, 0),
@@ -41,7 +42,7 @@ export async function runJob(engine, { files, order: { mapping, options, part },
   storage.prefix = part?.replace("/", "-of-") ?? "";
   try {
     const [names, scratch] = [files.map((file) => file.name), await storage.scratch()];
-    const newJob = () => new engine.Job(mapping, names, JSON.stringify(options), scratch);
+    const newJob = () => new engine.Job(mapping, names, options, scratch);
     const { job, ahead } = part ? partJob(newJob, files[0], part) : { job: newJob() };
     if (ahead && part?.startsWith("1/")) tell({ isCut: true });
     /** @type {Map<import("../types.js").Stream, import("./sinks.js").FileSink>} */
@@ -54,8 +55,7 @@ export async function runJob(engine, { files, order: { mapping, options, part },
     let cursor;
     for (let read = 0, reportAt = 0; ;) {
       if (ahead?.isLow) await ahead.fill();
-      /** @type {import("../types.js").Step} */
-      const step = JSON.parse(job.step());
+      const step = job.step();
       if (step.type === "done") break;
       if (step.type === "output") job.output(/** @type {import("../types.js").Sink} */ (sinks.get(step.stream)));
       if (step.type === "need") {
@@ -75,8 +75,10 @@ export async function runJob(engine, { files, order: { mapping, options, part },
     /** @type {[import("../types.js").Stream, Blob][]} */
     const blobs = [];
     for (const [stream, sink] of sinks) blobs.push([stream, await sink.finish()]);
-    const [summary, glimpse] = [JSON.parse(job.summary()), JSON.parse(job.glimpse())];
-    return { report: { done: { summary, glimpse, file_name: job.fileName() } }, blobs };
+    return {
+      report: { done: { summaries: [job.summary()], glimpse: job.glimpse(), file_name: job.fileName() } },
+      blobs,
+    };
   } finally {
     storage.close();
   }

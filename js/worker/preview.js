@@ -15,11 +15,11 @@ function letMessagesIn() {
   });
 }
 
-/** @type {import("../types.js").Json[]} */
+/** @type {import("../types.js").Request[]} */
 const requests = [];
 let wake = () => {};
 
-/** @param {import("../types.js").Json} request */
+/** @param {import("../types.js").Request} request */
 export function takeRequest(request) {
   requests.push(request);
   wake();
@@ -36,10 +36,9 @@ export async function servePreview(engine, file, tell) {
   tell({ report: { size: source.file.size } });
   for (let sliceEnd = 0; ;) {
     for (const request of requests.splice(0)) preview.request(request);
-    /** @type {import("../types.js").Step} */
-    const step = JSON.parse(preview.step());
+    const step = preview.step();
     if (step.type === "need") preview.feed(step.offset, await source.read(step.offset, step.length));
-    else if (step.type === "reply") tell({ reply: preview.takeReply() });
+    else if (step.type === "reply") tell({ report: { reply: step.envelope } });
     else if (step.type === "done") await new Promise((resolve) => (wake = () => resolve(null)));
     if (performance.now() > sliceEnd) {
       await letMessagesIn();
@@ -58,17 +57,16 @@ export function rehearse(engine) {
     `${100 + n}  Item ${n % 7}  2026-01-31  ${n % 9}.50\n`;
   const bytes = new TextEncoder().encode("No   Name    Day         Sum\n" + Array.from({ length: 60 }, line).join(""));
   const preview = new engine.Preview("rehearsal", bytes.length);
-  const ask = (/** @type {object} */ request) => preview.request(JSON.stringify(request));
-  ask({ Glance: {} });
-  for (let step; (step = JSON.parse(preview.step())).type !== "done";) {
+  preview.request({ Glance: {} });
+  for (let step; (step = preview.step()).type !== "done";) {
     if (step.type === "need") preview.feed(step.offset, bytes.slice(step.offset, step.offset + step.length));
-    const mapping = step.type === "reply" && JSON.parse(preview.takeReply()).reply.Glanced;
-    if (!mapping) continue;
+    if (step.type !== "reply" || !step.envelope.reply.Glanced) continue;
+    const mapping = /** @type {import("../types.js").Mapping} */ (step.envelope.reply.Glanced);
     const [first, count, range] = [0, 9, { start: 0, end: 4 }];
-    ask({ SetMapping: { revision: 1, mapping } });
-    ask({ Lines: { first, count, positions: range } });
-    ask({ Readings: { first, count } });
-    ask({ Rows: { table: mapping.records[0].name, first, count, columns: range } });
+    preview.request({ SetMapping: { revision: 1, mapping } });
+    preview.request({ Lines: { first, count, positions: range } });
+    preview.request({ Readings: { first, count } });
+    preview.request({ Rows: { table: mapping.records?.[0].name, first, count, columns: range } });
   }
   preview.free();
 }

@@ -179,6 +179,15 @@ for (const [action, mode] of [
     await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
   });
 
+test("a row limit past 2^53 reaches the engine, and comes back to the portal as a number", async (app) => {
+  const mapping = { version: 1, ...flat([["Code", 1, 1]], { max_rows: 1e18 }) };
+  const mapper = await add(app.page, { mode: "import", text: "a\nb\n", mapping, columns: [{ name: "code" }] });
+  await app.button("Import").click();
+  await eventually(async () => (await heard(mapper, "finish"))[0].rows, [{ code: "a" }, { code: "b" }]);
+  const [[changed], [finished]] = [await heard(mapper, "change"), await heard(mapper, "finish")];
+  assert.deepEqual([changed.input.max_rows, finished.mapping.input.max_rows], [1e18, 1e18]);
+});
+
 test("a number that could be read two ways is not imported until the user says which", async (app) => {
   await add(app.page, {
     mode: "import",

@@ -44,7 +44,7 @@ test("a large download is whole, and its temporary file is deleted", async (app)
 test("what a glance at a file's opening showed cannot be edited, and is replaced by the guess for good", async (app) => {
   const line = (_, n) => `${n < 5000 ? 10_000 + n : "00" + (100 + (n % 900))},a note of some length\n`;
   await app.tamperWithWorkers(`addEventListener("message", (event) => {
-    if (!event.data.request?.includes('{"Guess"')) return;
+    if (!event.data.request?.Guess) return;
     event.stopImmediatePropagation();
     self.guess = () => onmessage(event);
   });`);

@@ -4,7 +4,7 @@ use fanfold_mapping::Mapping;
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, close, modal};
-use crate::host::{text_file, to_json};
+use crate::host::text_file;
 use crate::notices::sentence;
 use crate::panels::MEANINGS;
 use crate::results::column_menu;
@@ -62,7 +62,7 @@ pub fn dialogs(store: Store) -> impl IntoView {
 
 fn link(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let mapping = store.mapping.get();
-    let texts = store.with_host(|host| host.texts_in(&to_json(&mapping)));
+    let texts = store.with_host(|host| host.texts_in(&mapping.to_json()));
     let made = RwSignal::new(None::<(String, bool)>);
     let copy = move || {
         store.with_host(|host| {

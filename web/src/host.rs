@@ -1,9 +1,9 @@
 //! The bindings to `js/page/host.js`, and to what the site and a portal each add to it.
 
+use fanfold_bridge::{from_js, to_js};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Envelope, Error, ErrorKind, Glimpse, Options, Request, Summary};
+use fanfold_protocol::{Error, Event, Options, Request};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
@@ -17,7 +17,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = openPreview)]
     fn open_preview(this: &Host, file: &File, listen: &Listener) -> PreviewWorker;
     #[wasm_bindgen(method, js_name = startJob)]
-    fn start_job(this: &Host, files: Vec<File>, mapping: &str, options: &str, listen: &Listener) -> JobWorker;
+    fn start_job(this: &Host, files: Vec<File>, mapping: JsValue, options: JsValue, listen: &Listener) -> JobWorker;
     #[wasm_bindgen(method, js_name = saveText)]
     pub fn save_text(this: &Host, text: &str, name: &str);
     #[wasm_bindgen(method, js_name = readText)]
@@ -41,10 +41,10 @@ extern "C" {
 
     // A portal's alone.
     #[wasm_bindgen(method)]
-    pub fn tell(this: &Host, name: &str, detail: &str);
+    pub fn tell(this: &Host, name: &str, detail: JsValue);
 
     #[wasm_bindgen(method)]
-    fn request(this: &PreviewWorker, request: &str);
+    fn request(this: &PreviewWorker, request: JsValue);
     #[wasm_bindgen(method)]
     fn stop(this: &PreviewWorker);
 
@@ -54,38 +54,10 @@ extern "C" {
     fn stop(this: &JobWorker);
 }
 
-type Listener = Closure<dyn Fn(String)>;
-
-/// What a worker reports.
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Event {
-    Reply(Box<Envelope>),
-    /// The size of the file as the preview reads it, unpacked.
-    Size(u64),
-    Progress {
-        read: u64,
-        share_written: Option<f64>,
-    },
-    Done {
-        summary: Box<Summary>,
-        file_name: Option<String>,
-        glimpse: Option<Glimpse>,
-    },
-    Failed(Error),
-}
-
-pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("all keys are strings")
-}
+type Listener = Closure<dyn Fn(JsValue)>;
 
 fn listener(listen: impl Fn(Event) + 'static) -> Listener {
-    Closure::new(move |event: String| {
-        listen(
-            serde_json::from_str(&event)
-                .unwrap_or_else(|error| Event::Failed(Error::new(ErrorKind::Host, error.to_string()))),
-        );
-    })
+    Closure::new(move |event| listen(from_js(event).unwrap_or_else(Event::Failed)))
 }
 
 /// A worker that serves one file until this is dropped.
@@ -102,12 +74,14 @@ impl Host {
 
     pub fn job(&self, files: Vec<File>, mapping: &Mapping, options: &Options, listen: impl Fn(Event) + 'static) -> Job {
         let listener = listener(listen);
-        Job(self.start_job(files, &to_json(mapping), &to_json(options), &listener), listener)
+        Job(self.start_job(files, to_js(mapping), to_js(options), &listener), listener)
     }
 
     /// `done` gets the link, and whether the clipboard took it.
     pub fn copy_link(&self, mapping: &Mapping, done: impl FnOnce(String, bool) + 'static) {
-        self.copy_link_with(&to_json(mapping), Closure::once_into_js(done));
+        // Line ends and indents would only lengthen the link.
+        let document: String = mapping.to_json().lines().map(str::trim_start).collect();
+        self.copy_link_with(&document, Closure::once_into_js(done));
     }
 
     /// Calls a method of `js/engine/session.js`, with no file open.
@@ -117,12 +91,7 @@ impl Host {
         arguments: Vec<JsValue>,
         done: impl FnOnce(Result<T, Error>) + 'static,
     ) {
-        let done = move |result: String| {
-            done(
-                serde_json::from_str(&result)
-                    .unwrap_or_else(|error| Err(Error::new(ErrorKind::Host, error.to_string()))),
-            )
-        };
+        let done = move |result: JsValue| done(from_js(result).unwrap_or_else(Err));
         self.consult_with(method, arguments, Closure::once_into_js(done));
     }
 
@@ -133,7 +102,7 @@ impl Host {
 
 impl Preview {
     pub fn request(&self, request: &Request) {
-        self.0.request(&to_json(request));
+        self.0.request(to_js(request));
     }
 }
 

@@ -73,6 +73,7 @@ impl App {
         self.store.supply_sources(sources.into_iter().zip(files));
     }
 
+    /// A person wrote these, and only as text would a misspelt key be seen.
     #[wasm_bindgen(js_name = setColumns)]
     pub fn set_columns(&self, json: &str) -> Result<(), String> {
         self.store.supply_columns(serde_json::from_str(json).map_err(|error| format!("columns: {error}"))?)

@@ -47,28 +47,6 @@ impl Account {
         std::mem::replace(&mut self.summary, Summary { kinds, ..Summary::default() })
     }
 
-    /// Adds what another reader of the same input has counted.
-    pub fn absorb(&mut self, other: &Summary) {
-        let own = &mut self.summary;
-        own.lines += other.lines;
-        own.read += other.read;
-        own.ignored += other.ignored;
-        own.blank += other.blank;
-        own.removed += other.removed;
-        own.header += other.header;
-        own.overprinted += other.overprinted;
-        own.rejected += other.rejected;
-        own.pages += other.pages;
-        own.totals_checked += other.totals_checked;
-        own.totals_agreed += other.totals_agreed;
-        for (own, other) in own.kinds.iter_mut().zip(&other.kinds) {
-            own.lines += other.lines;
-            own.rows += other.rows;
-            own.rejected += other.rejected;
-            own.totals_differ += other.totals_differ;
-        }
-    }
-
     /// Counts a batch, having cut it short if `max_rows` is reached in it.
     pub fn add(&mut self, batch: &mut Batch) {
         if self.rows_left.is_some() {

@@ -76,6 +76,43 @@ pub struct KindCount {
 }
 
 impl Summary {
+    /// Adds what another reader has counted with the same mapping. Record types, steps and sources pair up by place.
+    pub fn add(&mut self, other: &Self) {
+        self.lines += other.lines;
+        self.read += other.read;
+        self.ignored += other.ignored;
+        self.blank += other.blank;
+        self.removed += other.removed;
+        self.header += other.header;
+        self.overprinted += other.overprinted;
+        self.rejected += other.rejected;
+        self.pages += other.pages;
+        self.totals_checked += other.totals_checked;
+        self.totals_agreed += other.totals_agreed;
+        self.formulas_escaped += other.formulas_escaped;
+        self.stopped_early |= other.stopped_early;
+        self.rows_rejected += other.rows_rejected;
+        for (own, other) in self.kinds.iter_mut().zip(&other.kinds) {
+            own.lines += other.lines;
+            own.rows += other.rows;
+            own.rejected += other.rejected;
+            own.totals_differ += other.totals_differ;
+        }
+        for (own, other) in self.steps.iter_mut().zip(&other.steps) {
+            own.rows += other.rows;
+            own.rejected += other.rejected;
+            if let (Some(own), Some(other)) = (&mut own.matches, other.matches) {
+                own.left += other.left;
+                own.left_matched += other.left_matched;
+                own.right += other.right;
+                own.right_matched += other.right_matched;
+            }
+        }
+        for (own, other) in self.sources.iter_mut().zip(&other.sources) {
+            own.summary.add(&other.summary);
+        }
+    }
+
     /// What became of the lines that were not rejected. Only the first is listed when it is zero.
     pub fn accounts(&self) -> Vec<(u64, &'static str)> {
         let others = [

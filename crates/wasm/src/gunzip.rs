@@ -30,7 +30,7 @@ impl Gunzip {
     }
 
     /// The next piece, or none when all that was fed has been given.
-    pub fn take(&mut self) -> Result<Option<Vec<u8>>, String> {
+    pub fn take(&mut self) -> Result<Option<Vec<u8>>, JsValue> {
         let mut piece = Vec::new();
         Ok(self.0.advance(|plain| piece.extend_from_slice(plain)).map_err(thrown)?.then_some(piece))
     }

@@ -1,13 +1,12 @@
-//! The engine, exported to JavaScript. Whatever has a shape crosses as JSON text, and so does each error that is thrown.
+//! The engine, exported to JavaScript. Messages, and the errors that are thrown, cross as plain objects.
 
 mod gunzip;
 mod part;
 
+use fanfold_bridge::{from_js, to_js};
 use fanfold_engine as engine;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::Error;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use fanfold_protocol::{Error, Guess, Step, Stream};
 use wasm_bindgen::prelude::*;
 
 use part::{PartReader, PartSource};
@@ -17,72 +16,46 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("all keys are strings")
+fn thrown(error: impl Into<Error>) -> JsValue {
+    to_js(&error.into())
 }
 
-fn thrown(error: impl Into<Error>) -> String {
-    to_json(&error.into())
-}
-
-fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, String> {
-    serde_json::from_str(json).map_err(|error| thrown(Error::mapping(error.to_string())))
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Step {
-    /// A job's `length` is any that suits the host.
-    Need {
-        source: usize,
-        offset: u64,
-        length: u64,
-    },
-    /// The preview has a reply to take.
-    Reply,
-    Output {
-        stream: &'static str,
-    },
-    Working {
-        share_written: Option<f64>,
-    },
-    Done,
+/// Text is a person's document, whose mistakes need explaining. An object is the page's own mapping, perhaps half-made.
+fn valid_mapping(mapping: JsValue) -> Result<Mapping, JsValue> {
+    if let Some(document) = mapping.as_string() {
+        return Mapping::from_json(&document).map_err(thrown);
+    }
+    let mapping: Mapping = from_js(mapping).map_err(thrown)?;
+    mapping.validate().map_err(thrown)?;
+    Ok(mapping)
 }
 
 #[wasm_bindgen]
-pub struct Preview(engine::Preview, String);
+pub struct Preview(engine::Preview);
 
 /// Offsets are `f64`, JavaScript's own number, which is exact for any file.
 #[wasm_bindgen]
 impl Preview {
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, size: f64) -> Self {
-        Self(engine::Preview::new(name, size as u64), String::new())
+        Self(engine::Preview::new(name, size as u64))
     }
 
-    pub fn request(&mut self, request: &str) -> Result<(), String> {
-        from_json(request).map(|request| self.0.request(request))
+    pub fn request(&mut self, request: JsValue) -> Result<(), JsValue> {
+        from_js(request).map(|request| self.0.request(request)).map_err(thrown)
     }
 
     pub fn feed(&mut self, offset: f64, bytes: Vec<u8>) {
         self.0.feed(offset as u64, bytes);
     }
 
-    pub fn step(&mut self) -> String {
-        to_json(&match self.0.step() {
+    pub fn step(&mut self) -> JsValue {
+        to_js(&match self.0.step() {
             engine::PreviewStep::Need { offset, len } => Step::Need { source: 0, offset, length: len },
-            engine::PreviewStep::Reply(envelope) => {
-                self.1 = to_json(&envelope);
-                Step::Reply
-            }
+            engine::PreviewStep::Reply(envelope) => Step::Reply { envelope },
             engine::PreviewStep::Working => Step::Working { share_written: None },
             engine::PreviewStep::Idle => Step::Done,
         })
-    }
-
-    #[wasm_bindgen(js_name = takeReply)]
-    pub fn take_reply(&mut self) -> String {
-        std::mem::take(&mut self.1)
     }
 }
 
@@ -103,12 +76,12 @@ impl Sample {
     }
 
     /// What to read of a file that can seek; of another, only the first.
-    pub fn ranges(size: Option<f64>) -> String {
-        to_json(&engine::Sample::ranges(size.map_or(engine::Sample::BYTES, |size| size as u64)))
+    pub fn ranges(size: Option<f64>) -> JsValue {
+        to_js(&engine::Sample::ranges(size.map_or(engine::Sample::BYTES, |size| size as u64)))
     }
 
     /// Of a gzip file only the first piece is of use, and it is unpacked.
-    pub fn add(&mut self, offset: f64, bytes: Vec<u8>) -> Result<(), String> {
+    pub fn add(&mut self, offset: f64, bytes: Vec<u8>) -> Result<(), JsValue> {
         if offset == 0.0 && engine::Gunzip::recognises(&bytes) {
             let (head, is_whole) =
                 engine::Gunzip::head(&bytes, self.size == Some(bytes.len() as u64), engine::Sample::BYTES as usize)
@@ -121,22 +94,22 @@ impl Sample {
         Ok(())
     }
 
-    pub fn guess(&self) -> String {
+    pub fn guess(&self) -> JsValue {
         let guess = engine::guess(&self.sample);
-        let doubts: Vec<String> = guess.doubts.into_iter().map(|doubt| doubt.text).collect();
-        to_json(&(guess.mapping, doubts))
+        let doubts = guess.doubts.into_iter().map(|doubt| doubt.text).collect();
+        to_js(&Guess { mapping: guess.mapping, doubts })
     }
 
     /// Reads a layout, with this as its data if it has any bytes.
     #[wasm_bindgen(js_name = importLayout)]
-    pub fn import_layout(&self, layout: &[u8]) -> Result<String, String> {
+    pub fn import_layout(&self, layout: &[u8]) -> Result<JsValue, JsValue> {
         let data = Some(&self.sample).filter(|sample| !sample.head().is_empty());
-        Ok(to_json(&engine::import(&engine::layout_text(layout), data).map_err(thrown)?))
+        Ok(to_js(&engine::import(&engine::layout_text(layout), data).map_err(thrown)?))
     }
 
     #[wasm_bindgen(js_name = wouldLoseRows)]
-    pub fn would_lose_rows(&self, mapping: &str) -> Result<bool, String> {
-        Ok(engine::would_lose_rows(&Mapping::from_json(mapping).map_err(thrown)?, &self.sample))
+    pub fn would_lose_rows(&self, mapping: JsValue) -> Result<bool, JsValue> {
+        Ok(engine::would_lose_rows(&valid_mapping(mapping)?, &self.sample))
     }
 }
 
@@ -146,9 +119,9 @@ pub fn is_layout(bytes: &[u8]) -> bool {
 }
 
 #[wasm_bindgen(js_name = exportLayout)]
-pub fn export_layout(mapping: &str, is_for_print: bool) -> Result<String, String> {
-    let mapping = Mapping::from_json(mapping).map_err(thrown)?;
-    Ok(to_json(&if is_for_print { engine::printable(&mapping) } else { engine::schema_csv(&mapping) }))
+pub fn export_layout(mapping: JsValue, is_for_print: bool) -> Result<String, JsValue> {
+    let mapping = valid_mapping(mapping)?;
+    Ok(if is_for_print { engine::printable(&mapping) } else { engine::schema_csv(&mapping) })
 }
 
 #[wasm_bindgen]
@@ -193,16 +166,17 @@ pub struct Job(engine::Job, Option<PartReader>);
 #[wasm_bindgen]
 impl Job {
     #[wasm_bindgen(constructor)]
-    pub fn new(mapping: &str, names: Vec<String>, options: &str, scratch: ScratchFile) -> Result<Job, String> {
-        let mapping = Mapping::from_json(mapping).map_err(thrown)?;
-        engine::Job::new(&mapping, names, from_json(options)?, engine::Scratch::new(Some(Box::new(scratch))))
+    pub fn new(mapping: JsValue, names: Vec<String>, options: JsValue, scratch: ScratchFile) -> Result<Job, JsValue> {
+        let mapping = valid_mapping(mapping)?;
+        let options = from_js(options).map_err(thrown)?;
+        engine::Job::new(&mapping, names, options, engine::Scratch::new(Some(Box::new(scratch))))
             .map(|job| Self(job, None))
             .map_err(thrown)
     }
 
     /// Before the first step. The job then converts the part `K/N` alone, and reads for itself.
     #[wasm_bindgen(js_name = takePart)]
-    pub fn take_part(&mut self, part: &str, source: PartSource) -> Result<(), String> {
+    pub fn take_part(&mut self, part: &str, source: PartSource) -> Result<(), JsValue> {
         PartReader::new(&mut self.0, part, source).map(|reader| self.1 = Some(reader)).map_err(thrown)
     }
 
@@ -215,20 +189,20 @@ impl Job {
         self.0.end_source();
     }
 
-    pub fn step(&mut self) -> Result<String, String> {
-        Ok(to_json(&match self.0.step().map_err(thrown)? {
+    pub fn step(&mut self) -> Result<JsValue, JsValue> {
+        Ok(to_js(&match self.0.step().map_err(thrown)? {
             engine::Step::Need { source, offset } => match &mut self.1 {
                 Some(part) => {
                     part.meet_need(&mut self.0).map(|()| Step::Working { share_written: None }).map_err(thrown)?
                 }
                 None => Step::Need { source, offset, length: 0 },
             },
-            engine::Step::Output(engine::Stream::File(0)) => Step::Output { stream: "table" },
+            engine::Step::Output(engine::Stream::File(0)) => Step::Output { stream: Stream::Table },
             engine::Step::Output(engine::Stream::File(_)) => {
                 return Err(thrown(Error::mapping("several files can be taken only as a zip")));
             }
-            engine::Step::Output(engine::Stream::Rejects) => Step::Output { stream: "rejects" },
-            engine::Step::Output(engine::Stream::Audit) => Step::Output { stream: "audit" },
+            engine::Step::Output(engine::Stream::Rejects) => Step::Output { stream: Stream::Rejects },
+            engine::Step::Output(engine::Stream::Audit) => Step::Output { stream: Stream::Audit },
             engine::Step::Progress => Step::Working { share_written: self.0.share_written() },
             engine::Step::Done => Step::Done,
         }))
@@ -245,11 +219,11 @@ impl Job {
         self.0.file_names().into_iter().next()
     }
 
-    pub fn summary(&self) -> String {
-        to_json(&self.0.summary())
+    pub fn summary(&self) -> JsValue {
+        to_js(&self.0.summary())
     }
 
-    pub fn glimpse(&self) -> String {
-        to_json(&self.0.glimpse())
+    pub fn glimpse(&self) -> JsValue {
+        to_js(&self.0.glimpse())
     }
 }

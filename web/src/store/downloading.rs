@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::{Destination, Error, ErrorKind, Options, Request, Summary};
+use fanfold_protocol::{Destination, Error, ErrorKind, Event, Options, Request, Summary};
 use leptos::prelude::*;
 
 use super::{Mode, Store, Tab};
-use crate::host::{Event, Job};
+use crate::host::Job;
 use crate::notices::sentence;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,9 +105,7 @@ impl Store {
             Event::Progress { read, share_written } => {
                 self.download.set(Some(Download::Running { size, read, share_written }))
             }
-            Event::Done { summary, file_name, .. } => {
-                self.deliver(wanted, *summary, &stem, file_name.as_deref(), &names)
-            }
+            Event::Done(job) => self.deliver(wanted, job.summary(), &stem, job.file_name.as_deref(), &names),
             Event::Failed(error) => {
                 self.ask(&Request::Rest(false));
                 if error.kind != ErrorKind::Reject {

@@ -1,11 +1,11 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
 use fanfold_mapping::{Mapping, Output, Step};
-use fanfold_protocol::{Destination, Error, Glimpse, Options, Summary};
+use fanfold_protocol::{Destination, Error, Event, Glimpse, Options, Summary};
 use leptos::prelude::*;
 
 use super::{Store, Tab};
-use crate::host::{Event, Job};
+use crate::host::Job;
 
 const FIRST_BYTES: u64 = 4 << 20;
 /// A larger input is read whole only on request, since each edit starts the reading again.
@@ -70,7 +70,7 @@ impl Store {
         let (size, outcome, again) = (self.total_size(), self.seen.outcome, mapping.clone());
         let listen = move |event| {
             let found = match event {
-                Event::Done { summary, glimpse, .. } => Ok((*summary, glimpse.unwrap_or_default())),
+                Event::Done(job) => Ok((job.summary(), job.glimpse.unwrap_or_default())),
                 Event::Failed(error) => Err(error),
                 Event::Progress { read, .. } if read_at_most.is_none() => {
                     return outcome.update(|outcome| outcome.progress = Some(read * 100 / size.max(1)));

@@ -1,5 +1,6 @@
 //! What was dropped, pasted or chosen: data, a mapping, or a layout in another language.
 
+use fanfold_bridge::to_js;
 use fanfold_mapping::{Mapping, limits};
 use fanfold_protocol::{Error, Imported};
 use leptos::prelude::*;
@@ -7,7 +8,6 @@ use web_sys::File;
 
 use super::{Mode, Notice, Store, Tab};
 use crate::dialogs::Dialog;
-use crate::host::to_json;
 
 /// A larger file that comes alone is taken for data with no look at it.
 const LONE_LAYOUT_BYTES: usize = 1 << 20;
@@ -182,7 +182,7 @@ impl Store {
     /// Saves the fields as a schema CSV, or as a table to print.
     pub fn export_layout(self, is_for_print: bool) {
         let name = format!("{}.{}", self.file_stem(), if is_for_print { "layout.txt" } else { "schema.csv" });
-        let arguments = vec![self.mapping.with_untracked(to_json).into(), is_for_print.into()];
+        let arguments = vec![self.mapping.with_untracked(to_js), is_for_print.into()];
         let save = move |text: Result<String, Error>| match text {
             Ok(text) => self.with_host(|host| host.save_text(&text, &name)),
             Err(error) => self.warn(format!("Mend the mapping first: {error}")),

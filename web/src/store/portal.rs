@@ -1,12 +1,13 @@
 //! What a portal supplies, what it is told, and the matching of its columns.
 
+use fanfold_bridge::to_js;
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Error, Matched, Request, WantedColumn};
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 use web_sys::File;
 
 use super::{History, Mode, Notice, Store};
-use crate::host::to_json;
 
 /// How far a wanted column is from being imported.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +74,7 @@ impl Store {
             let mapping = self.mapping.get();
             let is_the_portals = self.can_edit() && self.joining.with(Option::is_none);
             if is_the_portals && self.supplied.with_value(|supplied| *supplied != mapping) {
-                self.with_host(|host| host.tell("change", &to_json(&mapping)));
+                self.with_host(|host| host.tell("change", to_js(&mapping)));
                 self.supplied.set_value(mapping);
             }
         });
@@ -86,7 +87,7 @@ impl Store {
 
     pub(super) fn tell_error(self, error: &Error) {
         if self.mode != Mode::Site {
-            self.with_host(|host| host.tell("error", &to_json(error)));
+            self.with_host(|host| host.tell("error", to_js(error)));
         }
     }
 
@@ -95,7 +96,7 @@ impl Store {
         let was_running = untrack(|| self.is_downloading());
         self.end_download();
         if self.mode == Mode::Import || (self.mode == Mode::Edit && was_running) {
-            self.with_host(|host| host.tell("cancel", "null"));
+            self.with_host(|host| host.tell("cancel", JsValue::NULL));
         }
     }
 

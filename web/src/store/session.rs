@@ -1,13 +1,13 @@
 //! The preview of the open files: starting it, giving it mappings, and taking in its replies.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Doubt, Envelope, Fit, Reply, Request, Taught, stem_of};
+use fanfold_protocol::{Doubt, Envelope, Event, Fit, Reply, Request, Taught, stem_of};
 use leptos::prelude::*;
 use web_sys::File;
 
 use super::pointing::deepest_with_table;
 use super::{Cursor, Focus, Mode, Notice, OpenFile, Part, Store, Tab, Window};
-use crate::host::{Event, text_file};
+use crate::host::text_file;
 
 /// A smaller file is guessed so soon that nothing need be shown before.
 const GLANCED_BYTES: f64 = 256_000.0;
@@ -162,7 +162,7 @@ impl Store {
             }
             Event::Size(bytes) => self.file.update(|file| file.iter_mut().for_each(|file| file.unpacked_size = bytes)),
             Event::Failed(error) => self.seen.failure.set(Some(error)),
-            Event::Progress { .. } | Event::Done { .. } => {}
+            Event::Progress { .. } | Event::Done(_) => {}
         }
     }
 

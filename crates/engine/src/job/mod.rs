@@ -147,7 +147,7 @@ impl Job {
         let mut summary = of_input(self.inputs.len() - 1);
         summary.sources = self.inputs.iter().enumerate().filter_map(source).collect();
         summary.rows_rejected += self.steps.as_ref().map_or(0, |steps| steps.unfit);
-        summary.formulas_escaped = self.formulas_escaped;
+        summary.formulas_escaped += self.formulas_escaped;
         summary
     }
 

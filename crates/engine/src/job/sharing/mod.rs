@@ -117,8 +117,7 @@ impl Job {
         portion.rejects.iter_mut().for_each(|reject| reject.line += lag);
         portion.batch.iter_mut().flat_map(|batch| &mut batch.lines).for_each(|line| line.number += lag);
 
-        self.inputs[self.current].account.absorb(&portion.summary);
-        self.formulas_escaped += portion.summary.formulas_escaped;
+        self.inputs[self.current].account.summary.add(&portion.summary);
         self.pass_on(portion.batch.as_deref_mut(), std::mem::take(&mut portion.rejects), portion.file)?;
         if !portion.texts.is_empty() {
             self.files.append(&mut portion.texts, &mut self.scratch)?;
