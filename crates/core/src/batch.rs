@@ -22,6 +22,8 @@ pub enum Fate {
     /// It was read into a row that starts elsewhere: a part, a page, a later line, a repeated heading.
     Joined,
     Ignored,
+    /// It is outside the section, or no kind wants it.
+    LeftOut,
     Blank,
     Removed,
     Header,
@@ -87,7 +89,7 @@ pub(crate) enum Revision {
     /// The lines of these kinds are rejects after all.
     Reject { kinds: Range<usize>, fault: Fault },
     /// The final values of the record that starts at the first of the lines.
-    Values(Vec<Vec<u8>>),
+    Values { kind: usize, values: Vec<Vec<u8>> },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -107,7 +109,7 @@ pub struct Batch {
     pub(crate) faults: Vec<(u32, Fault)>,
     /// In a binary file: each line's bytes.
     pub(crate) raw: Vec<Span>,
-    /// In a delimited file or a line with groups: its place in `lines`, and where its fields start in `field_positions`.
+    /// Where fields are not at their mapped positions: a line's place in `lines`, and where its fields start in `field_positions`.
     field_lists: Vec<(u32, u32)>,
     field_positions: Vec<Range<u32>>,
     /// The records of a fixed-width output, and where each line's ends.
@@ -277,7 +279,7 @@ impl Batch {
         self.field_positions.extend(positions);
     }
 
-    /// In a delimited file or a line with groups, where each field of each of its rows is. `place` is the line's in `lines`.
+    /// For a line whose fields are not at their mapped positions, where each field of each of its rows is. `place` is the line's in `lines`.
     pub fn field_positions(&self, place: usize) -> &[Range<u32>] {
         let Ok(list) = self.field_lists.binary_search_by_key(&(place as u32), |(line, _)| *line) else { return &[] };
         let end = self.field_lists.get(list + 1).map_or(self.field_positions.len(), |(_, start)| *start as usize);
@@ -320,8 +322,9 @@ impl Batch {
                     }
                 }
             }
-            Revision::Values(values) => {
-                let Some(row) = self.rows.iter().position(|row| row.index == amendment.lines.start) else { return };
+            Revision::Values { kind, values } => {
+                let is_record = |row: &Row| row.index == amendment.lines.start && usize::from(row.kind) == *kind;
+                let Some(row) = self.rows.iter().position(is_record) else { return };
                 for (column, value) in values.iter().enumerate() {
                     *self.cell(row as u32, column) = self.append(value);
                 }

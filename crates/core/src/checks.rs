@@ -1,7 +1,10 @@
 //! `check`, compiled: a running tally for each sum or count in it, and the formula over those.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
 use fanfold_mapping::expression::{Expression, Form, Mistake};
-use fanfold_mapping::{Check, FieldType, Input, Kind, Role, find_name, suggestion};
+use fanfold_mapping::{Check, Field, FieldType, Kind, Required, Role, find_name, suggestion};
 use fanfold_values::{Decimal, Expr, Scope};
 
 use crate::kind::{Feed, KindProgram, column_named};
@@ -17,6 +20,16 @@ pub struct CheckProgram {
     /// Whether it covers the rows under its record, not those before.
     pub on_heading: bool,
     pub top_level: bool,
+    /// Whether it starts afresh after each total, and not only when its parent opens.
+    pub restarts: bool,
+    /// Whether it is a running balance: one that goes on from the value printed before.
+    pub runs: bool,
+    /// Whether the total is a rounded one.
+    pub has_mean: bool,
+    /// Whether a single row needs no total.
+    pub spares_lone_row: bool,
+    /// For each column of the rows' key: the place of the total's own field that repeats it, if one does.
+    pub printed_key: Vec<Option<usize>>,
     /// Whether rows are rejects if it never comes.
     pub required: bool,
     pub tolerance: Decimal,
@@ -37,8 +50,14 @@ pub enum Duty {
 pub enum Slot {
     /// Counted from the formula's first.
     Tally(usize),
+    /// The sum there, over the count after it.
+    Mean(usize),
+    Previous,
     /// A column of the record so many parents up from the total's.
-    Field { up: usize, column: usize },
+    Field {
+        up: usize,
+        column: usize,
+    },
 }
 
 struct Term {
@@ -66,6 +85,7 @@ impl Term {
 /// Outside its sums, a formula may name its own record's fields and its ancestors'.
 struct Formula<'a> {
     kind: usize,
+    field: &'a Field,
     source: &'a [Kind<'a>],
     terms: Vec<Term>,
     slots: Vec<Slot>,
@@ -101,6 +121,35 @@ impl Formula<'_> {
         (self.slots.len() - 1, slot_type)
     }
 
+    fn previous(&mut self, parts: &[String]) -> Result<(usize, FieldType), String> {
+        let (record, field) = (&self.source[self.kind].record.name, &self.field.name);
+        if !matches!(parts, [owner, name] if owner == record && name == field) {
+            return Err(format!("previous takes the field that is checked, {record}.{field}"));
+        }
+        Ok(self.slot(Slot::Previous, self.field.field_type))
+    }
+
+    /// Two tallies: the least, the most or the sum, and then how many values there are.
+    fn statistic(&mut self, function: &str, rows: &str, field: &str) -> Result<(usize, FieldType), String> {
+        let check = Check::Sum { rows: rows.into(), field: field.into() };
+        check.validate(self.kind, self.source).map_err(|error| error.0)?;
+        let has_field = |target: &usize| column_named(&self.source[*target], field).is_some();
+        let column_in = |target: usize| Ok((target, own_column(&self.source[target], field)?.0));
+        let columns: Vec<(usize, usize)> =
+            check.targets(self.source).into_iter().filter(has_field).map(column_in).collect::<Result<_, String>>()?;
+        let first = self.terms.len();
+        let (feed, slot): (fn(usize) -> Feed, _) = match function {
+            "min" => (|column| Feed::Extreme(column, Ordering::Less), Slot::Tally(first)),
+            "max" => (|column| Feed::Extreme(column, Ordering::Greater), Slot::Tally(first)),
+            _ => (Feed::Column, Slot::Mean(first)),
+        };
+        for feed in [feed, Feed::Filled] {
+            let feeds = columns.iter().map(|&(target, column)| (target, feed(column))).collect();
+            self.terms.push(Term { counts_lines: false, feeds });
+        }
+        Ok(self.slot(slot, FieldType::Decimal))
+    }
+
     fn computed(&self, operand: &Expression) -> Result<Term, Mistake> {
         let names = operand.names();
         let Some(([rows, _], at)) = names.first() else {
@@ -133,7 +182,18 @@ impl Scope for Formula<'_> {
         let own = &self.source[self.kind].record.name;
         let (up, owner) =
             owner.ok_or(format!("outside a sum, name a field of this record or one above, as in {own}.NAME"))?;
-        own_column(owner, name).map(|(column, column_type)| self.slot(Slot::Field { up, column }, column_type))
+        // The parts of a record above have had their say by now.
+        let of_part = || {
+            column_named(owner, name)
+                .filter(|_| up > 0)
+                .map(|column| (column, owner.record.columns()[column].column_type()))
+        };
+        let (column, column_type) = own_column(owner, name).or_else(|missing| of_part().ok_or(missing))?;
+        Ok(self.slot(Slot::Field { up, column }, column_type))
+    }
+
+    fn is_over_rows(&self, function: &str) -> bool {
+        ["sum", "count", "min", "max", "avg", "previous"].contains(&function)
     }
 
     fn aggregate(
@@ -148,11 +208,18 @@ impl Scope for Formula<'_> {
         };
         let parts = if let Form::Name(parts) = &operand.form { parts.as_slice() } else { &[] };
         let term = match (function, parts) {
+            ("previous", _) => return self.previous(parts).map_err(|what| operand.mistake(what)),
+            ("min" | "max" | "avg", [rows, field]) => {
+                return self.statistic(function, rows, field).map_err(|what| operand.mistake(what));
+            }
             ("count", []) if operand.form == Form::Star => plain(Check::Lines),
             ("count", [rows]) => plain(Check::Count { rows: rows.clone() }),
             ("sum", [rows, field]) => plain(Check::Sum { rows: rows.clone(), field: field.clone() }),
             ("sum", _) => self.computed(operand),
-            _ => Err(call.mistake("a check takes sum(item.amount), count(item) and count(*)")),
+            _ => {
+                Err(call
+                    .mistake("a check takes sum(item.amount), count(item), count(*), and min, max or avg of one field"))
+            }
         }?;
         self.terms.push(term);
         Ok(self.slot(
@@ -162,11 +229,11 @@ impl Scope for Formula<'_> {
     }
 }
 
-fn compile(text: &str, kind: usize, source: &[Kind]) -> Result<(Duty, Vec<Term>), String> {
+fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(Duty, Vec<Term>), String> {
     if let Some(check) = Check::plain(text, kind, source) {
         return Ok((Duty::Plain, vec![Term::plain(&check, source)]));
     }
-    let mut formula = Formula { kind, source, terms: Vec::new(), slots: Vec::new() };
+    let mut formula = Formula { kind, field, source, terms: Vec::new(), slots: Vec::new() };
     let expr = Expr::compile(text, &mut formula)?;
     if !expr.value_type().is_exact() {
         return Err(format!("it must give the number that is printed, not {}", expr.value_type().name()));
@@ -175,14 +242,23 @@ fn compile(text: &str, kind: usize, source: &[Kind]) -> Result<(Duty, Vec<Term>)
     Ok((Duty::Formula(expr, formula.slots), formula.terms))
 }
 
-pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram], input: &Input) -> Result<Vec<CheckProgram>, String> {
+fn key_columns(by: &[String], rows: &Kind) -> Result<Vec<usize>, String> {
+    if rows.record.occurs.is_some() {
+        return Err("by and unless_alone need rows that have lines of their own".into());
+    }
+    by.iter()
+        .map(|name| own_column(rows, name).map(|(column, _)| column).map_err(|what| format!("by: {what}")))
+        .collect()
+}
+
+pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<CheckProgram>, String> {
     let mut checks = Vec::new();
     for (number, kind) in source.iter().enumerate() {
         for (place, field) in kind.record.fields.iter().enumerate() {
             let Some(text) = &field.check else { continue };
             let in_field =
                 |what: String| format!("record \"{}\": field \"{}\": check: {what}", kind.record.name, field.name);
-            let (mut duty, terms) = compile(text, number, source).map_err(in_field)?;
+            let (mut duty, terms) = compile(text, field, number, source).map_err(in_field)?;
             let is_below = |(other, _): &(usize, Feed)| *other != number && kind.subtree.contains(other);
             let on_heading = terms[0].feeds.iter().any(is_below);
             if terms.iter().any(|term| term.feeds.iter().any(is_below) != on_heading) {
@@ -190,10 +266,34 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram], input: &Input) ->
             }
             let scope = if on_heading { Some(number) } else { kind.parent };
             let tolerance = format!("{:.15}", field.tolerance.unwrap_or(0.0));
+            let slots = if let Duty::Formula(_, slots) = &duty { slots.as_slice() } else { &[] };
+            let runs = slots.iter().any(|slot| matches!(slot, Slot::Previous));
+            let has_mean = slots.iter().any(|slot| matches!(slot, Slot::Mean(_)));
+            let is_in_scope =
+                |target: &usize| scope.is_none_or(|scope| *target != scope && source[scope].subtree.contains(target));
+            let targets: BTreeSet<usize> =
+                terms.iter().flat_map(|term| &term.feeds).map(|(target, _)| *target).filter(is_in_scope).collect();
+            let (by, spares_lone_row) = (&kind.record.by, kind.record.required == Required::UnlessAlone);
+            if on_heading && (runs || !by.is_empty()) {
+                return Err(in_field("a check of the rows under its record takes no previous or by".into()));
+            }
+            let is_grouped = !by.is_empty() || spares_lone_row;
+            let key_in = |&target: &usize| Ok((target, key_columns(by, &source[target])?));
+            let keys: Vec<_> =
+                targets.iter().filter(|_| is_grouped).map(key_in).collect::<Result<_, String>>().map_err(in_field)?;
+            let repeats = |name: &String| {
+                let is_alike = |own: &Field| {
+                    keys.iter().all(|(target, _)| {
+                        own_column(&source[*target], name).is_ok_and(|(_, of_rows)| of_rows == own.column_type())
+                    })
+                };
+                kind.record
+                    .fields
+                    .iter()
+                    .position(|own| own.name == *name && !own.skip && !keys.is_empty() && is_alike(own))
+            };
             for Term { counts_lines, mut feeds } in terms {
-                feeds.retain(|(target, _)| {
-                    scope.is_none_or(|scope| *target != scope && source[scope].subtree.contains(target))
-                });
+                feeds.retain(|(target, _)| is_in_scope(target));
                 let id = checks.len();
                 checks.push(CheckProgram {
                     kind: number,
@@ -203,11 +303,21 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram], input: &Input) ->
                     counts_lines,
                     on_heading,
                     top_level: scope.is_none(),
-                    required: !on_heading && kind.record.required && input.max_rows.is_none(),
+                    restarts: scope.is_none()
+                        || runs
+                        || !by.is_empty()
+                        || kind.record.role == Role::Footing
+                        || kind.record.role == Role::Ignore,
+                    runs,
+                    has_mean,
+                    spares_lone_row,
+                    printed_key: by.iter().map(repeats).collect(),
+                    required: !on_heading && kinds[number].is_required,
                     tolerance: Decimal::from_canonical(tolerance.trim_end_matches('0').as_bytes()),
                     targets: feeds.iter().map(|(target, _)| kinds[*target].host).collect(),
                 });
                 feeds.into_iter().for_each(|(target, feed)| kinds[target].feeds.push((id, feed)));
+                keys.iter().for_each(|(target, columns)| kinds[*target].grouped.push((id, columns.clone())));
                 scope.into_iter().for_each(|scope| kinds[scope].scopes.push(id));
                 kinds[number].prints.push(id);
             }

@@ -14,7 +14,8 @@ impl Program {
         let of_kind = |(number, kind): (usize, &KindProgram)| {
             Some(format!("record \"{}\" {}", kind.name, kind.need_of_other_lines(number)?))
         };
-        of_input.map(String::from).or_else(|| self.kinds.iter().enumerate().find_map(of_kind))
+        let of_shape = || Some(format!("with {} a line is read by the lines around it", self.input.report_key()?));
+        of_input.map(String::from).or_else(of_shape).or_else(|| self.kinds.iter().enumerate().find_map(of_kind))
     }
 
     /// A reader of the lines alone, from the start of a file.
@@ -29,6 +30,7 @@ impl KindProgram {
         let needs = [
             (self.parent.is_some() && self.host == number, "belongs to a record on an earlier line"),
             (self.role == Role::Page, "gives its values to later lines"),
+            (self.role == Role::Footing, "gives its values to earlier lines"),
             (self.tested_lines.len() > 1, "reaches over several lines"),
             (self.mentions_page_line, "is matched by its line on the page"),
             (!self.key.is_empty(), "has a key, by which it may continue an earlier one"),

@@ -49,7 +49,10 @@ pub enum Cause {
     ExtractMissed,
     Required,
     Unwritable(char),
-    NoKind,
+    /// With a kind that the line nearly fits.
+    NoKind {
+        like: Option<u16>,
+    },
     /// A child's line with no parent open; `after` is the line that closed it, if that was a reject.
     Orphan {
         kind: u16,
@@ -63,6 +66,19 @@ pub enum Cause {
         first: u64,
     },
     RepeatedValue,
+    /// In a block, whose end has not been seen.
+    RepeatedLabel,
+    BlockTooLong,
+    FewWords,
+    /// A boundary that has moved, or one between columns side by side, has ink on both sides.
+    CutsWord,
+    /// A part stands above no line of its parent's.
+    NoRowBelow,
+    NoFooting {
+        kind: u16,
+    },
+    /// A total names another group than its rows do.
+    OtherGroup,
     JoinedTooLong,
     RowTooLong,
     /// `read` is `None` if it cannot be worked out.

@@ -1,13 +1,18 @@
 //! One record type, compiled.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
-use fanfold_mapping::{Field, FieldType, Input, Kind, Role, Unmapped, holders};
+use fanfold_mapping::{
+    Field, FieldType, Input, Joint, Kind, Place, Required, Role, Unmapped, heading_column, holders,
+    kinds_above_footing, limits, shared_kinds,
+};
 use fanfold_values::Expr;
 
-use crate::cut::{FieldReader, QuickCutter};
+use crate::cut::{FieldReader, QuickCutter, YearSource};
 use crate::encoding::Encoding;
 use crate::gaps::Gaps;
+use crate::label::Label;
 use crate::line::Line;
 use crate::matcher::Matcher;
 use crate::repetition::Repetition;
@@ -28,6 +33,18 @@ pub(crate) struct KindProgram {
     pub within: Kinds,
     pub until: Matcher,
     pub lines: usize,
+    pub is_block: bool,
+    /// Whether it has no match, and takes the lines that have its labels.
+    pub goes_by_labels: bool,
+    /// Whether any field floats or pushes.
+    pub floats: bool,
+    /// Whether it is one line, read by itself at the mapping's positions.
+    pub is_simple: bool,
+    /// Whether the indent of its last line is all that there is to know a damaged one by.
+    pub minds_indent: bool,
+    /// The kind that must be open for it to be tried.
+    pub needs_open: Option<usize>,
+    pub is_above: bool,
     /// For each line that the record or its match reaches: whether the match says what it is.
     pub tested_lines: Vec<bool>,
     pub tests_page_line: bool,
@@ -46,7 +63,21 @@ pub(crate) struct KindProgram {
     pub siblings: Vec<usize>,
     /// For a part: the parent's column for each of its own.
     pub joins: Vec<usize>,
+    /// For each column: what stands between the texts that parts add to it.
+    pub joints: Vec<Joint>,
+    pub cuts_words: bool,
     pub key: Vec<usize>,
+    /// Each fill-down value that stops at a new transaction, with the place of the field that starts one.
+    pub fill_stops: Vec<(usize, usize)>,
+    /// The footings that its rows wait for, each by its number among the shared kinds.
+    pub footings: Vec<usize>,
+    /// For a footing: the kinds of those rows.
+    pub rows_above: Vec<usize>,
+    pub is_required: bool,
+    /// The checks that must know how its rows are grouped, each with the columns of the key.
+    pub grouped: Vec<(usize, Vec<usize>)>,
+    /// Whether a total or a footing is due before it closes.
+    pub has_dues: bool,
     /// The checks that count its rows, or add something up for each.
     pub feeds: Vec<(usize, Feed)>,
     /// The checks that start afresh when it opens.
@@ -59,13 +90,20 @@ pub(crate) struct KindProgram {
     pub weight: usize,
 }
 
+/// How many fields so far need to remember the row above.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counts {
+    pub fills: usize,
+    pub years: usize,
+}
+
 impl KindProgram {
     pub(crate) fn new(
         number: usize,
         kinds: &[Kind],
         input: &Input,
         encoding: &Encoding,
-        fills: &mut usize,
+        counts: &mut Counts,
     ) -> Result<Self, String> {
         let Kind { record, parent, depth, subtree } = kinds[number].clone();
         let resolve = |path: &str| {
@@ -82,14 +120,24 @@ impl KindProgram {
         let mut own_columns = 0;
         for field in &record.fields {
             let column = (!field.skip).then_some(own_columns);
-            let fill = field.fill.and(column).map(|_| *fills);
+            let fill = field.fill.and(column).map(|_| counts.fills);
             own_columns += usize::from(column.is_some());
-            *fills += usize::from(fill.is_some());
-            fields.push(
-                FieldReader::new(field, column, fill, input, encoding)
-                    .map_err(|what| format!("field \"{}\": {what}", field.name))?,
-            );
+            counts.fills += usize::from(fill.is_some());
+            let mut reader = FieldReader::new(field, column, fill, input, encoding)
+                .map_err(|what| format!("field \"{}\": {what}", field.name))?;
+            let heading = |path: &Option<String>| heading_column(kinds, number, path.as_ref()?);
+            let (from, until) = (heading(&field.notation.year_from), heading(&field.notation.year_until));
+            reader.year = field.notation.takes_year().then_some(YearSource { number: counts.years, from, until });
+            counts.years += usize::from(reader.year.is_some());
+            fields.push(reader);
         }
+
+        let labels: Vec<Label> =
+            fields.iter().filter_map(|field| field.after.clone().or(field.before.clone())).collect();
+        let has_only_labels =
+            record.fields.iter().all(|field| field.origin().is_some() || matches!(field.place, Place::Label { .. }));
+        let goes_by_labels = matcher.is_empty() && !labels.is_empty() && has_only_labels;
+        let matcher = if goes_by_labels { Matcher::of_labels(labels) } else { matcher };
 
         let gaps_on = |nth: u32| {
             let mut covered: Vec<Range<u32>> =
@@ -104,21 +152,67 @@ impl KindProgram {
         let watched =
             if rejects_unmapped && input.delimiter.is_none() && repetition.is_none() { record.lines } else { 0 };
         let conditions = record.matching.conditions();
-        let reach =
-            conditions.iter().chain(&record.until.conditions()).map(|test| test.line).fold(record.lines, u32::max);
+        let reach = conditions
+            .iter()
+            .chain(&record.until.conditions())
+            .map(|test| test.line)
+            .fold(if record.block { limits::BLOCK_LINES + 1 } else { record.lines }, u32::max);
         let columns = record.columns();
         let in_parent =
             |field: &&Field| column_named(&kinds[parent.filter(|_| record.role == Role::Part)?], &field.name);
+        let is_sibling = |other: &usize| {
+            let Kind { record: beside, parent: its_parent, .. } = kinds[*other];
+            its_parent == parent && [record.role, beside.role] == [Role::Part; 2] && beside.above == record.above
+        };
+        let siblings: Vec<usize> =
+            (number + 1..parent.map_or(0, |parent| kinds[parent].subtree.end)).filter(is_sibling).collect();
+        let floats = record.fields.iter().any(|field| field.place.floats() || field.pushes);
+        let minds_indent =
+            (subtree.len() > 1 || record.role == Role::Page) && !matcher.is_empty() && !matcher.has_outline();
+        let parts = record.children.iter().filter(|child| child.role == Role::Part);
+        let joining: Vec<&Field> = record
+            .fields
+            .iter()
+            .chain(parts.flat_map(|part| &part.fields))
+            .filter(|field| field.join != Joint::Space)
+            .collect();
+        let joint = |column: &&Field| {
+            joining.iter().find(|field| field.name == column.name).map_or(Joint::Space, |field| field.join)
+        };
+        let fill_stop = |field: &FieldReader| {
+            let name = field.source.fill_stops_at.as_ref()?;
+            Some((field.fill?, record.fields.iter().position(|other| other.name == *name)?))
+        };
+        let (shared, is_footing) = (shared_kinds(kinds), |kind: usize| kinds[kind].record.role == Role::Footing);
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
             within: tried_within(Some(number), kinds),
-            siblings: (number + 1..parent.map_or(0, |parent| kinds[parent].subtree.end))
-                .filter(|&other| {
-                    kinds[other].parent == parent && [record.role, kinds[other].record.role] == [Role::Part; 2]
+            is_block: record.block,
+            goes_by_labels,
+            floats,
+            is_simple: record.lines == 1
+                && siblings.is_empty()
+                && !floats
+                && !minds_indent
+                && input.column_headings.is_none(),
+            minds_indent,
+            needs_open: needs_open(number, kinds),
+            is_above: record.above,
+            siblings,
+            joints: columns.iter().map(joint).collect(),
+            fill_stops: fields.iter().filter_map(fill_stop).collect(),
+            footings: (0..shared.len())
+                .filter(|&footing| {
+                    is_footing(shared[footing]) && kinds_above_footing(kinds, shared[footing]).contains(&number)
                 })
                 .collect(),
-            quick: QuickCutter::new(&fields).filter(|_| repetition.is_none()),
+            rows_above: if is_footing(number) { kinds_above_footing(kinds, number) } else { Vec::new() },
+            is_required: record.required != Required::Never && input.max_rows.is_none(),
+            grouped: Vec::new(),
+            cuts_words: joining.iter().any(|field| field.join == Joint::MidWord),
+            has_dues: false,
+            quick: QuickCutter::new(&fields).filter(|_| repetition.is_none() && !floats),
             host: holders(kinds, number).last().unwrap_or(number),
             repetition,
             own_columns,
@@ -128,7 +222,7 @@ impl KindProgram {
             tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),
             tests_page_line: conditions.iter().any(|test| test.page_line.is_some() && !test.not),
             mentions_page_line: conditions.iter().any(|test| test.page_line.is_some()),
-            has_parts: record.children.iter().any(|child| child.role == Role::Part),
+            has_parts: record.children.iter().any(|child| child.role == Role::Part && !child.above),
             joins: columns.iter().filter_map(in_parent).collect(),
             key: record.key.iter().filter_map(|name| column_named(&kinds[number], name)).collect(),
             weight: columns.iter().map(|field| size_of::<fanfold_values::Span>() + field.name.len()).sum(),
@@ -156,18 +250,28 @@ pub(crate) fn column_named(kind: &Kind, name: &str) -> Option<usize> {
     kind.record.columns().iter().position(|column| column.name == name)
 }
 
-/// The kinds that take a line of their own, and whose parent is `innermost`, an ancestor of it, or none.
+/// Its parent; but a part above comes while that one is yet to open.
+fn needs_open(kind: usize, kinds: &[Kind]) -> Option<usize> {
+    let parent = kinds[kind].parent?;
+    if kinds[kind].record.above { kinds[parent].parent } else { Some(parent) }
+}
+
+/// The kinds that take a line of their own, and need `innermost` to be open, an ancestor of it, or none.
 pub(crate) fn tried_within(innermost: Option<usize>, kinds: &[Kind]) -> Kinds {
     let is_open = |parent: usize| innermost.is_some_and(|innermost| kinds[parent].subtree.contains(&innermost));
     (0..kinds.len())
-        .filter(|&kind| kinds[kind].record.occurs.is_none() && kinds[kind].parent.is_none_or(is_open))
+        .filter(|&kind| kinds[kind].record.occurs.is_none() && needs_open(kind, kinds).is_none_or(is_open))
         .collect()
 }
 
+/// Notes what kinds need because of others, once their checks are linked.
 pub(crate) fn link_children(kinds: &mut [KindProgram]) {
     for number in 0..kinds.len() {
-        if let Some(parent) = kinds[number].parent {
-            let fills: Vec<usize> = kinds[number].fields.iter().filter_map(|field| field.fill).collect();
+        let kind = &mut kinds[number];
+        kind.has_dues = !kind.scopes.is_empty();
+        let fills: Vec<usize> = kind.fields.iter().filter_map(|field| field.fill).collect();
+        if let Some(parent) = kind.parent {
+            kinds[parent].has_dues |= kinds[number].role == Role::Footing;
             kinds[parent].child_fills.extend(fills);
         }
     }
@@ -178,5 +282,9 @@ pub(crate) fn link_children(kinds: &mut [KindProgram]) {
 pub enum Feed {
     One,
     Column(usize),
+    /// One, if the column has a value.
+    Filled(usize),
+    /// The value replaces the tally if it stands in this order to it. The next tally is the column's `Filled`.
+    Extreme(usize, Ordering),
     Computed(Box<Expr>),
 }

@@ -5,18 +5,24 @@
 //! give the same result for any chunking, and can resume from a checkpoint.
 
 mod batch;
+mod borders;
 mod checks;
 mod chunk;
+mod column_headings;
 mod cut;
 mod cuttable;
+mod drift;
 mod encoding;
 mod fault;
 mod gaps;
 mod header;
 mod kind;
+mod label;
 mod layout;
 mod line;
 mod lines;
+mod locate;
+mod mask;
 mod matcher;
 mod misfit;
 mod occurs;

@@ -1,11 +1,13 @@
 //! One decoded line, and the way from its positions to its text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fanfold_mapping::Positions;
 use fanfold_values::scan::{self, PADDING};
 use fanfold_values::{Padded, is_blank};
 
+use crate::drift::Drift;
 use crate::fault::{Cause, Fault};
 
 const WIDE_BLANK: &[u8] = "\u{3000}".as_bytes();
@@ -68,6 +70,10 @@ pub struct Line {
     /// In a binary file: the record's bytes, one for each position.
     pub(crate) raw: Vec<u8>,
     pub(crate) cells: Vec<Cell>,
+    /// How far its page's columns stand from the mapping's.
+    pub(crate) drift: Option<Arc<Drift>>,
+    /// Whether it has drifted or has borders, so that its bytes alone no longer say what is where.
+    pub(crate) is_adjusted: bool,
     len: usize,
     irregular: Vec<Irregular>,
     /// A bit for each byte of text that is not blank.
@@ -168,7 +174,12 @@ impl Line {
 
     /// In a sealed line, takes the ink from the U+3000 at an offset.
     pub(crate) fn blank_out(&mut self, offset: usize) {
-        (offset..offset + WIDE_BLANK.len()).for_each(|at| self.ink[at / 8] &= !(1 << (at % 8)));
+        self.take_ink(offset..offset + WIDE_BLANK.len());
+    }
+
+    /// In a sealed line, makes some of the text count as blank.
+    pub(crate) fn take_ink(&mut self, offsets: Range<usize>) {
+        offsets.for_each(|at| self.ink[at / 8] &= !(1 << (at % 8)));
     }
 
     /// Takes up the writing again.
@@ -229,10 +240,10 @@ impl Line {
         Padded::new(&self.text, self.len)
     }
 
-    /// Whether every character takes one byte of text and one position.
+    /// Whether every character takes one byte of text and one position, and is read where it stands.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.irregular.is_empty()
+        self.irregular.is_empty() & !self.is_adjusted
     }
 
     #[inline(always)]
@@ -339,6 +350,45 @@ impl Line {
             (last, rest.end) = (self.trim_word(rest.end - len, len), rest.end - len);
         }
         first.start..if last.is_empty() { first.end } else { last.end }
+    }
+
+    /// The offsets of each run of ink within `offsets`.
+    pub(crate) fn words(&self, mut offsets: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let start = offsets.find(|&at| self.has_ink(at..at + 1))?;
+            let limit = offsets.end;
+            Some(start..offsets.find(|&at| !self.has_ink(at..at + 1)).unwrap_or(limit))
+        })
+    }
+
+    /// The offsets of all the text, less any printer control.
+    pub(crate) fn body(&self) -> Range<usize> {
+        self.offsets(self.control..self.control).start..self.len
+    }
+
+    pub(crate) fn positions(&self, offsets: Range<usize>) -> Range<u32> {
+        self.position(offsets.start)..self.position(offsets.end)
+    }
+
+    pub(crate) fn has_ink_at(&self, position: u32) -> bool {
+        self.has_ink(self.offsets(position..position.saturating_add(1)))
+    }
+
+    /// Whether a boundary has ink on both sides.
+    pub(crate) fn cuts_word(&self, boundary: u32) -> bool {
+        let at = self.offsets(boundary..boundary).start;
+        boundary > self.control && at > 0 && at < self.len && self.ink_word(at - 1, 2) == 0b11
+    }
+
+    /// The first position with ink.
+    pub(crate) fn indent(&self) -> u32 {
+        self.position(self.trim(self.body()).start)
+    }
+
+    /// Where a position of the mapping is on this line.
+    #[inline]
+    pub(crate) fn drifted(&self, position: u32) -> u32 {
+        self.drift.as_ref().map_or(position, |drift| drift.position(position))
     }
 
     /// The characters from the one at `position` on.

@@ -3,13 +3,21 @@
 use std::ops::Range;
 
 use fanfold_mapping::{Condition, Input, Match, limits};
+use fanfold_values::compile_regex;
 use fanfold_values::scan::ByteRanges;
-use fanfold_values::{compile_regex, is_blank};
 use regex::bytes::Regex;
 
 use crate::encoding::Encoding;
+use crate::label::Label;
 use crate::line::{Line, width_of};
+use crate::mask::{Block, Slot, has_outline, is_start, mask_length, nearly_fits, telling_slots};
 use crate::sieve::Gate;
+
+/// Positions to either side within which a damaged label is looked for, and characters if it may be anywhere.
+const NEAR: u32 = 2;
+const SEARCHED: usize = 500;
+/// Fewer digits and letters than this are nearly anywhere.
+const TELLING: usize = 3;
 
 /// What a match may look at.
 pub(crate) trait Scene {
@@ -34,10 +42,23 @@ struct Test {
 
 #[derive(Clone, Debug)]
 enum What {
-    At { position: u32, pattern: Pattern, covers: Option<Range<u32>> },
-    Ancestor { depth: usize, column: usize, pattern: Pattern },
-    PageLine { line: u64, every: u64 },
+    At {
+        position: u32,
+        pattern: Pattern,
+        covers: Option<Range<u32>>,
+    },
+    Ancestor {
+        depth: usize,
+        column: usize,
+        pattern: Pattern,
+    },
+    PageLine {
+        line: u64,
+        every: u64,
+    },
     Any(Vec<Matcher>),
+    /// One of them stands on the line.
+    Labels(Vec<Label>),
 }
 
 #[derive(Clone, Debug)]
@@ -46,55 +67,6 @@ enum Pattern {
     Mask(Vec<Slot>, Option<Vec<Block>>),
     MaskAnywhere(Vec<Slot>),
     Regex(Regex),
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Slot {
-    Digit,
-    Letter,
-    Blank,
-    Ink,
-    Anything,
-    Exactly(char),
-    EitherCase(char),
-}
-
-/// Sixteen slots, to be tried on a plain line at once.
-#[derive(Clone, Debug)]
-struct Block {
-    ranges: ByteRanges,
-    /// A bit for each slot that asks for a blank or for ink, and a bit for each that asks for ink.
-    minds_ink: u64,
-    ink: u64,
-}
-
-impl Block {
-    fn new(slots: &[Slot]) -> Option<Self> {
-        let mut block = Self { ranges: ByteRanges::ANY, minds_ink: 0, ink: 0 };
-        for (lane, slot) in slots.iter().enumerate() {
-            match *slot {
-                Slot::Digit => block.ranges.set(lane, b'0'..=b'9', false),
-                Slot::Letter => block.ranges.set(lane, b'a'..=b'z', true),
-                Slot::Blank | Slot::Ink => {
-                    block.minds_ink |= 1 << lane;
-                    block.ink |= u64::from(matches!(slot, Slot::Ink)) << lane;
-                }
-                Slot::Anything => {}
-                Slot::Exactly(wanted) | Slot::EitherCase(wanted) => {
-                    let wanted = u8::try_from(wanted).ok().filter(u8::is_ascii)?;
-                    let folds = matches!(slot, Slot::EitherCase(_)) && wanted.is_ascii_alphabetic();
-                    let wanted = if folds { wanted.to_ascii_lowercase() } else { wanted };
-                    block.ranges.set(lane, wanted..=wanted, folds);
-                }
-            }
-        }
-        Some(block)
-    }
-
-    #[inline(always)]
-    fn fits(&self, line: &Line, at: usize) -> bool {
-        self.ranges.hold(line.text().slice(at, at)) && line.ink_word(at, ByteRanges::LANES) & self.minds_ink == self.ink
-    }
 }
 
 impl Matcher {
@@ -118,6 +90,10 @@ impl Matcher {
             Ok(Test { nth: test.line as usize - 1, not: test.not, what })
         };
         matching.0.iter().map(compile).collect::<Result<_, String>>().map(Self)
+    }
+
+    pub fn of_labels(labels: Vec<Label>) -> Self {
+        Self(vec![Test { nth: 0, not: false, what: What::Labels(labels) }])
     }
 
     pub fn gate(&self) -> Option<Gate<impl Fn(char) -> bool>> {
@@ -157,6 +133,50 @@ impl Matcher {
         })
     }
 
+    /// The masks and texts that the record's first line must have, each with its position if it has one.
+    fn masks(&self) -> impl Iterator<Item = (Option<u32>, &[Slot])> {
+        self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
+            What::At { position, pattern: Pattern::Mask(slots, _), .. } => Some((Some(*position), slots.as_slice())),
+            What::At { pattern: Pattern::MaskAnywhere(slots), .. } => Some((None, slots.as_slice())),
+            _ => None,
+        })
+    }
+
+    fn alternatives(&self) -> impl Iterator<Item = &[Self]> {
+        let of_test = |test| {
+            if let &Test { not: false, what: What::Any(ref all), .. } = test { Some(all.as_slice()) } else { None }
+        };
+        self.0.iter().filter_map(of_test)
+    }
+
+    /// Whether the line has its masks and texts, but for a slip or a small shift, and is not ruled out.
+    pub fn nearly_holds(&self, line: &Line, scene: &impl Scene) -> bool {
+        let is_near = |(position, slots): (Option<u32>, &[Slot])| match position {
+            Some(position) => {
+                let start = line.drifted(position).saturating_sub(NEAR);
+                nearly_fits(slots, characters(line, start).take(slots.len() + 2 * NEAR as usize))
+            }
+            None => nearly_fits(slots, characters(line, 0).take(SEARCHED.min(line.width() as usize))),
+        };
+        let is_telling = self.masks().map(|(_, slots)| telling_slots(slots)).sum::<usize>() >= TELLING;
+        let has_near = |all: &[Self]| all.iter().any(|each| each.nearly_holds(line, scene));
+        let is_ruled_out = self.0.iter().any(|test| test.not && !test.holds(scene));
+        !is_ruled_out && self.masks().all(is_near) && (is_telling || self.alternatives().any(has_near))
+    }
+
+    /// Whether it says where on the line ink must be.
+    pub fn has_outline(&self) -> bool {
+        self.masks().any(|(position, _)| position.is_some())
+            || self.alternatives().any(|all| all.iter().all(Self::has_outline))
+    }
+
+    pub fn outline_holds(&self, line: &Line) -> bool {
+        let holds = |(position, slots): (Option<u32>, &[Slot])| {
+            position.is_none_or(|position| has_outline(slots, characters(line, line.drifted(position))))
+        };
+        self.masks().all(holds) && self.alternatives().all(|all| all.iter().any(|each| each.outline_holds(line)))
+    }
+
     /// The positions on a line of the record that labels account for: those that must be there, and
     /// with a scene also those of the alternatives that hold.
     pub fn covers(&self, nth: usize, scene: Option<&impl Scene>, found: &mut Vec<Range<u32>>) {
@@ -172,7 +192,12 @@ impl Matcher {
     }
 }
 
-fn width_of_text(text: &str, input: &Input, encoding: &Encoding) -> u32 {
+/// From a position on, and then blanks without end.
+fn characters(line: &Line, position: u32) -> impl Iterator<Item = char> {
+    line.glyphs(position).map(|glyph| glyph.character).chain(std::iter::repeat(' '))
+}
+
+pub(crate) fn width_of_text(text: &str, input: &Input, encoding: &Encoding) -> u32 {
     let mut bytes = Vec::new();
     let mut width = |character: char| {
         bytes.clear();
@@ -188,7 +213,7 @@ impl Test {
         let found = match &self.what {
             What::At { position, pattern, .. } => scene.line(self.nth).is_some_and(|(line, ..)| {
                 let text = line.text().bytes();
-                line.offset(*position).is_ok_and(|start| match pattern {
+                line.offset(line.drifted(*position)).is_ok_and(|start| match pattern {
                     Pattern::Mask(slots, _) => mask_length(slots, &text[start..]).is_some(),
                     // Editors strip the blanks at a line's end, so a match may not depend on them.
                     Pattern::Regex(regex) => regex.is_match(&text[start..line.trim(start..text.len()).end]),
@@ -210,6 +235,9 @@ impl Test {
                 .line(self.nth)
                 .is_some_and(|(_, page, page_line)| page_line == *line && page.saturating_sub(1) % every == 0),
             What::Any(alternatives) => alternatives.iter().any(|each| each.holds(scene)),
+            What::Labels(labels) => scene
+                .line(0)
+                .is_some_and(|(line, ..)| labels.iter().any(|label| label.find_in(line, line.body()).next().is_some())),
         };
         found != self.not
     }
@@ -254,52 +282,6 @@ impl Pattern {
     }
 }
 
-impl Slot {
-    #[inline(always)]
-    fn fits(self, character: char) -> bool {
-        #[inline(never)]
-        fn differ_only_in_case(one: char, other: char) -> bool {
-            one.to_lowercase().eq(other.to_lowercase())
-        }
-
-        match self {
-            Self::Exactly(wanted) => character == wanted,
-            Self::Blank => is_blank(character),
-            Self::Digit => character.is_ascii_digit(),
-            Self::Letter => character.is_alphabetic(),
-            Self::Ink => !is_blank(character),
-            Self::Anything => true,
-            Self::EitherCase(wanted) => character == wanted || differ_only_in_case(character, wanted),
-        }
-    }
-}
-
-#[inline]
-fn is_start(text: &[u8], at: usize) -> bool {
-    text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80)
-}
-
-/// The bytes of `text` that the mask takes, if it fits the text's start. Past its end are blanks.
-#[inline]
-fn mask_length(slots: &[Slot], text: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    for slot in slots {
-        let (character, len) = match text.get(at) {
-            None => (' ', 0),
-            Some(&byte) if byte.is_ascii() => (byte.into(), 1),
-            Some(&lead) => {
-                let len = lead.leading_ones() as usize;
-                (std::str::from_utf8(text.get(at..at + len)?).ok()?.chars().next()?, len)
-            }
-        };
-        if !slot.fits(character) {
-            return None;
-        }
-        at += len;
-    }
-    Some(at)
-}
-
 /// A match that looks at one line's text alone.
 #[derive(Clone, Debug)]
 pub struct LineTest(Matcher);
@@ -311,6 +293,28 @@ impl LineTest {
 
     pub fn holds(&self, line: &Line) -> bool {
         self.0.holds(line)
+    }
+}
+
+/// The lines at which a stretch of a file starts and ends.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    pub from: Option<LineTest>,
+    pub until: Option<LineTest>,
+}
+
+impl Bounds {
+    pub fn new(from: &Match, until: &Match, input: &Input) -> Result<Self, String> {
+        let compile = |matching: &Match| (!matching.is_empty()).then(|| LineTest::new(matching, input)).transpose();
+        Ok(Self { from: compile(from)?, until: compile(until)? })
+    }
+
+    pub fn starts_at(&self, line: &Line) -> bool {
+        self.from.as_ref().is_some_and(|test| test.holds(line))
+    }
+
+    pub fn ends_at(&self, line: &Line) -> bool {
+        self.until.as_ref().is_some_and(|test| test.holds(line))
     }
 }
 

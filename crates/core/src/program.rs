@@ -1,14 +1,15 @@
 //! A mapping, compiled: names are numbers, patterns are built, and what each kind affects is listed.
 
-use fanfold_mapping::{Field, Format, Input, Kind, Mapping, Match, Role};
+use fanfold_mapping::{Field, Format, Input, Kind, Mapping, Match, OtherLines, shared_kinds};
 use fanfold_protocol::Error;
 
 use crate::checks::{CheckProgram, link_checks};
+use crate::column_headings::ColumnHeadings;
 use crate::encoding::Encoding;
-use crate::kind::{KindProgram, link_children, tried_within};
+use crate::kind::{Counts, KindProgram, link_children, tried_within};
 use crate::layout::Layout;
 use crate::lines::LineReader;
-use crate::matcher::LineTest;
+use crate::matcher::{Bounds, LineTest};
 use crate::sieve::{Kinds, Sieve};
 
 /// Blank lines that may stand around a page heading inside a record of several lines.
@@ -22,9 +23,14 @@ pub struct Program {
     /// How many columns each kind has.
     pub(crate) widths: Vec<usize>,
     pub(crate) checks: Vec<CheckProgram>,
-    /// The kinds whose role is `page`.
-    pub(crate) page_kinds: Vec<usize>,
+    /// The page headings and the footings.
+    pub(crate) shared_kinds: Vec<usize>,
     pub(crate) page_start: Option<LineTest>,
+    pub(crate) section: Option<Bounds>,
+    pub(crate) column_headings: Option<ColumnHeadings>,
+    pub(crate) leaves_out: bool,
+    /// Whether one of those three, or `borders`, has a say in what a line is.
+    pub(crate) has_view: bool,
     /// The output's encoding, if it lacks characters.
     pub(crate) narrow_output: Option<Encoding>,
     /// How records are written, if the output is fixed width.
@@ -37,7 +43,7 @@ pub struct Program {
     /// Lines that must be in view before one is read that may be of the kinds in `looking_ahead`.
     pub(crate) lookahead: usize,
     pub(crate) looking_ahead: Kinds,
-    pub(crate) fills: usize,
+    pub(crate) counts: Counts,
     pub(crate) has_until: bool,
     stateless: bool,
 }
@@ -53,15 +59,14 @@ impl Program {
         let page_start = page_match.map(|matching| LineTest::new(matching, input)).transpose();
 
         let source = mapping.kinds();
-        let mut fills = 0;
+        let mut counts = Counts::default();
         let mut kinds = Vec::new();
         for number in 0..source.len() {
-            let kind = KindProgram::new(number, &source, input, lines.encoding(), &mut fills);
+            let kind = KindProgram::new(number, &source, input, lines.encoding(), &mut counts);
             kinds.push(
                 kind.map_err(|what| Error::mapping(format!("record \"{}\": {what}", source[number].record.name)))?,
             );
         }
-        link_children(&mut kinds);
         // A written record may be much longer than its line.
         let written = mapping.output_length().filter(|_| mapping.output.format == Format::Fixed).unwrap_or(0);
         kinds.iter_mut().for_each(|kind| kind.weight += written as usize);
@@ -70,7 +75,12 @@ impl Program {
         let gaps = kinds.iter().flat_map(|kind| &kind.gaps).flat_map(|gaps| &gaps.ranges).map(|gap| gap.start);
         lines.anchors = conditions.filter_map(|test| Some(test.start? - 1)).chain(gaps).collect();
         let layout = Layout::new(mapping, &kinds, lines.encoding(), &output).map_err(in_output)?;
-        let checks = link_checks(&source, &mut kinds, input).map_err(Error::mapping)?;
+        let checks = link_checks(&source, &mut kinds).map_err(Error::mapping)?;
+        link_children(&mut kinds);
+        let section = input.section.as_ref().map(|section| Bounds::new(&section.from, &section.until, input));
+        let column_headings =
+            input.column_headings.as_ref().map(|text| ColumnHeadings::new(text, input, lines.encoding()));
+        let leaves_out = input.other_lines == OtherLines::LeaveOut;
 
         let reach = |kind: &KindProgram| kind.tested_lines.len();
         let headings: usize = kinds.iter().filter(|kind| kind.is_heading()).map(reach).sum();
@@ -86,14 +96,20 @@ impl Program {
             outermost: tried_within(None, &source),
             looking_ahead: if until_looks_ahead { Kinds::ALL } else { (0..kinds.len()).filter(looks_ahead).collect() },
             lookahead: kinds.iter().map(|kind| reach(kind) + room(kind)).max().unwrap_or(1),
-            page_kinds: (0..kinds.len()).filter(|&kind| kinds[kind].role == Role::Page).collect(),
+            shared_kinds: shared_kinds(&source),
+            has_view: input.borders || section.is_some() || column_headings.is_some() || leaves_out,
+            section: section.transpose().map_err(|what| Error::mapping(format!("input: section: {what}")))?,
+            column_headings,
+            leaves_out,
             page_start: page_start.map_err(|what| Error::mapping(format!("input: pages.match: {what}")))?,
             narrow_output: Some(output).filter(|encoding| !encoding.is_unicode() && layout.is_none()),
             keeps_sources: input.binary || input.delimiter.is_some() || matches!(layout, Some(Layout::Kept(_))),
             stateless: mapping.is_flat()
                 && input.pages.is_none()
                 && input.delimiter.is_none()
-                && fills == 0
+                && counts.fills == 0
+                && input.report_key().is_none()
+                && !kinds[0].floats
                 && checks.is_empty()
                 && kinds[0].key.is_empty()
                 && !from_page(&source[0]),
@@ -104,7 +120,7 @@ impl Program {
             lines,
             kinds,
             checks,
-            fills,
+            counts,
         })
     }
 
@@ -121,6 +137,11 @@ impl Program {
     /// What a fixed-width output starts with, besides a byte-order mark.
     pub fn fixed_header(&self) -> &[u8] {
         if let Some(Layout::Fields(layout)) = &self.layout { &layout.header } else { &[] }
+    }
+
+    /// The place of a page heading or a footing among all of those.
+    pub(crate) fn shared_number(&self, kind: usize) -> usize {
+        self.shared_kinds.partition_point(|&other| other < kind)
     }
 
     pub(crate) fn output_field(&self, place: u16) -> Option<&Field> {

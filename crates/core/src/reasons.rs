@@ -3,6 +3,7 @@
 use fanfold_mapping::{Advice, Field, FieldType, Sign, Storage, limits};
 use fanfold_values::{ValueFault, quote};
 
+use crate::cut::is_stars;
 use crate::fault::{Cause, Fault, hex};
 use crate::misfit::{lacking, misfit_reason};
 use crate::program::Program;
@@ -59,7 +60,6 @@ impl Fault {
                 misfit_reason(*why, value, place.and_then(|place| program.output_field(place)))
             }
             Cause::Unmapped => format!("{value} at position {position} is outside every field. {}", Advice::CoverText),
-            Cause::Value(fault) => format!("{value} {}", value_reason(*fault, field)),
             Cause::CutShort if field.notation.storage.is_some() => {
                 "the record ends inside this field, so digits or the sign are missing. Check the field's length.".into()
             }
@@ -78,7 +78,34 @@ impl Fault {
             }
             Cause::Required => "the field is required, but has no value.".into(),
             Cause::Unwritable(character) => lacking(*character),
-            Cause::NoKind => format!("the line is of no known kind. {}", Advice::AddKind),
+            Cause::NoKind { like: None } => format!("the line is of no known kind. {}", Advice::AddKind),
+            Cause::NoKind { like: Some(kind) } => format!(
+                "the line is of no known kind, though it is much like \"{}\". {}",
+                program.kinds[usize::from(*kind)].name,
+                Advice::AddKind
+            ),
+            Cause::RepeatedLabel => format!("{value} comes again in one block. {}", Advice::PartBlocks),
+            Cause::BlockTooLong => {
+                format!("the block does not end within {} lines. {}", limits::BLOCK_LINES, Advice::PartBlocks)
+            }
+            Cause::FewWords => format!(
+                "{value} has too few words, so it is not clear which is missing. Add a record type for such lines."
+            ),
+            Cause::CutsWord => format!(
+                "a word runs from one column into the next at position {position}. Check where the columns start."
+            ),
+            Cause::NoRowBelow => "the line should go on in a row below it, but none follows.".into(),
+            Cause::NoFooting { kind } => format!(
+                "its footing, \"{}\", never comes. {}",
+                program.kinds[usize::from(*kind)].name,
+                Advice::AllowNoTotal
+            ),
+            Cause::OtherGroup => "the total names another group than the rows above it do.".into(),
+            Cause::Value(_) if field.field_type.is_number() && is_stars(self.quoted_text(line)) => {
+                format!("{value} stands for a number that was too large for its column. {}", Advice::AllowStars)
+            }
+            Cause::Value(fault) => format!("{value} {}", value_reason(*fault, field)),
+
             Cause::Orphan { kind, after } => {
                 let child = &program.kinds[usize::from(*kind)];
                 let parent = child.parent.map_or("", |parent| &program.kinds[parent].name);
@@ -122,6 +149,8 @@ fn value_reason(fault: ValueFault, field: &Field) -> String {
         (ValueFault::Grouping, _) => format!("has its digits grouped wrongly. {}", Advice::CheckMarks),
         (ValueFault::TooManyDigits, _) => format!("has more than {} digits. Read it as text.", limits::DIGITS),
         (ValueFault::OutOfRange, _) => "is too large or too small for a float. Read it as text.".into(),
+        (ValueFault::NoYear, _) => "has no year, and no heading above it gives one.".into(),
+        (ValueFault::UnclearYear, _) => format!("could be in either of two years. {}", Advice::GiveBothEnds),
         (ValueFault::Impossible, _) => format!("is not a real {noun}. {}", Advice::CheckFormatOrNulls),
         (_, FieldType::Boolean) if field.notation.format.is_some() => {
             format!("is neither of {}.", field.notation.format.as_deref().unwrap_or(""))

@@ -1,6 +1,6 @@
 //! Tables: which columns a row has once its page and its ancestors are joined to it.
 
-use fanfold_mapping::{FieldType, Kind, Mapping, Role, unused_name};
+use fanfold_mapping::{FieldType, Kind, Mapping, Role, kinds_above_footing, shared_kinds, unused_name};
 use fanfold_protocol::Error;
 use fanfold_values::{Column, Padded, Span};
 
@@ -30,7 +30,7 @@ struct Owner {
 
 #[derive(Clone, Copy, Debug)]
 enum Way {
-    /// The page record of this number.
+    /// The page record or footing of this number.
     Page(usize),
     /// So many parents up; 0 is the row itself.
     Up(usize),
@@ -48,8 +48,10 @@ impl Table {
     }
 
     fn new(mapping: &Mapping, name: &str, nested: bool) -> Result<Self, Error> {
+        const OWN: usize = usize::MAX - 1;
+
         struct Candidate<'a> {
-            /// Pages first, then by depth, the table's own last.
+            /// Pages first, then by depth, then the table's own, and footings last.
             rank: usize,
             owner: &'a str,
             field: &'a str,
@@ -67,8 +69,9 @@ impl Table {
             for (number, owner) in owners.iter().enumerate() {
                 let Kind { record, depth, .. } = kinds[owner.kind];
                 let rank = match owner.way {
+                    Way::Page(_) if record.role == Role::Footing => usize::MAX,
                     Way::Page(_) => 0,
-                    Way::Up(0) => usize::MAX,
+                    Way::Up(0) => OWN,
                     Way::Up(_) => depth + 1,
                 };
                 let owner = record.table_name().unwrap_or(&record.name);
@@ -96,16 +99,17 @@ impl Table {
         let mut order: Vec<usize> = (0..found.len()).collect();
         order.sort_by_key(|&candidate| found[candidate].rank);
         let mut taken = std::collections::BTreeSet::new();
-        let mut columns = Vec::new();
+        let mut named = Vec::new();
         // Where names clash, the innermost keeps its own.
-        for &candidate in order.iter().rev() {
+        let (others, footings) = order.split_at(order.partition_point(|&candidate| found[candidate].rank <= OWN));
+        for &candidate in others.iter().rev().chain(footings) {
             let Candidate { owner, field, column_type, least_scale, .. } = found[candidate];
             let wanted = if taken.contains(field) { format!("{owner}.{field}") } else { field.to_owned() };
             let name = unused_name(&wanted, |name| taken.contains(name));
             taken.insert(name.clone());
-            columns.push(Column { name, column_type, least_scale });
+            named.push(Column { name, column_type, least_scale });
         }
-        columns.reverse();
+        named[..others.len()].reverse();
 
         let mut feeds = vec![None; kinds.len()];
         for (feeder, owners, sources) in feeders {
@@ -113,7 +117,7 @@ impl Table {
             feeds[feeder] =
                 Some(Feed { owners, sources: order.iter().map(|candidate| sources.get(candidate).copied()).collect() });
         }
-        Ok(Self { name: name.into(), columns, feeds })
+        Ok(Self { name: name.into(), columns: named, feeds })
     }
 
     #[inline]
@@ -174,10 +178,15 @@ impl Table {
 }
 
 fn owners(kinds: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
-    let pages = (0..kinds.len()).filter(|&kind| kinds[kind].record.role == Role::Page);
+    let is_above =
+        |footing: usize| kinds_above_footing(kinds, footing).iter().any(|&kind| kinds[kind].subtree.contains(&feeder));
+    let pages = shared_kinds(kinds)
+        .into_iter()
+        .enumerate()
+        .filter(|&(_, kind)| kinds[kind].record.role == Role::Page || is_above(kind));
     let lineage = std::iter::successors(Some(feeder), |&kind| kinds[kind].parent)
         .take_while(|&kind| !nested || kind == feeder || kinds[kind].record.table_name().is_none());
-    let pages = pages.enumerate().map(|(number, kind)| Owner { kind, way: Way::Page(number) });
+    let pages = pages.map(|(number, kind)| Owner { kind, way: Way::Page(number) });
     pages.chain(lineage.enumerate().map(|(steps, kind)| Owner { kind, way: Way::Up(steps) })).collect()
 }
 

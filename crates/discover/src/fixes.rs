@@ -2,8 +2,8 @@
 
 use fanfold_core::{Cause, Fault, Line};
 use fanfold_mapping::{
-    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Unnamed,
-    limits,
+    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Required,
+    Unnamed, limits,
 };
 use fanfold_protocol::Fix;
 use fanfold_values::{Codec, Misfit};
@@ -103,7 +103,7 @@ pub fn fixes(case: &Case) -> Vec<Fix> {
 
 fn optional_total(case: &Case) -> Option<Fix> {
     let mut mapping = case.mapping.clone();
-    mapping.record_mut(case.fault.field?.0.into())?.required = false;
+    mapping.record_mut(case.fault.field?.0.into())?.required = Required::Never;
     Some(Fix { label: "Make that total optional".into(), change: Change::Records(mapping.records) })
 }
 

@@ -61,6 +61,7 @@ impl Account {
             *match fate {
                 Fate::Row | Fate::Joined => &mut summary.read,
                 Fate::Ignored => &mut summary.ignored,
+                Fate::LeftOut => &mut summary.left_out,
                 Fate::Blank => &mut summary.blank,
                 Fate::Removed => &mut summary.removed,
                 Fate::Header => &mut summary.header,

@@ -41,6 +41,11 @@ advice! {
     GiveNullValue: "Give its null_values a number to write.",
     LengthenOrCut: "Lengthen it, or let it cut text.",
     SortInstead: "Use a sort step instead.",
+    EndColumns: "Set side_by_side.until to a line that ends each page.",
+    CheckSection: "Check that this is the right file, and section.from.",
+    PartBlocks: "Give the record a match for the line that starts each block.",
+    AllowStars: "Print it again in a wider column; or, to read it as empty, set stars to null.",
+    GiveBothEnds: "Set both year_from and year_until.",
     GuardDivisor: "To get an empty value there, divide by nullif(…, 0).",
 }
 

@@ -35,9 +35,21 @@ pub struct Input {
     #[serde(skip_serializing_if = "is_default")]
     pub header: bool,
     #[serde(skip_serializing_if = "is_default")]
+    pub side_by_side: Option<SideBySide>,
+    #[serde(skip_serializing_if = "is_default")]
     pub pages: Option<Pages>,
+    /// Whether rules, bars and box characters are decoration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub borders: bool,
+    /// The line of column headings, as it stands on a page for which the positions hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub column_headings: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub section: Option<Section>,
     #[serde(skip_serializing_if = "is_default")]
     pub blank_lines: BlankLines,
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_lines: OtherLines,
     #[serde(skip_serializing_if = "is_default")]
     pub max_rows: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
@@ -67,6 +79,37 @@ impl Input {
     /// Whether records end by a count, not at line ends.
     pub fn has_records(&self) -> bool {
         self.record_length.is_some() || self.record_prefix.is_some()
+    }
+
+    /// Every match in it, each with its key.
+    pub fn matches(&self) -> Vec<(&'static str, &Match)> {
+        let mut all = Vec::new();
+        all.extend(self.pages.iter().map(|pages| ("pages.match", &pages.matching)));
+        if let Some(Section { from, until }) = &self.section {
+            all.extend([("section.from", from), ("section.until", until)]);
+        }
+        if let Some(SideBySide { from, until, .. }) = &self.side_by_side {
+            all.extend([("side_by_side.from", from), ("side_by_side.until", until)]);
+        }
+        all
+    }
+
+    pub(crate) fn matches_mut(&mut self) -> impl Iterator<Item = &mut Match> {
+        let pages = self.pages.iter_mut().map(|pages| &mut pages.matching);
+        let section = self.section.iter_mut().flat_map(|section| [&mut section.from, &mut section.until]);
+        pages.chain(section).chain(self.side_by_side.iter_mut().flat_map(|flow| [&mut flow.from, &mut flow.until]))
+    }
+
+    /// The first key that is set of those for a report's shape. Each makes a line depend on others.
+    pub fn report_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("side_by_side", self.side_by_side.is_some()),
+            ("borders", self.borders),
+            ("column_headings", self.column_headings.is_some()),
+            ("section", self.section.is_some()),
+            ("other_lines", self.other_lines == OtherLines::LeaveOut),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
     }
 
     /// Lines at the head of each file that are not data: removed ones and the header.
@@ -175,4 +218,36 @@ pub enum BlankLines {
     Skip,
     SkipEmpty,
     Keep,
+}
+
+/// The only lines that are read: from each line that fits `from`, up to the next that fits `until`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Section {
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Match,
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Match,
+}
+
+/// Columns that are read one after the other, as in a newspaper.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SideBySide {
+    /// The position at which each starts.
+    pub starts: Vec<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Match,
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Match,
+}
+
+/// What becomes of a line that no record type takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherLines {
+    #[default]
+    Reject,
+    /// Unless it nearly fits one.
+    LeaveOut,
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Align, Field, FieldType, Format, LineEnd, Mapping, MappingError, Notation, Output, Place, Positions, Record,
-    RecordPrefix, Role, Unnamed, Writing, limits,
+    RecordPrefix, Role, Stars, Writing, limits,
 };
 
 /// A name as people mean it, whatever its case, spacing and hyphens.
@@ -65,18 +65,27 @@ pub fn draft_layout(columns: &[Draft], may_stay: bool) -> Vec<Field> {
 impl Field {
     /// Less the keys that only reading has a use for.
     pub fn for_writing(&self) -> Self {
+        let notation = Notation {
+            positive: None,
+            stars: Stars::Reject,
+            format: self.notation.format.clone().filter(|_| !self.notation.takes_year()),
+            year_from: None,
+            year_until: None,
+            ..self.notation.clone()
+        };
         Self {
+            name: self.name.clone(),
+            place: if matches!(self.place, Place::Span { .. } | Place::Column { .. }) {
+                self.place.clone()
+            } else {
+                Place::default()
+            },
             field_type: self.column_type(),
-            place: if self.range().is_some() { self.place.clone() } else { Place::default() },
-            unnamed: Unnamed(false),
-            line: 1,
-            lines: 1,
-            trim: true,
-            extract: None,
-            fill: None,
-            check: None,
-            tolerance: None,
-            ..self.clone()
+            notation,
+            required: self.required,
+            skip: self.skip,
+            writing: self.writing.clone(),
+            ..Self::default()
         }
     }
 
@@ -176,7 +185,8 @@ impl Mapping {
                 if only.role == Role::Data
                     && only.children.is_empty()
                     && only.lines == 1
-                    && layout.input.delimiter.is_none() =>
+                    && layout.input.delimiter.is_none()
+                    && !only.fields.iter().any(|field| field.place.floats()) =>
             {
                 only
             }

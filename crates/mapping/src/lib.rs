@@ -28,17 +28,24 @@ use serde::{Deserialize, Serialize};
 pub use advice::Advice;
 pub use check::Check;
 pub use edit::{Change, Placement, parse_widths, unused_name};
-pub use field::{Align, ByteOrder, Field, Fill, Notation, Origin, Overflow, Place, Sign, Storage, Unnamed, Writing};
+pub use field::{
+    Align, ByteOrder, Field, Fill, Joint, Notation, Origin, Overflow, Place, Sign, Stars, Storage, Unnamed, Words,
+    Writing,
+};
 pub use field_type::FieldType;
-pub use input::{BlankLines, CarriageControl, Input, Pages, Positions, PrinterCodes, RecordPrefix};
+pub use input::{
+    BlankLines, CarriageControl, Input, OtherLines, Pages, Positions, PrinterCodes, RecordPrefix, Section, SideBySide,
+};
 pub use json::{nearest, suggestion};
 pub use layout::{Draft, draft_layout, find_name, loose_name};
 pub use matching::{Condition, Match};
 pub use occurs::{Occurs, Stored, counter_of, holders};
 pub use output::{Control, Format, Formulas, LineEnd, Output};
 pub use picture::picture_runs;
-pub use record::{Kind, Record, Role, Table, Unmapped};
-pub use step::{Aggregate, Computed, Join, JoinKind, Split, Step, sort_key};
+pub use record::{
+    Kind, Record, Required, Role, Table, Unmapped, heading_column, heading_columns, kinds_above_footing, shared_kinds,
+};
+pub use step::{Aggregate, Computed, Join, JoinKind, Split, SplitRows, Step, sort_key};
 
 /// The format version that this build writes, and the newest that it reads.
 pub const VERSION: u32 = 1;

@@ -43,3 +43,13 @@ pub const EXPRESSION_BYTES: usize = 1_000_000;
 pub const EXPRESSION_DEPTH: usize = 128;
 /// Header records, and trailer records, of a fixed-width output.
 pub const CONTROL_RECORDS: usize = 50;
+/// Lines in a block of labelled values.
+pub const BLOCK_LINES: u32 = 100;
+/// Columns that stand side by side.
+pub const SIDE_BY_SIDE: usize = 20;
+/// Lines that they run on for, before the next page or the next line across them all.
+pub const SIDE_BY_SIDE_LINES: usize = 10_000;
+/// Bytes of text in the lines that are held to be read together.
+pub const HELD_BYTES: usize = 64 << 20;
+/// Lines of a page that may stand above its column headings, and still move with them.
+pub const ABOVE_COLUMN_HEADINGS: usize = 30;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Record, is_default};
+use crate::{Kind, Record, is_default, one};
 
 /// The record's fields stand where they do in the first occurrence. All positions are those of a line
 /// that has every occurrence.
@@ -16,6 +16,7 @@ pub struct Occurs {
     /// Of one occurrence.
     pub length: u32,
     /// How many there are, or at most.
+    #[serde(default = "one")]
     pub times: u32,
     /// The field that says how many are used.
     #[serde(default, skip_serializing_if = "is_default")]

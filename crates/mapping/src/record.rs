@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Mapping, Match, Occurs, is_default, is_one, is_yes, one, yes};
+use crate::{Field, Mapping, Match, Occurs, Place, holders, is_default, is_one, one};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +13,9 @@ pub struct Record {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Role,
+    /// For a part: whether it stands above its parent's line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub above: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub table: Table,
     #[serde(rename = "match", default, skip_serializing_if = "is_default")]
@@ -21,14 +24,20 @@ pub struct Record {
     pub occurs: Option<Occurs>,
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub lines: u32,
+    /// Whether it also takes the lines below that have its labels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub block: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub until: Match,
     #[serde(default, skip_serializing_if = "is_default")]
     pub key: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub total: bool,
-    #[serde(default = "yes", skip_serializing_if = "is_yes")]
-    pub required: bool,
+    /// For a total: the fields that the rows under one total have in common.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub required: Required,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unmapped: Unmapped,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,14 +52,17 @@ impl Record {
         Self {
             name: name.into(),
             role: Role::Data,
+            above: false,
             table: Table::Own,
             matching: Match::default(),
             occurs: None,
             lines: 1,
+            block: false,
             until: Match::default(),
             key: Vec::new(),
             total: false,
-            required: true,
+            by: Vec::new(),
+            required: Required::Always,
             unmapped: Unmapped::Reject,
             fields,
             children: Vec::new(),
@@ -87,6 +99,10 @@ impl Record {
         self.is_total() && !self.has_checks()
     }
 
+    pub fn has_labels(&self) -> bool {
+        self.fields.iter().any(|field| matches!(field.place, Place::Label { .. }))
+    }
+
     pub fn has_checks(&self) -> bool {
         self.fields.iter().any(|field| field.check.is_some())
     }
@@ -99,6 +115,7 @@ pub enum Role {
     Data,
     Part,
     Page,
+    Footing,
     Ignore,
 }
 
@@ -138,6 +155,48 @@ impl From<Table> for TableJson {
     }
 }
 
+/// When rows are rejects if their total or footing never comes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "RequiredJson", into = "RequiredJson")]
+pub enum Required {
+    #[default]
+    Always,
+    UnlessAlone,
+    Never,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected true, false or \"unless_alone\"")]
+enum RequiredJson {
+    Wanted(bool),
+    Except(Exception),
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Exception {
+    UnlessAlone,
+}
+
+impl From<RequiredJson> for Required {
+    fn from(json: RequiredJson) -> Self {
+        match json {
+            RequiredJson::Wanted(true) => Self::Always,
+            RequiredJson::Wanted(false) => Self::Never,
+            RequiredJson::Except(Exception::UnlessAlone) => Self::UnlessAlone,
+        }
+    }
+}
+
+impl From<Required> for RequiredJson {
+    fn from(required: Required) -> Self {
+        match required {
+            Required::UnlessAlone => Self::Except(Exception::UnlessAlone),
+            other => Self::Wanted(other == Required::Always),
+        }
+    }
+}
+
 /// What becomes of text outside every field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -156,6 +215,38 @@ pub struct Kind<'a> {
     pub depth: usize,
     /// The kind itself and all that stand under it.
     pub subtree: Range<usize>,
+}
+
+/// The kinds whose values rows take without standing under them: page headings and footings.
+pub fn shared_kinds(kinds: &[Kind]) -> Vec<usize> {
+    (0..kinds.len()).filter(|&kind| matches!(kinds[kind].record.role, Role::Page | Role::Footing)).collect()
+}
+
+/// The kinds beside a footing whose rows, and those under them, take its values.
+pub fn kinds_above_footing(kinds: &[Kind], footing: usize) -> Vec<usize> {
+    let has_table = |kind: &Kind| kinds[kind.subtree.clone()].iter().any(|each| each.record.table_name().is_some());
+    let is_served =
+        |kind: &Kind| kind.parent == kinds[footing].parent && kind.record.occurs.is_none() && has_table(kind);
+    (0..kinds.len()).filter(|&kind| is_served(&kinds[kind])).collect()
+}
+
+/// The kind and column that `record.field` names, among the page headings and the records that a kind stands under.
+pub fn heading_column(kinds: &[Kind], kind: usize, path: &str) -> Option<(usize, usize)> {
+    heading_columns(kinds, kind).into_iter().find(|(name, ..)| name == path).map(|(_, kind, column)| (kind, column))
+}
+
+/// All of those, each with its name.
+pub fn heading_columns(kinds: &[Kind], kind: usize) -> Vec<(String, usize, usize)> {
+    let own = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);
+    let own = holders(kinds, own).last().unwrap_or(own);
+    let ancestors = std::iter::successors(kinds[own].parent, |&kind| kinds[kind].parent);
+    let pages = (0..kinds.len()).filter(|&other| other != kind && kinds[other].record.role == Role::Page);
+    let of_kind = |kind: usize| {
+        let record = kinds[kind].record;
+        let columns = record.columns().into_iter().enumerate();
+        columns.map(move |(column, field)| (format!("{}.{}", record.name, field.name), kind, column))
+    };
+    ancestors.chain(pages).flat_map(of_kind).collect()
 }
 
 impl Mapping {
@@ -226,6 +317,6 @@ impl Mapping {
     /// One record type that takes every line: a plain fixed-width table.
     pub fn is_flat(&self) -> bool {
         matches!(self.records.as_slice(), [only]
-            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1)
+            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1 && !only.has_labels())
     }
 }

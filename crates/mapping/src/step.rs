@@ -14,6 +14,7 @@ pub enum Step {
     Compute(Computed),
     Select(Vec<String>),
     Split(Split),
+    SplitRows(SplitRows),
     /// Columns, each with an optional ` desc`.
     Sort(Vec<String>),
     /// As `sort`, of files that are sorted already.
@@ -37,6 +38,16 @@ pub struct Computed {
 pub struct Split {
     pub field: String,
     pub fields: Vec<Field>,
+}
+
+/// A row for each item of the list in a column.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SplitRows {
+    pub field: String,
+    /// What stands between two items, as a line end always may.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +120,7 @@ impl Step {
             Self::Compute(_) => "compute",
             Self::Select(_) => "select",
             Self::Split(_) => "split",
+            Self::SplitRows(_) => "split_rows",
             Self::Sort(_) => "sort",
             Self::Merge(_) => "merge",
             Self::Distinct(_) => "distinct",
@@ -128,7 +140,7 @@ impl Step {
                 within(value);
             }
             Self::Select(names) | Self::Distinct(names) => names.iter_mut().for_each(plain),
-            Self::Split(split) => plain(&mut split.field),
+            Self::Split(Split { field, .. }) | Self::SplitRows(SplitRows { field, .. }) => plain(field),
             Self::Sort(keys) | Self::Merge(keys) => {
                 for key in keys {
                     let (name, _) = sort_key(key, |name| new_name(name).is_some());

@@ -403,6 +403,7 @@ pub struct BinaryValue {
 pub enum LineFate {
     Read,
     Ignored,
+    LeftOut,
     Blank,
     Removed,
     Header,

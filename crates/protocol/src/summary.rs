@@ -9,6 +9,8 @@ pub struct Summary {
     pub lines: u64,
     pub read: u64,
     pub ignored: u64,
+    /// Outside the section, or of no record type where such lines are left out.
+    pub left_out: u64,
     pub blank: u64,
     /// Taken off the head of a file by `add_lines`.
     pub removed: u64,
@@ -81,6 +83,7 @@ impl Summary {
         self.lines += other.lines;
         self.read += other.read;
         self.ignored += other.ignored;
+        self.left_out += other.left_out;
         self.blank += other.blank;
         self.removed += other.removed;
         self.header += other.header;
@@ -117,6 +120,7 @@ impl Summary {
     pub fn accounts(&self) -> Vec<(u64, &'static str)> {
         let others = [
             (self.ignored, "ignored"),
+            (self.left_out, "left out"),
             (self.blank, "blank"),
             (self.removed, "removed"),
             (self.header, "header"),

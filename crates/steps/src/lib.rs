@@ -12,6 +12,7 @@ mod plan;
 mod row_by_row;
 mod sort;
 mod sorter;
+mod split_rows;
 
 pub use pipeline::{Flow, Pipeline};
 pub use plan::Feed;

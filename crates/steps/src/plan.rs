@@ -16,6 +16,7 @@ use crate::key::{Key, KeyPart};
 use crate::operator::Operator;
 use crate::row_by_row::{Compute, Filter, Select, Split};
 use crate::sort::Sort;
+use crate::split_rows::SplitRows;
 
 /// The hidden column of records that are written as they were read.
 const RECORDS: &str = "\0";
@@ -200,6 +201,19 @@ impl Plan<'_> {
                 Box::new(Select(kept))
             }
             Step::Split(split) => Box::new(self.split(split)?),
+            Step::SplitRows(split) => {
+                let column = column_named(&self.columns, &split.field)?;
+                if self.columns[column].column_type != FieldType::Text {
+                    return Err(format!("\"{}\" must be text to hold a list", split.field));
+                }
+                // Neither the records as they were read nor the column's untrimmed twin hold one item.
+                let stale = [RECORDS.to_owned(), format!("{}{}", self.columns[column].name, Column::HIDDEN)];
+                self.columns
+                    .iter_mut()
+                    .filter(|each| stale.contains(&each.name))
+                    .for_each(|each| each.name.push(Column::HIDDEN));
+                Box::new(SplitRows::new(column, split.at.as_deref()))
+            }
             Step::Sort(keys) | Step::Merge(keys) => {
                 let part = |key: &String| {
                     let (name, descends) = sort_key(key, |name| self.place(name).is_some());

@@ -45,6 +45,21 @@ impl Decimal {
         true
     }
 
+    /// With twelve more decimals than the sum has. That of no values is zero.
+    pub fn mean(sum: Self, count: Self) -> Option<Self> {
+        if count.units == 0 { Some(sum) } else { sum.divided(count, i32::from(sum.scale) + 12, Rounding::HalfAway) }
+    }
+
+    /// Rounded to the decimals of `printed`. A half goes to `printed`, since programs differ on that.
+    pub fn rounded_like(self, printed: Self) -> Option<Self> {
+        let half = Self { units: 5, scale: printed.scale + 1 };
+        if self.is_within(half, printed) {
+            Some(printed)
+        } else {
+            self.rounded(printed.scale.into(), Rounding::HalfAway)
+        }
+    }
+
     pub(crate) fn negated(self) -> Self {
         Self { units: self.units.saturating_neg(), ..self }
     }

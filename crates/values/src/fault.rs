@@ -10,4 +10,8 @@ pub enum ValueFault {
     OutOfRange,
     /// In the right format, but in no calendar or on no clock.
     Impossible,
+    /// A date has no year, and its heading has none to give.
+    NoYear,
+    /// Its heading allows two years.
+    UnclearYear,
 }

@@ -18,6 +18,7 @@ mod span;
 mod stored;
 mod temporal;
 mod text;
+mod year;
 
 pub use codec::Codec;
 pub use column::Column;
@@ -30,3 +31,4 @@ pub use scan::Padded;
 pub use span::Span;
 pub use stored::Stored;
 pub use text::{compile_regex, is_blank, quote};
+pub use year::Period;

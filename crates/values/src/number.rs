@@ -1,6 +1,6 @@
 //! Numbers as they are printed. Digits are checked and copied, never converted, so none is lost.
 
-use fanfold_mapping::{Field, FieldType, Notation, limits};
+use fanfold_mapping::{Field, FieldType, limits};
 
 use crate::fault::ValueFault;
 use crate::scan::Padded;
@@ -15,6 +15,7 @@ pub struct Style {
     grouping: Option<Box<[u8]>>,
     currency: Option<Box<[u8]>>,
     negative: Option<Box<[u8]>>,
+    positive: Option<Box<[u8]>>,
     /// Whether its picture has stars in place of leading zeros.
     is_protected: bool,
     /// Digits that a number needs for its point to be placed among them.
@@ -51,6 +52,7 @@ impl Style {
             grouping: field.notation.grouping.map(|mark| bytes(&mark.to_string())),
             currency: field.notation.currency.as_deref().map(str::trim).map(bytes),
             negative: field.notation.negative.as_deref().map(str::trim).map(bytes),
+            positive: field.notation.positive.as_deref().map(str::trim).map(bytes),
             is_protected: field.notation.picture.as_ref().is_some_and(|picture| picture.contains('*')),
         }
     }
@@ -189,7 +191,7 @@ impl Style {
             || starts_with("−".as_bytes())
         {
             seen.negative = Some(true);
-        } else if starts_with(b"+") {
+        } else if starts_with(b"+") || self.positive.as_deref().is_some_and(&mut starts_with) {
             seen.negative = Some(false);
         } else {
             return None;
@@ -303,6 +305,7 @@ fn write_float(out: &mut Vec<u8>, sign: usize, negative: bool, exponent: i64) ->
 
 #[cfg(test)]
 mod tests {
+    use fanfold_mapping::Notation;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 

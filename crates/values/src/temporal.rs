@@ -3,7 +3,7 @@
 //! General parsers are lenient where this one must not be: they read `2024111` by `%Y%m%d`, and
 //! `1/2/24` by `%m/%d/%Y` as the year 24. Here a number is short only where nothing touches it.
 
-use fanfold_mapping::{Field, FieldType, Notation};
+use fanfold_mapping::{Field, FieldType};
 use jiff::civil::Date;
 
 use crate::fault::ValueFault;
@@ -22,6 +22,8 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+/// Has every day, so it can stand in until a date is given its year.
+const LEAP_YEAR: i16 = 2000;
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,7 @@ pub struct Pattern {
     writes_date: bool,
     writes_time: bool,
     two_digit_year: bool,
+    lacks_year: bool,
     day_of_year: bool,
     half_day: bool,
     first_year: i16,
@@ -147,10 +150,15 @@ impl Pattern {
         let months = count(Unit::Month) + parts.iter().filter(|part| **part == Part::MonthName).count();
         let days = (months, count(Unit::Day), count(Unit::DayOfYear));
         let (writes_date, writes_time) = (field.field_type != FieldType::Time, field.field_type != FieldType::Date);
+        let lacks_year = field.notation.takes_year();
+        if lacks_year && (has(Unit::Year) || has(Unit::YearOfCentury) || days != (1, 1, 0)) {
+            return Err("with year_from or year_until, format needs a month and a day but no year, as in %d.%m.".into());
+        }
         if writes_date
+            && !lacks_year
             && (count(Unit::Year) + count(Unit::YearOfCentury) != 1 || ![(1, 1, 0), (0, 0, 1)].contains(&days))
         {
-            return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j".into());
+            return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j; if no year is printed, take it from a heading".into());
         }
         if !writes_time && has(Unit::Minute) && !has(Unit::Hour) && !has(Unit::HourOfHalfDay) {
             return Err("format has %M, the minute, but no hour; the month is %m".into());
@@ -170,10 +178,11 @@ impl Pattern {
             writes_date,
             writes_time,
             two_digit_year: has(Unit::YearOfCentury),
+            lacks_year,
             day_of_year: has(Unit::DayOfYear),
             half_day: has(Unit::HourOfHalfDay),
             first_year: field.notation.first_year.unwrap_or(1950),
-            full_width: FullWidth::new(&parts),
+            full_width: FullWidth::new(&parts).filter(|_| !lacks_year),
             parts,
         })
     }
@@ -233,9 +242,9 @@ impl Pattern {
         let value = |unit: Unit| numbers[unit as usize];
 
         if self.writes_date {
-            let date = self
-                .date(value)
-                .filter(|date| weekday.is_none_or(|day| date.weekday().to_monday_zero_offset() as usize == day));
+            let date = self.date(value).filter(|date| {
+                self.lacks_year || weekday.is_none_or(|day| date.weekday().to_monday_zero_offset() as usize == day)
+            });
             let date = date.ok_or(ValueFault::Impossible)?;
             let ([a, b], [c, d]) = (pair(date.year() / 100), pair(date.year() % 100));
             let ([e, f], [g, h]) = (pair(date.month().into()), pair(date.day().into()));
@@ -262,6 +271,7 @@ impl Pattern {
 
     fn date(&self, value: impl Fn(Unit) -> i16) -> Option<Date> {
         let year = match self.two_digit_year {
+            _ if self.lacks_year => LEAP_YEAR,
             true => self.first_year + (value(Unit::YearOfCentury) - self.first_year).rem_euclid(100),
             false => value(Unit::Year),
         };
@@ -369,6 +379,7 @@ fn pair(value: i16) -> [u8; 2] {
 
 #[cfg(test)]
 mod tests {
+    use fanfold_mapping::Notation;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Align, Field, FieldType, Input, Origin, Storage};
+use fanfold_mapping::{Align, Field, FieldType, Input, Joint, Notation, Origin, Place, Stars, Storage};
 use fanfold_values::{Codec, Padded, Span, Stored, compile_regex, is_blank};
 use regex::bytes::Regex;
 
 use crate::encoding::Encoding;
 use crate::fault::{Cause, Fault};
+use crate::label::Label;
 use crate::line::Line;
 
 #[derive(Debug)]
@@ -16,6 +17,10 @@ pub(crate) struct FieldReader {
     pub column: Option<usize>,
     /// Its number among the fields that fill down.
     pub fill: Option<usize>,
+    /// For a date that takes its year from a heading.
+    pub year: Option<YearSource>,
+    pub after: Option<Label>,
+    pub before: Option<Label>,
     /// Its positions, if they are fixed.
     pub span: Option<Range<u32>>,
     /// The first of the record's lines that it reads, from 0.
@@ -30,6 +35,15 @@ pub(crate) struct FieldReader {
     extract: Option<Regex>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct YearSource {
+    /// Its number among such fields.
+    pub number: usize,
+    /// Each a kind and one of its columns.
+    pub from: Option<(usize, usize)>,
+    pub until: Option<(usize, usize)>,
+}
+
 /// What a field with `from` may be taken from.
 pub(crate) struct Source<'a> {
     pub line: &'a Line,
@@ -42,9 +56,34 @@ pub(crate) struct Source<'a> {
 #[derive(Clone)]
 pub(crate) struct Piece<'a> {
     pub line: &'a Line,
+    /// Which line of its record that is.
+    pub nth: usize,
     pub range: Range<u32>,
     /// In a delimited file: the number of the cell that is there.
     pub cell: Option<usize>,
+}
+
+impl Piece<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.line.trimmed(self.range.clone()).is_empty()
+    }
+
+    pub fn starts_at_edge(&self) -> bool {
+        self.line.has_ink_at(self.range.start)
+    }
+
+    pub fn reaches_edge(&self) -> bool {
+        !self.range.is_empty() && self.line.has_ink_at(self.range.end - 1)
+    }
+}
+
+/// What stands between two pieces of a text. `is_cut` says that both touch the field's edge.
+pub(crate) fn separator(joint: Joint, is_cut: bool) -> Option<u8> {
+    match joint {
+        Joint::MidWord if is_cut => None,
+        Joint::Line => Some(b'\n'),
+        _ => Some(b' '),
+    }
 }
 
 impl Source<'_> {
@@ -84,7 +123,14 @@ impl FieldReader {
         if extract.as_ref().is_some_and(|regex| regex.captures_len() < 2) {
             return Err("extract needs a group in brackets around the value, as in REF-(\\d+)".into());
         }
+        let (after, before) = match &field.place {
+            Place::Label { after, before, .. } => (after.as_deref().map(Label::new), before.as_deref().map(Label::new)),
+            _ => (None, None),
+        };
         Ok(Self {
+            year: None,
+            after,
+            before,
             span: field.range(),
             nth: field.line as usize - 1,
             has_implied_decimals: field.notation.implied_decimals.is_some_and(|digits| digits != 0),
@@ -143,12 +189,15 @@ impl FieldReader {
         if let Some(stored) = &self.stored {
             return self.read_stored(stored, &first, text, spare);
         }
+        let mut reached_edge = false;
         for piece in pieces {
             let joint = spare.len();
             self.copy_text(&piece, !keeps_blanks, spare)?;
             if joint > 0 && (keeps_blanks || spare.len() > joint) {
-                spare.insert(joint, b' ');
+                let separator = separator(self.source.join, reached_edge && piece.starts_at_edge());
+                spare.splice(joint..joint, separator);
             }
+            reached_edge = self.source.join == Joint::MidWord && piece.reaches_edge();
             if keeps_blanks {
                 let missing = piece.range.end.saturating_sub(piece.line.width().max(piece.range.start));
                 spare.resize(spare.len() + missing as usize, b' ');
@@ -158,8 +207,11 @@ impl FieldReader {
         if trimmed(value).is_empty() && (!keeps_blanks || self.fill.is_some() || self.source.required) {
             return Ok(Cut::Blank);
         }
-        let means_null =
-            |value: Padded| self.source.notation.null_values.iter().any(|null| null.trim() == trimmed(value).as_str());
+        let Notation { null_values, stars, .. } = &self.source.notation;
+        let means_null = |value: Padded| {
+            let value = trimmed(value).as_str();
+            null_values.iter().any(|null| null.trim() == value) || (*stars == Stars::Null && is_stars(value))
+        };
         if let Some(regex) = self.extract.as_ref().filter(|_| !means_null(value)) {
             let found = regex.captures(value.bytes()).ok_or(Cause::ExtractMissed)?;
             let group = found.iter().skip(1).flatten().next().map_or(0..0, |group| group.range());
@@ -184,15 +236,20 @@ impl FieldReader {
         spare: &mut Vec<u8>,
     ) -> Result<&'a [u8], Cause> {
         text.clear();
-        Ok(match self.read(std::iter::once(Piece { line, range, cell: None }), text, spare)? {
+        Ok(match self.read(std::iter::once(Piece { line, nth: 0, range, cell: None }), text, spare)? {
             Cut::Value(value) => &text[value.range()],
             Cut::Blank => &[],
         })
     }
 
+    /// Whether the line is blank at `range`, or holds a value of the field's type there.
+    pub fn reads(&self, line: &Line, range: Range<u32>) -> bool {
+        self.read_alone(line, range, &mut Vec::new(), &mut Vec::new()).is_ok()
+    }
+
     /// Appends the field's text on one line.
     fn copy_text(&self, piece: &Piece, trims: bool, out: &mut Vec<u8>) -> Result<(), Cause> {
-        let Piece { line, range, cell } = piece;
+        let Piece { line, range, cell, .. } = piece;
         match (*cell, &self.binary) {
             (Some(cell), _) => line.copy_cell(cell, trims, out),
             (None, Some(encoding)) => {
@@ -287,8 +344,13 @@ impl FieldTest {
 
     /// Whether the field is blank on the line, or holds a value of its type.
     pub fn passes(&self, line: &Line) -> bool {
-        self.0.span.clone().is_none_or(|span| self.0.read_alone(line, span, &mut Vec::new(), &mut Vec::new()).is_ok())
+        self.0.span.clone().is_none_or(|span| self.0.reads(line, span))
     }
+}
+
+/// As Fortran and spreadsheets print a number that is too large for its column.
+pub(crate) fn is_stars(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte == b'*')
 }
 
 fn trimmed(value: Padded) -> Padded {

@@ -4,5 +4,5 @@ mod field;
 mod quick;
 
 pub use field::FieldTest;
-pub(crate) use field::{Cut, FieldReader, Piece, Source};
+pub(crate) use field::{Cut, FieldReader, Piece, Source, YearSource, is_stars, separator};
 pub(crate) use quick::QuickCutter;

@@ -43,7 +43,7 @@ impl QuickCutter {
     pub fn new(fields: &[FieldReader]) -> Option<Self> {
         let is_quick = |FieldReader { source: field, binary, pad, .. }: &FieldReader| {
             let is_plain_text = field.notation.storage.is_none() && binary.is_none() && pad.is_none();
-            let has_rules = field.extract.is_some() || field.fill.is_some();
+            let has_rules = field.extract.is_some() || field.fill.is_some() || field.notation.takes_year();
             is_plain_text && field.line == 1 && field.lines == 1 && field.trim && !has_rules
         };
         let mut cutter = Self { columns: Vec::new(), skipped: Vec::new(), least_width: 0, positions: 0 };

@@ -100,7 +100,7 @@ impl KeptLayout {
             Fate::Row | Fate::Joined | Fate::Ignored => line.kind.is_some_and(|kind| self.takes(kind.into())),
             Fate::Header => self.writes_header,
             Fate::Blank => self.writes_blanks,
-            Fate::Removed | Fate::Rejected => false,
+            Fate::LeftOut | Fate::Removed | Fate::Rejected => false,
         }
     }
 

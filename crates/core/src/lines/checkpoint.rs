@@ -23,6 +23,10 @@ pub struct LineCheckpoint {
     /// Positions of a wrapped line that earlier pieces took.
     pub(super) column: u64,
     pub(super) page_break: bool,
+    /// Whether the line above has columns side by side.
+    pub(super) is_flowing: bool,
+    /// Among such columns, `offset` and `number` are their first line's, and so many pieces of them are past.
+    pub(super) pieces_given: u32,
 }
 
 /// The file's byte-order mark.

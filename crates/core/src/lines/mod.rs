@@ -9,6 +9,7 @@ mod pcl;
 mod reader;
 mod run;
 mod scanner;
+mod side_by_side;
 
 pub use checkpoint::LineCheckpoint;
 pub use reader::{LineReader, Next};

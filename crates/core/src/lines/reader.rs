@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Error;
 
 use super::checkpoint::{LineCheckpoint, Mark};
 use super::scanner::{Scanner, Stop};
+use super::side_by_side::{Columns, Flow, Held};
 use crate::encoding::{Encoding, Shift};
 use crate::line::{Line, Standing};
 
@@ -47,6 +49,8 @@ pub struct LineReader {
     probed: Option<Range<u64>>,
     /// In a binary file: positions at which a character is sure to start, whatever bytes stand before.
     pub(crate) anchors: BTreeSet<u32>,
+    columns: Option<Arc<Columns>>,
+    held: Held,
 }
 
 impl LineReader {
@@ -66,12 +70,18 @@ impl LineReader {
         if input.binary && encoding.unit() > 1 && input.positions != Positions::Bytes {
             return Err(Error::mapping("input: binary data is counted in bytes; set positions to bytes"));
         }
-        Ok(Self::standing_at(at, input.settled(), encoding, BTreeSet::new()))
+        let columns = input.side_by_side.as_ref().map(|settings| Columns::new(settings, input).map(Arc::new));
+        let columns = columns.transpose().map_err(|what| Error::mapping(format!("input: side_by_side: {what}")))?;
+        Ok(Self { columns, ..Self::standing_at(at, input.settled(), encoding, BTreeSet::new()) })
     }
 
     /// A reader of the same file that starts at `checkpoint`.
     pub fn resume(&self, checkpoint: LineCheckpoint) -> Self {
-        Self::standing_at(checkpoint, self.input.clone(), self.encoding.clone(), self.anchors.clone())
+        let given = checkpoint.pieces_given;
+        let at = LineCheckpoint { index: checkpoint.index - u64::from(given), pieces_given: 0, ..checkpoint };
+        let mut reader = Self::standing_at(at, self.input.clone(), self.encoding.clone(), self.anchors.clone());
+        (reader.columns, reader.held.given) = (self.columns.clone(), given);
+        reader
     }
 
     fn standing_at(at: LineCheckpoint, input: Input, encoding: Encoding, anchors: BTreeSet<u32>) -> Self {
@@ -91,13 +101,16 @@ impl LineReader {
             probe: None,
             probed: None,
             anchors,
+            columns: None,
+            held: Held::default(),
         };
         reader.obey_mark();
         reader
     }
 
     pub fn checkpoint(&self) -> LineCheckpoint {
-        self.at
+        let (at, given) = (self.held.start.unwrap_or(self.at), self.held.given);
+        LineCheckpoint { index: at.index + u64::from(given), pieces_given: given, ..at }
     }
 
     /// The encoding in force, which a byte-order mark may have changed.
@@ -135,6 +148,38 @@ impl LineReader {
         if self.next_plain(line) {
             return Ok(Next::Line);
         }
+        if self.columns.is_some() { self.next_piece(line) } else { self.next_whole(line) }
+    }
+
+    #[inline(never)]
+    fn next_piece(&mut self, line: &mut Line) -> Result<Next, Error> {
+        let columns = self.columns.clone().expect("the caller has seen them");
+        while !self.held.is_complete {
+            let before = self.at;
+            let next = self.next_whole(line)?;
+            let flow = (next == Next::Line).then(|| columns.flow_at(line, before.is_flowing));
+            if next == Next::NeedBytes {
+                return Ok(next);
+            } else if self.held.start.is_some() && flow != Some(Flow::GoesOn) {
+                // That line is read again once the pieces are given.
+                (self.at, self.held.is_complete) = (before, true);
+                continue;
+            }
+            self.at.is_flowing = flow.is_some_and(|flow| flow != Flow::Across);
+            if !self.at.is_flowing {
+                return Ok(next);
+            }
+            self.held.add(line, before)?;
+        }
+        self.probed = None;
+        if self.held.give(&columns, line) {
+            (self.at.index, self.held) = (line.index + 1, Held::default());
+        }
+        Ok(Next::Line)
+    }
+
+    #[inline]
+    fn next_whole(&mut self, line: &mut Line) -> Result<Next, Error> {
         if self.wanted_offset() < self.retry_at && !self.finished {
             return Ok(Next::NeedBytes);
         }
@@ -270,7 +315,10 @@ impl LineReader {
             Mark::Utf16Be => self.encoding = Encoding::UTF_16BE,
         }
         let Input { max_line_length, carriage_control, delimiter, .. } = self.input;
-        let is_shaped = max_line_length.is_some() || carriage_control.is_some() || delimiter.is_some();
+        let is_shaped = max_line_length.is_some()
+            || carriage_control.is_some()
+            || delimiter.is_some()
+            || self.input.side_by_side.is_some();
         self.has_plain_lines = !is_shaped && !self.input.has_records() && self.encoding.extends_ascii();
         let is_framed = self.input.binary || self.input.record_prefix.is_some();
         let is_short = self.input.record_length.is_none_or(|length| length as usize <= Self::LONGEST_IN_RUN);

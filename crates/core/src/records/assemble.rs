@@ -1,21 +1,21 @@
-//! What each role does with its line: opening and closing records, joining parts, and passing a
-//! rejection on to all that depends on it.
+//! Gives each line to its role, opens and closes records, and passes a rejection on to all that depends on it.
 
 use std::ops::Range;
 
-use fanfold_mapping::{FieldType, Role, limits};
+use fanfold_mapping::Role;
 use fanfold_protocol::Reject;
-use fanfold_values::Span;
 
 use super::classify::Classifier;
 use super::hold::Hold;
 use super::state::{Open, PageRecord, State};
+use super::view::Seen;
 use super::window::{Claim, Window};
 use crate::batch::{Amendment, Fate, LineEntry, NONE, Revision};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
 use crate::line::Standing;
 use crate::lines::Run;
+use crate::locate::Located;
 use crate::occurs::Spread;
 use crate::program::Program;
 
@@ -37,6 +37,8 @@ pub struct Buffers {
     /// For a record with groups: where its fields are, and the slot that is being cut.
     pub spread: Spread,
     pub slot: Option<usize>,
+    /// For a record whose fields are not at the mapping's positions: where they are.
+    pub located: Option<Located>,
 }
 
 pub struct Assembler<'a> {
@@ -127,35 +129,37 @@ impl Assembler<'_> {
     }
 
     fn take_claimed(&mut self, entry: &mut LineEntry) {
-        let Some(Claim { kind, nth, faults }) = self.window.at_mut(0).claim.take() else { return };
+        let Some(Claim { kind, nth, faults, positions }) = self.window.at_mut(0).claim.take() else { return };
         (entry.kind, entry.nth) = (Some(kind as u16), nth as u16);
         entry.fate = if self.program.kinds[kind].role == Role::Ignore { Fate::Ignored } else { Fate::Joined };
+        if !positions.is_empty() {
+            self.state.batch.add_field_positions(positions.into_iter());
+        }
         self.reject(entry, faults);
     }
 
     #[inline]
     fn take_body(&mut self, entry: &mut LineEntry) {
         let skipped = self.classifier().is_skipped(&self.window.at(0).line);
-        if self.program.has_until
-            && !skipped
-            && let Some(depth) = self.classifier().first_ended()
-        {
-            self.close_from(depth, None);
+        if self.program.has_until {
+            self.close_ended(skipped);
         }
         let kind = if skipped { self.classifier().kind_of_blank() } else { self.classifier().kind() };
-        let Some(kind) = kind else {
-            if !skipped {
-                self.take_stray(entry);
-            }
-            return;
+        let kind = match kind {
+            _ if self.program.has_view => self.kind_in_view(kind, skipped, entry),
+            None if !skipped => return self.take_stray(entry, false),
+            kind => kind,
         };
+        let Some(kind) = kind else { return };
         entry.kind = Some(kind as u16);
         self.gather(kind);
         match self.program.kinds[kind].role {
             Role::Data => self.take_data(kind, entry),
+            Role::Part if self.program.kinds[kind].is_above => self.take_above(kind, entry),
             Role::Part => self.take_parts(kind, entry),
             Role::Page => self.take_page(kind, entry),
-            Role::Ignore => entry.fate = Fate::Ignored,
+            Role::Footing => self.take_footing(kind, entry),
+            Role::Ignore => self.take_ignored(kind, entry),
         }
         self.state.taken += self.buffers.places.len() as u64;
         if self.buffers.places.len() > 1 || !self.buffers.faults.is_empty() {
@@ -163,52 +167,54 @@ impl Assembler<'_> {
         }
     }
 
-    /// Finds the kinds that read the record, its lines, and the flaws that those lines bring.
-    #[inline]
-    fn gather(&mut self, kind: usize) {
-        let (program, Buffers { places, faults, readers, .. }) = (&self.program.kinds[kind], &mut *self.buffers);
-        faults.clear();
-        readers.clear();
-        readers.push(kind);
-        places.clear();
-        let is_one_line = program.lines == 1 && program.siblings.is_empty();
-        if is_one_line && self.window.at(0).line.flaw.is_none() && !self.program.keeps_sources {
-            places.push(0);
-        } else {
-            self.gather_with_care(kind);
+    fn close_ended(&mut self, skipped: bool) {
+        let seen = self.window.at(0).seen;
+        let counts = seen == Seen::Rule || (!skipped && seen != Seen::Outside);
+        if let Some(depth) = counts.then(|| self.classifier().first_ended()).flatten() {
+            self.close_from(depth, None);
         }
     }
 
+    /// Has `input`'s say on the kind that would take the line. With no kind, the line has its fate.
     #[inline(never)]
-    fn gather_with_care(&mut self, kind: usize) {
-        let kinds = &self.program.kinds;
-        let classifier =
-            Classifier { program: self.program, window: self.window, open: &self.state.open, batch: &self.state.batch };
-        let Buffers { places, faults, readers, value, .. } = &mut *self.buffers;
-        readers.extend(kinds[kind].siblings.iter().filter(|&&other| classifier.matches(other)));
-        let longest = readers.iter().copied().max_by_key(|&reader| kinds[reader].lines).unwrap_or(kind);
-        match kinds[longest].lines {
-            1 => places.push(0),
-            lines => places.extend(classifier.candidate(longest, 0).places().take(lines)),
-        }
-        for (nth, &place) in places.iter().enumerate() {
-            let line = &self.window.at(place).line;
-            if let Some(flaw) = &line.flaw {
-                faults.push((nth, Fault::clone(flaw)));
-            } else if let Some(Layout::Kept(layout)) = &self.program.layout {
-                // Tried now, so that what depends on a line that cannot be written falls with it.
-                value.clear();
-                faults.extend(
-                    layout
-                        .takes(kind)
-                        .then(|| layout.write(kinds, Some(kind), nth, line, value).err())
-                        .flatten()
-                        .map(|fault| (nth, *fault)),
-                );
+    fn kind_in_view(&mut self, kind: Option<usize>, skipped: bool, entry: &mut LineEntry) -> Option<usize> {
+        let (seen, classifier) = (self.window.at(0).seen, self.classifier());
+        let heading = |wanted: &[Role]| {
+            classifier.first_available(|number| {
+                let other = &self.program.kinds[number];
+                wanted.contains(&other.role) && !other.matcher.is_empty() && classifier.matches(number)
+            })
+        };
+        let (kind, otherwise) = match seen {
+            Seen::Rule => (heading(&[Role::Page, Role::Ignore]), Fate::Ignored),
+            Seen::ColumnHeadings => (heading(&[Role::Page, Role::Ignore]), Fate::Header),
+            Seen::Outside if skipped => (kind.filter(|&kind| self.program.kinds[kind].role == Role::Page), Fate::Blank),
+            Seen::Outside => (heading(&[Role::Page]), Fate::LeftOut),
+            Seen::Text | Seen::Opening if skipped => (kind, Fate::Blank),
+            Seen::Text | Seen::Opening => {
+                let may_leave_out = self.program.leaves_out || seen == Seen::Opening;
+                let kind = kind.filter(|&kind| !may_leave_out || !self.is_taken_for_want_of_a_match(kind));
+                if kind.is_none() {
+                    self.take_stray(entry, may_leave_out);
+                }
+                return kind;
             }
-        }
-        if places.len() < kinds[longest].lines {
-            faults.push((0, Fault::new(Cause::MissingLines { has: places.len() as u32 })));
+        };
+        entry.fate = otherwise;
+        kind
+    }
+
+    #[inline]
+    pub fn parent_row(&self, kind: usize) -> u32 {
+        self.program.kinds[kind].depth.checked_sub(1).map_or(NONE, |depth| self.state.open[depth].row)
+    }
+
+    #[inline]
+    fn take_ignored(&mut self, kind: usize, entry: &mut LineEntry) {
+        entry.fate = Fate::Ignored;
+        if !self.program.kinds[kind].prints.is_empty() {
+            let row = self.cut(kind, self.parent_row(kind), entry);
+            self.settle_totals(kind, row, entry.number);
         }
     }
 
@@ -220,10 +226,14 @@ impl Assembler<'_> {
             .and_then(|parent| parent.rejected)
             .or_else(|| self.state.pages.iter().find_map(|page| page.rejected));
         let parent = parent.map_or(NONE, |parent| parent.row);
+        if !program.footings.is_empty() {
+            self.await_footings(kind, entry.number);
+        }
         let row = match program.repetition {
             None => self.cut(kind, parent, entry),
             Some(_) => self.cut_with_occurrences(kind, parent, entry),
         };
+        let above = self.state.above.is_some().then(|| self.join_above(kind, row)).flatten();
         if !program.key.is_empty() && self.continues_open(kind, row, inherited) {
             entry.fate = Fate::Joined;
             return;
@@ -233,6 +243,9 @@ impl Assembler<'_> {
         self.close_from(program.depth, None);
         self.state.last_row = self.now();
         self.depend_on(inherited);
+        if !program.grouped.is_empty() && self.buffers.faults.is_empty() {
+            self.join_groups(kind, row);
+        }
         if program.has_parts || !program.prints.is_empty() {
             self.mark_sums(program.depth);
         }
@@ -246,18 +259,24 @@ impl Assembler<'_> {
         if !program.prints.is_empty() {
             self.settle_totals(kind, row, entry.number);
         }
+        if let Some((first, line)) = above.zip(self.rejected_for()) {
+            self.reject_earlier(first..self.now(), program.subtree.clone(), Fault::new(Cause::Because { line }));
+        }
         if program.subtree.len() > 1 || !program.key.is_empty() {
+            let cut_columns = if program.cuts_words { self.cut_columns(kind) } else { Vec::new() };
             let printed = if program.key.is_empty() { Vec::new() } else { self.values_of(row, kind) };
             let (index, rejected, weight) = (self.now(), self.rejected_for(), self.buffers.weight);
             self.state.open.push(Open {
                 kind,
                 row,
                 index,
+                first_index: above.unwrap_or(index),
                 number: entry.number,
                 rejected,
                 changed_late: false,
                 weight,
                 printed,
+                cut_columns,
             });
             self.start_tallies(&program.scopes, entry.number);
             self.for_counted_occurrences(entry, Self::count_row);
@@ -283,109 +302,29 @@ impl Assembler<'_> {
         true
     }
 
-    fn take_parts(&mut self, kind: usize, entry: &mut LineEntry) {
-        let depth = self.program.kinds[kind].depth - 1;
-        self.close_from(depth + 1, None);
-        entry.fate = Fate::Joined;
-        for reader in 0..self.buffers.readers.len() {
-            let part = self.buffers.readers[reader];
-            let row = self.cut(part, self.state.open[depth].row, entry);
-            if reader == 0 {
-                entry.row = row;
-            }
-            self.depend_on(self.state.open[depth].rejected);
-            self.settle_totals(part, row, entry.number);
-            if self.buffers.faults.is_empty() {
-                self.join(part, row, depth);
-            }
-        }
-        if let Some(line) = self.rejected_for()
-            && self.state.open[depth].rejected.is_none()
-        {
-            self.note_first_fault();
-            self.return_to_mark(depth, |_| true);
-            self.state.open[depth].rejected = Some(line);
-            let Open { kind: parent, index, .. } = self.state.open[depth];
-            self.reject_earlier(
-                index..self.now(),
-                self.program.kinds[parent].subtree.clone(),
-                Fault::new(Cause::Because { line }),
-            );
-        }
-    }
-
-    /// Adds a part's values to the open record at `depth`.
-    fn join(&mut self, part: usize, row: u32, depth: usize) {
-        let program = &self.program.kinds[part];
-        let Open { kind: parent, row: parent_row, index, .. } = self.state.open[depth];
-        for (place, field) in program.fields.iter().enumerate() {
-            let Some(own) = field.column else { continue };
-            let batch = &mut self.state.batch;
-            let (added, held) = (*batch.cell(row, own), *batch.cell(parent_row, program.joins[own]));
-            let joined = match (added.range(), held.range()) {
-                _ if added.is_null() => continue,
-                _ if held.is_null() => Ok(added),
-                _ if program.columns[own] != FieldType::Text => Err(Cause::RepeatedValue),
-                (added, held) if added.len() + held.len() >= limits::JOINED_BYTES => Err(Cause::JoinedTooLong),
-                (added, held) => {
-                    let start = batch.text.len();
-                    batch.text.extend_from_within(held);
-                    batch.text.push(b' ');
-                    batch.text.extend_from_within(added);
-                    Ok(Span::new(start..batch.text.len()))
-                }
-            };
-            match joined {
-                Ok(value) => {
-                    *batch.cell(parent_row, program.joins[own]) = value;
-                    self.state.open[depth].changed_late |= index < batch.first;
-                    self.count_value(parent, parent_row, program.joins[own]);
-                }
-                Err(cause) => self.buffers.faults.push(field.fault_in_value(cause, part, place)),
-            }
-        }
-    }
-
     fn take_page(&mut self, kind: usize, entry: &mut LineEntry) {
         let row = self.cut(kind, NONE, entry);
         (entry.fate, entry.row) = (Fate::Joined, row);
         self.settle_totals(kind, row, entry.number);
-        let number = self.program.page_kinds.partition_point(|&other| other < kind);
-        self.state.pages[number] = PageRecord { row, page: entry.page, rejected: self.rejected_for() };
+        // Rows depend on a heading only for its values.
+        let rejected = self.rejected_for().filter(|_| !self.program.kinds[kind].columns.is_empty());
+        let page_line = self.window.at(0).page_line;
+        self.state.pages[self.program.shared_number(kind)] =
+            PageRecord { row, page: entry.page, page_line, rejected, awaited_since: None };
         self.state.list_pages();
-    }
-
-    /// A line that nothing takes may be a damaged heading, so no later row may join what was open.
-    fn take_stray(&mut self, entry: &mut LineEntry) {
-        let orphan =
-            self.classifier().orphaned_kind().map(|kind| Cause::Orphan { kind: kind as u16, after: self.state.stray });
-        let fault =
-            self.window.at(0).line.flaw.as_deref().cloned().unwrap_or(Fault::new(orphan.unwrap_or(Cause::NoKind)));
-        let line = fault.follows().unwrap_or(entry.number);
-        self.note(&fault, entry.number, Some(0));
-        self.reject(entry, vec![fault]);
-        self.state.stray = Some(line);
-        self.state.taken += 1;
-        self.state.fills.iter_mut().for_each(|fill| fill.spoil(line));
-        // On a later page than its heading, it may be the next heading.
-        for (page, &kind) in self.state.pages.iter_mut().zip(&self.program.page_kinds) {
-            if page.row != NONE && page.page != entry.page && !self.program.kinds[kind].columns.is_empty() {
-                page.rejected.get_or_insert(line);
-            }
-        }
-        self.close_from(0, Some(line));
     }
 
     /// Closes the open records from `depth` down. `after` is the rejected line that closes them, if one does.
     #[inline(always)]
-    fn close_from(&mut self, depth: usize, after: Option<u64>) {
+    pub fn close_from(&mut self, depth: usize, after: Option<u64>) {
         while self.state.open.len() > depth
             && let Some(open) = self.state.open.pop()
         {
             if open.changed_late {
                 self.amend_values(&open);
             }
-            if !self.program.kinds[open.kind].scopes.is_empty() {
+            if self.program.kinds[open.kind].has_dues {
+                self.give_up_footings(Some(open.kind), after);
                 self.close_tallies(&open, after);
             }
         }
@@ -393,7 +332,7 @@ impl Assembler<'_> {
 
     #[cold]
     fn amend_values(&mut self, open: &Open) {
-        let change = Revision::Values(self.values_of(open.row, open.kind));
+        let change = Revision::Values { kind: open.kind, values: self.values_of(open.row, open.kind) };
         self.hold.amend(Amendment { lines: open.index..self.now(), change });
     }
 
@@ -404,19 +343,21 @@ impl Assembler<'_> {
         } else {
             self.state.tallies.iter_mut().for_each(|tally| tally.unproven = None);
         }
+        self.give_up_above(None);
         self.close_from(0, None);
+        self.give_up_footings(None, None);
         for check in (0..self.program.checks.len()).filter(|&check| self.program.checks[check].top_level) {
             self.reject_unproven(check, None);
         }
     }
 
-    fn values_of(&self, row: u32, kind: usize) -> Vec<Vec<u8>> {
+    pub fn values_of(&self, row: u32, kind: usize) -> Vec<Vec<u8>> {
         (0..self.program.kinds[kind].columns.len()).map(|column| self.state.batch.bytes(row, column).to_vec()).collect()
     }
 
     /// Rejects the record being read, if it has no fault of its own, because that line is a reject.
     #[inline]
-    fn depend_on(&mut self, rejected: Option<u64>) {
+    pub fn depend_on(&mut self, rejected: Option<u64>) {
         if let Some(line) = rejected
             && self.buffers.faults.is_empty()
         {
@@ -426,7 +367,7 @@ impl Assembler<'_> {
 
     /// The number of the line for which the record being read is rejected.
     #[inline]
-    fn rejected_for(&self) -> Option<u64> {
+    pub fn rejected_for(&self) -> Option<u64> {
         let (nth, fault) = self.buffers.faults.first()?;
         Some(fault.follows().unwrap_or(self.window.at(self.buffers.places.get(*nth).copied().unwrap_or(0)).line.number))
     }
@@ -443,12 +384,20 @@ impl Assembler<'_> {
             }
             match nth {
                 0 => self.reject(entry, faults),
-                _ => self.window.at_mut(self.buffers.places[nth]).claim = Some(Claim { kind, nth, faults }),
+                _ => {
+                    let fields = self.program.kinds[kind].fields.len();
+                    let positions = self
+                        .buffers
+                        .located
+                        .as_ref()
+                        .map_or(Vec::new(), |located| located.positions(kind, fields, nth));
+                    self.window.at_mut(self.buffers.places[nth]).claim = Some(Claim { kind, nth, faults, positions });
+                }
             }
         }
     }
 
-    fn reject(&mut self, entry: &mut LineEntry, faults: Vec<Fault>) {
+    pub fn reject(&mut self, entry: &mut LineEntry, faults: Vec<Fault>) {
         let batch = &mut self.state.batch;
         if !faults.is_empty() {
             (entry.fate, entry.fault) = (Fate::Rejected, batch.faults.len() as u32);

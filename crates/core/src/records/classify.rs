@@ -3,6 +3,7 @@
 use fanfold_mapping::{BlankLines, Role};
 
 use super::state::Open;
+use super::view::Seen;
 use super::window::Window;
 use crate::batch::Batch;
 use crate::line::Line;
@@ -61,6 +62,9 @@ impl Candidate<'_> {
             {
                 return None;
             }
+            if !record.is_heading() && nth > 0 && classifier.window.at(place).seen == Seen::Outside {
+                return None;
+            }
             (place, nth) = (place + 1, nth + 1);
             Some(place - 1)
         })
@@ -92,18 +96,17 @@ impl<'a> Classifier<'a> {
         })
     }
 
-    /// The first kind, of those whose parents are open, that `wanted` accepts.
+    /// Whether the kind takes lines of its own, and the record that it needs is open.
+    pub fn is_available(self, number: usize) -> bool {
+        let kinds = &self.program.kinds;
+        let is_open = |parent: usize| self.open.get(kinds[parent].depth).is_some_and(|open| open.kind == parent);
+        kinds[number].host == number && kinds[number].needs_open.is_none_or(is_open)
+    }
+
+    /// The first of those that `wanted` accepts.
     #[inline(never)]
-    fn first_available(self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
-        let mut number = 0;
-        while let Some(kind) = self.program.kinds.get(number) {
-            if kind.host == number && wanted(number) {
-                return Some(number);
-            }
-            let is_open = self.open.get(kind.depth).is_some_and(|open| open.kind == number);
-            number = if is_open { number + 1 } else { kind.subtree.end };
-        }
-        None
+    pub fn first_available(self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        (0..self.program.kinds.len()).find(|&number| self.is_available(number) && wanted(number))
     }
 
     #[inline]
@@ -133,6 +136,20 @@ impl<'a> Classifier<'a> {
         })
     }
 
+    /// Whether a block of `kind` ends above the line at `place`.
+    pub fn ends_block(self, kind: usize, place: usize) -> bool {
+        let is_its_own = self.program.kinds[kind].goes_by_labels;
+        let starts_record = |number: usize| {
+            let other = &self.program.kinds[number];
+            let is_candidate = matches!(other.role, Role::Data | Role::Footing) && !(is_its_own && number == kind);
+            is_candidate && !other.matcher.is_empty() && self.holds(&other.matcher, number, place)
+        };
+        match self.window.at(place).line.is_blank() {
+            true => is_its_own,
+            false => self.first_available(starts_record).is_some(),
+        }
+    }
+
     /// A kind that would take the line if its parent were open.
     pub fn orphaned_kind(self) -> Option<usize> {
         (0..self.program.kinds.len()).find(|&kind| !self.program.kinds[kind].matcher.is_empty() && self.matches(kind))
@@ -160,6 +177,16 @@ impl<'a> Classifier<'a> {
             let slot = self.window.get(start)?;
             let new_page = slot.page != page;
             let skipped = self.is_skipped(&slot.line);
+            if slot.seen == Seen::ColumnHeadings
+                && self
+                    .first_available(|number| {
+                        self.program.kinds[number].is_heading()
+                            && self.holds(&self.program.kinds[number].matcher, number, start)
+                    })
+                    .is_none()
+            {
+                return Some(start + 1);
+            }
             let heading = self.first_available(|number| {
                 let kind = &self.program.kinds[number];
                 let always = kind.role == Role::Page || kind.tests_page_line;

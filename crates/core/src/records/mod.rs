@@ -1,19 +1,34 @@
 //! Lines to rows: matching, nesting, totals, and the waiting that they need.
+//!
+//! The [`Window`](window::Window) keeps the next lines in view. For the first of them the classifier picks a kind, and
+//! the [`Assembler`](assemble::Assembler) gathers its record's lines, cuts them, and does what the kind's role asks. It
+//! has a file for each of those jobs. All that it remembers is in [`State`](state::State), so a copy of that is a
+//! checkpoint. Where a later line changes earlier rows, their batch waits in the [`Hold`](hold::Hold) and is amended.
 
+mod above;
 mod assemble;
 mod cells;
 mod classify;
 mod columns;
 mod fill;
+mod footings;
+mod gather;
+mod groups;
 mod hold;
+mod likeness;
 mod occurrences;
+mod parts;
+mod pieces;
 mod reader;
 mod run;
 mod state;
+mod strays;
 mod tally;
 mod totals;
 mod values;
+mod view;
 mod window;
+mod years;
 
 pub use hold::Patience;
 pub use reader::{RecordCheckpoint, RecordReader, Yield};

@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use fanfold_mapping::limits;
 use fanfold_protocol::{Error, Reject};
 
 use super::assemble::{Assembler, Buffers};
-use super::columns::Columns;
-use super::fill::Filled;
 use super::hold::{Awaited, Hold, Patience};
-use super::state::{PageRecord, State};
-use super::tally::Tally;
+use super::state::State;
 use super::window::Window;
-use crate::batch::{Amendment, Batch, NONE};
+use crate::batch::{Amendment, Batch};
 use crate::layout::Layout;
 use crate::lines::{LineCheckpoint, LineReader, Next};
 use crate::program::Program;
@@ -68,22 +64,7 @@ impl RecordReader {
 
     /// Starts with no record open, which in mid-file is right only for a stateless program.
     pub fn starting_at(program: Arc<Program>, file: &str, patience: Patience, lines: LineCheckpoint) -> Self {
-        let mut state = State {
-            open: Vec::new(),
-            pages: vec![PageRecord { row: NONE, page: 0, rejected: None }; program.page_kinds.len()],
-            tallies: vec![Tally::default(); program.checks.len()],
-            marks: vec![Vec::new(); limits::DEPTH + program.checks.len()],
-            fills: vec![Filled::default(); program.fills],
-            taken: 0,
-            stray: None,
-            last_number: 0,
-            last_row: 0,
-            goes_without_total: vec![false; program.kinds.len()],
-            columns: Columns::new(&program),
-            batch: Batch::default(),
-        };
-        state.batch.reset(&program.widths, lines.index);
-        state.list_pages();
+        let state = State::new(&program, lines.index);
         let window = Window::new(&program);
         Self::resume(program, file, patience, RecordCheckpoint { lines, window, state })
     }
@@ -182,8 +163,8 @@ impl RecordReader {
                 Ok(Next::Line) if !assembler.state.columns.is_hopeless() => assembler.take_line(),
                 Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),
                 Ok(Next::Line | Next::End) => {
-                    let no_header = assembler.state.columns.failure().map(|error| error.in_file(&self.file));
-                    self.failure = self.failure.take().or(no_header);
+                    let unfound = assembler.window.view.failure().or(assembler.state.columns.failure());
+                    self.failure = self.failure.take().or(unfound.map(|error| error.in_file(&self.file)));
                     assembler.end_file(self.failure.is_none());
                     self.ended = true;
                     break;

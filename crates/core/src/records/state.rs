@@ -1,6 +1,6 @@
 //! All that earlier lines mean for later ones.
 
-use fanfold_mapping::Role;
+use fanfold_mapping::{Role, limits};
 use fanfold_values::Decimal;
 
 use super::columns::Columns;
@@ -18,6 +18,8 @@ pub struct Open {
     /// Its row in the batch being filled.
     pub row: u32,
     pub index: u64,
+    /// That of its first part above, or else its own.
+    pub first_index: u64,
     pub number: u64,
     /// The number of the line for which it is rejected.
     pub rejected: Option<u64>,
@@ -27,14 +29,44 @@ pub struct Open {
     pub weight: usize,
     /// For a keyed record: its own values as first printed.
     pub printed: Vec<Vec<u8>>,
+    /// The columns whose text so far reaches its field's edge, where that may have cut a word.
+    pub cut_columns: Vec<usize>,
 }
 
-/// The page record in force, for one kind.
+/// The page record in force for one kind; or for a footing, the row that its values are yet to fill.
 #[derive(Clone, Copy, Debug)]
 pub struct PageRecord {
     pub row: u32,
     pub page: u64,
+    pub page_line: u64,
     pub rejected: Option<u64>,
+    /// For a footing: the index and number of the first line that waits for it.
+    pub awaited_since: Option<(u64, u64)>,
+}
+
+impl PageRecord {
+    pub const NONE: Self = Self { row: NONE, page: 0, page_line: 0, rejected: None, awaited_since: None };
+}
+
+/// Parts that have been read, whose parent's line is yet to come.
+#[derive(Clone, Debug)]
+pub struct Above {
+    pub parent: usize,
+    /// Of the first.
+    pub index: u64,
+    pub number: u64,
+    /// By column of the parent.
+    pub values: Vec<Vec<u8>>,
+    pub cut_columns: Vec<usize>,
+    pub rejected: Option<u64>,
+}
+
+/// The last date that a field has given a year.
+#[derive(Clone, Debug, Default)]
+pub struct Dated {
+    pub date: Vec<u8>,
+    /// The heading's values then, and the index of the parent's line.
+    pub under: (Vec<u8>, u64),
 }
 
 #[derive(Clone, Debug)]
@@ -42,9 +74,14 @@ pub struct State {
     pub open: Vec<Open>,
     pub pages: Vec<PageRecord>,
     pub tallies: Vec<Tally>,
-    /// The sums as they were when each open record, by depth, and then each check's unproven rows began.
+    /// The sums as they were when each open record, by depth, then each check's unproven rows, and then each
+    /// footing's rows began.
     pub marks: Vec<Vec<Decimal>>,
     pub fills: Vec<Filled>,
+    pub dates: Vec<Dated>,
+    pub above: Option<Above>,
+    /// By kind, for those that mind it: the indent of the last line.
+    pub indents: Vec<Option<u32>>,
     /// Lines that kinds have taken, for `count(*)`.
     pub taken: u64,
     /// The line that nothing took, if no data record has come since.
@@ -59,14 +96,43 @@ pub struct State {
 }
 
 impl State {
+    /// `first` is the index of the first line.
+    pub fn new(program: &Program, first: u64) -> Self {
+        let mut state = Self {
+            open: Vec::new(),
+            pages: vec![PageRecord::NONE; program.shared_kinds.len()],
+            tallies: vec![Tally::default(); program.checks.len()],
+            marks: vec![Vec::new(); limits::DEPTH + program.checks.len() + program.shared_kinds.len()],
+            fills: vec![Filled::default(); program.counts.fills],
+            dates: vec![Dated::default(); program.counts.years],
+            above: None,
+            indents: vec![None; program.kinds.len()],
+            taken: 0,
+            stray: None,
+            last_number: 0,
+            last_row: 0,
+            goes_without_total: vec![false; program.kinds.len()],
+            columns: Columns::new(program),
+            batch: Batch::default(),
+        };
+        state.batch.reset(&program.widths, first);
+        state.list_pages();
+        state
+    }
+
     pub fn awaited(&self, program: &Program) -> Awaited {
         let first_open =
             |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
         let heading =
             first_open(&|kind| program.kinds[kind].prints.iter().any(|&check| program.checks[check].on_heading));
         let headings = heading.into_iter().chain(self.bare_heading(program).map(|(open, _)| open.index));
+        let footings = self.pages.iter().filter_map(|page| Some(page.awaited_since?.0));
         Awaited {
-            parts: first_open(&|kind| program.kinds[kind].has_parts),
+            parts: first_open(&|kind| program.kinds[kind].has_parts)
+                .into_iter()
+                .chain(footings)
+                .chain(self.above.as_ref().map(|above| above.index))
+                .min(),
             totals: self
                 .tallies
                 .iter()

@@ -11,6 +11,21 @@ pub struct Tally {
     pub taken_at_start: u64,
     /// The index and number of the first row that no total has covered yet.
     pub unproven: Option<(u64, u64)>,
+    /// Only where groups are minded: the key of the rows, and how many they are.
+    pub key: Vec<Vec<u8>>,
+    pub rows: u64,
+    pub previous: Previous,
+}
+
+/// Where a running balance stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Previous {
+    #[default]
+    First,
+    /// A line could not be read, so the next balance cannot be checked.
+    Unknown,
+    /// As printed, and as worked out. Where they differ either may be the wrong one, and the next row is not to blame.
+    Known([Decimal; 2]),
 }
 
 impl Tally {

@@ -1,11 +1,11 @@
 //! Running totals, and their comparison with the printed ones.
 
 use fanfold_mapping::limits;
-use fanfold_values::{Decimal, Expr, Inputs};
+use fanfold_values::{Decimal, Inputs, Value};
 
 use super::assemble::Assembler;
 use super::state::Open;
-use super::tally::Tally;
+use super::tally::{Previous, Tally};
 use crate::batch::Total;
 use crate::checks::{CheckProgram, Duty, Slot};
 use crate::fault::{Cause, Fault};
@@ -17,6 +17,12 @@ impl Assembler<'_> {
         for &check in checks {
             self.state.tallies[check] = Tally { since: number, taken_at_start, ..Tally::default() };
         }
+    }
+
+    /// Starts a tally afresh under the same parent, after line `number` and so many `lines` that are being read.
+    pub fn restart_tally(&mut self, check: usize, number: u64, lines: usize) {
+        let (tally, taken_at_start) = (&mut self.state.tallies[check], self.state.taken + lines as u64);
+        *tally = Tally { since: number, taken_at_start, previous: tally.previous, ..Tally::default() };
     }
 
     fn amount(&self, row: u32, column: usize) -> Decimal {
@@ -47,17 +53,31 @@ impl Assembler<'_> {
                     }
                     self.state.tallies[*check].add(&last.1);
                 }
-                Feed::Computed(expr) => self.count_computed(*check, expr, row),
+                other => self.count_otherwise(*check, other, row),
             }
         }
     }
 
     #[inline(never)]
-    fn count_computed(&mut self, check: usize, expr: &Expr, row: u32) {
-        let (batch, tally) = (&self.state.batch, &mut self.state.tallies[check]);
-        match expr.evaluate(&Inputs { slots: &|column| batch.bytes(row, column), row_number: 0 }) {
-            Ok(amount) => tally.add(&amount.as_exact()),
-            Err(_) => tally.overflowed = true,
+    fn count_otherwise(&mut self, check: usize, feed: &Feed, row: u32) {
+        let (batch, tallies) = (&self.state.batch, &mut self.state.tallies);
+        let value = |column: usize| {
+            Some(batch.bytes(row, column)).filter(|value| !value.is_empty()).map(Decimal::from_canonical)
+        };
+        match feed {
+            Feed::Computed(expr) => {
+                match expr.evaluate(&Inputs { slots: &|column| batch.bytes(row, column), row_number: 0 }) {
+                    Ok(amount) => tallies[check].add(&amount.as_exact()),
+                    Err(_) => tallies[check].overflowed = true,
+                }
+            }
+            Feed::Filled(column) => tallies[check].add(&Decimal::from(u64::from(value(*column).is_some()))),
+            Feed::Extreme(column, order) => {
+                let is_first = tallies[check + 1].sum.cmp(&Decimal::default()).is_eq();
+                let sum = &mut tallies[check].sum;
+                *sum = value(*column).filter(|value| is_first || value.cmp(sum) == *order).unwrap_or(*sum);
+            }
+            Feed::One | Feed::Column(_) => unreachable!("count_row takes the usual feeds"),
         }
     }
 
@@ -93,14 +113,24 @@ impl Assembler<'_> {
     /// Compares the totals printed on the record being read with the rows above it.
     pub fn settle_totals(&mut self, kind: usize, row: u32, number: u64) {
         let readable = self.buffers.faults.is_empty();
-        for &check in self.program.kinds[kind].prints.iter().filter(|&&check| !self.program.checks[check].on_heading) {
-            if readable && let Some(fault) = self.compare(check, row, number, self.now()) {
-                let nth = self.program.kinds[kind].fields[self.program.checks[check].place].nth;
-                self.buffers.faults.push((nth, fault));
+        for &check in &self.program.kinds[kind].prints {
+            let program = &self.program.checks[check];
+            // A running balance that is left blank is carried on to the next that is printed.
+            let is_put_off = || program.runs && readable && self.state.batch.bytes(row, program.column).is_empty();
+            if program.on_heading || is_put_off() {
+                continue;
+            }
+            if !readable {
+                self.state.tallies[check].previous = Previous::Unknown;
+            } else if let Some(fault) = self.compare(check, row, number, self.now()) {
+                self.buffers.faults.push((self.program.kinds[kind].fields[program.place].nth, fault));
+            } else if !program.printed_key.is_empty() && self.buffers.faults.is_empty() {
+                let fault = self.other_group(check, row);
+                self.buffers.faults.extend(fault);
             }
             self.state.tallies[check].unproven = None;
-            if self.program.checks[check].top_level {
-                self.start_tallies(&[check], number);
+            if program.restarts {
+                self.restart_tally(check, number, self.buffers.places.len());
             }
         }
     }
@@ -120,7 +150,7 @@ impl Assembler<'_> {
                 self.return_to_mark(kind.depth, |other| !kind.subtree.contains(&other.kind));
                 self.reject_earlier(open.index..now, open.kind..open.kind + 1, fault);
                 self.reject_earlier(
-                    open.index..now,
+                    open.first_index..now,
                     kind.subtree.clone(),
                     Fault::new(Cause::Because { line: open.number }),
                 );
@@ -138,6 +168,9 @@ impl Assembler<'_> {
 
     pub fn reject_unproven(&mut self, check: usize, after: Option<u64>) {
         let Some((index, number)) = self.state.tallies[check].unproven.take() else { return };
+        if self.program.checks[check].spares_lone_row && self.state.tallies[check].rows == 1 {
+            return;
+        }
         let (mark, check, kinds) = (limits::DEPTH + check, &self.program.checks[check], &self.program.kinds);
         let is_rejected = |kind: &usize| check.targets.iter().any(|&target| kinds[target].subtree.contains(kind));
         self.return_to_mark(mark, |other| other.targets.iter().all(is_rejected));
@@ -156,11 +189,18 @@ impl Assembler<'_> {
         }
     }
 
-    /// A blank amount is zero here too.
-    fn work_out(&self, formula: &Expr, slots: &[Slot], check: usize, row: u32) -> Option<Decimal> {
+    /// A blank amount is zero here too. The result is None if it cannot be worked out, and may be null.
+    fn work_out(&self, check: usize, row: u32, previous: Option<Decimal>) -> Option<Option<Decimal>> {
+        let Duty::Formula(formula, slots) = &self.program.checks[check].duty else {
+            return self.tallied(check).map(Some);
+        };
         let batch = &self.state.batch;
         let value = |slot: &Slot| match *slot {
             Slot::Tally(term) => Some(self.tallied(check + term)?.to_string().into_bytes()),
+            Slot::Mean(term) => Some(
+                Decimal::mean(self.tallied(check + term)?, self.tallied(check + term + 1)?)?.to_string().into_bytes(),
+            ),
+            Slot::Previous => Some(previous.map_or(Vec::new(), |balance| balance.to_string().into_bytes())),
             Slot::Field { up, column } => {
                 let owner = (0..up).try_fold(row, |row, _| Some(batch.rows.get(row as usize)?.parent))?;
                 let column_type = self.program.kinds[usize::from(batch.rows.get(owner as usize)?.kind)].columns[column];
@@ -169,20 +209,42 @@ impl Assembler<'_> {
             }
         };
         let values: Vec<Vec<u8>> = slots.iter().map(value).collect::<Option<_>>()?;
-        formula.evaluate(&Inputs { slots: &|slot| &values[slot], row_number: 0 }).ok().map(|value| value.as_exact())
+        let result = formula.evaluate(&Inputs { slots: &|slot| &values[slot], row_number: 0 }).ok()?;
+        Some((!matches!(result, Value::Null)).then(|| result.as_exact()))
+    }
+
+    /// What a running balance should be. The outer None says that there is nothing to go by.
+    #[inline(never)]
+    fn next_balance(&mut self, check: usize, row: u32, printed: Decimal) -> Option<Option<Decimal>> {
+        let agrees = |read: &Decimal| read.is_within(self.program.checks[check].tolerance, printed);
+        let read = match self.state.tallies[check].previous {
+            Previous::Unknown => None,
+            Previous::First => self.work_out(check, row, None).map_or(Some(None), |read| read.map(Some)),
+            Previous::Known(balances) => {
+                let [as_printed, as_read] = balances.map(|balance| self.work_out(check, row, Some(balance)).flatten());
+                Some(as_printed.filter(agrees).or(as_read.filter(agrees)).or(as_printed))
+            }
+        };
+        self.state.tallies[check].previous = Previous::Known([printed, read.flatten().unwrap_or(printed)]);
+        read
     }
 
     /// Records one total, and gives a fault if it differs. A blank total is zero.
     fn compare(&mut self, number_of_check: usize, row: u32, number: u64, settled_at: u64) -> Option<Fault> {
-        let (check, tally) = (&self.program.checks[number_of_check], &self.state.tallies[number_of_check]);
+        let check = &self.program.checks[number_of_check];
         let printed = self.amount(row, check.column);
-        let read = match &check.duty {
+        let mut read = match &check.duty {
             Duty::Plain => self.tallied(number_of_check),
-            Duty::Formula(expr, slots) => self.work_out(expr, slots, number_of_check, row),
+            Duty::Formula(..) if check.runs => self.next_balance(number_of_check, row, printed)?,
+            Duty::Formula(..) => self.work_out(number_of_check, row, None).map(Option::unwrap_or_default),
             Duty::Term => return None,
         };
+        if check.has_mean {
+            read = read.and_then(|mean| mean.rounded_like(printed));
+        }
         let agrees = read.is_some_and(|read| read.is_within(check.tolerance, printed));
-        let lines = ((tally.since + 1).min(self.state.last_number), self.state.last_number);
+        let last = if check.runs { number } else { self.state.last_number };
+        let lines = ((self.state.tallies[number_of_check].since + 1).min(last), last);
         let (kind, place) = (check.kind as u16, check.place as u16);
         self.state.batch.totals.push(Total { settled_at, number, kind, place, printed, read, agrees, lines });
         let field = &self.program.kinds[check.kind].fields[check.place];

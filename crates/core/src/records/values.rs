@@ -1,41 +1,46 @@
 //! Fills one row: cuts each field, fills down, and looks for text that no field covers.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
 use fanfold_mapping::limits;
 use fanfold_values::Span;
 
 use super::assemble::{Assembler, Buffers};
+use super::pieces::RecordLines;
 use crate::batch::LineEntry;
 use crate::cut::{Cut, Piece, Source};
 use crate::fault::{Cause, Fault};
 use crate::gaps::{gaps_between, text_in};
 use crate::line::Line;
 
-/// Stands for the lines that a record lacks at the end of a file.
-static MISSING_LINE: LazyLock<Line> = LazyLock::new(|| Line::from_text(""));
-
 impl Assembler<'_> {
     /// Adds a row of `kind` from the gathered lines, and its faults to the record's.
     #[inline]
     pub fn cut(&mut self, kind: usize, parent: u32, entry: &LineEntry) -> u32 {
         let program = &self.program.kinds[kind];
-        if program.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
-            self.check_coverage(0);
-        }
-        for (nth, gaps) in program.gaps.iter().enumerate().skip(1) {
-            if self.buffers.places.get(nth).is_some_and(|&place| gaps.hold_text(&self.window.at(place).line)) {
-                self.check_coverage(nth);
+        let is_located = self.buffers.located.is_some();
+        if is_located {
+            (0..self.buffers.places.len())
+                .filter(|_| program.rejects_unmapped)
+                .for_each(|nth| self.check_coverage(nth));
+        } else {
+            if program.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
+                self.check_coverage(0);
+            }
+            for (nth, gaps) in program.gaps.iter().enumerate().skip(1) {
+                if self.buffers.places.get(nth).is_some_and(|&place| gaps.hold_text(&self.window.at(place).line)) {
+                    self.check_coverage(nth);
+                }
             }
         }
-
         if self.state.columns.binding.is_some() {
             self.check_cells(kind);
         }
 
         let (line, batch) = (&self.window.at(0).line, &mut self.state.batch);
         // Only other text than ASCII can be lacking in the output's encoding.
-        let quick = program.quick.as_ref().filter(|_| self.program.narrow_output.is_none() || line.is_plain());
+        let quick =
+            program.quick.as_ref().filter(|_| !is_located && (self.program.narrow_output.is_none() || line.is_plain()));
         let size = quick
             .and_then(|quick| quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[kind]));
         let weight = program.weight + size.unwrap_or_else(|| self.cut_with_care(kind, entry.page));
@@ -63,6 +68,12 @@ impl Assembler<'_> {
     #[inline(never)]
     fn cut_with_care(&mut self, kind: usize, page: u64) -> usize {
         let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
+        for &(fill, place) in &self.program.kinds[kind].fill_stops {
+            let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            if self.lines().pieces(kind, place, cell, None).any(|piece| !piece.is_blank()) {
+                self.state.fills[fill].forget();
+            }
+        }
         let mut size = 0;
         for (place, field) in self.program.kinds[kind].fields.iter().enumerate() {
             let value = if size > limits::ROW_BYTES { Span::NULL } else { self.cut_field(kind, place, page, doubt) };
@@ -77,23 +88,24 @@ impl Assembler<'_> {
         size
     }
 
+    pub fn lines(&self) -> RecordLines<'_> {
+        let Buffers { places, located, .. } = &*self.buffers;
+        RecordLines { program: self.program, window: self.window, places, located: located.as_ref() }
+    }
+
     /// A fault gives null, and joins the record's.
     fn cut_field(&mut self, kind: usize, place: usize, page: u64, doubt: bool) -> Span {
         let field = &self.program.kinds[kind].fields[place];
-        let Buffers { places, faults, value: spare, spread, slot, .. } = &mut *self.buffers;
-        let text = &mut self.state.batch.text;
-        let line = |nth: usize| places.get(nth).map_or(&*MISSING_LINE, |&place| &self.window.at(place).line);
-        let first = line(field.nth);
+        let Buffers { places, faults, value: spare, spread, slot, located, .. } = &mut *self.buffers;
+        let lines = RecordLines { program: self.program, window: self.window, places, located: located.as_ref() };
         let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
-        let span = slot.map(|slot| spread.range(slot, place)).or(field.span.clone());
-        let piece = |line| {
-            let range = cell.map(|cell| Line::cell_positions(line, cell)).or(span.clone())?;
-            Some(Piece { line, range, cell })
-        };
-        let pieces = (field.nth..field.nth + field.source.lines as usize).map(line).filter_map(piece);
+        let pieces = lines.pieces(kind, place, cell, slot.map(|slot| spread.range(slot, place)));
+        let (first, text) = (lines.line(field.nth), &mut self.state.batch.text);
+
         let mut cut = match (field.source.origin(), field.column) {
             (_, None) => {
-                span.iter().try_for_each(|span| field.offsets(first, span).map(drop)).map(|()| Cut::Value(Span::NULL))
+                let is_whole = |piece: Piece| field.offsets(piece.line, &piece.range).map(drop);
+                pieces.clone().take(1).try_for_each(is_whole).map(|()| Cut::Value(Span::NULL))
             }
             (Some(origin), _) => {
                 let occurrence = slot.map_or(1, |slot| spread.slots[slot].number);
@@ -101,6 +113,12 @@ impl Assembler<'_> {
             }
             (None, _) => field.read(pieces.clone(), text, spare),
         };
+        if let (Some(source), &Ok(Cut::Value(date))) = (field.year, &cut)
+            && !date.is_null()
+        {
+            cut = self.state.give_year(self.program, kind, source, date).and(cut);
+        }
+        let text = &mut self.state.batch.text;
         if let Some(fill) = field.fill {
             cut = self.state.fills[fill].apply(cut, first.number, doubt, text);
         }
@@ -118,32 +136,54 @@ impl Assembler<'_> {
             }
         });
         value.unwrap_or_else(|cause| {
-            let fault = match pieces.clone().next() {
-                Some(piece) => field.fault(cause, kind, place, piece.line, piece.range),
-                None => field.fault_in_value(cause, kind, place).1,
+            let (nth, fault) = match pieces.clone().next() {
+                Some(piece) => (piece.nth, field.fault(cause, kind, place, piece.line, piece.range)),
+                None => field.fault_in_value(cause, kind, place),
             };
             // A fault of the line's own is reported before one that it only inherits.
             let inherited =
                 faults.iter().position(|(_, other)| other.follows().is_some()).filter(|_| fault.follows().is_none());
-            faults.insert(inherited.unwrap_or(faults.len()), (field.nth.min(places.len() - 1), fault));
+            faults.insert(inherited.unwrap_or(faults.len()), (nth.min(places.len() - 1), fault));
             Span::NULL
         })
     }
 
-    /// Looks again at a line with text in a gap, now counting what sibling parts and the
+    /// Looks at a line that may have text in a gap, now counting what sibling parts and the
     /// alternatives of a match cover.
     #[cold]
     fn check_coverage(&mut self, nth: usize) {
-        let mut covered = Vec::new();
-        for &reader in &self.buffers.readers {
-            let kind = &self.program.kinds[reader];
-            covered.extend(kind.fields.iter().filter_map(|field| field.source.range_on(nth as u32 + 1)));
-            kind.matcher.covers(nth, Some(&self.classifier().candidate(reader, 0)), &mut covered);
-        }
-        let line = &self.window.at(self.buffers.places[nth]).line;
-        let known = self.buffers.faults.iter().any(|(on, fault)| *on == nth && fault.cause == Cause::Unmapped);
-        if let Some(text) = text_in(&gaps_between(covered), line).filter(|_| !known) {
+        let Buffers { readers, places, located, faults, .. } = &*self.buffers;
+        let covered = match located {
+            Some(located) => located.covered(nth).collect(),
+            None => {
+                let fields = readers.iter().flat_map(|&reader| &self.program.kinds[reader].fields);
+                fields.filter_map(|field| field.source.range_on(nth as u32 + 1)).collect()
+            }
+        };
+        let line = &self.window.at(places[nth]).line;
+        let is_known =
+            |cause: &Cause| matches!(cause, Cause::Unmapped | Cause::FewWords | Cause::RepeatedLabel | Cause::CutsWord);
+        let known = faults.iter().any(|(on, fault)| *on == nth && is_known(&fault.cause));
+        if let Some(text) = self.loose_text(readers, line, nth, covered).filter(|_| !known) {
             self.buffers.faults.push((nth, Fault::unmapped(line, text)));
         }
+    }
+
+    /// The first text on line `nth` of a record that is neither `covered` nor a label of its readers' matches.
+    pub fn loose_text(
+        &self,
+        readers: &[usize],
+        line: &Line,
+        nth: usize,
+        mut covered: Vec<Range<u32>>,
+    ) -> Option<Range<usize>> {
+        let mut labels = Vec::new();
+        for &reader in readers {
+            let candidate = self.classifier().candidate(reader, 0);
+            self.program.kinds[reader].matcher.covers(nth, Some(&candidate), &mut labels);
+        }
+        let drifted = |label: Range<u32>| line.drifted(label.start)..line.drifted(label.start) + label.len() as u32;
+        covered.extend(labels.into_iter().map(drifted));
+        text_in(&gaps_between(covered), line)
     }
 }

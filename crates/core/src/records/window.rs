@@ -1,18 +1,18 @@
 //! The lines in view: the one being read and those that follow, each with its place on its page.
 
 use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
 
-use fanfold_mapping::Advice;
+use fanfold_mapping::{Advice, limits};
 use fanfold_protocol::Error;
 
+use super::view::{Seen, View};
 use crate::fault::Fault;
 use crate::line::{Line, Standing};
 use crate::lines::{LineReader, Next};
 use crate::program::Program;
 use crate::sieve::Kinds;
-
-/// Bytes of text that the lines in view may hold.
-const BYTES_IN_VIEW: usize = 64 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Slot {
@@ -20,6 +20,7 @@ pub struct Slot {
     pub page: u64,
     pub page_line: u64,
     pub(crate) may_be: Kinds,
+    pub seen: Seen,
     /// Set when a record that starts above has taken this line.
     pub claim: Option<Claim>,
 }
@@ -29,6 +30,8 @@ pub struct Claim {
     pub kind: usize,
     pub nth: usize,
     pub faults: Vec<Fault>,
+    /// Where the kind's fields are on the line, if they had to be located.
+    pub positions: Vec<Range<u32>>,
 }
 
 /// Slots whose buffers are used again. For most lines only the first is needed.
@@ -49,11 +52,15 @@ pub struct Window {
     /// Indexes of lines to come that start a page.
     page_starts: VecDeque<u64>,
     ended: bool,
+    /// Whether a line's page and drift are known without a look at its text or at the lines below.
+    is_direct: bool,
+    pub view: View,
 }
 
 impl Window {
     pub fn new(program: &Program) -> Self {
         let delay = program.input.pages.as_ref().map_or(0, |pages| pages.offset.min(0).unsigned_abs() as usize);
+        let delay = delay + if program.column_headings.is_some() { limits::ABOVE_COLUMN_HEADINGS } else { 0 };
         let slots = vec![Slot::default(); (program.lookahead + delay).next_power_of_two()];
         Self {
             first: Slot::default(),
@@ -68,6 +75,8 @@ impl Window {
             page_length: program.input.pages.as_ref().and_then(|pages| pages.lines).map_or(u64::MAX, u64::from),
             page_starts: VecDeque::new(),
             ended: false,
+            is_direct: delay == 0 && program.page_start.is_none(),
+            view: View::new(program),
         }
     }
 
@@ -133,7 +142,7 @@ impl Window {
     /// Reads until all that bears on the first line is in view. `End` means that no line is left in view.
     #[inline]
     pub fn fill(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Error> {
-        if self.len == 0 && !self.ended && program.page_start.is_none() && reader.next_plain(&mut self.first.line) {
+        if self.len == 0 && !self.ended && self.is_direct && reader.next_plain(&mut self.first.line) {
             (self.first.claim, self.bytes, self.len) = (None, self.first.line.text().len(), 1);
             self.number_next(program);
         }
@@ -161,10 +170,10 @@ impl Window {
             let (number, bytes) = (slot.line.number, slot.line.text().len());
             self.bytes += bytes;
             self.len += 1;
-            if self.bytes > BYTES_IN_VIEW {
+            if self.bytes > limits::HELD_BYTES {
                 let message = format!(
                     "the lines of one record hold more than {} MB. {}",
-                    BYTES_IN_VIEW >> 20,
+                    limits::HELD_BYTES >> 20,
                     Advice::ShortenRecords
                 );
                 // What is in view would be a record that is cut short, and hide the cause.
@@ -202,8 +211,32 @@ impl Window {
             self.page_line += 1;
             (self.page, self.page_line)
         };
+        if program.has_view {
+            self.see_next(program, page_line == 1);
+        }
         let slot = self.at_mut(self.paged);
         (slot.page, slot.page_line, slot.may_be) = (page, page_line, program.sieve.passing(&slot.line, page_line));
         self.paged += 1;
+    }
+
+    #[inline(never)]
+    fn see_next(&mut self, program: &Program, starts_page: bool) {
+        if starts_page && let Some(headings) = &program.column_headings {
+            // What stands above the headings moves as their first word does.
+            let end = self.len.min(self.paged + 1 + limits::ABOVE_COLUMN_HEADINGS.min(self.page_length as usize - 1));
+            let next_page = self.page_starts.front().copied().unwrap_or(u64::MAX);
+            let is_on_page = |&nth: &usize| {
+                nth == self.paged || (!self.at(nth).line.starts_page && self.at(nth).line.index < next_page)
+            };
+            if let Some(found) =
+                (self.paged..end).take_while(is_on_page).find_map(|nth| headings.find(&self.at(nth).line))
+            {
+                self.view.drift = headings.drift(&found[..1]).map(Arc::new);
+            }
+        }
+        let mut view = std::mem::take(&mut self.view);
+        let slot = self.at_mut(self.paged);
+        slot.seen = view.see(&mut slot.line, program);
+        self.view = view;
     }
 }

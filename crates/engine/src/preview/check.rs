@@ -206,7 +206,8 @@ impl Findings {
         }
         let followers = self.early_followers.remove(&line.number).unwrap_or(0);
         let is_total_missing = matches!(fault.cause, Cause::NoTotal { .. });
-        let cause = if matches!(fault.cause, Cause::Orphan { .. }) { &Cause::NoKind } else { &fault.cause };
+        let cause =
+            if matches!(fault.cause, Cause::Orphan { .. }) { &Cause::NoKind { like: None } } else { &fault.cause };
         let within = match fault.cause {
             Cause::Unmapped => line.kind.map(u32::from),
             Cause::UnmappedCell(cell, _) => Some(cell),

@@ -75,6 +75,7 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, kinds: &[Kind]) -> 
         fate: match line.fate {
             Fate::Row | Fate::Joined => LineFate::Read,
             Fate::Ignored => LineFate::Ignored,
+            Fate::LeftOut => LineFate::LeftOut,
             Fate::Blank => LineFate::Blank,
             Fate::Removed => LineFate::Removed,
             Fate::Header => LineFate::Header,

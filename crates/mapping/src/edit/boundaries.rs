@@ -106,7 +106,8 @@ impl Record {
                 |reach: u32, other: &Range<u32>| if other.start <= reach { reach.max(other.end) } else { reach };
             others.iter().fold(range.start, extend) >= range.end
         };
-        if field.skip || field.range().is_none_or(is_covered) {
+        let needs_no_cover = field.range().map_or(!field.place.floats(), is_covered);
+        if field.skip || needs_no_cover {
             self.fields.remove(place);
         } else {
             self.fields[place] = Field { skip: true, check: None, tolerance: None, ..field.clone() };

@@ -58,6 +58,8 @@ impl Mapping {
             *column = column.take().or(Some(old.clone())).filter(|column| column != name);
         }
         record.key.iter_mut().filter(|key| **key == old).for_each(|key| *key = name.to_owned());
+        let stops = record.fields.iter_mut().filter_map(|field| field.fill_stops_at.as_mut());
+        stops.filter(|stop| **stop == old).for_each(|stop| *stop = name.to_owned());
         record.rename_counter(&|counter| (counter == old).then(|| name.to_owned()));
 
         let kinds = self.kinds();
@@ -116,6 +118,7 @@ impl Mapping {
         }
         let rename = |name: &mut String| *name = renamed.get(name).unwrap_or(name).clone();
         record.key.iter_mut().for_each(rename);
+        record.fields.iter_mut().filter_map(|field| field.fill_stops_at.as_mut()).for_each(rename);
         record.rename_counter(&|counter| renamed.get(counter).cloned());
         let owners = [Some(record.name.clone()), record.table_name().map(str::to_owned)];
         self.edit_references(|rows, field| {
@@ -196,9 +199,15 @@ impl Mapping {
             record.matching.edit_conditions(&mut |test| move_start(&mut test.start));
             record.until.edit_conditions(&mut |test| move_start(&mut test.start));
         });
-        if let Some(pages) = &mut shifted.input.pages {
-            pages.matching.edit_conditions(&mut |test| move_start(&mut test.start));
+        shifted
+            .input
+            .matches_mut()
+            .for_each(|matching| matching.edit_conditions(&mut |test| move_start(&mut test.start)));
+        for start in shifted.input.side_by_side.iter_mut().flat_map(|flow| &mut flow.starts) {
+            *start = start.saturating_add_signed(by).max(1);
         }
+        // The lines follow such headings wherever they go, so the mapping has nothing to gain.
+        fits &= self.input.column_headings.is_none();
         if !fits {
             return Err(MappingError(format!("a shift by {by} would push a field or a match off the line")));
         }
@@ -206,21 +215,32 @@ impl Mapping {
         Ok(())
     }
 
-    /// Calls `edit` with the record's name, and the field's if any, of each check and field condition.
+    /// Calls `edit` with the record's name, and the field's if any, wherever one record names another.
     fn edit_references(&mut self, mut edit: impl FnMut(&mut String, Option<&mut String>)) {
         self.edit_records(|record| {
+            let mut summed = None;
             for text in record.fields.iter_mut().filter_map(|field| field.check.as_mut()) {
-                edit_check(text, &mut edit);
-            }
-            for matching in [&mut record.matching, &mut record.until] {
-                matching.edit_conditions(&mut |test| {
-                    if let Some((rows, field)) = test.field.as_deref().and_then(|path| path.split_once('.')) {
-                        let (mut rows, mut field) = (rows.to_owned(), field.to_owned());
-                        edit(&mut rows, Some(&mut field));
-                        test.field = Some(format!("{rows}.{field}"));
-                    }
+                edit_check(text, &mut |rows: &mut String, field: Option<&mut String>| {
+                    edit(rows, field);
+                    summed = summed.take().or(Some(rows.clone()).filter(|rows| *rows != record.name));
                 });
             }
+            if let Some(rows) = summed {
+                record.by.iter_mut().for_each(|field| edit(&mut rows.clone(), Some(field)));
+            }
+            let mut edit_path = |path: &mut Option<String>| {
+                if let Some((rows, field)) = path.as_deref().and_then(|path| path.split_once('.')) {
+                    let (mut rows, mut field) = (rows.to_owned(), field.to_owned());
+                    edit(&mut rows, Some(&mut field));
+                    *path = Some(format!("{rows}.{field}"));
+                }
+            };
+            for field in &mut record.fields {
+                edit_path(&mut field.notation.year_from);
+                edit_path(&mut field.notation.year_until);
+            }
+            record.matching.edit_conditions(&mut |test| edit_path(&mut test.field));
+            record.until.edit_conditions(&mut |test| edit_path(&mut test.field));
         });
     }
 }

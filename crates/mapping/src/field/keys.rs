@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Align, ByteOrder, Field, Fill, Notation, Origin, Overflow, Place, Sign, Storage, Unnamed, Writing};
+use super::{
+    Align, ByteOrder, Field, Fill, Joint, Notation, Origin, Overflow, Place, Sign, Stars, Storage, Unnamed, Words,
+    Writing,
+};
 use crate::{FieldType, is_default, is_one, is_yes, one, yes};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -18,6 +21,17 @@ pub struct Keys {
     start: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     length: Option<u32>,
+    /// The label that the value follows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    after: Option<String>,
+    /// The text that ends the value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    before: Option<String>,
+    /// Which word it is: from 1, or back from -1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    word: Option<i32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    last_word: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
     from: Option<Origin>,
     /// In a delimited file's header, or in the table that is written: the column, if `name` does not name it.
@@ -27,6 +41,11 @@ pub struct Keys {
     line: u32,
     #[serde(default = "one", skip_serializing_if = "is_one")]
     lines: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    join: Joint,
+    /// Whether a value that is too long pushes the rest of its line to the right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pushes: bool,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     field_type: FieldType,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -47,9 +66,19 @@ pub struct Keys {
     #[serde(default, skip_serializing_if = "is_default")]
     negative: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    positive: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    stars: Stars,
+    #[serde(default, skip_serializing_if = "is_default")]
     format: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     first_year: Option<i16>,
+    /// For a date with no year: the field of a heading, as `record.field`, with the year or the first day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    year_from: Option<String>,
+    /// Likewise, with the last day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    year_until: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     null_values: Vec<String>,
     #[serde(default = "yes", skip_serializing_if = "is_yes")]
@@ -58,6 +87,9 @@ pub struct Keys {
     extract: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     fill: Option<Fill>,
+    /// The field that starts a new transaction wherever it is printed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    fill_stops_at: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     required: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -91,6 +123,22 @@ pub struct Keys {
 
 impl Keys {
     fn place(&mut self) -> Result<Place, &'static str> {
+        if self.word.is_none() && self.last_word.is_some() {
+            return Err("last_word needs word");
+        }
+        let words = self.word.map(|first| Words { first, last: self.last_word });
+        let floating = match (self.after.take(), self.before.take()) {
+            (None, None) => words.map(Place::Words),
+            (after, before) => Some(Place::Label { after, before, words }),
+        };
+        if let Some(place) = floating {
+            let has_other = self.start.is_some() || self.length.is_some() || self.from.is_some();
+            return if has_other {
+                Err("after, before and word take the place of start, length and from")
+            } else {
+                Ok(place)
+            };
+        }
         Ok(match (self.from, self.start, self.length) {
             (Some(origin), None, None) => Place::From(origin),
             (Some(_), ..) => return Err("a field with from takes no position, type or notation"),
@@ -113,6 +161,9 @@ impl TryFrom<Keys> for Field {
             unnamed: Unnamed(keys.unnamed),
             line: keys.line,
             lines: keys.lines,
+            join: keys.join,
+            pushes: keys.pushes,
+            fill_stops_at: keys.fill_stops_at,
             field_type: keys.field_type,
             trim: keys.trim,
             extract: keys.extract,
@@ -130,6 +181,10 @@ impl TryFrom<Keys> for Field {
                 grouping: keys.grouping,
                 currency: keys.currency,
                 negative: keys.negative,
+                positive: keys.positive,
+                stars: keys.stars,
+                year_from: keys.year_from,
+                year_until: keys.year_until,
                 picture: keys.picture,
                 format: keys.format,
                 first_year: keys.first_year,
@@ -151,7 +206,15 @@ impl TryFrom<Keys> for Field {
 
 impl From<Field> for Keys {
     fn from(field: Field) -> Self {
+        let (after, before) = match &field.place {
+            Place::Label { after, before, .. } => (after.clone(), before.clone()),
+            _ => (None, None),
+        };
         Self {
+            after,
+            before,
+            word: field.place.words().map(|words| words.first),
+            last_word: field.place.words().and_then(|words| words.last),
             start: field.start(),
             length: field.length(),
             from: field.origin(),
@@ -160,6 +223,9 @@ impl From<Field> for Keys {
             unnamed: field.unnamed.0,
             line: field.line,
             lines: field.lines,
+            join: field.join,
+            pushes: field.pushes,
+            fill_stops_at: field.fill_stops_at,
             field_type: field.field_type,
             trim: field.trim,
             extract: field.extract,
@@ -176,6 +242,10 @@ impl From<Field> for Keys {
             grouping: field.notation.grouping,
             currency: field.notation.currency,
             negative: field.notation.negative,
+            positive: field.notation.positive,
+            stars: field.notation.stars,
+            year_from: field.notation.year_from,
+            year_until: field.notation.year_until,
             picture: field.notation.picture,
             format: field.notation.format,
             first_year: field.notation.first_year,

@@ -10,8 +10,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use notation::{Align, ByteOrder, Notation, Sign, Storage};
-pub use place::{Origin, Place};
+pub use notation::{Align, ByteOrder, Notation, Sign, Stars, Storage};
+pub use place::{Origin, Place, Words};
 pub use writing::{Overflow, Writing};
 
 use crate::FieldType;
@@ -25,11 +25,16 @@ pub struct Field {
     /// The first of its record's lines that it reads, from 1.
     pub line: u32,
     pub lines: u32,
+    pub join: Joint,
+    /// Whether a value that is too long for the span pushes the rest of its line to the right.
+    pub pushes: bool,
     pub field_type: FieldType,
     pub notation: Notation,
     pub trim: bool,
     pub extract: Option<String>,
     pub fill: Option<Fill>,
+    /// The field that starts a new transaction wherever it is printed.
+    pub fill_stops_at: Option<String>,
     pub required: bool,
     pub skip: bool,
     pub check: Option<String>,
@@ -54,6 +59,17 @@ pub enum Fill {
     Down,
 }
 
+/// What stands between the pieces of a text that is on several lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Joint {
+    #[default]
+    Space,
+    /// Nothing where the field's edge has cut a word, and otherwise a space.
+    MidWord,
+    Line,
+}
+
 impl Default for Field {
     fn default() -> Self {
         Self {
@@ -62,11 +78,14 @@ impl Default for Field {
             place: Place::default(),
             line: 1,
             lines: 1,
+            join: Joint::Space,
+            pushes: false,
             field_type: FieldType::Text,
             notation: Notation::default(),
             trim: true,
             extract: None,
             fill: None,
+            fill_stops_at: None,
             required: false,
             skip: false,
             check: None,
@@ -237,6 +256,7 @@ impl Field {
             field_type,
             notation,
             writing,
+            pushes: self.pushes && field_type == FieldType::Text,
             trim: self.trim || field_type != FieldType::Text,
             check: self.check.clone().filter(|_| counts),
             tolerance: self.tolerance.filter(|_| counts),

@@ -14,13 +14,33 @@ pub struct Notation {
     pub grouping: Option<char>,
     pub currency: Option<String>,
     pub negative: Option<String>,
+    pub positive: Option<String>,
+    pub stars: Stars,
     /// An edited COBOL picture, such as `-ZZ,ZZ9.99`.
     pub picture: Option<String>,
     pub format: Option<String>,
     pub first_year: Option<i16>,
+    /// For a date with no year: the fields of a heading that say when its period starts and ends.
+    pub year_from: Option<String>,
+    pub year_until: Option<String>,
     pub null_values: Vec<String>,
     pub align: Option<Align>,
     pub pad: Option<char>,
+}
+
+impl Notation {
+    pub fn takes_year(&self) -> bool {
+        self.year_from.is_some() || self.year_until.is_some()
+    }
+}
+
+/// What becomes of stars that stand for a number too large for its column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Stars {
+    #[default]
+    Reject,
+    Null,
 }
 
 /// How a mainframe keeps digits.

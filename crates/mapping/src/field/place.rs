@@ -17,7 +17,21 @@ pub enum Place {
         number: Option<u32>,
         name: Option<String>,
     },
+    /// After a label, before a text, or between the two; perhaps only some of the words there.
+    Label {
+        after: Option<String>,
+        before: Option<String>,
+        words: Option<Words>,
+    },
+    Words(Words),
     From(Origin),
+}
+
+/// One word, or those from `first` to `last`. They count from 1, or back from -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Words {
+    pub first: i32,
+    pub last: Option<i32>,
 }
 
 impl Default for Place {
@@ -27,6 +41,19 @@ impl Default for Place {
 }
 
 impl Place {
+    /// Whether it is found anew on each line.
+    pub fn floats(&self) -> bool {
+        matches!(self, Self::Label { .. } | Self::Words(_))
+    }
+
+    pub fn words(&self) -> Option<Words> {
+        match *self {
+            Self::Label { words, .. } => words,
+            Self::Words(words) => Some(words),
+            _ => None,
+        }
+    }
+
     /// Of a 0-based range.
     pub fn span(range: Range<u32>) -> Self {
         Self::Span { start: range.start.saturating_add(1), length: range.end.saturating_sub(range.start) }

@@ -2,8 +2,8 @@
 
 use super::{Verdict, at, require, within};
 use crate::{
-    Align, ByteOrder, Field, FieldType, Input, MappingError, Overflow, Place, Record, Sign, Storage, limits,
-    picture_runs,
+    Align, ByteOrder, Field, FieldType, Input, MappingError, Notation, Overflow, Place, Record, Sign, Stars, Storage,
+    limits, picture_runs,
 };
 
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
@@ -29,7 +29,7 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
         )?;
         require(!field.is_binary(), "a delimited file cannot hold packed or binary fields")?;
         within("start", field.start(), limits::POSITION)?;
-    } else {
+    } else if !field.place.floats() {
         place(field)?;
         require(
             !field.is_binary() || input.has_records(),
@@ -37,7 +37,9 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
         )?;
     }
     at("the record's lines", within("line", Some(field.line), record.lines))?;
-    at("the record's lines", within("lines", Some(field.lines), record.lines + 1 - field.line))?;
+    let has_label = matches!(field.place, Place::Label { .. });
+    let lines = if record.block && has_label { limits::BLOCK_LINES } else { record.lines + 1 - field.line };
+    at("the record's lines", within("lines", Some(field.lines), lines))?;
     keys(field)
 }
 
@@ -92,6 +94,14 @@ fn keys(field: &Field) -> Verdict {
             (field_type.is_temporal() || field_type == FieldType::Boolean, "date, time, datetime or boolean"),
         ),
         ("first_year", field.notation.first_year.is_some(), (field_type.is_temporal(), "date, time or datetime")),
+        ("positive", field.notation.positive.is_some(), numbers),
+        ("stars", field.notation.stars != Stars::Reject, numbers),
+        (
+            "year_from or year_until",
+            field.notation.takes_year(),
+            (matches!(field_type, FieldType::Date | FieldType::Datetime), "date or datetime"),
+        ),
+        ("pushes", field.pushes, (field_type == FieldType::Text, "text")),
         ("check", field.check.is_some(), exact),
         ("overflow", field.writing.overflow == Overflow::Truncate, (field_type == FieldType::Text, "text")),
     ];
@@ -155,6 +165,7 @@ fn storage(field: &Field) -> Verdict {
     let is_printed = field.notation.decimal_mark.or(field.notation.grouping).is_some()
         || field.notation.currency.is_some()
         || field.notation.negative.is_some()
+        || field.notation.positive.is_some()
         || field.writing.decimals.is_some();
     require(
         !is_printed,
@@ -184,7 +195,13 @@ fn notation(field: &Field) -> Verdict {
     for (key, mark) in [("decimal_mark", field.notation.decimal_mark), ("grouping", field.notation.grouping)] {
         require(!mark.is_some_and(is_numeric), format_args!("{key} cannot be a digit or a sign"))?;
     }
-    for (key, text) in [("currency", &field.notation.currency), ("negative", &field.notation.negative)] {
+    let Notation { currency, negative, positive, .. } = &field.notation;
+    let overlap = |(one, other): (&String, &String)| {
+        let (one, other) = (one.trim().to_lowercase(), other.trim().to_lowercase());
+        one.starts_with(&other) || other.starts_with(&one)
+    };
+    require(!negative.as_ref().zip(positive.as_ref()).is_some_and(overlap), "negative and positive must differ")?;
+    for (key, text) in [("currency", currency), ("negative", negative), ("positive", positive)] {
         let usable = |text: &str| {
             !text.trim().is_empty()
                 && !text.contains(|c: char| c.is_ascii_digit())

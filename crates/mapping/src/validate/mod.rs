@@ -5,6 +5,7 @@ mod field;
 mod occurs;
 mod output;
 mod patterns;
+mod report;
 mod steps;
 
 use std::collections::BTreeMap;
@@ -62,16 +63,22 @@ fn input(input: &Input) -> Verdict {
         "carriage_control needs whole lines, so it cannot go with max_line_length",
     )?;
     framing(input)?;
+    report::input(input)?;
+    for (key, matching) in input.matches() {
+        let tests_own_text = |test: &&Condition| test.field.is_none() && test.page_line.is_none() && test.line == 1;
+        require(
+            matching.conditions().iter().all(tests_own_text),
+            format_args!("{key} may test only its own line's text"),
+        )?;
+        at(key, conditions(matching, &[]))?;
+    }
     let Some(pages) = &input.pages else { return Ok(()) };
     require(pages.lines.is_some() == pages.matching.is_empty(), "pages takes either lines or match")?;
     within("pages.lines", pages.lines, limits::POSITION)?;
     require(
         pages.offset.unsigned_abs() <= limits::RECORD_LINES,
         format_args!("pages.offset may reach at most {} lines", limits::RECORD_LINES),
-    )?;
-    let tests_own_text = |test: &&Condition| test.field.is_none() && test.page_line.is_none() && test.line == 1;
-    require(pages.matching.conditions().iter().all(tests_own_text), "pages.match may test only its own line's text")?;
-    at("pages.match", conditions(&pages.matching, &[]))
+    )
 }
 
 /// Each way of finding records and fields rules some keys out.
@@ -87,10 +94,17 @@ fn framing(input: &Input) -> Verdict {
         (("max_line_length", input.max_line_length.is_some()), ("carriage_control", input.carriage_control.is_some()));
     let (codes, adds) =
         (("printer_codes", input.printer_codes.is_some()), ("a positive add_characters", input.add_characters > 0));
-    let ways: [(_, &[_]); 3] = [
-        (delimited, &[length, prefix, wraps, prints]),
+    let (flows, drifts, borders) = (
+        ("side_by_side", input.side_by_side.is_some()),
+        ("column_headings", input.column_headings.is_some()),
+        ("borders", input.borders),
+    );
+    let page_length = ("pages.lines", input.pages.as_ref().is_some_and(|pages| pages.lines.is_some()));
+    let ways: [(_, &[_]); 4] = [
+        (flows, &[wraps, drifts, page_length]),
+        (delimited, &[length, prefix, wraps, prints, flows, drifts, borders]),
         (prefix, &[length, wraps, adds]),
-        (("binary data", input.binary), &[wraps, prints, codes, adds]),
+        (("binary data", input.binary), &[wraps, prints, codes, adds, flows, drifts, borders]),
     ];
     for ((way, _), others) in ways.into_iter().filter(|((_, is_set), _)| *is_set) {
         others.iter().try_for_each(|(key, is_set)| require(!is_set, format_args!("{way} cannot go with {key}")))?;
@@ -146,22 +160,20 @@ fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         record.role == Role::Data || (record.children.is_empty() && record.key.is_empty() && record.until.is_empty()),
         "only a data record can have children, a key or until",
     )?;
-    require(
-        record.role != Role::Ignore || !record.has_checks(),
-        "an ignored line is not read, so it cannot have a check",
-    )?;
 
     occurs::record(number, kinds, input)?;
+    report::record(number, kinds, input)?;
 
     let open: Vec<&Record> =
         std::iter::successors(Some(number), |&kind| kinds[kind].parent).map(|kind| kinds[kind].record).collect();
-    at("match", conditions(&record.matching, &open[1..]))?;
+    at("match", conditions(&record.matching, &open[1 + usize::from(record.above)..]))?;
     at("until", conditions(&record.until, &open))?;
 
     let mut names = std::collections::BTreeSet::new();
     for each in &record.fields {
         let place = format_args!("field \"{}\"", each.name);
         at(place, field::for_reading(each, record, input).and_then(|()| check(each, number, kinds)))?;
+        at(place, report::field(each, number, kinds, input))?;
         require(names.insert(&each.name), format_args!("two fields are named \"{}\"; rename one", each.name))?;
     }
     let read: u64 =

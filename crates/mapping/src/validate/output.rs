@@ -64,7 +64,7 @@ fn record(fields: &[Field], output: &Output) -> Verdict {
     for field in fields {
         let writes = require(
             *field == field.for_writing(),
-            "an output field takes no from, line, lines, trim, extract, fill or check",
+            "an output field takes none of the keys for reading, such as from, after, line, lines, trim, extract, fill and check",
         );
         at(format_args!("field \"{}\"", field.name), writes.and_then(|()| place(field)))?;
     }

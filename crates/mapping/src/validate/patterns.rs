@@ -19,9 +19,9 @@ fn in_mapping(mapping: &Mapping) -> usize {
     let records = mapping.kinds().into_iter().map(|kind| kind.record);
     let in_records =
         records.map(|record| in_match(&record.matching) + in_match(&record.until) + in_fields(&record.fields));
-    let in_pages = mapping.input.pages.iter().map(|pages| in_match(&pages.matching));
+    let in_input = mapping.input.matches().into_iter().map(|(_, matching)| in_match(matching));
     let in_controls = mapping.output.controls().map(|control| in_fields(&control.fields));
-    in_records.chain(in_pages).chain(in_controls).chain(mapping.steps.iter().map(in_step)).sum()
+    in_records.chain(in_input).chain(in_controls).chain(mapping.steps.iter().map(in_step)).sum()
 }
 
 fn in_match(matching: &Match) -> usize {

@@ -44,6 +44,7 @@ fn step(step: &Step) -> Verdict {
             aggregate.values.iter().try_for_each(|value| named(&value.name))
         }
         Step::Split(each) => split(each),
+        Step::SplitRows(split) => require(split.at.as_deref() != Some(""), "at cannot be empty"),
         Step::Join(each) => join(each),
     }
 }
@@ -53,8 +54,13 @@ fn split(Split { fields, .. }: &Split) -> Verdict {
     let is_plain =
         |field: &Field| field.origin().is_none() && field.fill.is_none() && field.check.is_none() && !field.is_binary();
     fields.iter().try_for_each(|each| {
+        let is_fixed = !each.place.floats() && !each.pushes && !each.notation.takes_year();
         let plain =
-            require(is_plain(each), "a field of a split takes no from, fill or check, and is not packed or binary");
+            require(is_plain(each), "a field of a split takes no from, fill or check, and is not packed or binary")
+                .and(require(
+                    is_fixed,
+                    "a field of a split has a start and a length, and takes no pushes, year_from or year_until",
+                ));
         let valid = plain.and_then(|()| field::for_reading(each, &Record::new("", Vec::new()), &Input::default()));
         at(format_args!("field \"{}\"", each.name), valid)
     })

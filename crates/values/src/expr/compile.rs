@@ -48,7 +48,7 @@ pub fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
         }
         Form::Star => Err(tree.mistake("* stands only in count(*)")),
         Form::Cast(operand, to, digits) => Operand { expr: compile(operand, scope)?, tree }.cast(*to, *digits),
-        Form::Call(name, operands) if AGGREGATES.contains(&name.as_str()) => {
+        Form::Call(name, operands) if scope.is_over_rows(name) => {
             let [operand] = operands.as_slice() else {
                 return Err(tree.mistake(format!("{name} takes one value; to compare several, use least or greatest")));
             };

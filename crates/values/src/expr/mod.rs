@@ -17,12 +17,18 @@ pub use value::{Value, shortest_moment};
 
 use crate::codec::Codec;
 use crate::column::Column;
+use aggregate::AGGREGATES;
 use arithmetic::Operator;
 use value::{Cast, Outcome};
 
 /// What names mean where an expression stands. Each is a numbered slot of some type.
 pub trait Scope {
     fn column(&mut self, parts: &[String]) -> Result<(usize, FieldType), String>;
+
+    /// Whether a function looks at other rows, so that [`aggregate`](Self::aggregate) must work it out.
+    fn is_over_rows(&self, function: &str) -> bool {
+        AGGREGATES.contains(&function)
+    }
 
     fn aggregate(
         &mut self,

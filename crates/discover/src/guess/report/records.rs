@@ -1,7 +1,7 @@
 //! A report's kinds as the records of a mapping.
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, FieldType, Fill, Match, Record, Role, Table, unused_name};
+use fanfold_mapping::{Field, FieldType, Fill, Match, Record, Required, Role, Table, unused_name};
 use fanfold_protocol::{Doubt, Meaning};
 
 use super::furniture::RESERVED_NAMES;
@@ -127,7 +127,8 @@ impl Builder<'_> {
         match meaning {
             Meaning::Total => {
                 (record.total, record.table) = (true, Table::None);
-                record.required = !self.nesting.tenancies[number].is_optional();
+                record.required =
+                    if self.nesting.tenancies[number].is_optional() { Required::Never } else { Required::Always };
                 // Room for a sign that no sampled total has.
                 if let Some(last) = record.fields.last_mut()
                     && let Some(range) = last

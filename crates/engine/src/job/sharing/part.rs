@@ -88,7 +88,7 @@ fn need_of_other_rows(step: &Step) -> Option<&'static str> {
     let counts = |text: &str| Expression::parse(text).is_ok_and(|tree| tree.calls(&["row_number"]) > 0);
     let numbering = "has row_number(), which counts from the start";
     match step {
-        Step::Select(_) | Step::Split(_) => None,
+        Step::Select(_) | Step::Split(_) | Step::SplitRows(_) => None,
         Step::Filter(test) => counts(test).then_some(numbering),
         Step::Compute(computed) => counts(&computed.value).then_some(numbering),
         Step::Join(_) => Some("accounts for each row of its right side once"),

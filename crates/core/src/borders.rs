@@ -1,0 +1,53 @@
+//! Rules, bars and box characters, which count as blanks where they are decoration.
+//!
+//! They keep their place in the text and lose only their ink, so a bar inside a value stays in it.
+
+use crate::line::{Glyph, Line};
+
+fn is_box_character(character: char) -> bool {
+    ('\u{2500}'..='\u{257F}').contains(&character)
+}
+
+pub(crate) fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '¦') || is_box_character(character)
+}
+
+/// Whether the line is drawn of nothing but dashes and the like, with three in a row.
+pub(crate) fn is_rule(line: &Line) -> bool {
+    let is_dash = |c: char| "-=_~─━═╌╍┄┅┈┉".contains(c);
+    let (mut run, mut longest) = (0, 0);
+    for glyph in line.glyphs(line.control()) {
+        let character = glyph.character;
+        if !is_dash(character) && !is_bar(character) && !glyph.is_blank() && !"+:*".contains(character) {
+            return false;
+        }
+        run = if is_dash(character) { run + 1 } else { 0 };
+        longest = longest.max(run);
+    }
+    longest >= 3
+}
+
+/// The positions of the bars on the line above.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bars(Vec<u32>);
+
+impl Bars {
+    /// A bar that touches text, where the line above has bars elsewhere only, is a part of that text.
+    pub fn blank_out(&mut self, line: &mut Line) {
+        let bars: Vec<Glyph> = line.glyphs(line.control()).filter(|glyph| is_bar(glyph.character)).collect();
+        for &Glyph { character, position, width } in &bars {
+            let is_in_frame = self.0.is_empty() || self.0.binary_search(&position).is_ok();
+            let touches_text = line.cuts_word(position) || line.cuts_word(position + width);
+            if is_box_character(character) || is_in_frame || !touches_text {
+                line.take_ink(line.offsets(position..position + width));
+                line.is_adjusted = true;
+            }
+        }
+        self.0 = bars.iter().map(|bar| bar.position).collect();
+    }
+
+    /// The next line's bars need not stand where the last one's did.
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,88 @@
+//! Spans that have drifted with their page, or that a long value has pushed right.
+
+use std::ops::Range;
+
+use super::found::{Found, Located};
+use crate::fault::{Cause, Fault};
+use crate::gaps::{gaps_between, text_in};
+use crate::kind::KindProgram;
+use crate::line::Line;
+
+/// Words past its field's end that a value may have.
+const WORDS: usize = 20;
+/// Blanks between two columns that a field which pushes may have been given.
+const GUTTER: u32 = 2;
+
+/// A field's place in its kind, and its positions.
+type Placed = (usize, Range<u32>);
+
+pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, located: &mut Located) {
+    let fields = &kinds[kind].fields;
+    let on_line = |place: usize| Some((place, fields[place].source.range_on(nth as u32 + 1)?));
+    let mut spans: Vec<Placed> = (0..fields.len()).filter_map(on_line).collect();
+    spans.sort_by_key(|(_, range)| range.start);
+    // The ends of fields that may have come to lie inside a value.
+    let mut unsure = Vec::new();
+    if let Some(drift) = &line.drift {
+        let sided: Vec<_> = spans.iter().map(|(place, range)| (range.clone(), fields[*place].source.side())).collect();
+        for ((place, range), moved) in spans.iter_mut().zip(drift.spans(&sided)) {
+            if moved.len() != range.len() {
+                unsure.extend([(*place, moved.start), (*place, moved.end)]);
+            }
+            *range = moved;
+        }
+    }
+    for pusher in 0..spans.len() {
+        if fields[spans[pusher].0].source.pushes {
+            let by = push_of(&kinds[kind], line, &spans[pusher..]);
+            let end = spans[pusher].1.end;
+            for (_, range) in spans.iter_mut().filter(|(_, range)| range.end >= end) {
+                *range = if range.start >= end { range.start + by } else { range.start }..range.end + by;
+            }
+            unsure.push((spans[pusher].0, end + by));
+        }
+    }
+    if let Some(&(place, at)) = unsure.iter().find(|(_, at)| line.cuts_word(*at)) {
+        located.faults.push((nth, Fault::new(Cause::CutsWord).in_field(kind, place).at(at..at + 1)));
+    }
+    located.pieces.extend(spans.into_iter().map(|(place, range)| Found { field: (kind, place), nth, range }));
+}
+
+/// The least that the first span's value can have pushed the others by, such that they read well.
+fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> u32 {
+    let own = &spans[0].1;
+    let later: Vec<&Placed> = spans.iter().filter(|(_, range)| range.start >= own.end).collect();
+    // What follows the next field that pushes cannot be judged yet.
+    let judged = later.iter().position(|(place, _)| kind.fields[*place].source.pushes).unwrap_or(later.len());
+    let fits = |by: &u32| {
+        let moved = |range: &Range<u32>| range.start + by..range.end + by;
+        let reads = |(place, range): &&Placed| {
+            let (field, range) = (&kind.fields[*place], moved(range));
+            let is_whole = !line.cuts_word(range.start) && !line.cuts_word(range.end);
+            is_whole && (field.column.is_none() || field.reads(line, range))
+        };
+        let mut covered: Vec<Range<u32>> = later[..judged].iter().map(|(_, range)| moved(range)).collect();
+        covered.push(0..own.end + by);
+        covered.extend(later.get(judged).map(|(_, next)| next.start + by..line.width().max(next.start + by)));
+        let is_covered = !kind.rejects_unmapped || text_in(&gaps_between(covered), line).is_none();
+        !line.cuts_word(own.end + by) && is_covered && later[..judged].iter().all(reads)
+    };
+    let ends = ends_past(line, own).into_iter();
+    let with_gutter = |end: u32| (end..=end + GUTTER).take_while(move |&at| at == end || !line.has_ink_at(at - 1));
+    let mut pushes = ends.flat_map(with_gutter).map(|end| end - own.end).peekable();
+    if pushes.peek().is_none() || fits(&0) { 0 } else { pushes.find(fits).unwrap_or(0) }
+}
+
+/// Where the value that starts in a span may end beyond it: after any word that follows with just one blank between.
+fn ends_past(line: &Line, span: &Range<u32>) -> Vec<u32> {
+    let (mut ends, mut reach) = (Vec::new(), None);
+    for word in line.words(line.offsets(span.start..line.width().max(span.start))).map(|word| line.positions(word)) {
+        let goes_on = word.start < span.end || reach == Some(word.start - 1);
+        if !goes_on || ends.len() == WORDS {
+            break;
+        }
+        reach = Some(word.end);
+        ends.extend(Some(word.end).filter(|end| *end > span.end));
+    }
+    ends
+}

@@ -1,0 +1,134 @@
+//! Masks and texts as rows of slots, each of which one character must fit.
+
+use fanfold_values::is_blank;
+use fanfold_values::scan::ByteRanges;
+
+use crate::line::Line;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    Digit,
+    Letter,
+    Blank,
+    Ink,
+    Anything,
+    Exactly(char),
+    EitherCase(char),
+}
+
+/// Sixteen slots, to be tried on a plain line at once.
+#[derive(Clone, Debug)]
+pub struct Block {
+    ranges: ByteRanges,
+    /// A bit for each slot that asks for a blank or for ink, and a bit for each that asks for ink.
+    minds_ink: u64,
+    ink: u64,
+}
+
+impl Block {
+    pub fn new(slots: &[Slot]) -> Option<Self> {
+        let mut block = Self { ranges: ByteRanges::ANY, minds_ink: 0, ink: 0 };
+        for (lane, slot) in slots.iter().enumerate() {
+            match *slot {
+                Slot::Digit => block.ranges.set(lane, b'0'..=b'9', false),
+                Slot::Letter => block.ranges.set(lane, b'a'..=b'z', true),
+                Slot::Blank | Slot::Ink => {
+                    block.minds_ink |= 1 << lane;
+                    block.ink |= u64::from(matches!(slot, Slot::Ink)) << lane;
+                }
+                Slot::Anything => {}
+                Slot::Exactly(wanted) | Slot::EitherCase(wanted) => {
+                    let wanted = u8::try_from(wanted).ok().filter(u8::is_ascii)?;
+                    let folds = matches!(slot, Slot::EitherCase(_)) && wanted.is_ascii_alphabetic();
+                    let wanted = if folds { wanted.to_ascii_lowercase() } else { wanted };
+                    block.ranges.set(lane, wanted..=wanted, folds);
+                }
+            }
+        }
+        Some(block)
+    }
+
+    #[inline(always)]
+    pub fn fits(&self, line: &Line, at: usize) -> bool {
+        self.ranges.hold(line.text().slice(at, at)) && line.ink_word(at, ByteRanges::LANES) & self.minds_ink == self.ink
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn fits(self, character: char) -> bool {
+        #[inline(never)]
+        fn differ_only_in_case(one: char, other: char) -> bool {
+            one.to_lowercase().eq(other.to_lowercase())
+        }
+
+        match self {
+            Self::Exactly(wanted) => character == wanted,
+            Self::Blank => is_blank(character),
+            Self::Digit => character.is_ascii_digit(),
+            Self::Letter => character.is_alphabetic(),
+            Self::Ink => !is_blank(character),
+            Self::Anything => true,
+            Self::EitherCase(wanted) => character == wanted || differ_only_in_case(character, wanted),
+        }
+    }
+}
+
+#[inline]
+pub fn is_start(text: &[u8], at: usize) -> bool {
+    text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80)
+}
+
+/// The bytes of `text` that the mask takes, if it fits the text's start. Past its end are blanks.
+#[inline]
+pub fn mask_length(slots: &[Slot], text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    for slot in slots {
+        let (character, len) = match text.get(at) {
+            None => (' ', 0),
+            Some(&byte) if byte.is_ascii() => (byte.into(), 1),
+            Some(&lead) => {
+                let len = lead.leading_ones() as usize;
+                (std::str::from_utf8(text.get(at..at + len)?).ok()?.chars().next()?, len)
+            }
+        };
+        if !slot.fits(character) {
+            return None;
+        }
+        at += len;
+    }
+    Some(at)
+}
+
+/// How many of the slots say much of a line: a digit, or one very character.
+pub fn telling_slots(slots: &[Slot]) -> usize {
+    slots.iter().filter(|slot| matches!(slot, Slot::Digit | Slot::Exactly(_) | Slot::EitherCase(_))).count()
+}
+
+/// Whether a stretch of `text` would fit in any case, were about a quarter of it changed, added or dropped.
+pub fn nearly_fits(slots: &[Slot], text: impl Iterator<Item = char>) -> bool {
+    let allowed = (telling_slots(slots) + 1) / 4;
+    // For each count of slots: the fewest edits that make them fit the text so far, from any start.
+    let mut edits: Vec<usize> = (0..=slots.len()).collect();
+    for character in text {
+        let mut diagonal = 0;
+        for (count, &slot) in (1..).zip(slots) {
+            let slot = if let Slot::Exactly(wanted) = slot { Slot::EitherCase(wanted) } else { slot };
+            let changed = diagonal + usize::from(!slot.fits(character));
+            diagonal = edits[count];
+            edits[count] = changed.min(edits[count] + 1).min(edits[count - 1] + 1);
+        }
+        if edits[slots.len()] <= allowed {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the line has ink and blanks where the slots do, whatever its characters.
+pub fn has_outline(slots: &[Slot], text: impl Iterator<Item = char>) -> bool {
+    slots.iter().zip(text).all(|(slot, character)| match slot {
+        Slot::Anything => true,
+        _ => matches!(slot, Slot::Blank) == is_blank(character),
+    })
+}

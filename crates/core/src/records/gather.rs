@@ -1,0 +1,108 @@
+//! Finds a record's lines, the kinds that read them, and where on them its fields are.
+
+use fanfold_mapping::{Role, limits};
+
+use super::assemble::{Assembler, Buffers};
+use super::classify::Classifier;
+use crate::fault::{Cause, Fault};
+use crate::layout::Layout;
+use crate::line::Line;
+use crate::locate::{Located, locate};
+
+impl Assembler<'_> {
+    /// Finds the kinds that read the record, its lines, and the flaws that those lines bring.
+    #[inline]
+    pub fn gather(&mut self, kind: usize) {
+        let (program, Buffers { places, faults, readers, located, .. }) =
+            (&self.program.kinds[kind], &mut *self.buffers);
+        faults.clear();
+        readers.clear();
+        readers.push(kind);
+        places.clear();
+        if located.is_some() {
+            *located = None;
+        }
+        if program.is_simple && self.window.at(0).line.flaw.is_none() && !self.program.keeps_sources {
+            places.push(0);
+        } else {
+            self.gather_with_care(kind);
+        }
+    }
+
+    #[inline(never)]
+    fn gather_with_care(&mut self, kind: usize) {
+        let kinds = &self.program.kinds;
+        if kinds[kind].is_block {
+            self.gather_block(kind);
+        }
+        if kinds[kind].minds_indent {
+            self.state.indents[kind] = Some(self.window.at(0).line.indent());
+        }
+        let classifier =
+            Classifier { program: self.program, window: self.window, open: &self.state.open, batch: &self.state.batch };
+        let Buffers { places, faults, readers, value, .. } = &mut *self.buffers;
+        readers.extend(kinds[kind].siblings.iter().filter(|&&other| classifier.matches(other)));
+        let longest = readers.iter().copied().max_by_key(|&reader| kinds[reader].lines).unwrap_or(kind);
+        match kinds[longest].lines {
+            _ if kinds[kind].is_block => {}
+            1 => places.push(0),
+            lines => places.extend(classifier.candidate(longest, 0).places().take(lines)),
+        }
+        for (nth, &place) in places.iter().enumerate() {
+            let line = &self.window.at(place).line;
+            if let Some(flaw) = &line.flaw {
+                faults.push((nth, Fault::clone(flaw)));
+            } else if let Some(Layout::Kept(layout)) = &self.program.layout {
+                // Tried now, so that what depends on a line that cannot be written falls with it.
+                value.clear();
+                faults.extend(
+                    layout
+                        .takes(kind)
+                        .then(|| layout.write(kinds, Some(kind), nth, line, value).err())
+                        .flatten()
+                        .map(|fault| (nth, *fault)),
+                );
+            }
+        }
+        if places.len() < kinds[longest].lines {
+            faults.push((0, Fault::new(Cause::MissingLines { has: places.len() as u32 })));
+        }
+        let has_drifted = places.iter().any(|&place| self.window.at(place).line.drift.is_some());
+        let is_read = kinds[kind].role != Role::Ignore || !kinds[kind].prints.is_empty();
+        if is_read && (has_drifted || readers.iter().any(|&reader| kinds[reader].floats)) {
+            self.locate(kind);
+        }
+    }
+
+    #[inline(never)]
+    fn locate(&mut self, kind: usize) {
+        let mut located = self.locate_on(&self.buffers.places);
+        self.buffers.faults.append(&mut located.faults);
+        self.state
+            .batch
+            .add_field_positions(located.positions(kind, self.program.kinds[kind].fields.len(), 0).into_iter());
+        self.buffers.located = Some(located);
+    }
+
+    fn locate_on(&self, places: &[usize]) -> Located {
+        let lines: Vec<&Line> = places.iter().map(|&place| &self.window.at(place).line).collect();
+        locate(&self.program.kinds, &self.buffers.readers, &lines)
+    }
+
+    /// Its first line, and those up to its end that have a label or go on with a value. The others are read by themselves.
+    fn gather_block(&mut self, kind: usize) {
+        let (classifier, most) = (self.classifier(), limits::BLOCK_LINES as usize);
+        let candidate = classifier.candidate(kind, 0);
+        let within = candidate.places().take_while(|&place| place == 0 || !classifier.ends_block(kind, place));
+        let places: Vec<usize> = within.take(most + 1).collect();
+        // With a match of its own, the block leaves its later labels to be rejects; with none, they would start another.
+        if places.len() > most && self.program.kinds[kind].goes_by_labels {
+            self.buffers.faults.push((0, Fault::new(Cause::BlockTooLong)));
+        }
+        let located = self.locate_on(&places);
+        let is_its_own = |nth: usize| {
+            nth == 0 || located.covered(nth).next().is_some() || located.faults.iter().any(|(on, _)| *on == nth)
+        };
+        self.buffers.places.extend((0..places.len()).filter(|&nth| is_its_own(nth)).map(|nth| places[nth]));
+    }
+}

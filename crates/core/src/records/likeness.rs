@@ -1,0 +1,108 @@
+//! How like a kind's lines another line is, which tells a damaged row or heading from a remark.
+
+use fanfold_mapping::{FieldType, Role};
+
+use super::assemble::Assembler;
+use crate::cut::Piece;
+use crate::fault::Cause;
+use crate::label::labels_on;
+use crate::locate::locate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    None,
+    /// Nothing speaks against it.
+    Possible,
+    /// It has the kind's label but for a slip, or several values of the right types.
+    Likely,
+}
+
+/// What a kind's fields make of a line.
+#[derive(Default)]
+struct Reading {
+    fields: usize,
+    /// Fields that hold a whole value of their type.
+    filled: usize,
+    /// Of the fields that are not text: how many there are, and how many hold a good value and a bad one.
+    typed: usize,
+    good: usize,
+    bad: usize,
+    has_loose_text: bool,
+}
+
+impl Assembler<'_> {
+    fn reading_as(&self, kind: usize) -> Reading {
+        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
+        let located = locate(&self.program.kinds, &[kind], &[line]);
+        let has_loose_text =
+            !program.gaps.is_empty() && self.loose_text(&[kind], line, 0, located.covered(0).collect()).is_some();
+        let mut reading = Reading { has_loose_text, ..Reading::default() };
+        let is_read = |place: &usize| {
+            let field = &program.fields[*place];
+            field.column.is_some() && field.nth == 0 && field.source.origin().is_none()
+        };
+        for place in (0..program.fields.len()).filter(is_read) {
+            let field = &program.fields[place];
+            let is_typed = field.source.field_type != FieldType::Text;
+            (reading.fields, reading.typed) = (reading.fields + 1, reading.typed + usize::from(is_typed));
+            let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            let found = || Some(located.pieces_of((kind, place)).first()?.range.clone());
+            let piece = cell.map(|cell| line.cell_positions(cell)).or_else(found).map(|range| Piece {
+                line,
+                nth: 0,
+                range,
+                cell,
+            });
+            let Some(piece) = piece.filter(|piece| !piece.is_blank()) else { continue };
+            let is_whole = cell.is_some() || !(line.cuts_word(piece.range.start) || line.cuts_word(piece.range.end));
+            let is_good = field.read(std::iter::once(piece), &mut Vec::new(), &mut Vec::new()).is_ok();
+            reading.filled += usize::from(is_good && (is_typed || is_whole));
+            reading.good += usize::from(is_good && is_typed);
+            reading.bad += usize::from(!is_good);
+        }
+        reading
+    }
+
+    /// Of the line in view, to a kind or to any that occurs in its lines.
+    pub fn likeness(&self, kind: usize) -> Likeness {
+        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
+        let labels = program.fields.iter().filter_map(|field| field.after.as_ref());
+        if program.matcher.nearly_holds(line, &self.classifier().candidate(kind, 0))
+            || !labels_on(line, labels).is_empty()
+        {
+            return Likeness::Likely;
+        }
+        // No position after a tab can be trusted, so nothing can be ruled out.
+        let has_tab = line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab);
+        let has_outline = program.matcher.outline_holds(line)
+            && self.state.indents[kind].is_none_or(|indent| indent == line.indent());
+        let by_fields = |reader: usize| {
+            let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(reader);
+            let is_mostly_right = good > 0 && filled * 2 > fields;
+            let lacks_only_its_label =
+                has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
+            if good > 1 && (bad == 0 || is_mostly_right) {
+                Likeness::Likely
+            } else if is_mostly_right || lacks_only_its_label || has_tab {
+                Likeness::Possible
+            } else {
+                Likeness::None
+            }
+        };
+        let readers = program.subtree.clone().filter(|&reader| self.program.kinds[reader].host == kind);
+        readers.map(by_fields).max().unwrap_or(Likeness::None)
+    }
+
+    /// Whether a kind takes the line only because it takes any: it cannot read it, and nothing in it is like its own.
+    pub fn is_taken_for_want_of_a_match(&self, kind: usize) -> bool {
+        let program = &self.program.kinds[kind];
+        let is_unreadable = || {
+            let reading = self.reading_as(kind);
+            reading.bad > 0 || reading.has_loose_text
+        };
+        program.matcher.is_empty()
+            && program.role != Role::Ignore
+            && is_unreadable()
+            && self.likeness(kind) == Likeness::None
+    }
+}

@@ -1,0 +1,75 @@
+//! What `input` says that a line is, before any kind is tried: outside the section, a rule, or the column headings.
+
+use std::sync::Arc;
+
+use fanfold_protocol::Error;
+
+use crate::borders::{Bars, is_rule};
+use crate::drift::Drift;
+use crate::line::{Line, Standing};
+use crate::program::Program;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Seen {
+    #[default]
+    Text,
+    Outside,
+    /// The line at which the section starts.
+    Opening,
+    Rule,
+    ColumnHeadings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    is_in_section: bool,
+    /// Whether the section has been entered at all.
+    has_section: bool,
+    bars: Bars,
+    pub drift: Option<Arc<Drift>>,
+}
+
+impl View {
+    pub fn new(program: &Program) -> Self {
+        let is_in_section = program.section.as_ref().is_none_or(|section| section.from.is_none());
+        Self { is_in_section, has_section: is_in_section, ..Self::default() }
+    }
+
+    /// At the file's end: why it cannot be the one that the mapping is for.
+    pub fn failure(&self) -> Option<Error> {
+        let what = || format!("no line starts the section. {}", fanfold_mapping::Advice::CheckSection);
+        (!self.has_section).then(|| Error::new(fanfold_protocol::ErrorKind::Data, what()))
+    }
+
+    /// Says what the next line is, and fits it to be read.
+    pub fn see(&mut self, line: &mut Line, program: &Program) -> Seen {
+        (line.drift, line.is_adjusted) = (None, false);
+        if line.standing != Standing::Body {
+            return Seen::Text;
+        }
+        let mut seen = Seen::Text;
+        if let Some(headings) = &program.column_headings
+            && let Some(found) = headings.find(line)
+        {
+            (self.drift, seen) = (headings.drift(&found).map(Arc::new), Seen::ColumnHeadings);
+        }
+        (line.drift, line.is_adjusted) = (self.drift.clone(), self.drift.is_some());
+
+        if let Some(section) = &program.section {
+            if section.starts_at(line) {
+                (self.is_in_section, self.has_section) = (true, true);
+                seen = if seen == Seen::Text { Seen::Opening } else { seen };
+            } else if section.ends_at(line) {
+                self.is_in_section = false;
+            }
+        }
+        if program.input.borders && line.flaw.is_none() && is_rule(line) {
+            line.take_ink(line.body());
+            (line.is_adjusted, seen) = (true, Seen::Rule);
+            self.bars.forget();
+        } else if program.input.borders {
+            self.bars.blank_out(line);
+        }
+        if self.is_in_section { seen } else { Seen::Outside }
+    }
+}
