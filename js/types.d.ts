@@ -14,7 +14,7 @@ export interface Envelope {
   reply: Record<string, unknown>;
 }
 
-export type Stream = "table" | "rejects" | "audit";
+export type Stream = "table" | "rejects" | "left_out" | "audit";
 
 export type Step =
   | { type: "need"; source: number; offset: number; length: number }
@@ -23,12 +23,14 @@ export type Step =
   | { type: "working"; share_written: number | null }
   | { type: "done" };
 
+/** The protocol's `Diagnostic`. One that a script makes needs only a kind and a message. */
 export interface EngineError {
   kind: "reject" | "data" | "mapping" | "host";
+  code?: string;
+  place?: { file?: string | null; line?: number | null; field?: string | null };
   message: string;
-  file?: string | null;
-  line?: number | null;
-  field?: string | null;
+  /** The message with its step, its repairs and its excerpt. */
+  reason?: string;
 }
 
 export interface Sink {
@@ -48,6 +50,7 @@ export interface JobOptions {
   keep_going?: boolean;
   list_rejects?: boolean;
   rejects_as_json?: boolean;
+  list_left_out?: boolean;
   audit?: boolean;
   /** For each join's source: the places of its files. */
   sources?: Record<string, number[]>;

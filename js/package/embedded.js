@@ -61,14 +61,8 @@ export class EmbeddedHost extends Host {
     const stopping = new AbortController();
     const report = (/** @type {import("../types.js").Report} */ event) => stopping.signal.aborted || listen(event);
     this.importRows(files, mapping, options, stopping.signal, report).catch((error) => {
-      const {
-        kind = "host",
-        reason = String(error?.message ?? error),
-        file,
-        line,
-        field,
-      } = error instanceof FanfoldError ? error : {};
-      report({ failed: { kind, message: reason, file, line, field } });
+      const cause = /** @type {import("../types.js").EngineError} */ (error?.cause);
+      report({ failed: error instanceof FanfoldError ? cause : { kind: "host", message: String(error?.message ?? error) } });
     });
     return { save() {}, stop: () => stopping.abort() };
   }

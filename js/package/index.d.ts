@@ -52,6 +52,8 @@ export function convert(
 export class FanfoldError extends Error {
   /** A line was rejected; the file cannot be read on; the mapping or the call is at fault; or the machine is. */
   kind: "reject" | "data" | "mapping" | "host";
+  /** What is wrong, for a program to tell by, such as `bad_value` or `total_differs`; or `other`. */
+  code: string;
   /** The message, less the place. */
   reason: string;
   file?: string;

@@ -49,6 +49,7 @@ export async function runJob(engine, { files, order: { mapping, options, part },
     const sinks = new Map();
     if (job.fileName()) sinks.set("table", await storage.sink("table"));
     if (options.list_rejects) sinks.set("rejects", await storage.sink("rejects"));
+    if (options.list_left_out) sinks.set("left_out", await storage.sink("left_out"));
     if (options.audit) sinks.set("audit", await storage.sink("audit"));
 
     /** @type {Cursor | undefined} */

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::controls::{button, button_if, close, modal};
 use crate::host::text_file;
-use crate::notices::sentence;
+use crate::messages::capitalised;
 use crate::panels::MEANINGS;
 use crate::results::column_menu;
 use crate::store::{Column, Purpose, Store};
@@ -120,7 +120,7 @@ fn readings(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> Any
             done();
             store.choose_reading(number);
         };
-        view! { <li>{button(sentence(&label), "", choose)}<small>{placed.take(4).collect::<Vec<_>>().join(", ")}</small></li> }
+        view! { <li>{button(capitalised(&label), "", choose)}<small>{placed.take(4).collect::<Vec<_>>().join(", ")}</small></li> }
     };
     view! {
         <h2>{format!("The {} can be read in {} ways", imported.kind, imported.readings.len())}</h2>

@@ -2,7 +2,7 @@
 
 use fanfold_bridge::{from_js, to_js};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Error, Event, Options, Request};
+use fanfold_protocol::{Diagnostic, Event, Options, Request};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
@@ -89,7 +89,7 @@ impl Host {
         &self,
         method: &str,
         arguments: Vec<JsValue>,
-        done: impl FnOnce(Result<T, Error>) + 'static,
+        done: impl FnOnce(Result<T, Diagnostic>) + 'static,
     ) {
         let done = move |result: JsValue| done(from_js(result).unwrap_or_else(Err));
         self.consult_with(method, arguments, Closure::once_into_js(done));

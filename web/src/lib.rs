@@ -8,6 +8,7 @@ mod formula;
 mod header;
 mod host;
 mod menus;
+mod messages;
 mod notices;
 mod panels;
 mod results;
@@ -60,7 +61,7 @@ impl App {
     #[wasm_bindgen(js_name = setMapping)]
     pub fn set_mapping(&self, json: &str) -> Result<(), String> {
         let mapping = (json != "null").then(|| Mapping::from_draft_json(json)).transpose();
-        mapping.map(|mapping| self.store.supply_mapping(mapping)).map_err(|error| error.0)
+        mapping.map(|mapping| self.store.supply_mapping(mapping)).map_err(|error| error.to_string())
     }
 
     #[wasm_bindgen(js_name = setFile)]

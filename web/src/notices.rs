@@ -1,10 +1,10 @@
 //! Messages above the viewer.
 
-use fanfold_mapping::Advice;
 use fanfold_protocol::{Fit, Fix, plural};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, icon_button, when};
+use crate::messages::{advice, on_the_page, sentence};
 use crate::store::{Notice, Store};
 
 pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
@@ -14,55 +14,6 @@ pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
         .cloned()
         .map(|Fix { label, change }| button(label, "", move || store.apply_fix(change.clone())))
         .collect()
-}
-
-/// The engine names a mapping's keys; the page has its own words for them.
-fn on_the_page(advice: Advice) -> Option<&'static str> {
-    Some(match advice {
-        Advice::SetTabSize => "Set “Tab stops” to the distance between them, often 8.",
-        Advice::CheckRecordLength => "The file is cut off, or the record length is wrong.",
-        Advice::CheckRecordPrefix => "The file is cut off, or “Records end at” is wrong.",
-        Advice::CheckTransfer => {
-            "Check “Records end at”, and that the file was transferred in binary with its descriptors."
-        }
-        Advice::UseLineEnds => "Let records end at line ends.",
-        Advice::UseLineEndsOrStorage => {
-            "If the file has line ends, let records end there; if it has packed or binary numbers, set their storage."
-        }
-        Advice::EndLines => {
-            "If the file has no line ends, set a record length or a max line length; or check the encoding."
-        }
-        Advice::FrameRecords => "Let records end at a fixed length, or have a length prefix.",
-        Advice::ShortenRecords => "Check “Lines it takes” and the record length.",
-        Advice::CheckCarriageControl => "Check “Printer control”.",
-        Advice::CoverColumn => "Make a field for it, or leave it out.",
-        Advice::CoverText => "Widen a field, make one for it, or leave it out.",
-        Advice::AddKind => "Select it, and say on the left what it is.",
-        Advice::CheckLines => "The file or the page is cut off, or “Lines it takes” is too high.",
-        Advice::SkipOrKey => "Correct it, or leave the field out.",
-        Advice::AllowNoTotal => {
-            "The file may be cut off; if that total is optional, say so under “More about this kind”."
-        }
-        Advice::CheckMarks => "Check “Looks like”.",
-        Advice::SetFormat => "If it is written otherwise, say how under “Written as”.",
-        Advice::CheckFormatOrNulls => "Check the format, or list it under “Means empty”.",
-        Advice::CheckFirstYear => "Check “Written as” and “Years start at”.",
-        Advice::GiveNullValue => "Give it a number under “Empty is written as”.",
-        Advice::SetEncoding
-        | Advice::MoveBoundary
-        | Advice::LengthenOrCut
-        | Advice::SortInstead
-        | Advice::GuardDivisor => {
-            return None;
-        }
-    })
-}
-
-/// One of the engine's messages, in the page's words and with a capital.
-pub fn sentence(text: &str) -> String {
-    let text = Advice::reworded(text, on_the_page);
-    let mut characters = text.chars();
-    characters.next().map_or(String::new(), |first| first.to_uppercase().chain(characters).collect())
 }
 
 fn banner(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> AnyView {
@@ -77,7 +28,7 @@ fn banner(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> Any
 
 pub fn notices(store: Store) -> impl IntoView {
     let failure = move || {
-        let text = format!("{} Your mapping is kept.", sentence(&store.seen.failure.get()?.message));
+        let text = format!("{} Your mapping is kept.", advice(&store.seen.failure.get()?));
         Some(banner(
             true,
             vec![text],
@@ -85,7 +36,7 @@ pub fn notices(store: Store) -> impl IntoView {
         ))
     };
     let refusal = move || {
-        let text = format!("The mapping cannot run: {}", store.seen.refusal.get()?);
+        let text = format!("The mapping cannot run: {}", store.seen.refusal.get()?.worded(on_the_page));
         Some(banner(
             true,
             vec![text],
@@ -99,11 +50,8 @@ pub fn notices(store: Store) -> impl IntoView {
         ))
     };
     let unreadable = Memo::new(move |_| store.unreadable());
-    let unreadable = move || {
-        unreadable
-            .get()
-            .map(|(error, fixes)| banner(true, vec![sentence(&error.to_string())], fix_buttons(store, &fixes)))
-    };
+    let unreadable =
+        move || unreadable.get().map(|(error, fixes)| banner(true, vec![sentence(&error)], fix_buttons(store, &fixes)));
     let joining = move || {
         let text = format!("Check the fields of this file. It will be joined to {}.", store.joining.get()?);
         let is_ready =
@@ -128,7 +76,9 @@ fn passing(store: Store, notice: Notice) -> AnyView {
     match notice {
         Notice::Info(text) => banner(false, vec![text], vec![dismiss]),
         Notice::Warning(text) => banner(true, vec![text], vec![dismiss]),
-        Notice::Doubts(doubts) => banner(false, doubts.into_iter().map(|doubt| doubt.text).collect(), vec![dismiss]),
+        Notice::Doubts(doubts) => {
+            banner(false, doubts.into_iter().map(|doubt| advice(&doubt)).collect(), vec![dismiss])
+        }
         Notice::Layout(notes) if store.file.with_untracked(Option::is_some) => banner(false, notes, vec![dismiss]),
         Notice::Layout(notes) => banner(false, notes, vec![as_data(), dismiss]),
         Notice::BadLayout(text) => banner(true, vec![text], vec![as_data(), dismiss]),

@@ -4,6 +4,7 @@ use fanfold_protocol::{Request, plural, thousands};
 use leptos::prelude::*;
 
 use crate::controls::button;
+use crate::messages::advice;
 use crate::store::{Mode, Store, Tab};
 
 pub fn status(store: Store) -> impl IntoView {
@@ -98,6 +99,6 @@ fn under_cursor(store: Store) -> Option<String> {
         )
     });
     let text = stored.unwrap_or_else(|| store.text_at(cursor.index, positions).trim().into());
-    let reject = reading.reason.map_or(String::new(), |reason| format!(". Rejected: {reason}"));
+    let reject = reading.reason.map_or(String::new(), |reason| format!(". Rejected: {}", advice(&reason)));
     Some(format!("{}{text}{reject}", names.map_or(String::new(), |names| names + ": ")))
 }

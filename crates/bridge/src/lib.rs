@@ -2,7 +2,7 @@
 //!
 //! [`from_js`] does not see unknown keys, so a document that a person wrote must not come this way.
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -18,6 +18,6 @@ pub fn to_js(message: &impl Serialize) -> JsValue {
         .expect("all keys are strings")
 }
 
-pub fn from_js<T: DeserializeOwned>(message: JsValue) -> Result<T, Error> {
-    serde_wasm_bindgen::from_value(message).map_err(|error| Error::new(ErrorKind::Host, error.to_string()))
+pub fn from_js<T: DeserializeOwned>(message: JsValue) -> Result<T, Diagnostic> {
+    serde_wasm_bindgen::from_value(message).map_err(|error| Diagnostic::new(DiagnosticKind::Host, error.to_string()))
 }

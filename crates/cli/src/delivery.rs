@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use fanfold_engine::{Destination, Job, Options, Stream};
 use fanfold_mapping::{Format, Formulas, Mapping};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::outputs::{NewFolder, Outputs, STANDARD_OUTPUT, check_distinct};
@@ -48,6 +48,9 @@ pub struct Delivery {
     /// List rejected lines in this CSV file, and go on
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
+    /// List the lines that the mapping leaves out in this CSV file
+    #[arg(long, value_name = "FILE")]
+    left_out: Option<PathBuf>,
     /// Write evidence for an audit to this JSON file: digests, the mapping, counts and every total
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
@@ -76,34 +79,35 @@ impl Delivery {
         self.out().filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator))
     }
 
-    pub fn options(&self) -> Result<Options, Error> {
+    pub fn options(&self) -> Result<Options, Diagnostic> {
         if self.rejects.is_some() && self.on_reject == Some(OnReject::Fail) {
-            return Err(Error::mapping("--rejects lets the job go on, so it cannot go with --on-reject fail"));
+            return Err(Diagnostic::mapping("--rejects lets the job go on, so it cannot go with --on-reject fail"));
         }
         Ok(Options {
             destination: if self.folder().is_some() { Destination::Folder } else { Destination::File },
             keep_going: self.rejects.is_some() || self.on_reject == Some(OnReject::Continue),
             list_rejects: self.rejects.is_some(),
+            list_left_out: self.left_out.is_some(),
             audit: self.summary.is_some(),
             ..Options::default()
         })
     }
 
-    fn format_by_extension(&self) -> Result<Option<Format>, Error> {
+    fn format_by_extension(&self) -> Result<Option<Format>, Diagnostic> {
         let extension = self.out().filter(|_| self.folder().is_none()).and_then(Path::extension);
         match extension.map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some(other @ ("xls" | "gz" | "zip")) => Err(Error::mapping(format!(
+            Some(other @ ("xls" | "gz" | "zip")) => Err(Diagnostic::mapping(format!(
                 "Fanfold does not write .{other} files. Choose another name, or say with --to what the file is to hold."
             ))),
             extension => Ok(Format::ALL.into_iter().find(|format| Some(format.name()) == extension)),
         }
     }
 
-    fn apply(&self, mapping: &mut Mapping) -> Result<(), Error> {
+    fn apply(&self, mapping: &mut Mapping) -> Result<(), Diagnostic> {
         if let Some(path) = &self.layout {
             mapping
                 .write_as(&crate::mappings::read(path, None, None)?)
-                .map_err(|error| Error::from(error).in_file(&path.display().to_string()))?;
+                .map_err(|error| error.in_file(&path.display().to_string()))?;
         }
         let output = &mut mapping.output;
         match self.to.as_deref() {
@@ -128,7 +132,7 @@ impl Delivery {
             ("--decimal-mark", self.decimal_mark.is_some() && !output.format.is_delimited()),
         ];
         if let Some((flag, _)) = flags.into_iter().find(|(_, is_idle)| *is_idle) {
-            return Err(Error::mapping(format!("{flag} does not apply to the format {}", output.format.name())));
+            return Err(Diagnostic::mapping(format!("{flag} does not apply to the format {}", output.format.name())));
         }
         output.table = self.table.clone().or(output.table.take());
         output.encoding = self.encoding.clone().or(output.encoding.take());
@@ -147,13 +151,13 @@ impl Delivery {
         names: Vec<String>,
         sources: BTreeMap<String, Vec<usize>>,
         read: &[&Path],
-    ) -> Result<(Job, Outputs), Error> {
+    ) -> Result<(Job, Outputs), Diagnostic> {
         self.apply(&mut mapping)?;
         let job = Job::new(&mapping, names, Options { sources, ..self.options()? }, self.memory.scratch())?;
         let paths: Vec<PathBuf> = match self.folder() {
             Some(folder) => job.file_names().iter().map(|name| folder.join(name)).collect(),
             None if self.out().is_none() && mapping.output.format.is_container() && is_on_screen() => {
-                return Err(Error::mapping(format!(
+                return Err(Diagnostic::mapping(format!(
                     "{} is no text for a terminal. Name a file with -o.",
                     mapping.output.format.name()
                 )));
@@ -163,9 +167,13 @@ impl Delivery {
         let folder = self.folder().map(NewFolder::make).transpose()?;
         // The tables come last: none may appear without the list of what it lacks.
         let tables = paths.iter().enumerate().map(|(number, path)| (Stream::File(number), Some(path)));
-        let named = [(Stream::Rejects, self.rejects.as_ref()), (Stream::Audit, self.summary.as_ref())]
-            .into_iter()
-            .chain(tables);
+        let named = [
+            (Stream::Rejects, self.rejects.as_ref()),
+            (Stream::LeftOut, self.left_out.as_ref()),
+            (Stream::Audit, self.summary.as_ref()),
+        ]
+        .into_iter()
+        .chain(tables);
         let named: Vec<(Stream, &Path)> = named.filter_map(|(stream, path)| Some((stream, path?.as_path()))).collect();
         check_distinct(named.iter().map(|(_, path)| *path), read.iter().copied().chain(self.layout.as_deref()))?;
         Ok((job, Outputs::create(&named, folder)?))

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use fanfold_engine::{Sample, import};
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Error, ErrorKind, Imported};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Imported};
 
-use crate::report::{host_error, say};
+use crate::report::{host_error, in_options, say};
 use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
 
 struct Found {
@@ -16,12 +16,12 @@ struct Found {
 }
 
 /// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
-pub fn for_sources(path: Option<&Path>, sources: &mut [Source]) -> Result<Mapping, Error> {
+pub fn for_sources(path: Option<&Path>, sources: &mut [Source]) -> Result<Mapping, Diagnostic> {
     let found = match path {
         Some(path) => find(path, sources.first_mut(), None)?,
         None => {
             let guess = fanfold_engine::guess(&sources[0].sample()?);
-            guess.doubts.iter().for_each(|doubt| say(format_args!("note: {doubt}")));
+            guess.doubts.iter().for_each(|doubt| say(format_args!("note: {}", doubt.worded(in_options))));
             Found { mapping: guess.mapping, is_from_data: true }
         }
     };
@@ -35,7 +35,7 @@ pub fn for_sources(path: Option<&Path>, sources: &mut [Source]) -> Result<Mappin
 }
 
 /// A heading that was guessed in the first file would take a row from a later one that has none.
-fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result<(), Error> {
+fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result<(), Diagnostic> {
     let first_line = first.head().split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     for path in later.iter().filter(|source| source.size > Some(0)).filter_map(|source| source.path.as_deref()) {
         let mut source = Source::file(path)?;
@@ -43,7 +43,7 @@ fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result
         let has_same_names = mapping.input.lines_set_aside() == 1 && sample.head().starts_with(first_line);
         if !has_same_names && fanfold_engine::would_lose_rows(mapping, &sample) {
             let message = "it lacks the heading that the first file has, so a row would be lost. Convert it by itself, or give a mapping with -m.";
-            return Err(Error::new(ErrorKind::Data, message).in_file(&source.name));
+            return Err(Diagnostic::new(DiagnosticKind::Data, message).in_file(&source.name));
         }
     }
     Ok(())
@@ -51,11 +51,11 @@ fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result
 
 /// The mapping at `path`, or that of the layout there. `data` supplies what a layout leaves unsaid,
 /// and `reading` chooses among its readings, from 1.
-pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Mapping, Error> {
+pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Mapping, Diagnostic> {
     find(path, data, reading).map(|found| found.mapping)
 }
 
-fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Found, Error> {
+fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Found, Diagnostic> {
     let name = name_of(path);
     let bytes = document(path, limits::MAPPING_BYTES)
         .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
@@ -63,8 +63,12 @@ fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Resul
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
         check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&name))?;
-        Mapping::from_json(&text).map_err(Error::from).and_then(|mapping| {
-            if malformed { Err(Error::mapping("the mapping is not UTF-8. Save it as UTF-8.")) } else { Ok(mapping) }
+        Mapping::from_json(&text).map_err(Diagnostic::from).and_then(|mapping| {
+            if malformed {
+                Err(Diagnostic::mapping("the mapping is not UTF-8. Save it as UTF-8."))
+            } else {
+                Ok(mapping)
+            }
         })
     } else {
         let sample = data.map(Source::sample).transpose()?;
@@ -78,7 +82,7 @@ fn chosen(
     Imported { kind, mut readings, .. }: Imported,
     reading: Option<usize>,
     path: &Path,
-) -> Result<Mapping, Error> {
+) -> Result<Mapping, Diagnostic> {
     let count = readings.len();
     match reading.or((count == 1).then_some(1)) {
         Some(number) if (1..=count).contains(&number) => {
@@ -86,11 +90,11 @@ fn chosen(
             mapping.notes.lines().for_each(|note| say(format_args!("note: {note}")));
             Ok(mapping)
         }
-        Some(number) => Err(Error::mapping(format!("there is no reading {number}; the {kind} has {count}"))),
+        Some(number) => Err(Diagnostic::mapping(format!("there is no reading {number}; the {kind} has {count}"))),
         None => {
             let list: String =
                 (1..).zip(&readings).map(|(number, (label, _))| format!("\n  {number}: {label}")).collect();
-            Err(Error::mapping(format!(
+            Err(Diagnostic::mapping(format!(
                 "the {kind} can be read in {count} ways:{list}\nChoose one with: fanfold import {} --data FILE --reading N > mapping.json",
                 path.display()
             )))

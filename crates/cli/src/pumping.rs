@@ -1,7 +1,7 @@
 //! The loop that reads and writes for a job.
 
 use fanfold_engine::{Job, Step, Stream};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use indicatif::ProgressBar;
 
 use crate::report::Halt;
@@ -26,7 +26,7 @@ pub fn drive(
     job: &mut Job,
     bar: &ProgressBar,
     mut write: impl FnMut(Stream, &[u8]) -> Result<(), Halt>,
-    mut supply: impl FnMut(&mut Job, usize) -> Result<(), Error>,
+    mut supply: impl FnMut(&mut Job, usize) -> Result<(), Diagnostic>,
 ) -> Result<(), Halt> {
     loop {
         match job.step()? {
@@ -42,7 +42,7 @@ pub fn drive(
 }
 
 /// Gives a job the next bytes of a source.
-pub fn feed(job: &mut Job, source: &mut Source, buffer: &mut [u8], bar: &ProgressBar) -> Result<(), Error> {
+pub fn feed(job: &mut Job, source: &mut Source, buffer: &mut [u8], bar: &ProgressBar) -> Result<(), Diagnostic> {
     match source.read(buffer)? {
         [] => job.end_source(),
         bytes => {

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fanfold_engine::{Bytes, Helpers, Job, Part, Piece, PieceReader, Pieces, Portion, Reading, Stream, Task};
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use indicatif::ProgressBar;
 
 use crate::pumping::{BUFFER_BYTES, drive, feed, pump};
@@ -51,10 +51,10 @@ impl Readers {
         let paths: Vec<Option<PathBuf>> = sources.iter().map(ordinary).collect();
         let Some(reading) = reading.filter(|reading| reading.files().iter().all(|&file| paths[file].is_some())) else {
             return match self.part {
-                Some(_) => {
-                    Err(Error::mapping("--part must jump into the file, which a pipe does not allow. Name a file.")
-                        .into())
-                }
+                Some(_) => Err(Diagnostic::mapping(
+                    "--part must jump into the file, which a pipe does not allow. Name a file.",
+                )
+                .into()),
                 None => pump(job, sources, bar, write),
             };
         };
@@ -92,18 +92,20 @@ fn side_by_side(tasks: Vec<Task>, threads: usize) {
 }
 
 /// In a part, what stands for a line's number is its offset.
-fn at_offset(error: Error) -> Error {
-    let Some(offset) = error.line else { return error };
-    Error { line: None, message: format!("in the line at byte offset {offset}, {}", error.message), ..error }
+fn at_offset(mut error: Diagnostic) -> Diagnostic {
+    if let Some(offset) = error.place.line.take() {
+        error.message = format!("in the line at byte offset {offset}, {}", error.message);
+    }
+    error
 }
 
 /// The portions of each piece, in the pieces' order.
-type Queue = Receiver<Result<Receiver<Portion>, Error>>;
+type Queue = Receiver<Result<Receiver<Portion>, Diagnostic>>;
 
 struct Work<'a> {
     first: Option<Piece>,
     pieces: Pieces<'a>,
-    queue: SyncSender<Result<Receiver<Portion>, Error>>,
+    queue: SyncSender<Result<Receiver<Portion>, Diagnostic>>,
 }
 
 struct Crew<'a> {
@@ -150,7 +152,7 @@ impl Crew<'_> {
                 if !is_shared[source] {
                     return feed(job, &mut sources[source], &mut buffer, bar);
                 }
-                let lost = |_| Error::new(ErrorKind::Host, "a reader stopped before its work was done");
+                let lost = |_| Diagnostic::new(DiagnosticKind::Host, "a reader stopped before its work was done");
                 let piece = portions.take().map_or_else(|| queue.recv().map_err(lost)?, Ok)?;
                 let mut portion: Portion = piece.recv().map_err(lost)?;
                 portions = (!portion.ends_piece).then_some(piece);
@@ -188,7 +190,7 @@ impl Crew<'_> {
         let Work { first, pieces, queue } = work.as_mut()?;
         let (sender, receiver) = sync_channel(PORTIONS_AHEAD);
         let piece = first.take().map(Ok).or_else(|| pieces.next(files).transpose())?;
-        queue.send(piece.as_ref().map(|_| receiver).map_err(Error::clone)).ok()?;
+        queue.send(piece.as_ref().map(|_| receiver).map_err(Diagnostic::clone)).ok()?;
         Some((piece.ok()?, sender))
     }
 }
@@ -200,7 +202,7 @@ struct Files<'a> {
 }
 
 impl Files<'_> {
-    fn with<T>(&mut self, number: usize, act: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T, Error> {
+    fn with<T>(&mut self, number: usize, act: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T, Diagnostic> {
         let path = self.paths[number].as_ref().expect("readers get ordinary files only");
         let failed = |error| host_error(format_args!("read {}", path.display()), error);
         let open = self.open.take().filter(|(open, _)| *open == number);
@@ -210,11 +212,11 @@ impl Files<'_> {
 }
 
 impl Bytes for Files<'_> {
-    fn size(&mut self, file: usize) -> Result<u64, Error> {
+    fn size(&mut self, file: usize) -> Result<u64, Diagnostic> {
         self.with(file, |file| Ok(file.metadata()?.len()))
     }
 
-    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Error> {
+    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Diagnostic> {
         self.with(file, |file| file.seek(SeekFrom::Start(offset)).and_then(|_| file.read(buffer)))
     }
 }

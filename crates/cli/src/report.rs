@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Repair};
 
 /// Why a command ends early.
 pub enum Halt {
-    Failed(Error),
+    Failed(Diagnostic),
     /// Whoever read the output has seen enough.
     PipeClosed,
 }
@@ -23,22 +23,37 @@ impl Halt {
 
     pub fn report(self) -> ExitCode {
         let Self::Failed(error) = self else { return ExitCode::SUCCESS };
-        say(format_args!("fanfold: {error}"));
-        if error.kind == ErrorKind::Reject {
+        say(format_args!("fanfold: {}", error.worded(in_options)));
+        if error.kind == DiagnosticKind::Reject {
             say("To keep the good rows and list the rest, add --rejects FILE.");
         }
-        ExitCode::from(if matches!(error.kind, ErrorKind::Reject | ErrorKind::Data) { 1 } else { 2 })
+        ExitCode::from(if matches!(error.kind, DiagnosticKind::Reject | DiagnosticKind::Data) { 1 } else { 2 })
     }
 }
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
+impl From<Diagnostic> for Halt {
+    fn from(error: Diagnostic) -> Self {
         Self::Failed(error)
     }
 }
 
-pub fn host_error(doing: impl Display, error: impl Display) -> Error {
-    Error::new(ErrorKind::Host, format!("cannot {doing}: {error}"))
+/// The repairs that an option makes.
+pub fn in_options(repair: Repair, diagnostic: &Diagnostic) -> Option<String> {
+    Some(match repair {
+        Repair::ChooseTable => "Choose it with --table, or name a folder with -o.".into(),
+        Repair::GiveSource => format!("Give its file, as in --source {}=FILE.", diagnostic.values.get("source")?),
+        Repair::ConvertWhole => "Convert the file whole, without --part.".into(),
+        Repair::GiveOneFile => "Name one with --part, or give each machine whole files.".into(),
+        Repair::GiveLayout => "Give its copybook with -m.".into(),
+        Repair::DescribeLines => {
+            "Open it on the page, say what each kind of line is, and give the saved mapping with -m.".into()
+        }
+        _ => return None,
+    })
+}
+
+pub fn host_error(doing: impl Display, error: impl Display) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Host, format!("cannot {doing}: {error}"))
 }
 
 /// Names and values in the message cannot steer the terminal.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 
 use fanfold_engine::{Scratch, ScratchFile};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::report::host_error;
 
@@ -56,6 +56,6 @@ fn with_advice(error: std::io::Error) -> String {
 }
 
 /// For a temporary file that a command keeps beside its job's.
-pub fn temporary_error(error: std::io::Error) -> Error {
+pub fn temporary_error(error: std::io::Error) -> Diagnostic {
     host_error("use a temporary file", with_advice(error))
 }

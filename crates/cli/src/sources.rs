@@ -5,7 +5,7 @@ use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use fanfold_engine::{Gunzip, Sample};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::report::host_error;
 
@@ -23,9 +23,9 @@ pub struct Source {
 }
 
 /// The sources that the arguments name: each pattern's matches in order, and `-` or nothing for standard input.
-pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Error> {
+pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Diagnostic> {
     if arguments.is_empty() && std::io::stdin().is_terminal() {
-        return Err(Error::mapping(
+        return Err(Diagnostic::mapping(
             "name a file, or pipe one in. Usage: fanfold convert [FILE...] [-m MAPPING] [-o OUT]; see --help.",
         ));
     }
@@ -64,10 +64,10 @@ pub fn document(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
 }
 
 /// JSON and DTL start in ASCII, so a NUL there shows UTF-16 that lacks its byte-order mark.
-pub fn check_not_unmarked_utf16(document: &[u8]) -> Result<(), Error> {
+pub fn check_not_unmarked_utf16(document: &[u8]) -> Result<(), Diagnostic> {
     match document {
         [first, second, ..] if (*first == 0) != (*second == 0) => {
-            Err(Error::mapping("this is UTF-16 with no byte-order mark. Save it as UTF-8."))
+            Err(Diagnostic::mapping("this is UTF-16 with no byte-order mark. Save it as UTF-8."))
         }
         _ => Ok(()),
     }
@@ -81,7 +81,7 @@ pub fn paths(sources: &[Source]) -> impl Iterator<Item = &Path> {
     sources.iter().map(|source| source.path.as_deref().unwrap_or(Path::new(STANDARD_INPUT)))
 }
 
-fn matching(pattern: &str) -> Result<Vec<Source>, Error> {
+fn matching(pattern: &str) -> Result<Vec<Source>, Diagnostic> {
     let failed = |error: &dyn std::fmt::Display| host_error(format_args!("read {pattern}"), error);
     let options = glob::MatchOptions {
         require_literal_leading_dot: true,
@@ -98,7 +98,7 @@ fn matching(pattern: &str) -> Result<Vec<Source>, Error> {
 }
 
 impl Source {
-    pub fn file(path: &Path) -> Result<Self, Error> {
+    pub fn file(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
         let metadata = path.metadata().map_err(|error| host_error(format_args!("read {name}"), error))?;
         if metadata.is_dir() {
@@ -120,12 +120,12 @@ impl Source {
         Self { name, path: None, size: None, has_ended: false, reader: Some(Box::new(reader)) }
     }
 
-    fn failed(&self, error: std::io::Error) -> Error {
+    fn failed(&self, error: std::io::Error) -> Diagnostic {
         host_error(format_args!("read {}", self.name), error)
     }
 
     /// The next bytes; none at the end.
-    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
+    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Diagnostic> {
         let reader = match (&mut self.reader, &self.path) {
             (Some(reader), _) => reader,
             (None, Some(path)) => self.reader.insert(Box::new(File::open(path).map_err(|error| self.failed(error))?)),
@@ -141,7 +141,11 @@ impl Source {
 
     /// Gives `take` the source's bytes, unpacked if they are gzip, for as long as it asks for more.
     /// `raw` sees them as they were read. Says whether the source ended.
-    pub fn unpack(&mut self, mut raw: impl FnMut(&[u8]), mut take: impl FnMut(&[u8]) -> bool) -> Result<bool, Error> {
+    pub fn unpack(
+        &mut self,
+        mut raw: impl FnMut(&[u8]),
+        mut take: impl FnMut(&[u8]) -> bool,
+    ) -> Result<bool, Diagnostic> {
         let (mut gunzip, mut buffer, mut wanted) = (Gunzip::default(), vec![0; 64 << 10], true);
         while wanted && !gunzip.is_drained() {
             if !gunzip.advance(|plain| wanted = take(plain)).map_err(|error| error.in_file(&self.name))? {
@@ -158,7 +162,7 @@ impl Source {
     }
 
     /// Samples across a file that can seek, and the head of anything else. The source can still be read from its start.
-    pub fn sample(&mut self) -> Result<Sample, Error> {
+    pub fn sample(&mut self) -> Result<Sample, Diagnostic> {
         let (mut consumed, mut head) = (Vec::new(), Vec::new());
         let ended = self.unpack(
             |raw| consumed.extend_from_slice(raw),

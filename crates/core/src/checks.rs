@@ -132,7 +132,7 @@ impl Formula<'_> {
     /// Two tallies: the least, the most or the sum, and then how many values there are.
     fn statistic(&mut self, function: &str, rows: &str, field: &str) -> Result<(usize, FieldType), String> {
         let check = Check::Sum { rows: rows.into(), field: field.into() };
-        check.validate(self.kind, self.source).map_err(|error| error.0)?;
+        check.validate(self.kind, self.source).map_err(|error| error.to_string())?;
         let has_field = |target: &usize| column_named(&self.source[*target], field).is_some();
         let column_in = |target: usize| Ok((target, own_column(&self.source[target], field)?.0));
         let columns: Vec<(usize, usize)> =
@@ -156,7 +156,7 @@ impl Formula<'_> {
             return Err(operand.mistake("name the rows that are added up, as in item.amount"));
         };
         let counted = Check::Count { rows: rows.clone() };
-        counted.validate(self.kind, self.source).map_err(|error| Mistake::new(at.clone(), error.0))?;
+        counted.validate(self.kind, self.source).map_err(|error| Mistake::new(at.clone(), error.to_string()))?;
         let feed = |target: usize| {
             let expr = Expr::of_tree(operand, &mut Summed { rows, kind: &self.source[target] })?;
             match expr.value_type().is_exact() {
@@ -204,7 +204,7 @@ impl Scope for Formula<'_> {
     ) -> Result<(usize, FieldType), Mistake> {
         let plain = |check: Check| match check.validate(self.kind, self.source) {
             Ok(()) => Ok(Term::plain(&check, self.source)),
-            Err(error) => Err(operand.mistake(error.0)),
+            Err(error) => Err(operand.mistake(error.to_string())),
         };
         let parts = if let Form::Name(parts) = &operand.form { parts.as_slice() } else { &[] };
         let term = match (function, parts) {
@@ -234,7 +234,7 @@ fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(D
         return Ok((Duty::Plain, vec![Term::plain(&check, source)]));
     }
     let mut formula = Formula { kind, field, source, terms: Vec::new(), slots: Vec::new() };
-    let expr = Expr::compile(text, &mut formula)?;
+    let expr = Expr::compile(text, &mut formula).map_err(|error| error.to_string())?;
     if !expr.value_type().is_exact() {
         return Err(format!("it must give the number that is printed, not {}", expr.value_type().name()));
     }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use fanfold_mapping::{
-    Field, FieldType, Input, Joint, Kind, Place, Required, Role, Unmapped, heading_column, holders,
-    kinds_above_footing, limits, shared_kinds,
+    Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders, kinds_above_footing,
+    limits, shared_kinds,
 };
 use fanfold_values::Expr;
 
@@ -134,9 +134,7 @@ impl KindProgram {
 
         let labels: Vec<Label> =
             fields.iter().filter_map(|field| field.after.clone().or(field.before.clone())).collect();
-        let has_only_labels =
-            record.fields.iter().all(|field| field.origin().is_some() || matches!(field.place, Place::Label { .. }));
-        let goes_by_labels = matcher.is_empty() && !labels.is_empty() && has_only_labels;
+        let goes_by_labels = record.goes_by_labels();
         let matcher = if goes_by_labels { Matcher::of_labels(labels) } else { matcher };
 
         let gaps_on = |nth: u32| {

@@ -1,7 +1,7 @@
 //! A mapping, compiled: names are numbers, patterns are built, and what each kind affects is listed.
 
 use fanfold_mapping::{Field, Format, Input, Kind, Mapping, Match, OtherLines, shared_kinds};
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic};
 
 use crate::checks::{CheckProgram, link_checks};
 use crate::column_headings::ColumnHeadings;
@@ -49,11 +49,13 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(mapping: &Mapping) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping) -> Result<Self, Diagnostic> {
         mapping.validate()?;
         let input = &mapping.settled_input();
         let mut lines = LineReader::new(&Input { binary: input.binary, ..mapping.input.clone() })?;
-        let in_output = |what| Error::mapping(format!("output: {what}"));
+        let in_output = |what: String| {
+            Diagnostic::mapping(format!("output: {what}")).with_code(Code::BadOutput).with_value("what", what)
+        };
         let output = Encoding::for_label(mapping.output.encoding_label()).map_err(in_output)?;
         let page_match = input.pages.as_ref().map(|pages| &pages.matching).filter(|matching| !matching.is_empty());
         let page_start = page_match.map(|matching| LineTest::new(matching, input)).transpose();
@@ -64,7 +66,7 @@ impl Program {
         for number in 0..source.len() {
             let kind = KindProgram::new(number, &source, input, lines.encoding(), &mut counts);
             kinds.push(
-                kind.map_err(|what| Error::mapping(format!("record \"{}\": {what}", source[number].record.name)))?,
+                kind.map_err(|what| Diagnostic::mapping(format!("record \"{}\": {what}", source[number].record.name)))?,
             );
         }
         // A written record may be much longer than its line.
@@ -75,7 +77,7 @@ impl Program {
         let gaps = kinds.iter().flat_map(|kind| &kind.gaps).flat_map(|gaps| &gaps.ranges).map(|gap| gap.start);
         lines.anchors = conditions.filter_map(|test| Some(test.start? - 1)).chain(gaps).collect();
         let layout = Layout::new(mapping, &kinds, lines.encoding(), &output).map_err(in_output)?;
-        let checks = link_checks(&source, &mut kinds).map_err(Error::mapping)?;
+        let checks = link_checks(&source, &mut kinds).map_err(Diagnostic::mapping)?;
         link_children(&mut kinds);
         let section = input.section.as_ref().map(|section| Bounds::new(&section.from, &section.until, input));
         let column_headings =
@@ -98,10 +100,10 @@ impl Program {
             lookahead: kinds.iter().map(|kind| reach(kind) + room(kind)).max().unwrap_or(1),
             shared_kinds: shared_kinds(&source),
             has_view: input.borders || section.is_some() || column_headings.is_some() || leaves_out,
-            section: section.transpose().map_err(|what| Error::mapping(format!("input: section: {what}")))?,
+            section: section.transpose().map_err(|what| Diagnostic::mapping(format!("input: section: {what}")))?,
             column_headings,
             leaves_out,
-            page_start: page_start.map_err(|what| Error::mapping(format!("input: pages.match: {what}")))?,
+            page_start: page_start.map_err(|what| Diagnostic::mapping(format!("input: pages.match: {what}")))?,
             narrow_output: Some(output).filter(|encoding| !encoding.is_unicode() && layout.is_none()),
             keeps_sources: input.binary || input.delimiter.is_some() || matches!(layout, Some(Layout::Kept(_))),
             stateless: mapping.is_flat()

@@ -1,6 +1,6 @@
-//! The words for a fault: what is wrong, and how to mend it.
+//! A fault as a diagnostic: its code, its words, and the way to mend it.
 
-use fanfold_mapping::{Advice, Field, FieldType, Sign, Storage, limits};
+use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, limits};
 use fanfold_values::{ValueFault, quote};
 
 use crate::cut::is_stars;
@@ -14,7 +14,29 @@ impl Fault {
     }
 
     /// What is wrong with `line`, and how to mend it.
-    pub fn reason(&self, line: &str, program: &Program) -> String {
+    pub fn diagnostic(&self, line: &str, program: &Program) -> Diagnostic {
+        let (message, repair) = self.words(line, program);
+        let field = self.field_in(program);
+        let is_stars = field.is_some_and(|field| field.field_type.is_number()) && is_stars(self.quoted_text(line));
+        let mut diagnostic = Diagnostic::reject(code_of(&self.cause, is_stars), message);
+        diagnostic.repairs.extend(repair);
+        diagnostic.place.positions = Some(self.positions.clone()).filter(|positions| !positions.is_empty());
+        let mut values = vec![("text", self.shown_value(line))];
+        values.extend(self.follows().map(|line| ("rejected_line", line.to_string())));
+        if let Cause::TotalDiffers { printed, read, lines: (first, last) } = &self.cause {
+            values.extend([
+                ("printed", printed.to_string()),
+                ("first_line", first.to_string()),
+                ("last_line", last.to_string()),
+            ]);
+            values.extend(read.map(|read| ("read", read.to_string())));
+        }
+        let known = values.into_iter().filter(|(_, value)| !value.is_empty());
+        diagnostic.values.extend(known.map(|(name, value)| (name.into(), value)));
+        diagnostic
+    }
+
+    fn words(&self, line: &str, program: &Program) -> (String, Option<Repair>) {
         let value = quote(self.quoted_text(line));
         let position = self.positions.start + 1;
         let blank = Field::default();
@@ -23,145 +45,215 @@ impl Fault {
         let check = field.check.as_deref().unwrap_or("");
         match &self.cause {
             Cause::Undecodable { byte, encoding } => {
-                format!("byte 0x{byte:02X} at position {position} is not {encoding}. {}", Advice::SetEncoding)
+                (format!("byte 0x{byte:02X} at position {position} is not {encoding}."), Some(Repair::SetEncoding))
             }
-            Cause::Tab => format!("there is a tab at position {position}. {}", Advice::SetTabSize),
+            Cause::Tab => (format!("there is a tab at position {position}."), Some(Repair::SetTabSize)),
             Cause::SplitCharacter => {
-                format!("a boundary near position {position} falls inside a character. {}", Advice::MoveBoundary)
+                (format!("a boundary near position {position} falls inside a character."), Some(Repair::MoveBoundary))
             }
-            Cause::ShortRecord { has } => format!(
-                "the last record has only {has} of {} positions. {}",
-                program.input.record_length.unwrap_or(0),
-                Advice::CheckRecordLength
+            Cause::ShortRecord { has } => (
+                format!("the last record has only {has} of {} positions.", program.input.record_length.unwrap_or(0)),
+                Some(Repair::CheckRecordLength),
             ),
-            Cause::LineEndInRecord => format!(
-                "there is a line end at position {position}, inside the record. {}",
-                Advice::UseLineEndsOrStorage
+            Cause::LineEndInRecord => (
+                format!("there is a line end at position {position}, inside the record."),
+                Some(Repair::UseLineEndsOrStorage),
             ),
-            Cause::Overstruck => {
+            Cause::Overstruck => (
+                format!("a different digit is printed over the one at position {position}."),
+                Some(Repair::CheckCarriageControl),
+            ),
+            Cause::LooseQuote => (
                 format!(
-                    "a different digit is printed over the one at position {position}. {}",
-                    Advice::CheckCarriageControl
-                )
-            }
-            Cause::LooseQuote => format!(
-                "the quote at position {position} does not close at the end of its value. Close it, and double any quote inside."
+                    "the quote at position {position} does not close at the end of its value. Close it, and double any quote inside."
+                ),
+                None,
             ),
             Cause::UnmappedCell(number, name) => {
                 let column = name.as_deref().map_or_else(|| (number + 1).to_string(), quote);
-                format!("{value} is in column {column}, which no field takes. {}", Advice::CoverColumn)
+                (format!("{value} is in column {column}, which no field takes."), Some(Repair::CoverColumn))
             }
-            Cause::TooManyCells { has, header } => format!(
-                "the line has {has} values, but the header has {header}. A value that holds the delimiter needs quotes around it."
+            Cause::TooManyCells { has, header } => (
+                format!(
+                    "the line has {has} values, but the header has {header}. A value that holds the delimiter needs quotes around it."
+                ),
+                None,
             ),
-            Cause::Stored(bytes) if bytes.is_empty() => format!("{value} is not {}", stored_reason(field)),
-            Cause::Stored(bytes) => format!("the bytes {} are not {}", hex(bytes), stored_reason(field)),
+            Cause::Stored(bytes) if bytes.is_empty() => (format!("{value} is not {}", stored_reason(field)), None),
+            Cause::Stored(bytes) => (format!("the bytes {} are not {}", hex(bytes), stored_reason(field)), None),
             Cause::Unfit { place, value, why } => {
                 misfit_reason(*why, value, place.and_then(|place| program.output_field(place)))
             }
-            Cause::Unmapped => format!("{value} at position {position} is outside every field. {}", Advice::CoverText),
-            Cause::CutShort if field.notation.storage.is_some() => {
-                "the record ends inside this field, so digits or the sign are missing. Check the field's length.".into()
+            Cause::Unmapped => {
+                (format!("{value} at position {position} is outside every field."), Some(Repair::CoverText))
             }
-            Cause::CutShort => format!(
-                "the line ends inside {value}, so its implied decimals cannot be placed. Check the field's length."
+            Cause::CutShort if field.notation.storage.is_some() => (
+                "the record ends inside this field, so digits or the sign are missing. Check the field's length."
+                    .into(),
+                None,
             ),
-            Cause::Count { most } => {
-                format!("the number of occurrences must be from 0 to {most}. Check the field, and occurs.times.")
-            }
-            Cause::MissingOccurrence { kind, number, used } => format!(
-                "the line should have {used} of \"{}\", but ends before number {number} does. Check occurs.length and occurs.stored.",
-                program.kinds[usize::from(*kind)].name
+            Cause::CutShort => (
+                format!(
+                    "the line ends inside {value}, so its implied decimals cannot be placed. Check the field's length."
+                ),
+                None,
             ),
-            Cause::ExtractMissed => {
-                format!("{value} does not fit the extract pattern {}.", quote(field.extract.as_deref().unwrap_or("")))
-            }
-            Cause::Required => "the field is required, but has no value.".into(),
-            Cause::Unwritable(character) => lacking(*character),
-            Cause::NoKind { like: None } => format!("the line is of no known kind. {}", Advice::AddKind),
-            Cause::NoKind { like: Some(kind) } => format!(
-                "the line is of no known kind, though it is much like \"{}\". {}",
-                program.kinds[usize::from(*kind)].name,
-                Advice::AddKind
+            Cause::Count { most } => (
+                format!("the number of occurrences must be from 0 to {most}. Check the field, and occurs.times."),
+                None,
             ),
-            Cause::RepeatedLabel => format!("{value} comes again in one block. {}", Advice::PartBlocks),
+            Cause::MissingOccurrence { kind, number, used } => (
+                format!(
+                    "the line should have {used} of \"{}\", but ends before number {number} does. Check occurs.length and occurs.stored.",
+                    program.kinds[usize::from(*kind)].name
+                ),
+                None,
+            ),
+            Cause::ExtractMissed => (
+                format!("{value} does not fit the extract pattern {}.", quote(field.extract.as_deref().unwrap_or(""))),
+                None,
+            ),
+            Cause::Required => ("the field is required, but has no value.".into(), None),
+            Cause::Unwritable(character) => (lacking(*character), None),
+            Cause::NoKind { like: None } => ("the line is of no known kind.".into(), Some(Repair::AddKind)),
+            Cause::NoKind { like: Some(kind) } => (
+                format!(
+                    "the line is of no known kind, though it is much like \"{}\".",
+                    program.kinds[usize::from(*kind)].name
+                ),
+                Some(Repair::AddKind),
+            ),
+            Cause::RepeatedLabel => (format!("{value} comes again in one block."), Some(Repair::PartBlocks)),
             Cause::BlockTooLong => {
-                format!("the block does not end within {} lines. {}", limits::BLOCK_LINES, Advice::PartBlocks)
+                (format!("the block does not end within {} lines.", limits::BLOCK_LINES), Some(Repair::PartBlocks))
             }
-            Cause::FewWords => format!(
-                "{value} has too few words, so it is not clear which is missing. Add a record type for such lines."
+            Cause::FewWords => (
+                format!(
+                    "{value} has too few words, so it is not clear which is missing. Add a record type for such lines."
+                ),
+                None,
             ),
-            Cause::CutsWord => format!(
-                "a word runs from one column into the next at position {position}. Check where the columns start."
+            Cause::CutsWord => (
+                format!(
+                    "a word runs from one column into the next at position {position}. Check where the columns start."
+                ),
+                None,
             ),
-            Cause::NoRowBelow => "the line should go on in a row below it, but none follows.".into(),
-            Cause::NoFooting { kind } => format!(
-                "its footing, \"{}\", never comes. {}",
-                program.kinds[usize::from(*kind)].name,
-                Advice::AllowNoTotal
+            Cause::NoRowBelow => ("the line should go on in a row below it, but none follows.".into(), None),
+            Cause::NoFooting { kind } => (
+                format!("its footing, \"{}\", never comes.", program.kinds[usize::from(*kind)].name),
+                Some(Repair::AllowNoTotal),
             ),
-            Cause::OtherGroup => "the total names another group than the rows above it do.".into(),
+            Cause::OtherGroup => ("the total names another group than the rows above it do.".into(), None),
             Cause::Value(_) if field.field_type.is_number() && is_stars(self.quoted_text(line)) => {
-                format!("{value} stands for a number that was too large for its column. {}", Advice::AllowStars)
+                (format!("{value} stands for a number that was too large for its column."), Some(Repair::AllowStars))
             }
-            Cause::Value(fault) => format!("{value} {}", value_reason(*fault, field)),
-
+            Cause::Value(fault) => {
+                let (what, repair) = value_reason(*fault, field);
+                (format!("{value} {what}"), repair)
+            }
             Cause::Orphan { kind, after } => {
                 let child = &program.kinds[usize::from(*kind)];
                 let parent = child.parent.map_or("", |parent| &program.kinds[parent].name);
                 let since = after.map_or(String::new(), |line| format!(" since line {line}, which is rejected"));
-                format!("this looks like \"{}\", but no \"{parent}\" is open{since}.", child.name)
+                (format!("this looks like \"{}\", but no \"{parent}\" is open{since}.", child.name), None)
             }
             Cause::MissingLines { has } => {
-                format!("the record breaks off after {has} of its lines. {}", Advice::CheckLines)
+                (format!("the record breaks off after {has} of its lines."), Some(Repair::CheckLines))
             }
             Cause::KeyDiffers { first } => {
-                format!("the line repeats the key of line {first}, but this value differs. {}", Advice::SkipOrKey)
+                (format!("the line repeats the key of line {first}, but this value differs."), Some(Repair::SkipOrKey))
             }
-            Cause::RepeatedValue => "the record has a value for this field already; only text can be repeated.".into(),
-            Cause::JoinedTooLong => {
-                format!("the joined text is longer than {} bytes. Check the part's match.", limits::JOINED_BYTES)
+            Cause::RepeatedValue => {
+                ("the record has a value for this field already; only text can be repeated.".into(), None)
             }
-            Cause::RowTooLong => {
-                format!("the record's values hold more than {} bytes together. Read each text once.", limits::ROW_BYTES)
-            }
+            Cause::JoinedTooLong => (
+                format!("the joined text is longer than {} bytes. Check the part's match.", limits::JOINED_BYTES),
+                None,
+            ),
+            Cause::RowTooLong => (
+                format!(
+                    "the record's values hold more than {} bytes together. Read each text once.",
+                    limits::ROW_BYTES
+                ),
+                None,
+            ),
             Cause::TotalDiffers { printed, read: Some(read), lines: (first, last) } => {
-                format!("the printed total is {printed}, but {check} over lines {first} to {last} is {read}.")
+                (format!("the printed total is {printed}, but {check} over lines {first} to {last} is {read}."), None)
             }
-            Cause::TotalDiffers { printed, read: None, .. } => {
+            Cause::TotalDiffers { printed, read: None, .. } => (
                 format!(
                     "the printed total is {printed}, but {check} cannot be worked out: it has more than {} digits, divides by zero, or casts a value that does not fit.",
                     limits::DIGITS
-                )
-            }
+                ),
+                None,
+            ),
             Cause::NoTotal { after: Some(line) } => {
-                format!("its total, \"{kind}\", does not come before line {line}, which is rejected.")
+                (format!("its total, \"{kind}\", does not come before line {line}, which is rejected."), None)
             }
-            Cause::NoTotal { after: None } => format!("its total, \"{kind}\", never comes. {}", Advice::AllowNoTotal),
-            Cause::Because { line } => format!("it depends on line {line}, which is rejected."),
+            Cause::NoTotal { after: None } => {
+                (format!("its total, \"{kind}\", never comes."), Some(Repair::AllowNoTotal))
+            }
+            Cause::Because { line } => (format!("it depends on line {line}, which is rejected."), None),
         }
     }
 }
 
-fn value_reason(fault: ValueFault, field: &Field) -> String {
+fn code_of(cause: &Cause, is_stars: bool) -> Code {
+    match cause {
+        Cause::Value(_) if is_stars => Code::Stars,
+        Cause::Undecodable { .. } => Code::Undecodable,
+        Cause::Tab => Code::Tab,
+        Cause::SplitCharacter => Code::SplitCharacter,
+        Cause::ShortRecord { .. } => Code::ShortRecord,
+        Cause::LineEndInRecord => Code::LineEndInRecord,
+        Cause::Overstruck => Code::Overstruck,
+        Cause::LooseQuote => Code::LooseQuote,
+        Cause::Unmapped | Cause::UnmappedCell(..) => Code::UnmappedText,
+        Cause::TooManyCells { .. } => Code::TooManyValues,
+        Cause::Value(_) | Cause::Stored(_) | Cause::ExtractMissed => Code::BadValue,
+        Cause::CutShort => Code::CutShort,
+        Cause::Count { .. } => Code::BadCount,
+        Cause::MissingOccurrence { .. } => Code::MissingOccurrence,
+        Cause::Required => Code::Required,
+        Cause::Unfit { .. } | Cause::Unwritable(_) => Code::DoesNotFit,
+        Cause::NoKind { .. } => Code::NoRecordType,
+        Cause::Orphan { .. } => Code::NoParent,
+        Cause::MissingLines { .. } => Code::MissingLines,
+        Cause::KeyDiffers { .. } => Code::KeyDiffers,
+        Cause::RepeatedValue => Code::RepeatedValue,
+        Cause::RepeatedLabel => Code::RepeatedLabel,
+        Cause::FewWords => Code::FewWords,
+        Cause::CutsWord => Code::CutsWord,
+        Cause::JoinedTooLong | Cause::RowTooLong | Cause::BlockTooLong => Code::TooLong,
+        Cause::NoRowBelow => Code::NoRowBelow,
+        Cause::NoFooting { .. } => Code::NoFooting,
+        Cause::OtherGroup => Code::OtherGroup,
+        Cause::TotalDiffers { .. } => Code::TotalDiffers,
+        Cause::NoTotal { .. } => Code::NoTotal,
+        Cause::Because { .. } => Code::DependsOnReject,
+    }
+}
+
+fn value_reason(fault: ValueFault, field: &Field) -> (String, Option<Repair>) {
     let noun = field.field_type.name();
     match (fault, field.field_type) {
-        (ValueFault::Grouping, _) => format!("has its digits grouped wrongly. {}", Advice::CheckMarks),
-        (ValueFault::TooManyDigits, _) => format!("has more than {} digits. Read it as text.", limits::DIGITS),
-        (ValueFault::OutOfRange, _) => "is too large or too small for a float. Read it as text.".into(),
-        (ValueFault::NoYear, _) => "has no year, and no heading above it gives one.".into(),
-        (ValueFault::UnclearYear, _) => format!("could be in either of two years. {}", Advice::GiveBothEnds),
-        (ValueFault::Impossible, _) => format!("is not a real {noun}. {}", Advice::CheckFormatOrNulls),
+        (ValueFault::Grouping, _) => ("has its digits grouped wrongly.".into(), Some(Repair::CheckMarks)),
+        (ValueFault::TooManyDigits, _) => (format!("has more than {} digits. Read it as text.", limits::DIGITS), None),
+        (ValueFault::OutOfRange, _) => ("is too large or too small for a float. Read it as text.".into(), None),
+        (ValueFault::NoYear, _) => ("has no year, and no heading above it gives one.".into(), None),
+        (ValueFault::UnclearYear, _) => ("could be in either of two years.".into(), Some(Repair::GiveBothEnds)),
+        (ValueFault::Impossible, _) => (format!("is not a real {noun}."), Some(Repair::CheckFormatOrNulls)),
         (_, FieldType::Boolean) if field.notation.format.is_some() => {
-            format!("is neither of {}.", field.notation.format.as_deref().unwrap_or(""))
+            (format!("is neither of {}.", field.notation.format.as_deref().unwrap_or("")), None)
         }
-        (_, FieldType::Boolean) => "is none of Y/N, T/F, 1/0, yes/no and true/false.".into(),
+        (_, FieldType::Boolean) => ("is none of Y/N, T/F, 1/0, yes/no and true/false.".into(), None),
         (_, temporal) if temporal.is_temporal() => match &field.notation.format {
-            Some(format) => format!("is not a {noun} in the format {format}."),
-            None => format!("is not a {noun} as ISO 8601 writes it, year first. {}", Advice::SetFormat),
+            Some(format) => (format!("is not a {noun} in the format {format}."), None),
+            None => (format!("is not a {noun} as ISO 8601 writes it, year first."), Some(Repair::SetFormat)),
         },
-        (_, FieldType::Integer) => "is not an integer. Check the field's boundaries and type.".into(),
-        _ => format!("is not a {noun} number. Check the field's boundaries and notation."),
+        (_, FieldType::Integer) => ("is not an integer. Check the field's boundaries and type.".into(), None),
+        _ => (format!("is not a {noun} number. Check the field's boundaries and notation."), None),
     }
 }
 

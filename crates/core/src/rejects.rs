@@ -15,13 +15,14 @@ impl Program {
             Cause::Unfit { place: Some(place), .. } => self.output_field(place),
             _ => fault.field_in(self),
         };
-        let (field, mut reason) = (field.map(|field| field.name.clone()), fault.reason(text, self));
+        let mut why =
+            fault.diagnostic(text, self).in_file(file).on_line(line).in_field(field.map(|field| field.name.as_str()));
         if field.is_some()
             && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].host != usize::from(kind))
         {
-            reason = format!("in its occurrence at position {}, {reason}", fault.positions.start + 1);
+            why.message = format!("in its occurrence at position {}, {}", fault.positions.start + 1, why.message);
         }
-        Reject { file: file.into(), line, field, reason, text: if raw.is_empty() { text.into() } else { hex(raw) } }
+        Reject { why, text: if raw.is_empty() { text.into() } else { hex(raw) } }
     }
 }
 

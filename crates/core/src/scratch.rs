@@ -1,6 +1,6 @@
 //! Spill space for what has to wait.
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 
 /// One temporary file, which the host opens before the job and deletes after it.
 pub trait ScratchFile {
@@ -60,7 +60,7 @@ impl Scratch {
         self.budget
     }
 
-    pub fn keep(&mut self, bytes: Vec<u8>) -> Result<Kept, Error> {
+    pub fn keep(&mut self, bytes: Vec<u8>) -> Result<Kept, Diagnostic> {
         if self.in_memory + bytes.len() > self.budget {
             return self.put(&bytes).map(|extent| Kept(Err(extent)));
         }
@@ -68,12 +68,12 @@ impl Scratch {
         Ok(Kept(Ok(bytes)))
     }
 
-    pub fn fetch(&mut self, kept: Kept) -> Result<Vec<u8>, Error> {
+    pub fn fetch(&mut self, kept: Kept) -> Result<Vec<u8>, Diagnostic> {
         kept.0.inspect(|bytes| self.in_memory -= bytes.len()).or_else(|extent| self.take(extent))
     }
 
     /// As [`fetch`](Self::fetch), but the bytes stay.
-    pub fn copy(&mut self, kept: &Kept) -> Result<Vec<u8>, Error> {
+    pub fn copy(&mut self, kept: &Kept) -> Result<Vec<u8>, Diagnostic> {
         kept.0.clone().or_else(|extent| self.read(extent))
     }
 
@@ -84,7 +84,7 @@ impl Scratch {
         }
     }
 
-    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<Extent, Error> {
+    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<Extent, Diagnostic> {
         let extent = Extent { offset: self.end, len: bytes.len() };
         self.file()?.write_at(extent.offset, bytes).map_err(failed)?;
         self.end += bytes.len() as u64;
@@ -92,7 +92,7 @@ impl Scratch {
         Ok(extent)
     }
 
-    fn read(&mut self, extent: Extent) -> Result<Vec<u8>, Error> {
+    fn read(&mut self, extent: Extent) -> Result<Vec<u8>, Diagnostic> {
         let mut bytes = vec![0; extent.len];
         self.file()?.read_at(extent.offset, &mut bytes).map_err(failed).map(|()| bytes)
     }
@@ -106,22 +106,22 @@ impl Scratch {
         }
     }
 
-    pub(crate) fn take(&mut self, extent: Extent) -> Result<Vec<u8>, Error> {
+    pub(crate) fn take(&mut self, extent: Extent) -> Result<Vec<u8>, Diagnostic> {
         self.read(extent).inspect(|_| self.release(extent))
     }
 
-    fn file(&mut self) -> Result<&mut Box<dyn ScratchFile>, Error> {
+    fn file(&mut self) -> Result<&mut Box<dyn ScratchFile>, Diagnostic> {
         self.file.as_mut().ok_or_else(|| {
             let message = format!(
                 "more than {} MB of rows must wait, and there is no temporary storage here to keep them in. \
                  Open the page from a web server in an ordinary window, or use the command line.",
                 self.budget >> 20
             );
-            Error::new(ErrorKind::Host, message)
+            Diagnostic::new(DiagnosticKind::Host, message)
         })
     }
 }
 
-fn failed(what: String) -> Error {
-    Error::new(ErrorKind::Host, format!("temporary storage failed: {what}"))
+fn failed(what: String) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Host, format!("temporary storage failed: {what}"))
 }

@@ -1,7 +1,7 @@
 //! Cuts a value into fields, as if it were a line.
 
 use fanfold_mapping::{Field, Input, Mapping, Positions, Record};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::encoding::Encoding;
 use crate::fault::Cause;
@@ -17,7 +17,7 @@ pub struct Splitter {
 
 impl Splitter {
     /// Positions count what those of `input` do.
-    pub fn new(fields: &[Field], input: &Input) -> Result<Self, Error> {
+    pub fn new(fields: &[Field], input: &Input) -> Result<Self, Diagnostic> {
         let input = Input { encoding: input.encoding.clone(), positions: input.positions, ..Input::default() };
         let program =
             Program::new(&Mapping { input, records: vec![Record::new("split", fields.into())], ..Mapping::default() })?;
@@ -29,8 +29,8 @@ impl Splitter {
         })
     }
 
-    /// Gives `take` the value of each field that is not skipped; or else the name of one that is at fault, and why.
-    pub fn split(&mut self, text: &str, mut take: impl FnMut(&[u8])) -> Result<(), (String, String)> {
+    /// Gives `take` the value of each field that is not skipped, up to one that is at fault.
+    pub fn split(&mut self, text: &str, mut take: impl FnMut(&[u8])) -> Result<(), Diagnostic> {
         let (line, (value, spare), unit) = (&mut self.line, &mut self.buffers, self.program.input.positions);
         line.clear_text();
         for character in text.chars() {
@@ -51,8 +51,8 @@ impl Splitter {
             }) {
                 Ok(value) => take(value),
                 Err(cause) => {
-                    let reason = field.fault(cause, 0, place, line, span.clone()).reason(text, &self.program);
-                    return Err((field.source.name.clone(), reason));
+                    let reason = field.fault(cause, 0, place, line, span.clone()).diagnostic(text, &self.program);
+                    return Err(reason.in_field(Some(&field.source.name)));
                 }
             }
         }

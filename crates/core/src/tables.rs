@@ -1,7 +1,7 @@
 //! Tables: which columns a row has once its page and its ancestors are joined to it.
 
 use fanfold_mapping::{FieldType, Kind, Mapping, Role, kinds_above_footing, shared_kinds, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Padded, Span};
 
 use crate::batch::{Batch, NONE, Row};
@@ -38,16 +38,16 @@ enum Way {
 
 impl Table {
     /// A table with page fields, then ancestors' fields from the outermost, then its own.
-    pub fn flat(mapping: &Mapping, name: &str) -> Result<Self, Error> {
+    pub fn flat(mapping: &Mapping, name: &str) -> Result<Self, Diagnostic> {
         Self::new(mapping, name, false)
     }
 
     /// As [`flat`](Self::flat), less the ancestors that its rows are written inside.
-    pub fn nested(mapping: &Mapping, name: &str) -> Result<Self, Error> {
+    pub fn nested(mapping: &Mapping, name: &str) -> Result<Self, Diagnostic> {
         Self::new(mapping, name, true)
     }
 
-    fn new(mapping: &Mapping, name: &str, nested: bool) -> Result<Self, Error> {
+    fn new(mapping: &Mapping, name: &str, nested: bool) -> Result<Self, Diagnostic> {
         const OWN: usize = usize::MAX - 1;
 
         struct Candidate<'a> {
@@ -84,7 +84,7 @@ impl Table {
                     if found[candidate].column_type != column_type {
                         let (one, other) = (found[candidate].column_type.name(), column_type.name());
                         let field = &field.name;
-                        return Err(Error::mapping(format!(
+                        return Err(Diagnostic::mapping(format!(
                             "table \"{name}\": field \"{field}\" is {one} in one record type and {other} in another; give it one type"
                         )));
                     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Cause, Fate, Fault, Patience, Program, RecordReader, Scratch, Yield};
 use fanfold_mapping::{Mapping, Output};
-use fanfold_protocol::{Doubt, Error, Reject, plural};
+use fanfold_protocol::{Code, Diagnostic, Reject, plural};
 
 use crate::sample::Sample;
 
@@ -28,12 +28,12 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(mapping: &Mapping, sample: &Sample) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping, sample: &Sample) -> Result<Self, Diagnostic> {
         Self::of_lines(mapping, sample, u64::MAX)
     }
 
     /// Stops soon after so many lines.
-    pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Error> {
+    pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
         let unwritten = Mapping { steps: Vec::new(), output: Output::default(), ..mapping.clone() };
         let mut reader = RecordReader::new(Arc::new(Program::new(&unwritten)?), "", Patience::Parts);
         reader.lines().feed(sample.head());
@@ -88,17 +88,27 @@ impl Trial {
         !self.broke_off && legible > 1 && self.faulty_lines.len() as u64 * good <= legible
     }
 
-    pub fn doubts(&self) -> Vec<Doubt> {
-        let doubt = |lines: &[u64], what: &str| {
+    pub fn doubts(&self) -> Vec<Diagnostic> {
+        let doubt = |lines: &[u64], code: Code, what: &str| {
             let more = Some(lines.len().checked_sub(1)? as u64).filter(|more| *more > 0);
             let more = more.map(|more| format!(", and so on {}", plural(more, "more line")));
-            Some(Doubt::new(format!(
-                "On line {} {what}{}. Either the file or this guess is wrong.",
-                lines[0],
-                more.unwrap_or_default()
-            )))
+            Some(
+                Diagnostic::doubt(
+                    code,
+                    format!(
+                        "On line {} {what}{}. Either the file or this guess is wrong.",
+                        lines[0],
+                        more.unwrap_or_default()
+                    ),
+                )
+                .on_line(lines[0]),
+            )
         };
-        let faulty = doubt(&self.faulty_lines, "the text fits no kind of line, or none of its fields");
-        faulty.into_iter().chain(doubt(&self.differing_totals, "a total differs from its rows")).collect()
+        let faulty =
+            doubt(&self.faulty_lines, Code::UnsureLines, "the text fits no kind of line, or none of its fields");
+        faulty
+            .into_iter()
+            .chain(doubt(&self.differing_totals, Code::UnsureTotal, "a total differs from its rows"))
+            .collect()
     }
 }

@@ -103,7 +103,7 @@ fn an_amount_keeps_its_groups_and_its_sign() {
     );
     assert_eq!(underlined[1], "bolt|4242.01-|SALE");
     let doubts = guess(&Sample::of(b"bolt  000005-000563498\nnut   000042+000743069\npins  000079+000111171\n")).doubts;
-    assert!(doubts[0].text.contains("signs that belong to no number"), "{doubts:?}");
+    assert!(doubts[0].to_string().contains("signs that belong to no number"), "{doubts:?}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn converted(text: &str) -> (Reading, String) {
     for table in tables.iter().filter(|_| detail.first_reject.is_none()) {
         assert!(!read(&mapping, table, text.as_bytes()).rows.is_empty(), "{table} in {}", mapping.to_json());
     }
-    (detail, doubts.into_iter().map(|doubt| doubt.text + "\n").collect())
+    (detail, doubts.into_iter().map(|doubt| doubt.to_string() + "\n").collect())
 }
 
 /// The rows, with `|` between cells. Any reject fails the test.
@@ -246,10 +246,13 @@ fn one_last_line_that_could_be_a_row_stays_one_and_is_named() {
     for last in [("Dario", None), ("Total Wine", Some(5_000)), ("TotalEnergy", Some(5_000))] {
         let Guess { mapping, doubts } = guess(&Sample::of(pay_list(&[&PAY[..], &[last]].concat()).as_bytes()));
         let named = format!("Left among the rows, though it seems to be their total: “{}", last.0);
-        assert!(mapping.is_flat() && doubts.iter().any(|doubt| doubt.text.starts_with(&named)), "{last:?}: {doubts:?}");
+        assert!(
+            mapping.is_flat() && doubts.iter().any(|doubt| doubt.to_string().starts_with(&named)),
+            "{last:?}: {doubts:?}"
+        );
     }
     let doubts = guess(&Sample::of(b"Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\nTotal,507.49\n")).doubts;
-    assert!(doubts.iter().any(|doubt| doubt.text.contains("their total: “Total,507.49")), "{doubts:?}");
+    assert!(doubts.iter().any(|doubt| doubt.to_string().contains("their total: “Total,507.49")), "{doubts:?}");
 }
 
 #[test]
@@ -260,7 +263,7 @@ fn a_total_that_stays_a_row_is_named() {
     for rows in [long, beyond_the_sample, in_the_middle] {
         let doubts = guess(&Sample::of(pay_list(&rows).as_bytes())).doubts;
         let named = "Left among the rows, though it seems to be their total: “Everyone Oslo";
-        assert!(doubts.iter().any(|doubt| doubt.text.starts_with(named)), "{} rows: {doubts:?}", rows.len());
+        assert!(doubts.iter().any(|doubt| doubt.to_string().starts_with(named)), "{} rows: {doubts:?}", rows.len());
     }
 }
 
@@ -290,5 +293,5 @@ fn rows_that_no_match_tells_from_headings_do_not_vanish_into_them() {
     let text = "STOCK P1\nITEM QTY\nBOLT  12\n  hot\n\x0CSTOCK P2\nITEM QTY\n  zinc\nNUT    7\nTOTAL 19\n";
     let Guess { mapping, doubts } = guess(&Sample::of(text.as_bytes()));
     assert_eq!((mapping.validate(), mapping.tables()), (Ok(()), vec!["row"]));
-    assert!(doubts.iter().any(|doubt| doubt.text.contains("as in a report")), "{doubts:?}");
+    assert!(doubts.iter().any(|doubt| doubt.to_string().contains("as in a report")), "{doubts:?}");
 }

@@ -93,7 +93,7 @@ fn a_wrong_amount_or_a_lost_line_is_not_explained_away() {
     ] {
         let Guess { mapping, doubts } = guessed(&damaged);
         assert!(read(&mapping, "detail", damaged.as_bytes()).first_reject.is_some(), "{}", mapping.to_json());
-        assert!(doubts[0].text.contains("Either the file or this guess is wrong"), "{doubts:?}");
+        assert!(doubts[0].to_string().contains("Either the file or this guess is wrong"), "{doubts:?}");
     }
 }
 
@@ -133,7 +133,7 @@ fn a_total_under_a_plain_table_is_no_row_and_a_firm_named_total_is() {
     assert_eq!(lines(&reading), ["firm|qty|cost", "Alder Marine|12|1.50", "Total Tools|7|0.25", "Elm Press|30|11.00"]);
     assert_eq!(reading.agreeing_totals, 2);
     let doubts = guessed(text.replace("12.75", "12.70")).doubts;
-    assert!(doubts[0].text.starts_with("No sum or count of the rows equals total.cost."), "{doubts:?}");
+    assert!(doubts[0].to_string().starts_with("No sum or count of the rows equals total.cost."), "{doubts:?}");
 }
 
 #[test]
@@ -160,7 +160,7 @@ sum                 41000
     let reading = converted(text);
     assert_eq!(lines(&reading)[2..5], ["80|Valve|14000", "80|Seal kit|13500", "90|Pump|24000"]);
     assert_eq!(reading.agreeing_totals, 4);
-    assert!(guessed(text).doubts[0].text.contains("“depot” is blank"));
+    assert!(guessed(text).doubts[0].to_string().contains("“depot” is blank"));
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_sum_that_is_carried_over_is_neither_a_row_nor_a_total() {
         lines(&converted(&text))[2..4],
         ["1|2026-03-02|Bank charges|9.50|70.50", "2|2026-03-04|Rent|60.00|10.50"]
     );
-    assert!(guessed(&text).doubts[0].text.contains("Carried forward"));
+    assert!(guessed(&text).doubts[0].to_string().contains("Carried forward"));
 }
 
 #[test]
@@ -294,7 +294,7 @@ fn records_end_where_a_prefix_or_a_length_says() {
     };
     let Guess { mapping, doubts } = guessed((0..10).flat_map(packed).collect::<Vec<u8>>());
     assert_eq!((mapping.input.record_length, mapping.input.binary), (Some(19), true));
-    assert!(doubts[0].text.contains("copybook"));
+    assert!(doubts[0].to_string().contains("copybook"));
 }
 
 /// A NACHA file with one batch: a credit with an addendum, and a debit.

@@ -3,7 +3,7 @@
 //! A mapping ends a line at any line end or form feed, obeys a byte-order mark and unpacks gzip. In a
 //! task those bytes are data, so a source that holds them is refused before they can change a record.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::encoding::{Encoding, Family};
 
@@ -91,12 +91,12 @@ impl FramingCheck {
         Self { framing, waiting: Vec::new(), has_started: false, header_left, follows_cr: false, line: 1 }
     }
 
-    pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.waiting.extend_from_slice(bytes);
         if self.has_started || self.waiting.len() >= SIGNATURE { self.scan() } else { Ok(()) }
     }
 
-    pub fn finish(&mut self) -> Result<(), Error> {
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
         self.scan()?;
         if self.follows_cr && self.framing.record_type == RecordType::CrLf {
             Err(self.stray("a lone CR"))
@@ -105,7 +105,7 @@ impl FramingCheck {
         }
     }
 
-    fn scan(&mut self) -> Result<(), Error> {
+    fn scan(&mut self) -> Result<(), Diagnostic> {
         if !std::mem::replace(&mut self.has_started, true) {
             self.check_signature()?;
         }
@@ -126,9 +126,9 @@ impl FramingCheck {
         Ok(())
     }
 
-    fn check_signature(&self) -> Result<(), Error> {
+    fn check_signature(&self) -> Result<(), Diagnostic> {
         let (marked, name) = match self.waiting[..] {
-            [0x1F, 0x8B, ..] => return Err(Error::data(1, "the file is gzipped. Unpack it first.")),
+            [0x1F, 0x8B, ..] => return Err(Diagnostic::data(1, "the file is gzipped. Unpack it first.")),
             [0xEF, 0xBB, 0xBF, ..] => (Family::Utf8, "UTF-8"),
             [0xFF, 0xFE, ..] => (Family::Utf16 { big_endian: false }, "UTF-16LE"),
             [0xFE, 0xFF, ..] => (Family::Utf16 { big_endian: true }, "UTF-16BE"),
@@ -139,15 +139,15 @@ impl FramingCheck {
             Framing { header_bytes: 0, .. } => return Ok(()),
             _ => "HEADER SIZE cannot count it; use FDISCARDFIRST.".into(),
         };
-        Err(Error::data(1, format!("the file starts with the byte-order mark of {name}. {advice}")))
+        Err(Diagnostic::data(1, format!("the file starts with the byte-order mark of {name}. {advice}")))
     }
 
-    fn pass_header(&mut self, header: &[u8]) -> Result<(), Error> {
+    fn pass_header(&mut self, header: &[u8]) -> Result<(), Diagnostic> {
         let Framing { is_delimited, encoding, record_type, .. } = self.framing;
         // A mapping counts a delimited file in characters.
         if is_delimited && !encoding.is_single_byte() && !header.is_ascii() {
             let message = "the header is not all ASCII, so HEADER SIZE cannot count it. Use FDISCARDFIRST.";
-            return Err(Error::data(1, message));
+            return Err(Diagnostic::data(1, message));
         }
         let end = if record_type == RecordType::Cr { CR } else { LF };
         self.line +=
@@ -156,13 +156,13 @@ impl FramingCheck {
         Ok(())
     }
 
-    fn take(&mut self, code: u16) -> Result<(), Error> {
+    fn take(&mut self, code: u16) -> Result<(), Diagnostic> {
         let follows_cr = std::mem::replace(&mut self.follows_cr, code == CR);
         match (self.framing.record_type, follows_cr, code) {
             (_, _, FORM_FEED) => {
                 let message =
                     "it holds a form feed, which would split the record. Read print reports with fanfold convert.";
-                return Err(Error::data(self.line, message));
+                return Err(Diagnostic::data(self.line, message));
             }
             (RecordType::Lf, _, LF) | (RecordType::Cr, _, CR) | (RecordType::CrLf, true, LF) => self.line += 1,
             (RecordType::Lf, _, CR) => return Err(self.stray("a CR")),
@@ -174,8 +174,11 @@ impl FramingCheck {
         Ok(())
     }
 
-    fn stray(&self, what: &str) -> Error {
+    fn stray(&self, what: &str) -> Diagnostic {
         let advice = "Write STLF for lines that end in LF, STREAM CRLF for CR and LF, or STCR for CR.";
-        Error::data(self.line, format!("it holds {what}, but the task says {}. {advice}", self.framing.record_type))
+        Diagnostic::data(
+            self.line,
+            format!("it holds {what}, but the task says {}. {advice}", self.framing.record_type),
+        )
     }
 }

@@ -10,8 +10,8 @@ pub mod limits;
 mod syntax;
 mod translate;
 
-use fanfold_mapping::{Advice, Mapping};
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_mapping::Mapping;
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Repair};
 
 pub use framing::{Framing, FramingCheck};
 use limits::TASK_BYTES;
@@ -60,37 +60,37 @@ pub enum OlderFile {
 }
 
 /// `variable` gives the value of a `$NAME` in a path. Every error has the line of the task that is at fault.
-pub fn translate(task: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<Plan, Error> {
+pub fn translate(task: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<Plan, Diagnostic> {
     if task.len() > TASK_BYTES {
         return Err(refusal(1, format!("a task may hold at most {TASK_BYTES} bytes. Is this a data file?")));
     }
     translate::plan(&syntax::parse(task, variable)?)
 }
 
-/// An error of a running mapping, less the step that it names, and with its advice in terms that a task can follow.
-pub fn in_task_terms(error: Error) -> Error {
-    let reword = |advice| {
-        Some(match advice {
-            Advice::LengthenOrCut => "Lengthen it; a value is never cut or rounded to fit.",
-            Advice::SortInstead => "Use /TASKTYPE SORT instead.",
-            Advice::SetEncoding => "Name the ENCODING that the file was saved in.",
-            Advice::MoveBoundary => "Check the layout, whose lengths are bytes.",
-            Advice::GuardDivisor => "Test the divisor with IfThenElse.",
-            Advice::UseLineEndsOrStorage => "If the file has line ends, write STLF or STREAM CRLF.",
-            Advice::CoverText | Advice::CoverColumn => "Lengthen the field, or end the layout with a FILLER.",
-            Advice::UseLineEnds => "Write STLF or STREAM CRLF.",
-            Advice::CheckRecordLength => "The file is cut off, or its FIXED length is wrong.",
-            Advice::EndLines => "If the file has no line ends, write FIXED and its length; or check the ENCODING.",
-            _ => return None,
-        })
-    };
-    let step = error.message.split_once(": ").filter(|(place, _)| place.starts_with("step "));
-    let message = Advice::reworded(step.map_or(&error.message, |(_, what)| what), reword);
+/// What went wrong in a running mapping, less the step that it names, and with its repairs in terms that a task can follow.
+pub fn in_task_terms(mut error: Diagnostic) -> Diagnostic {
+    error.message = error.advice(|repair, _| in_task_words(repair).map(String::from));
+    (error.repairs, error.place.step) = (Vec::new(), None);
     // A task has no way to go on after a reject.
-    let kind = if error.kind == ErrorKind::Reject { ErrorKind::Data } else { error.kind };
-    Error { kind, message, ..error }
+    if error.kind == DiagnosticKind::Reject { error.with_kind(DiagnosticKind::Data) } else { error }
 }
 
-fn refusal(line: u64, message: impl Into<String>) -> Error {
-    Error { line: Some(line), ..Error::mapping(message) }
+fn in_task_words(repair: Repair) -> Option<&'static str> {
+    Some(match repair {
+        Repair::LengthenOrCut => "Lengthen it; a value is never cut or rounded to fit.",
+        Repair::SortInstead => "Use /TASKTYPE SORT instead.",
+        Repair::SetEncoding => "Name the ENCODING that the file was saved in.",
+        Repair::MoveBoundary => "Check the layout, whose lengths are bytes.",
+        Repair::GuardDivisor => "Test the divisor with IfThenElse.",
+        Repair::UseLineEndsOrStorage => "If the file has line ends, write STLF or STREAM CRLF.",
+        Repair::CoverText | Repair::CoverColumn => "Lengthen the field, or end the layout with a FILLER.",
+        Repair::UseLineEnds => "Write STLF or STREAM CRLF.",
+        Repair::CheckRecordLength => "The file is cut off, or its FIXED length is wrong.",
+        Repair::EndLines => "If the file has no line ends, write FIXED and its length; or check the ENCODING.",
+        _ => return None,
+    })
+}
+
+fn refusal(line: u64, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::mapping(message).on_line(line)
 }

@@ -5,7 +5,7 @@ mod common;
 use common::{MemoryFile, bytes_of, cases, inputs_of, keep_going, mapping_of, run, run_with, with_sources};
 use fanfold_engine::{Guess, Options, Sample, Scratch, guess, import};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::ErrorKind;
+use fanfold_protocol::DiagnosticKind;
 use serde_json::{Value, json};
 
 fn fault_in(case: &Value, chunk: usize) -> Option<String> {
@@ -18,7 +18,7 @@ fn fault_in(case: &Value, chunk: usize) -> Option<String> {
     let rejected = case.get("rejected");
     if let Some(fails) = case.get("fails").cloned().or(rejected.map(|_| json!({"exit": 1, "says": []}))) {
         let Err(error) = run(Options::default()) else { return Some("it should fail".into()) };
-        let exit = if matches!(error.kind, ErrorKind::Reject | ErrorKind::Data) { 1 } else { 2 };
+        let exit = if matches!(error.kind, DiagnosticKind::Reject | DiagnosticKind::Data) { 1 } else { 2 };
         let says =
             fails["says"].as_array().unwrap().iter().all(|word| error.to_string().contains(word.as_str().unwrap()));
         if fails["exit"] != exit || !says {
@@ -57,7 +57,7 @@ fn guesses_and_layouts_give_their_results() {
             Some(layout) => Guess { mapping: imported(layout, Some(&sample)), doubts: Vec::new() },
             None => guess(&sample),
         };
-        let mut said: Vec<String> = doubts.into_iter().map(|doubt| doubt.text).collect();
+        let mut said: Vec<String> = doubts.into_iter().map(|doubt| doubt.to_string()).collect();
         said.push(mapping.notes.clone());
         if let Some(layout) = case.get("write_as").map(|layout| imported(layout, None)) {
             mapping.write_as(&layout).unwrap();

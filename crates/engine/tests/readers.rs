@@ -7,7 +7,7 @@ use common::tables::{Sample, any_sample, fields};
 use common::{Outcome, cases, inputs_of, keep_going, mapping, mapping_of, new_job, run_job, run_with, with_sources};
 use fanfold_engine::{Bytes, Options, PieceReader, Portion, Scratch};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -17,11 +17,11 @@ use serde_json::{Value, json};
 struct Files<'a>(&'a [Vec<u8>], usize);
 
 impl Bytes for Files<'_> {
-    fn size(&mut self, file: usize) -> Result<u64, Error> {
+    fn size(&mut self, file: usize) -> Result<u64, Diagnostic> {
         Ok(self.0[file].len() as u64)
     }
 
-    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Error> {
+    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Diagnostic> {
         let rest = self.0[file].get(offset as usize..).unwrap_or_default();
         let len = rest.len().min(buffer.len()).min(37);
         buffer[..len].copy_from_slice(&rest[..len]);
@@ -43,7 +43,7 @@ fn shared(
     options: Options,
     piece_bytes: u64,
     part: Option<&str>,
-) -> Result<Shared, Error> {
+) -> Result<Shared, Diagnostic> {
     let mut job = new_job(mapping, inputs.len(), options, Scratch::new(None))?;
     let reading = match part {
         Some(part) => job.reading_of_part(part.parse().unwrap())?,
@@ -73,7 +73,7 @@ fn shared(
     Ok(Shared { outcome, pieces: count, bytes_read: files.1 })
 }
 
-fn alone(mapping: &Mapping, inputs: &[Vec<u8>], options: Options) -> Result<Outcome, Error> {
+fn alone(mapping: &Mapping, inputs: &[Vec<u8>], options: Options) -> Result<Outcome, Diagnostic> {
     run_with(mapping, inputs, options, &[100_000], Scratch::new(None))
 }
 
@@ -197,7 +197,7 @@ fn a_job_that_cannot_be_split_says_why() {
     ];
     for (keys, why) in refusals {
         let refused = shared(&with(flat(&json!({})), &keys), &[b"123abcd\n".repeat(9)], keep_going(), 8, Some("2/2"));
-        let message = refused.err().expect(why).message;
-        assert!(message.starts_with("--part cannot split this job: ") && message.contains(why), "{message}");
+        let message = refused.err().expect(why).to_string();
+        assert!(message.starts_with("this job cannot be split into parts: ") && message.contains(why), "{message}");
     }
 }

@@ -6,7 +6,7 @@ mod common;
 use common::{MemoryFile, keep_going, mapping, run, run_with};
 use fanfold_engine::{Destination, Options, Scratch};
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::ErrorKind;
+use fanfold_protocol::DiagnosticKind;
 use serde_json::{Value, json};
 
 const ROWS: usize = 30_000;
@@ -93,7 +93,7 @@ fn with_nowhere_to_spill_the_job_refuses() {
         Scratch::new(None).with_budget(100_000),
     )
     .unwrap_err();
-    assert_eq!(error.kind, ErrorKind::Host);
+    assert_eq!(error.kind, DiagnosticKind::Host);
     assert!(error.message.contains("no temporary storage"), "{error}");
 }
 
@@ -123,6 +123,6 @@ fn a_line_with_no_end_is_refused_quickly() {
     for filler in ["a", "é", "\u{FEFF}"] {
         let error = run_with(&text, &[filler.repeat(4_100_000).into()], keep_going(), &[2_000_000], Scratch::new(None))
             .unwrap_err();
-        assert!(error.kind == ErrorKind::Data && error.message.contains("record_length"), "{error}");
+        assert!(error.kind == DiagnosticKind::Data && error.message.contains("record_length"), "{error}");
     }
 }

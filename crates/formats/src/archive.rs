@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use fanfold_core::Scratch;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::Spool;
 use crate::zipper::{LARGE, Zipper};
@@ -27,7 +27,7 @@ impl Archive {
     }
 
     /// Replaces `bytes` with the next piece, which may be empty, and says whether there was one.
-    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Error> {
+    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         if self.current.take(bytes, scratch)? {
             self.zipper.write(bytes)?;
         } else if let Some((name, spool)) = self.waiting.pop_front() {

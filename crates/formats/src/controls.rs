@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Chunk, Origin, Program, Table, mapping_of_columns};
 use fanfold_mapping::{Control, Field, FieldType, Mapping, Output, Writing};
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Reject};
 use fanfold_values::{Accumulator, Aggregation, Column, Inputs};
 
 pub struct Controls {
@@ -23,7 +23,7 @@ struct Record {
 }
 
 impl Controls {
-    pub fn new(mapping: &Mapping) -> Result<Option<Self>, Error> {
+    pub fn new(mapping: &Mapping) -> Result<Option<Self>, Diagnostic> {
         let Some(name) = mapping.only_table().filter(|_| mapping.output.controls().next().is_some()) else {
             return Ok(None);
         };
@@ -41,7 +41,7 @@ impl Controls {
         self.headers.iter().any(|record| !record.gathered.is_empty())
     }
 
-    pub fn add(&mut self, batch: &Batch) -> Result<(), Error> {
+    pub fn add(&mut self, batch: &Batch) -> Result<(), Diagnostic> {
         let (mut rows, mut values, mut operands) = (self.table.rows(batch), Vec::new(), Vec::new());
         for (line, row) in batch.good_lines().flat_map(|line| batch.rows_of(line).iter().map(move |row| (line, row))) {
             if !self.table.takes(row) {
@@ -57,7 +57,7 @@ impl Controls {
                     text.clear();
                     operand
                         .evaluate(&inputs)
-                        .map_err(|why| Error::data(line.number, format!("{title}: {why}")))?
+                        .map_err(|why| Diagnostic::data(line.number, format!("{title}: {why}")))?
                         .append_to(text);
                 }
                 aggregation.add(gathered, operands.iter().map(Vec::as_slice));
@@ -66,18 +66,19 @@ impl Controls {
         Ok(())
     }
 
-    pub fn write_headers(&self, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub fn write_headers(&self, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
         self.headers.iter().try_for_each(|record| record.write(out))
     }
 
-    pub fn write_trailers(&self, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub fn write_trailers(&self, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
         self.trailers.iter().try_for_each(|record| record.write(out))
     }
 }
 
 impl Record {
-    fn new(title: String, control: &Control, table: &Table, mapping: &Mapping) -> Result<Self, Error> {
-        let at_fault = |what: &str| Error::mapping(format!("output: {title}: {}", what.trim_start_matches("output: ")));
+    fn new(title: String, control: &Control, table: &Table, mapping: &Mapping) -> Result<Self, Diagnostic> {
+        let at_fault =
+            |what: &str| Diagnostic::mapping(format!("output: {title}: {}", what.trim_start_matches("output: ")));
         let mut aggregation = Aggregation::new(&table.columns, &[]);
         aggregation.empty_sum_is_zero = true;
         let (mut fields, mut columns, mut names) = (control.fields.clone(), Vec::new(), Vec::new());
@@ -102,21 +103,23 @@ impl Record {
             trailer_records: Vec::new(),
             ..mapping.output.clone()
         };
-        let program =
-            Program::new(&mapping_of_columns("control", &columns, output)).map_err(|error| at_fault(&error.message))?;
+        let program = Program::new(&mapping_of_columns("control", &columns, output))
+            .map_err(|error| at_fault(&error.to_string()))?;
         let gathered = vec![Accumulator::default(); aggregation.operands().len()];
         Ok(Self { title, names, aggregation, gathered, program })
     }
 
-    fn write(&self, out: &mut Vec<u8>) -> Result<(), Error> {
-        let failed =
-            |field, why: String| Error { field, ..Error::new(ErrorKind::Data, format!("{}: {why}", self.title)) };
+    fn write(&self, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
+        let failed = |why: Diagnostic| why.with_kind(DiagnosticKind::Data).within(&self.title);
         let values = self.aggregation.results(&self.gathered);
-        let values = values.map_err(|(place, why)| failed(place.map(|place| self.names[place].clone()), why))?;
+        let values =
+            values.map_err(|(place, why)| failed(why.in_field(place.map(|place| self.names[place].as_str()))))?;
         let mut chunk = Chunk::new(values.len() + 1);
         chunk.push(Origin::default(), values.iter().map(Vec::as_slice).chain([&[][..]]));
         let (batch, _) = self.program.batch_of(chunk);
         out.extend_from_slice(batch.fixed_record(0));
-        batch.reject(0, &self.program, "").map_or(Ok(()), |reject| Err(failed(reject.field, reject.reason)))
+        let Some(Reject { mut why, .. }) = batch.reject(0, &self.program, "") else { return Ok(()) };
+        (why.place.file, why.place.line) = (None, None);
+        Err(failed(why))
     }
 }

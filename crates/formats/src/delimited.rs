@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{FieldType, Format, Formulas, Output};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Padded, Span};
 use jiff::civil::Date;
 
@@ -56,7 +56,7 @@ pub struct Cells {
 }
 
 impl Delimited {
-    pub fn new(table: Table, output: &Output) -> Result<Self, Error> {
+    pub fn new(table: Table, output: &Output) -> Result<Self, Diagnostic> {
         let delimiter =
             output.delimiter.map_or(if output.format == Format::Tsv { b'\t' } else { b',' }, |ascii| ascii as u8);
         if let Some(format) = &output.date_format {
@@ -89,7 +89,7 @@ impl Delimited {
 }
 
 impl Writer for Delimited {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         let Self { table, styles, columns, text, cells, line_end, owes_header, transcoder } = self;
         transcoder.write(&mut out.tail, |out| {
             if std::mem::take(owes_header) {
@@ -111,7 +111,7 @@ impl Writer for Delimited {
         })
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.write(&Batch::default(), out, scratch)
     }
 
@@ -147,7 +147,7 @@ impl Cells {
         style: &Style,
         quotes_nulls: bool,
         text: &mut Vec<u8>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Diagnostic> {
         let is_short =
             matches!(style, Style::Text) && spans.iter().fold(0, |long, span| long | (span.len() + 15) >> 5) == 0;
         loop {
@@ -217,7 +217,7 @@ impl Cells {
     }
 
     #[inline(never)]
-    fn restyled(&self, value: Padded, style: &Style, out: &mut Vec<u8>) -> Result<(), Error> {
+    fn restyled(&self, value: Padded, style: &Style, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let text = value.as_str();
         let restyled = match style {
             Style::DecimalComma => text.replace('.', ","),
@@ -303,9 +303,9 @@ fn copy_long(value: &[u8], delimiter: u8, room: &mut [u8]) {
     room[value.len()] = delimiter;
 }
 
-fn format_date(date: Date, format: &str) -> Result<String, Error> {
+fn format_date(date: Date, format: &str) -> Result<String, Diagnostic> {
     let fault = |what: &dyn std::fmt::Display| {
-        Error::mapping(format!("output: date_format {format} cannot write a date: {what}"))
+        Diagnostic::mapping(format!("output: date_format {format} cannot write a date: {what}"))
     };
     // A date is not escaped as text is, so its format may not make a formula of it.
     if !format.starts_with('%') || format.contains(['=', '@']) {

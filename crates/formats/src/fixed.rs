@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Program, Scratch};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::controls::Controls;
 use crate::transcoder::Transcoder;
@@ -18,14 +18,14 @@ pub struct Fixed {
 }
 
 impl Fixed {
-    pub fn new(mapping: &Mapping, program: &Program) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping, program: &Program) -> Result<Self, Diagnostic> {
         let (mut mark, mut body) = (Vec::new(), Spool::default());
         Transcoder::new(&mapping.output)?.write(&mut mark, |_| Ok(()))?;
         body.tail.extend_from_slice(program.fixed_header());
         Ok(Self { mark, controls: Controls::new(mapping)?, owes_headers: true, body })
     }
 
-    fn start(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn start(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if std::mem::take(&mut self.owes_headers) {
             out.tail.append(&mut self.mark);
             self.controls.iter().try_for_each(|controls| controls.write_headers(&mut out.tail))?;
@@ -36,7 +36,7 @@ impl Fixed {
 }
 
 impl Writer for Fixed {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.controls.iter_mut().try_for_each(|controls| controls.add(batch))?;
         if self.controls.as_ref().is_some_and(Controls::headers_need_rows) {
             batch.fixed_records().for_each(|record| self.body.tail.extend_from_slice(record));
@@ -47,7 +47,7 @@ impl Writer for Fixed {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.start(out, scratch)?;
         self.controls.iter().try_for_each(|controls| controls.write_trailers(&mut out.tail))
     }

@@ -3,7 +3,7 @@
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::FieldType;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Padded};
 
 use crate::Spool;
@@ -32,7 +32,7 @@ impl HeldTable {
         Self { measures: table.columns.iter().map(Measure::new).collect(), table, rows: 0, spool: Spool::default() }
     }
 
-    pub fn add(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn add(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let (mut rows, out) = (self.table.rows(batch), &mut self.spool.tail);
         for row in batch.good_rows().filter(|row| self.table.takes(row)) {
             for ((value, measure), column) in rows.values(row).zip(&mut self.measures).zip(&self.table.columns) {
@@ -45,7 +45,7 @@ impl HeldTable {
     }
 
     /// Replaces `piece` with the next whole rows, for [`values`], and says whether there were any.
-    pub fn take(&mut self, piece: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Error> {
+    pub fn take(&mut self, piece: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         self.spool.take(piece, scratch)
     }
 }

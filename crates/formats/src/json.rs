@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{FieldType, Format, Output};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::Padded;
 
 use crate::{Spool, Writer};
@@ -58,7 +58,7 @@ impl Flat {
 }
 
 impl Writer for Flat {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         if batch.lines.is_empty() {
             return Ok(());
         }
@@ -75,7 +75,7 @@ impl Writer for Flat {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         if self.is_array {
             out.tail.extend_from_slice(if self.has_rows { b"\n]\n" } else { b"[]\n" });
         }

@@ -8,6 +8,7 @@ mod fixed;
 mod held;
 mod helpers;
 mod json;
+mod left_out;
 mod markup;
 mod nested;
 mod parquet;
@@ -22,24 +23,25 @@ mod zipper;
 
 use fanfold_core::{Batch, Program, Scratch, Table};
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 pub use archive::Archive;
 pub use calendar::days;
 pub use helpers::{Helpers, Task};
+pub use left_out::LeftOutList;
 pub use rejects::RejectList;
 pub use rows::Rows;
 pub use spool::Spool;
 
 /// Writes one output file.
 pub trait Writer {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error>;
+    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic>;
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error>;
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic>;
 
     /// After `finish`: writes the next piece of what had to wait for the last row, and gives the share
     /// that is done. None if nothing was left.
-    fn write_held(&mut self, _out: &mut Spool, _scratch: &mut Scratch) -> Result<Option<f64>, Error> {
+    fn write_held(&mut self, _out: &mut Spool, _scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
         Ok(None)
     }
 
@@ -53,7 +55,7 @@ pub trait Writer {
 }
 
 /// A writer of one table, flat; or with no table, of all that the format can hold.
-pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Result<Box<dyn Writer>, Error> {
+pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Result<Box<dyn Writer>, Diagnostic> {
     let output = &mapping.output;
     Ok(match (output.format, table) {
         (Format::Text, _) => Box::new(text::Text::new(output)?),
@@ -72,11 +74,13 @@ pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Resu
         (Format::Parquet, Some(table)) => Box::new(parquet::Parquet::new(Table::flat(mapping, table)?)),
         (Format::Fixed, _) => Box::new(fixed::Fixed::new(mapping, program)?),
         (flat, None) => {
-            return Err(Error::mapping(format!(
-                "the mapping has several tables ({}), and one .{} file holds one. Choose it with --table, or name a folder with -o.",
+            return Err(Diagnostic::mapping(format!(
+                "the mapping has several tables ({}), and one .{} file holds one.",
                 mapping.tables().join(", "),
                 flat.extension()
-            )));
+            ))
+            .with_code(Code::SeveralTables)
+            .with_repair(Repair::ChooseTable));
         }
     })
 }

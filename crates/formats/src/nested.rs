@@ -5,7 +5,7 @@
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{Format, Mapping, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::json::{Members, key};
 use crate::{Spool, Writer};
@@ -40,14 +40,14 @@ pub struct Nested {
 }
 
 impl Nested {
-    pub fn new(mapping: &Mapping) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping) -> Result<Self, Diagnostic> {
         let names = mapping.tables();
         let table = |name: &&str| {
             let table = Table::nested(mapping, name)?;
             let members = Members::new(&table);
             Ok((table, members))
         };
-        let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, Error>>()?;
+        let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, Diagnostic>>()?;
         let kinds = mapping.kinds();
         let (mut shapes, mut lists, mut top): (Vec<Option<Shape>>, Vec<List>, Vec<usize>) = Default::default();
         let mut table_of_list = Vec::new();
@@ -98,7 +98,7 @@ impl Nested {
         }
     }
 
-    fn close_from(&mut self, depth: usize, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn close_from(&mut self, depth: usize, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         while self.open.len() > depth
             && let Some((kind, sink)) = self.open.pop()
         {
@@ -120,7 +120,12 @@ impl Nested {
 }
 
 /// Ends the first list, which is in `text` already, and adds the others.
-fn close_lists(members: &[usize], lists: &mut [List], text: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+fn close_lists(
+    members: &[usize],
+    lists: &mut [List],
+    text: &mut Spool,
+    scratch: &mut Scratch,
+) -> Result<(), Diagnostic> {
     for (place, &member) in members.iter().enumerate() {
         let list = &mut lists[member];
         if place > 0 {
@@ -140,7 +145,7 @@ fn open_list(key: &[u8], text: &mut Vec<u8>) {
 }
 
 impl Writer for Nested {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.start(&mut out.tail);
         let tables = std::mem::take(&mut self.tables);
         let mut views: Vec<_> = tables.iter().map(|(table, _)| table.rows(batch)).collect();
@@ -173,7 +178,7 @@ impl Writer for Nested {
         self.lists.iter_mut().try_for_each(|list| list.waiting.park(scratch))
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.start(&mut out.tail);
         self.close_from(0, out, scratch)?;
         if !self.one_per_line {

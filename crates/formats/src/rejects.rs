@@ -1,7 +1,7 @@
 //! The rejects file: a CSV of `file,line,field,reason,text`.
 
 use fanfold_mapping::Formulas;
-use fanfold_protocol::Reject;
+use fanfold_protocol::{ListedReject, Reject};
 
 use crate::delimited::Cells;
 
@@ -16,7 +16,7 @@ impl RejectList {
     }
 
     pub fn write(&mut self, reject: &Reject, out: &mut Vec<u8>) {
-        let Reject { file, line, field, reason, text } = reject;
+        let ListedReject { file, line, field, reason, text } = &reject.listed();
         self.0.row([file.as_str(), &line.to_string(), field.as_deref().unwrap_or(""), reason, text], "\n", out);
     }
 }

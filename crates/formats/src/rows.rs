@@ -2,7 +2,7 @@
 //! column's name and type. Each later one is an array of rows, and a row an array of strings and nulls.
 
 use fanfold_core::{Batch, Scratch, Table};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::{Spool, Writer};
 
@@ -18,7 +18,7 @@ impl Rows {
 }
 
 impl Writer for Rows {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.finish(out, scratch)?;
         let mut rows = self.table.rows(batch);
         let row = |row| rows.values(row).map(|value| (!value.is_empty()).then(|| value.as_str())).collect();
@@ -28,7 +28,7 @@ impl Writer for Rows {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         if std::mem::take(&mut self.owes_columns) {
             let columns: Vec<[&str; 2]> =
                 self.table.columns.iter().map(|column| [&column.name, column.column_type.name()]).collect();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use fanfold_core::{Kept, Scratch};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 /// Bytes that a waiting spool gathers before they go to scratch.
 const PIECE: usize = 64 << 10;
@@ -22,11 +22,11 @@ impl Spool {
     }
 
     /// Hands a long tail to scratch. Call it on a spool that is not being drained.
-    pub fn park(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn park(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if self.tail.len() >= PIECE { self.cut(scratch) } else { Ok(()) }
     }
 
-    fn cut(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    fn cut(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.size_of_pieces += self.tail.len() as u64;
         self.pieces.push_back(scratch.keep(self.tail.as_slice().into())?);
         self.tail.clear();
@@ -34,7 +34,7 @@ impl Spool {
     }
 
     /// Moves all of `other` to the end, without reading back what is in scratch.
-    pub fn append(&mut self, other: &mut Self, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn append(&mut self, other: &mut Self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if !other.pieces.is_empty() {
             self.cut(scratch)?;
             self.pieces.append(&mut other.pieces);
@@ -45,7 +45,7 @@ impl Spool {
     }
 
     /// Replaces `bytes` with the next piece, and says whether there was one.
-    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Error> {
+    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         if let Some(piece) = self.pieces.pop_front() {
             *bytes = scratch.fetch(piece)?;
             self.size_of_pieces -= bytes.len() as u64;

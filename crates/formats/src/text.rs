@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Fate, Scratch};
 use fanfold_mapping::Output;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::transcoder::Transcoder;
 use crate::{Spool, Writer};
@@ -13,13 +13,13 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(output: &Output) -> Result<Self, Error> {
+    pub fn new(output: &Output) -> Result<Self, Diagnostic> {
         Ok(Self { line_end: output.line_end.unwrap_or_default().text(), transcoder: Transcoder::new(output)? })
     }
 }
 
 impl Writer for Text {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         self.transcoder.write(&mut out.tail, |out| {
             for line in batch.lines.iter().filter(|line| line.fate == Fate::Row) {
                 batch.text_of(line).append_to(out);
@@ -29,7 +29,7 @@ impl Writer for Text {
         })
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.write(&Batch::default(), out, scratch)
     }
 }

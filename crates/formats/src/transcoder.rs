@@ -2,7 +2,7 @@
 
 use fanfold_core::Encoding;
 use fanfold_mapping::Output;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 pub struct Transcoder {
     encoding: Encoding,
@@ -10,11 +10,14 @@ pub struct Transcoder {
 }
 
 impl Transcoder {
-    pub fn new(output: &Output) -> Result<Self, Error> {
-        let encoding =
-            Encoding::for_label(output.encoding_label()).map_err(|what| Error::mapping(format!("output: {what}")))?;
+    pub fn new(output: &Output) -> Result<Self, Diagnostic> {
+        let encoding = Encoding::for_label(output.encoding_label())
+            .map_err(|what| Diagnostic::mapping(format!("output: {what}")))?;
         if output.bom && !encoding.is_unicode() {
-            return Err(Error::mapping(format!("output: {} has no byte-order mark; take bom away", encoding.name())));
+            return Err(Diagnostic::mapping(format!(
+                "output: {} has no byte-order mark; take bom away",
+                encoding.name()
+            )));
         }
         // Plain `utf-16` leaves the byte order to the mark.
         let owes_mark = output.bom || output.encoding_label().eq_ignore_ascii_case("utf-16");
@@ -25,8 +28,8 @@ impl Transcoder {
     pub fn write(
         &mut self,
         out: &mut Vec<u8>,
-        write: impl FnOnce(&mut Vec<u8>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        write: impl FnOnce(&mut Vec<u8>) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let start = out.len();
         if std::mem::take(&mut self.owes_mark) {
             out.extend_from_slice("\u{FEFF}".as_bytes());
@@ -38,7 +41,7 @@ impl Transcoder {
         let text = out.split_off(start);
         // Values were checked as they were read, so what is left to lack is in the mapping.
         self.encoding.encode(&String::from_utf8_lossy(&text), out).map_err(|lacking| {
-            Error::mapping(format!(
+            Diagnostic::mapping(format!(
                 "output: {} has no “{lacking}”. Rename the field, or choose another encoding.",
                 self.encoding.name()
             ))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{Mapping, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::markup::{escape, escaped};
 use crate::{Spool, Writer};
@@ -48,7 +48,7 @@ impl Tags {
 
 impl Xml {
     /// With a `table`, that one alone, flat.
-    pub fn new(mapping: &Mapping, table: Option<&str>) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping, table: Option<&str>) -> Result<Self, Diagnostic> {
         let (names, kinds) = (table.map_or_else(|| mapping.tables(), |table| vec![table]), mapping.kinds());
         let table_of = |kind: usize| names.iter().position(|name| Some(*name) == kinds[kind].record.table_name());
         let above = |kind: usize| {
@@ -86,7 +86,7 @@ fn close_from(depth: usize, open: &mut Vec<usize>, tables: &[(Table, Tags, Vec<T
 }
 
 impl Writer for Xml {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         let out = &mut out.tail;
         out.extend_from_slice(if std::mem::take(&mut self.owes_head) { HEAD } else { b"" });
         if batch.lines.is_empty() {
@@ -109,7 +109,7 @@ impl Writer for Xml {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.write(&Batch::default(), out, scratch)?;
         close_from(0, &mut self.open, &self.tables, &mut out.tail);
         out.tail.extend_from_slice(b"</rows>\n");

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::rc::Rc;
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipWriter};
 
@@ -41,7 +41,7 @@ impl Zipper {
         self.zip.is_none()
     }
 
-    pub fn start(&mut self, name: &str, is_large: bool) -> Result<(), Error> {
+    pub fn start(&mut self, name: &str, is_large: bool) -> Result<(), Diagnostic> {
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
         self.zip
             .iter_mut()
@@ -49,11 +49,11 @@ impl Zipper {
             .map_err(failed)
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.zip.iter_mut().try_for_each(|zip| zip.write_all(bytes)).map_err(failed)
     }
 
-    pub fn close(&mut self) -> Result<(), Error> {
+    pub fn close(&mut self) -> Result<(), Diagnostic> {
         self.zip.take().map_or(Ok(()), |zip| zip.finish().map(drop)).map_err(failed)
     }
 
@@ -62,6 +62,6 @@ impl Zipper {
     }
 }
 
-fn failed(error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Host, format!("the zip could not be written: {error}"))
+fn failed(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Host, format!("the zip could not be written: {error}"))
 }

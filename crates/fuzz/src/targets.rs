@@ -2,13 +2,13 @@
 
 use fanfold_engine::{Job, Options, Sample, Scratch, Step, import, is_layout, layout_text, printable, schema_csv};
 use fanfold_mapping::{Mapping, Step as TableStep};
-use fanfold_protocol::{Destination, Error, Summary};
+use fanfold_protocol::{Destination, Diagnostic, Summary};
 use serde_json::json;
 
 use crate::{divided, seeds};
 
 /// Runs the mapping with the data as its input, and as each source that it joins.
-fn convert(mapping: &Mapping, data: &[u8], chunk: usize) -> Result<(Vec<u8>, Summary), Error> {
+fn convert(mapping: &Mapping, data: &[u8], chunk: usize) -> Result<(Vec<u8>, Summary), Diagnostic> {
     let joined = mapping.steps.iter().filter_map(|step| match step {
         TableStep::Join(join) => Some((join.source.clone(), vec![1])),
         _ => None,

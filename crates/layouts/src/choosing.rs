@@ -2,7 +2,7 @@
 
 use fanfold_core::Program;
 use fanfold_discover::{Sample, Trial};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, listed};
 use super::settling::{TRIED_LINES, settle};
@@ -13,7 +13,7 @@ const MARGIN: f64 = 0.15;
 /// Notes that are worded before the rest are counted.
 const NOTES: usize = 40;
 
-pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft>, Error> {
+pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft>, Diagnostic> {
     for later in (1..drafts.len()).rev() {
         if drafts[..later].iter().any(|earlier| earlier.mapping == drafts[later].mapping) {
             drafts.remove(later);
@@ -52,16 +52,17 @@ pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft
     Ok(drafts)
 }
 
-fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Error> {
+fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic> {
     let mut tried = Vec::new();
     for mut draft in drafts {
         let fills_lines = settle(&mut draft, sample)?;
         let trial = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?;
         if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.failure() > 0.5) {
-            let field = reject.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
+            let field = reject.why.place.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
             draft.notes.push(format!(
                 "Most of the data does not fit this layout. Line {}{field}: {}",
-                reject.line, reject.reason
+                reject.line(),
+                reject.why.reason(Diagnostic::IN_KEYS)
             ));
         }
         tried.push((draft, trial.failure(), fills_lines));

@@ -2,7 +2,7 @@
 
 use fanfold_core::Encoding;
 use fanfold_mapping::{ByteOrder, Field, FieldType, Input, Notation, Positions, Sign, Storage, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList, fault, placed, too_many_fields};
 use super::notation::{of_type, printed, scaled, skipped, spelled_moment, stored};
@@ -20,7 +20,7 @@ pub fn recognises(text: &str) -> bool {
     cursor.eat("record") && cursor.eat_any(&["{", "("]) && cursor.rest.iter().any(|token| token.is(":"))
 }
 
-pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let tokens = tokens(text);
     let mut cursor = Cursor::new(&tokens);
     cursor.eat("schema");
@@ -52,7 +52,7 @@ struct Properties<'a>(Vec<(Token<'a>, Option<Token<'a>>)>);
 impl<'a> Properties<'a> {
     const MOST: usize = 100;
 
-    fn read(cursor: &mut Cursor<'a>) -> Result<Self, Error> {
+    fn read(cursor: &mut Cursor<'a>) -> Result<Self, Diagnostic> {
         let (mut found, mut depth) = (Vec::new(), usize::from(cursor.eat("{")));
         while depth > 0 {
             let key = cursor.take().filter(|_| found.len() < Self::MOST).ok_or_else(|| cursor.expected("“}”"))?;
@@ -100,7 +100,7 @@ impl<'a> Properties<'a> {
     }
 
     /// The positions that the delimiter after a field takes.
-    fn delimiter_width(&self, line: u64) -> Result<u32, Error> {
+    fn delimiter_width(&self, line: u64) -> Result<u32, Diagnostic> {
         let width = match self.last_of(&["delim", "delim_string"]).map(|key| (key, self.get(key).unwrap_or(""))) {
             None | Some(("delim", "none" | "end")) => 0,
             Some(("delim", _)) => 1,
@@ -125,7 +125,7 @@ struct Item<'a> {
     members: Vec<Item<'a>>,
 }
 
-fn items<'a>(cursor: &mut Cursor<'a>, depth: usize) -> Result<Vec<Item<'a>>, Error> {
+fn items<'a>(cursor: &mut Cursor<'a>, depth: usize) -> Result<Vec<Item<'a>>, Diagnostic> {
     if depth >= limits::DEPTH {
         return Err(fault(cursor.line, format!("subrecords may nest at most {} deep", limits::DEPTH)));
     }
@@ -172,7 +172,7 @@ struct Placer {
 }
 
 impl Placer {
-    fn place(&mut self, item: &Item, prefix: &str, defaults: &Properties) -> Result<(), Error> {
+    fn place(&mut self, item: &Item, prefix: &str, defaults: &Properties) -> Result<(), Diagnostic> {
         let properties = defaults.under(&item.properties);
         if let Some(key) = properties.last_of(&["prefix", "reference", "vector_prefix"]) {
             return Err(fault(item.line, format!("“{}” has a {key}, so it has no fixed width", item.name)));
@@ -200,7 +200,7 @@ impl Placer {
         Ok(())
     }
 
-    fn reading(&mut self, item: &Item, properties: &Properties) -> Result<(Field, u32), Error> {
+    fn reading(&mut self, item: &Item, properties: &Properties) -> Result<(Field, u32), Diagnostic> {
         let argument = |place: usize| item.arguments.get(place).and_then(Token::number);
         let stated = properties.number("width");
         let is_binary = properties.last_of(&["text", "binary"]) == Some("binary");

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use fanfold_core::gaps_between;
 use fanfold_mapping::{Field, Input, Mapping, Record, limits, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
-pub fn fault(line: u64, message: impl Into<String>) -> Error {
-    Error { line: Some(line), ..Error::mapping(message) }
+pub fn fault(line: u64, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::mapping(message).on_line(line)
 }
 
 /// One way to read a layout.
@@ -45,7 +45,7 @@ pub struct FieldList {
 
 impl FieldList {
     /// `line` is the layout's.
-    pub fn add(&mut self, line: u64, field: Field) -> Result<(), Error> {
+    pub fn add(&mut self, line: u64, field: Field) -> Result<(), Diagnostic> {
         let name = &field.name;
         if field.range().is_some_and(|range| range.is_empty() || range.end > limits::POSITION) {
             let most = limits::POSITION;
@@ -114,7 +114,7 @@ pub fn filler(range: Range<u32>) -> Field {
 }
 
 /// Adds a record type, unless there would be more than a mapping may have. `line` is the layout's.
-pub fn add_record(records: &mut Vec<Record>, record: Record, line: u64) -> Result<(), Error> {
+pub fn add_record(records: &mut Vec<Record>, record: Record, line: u64) -> Result<(), Diagnostic> {
     fn fields(records: &[Record]) -> usize {
         records.iter().map(|record| record.fields.len() + fields(&record.children)).sum()
     }
@@ -125,11 +125,11 @@ pub fn add_record(records: &mut Vec<Record>, record: Record, line: u64) -> Resul
     if fields(records) > limits::FIELDS { Err(too_many_fields(line)) } else { Ok(()) }
 }
 
-pub fn too_many_kinds(line: u64) -> Error {
+pub fn too_many_kinds(line: u64) -> Diagnostic {
     fault(line, format!("a layout may have at most {} record types", limits::KINDS))
 }
 
-pub fn too_many_fields(line: u64) -> Error {
+pub fn too_many_fields(line: u64) -> Diagnostic {
     fault(line, format!("a layout may have at most {} fields", limits::FIELDS))
 }
 

@@ -5,7 +5,7 @@
 
 use fanfold_core::TITLE_LINES;
 use fanfold_mapping::{Field, Input, Mapping, Record, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, FieldList, fault, filler, too_many_fields, too_many_kinds};
@@ -103,7 +103,7 @@ pub fn recognises(text: &str) -> bool {
     body(&text.split_inclusive('\n').take(TITLE_LINES).collect::<String>()).is_some()
 }
 
-pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let mut mapping = Mapping::default();
     let mut lists: Vec<(String, FieldList)> = Vec::new();
     let rows = body(text).unwrap_or_default();

@@ -4,7 +4,7 @@
 use fanfold_core::Encoding;
 use fanfold_discover::{Sample, encoding, framing};
 use fanfold_mapping::{Input, Positions};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList};
 
@@ -28,11 +28,11 @@ impl<'a> Framer<'a> {
     pub fn new(data: Option<&'a Sample>) -> Self {
         let framed = data.map(framing::find).map(|framed| (framed.input, framed.decoding_doubts));
         let (guessed, doubts) = framed.unwrap_or_default();
-        Self { data, guessed, doubts: doubts.into_iter().map(|doubt| doubt.text).collect() }
+        Self { data, guessed, doubts: doubts.into_iter().map(|doubt| doubt.to_string()).collect() }
     }
 
     /// Each draft under each framing that may suit it.
-    pub fn frame(&self, drafts: Vec<Draft>) -> Result<Vec<Draft>, Error> {
+    pub fn frame(&self, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic> {
         let framed = |draft: Draft| {
             let binary = draft.mapping.settled_input().binary;
             let framings = self.framings(&Input { binary, ..draft.mapping.input.clone() }, draft.length);
@@ -79,7 +79,7 @@ impl<'a> Framer<'a> {
         let decoding = |label: &str| {
             (
                 Input { encoding: Some(label.into()), positions: Positions::Bytes, ..stated.clone() },
-                vec![encoding::doubt(label).text],
+                vec![encoding::doubt(label).to_string()],
             )
         };
         labels.map(decoding).into()

@@ -24,7 +24,7 @@ mod tokens;
 use fanfold_core::{Line, LineReader, Next};
 use fanfold_discover::Sample;
 use fanfold_mapping::{Input, limits};
-use fanfold_protocol::{Error, Imported};
+use fanfold_protocol::{Diagnostic, Imported};
 
 pub use export::{printable, schema_csv};
 
@@ -36,7 +36,7 @@ const MOST_LINES: usize = 500_000;
 struct Language {
     name: &'static str,
     recognises: fn(&str) -> bool,
-    read: fn(&str, &Framer) -> Result<Vec<Draft>, Error>,
+    read: fn(&str, &Framer) -> Result<Vec<Draft>, Diagnostic>,
 }
 
 const SCHEMA: &str = "Fanfold schema";
@@ -74,7 +74,7 @@ pub fn is_layout(text: &str) -> bool {
 }
 
 /// Reads a layout of any kind. What it leaves unsaid comes from `data`.
-pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Error> {
+pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Diagnostic> {
     let text = tidied(text)?;
     let framer = Framer::new(data);
     let language = LANGUAGES.iter().find(|language| (language.recognises)(&text));
@@ -118,12 +118,12 @@ pub fn layout_text(bytes: &[u8]) -> String {
 }
 
 /// With one sort of line end, and without what editors and PDFs leave in a text unseen.
-fn tidied(text: &str) -> Result<String, Error> {
+fn tidied(text: &str) -> Result<String, Diagnostic> {
     if text.len() > limits::MAPPING_BYTES {
-        return Err(Error::mapping(format!("a layout may hold at most {} bytes", limits::MAPPING_BYTES)));
+        return Err(Diagnostic::mapping(format!("a layout may hold at most {} bytes", limits::MAPPING_BYTES)));
     }
     if text.lines().nth(MOST_LINES).is_some() || text.split('\r').nth(MOST_LINES).is_some() {
-        return Err(Error::mapping(format!("a layout may have at most {MOST_LINES} lines")));
+        return Err(Diagnostic::mapping(format!("a layout may have at most {MOST_LINES} lines")));
     }
     let plain = |character: char| match character {
         '\u{FEFF}' | '\u{200B}' | '\x1A' | '\x0C' | '\0' => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{Field, FieldType, Input, Notation, Record, Sign, Storage, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, add_record, fault, too_many_fields};
 use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
@@ -47,7 +47,7 @@ struct Step {
     notes: Vec<String>,
 }
 
-pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let tokens = tokens(text);
     let mut step = Step::default();
     let mut remarks = Remarks::default();
@@ -142,7 +142,7 @@ fn through_bracket(statement: &[Token]) -> usize {
     statement.iter().position(|token| token.is(")")).map_or(statement.len(), |at| at + 1)
 }
 
-fn unreadable_condition(line: u64) -> Error {
+fn unreadable_condition(line: u64) -> Diagnostic {
     fault(
         line,
         "this INPUT depends on a loop or a condition; only one like IF type = 'H' THEN, after INPUT type 1 @, can be read",
@@ -157,7 +157,7 @@ enum Move {
 }
 
 impl Step {
-    fn read_infile(&mut self, mut cursor: Cursor) -> Result<(), Error> {
+    fn read_infile(&mut self, mut cursor: Cursor) -> Result<(), Diagnostic> {
         let (mut length, mut is_fixed) = (None, false);
         while let Some(option) = cursor.take() {
             cursor.eat("=");
@@ -175,7 +175,7 @@ impl Step {
     }
 
     /// FIRSTOBS= and OBS=, of INFILE or of OPTIONS.
-    fn read_line_limit(&mut self, option: &Token, cursor: &mut Cursor) -> Result<(), Error> {
+    fn read_line_limit(&mut self, option: &Token, cursor: &mut Cursor) -> Result<(), Diagnostic> {
         if option.is("firstobs") {
             self.input.add_lines = 1 - i64::from(cursor.number("a line’s number")?.max(1));
         } else if option.is("obs") {
@@ -195,7 +195,7 @@ impl Step {
         }
     }
 
-    fn read_common(&mut self, cursor: Cursor) -> Result<(), Error> {
+    fn read_common(&mut self, cursor: Cursor) -> Result<(), Diagnostic> {
         if !self.chosen.is_empty() {
             return Err(unreadable_condition(cursor.line));
         }
@@ -208,7 +208,7 @@ impl Step {
         Ok(())
     }
 
-    fn read_chosen(&mut self, condition: &[Token], cursor: Cursor) -> Result<(), Error> {
+    fn read_chosen(&mut self, condition: &[Token], cursor: Cursor) -> Result<(), Diagnostic> {
         let words: Vec<&Token> =
             condition.iter().filter(|token| !token.is_any(&["else", "if", "then", "(", ")", ","])).collect();
         let [name, test, codes @ ..] = words.as_slice() else { return Err(unreadable_condition(cursor.line)) };
@@ -233,7 +233,7 @@ impl Step {
     }
 
     /// Says whether the statement holds its line for the next.
-    fn read_input(&mut self, mut cursor: Cursor, pointer: &mut Pointer) -> Result<bool, Error> {
+    fn read_input(&mut self, mut cursor: Cursor, pointer: &mut Pointer) -> Result<bool, Diagnostic> {
         while !cursor.is_done() {
             if cursor.eat("@") {
                 if cursor.is_done() {
@@ -255,7 +255,7 @@ impl Step {
         Ok(false)
     }
 
-    fn read_variable(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Error> {
+    fn read_variable(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Diagnostic> {
         let (name, line) = (cursor.name()?, cursor.line);
         while cursor.eat("?") {}
         let is_text = cursor.eat("$") || self.texts.contains(&name.to_lowercase());
@@ -277,7 +277,7 @@ impl Step {
     }
 
     /// `(a b c) (2*5. +1 $3.)`, after its first bracket. The informats repeat until the names run out.
-    fn read_group(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Error> {
+    fn read_group(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Diagnostic> {
         let mut names = Vec::new();
         while !cursor.eat(")") {
             let name = cursor.name()?;
@@ -325,7 +325,7 @@ impl Step {
         Ok(())
     }
 
-    fn informat(&mut self, cursor: &mut Cursor, is_text: bool) -> Result<(Field, u32), Error> {
+    fn informat(&mut self, cursor: &mut Cursor, is_text: bool) -> Result<(Field, u32), Diagnostic> {
         let parts =
             cursor.rest.first().filter(|token| token.text.contains('.')).and_then(|token| format_parts(token.text));
         let Some((name, Some(width), scale)) = parts else {

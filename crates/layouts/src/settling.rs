@@ -4,7 +4,7 @@
 use fanfold_core::{Line, Standing};
 use fanfold_discover::{Evidence, Sample, Trial, heading};
 use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Storage, Writing, limits, loose_name};
-use fanfold_protocol::{Error, plural};
+use fanfold_protocol::{Diagnostic, plural};
 
 use super::draft::{Draft, FieldList, listed};
 
@@ -12,7 +12,7 @@ use super::draft::{Draft, FieldList, listed};
 pub const TRIED_LINES: u64 = 2000;
 
 /// Says whether the longest lines end just where the layout does.
-pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Error> {
+pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
     let input = draft.mapping.settled_input();
     let mut fills_lines = false;
     if !input.binary {
@@ -118,7 +118,7 @@ fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
 }
 
 /// Gives a field that the data breaks a neighbouring notation, if that reads every value.
-fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Error> {
+fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnostic> {
     let faulty = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?.faulty_fields;
     let with_neighbours = |&(kind, place): &(usize, usize)| {
         Some(((kind, place), neighbours(draft.mapping.record(kind)?.fields.get(place)?).into_iter()))

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fanfold_discover::one_of;
 use fanfold_mapping::{BlankLines, Field, FieldType, Input, Record, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList, fault, listed, placed, table_name, too_many_fields};
 use super::selection::Selection;
@@ -44,7 +44,7 @@ impl Pointer {
     }
 
     /// `at` is the setup's line.
-    pub fn read(&mut self, at: u64, name: &str, reading: &Field, columns: Range<u32>) -> Result<(), Error> {
+    pub fn read(&mut self, at: u64, name: &str, reading: &Field, columns: Range<u32>) -> Result<(), Diagnostic> {
         self.column = columns.end;
         let mut field = Field { line: self.line, ..placed(reading, name, columns) };
         if (field.field_type.is_number() || field.field_type.is_temporal()) && field.notation.storage.is_none() {
@@ -53,12 +53,18 @@ impl Pointer {
         self.list.add(at, field)
     }
 
-    pub fn read_next(&mut self, at: u64, name: &str, reading: &Field, width: u32) -> Result<(), Error> {
+    pub fn read_next(&mut self, at: u64, name: &str, reading: &Field, width: u32) -> Result<(), Diagnostic> {
         self.read(at, name, reading, self.column..self.column.saturating_add(width))
     }
 
     /// Shares the columns equally among the names.
-    pub fn read_each(&mut self, at: u64, names: &[String], reading: &Field, columns: Range<u32>) -> Result<(), Error> {
+    pub fn read_each(
+        &mut self,
+        at: u64,
+        names: &[String],
+        reading: &Field,
+        columns: Range<u32>,
+    ) -> Result<(), Diagnostic> {
         let (count, width) = (names.len() as u32, columns.end - columns.start);
         if !width.is_multiple_of(count) {
             return Err(fault(at, format!("{count} variables cannot share {width} columns equally")));
@@ -72,7 +78,7 @@ impl Pointer {
     }
 
     /// The record type that has one of `codes` in the columns of `field`.
-    pub fn into_record_with(self, at: u64, field: &Field, codes: &[&str]) -> Result<Record, Error> {
+    pub fn into_record_with(self, at: u64, field: &Field, codes: &[&str]) -> Result<Record, Diagnostic> {
         let columns =
             field.range().ok_or_else(|| fault(at, format!("{} has no columns to hold a code.", field.name)))?;
         let width = columns.len();
@@ -142,7 +148,7 @@ pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>,
 }
 
 /// The names from `q1` to `q12`.
-pub fn numbered_names(at: u64, first: &str, last: &str) -> Result<Vec<String>, Error> {
+pub fn numbered_names(at: u64, first: &str, last: &str) -> Result<Vec<String>, Diagnostic> {
     let stem_length = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let ((stem, from), (other, to)) = (first.split_at(stem_length(first)), last.split_at(stem_length(last)));
     match (whole_number(from), whole_number(to)) {

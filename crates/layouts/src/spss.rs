@@ -1,7 +1,7 @@
 //! SPSS syntax: DATA LIST in column or FORTRAN style, alone or for each RECORD TYPE of a mixed file.
 
 use fanfold_mapping::{Field, FieldType, Input, Notation, Storage, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, add_record, fault, placed, too_many_fields};
 use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
@@ -61,7 +61,7 @@ struct Syntax {
     moves: u64,
 }
 
-pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let commands = commands(text);
     let mut syntax = Syntax::default();
     let (mut records, mut remarks, mut limit) = (Vec::new(), Remarks::default(), None);
@@ -135,7 +135,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
 }
 
 /// The field that tells the record types apart, from `MIXED … RECORD=name 1-2 (A)`.
-fn code_of_mixed_file(mut cursor: Cursor) -> Result<Field, Error> {
+fn code_of_mixed_file(mut cursor: Cursor) -> Result<Field, Diagnostic> {
     cursor.expect("mixed")?;
     while cursor.take_if(|token| !token.is("record")).is_some() {}
     cursor.expect("record")?;
@@ -156,7 +156,7 @@ enum Move {
 }
 
 impl Syntax {
-    fn data_list(&mut self, mut cursor: Cursor) -> Result<Pointer, Error> {
+    fn data_list(&mut self, mut cursor: Cursor) -> Result<Pointer, Diagnostic> {
         let mut pointer = Pointer::default();
         while let Some(option) = cursor.take_if(|token| !token.is("/")) {
             cursor.eat("=");
@@ -181,7 +181,7 @@ impl Syntax {
         if pointer.list.fields.is_empty() { Err(cursor.expected("“/” and the variables")) } else { Ok(pointer) }
     }
 
-    fn variables(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Error> {
+    fn variables(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Diagnostic> {
         let mut names: Vec<String> = Vec::new();
         while names.is_empty() || cursor.rest.first().is_some_and(|next| next.is_name() || next.is_any(&["#", "@"])) {
             cursor.eat_any(&["#", "@"]);
@@ -215,7 +215,7 @@ impl Syntax {
     }
 
     /// `A5, 2X, 3(F4.1, T20))`, after its first bracket.
-    fn format_list(&mut self, cursor: &mut Cursor, depth: usize) -> Result<Vec<Move>, Error> {
+    fn format_list(&mut self, cursor: &mut Cursor, depth: usize) -> Result<Vec<Move>, Diagnostic> {
         let mut moves = Vec::new();
         while !cursor.eat(")") {
             let (times, repeated) = if cursor.eat(",") {
@@ -240,7 +240,7 @@ impl Syntax {
     }
 
     /// A format such as `3F4.1`, and how often it repeats.
-    fn format(&mut self, cursor: &mut Cursor) -> Result<(u32, Move), Error> {
+    fn format(&mut self, cursor: &mut Cursor) -> Result<(u32, Move), Diagnostic> {
         let unknown = cursor.expected("a format such as F8.2, A10, 2X or T20");
         let text = cursor.take().map_or("", |token| token.text);
         let (times, format) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
@@ -287,7 +287,7 @@ impl Syntax {
     }
 }
 
-fn follow(moves: &[Move], names: &[String], line: u64, pointer: &mut Pointer) -> Result<(), Error> {
+fn follow(moves: &[Move], names: &[String], line: u64, pointer: &mut Pointer) -> Result<(), Diagnostic> {
     let formats = moves.iter().filter(|step| matches!(step, Move::Read(..))).count();
     if formats != names.len() {
         return Err(fault(line, format!("{} variables have {formats} formats; give each one", names.len())));

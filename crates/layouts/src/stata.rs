@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Field, FieldType, Input};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, fault};
 use super::notation::{of_type, printed, scaled};
@@ -42,7 +42,7 @@ pub fn recognises(text: &str) -> bool {
     (text.contains("dictionary") || text.contains("infix")) && opening(&tokens(text)).is_some()
 }
 
-pub fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let tokens = tokens(text);
     let (mut cursor, is_infix) = opening(&tokens).ok_or_else(|| fault(1, "expected a dictionary"))?;
     let (mut input, mut pointer) = (Input::default(), Pointer::default());
@@ -131,7 +131,7 @@ fn storage_type(cursor: &mut Cursor) -> Option<Field> {
     }
 }
 
-fn infile_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) -> Result<(), Error> {
+fn infile_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) -> Result<(), Diagnostic> {
     let directives =
         ["_column", "_col", "_skip", "_line", "_lines", "_newline", "_lrecl", "_firstlineoffile", "_first"];
     if let Some(directive) = cursor.take_if(|token| token.is_any(&directives)) {
@@ -173,7 +173,7 @@ fn infile_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) ->
     pointer.read_next(line, name, &reading, width)
 }
 
-fn infix_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) -> Result<(), Error> {
+fn infix_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) -> Result<(), Diagnostic> {
     if cursor.eat("/") {
         pointer.next_line();
     } else if let Some(number) = cursor.eat_number() {

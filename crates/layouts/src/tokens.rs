@@ -1,6 +1,6 @@
 //! Words, quoted texts and marks with their lines, for the layouts that are written in a language.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::draft::fault;
 
@@ -28,7 +28,7 @@ impl Token<'_> {
         !self.quoted && self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 
-    pub fn short(self) -> Result<Self, Error> {
+    pub fn short(self) -> Result<Self, Diagnostic> {
         let too_long = || fault(self.line, format!("a name or a property may hold at most {LONGEST_WORD} bytes"));
         Some(self).filter(|token| token.text.len() <= LONGEST_WORD).ok_or_else(too_long)
     }
@@ -120,21 +120,21 @@ impl<'a> Cursor<'a> {
         self.take_if(|token| token.number().is_some())?.number()
     }
 
-    pub fn expect(&mut self, word: &str) -> Result<(), Error> {
+    pub fn expect(&mut self, word: &str) -> Result<(), Diagnostic> {
         if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("“{word}”"))) }
     }
 
-    pub fn number(&mut self, what: &str) -> Result<u32, Error> {
+    pub fn number(&mut self, what: &str) -> Result<u32, Diagnostic> {
         self.eat_number().ok_or_else(|| self.expected(what))
     }
 
-    pub fn name(&mut self) -> Result<&'a str, Error> {
+    pub fn name(&mut self) -> Result<&'a str, Diagnostic> {
         let name = self.take_if(|token| token.is_name()).ok_or_else(|| self.expected("a field’s name"))?;
         Ok(name.short()?.text)
     }
 
     /// Columns such as `13-20` or `7`, counted from 1, as a 0-based range.
-    pub fn columns(&mut self) -> Result<std::ops::Range<u32>, Error> {
+    pub fn columns(&mut self) -> Result<std::ops::Range<u32>, Diagnostic> {
         let first = self.number("columns such as 13-20")?;
         let last = if self.eat("-") { self.number("the last column")? } else { first };
         if first == 0 || last < first {
@@ -143,7 +143,7 @@ impl<'a> Cursor<'a> {
         Ok(first - 1..last)
     }
 
-    pub fn expected(&self, what: &str) -> Error {
+    pub fn expected(&self, what: &str) -> Diagnostic {
         match self.rest.first() {
             Some(found) => {
                 let text: String = found.text.chars().take(40).collect();

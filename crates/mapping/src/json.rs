@@ -2,28 +2,28 @@
 
 use serde::Deserialize;
 
-use crate::{Mapping, MappingError, VERSION, limits};
+use crate::{Diagnostic, Mapping, VERSION, limits};
 
 impl Mapping {
     /// Parses and validates a mapping.
-    pub fn from_json(text: &str) -> Result<Self, MappingError> {
+    pub fn from_json(text: &str) -> Result<Self, Diagnostic> {
         let mapping = Self::from_draft_json(text)?;
         mapping.validate()?;
         Ok(mapping)
     }
 
     /// Parses a mapping that may be half-made, for an editor that will show what it lacks.
-    pub fn from_draft_json(text: &str) -> Result<Self, MappingError> {
+    pub fn from_draft_json(text: &str) -> Result<Self, Diagnostic> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
 
         if text.len() > limits::MAPPING_BYTES {
-            return Err(MappingError(format!("a mapping may hold at most {} bytes", limits::MAPPING_BYTES)));
+            return Err(Diagnostic::mapping(format!("a mapping may hold at most {} bytes", limits::MAPPING_BYTES)));
         }
         if !text.trim_start().starts_with('{') {
-            return Err(MappingError("this is not a mapping: a mapping is a JSON file that starts with {".into()));
+            return Err(Diagnostic::mapping("this is not a mapping: a mapping is a JSON file that starts with {"));
         }
         // A later version's keys are not misspellings, so the version is read first.
         if let Ok(Versioned { version }) = serde_json::from_str(text) {
@@ -31,7 +31,7 @@ impl Mapping {
         }
         let mut reader = serde_json::Deserializer::from_str(text);
         let mapping = serde_path_to_error::deserialize(&mut reader).map_err(explain)?;
-        reader.end().map_err(|error| MappingError(format!("the mapping is not valid JSON: {error}")))?;
+        reader.end().map_err(|error| Diagnostic::mapping(format!("the mapping is not valid JSON: {error}")))?;
         Ok(mapping)
     }
 
@@ -40,26 +40,26 @@ impl Mapping {
     }
 }
 
-pub(crate) fn check_version(version: u32) -> Result<(), MappingError> {
+pub(crate) fn check_version(version: u32) -> Result<(), Diagnostic> {
     match version {
         VERSION => Ok(()),
-        0 => Err(MappingError(format!("version must be {VERSION}"))),
-        _ => Err(MappingError(format!(
+        0 => Err(Diagnostic::mapping(format!("version must be {VERSION}"))),
+        _ => Err(Diagnostic::mapping(format!(
             "the mapping has version {version}, and this Fanfold reads version {VERSION}: use a newer Fanfold"
         ))),
     }
 }
 
-fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> MappingError {
+fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Diagnostic {
     let (path, error) = (error.path().to_string(), error.into_inner());
     if error.to_string().starts_with("recursion limit") {
         let (line, most) = (error.line(), limits::DEPTH);
-        return MappingError(format!(
+        return Diagnostic::mapping(format!(
             "line {line} of the mapping is nested too deep: records may nest at most {most} deep"
         ));
     }
     if !error.is_data() {
-        return MappingError(format!("the mapping is not valid JSON: {error}"));
+        return Diagnostic::mapping(format!("the mapping is not valid JSON: {error}"));
     }
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
@@ -82,7 +82,7 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> MappingError
             .replace("expected i8", "expected a small whole number"),
     };
     let place = if path == "." { String::new() } else { format!(", {path}") };
-    MappingError(format!("line {} of the mapping{place}: {what}", error.line()))
+    Diagnostic::mapping(format!("line {} of the mapping{place}: {what}", error.line()))
 }
 
 /// The nearest of `known`, if one is near.

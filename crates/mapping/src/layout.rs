@@ -1,7 +1,7 @@
 //! The layout of a fixed-width output: its defaults, its first draft, and borrowing it from a mapping.
 
 use crate::{
-    Align, Field, FieldType, Format, LineEnd, Mapping, MappingError, Notation, Output, Place, Positions, Record,
+    Align, Diagnostic, Field, FieldType, Format, LineEnd, Mapping, Notation, Output, Place, Positions, Record,
     RecordPrefix, Role, Stars, Writing, limits,
 };
 
@@ -160,7 +160,7 @@ impl Mapping {
     }
 
     /// Makes the output a fixed-width file of the kind that `layout` reads, or writes if it has output fields.
-    pub fn write_as(&mut self, layout: &Self) -> Result<(), MappingError> {
+    pub fn write_as(&mut self, layout: &Self) -> Result<(), Diagnostic> {
         let Output { table, per_file, .. } = self.output.clone();
         let fixed = Some(layout.output.clone()).filter(|output| output.format == Format::Fixed);
         if let Some(mut output) = fixed.clone().filter(|output| !output.keeps_records()) {
@@ -191,8 +191,8 @@ impl Mapping {
                 only
             }
             _ => {
-                return Err(MappingError(
-                    "an output layout needs one record type of one line, with fields by position".into(),
+                return Err(Diagnostic::mapping(
+                    "an output layout needs one record type of one line, with fields by position",
                 ));
             }
         };

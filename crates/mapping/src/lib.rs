@@ -3,8 +3,8 @@
 //! It holds no path and no command, so a stranger's mapping is safe to open. This crate knows the
 //! document's shape and its edits; it never sees data.
 
-mod advice;
 mod check;
+mod diagnostic;
 mod edit;
 pub mod expression;
 mod field;
@@ -25,8 +25,8 @@ mod validate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use advice::Advice;
 pub use check::Check;
+pub use diagnostic::{Code, Details, Diagnostic, DiagnosticKind, Location, Repair, Wording};
 pub use edit::{Change, Placement, parse_widths, unused_name};
 pub use field::{
     Align, ByteOrder, Field, Fill, Joint, Notation, Origin, Overflow, Place, Sign, Stars, Storage, Unnamed, Words,
@@ -81,18 +81,6 @@ impl Default for Mapping {
         }
     }
 }
-
-/// What is wrong with a mapping, where, and how to mend it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MappingError(pub String);
-
-impl std::fmt::Display for MappingError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for MappingError {}
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

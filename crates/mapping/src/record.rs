@@ -103,6 +103,12 @@ impl Record {
         self.fields.iter().any(|field| matches!(field.place, Place::Label { .. }))
     }
 
+    /// Whether, having no match, it takes just the lines that have one of its labels.
+    pub fn goes_by_labels(&self) -> bool {
+        let needs_no_place = |field: &Field| matches!(field.place, Place::Label { .. } | Place::From(_));
+        self.matching.is_empty() && self.has_labels() && self.fields.iter().all(needs_no_place)
+    }
+
     pub fn has_checks(&self) -> bool {
         self.fields.iter().any(|field| field.check.is_some())
     }

@@ -86,6 +86,11 @@ fn unnamed_fields_are_numbered_in_order_and_their_key_follows() {
     let customer = mapping.kind_named("customer").unwrap();
     mapping.rename_field(customer, 0, "field_7");
     mapping.renumber_fields(customer);
+    assert_eq!(mapping.record(customer).unwrap().fields[0].name, "field_7", "a person chose that name");
+
+    mapping.record_mut(customer).unwrap().fields[0].unnamed = fanfold_mapping::Unnamed(true);
+    assert!(!mapping.to_json().contains("unnamed"));
+    mapping.renumber_fields(customer);
     let record = mapping.record(customer).unwrap();
     assert_eq!([&record.fields[0].name, &record.fields[1].name, &record.key[0]], ["field_1", "name", "field_1"]);
 }

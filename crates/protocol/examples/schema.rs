@@ -1,7 +1,7 @@
 //! Prints the mapping's JSON Schema or, given `api`, that of all the types of the JavaScript API.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Reject, Summary, WantedColumn};
+use fanfold_protocol::{ListedReject, Summary, WantedColumn};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
@@ -9,7 +9,7 @@ use schemars::generate::SchemaSettings;
 #[schemars(deny_unknown_fields)]
 pub struct Types {
     pub mapping: Mapping,
-    pub reject: Reject,
+    pub reject: ListedReject,
     pub summary: Summary,
     pub column: WantedColumn,
 }

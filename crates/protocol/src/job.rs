@@ -16,6 +16,8 @@ pub struct Options {
     pub list_rejects: bool,
     /// Whether that list is JSON Lines, for a program, not CSV.
     pub rejects_as_json: bool,
+    /// Whether to write the list of lines that are left out.
+    pub list_left_out: bool,
     /// Whether to write the audit summary.
     pub audit: bool,
     /// For each join's source: the places of its files among the job's. The others are the main input.

@@ -1,16 +1,15 @@
-//! What crosses between the engine and its hosts: errors, the summary, the preview's requests
+//! What crosses between the engine and its hosts: diagnostics, the summary, the preview's requests
 //! and replies, and a worker's steps and events.
 
-mod doubt;
-mod error;
 mod job;
 mod preview;
+mod reject;
 mod summary;
 mod worker;
 
-pub use doubt::Doubt;
-pub use error::{Error, ErrorKind, Reject};
+pub use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair};
 pub use job::{Destination, Glimpse, Options, stem_of};
 pub use preview::*;
+pub use reject::{ListedReject, Reject};
 pub use summary::{KindCount, Matches, SourceSummary, StepCount, Summary, plural, thousands};
 pub use worker::{Event, Finished, Guess, Step, Stream};

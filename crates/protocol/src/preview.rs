@@ -9,7 +9,7 @@ use fanfold_mapping::{Change, Field, FieldType, Mapping, Output, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Doubt, Error, Summary};
+use crate::{Diagnostic, Summary};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -144,7 +144,7 @@ pub struct Envelope {
 pub enum Reply {
     Guessed {
         mapping: Mapping,
-        doubts: Vec<Doubt>,
+        doubts: Vec<Diagnostic>,
         in_hand: Fit,
         /// The names of the saved mappings that fit.
         fitting: Vec<String>,
@@ -154,7 +154,7 @@ pub enum Reply {
     Parted(Mapping),
     Matched(Matched),
     /// The mapping can run, and has these tables; or why it cannot.
-    Compiled(Result<Vec<TableShape>, Error>),
+    Compiled(Result<Vec<TableShape>, Diagnostic>),
     Steps(StepShapes),
     Distributed {
         kind: usize,
@@ -194,7 +194,7 @@ pub enum Reply {
     },
     Retyped(Vec<Change>),
     Taught(Result<Taught, String>),
-    Output(Result<OutputView, Error>),
+    Output(Result<OutputView, Diagnostic>),
 }
 
 /// The columns that the steps work on, as far as the steps are right.
@@ -205,7 +205,7 @@ pub struct StepShapes {
     /// By step: those of a join's right side.
     pub right_columns: Vec<Vec<(String, FieldType)>>,
     /// What is wrong with the first step that has no columns after it.
-    pub mistake: Option<String>,
+    pub mistake: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -286,7 +286,7 @@ pub struct Extent {
     pub bytes_read: u64,
     pub done: bool,
     /// Why the file cannot be read to its end, with the likely fixes.
-    pub failure: Option<(Error, Vec<Fix>)>,
+    pub failure: Option<(Diagnostic, Vec<Fix>)>,
 }
 
 /// What the pass over the whole file has found so far.
@@ -299,7 +299,7 @@ pub struct Checked {
     /// The index of the first line that `max_rows` leaves unread.
     pub unread_from: Option<u64>,
     /// Why the rows cannot be read to the end, though the lines may be.
-    pub failure: Option<Error>,
+    pub failure: Option<Diagnostic>,
     pub bytes_read: u64,
     pub done: bool,
 }
@@ -321,7 +321,7 @@ pub struct Problem {
 pub struct Instance {
     pub place: Place,
     pub number: u64,
-    pub reason: String,
+    pub reason: Diagnostic,
     /// For a total that differs: the number of the first line that it covers.
     pub covers_from: Option<u64>,
 }
@@ -384,7 +384,7 @@ pub struct Reading {
     pub nth: u32,
     pub starts_page: bool,
     pub faults: Vec<Range<u32>>,
-    pub reason: Option<String>,
+    pub reason: Option<Diagnostic>,
     /// In a delimited file: where each of the kind's fields is.
     pub fields: Vec<Range<u32>>,
     pub binary: Vec<BinaryValue>,

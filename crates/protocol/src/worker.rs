@@ -3,7 +3,7 @@
 use fanfold_mapping::Mapping;
 use serde::{Deserialize, Serialize};
 
-use crate::{Envelope, Error, Glimpse, Summary};
+use crate::{Diagnostic, Envelope, Glimpse, Summary};
 
 /// What a job or a preview needs or has, after one bounded piece of work.
 #[derive(Debug, Serialize)]
@@ -33,6 +33,7 @@ pub enum Step {
 pub enum Stream {
     Table,
     Rejects,
+    LeftOut,
     Audit,
 }
 
@@ -48,7 +49,7 @@ pub enum Event {
         share_written: Option<f64>,
     },
     Done(Box<Finished>),
-    Failed(Error),
+    Failed(Diagnostic),
 }
 
 /// A job that has succeeded.

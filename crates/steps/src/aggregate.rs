@@ -2,7 +2,7 @@
 //! by key, and gathered one group at a time, so every group sees its rows in their order.
 
 use fanfold_core::{Chunk, Origin, packed_values};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Accumulator, Aggregation};
 
 use crate::key::Key;
@@ -65,7 +65,7 @@ impl Aggregate {
             Ok(values) => chunk.push(origin, values.iter().map(Vec::as_slice)),
             Err((place, why)) => {
                 let why = format!("in the group that starts here, {why}");
-                context.reject(origin, place.map(|place| self.names[place].as_str()), &why, String::new());
+                context.reject(origin, place.map(|place| self.names[place].as_str()), why.into(), String::new());
             }
         }
     }
@@ -84,7 +84,7 @@ impl Aggregate {
 }
 
 impl Operator for Aggregate {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let (width, mut rows) = (self.width(), Rows::new(&mut self.rows_seen));
         let operands = evaluate(&self.aggregation.operands().collect::<Vec<_>>(), None, &mut chunk, &mut rows, context);
         for row in rows.good().collect::<Vec<_>>() {
@@ -111,7 +111,7 @@ impl Operator for Aggregate {
         Ok(None)
     }
 
-    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         if !has_ended {
             return Ok(Pull::Nothing);
         }

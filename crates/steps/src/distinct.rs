@@ -2,7 +2,7 @@
 //! find each first, and then back into their order.
 
 use fanfold_core::Chunk;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::key::Key;
 use crate::key_table::KeyTable;
@@ -30,7 +30,7 @@ impl Distinct {
 }
 
 impl Operator for Distinct {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let mut firsts = Vec::new();
         for row in 0..chunk.len() {
             let key = self.key.of(&chunk, row);
@@ -52,7 +52,7 @@ impl Operator for Distinct {
         Ok(Some(chunk))
     }
 
-    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         if !has_ended {
             return Ok(Pull::Nothing);
         }

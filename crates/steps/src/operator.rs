@@ -1,7 +1,7 @@
 //! What every step is: something that is given chunks, and gives chunks.
 
 use fanfold_core::{Chunk, Origin, Scratch};
-use fanfold_protocol::{Error, Reject, StepCount};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Reject, StepCount};
 use fanfold_values::Column;
 
 pub enum Pull {
@@ -12,15 +12,15 @@ pub enum Pull {
 
 pub trait Operator {
     /// Takes rows, and may give some at once.
-    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error>;
+    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic>;
 
     /// Does a bounded piece of what is left to do. It is called until nothing is, before the next push.
-    fn pull(&mut self, _has_ended: bool, _context: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, _has_ended: bool, _context: &mut Context) -> Result<Pull, Diagnostic> {
         Ok(Pull::Nothing)
     }
 
     /// For a join: takes rows of the right side, which all come before the left's.
-    fn push_right(&mut self, _chunk: Chunk, _context: &mut Context) -> Result<(), Error> {
+    fn push_right(&mut self, _chunk: Chunk, _context: &mut Context) -> Result<(), Diagnostic> {
         unreachable!("only a join has a right side")
     }
 }
@@ -38,18 +38,15 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn reject(&mut self, origin: Origin, field: Option<&str>, why: &str, text: String) {
+    pub fn reject(&mut self, origin: Origin, field: Option<&str>, why: Diagnostic, text: String) {
         self.count.rejected += 1;
-        self.rejects.push(Reject {
-            file: self.files[origin.file as usize].clone(),
-            line: origin.line,
-            field: field.map(String::from),
-            reason: format!("step {}, {}: {why}", self.number, self.count.step),
-            text,
-        });
+        let code = if why.code == Code::Other { Code::Expression } else { why.code };
+        let why = why.with_kind(DiagnosticKind::Reject).with_code(code).in_step(self.number, &self.count.step);
+        let why = why.in_file(&self.files[origin.file as usize]).on_line(origin.line).in_field(field);
+        self.rejects.push(Reject { why, text });
     }
 
-    pub fn reject_row(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: &str) {
+    pub fn reject_row(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: Diagnostic) {
         let shown = (0..self.columns.len()).filter(|&column| !self.columns[column].is_hidden());
         self.reject(chunk.origins[row], field, why, chunk.text_of(row, shown));
     }

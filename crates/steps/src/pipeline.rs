@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, Chunk, Scratch};
 use fanfold_mapping::{Mapping, Step};
-use fanfold_protocol::{Error, Reject, StepCount};
+use fanfold_protocol::{Diagnostic, Reject, StepCount};
 use fanfold_values::Column;
 
 use crate::operator::{Context, Operator, Pull};
@@ -36,7 +36,7 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// `files` names the job's files, and `room` is the memory that all steps share.
-    pub fn new(mapping: &Mapping, files: Vec<String>, room: usize) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping, files: Vec<String>, room: usize) -> Result<Self, Diagnostic> {
         mapping.validate()?;
         let all = mapping.steps.iter().chain(mapping.joins().into_iter().flat_map(|join| &join.mapping.steps));
         let keepers =
@@ -81,7 +81,7 @@ impl Pipeline {
         self.ended > 0
     }
 
-    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Error> {
+    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Diagnostic> {
         if let Some(chunk) = self.given.take() {
             return self.pass(chunk, 0, scratch);
         }
@@ -115,7 +115,7 @@ impl Pipeline {
         Ok(Flow::Drained)
     }
 
-    fn pass(&mut self, mut chunk: Chunk, first: usize, scratch: &mut Scratch) -> Result<Flow, Error> {
+    fn pass(&mut self, mut chunk: Chunk, first: usize, scratch: &mut Scratch) -> Result<Flow, Diagnostic> {
         let branch = self.current;
         for stage in first..self.branches[branch].stages.len() {
             match self.with_stage(branch, stage, scratch, |operator, context| operator.push(chunk, context))? {

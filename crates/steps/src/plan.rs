@@ -6,7 +6,7 @@ use fanfold_core::{Chunk, Patch, Program, Splitter, Table};
 use fanfold_mapping::{
     self as mapping, Computed, Field, FieldType, Mapping, Notation, Output, Role, Step, sort_key, unused_name,
 };
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Aggregation, Column, Expr, column_named};
 
 use crate::aggregate::Aggregate;
@@ -52,23 +52,28 @@ pub struct Branch {
 }
 
 /// The right sides, each after its own, and last the main input. Each step that keeps rows has `room`.
-pub fn branches(mapping: &Mapping, room: usize) -> Result<Vec<Branch>, Error> {
+pub fn branches(mapping: &Mapping, room: usize) -> Result<Vec<Branch>, Diagnostic> {
     let mut branches = Vec::new();
     add_branch(mapping, None, room, &mut branches)?;
     Ok(branches)
 }
 
-fn add_branch(mapping: &Mapping, source: Option<&str>, room: usize, branches: &mut Vec<Branch>) -> Result<(), Error> {
+fn add_branch(
+    mapping: &Mapping,
+    source: Option<&str>,
+    room: usize,
+    branches: &mut Vec<Branch>,
+) -> Result<(), Diagnostic> {
     let feed = feed(mapping, source)?;
     let mut plan = Plan { mapping, feed: &feed, columns: feed.table.columns.clone(), room };
     plan.columns.extend(feed.keeps_records.then(|| Column::new(RECORDS, FieldType::Text)));
     let (mut stages, mut rights) = (Vec::new(), Vec::new());
     for (number, step) in mapping.steps.iter().enumerate() {
-        let in_step = |what: String| Error::mapping(format!("step {}, {}: {what}", number + 1, step.name()));
+        let in_step = |what: Diagnostic| what.in_step(number + 1, step.name());
         let columns = plan.columns.clone();
         if let Step::Join(join) = step {
             add_branch(&join.mapping, Some(&join.source), room, branches)
-                .map_err(|error| in_step(format!("its mapping: {error}")))?;
+                .map_err(|error| in_step(error.within("its mapping")))?;
             rights.push((branches.len() - 1, number));
         }
         let right = branches.last().map_or(&[][..], |right| &right.columns);
@@ -91,7 +96,7 @@ fn add_branch(mapping: &Mapping, source: Option<&str>, room: usize, branches: &m
     Ok(())
 }
 
-fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Error> {
+fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic> {
     let name = mapping.only_table().unwrap_or_default();
     let keeps_records = source.is_none() && mapping.output.keeps_records();
     let output = if keeps_records { mapping.output.clone() } else { Output::default() };
@@ -127,8 +132,10 @@ fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Error> {
     Ok(Feed { source: source.map(String::from), mapping: reading, program, table, keeps_records })
 }
 
-fn needs_layout(why: &str) -> Error {
-    Error::mapping(format!("output: {why}, so records cannot be written as they were read; give the output its fields"))
+fn needs_layout(why: &str) -> Diagnostic {
+    Diagnostic::mapping(format!(
+        "output: {why}, so records cannot be written as they were read; give the output its fields"
+    ))
 }
 
 struct Plan<'a> {
@@ -173,7 +180,7 @@ impl Plan<'_> {
     }
 
     /// Where the records are, if they still hold all that the table does and no more.
-    fn records(&self) -> Result<usize, Error> {
+    fn records(&self) -> Result<usize, Diagnostic> {
         let names = |columns: &[Column]| -> std::collections::BTreeSet<String> {
             columns.iter().filter(|column| !column.is_hidden()).map(|column| column.name.clone()).collect()
         };
@@ -181,7 +188,7 @@ impl Plan<'_> {
         self.place(RECORDS).filter(|_| is_same).ok_or_else(|| needs_layout("the steps change the table's columns"))
     }
 
-    fn operator(&mut self, step: &Step, right: &[Column]) -> Result<Box<dyn Operator>, String> {
+    fn operator(&mut self, step: &Step, right: &[Column]) -> Result<Box<dyn Operator>, Diagnostic> {
         Ok(match step {
             Step::Filter(text) => {
                 let test = Expr::compile(text, &mut self.columns.as_slice())?;
@@ -189,7 +196,8 @@ impl Plan<'_> {
                     return Err(format!(
                         "it needs a condition, such as amount > 0, but this is {}",
                         test.value_type().name()
-                    ));
+                    )
+                    .into());
                 }
                 Box::new(Filter { test, seen: 0 })
             }
@@ -204,7 +212,7 @@ impl Plan<'_> {
             Step::SplitRows(split) => {
                 let column = column_named(&self.columns, &split.field)?;
                 if self.columns[column].column_type != FieldType::Text {
-                    return Err(format!("\"{}\" must be text to hold a list", split.field));
+                    return Err(format!("\"{}\" must be text to hold a list", split.field).into());
                 }
                 // Neither the records as they were read nor the column's untrimmed twin hold one item.
                 let stale = [RECORDS.to_owned(), format!("{}{}", self.columns[column].name, Column::HIDDEN)];
@@ -232,7 +240,7 @@ impl Plan<'_> {
         })
     }
 
-    fn compute(&mut self, Computed { name, value }: &Computed) -> Result<Compute, String> {
+    fn compute(&mut self, Computed { name, value }: &Computed) -> Result<Compute, Diagnostic> {
         let value = Expr::compile(value, &mut self.columns.as_slice())?;
         let (column, place) = (Column::new(name, value.value_type()), self.place(name).unwrap_or(self.columns.len()));
         let is_in_records = self.feed.table.columns.iter().any(|column| column.name == *name);
@@ -257,25 +265,27 @@ impl Plan<'_> {
         let is_its_own =
             |field: &&Field| field.name == column.name && field.length().is_some() && field.extract.is_none();
         let field = record.filter(|record| !record.shrinks()).and_then(|record| record.fields.iter().find(is_its_own));
-        let field = field
-            .ok_or_else(|| needs_layout(&format!("\"{}\" has no one place in the rows' lines", column.name)).message)?;
+        let field = field.ok_or_else(|| {
+            needs_layout(&format!("\"{}\" has no one place in the rows' lines", column.name)).to_string()
+        })?;
         Patch::new(self.mapping, field, column)
     }
 
-    fn split(&mut self, split: &mapping::Split) -> Result<Split, String> {
+    fn split(&mut self, split: &mapping::Split) -> Result<Split, Diagnostic> {
         let (column, before) = (column_named(&self.columns, &split.field)?, self.columns.len());
         let Column { name, column_type, .. } = self.columns[column].clone();
         if column_type != FieldType::Text {
             return Err(format!(
                 "\"{name}\" is {}, whose digits have no fixed places; read it as text",
                 column_type.name()
-            ));
+            )
+            .into());
         }
         for field in split.fields.iter().filter(|field| !field.skip) {
             let least_scale = field.notation.implied_decimals.unwrap_or(0).max(0) as usize;
             self.add_column(Column { least_scale, ..Column::new(&field.name, field.field_type) })?;
         }
-        let splitter = Splitter::new(&split.fields, &self.mapping.input).map_err(|error| error.message)?;
+        let splitter = Splitter::new(&split.fields, &self.mapping.input)?;
         Ok(Split {
             splitter,
             column,
@@ -284,7 +294,7 @@ impl Plan<'_> {
         })
     }
 
-    fn aggregate(&mut self, aggregate: &mapping::Aggregate) -> Result<Aggregate, String> {
+    fn aggregate(&mut self, aggregate: &mapping::Aggregate) -> Result<Aggregate, Diagnostic> {
         let by = places(&self.columns, &aggregate.by)?;
         let (mut aggregation, key) = (Aggregation::new(&self.columns, &by), ascending(&self.columns, &by));
         self.columns = by.iter().map(|&column| self.columns[column].clone()).collect();
@@ -295,7 +305,7 @@ impl Plan<'_> {
         Ok(Aggregate::new(aggregation, self.columns.iter().map(|column| column.name.clone()).collect(), key, self.room))
     }
 
-    fn join(&mut self, join: &mapping::Join, right: &[Column]) -> Result<Join, String> {
+    fn join(&mut self, join: &mapping::Join, right: &[Column]) -> Result<Join, Diagnostic> {
         let left_places = places(&self.columns, &join.on)?;
         let right_places = places(right, join.right_keys()).map_err(|what| format!("in {}, {what}", join.source))?;
         for (&ours, &theirs) in left_places.iter().zip(&right_places) {
@@ -307,7 +317,8 @@ impl Plan<'_> {
                     "\"{name}\" is {} here and {} in {source}; give both one type",
                     one.name(),
                     other.name()
-                ));
+                )
+                .into());
             }
             ours.column_type = if one != other && join.kind.keeps_right() { FieldType::Decimal } else { one };
         }

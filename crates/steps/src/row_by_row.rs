@@ -2,7 +2,7 @@
 
 use fanfold_core::{Chunk, Patch, Splitter};
 use fanfold_mapping::limits;
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic};
 use fanfold_values::{Expr, Inputs, Span};
 
 use crate::operator::{Context, Operator};
@@ -38,12 +38,12 @@ impl<'a> Rows<'a> {
         (0..self.is_dropped.len()).filter(|&row| !self.is_dropped[row])
     }
 
-    fn reject(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: &str, context: &mut Context) {
+    fn reject(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: Diagnostic, context: &mut Context) {
         self.is_dropped[row] = true;
         context.reject_row(chunk, row, field, why);
     }
 
-    fn keep_good(self, mut chunk: Chunk) -> Result<Option<Chunk>, Error> {
+    fn keep_good(self, mut chunk: Chunk) -> Result<Option<Chunk>, Diagnostic> {
         if self.is_dropped.contains(&true) {
             chunk.pick(&self.good().collect::<Vec<_>>());
         }
@@ -72,10 +72,10 @@ pub fn evaluate(
                 None => {}
                 Some(Ok(_)) if start > most => {
                     let why = format!("its values hold more than {} bytes together.", limits::ROW_BYTES);
-                    rows.reject(chunk, row, name, &why, context)
+                    rows.reject(chunk, row, name, Diagnostic::reject(Code::TooLong, why), context)
                 }
                 Some(Ok(value)) => value.append_to(&mut text),
-                Some(Err(why)) => rows.reject(chunk, row, name, &why, context),
+                Some(Err(why)) => rows.reject(chunk, row, name, why, context),
             }
             column.push(Span::new(base + start..base + text.len()));
         }
@@ -93,13 +93,13 @@ pub struct Filter {
 }
 
 impl Operator for Filter {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let mut rows = Rows::new(&mut self.seen);
         while let Some(row) = rows.next(&mut chunk, 0, context) {
             let inputs = Inputs { slots: &|column| chunk.value(row, column), row_number: *rows.seen };
             match self.test.evaluate(&inputs) {
                 Ok(value) => rows.is_dropped[row] = value.truth() != Some(true),
-                Err(why) => rows.reject(&chunk, row, None, &why, context),
+                Err(why) => rows.reject(&chunk, row, None, why, context),
             }
         }
         rows.keep_good(chunk)
@@ -117,7 +117,7 @@ pub struct Compute {
 }
 
 impl Operator for Compute {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let mut rows = Rows::new(&mut self.seen);
         let values = evaluate(&[&self.value], Some(&self.name), &mut chunk, &mut rows, context).remove(0);
         if let Some((records, patch)) = &self.patch {
@@ -126,7 +126,7 @@ impl Operator for Compute {
                 if value != chunk.value(row, self.place) {
                     match patch.apply(chunk.value(row, *records), &String::from_utf8_lossy(value), &mut record) {
                         Ok(()) => chunk.columns[*records][row] = chunk.add(&record),
-                        Err(why) => rows.reject(&chunk, row, Some(&self.name), &why, context),
+                        Err(why) => rows.reject(&chunk, row, Some(&self.name), why, context),
                     }
                 }
             }
@@ -139,7 +139,7 @@ impl Operator for Compute {
 pub struct Select(pub Vec<usize>);
 
 impl Operator for Select {
-    fn push(&mut self, mut chunk: Chunk, _: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, _: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         chunk.select(&self.0);
         Ok(Some(chunk))
     }
@@ -154,7 +154,7 @@ pub struct Split {
 }
 
 impl Operator for Split {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let seen = &mut 0;
         let (mut rows, mut text) = (Rows::new(seen), Vec::new());
         let (base, mut columns) = (chunk.text.len(), vec![vec![Span::NULL; chunk.len()]; self.width]);
@@ -169,8 +169,10 @@ impl Operator for Split {
                 let span = Span::new(base + text.len() - value.len()..base + text.len());
                 columns.next().into_iter().for_each(|column| column[row] = span);
             });
-            if let Err((field, why)) = outcome {
-                rows.reject(&chunk, row, Some(&field), &why, context);
+            if let Err(mut why) = outcome {
+                // They count within the value, and would mislead beside a line's number.
+                why.place.positions = None;
+                rows.reject(&chunk, row, why.place.field.clone().as_deref(), why, context);
             }
         }
         chunk.text.append(&mut text);

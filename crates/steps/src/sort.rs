@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use fanfold_core::Chunk;
-use fanfold_mapping::Advice;
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::key::Key;
 use crate::operator::{Context, Operator, Pull};
@@ -24,16 +23,16 @@ impl Sort {
 }
 
 impl Operator for Sort {
-    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         for (row, origin) in chunk.origins.iter().enumerate() {
             let key = self.key.of(&chunk, row);
             if let Some((last, line)) = self.last.as_mut().map(|last| last.entry(origin.file).or_default()) {
                 if key < last.as_slice() {
-                    let message = format!(
-                        "the row belongs before that of line {line}, and merge needs sorted files. {}",
-                        Advice::SortInstead
-                    );
-                    return Err(Error::data(origin.line, message).in_file(&context.files[origin.file as usize]));
+                    let message = format!("the row belongs before that of line {line}, and merge needs sorted files.");
+                    return Err(Diagnostic::data(origin.line, message)
+                        .with_code(Code::NotSorted)
+                        .with_repair(Repair::SortInstead)
+                        .in_file(&context.files[origin.file as usize]));
                 }
                 key.clone_into(last);
                 *line = origin.line;
@@ -43,7 +42,7 @@ impl Operator for Sort {
         Ok(None)
     }
 
-    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         if has_ended { self.sorter.pull(context.columns.len(), context.scratch) } else { Ok(Pull::Nothing) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use fanfold_core::{Chunk, Kept, Scratch};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::operator::Pull;
 
@@ -62,7 +62,7 @@ pub struct Run {
 
 impl Run {
     #[inline]
-    pub fn push(&mut self, entry: Entry, block_bytes: usize, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn push(&mut self, entry: Entry, block_bytes: usize, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if self.tail.len() + entry.whole.len() > self.tail.capacity() {
             self.seal(scratch)?;
             self.tail.reserve_exact(block_bytes.max(entry.whole.len()));
@@ -71,7 +71,7 @@ impl Run {
         Ok(())
     }
 
-    fn seal(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    fn seal(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if !self.tail.is_empty() {
             self.blocks.push_back(scratch.keep(std::mem::take(&mut self.tail))?);
         }
@@ -89,7 +89,7 @@ struct Merge {
 }
 
 impl Merge {
-    fn new(runs: impl Iterator<Item = Run>, scratch: &mut Scratch) -> Result<Self, Error> {
+    fn new(runs: impl Iterator<Item = Run>, scratch: &mut Scratch) -> Result<Self, Diagnostic> {
         let mut merge = Self { runs: runs.map(|run| (run, 0)).collect(), tree: Vec::new() };
         let count = merge.runs.len();
         let mut winners = vec![0; count];
@@ -112,7 +112,7 @@ impl Merge {
     }
 
     #[inline]
-    fn contender(&mut self, number: usize, scratch: &mut Scratch) -> Result<u128, Error> {
+    fn contender(&mut self, number: usize, scratch: &mut Scratch) -> Result<u128, Diagnostic> {
         let (run, at) = &mut self.runs[number];
         if *at == run.tail.len() {
             (run.tail, *at) = (run.blocks.pop_front().map_or(Ok(Vec::new()), |block| scratch.fetch(block))?, 0);
@@ -138,7 +138,7 @@ impl Merge {
     }
 
     #[inline]
-    fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let number = self.tree[0] as u32 as usize;
         self.runs[number].1 += self.peek().map_or(0, |entry| entry.whole.len());
         let (mut winner, mut node) = (self.contender(number, scratch)?, (self.runs.len() + number) / 2);
@@ -182,7 +182,7 @@ impl Sorter {
         key: &[u8],
         scratch: &mut Scratch,
         write_row: impl FnOnce(&mut Vec<u8>),
-    ) -> Result<(), Error> {
+    ) -> Result<(), Diagnostic> {
         let at = self.unsorted.len();
         self.unsorted.extend_from_slice(&[0; LENGTHS]);
         self.unsorted.extend_from_slice(key);
@@ -214,7 +214,7 @@ impl Sorter {
     }
 
     #[inline(never)]
-    fn make_run(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    fn make_run(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.sort();
         let (mut run, block_bytes) = (Run::default(), self.block_bytes());
         for entry in self.ranks.drain(..).filter_map(|rank| entry_at(&self.unsorted, rank as u32 as usize)) {
@@ -225,7 +225,7 @@ impl Sorter {
     }
 
     /// Does a piece of what must be done after the last row, and says whether the rows can be read.
-    pub fn prepare(&mut self, scratch: &mut Scratch) -> Result<bool, Error> {
+    pub fn prepare(&mut self, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         let (block_bytes, mut moved) = (self.block_bytes(), 0);
         let most_runs = (self.room / block_bytes.max(self.longest_entry)).max(2);
         if self.is_ready {
@@ -257,12 +257,12 @@ impl Sorter {
 
     /// Moves past the entry that [`peek`](Self::peek) gave.
     #[inline]
-    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.merge.advance(scratch)
     }
 
     /// The next rows, which are packed ones of so many columns.
-    pub fn pull(&mut self, width: usize, scratch: &mut Scratch) -> Result<Pull, Error> {
+    pub fn pull(&mut self, width: usize, scratch: &mut Scratch) -> Result<Pull, Diagnostic> {
         if !self.prepare(scratch)? {
             return Ok(Pull::Working);
         }

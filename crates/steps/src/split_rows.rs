@@ -1,7 +1,7 @@
 //! `split_rows`: a row for each item of a list.
 
 use fanfold_core::Chunk;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Span, is_blank};
 
 use crate::operator::{Context, Operator, Pull};
@@ -39,14 +39,14 @@ impl SplitRows {
 }
 
 impl Operator for SplitRows {
-    fn push(&mut self, chunk: Chunk, _: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, chunk: Chunk, _: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         self.chunk = chunk;
         (0..self.chunk.len()).for_each(|row| self.add_items(row));
         self.items.reverse();
         Ok(None)
     }
 
-    fn pull(&mut self, _: bool, _: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, _: bool, _: &mut Context) -> Result<Pull, Diagnostic> {
         let (mut rows, mut items, mut bytes) = (Vec::new(), Vec::new(), 0);
         while bytes < GIVEN_BYTES
             && let Some((row, item)) = self.items.pop()

@@ -6,7 +6,7 @@ mod part;
 use fanfold_bridge::{from_js, to_js};
 use fanfold_engine as engine;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Error, Guess, Step, Stream};
+use fanfold_protocol::{Diagnostic, Guess, Step, Stream};
 use wasm_bindgen::prelude::*;
 
 use part::{PartReader, PartSource};
@@ -16,7 +16,7 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-fn thrown(error: impl Into<Error>) -> JsValue {
+fn thrown(error: impl Into<Diagnostic>) -> JsValue {
     to_js(&error.into())
 }
 
@@ -96,8 +96,8 @@ impl Sample {
 
     pub fn guess(&self) -> JsValue {
         let guess = engine::guess(&self.sample);
-        let doubts = guess.doubts.into_iter().map(|doubt| doubt.text).collect();
-        to_js(&Guess { mapping: guess.mapping, doubts })
+        let doubts = guess.doubts.into_iter().map(|doubt| doubt.to_string()).collect();
+        to_js(&Guess { mapping: guess.mapping.with_final_names(), doubts })
     }
 
     /// Reads a layout, with this as its data if it has any bytes.
@@ -199,9 +199,10 @@ impl Job {
             },
             engine::Step::Output(engine::Stream::File(0)) => Step::Output { stream: Stream::Table },
             engine::Step::Output(engine::Stream::File(_)) => {
-                return Err(thrown(Error::mapping("several files can be taken only as a zip")));
+                return Err(thrown(Diagnostic::mapping("several files can be taken only as a zip")));
             }
             engine::Step::Output(engine::Stream::Rejects) => Step::Output { stream: Stream::Rejects },
+            engine::Step::Output(engine::Stream::LeftOut) => Step::Output { stream: Stream::LeftOut },
             engine::Step::Output(engine::Stream::Audit) => Step::Output { stream: Stream::Audit },
             engine::Step::Progress => Step::Working { share_written: self.0.share_written() },
             engine::Step::Done => Step::Done,

@@ -8,12 +8,23 @@ use crate::store::Store;
 
 const BLANK: &str = "^$";
 
-/// Which match: the focused kind's, its `until`, or the one that starts pages.
+/// Which match: the focused kind's, its `until`, or one of the input's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Slot {
     Kind,
     Until,
     Pages,
+    SectionFrom,
+    SectionUntil,
+    ColumnsFrom,
+    ColumnsUntil,
+}
+
+impl Slot {
+    /// The input's matches see only their own line's text.
+    fn is_of_kind(self) -> bool {
+        matches!(self, Self::Kind | Self::Until)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +70,10 @@ impl Path {
                 Slot::Kind => &mapping.record(kind)?.matching,
                 Slot::Until => &mapping.record(kind)?.until,
                 Slot::Pages => &mapping.input.pages.as_ref()?.matching,
+                Slot::SectionFrom => &mapping.input.section.as_ref()?.from,
+                Slot::SectionUntil => &mapping.input.section.as_ref()?.until,
+                Slot::ColumnsFrom => &mapping.input.side_by_side.as_ref()?.from,
+                Slot::ColumnsUntil => &mapping.input.side_by_side.as_ref()?.until,
             };
             self.steps
                 .read_value()
@@ -74,6 +89,10 @@ impl Path {
             Slot::Kind => &mut mapping.record_mut(kind)?.matching,
             Slot::Until => &mut mapping.record_mut(kind)?.until,
             Slot::Pages => &mut mapping.input.pages.as_mut()?.matching,
+            Slot::SectionFrom => &mut mapping.input.section.as_mut()?.from,
+            Slot::SectionUntil => &mut mapping.input.section.as_mut()?.until,
+            Slot::ColumnsFrom => &mut mapping.input.side_by_side.as_mut()?.from,
+            Slot::ColumnsUntil => &mut mapping.input.side_by_side.as_mut()?.until,
         };
         self.steps
             .read_value()
@@ -141,7 +160,7 @@ fn ancestor_fields(path: Path) -> Vec<(Option<String>, String)> {
         let names = lineage.flat_map(|kind| {
             kind.record.columns().into_iter().map(|field| format!("{}.{}", kind.record.name, field.name))
         });
-        names.filter(|_| path.slot != Slot::Pages).map(|name| (Some(name.clone()), name)).collect()
+        names.filter(|_| path.slot.is_of_kind()).map(|name| (Some(name.clone()), name)).collect()
     })
 }
 
@@ -188,7 +207,7 @@ fn condition(path: Path, place: usize) -> AnyView {
     let tests = move || {
         let usable = |test: Test| match test {
             Test::Field => !ancestor_fields(path).is_empty(),
-            Test::PageLine => path.slot != Slot::Pages,
+            Test::PageLine => path.slot.is_of_kind(),
             _ => true,
         };
         named(&TESTS).into_iter().filter(|((test, _), _)| usable(*test)).collect()
@@ -219,7 +238,7 @@ fn condition(path: Path, place: usize) -> AnyView {
             );
             view! { <span class="part"><small>"line"</small>{input}</span> }.into_any()
         };
-        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.slot != Slot::Pages, line)} }.into_any()
+        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.slot.is_of_kind(), line)} }.into_any()
     };
     let on_page = move || {
         let bounds = Bounds::new(1, limits::POSITION);

@@ -1,16 +1,17 @@
 //! The focused field: where it is, how it is read, and what the file holds in it.
 
-use fanfold_mapping::{Field, FieldType, Fill, Origin, limits};
+use fanfold_mapping::{Field, FieldType};
 use fanfold_protocol::{CheckOffer, Request, Suggestions};
 use leptos::prelude::*;
 
 use super::form::{Form, type_names};
 use super::profile::profile;
-use crate::controls::{Bounds, button, choice, more, number, optional_text, row, select_box, text_box, tick, when};
+use super::{place, values};
+use crate::controls::{button, more, optional_text, row, select_box, text_box, when};
 use crate::results::problem_card;
 use crate::store::Store;
 
-fn place(store: Store) -> usize {
+fn focused_place(store: Store) -> usize {
     store.focus.get_untracked().field.unwrap_or(usize::MAX)
 }
 
@@ -23,43 +24,24 @@ fn settings(store: Store) -> AnyView {
     store.keep_asking(move || focused.get().map(|(kind, place)| Request::Suggest { kind, place }));
     let form = Form::new(
         move || store.with_field(Field::clone).unwrap_or_default(),
-        move |gesture, changed| store.edit_field(gesture, place(store), |field| *field = changed),
+        move |gesture, changed| store.edit_field(gesture, focused_place(store), |field| *field = changed),
     );
     let suggestions = Memo::new(move |_| {
         let suggested = store.seen.suggestions.get().filter(|(kind, place, _)| Some((*kind, *place)) == focused.get());
         suggested.map(|(.., suggestions)| suggestions).unwrap_or_default()
     });
     let field = form.field;
-    let is_cut = move || field.read().from.is_none();
+    let is_cut = move || field.read().origin().is_none();
 
-    let origins = [
-        (None, "the text"),
-        (Some(Origin::File), "the file’s name"),
-        (Some(Origin::Line), "the line number"),
-        (Some(Origin::Page), "the page number"),
-        (Some(Origin::Occurrence), "the occurrence"),
-        (Some(Origin::Text), "the whole line"),
-    ];
-    let set_origin = move |from: Option<Origin>| {
-        form.set(|field| {
-            *field = if from.is_some() {
-                Field { name: field.name.clone(), from, ..Field::default() }
-            } else if untrack(|| store.is_delimited()) {
-                Field { name: field.name.clone(), ..Field::default() }
-            } else {
-                Field::text(field.name.clone(), 0..10)
-            }
-        });
-    };
-    let origin = move || choice("Comes from", &origins, move || field.read().from, set_origin);
+    let origin = move || place::choose(store, form);
     let problems = Memo::new(move |_| {
         store.seen.checked.with(|checked| {
             checked.problems.iter().filter(|problem| problem.field == focused.get()).cloned().collect::<Vec<_>>()
         })
     });
     view! {
-        <h2>"Field"{button("Remove field", "link", move || store.remove_field(place(store)))}</h2>
-        {row("Name", text_box("Field name", "", move || field.read().name.clone(), move |name| store.rename_field(place(store), &name)))}
+        <h2>"Field"{button("Remove field", "link", move || store.remove_field(focused_place(store)))}</h2>
+        {row("Name", text_box("Field name", "", move || field.read().name.clone(), move |name| store.rename_field(focused_place(store), &name)))}
         {when(is_cut, move || reading(store, form, suggestions, origin()))}
         {when(move || !is_cut(), origin)}
         {move || problems.read().iter().map(|problem| problem_card(store, problem)).collect_view()}
@@ -70,42 +52,16 @@ fn settings(store: Store) -> AnyView {
 
 fn reading(store: Store, form: Form, suggestions: Memo<Suggestions>, origin: AnyView) -> AnyView {
     let field = form.field;
-    let positions = Bounds::new(1, limits::POSITION);
-    let on_lines = move || {
-        let lines = Bounds::new(1, limits::RECORD_LINES);
-        let set = move |gesture, key: fn(&mut Field) -> &mut u32, value: Option<u32>| {
-            store.edit_field(Some(gesture), place(store), |field| *key(field) = value.unwrap_or(1))
-        };
-        view! {
-            {number("On its line", lines, move || Some(field.read().line), move |value| set("line", |field| &mut field.line, value))}
-            {number("Lines joined", lines, move || Some(field.read().lines), move |value| set("lines", |field| &mut field.lines, value))}
-        }
-        .into_any()
-    };
-    let in_columns = move || {
-        view! { {form.number("Start", positions, |field| &mut field.start)}{form.number("Length", positions, |field| &mut field.length)} }.into_any()
-    };
-    let in_cells = move || {
-        let by_name = move || {
-            let set = move |name: String| {
-                form.set(|field| field.column = Some(name).filter(|name| !name.is_empty() && *name != field.name))
-            };
-            row("Column", text_box("Column", "", move || field.read().column_name().to_owned(), set))
-        };
-        let goes_by_name = move || store.mapping.with(|mapping| mapping.input.header) && field.read().start.is_none();
-        let by_number = move || form.number("Column number", positions.or_empty("the next"), |field| &mut field.start);
-        view! { {when(goes_by_name, by_name)}{when(move || !goes_by_name(), by_number)} }.into_any()
-    };
     // Elsewhere a storage is rare enough to be folded away.
     let is_mainframe =
-        move || field.read().storage.is_some() || store.mapping.with(|mapping| mapping.input.has_records());
+        move || field.read().notation.storage.is_some() || store.mapping.with(|mapping| mapping.input.has_records());
     let nulls = text_box(
         "Means empty",
         "N/A; 9999",
-        move || field.read().null_values.join("; "),
+        move || field.read().notation.null_values.join("; "),
         move |text| {
             form.set(|field| {
-                field.null_values =
+                field.notation.null_values =
                     text.split(';').map(str::trim).filter(|null| !null.is_empty()).map(String::from).collect()
             });
         },
@@ -122,6 +78,7 @@ fn reading(store: Store, form: Form, suggestions: Memo<Suggestions>, origin: Any
     let rest = vec![
         when(move || !is_mainframe(), move || form.storage()),
         form.symbols(),
+        values::signs(form),
         when(
             move || form.field_type().is_exact(),
             move || form.text("Check formula", "sum(item.amount)", |field| &mut field.check),
@@ -129,22 +86,18 @@ fn reading(store: Store, form: Form, suggestions: Memo<Suggestions>, origin: Any
         when(move || field.read().check.is_some(), tolerance),
         form.text("Extract", "REF-(\\d+)", |field| &mut field.extract),
         origin,
-        tick(
-            "A blank repeats the value above",
-            move || field.read().fill.is_some(),
-            move |on| form.set(|field| field.fill = on.then_some(Fill::Down)),
-        ),
+        values::wrapping(form),
+        values::filling(store, form),
         form.tick("It must have a value", |field| &mut field.required),
         when(move || form.field_type() == FieldType::Text, move || form.tick("Trim blanks", |field| &mut field.trim)),
     ];
     view! {
-        {when(move || store.is_delimited(), in_cells)}
-        {when(move || !store.is_delimited(), in_columns)}
-        {when(move || store.with_record(|record| record.lines > 1) == Some(true), on_lines)}
-        {row("Type", select_box("Type", type_names, move || form.field_type(), move |field_type| store.retype(vec![place(store)], Some(field_type))))}
+        {place::settings(store, form)}
+        {row("Type", select_box("Type", type_names, move || form.field_type(), move |field_type| store.retype(vec![focused_place(store)], Some(field_type))))}
         {other_readings(form, suggestions)}
         {when(is_mainframe, move || form.storage())}
         {form.notation()}
+        {values::year(store, form)}
         {when(move || field.read().check.is_some() || !suggestions.read().checks.is_empty(), move || check(form, suggestions))}
         {row("Means empty", nulls)}
         {form.tick("Leave it out of the table", |field| &mut field.skip)}
@@ -159,7 +112,7 @@ fn other_readings(form: Form, suggestions: Memo<Suggestions>) -> impl IntoView {
         let field = form.field.get();
         let is_of_use = |reading: &Field| {
             field.field_type == FieldType::Text
-                || (reading.field_type == field.field_type && reading.format != field.format)
+                || (reading.field_type == field.field_type && reading.notation.format != field.notation.format)
         };
         let offer = |(label, reading): (String, Field)| {
             button(label, "", move || form.set(|field| *field = field.read_as(&reading)))

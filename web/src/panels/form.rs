@@ -6,7 +6,12 @@ use leptos::prelude::*;
 use crate::controls::{Bounds, choice, number, optional_text, row, select_box, tick, when};
 
 /// A decimal mark and a grouping.
-type Notation = (Option<char>, Option<char>);
+type Marks = (Option<char>, Option<char>);
+
+/// The way to read a field's start or length, and the way to change it.
+pub type Position = (fn(&Field) -> Option<u32>, fn(&mut Field, Option<u32>));
+pub const START: Position = (Field::start, Field::set_start);
+pub const LENGTH: Position = (Field::length, Field::set_length);
 
 pub fn type_names() -> Vec<(FieldType, String)> {
     FieldType::ALL.map(|field_type| (field_type, field_type.name().to_owned())).into()
@@ -31,7 +36,7 @@ impl Form {
         }
     }
 
-    fn set_as(self, gesture: Option<&'static str>, change: impl FnOnce(&mut Field)) {
+    pub fn set_as(self, gesture: Option<&'static str>, change: impl FnOnce(&mut Field)) {
         let mut field = self.field.get_untracked();
         change(&mut field);
         self.replace.run((gesture, field));
@@ -46,7 +51,7 @@ impl Form {
     }
 
     pub fn is_printed_number(self) -> bool {
-        self.field_type().is_number() && self.field.read().storage.is_none()
+        self.field_type().is_number() && self.field.read().notation.storage.is_none()
     }
 
     pub fn number<N: Copy + TryFrom<i64> + TryInto<i64> + 'static>(
@@ -60,6 +65,15 @@ impl Form {
             bounds,
             move || *key(&mut self.field.get()),
             move |value| self.set_as(Some(label), |field| *key(field) = value),
+        )
+    }
+
+    pub fn position(self, label: &'static str, bounds: Bounds, (get, put): Position) -> AnyView {
+        number(
+            label,
+            bounds,
+            move || get(&self.field.read()),
+            move |value| self.set_as(Some(label), |field| put(field, value)),
         )
     }
 
@@ -95,23 +109,32 @@ impl Form {
         let field = self.field;
         let dates = move || {
             let century = move || {
-                self.number("Years start at", Bounds::new(0, 9900).or_empty("1950"), |field| &mut field.first_year)
+                self.number("Years start at", Bounds::new(0, 9900).or_empty("1950"), |field| {
+                    &mut field.notation.first_year
+                })
             };
             let has_short_year = move || {
-                field.read().format.as_ref().is_some_and(|format| format.contains("%y") || format.contains("%D"))
+                field
+                    .read()
+                    .notation
+                    .format
+                    .as_ref()
+                    .is_some_and(|format| format.contains("%y") || format.contains("%D"))
             };
-            view! { {self.text("Written as", "%Y-%m-%d", |field| &mut field.format)}{when(has_short_year, century)} }
+            view! { {self.text("Written as", "%Y-%m-%d", |field| &mut field.notation.format)}{when(has_short_year, century)} }
                 .into_any()
         };
         let implied = move || {
             let digits = limits::DIGITS as i32;
             let set = move |scale| {
-                self.set_as(Some("implied"), |field| (field.implied_decimals, field.decimals) = (scale, None))
+                self.set_as(Some("implied"), |field| {
+                    (field.notation.implied_decimals, field.writing.decimals) = (scale, None)
+                })
             };
             number(
                 "Implied decimals",
                 Bounds::new(-digits, digits).or_empty("none"),
-                move || field.read().implied_decimals,
+                move || field.read().notation.implied_decimals,
                 set,
             )
         };
@@ -119,26 +142,26 @@ impl Form {
             {when(move || self.is_printed_number(), move || marks(self))}
             {when(move || self.field_type() == FieldType::Decimal, implied)}
             {when(move || self.field_type().is_temporal(), dates)}
-            {when(move || self.field_type() == FieldType::Boolean, move || self.text("Written as", "Y/N", |field| &mut field.format))}
+            {when(move || self.field_type() == FieldType::Boolean, move || self.text("Written as", "Y/N", |field| &mut field.notation.format))}
         }
         .into_any()
     }
 
     pub fn symbols(self) -> AnyView {
         let both = move || {
-            view! { {self.text("Currency sign", "none", |field| &mut field.currency)}{self.text("Negative mark", "- or ( )", |field| &mut field.negative)} }.into_any()
+            view! { {self.text("Currency sign", "none", |field| &mut field.notation.currency)}{self.text("Negative mark", "- or ( )", |field| &mut field.notation.negative)} }.into_any()
         };
         let digits = move || {
             self.number("Digits at most", Bounds::new(1, limits::DIGITS as u32).or_empty("any"), |field| {
-                &mut field.digits
+                &mut field.writing.digits
             })
         };
         // Only an imported layout brings one.
-        let picture = move || self.text("COBOL picture", "", |field| &mut field.picture);
+        let picture = move || self.text("COBOL picture", "", |field| &mut field.notation.picture);
         vec![
             when(move || self.is_printed_number(), both),
             when(move || self.field_type().is_exact(), digits),
-            when(move || self.field.read().picture.is_some(), picture),
+            when(move || self.field.read().notation.picture.is_some(), picture),
         ]
         .into_any()
     }
@@ -150,7 +173,7 @@ impl Form {
             (Some(Storage::Packed), "packed, COMP-3"),
             (Some(Storage::Binary), "binary, COMP"),
         ];
-        let storage = move || self.field.read().storage;
+        let storage = move || self.field.read().notation.storage;
         let sign = move || {
             let signs = [(None, "signed"), (Some(Sign::Leading), "leading"), (Some(Sign::None), "unsigned")];
             let options = move || {
@@ -159,26 +182,26 @@ impl Form {
                     .filter(|(sign, _)| *sign != Some(Sign::Leading) || storage() == Some(Storage::Zoned))
                     .collect()
             };
-            let sign = move || self.field.read().sign.filter(|sign| *sign != Sign::Trailing);
-            row("Sign", select_box("Sign", options, sign, move |sign| self.set(|field| field.sign = sign)))
+            let sign = move || self.field.read().notation.sign.filter(|sign| *sign != Sign::Trailing);
+            row("Sign", select_box("Sign", options, sign, move |sign| self.set(|field| field.notation.sign = sign)))
         };
         let orders = [(ByteOrder::Big, "big-endian"), (ByteOrder::Little, "little-endian")];
         view! {
             {choice("Stored as", &storages, storage, move |storage| self.set(|field| *field = field.stored_as(storage)))}
             {when(move || storage().is_some(), sign)}
-            {when(move || storage() == Some(Storage::Binary), move || self.choice("Byte order", &orders, |field| &mut field.byte_order))}
+            {when(move || storage() == Some(Storage::Binary), move || self.choice("Byte order", &orders, |field| &mut field.notation.byte_order))}
         }
         .into_any()
     }
 }
 
 fn marks(form: Form) -> AnyView {
-    let current = move || -> Notation {
-        (form.field.read().decimal_mark.filter(|mark| *mark != '.'), form.field.read().grouping)
+    let current = move || -> Marks {
+        (form.field.read().notation.decimal_mark.filter(|mark| *mark != '.'), form.field.read().notation.grouping)
     };
     let options = move || {
         let is_integer = form.field_type() == FieldType::Integer;
-        let mut all: Vec<Notation> = match is_integer {
+        let mut all: Vec<Marks> = match is_integer {
             true => [None, Some(','), Some('.'), Some(' '), Some('\'')].map(|grouping| (None, grouping)).into(),
             false => vec![
                 (None, None),
@@ -191,16 +214,16 @@ fn marks(form: Form) -> AnyView {
             ],
         };
         all.extend(Some(current()).filter(|current| !all.contains(current)));
-        let example = |(mark, grouping): Notation| {
+        let example = |(mark, grouping): Marks| {
             let fraction = if is_integer { String::new() } else { format!("{}56", mark.unwrap_or('.')) };
             format!("1{}234{fraction}", grouping.map(String::from).unwrap_or_default())
         };
-        all.into_iter().map(|notation| (notation, example(notation))).collect::<Vec<_>>()
+        all.into_iter().map(|marks| (marks, example(marks))).collect::<Vec<_>>()
     };
     row(
         "Looks like",
         select_box("Looks like", options, current, move |notation| {
-            form.set(|field| (field.decimal_mark, field.grouping) = notation)
+            form.set(|field| (field.notation.decimal_mark, field.notation.grouping) = notation)
         }),
     )
 }

@@ -6,6 +6,7 @@ use fanfold_mapping::{
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
+use super::shape::shape;
 use super::{PREFIXES, UNITS, encodings};
 use crate::controls::{Bounds, choice, marks_with, more, number, number_box, row, select_box, tick, tick_box, when};
 use crate::store::Store;
@@ -167,6 +168,7 @@ pub fn input(store: Store) -> impl IntoView {
         {added("Add/remove lines", |input| &mut input.add_lines)}
         {tick("First line is column names", move || input.read().header, set_header)}
         {more("More settings", rest)}
+        {shape(store, input)}
     }
 }
 

@@ -1,17 +1,20 @@
 //! The focused kind of line: its match and what it does.
 
-use fanfold_mapping::{Occurs, Record, Role, Table, Unmapped, limits};
+use fanfold_mapping::{Occurs, Record, Required, Role, Table, Unmapped, limits};
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
 use crate::controls::{Bounds, button, choice, more, number, optional_text, row, select_box, text_box, tick, when};
-use crate::store::Store;
+use crate::store::{Focus, Store};
 
-const ROLES: [(Role, &str); 4] = [
-    (Role::Data, "data or total"),
-    (Role::Part, "a continuation"),
-    (Role::Page, "a page heading"),
-    (Role::Ignore, "ignored"),
+/// Each with whether it stands above its parent's line.
+const ROLES: [((Role, bool), &str); 6] = [
+    ((Role::Data, false), "data or total"),
+    ((Role::Part, false), "a continuation"),
+    ((Role::Part, true), "a line above its row"),
+    ((Role::Page, false), "a page heading"),
+    ((Role::Footing, false), "a footing for rows above"),
+    ((Role::Ignore, false), "ignored"),
 ];
 
 pub fn kind(store: Store) -> AnyView {
@@ -41,7 +44,7 @@ fn settings(store: Store) -> AnyView {
             view! { <p class="soft">"Select a field, in the text or in the table, to name it and set its type."</p> }
                 .into_any()
         };
-        view! { <h2>"Table"</h2>{name("Table name")}{unmapped()}{when(move || store.focus.get().field.is_none(), help)} }.into_any()
+        view! { <h2>"Table"</h2>{name("Table name")}{unmapped()}{new_group(store)}{when(move || store.focus.get().field.is_none(), help)} }.into_any()
     };
 
     let tables = move || {
@@ -78,36 +81,61 @@ fn settings(store: Store) -> AnyView {
         .into_any()
     };
     let full = move || {
-        let set_role = move |role| set(&|record| (record.role, record.key) = (role, Vec::new()));
+        let set_role =
+            move |(role, above)| set(&|record| (record.role, record.above, record.key) = (role, above, Vec::new()));
         let set_lines = move |lines: Option<u32>| {
             store.edit_record(Some("lines"), |record| record.lines = lines.unwrap_or(1)).unwrap_or(())
         };
+        let lines = move || {
+            number("Lines it takes", Bounds::new(1, limits::RECORD_LINES), move || Some(record.read().lines), set_lines)
+        };
+        let set_block = move |on| {
+            set(&|record| {
+                (record.block, record.lines) = (on, 1);
+                record.fields.iter_mut().for_each(|field| (field.line, field.lines) = (1, 1));
+            })
+        };
+        let block = move || tick("Its labels may be on the lines below", move || record.read().block, set_block);
+        let takes = move || match record.read() {
+            record if !record.matching.is_empty() => "It takes a line that",
+            record if record.goes_by_labels() => "It takes a line with one of its labels",
+            _ => "It takes every line that is left",
+        };
         let on_lines = move || {
             view! {
-                {number("Lines it takes", Bounds::new(1, limits::RECORD_LINES), move || Some(record.read().lines), set_lines)}
-                <h3>{move || if record.read().matching.is_empty() { "It takes every line that is left" } else { "It takes a line that" }}</h3>
+                {when(move || !record.read().block, lines)}
+                {when(move || record.read().has_labels() || record.read().block, block)}
+                <h3>{takes}</h3>
                 {conditions(store, Slot::Kind)}
             }
             .into_any()
         };
         let until = move || view! { <h3>"It closes at a line that"</h3>{conditions(store, Slot::Until)} }.into_any();
         let must_come = move || {
-            tick(
-                "Reject rows if this total never comes",
+            let choices = [
+                (Required::Always, "reject its rows"),
+                (Required::UnlessAlone, "reject all but a lone row"),
+                (Required::Never, "keep its rows"),
+            ];
+            choice(
+                "If it never comes",
+                &choices,
                 move || record.read().required,
-                move |on| set(&|record| record.required = on),
+                move |required| set(&|record| record.required = required),
             )
         };
         let remove = move || store.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind));
         let rest = vec![
             when(move || record.read().role != Role::Ignore, unmapped),
-            when(move || record.read().has_checks(), must_come),
+            when(move || record.read().has_checks() || record.read().role == Role::Footing, must_come),
+            when(move || record.read().has_checks() || !record.read().by.is_empty(), move || shared_key(store, record)),
+            when(is_data, move || new_group(store)),
             when(is_data, until),
         ];
         view! {
             <h2>"Kind of line"{button("Remove kind", "link", remove)}</h2>
             {name("Name of the kind")}
-            {choice("It is", &ROLES, move || record.read().role, set_role)}
+            {choice("It is", &ROLES, move || (record.read().role, record.read().above), set_role)}
             {when(is_data, for_data)}
             {when(move || record.read().occurs.is_none(), on_lines)}
             {when(move || record.read().occurs.is_some(), move || occurrences(store, record))}
@@ -116,6 +144,36 @@ fn settings(store: Store) -> AnyView {
         .into_any()
     };
     view! { {when(is_flat, plain)}{when(move || !is_flat(), full)} }.into_any()
+}
+
+/// The fields that the rows under one total have in common.
+fn shared_key(store: Store, record: Memo<Record>) -> AnyView {
+    let options = move || {
+        let (mapping, chosen) = (store.mapping.read(), record.get().by);
+        let kinds = mapping.kinds();
+        let parent = kinds.get(store.focus.get().kind).and_then(|kind| kind.parent);
+        let rows = kinds.iter().filter(|kind| kind.parent == parent && kind.record.table_name().is_some());
+        let names =
+            rows.flat_map(|kind| &kind.record.fields).filter(|field| !field.skip && !chosen.contains(&field.name));
+        // The key may be of several fields, so each choice adds one.
+        let longer = names.map(|field| [chosen.clone(), vec![field.name.clone()]].concat());
+        let all = std::iter::once(Vec::new()).chain(Some(chosen.clone()).filter(|by| !by.is_empty())).chain(longer);
+        all.map(|by| (by.clone(), if by.is_empty() { "heading".into() } else { by.join(" and ") })).collect()
+    };
+    let set = move |by: Vec<String>| store.edit_record(None, |record| record.by = by).unwrap_or(());
+    row("A total for each", select_box("A total for each", options, move || record.get().by, set))
+}
+
+fn new_group(store: Store) -> AnyView {
+    let make = move || {
+        let Some(positions) = store.cursor.get_untracked().selection() else {
+            return store.warn("First select the text of the whole group, on any one line.");
+        };
+        let (kind, mut group) = (store.focus.get_untracked().kind, None);
+        store.edit(|mapping| group = mapping.make_group(kind, positions));
+        group.into_iter().for_each(|group| store.focus.set(Focus::on_kind(group)));
+    };
+    when(move || store.has_boundaries(), move || button("Make the selected columns a table", "link", make))
 }
 
 fn occurrences(store: Store, record: Memo<Record>) -> AnyView {

@@ -240,7 +240,7 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
         (.., Role::Data) => (thousands(count.rows), false),
         (.., Role::Ignore) => (format!("{} ignored", thousands(count.lines)), false),
         (.., Role::Part) => (format!("{records} joined"), false),
-        (.., Role::Page) => (records, false),
+        (.., Role::Page | Role::Footing) => (records, false),
     }
 }
 

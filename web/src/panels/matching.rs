@@ -43,7 +43,7 @@ fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Ma
         let describe = |(number, column): (usize, &fanfold_protocol::ColumnShape)| {
             let name = column
                 .source(&mapping)
-                .filter(|field| field.column.is_some())
+                .filter(|field| field.column().is_some())
                 .map_or(column.name.as_str(), |field| field.column_name());
             let example = rows
                 .iter()

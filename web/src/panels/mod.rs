@@ -7,11 +7,14 @@ mod input;
 mod kind;
 mod kinds;
 mod matching;
+mod place;
 mod profile;
+mod shape;
+mod values;
 mod written;
 
 pub use field::field;
-pub use form::{Form, type_names};
+pub use form::{Form, LENGTH, Position, START, type_names};
 pub use input::input;
 pub use kind::kind;
 pub use kinds::{MEANINGS, kinds};

@@ -1,7 +1,7 @@
 //! The focused field of a fixed-width output.
 
 use fanfold_mapping::expression::quoted_name;
-use fanfold_mapping::{Align, Field, FieldType, Overflow, Sign, find_name, limits};
+use fanfold_mapping::{Align, Field, FieldType, Overflow, Sign, Writing, find_name, limits};
 use fanfold_protocol::{ColumnShape, TableShape};
 use leptos::prelude::*;
 
@@ -42,11 +42,11 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, tabl
     });
     let current = move || match &*field.read() {
         Field { skip: true, .. } => Takes::Nothing,
-        Field { value: Some(value), .. } => {
+        Field { writing: Writing { value: Some(value), .. }, .. } => {
             let mut known = totals.get().into_iter().map(|(takes, _)| takes);
             known.find(|takes| matches!(takes, Takes::Total(total, _) if total == value)).unwrap_or(Takes::Formula)
         }
-        Field { text: Some(_), .. } => Takes::Text,
+        Field { writing: Writing { text: Some(_), .. }, .. } => Takes::Text,
         field => names.with(|names| {
             find_name(field.column_name(), names.iter().map(String::as_str))
                 .map_or(Takes::Missing, |found| Takes::Column(names[found].clone()))
@@ -67,12 +67,12 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, tabl
     let pick = move |takes: Takes| {
         store.edit_written(None, |output| {
             let Some(field) = output.fields.get_mut(place) else { return };
-            let is_new = field.skip && field.name == "filler" && field.length == Some(1);
+            let is_new = field.skip && field.name == "filler" && field.length() == Some(1);
             field.skip = takes == Takes::Nothing;
-            field.text = (takes == Takes::Text).then(String::new);
-            (field.value, field.column) = ((takes == Takes::Formula).then(String::new), None);
+            field.writing.text = (takes == Takes::Text).then(String::new);
+            (field.writing.value, field.writing.column) = ((takes == Takes::Formula).then(String::new), None);
             match takes {
-                Takes::Column(name) => field.column = Some(name).filter(|name| *name != field.name),
+                Takes::Column(name) => field.writing.column = Some(name).filter(|name| *name != field.name),
                 Takes::Total(total, total_type) => {
                     *field = field
                         .retyped(total_type)
@@ -108,7 +108,7 @@ pub fn written(store: Store) -> AnyView {
 fn typed(store: Store, field: Field) -> Field {
     let table = store.written_table();
     let column = find_name(field.column_name(), table.columns.iter().map(|column| column.name.as_str()))
-        .filter(|_| !field.skip && field.text.is_none() && field.value.is_none());
+        .filter(|_| !field.skip && field.writing.text.is_none() && field.writing.value.is_none());
     Field {
         field_type: field.type_for(column.map_or(FieldType::Text, |column| table.columns[column].column_type)),
         ..field
@@ -119,8 +119,8 @@ fn settings(store: Store, form: Form) -> AnyView {
     let field = form.field;
     let formula = move || {
         let columns = Memo::new(move |_| store.result_columns());
-        let value = Memo::new(move |_| field.read().value.clone().unwrap_or_default());
-        let enter = Callback::new(move |text| form.set(|field| field.value = Some(text)));
+        let value = Memo::new(move |_| field.read().writing.value.clone().unwrap_or_default());
+        let enter = Callback::new(move |text| form.set(|field| field.writing.value = Some(text)));
         formula_box("Formula".into(), "sum(amount)", value, columns, enter)
     };
     let is_text = move || form.field_type() == FieldType::Text;
@@ -130,16 +130,17 @@ fn settings(store: Store, form: Form) -> AnyView {
             text_box(
                 "Fixed text",
                 "",
-                move || field.read().text.clone().unwrap_or_default(),
-                move |text| form.set(|field| field.text = Some(text)),
+                move || field.read().writing.text.clone().unwrap_or_default(),
+                move |text| form.set(|field| field.writing.text = Some(text)),
             ),
         )
     };
     let padding = move || {
         let sides = [(None, "by its type"), (Some(Align::Left), "left"), (Some(Align::Right), "right")];
-        let set_pad =
-            move |text: Option<String>| form.set(|field| field.pad = text.and_then(|text| text.chars().next()));
-        view! { {form.choice("Align", &sides, |field| &mut field.align)}{optional_text("Pad with", "blank", move || field.read().pad.map(String::from), set_pad)} }.into_any()
+        let set_pad = move |text: Option<String>| {
+            form.set(|field| field.notation.pad = text.and_then(|text| text.chars().next()))
+        };
+        view! { {form.choice("Align", &sides, |field| &mut field.notation.align)}{optional_text("Pad with", "blank", move || field.read().notation.pad.map(String::from), set_pad)} }.into_any()
     };
     let sign = move || {
         let signs = [
@@ -148,37 +149,38 @@ fn settings(store: Store, form: Form) -> AnyView {
             (Some(Sign::Trailing), "5- and 5+"),
             (Some(Sign::None), "unsigned"),
         ];
-        form.choice("Sign", &signs, |field| &mut field.sign)
+        form.choice("Sign", &signs, |field| &mut field.notation.sign)
     };
     let prints_point = move || {
         form.field_type() == FieldType::Decimal
-            && field.read().implied_decimals.is_none()
-            && field.read().storage.is_none()
+            && field.read().notation.implied_decimals.is_none()
+            && field.read().notation.storage.is_none()
     };
     let decimals = move || {
         form.number("Decimals", Bounds::new(0, limits::DIGITS as u32).or_empty("as they are"), |field| {
-            &mut field.decimals
+            &mut field.writing.decimals
         })
     };
     let cut = move || {
-        let set = move |on| form.set(|field| field.overflow = if on { Overflow::Truncate } else { Overflow::Reject });
-        tick("Cut text that is too long", move || field.read().overflow == Overflow::Truncate, set)
+        let set =
+            move |on| form.set(|field| field.writing.overflow = if on { Overflow::Truncate } else { Overflow::Reject });
+        tick("Cut text that is too long", move || field.read().writing.overflow == Overflow::Truncate, set)
     };
     let null = optional_text(
         "Empty is written as",
         "blanks",
-        move || field.read().null_values.first().cloned(),
-        move |text| form.set(|field| field.null_values = text.into_iter().collect()),
+        move || field.read().notation.null_values.first().cloned(),
+        move |text| form.set(|field| field.notation.null_values = text.into_iter().collect()),
     );
     view! {
         <p class="title">{move || field.read().name.clone()}</p>
-        {when(move || field.read().text.is_some(), constant)}
-        {when(move || field.read().value.is_some(), formula)}
+        {when(move || field.read().writing.text.is_some(), constant)}
+        {when(move || field.read().writing.value.is_some(), formula)}
         {row("Type", select_box("Written type", type_names, move || form.field_type(), move |field_type| form.set(|field| *field = field.retyped(field_type))))}
         {form.notation()}
         {when(prints_point, decimals)}
         {when(move || form.is_printed_number(), sign)}
-        {when(move || field.read().storage.is_none(), padding)}
+        {when(move || field.read().notation.storage.is_none(), padding)}
         {when(move || !is_text(), move || form.storage())}
         {when(is_text, cut)}
         {more("More about this field", vec![form.symbols(), null, form.tick("It must have a value", |field| &mut field.required)])}

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Field, FieldType, limits, parse_widths};
+use fanfold_mapping::{FieldType, limits, parse_widths};
 use leptos::prelude::*;
 
 use crate::controls::{Bounds, button, icon_button, number_box, select_box, text_box, tick_box, when};
-use crate::panels::type_names;
+use crate::panels::{LENGTH, Position, START, type_names};
 use crate::store::Store;
 
 /// Fields that are listed at a time.
@@ -46,7 +46,7 @@ pub fn fields(store: Store) -> AnyView {
     };
     let set_widths = move |text: String| match parse_widths(&text) {
         Ok(widths) => store.recut(|record, line| record.set_widths(line, &widths)),
-        Err(error) => store.warn(error.0),
+        Err(error) => store.warn(error.to_string()),
     };
     let add = move || {
         store.recut(|record, line| {
@@ -77,15 +77,9 @@ fn field_row(store: Store, place: usize) -> impl IntoView {
     let field =
         Memo::new(move |_| store.with_record(|record| record.fields.get(place).cloned()).flatten().unwrap_or_default());
     let label = |what: &str| format!("{what} of field {}", place + 1);
-    let position = move |what: &'static str, key: fn(&mut Field) -> &mut Option<u32>| {
-        let set = move |number| {
-            store.edit_field(Some(what), place, |field| {
-                if field.from.is_none() {
-                    *key(field) = number
-                }
-            })
-        };
-        number_box(label(what), Bounds::new(1, limits::POSITION), move || *key(&mut field.get()), set)
+    let position = move |what: &'static str, (get, put): Position| {
+        let set = move |number| store.edit_field(Some(what), place, |field| put(field, number));
+        number_box(label(what), Bounds::new(1, limits::POSITION), move || get(&field.read()), set)
     };
     let swap = move |other: Option<usize>| {
         let goes_by_order =
@@ -93,8 +87,9 @@ fn field_row(store: Store, place: usize) -> impl IntoView {
         let swapped = store.edit_record(None, |record| {
             // Each must keep its column.
             let mut last = 0;
-            for field in record.fields.iter_mut().filter(|field| goes_by_order && field.from.is_none()) {
-                last = *field.start.get_or_insert(last + 1);
+            for field in record.fields.iter_mut().filter(|field| goes_by_order && field.origin().is_none()) {
+                last = field.start().unwrap_or(last + 1);
+                field.set_start(Some(last));
             }
             other.filter(|&other| other < record.fields.len()).inspect(|&other| record.fields.swap(place, other))
         });
@@ -104,8 +99,8 @@ fn field_row(store: Store, place: usize) -> impl IntoView {
     view! {
         <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.focus_field(store.focus.get_untracked().kind, place)>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), move |name| store.rename_field(place, &name))}</td>
-            <td class="place">{position("Start", |field| &mut field.start)}</td>
-            <td class="place">{position("Length", |field| &mut field.length)}</td>
+            <td class="place">{position("Start", START)}</td>
+            <td class="place">{position("Length", LENGTH)}</td>
             <td class="place soft">{move || field.read().range().map(|range| range.end)}</td>
             <td>{select_box(label("Type"), type_names, move || field.read().column_type(), retype)}</td>
             <td>{tick_box(format!("Field {} is in the table", place + 1), move || !field.read().skip, move |kept| store.edit_field(None, place, |field| field.skip = !kept))}</td>

@@ -1,13 +1,13 @@
 //! The start of the download, as it will be written.
 
 use fanfold_mapping::{FieldType, Format, Output, Positions};
-use fanfold_protocol::{ColumnShape, Error, OutputView, Request, TableShape};
+use fanfold_protocol::{Code, ColumnShape, Diagnostic, OutputView, Request, TableShape};
 use leptos::prelude::*;
 use unicode_width::UnicodeWidthChar;
 
 use super::result::{partial, rejects};
 use crate::controls::{tick, when};
-use crate::notices::sentence;
+use crate::messages::{capitalised, sentence};
 use crate::store::Store;
 use crate::words::ticks;
 
@@ -106,7 +106,7 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
     };
     let found = Memo::new(move |_| match store.missing_source() {
         Some(source) => {
-            Some(Err(Error::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
+            Some(Err(Diagnostic::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
         }
         None if store.needs_glimpse() => Some(store.seen.outcome.get().found?.map(|(_, glimpse)| glimpse.output)),
         None => store.seen.output.get(),
@@ -126,7 +126,9 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
     };
     let fault = move || {
         let error = found.get()?.err()?;
-        Some(view! { <p class="bad" role="alert">{sentence(error.to_string().trim_start_matches("output: "))}</p> })
+        let what = error.values.get("what").filter(|_| error.code == Code::BadOutput);
+        let words = what.map_or_else(|| sentence(&error), |what| capitalised(what));
+        Some(view! { <p class="bad" role="alert">{words}</p> })
     };
     let title = move || {
         if is_container() {

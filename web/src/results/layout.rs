@@ -83,8 +83,9 @@ fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoVi
     };
     let rename = move |name: String| {
         edit(None, &|field| {
-            let writes_column = !field.skip && field.text.is_none() && field.value.is_none();
-            field.column = Some(field.column_name().to_owned()).filter(|column| writes_column && *column != name);
+            let writes_column = !field.skip && field.writing.text.is_none() && field.writing.value.is_none();
+            field.writing.column =
+                Some(field.column_name().to_owned()).filter(|column| writes_column && *column != name);
             field.name = name.clone();
         });
     };
@@ -100,8 +101,8 @@ fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoVi
         <tr class:on=move || store.written.get() == Some(place) on:focusin=move |_| store.written.set(Some(place))>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), rename)}</td>
             <td>{takes(store, label("Value"), place, field, table)}</td>
-            <td>{number_box(label("Start"), bounds, move || field.read().start, move |start| edit(Some("start"), &|field| field.start = start))}</td>
-            <td>{number_box(label("Length"), bounds, move || field.read().length, set_length)}</td>
+            <td>{number_box(label("Start"), bounds, move || field.read().start(), move |start| edit(Some("start"), &|field| field.set_start(start)))}</td>
+            <td>{number_box(label("Length"), bounds, move || field.read().length(), set_length)}</td>
             <td class="actions">
                 {icon_button("↑", format!("Move output field {} up", place + 1), move || swap(place.checked_sub(1), place.saturating_sub(1)))}
                 {icon_button("↓", format!("Move output field {} down", place + 1), move || swap(Some(place), place + 1))}

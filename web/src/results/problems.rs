@@ -5,7 +5,8 @@ use leptos::prelude::*;
 
 use super::result::{partial, rejects};
 use crate::controls::button;
-use crate::notices::{fix_buttons, sentence};
+use crate::messages::advice;
+use crate::notices::fix_buttons;
 use crate::store::Store;
 
 /// Rejects of one sort that are listed before the rest are folded away.
@@ -29,7 +30,7 @@ fn entry(store: Store, instance: &Instance) -> impl IntoView + use<> {
     let covered = instance
         .covers_from
         .map(|number| button("Show its first line", "link", move || store.seek(Target::Number(number))));
-    view! { <li>{show(store, instance, place_of(instance), "link")}<span>{sentence(&instance.reason)}" "{covered}</span></li> }
+    view! { <li>{show(store, instance, place_of(instance), "link")}<span>{advice(&instance.reason)}" "{covered}</span></li> }
 }
 
 pub fn problems(store: Store) -> AnyView {
@@ -85,7 +86,7 @@ pub fn problem_card(store: Store, problem: &Problem) -> Option<impl IntoView + u
     Some(view! {
         <div class="card">
             <b class="bad">{place_of(first)}</b><small>{others}</small>
-            <p>{sentence(&first.reason)}</p>
+            <p>{advice(&first.reason)}</p>
             <div class="chips">{show(store, first, "Show".into(), "")}{fix_buttons(store, &problem.fixes)}</div>
         </div>
     })

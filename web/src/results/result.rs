@@ -1,11 +1,11 @@
 //! What the steps give: the first rows, how much of the file they are from, and what was rejected.
 
-use fanfold_protocol::{Error, Glimpse, Reject, plural, thousands};
+use fanfold_protocol::{Glimpse, Reject, plural, thousands};
 use leptos::prelude::*;
 
 use super::column_menu::opener;
 use crate::controls::button;
-use crate::notices::sentence;
+use crate::messages::{on_the_page, sentence};
 use crate::store::{Column, Outcome, Store};
 use crate::words::legible;
 
@@ -33,8 +33,7 @@ pub fn rejects(store: Store) -> impl IntoView {
         Some((outcome.rejected().filter(|count| *count > 0)?, outcome.found?.ok()?.1.rejects))
     });
     let entry = |reject: Reject| {
-        let place = Error { message: sentence(&reject.reason), ..reject.into() };
-        view! { <li>{place.to_string()}</li> }
+        view! { <li>{reject.why.worded(on_the_page)}</li> }
     };
     move || {
         let (count, first) = found.get()?;
@@ -58,7 +57,7 @@ pub fn result(store: Store) -> AnyView {
                 "Steps filter, sort, total and join the rows before they are written. Add one here, or from the ▾ on a column of the table.".into(),
             ),
             (Some(source), _) => remark(format!("The join with “{source}” needs its file.")),
-            (_, Some(Err(error))) => view! { <p class="empty bad" role="alert">{sentence(&error.to_string())}</p> }.into_any(),
+            (_, Some(Err(error))) => view! { <p class="empty bad" role="alert">{sentence(&error)}</p> }.into_any(),
             (_, Some(Ok((summary, glimpse)))) => untrack(|| grid(store, summary.steps.last().map_or(0, |step| step.rows), &glimpse)),
             (_, None) => return None,
         })

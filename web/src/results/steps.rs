@@ -7,17 +7,18 @@ use wasm_bindgen::JsCast;
 
 use super::result::result;
 use crate::controls::{button, file_button, icon_button, row, select_box, when};
-use crate::notices::sentence;
+use crate::messages::advice;
 use crate::step_forms::{self, Card};
 use crate::store::{NewStep, Store};
 
-const NEW: [(NewStep, &str); 8] = [
+const NEW: [(NewStep, &str); 9] = [
     (NewStep::Filter, "Filter"),
     (NewStep::Sort, "Sort"),
     (NewStep::Total, "Total"),
     (NewStep::Compute, "Compute"),
     (NewStep::Select, "Choose columns"),
     (NewStep::Split, "Split"),
+    (NewStep::SplitRows, "List to rows"),
     (NewStep::Distinct, "Drop repeats"),
     (NewStep::Merge, "Merge sorted files"),
 ];
@@ -28,6 +29,7 @@ fn title(step: &Step) -> &'static str {
         Step::Compute(_) => "Compute",
         Step::Select(_) => "Choose columns",
         Step::Split(_) => "Split",
+        Step::SplitRows(_) => "List to rows",
         Step::Sort(_) => "Sort",
         Step::Merge(_) => "Merge sorted files",
         Step::Distinct(_) => "Drop repeats",
@@ -94,14 +96,11 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
     };
     let mistake = move || {
         let shapes = store.seen.shapes.read();
-        let mistake = shapes.mistake.as_deref().filter(|_| store.sound_steps() == Some(place))?;
-        let mistake =
-            mistake.strip_prefix("step ").and_then(|rest| rest.split_once(": ")).map_or(mistake, |(_, what)| what);
-        let (what, pointer) = mistake.split_once('\n').unwrap_or((mistake, ""));
+        let mistake = shapes.mistake.as_ref().filter(|_| store.sound_steps() == Some(place))?;
         Some(match card.lack() {
             Some(lack) => view! { <p class="soft">{lack}</p> }.into_any(),
             None => {
-                view! { <div role="alert"><p class="bad">{sentence(what)}</p><pre>{pointer.to_owned()}</pre></div> }
+                view! { <div role="alert"><p class="bad">{advice(mistake)}</p><pre>{mistake.excerpt.clone()}</pre></div> }
                     .into_any()
             }
         })

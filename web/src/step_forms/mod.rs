@@ -180,6 +180,7 @@ pub fn form(card: Card) -> AnyView {
         Some(Step::Compute(_)) => compute(card),
         Some(Step::Select(_)) => list("Keep these, in this order", false),
         Some(Step::Split(_)) => split::split(card),
+        Some(Step::SplitRows(_)) => split::split_rows(card),
         Some(Step::Sort(_)) => list("By", true),
         Some(Step::Merge(_)) => list("Each file is sorted by", true),
         Some(Step::Distinct(_)) => list("Keep the first of the rows that are alike in these; with none, in all", false),

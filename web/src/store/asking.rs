@@ -1,13 +1,14 @@
 //! Questions to the preview, and what it has said so far.
 
 use fanfold_protocol::{
-    Checked, Distribution, Error, Extent, Fix, LineView, Member, OutputView, Reading, Request, RowView, StepShapes,
-    Suggestions, TableShape,
+    Checked, Diagnostic, Distribution, Extent, Fix, LineView, Member, OutputView, Reading, Request, RowView,
+    StepShapes, Suggestions, TableShape,
 };
 use leptos::prelude::*;
 
 use super::session::Glance;
 use super::{Outcome, Store};
+use crate::messages::in_open_file;
 
 /// Consecutive lines' worth of something.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,9 +34,9 @@ impl<T> Window<T> {
 pub struct Seen {
     pub tables: RwSignal<Vec<TableShape>>,
     /// Why the mapping cannot run.
-    pub refusal: RwSignal<Option<Error>>,
+    pub refusal: RwSignal<Option<Diagnostic>>,
     /// Why the preview has stopped.
-    pub failure: RwSignal<Option<Error>>,
+    pub failure: RwSignal<Option<Diagnostic>>,
     pub extent: RwSignal<Extent>,
     pub checked: RwSignal<Checked>,
     /// Whether `checked` is of the current mapping. An older one stays on show until it is replaced.
@@ -48,7 +49,7 @@ pub struct Seen {
     /// The offset and the bytes under the cursor.
     pub probed: RwSignal<Option<(u64, Vec<u8>)>>,
     pub suggestions: RwSignal<Option<(usize, usize, Suggestions)>>,
-    pub output: RwSignal<Option<Result<OutputView, Error>>>,
+    pub output: RwSignal<Option<Result<OutputView, Diagnostic>>>,
     pub distribution: RwSignal<Option<(usize, usize, Distribution)>>,
     pub shapes: RwSignal<StepShapes>,
     pub outcome: RwSignal<Outcome>,
@@ -83,13 +84,9 @@ impl Store {
     }
 
     /// Why the file cannot be read to its end, with the likely fixes.
-    pub fn unreadable(self) -> Option<(Error, Vec<Fix>)> {
-        let of_rows = || {
-            self.seen
-                .checked
-                .with(|checked| checked.failure.clone())
-                .map(|error| (Error { file: None, ..error }, Vec::new()))
-        };
+    pub fn unreadable(self) -> Option<(Diagnostic, Vec<Fix>)> {
+        let of_rows =
+            || self.seen.checked.with(|checked| checked.failure.clone()).map(|error| (in_open_file(error), Vec::new()));
         self.seen.extent.with(|extent| extent.failure.clone()).or_else(of_rows)
     }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::{Destination, Error, ErrorKind, Event, Options, Request, Summary};
+use fanfold_protocol::{Destination, DiagnosticKind, Event, Options, Request, Summary};
 use leptos::prelude::*;
 
 use super::{Mode, Store, Tab};
 use crate::host::Job;
-use crate::notices::sentence;
+use crate::messages::{advice, capitalised, in_open_file, sentence};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Download {
@@ -40,6 +40,7 @@ impl Download {
 enum Wanted {
     WholeTable,
     GoodRowsAndRejects,
+    LeftOut,
     Audit,
 }
 
@@ -64,7 +65,7 @@ impl Store {
             let first = checked.problems.first()?.instances.first()?;
             Some(Download::Asking {
                 rejected: checked.done.then_some(checked.summary.rejected),
-                first: format!("Line {}: {}", first.number, sentence(&first.reason)),
+                first: format!("Line {}: {}", first.number, advice(&first.reason)),
             })
         });
         match known.filter(|_| counts_apply) {
@@ -81,17 +82,22 @@ impl Store {
         self.run(Wanted::Audit);
     }
 
+    pub fn save_left_out(self) {
+        self.run(Wanted::LeftOut);
+    }
+
     fn run(self, wanted: Wanted) {
         let imports = self.mode == Mode::Import;
         let options = Options {
             destination: match wanted {
-                Wanted::Audit => Destination::Nowhere,
+                Wanted::LeftOut | Wanted::Audit => Destination::Nowhere,
                 _ if imports => Destination::Rows,
                 _ => Destination::FileOrZip,
             },
             rejects_as_json: imports,
             keep_going: wanted != Wanted::WholeTable,
             list_rejects: wanted == Wanted::GoodRowsAndRejects,
+            list_left_out: wanted == Wanted::LeftOut,
             audit: wanted == Wanted::Audit,
             ..Options::default()
         };
@@ -108,17 +114,18 @@ impl Store {
             Event::Done(job) => self.deliver(wanted, job.summary(), &stem, job.file_name.as_deref(), &names),
             Event::Failed(error) => {
                 self.ask(&Request::Rest(false));
-                if error.kind != ErrorKind::Reject {
+                if error.kind != DiagnosticKind::Reject {
                     self.tell_error(&error);
                 }
                 // A file's name keeps its case.
                 let file = error
+                    .place
                     .file
                     .clone()
                     .filter(|file| names != std::slice::from_ref(file))
                     .map_or(String::new(), |name| format!("In {name}: "));
-                let (kind, text) = (error.kind, file + &sentence(&Error { file: None, ..error }.to_string()));
-                self.download.set(Some(if kind == ErrorKind::Reject {
+                let (kind, text) = (error.kind, file + &sentence(&in_open_file(error)));
+                self.download.set(Some(if kind == DiagnosticKind::Reject {
                     Download::Asking { rejected: None, first: text }
                 } else {
                     Download::Failed(text)
@@ -141,6 +148,7 @@ impl Store {
             _ if self.mode == Mode::Import => Vec::new(),
             Wanted::WholeTable => vec![("table", table)],
             Wanted::GoodRowsAndRejects => vec![("table", table), ("rejects", format!("{stem}.rejects.csv"))],
+            Wanted::LeftOut => vec![("left_out", format!("{stem}.left-out.csv"))],
             Wanted::Audit => vec![("audit", format!("{stem}.summary.json"))],
         };
         self.with_job(|job| files.iter().for_each(|(stream, name)| job.save(stream, name)));
@@ -148,7 +156,7 @@ impl Store {
         if files.len() == 1 {
             self.with_job(Job::release);
         }
-        self.download.set(Some(Download::Done { summary: sentence(&summary.to_string()), files }));
+        self.download.set(Some(Download::Done { summary: capitalised(&summary.to_string()), files }));
     }
 
     pub fn end_download(self) {
@@ -187,7 +195,7 @@ impl Store {
 
     pub(super) fn start_job(self, mapping: &Mapping, options: Options, listen: impl Fn(Event) + 'static) -> Job {
         let (files, sources) = self.job_files(mapping);
-        self.with_host(|host| host.job(files, mapping, &Options { sources, ..options }, listen))
+        self.with_host(|host| host.job(files, &mapping.with_final_names(), &Options { sources, ..options }, listen))
     }
 
     /// Bytes in all the files that a job would read.

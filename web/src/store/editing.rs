@@ -16,7 +16,7 @@ fn still_holds(notice: Notice, mapping: &Mapping, same_input: bool) -> Option<No
             .flat_map(|record| &record.fields)
             .any(|field| field.name == name && field.field_type == FieldType::Text)
     };
-    doubts.retain(|doubt| doubt.field.as_deref().map_or(same_input, is_text));
+    doubts.retain(|doubt| doubt.place.field.as_deref().map_or(same_input, is_text));
     (!doubts.is_empty() && mapping.is_flat()).then_some(Notice::Doubts(doubts))
 }
 
@@ -232,7 +232,7 @@ impl Store {
         match untrack(|| {
             self.is_delimited()
                 && self.with_record(|record| {
-                    record.fields.get(place).is_some_and(|field| field.from.is_none() && !field.skip)
+                    record.fields.get(place).is_some_and(|field| field.origin().is_none() && !field.skip)
                 }) == Some(true)
         }) {
             true => self.edit_field(None, place, |field| field.skip = true),

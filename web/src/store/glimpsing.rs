@@ -1,7 +1,7 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
 use fanfold_mapping::{Mapping, Output, Step};
-use fanfold_protocol::{Destination, Error, Event, Glimpse, Options, Summary};
+use fanfold_protocol::{Destination, Diagnostic, Event, Glimpse, Options, Summary};
 use leptos::prelude::*;
 
 use super::{Store, Tab};
@@ -14,7 +14,7 @@ const WHOLE_UNASKED: u64 = 300_000_000;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
     /// An older one stays on show until it is replaced.
-    pub found: Option<Result<(Summary, Glimpse), Error>>,
+    pub found: Option<Result<(Summary, Glimpse), Diagnostic>>,
     pub is_current: bool,
     /// While the whole input is being read: the percentage that is done.
     pub progress: Option<u64>,

@@ -98,7 +98,7 @@ impl Store {
             _ => {
                 let source = unused_name(&stem, |name| mapping.joins().iter().any(|join| join.source == name));
                 self.set_source(&source, files);
-                let (left_key, right_key) = likely_keys(&aside.columns, &right_columns).unwrap_or_default();
+                let (left_key, right_key) = likely_keys(&aside.columns, &right_columns, &right).unwrap_or_default();
                 let right_on = if left_key == right_key { Vec::new() } else { vec![right_key] };
                 // No row of the first file is lost unasked.
                 let kind = fanfold_mapping::JoinKind::Left;
@@ -117,8 +117,12 @@ impl Store {
 }
 
 /// The first name that both sides have, unless nobody gave it.
-fn likely_keys(left: &Columns, right: &Columns) -> Option<(String, String)> {
-    right.iter().filter(|(name, _)| !name.starts_with("field_")).find_map(|(name, _)| {
+fn likely_keys(left: &Columns, right: &Columns, of_right: &Mapping) -> Option<(String, String)> {
+    let kinds = of_right.kinds();
+    let is_unnamed = |name: &str| {
+        kinds.iter().flat_map(|kind| &kind.record.fields).any(|field| field.unnamed.0 && field.name == name)
+    };
+    right.iter().filter(|(name, _)| !is_unnamed(name)).find_map(|(name, _)| {
         let place = find_name(name, left.iter().map(|(name, _)| name.as_str()))?;
         Some((left[place].0.clone(), name.clone()))
     })

@@ -18,7 +18,7 @@ mod writing;
 use std::collections::BTreeMap;
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Doubt, Fit, Imported, Place, WantedColumn};
+use fanfold_protocol::{Diagnostic, Fit, Imported, Place, WantedColumn};
 use leptos::prelude::*;
 
 use asking::{Seen, Window};
@@ -76,7 +76,7 @@ pub enum Notice {
     Info(String),
     Warning(String),
     /// What the guess is unsure of.
-    Doubts(Vec<Doubt>),
+    Doubts(Vec<Diagnostic>),
     /// A layout was read, with these notes.
     Layout(Vec<String>),
     BadLayout(String),
@@ -87,7 +87,7 @@ pub enum Notice {
     /// The mapping in hand does not suit the new file, so a guess is showing.
     Choice {
         fit: Fit,
-        doubts: Vec<Doubt>,
+        doubts: Vec<Diagnostic>,
     },
 }
 

@@ -66,6 +66,9 @@ impl Store {
         let held = self.focus.get_untracked();
         let is_flat = self.mapping.with_untracked(|mapping| mapping.is_flat());
         let (kind, line, is_taken) = kind.map_or((held.kind, held.line, is_flat), |kind| (kind, line, true));
+        // The later lines of a block have no fixed place in it.
+        let line =
+            self.mapping.with_untracked(|mapping| mapping.record(kind).map_or(line, |record| line.min(record.lines)));
         let in_columns = || self.mapping.with_untracked(|mapping| mapping.record(kind)?.field_at(line, position));
         let field =
             untrack(|| self.spot_at(index, position)).map(|(.., place)| place).or_else(in_columns).filter(|_| is_taken);

@@ -2,7 +2,7 @@
 
 use fanfold_bridge::to_js;
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Error, Imported};
+use fanfold_protocol::{Diagnostic, Imported};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -38,7 +38,7 @@ impl Store {
             return self.open_sorted(mappings, data);
         }
         let arguments = small.iter().map(Into::into).collect();
-        self.consult("areLayouts", arguments, move |answers: Result<Vec<bool>, Error>| {
+        self.consult("areLayouts", arguments, move |answers: Result<Vec<bool>, Diagnostic>| {
             // A file that cannot be read is left for the preview to name.
             let layouts = small.into_iter().zip(answers.unwrap_or_default()).filter(|(_, is_layout)| *is_layout);
             let layouts: Vec<File> = layouts.map(|(file, _)| file).collect();
@@ -52,7 +52,7 @@ impl Store {
         self,
         method: &str,
         arguments: Vec<wasm_bindgen::JsValue>,
-        take: impl FnOnce(Result<T, Error>) + 'static,
+        take: impl FnOnce(Result<T, Diagnostic>) + 'static,
     ) {
         self.openings.update(|(asked, _)| *asked += 1);
         let (asked, _) = self.openings.get_untracked();
@@ -126,7 +126,7 @@ impl Store {
         let shown = self.handles.with_value(|handles| handles.files.get(self.shown_file.get_untracked()).cloned());
         let evidence = data.first().cloned().or(shown).filter(|_| purpose == Purpose::Reading);
         let arguments = [Some(&layout), evidence.as_ref()].into_iter().flatten().map(Into::into).collect();
-        self.consult("importLayout", arguments, move |imported: Result<Imported, Error>| {
+        self.consult("importLayout", arguments, move |imported: Result<Imported, Diagnostic>| {
             let name = layout.name();
             let imported = match imported {
                 Ok(imported) => imported,
@@ -183,7 +183,7 @@ impl Store {
     pub fn export_layout(self, is_for_print: bool) {
         let name = format!("{}.{}", self.file_stem(), if is_for_print { "layout.txt" } else { "schema.csv" });
         let arguments = vec![self.mapping.with_untracked(to_js), is_for_print.into()];
-        let save = move |text: Result<String, Error>| match text {
+        let save = move |text: Result<String, Diagnostic>| match text {
             Ok(text) => self.with_host(|host| host.save_text(&text, &name)),
             Err(error) => self.warn(format!("Mend the mapping first: {error}")),
         };

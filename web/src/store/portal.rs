@@ -2,7 +2,7 @@
 
 use fanfold_bridge::to_js;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Error, Matched, Request, WantedColumn};
+use fanfold_protocol::{Diagnostic, Matched, Request, WantedColumn};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::File;
@@ -74,7 +74,7 @@ impl Store {
             let mapping = self.mapping.get();
             let is_the_portals = self.can_edit() && self.joining.with(Option::is_none);
             if is_the_portals && self.supplied.with_value(|supplied| *supplied != mapping) {
-                self.with_host(|host| host.tell("change", to_js(&mapping)));
+                self.with_host(|host| host.tell("change", to_js(&mapping.with_final_names())));
                 self.supplied.set_value(mapping);
             }
         });
@@ -85,7 +85,7 @@ impl Store {
         Effect::new(move || failure.get().iter().for_each(|error| self.tell_error(error)));
     }
 
-    pub(super) fn tell_error(self, error: &Error) {
+    pub(super) fn tell_error(self, error: &Diagnostic) {
         if self.mode != Mode::Site {
             self.with_host(|host| host.tell("error", to_js(error)));
         }

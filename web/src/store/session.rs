@@ -1,7 +1,7 @@
 //! The preview of the open files: starting it, giving it mappings, and taking in its replies.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Doubt, Envelope, Event, Fit, Reply, Request, Taught, stem_of};
+use fanfold_protocol::{Diagnostic, Envelope, Event, Fit, Reply, Request, Taught, stem_of};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -235,7 +235,7 @@ impl Store {
         }
     }
 
-    fn take_guess(self, guess: Mapping, doubts: Vec<Doubt>, fit: Fit, mut fitting: Vec<String>) {
+    fn take_guess(self, guess: Mapping, doubts: Vec<Diagnostic>, fit: Fit, mut fitting: Vec<String>) {
         let is_new_file = !untrack(|| self.is_mapped());
         let kept = self.kept.get_untracked().filter(|kept| is_new_file && !kept.records.is_empty() && *kept != guess);
         let suitable = kept.clone().filter(|_| fit == Fit::Good).or_else(|| self.saved_named(fitting.first()?));
@@ -253,7 +253,7 @@ impl Store {
         }
     }
 
-    pub fn accept_guess(self, guess: Mapping, doubts: Vec<Doubt>) {
+    pub fn accept_guess(self, guess: Mapping, doubts: Vec<Diagnostic>) {
         self.notice.set((!doubts.is_empty()).then_some(Notice::Doubts(doubts)));
         self.show(guess, true);
         self.keep();
@@ -262,7 +262,7 @@ impl Store {
     /// Uses the kept mapping on a file that it does not fit as it stands.
     pub fn insist_on_kept(self, shift: i32) {
         let Some(mut mapping) = self.kept.get_untracked() else { return };
-        self.notice.set(mapping.shift(shift).err().map(|error| Notice::Warning(error.0)));
+        self.notice.set(mapping.shift(shift).err().map(|error| Notice::Warning(error.to_string())));
         self.show(mapping, false);
         self.keep();
     }

@@ -1,7 +1,7 @@
 //! Changes to the steps.
 
 use fanfold_mapping::expression::{Comparison, Criteria, Criterion, quoted_name};
-use fanfold_mapping::{Aggregate, Computed, Field, FieldType, Format, Split, Step, sort_key, unused_name};
+use fanfold_mapping::{Aggregate, Computed, Field, FieldType, Format, Split, SplitRows, Step, sort_key, unused_name};
 use leptos::prelude::*;
 
 use super::{Store, Tab};
@@ -29,6 +29,7 @@ pub enum NewStep {
     Compute,
     Select,
     Split,
+    SplitRows,
     Sort,
     SortDown,
     Merge,
@@ -53,6 +54,7 @@ fn made(new: NewStep, column: &Column, columns: &Columns) -> Step {
         NewStep::FilterRange => filter(Comparison::BETWEEN, Vec::new()),
         NewStep::Compute => Step::Compute(Computed { name: unused("computed"), value: String::new() }),
         NewStep::Select => Step::Select(columns.iter().map(|(name, _)| name.clone()).collect()),
+        NewStep::SplitRows => Step::SplitRows(SplitRows { field: name, at: Some(",".into()) }),
         NewStep::Split => {
             Step::Split(Split { fields: vec![Field::text(unused(&format!("{name}_1")), 0..1)], field: name })
         }
@@ -159,7 +161,9 @@ impl Store {
 
     pub fn add_step(self, new: NewStep) {
         let columns = untrack(|| self.result_columns());
-        let suitable = columns.iter().find(|(_, found)| new != NewStep::Split || *found == FieldType::Text);
+        let suitable = columns
+            .iter()
+            .find(|(_, found)| !matches!(new, NewStep::Split | NewStep::SplitRows) || *found == FieldType::Text);
         let (name, column_type) = suitable.cloned().unwrap_or_default();
         let step = made(new, &Column { name, column_type, ..Column::default() }, &columns);
         self.edit_steps(|steps| steps.push(step));

@@ -1,6 +1,6 @@
 //! Changes to the output, and to its fixed-width layout.
 
-use fanfold_mapping::{Control, Draft, Field, FieldType, Format, Mapping, Output, draft_layout};
+use fanfold_mapping::{Control, Draft, Field, FieldType, Format, Mapping, Notation, Output, Writing, draft_layout};
 use fanfold_protocol::{ColumnShape, TableShape};
 use leptos::prelude::*;
 
@@ -169,7 +169,8 @@ impl Store {
             let unwritten = table.columns.into_iter().find(|column| is_of_rows && is_unwritten(column));
             let drafted = self.drafted(unwritten.as_slice(), &mapping, false).pop();
             let mut field = drafted.unwrap_or(Field { skip: true, ..Field::text("filler", 0..1) });
-            field.start = Some(fields.iter().filter_map(Field::range).map(|range| range.end).max().unwrap_or(0) + 1);
+            let start = fields.iter().filter_map(Field::range).map(|range| range.end).max().unwrap_or(0);
+            field.set_range(start..start + field.length().unwrap_or(1));
             self.written.set(Some(fields.len()));
             fields.push(field);
         });

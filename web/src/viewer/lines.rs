@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Kind, Role};
+use fanfold_mapping::{Kind, Place, Role};
 use fanfold_protocol::{BinaryValue, LineFate, LineView, Look, Reading, Run, thousands};
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
@@ -10,7 +10,7 @@ use web_sys::{Element, PointerEvent};
 use super::Grid;
 use super::ruler::{fields_on, tint};
 use crate::controls::px;
-use crate::notices::sentence;
+use crate::messages::advice;
 use crate::store::{Cursor, Focus, Store};
 use crate::words::mark_for;
 
@@ -163,6 +163,8 @@ impl Scene<'_> {
             _ if is_unread && line.is_some() => "unread",
             (Some(LineFate::Removed), _) => "removed",
             (Some(LineFate::Header), _) => "header",
+            (Some(LineFate::LeftOut), _) => "left out",
+            (Some(LineFate::Ignored), None) => "rule",
             (Some(LineFate::Rejected), None) => "no kind",
             (_, Some(record)) if !self.is_flat => &record.name,
             _ => "",
@@ -173,7 +175,7 @@ impl Scene<'_> {
             number => thousands(number),
         });
         let is_aside = is_unread
-            || matches!(fate, Some(LineFate::Removed | LineFate::Header))
+            || matches!(fate, Some(LineFate::Removed | LineFate::Header | LineFate::LeftOut | LineFate::Ignored))
             || record.is_some_and(|record| record.role == Role::Ignore);
 
         let binary = reading.map_or(&[][..], |reading| &reading.binary);
@@ -184,7 +186,7 @@ impl Scene<'_> {
                 .iter()
                 .enumerate()
                 .take(reading.fields.len())
-                .filter(|(_, field)| field.line == reading.nth);
+                .filter(|(_, field)| field.line == reading.nth || !matches!(field.place, Place::Column { .. }));
             let fields = if reading.fields.is_empty() { fields_on(record, reading.nth) } else { in_cells.collect() };
             for (nth, (place, field)) in fields.into_iter().enumerate() {
                 let class = if is_focused { tint(field, nth, self.focus.field == Some(place)) } else { "other" };
@@ -194,6 +196,7 @@ impl Scene<'_> {
                         .get(place)
                         .cloned()
                         .or(field.range())
+                        .filter(|range| !range.is_empty())
                         .filter(|_| is_focused || !field.skip)
                         .map(|range| (class, range)),
                 );
@@ -213,7 +216,7 @@ impl Scene<'_> {
                 class:stray=fate == Some(LineFate::Rejected) && record.is_none()
                 class:page=reading.is_some_and(|reading| reading.starts_page)
             >
-                <div class="gutter" title=reading.and_then(|reading| reading.reason.as_deref().map(sentence))>
+                <div class="gutter" title=reading.and_then(|reading| reading.reason.as_ref().map(advice))>
                     <span class="number">{number}</span>
                     <span class="kind">{name.to_owned()}</span>
                     <span class="flag">{(fate == Some(LineFate::Rejected)).then_some("!")}</span>

@@ -26,7 +26,7 @@ pub fn fields_on(record: &Record, line: u32) -> Vec<(usize, &Field)> {
     let mut fields: Vec<_> =
         record.fields.iter().enumerate().filter(|(_, field)| field.range_on(line).is_some()).collect();
     // A field that lies inside another is drawn over it.
-    fields.sort_by_key(|(_, field)| (field.start, std::cmp::Reverse(field.length)));
+    fields.sort_by_key(|(_, field)| (field.start(), std::cmp::Reverse(field.length())));
     fields
 }
 
@@ -79,7 +79,7 @@ pub fn ruler(store: Store, grid: Grid) -> impl IntoView {
         store.with_record(|record| {
             let tab = |(nth, (place, field)): (usize, (usize, &Field))| {
                 let (left, width) = grid.span(&field.range()?)?;
-                let title = format!("{}: {} from {}, {}", field.name, field.length?, field.start?, if field.skip { "left out" } else { field.field_type.name() });
+                let title = format!("{}: {} from {}, {}", field.name, field.length()?, field.start()?, if field.skip { "left out" } else { field.field_type.name() });
                 let class = format!("tab {}", tint(field, nth, focus.field == Some(place)));
                 Some(view! { <span class=class title=title style:left=left style:width=width>{field.name.clone()}</span> })
             };

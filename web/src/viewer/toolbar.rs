@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use crate::controls::icon_button;
-use crate::notices::sentence;
+use crate::messages::advice;
 use crate::store::Store;
 
 pub fn toolbar(store: Store, find_box: NodeRef<Input>, line_box: NodeRef<Input>) -> impl IntoView {
@@ -19,11 +19,11 @@ pub fn toolbar(store: Store, find_box: NodeRef<Input>, line_box: NodeRef<Input>)
             _ if store.awaits_guess() => "Guessing the fields…".into(),
             _ if store.is_seeking() => "Searching…".into(),
             None if !store.has_boundaries() => String::new(),
-            Some((_, reason)) if !store.has_boundaries() => sentence(&reason),
+            Some((_, reason)) if !store.has_boundaries() => advice(&reason),
             _ if store.focus.get().boundary.is_some() => "Drag the boundary or press ← →. Delete removes it.".into(),
             _ if cursor.anchor.is_some() => "Enter makes a field of the selection.".into(),
             Some((None, _)) => "No kind takes this line. Say what it is, on the left. N jumps to the next.".into(),
-            Some((_, reason)) => sentence(&reason),
+            Some((_, reason)) => advice(&reason),
             None => "Click the ruler or press B to add a boundary. Select text to make a field.".to_owned(),
         }
     });

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fanfold_engine::{Job, Options, Stream, Table, step_shapes, table_shape};
 use fanfold_mapping::{Draft, Format, Mapping, Output, draft_layout, find_name, suggestion};
-use fanfold_protocol::{Error, ErrorKind, Summary, TableShape};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Summary, TableShape};
 use indicatif::ProgressBar;
 
 use crate::delivery::Delivery;
@@ -105,8 +105,8 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let sent = sender.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let status = program.child().wait().map_err(|error| host_error(format_args!("wait for {name}"), error))?;
     if has_answered && !status.success() {
-        return Err(Error::new(
-            ErrorKind::Data,
+        return Err(Diagnostic::new(
+            DiagnosticKind::Data,
             format!("{name} failed ({status}). What it wrote to standard error is above."),
         )
         .into());
@@ -120,19 +120,19 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 }
 
 /// The mapping that sends, and the one that receives.
-fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), Error> {
+fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), Diagnostic> {
     let mut sending = crate::mappings::for_sources(Some(&args.mapping), sources)?;
     sending.output.set_format(Format::Fixed);
     sending.output.per_file = false;
     if !sending.joins().is_empty() {
-        return Err(Error::mapping(
+        return Err(Diagnostic::mapping(
             "pipe reads one input, so its mapping cannot join. Convert first, and pipe the result.",
         ));
     }
     let table = match sending.only_table() {
         Some(name) => table_shape(&Table::flat(&sending, name)?, &sending),
         _ if args.fields.is_empty() => TableShape { name: String::new(), columns: Vec::new() },
-        _ => return Err(Error::mapping("--fields are of one table. Choose it with output.table in the mapping.")),
+        _ => return Err(Diagnostic::mapping("--fields are of one table. Choose it with output.table in the mapping.")),
     };
     if !args.fields.is_empty() {
         let drafts = args.fields.iter().map(|name| draft(name, &table, &sending)).collect::<Result<Vec<_>, _>>()?;
@@ -151,17 +151,17 @@ fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), E
     Ok((sending, receiving))
 }
 
-fn draft<'a>(name: &str, table: &'a TableShape, mapping: &'a Mapping) -> Result<Draft<'a>, Error> {
+fn draft<'a>(name: &str, table: &'a TableShape, mapping: &'a Mapping) -> Result<Draft<'a>, Diagnostic> {
     let names = || table.columns.iter().map(|column| column.name.as_str());
     let missing = || {
-        Error::mapping(format!(
+        Diagnostic::mapping(format!(
             "--fields: there is no column \"{name}\"; {}",
             suggestion(name, &names().collect::<Vec<_>>())
         ))
     };
     let column = &table.columns[find_name(name, names()).ok_or_else(missing)?];
     let unmeasured =
-        || Error::mapping(format!("--fields: \"{name}\" has no length. Give the mapping output.fields instead."));
+        || Diagnostic::mapping(format!("--fields: \"{name}\" has no length. Give the mapping output.fields instead."));
     Ok((&column.name, column.source(mapping).filter(|field| field.length().is_some()).ok_or_else(unmeasured)?, 0))
 }
 
@@ -171,7 +171,7 @@ fn send(
     options: Options,
     stdin: &mut ChildStdin,
     bar: &ProgressBar,
-) -> Result<Sent, Error> {
+) -> Result<Sent, Diagnostic> {
     let mut job = Job::new(mapping, sources::names(&sources), options, Memory::default().scratch())?;
     let mut rejects = tempfile::tempfile().map_err(temporary_error)?;
     let outcome = pump(&mut job, &mut sources, bar, |stream, bytes| match stream {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, Target, limits};
 use fanfold_engine::{Job, Options, Step, Stream};
-use fanfold_protocol::{Error, ErrorKind, Summary, plural};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Summary, plural};
 
 use crate::outputs::{Outputs, STANDARD_OUTPUT, check_distinct, name_of, print};
 use crate::pumping::BUFFER_BYTES;
@@ -41,7 +41,7 @@ struct Input {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let name = sources::name_of(&args.task);
-    let at_line = |line: u64, error: Error| Error { line: Some(line), ..error.in_file(&name) };
+    let at_line = |line: u64, error: Diagnostic| error.in_file(&name).on_line(line);
     let variable = |name: &str| std::env::var(name).ok();
     let plan = fanfold_dtl::translate(&read_task(&args.task)?, &variable).map_err(|error| error.in_file(&name))?;
     plan.notes.iter().for_each(|note| say(format_args!("note: {name}, {note}")));
@@ -63,25 +63,29 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     write_targets(&plan, jobs, &mut inputs)
 }
 
-fn read_task(path: &Path) -> Result<String, Error> {
+fn read_task(path: &Path) -> Result<String, Diagnostic> {
     let bytes = sources::document(path, limits::TASK_BYTES)
         .map_err(|error| host_error(format_args!("read the task {}", path.display()), error))?;
     sources::check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&sources::name_of(path)))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-fn add_inputs(described: &fanfold_dtl::Source, inputs: &mut Vec<Input>) -> Result<(), Error> {
+fn add_inputs(described: &fanfold_dtl::Source, inputs: &mut Vec<Input>) -> Result<(), Diagnostic> {
     let path = PathBuf::from(&described.path);
     let found = match described.path.as_str() {
         STANDARD if inputs.iter().any(|input| input.source.path.is_none()) => {
-            return Err(Error::mapping("standard input can be read only once. Name a file."));
+            return Err(Diagnostic::mapping("standard input can be read only once. Name a file."));
         }
         STANDARD if std::io::stdin().is_terminal() => {
-            return Err(Error::mapping("the task reads standard input. Pipe a file in, or name one with /INFILE."));
+            return Err(Diagnostic::mapping(
+                "the task reads standard input. Pipe a file in, or name one with /INFILE.",
+            ));
         }
         text if described.is_pattern || text == STANDARD => sources::named(&[path])?,
         text if text.contains(['*', '?']) && !path.exists() => {
-            return Err(Error::mapping(format!("there is no file {text}. If that is a pattern, add EXPANDWILDCARDS.")));
+            return Err(Diagnostic::mapping(format!(
+                "there is no file {text}. If that is a pattern, add EXPANDWILDCARDS."
+            )));
         }
         _ => vec![Source::file(&path)?],
     };
@@ -105,19 +109,25 @@ fn size_to_keep(target: &Target) -> u64 {
 }
 
 /// Checks the last of `targets`, against those before it too.
-fn check_target(targets: &[Target], inputs: &[Input], task: &Path) -> Result<(), Error> {
+fn check_target(targets: &[Target], inputs: &[Input], task: &Path) -> Result<(), Diagnostic> {
     let written = targets.iter().map(path_of);
     let read = inputs.iter().flat_map(|input| sources::paths(std::slice::from_ref(&input.source)));
     check_distinct(written, read.chain([task]))?;
     let target @ Target { path, .. } = &targets[targets.len() - 1];
     match (older_size(target), target.older_file) {
-        (Some(_), OlderFile::Refuse) => Err(Error::mapping(format!("{path} exists already. Add OVERWRITE or APPEND."))),
+        (Some(_), OlderFile::Refuse) => {
+            Err(Diagnostic::mapping(format!("{path} exists already. Add OVERWRITE or APPEND.")))
+        }
         (Some(size), OlderFile::Append) => {
             let tail = tail_of(path, size).map_err(|error| host_error(format_args!("read {path}"), error))?;
             let message = format!(
                 "{path} does not end with a whole record of the target's type, so APPEND would run two together. Mend its end, or the type."
             );
-            if target.framing.ends_whole(size, &tail) { Ok(()) } else { Err(Error::new(ErrorKind::Data, message)) }
+            if target.framing.ends_whole(size, &tail) {
+                Ok(())
+            } else {
+                Err(Diagnostic::new(DiagnosticKind::Data, message))
+            }
         }
         _ => Ok(()),
     }
@@ -129,7 +139,7 @@ fn tail_of(path: &str, size: u64) -> std::io::Result<Vec<u8>> {
     file.read_to_end(&mut tail).map(|_| tail)
 }
 
-fn job(target: &Target, inputs: &[Input], memory: Memory) -> Result<Job, Error> {
+fn job(target: &Target, inputs: &[Input], memory: Memory) -> Result<Job, Diagnostic> {
     let mut mapping = target.mapping.clone();
     // A line of names in the middle of a file would be read as a record.
     if size_to_keep(target) > 0 {
@@ -172,7 +182,7 @@ impl Input {
         Ok(self.rewind()?)
     }
 
-    fn rewind(&mut self) -> Result<(), Error> {
+    fn rewind(&mut self) -> Result<(), Diagnostic> {
         if let Some(copy) = &mut self.copy {
             let again = copy.rewind().and_then(|()| copy.try_clone());
             self.source = Source::stream(self.source.name.clone(), again.map_err(temporary_error)?);

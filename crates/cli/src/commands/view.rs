@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fanfold_engine::{Line, LineReader, Next, Standing, line_view};
-use fanfold_protocol::{Error, LineView, Look};
+use fanfold_protocol::{Diagnostic, LineView, Look};
 
 use crate::mappings;
 use crate::outputs::print;
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     })
 }
 
-fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<(char, LineView)>, Error> {
+fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<(char, LineView)>, Diagnostic> {
     let (mut lines, mut line, mut held) = (Vec::new(), Line::default(), 0);
     let mut collect = |reader: &mut LineReader| {
         while lines.len() < args.lines as usize && reader.next(&mut line)? == Next::Line {
@@ -70,7 +70,7 @@ fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<
         }
         Ok(lines.len() < args.lines as usize)
     };
-    let mut wants_more: Result<bool, Error> = Ok(true);
+    let mut wants_more: Result<bool, Diagnostic> = Ok(true);
     let ended = source.unpack(
         |_| {},
         |bytes| {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::{behind_links, name_of};
 use crate::sources::{STANDARD_INPUT, is_standard};
@@ -32,22 +32,24 @@ fn identity(path: &Path) -> Option<Identity> {
 pub fn check_distinct<'a>(
     outputs: impl Iterator<Item = &'a Path>,
     inputs: impl Iterator<Item = &'a Path>,
-) -> Result<(), Error> {
+) -> Result<(), Diagnostic> {
     let standard = Path::new(STANDARD_INPUT);
     let inputs: Vec<&Path> = inputs.map(|input| if is_standard(input) { standard } else { input }).collect();
     if inputs.iter().filter(|input| **input == standard).count() > 1 {
-        return Err(Error::mapping("standard input can be read only once. Name a file."));
+        return Err(Diagnostic::mapping("standard input can be read only once. Name a file."));
     }
     let (read, mut written): (HashSet<Identity>, _) =
         (inputs.into_iter().filter_map(identity).collect(), HashSet::new());
     for (output, identity) in outputs.filter_map(|output| Some((name_of(output), identity(output)?))) {
         if read.contains(&identity) {
-            return Err(Error::mapping(format!(
+            return Err(Diagnostic::mapping(format!(
                 "{output} is read by this job, so it cannot be written too. Choose another name."
             )));
         }
         if !written.insert(identity) {
-            return Err(Error::mapping(format!("{output} is named for two outputs. Choose another name for one.")));
+            return Err(Diagnostic::mapping(format!(
+                "{output} is named for two outputs. Choose another name for one."
+            )));
         }
     }
     Ok(())

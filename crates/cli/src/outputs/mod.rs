@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use fanfold_engine::Stream;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::report::{Halt, host_error};
 pub use distinct::check_distinct;
@@ -37,7 +37,7 @@ enum Output {
 }
 
 impl Outputs {
-    pub fn create(named: &[(Stream, &Path)], folder: Option<NewFolder>) -> Result<Self, Error> {
+    pub fn create(named: &[(Stream, &Path)], folder: Option<NewFolder>) -> Result<Self, Diagnostic> {
         let open = |(place, (_, path)): (usize, &(Stream, &Path))| {
             let name = name_of(path);
             match Output::open(path, place < OPEN_FILES) {
@@ -98,7 +98,7 @@ impl Output {
 pub struct NewFolder(Vec<PathBuf>);
 
 impl NewFolder {
-    pub fn make(path: &Path) -> Result<Self, Error> {
+    pub fn make(path: &Path) -> Result<Self, Diagnostic> {
         let made = Self(path.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect());
         std::fs::create_dir_all(path)
             .map_err(|error| host_error(format_args!("make the folder {}", path.display()), error))?;

@@ -2,7 +2,7 @@
 
 use fanfold_dtl::{FramingCheck, Plan, RIGHT_SIDE, translate};
 use fanfold_engine::{Job, Options, Scratch, Step};
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -13,7 +13,7 @@ const AWKWARD: [&str; 16] =
     ["(", ")", "\"", "/*", ",", "-", "X\"", "${", "é", "\0", "0", "4294967295", "1000000", "\"\"", "/END", "\r"];
 const MOST_STEPS: usize = 100_000;
 
-fn plan_of(task: &str) -> Result<Plan, Error> {
+fn plan_of(task: &str) -> Result<Plan, Diagnostic> {
     translate(task, &|_| Some("may".into()))
 }
 
@@ -74,7 +74,7 @@ fn a_damaged_task_is_refused_with_its_line_or_runs() {
             Err(error) => {
                 let lines = 1..=task.split(['\n', '\r']).count() as u64;
                 prop_assert!(
-                    error.kind == ErrorKind::Mapping && error.line.is_some_and(|line| lines.contains(&line)),
+                    error.kind == DiagnosticKind::Mapping && error.place.line.is_some_and(|line| lines.contains(&line)),
                     "{error}"
                 );
             }

@@ -40,7 +40,7 @@ pub(super) struct FieldWriter {
 impl FieldLayout {
     pub(super) fn new(mapping: &Mapping, frame: Frame) -> Result<Self, String> {
         let table = match (mapping.only_table(), mapping.tables().as_slice()) {
-            (Some(name), _) => Table::flat(mapping, name).map_err(|error| error.message)?,
+            (Some(name), _) => Table::flat(mapping, name).map_err(|error| error.to_string())?,
             (None, []) => return Err("the mapping has no field to write".into()),
             (None, all) => {
                 return Err(format!(
@@ -157,7 +157,7 @@ impl FieldWriter {
             },
             ..field.clone()
         };
-        field.validate_for_writing().map_err(|error| error.0)?;
+        field.validate_for_writing().map_err(|error| error.to_string())?;
         let range = field.range().ok_or("it needs a start and a length")?;
         if frame.positions == Positions::Bytes && !(range.start | range.end).is_multiple_of(frame.blank.width) {
             return Err("counted in bytes of UTF-16, it must start at an odd position and have an even length".into());

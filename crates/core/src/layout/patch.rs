@@ -1,6 +1,7 @@
 //! Puts a changed value into a record that is otherwise written as it was read.
 
 use fanfold_mapping::{Field, Mapping, Positions, RecordPrefix, Writing};
+use fanfold_protocol::{Code, Diagnostic};
 use fanfold_values::{Column, Misfit, Printed};
 
 use super::fields::FieldWriter;
@@ -31,7 +32,7 @@ impl Patch {
     }
 
     /// Appends the record with the new value, or says why that does not fit.
-    pub fn apply(&self, record: &[u8], value: &str, out: &mut Vec<u8>) -> Result<(), String> {
+    pub fn apply(&self, record: &[u8], value: &str, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let (frame, range) = (&self.frame, &self.writer.range);
         let record = &record[frame.prefix.map_or(0, |_| RecordPrefix::BYTES)..record.len() - frame.line_end.len()];
         let [(start, reached), (end, _), (_, width)] =
@@ -47,7 +48,10 @@ impl Patch {
             out.extend_from_slice(&record[end..]);
             Ok::<_, Misfit>(width.max(range.end))
         };
-        frame.record(out, patched, |why| why).map_err(|why| misfit_reason(why, value, Some(&writer.field)))
+        frame.record(out, patched, |why| why).map_err(|why| {
+            let (what, repair) = misfit_reason(why, value, Some(&writer.field));
+            repair.into_iter().fold(Diagnostic::reject(Code::DoesNotFit, what), Diagnostic::with_repair)
+        })
     }
 
     /// The offset of a position in a record, or of its end; and the position that is there.

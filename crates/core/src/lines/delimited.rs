@@ -4,7 +4,7 @@
 //! flaw, since either may have swallowed rows; and each cell keeps its place, to be pointed at.
 
 use fanfold_mapping::limits;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::scanner::{Ending, Scanner, Stop};
 use crate::fault::{Cause, Fault};
@@ -47,7 +47,7 @@ impl Scanner<'_> {
                 [] if line.text.len() > limits::LINE_BYTES => {
                     let message =
                         format!("a quote is still open after {} bytes. Close it, or take it away.", limits::LINE_BYTES);
-                    return Err(Error::data(line.number, message).into());
+                    return Err(Diagnostic::data(line.number, message).into());
                 }
                 [] => {
                     let after_form_feed = *ending == Ending::FormFeed;

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::Advice;
 use fanfold_mapping::RecordPrefix;
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::scanner::{Ending, Scanner, Stop};
 use crate::encoding::{Shift, Symbol};
@@ -68,11 +67,13 @@ impl Scanner<'_> {
 
     /// Where in the bytes ahead the next record's data is.
     fn prefixed(&self, form: RecordPrefix) -> Result<Range<usize>, Stop> {
-        let refuse = |what: String| {
-            Stop::from(Error::data(self.at.number, format!("at byte offset {}, {what}", self.at.offset)))
+        let fault = |what: String| {
+            Diagnostic::data(self.at.number, format!("at byte offset {}, {what}", self.at.offset))
+                .with_code(Code::BadFraming)
         };
+        let refuse = |what: String| Stop::from(fault(what));
         let cut_off = |what: String| match self.finished {
-            true => refuse(format!("{what}. {}", Advice::CheckRecordPrefix)),
+            true => fault(what + ".").with_repair(Repair::CheckRecordPrefix).into(),
             false => Stop::NeedBytes,
         };
         let prefix = match self.rest.first_chunk() {
@@ -84,10 +85,7 @@ impl Scanner<'_> {
             [_, _, 1..=3, 0] if form == RecordPrefix::Rdw => refuse(
                 "the record is spanned over several segments (RECFM=VBS), which Fanfold does not read. Copy the data set to RECFM=VB first.".into(),
             ),
-            _ => refuse(format!(
-                "the bytes {} are no length prefix. {}",
-                hex(&prefix), Advice::CheckTransfer
-            )),
+            _ => fault(format!("the bytes {} are no length prefix.", hex(&prefix))).with_repair(Repair::CheckTransfer).into(),
         })?;
         let data = RecordPrefix::BYTES..RecordPrefix::BYTES + length;
         let left = self.rest.len() - data.start;

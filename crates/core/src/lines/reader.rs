@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fanfold_mapping::{Input, Positions};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::checkpoint::{LineCheckpoint, Mark};
 use super::scanner::{Scanner, Stop};
@@ -57,10 +57,10 @@ impl LineReader {
     /// Positions in a plain line or a line of a run; the scanner takes longer ones.
     pub(crate) const LONGEST_IN_RUN: usize = 32 << 10;
 
-    pub fn new(input: &Input) -> Result<Self, Error> {
+    pub fn new(input: &Input) -> Result<Self, Diagnostic> {
         input.validate()?;
-        let encoding =
-            Encoding::for_label(input.encoding_label()).map_err(|what| Error::mapping(format!("input: {what}")))?;
+        let encoding = Encoding::for_label(input.encoding_label())
+            .map_err(|what| Diagnostic::mapping(format!("input: {what}")))?;
         let at = LineCheckpoint {
             number: 1,
             to_remove: input.add_characters.min(0).unsigned_abs(),
@@ -68,10 +68,11 @@ impl LineReader {
             ..LineCheckpoint::default()
         };
         if input.binary && encoding.unit() > 1 && input.positions != Positions::Bytes {
-            return Err(Error::mapping("input: binary data is counted in bytes; set positions to bytes"));
+            return Err(Diagnostic::mapping("input: binary data is counted in bytes; set positions to bytes"));
         }
         let columns = input.side_by_side.as_ref().map(|settings| Columns::new(settings, input).map(Arc::new));
-        let columns = columns.transpose().map_err(|what| Error::mapping(format!("input: side_by_side: {what}")))?;
+        let columns =
+            columns.transpose().map_err(|what| Diagnostic::mapping(format!("input: side_by_side: {what}")))?;
         Ok(Self { columns, ..Self::standing_at(at, input.settled(), encoding, BTreeSet::new()) })
     }
 
@@ -144,7 +145,7 @@ impl LineReader {
         Some((source.start, &self.buffer[within(source.start)..within(source.end)]))
     }
 
-    pub fn next(&mut self, line: &mut Line) -> Result<Next, Error> {
+    pub fn next(&mut self, line: &mut Line) -> Result<Next, Diagnostic> {
         if self.next_plain(line) {
             return Ok(Next::Line);
         }
@@ -152,7 +153,7 @@ impl LineReader {
     }
 
     #[inline(never)]
-    fn next_piece(&mut self, line: &mut Line) -> Result<Next, Error> {
+    fn next_piece(&mut self, line: &mut Line) -> Result<Next, Diagnostic> {
         let columns = self.columns.clone().expect("the caller has seen them");
         while !self.held.is_complete {
             let before = self.at;
@@ -179,7 +180,7 @@ impl LineReader {
     }
 
     #[inline]
-    fn next_whole(&mut self, line: &mut Line) -> Result<Next, Error> {
+    fn next_whole(&mut self, line: &mut Line) -> Result<Next, Diagnostic> {
         if self.wanted_offset() < self.retry_at && !self.finished {
             return Ok(Next::NeedBytes);
         }
@@ -197,8 +198,8 @@ impl LineReader {
                 Ok(Next::NeedBytes)
             }
             Err(Stop::End) => Ok(Next::End),
-            Err(Stop::Fatal(error)) if self.numbers_by_offset => Err(Error { line: Some(self.at.offset), ..*error }),
-            Err(Stop::Fatal(error)) => Err(*error),
+            Err(Stop::Fatal(error)) if self.numbers_by_offset => Err(error.on_line(self.at.offset)),
+            Err(Stop::Fatal(error)) => Err(error),
         }
     }
 
@@ -288,7 +289,7 @@ impl LineReader {
                 _ if self.input.binary || self.input.record_prefix.is_some() => (Mark::Absent, 0),
                 _ if self.buffer.len() < 4 && !self.finished => return Err(Stop::NeedBytes),
                 [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-                    return Err(Error::data(
+                    return Err(Diagnostic::data(
                         1,
                         "the file's encoding is UTF-32, which Fanfold does not read. Save it as UTF-8.",
                     )

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use fanfold_mapping::{Advice, Input, Positions, limits};
-use fanfold_protocol::Error;
+use fanfold_mapping::{Input, Positions, limits};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::checkpoint::LineCheckpoint;
 use crate::encoding::{Encoding, Shift, Symbol};
@@ -16,12 +16,12 @@ const CTRL_Z: char = '\x1A';
 pub enum Stop {
     NeedBytes,
     End,
-    Fatal(Box<Error>),
+    Fatal(Diagnostic),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Fatal(Box::new(error))
+impl From<Diagnostic> for Stop {
+    fn from(error: Diagnostic) -> Self {
+        Self::Fatal(error)
     }
 }
 
@@ -79,8 +79,8 @@ impl Scanner<'_> {
 
     #[cold]
     fn too_long(&self, line: &Line) -> Stop {
-        let advice = Advice::EndLines;
-        Error::data(line.number, format!("the line is longer than {} bytes. {advice}", limits::LINE_BYTES)).into()
+        let what = format!("the line is longer than {} bytes.", limits::LINE_BYTES);
+        Diagnostic::data(line.number, what).with_code(Code::TooLong).with_repair(Repair::EndLines).into()
     }
 
     #[inline]
@@ -238,11 +238,12 @@ impl Scanner<'_> {
                 return Err(Stop::End);
             }
             if self.at.number == 2 {
-                let message = format!(
-                    "a line end follows the record of {length} positions, so the file has line ends. {}",
-                    Advice::UseLineEnds
-                );
-                return Err(Error::data(1, message).into());
+                let message =
+                    format!("a line end follows the record of {length} positions, so the file has line ends.");
+                return Err(Diagnostic::data(1, message)
+                    .with_code(Code::BadFraming)
+                    .with_repair(Repair::UseLineEnds)
+                    .into());
             }
         }
         self.at.record_left = length;
@@ -294,7 +295,7 @@ impl Scanner<'_> {
             (false, _) => self.advance(count),
             (true, false) => return Err(Stop::NeedBytes),
             (true, true) => {
-                return Err(Error::data(
+                return Err(Diagnostic::data(
                     self.at.number,
                     "a printer code announces more data than the file has left. The file is cut off, or is not PCL.",
                 )

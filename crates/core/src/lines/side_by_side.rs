@@ -4,7 +4,7 @@
 //! given as a line of its own, moved to where the first column stands.
 
 use fanfold_mapping::{Input, SideBySide, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::checkpoint::LineCheckpoint;
 use crate::borders::is_bar;
@@ -90,14 +90,14 @@ impl Columns {
 }
 
 impl Held {
-    pub fn add(&mut self, line: &Line, before: LineCheckpoint) -> Result<(), Error> {
+    pub fn add(&mut self, line: &Line, before: LineCheckpoint) -> Result<(), Diagnostic> {
         self.start.get_or_insert(before);
         self.bytes += line.text().len();
         self.lines.push(line.clone());
         if self.lines.len() > limits::SIDE_BY_SIDE_LINES || self.bytes > limits::HELD_BYTES {
-            let (lines, megabytes) = (limits::SIDE_BY_SIDE_LINES, limits::HELD_BYTES >> 20);
-            let what = format!("columns side by side may run on for at most {lines} lines, of {megabytes} MB");
-            return Err(Error::data(line.number, format!("{what}. {}", fanfold_mapping::Advice::EndColumns)));
+            let (lines, megabytes) = (limits::SIDE_BY_SIDE_LINES, limits::HELD_BYTES / 1_000_000);
+            let what = format!("columns side by side may run on for at most {lines} lines, of {megabytes} MB.");
+            return Err(Diagnostic::data(line.number, what).with_code(Code::TooLong).with_repair(Repair::EndColumns));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use super::assemble::Assembler;
 use super::columns::{Binding, Columns};
@@ -24,9 +24,12 @@ impl Assembler<'_> {
         }
         let (lacking, complaint) = match (&line.flaw, Binding::new(self.program, Some(line))) {
             (Some(flaw), found) => {
-                (found.err().map_or(0, |missing| missing.len()), flaw.reason(line.text().as_str(), self.program))
+                (found.err().map_or(0, |missing| missing.len()), flaw.diagnostic(line.text().as_str(), self.program))
             }
-            (None, Err(missing)) => (missing.len(), lacks_columns(&missing, &column_names(line))),
+            (None, Err(missing)) => (
+                missing.len(),
+                Diagnostic::from(lacks_columns(&missing, &column_names(line))).with_code(Code::NoHeader),
+            ),
             (None, Ok(binding)) => {
                 *columns = Columns { binding: Some(Arc::new(binding)), ..Columns::default() };
                 return Some(Fate::Header);
@@ -34,7 +37,7 @@ impl Assembler<'_> {
         };
         columns.titles += 1;
         if columns.nearest.as_ref().is_none_or(|(fewest, _)| lacking < *fewest) {
-            columns.nearest = Some((lacking, Error::data(line.number, complaint)));
+            columns.nearest = Some((lacking, complaint.with_kind(DiagnosticKind::Data).on_line(line.number)));
         }
         Some(Fate::Removed)
     }

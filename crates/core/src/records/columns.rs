@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fanfold_mapping::Role;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::header::{TITLE_LINES, column_names, find_cells};
 use crate::line::Line;
@@ -24,7 +24,7 @@ pub struct Columns {
     pub binding: Option<Arc<Binding>>,
     pub titles: usize,
     /// Of the lines tried for the header, the one that lacks fewest fields: how many, and the complaint.
-    pub nearest: Option<(usize, Error)>,
+    pub nearest: Option<(usize, Diagnostic)>,
     /// Some programs end each row with a delimiter, but not the header. The first row shows it.
     pub in_first_row: Option<usize>,
 }
@@ -65,7 +65,7 @@ impl Columns {
     }
 
     /// Why the file cannot be read, if it has shown no such header.
-    pub fn failure(&self) -> Option<Error> {
+    pub fn failure(&self) -> Option<Diagnostic> {
         let mut error = self.nearest.as_ref()?.1.clone();
         if self.is_hopeless() {
             let why =

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 
 use crate::batch::{Amendment, Batch};
 use crate::scratch::{Extent, Scratch};
@@ -48,7 +48,7 @@ impl Hold {
         self.spilled.is_empty() && self.in_memory.is_empty()
     }
 
-    pub fn push(&mut self, batch: Batch, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn push(&mut self, batch: Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.in_memory.push_back(batch);
         let mut size: usize = self.in_memory.iter().map(Batch::size).sum();
         while size > scratch.budget()
@@ -83,7 +83,7 @@ impl Hold {
     }
 
     /// The oldest batch, if it need wait no longer. `now` is the index of the next line.
-    pub fn release(&mut self, awaited: Awaited, now: u64, scratch: &mut Scratch) -> Result<Option<Batch>, Error> {
+    pub fn release(&mut self, awaited: Awaited, now: u64, scratch: &mut Scratch) -> Result<Option<Batch>, Diagnostic> {
         let Some(end) = self.spilled.front().map(|(_, end)| *end).or(self.in_memory.front().map(Batch::end)) else {
             return Ok(None);
         };
@@ -108,6 +108,6 @@ impl Hold {
     }
 }
 
-fn damaged(error: postcard::Error) -> Error {
-    Error::new(ErrorKind::Host, format!("temporary storage is damaged: {error}"))
+fn damaged(error: postcard::Error) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Host, format!("temporary storage is damaged: {error}"))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_protocol::{Error, Reject};
+use fanfold_protocol::{Diagnostic, Reject};
 
 use super::assemble::{Assembler, Buffers};
 use super::hold::{Awaited, Hold, Patience};
@@ -50,7 +50,7 @@ pub struct RecordReader {
     hold: Hold,
     first_reject: Option<Reject>,
     /// Why no more lines can be read. The lines before it are given first.
-    failure: Option<Error>,
+    failure: Option<Diagnostic>,
     ended: bool,
     spare_batch: Option<Batch>,
     buffers: Buffers,
@@ -138,7 +138,7 @@ impl RecordReader {
     }
 
     /// Does at most one batch's work.
-    pub fn next(&mut self, scratch: &mut Scratch) -> Result<Yield, Error> {
+    pub fn next(&mut self, scratch: &mut Scratch) -> Result<Yield, Diagnostic> {
         if let Some(batch) = self.release(scratch)? {
             return Ok(batch);
         }
@@ -180,13 +180,13 @@ impl RecordReader {
         Ok(self.release(scratch)?.unwrap_or(Yield::Working))
     }
 
-    fn release(&mut self, scratch: &mut Scratch) -> Result<Option<Yield>, Error> {
+    fn release(&mut self, scratch: &mut Scratch) -> Result<Option<Yield>, Diagnostic> {
         let awaited = if self.ended { Awaited::default() } else { self.state.awaited(&self.program) };
         let Some(mut batch) = self.hold.release(awaited, self.state.batch.end(), scratch)? else { return Ok(None) };
         // Only now are the rows' values final.
         if let Some(Layout::Fields(layout)) = &self.program.layout
             && let Some(unfit) = layout.write(&mut batch)
-            && self.first_reject.as_ref().is_none_or(|first| batch.lines[unfit].number < first.line)
+            && self.first_reject.as_ref().is_none_or(|first| batch.lines[unfit].number < first.line())
         {
             self.first_reject = batch.reject(unfit, &self.program, &self.file);
         }

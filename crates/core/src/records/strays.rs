@@ -5,6 +5,7 @@ use fanfold_mapping::{FieldType, Role};
 use super::assemble::Assembler;
 use super::likeness::Likeness;
 use super::tally::Previous;
+use super::view::Seen;
 use crate::batch::{Fate, LineEntry, NONE};
 use crate::fault::{Cause, Fault};
 use crate::kind::KindProgram;
@@ -20,7 +21,9 @@ impl Assembler<'_> {
             _ => self.program.kinds[*kind].columns.iter().any(|column| *column != FieldType::Text),
         };
         let alike = orphan.filter(holds_data).map_or_else(|| self.most_alike(), |kind| vec![kind]);
-        if may_leave_out && alike.is_empty() {
+        // The line that opens the section is known to be there, so a mere chance that it is a row does not count.
+        let is_opening = self.window.at(0).seen == Seen::Opening && orphan.is_none();
+        if may_leave_out && alike.iter().all(|&kind| is_opening && self.likeness(kind) < Likeness::Likely) {
             entry.fate = Fate::LeftOut;
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
 use crate::borders::{Bars, is_rule};
 use crate::drift::Drift;
@@ -36,9 +36,10 @@ impl View {
     }
 
     /// At the file's end: why it cannot be the one that the mapping is for.
-    pub fn failure(&self) -> Option<Error> {
-        let what = || format!("no line starts the section. {}", fanfold_mapping::Advice::CheckSection);
-        (!self.has_section).then(|| Error::new(fanfold_protocol::ErrorKind::Data, what()))
+    pub fn failure(&self) -> Option<Diagnostic> {
+        let failure =
+            || Diagnostic::new(DiagnosticKind::Data, "no line starts the section.").with_code(Code::NoSection);
+        (!self.has_section).then(|| failure().with_repair(Repair::CheckSection))
     }
 
     /// Says what the next line is, and fits it to be read.

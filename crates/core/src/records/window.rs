@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fanfold_mapping::{Advice, limits};
-use fanfold_protocol::Error;
+use fanfold_mapping::limits;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::view::{Seen, View};
 use crate::fault::Fault;
@@ -141,7 +141,7 @@ impl Window {
 
     /// Reads until all that bears on the first line is in view. `End` means that no line is left in view.
     #[inline]
-    pub fn fill(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Error> {
+    pub fn fill(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Diagnostic> {
         if self.len == 0 && !self.ended && self.is_direct && reader.next_plain(&mut self.first.line) {
             (self.first.claim, self.bytes, self.len) = (None, self.first.line.text().len(), 1);
             self.number_next(program);
@@ -156,7 +156,7 @@ impl Window {
     }
 
     #[inline(never)]
-    fn fill_with_care(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Error> {
+    fn fill_with_care(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Diagnostic> {
         while self.wants_more(program) {
             let slot = self.at_mut(self.len);
             match reader.next(&mut slot.line)? {
@@ -171,14 +171,12 @@ impl Window {
             self.bytes += bytes;
             self.len += 1;
             if self.bytes > limits::HELD_BYTES {
-                let message = format!(
-                    "the lines of one record hold more than {} MB. {}",
-                    limits::HELD_BYTES >> 20,
-                    Advice::ShortenRecords
-                );
+                let message = format!("the lines of one record hold more than {} MB.", limits::HELD_BYTES / 1_000_000);
                 // What is in view would be a record that is cut short, and hide the cause.
                 (self.len, self.paged) = (0, 0);
-                return Err(Error::data(number, message));
+                return Err(Diagnostic::data(number, message)
+                    .with_code(Code::TooLong)
+                    .with_repair(Repair::ShortenRecords));
             }
             if program.page_start.is_some() {
                 self.look_for_page_start(program);

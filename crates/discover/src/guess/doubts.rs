@@ -1,7 +1,7 @@
 //! The wording that several guesses' doubts share.
 
 use fanfold_core::Line;
-use fanfold_protocol::{Doubt, plural};
+use fanfold_protocol::{Code, Diagnostic, Repair, plural};
 
 use super::grid::{has_digit, is_spaced_by_no_breaks};
 use crate::sample::Stretches;
@@ -22,23 +22,31 @@ fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
 }
 
 /// `what` was done with the lines.
-pub fn of_lines<'a>(what: &str, lines: impl IntoIterator<Item = &'a Line>) -> Doubt {
-    Doubt::new(format!("{what}: {}.", quoted(lines)))
+pub fn of_lines<'a>(what: &str, lines: impl IntoIterator<Item = &'a Line>) -> Diagnostic {
+    let mut lines = lines.into_iter().peekable();
+    let first = lines.peek().map(|line| line.number);
+    Diagnostic::doubt(Code::UnsureLines, format!("{what}: {}.", quoted(lines))).on_line(first)
 }
 
-pub fn of_header(line: &Line) -> Doubt {
-    Doubt::new(format!(
-        "Line {} is taken for column names, though it could be a row: {}. If it is one, put a line of names above it, or turn the header off on the page.",
-        line.number,
-        quoted([line])
-    ))
+/// `rest` goes on from the field's name.
+pub fn of_field(name: &str, rest: &str) -> Diagnostic {
+    Diagnostic::doubt(Code::UnsureField, format!("“{name}” {rest}")).in_field(Some(name))
+}
+
+pub fn of_header(line: &Line) -> Diagnostic {
+    Diagnostic::doubt(
+        Code::UnsureHeader,
+        format!("Line {} is taken for column names, though it could be a row: {}.", line.number, quoted([line])),
+    )
+    .on_line(line.number)
+    .with_repair(Repair::TurnHeaderOff)
 }
 
 /// What copying from a web page or a terminal leaves in a text unseen.
-pub fn of_unseen_characters(stretches: &Stretches) -> Vec<Doubt> {
+pub fn of_unseen_characters(stretches: &Stretches) -> Vec<Diagnostic> {
     let first = |holds: fn(&Line) -> bool, what: &str| {
         let line = stretches.head().iter().find(|line| holds(line))?;
-        Some(Doubt::new(format!("Line {} has {what}", line.number)))
+        Some(Diagnostic::doubt(Code::UnsureEncoding, format!("Line {} has {what}", line.number)).on_line(line.number))
     };
     let padded = first(
         |line| is_spaced_by_no_breaks(line) && has_digit(line.text().as_str()),
@@ -52,13 +60,15 @@ pub fn of_unseen_characters(stretches: &Stretches) -> Vec<Doubt> {
 }
 
 /// Puts the doubts about fields last, and counts all but the first few. One about a line is never left out.
-pub fn shortened(doubts: Vec<Doubt>) -> Vec<Doubt> {
-    let (mut of_fields, others): (Vec<Doubt>, Vec<Doubt>) = doubts.into_iter().partition(|doubt| doubt.field.is_some());
+pub fn shortened(doubts: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let (mut of_fields, others): (Vec<Diagnostic>, Vec<Diagnostic>) =
+        doubts.into_iter().partition(|doubt| doubt.place.field.is_some());
     if of_fields.len() > FIELDS + 1 {
         let rest = of_fields.split_off(FIELDS).len();
-        of_fields.push(Doubt::new(format!(
-            "There are {rest} more doubts of this sort. Check each field that is still text."
-        )));
+        of_fields.push(Diagnostic::doubt(
+            Code::UnsureField,
+            format!("There are {rest} more doubts of this sort. Check each field that is still text."),
+        ));
     }
     [others, of_fields].concat()
 }

@@ -1,7 +1,7 @@
 //! The encoding, from the bytes.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::{Code, Diagnostic};
 
 use crate::sample::Sample;
 
@@ -35,8 +35,11 @@ pub fn label(sample: &Sample) -> (String, bool) {
     (legacy(&words_beyond_ascii(sample)), true)
 }
 
-pub fn doubt(label: &str) -> Doubt {
-    Doubt::new(format!("The encoding {label} is a guess. Check that letters beyond A to Z look right."))
+pub fn doubt(label: &str) -> Diagnostic {
+    Diagnostic::doubt(
+        Code::UnsureEncoding,
+        format!("The encoding {label} is a guess. Check that letters beyond A to Z look right."),
+    )
 }
 
 /// The likeliest encoding of text that is not UTF-8.

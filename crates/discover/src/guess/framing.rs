@@ -2,7 +2,7 @@
 
 use fanfold_core::{Cause, Encoding, Line};
 use fanfold_mapping::{CarriageControl, Input, Positions, PrinterCodes};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::{Code, Diagnostic};
 
 use super::grid::Row;
 use super::{encoding, lengths};
@@ -13,9 +13,9 @@ pub struct Framed {
     /// The sample's lines as `input` reads them.
     pub stretches: Stretches,
     /// About the encoding and tabs.
-    pub decoding_doubts: Vec<Doubt>,
+    pub decoding_doubts: Vec<Diagnostic>,
     /// About where records end, which a layout would settle.
-    pub length_doubts: Vec<Doubt>,
+    pub length_doubts: Vec<Diagnostic>,
 }
 
 pub fn find(sample: &Sample) -> Framed {
@@ -39,7 +39,10 @@ pub fn find(sample: &Sample) -> Framed {
     if stretches.lines().any(|line| line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab)) {
         input = best_aligned(sample, [8, 4, 1].map(|size| Input { tab_size: Some(size), ..input.clone() }));
         let size = input.tab_size.unwrap_or(8);
-        decoding_doubts.push(Doubt::new(format!("The file has tabs. They are taken to stop every {size} positions.")));
+        decoding_doubts.push(Diagnostic::doubt(
+            Code::UnsureFraming,
+            format!("The file has tabs. They are taken to stop every {size} positions."),
+        ));
     }
     if !input.has_records() && !encoding.is_single_byte() && stretches.lines().any(|line| !line.is_plain()) {
         // Where the lines cannot tell, it is custom that decides: programs that write Shift_JIS count bytes.

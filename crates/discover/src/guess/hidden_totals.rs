@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fanfold_core::Line;
 use fanfold_mapping::Field;
-use fanfold_protocol::Doubt;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::Codec;
 
 use super::doubts::of_lines;
@@ -97,7 +97,7 @@ pub fn find(rows: &[Figures]) -> Vec<usize> {
 }
 
 /// Names the lines that stay rows though they seem to be totals. `rows` has the figures of each.
-pub fn doubt(lines: &[&Line], rows: &[Figures]) -> Option<Doubt> {
+pub fn doubt(lines: &[&Line], rows: &[Figures]) -> Option<Diagnostic> {
     let mut places = find(rows);
     // A sample lacks some of the terms of a grand total.
     if let Some((last, above)) = rows.split_last().filter(|_| places.is_empty() && rows.len() > MANY_ROWS) {
@@ -121,7 +121,7 @@ pub fn doubt_in_table<'a>(
     lines: &[&'a Line],
     fields: &[Field],
     text: impl Fn(&'a Line, usize) -> &'a str,
-) -> Option<Doubt> {
+) -> Option<Diagnostic> {
     let numbers = fields.iter().enumerate().rev().filter(|(_, field)| field.field_type.is_exact()).take(COLUMNS);
     let codecs: Vec<(usize, Codec)> =
         numbers.filter_map(|(place, field)| Some((place, Codec::new(field).ok()?))).collect();

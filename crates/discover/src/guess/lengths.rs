@@ -2,7 +2,7 @@
 
 use fanfold_core::Encoding;
 use fanfold_mapping::{Input, Positions, RecordPrefix};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::grid::{Class, Row};
 use crate::sample::Sample;
@@ -12,7 +12,7 @@ const LONGEST_RECORD: usize = 32_760;
 /// Positions in a file that is too small to show a period by its statistics.
 const TINY: usize = 1200;
 
-pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &mut Vec<Doubt>) {
+pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &mut Vec<Diagnostic>) {
     // Packed numbers hold bytes that look like line ends, among other control bytes.
     let is_packed = |byte: &&u8| match encoding.is_ebcdic() {
         true => matches!(byte, 0x01..0x40) && !b"\x05\x0C\x0D\x15\x25".contains(byte),
@@ -35,7 +35,11 @@ pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &m
         input.binary = true;
         doubts.insert(
             0,
-            Doubt::new("The file has packed or binary fields, which only its layout can place. Drop its copybook too."),
+            Diagnostic::doubt(
+                Code::UnsureFraming,
+                "The file has packed or binary fields, which only its layout can place.",
+            )
+            .with_repair(Repair::GiveLayout),
         );
     }
 }
@@ -54,7 +58,7 @@ fn after_prefixes(sample: &Sample, prefix: RecordPrefix) -> Option<Vec<u8>> {
 }
 
 /// Sets `record_length` if the file has no line ends and repeats itself.
-fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mut Input, doubts: &mut Vec<Doubt>) {
+fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mut Input, doubts: &mut Vec<Diagnostic>) {
     let wrapped = |positions| Input { max_line_length: Some(60_000), positions, ..input.clone() };
     let pieces = |positions| sample.first_lines(&wrapped(positions), 64);
     let by_characters = pieces(Positions::Characters);
@@ -89,14 +93,18 @@ fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mu
         Some((score, length, positions)) => {
             (input.record_length, input.positions) = (Some(length as u32), positions);
             if score < 0.6 {
-                doubts.push(Doubt::new(format!(
-                    "The file has no line ends, and its record length of {length} is a guess."
-                )));
+                doubts.push(Diagnostic::doubt(
+                    Code::UnsureFraming,
+                    format!("The file has no line ends, and its record length of {length} is a guess."),
+                ));
             }
         }
         None if longest > LONGEST_RECORD => {
             input.max_line_length = Some(80);
-            doubts.push(Doubt::new("The file has no line ends and no record length shows, so it is wrapped at 80."));
+            doubts.push(Diagnostic::doubt(
+                Code::UnsureFraming,
+                "The file has no line ends and no record length shows, so it is wrapped at 80.",
+            ));
         }
         None => {}
     }

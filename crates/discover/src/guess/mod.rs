@@ -4,7 +4,7 @@
 pub mod cells;
 pub mod columns;
 pub mod delimited;
-mod doubts;
+pub mod doubts;
 pub mod encoding;
 pub mod framing;
 pub mod grid;
@@ -22,7 +22,7 @@ pub mod type_codes;
 pub mod words;
 
 use fanfold_mapping::{FieldType, Mapping};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::Diagnostic;
 
 use crate::sample::Sample;
 use framing::Framed;
@@ -31,7 +31,7 @@ use framing::Framed;
 pub struct Guess {
     pub mapping: Mapping,
     /// What a person should look at.
-    pub doubts: Vec<Doubt>,
+    pub doubts: Vec<Diagnostic>,
 }
 
 /// For a file whose fields are lined up.

@@ -2,7 +2,7 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Input, Mapping, Record, unused_name};
-use fanfold_protocol::{Doubt, Meaning};
+use fanfold_protocol::{Code, Diagnostic, Meaning};
 
 use super::grid::Row;
 use super::outline::{Outline, Step};
@@ -83,7 +83,9 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     } else {
         ""
     };
-    let found =
-        Doubt::new(format!("Position {} tells {} types of record apart.{caveat}", codes.position(), kinds.len()));
+    let found = Diagnostic::doubt(
+        Code::UnsureLines,
+        format!("Position {} tells {} types of record apart.{caveat}", codes.position(), kinds.len()),
+    );
     Some(Guess { mapping, doubts: [vec![found], trial.doubts(), doubts].concat() })
 }

@@ -2,7 +2,7 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, Input, Mapping, Record, Unnamed, limits, unused_name};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::columns::{self, Column};
 use super::doubts::{of_header, of_lines};
@@ -11,7 +11,7 @@ use super::{heading, hidden_totals};
 use crate::readings::Evidence;
 use crate::sample::Stretches;
 
-pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -> Mapping {
+pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Diagnostic>) -> Mapping {
     let head = stretches.head();
 
     // A report's headings are kinds of line, and what is above its first column names may be data.
@@ -26,7 +26,10 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -
     }
     doubts.extend(heading.names.filter(|_| heading.is_doubtful).map(|names| of_header(&head[names])));
     if head.len() == 1 && head[0].width() > 100 && !input.has_records() {
-        doubts.push(Doubt::new("The file is one line. If it holds several records, set their length."));
+        doubts.push(Diagnostic::doubt(
+            Code::UnsureFraming,
+            "The file is one line. If it holds several records, set their length.",
+        ));
     }
 
     let repeats_heading =
@@ -42,10 +45,11 @@ pub fn guess(stretches: &Stretches, mut input: Input, doubts: &mut Vec<Doubt>) -
     if !input.binary
         && characters().filter(|c| c.is_control() && !"\0\t".contains(*c)).count() * 20 > characters().count()
     {
-        doubts.insert(0, Doubt::new("Much of this file is not text. If it has packed or binary fields, drop its copybook too. Fanfold cannot read PDF or spreadsheets."));
+        doubts.insert(0, Diagnostic::doubt(Code::UnsureFraming, "Much of this file is not text. Fanfold cannot read PDF or spreadsheets, but the file may have packed or binary fields.").with_repair(Repair::GiveLayout));
     } else if !input.binary && (is_report || stretches.lines().any(|line| line.starts_page && line.index > 0)) {
         doubts.push(
-            Doubt::new("The lines are of several shapes, as in a report. On the page, select a line of each kind and say what it is."),
+            Diagnostic::doubt(Code::UnsureLines, "The lines are of several shapes, as in a report.")
+                .with_repair(Repair::DescribeLines),
         );
     }
     doubts.extend(loose_signs(&columns, &body));
@@ -68,7 +72,7 @@ pub fn typed_fields<'a>(
     columns: &[Column],
     lines: &[&'a Line],
     weigh: impl Fn(Vec<&'a str>) -> Evidence<'a>,
-    doubts: &mut Vec<Doubt>,
+    doubts: &mut Vec<Diagnostic>,
 ) -> Vec<Field> {
     let columns = columns.iter().filter(|column| column.range.end <= limits::POSITION);
     let evidence = |column: &Column| weigh(lines.iter().map(|line| line.trimmed(column.range.clone())).collect());
@@ -101,7 +105,7 @@ pub fn typed_fields<'a>(
 }
 
 /// Signs that stand between two numbers, and could be either's.
-fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<Doubt> {
+fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<Diagnostic> {
     let values = |column: &Column| grid::values(lines.iter().copied(), &column.ink);
     let doubt = |(place, column): (usize, &Column)| {
         if !lines.iter().any(|line| line.trimmed(column.ink.clone()).ends_with(['-', '+'])) {
@@ -126,7 +130,13 @@ fn loose_signs(columns: &[Column], lines: &[&Line]) -> Vec<Doubt> {
             )
         })
     };
-    columns.iter().enumerate().filter_map(doubt).take(4).map(Doubt::new).collect()
+    columns
+        .iter()
+        .enumerate()
+        .filter_map(doubt)
+        .take(4)
+        .map(|what| Diagnostic::doubt(Code::UnsureField, what))
+        .collect()
 }
 
 /// Whether the lines begin in several ways, as headings, details and totals do.

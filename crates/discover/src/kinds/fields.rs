@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fanfold_core::Line;
 use fanfold_mapping::{FieldType, Record};
-use fanfold_protocol::{Doubt, Meaning};
+use fanfold_protocol::{Diagnostic, Meaning};
 
 use super::names::{self, identifier};
 use crate::guess::columns::{self, Column};
@@ -29,7 +29,7 @@ pub struct Material<'a> {
 }
 
 /// Gives the record a field for all but the labels in its match.
-pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<Doubt>) {
+pub fn cut(record: &mut Record, material: &Material, doubts: &mut Vec<Diagnostic>) {
     let Material { lines, above, meaning, is_print, whole } = *material;
     let Some(example) = lines.first() else { return };
     let label_range = |start: u32, text: &str| {

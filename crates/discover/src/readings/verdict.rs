@@ -1,10 +1,11 @@
 //! Which reading of a field's values is safe to assume.
 
 use fanfold_mapping::{Field, FieldType};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::Codec;
 
 use super::Evidence;
+use crate::guess::doubts::of_field;
 
 const EITHER_MARK: &str = "has numbers whose point or comma could mark decimals or thousands";
 
@@ -19,8 +20,8 @@ impl Verdict {
         Self { reading: Field::default(), reason: reason.map(String::from) }
     }
 
-    pub fn doubt(&self, field: &str) -> Option<Doubt> {
-        Some(Doubt::of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?)))
+    pub fn doubt(&self, field: &str) -> Option<Diagnostic> {
+        Some(of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?)))
     }
 }
 

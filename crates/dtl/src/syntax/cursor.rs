@@ -1,7 +1,7 @@
 //! Steps through the tokens, and words what is amiss where it stands.
 
 use fanfold_mapping::{limits, nearest};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::tokens::Token;
 use super::{Literal, Name};
@@ -49,16 +49,16 @@ impl Cursor {
     }
 
     /// For the token that was just taken.
-    pub fn refusal(&self, what: impl std::fmt::Display) -> Error {
+    pub fn refusal(&self, what: impl std::fmt::Display) -> Diagnostic {
         refusal(self.last_line(), format!("{}: {what}", self.option))
     }
 
-    pub fn lacks(&self, wanted: &str) -> Error {
+    pub fn lacks(&self, wanted: &str) -> Diagnostic {
         refusal(self.line(), format!("{} needs {wanted} before {}.", self.option, self.peek()))
     }
 
     /// For a next token that is none of the keywords that may stand there.
-    pub fn unknown(&self, known: &[&str]) -> Error {
+    pub fn unknown(&self, known: &[&str]) -> Diagnostic {
         let found = self.peek().to_string();
         let advice = match nearest(&found, known) {
             _ if known.is_empty() => "Take it away, or put a comma or an operator before it.".into(),
@@ -82,11 +82,11 @@ impl Cursor {
         is_there
     }
 
-    pub fn expect(&mut self, wanted: &str) -> Result<(), Error> {
+    pub fn expect(&mut self, wanted: &str) -> Result<(), Diagnostic> {
         if self.take(wanted) { Ok(()) } else { Err(self.lacks(wanted)) }
     }
 
-    pub fn one_of(&mut self, known: &[&'static str]) -> Result<&'static str, Error> {
+    pub fn one_of(&mut self, known: &[&'static str]) -> Result<&'static str, Diagnostic> {
         match known.iter().find(|keyword| self.take(keyword)) {
             Some(keyword) => Ok(keyword),
             None if self.is_at_option_end() => Err(self.lacks(&known.join(" or "))),
@@ -98,8 +98,8 @@ impl Cursor {
     pub fn keywords(
         &mut self,
         known: &[&'static str],
-        mut each: impl FnMut(&mut Self, &'static str) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        mut each: impl FnMut(&mut Self, &'static str) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let mut seen = Vec::new();
         while !self.is_at_option_end() {
             let keyword = self.one_of(known)?;
@@ -113,7 +113,7 @@ impl Cursor {
     }
 
     /// One or more, between commas.
-    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
         let mut items = vec![item(self)?];
         while self.take(",") {
             if items.len() == LIST_ITEMS {
@@ -124,31 +124,31 @@ impl Cursor {
         Ok(items)
     }
 
-    pub fn name(&mut self) -> Result<Name, Error> {
+    pub fn name(&mut self) -> Result<Name, Diagnostic> {
         let (Token::Word(text), line) = self.tokens[self.next].clone() else { return Err(self.lacks("a name")) };
         self.advance();
         Ok(Name { text, line })
     }
 
-    pub fn raw(&mut self, wanted: &str) -> Result<String, Error> {
+    pub fn raw(&mut self, wanted: &str) -> Result<String, Diagnostic> {
         let Token::Raw(text) = self.peek().clone() else { return Err(self.lacks(wanted)) };
         self.advance();
         Ok(text)
     }
 
-    pub fn literal(&mut self) -> Result<Literal, Error> {
+    pub fn literal(&mut self) -> Result<Literal, Diagnostic> {
         let Token::Literal(literal) = self.peek().clone() else { return Err(self.lacks("a character in quotes")) };
         self.advance();
         Ok(literal)
     }
 
-    pub fn count(&mut self) -> Result<u32, Error> {
+    pub fn count(&mut self) -> Result<u32, Diagnostic> {
         let Token::Number(digits) = self.peek().clone() else { return Err(self.lacks("a number")) };
         self.advance();
         digits.parse().map_err(|_| self.refusal(format_args!("{digits} must be a whole number up to {}.", u32::MAX)))
     }
 
-    pub fn length(&mut self) -> Result<u32, Error> {
+    pub fn length(&mut self) -> Result<u32, Diagnostic> {
         match self.count()? {
             length @ 1..=limits::POSITION => Ok(length),
             _ => Err(self.refusal(format_args!("a length must be from 1 to {}.", limits::POSITION))),

@@ -1,6 +1,6 @@
 //! The expressions of conditions and values.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::tokens::Token;
@@ -85,7 +85,7 @@ impl Reference {
 }
 
 impl Cursor {
-    pub fn reference(&mut self) -> Result<Reference, Error> {
+    pub fn reference(&mut self) -> Result<Reference, Diagnostic> {
         let mut name = self.name()?;
         let side = Reference::SIDES.iter().position(|side| name.is(side) && self.take(":"));
         if side.is_some() {
@@ -95,12 +95,12 @@ impl Cursor {
         Ok(Reference { side, layout, name })
     }
 
-    pub fn expression(&mut self) -> Result<Expression, Error> {
+    pub fn expression(&mut self) -> Result<Expression, Diagnostic> {
         self.binding(0, 0)
     }
 
     /// An expression whose operators bind at least as tightly as `least`.
-    fn binding(&mut self, least: u8, nesting: usize) -> Result<Expression, Error> {
+    fn binding(&mut self, least: u8, nesting: usize) -> Result<Expression, Diagnostic> {
         if nesting > OPERATIONS {
             return Err(self.too_deep());
         }
@@ -114,7 +114,7 @@ impl Cursor {
         Ok(left)
     }
 
-    fn operand(&mut self, nesting: usize) -> Result<Expression, Error> {
+    fn operand(&mut self, nesting: usize) -> Result<Expression, Diagnostic> {
         let line = self.line();
         for (sign, function, binding) in
             [("NOT", Function::Not, NOT), ("-", Function::Negate, SIGN), ("+", Function::ToNumber, SIGN)]
@@ -143,7 +143,7 @@ impl Cursor {
         self.made(line, form)
     }
 
-    fn call(&mut self, name: &Name, nesting: usize) -> Result<Form, Error> {
+    fn call(&mut self, name: &Name, nesting: usize) -> Result<Form, Diagnostic> {
         let Some(&(name, function, count)) = FUNCTIONS.iter().find(|(known, ..)| name.is(known)) else {
             return Err(
                 self.refusal(format_args!("Fanfold has no function {name}. It has IfThenElse, ToText and ToNumber."))
@@ -158,7 +158,7 @@ impl Cursor {
         }
     }
 
-    fn made(&self, line: u64, form: Form) -> Result<Expression, Error> {
+    fn made(&self, line: u64, form: Form) -> Result<Expression, Diagnostic> {
         let operands: &[Expression] = match &form {
             Form::Binary(_, operands) => &**operands,
             Form::Call(_, operands) => operands,
@@ -168,7 +168,7 @@ impl Cursor {
         if depth > OPERATIONS { Err(self.too_deep()) } else { Ok(Expression { line, form, depth }) }
     }
 
-    fn too_deep(&self) -> Error {
+    fn too_deep(&self) -> Diagnostic {
         self.refusal(format_args!(
             "an expression may nest or chain at most {OPERATIONS} operations. Group them in brackets."
         ))

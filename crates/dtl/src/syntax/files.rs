@@ -1,6 +1,6 @@
 //! `/INFILE` and `/OUTFILE`.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::{File, Infile, Literal, Outfile};
@@ -15,7 +15,7 @@ const OF_SOURCES: [&str; 4] = ["EXPANDWILDCARDS", "ENCLOSEDBY", "FDISCARDFIRST",
 const OF_TARGETS: [&str; 2] = ["OVERWRITE", "APPEND"];
 
 impl Cursor {
-    pub fn infile(&mut self, variables: Variables) -> Result<Infile, Error> {
+    pub fn infile(&mut self, variables: Variables) -> Result<Infile, Diagnostic> {
         let known = [&COMMON[..], &OF_SOURCES].concat();
         let mut infile = Infile { file: self.file(&known, variables)?, ..Infile::default() };
         self.keywords(&known, |cursor, keyword| {
@@ -40,7 +40,7 @@ impl Cursor {
         Ok(infile)
     }
 
-    pub fn outfile(&mut self, variables: Variables) -> Result<Outfile, Error> {
+    pub fn outfile(&mut self, variables: Variables) -> Result<Outfile, Diagnostic> {
         let known = [&COMMON[..], &OF_TARGETS].concat();
         let mut outfile = Outfile { file: self.file(&known, variables)?, ..Outfile::default() };
         self.keywords(&known, |cursor, keyword| {
@@ -58,7 +58,7 @@ impl Cursor {
         Ok(outfile)
     }
 
-    fn file(&mut self, keywords: &[&str], variables: Variables) -> Result<File, Error> {
+    fn file(&mut self, keywords: &[&str], variables: Variables) -> Result<File, Diagnostic> {
         let (line, path) = (self.last_line(), self.raw("a path")?);
         if path.is_empty() || keywords.contains(&path.as_str()) {
             return Err(self.refusal("the path must come first."));
@@ -66,7 +66,7 @@ impl Cursor {
         Ok(File { line, path: expanded(&path, variables).map_err(|what| self.refusal(what))?, ..File::default() })
     }
 
-    fn common(&mut self, keyword: &str, file: &mut File) -> Result<(), Error> {
+    fn common(&mut self, keyword: &str, file: &mut File) -> Result<(), Diagnostic> {
         match keyword {
             "FIELDSEPARATOR" => file.separator = Some(self.literal()?),
             "ENCODING" => {

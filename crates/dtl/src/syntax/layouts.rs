@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fanfold_mapping::limits;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::tokens::Token;
@@ -13,7 +13,7 @@ use crate::dates::Pattern;
 const DATA_TYPES: [&str; 4] = ["CHARACTER", "EN", "DATETIME", "CHAR"];
 
 impl Cursor {
-    pub fn layout(&mut self, is_delimited: bool) -> Result<Layout, Error> {
+    pub fn layout(&mut self, is_delimited: bool) -> Result<Layout, Diagnostic> {
         let (name, mut offset, mut names) = (self.name()?, 0, BTreeSet::new());
         self.expect("{")?;
         let fields = self.list(|cursor| {
@@ -31,7 +31,7 @@ impl Cursor {
         Ok(Layout { name, is_delimited, fields })
     }
 
-    fn layout_field(&mut self, is_delimited: bool, offset: u32) -> Result<LayoutField, Error> {
+    fn layout_field(&mut self, is_delimited: bool, offset: u32) -> Result<LayoutField, Diagnostic> {
         let name = self.name()?;
         let (data_type, length) = self.format("NULLIFEMPTY")?;
         let is_null_if_empty = self.take("NULLIFEMPTY");
@@ -47,7 +47,7 @@ impl Cursor {
     }
 
     /// `[type] [length]`, up to the keyword `next`.
-    fn format(&mut self, next: &str) -> Result<(Option<DataType>, Option<u32>), Error> {
+    fn format(&mut self, next: &str) -> Result<(Option<DataType>, Option<u32>), Diagnostic> {
         let has_type = matches!(self.peek(), Token::Word(_)) && !self.is_at(next);
         let data_type = has_type.then(|| self.data_type()).transpose()?;
         let length = matches!(self.peek(), Token::Number(_)).then(|| self.length()).transpose()?;
@@ -59,7 +59,7 @@ impl Cursor {
         Ok((data_type, length))
     }
 
-    fn data_type(&mut self) -> Result<DataType, Error> {
+    fn data_type(&mut self) -> Result<DataType, Diagnostic> {
         Ok(match self.one_of(&DATA_TYPES)? {
             "EN" => DataType::Number,
             "DATETIME" => {
@@ -70,7 +70,7 @@ impl Cursor {
         })
     }
 
-    pub fn reformat(&mut self) -> Result<Reformat, Error> {
+    pub fn reformat(&mut self) -> Result<Reformat, Diagnostic> {
         let creates = self.one_of(&["CREATE", "MAPTO"])? == "CREATE";
         self.expect("LAYOUT")?;
         let layout = self.name()?;
@@ -91,7 +91,7 @@ impl Cursor {
         Ok(Reformat::MapTo { layout, mappings })
     }
 
-    fn item(&mut self) -> Result<Item, Error> {
+    fn item(&mut self) -> Result<Item, Diagnostic> {
         let value = self.expression()?;
         let (data_type, length) = self.format("ALIAS")?;
         Ok(Item { value, data_type, length, alias: self.take("ALIAS").then(|| self.name()).transpose()? })

@@ -80,7 +80,7 @@ pub enum Literal {
 }
 
 impl Literal {
-    pub fn decoded(&self, encoding: Encoding, line: u64) -> Result<String, fanfold_protocol::Error> {
+    pub fn decoded(&self, encoding: Encoding, line: u64) -> Result<String, fanfold_protocol::Diagnostic> {
         let unknown = |byte: u8| {
             let what = format!("X\"{byte:02X}\" is no character that can be given in hex for {}.", encoding.label);
             crate::refusal(line, what + " Write the character itself, in quotes.")

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fanfold_mapping::{JoinKind, nearest};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::files::Variables;
@@ -48,7 +48,7 @@ struct Parser<'a> {
     has_implied_target: bool,
 }
 
-pub fn parse(text: &str, variables: Variables) -> Result<Task, Error> {
+pub fn parse(text: &str, variables: Variables) -> Result<Task, Diagnostic> {
     let mut parser = Parser {
         cursor: Cursor::new(tokens(text)?),
         variables,
@@ -75,7 +75,7 @@ fn standard_stream(line: u64) -> File {
 }
 
 impl Parser<'_> {
-    fn option(&mut self, option: &Name) -> Result<(), Error> {
+    fn option(&mut self, option: &Name) -> Result<(), Diagnostic> {
         let Self { cursor, task, .. } = self;
         if let Some(first) = self.first_lines.get(&option.text).filter(|_| ONCE.contains(&option.text.as_str())) {
             return Err(refusal(option.line, format!("{option} is on line {first} already. Take one away.")));
@@ -124,7 +124,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn define(&mut self, is_layout: bool, name: &Name) -> Result<(), Error> {
+    fn define(&mut self, is_layout: bool, name: &Name) -> Result<(), Diagnostic> {
         match self.names.insert((is_layout, name.text.to_ascii_lowercase())) {
             true => Ok(()),
             false => Err(refusal(name.line, format!("{name} is defined twice. Rename one."))),
@@ -136,7 +136,7 @@ impl Parser<'_> {
         self.task.sides.last_mut().expect("a task starts with one side")
     }
 
-    fn infile(&mut self) -> Result<(), Error> {
+    fn infile(&mut self) -> Result<(), Diagnostic> {
         let infile = self.cursor.infile(self.variables)?;
         if !self.side().join_keys.is_empty() {
             self.task.sides.push(Side::default());
@@ -159,7 +159,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn outfile(&mut self) -> Result<(), Error> {
+    fn outfile(&mut self) -> Result<(), Diagnostic> {
         if self.has_implied_target {
             let message = "/REFORMAT must follow the /OUTFILE that it is for. Move it there.";
             return Err(refusal(self.task.outfiles[0].file.line, message));
@@ -171,7 +171,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn join_keys(&mut self) -> Result<(), Error> {
+    fn join_keys(&mut self) -> Result<(), Diagnostic> {
         if self.side().infiles.is_empty() || !self.side().join_keys.is_empty() {
             return Err(self.cursor.refusal("it must follow the /INFILE of its own side. Move it there."));
         }
@@ -179,7 +179,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn filter(&mut self) -> Result<(), Error> {
+    fn filter(&mut self) -> Result<(), Diagnostic> {
         const KNOWN: [&str; 5] = ["DISCARDFIRST", "DISCARDAFTER", "DISCARDBLANK", "DISCARDSHORT", "RETAINIF"];
         let mut filter = Filter { line: self.cursor.last_line(), ..Filter::default() };
         if self.cursor.is_at_option_end() {
@@ -202,7 +202,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn reformat(&mut self) -> Result<(), Error> {
+    fn reformat(&mut self) -> Result<(), Diagnostic> {
         let line = self.cursor.last_line();
         let reformat = Some(self.cursor.reformat()?);
         match self.task.outfiles.last_mut() {
@@ -218,7 +218,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Task, Error> {
+    fn finish(mut self) -> Result<Task, Diagnostic> {
         if *self.cursor.peek() != Token::End {
             let stray = self.cursor.peek().to_string();
             self.cursor.advance();
@@ -242,7 +242,7 @@ impl Parser<'_> {
         Ok(self.task)
     }
 
-    fn check_options_suit_the_type(&self) -> Result<(), Error> {
+    fn check_options_suit_the_type(&self) -> Result<(), Diagnostic> {
         let Task { kind, line, sides, groups, summaries, .. } = &self.task;
         let (is_join, is_aggregate) = (matches!(kind, TaskKind::Join { .. }), *kind == TaskKind::Aggregate);
         let options = [
@@ -269,7 +269,7 @@ impl Parser<'_> {
     }
 }
 
-fn unknown(option: &Name) -> Error {
+fn unknown(option: &Name) -> Diagnostic {
     let known = [&ONCE[..], &OTHERS].concat();
     let message = match (OF_THE_SDK.iter().find(|(older, _)| option.is(older)), nearest(&option.text, &known)) {
         (Some((_, newer)), _) => format!("{option} belongs to the vendor's older SDK language. In DTL, write {newer}."),
@@ -279,7 +279,7 @@ fn unknown(option: &Name) -> Error {
     refusal(option.line, message)
 }
 
-fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Error> {
+fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Diagnostic> {
     let name = cursor.one_of(&["COPY", "SORT", "MERGE", "AGGREGATE", "JOIN"])?;
     let known: &[&str] = match name {
         "SORT" => &["NODUPLICATE"],
@@ -312,14 +312,14 @@ fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Error> {
     })
 }
 
-fn sort_key(cursor: &mut Cursor) -> Result<SortKey, Error> {
+fn sort_key(cursor: &mut Cursor) -> Result<SortKey, Diagnostic> {
     let field = cursor.reference()?;
     let has_way = matches!(cursor.peek(), Token::Word(_));
     let way = has_way.then(|| cursor.one_of(&["ASCENDING", "DESCENDING", "ASC", "DESC"])).transpose()?;
     Ok(SortKey { field, descends: way.is_some_and(|way| way.starts_with("DESC")) })
 }
 
-fn summary(cursor: &mut Cursor) -> Result<Summary, Error> {
+fn summary(cursor: &mut Cursor) -> Result<Summary, Diagnostic> {
     let name = cursor.name()?;
     let statistic = match cursor.one_of(&["TOTAL", "AVERAGE", "MINIMUM", "MAXIMUM", "FIRST", "LAST", "ANY", "COUNT"])? {
         "COUNT" => return Ok(Summary { name, of: None }),

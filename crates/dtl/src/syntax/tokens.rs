@@ -1,6 +1,6 @@
 //! The words and signs of a task.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::Literal;
 use crate::refusal;
@@ -37,7 +37,7 @@ impl std::fmt::Display for Token {
 }
 
 /// Each with its line. The last is [`Token::End`].
-pub fn tokens(task: &str) -> Result<Vec<(Token, u64)>, Error> {
+pub fn tokens(task: &str) -> Result<Vec<(Token, u64)>, Diagnostic> {
     let task = task.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n");
     let (mut tokens, mut rest, mut line) = (Vec::new(), task.as_str(), 1);
     while let Some(first) = rest.chars().next() {

@@ -1,6 +1,6 @@
 //! `/FILTER`. Each of its parts acts on the records that those before it leave.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::flow::Flow;
 use super::operators::condition;
@@ -9,7 +9,7 @@ use crate::encoding::Family;
 use crate::refusal;
 use crate::syntax::Filter;
 
-pub fn add_steps(filter: &Filter, scope: &Scope, flow: &mut Flow) -> Result<(), Error> {
+pub fn add_steps(filter: &Filter, scope: &Scope, flow: &mut Flow) -> Result<(), Diagnostic> {
     let (line, reading) = (filter.line, &scope.readings[0]);
     let record = |keyword: &str| match scope.stage {
         Stage::Source => Ok(reading.record()),

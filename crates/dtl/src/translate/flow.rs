@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fanfold_mapping::expression::{Expression, Form};
 use fanfold_mapping::{Computed, Step, limits, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::Notes;
 use crate::refusal;
@@ -27,7 +27,7 @@ impl<'a> Flow<'a> {
         self.notes.insert((line, note.into()));
     }
 
-    pub fn push(&mut self, step: Step, line: u64) -> Result<(), Error> {
+    pub fn push(&mut self, step: Step, line: u64) -> Result<(), Diagnostic> {
         self.count += 1;
         if self.count > limits::STEPS {
             let message = format!(
@@ -40,13 +40,13 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
-    pub fn filter(&mut self, sql: String, line: u64) -> Result<(), Error> {
+    pub fn filter(&mut self, sql: String, line: u64) -> Result<(), Diagnostic> {
         self.need(&sql, line)?;
         self.push(Step::Filter(sql), line)
     }
 
     /// A new column, for a step that the caller adds.
-    pub fn define(&mut self, wanted: &str, sql: String, line: u64) -> Result<Computed, Error> {
+    pub fn define(&mut self, wanted: &str, sql: String, line: u64) -> Result<Computed, Diagnostic> {
         self.need(&sql, line)?;
         let name = unused_name(wanted, |name| self.made.contains(name));
         self.made.insert(name.clone());
@@ -54,21 +54,21 @@ impl<'a> Flow<'a> {
     }
 
     /// Gives the new column's name.
-    pub fn compute(&mut self, wanted: &str, sql: String, line: u64) -> Result<String, Error> {
+    pub fn compute(&mut self, wanted: &str, sql: String, line: u64) -> Result<String, Diagnostic> {
         let computed = self.define(wanted, sql, line)?;
         let name = computed.name.clone();
         self.push(Step::Compute(computed), line).map(|()| name)
     }
 
     /// The name of a column that holds the expression's value. It is computed only if there is none.
-    pub fn column(&mut self, wanted: &str, sql: String, line: u64) -> Result<String, Error> {
+    pub fn column(&mut self, wanted: &str, sql: String, line: u64) -> Result<String, Diagnostic> {
         match self.need(&sql, line)?.form {
             Form::Name(parts) => Ok(parts.concat()),
             _ => self.compute(wanted, sql, line),
         }
     }
 
-    fn need(&mut self, sql: &str, line: u64) -> Result<Expression, Error> {
+    fn need(&mut self, sql: &str, line: u64) -> Result<Expression, Diagnostic> {
         let tree = Expression::parse(sql).map_err(|_| super::value::too_large(line))?;
         self.needed.extend(tree.names().into_iter().map(|(parts, _)| parts.concat()));
         Ok(tree)

@@ -16,7 +16,7 @@ mod writing;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{Mapping, Step, suggestion};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::syntax::{Layout, Name, Outfile, Task};
 use crate::{Plan, Source, Target, refusal};
@@ -26,7 +26,7 @@ use reading::Reading;
 /// Each with its line.
 type Notes = BTreeSet<(u64, String)>;
 
-pub fn plan(task: &Task) -> Result<Plan, Error> {
+pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     let mut notes = Notes::new();
     let readings: Vec<Reading> =
         (0..task.sides.len()).map(|side| Reading::new(task, side, &mut notes)).collect::<Result<_, _>>()?;
@@ -45,7 +45,7 @@ pub fn plan(task: &Task) -> Result<Plan, Error> {
     Ok(Plan { sources: sources.collect(), targets, notes })
 }
 
-fn target(task: &Task, readings: &[Reading], outfile: &Outfile, notes: &mut Notes) -> Result<Target, Error> {
+fn target(task: &Task, readings: &[Reading], outfile: &Outfile, notes: &mut Notes) -> Result<Target, Diagnostic> {
     let (mut flow, line) = (Flow::new(notes), outfile.file.line);
     readings[0].count_terms(readings.iter().map(|reading| reading.fields().len()).sum(), line)?;
     let scope = task_types::add_steps(task, readings, &mut flow)?;
@@ -67,7 +67,7 @@ fn target(task: &Task, readings: &[Reading], outfile: &Outfile, notes: &mut Note
     Ok(Target { line, path: outfile.file.path.clone(), older_file: outfile.older_file, framing, mapping })
 }
 
-fn layout_named<'a>(task: &'a Task, name: &Name) -> Result<&'a Layout, Error> {
+fn layout_named<'a>(task: &'a Task, name: &Name) -> Result<&'a Layout, Diagnostic> {
     task.layouts.iter().find(|layout| layout.name.is(&name.text)).ok_or_else(|| {
         let known: Vec<&str> = task.layouts.iter().map(|layout| layout.name.text.as_str()).collect();
         refusal(

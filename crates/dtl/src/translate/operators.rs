@@ -1,12 +1,12 @@
 //! What the operators and functions do to values, and which types they take.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::value::{Blank, Value};
 use crate::refusal;
 use crate::syntax::{DataType, Function, Operator};
 
-pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Result<Value, Error> {
+pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Result<Value, Diagnostic> {
     let truth = |sql| Value::new(DataType::Truth, sql, Blank::Null);
     let blank = if left.blank.max(right.blank) == Blank::Null { Blank::Null } else { Blank::Impossible };
     Ok(match operator {
@@ -40,7 +40,7 @@ pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Resul
 }
 
 /// The parser has counted the operands.
-pub fn call(function: Function, operands: &[Value], line: u64) -> Result<Value, Error> {
+pub fn call(function: Function, operands: &[Value], line: u64) -> Result<Value, Diagnostic> {
     let first = &operands[0];
     Ok(match function {
         Function::Not => Value::new(DataType::Truth, format!("(NOT {})", condition(first, line)?), Blank::Null),
@@ -64,7 +64,7 @@ pub fn call(function: Function, operands: &[Value], line: u64) -> Result<Value, 
     })
 }
 
-pub fn condition(value: &Value, line: u64) -> Result<String, Error> {
+pub fn condition(value: &Value, line: u64) -> Result<String, Diagnostic> {
     match &value.data_type {
         DataType::Truth => Ok(value.sql.clone()),
         other => Err(refusal(
@@ -74,7 +74,7 @@ pub fn condition(value: &Value, line: u64) -> Result<String, Error> {
     }
 }
 
-fn text(value: &Value, line: u64) -> Result<String, Error> {
+fn text(value: &Value, line: u64) -> Result<String, Diagnostic> {
     match &value.data_type {
         DataType::Text => Ok(value.operand()),
         other => {
@@ -84,13 +84,13 @@ fn text(value: &Value, line: u64) -> Result<String, Error> {
 }
 
 /// Two values of one type. A text in quotes may stand for a date in the other's pattern.
-fn alike(one: Value, other: Value, line: u64) -> Result<(Value, Value), Error> {
+fn alike(one: Value, other: Value, line: u64) -> Result<(Value, Value), Diagnostic> {
     let suited = |value: Value, to: &DataType| match (&value.constant, to) {
         (Some(text), DataType::Moment(pattern)) => {
             let sql = pattern
                 .constant(text)
                 .ok_or_else(|| refusal(line, format!("\"{text}\" is no date. Write it as {pattern}.")))?;
-            Ok::<_, Error>(Value { length: value.length, ..Value::new(to.clone(), sql, Blank::Impossible) })
+            Ok::<_, Diagnostic>(Value { length: value.length, ..Value::new(to.clone(), sql, Blank::Impossible) })
         }
         _ => Ok(value),
     };

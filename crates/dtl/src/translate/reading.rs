@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Place, Positions, Record, Unmapped};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::target::{Content, Shape};
 use super::value::Value;
@@ -31,13 +31,13 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(task: &'a Task, side: usize, notes: &mut Notes) -> Result<Self, Error> {
+    pub fn new(task: &'a Task, side: usize, notes: &mut Notes) -> Result<Self, Diagnostic> {
         let mut all = task.sides[side].infiles.iter().map(|infile| Self::of_file(task, side, infile, notes));
         let first = all.next().expect("a side has a file")?;
         all.try_for_each(|other| first.check_alike(&other?)).map(|()| first)
     }
 
-    fn of_file(task: &'a Task, side: usize, infile: &'a Infile, notes: &mut Notes) -> Result<Self, Error> {
+    fn of_file(task: &'a Task, side: usize, infile: &'a Infile, notes: &mut Notes) -> Result<Self, Diagnostic> {
         let (line, encoding) = (infile.file.line, infile.file.encoding.unwrap_or_default());
         let layout = infile.layout.as_ref().map_or(Ok(only_layout(task)), |name| layout_named(task, name).map(Some))?;
         let mut separator = separator_of(&infile.file, encoding)?;
@@ -75,7 +75,7 @@ impl<'a> Reading<'a> {
     }
 
     /// One mapping reads them all, and it takes any line end.
-    fn check_alike(&self, other: &Self) -> Result<(), Error> {
+    fn check_alike(&self, other: &Self) -> Result<(), Diagnostic> {
         let length = |reading: &Self| reading.infile.file.record_type.and_then(RecordType::length);
         let layout = |reading: &Self| reading.layout.map(std::ptr::from_ref);
         let differences = [
@@ -95,7 +95,7 @@ impl<'a> Reading<'a> {
         Err(refusal(other.infile.file.line, message))
     }
 
-    pub fn count_terms(&self, more: usize, line: u64) -> Result<(), Error> {
+    pub fn count_terms(&self, more: usize, line: u64) -> Result<(), Diagnostic> {
         self.terms.update(|terms| terms + more);
         if self.terms.get() <= TERMS {
             return Ok(());
@@ -198,7 +198,7 @@ fn only_layout(task: &Task) -> Option<&Layout> {
     left.next().filter(|_| left.next().is_none() && task.sides.len() == 1)
 }
 
-pub fn separator_of(file: &File, encoding: Encoding) -> Result<Option<char>, Error> {
+pub fn separator_of(file: &File, encoding: Encoding) -> Result<Option<char>, Diagnostic> {
     let Some(literal) = &file.separator else { return Ok(None) };
     let separator = literal.decoded(encoding, file.line)?.parse().ok();
     let usable =

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{limits, suggestion};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::operators;
 use super::reading::Reading;
@@ -58,11 +58,11 @@ impl<'a> Scope<'a> {
         Self { task, readings: std::slice::from_ref(reading), stage: Stage::Source }
     }
 
-    pub fn evaluate(&self, expression: &Expression) -> Result<Value, Error> {
+    pub fn evaluate(&self, expression: &Expression) -> Result<Value, Diagnostic> {
         self.value_of(expression, &mut Vec::new(), 0)
     }
 
-    pub fn resolve(&self, reference: &Reference) -> Result<Value, Error> {
+    pub fn resolve(&self, reference: &Reference) -> Result<Value, Diagnostic> {
         let value = self.named(reference, &mut Vec::new(), 0)?;
         if value.data_type == DataType::Truth { Err(super::value::no_value(reference.name.line)) } else { Ok(value) }
     }
@@ -73,7 +73,7 @@ impl<'a> Scope<'a> {
     }
 
     /// `open` holds the definitions that are being written out.
-    fn value_of(&self, expression: &Expression, open: &mut Vec<&'a str>, depth: usize) -> Result<Value, Error> {
+    fn value_of(&self, expression: &Expression, open: &mut Vec<&'a str>, depth: usize) -> Result<Value, Diagnostic> {
         let line = expression.line;
         if depth > DEPTH {
             return Err(too_large(line));
@@ -97,7 +97,7 @@ impl<'a> Scope<'a> {
         if value.sql.len() > WRITTEN_OUT_BYTES { Err(too_large(line)) } else { Ok(value) }
     }
 
-    fn named(&self, reference: &Reference, open: &mut Vec<&'a str>, depth: usize) -> Result<Value, Error> {
+    fn named(&self, reference: &Reference, open: &mut Vec<&'a str>, depth: usize) -> Result<Value, Diagnostic> {
         let (name, referents) = (&reference.name, self.referents(reference));
         let known = match (&self.stage, referents.as_slice()) {
             (Stage::Aggregated { groups, summaries }, _) => {

@@ -1,7 +1,7 @@
 //! What a target's records hold: by its `/REFORMAT`, or else by the task's type.
 
 use fanfold_mapping::suggestion;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::flow::Flow;
 use super::layout_named;
@@ -42,7 +42,7 @@ impl Cell {
     }
 }
 
-pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape, Error> {
+pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape, Diagnostic> {
     let (line, source) = (outfile.file.line, &scope.readings[0]);
     if outfile.file.encoding.is_none() && scope.readings.iter().any(|reading| reading.encoding != source.encoding) {
         return Err(refusal(line, "the two sides have different encodings. Name the target's ENCODING."));
@@ -85,7 +85,7 @@ pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape,
                 .iter()
                 .zip(summaries)
                 .map(|(summary, value)| Ok(Cell::new(&summary.name, value.clone())));
-            (groups.chain(summaries).collect::<Result<_, Error>>()?, separator.is_some())
+            (groups.chain(summaries).collect::<Result<_, Diagnostic>>()?, separator.is_some())
         }
     };
     let content = match (is_delimited, separator) {
@@ -107,7 +107,7 @@ pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape,
 }
 
 /// All but the `keys`.
-fn fields_of(reading: &Reading, keys: &[JoinKey]) -> Result<Vec<Cell>, Error> {
+fn fields_of(reading: &Reading, keys: &[JoinKey]) -> Result<Vec<Cell>, Diagnostic> {
     if reading.layout.is_none() {
         return Err(refusal(reading.infile.file.line, "the target needs this source's fields. Name its LAYOUT."));
     }
@@ -116,7 +116,7 @@ fn fields_of(reading: &Reading, keys: &[JoinKey]) -> Result<Vec<Cell>, Error> {
     Ok(rest.map(|field| Cell::new(&field.name, reading.value(field))).collect())
 }
 
-fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Error> {
+fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Diagnostic> {
     let text = match (&item.alias, &item.value.form) {
         (Some(alias), _) => alias.text.clone(),
         (None, Form::Reference(reference)) => reference.name.text.clone(),
@@ -131,7 +131,7 @@ fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Error> {
     Ok(cell)
 }
 
-fn place_in(layout: &Layout, name: &Name) -> Result<usize, Error> {
+fn place_in(layout: &Layout, name: &Name) -> Result<usize, Diagnostic> {
     layout.fields.iter().position(|field| field.name.is(&name.text) && !field.is_filler()).ok_or_else(|| {
         let named = layout.fields.iter().filter(|field| !field.is_filler());
         let known: Vec<&str> = named.map(|field| field.name.text.as_str()).collect();
@@ -148,7 +148,7 @@ fn mapped(
     mappings: &[(Name, Expression)],
     scope: &Scope,
     flow: &mut Flow,
-) -> Result<(Vec<Cell>, bool), Error> {
+) -> Result<(Vec<Cell>, bool), Diagnostic> {
     let layout = layout_named(scope.task, name)?;
     let blank =
         layout.fields.iter().map(|field| Cell { name: field.name.clone(), value: None, format: field.format.clone() });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Aggregate, Join, JoinKind, Mapping, Step};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::filter;
 use super::flow::Flow;
@@ -15,7 +15,7 @@ use crate::syntax::{DataType, Reference, Statistic, Summary, Task, TaskKind};
 use crate::{RIGHT_SIDE, refusal};
 
 /// Gives what names mean after them.
-pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flow) -> Result<Scope<'a>, Error> {
+pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {
     let stage = match task.kind {
         TaskKind::Copy => filtered(task, &readings[0], flow)?.stage,
         TaskKind::Sort { is_merge, drops_duplicates } => {
@@ -28,7 +28,7 @@ pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flo
     Ok(Scope { task, readings, stage })
 }
 
-fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, flow: &mut Flow) -> Result<Scope<'a>, Error> {
+fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {
     let scope = Scope::of_source(task, reading);
     let filters = &task.sides[reading.side.unwrap_or(0)].filters;
     filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, flow)).map(|()| scope)
@@ -43,11 +43,11 @@ fn note_collation(task: &Task, data_type: &DataType, flow: &mut Flow) {
     }
 }
 
-fn key_column(key: &Reference, value: &Value, flow: &mut Flow) -> Result<String, Error> {
+fn key_column(key: &Reference, value: &Value, flow: &mut Flow) -> Result<String, Diagnostic> {
     flow.compute(&format!("{} as a key", key.name), value.key(), key.name.line)
 }
 
-fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, flow: &mut Flow) -> Result<(), Error> {
+fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, flow: &mut Flow) -> Result<(), Diagnostic> {
     let (task, mut columns, mut keys) = (scope.task, Vec::new(), Vec::new());
     for key in &task.keys {
         let value = scope.resolve(&key.field)?;
@@ -71,7 +71,7 @@ fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, flow: &mut Flow) 
     steps.into_iter().flatten().try_for_each(|step| flow.push(step, task.line))
 }
 
-fn aggregate(scope: &Scope, flow: &mut Flow) -> Result<Stage, Error> {
+fn aggregate(scope: &Scope, flow: &mut Flow) -> Result<Stage, Diagnostic> {
     let (task, mut step, mut groups) = (scope.task, Aggregate::default(), BTreeMap::new());
     for group in &task.groups {
         let (name, value) = (&group.name, scope.resolve(group)?);
@@ -105,7 +105,7 @@ struct Gatherer<'a, 'b> {
 }
 
 impl Gatherer<'_, '_> {
-    fn column(&mut self, sql: String) -> Result<String, Error> {
+    fn column(&mut self, sql: String) -> Result<String, Diagnostic> {
         let computed = self.flow.define(&self.name, sql, self.line)?;
         let column = quoted_name(&computed.name);
         self.step.values.push(computed);
@@ -113,12 +113,12 @@ impl Gatherer<'_, '_> {
     }
 
     /// The value in one of the group's records, with a field's characters as they were read.
-    fn one(&mut self, function: &str, value: &Value) -> Result<Value, Error> {
+    fn one(&mut self, function: &str, value: &Value) -> Result<Value, Diagnostic> {
         let column = self.column(format!("{function}({})", value.written.as_ref().unwrap_or(&value.sql)))?;
         Ok(if value.written.is_some() { value.read_from(column) } else { value.with_sql(column) })
     }
 
-    fn statistic(&mut self, statistic: Statistic, value: &Value, task: &Task) -> Result<Value, Error> {
+    fn statistic(&mut self, statistic: Statistic, value: &Value, task: &Task) -> Result<Value, Diagnostic> {
         match statistic {
             Statistic::First => self.one("first", value),
             Statistic::Last => self.one("last", value),
@@ -151,7 +151,7 @@ struct Keyed {
     presence: Option<String>,
 }
 
-fn keyed(task: &Task, reading: &Reading, marks_presence: bool, flow: &mut Flow) -> Result<Keyed, Error> {
+fn keyed(task: &Task, reading: &Reading, marks_presence: bool, flow: &mut Flow) -> Result<Keyed, Diagnostic> {
     let (scope, side) = (filtered(task, reading, flow)?, reading.side.unwrap_or(0));
     let (mut columns, mut keys) = (Vec::new(), Vec::new());
     for key in &task.sides[side].join_keys {
@@ -171,7 +171,7 @@ fn join(
     drops_pairs: bool,
     is_sorted: bool,
     flow: &mut Flow,
-) -> Result<Stage, Error> {
+) -> Result<Stage, Diagnostic> {
     let right = keyed(task, &readings[1], drops_pairs, flow)?;
     let mapping = Mapping { steps: flow.take_steps(), ..Mapping::default() };
     let left = keyed(task, &readings[0], kind.keeps_right(), flow)?;

@@ -2,7 +2,7 @@
 
 use fanfold_mapping::expression::{quoted_name, quoted_text};
 use fanfold_mapping::limits;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::limits::WRITTEN_OUT_BYTES;
 use crate::refusal;
@@ -109,7 +109,7 @@ impl Value {
         if self.data_type == DataType::Text { format!("'|' || {}", self.compared()) } else { self.operand() }
     }
 
-    pub fn to_number(&self, line: u64) -> Result<Self, Error> {
+    pub fn to_number(&self, line: u64) -> Result<Self, Diagnostic> {
         if let Some(text) = self.constant.as_deref().filter(|text| !is_number_or_blank(text.trim())) {
             return Err(refusal(line, format!("a number is needed here, but this is \"{text}\".")));
         }
@@ -122,7 +122,7 @@ impl Value {
         }
     }
 
-    pub fn to_text(&self, line: u64) -> Result<Self, Error> {
+    pub fn to_text(&self, line: u64) -> Result<Self, Diagnostic> {
         let sql = match &self.data_type {
             DataType::Text => return Ok(self.clone()),
             DataType::Number => format!("CAST({} AS text)", self.sql),
@@ -139,11 +139,11 @@ fn is_number_or_blank(text: &str) -> bool {
         || ((1..=limits::DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-pub fn no_value(line: u64) -> Error {
+pub fn no_value(line: u64) -> Diagnostic {
     refusal(line, "a condition is no value. Make it one with IfThenElse.")
 }
 
-pub fn too_large(line: u64) -> Error {
+pub fn too_large(line: u64) -> Diagnostic {
     let most = format!("{WRITTEN_OUT_BYTES} bytes and {} operations within each other", limits::EXPRESSION_DEPTH);
     let what = "with the values and conditions that it names written out, this expression is too large";
     refusal(line, format!("{what}: it may have {most}. Split the task."))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{self as mapping, Align, Field, Formulas, LineEnd, Output, Positions, Step, Writing, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::flow::Flow;
 use super::reading::Reading;
@@ -15,7 +15,12 @@ use crate::framing::{Framing, RecordType};
 use crate::refusal;
 use crate::syntax::{DataType, LayoutField, Outfile, Task};
 
-pub fn output(outfile: &Outfile, shape: &Shape, scope: &Scope, flow: &mut Flow) -> Result<(Output, Framing), Error> {
+pub fn output(
+    outfile: &Outfile,
+    shape: &Shape,
+    scope: &Scope,
+    flow: &mut Flow,
+) -> Result<(Output, Framing), Diagnostic> {
     let (line, source, encoding) = (outfile.file.line, &scope.readings[0], shape.encoding);
     let inherited = source
         .infile
@@ -40,7 +45,7 @@ pub fn output(outfile: &Outfile, shape: &Shape, scope: &Scope, flow: &mut Flow) 
         columns.sort();
         columns.dedup();
         flow.push(Step::Select(columns), line)?;
-        Ok::<_, Error>(Output {
+        Ok::<_, Diagnostic>(Output {
             format: mapping::Format::Fixed,
             positions: Some(Positions::Bytes),
             pad: pad(scope.task, encoding)?,
@@ -97,7 +102,7 @@ pub fn output(outfile: &Outfile, shape: &Shape, scope: &Scope, flow: &mut Flow) 
 }
 
 /// None for a blank.
-fn pad(task: &Task, encoding: Encoding) -> Result<Option<char>, Error> {
+fn pad(task: &Task, encoding: Encoding) -> Result<Option<char>, Diagnostic> {
     let Some((literal, line)) = &task.pad else { return Ok(None) };
     match literal.decoded(encoding, *line)?.parse() {
         Ok(' ') => Ok(None),
@@ -107,7 +112,7 @@ fn pad(task: &Task, encoding: Encoding) -> Result<Option<char>, Error> {
 }
 
 /// The line of names over records that are copied.
-fn header_of(source: &Reading, line: u64) -> Result<String, Error> {
+fn header_of(source: &Reading, line: u64) -> Result<String, Diagnostic> {
     if source.fields().iter().all(LayoutField::is_filler) {
         return Err(refusal(line, "HEADER needs the names of the fields. Name the source's LAYOUT."));
     }
@@ -126,7 +131,7 @@ fn header_of(source: &Reading, line: u64) -> Result<String, Error> {
         .join(&source.separator.map(String::from).unwrap_or_default()))
 }
 
-fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Result<Vec<Field>, Error> {
+fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Result<Vec<Field>, Diagnostic> {
     let (mut fields, mut end) = (Vec::new(), 0_u32);
     for cell @ Cell { name, format, .. } in cells {
         let width = if let DataType::Moment(pattern) = &format.data_type { Some(pattern.width()) } else { None };
@@ -160,7 +165,7 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Resu
     Ok(fields)
 }
 
-fn delimited_columns(cells: &[Cell], has_header: bool, flow: &mut Flow) -> Result<Vec<String>, Error> {
+fn delimited_columns(cells: &[Cell], has_header: bool, flow: &mut Flow) -> Result<Vec<String>, Diagnostic> {
     let (mut columns, mut taken) = (Vec::new(), BTreeSet::new());
     for cell @ Cell { name, value, .. } in cells {
         let sql = value.as_ref().map_or(Ok("''".into()), |value| printed(value, cell, None))?;
@@ -177,7 +182,7 @@ fn is_copied(value: &Value, cell: &Cell, length: Option<u32>) -> bool {
 }
 
 /// The expression for what the cell holds, less its padding. A blank stays blank.
-fn printed(value: &Value, cell: &Cell, length: Option<u32>) -> Result<String, Error> {
+fn printed(value: &Value, cell: &Cell, length: Option<u32>) -> Result<String, Diagnostic> {
     let (name, line) = (&cell.name, cell.name.line);
     Ok(match (&value.data_type, &cell.format.data_type, &value.written) {
         (.., Some(written)) if is_copied(value, cell, length) => written.clone(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fanfold_core::{Batch, Program, Scratch, Table};
 use fanfold_formats::{Archive, Helpers, Rows, Spool, Writer};
 use fanfold_mapping::{Format, Mapping, unused_name};
-use fanfold_protocol::{Destination, Error};
+use fanfold_protocol::{Destination, Diagnostic};
 
 struct File {
     /// Its place among `names`.
@@ -39,11 +39,13 @@ impl Files {
         program: Arc<Program>,
         sources: &[String],
         destination: Destination,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Diagnostic> {
         let contents = contents(mapping, destination)?;
         let names = names(mapping, &contents, sources);
         if destination == Destination::File && names.len() > 1 {
-            return Err(Error::mapping("per_file makes an output for each input. Name a folder for them with -o."));
+            return Err(Diagnostic::mapping(
+                "per_file makes an output for each input. Name a folder for them with -o.",
+            ));
         }
         let mut files = Self {
             archive: (destination == Destination::FileOrZip && names.len() > 1).then(|| Archive::new(names.len())),
@@ -71,7 +73,7 @@ impl Files {
         self.helpers = helpers;
     }
 
-    fn open_next(&mut self) -> Result<(), Error> {
+    fn open_next(&mut self) -> Result<(), Diagnostic> {
         for (number, table) in (self.opened..self.names.len()).zip(&self.contents) {
             let mut writer: Box<dyn Writer> = match table.as_deref() {
                 Some(table) if self.is_for_program => Box::new(Rows::new(Table::flat(&self.mapping, table)?)),
@@ -84,7 +86,7 @@ impl Files {
         Ok(())
     }
 
-    pub fn write(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn write(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         for file in &mut self.open {
             file.writer.write(batch, &mut file.spool, scratch)?;
             if self.archive.is_some() {
@@ -112,7 +114,7 @@ impl Files {
     }
 
     /// For joinable files: appends to each the rows that another writer has written for it, and leaves those empty.
-    pub fn append(&mut self, texts: &mut [Vec<u8>], scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn append(&mut self, texts: &mut [Vec<u8>], scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.write(&Batch::default(), scratch)?;
         for (File { spool, .. }, text) in self.open.iter_mut().zip(texts) {
             if spool.tail.is_empty() { std::mem::swap(&mut spool.tail, text) } else { spool.tail.append(text) }
@@ -121,14 +123,14 @@ impl Files {
     }
 
     /// For joinable files: leaves out the byte-order mark and the column names.
-    pub fn skip_openings(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn skip_openings(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.write(&Batch::default(), scratch)?;
         self.open.iter_mut().for_each(|file| file.spool.tail.clear());
         Ok(())
     }
 
     /// Writes a finished record of a fixed-width output.
-    pub fn write_record(&mut self, record: &[u8], scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn write_record(&mut self, record: &[u8], scratch: &mut Scratch) -> Result<(), Diagnostic> {
         // Any byte-order mark comes first.
         self.write(&Batch::default(), scratch)?;
         self.open.iter_mut().for_each(|file| file.spool.tail.extend_from_slice(record));
@@ -136,7 +138,7 @@ impl Files {
     }
 
     /// Ends the open files and opens any that come next. Gives the number of formulas that were escaped.
-    pub fn close(&mut self, scratch: &mut Scratch) -> Result<u64, Error> {
+    pub fn close(&mut self, scratch: &mut Scratch) -> Result<u64, Diagnostic> {
         let mut escaped = 0;
         for mut file in self.open.drain(..) {
             file.writer.finish(&mut file.spool, scratch)?;
@@ -147,7 +149,7 @@ impl Files {
     }
 
     /// Does a piece of the work that closing files have left, and says whether there was any.
-    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<bool, Error> {
+    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         let Some(file) = self.closing.front_mut() else { return Ok(false) };
         if !file.is_whole {
             self.share_written = file.writer.write_held(&mut file.spool, scratch)?;
@@ -160,7 +162,7 @@ impl Files {
     }
 
     /// Replaces `bytes` with the next that are ready, and gives their file's place among [`names`](Self::names).
-    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<Option<usize>, Error> {
+    pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<Option<usize>, Diagnostic> {
         if let Some(archive) = &mut self.archive {
             return Ok(archive.take(bytes, scratch)?.then_some(0));
         }
@@ -173,7 +175,7 @@ impl Files {
     }
 }
 
-fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<String>>, Error> {
+fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<String>>, Diagnostic> {
     let output = &mapping.output;
     let tables = output.table.as_deref().map_or_else(|| mapping.tables(), |table| vec![table]);
     let wants_one_file = match destination {
@@ -184,9 +186,9 @@ fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<St
     match tables.len() {
         _ if destination == Destination::Nowhere => Ok(Vec::new()),
         _ if destination == Destination::Glimpse && output.format.is_container() => Ok(Vec::new()),
-        0 => Err(Error::mapping("the mapping has no field to write. Add one, or choose the format text.")),
+        0 => Err(Diagnostic::mapping("the mapping has no field to write. Add one, or choose the format text.")),
         2.. if destination == Destination::Rows => {
-            Err(Error::mapping(format!("the mapping has several tables ({}). Choose one.", tables.join(", "))))
+            Err(Diagnostic::mapping(format!("the mapping has several tables ({}). Choose one.", tables.join(", "))))
         }
         2.. if wants_one_file => Ok(vec![None]),
         _ => Ok(tables.into_iter().map(|table| Some(table.into())).collect()),

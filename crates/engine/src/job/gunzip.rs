@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fanfold_protocol::{Error, ErrorKind};
+use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use flate2::write::MultiGzDecoder;
 
 const MAGIC: [u8; 3] = [0x1F, 0x8B, 0x08];
@@ -34,7 +34,7 @@ impl Gunzip {
     }
 
     /// About the first `most` bytes that `packed` holds, and whether they are all. `is_whole` says that it is the whole file.
-    pub fn head(packed: &[u8], is_whole: bool, most: usize) -> Result<(Vec<u8>, bool), Error> {
+    pub fn head(packed: &[u8], is_whole: bool, most: usize) -> Result<(Vec<u8>, bool), Diagnostic> {
         let (mut gunzip, mut head) = (Self { input: packed.into(), finished: is_whole, ..Self::default() }, Vec::new());
         while head.len() < most && gunzip.advance(|plain| head.extend_from_slice(plain))? {}
         Ok((head, gunzip.is_drained()))
@@ -59,7 +59,7 @@ impl Gunzip {
     }
 
     /// Gives `take` a piece of what was fed, and says whether it got further. If not, it needs bytes.
-    pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Error> {
+    pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Diagnostic> {
         match &mut self.kind {
             Kind::Unknown if self.input.len() < MAGIC.len() && !self.finished => return Ok(false),
             Kind::Unknown if Self::recognises(&self.input) => {
@@ -94,6 +94,6 @@ impl Gunzip {
     }
 }
 
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Data, format!("the gzip file is cut off or damaged ({error}). Get a fresh copy."))
+fn damaged(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Data, format!("the gzip file is cut off or damaged ({error}). Get a fresh copy."))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Patience, Program, RecordReader};
 use fanfold_mapping::{Mapping, suggestion};
-use fanfold_protocol::{Error, Options};
+use fanfold_protocol::{Code, Diagnostic, Options, Repair};
 
 use super::Gunzip;
 use crate::account::Account;
@@ -69,16 +69,17 @@ impl Input {
 }
 
 /// Every join needs its files, and no file may be given for a join that there is not.
-pub fn check_sources(mapping: &Mapping, files: usize, options: &Options) -> Result<(), Error> {
+pub fn check_sources(mapping: &Mapping, files: usize, options: &Options) -> Result<(), Diagnostic> {
     let wanted: Vec<&str> = mapping.joins().into_iter().map(|join| join.source.as_str()).collect();
     if let Some(name) = options.sources.keys().find(|name| !wanted.contains(&name.as_str())) {
-        return Err(Error::mapping(format!("no join has the source \"{name}\"; {}", suggestion(name, &wanted))));
+        return Err(Diagnostic::mapping(format!("no join has the source \"{name}\"; {}", suggestion(name, &wanted))));
     }
     let has_files = |places: &Vec<usize>| !places.is_empty() && places.iter().all(|place| *place < files);
     match wanted.iter().find(|name| !options.sources.get(**name).is_some_and(has_files)) {
-        Some(name) => Err(Error::mapping(format!(
-            "a join needs the source \"{name}\". Give its file, as in --source {name}=FILE."
-        ))),
+        Some(name) => {
+            let missing = Diagnostic::mapping(format!("a join needs the source \"{name}\".")).with_code(Code::NoSource);
+            Err(missing.with_value("source", name).with_repair(Repair::GiveSource))
+        }
         None => Ok(()),
     }
 }

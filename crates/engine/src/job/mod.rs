@@ -11,9 +11,9 @@ mod stepping;
 use std::sync::Arc;
 
 use fanfold_core::{Batch, Program, Scratch, Yield};
-use fanfold_formats::{RejectList, Spool};
+use fanfold_formats::{LeftOutList, RejectList, Spool};
 use fanfold_mapping::{Field, Format, Mapping, Output, Record, Unmapped, limits};
-use fanfold_protocol::{Destination, Error, Glimpse, Options, Reject, SourceSummary, Summary};
+use fanfold_protocol::{Destination, Diagnostic, Glimpse, Options, Reject, SourceSummary, Summary};
 use fanfold_steps::Flow;
 
 pub use gunzip::Gunzip;
@@ -31,6 +31,7 @@ pub enum Stream {
     /// One of [`Job::file_names`].
     File(usize),
     Rejects,
+    LeftOut,
     Audit,
 }
 
@@ -63,6 +64,7 @@ pub struct Job {
     files: Files,
     formulas_escaped: u64,
     rejects: Option<(Option<RejectList>, Spool)>,
+    left_out: Option<LeftOutList>,
     audit: Option<Audit>,
     glimpse: Option<Glimpsing>,
     /// Those of the batch that is passing through the steps, each with whether a glimpse shows it.
@@ -75,7 +77,12 @@ pub struct Job {
 
 impl Job {
     /// `names` has a name for each source, to show in messages.
-    pub fn new(mapping: &Mapping, names: Vec<String>, options: Options, mut scratch: Scratch) -> Result<Self, Error> {
+    pub fn new(
+        mapping: &Mapping,
+        names: Vec<String>,
+        options: Options,
+        mut scratch: Scratch,
+    ) -> Result<Self, Diagnostic> {
         mapping.validate()?;
         let audit = options.audit.then(|| Audit::new(mapping));
         let mapping = as_run(mapping, &options);
@@ -103,6 +110,7 @@ impl Job {
         Ok(Self {
             file: inputs[0].open_next(&names, options.keep_going),
             glimpse: (options.destination == Destination::Glimpse).then(Glimpsing::default),
+            left_out: options.list_left_out.then(|| LeftOutList::new(mapping.output.formulas)),
             current: 0,
             bytes_read: 0,
             formulas_escaped: 0,
@@ -180,7 +188,7 @@ impl Job {
         }
     }
 
-    pub fn step(&mut self) -> Result<Step, Error> {
+    pub fn step(&mut self) -> Result<Step, Diagnostic> {
         if let Some(stream) = self.take_output()? {
             let (Stream::File(_), Some(glimpse)) = (stream, &mut self.glimpse) else { return Ok(Step::Output(stream)) };
             glimpse.add_output(&self.output);
@@ -196,7 +204,7 @@ impl Job {
     }
 
     /// Says whether the steps had anything to do.
-    fn advance_steps(&mut self) -> Result<bool, Error> {
+    fn advance_steps(&mut self) -> Result<bool, Diagnostic> {
         let Some(steps) = &mut self.steps else { return Ok(false) };
         let flow = steps.advance(&mut self.scratch)?;
         let mut rejects = std::mem::take(&mut steps.pipeline.rejects);
@@ -211,7 +219,7 @@ impl Job {
         self.passing_rejects.extend(rejects.into_iter().map(|reject| (reject, true)));
         // A batch's rejects wait until it has passed, and go in line order, so that where batches end does not show.
         if is_hungry {
-            self.passing_rejects.sort_by_key(|(reject, _)| reject.line);
+            self.passing_rejects.sort_by_key(|(reject, _)| reject.line());
         }
         if is_hungry || is_drained || steps.pipeline.has_all_rows() {
             self.settle_rejects()?;
@@ -224,7 +232,7 @@ impl Job {
         Ok(!is_hungry)
     }
 
-    fn settle_rejects(&mut self) -> Result<(), Error> {
+    fn settle_rejects(&mut self) -> Result<(), Diagnostic> {
         for (reject, is_for_glimpse) in std::mem::take(&mut self.passing_rejects) {
             if !self.options.keep_going {
                 return Err(reject.into());
@@ -234,7 +242,7 @@ impl Job {
         Ok(())
     }
 
-    fn read(&mut self) -> Result<Step, Error> {
+    fn read(&mut self) -> Result<Step, Diagnostic> {
         let Some(file) = &mut self.file else { return self.end_rows().map(|()| Step::Progress) };
         let (input, number) = (&mut self.inputs[self.current], file.number);
         let need = Step::Need { source: number, offset: file.offset };
@@ -266,7 +274,7 @@ impl Job {
                     return Ok(need);
                 }
             }
-            Yield::Working => self.fatal_reject().map_or(Ok(()), |reject| Err(Error::from(reject)))?,
+            Yield::Working => self.fatal_reject().map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?,
             Yield::Batch(batch) => self.take_batch(*batch, number)?,
             Yield::End => self.close_file(),
         }
@@ -284,14 +292,14 @@ impl Job {
     }
 
     /// No more is to be read for this output, or for this side of a join.
-    fn end_rows(&mut self) -> Result<(), Error> {
+    fn end_rows(&mut self) -> Result<(), Diagnostic> {
         let Some(steps) = &mut self.steps else { return self.end_output() };
         steps.pipeline.end_feed();
         Ok(())
     }
 
     /// Those rows have all passed.
-    fn end_output(&mut self) -> Result<(), Error> {
+    fn end_output(&mut self) -> Result<(), Diagnostic> {
         if self.current + 1 < self.inputs.len() {
             self.current += 1;
         } else {
@@ -315,7 +323,7 @@ impl Job {
         self.file.as_ref().and_then(|file| file.reader.first_reject()).filter(|_| counts).cloned()
     }
 
-    fn take_batch(&mut self, mut batch: Batch, file: usize) -> Result<(), Error> {
+    fn take_batch(&mut self, mut batch: Batch, file: usize) -> Result<(), Diagnostic> {
         self.inputs[self.current].account.add(&mut batch);
         let (input, name) = (&self.inputs[self.current], &self.names[file]);
         // The page has the main input's own rejects already.
@@ -328,6 +336,9 @@ impl Job {
         if let Some(audit) = &mut self.audit {
             audit.add_totals(&batch, &input.mapping, name);
         }
+        if let Some(list) = &mut self.left_out {
+            list.write(&batch, name);
+        }
         self.pass_on(Some(&mut batch), rejects, file)?;
         if let Some(file) = &mut self.file {
             file.reader.recycle(batch);
@@ -336,7 +347,7 @@ impl Job {
     }
 
     /// Gives lines that are counted to the steps or the writers, and their rejects to the list.
-    fn pass_on(&mut self, batch: Option<&mut Batch>, rejects: Vec<Reject>, file: usize) -> Result<(), Error> {
+    fn pass_on(&mut self, batch: Option<&mut Batch>, rejects: Vec<Reject>, file: usize) -> Result<(), Diagnostic> {
         let is_main = self.current + 1 == self.inputs.len();
         self.passing_rejects.extend(rejects.into_iter().map(|reject| (reject, !is_main)));
         if self.steps.is_none() {
@@ -346,7 +357,7 @@ impl Job {
         let Some(steps) = &mut self.steps else {
             let written = self.write(batch);
             return written
-                .map_err(|error| if error.line.is_some() { error.in_file(&self.names[file]) } else { error });
+                .map_err(|error| if error.place.line.is_some() { error.in_file(&self.names[file]) } else { error });
         };
         if let Some(header) = is_main.then(|| steps.header_in(batch)).flatten() {
             self.files.write_record(header, &mut self.scratch)?;
@@ -355,7 +366,7 @@ impl Job {
         Ok(())
     }
 
-    fn write(&mut self, batch: &Batch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch) -> Result<(), Diagnostic> {
         if self.glimpse.as_ref().is_none_or(Glimpsing::wants_output) {
             self.files.write(batch, &mut self.scratch)
         } else {
@@ -366,9 +377,9 @@ impl Job {
     fn list(&mut self, reject: Reject, is_for_glimpse: bool) {
         match &mut self.rejects {
             Some((Some(list), spool)) => list.write(&reject, &mut spool.tail),
-            Some((None, spool)) => {
-                spool.tail.extend(serde_json::to_vec(&reject).expect("all keys are strings").into_iter().chain([b'\n']))
-            }
+            Some((None, spool)) => spool
+                .tail
+                .extend(serde_json::to_vec(&reject.listed()).expect("all keys are strings").into_iter().chain([b'\n'])),
             None => {}
         }
         if let Some(glimpse) = self.glimpse.as_mut().filter(|_| is_for_glimpse) {
@@ -376,13 +387,14 @@ impl Job {
         }
     }
 
-    fn take_output(&mut self) -> Result<Option<Stream>, Error> {
+    fn take_output(&mut self) -> Result<Option<Stream>, Diagnostic> {
         if let Some(number) = self.files.take(&mut self.output, &mut self.scratch)? {
             return Ok(Some(Stream::File(number)));
         }
         let rejects = self.rejects.as_mut().map(|(_, spool)| (Stream::Rejects, spool));
         let audit = self.audit.as_mut().map(|audit| (Stream::Audit, &mut audit.out));
-        for (stream, spool) in rejects.into_iter().chain(audit) {
+        let left_out = self.left_out.as_mut().map(|list| (Stream::LeftOut, &mut list.out));
+        for (stream, spool) in rejects.into_iter().chain(left_out).chain(audit) {
             if spool.take(&mut self.output, &mut self.scratch)? {
                 return Ok(Some(stream));
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Batch, Chunk, Fate, Program, Scratch, mapping_of_columns};
 use fanfold_mapping::{Mapping, Output};
-use fanfold_protocol::{Error, Reject, StepCount};
+use fanfold_protocol::{Diagnostic, Reject, StepCount};
 use fanfold_steps::{Flow, Pipeline};
 
 /// Roughly the most padding and names that are written for one chunk.
@@ -25,7 +25,7 @@ pub struct Stepping {
 }
 
 impl Stepping {
-    pub fn new(mapping: &Mapping, names: &[String], scratch: &mut Scratch) -> Result<Self, Error> {
+    pub fn new(mapping: &Mapping, names: &[String], scratch: &mut Scratch) -> Result<Self, Diagnostic> {
         let room = scratch.make_room_for_steps();
         let pipeline = Pipeline::new(mapping, names.into(), room)?;
         let result =
@@ -48,7 +48,7 @@ impl Stepping {
     }
 
     /// Starts afresh, for the next output, and counts on.
-    pub fn restart(&mut self, names: &[String]) -> Result<(), Error> {
+    pub fn restart(&mut self, names: &[String]) -> Result<(), Diagnostic> {
         let counts: Vec<Vec<StepCount>> = std::mem::take(&mut self.pipeline.counts);
         self.pipeline = Pipeline::new(&self.mapping, names.into(), self.room)?;
         (self.pipeline.counts, self.owes_header) = (counts, self.mapping.output.keeps_records());
@@ -56,7 +56,7 @@ impl Stepping {
     }
 
     /// As the pipeline's, with the result in chunks that stay small when they are written.
-    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Error> {
+    pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Diagnostic> {
         let mut flow =
             self.left_over.take().map_or_else(|| self.pipeline.advance(scratch), |rows| Ok(Flow::Chunk(rows)))?;
         if let Flow::Chunk(chunk) = &mut flow {

@@ -9,7 +9,7 @@ use fanfold_core::{
 };
 use fanfold_discover::{Case, fixes};
 use fanfold_mapping::{FieldType, Mapping};
-use fanfold_protocol::{Checked, Error, Instance, Place, Problem, Profile};
+use fanfold_protocol::{Checked, Diagnostic, Instance, Place, Problem, Profile};
 use fanfold_values::Decimal;
 
 use super::blocks::{Appetite, Want};
@@ -37,7 +37,7 @@ pub struct Check {
     findings: Findings,
     read_to: u64,
     done: bool,
-    failure: Option<Error>,
+    failure: Option<Diagnostic>,
 }
 
 struct Findings {
@@ -242,7 +242,7 @@ impl Findings {
             problem.instances.push(Instance {
                 place,
                 number: line.number,
-                reason: fault.reason(text, program),
+                reason: fault.diagnostic(text, program),
                 covers_from,
             });
         }

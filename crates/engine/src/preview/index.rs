@@ -3,7 +3,7 @@
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
 use fanfold_discover::framing_fixes;
 use fanfold_mapping::Input;
-use fanfold_protocol::{Error, Extent};
+use fanfold_protocol::{Diagnostic, Extent};
 
 use super::blocks::{Appetite, Blocks, Want};
 
@@ -16,11 +16,11 @@ pub struct Index {
     line: Line,
     widest: u32,
     done: bool,
-    failure: Option<Error>,
+    failure: Option<Diagnostic>,
 }
 
 impl Index {
-    pub fn new(input: &Input) -> Result<Self, Error> {
+    pub fn new(input: &Input) -> Result<Self, Diagnostic> {
         let reader = LineReader::new(input)?;
         let checkpoints = vec![reader.checkpoint()];
         Ok(Self {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use fanfold_core::{Program, Table};
 use fanfold_discover::{Sample, Stretches};
 use fanfold_mapping::{Format, Input, Mapping, Output, Record};
-use fanfold_protocol::{Envelope, Error, Reply, Request};
+use fanfold_protocol::{Diagnostic, Envelope, Reply, Request};
 
 use blocks::{Blocks, Want};
 use check::Check;
@@ -196,7 +196,7 @@ impl Preview {
         self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
     }
 
-    fn compile(&mut self) -> Result<(), Error> {
+    fn compile(&mut self) -> Result<(), Diagnostic> {
         // A layout or a step that is half made is its own tab's concern, and hides no rows.
         let with = |output: Output| Program::new(&Mapping { output, steps: Vec::new(), ..self.mapping.clone() });
         let program = Arc::new(match self.mapping.output.format {

@@ -2,7 +2,7 @@
 
 use fanfold_core::Scratch;
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::{Error, Options, Reply};
+use fanfold_protocol::{Diagnostic, Options, Reply};
 
 use super::blocks::Appetite;
 use super::{Context, Turn};
@@ -13,7 +13,7 @@ use crate::job::{Job, Step};
 const PATIENCE: u64 = 32 << 20;
 
 pub struct OutputTask {
-    job: Result<Job, Error>,
+    job: Result<Job, Diagnostic>,
     bytes: Vec<u8>,
 }
 

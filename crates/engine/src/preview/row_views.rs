@@ -89,7 +89,7 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, kinds: &[Kind]) -> 
             .map(|fault| fault.positions.clone())
             .filter(|positions| !positions.is_empty())
             .collect(),
-        reason: batch.faults_of(line).next().map(|fault| fault.reason(batch.text_of(line).as_str(), program)),
+        reason: batch.faults_of(line).next().map(|fault| fault.diagnostic(batch.text_of(line).as_str(), program)),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use fanfold_core::Table;
 use fanfold_mapping::{FieldType, Mapping, Output, Step};
-use fanfold_protocol::{Error, StepShapes};
+use fanfold_protocol::{Diagnostic, StepShapes};
 use fanfold_steps::Pipeline;
 use fanfold_values::Column;
 
-fn result_of(mapping: &Mapping, steps: &[Step]) -> Result<Vec<(String, FieldType)>, Error> {
+fn result_of(mapping: &Mapping, steps: &[Step]) -> Result<Vec<(String, FieldType)>, Diagnostic> {
     let output = Output { table: mapping.output.table.clone(), ..Output::default() };
     let mapping = Mapping { steps: steps.into(), output, ..mapping.clone() };
     let described =
@@ -26,7 +26,7 @@ pub fn step_shapes(mapping: &Mapping) -> StepShapes {
     for count in (0..=mapping.steps.len()).take_while(|_| !mapping.steps.is_empty()) {
         match result_of(mapping, &mapping.steps[..count]) {
             Ok(columns) => shapes.columns.push(columns),
-            Err(error) => return StepShapes { mistake: Some(error.message), ..shapes },
+            Err(error) => return StepShapes { mistake: Some(error), ..shapes },
         }
     }
     shapes

@@ -10,13 +10,14 @@ use std::rc::Rc;
 
 use fanfold_engine::{Job, Options, Scratch, ScratchFile, Step, Stream};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Error, Summary};
+use fanfold_protocol::{Diagnostic, Summary};
 use serde_json::Value;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Outcome {
     pub files: Vec<Vec<u8>>,
     pub rejects: String,
+    pub left_out: String,
     pub audit: String,
     pub summary: Summary,
 }
@@ -51,7 +52,7 @@ impl ScratchFile for MemoryFile {
 }
 
 pub fn keep_going() -> Options {
-    Options { keep_going: true, list_rejects: true, ..Options::default() }
+    Options { keep_going: true, list_rejects: true, list_left_out: true, ..Options::default() }
 }
 
 pub fn mapping(json: Value) -> Mapping {
@@ -65,7 +66,7 @@ pub fn run_with(
     options: Options,
     chunks: &[usize],
     scratch: Scratch,
-) -> Result<Outcome, Error> {
+) -> Result<Outcome, Diagnostic> {
     let mut sizes = chunks.iter().cycle();
     run_job(new_job(mapping, inputs.len(), options, scratch)?, |job, source, offset| {
         match &inputs[source][offset as usize..] {
@@ -76,21 +77,22 @@ pub fn run_with(
     })
 }
 
-pub fn new_job(mapping: &Mapping, inputs: usize, options: Options, scratch: Scratch) -> Result<Job, Error> {
+pub fn new_job(mapping: &Mapping, inputs: usize, options: Options, scratch: Scratch) -> Result<Job, Diagnostic> {
     Job::new(mapping, (0..inputs).map(|number| format!("in{number}.txt")).collect(), options, scratch)
 }
 
 /// `supply` answers the job's need of a source at an offset.
 pub fn run_job(
     mut job: Job,
-    mut supply: impl FnMut(&mut Job, usize, u64) -> Result<(), Error>,
-) -> Result<Outcome, Error> {
+    mut supply: impl FnMut(&mut Job, usize, u64) -> Result<(), Diagnostic>,
+) -> Result<Outcome, Diagnostic> {
     let mut outcome = Outcome { files: vec![Vec::new(); job.file_names().len()], ..Outcome::default() };
     loop {
         match job.step()? {
             Step::Need { source, offset } => supply(&mut job, source, offset)?,
             Step::Output(Stream::File(number)) => outcome.files[number].extend_from_slice(job.output()),
             Step::Output(Stream::Rejects) => outcome.rejects += std::str::from_utf8(job.output()).unwrap(),
+            Step::Output(Stream::LeftOut) => outcome.left_out += std::str::from_utf8(job.output()).unwrap(),
             Step::Output(Stream::Audit) => outcome.audit += std::str::from_utf8(job.output()).unwrap(),
             Step::Progress => {}
             Step::Done => return Ok(Outcome { summary: job.summary(), ..outcome }),
@@ -98,7 +100,7 @@ pub fn run_job(
     }
 }
 
-pub fn run(mapping: &Mapping, input: impl AsRef<[u8]>, options: Options) -> Result<Outcome, Error> {
+pub fn run(mapping: &Mapping, input: impl AsRef<[u8]>, options: Options) -> Result<Outcome, Diagnostic> {
     run_with(mapping, &[input.as_ref().to_vec()], options, &[100_000], Scratch::new(None))
 }
 
@@ -108,6 +110,7 @@ pub fn cases() -> Vec<Value> {
         include_str!("../../../../tests/cases/input.json"),
         include_str!("../../../../tests/cases/values.json"),
         include_str!("../../../../tests/cases/reports.json"),
+        include_str!("../../../../tests/cases/shapes.json"),
         include_str!("../../../../tests/cases/writing.json"),
         include_str!("../../../../tests/cases/mainframe.json"),
         include_str!("../../../../tests/cases/formats.json"),
@@ -157,7 +160,7 @@ pub fn with_sources(case: &Value, options: Options) -> Options {
 }
 
 /// A case's mapping, with what its command-line arguments change.
-pub fn mapping_of(case: &Value) -> Result<Mapping, Error> {
+pub fn mapping_of(case: &Value) -> Result<Mapping, Diagnostic> {
     let mut json = case["mapping"].clone();
     for pair in case["args"].as_array().map_or(&[][..], Vec::as_slice).chunks(2) {
         json["output"][pair[0].as_str().unwrap().trim_start_matches('-')] = pair[1].clone();

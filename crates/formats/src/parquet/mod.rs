@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 use fanfold_core::{Batch, Kept, Scratch, Table};
 use fanfold_mapping::FieldType;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Span};
 
 use crate::held::{Measure, pack, values};
@@ -117,12 +117,12 @@ impl Parquet {
         self.group.1 += bytes;
     }
 
-    fn end_group(&mut self, scratch: &mut Scratch) -> Result<(), Error> {
+    fn end_group(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let page_rows = std::mem::take(&mut self.group).0;
         let columns = self.columns.iter_mut().zip(&self.table.columns);
         let ended = self.helpers.map(columns, |(filling, column)| filling.end_group(column, &page_rows));
         let columns = ended.into_iter().map(|(bytes, description)| Ok((scratch.keep(bytes)?, description)));
-        self.groups.push_back(Group { columns: columns.collect::<Result<_, Error>>()?, page_rows });
+        self.groups.push_back(Group { columns: columns.collect::<Result<_, Diagnostic>>()?, page_rows });
         Ok(())
     }
 
@@ -132,9 +132,9 @@ impl Parquet {
         footer: &mut Footer,
         out: &mut Vec<u8>,
         scratch: &mut Scratch,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Diagnostic> {
         let fetched = group.columns.into_iter().map(|(kept, description)| Ok((scratch.fetch(kept)?, description)));
-        let fetched: Vec<_> = fetched.collect::<Result<_, Error>>()?;
+        let fetched: Vec<_> = fetched.collect::<Result<_, Diagnostic>>()?;
         let encoded =
             self.helpers.map(fetched.into_iter().zip(&footer.storages), |((bytes, description), &storage)| {
                 match description {
@@ -180,7 +180,7 @@ impl Writer for Parquet {
         self.helpers = helpers;
     }
 
-    fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let mut sizes = vec![0; self.table.gather(batch, &mut self.spans)];
         for spans in &self.spans {
             sizes.iter_mut().zip(spans).for_each(|(size, span)| *size += span.len() + VALUE_BYTES);
@@ -206,7 +206,7 @@ impl Writer for Parquet {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if self.page.0 > 0 {
             self.end_page();
         }
@@ -219,7 +219,7 @@ impl Writer for Parquet {
         Ok(())
     }
 
-    fn write_held(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<Option<f64>, Error> {
+    fn write_held(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
         let Some(mut footer) = self.footer.take() else { return Ok(None) };
         let Some(group) = self.groups.pop_front() else {
             self.write_footer(&footer, &mut out.tail);

@@ -6,7 +6,7 @@ mod package;
 use std::collections::VecDeque;
 
 use fanfold_core::{Batch, Scratch, Table};
-use fanfold_protocol::{Error, thousands};
+use fanfold_protocol::{Diagnostic, thousands};
 
 use crate::held::{HeldTable, values};
 use crate::zipper::{LARGE, Zipper};
@@ -48,7 +48,7 @@ impl Xlsx {
         }
     }
 
-    fn start_sheet(&mut self) -> Result<(), Error> {
+    fn start_sheet(&mut self) -> Result<(), Diagnostic> {
         let sheet = Sheet::new(&self.tables[0].table.name, self.columns.len(), &self.sheets);
         self.sheets.push(sheet);
         self.sheet_bytes = 0;
@@ -57,17 +57,17 @@ impl Xlsx {
         Ok(())
     }
 
-    fn end_sheet(&mut self) -> Result<(), Error> {
+    fn end_sheet(&mut self) -> Result<(), Diagnostic> {
         self.xml.extend(self.sheets.last().into_iter().flat_map(|sheet| sheet.foot().into_bytes()));
         self.flush()
     }
 
-    fn flush(&mut self) -> Result<(), Error> {
+    fn flush(&mut self) -> Result<(), Diagnostic> {
         self.sheet_bytes += self.xml.len() as u64;
         self.zipper.write(&self.xml).inspect(|()| self.xml.clear())
     }
 
-    fn write_rows(&mut self, piece: &[u8]) -> Result<(), Error> {
+    fn write_rows(&mut self, piece: &[u8]) -> Result<(), Diagnostic> {
         let mut values = values(piece).peekable();
         while values.peek().is_some() {
             if self.sheets.last().is_some_and(|sheet| sheet.rows == ROWS) || self.sheet_bytes > LARGE {
@@ -84,7 +84,7 @@ impl Xlsx {
 }
 
 /// Excel would cut a longer text short, and call the file damaged.
-fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Error> {
+fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Diagnostic> {
     if held.measures.iter().all(|measure| measure.bytes <= CELL_UNITS) {
         return Ok(());
     }
@@ -99,26 +99,23 @@ fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Error> {
                 "an Excel cell holds at most {} characters. Choose another format, or a shorter field.",
                 thousands(CELL_UNITS as u64)
             );
-            return Err(Error {
-                field: Some(held.table.columns[column].name.clone()),
-                ..Error::data(line.number, message)
-            });
+            return Err(Diagnostic::data(line.number, message).in_field(Some(&held.table.columns[column].name)));
         }
     }
     Ok(())
 }
 
 impl Writer for Xlsx {
-    fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Error> {
+    fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.tables.iter_mut().try_for_each(|held| held.add(batch, scratch).and_then(|()| check_lengths(held, batch)))
     }
 
-    fn finish(&mut self, _: &mut Spool, _: &mut Scratch) -> Result<(), Error> {
+    fn finish(&mut self, _: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         self.rows_held = self.tables.iter().map(|held| held.rows).sum();
         Ok(())
     }
 
-    fn write_held(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<Option<f64>, Error> {
+    fn write_held(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
         let mut piece = std::mem::take(&mut self.piece);
         match self.tables.front_mut() {
             None if self.zipper.is_closed() => return Ok(None),

@@ -1,7 +1,7 @@
 //! Data description entries, and the tree that their level numbers make.
 
 use fanfold_mapping::{Sign, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::{fault, too_many_fields};
 use super::super::tokens::{Cursor, Token, whole_number};
@@ -110,7 +110,7 @@ fn is_name(token: &Token) -> bool {
 }
 
 /// The records: the entries at level 1, or one made of the entries where there is none.
-pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, Error> {
+pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, Diagnostic> {
     let (names, tokens) = SpecialNames::read(tokens)?;
     let mut cursor = Cursor::new(data_division(tokens, notes));
     // The items that later ones may stand in, outermost first, under one that holds the records.
@@ -191,7 +191,7 @@ fn data_division<'a>(tokens: &'a [Token<'a>], notes: &mut Vec<String>) -> &'a [T
     rest
 }
 
-fn entry(cursor: &mut Cursor, names: &SpecialNames) -> Result<Item, Error> {
+fn entry(cursor: &mut Cursor, names: &SpecialNames) -> Result<Item, Diagnostic> {
     if cursor.eat("copy") {
         return Err(fault(cursor.line, "COPY names another copybook; paste that one’s entries in its place"));
     }
@@ -215,7 +215,7 @@ fn entry(cursor: &mut Cursor, names: &SpecialNames) -> Result<Item, Error> {
     Ok(item)
 }
 
-fn clause(cursor: &mut Cursor, item: &mut Item, names: &SpecialNames) -> Result<(), Error> {
+fn clause(cursor: &mut Cursor, item: &mut Item, names: &SpecialNames) -> Result<(), Diagnostic> {
     let name = |cursor: &mut Cursor| {
         cursor.take_if(is_name).map(|name| name.text.to_owned()).ok_or_else(|| cursor.expected("a name"))
     };

@@ -11,7 +11,7 @@ mod storage;
 
 use fanfold_core::{Encoding, Line, Standing};
 use fanfold_mapping::{ByteOrder, Input};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 pub use picture::Picture;
 
@@ -41,7 +41,7 @@ pub fn recognises(text: &str) -> bool {
 }
 
 /// Nothing in a copybook names its form, so each is tried. The fault to report is the one found furthest in.
-fn parse(text: &str) -> Result<(Vec<Item>, Vec<String>), Error> {
+fn parse(text: &str) -> Result<(Vec<Item>, Vec<String>), Diagnostic> {
     let mut faults = Vec::new();
     for form in [Form::Free, Form::Fixed, Form::Cards] {
         let mut notes = Vec::new();
@@ -50,11 +50,11 @@ fn parse(text: &str) -> Result<(Vec<Item>, Vec<String>), Error> {
             Err(fault) => faults.push((fault, form == Form::Free || source::code(text, form).is_ok())),
         }
     }
-    let furthest = faults.into_iter().rev().max_by_key(|(fault, has_form)| (*has_form, fault.line));
+    let furthest = faults.into_iter().rev().max_by_key(|(fault, has_form)| (*has_form, fault.place.line));
     Err(furthest.expect("there are three forms").0)
 }
 
-pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Diagnostic> {
     let (items, notes) = parse(text)?;
     let mut drafts = Vec::new();
     let mut lengths = Vec::new();
@@ -96,7 +96,7 @@ pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Error> {
 }
 
 /// One draft, or with DEPENDING ON one for each way to store the occurrences that are not used.
-fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Vec<Draft>, Error> {
+fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Vec<Draft>, Diagnostic> {
     let nodes: Vec<&Node> = records.views.iter().flat_map(|record| record.nodes(&|_| true)).collect();
     let counted: Vec<&&Node> = nodes.iter().filter(|node| !node.item.counter.is_empty()).collect();
     let has_views =
@@ -124,7 +124,7 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
         [(true, "only the used occurrences are stored"), (false, "all occurrences are stored, used or not")]
             .into_iter()
             .map(|(is_compact, label)| draft(is_compact, label))
-            .collect::<Result<Vec<_>, Error>>()?;
+            .collect::<Result<Vec<_>, Diagnostic>>()?;
     // With nothing after the occurrences, both give the same values, and differ only in what they reject.
     let is_last = |node: &&&Node| {
         nodes.iter().all(|other| {

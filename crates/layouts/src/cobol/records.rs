@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fanfold_mapping::{Field, FieldType, Occurs, Origin, Place, Record, Stored, Table, limits, unused_name};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::{FieldList, add_record, fault, placed, table_name};
 use super::super::notation::skipped;
 use super::redefines::{Choice, Variant};
 use super::storage::{Area, Node};
 
-pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<Vec<Record>, Error> {
+pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<Vec<Record>, Diagnostic> {
     let mut names = BTreeSet::new();
     let whole = records.views[0].item.name.as_deref().filter(|_| records.views.len() == 1);
     let whole = whole.unwrap_or(if variants.len() > 1 && variants.iter().any(|variant| variant.table.is_some()) {
@@ -94,7 +94,7 @@ impl Builder<'_> {
     }
 
     /// `depth` counts the OCCURS around the area.
-    fn area(&mut self, area: &Area, level: &mut Level, depth: usize) -> Result<(), Error> {
+    fn area(&mut self, area: &Area, level: &mut Level, depth: usize) -> Result<(), Diagnostic> {
         match self.variant.choice(area) {
             None => self.item(&area.views[0], level, depth),
             Some(Choice::Views(views)) => views.iter().try_for_each(|view| self.item(&area.views[*view], level, depth)),
@@ -102,7 +102,7 @@ impl Builder<'_> {
         }
     }
 
-    fn item(&mut self, node: &Node, level: &mut Level, depth: usize) -> Result<(), Error> {
+    fn item(&mut self, node: &Node, level: &mut Level, depth: usize) -> Result<(), Diagnostic> {
         let item = node.item;
         let is_padding = item.counter.is_empty() && node.leaves().all(|(leaf, _)| leaf.item.name.is_none());
         let Some(times) = item.times.filter(|_| !is_padding) else { return self.contents(node, level, depth) };
@@ -132,7 +132,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn contents(&mut self, node: &Node, level: &mut Level, depth: usize) -> Result<(), Error> {
+    fn contents(&mut self, node: &Node, level: &mut Level, depth: usize) -> Result<(), Diagnostic> {
         let Some(reading) = &node.reading else {
             self.groups.push(node.name().into());
             node.areas.iter().try_for_each(|area| self.area(area, level, depth))?;
@@ -150,7 +150,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn as_text(&mut self, node: &Node, level: &mut Level) -> Result<(), Error> {
+    fn as_text(&mut self, node: &Node, level: &mut Level) -> Result<(), Diagnostic> {
         if node.reading.is_none() && node.item.times.is_none() {
             self.groups.push(node.name().into());
             node.areas.iter().flat_map(|area| &area.views).try_for_each(|view| self.as_text(view, level))?;
@@ -170,7 +170,7 @@ impl Builder<'_> {
         }
     }
 
-    fn counter(&self, node: &Node) -> Result<Option<String>, Error> {
+    fn counter(&self, node: &Node) -> Result<Option<String>, Diagnostic> {
         let Some((name, groups)) = node.item.counter.split_first() else { return Ok(None) };
         let is_meant = |(path, _): &&(Vec<String>, String)| {
             path.last().is_some_and(|last| last.eq_ignore_ascii_case(name))

@@ -1,6 +1,6 @@
 //! COBOL's reference formats: which part of each line is code, and its words.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::fault;
 use super::super::tokens::Token;
@@ -18,7 +18,7 @@ pub enum Form {
 }
 
 /// Each line's number and code, with continued lines joined to theirs.
-pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Error> {
+pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
     let mut lines: Vec<(u64, String)> = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let mut columns: Vec<char> = Vec::new();

@@ -1,6 +1,6 @@
 //! The clauses of SPECIAL-NAMES that change what a picture means.
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::fault;
 use super::super::tokens::{Cursor, Token};
@@ -19,7 +19,7 @@ pub struct SpecialNames {
 
 impl SpecialNames {
     /// Also gives the tokens after the last sentence with such a clause.
-    pub fn read<'a>(tokens: &'a [Token<'a>]) -> Result<(Self, &'a [Token<'a>]), Error> {
+    pub fn read<'a>(tokens: &'a [Token<'a>]) -> Result<(Self, &'a [Token<'a>]), Diagnostic> {
         let (mut names, mut cursor, mut rest) = (Self::default(), Cursor::new(tokens), tokens);
         let (mut has_clause, mut is_named) = (false, false);
         while let Some(token) = cursor.take() {
@@ -42,7 +42,7 @@ impl SpecialNames {
     }
 
     /// `SIGN IS "EUR" WITH PICTURE SYMBOL "U"`. Says whether that is what follows.
-    fn read_currency(&mut self, cursor: &mut Cursor) -> Result<bool, Error> {
+    fn read_currency(&mut self, cursor: &mut Cursor) -> Result<bool, Diagnostic> {
         let is_clause = cursor.eat("sign") | cursor.eat("is");
         let Some(sign) = cursor.take_if(|token| token.quoted) else {
             return if is_clause { Err(cursor.expected("the currency sign in quotes")) } else { Ok(false) };

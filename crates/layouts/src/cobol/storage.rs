@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fanfold_mapping::{Align, ByteOrder, Field, Notation, Sign, Storage, Writing, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::fault;
 use super::super::notation::{scaled, skipped, stored};
@@ -88,13 +88,13 @@ struct Inherited {
 
 impl Placer {
     /// The records all start at the first position, as if each redefined the first.
-    pub fn records<'a>(&mut self, records: &'a [Item]) -> Result<Area<'a>, Error> {
+    pub fn records<'a>(&mut self, records: &'a [Item]) -> Result<Area<'a>, Diagnostic> {
         let views = records.iter().map(|record| Ok(self.place(record, 0, Inherited::default())?.0));
-        Ok(Area { views: views.collect::<Result<_, Error>>()? })
+        Ok(Area { views: views.collect::<Result<_, Diagnostic>>()? })
     }
 
     /// Also gives the widest boundary that anything in the item is aligned to.
-    fn place<'a>(&mut self, item: &'a Item, start: u32, above: Inherited) -> Result<(Node<'a>, u32), Error> {
+    fn place<'a>(&mut self, item: &'a Item, start: u32, above: Inherited) -> Result<(Node<'a>, u32), Diagnostic> {
         let clauses = Inherited {
             usage: item.usage.or(above.usage),
             sign: item.sign.or(above.sign),
@@ -154,7 +154,7 @@ impl Placer {
         }
     }
 
-    fn elementary(&mut self, item: &Item, clauses: Inherited) -> Result<(Field, u32), Error> {
+    fn elementary(&mut self, item: &Item, clauses: Inherited) -> Result<(Field, u32), Diagnostic> {
         let usage = clauses.usage.unwrap_or(Usage::Display);
         let native = |field: Field| Field {
             notation: Notation { byte_order: self.dialect.native_order, ..field.notation },
@@ -238,7 +238,7 @@ fn fewest_bytes(picture: &Picture) -> u32 {
     bits.div_ceil(8)
 }
 
-fn too_long(item: &Item) -> Error {
+fn too_long(item: &Item) -> Diagnostic {
     fault(
         item.line,
         format!("with this item the record is longer than the {} positions that it may be", limits::POSITION),

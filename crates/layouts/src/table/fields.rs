@@ -2,7 +2,7 @@
 
 use fanfold_core::gaps_between;
 use fanfold_mapping::{Field, FieldType, Input, limits};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::{Draft, FieldList, fault, listed, placed};
 use super::cells::{Position, Row};
@@ -13,7 +13,7 @@ use super::types::{self, Declared};
 const UNUSED: [&str; 8] = ["filler", "blank", "blanks", "unused", "reserved", "spare", "spaces", "not used"];
 const LONGEST_NAME: usize = 80;
 
-pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft, Error> {
+pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft, Diagnostic> {
     let mut notes = Vec::from_iter(other_lines(rows, columns, &placing)?);
     let (mut list, mut loosely_typed, mut unclear) = (FieldList::default(), Vec::new(), Vec::new());
     for (place, (row, range)) in columns.fields.iter().zip(&placing.ranges).enumerate() {
@@ -127,7 +127,7 @@ fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
 }
 
 /// A note on the lines that gave no field, or an error for one that may have been meant to.
-fn other_lines(rows: &[Row], columns: &Columns, placing: &Placing) -> Result<Option<String>, Error> {
+fn other_lines(rows: &[Row], columns: &Columns, placing: &Placing) -> Result<Option<String>, Diagnostic> {
     let (fields, ranges) = (&columns.fields[..placing.ranges.len()], &placing.ranges);
     let words = |row: &Row| row.text.split_whitespace().collect::<String>();
     let indent = |row: &Row| row.text.len() - row.text.trim_start().len();

@@ -11,7 +11,7 @@ mod types;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{Field, Input, limits, parse_widths};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 pub use cells::{Row, split_rows};
 
@@ -73,7 +73,7 @@ fn uncommented(text: &str) -> String {
 }
 
 /// The name of the kind of table, and its drafts.
-pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Error> {
+pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
     let is_list =
         !text.trim().contains('\n') || text.lines().all(|line| line.trim().bytes().all(|byte| byte.is_ascii_digit()));
     if let Some(widths) = parse_widths(text).ok().filter(|_| is_list) {
@@ -107,9 +107,9 @@ pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Error> {
     })
 }
 
-fn read_rows(rows: &[Row], least_fields: usize) -> Result<(&'static str, Vec<Draft>), Error> {
+fn read_rows(rows: &[Row], least_fields: usize) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
     let columns = Columns::find(rows).filter(|columns| columns.fields.len() >= least_fields).ok_or_else(|| {
-        Error::mapping(
+        Diagnostic::mapping(
             "this is no layout that Fanfold knows. It reads tables of names and positions, COBOL copybooks, SAS, SPSS and Stata setups, and csvkit and DataStage schemas.",
         )
     })?;
@@ -131,7 +131,7 @@ fn is_total(columns: &Columns, row: &Row) -> bool {
         && columns.fields.iter().map(|row| length(row)).sum::<u64>() == 2 * length(row)
 }
 
-fn placings(columns: &Columns) -> Result<Vec<Placing>, Error> {
+fn placings(columns: &Columns) -> Result<Vec<Placing>, Diagnostic> {
     let fields = match columns.fields.split_last() {
         Some((last, above)) if above.len() > 1 && is_total(columns, last) => above,
         _ => &columns.fields,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::super::draft::fault;
 use super::cells::Position;
@@ -102,7 +102,7 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
-    pub fn placings(&self) -> Result<Vec<Placing>, Error> {
+    pub fn placings(&self) -> Result<Vec<Placing>, Diagnostic> {
         let mut found = self.candidates()?;
         if let Some(row) = found.iter().map(Placing::first_empty).max_by_key(|row| row.unwrap_or(usize::MAX)).flatten()
         {
@@ -156,7 +156,7 @@ impl Table<'_> {
             .map(firsts)
     }
 
-    fn candidates(&self) -> Result<Vec<Placing>, Error> {
+    fn candidates(&self) -> Result<Vec<Placing>, Diagnostic> {
         let mut with_ranges =
             self.columns.iter().filter(|column| column.values.iter().any(|value| value.last.is_some()));
         let ranged = with_ranges.next();

@@ -44,7 +44,11 @@ fn check(case: &Value, line_end: &str) -> Result<(), String> {
         Ok(imported) => return Err(format!("it should fail, but gives {imported:?}")),
         Err(error) => {
             let says = case["fails"]["says"].as_str().is_some_and(|words| error.message.contains(words));
-            return if says && error.line == case["fails"]["line"].as_u64() { Ok(()) } else { Err(error.to_string()) };
+            return if says && error.place.line == case["fails"]["line"].as_u64() {
+                Ok(())
+            } else {
+                Err(error.to_string())
+            };
         }
     };
     if is_layout(&layout) != case["is_layout"].as_bool().unwrap_or(true) {

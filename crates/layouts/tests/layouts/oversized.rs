@@ -21,7 +21,7 @@ fn each_is_refused_with_its_line_and_its_limit() {
         ("01 R.\n05 A PIC X OCCURS 999999999.".into(), 2, "100000 times"),
     ] {
         let error = import(&layout, None).unwrap_err();
-        assert!(error.line == Some(line) && error.message.contains(limit), "{error} for {layout:.80}");
+        assert!(error.place.line == Some(line) && error.message.contains(limit), "{error} for {layout:.80}");
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::{Field, FieldType, MappingError, Record, Unnamed, limits};
+use crate::{Diagnostic, Field, FieldType, Record, Unnamed, limits};
 
 impl Record {
     /// Every place on the line where a field starts or ends, in order.
@@ -158,17 +158,17 @@ impl Record {
 }
 
 /// Reads widths as people type or paste them: `7,6,8`, `7 6 8`, or one to a line.
-pub fn parse_widths(text: &str) -> Result<Vec<u32>, MappingError> {
+pub fn parse_widths(text: &str) -> Result<Vec<u32>, Diagnostic> {
     let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|word| !word.is_empty());
     let width = |word: &str| {
         let width = word.parse().ok().filter(|width| (1..=limits::POSITION).contains(width));
-        width.ok_or_else(|| MappingError(format!("“{word}” is not a width. Type whole numbers, such as 7,6,8.")))
+        width.ok_or_else(|| Diagnostic::mapping(format!("“{word}” is not a width. Type whole numbers, such as 7,6,8.")))
     };
     let widths = words.map(width).collect::<Result<Vec<u32>, _>>()?;
     let total: u64 = widths.iter().copied().map(u64::from).sum();
     if widths.is_empty() || widths.len() > limits::FIELDS || total > u64::from(limits::POSITION) {
         let (fields, positions) = (limits::FIELDS, limits::POSITION);
-        return Err(MappingError(format!(
+        return Err(Diagnostic::mapping(format!(
             "Type 1 to {fields} widths, such as 7,6,8, that add up to at most {positions}."
         )));
     }

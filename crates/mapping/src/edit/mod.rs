@@ -11,7 +11,7 @@ pub use boundaries::parse_widths;
 pub use tree::Placement;
 
 use crate::expression::rename_columns;
-use crate::{Check, Field, Input, Mapping, MappingError, Output, Place, Record, Step, Unnamed, limits};
+use crate::{Check, Diagnostic, Field, Input, Mapping, Output, Place, Record, Step, Unnamed, limits};
 
 /// A change that the engine proposes, such as the fix for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -165,6 +165,7 @@ impl Mapping {
     /// Drops a chosen table, and keys, that an edit has taken away. A check stays, for validation
     /// to name: dropping it would end a proof in silence.
     pub fn forget_missing(&mut self) {
+        self.input.section.take_if(|section| section.from.is_empty() && section.until.is_empty());
         if self.output.table.as_deref().is_some_and(|table| !self.tables().contains(&table)) {
             self.output.table = None;
         }
@@ -177,7 +178,7 @@ impl Mapping {
     }
 
     /// Moves every field and positioned match sideways.
-    pub fn shift(&mut self, by: i32) -> Result<(), MappingError> {
+    pub fn shift(&mut self, by: i32) -> Result<(), Diagnostic> {
         let mut shifted = self.clone();
         let mut fits = true;
         let mut move_start = |start: &mut Option<u32>| {
@@ -209,7 +210,7 @@ impl Mapping {
         // The lines follow such headings wherever they go, so the mapping has nothing to gain.
         fits &= self.input.column_headings.is_none();
         if !fits {
-            return Err(MappingError(format!("a shift by {by} would push a field or a match off the line")));
+            return Err(Diagnostic::mapping(format!("a shift by {by} would push a field or a match off the line")));
         }
         *self = shifted;
         Ok(())

@@ -1,6 +1,8 @@
 //! Rearranging the kinds of line.
 
-use crate::{Mapping, Record, Role};
+use std::ops::Range;
+
+use crate::{Field, Mapping, Occurs, Record, Role, Stored, unused_name};
 
 /// Where a kind goes, relative to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,18 @@ impl Mapping {
         let (siblings, place) = self.siblings_mut(kind)?;
         let record = siblings.remove(place);
         self.insert_kind(record, placement)
+    }
+
+    /// Makes some positions of a kind's line a group of their own, with the fields that lie within, and gives its number.
+    pub fn make_group(&mut self, kind: usize, positions: Range<u32>) -> Option<usize> {
+        let name = unused_name("group", |name| self.kind_named(name).is_some());
+        let is_within = |field: &mut Field| {
+            field.range().is_some_and(|own| positions.start <= own.start && own.end <= positions.end)
+        };
+        let fields = self.record_mut(kind)?.fields.extract_if(.., is_within).collect();
+        let (start, length) = (positions.start + 1, positions.len() as u32);
+        let occurs = Occurs { start, length, times: 1, depending_on: None, stored: Stored::All };
+        self.insert_kind(Record { occurs: Some(occurs), ..Record::new(name, fields) }, Placement::Inside(Some(kind)))
     }
 
     /// Removes a kind, its parts and its groups. Its other children take its place.

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub use criteria::{Comparison, Criteria, Criterion};
 pub use tokens::is_word;
 
-use crate::FieldType;
+use crate::{Code, Diagnostic, FieldType};
 
 const KEYWORDS: [&str; 20] = [
     "and", "as", "between", "case", "distinct", "else", "end", "escape", "false", "from", "ilike", "in", "is", "like",
@@ -56,14 +56,16 @@ impl Mistake {
     }
 
     /// What is wrong, then the text, then a line that points into it.
-    pub fn pointing_into(&self, text: &str) -> String {
+    pub fn pointing_into(&self, text: &str) -> Diagnostic {
         let flat =
             |part: &str| -> Vec<char> { part.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect() };
         let (before, rest) = (flat(&text[..self.at.start]), flat(&text[self.at.start..]));
         let (before, rest) = (&before[before.len().saturating_sub(SHOWN)..], &rest[..rest.len().min(SHOWN)]);
         let marks = "^".repeat(text[self.at.clone()].chars().count().clamp(1, SHOWN));
         let line: String = before.iter().chain(rest).collect();
-        format!("{}\n  {line}\n  {}{marks}", self.what, " ".repeat(before.len()))
+        let mut diagnostic = Diagnostic::mapping(&self.what).with_code(Code::Expression);
+        diagnostic.excerpt = Some(format!("  {line}\n  {}{marks}", " ".repeat(before.len())));
+        diagnostic
     }
 }
 

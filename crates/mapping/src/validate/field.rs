@@ -2,8 +2,8 @@
 
 use super::{Verdict, at, require, within};
 use crate::{
-    Align, ByteOrder, Field, FieldType, Input, MappingError, Notation, Overflow, Place, Record, Sign, Stars, Storage,
-    limits, picture_runs,
+    Align, ByteOrder, Diagnostic, Field, FieldType, Input, Notation, Overflow, Place, Record, Repair, Sign, Stars,
+    Storage, limits, picture_runs,
 };
 
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
@@ -31,10 +31,8 @@ pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
         within("start", field.start(), limits::POSITION)?;
     } else if !field.place.floats() {
         place(field)?;
-        require(
-            !field.is_binary() || input.has_records(),
-            format_args!("packed and binary fields need records with no line ends. {}", crate::Advice::FrameRecords),
-        )?;
+        require(!field.is_binary() || input.has_records(), "packed and binary fields need records with no line ends.")
+            .map_err(|what| what.with_repair(Repair::FrameRecords))?;
     }
     at("the record's lines", within("line", Some(field.line), record.lines))?;
     let has_label = matches!(field.place, Place::Label { .. });
@@ -52,7 +50,7 @@ pub fn place(field: &Field) -> Verdict {
 
 impl Field {
     /// For an output field, once it has its type, which may be its column's.
-    pub fn validate_for_writing(&self) -> Result<(), MappingError> {
+    pub fn validate_for_writing(&self) -> Result<(), Diagnostic> {
         let pads_with_zeros = self.notation.pad == Some('0') && self.side() == Align::Right;
         let changes_value = self.field_type != FieldType::Text
             && !pads_with_zeros
@@ -60,11 +58,9 @@ impl Field {
                 .notation
                 .pad
                 .is_some_and(|pad| pad.is_ascii_digit() || (self.field_type.is_number() && "+-.,()".contains(pad)));
-        keys(self)
-            .and_then(|()| {
-                require(!changes_value, "its pad would read as a part of the value; only zeros on the left do not")
-            })
-            .map_err(MappingError)
+        keys(self).and_then(|()| {
+            require(!changes_value, "its pad would read as a part of the value; only zeros on the left do not")
+        })
     }
 }
 

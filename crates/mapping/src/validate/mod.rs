@@ -13,27 +13,29 @@ use std::fmt::Display;
 
 use crate::expression::Expression;
 use crate::json::{check_version, suggestion};
-use crate::{Check, Condition, Field, Input, Kind, Mapping, MappingError, Match, Record, Role, Table, limits};
+use crate::{Check, Condition, Diagnostic, Field, Input, Kind, Mapping, Match, Record, Role, Table, limits};
 
-type Verdict = Result<(), String>;
+type Verdict = Result<(), Diagnostic>;
 
 fn require(holds: bool, otherwise: impl Display) -> Verdict {
-    if holds { Ok(()) } else { Err(otherwise.to_string()) }
+    if holds { Ok(()) } else { Err(otherwise.to_string().into()) }
 }
 
 fn within(key: &str, value: Option<u32>, most: u32) -> Verdict {
     match value {
-        Some(value) if !(1..=most).contains(&value) => Err(format!("{key} is {value}, but must be from 1 to {most}")),
+        Some(value) if !(1..=most).contains(&value) => {
+            Err(format!("{key} is {value}, but must be from 1 to {most}").into())
+        }
         _ => Ok(()),
     }
 }
 
 fn at(place: impl Display, verdict: Verdict) -> Verdict {
-    verdict.map_err(|what| format!("{place}: {what}"))
+    verdict.map_err(|what| what.within(place))
 }
 
 impl Mapping {
-    pub fn validate(&self) -> Result<(), MappingError> {
+    pub fn validate(&self) -> Result<(), Diagnostic> {
         check_version(self.version)?;
         self.input.validate()?;
         records(&self.kinds(), &self.input)
@@ -41,13 +43,12 @@ impl Mapping {
             .and_then(|()| at("output", output::output(self)))
             .and_then(|()| steps::steps(self))
             .and_then(|()| patterns::patterns(self))
-            .map_err(MappingError)
     }
 }
 
 impl Input {
-    pub fn validate(&self) -> Result<(), MappingError> {
-        at("input", input(self)).map_err(MappingError)
+    pub fn validate(&self) -> Result<(), Diagnostic> {
+        at("input", input(self))
     }
 }
 
@@ -185,7 +186,7 @@ fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
 
     let own: Vec<&str> = record.fields.iter().filter(|field| !field.skip).map(|field| field.name.as_str()).collect();
     if let Some(key) = record.key.iter().find(|key| !own.contains(&key.as_str())) {
-        return Err(format!("key names no field \"{key}\"; {}", suggestion(key, &own)));
+        return Err(format!("key names no field \"{key}\"; {}", suggestion(key, &own)).into());
     }
     let Some(parent) = parent.filter(|_| record.role == Role::Part) else { return Ok(()) };
     for column in kinds[parent].record.columns() {
@@ -233,7 +234,7 @@ fn check(field: &Field, number: usize, kinds: &[Kind]) -> Verdict {
         (Some(Err(what)), Ok(formula)) if Check::is_plain(&formula) => Err(what),
         (_, Ok(_)) => Ok(()),
         (Some(Err(what)), Err(_)) if !text.contains(['\'', '"', '+', '*', '%']) => Err(what),
-        (_, Err(mistake)) => Err(format!("check: {}", mistake.pointing_into(text))),
+        (_, Err(mistake)) => Err(mistake.pointing_into(text).within("check")),
     }
 }
 
@@ -243,8 +244,8 @@ impl Check {
         Self::parse(text).filter(|check| plain_check(check, kind, kinds).is_ok())
     }
 
-    pub fn validate(&self, kind: usize, kinds: &[Kind]) -> Result<(), MappingError> {
-        plain_check(self, kind, kinds).map_err(MappingError)
+    pub fn validate(&self, kind: usize, kinds: &[Kind]) -> Result<(), Diagnostic> {
+        plain_check(self, kind, kinds)
     }
 }
 
@@ -254,7 +255,7 @@ fn plain_check(check: &Check, number: usize, kinds: &[Kind]) -> Verdict {
     if targets.is_empty() {
         let names: Vec<&str> =
             kinds.iter().filter(|kind| kind.record.role == Role::Data).map(|kind| kind.record.name.as_str()).collect();
-        return Err(format!("check names no data record or table \"{rows}\"; {}", suggestion(rows, &names)));
+        return Err(format!("check names no data record or table \"{rows}\"; {}", suggestion(rows, &names)).into());
     }
     if let Some(parent) = kinds[number].parent {
         require(
@@ -270,7 +271,7 @@ fn plain_check(check: &Check, number: usize, kinds: &[Kind]) -> Verdict {
     let mut named = columns.iter().filter(|column| column.name == *summed).peekable();
     if named.peek().is_none() {
         let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
-        return Err(format!("check: \"{rows}\" has no field \"{summed}\"; {}", suggestion(summed, &names)));
+        return Err(format!("check: \"{rows}\" has no field \"{summed}\"; {}", suggestion(summed, &names)).into());
     }
     require(
         named.all(|column| column.column_type().is_exact()),

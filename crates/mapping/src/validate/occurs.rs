@@ -38,7 +38,9 @@ fn positions(record: &Record, occurs: &Occurs, parent: &Record) -> Verdict {
     within("the last position of its occurrences", Some(occurs.extent().end), limits::POSITION)?;
     let (first, extent) = (occurs.first(), occurs.extent());
     if let Some((name, _)) = members(record).find(|(_, range)| range.start < first.start || range.end > first.end) {
-        return Err(format!("\"{name}\" must lie within the first occurrence, from {} to {}", occurs.start, first.end));
+        return Err(
+            format!("\"{name}\" must lie within the first occurrence, from {} to {}", occurs.start, first.end).into()
+        );
     }
     if !record.shrinks() {
         return Ok(());
@@ -66,7 +68,7 @@ fn counter(number: usize, kinds: &[Kind], occurs: &Occurs) -> Verdict {
     let Some((holder, place)) = counter_of(kinds, number) else {
         let fields = holders(kinds, number).skip(1).flat_map(|holder| &kinds[holder].record.fields);
         let names: Vec<&str> = fields.map(|field| field.name.as_str()).collect();
-        return Err(format!("occurs.depending_on names no field \"{name}\"; {}", suggestion(name, &names)));
+        return Err(format!("occurs.depending_on names no field \"{name}\"; {}", suggestion(name, &names)).into());
     };
     let field = &kinds[holder].record.fields[place];
     let groups = holders(kinds, number).take_while(|&kind| kind != holder);

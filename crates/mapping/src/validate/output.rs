@@ -8,7 +8,7 @@ use crate::{Control, Field, Format, LineEnd, Mapping, Output, limits};
 pub fn output(mapping: &Mapping) -> Verdict {
     let (output, tables) = (&mapping.output, mapping.tables());
     if let Some(table) = output.table.as_deref().filter(|table| !tables.contains(table)) {
-        return Err(format!("there is no table \"{table}\"; {}", suggestion(table, &tables)));
+        return Err(format!("there is no table \"{table}\"; {}", suggestion(table, &tables)).into());
     }
     delimiter(output.delimiter)?;
     require(output.decimal_mark.is_none_or(|c| ".,".contains(c)), "decimal_mark must be a point or a comma")?;
@@ -78,11 +78,12 @@ fn record(fields: &[Field], output: &Output) -> Verdict {
             one.name,
             other.name,
             range.start + 1
-        ));
+        )
+        .into());
     }
     match (placed.last(), output.record_length) {
         (Some((last, range)), Some(length)) if range.end > length => {
-            Err(format!("the field \"{}\" ends at {}, past record_length", last.name, range.end))
+            Err(format!("the field \"{}\" ends at {}, past record_length", last.name, range.end).into())
         }
         _ => Ok(()),
     }

@@ -109,7 +109,9 @@ fn year(field: &Field, number: usize, kinds: &[Kind]) -> Verdict {
         let Some((kind, column)) = heading_column(kinds, number, path) else {
             let columns = heading_columns(kinds, number);
             let names: Vec<&str> = columns.iter().map(|(name, ..)| name.as_str()).collect();
-            return Err(format!("{key}: no heading above has the field \"{path}\"; {}", suggestion(path, &names)));
+            return Err(
+                format!("{key}: no heading above has the field \"{path}\"; {}", suggestion(path, &names)).into()
+            );
         };
         let column_type = kinds[kind].record.columns()[column].column_type();
         let is_year = column_type == FieldType::Integer && notation.year_until.is_none();

@@ -21,7 +21,7 @@ pub fn steps(mapping: &Mapping) -> Verdict {
     }
     (1..)
         .zip(&mapping.steps)
-        .try_for_each(|(number, each)| at(format_args!("step {number}, {}", each.name()), step(each)))
+        .try_for_each(|(number, each)| step(each).map_err(|what| what.in_step(number, each.name())))
 }
 
 fn one_table(mapping: &Mapping, need: &str) -> Verdict {
@@ -70,6 +70,6 @@ fn join(join: &Join) -> Verdict {
     require(!join.source.trim().is_empty() && !join.source.contains('='), "source needs a name, with no = in it")?;
     require(!join.on.is_empty(), "on needs a column")?;
     require(join.right_keys().len() == join.on.len(), "right_on needs as many columns as on")?;
-    let valid = join.mapping.validate().map_err(|error| error.0);
+    let valid = join.mapping.validate();
     at("its mapping", valid.and_then(|()| one_table(&join.mapping, "a join takes")))
 }

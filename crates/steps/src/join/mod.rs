@@ -6,7 +6,7 @@ mod sorted;
 
 use fanfold_core::{Chunk, Origin, pack_value, packed_values};
 use fanfold_mapping::JoinKind;
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use crate::key::Key;
 use crate::operator::{Context, Operator, Pull};
@@ -75,7 +75,7 @@ impl Join {
 }
 
 impl Operator for Join {
-    fn push_right(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<(), Error> {
+    fn push_right(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<(), Diagnostic> {
         chunk.select(&self.packed);
         context.count.matches.get_or_insert_default().right += chunk.len() as u64;
         let mut row = Vec::new();
@@ -103,7 +103,7 @@ impl Operator for Join {
         Ok(())
     }
 
-    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Error> {
+    fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         context.count.matches.get_or_insert_default().left += chunk.len() as u64;
         match &mut self.way {
             Way::InMemory(table) => table.take_left(chunk),
@@ -112,7 +112,7 @@ impl Operator for Join {
         Ok(None)
     }
 
-    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Error> {
+    fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         let matches = context.count.matches.get_or_insert_default();
         match &mut self.way {
             Way::InMemory(table) => Ok(table.pull(has_ended, &mut self.sides, matches)),

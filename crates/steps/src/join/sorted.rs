@@ -2,7 +2,7 @@
 //! back by the numbers that its rows had.
 
 use fanfold_core::{Chunk, Scratch};
-use fanfold_protocol::{Error, Matches};
+use fanfold_protocol::{Diagnostic, Matches};
 
 use super::Sides;
 use crate::operator::Pull;
@@ -41,7 +41,7 @@ impl Sorted {
         row: &[u8],
         sides: &Sides,
         scratch: &mut Scratch,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Diagnostic> {
         self.numbers.1 += 1;
         let number = self.numbers.1.to_be_bytes();
         match key {
@@ -51,7 +51,7 @@ impl Sorted {
         }
     }
 
-    pub fn add_left(&mut self, chunk: &Chunk, sides: &mut Sides, scratch: &mut Scratch) -> Result<(), Error> {
+    pub fn add_left(&mut self, chunk: &Chunk, sides: &mut Sides, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         for row in 0..chunk.len() {
             self.numbers.0 += 1;
             // A key with a null in it is on the right side never, so it matches nothing.
@@ -63,7 +63,7 @@ impl Sorted {
         Ok(())
     }
 
-    pub fn pull(&mut self, sides: &Sides, matches: &mut Matches, scratch: &mut Scratch) -> Result<Pull, Error> {
+    pub fn pull(&mut self, sides: &Sides, matches: &mut Matches, scratch: &mut Scratch) -> Result<Pull, Diagnostic> {
         if !self.left.prepare(scratch)? || !self.right.prepare(scratch)? {
             return Ok(Pull::Working);
         }
@@ -110,7 +110,7 @@ impl Sorted {
     }
 
     /// Joins the left row in hand to one block of its group, and gives the number of pairs.
-    fn pair_up(&mut self, sides: &Sides, matches: &mut Matches, scratch: &mut Scratch) -> Result<usize, Error> {
+    fn pair_up(&mut self, sides: &Sides, matches: &mut Matches, scratch: &mut Scratch) -> Result<usize, Diagnostic> {
         let block = self.group.blocks.get(self.next_block).map(|block| scratch.copy(block)).transpose()?;
         let mut pairs = 0;
         for (left, right) in
@@ -135,7 +135,7 @@ fn add_pair(
     right: Option<&[u8]>,
     sides: &Sides,
     scratch: &mut Scratch,
-) -> Result<(), Error> {
+) -> Result<(), Diagnostic> {
     let (number, row) = numbered(left);
     result.add(number, scratch, |out| {
         out.extend_from_slice(row);

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use fanfold_mapping::FieldType;
 use fanfold_mapping::expression::{Expression, Form, Mistake};
+use fanfold_mapping::{Diagnostic, FieldType};
 
 use super::arithmetic::quotient;
 use super::value::{Outcome, Value, compare_canonical, exact, float};
@@ -121,7 +121,7 @@ impl Aggregation {
         (self.terms.len() - 1, result_type)
     }
 
-    pub fn add_result(&mut self, text: &str) -> Result<FieldType, String> {
+    pub fn add_result(&mut self, text: &str) -> Result<FieldType, Diagnostic> {
         let result = Expr::compile(text, self)?;
         self.results.push(result);
         Ok(self.results[self.results.len() - 1].value_type())
@@ -167,7 +167,7 @@ impl Aggregation {
     }
 
     /// A group's canonical values; or the place of a result that cannot be worked out, if it is one's fault, and why.
-    pub fn results(&self, group: &[Accumulator]) -> Result<Vec<Vec<u8>>, (Option<usize>, String)> {
+    pub fn results(&self, group: &[Accumulator]) -> Result<Vec<Vec<u8>>, (Option<usize>, Diagnostic)> {
         let terms =
             self.terms.iter().zip(group).map(|(term, gathered)| self.total(term, gathered).map(Value::into_canonical));
         let terms: Vec<Vec<u8>> = terms.collect::<Result<_, _>>().map_err(|why| (None, why))?;

@@ -2,7 +2,7 @@
 
 use super::value::{Outcome, Value, exact, float};
 use crate::decimal::{Decimal, Rounding};
-use fanfold_mapping::Advice;
+use fanfold_mapping::{Diagnostic, Repair};
 
 /// A quotient is rounded to so many decimals, unless its dividend has more.
 const QUOTIENT_DECIMALS: u8 = 12;
@@ -30,7 +30,7 @@ impl Operator {
     #[inline]
     pub fn apply(self, left: &Value, right: &Value) -> Outcome<'static> {
         let divides = !matches!(self, Self::Add | Self::Subtract | Self::Multiply);
-        let by_zero = || Err(format!("it divides by zero. {}", Advice::GuardDivisor));
+        let by_zero = || Err(Diagnostic::from("it divides by zero.").with_repair(Repair::GuardDivisor));
         match (left, right) {
             (Value::Exact(_), Value::Exact(right)) if divides && right.signum() == 0 => by_zero(),
             (Value::Float(_), Value::Float(0.0)) if divides => by_zero(),

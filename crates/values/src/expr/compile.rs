@@ -43,7 +43,7 @@ pub fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
             Operand { expr, tree }.cast(number_type.map_or(Integer, |(_, number_type)| number_type), None)
         }
         Form::Name(parts) => {
-            let (slot, slot_type) = scope.column(parts).map_err(|what| tree.mistake(what))?;
+            let (slot, slot_type) = scope.column(parts).map_err(|what| tree.mistake(what.to_string()))?;
             typed(Node::Slot(slot), slot_type)
         }
         Form::Star => Err(tree.mistake("* stands only in count(*)")),
@@ -86,7 +86,7 @@ impl Operand<'_> {
         let cast = Cast::new(from, to, digits).ok_or_else(impossible)?;
         match self.expr.node {
             Node::Constant(value) => {
-                typed(Node::Constant(cast.apply(value).map_err(|what| self.tree.mistake(what))?), to)
+                typed(Node::Constant(cast.apply(value).map_err(|what| self.tree.mistake(what.to_string()))?), to)
             }
             _ => typed(Node::Cast(Box::new(self.expr), cast), to),
         }
@@ -126,7 +126,7 @@ fn unified(operands: Vec<Operand>) -> Result<(Vec<Expr>, Option<FieldType>), Mis
                         _ => "CAST one, or set its field's type",
                     };
                     let what = format!("this is {}, but what it goes with is {}; {advice}", other.name(), one.name());
-                    return Err(operand.tree.mistake(what));
+                    return Err(operand.tree.mistake(what.to_string()));
                 }
             }),
         };
@@ -180,7 +180,7 @@ fn call(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compiled 
                 notation: Notation { format: Some(format), ..Notation::default() },
                 ..Field::default()
             });
-            let codec = codec.map_err(|what| operands[1].tree.mistake(what))?;
+            let codec = codec.map_err(|what| operands[1].tree.mistake(what.to_string()))?;
             typed(Node::Parse(Box::new(operands.remove(0).expr), codec), field_type)
         }
         _ if SPECIAL.contains(&name) => Err(whole.mistake(format!("{name} has the wrong number of values"))),
@@ -223,7 +223,7 @@ fn matching(name: &str, mut operands: Vec<Operand>) -> Compiled {
         };
     }
     let pattern = if name == "regexp_like" { written } else { format!("(?s)^{pattern}$") };
-    let regex = compile_regex(&pattern, name == "ilike").map_err(|what| operands[1].tree.mistake(what))?;
+    let regex = compile_regex(&pattern, name == "ilike").map_err(|what| operands[1].tree.mistake(what.to_string()))?;
     typed(Node::Matches(Box::new(operands.remove(0).taken_as(Takes::Text)?), regex), Boolean)
 }
 
@@ -284,7 +284,9 @@ fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled 
     }
     if function.names[0] == "format_date" {
         let format = Value::Text(operands[1].literal()?.into());
-        function.call(&[Value::Text("2026-01-31".into()), format]).map_err(|what| operands[1].tree.mistake(what))?;
+        function
+            .call(&[Value::Text("2026-01-31".into()), format])
+            .map_err(|what| operands[1].tree.mistake(what.to_string()))?;
     }
     let wanted = takes.iter().copied().chain(std::iter::repeat(Takes::Any));
     let exprs: Vec<Expr> =

@@ -1,5 +1,6 @@
 //! The functions of text, numbers and dates. Texts are counted in characters, from 1.
 
+use fanfold_mapping::Diagnostic;
 use fanfold_mapping::FieldType::{self, Boolean, Date, Integer, Text};
 use jiff::Span;
 use jiff::civil::{self, DateTime};
@@ -200,7 +201,7 @@ fn replaced(operands: &[Value]) -> Outcome<'static> {
 }
 
 /// A text that is too long already gets none, and is not cut.
-fn padding(operands: &[Value]) -> Result<String, String> {
+fn padding(operands: &[Value]) -> Result<String, Diagnostic> {
     let missing = (operands[1].as_count() - length(&operands[0])).max(0) as usize;
     room_for(missing)?;
     Ok(operands.get(2).map_or(" ".into(), Value::as_text).chars().cycle().take(missing).collect())

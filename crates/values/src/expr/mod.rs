@@ -9,7 +9,7 @@ mod value;
 use std::cmp::Ordering;
 
 use fanfold_mapping::expression::{Expression, Mistake, quoted_name};
-use fanfold_mapping::{FieldType, find_name, nearest};
+use fanfold_mapping::{Diagnostic, FieldType, find_name, nearest};
 use regex::bytes::Regex;
 
 pub use aggregate::{Accumulator, Aggregation};
@@ -107,8 +107,8 @@ enum Node {
 }
 
 impl Expr {
-    /// A mistake comes back worded, with a line that points into the text.
-    pub fn compile(text: &str, scope: &mut dyn Scope) -> Result<Self, String> {
+    /// A mistake comes back with an excerpt that points into the text.
+    pub fn compile(text: &str, scope: &mut dyn Scope) -> Result<Self, Diagnostic> {
         Expression::parse(text)
             .and_then(|tree| compile::compile(&tree, scope))
             .map_err(|mistake| mistake.pointing_into(text))
@@ -160,8 +160,9 @@ impl Expr {
     #[inline(never)]
     fn evaluate_rest<'a>(&'a self, inputs: &Inputs<'a, '_>) -> Outcome<'a> {
         let of = |operand: &'a Self| operand.evaluate(inputs);
-        let order =
-            |subject: &Value<'a>, other: &'a Self| Ok::<_, String>(subject.compare(&of(other)?, other.has_seconds()));
+        let order = |subject: &Value<'a>, other: &'a Self| {
+            Ok::<_, Diagnostic>(subject.compare(&of(other)?, other.has_seconds()))
+        };
         Ok(match &self.node {
             Node::In(operands) => {
                 let (subject, mut otherwise) = (of(&operands[0])?, Value::Boolean(false));
@@ -205,7 +206,7 @@ impl Expr {
             Node::Extreme(wanted, operands) => operands.iter().try_fold(Value::Null, |best, operand| {
                 let value = of(operand)?;
                 let is_better = best.is_null() || value.compare(&best, self.has_seconds()) == Some(*wanted);
-                Ok::<_, String>(if is_better { value } else { best })
+                Ok::<_, Diagnostic>(if is_better { value } else { best })
             })?,
             Node::Parse(operand, codec) => functions::parse_moment(&of(operand)?, codec, self.value_type())?,
             Node::Call(function, operands) => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use fanfold_mapping::{Field, FieldType, limits};
+use fanfold_mapping::{Diagnostic, Field, FieldType, limits};
 
 use crate::codec::Codec;
 use crate::decimal::{Decimal, Rounding};
@@ -20,13 +20,13 @@ pub enum Value<'a> {
 }
 
 /// A value, or why its row is a reject.
-pub type Outcome<'a> = Result<Value<'a>, String>;
+pub type Outcome<'a> = Result<Value<'a>, Diagnostic>;
 
 pub fn exact(number: Option<Decimal>) -> Outcome<'static> {
     let number = number.and_then(Decimal::within_limit);
     number
         .map(Value::Exact)
-        .ok_or_else(|| format!("the result has more than {} digits. Round its parts.", limits::DIGITS))
+        .ok_or_else(|| format!("the result has more than {} digits. Round its parts.", limits::DIGITS).into())
 }
 
 pub fn float(number: f64) -> Outcome<'static> {
@@ -46,11 +46,11 @@ pub fn text(text: impl Into<String>) -> Outcome<'static> {
     room_for(text.len()).map(|()| Value::Text(text.into()))
 }
 
-pub fn room_for(bytes: usize) -> Result<(), String> {
+pub fn room_for(bytes: usize) -> Result<(), Diagnostic> {
     if bytes <= limits::LINE_BYTES {
         Ok(())
     } else {
-        Err(format!("the text is longer than {} bytes.", limits::LINE_BYTES))
+        Err(format!("the text is longer than {} bytes.", limits::LINE_BYTES).into())
     }
 }
 
@@ -194,13 +194,13 @@ impl Cast {
         };
         match (&cast, self.digits.or((self.to == Integer).then_some((limits::DIGITS as u8, 0)))) {
             (Value::Exact(number), _) if (self.from, self.to) == (Text, Integer) && number.trimmed(0).scale() > 0 => {
-                Err(format!("{number} is no integer. Cast it to a decimal, and round that."))
+                Err(format!("{number} is no integer. Cast it to a decimal, and round that.").into())
             }
             (Value::Exact(number), Some((digits, decimals))) => {
                 let rounded = number.rounded(decimals.into(), Rounding::HalfAway);
                 match rounded.and_then(|rounded| rounded.units_at(decimals)) {
                     Some(units) if units.unsigned_abs() >= 10_u128.pow(digits.into()) => {
-                        Err(format!("{number} does not fit decimal({digits}, {decimals}). Give it more digits."))
+                        Err(format!("{number} does not fit decimal({digits}, {decimals}). Give it more digits.").into())
                     }
                     _ => exact(rounded),
                 }

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 
 use fanfold_core::{Line, TITLE_LINES, column_names};
 use fanfold_mapping::{Field, Input, Mapping, Place, Record, Unnamed, limits};
-use fanfold_protocol::Doubt;
 
 use super::{Guess, doubts, encoding, hidden_totals};
 use crate::readings::Evidence;
@@ -85,7 +84,7 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
             mark => evidence.verdict(mark),
         };
         let nulls = verdict.reading.notation.null_values.join("” and “");
-        let of_nulls = || Doubt::of_field(&name, &format!("has “{nulls}”, which is read as empty."));
+        let of_nulls = || doubts::of_field(&name, &format!("has “{nulls}”, which is read as empty."));
         doubts.extend(verdict.doubt(&name).or((!nulls.is_empty()).then(of_nulls)));
         let is_spare = header.is_some_and(|header| written[header].cell(cell).is_empty())
             && body.iter().all(|line| line.cell(cell).is_empty());

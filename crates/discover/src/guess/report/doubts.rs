@@ -1,7 +1,7 @@
 //! What a person should know about the kinds that were found, each with a line to look at.
 
 use fanfold_mapping::{Input, Match};
-use fanfold_protocol::{Doubt, Meaning};
+use fanfold_protocol::{Diagnostic, Meaning};
 
 use super::kind::{Kind, Order, has_subtotals};
 use super::printed::Mark;
@@ -11,7 +11,7 @@ use crate::guess::doubts::of_lines;
 use crate::guess::hidden_totals::{self, Figures, LEFT_AMONG_ROWS};
 use crate::kinds::conditions::test;
 
-pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Input) -> Vec<Doubt> {
+pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Input) -> Vec<Diagnostic> {
     let passes_for_row = test(row_match, input);
     let doubt = |kind: &Kind| {
         let lines = || survey.lines_at(&kind.lines).into_iter();
@@ -33,7 +33,7 @@ pub fn of_kinds(kinds: &[Kind], survey: &Survey, row_match: &Match, input: &Inpu
 }
 
 /// Rare remarks between two rows, where no total would show that a group ends at them.
-pub fn of_remarks(kinds: &[Kind], survey: &Survey, order: &Order) -> Option<Doubt> {
+pub fn of_remarks(kinds: &[Kind], survey: &Survey, order: &Order) -> Option<Diagnostic> {
     let headings = kinds.iter().filter(|kind| kind.meaning == Meaning::GroupHeading).map(|kind| kind.lines.len());
     let groups = headings.max().filter(|_| !has_subtotals(kinds))?;
     let could_be_heading = |place: &usize| {
@@ -48,7 +48,7 @@ pub fn of_remarks(kinds: &[Kind], survey: &Survey, order: &Order) -> Option<Doub
 }
 
 /// For a report in which no checked total would show a sum that is counted as a row.
-pub fn of_rows(survey: &Survey) -> Option<Doubt> {
+pub fn of_rows(survey: &Survey) -> Option<Diagnostic> {
     let rows = &survey.table().lines;
     let figures = |(nth, &place): (usize, &usize)| {
         let line = &survey.lines[place];

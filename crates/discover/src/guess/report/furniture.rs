@@ -2,7 +2,7 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Condition, Field, Mapping, Match, Pages, Record, Role, Unmapped};
-use fanfold_protocol::Doubt;
+use fanfold_protocol::Diagnostic;
 
 use super::kind::Kind;
 use super::matches;
@@ -37,7 +37,7 @@ impl<'a> Furniture<'a> {
         matches::by_wording(places, &self.survey.lines, &self.data, &mapping.input)
     }
 
-    pub fn add_to(&self, mapping: &mut Mapping, doubts: &mut Vec<Doubt>) {
+    pub fn add_to(&self, mapping: &mut Mapping, doubts: &mut Vec<Diagnostic>) {
         let Survey { lines, pages, tables, column_headings, page_headings, titles, leftovers, .. } = self.survey;
         let is_cover = |place: &usize| *place < tables[0].lines[0] && !lines[*place].may_be_data();
         let has_cover = leftovers.len() <= FEW && leftovers.iter().all(is_cover);

@@ -29,7 +29,7 @@ use std::collections::BTreeSet;
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Match, Role, Table};
-use fanfold_protocol::{Doubt, Meaning};
+use fanfold_protocol::{Code, Diagnostic, Meaning};
 
 use super::Guess;
 use super::doubts::of_lines;
@@ -79,9 +79,12 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     if !names.is_empty() {
         doubts.insert(
             0,
-            Doubt::new(format!(
-                "No sum or count of the rows equals {names}. If one should, the report or this guess is wrong."
-            )),
+            Diagnostic::doubt(
+                Code::UnsureTotal,
+                format!(
+                    "No sum or count of the rows equals {names}. If one should, the report or this guess is wrong."
+                ),
+            ),
         );
     }
     if mapping.kinds().iter().all(|kind| !kind.record.has_checks()) {

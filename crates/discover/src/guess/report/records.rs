@@ -2,7 +2,7 @@
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, FieldType, Fill, Match, Record, Required, Role, Table, unused_name};
-use fanfold_protocol::{Doubt, Meaning};
+use fanfold_protocol::{Code, Diagnostic, Meaning};
 
 use super::furniture::RESERVED_NAMES;
 use super::kind::Kind;
@@ -23,7 +23,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// The tree of records, the names of the totals among them, and the stand-ins from the outermost.
-    pub fn build(&self, matches: Vec<Match>, doubts: &mut Vec<Doubt>) -> (Vec<Record>, Vec<String>, Vec<StandIn>) {
+    pub fn build(&self, matches: Vec<Match>, doubts: &mut Vec<Diagnostic>) -> (Vec<Record>, Vec<String>, Vec<StandIn>) {
         let mut records: Vec<(usize, Record)> = Vec::new();
         for (number, matching) in matches.into_iter().enumerate() {
             let name = unused_name(&self.name(number, &matching), |name| is_taken(&records, name));
@@ -100,7 +100,7 @@ impl Builder<'_> {
         own_title.or(under_title).unwrap_or_else(|| names::kind_name(matching, meaning))
     }
 
-    fn record(&self, number: usize, mut record: Record, doubts: &mut Vec<Doubt>) -> Record {
+    fn record(&self, number: usize, mut record: Record, doubts: &mut Vec<Diagnostic>) -> Record {
         let kind = &self.kinds[number];
         let meaning = kind.meaning;
         if meaning == Meaning::Ignore {
@@ -179,7 +179,7 @@ impl Builder<'_> {
     }
 
     /// Fills the first columns where they are printed only when they change, and says so.
-    fn fill_down(&self, number: usize, record: &mut Record) -> Option<Doubt> {
+    fn fill_down(&self, number: usize, record: &mut Record) -> Option<Diagnostic> {
         let (order, lines) = (&self.nesting.order, &self.survey.lines);
         let mut filled = Vec::new();
         for field in record.fields.iter_mut().filter(|field| !field.skip) {
@@ -209,7 +209,10 @@ impl Builder<'_> {
             filled.push(format!("“{}”", field.name));
         }
         (!filled.is_empty()).then(|| {
-            Doubt::new(format!("Where {} is blank, it is taken to repeat the value above.", filled.join(" or ")))
+            Diagnostic::doubt(
+                Code::UnsureField,
+                format!("Where {} is blank, it is taken to repeat the value above.", filled.join(" or ")),
+            )
         })
     }
 

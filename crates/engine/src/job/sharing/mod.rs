@@ -13,7 +13,7 @@ use std::sync::Arc;
 use fanfold_core::{Batch, Patience, Program};
 use fanfold_formats::Helpers;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Error, Reject, Summary};
+use fanfold_protocol::{Diagnostic, Reject, Summary};
 
 pub use part::Part;
 pub use pieces::{Piece, Pieces};
@@ -23,10 +23,10 @@ use super::Job;
 
 /// The host's way into the job's files, which must be ordinary ones.
 pub trait Bytes {
-    fn size(&mut self, file: usize) -> Result<u64, Error>;
+    fn size(&mut self, file: usize) -> Result<u64, Diagnostic>;
 
     /// Reads from an offset, and gives the number of bytes: 0 at the end only.
-    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Error>;
+    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Diagnostic>;
 }
 
 /// All that a reader needs to know of a job.
@@ -56,7 +56,7 @@ pub struct Portion {
     batch: Option<Box<Batch>>,
     /// By how much the numbers of later pieces' lines are too low on account of this one.
     numbers_used: u64,
-    failure: Option<Error>,
+    failure: Option<Diagnostic>,
     ends_file: bool,
     /// Bytes of the file that it took.
     pub bytes_read: u64,
@@ -107,14 +107,16 @@ impl Job {
     }
 
     /// Takes the next portion.
-    pub fn accept(&mut self, portion: &mut Portion) -> Result<(), Error> {
+    pub fn accept(&mut self, portion: &mut Portion) -> Result<(), Diagnostic> {
         let sharing = self.sharing.as_mut().expect("the job is shared");
         let lag = sharing.lag;
         sharing.lag = if portion.ends_file { 0 } else { lag + portion.numbers_used };
-        if let Some(failure) = portion.failure.take() {
-            return Err(Error { line: failure.line.map(|line| line + lag), ..failure });
+        let catch_up = |why: &mut Diagnostic| why.place.line = why.place.line.map(|line| line + lag);
+        if let Some(mut failure) = portion.failure.take() {
+            catch_up(&mut failure);
+            return Err(failure);
         }
-        portion.rejects.iter_mut().for_each(|reject| reject.line += lag);
+        portion.rejects.iter_mut().for_each(|reject| catch_up(&mut reject.why));
         portion.batch.iter_mut().flat_map(|batch| &mut batch.lines).for_each(|line| line.number += lag);
 
         self.inputs[self.current].account.summary.add(&portion.summary);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use fanfold_formats::RejectList;
 use fanfold_mapping::Step;
 use fanfold_mapping::expression::Expression;
-use fanfold_protocol::Error;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::Reading;
 use crate::job::Job;
@@ -46,8 +46,10 @@ impl Part {
     }
 }
 
-pub(super) fn refusal(why: impl std::fmt::Display) -> Error {
-    Error::mapping(format!("--part cannot split this job: {why}. Convert the file whole."))
+pub(super) fn refusal(why: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::mapping(format!("this job cannot be split into parts: {why}."))
+        .with_code(Code::CannotSplit)
+        .with_repair(Repair::ConvertWhole)
 }
 
 impl Job {
@@ -58,7 +60,7 @@ impl Job {
 
     /// As [`reading`](Self::reading), for a job that is to convert one part of its file and no more. Where the
     /// format lets the parts' outputs be joined end to end, only the first has column names.
-    pub fn reading_of_part(&mut self, part: Part) -> Result<Reading, Error> {
+    pub fn reading_of_part(&mut self, part: Part) -> Result<Reading, Diagnostic> {
         let of_step = |(number, step): (usize, &Step)| {
             Some(format!("step {}, {}, {}", number + 1, step.name(), need_of_other_rows(step)?))
         };
@@ -69,9 +71,9 @@ impl Job {
         why.map_or(Ok(()), |why| Err(refusal(why)))?;
         let reading = self.reading().ok_or_else(|| refusal("an audit summary is of the whole file"))?;
         if reading.files.len() != 1 {
-            return Err(Error::mapping(
-                "--part takes a share of one file. Name one, or give each machine whole files.",
-            ));
+            return Err(Diagnostic::mapping("a part is a share of one file.")
+                .with_code(Code::CannotSplit)
+                .with_repair(Repair::GiveOneFile));
         }
         if !part.is_first() && self.files.are_joinable() {
             self.files.skip_openings(&mut self.scratch)?;

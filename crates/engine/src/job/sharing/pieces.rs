@@ -1,7 +1,7 @@
 //! Cuts the main input into pieces, by looking only at each file's head and at the bytes around each cut.
 
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::{Bytes, Reading};
 use crate::job::Gunzip;
@@ -63,7 +63,7 @@ impl Reading {
         Pieces { reading: self, piece_bytes, can_cut, files: self.files.iter(), rest: None }
     }
 
-    fn head(&self, file: usize, size: u64, bytes: &mut impl Bytes) -> Result<Head, Error> {
+    fn head(&self, file: usize, size: u64, bytes: &mut impl Bytes) -> Result<Head, Diagnostic> {
         let (mut lines, mut line, mut window) = (self.program.line_reader(), Line::default(), [0; WINDOW]);
         if Gunzip::recognises(fill(bytes, file, 0, &mut window)?) {
             return Ok(Head::Uncuttable("a gzip file can be unpacked only from its start"));
@@ -94,7 +94,7 @@ impl Reading {
 
 impl Cutter {
     /// The first cut after an offset, unless the file ends first.
-    fn cut_after(&self, offset: u64, bytes: &mut impl Bytes) -> Result<Option<u64>, Error> {
+    fn cut_after(&self, offset: u64, bytes: &mut impl Bytes) -> Result<Option<u64>, Diagnostic> {
         if offset < self.first.offset {
             return Ok(Some(self.first.offset));
         }
@@ -109,7 +109,7 @@ impl Cutter {
 }
 
 impl Pieces<'_> {
-    pub fn next(&mut self, bytes: &mut impl Bytes) -> Result<Option<Piece>, Error> {
+    pub fn next(&mut self, bytes: &mut impl Bytes) -> Result<Option<Piece>, Diagnostic> {
         if self.rest.is_none() {
             let Some(&file) = self.files.next() else { return Ok(None) };
             if let Some(only) = self.open(file, bytes)? {
@@ -136,7 +136,7 @@ impl Pieces<'_> {
     }
 
     /// Gives a file's only piece, or else makes ready to cut it.
-    fn open(&mut self, file: usize, bytes: &mut impl Bytes) -> Result<Option<Piece>, Error> {
+    fn open(&mut self, file: usize, bytes: &mut impl Bytes) -> Result<Option<Piece>, Diagnostic> {
         let (size, whole) = (bytes.size(file)?, Piece { file, start: None, end: None, next_number: None });
         let nothing = Piece { end: Some(0), ..whole.clone() };
         if self.reading.part.is_none() && (!self.can_cut || size <= self.piece_bytes) {
@@ -159,7 +159,7 @@ impl Pieces<'_> {
 }
 
 /// Reads until the window is full or the file ends.
-fn fill<'a>(bytes: &mut impl Bytes, file: usize, offset: u64, window: &'a mut [u8]) -> Result<&'a [u8], Error> {
+fn fill<'a>(bytes: &mut impl Bytes, file: usize, offset: u64, window: &'a mut [u8]) -> Result<&'a [u8], Diagnostic> {
     let mut len = 0;
     while len < window.len()
         && let read @ 1.. = bytes.read_at(file, offset + len as u64, &mut window[len..])?

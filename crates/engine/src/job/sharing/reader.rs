@@ -2,7 +2,7 @@
 
 use fanfold_core::{Batch, RecordReader, Scratch, Yield};
 use fanfold_formats::{Spool, Writer};
-use fanfold_protocol::Error;
+use fanfold_protocol::Diagnostic;
 
 use super::{Bytes, Piece, Portion, Reading};
 use crate::account::Account;
@@ -29,14 +29,14 @@ pub struct PieceReader<'a> {
 }
 
 impl<'a> PieceReader<'a> {
-    pub fn new(reading: &'a Reading, mut scratch: Scratch) -> Result<Self, Error> {
+    pub fn new(reading: &'a Reading, mut scratch: Scratch) -> Result<Self, Diagnostic> {
         let writer = |table: &Option<String>| {
             let mut writer = fanfold_formats::writer(&reading.mapping, &reading.program, table.as_deref())?;
             // The job writes what a file opens with.
             writer.write(&Batch::default(), &mut Spool::default(), &mut scratch)?;
             Ok((writer, Spool::default()))
         };
-        let writers: Vec<_> = reading.contents.iter().flatten().map(writer).collect::<Result<_, Error>>()?;
+        let writers: Vec<_> = reading.contents.iter().flatten().map(writer).collect::<Result<_, Diagnostic>>()?;
         Ok(Self {
             formulas_escaped: writers.iter().map(|(writer, _)| writer.formulas_escaped()).sum(),
             account: Account::new(&reading.mapping),
@@ -105,14 +105,14 @@ impl<'a> PieceReader<'a> {
         records: &mut RecordReader,
         portion: &mut Portion,
         bytes: &mut impl Bytes,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, Diagnostic> {
         let Reading { program, names, keep_going, lists_rejects, contents, .. } = self.reading;
         let fatal = |records: &RecordReader| records.first_reject().filter(|_| !keep_going).cloned();
         loop {
             let mut batch = match records.next(&mut self.scratch)? {
                 Yield::Batch(batch) => batch,
                 Yield::Working => {
-                    fatal(records).map_or(Ok(()), |reject| Err(Error::from(reject)))?;
+                    fatal(records).map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?;
                     continue;
                 }
                 Yield::NeedBytes => {
@@ -143,7 +143,7 @@ impl<'a> PieceReader<'a> {
         }
     }
 
-    fn feed(&mut self, records: &mut RecordReader, bytes: &mut impl Bytes) -> Result<(), Error> {
+    fn feed(&mut self, records: &mut RecordReader, bytes: &mut impl Bytes) -> Result<(), Diagnostic> {
         let (lines, file) = (records.lines(), self.piece.file);
         if let Some(gunzip) = &mut self.gunzip {
             let unpacked = gunzip.advance(|plain| lines.feed(plain));

@@ -1,0 +1,98 @@
+//! The ways to mend what a diagnostic reports.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Repair {
+    SetEncoding,
+    SetTabSize,
+    MoveBoundary,
+    CheckRecordLength,
+    CheckRecordPrefix,
+    CheckTransfer,
+    UseLineEnds,
+    UseLineEndsOrStorage,
+    EndLines,
+    FrameRecords,
+    ShortenRecords,
+    CheckCarriageControl,
+    CoverColumn,
+    CoverText,
+    AddKind,
+    CheckLines,
+    SkipOrKey,
+    AllowNoTotal,
+    CheckMarks,
+    SetFormat,
+    CheckFormatOrNulls,
+    CheckFirstYear,
+    GiveNullValue,
+    LengthenOrCut,
+    SortInstead,
+    EndColumns,
+    CheckSection,
+    PartBlocks,
+    AllowStars,
+    GiveBothEnds,
+    GuardDivisor,
+    ChooseTable,
+    GiveSource,
+    ConvertWhole,
+    GiveOneFile,
+    DescribeLines,
+    TurnHeaderOff,
+    GiveLayout,
+}
+
+impl Repair {
+    /// For someone who writes the mapping. A host with options or controls has its own words.
+    pub fn in_keys(self) -> &'static str {
+        match self {
+            Self::SetEncoding => "Set the encoding that the file was saved in.",
+            Self::SetTabSize => "Set tab_size to the distance between tab stops, often 8.",
+            Self::MoveBoundary => "Move it, or change what positions count.",
+            Self::CheckRecordLength => "The file is cut off, or record_length is wrong.",
+            Self::CheckRecordPrefix => "The file is cut off, or record_prefix is wrong.",
+            Self::CheckTransfer => {
+                "Check record_prefix, and that the file was transferred in binary with its descriptors."
+            }
+            Self::UseLineEnds => "Take record_length away.",
+            Self::UseLineEndsOrStorage => {
+                "If the file has line ends, take record_length away; if it has packed or binary numbers, set their storage."
+            }
+            Self::EndLines => {
+                "If the file has no line ends, set record_length or max_line_length; or check the encoding."
+            }
+            Self::FrameRecords => "Set record_length or record_prefix in input.",
+            Self::ShortenRecords => "Check lines and record_length.",
+            Self::CheckCarriageControl => "Check carriage_control.",
+            Self::CoverColumn => "Cover it with a new or a skip field.",
+            Self::CoverText => "Widen a field, or cover it with a new or a skip field.",
+            Self::AddKind => "Add a record type for it, or one that ignores it.",
+            Self::CheckLines => "The file or the page is cut off, or lines is too high.",
+            Self::SkipOrKey => "Correct it, or make the field a skip field or part of the key.",
+            Self::AllowNoTotal => "The file may be cut off; if that total is optional, set \"required\": false on it.",
+            Self::CheckMarks => "Check grouping and decimal_mark.",
+            Self::SetFormat => "If it is written otherwise, set format.",
+            Self::CheckFormatOrNulls => "Check the format, or list it in null_values.",
+            Self::CheckFirstYear => "Check format and first_year.",
+            Self::GiveNullValue => "Give its null_values a number to write.",
+            Self::LengthenOrCut => "Lengthen it, or let it cut text.",
+            Self::SortInstead => "Use a sort step instead.",
+            Self::EndColumns => "Set side_by_side.until to a line that ends each page.",
+            Self::CheckSection => "Check that this is the right file, and section.from.",
+            Self::PartBlocks => "Give the record a match for the line that starts each block.",
+            Self::AllowStars => "Print it again in a wider column; or, to read it as empty, set stars to null.",
+            Self::GiveBothEnds => "Set both year_from and year_until.",
+            Self::GuardDivisor => "To get an empty value there, divide by nullif(…, 0).",
+            Self::ChooseTable => "Choose it with output.table.",
+            Self::GiveSource => "Give its file.",
+            Self::ConvertWhole => "Convert the file whole.",
+            Self::GiveOneFile => "Name one, or give each machine whole files.",
+            Self::DescribeLines => "Give the mapping a record type for each.",
+            Self::TurnHeaderOff => "If it is one, put a line of names above it, or set header to false.",
+            Self::GiveLayout => "Give its copybook too.",
+        }
+    }
+}
