@@ -4,6 +4,10 @@ export type FieldType = "text" | "integer" | "decimal" | "float" | "date" | "tim
 export type BlankLines = "skip" | "skip_empty" | "keep";
 export type CarriageControl = "asa" | "overprint";
 /**
+ * What becomes of a line that no record type takes.
+ */
+export type OtherLines = "reject" | "leave_out";
+/**
  * Conditions that must all hold. In JSON, a single one needs no list.
  */
 export type Match = Condition | Condition[];
@@ -26,10 +30,18 @@ export type Fill = "down";
  */
 export type Origin = "file" | "line" | "page" | "occurrence" | "text";
 /**
+ * What stands between the pieces of a text that is on several lines.
+ */
+export type Joint = ("space" | "line") | "mid_word";
+/**
  * What becomes of a text that is too long for its field.
  */
 export type Overflow = "reject" | "truncate";
 export type Sign = ("leading" | "trailing") | "none";
+/**
+ * What becomes of stars that stand for a number too large for its column.
+ */
+export type Stars = "reject" | "null";
 /**
  * How a mainframe keeps digits.
  */
@@ -44,7 +56,12 @@ export type LineEnd = "lf" | "crlf" | "cr" | "none";
  * Which occurrences take room in the line.
  */
 export type Stored = "all" | "used";
-export type Role = "data" | "part" | "page" | "ignore";
+/**
+ * When rows are rejects if their total or footing never comes.
+ */
+export type Required = boolean | Exception;
+export type Exception = "unless_alone";
+export type Role = "data" | "part" | "page" | "footing" | "ignore";
 export type Table = string | boolean;
 /**
  * What becomes of text outside every field.
@@ -62,6 +79,9 @@ export type Step =
     }
   | {
       split: Split;
+    }
+  | {
+      split_rows: SplitRows;
     }
   | {
       sort: string[];
@@ -124,17 +144,28 @@ export interface Input {
    */
   binary?: boolean;
   blank_lines?: BlankLines;
+  /**
+   * Whether rules, bars and box characters are decoration.
+   */
+  borders?: boolean;
   carriage_control?: CarriageControl | null;
+  /**
+   * The line of column headings, as it stands on a page for which the positions hold.
+   */
+  column_headings?: string | null;
   delimiter?: string | null;
   encoding?: string | null;
   header?: boolean;
   max_line_length?: number | null;
   max_rows?: number | null;
+  other_lines?: OtherLines;
   pages?: Pages | null;
   positions?: Positions;
   printer_codes?: PrinterCodes | null;
   record_length?: number | null;
   record_prefix?: RecordPrefix | null;
+  section?: Section | null;
+  side_by_side?: SideBySide | null;
   tab_size?: number | null;
   unquoted?: boolean;
 }
@@ -162,6 +193,24 @@ export interface Condition {
   start?: number | null;
   text?: string | null;
 }
+/**
+ * The only lines that are read: from each line that fits `from`, up to the next that fits `until`.
+ */
+export interface Section {
+  from?: Match;
+  until?: Match;
+}
+/**
+ * Columns that are read one after the other, as in a newspaper.
+ */
+export interface SideBySide {
+  from?: Match;
+  /**
+   * The position at which each starts.
+   */
+  starts?: number[];
+  until?: Match;
+}
 export interface Output {
   bom?: boolean;
   date_format?: string | null;
@@ -184,7 +233,15 @@ export interface Output {
   unquoted?: boolean;
 }
 export interface Field {
+  /**
+   * The label that the value follows.
+   */
+  after?: string | null;
   align?: Align | null;
+  /**
+   * The text that ends the value.
+   */
+  before?: string | null;
   byte_order?: ByteOrder;
   check?: string | null;
   /**
@@ -203,6 +260,10 @@ export interface Field {
   digits?: number | null;
   extract?: string | null;
   fill?: Fill | null;
+  /**
+   * The field that starts a new transaction wherever it is printed.
+   */
+  fill_stops_at?: string | null;
   first_year?: number | null;
   format?: string | null;
   from?: Origin | null;
@@ -211,6 +272,8 @@ export interface Field {
    * Negative for zeros that stand unprinted before the point.
    */
   implied_decimals?: number | null;
+  join?: Joint;
+  last_word?: number | null;
   length?: number | null;
   line?: number;
   lines?: number;
@@ -223,9 +286,15 @@ export interface Field {
    * An edited COBOL picture to write a number by, such as `-ZZ,ZZ9.99`.
    */
   picture?: string | null;
+  positive?: string | null;
+  /**
+   * Whether a value that is too long pushes the rest of its line to the right.
+   */
+  pushes?: boolean;
   required?: boolean;
   sign?: Sign | null;
   skip?: boolean;
+  stars?: Stars;
   start?: number | null;
   storage?: Storage | null;
   /**
@@ -239,6 +308,18 @@ export interface Field {
    * In a header or trailer record: an expression over all the rows.
    */
   value?: string | null;
+  /**
+   * Which word it is: from 1, or back from -1.
+   */
+  word?: number | null;
+  /**
+   * For a date with no year: the field of a heading, as `record.field`, with the year or the first day.
+   */
+  year_from?: string | null;
+  /**
+   * Likewise, with the last day.
+   */
+  year_until?: string | null;
 }
 /**
  * A record of a fixed-width output that stands before or after all the rows.
@@ -247,6 +328,18 @@ export interface Control {
   fields: Field[];
 }
 export interface Record {
+  /**
+   * For a part: whether it stands above its parent's line.
+   */
+  above?: boolean;
+  /**
+   * Whether it also takes the lines below that have its labels.
+   */
+  block?: boolean;
+  /**
+   * For a total: the fields that the rows under one total have in common.
+   */
+  by?: string[];
   children?: Record[];
   fields?: Field[];
   key?: string[];
@@ -254,7 +347,7 @@ export interface Record {
   match?: Match;
   name: string;
   occurs?: Occurs | null;
-  required?: boolean;
+  required?: Required;
   role?: Role;
   table?: Table;
   total?: boolean;
@@ -279,7 +372,7 @@ export interface Occurs {
   /**
    * How many there are, or at most.
    */
-  times: number;
+  times?: number;
 }
 export interface Computed {
   name: string;
@@ -291,6 +384,16 @@ export interface Computed {
 export interface Split {
   field: string;
   fields: Field[];
+}
+/**
+ * A row for each item of the list in a column.
+ */
+export interface SplitRows {
+  /**
+   * What stands between two items, as a line end always may.
+   */
+  at?: string | null;
+  field: string;
 }
 export interface Aggregate {
   by?: string[];
@@ -334,6 +437,10 @@ export interface Summary {
    * One for each record type, in document order.
    */
   kinds: KindCount[];
+  /**
+   * Outside the section, or of no record type where such lines are left out.
+   */
+  left_out: number;
   /**
    * Always the sum of [`Summary::accounts`] and `rejected`.
    */

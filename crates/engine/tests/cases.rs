@@ -26,12 +26,16 @@ fn fault_in(case: &Value, chunk: usize) -> Option<String> {
         }
         rejected?;
     }
-    let outcome = match run(if rejected.is_some() { keep_going() } else { Options::default() }) {
+    let strict = Options { list_left_out: true, ..Options::default() };
+    let outcome = match run(if rejected.is_some() { keep_going() } else { strict }) {
         Ok(outcome) => outcome,
         Err(error) => return Some(error.to_string()),
     };
     if outcome.files[0] != bytes_of(case, "output") {
         return Some(format!("it wrote {:?}", String::from_utf8_lossy(&outcome.files[0])));
+    }
+    if case.get("left_out").unwrap_or(&json!([])) != &json!(outcome.left_out_lines()) {
+        return Some(format!("it left out {}", outcome.left_out));
     }
     (rejected.unwrap_or(&json!([])) != &json!(outcome.rejected_lines()))
         .then(|| format!("it rejected {}", outcome.rejects))

@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{bytes_of, cases, keep_going, mapping, mapping_of, run};
+use common::{bytes_of, cases, keep_going, mapping, mapping_of, run, shapes};
 use fanfold_engine::{Destination, Options, Preview, PreviewStep};
 use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Checked, LineFate, Place, Reply, Request, Summary, Target};
@@ -94,6 +94,35 @@ fn on_every_case_the_preview_counts_as_the_job_does() {
         compared += 1;
     }
     assert!(compared > 100);
+}
+
+#[test]
+fn every_shape_is_read_alike_across_batches_and_from_a_checkpoint() {
+    let mut compared = 0;
+    for case in shapes().iter().filter(|case| case.get("output").is_some() && case.get("rejected").is_none()) {
+        let (mapping, name) = (Mapping { steps: Vec::new(), ..mapping_of(case).unwrap() }, &case["name"]);
+        // Blanks at the lines' ends fill many batches with few lines.
+        let pad = |line: &str| format!("{line}{}\n", " ".repeat(2000));
+        let page: String = case["input"].as_str().unwrap().lines().map(pad).collect();
+        let pages = |count: usize| vec![page.as_str(); count].join("\x0C");
+        let many = 3_000_000 / page.len();
+        let [once, twice, often] = [1, 2, many].map(|count| run(&mapping, pages(count), keep_going()).unwrap());
+        let (head, rows) = once.text().split_once('\n').unwrap();
+        // The copies of some run into one another, or count their lines.
+        if twice.text() != format!("{head}\n{rows}{rows}") || twice.summary.rejected > 0 {
+            continue;
+        }
+        assert!(often.text() == format!("{head}\n{}", rows.repeat(many)), "{name}");
+
+        let mut session = Session::new(pages(many));
+        assert_eq!(session.check(&mapping).unwrap().summary, often.summary, "{name}");
+        let (table, lines) = (mapping.tables().pop().unwrap(), once.summary.lines);
+        for deep in (often.summary.lines / 2..often.summary.lines - lines).step_by(97) {
+            assert_eq!(session.first_row(table, deep), session.first_row(table, deep % lines), "{name}");
+        }
+        compared += 1;
+    }
+    assert!(compared > 25, "{compared}");
 }
 
 #[test]

@@ -5,14 +5,14 @@ mod common;
 
 use std::io::Write;
 
-use common::{cases, inputs_of, keep_going, mapping, mapping_of, run, run_with};
+use common::{cases, inputs_of, keep_going, mapping, mapping_of, run, run_with, shapes};
 use fanfold_engine::{Options, Sample, Scratch, guess};
 use fanfold_mapping::{Mapping, Pages};
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const AWKWARD: [&[u8]; 24] = [
     b"\n",
@@ -70,8 +70,8 @@ prop_compose! {
 }
 
 /// A case's mapping, on its own lines shuffled, repeated and damaged.
-fn damaged_case() -> impl Strategy<Value = (Mapping, Vec<u8>)> {
-    let usable: Vec<_> = cases()
+fn damaged(cases: Vec<Value>) -> impl Strategy<Value = (Mapping, Vec<u8>)> {
+    let usable: Vec<_> = cases
         .iter()
         .filter_map(|case| Some((mapping_of(case).ok()?, inputs_of(case).remove(0))))
         .filter(|(_, input)| !input.is_empty())
@@ -127,20 +127,26 @@ proptest! {
     }
 
     #[test]
-    fn chunking_never_changes_how_records_are_read((mapping, input) in damaged_case(), chunks in prop::collection::vec(1..9_usize, 1..4)) {
+    fn chunking_never_changes_how_records_are_read((mapping, input) in damaged(cases()), chunks in prop::collection::vec(1..9_usize, 1..4)) {
         check(&mapping, input, &chunks)?;
     }
 
     #[test]
-    fn lines_read_in_runs_are_as_lines_read_singly((mapping, input) in damaged_case()) {
+    fn chunking_never_changes_how_a_shape_is_read((mapping, input) in damaged(shapes()), chunks in prop::collection::vec(1..9_usize, 1..4)) {
+        check(&mapping, input, &chunks)?;
+    }
+
+    #[test]
+    fn lines_read_in_runs_are_as_lines_read_singly((mapping, input) in damaged(cases())) {
         // Pages make each line depend on those above, which rules runs out.
         let mut singly = mapping.clone();
         singly.input.pages.get_or_insert(Pages { lines: Some(1_000_000), ..Pages::default() });
+        prop_assume!(singly.input.side_by_side.is_none());
         prop_assert_eq!(run(&mapping, input.repeat(3), keep_going()), run(&singly, input.repeat(3), keep_going()));
     }
 
     #[test]
-    fn gzip_in_any_members_and_chunks_reads_as_the_plain_file((mapping, input) in damaged_case(), cut: Index, chunk in 1..40_usize) {
+    fn gzip_in_any_members_and_chunks_reads_as_the_plain_file((mapping, input) in damaged(cases()), cut: Index, chunk in 1..40_usize) {
         let (first, second) = input.split_at(cut.index(input.len() + 1));
         let packed = [first, second].map(|member| {
             let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -7,7 +7,7 @@ use common::tables::{Sample, any_sample, fields};
 use common::{Outcome, cases, inputs_of, keep_going, mapping, mapping_of, new_job, run_job, run_with, with_sources};
 use fanfold_engine::{Bytes, Options, PieceReader, Portion, Scratch};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::Diagnostic;
+use fanfold_protocol::{Code, Diagnostic};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -150,7 +150,7 @@ proptest! {
                 prop_assert_eq!(parts.iter().map(|part| part.summary.all_rejected()).sum::<u64>(), whole.summary.all_rejected());
             }
             (Ok(_), Err(error)) => prop_assert!(false, "the parts miss that {error}"),
-            (Err(error), whole) => prop_assert!(whole.is_err() || error.message.starts_with("--part cannot split"), "{error}"),
+            (Err(error), whole) => prop_assert!(whole.is_err() || error.code == Code::CannotSplit, "{error}"),
         }
     }
 }

@@ -6,7 +6,7 @@ mod common;
 use common::{MemoryFile, keep_going, mapping, run, run_with};
 use fanfold_engine::{Destination, Options, Scratch};
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::DiagnosticKind;
+use fanfold_protocol::{DiagnosticKind, Repair};
 use serde_json::{Value, json};
 
 const ROWS: usize = 30_000;
@@ -123,6 +123,6 @@ fn a_line_with_no_end_is_refused_quickly() {
     for filler in ["a", "é", "\u{FEFF}"] {
         let error = run_with(&text, &[filler.repeat(4_100_000).into()], keep_going(), &[2_000_000], Scratch::new(None))
             .unwrap_err();
-        assert!(error.kind == DiagnosticKind::Data && error.message.contains("record_length"), "{error}");
+        assert!(error.kind == DiagnosticKind::Data && error.repairs == [Repair::EndLines], "{error}");
     }
 }

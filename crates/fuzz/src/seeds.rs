@@ -26,12 +26,12 @@ fn files(pattern: &str) -> Vec<String> {
 /// The short texts in the source of the target's parser.
 pub fn keywords(target: &str) -> Vec<String> {
     let paths = match target {
-        "reader" | "mapping" => vec!["core/src/value/*".into(), "mapping/src/field".into()],
+        "reader" | "mapping" => vec!["values/src/*".into(), "mapping/src/field/*".into()],
         "guess" => vec!["discover/src/guess/words".into(), "discover/src/readings".into()],
-        "expression" => vec!["mapping/src/expression/*".into(), "core/src/expr/*".into()],
+        "expression" => vec!["mapping/src/expression/*".into(), "values/src/expr/*".into()],
         "dtl" => vec!["dtl/src/**/*".into()],
-        "schema" => vec!["discover/src/layouts/export".into()],
-        language => ["", "/*"].map(|below| format!("discover/src/layouts/{language}{below}")).into(),
+        "schema" => vec!["layouts/src/export".into()],
+        language => ["", "/*"].map(|below| format!("layouts/src/{language}{below}")).into(),
     };
     let sources = paths.iter().flat_map(|path: &String| files(&format!("crates/{path}.rs"))).collect::<String>();
     let texts = sources.lines().flat_map(|line| line.split('"').skip(1).step_by(2));

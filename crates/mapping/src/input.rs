@@ -100,6 +100,10 @@ impl Input {
         pages.chain(section).chain(self.side_by_side.iter_mut().flat_map(|flow| [&mut flow.from, &mut flow.until]))
     }
 
+    pub fn leaves_lines_out(&self) -> bool {
+        self.section.is_some() || self.other_lines == OtherLines::LeaveOut
+    }
+
     /// The first key that is set of those for a report's shape. Each makes a line depend on others.
     pub fn report_key(&self) -> Option<&'static str> {
         let keys = [

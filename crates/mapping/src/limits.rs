@@ -50,6 +50,6 @@ pub const SIDE_BY_SIDE: usize = 20;
 /// Lines that they run on for, before the next page or the next line across them all.
 pub const SIDE_BY_SIDE_LINES: usize = 10_000;
 /// Bytes of text in the lines that are held to be read together.
-pub const HELD_BYTES: usize = 64_000_000;
+pub const HELD_BYTES: usize = 67_108_864;
 /// Lines of a page that may stand above its column headings, and still move with them.
 pub const ABOVE_COLUMN_HEADINGS: usize = 30;

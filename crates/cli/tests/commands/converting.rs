@@ -90,3 +90,27 @@ fn a_csv_becomes_the_file_that_a_layout_reads() {
     assert_eq!(folder.run("convert in.csv --layout m.json").out, "é  1\nB; 2\n");
     assert_eq!(folder.run("convert in.csv --to excel-csv --delimiter ;").out, "\u{FEFF}N;T\r\n1;é\r\n2;\"B;\"\r\n");
 }
+
+#[test]
+fn lines_that_are_left_out_are_counted_and_listed() {
+    let mapping = br#"{"version": 1, "input": {"other_lines": "leave_out"}, "records": [
+        {"name": "row", "match": {"start": 1, "text": "1"}, "fields": [{"name": "n", "start": 1, "length": 3, "type": "integer"}]}]}"#;
+    let folder = Folder::with(&[("in.txt", b"=Title of the list\n123\n"), ("some.json", mapping)]);
+    let run = folder.run("convert in.txt -m some.json --left-out l.csv");
+    assert_eq!((run.out.as_str(), run.said.as_str()), ("n\n123\n", "2 lines = 1 read + 1 left out + 0 rejected\n"));
+    assert_eq!(folder.read("l.csv"), "file,line,text\nin.txt,1,'=Title of the list\n");
+    assert_eq!(folder.run("convert in.txt -m some.json --left-out in.txt").exit, 2);
+}
+
+#[test]
+fn a_repair_names_the_option_for_it() {
+    let kind = |name: &str| {
+        format!(r#"{{"name": "{name}", "match": {{"text": "{name}"}}, "fields": [{{"name": "t", "from": "text"}}]}}"#)
+    };
+    let two = format!(r#"{{"version": 1, "records": [{}, {}]}}"#, kind("a"), kind("b"));
+    let one = format!(r#""version": 1, "records": [{}]"#, kind("a"));
+    let join = format!(r#"{{{one}, "steps": [{{"join": {{"source": "towns", "on": ["t"], "mapping": {{{one}}}}}}}]}}"#);
+    let folder = Folder::with(&[("in.txt", b"a\n"), ("two.json", two.as_bytes()), ("join.json", join.as_bytes())]);
+    assert!(folder.run("convert in.txt -m two.json").said.contains("--table"));
+    assert!(folder.run("convert in.txt -m join.json").said.contains("--source towns=FILE"));
+}

@@ -193,3 +193,16 @@ fn every_json_example_runs() {
     }
     assert!(count > 10);
 }
+
+/// Each is a file, its mapping and its table.
+#[test]
+fn every_shape_gives_the_table_that_is_shown() {
+    let text = project_text("docs/shapes.md");
+    let [files, mappings, tables] = ["text", "json mapping", "csv"].map(|language| blocks(language, &text));
+    assert!(files.len() > 20 && files.len() == mappings.len() && files.len() == tables.len());
+    for ((file, mapping), table) in files.into_iter().zip(mappings).zip(tables) {
+        let run = Folder::with(&[("in.txt", file.as_bytes())])
+            .piping(mapping.as_bytes(), "convert in.txt -m - --on-reject continue");
+        assert_eq!(run.out, table, "{}", run.said);
+    }
+}

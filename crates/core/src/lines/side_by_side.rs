@@ -95,7 +95,7 @@ impl Held {
         self.bytes += line.text().len();
         self.lines.push(line.clone());
         if self.lines.len() > limits::SIDE_BY_SIDE_LINES || self.bytes > limits::HELD_BYTES {
-            let (lines, megabytes) = (limits::SIDE_BY_SIDE_LINES, limits::HELD_BYTES / 1_000_000);
+            let (lines, megabytes) = (limits::SIDE_BY_SIDE_LINES, limits::HELD_BYTES >> 20);
             let what = format!("columns side by side may run on for at most {lines} lines, of {megabytes} MB.");
             return Err(Diagnostic::data(line.number, what).with_code(Code::TooLong).with_repair(Repair::EndColumns));
         }

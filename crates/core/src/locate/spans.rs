@@ -67,9 +67,11 @@ fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> u32 {
         let is_covered = !kind.rejects_unmapped || text_in(&gaps_between(covered), line).is_none();
         !line.cuts_word(own.end + by) && is_covered && later[..judged].iter().all(reads)
     };
-    let ends = ends_past(line, own).into_iter();
+    // A value that took every word to the line's end would leave nothing to misfit, whatever the line held.
+    let leaves_a_value = |end: u32| later.is_empty() || (end..line.width()).any(|at| line.has_ink_at(at));
+    let ends = (0..).zip(ends_past(line, own)).filter(|&(nth, end)| nth == 0 || leaves_a_value(end));
     let with_gutter = |end: u32| (end..=end + GUTTER).take_while(move |&at| at == end || !line.has_ink_at(at - 1));
-    let mut pushes = ends.flat_map(with_gutter).map(|end| end - own.end).peekable();
+    let mut pushes = ends.flat_map(|(_, end)| with_gutter(end)).map(|end| end - own.end).peekable();
     if pushes.peek().is_none() || fits(&0) { 0 } else { pushes.find(fits).unwrap_or(0) }
 }
 

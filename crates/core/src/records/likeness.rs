@@ -3,6 +3,7 @@
 use fanfold_mapping::{FieldType, Role};
 
 use super::assemble::Assembler;
+use super::view::Seen;
 use crate::cut::Piece;
 use crate::fault::Cause;
 use crate::label::labels_on;
@@ -93,7 +94,8 @@ impl Assembler<'_> {
         readers.map(by_fields).max().unwrap_or(Likeness::None)
     }
 
-    /// Whether a kind takes the line only because it takes any: it cannot read it, and nothing in it is like its own.
+    /// Whether a kind takes the line only because it takes any. Nothing in the line is like the kind's own, and it
+    /// either cannot be read or is known to be the section's title.
     pub fn is_taken_for_want_of_a_match(&self, kind: usize) -> bool {
         let program = &self.program.kinds[kind];
         let is_unreadable = || {
@@ -102,7 +104,7 @@ impl Assembler<'_> {
         };
         program.matcher.is_empty()
             && program.role != Role::Ignore
-            && is_unreadable()
+            && (self.window.at(0).seen == Seen::Opening || is_unreadable())
             && self.likeness(kind) == Likeness::None
     }
 }

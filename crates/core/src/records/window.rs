@@ -171,7 +171,7 @@ impl Window {
             self.bytes += bytes;
             self.len += 1;
             if self.bytes > limits::HELD_BYTES {
-                let message = format!("the lines of one record hold more than {} MB.", limits::HELD_BYTES / 1_000_000);
+                let message = format!("the lines of one record hold more than {} MB.", limits::HELD_BYTES >> 20);
                 // What is in view would be a record that is cut short, and hide the cause.
                 (self.len, self.paged) = (0, 0);
                 return Err(Diagnostic::data(number, message)

@@ -28,9 +28,17 @@ impl Outcome {
     }
 
     pub fn rejected_lines(&self) -> Vec<u64> {
-        let numbers = self.rejects.lines().filter_map(|row| row.strip_prefix("in")?.split(',').nth(1)?.parse().ok());
-        numbers.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        lines_in(&self.rejects)
     }
+
+    pub fn left_out_lines(&self) -> Vec<u64> {
+        lines_in(&self.left_out)
+    }
+}
+
+fn lines_in(list: &str) -> Vec<u64> {
+    let numbers = list.lines().filter_map(|row| row.strip_prefix("in")?.split(',').nth(1)?.parse().ok());
+    numbers.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 #[derive(Clone, Default)]
@@ -110,7 +118,6 @@ pub fn cases() -> Vec<Value> {
         include_str!("../../../../tests/cases/input.json"),
         include_str!("../../../../tests/cases/values.json"),
         include_str!("../../../../tests/cases/reports.json"),
-        include_str!("../../../../tests/cases/shapes.json"),
         include_str!("../../../../tests/cases/writing.json"),
         include_str!("../../../../tests/cases/mainframe.json"),
         include_str!("../../../../tests/cases/formats.json"),
@@ -118,7 +125,12 @@ pub fn cases() -> Vec<Value> {
         include_str!("../../../../tests/cases/occurs.json"),
         include_str!("../../../../tests/cases/steps.json"),
     ];
-    groups.iter().flat_map(|group| serde_json::from_str::<Vec<Value>>(group).unwrap()).collect()
+    groups.iter().flat_map(|group| serde_json::from_str::<Vec<Value>>(group).unwrap()).chain(shapes()).collect()
+}
+
+/// Those of the cases that have a report's harder shapes.
+pub fn shapes() -> Vec<Value> {
+    serde_json::from_str(include_str!("../../../../tests/cases/shapes.json")).unwrap()
 }
 
 /// A case's `input` or `output`, which may be given in hex.

@@ -82,7 +82,9 @@ impl Job {
         // A digest needs each file's bytes in order, and a limit needs the rows before.
         let is_serial = self.audit.is_some() || self.glimpse.is_some() || main.mapping.input.max_rows.is_some();
         let open = self.file.iter().filter(|_| self.inputs.len() == 1).map(|file| file.number);
-        let writes = self.steps.is_none() && self.files.are_joinable();
+        // The lines that are left out are listed from the batches.
+        let lists_lines = self.left_out.is_some() && main.mapping.input.leaves_lines_out();
+        let writes = self.steps.is_none() && self.files.are_joinable() && !lists_lines;
         (!is_serial).then(|| Reading {
             files: open.chain(main.unopened.iter().copied()).collect(),
             names: self.names.clone(),
