@@ -336,9 +336,6 @@ impl Job {
         if let Some(audit) = &mut self.audit {
             audit.add_totals(&batch, &input.mapping, name);
         }
-        if let Some(list) = &mut self.left_out {
-            list.write(&batch, name);
-        }
         self.pass_on(Some(&mut batch), rejects, file)?;
         if let Some(file) = &mut self.file {
             file.reader.recycle(batch);
@@ -354,6 +351,9 @@ impl Job {
             self.settle_rejects()?;
         }
         let Some(batch) = batch else { return Ok(()) };
+        if let Some(list) = &mut self.left_out {
+            list.write(batch, &self.names[file]);
+        }
         let Some(steps) = &mut self.steps else {
             let written = self.write(batch);
             return written
