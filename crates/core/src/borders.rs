@@ -8,13 +8,16 @@ fn is_box_character(character: char) -> bool {
     ('\u{2500}'..='\u{257F}').contains(&character)
 }
 
+fn is_dash(character: char) -> bool {
+    "-=_~─━═╌╍┄┅┈┉".contains(character)
+}
+
 pub(crate) fn is_bar(character: char) -> bool {
     matches!(character, '|' | '¦') || is_box_character(character)
 }
 
 /// Whether the line is drawn of nothing but dashes and the like, with three in a row.
 pub(crate) fn is_rule(line: &Line) -> bool {
-    let is_dash = |c: char| "-=_~─━═╌╍┄┅┈┉".contains(c);
     let (mut run, mut longest) = (0, 0);
     for glyph in line.glyphs(line.control()) {
         let character = glyph.character;
@@ -38,7 +41,9 @@ impl Bars {
         for &Glyph { character, position, width } in &bars {
             let is_in_frame = self.0.is_empty() || self.0.binary_search(&position).is_ok();
             let touches_text = line.cuts_word(position) || line.cuts_word(position + width);
-            if is_box_character(character) || is_in_frame || !touches_text {
+            let next = line.glyphs(position + width).next();
+            let may_be_minus = is_dash(character) && next.is_some_and(|next| next.character.is_ascii_digit());
+            if (is_box_character(character) || is_in_frame || !touches_text) && !may_be_minus {
                 line.take_ink(line.offsets(position..position + width));
                 line.is_adjusted = true;
             }

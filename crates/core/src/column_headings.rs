@@ -8,6 +8,7 @@ use fanfold_values::is_blank;
 use crate::borders::is_bar;
 use crate::drift::Drift;
 use crate::encoding::Encoding;
+use crate::label::is_same_but_for_a_slip;
 use crate::line::{Glyph, Line};
 use crate::matcher::width_of_text;
 
@@ -15,6 +16,7 @@ use crate::matcher::width_of_text;
 pub(crate) struct ColumnHeadings {
     words: Vec<String>,
     positions: Vec<Range<u32>>,
+    digits: usize,
     has_borders: bool,
 }
 
@@ -27,15 +29,32 @@ impl ColumnHeadings {
             Glyph { character, position: end - width, width }
         };
         let (words, positions) = words_of(text.chars().map(glyph), input.borders);
-        Self { words, positions, has_borders: input.borders }
+        Self { words, positions, digits: digits_in(text), has_borders: input.borders }
     }
 
-    /// Where the words are, if the line has these and no others.
+    /// Where the words are, if the line has these and no others, in any case.
     pub fn find(&self, line: &Line) -> Option<Vec<Range<u32>>> {
-        let first = self.words.first()?;
-        let glyphs = line.text().as_str().contains(first.as_str()).then(|| line.glyphs(line.control()))?;
-        let (words, positions) = words_of(glyphs, self.has_borders);
+        let (words, positions) = self.words_on(line)?;
         (words == self.words).then_some(positions)
+    }
+
+    /// Whether the line has most of the words and little else, and not all of them where `drift` has them.
+    pub fn are_altered_on(&self, line: &Line, drift: Option<&Drift>) -> bool {
+        let Some((words, positions)) = self.words_on(line) else { return false };
+        let mut spare: Vec<_> = words.iter().zip(positions).collect();
+        let (mut shared, mut has_moved) = (0, false);
+        for (wanted, expected) in self.words.iter().zip(&self.positions) {
+            let Some(nth) = spare.iter().position(|(word, _)| is_same_but_for_a_slip(word, wanted)) else { continue };
+            let expected = drift.map_or(expected.start, |drift| drift.position(expected.start));
+            (shared, has_moved) = (shared + 1, has_moved | (spare.remove(nth).1.start != expected));
+        }
+        has_moved && shared > 1 && shared * 2 > self.words.len() && spare.len() <= (self.words.len() / 3).max(1)
+    }
+
+    /// None for a line with many more digits than the headings, as most rows have.
+    fn words_on(&self, line: &Line) -> Option<(Vec<String>, Vec<Range<u32>>)> {
+        let may_be_them = digits_in(line.text().as_str()) <= self.digits + 2 && !line.is_blank();
+        may_be_them.then(|| words_of(line.glyphs(line.control()), self.has_borders))
     }
 
     /// `found` may have only the first of the words.
@@ -44,6 +63,11 @@ impl ColumnHeadings {
     }
 }
 
+fn digits_in(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
+}
+
+/// In lower case.
 fn words_of(glyphs: impl Iterator<Item = Glyph>, has_borders: bool) -> (Vec<String>, Vec<Range<u32>>) {
     let (mut words, mut positions) = (Vec::<String>::new(), Vec::<Range<u32>>::new());
     for Glyph { character, position, width } in glyphs {
@@ -52,11 +76,11 @@ fn words_of(glyphs: impl Iterator<Item = Glyph>, has_borders: bool) -> (Vec<Stri
         }
         match words.last_mut().zip(positions.last_mut().filter(|last| last.end == position)) {
             Some((word, range)) => {
-                word.push(character);
+                word.extend(character.to_lowercase());
                 range.end += width;
             }
             None => {
-                words.push(character.into());
+                words.push(character.to_lowercase().collect());
                 positions.push(position..position + width);
             }
         }

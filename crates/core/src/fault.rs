@@ -72,6 +72,9 @@ pub enum Cause {
     FewWords,
     /// A boundary that has moved, or one between columns side by side, has ink on both sides.
     CutsWord,
+    /// The line reads well both with and without a push.
+    UnclearPush,
+    OtherHeadings,
     /// A part stands above no line of its parent's.
     NoRowBelow,
     NoFooting {

@@ -31,6 +31,24 @@ impl Label {
             (!is_in_word(text, start) && !is_in_word(text, end)).then_some(start..end)
         })
     }
+
+    /// Whether a phrase of the line starts with it, but for a slip.
+    pub fn is_nearly_on(&self, line: &Line) -> bool {
+        let (text, wanted) = (line.text().as_str(), self.0.concat());
+        phrases(line, line.body()).into_iter().any(|phrase| {
+            let words = line.words(phrase.start..line.body().end).take(self.0.len());
+            let found: String = words.map(|word| &text[word]).collect();
+            found.chars().next_back() == wanted.chars().next_back() && is_same_but_for_a_slip(&found, &wanted)
+        })
+    }
+}
+
+/// Another digit makes another name, as does any change to a short one.
+pub(crate) fn is_same_but_for_a_slip(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(str::to_lowercase);
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let may_slip = other.chars().count() > 4 && one.len().abs_diff(other.len()) <= 4 && digits(&one) == digits(&other);
+    one == other || (may_slip && strsim::osa_distance(&one, &other) == 1)
 }
 
 /// Scripts with no case often have no blanks between words either.
@@ -51,4 +69,16 @@ pub(crate) fn labels_on<'a>(line: &Line, labels: impl Iterator<Item = &'a Label>
     found.sort_by_key(|(_, at)| (at.start, Reverse(at.end)));
     found.dedup_by(|(_, later), (_, kept)| later.start < kept.end);
     found
+}
+
+/// Runs of words with just one blank between.
+pub(crate) fn phrases(line: &Line, within: Range<usize>) -> Vec<Range<usize>> {
+    let mut phrases: Vec<Range<usize>> = Vec::new();
+    for word in line.words(within) {
+        match phrases.last_mut().filter(|last| last.end + 1 == word.start) {
+            Some(last) => last.end = word.end,
+            None => phrases.push(word),
+        }
+    }
+    phrases
 }

@@ -125,6 +125,13 @@ pub fn nearly_fits(slots: &[Slot], text: impl Iterator<Item = char>) -> bool {
     false
 }
 
+/// Whether a label such as `DEPT:` has been reworded: the text's first word starts as it does, and has its colon.
+pub fn is_written_out(slots: &[Slot], text: impl Iterator<Item = char>) -> bool {
+    let word: Vec<char> = text.take_while(|character| !is_blank(*character)).collect();
+    let starts_alike = slots.iter().zip(&word).take_while(|(slot, character)| slot.fits(**character)).count() >= 3;
+    starts_alike && word.ends_with(&[':']) && matches!(slots.last(), Some(Slot::Exactly(':') | Slot::EitherCase(':')))
+}
+
 /// Whether the line has ink and blanks where the slots do, whatever its characters.
 pub fn has_outline(slots: &[Slot], text: impl Iterator<Item = char>) -> bool {
     slots.iter().zip(text).all(|(slot, character)| match slot {

@@ -10,7 +10,7 @@ use regex::bytes::Regex;
 use crate::encoding::Encoding;
 use crate::label::Label;
 use crate::line::{Line, width_of};
-use crate::mask::{Block, Slot, has_outline, is_start, mask_length, nearly_fits, telling_slots};
+use crate::mask::{Block, Slot, has_outline, is_start, is_written_out, mask_length, nearly_fits, telling_slots};
 use crate::sieve::Gate;
 
 /// Positions to either side within which a damaged label is looked for, and characters if it may be anywhere.
@@ -155,6 +155,7 @@ impl Matcher {
             Some(position) => {
                 let start = line.drifted(position).saturating_sub(NEAR);
                 nearly_fits(slots, characters(line, start).take(slots.len() + 2 * NEAR as usize))
+                    || is_written_out(slots, characters(line, line.drifted(position)))
             }
             None => nearly_fits(slots, characters(line, 0).take(SEARCHED.min(line.width() as usize))),
         };
@@ -287,6 +288,10 @@ impl Pattern {
 pub struct LineTest(Matcher);
 
 impl LineTest {
+    pub fn nearly_holds(&self, line: &Line) -> bool {
+        self.0.nearly_holds(line, line)
+    }
+
     pub fn new(matching: &Match, input: &Input) -> Result<Self, String> {
         Matcher::new(matching, input, &Encoding::for_label(input.encoding_label())?, &|_| None).map(Self)
     }

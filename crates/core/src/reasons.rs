@@ -123,7 +123,7 @@ impl Fault {
                 ),
                 Some(Repair::AddKind),
             ),
-            Cause::RepeatedLabel => (format!("{value} comes again in one block."), Some(Repair::PartBlocks)),
+            Cause::RepeatedLabel => (format!("{value} comes again in one block."), Some(Repair::RepeatLabel)),
             Cause::BlockTooLong => {
                 (format!("the block does not end within {} lines.", limits::BLOCK_LINES), Some(Repair::PartBlocks))
             }
@@ -132,6 +132,11 @@ impl Fault {
                     "{value} has too few words, so it is not clear which is missing. Add a record type for such lines."
                 ),
                 None,
+            ),
+            Cause::UnclearPush => ("a number may be the end of this text, or the next value.".into(), None),
+            Cause::OtherHeadings => (
+                "these are nearly the column headings, so it is unclear where the columns below stand.".into(),
+                Some(Repair::CheckHeadings),
             ),
             Cause::CutsWord => (
                 format!(
@@ -225,6 +230,8 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::RepeatedLabel => Code::RepeatedLabel,
         Cause::FewWords => Code::FewWords,
         Cause::CutsWord => Code::CutsWord,
+        Cause::UnclearPush => Code::UnclearPush,
+        Cause::OtherHeadings => Code::OtherHeadings,
         Cause::JoinedTooLong | Cause::RowTooLong | Cause::BlockTooLong => Code::TooLong,
         Cause::NoRowBelow => Code::NoRowBelow,
         Cause::NoFooting { .. } => Code::NoFooting,
@@ -242,6 +249,9 @@ fn value_reason(fault: ValueFault, field: &Field) -> (String, Option<Repair>) {
         (ValueFault::TooManyDigits, _) => (format!("has more than {} digits. Read it as text.", limits::DIGITS), None),
         (ValueFault::OutOfRange, _) => ("is too large or too small for a float. Read it as text.".into(), None),
         (ValueFault::NoYear, _) => ("has no year, and no heading above it gives one.".into(), None),
+        (ValueFault::OutsidePeriod, _) => {
+            ("is far outside the period in its heading, so its year is unknown.".into(), None)
+        }
         (ValueFault::UnclearYear, _) => ("could be in either of two years.".into(), Some(Repair::GiveBothEnds)),
         (ValueFault::Impossible, _) => (format!("is not a real {noun}."), Some(Repair::CheckFormatOrNulls)),
         (_, FieldType::Boolean) if field.notation.format.is_some() => {

@@ -14,4 +14,5 @@ pub enum ValueFault {
     NoYear,
     /// Its heading allows two years.
     UnclearYear,
+    OutsidePeriod,
 }

@@ -33,7 +33,10 @@ impl Period<'_> {
         let first_from = |earliest: i32| earliest + (day - earliest).rem_euclid(YEAR);
         let above = day_number(self.above);
         let found = match (day_number(self.from), day_number(self.until)) {
-            (Some(from), Some(until)) if until - from < YEAR => first_from((from + until - YEAR + 1) / 2),
+            (Some(from), Some(until)) if until - from < YEAR => {
+                let is_near = |found: &i32| from <= until && (from - 3 * MONTH..=until + 3 * MONTH).contains(found);
+                Some(first_from((from + until - YEAR + 1) / 2)).filter(is_near).ok_or(ValueFault::OutsidePeriod)?
+            }
             (Some(from), Some(_)) => first_from(above.map_or(from, |above| from.max(above - 3 * MONTH))),
             (None, None) => return self.rolled_over(day, above),
             // With one end alone, a day near it may as well lie a year from there; only the row above can tell.

@@ -55,13 +55,22 @@ fn placed(store: Store, field: &Field, way: Way) -> Field {
         Way::Fixed => Place::span(own.unwrap_or(0..10)),
         Way::Word => Place::Words(Words { first: before.split_whitespace().count() as i32 + 1, last: None }),
         Way::Label => {
-            let label = before.trim_end().rsplit("  ").next().map(str::trim).filter(|label| !label.is_empty());
-            Place::Label { after: Some(label.unwrap_or(&field.name).into()), before: None, words: None }
+            let text = store.text_at(index, own.unwrap_or_default());
+            // The field may have been drawn around its label too.
+            let label = last_label(&before).or_else(|| last_label(&text[..=text.find(':')?]));
+            Place::Label { after: Some(label.unwrap_or(field.name.clone())), before: None, words: None }
         }
     };
     let line = if store.with_record(|record| record.block) == Some(true) { 1 } else { field.line };
     let join = if field.join == Joint::MidWord { Joint::Space } else { field.join };
     Field { place, line, lines: 1, join, pushes: false, ..field.clone() }
+}
+
+/// The last words that stand together, with any colon that is set off from them.
+fn last_label(text: &str) -> Option<String> {
+    let letter = text.rfind(char::is_alphanumeric)?;
+    let label = &text[text[..letter].rfind("  ").unwrap_or(0)..];
+    Some(label.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 pub fn settings(store: Store, form: Form) -> AnyView {

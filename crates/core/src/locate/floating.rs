@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::Words;
+use fanfold_mapping::{Field, FieldType, Words};
 
 use super::found::{Found, Located};
 use crate::cut::FieldReader;
 use crate::fault::{Cause, Fault};
 use crate::kind::KindProgram;
-use crate::label::{Label, labels_on};
+use crate::label::{Label, labels_on, phrases};
 use crate::line::Line;
+
+/// After so many blanks, a capital letter is taken to start a label.
+const WIDE_GAP: usize = 3;
 
 /// One record's lines. All ranges here are offsets into their text.
 struct Search<'a> {
@@ -35,7 +38,10 @@ pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located
             .map(|nth| located.covered(nth).map(|range| lines[nth].offsets(range)).collect())
             .collect(),
     };
-    let start_of = |&(id, field): &((usize, usize), _)| Some((search.start_of(field)?, id, field));
+    let start_of = |&((kind, place), field): &((usize, usize), &'_ FieldReader)| {
+        let twins = kinds[kind].fields[..place].iter().filter(|other| is_twin(&other.source, &field.source)).count();
+        Some((search.start_of(field, twins)?, (kind, place), &kinds[kind].fields[place]))
+    };
     let mut starts: Vec<_> = fields.iter().filter_map(start_of).collect();
     starts.sort_by_key(|((nth, _), ..)| *nth);
 
@@ -74,23 +80,21 @@ pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located
 }
 
 impl Search<'_> {
-    /// The line that a field is on, and its label there, which is empty if it has none.
-    fn start_of(&self, field: &FieldReader) -> Option<(usize, Range<usize>)> {
-        let on_line = |nth: usize| {
-            let (line, body) = (self.lines[nth], self.lines[nth].body());
-            let label = match (&field.after, &field.before) {
-                (Some(after), _) => self.labels[nth].iter().find(|(label, _)| *label == after)?.1.clone(),
-                (None, Some(before)) => {
-                    let end = before.find_in(line, body.clone()).next()?.start;
-                    let spans = self.taken[nth].iter().map(|span| span.end).filter(|at| *at <= end);
-                    let start = spans.fold(body.start, usize::max);
-                    start..start
-                }
-                (None, None) => body.start..body.start,
-            };
-            Some((nth, label))
-        };
-        (field.nth..self.lines.len()).find_map(on_line)
+    /// The line that a field is on, and its label there, which is empty if it has none. `twins` have that label first.
+    fn start_of(&self, field: &FieldReader, twins: usize) -> Option<(usize, Range<usize>)> {
+        let mut lines = field.nth..self.lines.len();
+        if let Some(after) = &field.after {
+            let all = lines.flat_map(|nth| self.labels[nth].iter().map(move |(label, at)| (nth, label, at)));
+            return all.filter(|(_, label, _)| **label == after).nth(twins).map(|(nth, _, at)| (nth, at.clone()));
+        }
+        lines.find_map(|nth| {
+            let (line, mut start) = (self.lines[nth], self.lines[nth].body().start);
+            if let Some(before) = &field.before {
+                let end = before.find_in(line, line.body()).next()?.start;
+                start = self.taken[nth].iter().map(|span| span.end).filter(|at| *at <= end).fold(start, usize::max);
+            }
+            Some((nth, start..start))
+        })
     }
 
     /// What lies between a label and the next thing, and the field's own `before` if that is the next.
@@ -111,11 +115,18 @@ impl Search<'_> {
         value.end = starts.filter(|start| *start >= value.start).fold(value.end, usize::min);
         // A label that the mapping lacks is left over, to be rejected, rather than read into the value before it.
         if closer.is_none() {
+            let takes_any_text = field.source.field_type == FieldType::Text && field.source.place.words().is_none();
+            let leads_into_label =
+                |phrase: &Range<usize>| self.labels[nth].iter().any(|(_, at)| at.start == phrase.end + 1);
+            let may_be_label = |[last, next]: &&[Range<usize>; 2]| {
+                let is_set_off = next.start - last.end >= WIDE_GAP
+                    && line.text().as_str()[next.start..].starts_with(char::is_uppercase);
+                has_colon(line, next) || (takes_any_text && (is_set_off || leads_into_label(next)))
+            };
             value.end = phrases(line, value.clone())
-                .iter()
-                .skip(1)
-                .find(|phrase| has_colon(line, phrase))
-                .map_or(value.end, |phrase| phrase.start);
+                .array_windows()
+                .find(may_be_label)
+                .map_or(value.end, |[_, next]| next.start);
         }
         (value, closer)
     }
@@ -144,16 +155,9 @@ impl Search<'_> {
     }
 }
 
-/// Runs of words with just one blank between.
-fn phrases(line: &Line, within: Range<usize>) -> Vec<Range<usize>> {
-    let mut phrases: Vec<Range<usize>> = Vec::new();
-    for word in line.words(within) {
-        match phrases.last_mut().filter(|last| last.end + 1 == word.start) {
-            Some(last) => last.end = word.end,
-            None => phrases.push(word),
-        }
-    }
-    phrases
+/// Fields that would read the same value in the same way are for a label that comes twice.
+fn is_twin(one: &Field, other: &Field) -> bool {
+    (&one.place, one.line, one.field_type, &one.extract) == (&other.place, other.line, other.field_type, &other.extract)
 }
 
 fn has_colon(line: &Line, phrase: &Range<usize>) -> bool {

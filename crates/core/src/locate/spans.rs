@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fanfold_mapping::FieldType;
+
 use super::found::{Found, Located};
 use crate::fault::{Cause, Fault};
 use crate::gaps::{gaps_between, text_in};
@@ -34,12 +36,16 @@ pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, locat
     }
     for pusher in 0..spans.len() {
         if fields[spans[pusher].0].source.pushes {
-            let by = push_of(&kinds[kind], line, &spans[pusher..]);
-            let end = spans[pusher].1.end;
+            let (place, own) = spans[pusher].clone();
+            let (by, end) = (push_of(&kinds[kind], line, &spans[pusher..]), own.end);
+            if by.is_none() {
+                located.faults.push((nth, Fault::new(Cause::UnclearPush).in_field(kind, place).at(own)));
+            }
+            let by = by.unwrap_or(0);
             for (_, range) in spans.iter_mut().filter(|(_, range)| range.end >= end) {
                 *range = if range.start >= end { range.start + by } else { range.start }..range.end + by;
             }
-            unsure.push((spans[pusher].0, end + by));
+            unsure.push((place, end + by));
         }
     }
     if let Some(&(place, at)) = unsure.iter().find(|(_, at)| line.cuts_word(*at)) {
@@ -48,8 +54,9 @@ pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, locat
     located.pieces.extend(spans.into_iter().map(|(place, range)| Found { field: (kind, place), nth, range }));
 }
 
-/// The least that the first span's value can have pushed the others by, such that they read well.
-fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> u32 {
+/// The least that the first span's value can have pushed the others by, such that they read well. None if they
+/// read as well further on, with other numbers.
+fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> Option<u32> {
     let own = &spans[0].1;
     let later: Vec<&Placed> = spans.iter().filter(|(_, range)| range.start >= own.end).collect();
     // What follows the next field that pushes cannot be judged yet.
@@ -72,7 +79,18 @@ fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> u32 {
     let ends = (0..).zip(ends_past(line, own)).filter(|&(nth, end)| nth == 0 || leaves_a_value(end));
     let with_gutter = |end: u32| (end..=end + GUTTER).take_while(move |&at| at == end || !line.has_ink_at(at - 1));
     let mut pushes = ends.flat_map(|(_, end)| with_gutter(end)).map(|end| end - own.end).peekable();
-    if pushes.peek().is_none() || fits(&0) { 0 } else { pushes.find(fits).unwrap_or(0) }
+    if pushes.peek().is_none() {
+        return Some(0);
+    }
+    let mut fitting = std::iter::once(0).chain(pushes).filter(fits);
+    let Some(least) = fitting.next() else { return Some(0) };
+    let numbers = |by: u32| {
+        let typed =
+            later[..judged].iter().filter(|(place, _)| kind.fields[*place].source.field_type != FieldType::Text);
+        typed.map(move |(_, range)| line.trimmed(range.start + by..range.end + by))
+    };
+    let is_rival = |by: u32| numbers(by).any(|number| !number.is_empty()) && !numbers(by).eq(numbers(least));
+    (!fitting.any(is_rival)).then_some(least)
 }
 
 /// Where the value that starts in a span may end beyond it: after any word that follows with just one blank between.

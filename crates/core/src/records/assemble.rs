@@ -241,7 +241,7 @@ impl Assembler<'_> {
         (entry.fate, entry.row) = (Fate::Row, row);
         self.state.stray = None;
         self.close_from(program.depth, None);
-        self.state.last_row = self.now();
+        self.state.last_row = Some(self.now());
         self.depend_on(inherited);
         if !program.grouped.is_empty() && self.buffers.faults.is_empty() {
             self.join_groups(kind, row);

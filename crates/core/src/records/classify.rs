@@ -6,6 +6,7 @@ use super::state::Open;
 use super::view::Seen;
 use super::window::Window;
 use crate::batch::Batch;
+use crate::kind::KindProgram;
 use crate::line::Line;
 use crate::matcher::{Matcher, Scene};
 use crate::program::Program;
@@ -148,6 +149,14 @@ impl<'a> Classifier<'a> {
             true => is_its_own,
             false => self.first_available(starts_record).is_some(),
         }
+    }
+
+    /// Whether the match of any kind, open or not, holds for the line at `place`.
+    pub fn is_matched(self, place: usize) -> bool {
+        let holds = |(number, kind): (usize, &KindProgram)| {
+            !kind.matcher.is_empty() && self.holds(&kind.matcher, number, place)
+        };
+        self.program.kinds.iter().enumerate().any(holds)
     }
 
     /// A kind that would take the line if its parent were open.

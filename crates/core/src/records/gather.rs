@@ -95,14 +95,22 @@ impl Assembler<'_> {
         let candidate = classifier.candidate(kind, 0);
         let within = candidate.places().take_while(|&place| place == 0 || !classifier.ends_block(kind, place));
         let places: Vec<usize> = within.take(most + 1).collect();
-        // With a match of its own, the block leaves its later labels to be rejects; with none, they would start another.
-        if places.len() > most && self.program.kinds[kind].goes_by_labels {
-            self.buffers.faults.push((0, Fault::new(Cause::BlockTooLong)));
-        }
         let located = self.locate_on(&places);
         let is_its_own = |nth: usize| {
             nth == 0 || located.covered(nth).next().is_some() || located.faults.iter().any(|(on, _)| *on == nth)
         };
-        self.buffers.places.extend((0..places.len()).filter(|&nth| is_its_own(nth)).map(|nth| places[nth]));
+        // After a blank line, one that nothing takes may start a block of some other kind, which has the same labels.
+        let is_foreign = |&nth: &usize| {
+            let is_blank = |nth: usize| self.window.at(places[nth]).line.is_blank();
+            is_blank(nth - 1) && !is_blank(nth) && !is_its_own(nth) && !classifier.is_matched(places[nth])
+        };
+        let end = (1..places.len()).find(is_foreign).filter(|_| self.program.kinds[kind].rejects_unmapped);
+        // With a match of its own, the block leaves its later labels to be rejects; with none, they would start another.
+        if places.len() > most && self.program.kinds[kind].goes_by_labels {
+            self.buffers.faults.push((0, Fault::new(Cause::BlockTooLong)));
+        }
+        self.buffers
+            .places
+            .extend((0..end.unwrap_or(places.len())).filter(|&nth| is_its_own(nth)).map(|nth| places[nth]));
     }
 }

@@ -1,13 +1,18 @@
 //! How like a kind's lines another line is, which tells a damaged row or heading from a remark.
 
+use std::ops::Range;
+
 use fanfold_mapping::{FieldType, Role};
 
 use super::assemble::Assembler;
 use super::view::Seen;
-use crate::cut::Piece;
+use crate::cut::{FieldReader, Piece};
 use crate::fault::Cause;
-use crate::label::labels_on;
+use crate::label::{labels_on, phrases};
 use crate::locate::locate;
+
+/// Of a line's numbers, so many are tried as a row's values.
+const NUMBERS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -64,12 +69,46 @@ impl Assembler<'_> {
         reading
     }
 
+    /// Whether the line has a row's values in their order, wherever they stand. A heading has too few to be told so.
+    fn is_moved_row(&self, kind: usize) -> bool {
+        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
+        let is_heading = program.subtree.clone().skip(1).any(|below| self.program.kinds[below].role == Role::Data);
+        if program.role != Role::Data || is_heading {
+            return false;
+        }
+        let is_placed = |field: &&FieldReader| field.column.is_some() && field.nth == 0 && field.span.is_some();
+        let mut fields: Vec<&FieldReader> = program.fields.iter().filter(is_placed).collect();
+        fields.sort_by_key(|field| field.span.as_ref().map(|span| span.start));
+        let typed: Vec<_> = fields.iter().filter(|field| field.source.field_type != FieldType::Text).collect();
+        let reads = |field: &FieldReader, offsets: &Range<usize>| field.reads(line, line.positions(offsets.clone()));
+
+        let phrases = phrases(line, line.body());
+        let has_a_phrase_for_each = fields.len() > 1
+            && phrases.len() == fields.len()
+            && fields.iter().zip(&phrases).all(|(field, phrase)| reads(field, phrase));
+        let text = line.text().bytes();
+        let has_digit = |word: &Range<usize>| text[word.clone()].iter().any(u8::is_ascii_digit);
+        let words: Vec<Range<usize>> = line.words(line.body()).filter(has_digit).take(NUMBERS).collect();
+        // Amounts and dates tell more than bare digits, which any title may have.
+        let is_telling = |word: &Range<usize>| !text[word.clone()].iter().all(u8::is_ascii_digit);
+        let (mut rest, mut found, mut telling) = (&words[..], 0, 0);
+        for field in &typed {
+            let first = |wanted: bool| rest.iter().position(|word| is_telling(word) == wanted && reads(field, word));
+            let Some(nth) = first(true).or_else(|| first(false)) else { continue };
+            telling += usize::from(is_telling(&rest[nth]));
+            (rest, found) = (&rest[nth + 1..], found + 1);
+        }
+        let has_most = found * 2 > typed.len() && (telling > 0 || found > 2);
+        has_most || telling > 1 || (has_a_phrase_for_each && (!typed.is_empty() || program.matcher.is_empty()))
+    }
+
     /// Of the line in view, to a kind or to any that occurs in its lines.
     pub fn likeness(&self, kind: usize) -> Likeness {
         let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
         let labels = program.fields.iter().filter_map(|field| field.after.as_ref());
         if program.matcher.nearly_holds(line, &self.classifier().candidate(kind, 0))
-            || !labels_on(line, labels).is_empty()
+            || !labels_on(line, labels.clone()).is_empty()
+            || labels.into_iter().any(|label| label.is_nearly_on(line))
         {
             return Likeness::Likely;
         }
@@ -84,7 +123,7 @@ impl Assembler<'_> {
                 has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
             if good > 1 && (bad == 0 || is_mostly_right) {
                 Likeness::Likely
-            } else if is_mostly_right || lacks_only_its_label || has_tab {
+            } else if is_mostly_right || lacks_only_its_label || has_tab || self.is_moved_row(reader) {
                 Likeness::Possible
             } else {
                 Likeness::None

@@ -164,6 +164,7 @@ impl RecordReader {
                 Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),
                 Ok(Next::Line | Next::End) => {
                     let unfound = assembler.window.view.failure().or(assembler.state.columns.failure());
+                    let unfound = unfound.or_else(|| assembler.failure_for_no_rows());
                     self.failure = self.failure.take().or(unfound.map(|error| error.in_file(&self.file)));
                     assembler.end_file(self.failure.is_none());
                     self.ended = true;

@@ -88,7 +88,8 @@ pub struct State {
     pub stray: Option<u64>,
     pub last_number: u64,
     /// The index of the latest line that started a data record.
-    pub last_row: u64,
+    pub last_row: Option<u64>,
+    pub has_left_out: bool,
     /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
     pub goes_without_total: Vec<bool>,
     pub columns: Columns,
@@ -110,7 +111,8 @@ impl State {
             taken: 0,
             stray: None,
             last_number: 0,
-            last_row: 0,
+            last_row: None,
+            has_left_out: false,
             goes_without_total: vec![false; program.kinds.len()],
             columns: Columns::new(program),
             batch: Batch::default(),
@@ -145,7 +147,7 @@ impl State {
 
     /// The open record that has nothing under it yet, and a total that it needs.
     pub fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&Open, &'a CheckProgram)> {
-        let is_bare = |open: &&Open| open.index == self.last_row && !self.goes_without_total[open.kind];
+        let is_bare = |open: &&Open| Some(open.index) == self.last_row && !self.goes_without_total[open.kind];
         let open = self.open.last().filter(is_bare).filter(|open| open.rejected.is_none())?;
         let mut checks = program.kinds[open.kind].scopes.iter().map(|&check| &program.checks[check]);
         let has_own_row = |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].host == kind;

@@ -1,11 +1,13 @@
 //! A line that no kind takes. It costs that line, and what would depend on it if it is a damaged line of some kind.
 
 use fanfold_mapping::{FieldType, Role};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
 use super::assemble::Assembler;
 use super::likeness::Likeness;
 use super::tally::Previous;
 use super::view::Seen;
+use super::window::Slot;
 use crate::batch::{Fate, LineEntry, NONE};
 use crate::fault::{Cause, Fault};
 use crate::kind::KindProgram;
@@ -23,8 +25,11 @@ impl Assembler<'_> {
         let alike = orphan.filter(holds_data).map_or_else(|| self.most_alike(), |kind| vec![kind]);
         // The line that opens the section is known to be there, so a mere chance that it is a row does not count.
         let is_opening = self.window.at(0).seen == Seen::Opening && orphan.is_none();
-        if may_leave_out && alike.iter().all(|&kind| is_opening && self.likeness(kind) < Likeness::Likely) {
-            entry.fate = Fate::LeftOut;
+        if may_leave_out
+            && !self.may_change_the_view()
+            && alike.iter().all(|&kind| is_opening && self.likeness(kind) < Likeness::Likely)
+        {
+            (entry.fate, self.state.has_left_out) = (Fate::LeftOut, true);
             return;
         }
         let cause = orphan.map_or(Cause::NoKind { like: alike.first().map(|kind| *kind as u16) }, |kind| {
@@ -40,6 +45,22 @@ impl Assembler<'_> {
                 self.lose_line_of(kind, line);
             }
         }
+    }
+
+    /// Whether the line may be a damaged end of the section, or stands where the columns have been lost.
+    fn may_change_the_view(&self) -> bool {
+        let Slot { line, seen, .. } = self.window.at(0);
+        let until = self.program.section.as_ref().and_then(|section| section.until.as_ref());
+        (*seen == Seen::Text && until.is_some_and(|until| until.nearly_holds(line)))
+            || line.flaw.as_ref().is_some_and(|flaw| matches!(flaw.cause, Cause::OtherHeadings | Cause::Because { .. }))
+    }
+
+    /// At the file's end. A mapping for another report would otherwise give an empty table, and no complaint.
+    pub fn failure_for_no_rows(&self) -> Option<Diagnostic> {
+        let has_none = self.state.has_left_out && self.state.last_row.is_none() && self.first_reject.is_none();
+        let failure = || Diagnostic::new(DiagnosticKind::Data, "no line is a row; all were left out.");
+        (has_none && self.program.leaves_out)
+            .then(|| failure().with_code(Code::NoRows).with_repair(Repair::CheckMatches))
     }
 
     /// The kinds that the line is most like, if it is like any.

@@ -139,7 +139,7 @@ impl Assembler<'_> {
     pub fn close_tallies(&mut self, open: &Open, after: Option<u64>) {
         let kind = &self.program.kinds[open.kind];
         let now = self.now();
-        self.state.goes_without_total[open.kind] |= open.index == self.state.last_row;
+        self.state.goes_without_total[open.kind] |= Some(open.index) == self.state.last_row;
         for &check in &kind.scopes {
             if !self.program.checks[check].on_heading {
                 self.reject_unproven(check, after);

@@ -6,6 +6,7 @@ use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
 use crate::borders::{Bars, is_rule};
 use crate::drift::Drift;
+use crate::fault::{Cause, Fault};
 use crate::line::{Line, Standing};
 use crate::program::Program;
 
@@ -26,7 +27,11 @@ pub struct View {
     /// Whether the section has been entered at all.
     has_section: bool,
     bars: Bars,
-    pub drift: Option<Arc<Drift>>,
+    drift: Option<Arc<Drift>>,
+    /// None until a line with text has come.
+    has_headings: Option<bool>,
+    /// The line of altered headings, under which no position can be trusted.
+    lost_at: Option<u64>,
 }
 
 impl View {
@@ -37,9 +42,19 @@ impl View {
 
     /// At the file's end: why it cannot be the one that the mapping is for.
     pub fn failure(&self) -> Option<Diagnostic> {
-        let failure =
-            || Diagnostic::new(DiagnosticKind::Data, "no line starts the section.").with_code(Code::NoSection);
-        (!self.has_section).then(|| failure().with_repair(Repair::CheckSection))
+        let (message, code, repair) = match self {
+            Self { has_section: false, .. } => ("no line starts the section.", Code::NoSection, Repair::CheckSection),
+            Self { has_headings: Some(false), .. } => {
+                ("no line has the column headings.", Code::NoHeader, Repair::CheckHeadings)
+            }
+            _ => return None,
+        };
+        Some(Diagnostic::new(DiagnosticKind::Data, message).with_code(code).with_repair(repair))
+    }
+
+    /// The column headings have been found, and so far from where the mapping has them.
+    pub fn follow(&mut self, drift: Option<Drift>) {
+        (self.drift, self.has_headings, self.lost_at) = (drift.map(Arc::new), Some(true), None);
     }
 
     /// Says what the next line is, and fits it to be read.
@@ -52,7 +67,8 @@ impl View {
         if let Some(headings) = &program.column_headings
             && let Some(found) = headings.find(line)
         {
-            (self.drift, seen) = (headings.drift(&found).map(Arc::new), Seen::ColumnHeadings);
+            self.follow(headings.drift(&found));
+            seen = Seen::ColumnHeadings;
         }
         (line.drift, line.is_adjusted) = (self.drift.clone(), self.drift.is_some());
 
@@ -71,6 +87,19 @@ impl View {
         } else if program.input.borders {
             self.bars.blank_out(line);
         }
-        if self.is_in_section { seen } else { Seen::Outside }
+        if !self.is_in_section {
+            return Seen::Outside;
+        }
+        if let Some(headings) = program.column_headings.as_ref().filter(|_| seen == Seen::Text && !line.is_blank()) {
+            self.has_headings.get_or_insert(false);
+            let cause = match self.lost_at {
+                Some(line) => Cause::Because { line },
+                None if headings.are_altered_on(line, self.drift.as_deref()) => Cause::OtherHeadings,
+                None => return seen,
+            };
+            self.lost_at.get_or_insert(line.number);
+            line.flaw = Some(Box::new(Fault::new(cause)));
+        }
+        seen
     }
 }

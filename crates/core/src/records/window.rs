@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
 
 use fanfold_mapping::limits;
 use fanfold_protocol::{Code, Diagnostic, Repair};
@@ -229,7 +228,7 @@ impl Window {
             if let Some(found) =
                 (self.paged..end).take_while(is_on_page).find_map(|nth| headings.find(&self.at(nth).line))
             {
-                self.view.drift = headings.drift(&found[..1]).map(Arc::new);
+                self.view.follow(headings.drift(&found[..1]));
             }
         }
         let mut view = std::mem::take(&mut self.view);

@@ -50,6 +50,8 @@ pub enum Code {
     RepeatedLabel,
     FewWords,
     CutsWord,
+    UnclearPush,
+    OtherHeadings,
     TooLong,
     NoRowBelow,
     NoFooting,
@@ -63,6 +65,7 @@ pub enum Code {
     BadFraming,
     NoHeader,
     NoSection,
+    NoRows,
     NotSorted,
 
     // Mappings and calls.

@@ -33,6 +33,9 @@ pub enum Repair {
     EndColumns,
     CheckSection,
     PartBlocks,
+    RepeatLabel,
+    CheckHeadings,
+    CheckMatches,
     AllowStars,
     GiveBothEnds,
     GuardDivisor,
@@ -83,6 +86,11 @@ impl Repair {
             Self::EndColumns => "Set side_by_side.until to a line that ends each page.",
             Self::CheckSection => "Check that this is the right file, and section.from.",
             Self::PartBlocks => "Give the record a match for the line that starts each block.",
+            Self::RepeatLabel => {
+                "Add a second field for it, or give the record a match for the line that starts each block."
+            }
+            Self::CheckHeadings => "Check that this is the right file, and column_headings.",
+            Self::CheckMatches => "Check that this is the right file, and the records' matches.",
             Self::AllowStars => "Print it again in a wider column; or, to read it as empty, set stars to null.",
             Self::GiveBothEnds => "Set both year_from and year_until.",
             Self::GuardDivisor => "To get an empty value there, divide by nullif(…, 0).",
