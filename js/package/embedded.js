@@ -62,7 +62,9 @@ export class EmbeddedHost extends Host {
     const report = (/** @type {import("../types.js").Report} */ event) => stopping.signal.aborted || listen(event);
     this.importRows(files, mapping, options, stopping.signal, report).catch((error) => {
       const cause = /** @type {import("../types.js").EngineError} */ (error?.cause);
-      report({ failed: error instanceof FanfoldError ? cause : { kind: "host", message: String(error?.message ?? error) } });
+      report({
+        failed: error instanceof FanfoldError ? cause : { kind: "host", message: String(error?.message ?? error) },
+      });
     });
     return { save() {}, stop: () => stopping.abort() };
   }

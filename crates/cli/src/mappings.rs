@@ -63,7 +63,7 @@ fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Resul
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
         check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&name))?;
-        Mapping::from_json(&text).map_err(Diagnostic::from).and_then(|mapping| {
+        Mapping::from_json(&text).and_then(|mapping| {
             if malformed {
                 Err(Diagnostic::mapping("the mapping is not UTF-8. Save it as UTF-8."))
             } else {

@@ -69,6 +69,9 @@ pub enum Cause {
     /// In a block, whose end has not been seen.
     RepeatedLabel,
     BlockTooLong,
+    /// In a block, after a blank line.
+    ForeignLine,
+    NoBreakSpace,
     FewWords,
     /// A boundary that has moved, or one between columns side by side, has ink on both sides.
     CutsWord,

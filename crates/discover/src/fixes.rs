@@ -131,7 +131,13 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
         let mut field = record.fields[place].clone();
         let range = field.range()?;
         field.set_range(range.start.min(all.start)..range.end.max(all.end));
-        Some((!touches, Fix { label: format!("Widen {}", field.name), change: Change::Field { kind, place, field } }))
+        Some((
+            !touches,
+            Fix {
+                label: format!("Widen {}", field.name),
+                change: Change::Field { kind, place, field: Box::new(field) },
+            },
+        ))
     };
     let spread = Line::from_text(case.text);
     let is_inked = |position: u32| !spread.trimmed(position..position + 1).is_empty();
@@ -163,8 +169,10 @@ fn cover_cell(case: &Case, cell: u32, name: Option<&str>) -> Option<Vec<Fix>> {
 fn new_field(kind: usize, kept: Field, left_out: Field) -> [Fix; 2] {
     // A place past the last adds a field.
     let place = usize::from(u16::MAX);
-    [("Make a field", kept), ("Leave it out", left_out)]
-        .map(|(label, field)| Fix { label: label.into(), change: Change::Field { kind, place, field } })
+    [("Make a field", kept), ("Leave it out", left_out)].map(|(label, field)| Fix {
+        label: label.into(),
+        change: Change::Field { kind, place, field: Box::new(field) },
+    })
 }
 
 /// Fixes for a value that a field of the output cannot hold.
@@ -184,7 +192,8 @@ fn mend_output(mapping: &Mapping, place: usize, why: Misfit) -> Vec<Fix> {
 fn mend_field(case: &Case) -> Option<Vec<Fix>> {
     let (kind, place) = case.fault.field.map(|(kind, place)| (usize::from(kind), usize::from(place)))?;
     let field = case.mapping.record(kind)?.fields.get(place)?;
-    let fix = |label: String, field: Field| Fix { label, change: Change::Field { kind, place, field } };
+    let fix =
+        |label: String, field: Field| Fix { label, change: Change::Field { kind, place, field: Box::new(field) } };
     let as_text = fix("Read as text".into(), field.retyped(FieldType::Text));
     let value = case.fault.quoted_text(case.text);
     Some(match case.fault.cause {

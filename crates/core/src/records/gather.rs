@@ -104,13 +104,16 @@ impl Assembler<'_> {
             let is_blank = |nth: usize| self.window.at(places[nth]).line.is_blank();
             is_blank(nth - 1) && !is_blank(nth) && !is_its_own(nth) && !classifier.is_matched(places[nth])
         };
-        let end = (1..places.len()).find(is_foreign).filter(|_| self.program.kinds[kind].rejects_unmapped);
+        let last = (0..places.len()).rfind(|&nth| is_its_own(nth)).unwrap_or(0);
+        let foreign = (1..last).find(is_foreign).filter(|_| self.program.kinds[kind].rejects_unmapped);
+        let taken: Vec<usize> = (0..=last).filter(|&nth| is_its_own(nth) || foreign == Some(nth)).collect();
+        if let Some(nth) = taken.iter().position(|&nth| foreign == Some(nth)) {
+            self.buffers.faults.push((nth, Fault::new(Cause::ForeignLine)));
+        }
         // With a match of its own, the block leaves its later labels to be rejects; with none, they would start another.
         if places.len() > most && self.program.kinds[kind].goes_by_labels {
             self.buffers.faults.push((0, Fault::new(Cause::BlockTooLong)));
         }
-        self.buffers
-            .places
-            .extend((0..end.unwrap_or(places.len())).filter(|&nth| is_its_own(nth)).map(|nth| places[nth]));
+        self.buffers.places.extend(taken.iter().map(|&nth| places[nth]));
     }
 }

@@ -161,8 +161,12 @@ impl Assembler<'_> {
             }
         };
         let line = &self.window.at(places[nth]).line;
-        let is_known =
-            |cause: &Cause| matches!(cause, Cause::Unmapped | Cause::FewWords | Cause::RepeatedLabel | Cause::CutsWord);
+        let is_known = |cause: &Cause| {
+            matches!(
+                cause,
+                Cause::Unmapped | Cause::FewWords | Cause::ForeignLine | Cause::RepeatedLabel | Cause::CutsWord
+            )
+        };
         let known = faults.iter().any(|(on, fault)| *on == nth && is_known(&fault.cause));
         if let Some(text) = self.loose_text(readers, line, nth, covered).filter(|_| !known) {
             self.buffers.faults.push((nth, Fault::unmapped(line, text)));

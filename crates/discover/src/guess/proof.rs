@@ -59,11 +59,11 @@ pub fn add_checks(mapping: &mut Mapping, stretches: &Stretches, totals: &[String
             unchecked.extend(is_amount.then(|| format!("{}.{}", record.name, field.name)));
             continue;
         };
-        changes.push(Change::Field { kind, place, field: offer.check.field.clone() });
+        changes.push(Change::Field { kind, place, field: Box::new(offer.check.field.clone()) });
         changes.extend(offer.summed.zip(offer.retyped.clone()).map(|((kind, place), field)| Change::Field {
             kind,
             place,
-            field,
+            field: Box::new(field),
         }));
     }
     changes.into_iter().for_each(|change| mapping.apply(change));

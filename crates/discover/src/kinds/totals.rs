@@ -225,7 +225,11 @@ pub fn add_checks(mapping: &mut Mapping, stretches: &Stretches, new_total: Optio
         if chosen.is_empty() && new_total == Some(&record.name) {
             chosen.extend(doubtful.into_iter().rfind(|(_, offer)| offer.stands_under));
         }
-        changes.extend(chosen.into_iter().map(|(place, offer)| Change::Field { kind, place, field: offer.field }));
+        changes.extend(chosen.into_iter().map(|(place, offer)| Change::Field {
+            kind,
+            place,
+            field: Box::new(offer.field),
+        }));
     }
     changes.into_iter().for_each(|change| mapping.apply(change));
 }

@@ -74,7 +74,7 @@ fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context
         let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.origin().is_none())?;
         if field.notation.storage.is_some() {
             let field = field_type.map_or_else(|| field.clone(), |wanted| field.retyped(wanted));
-            return Some(Change::Field { kind, place, field });
+            return Some(Change::Field { kind, place, field: Box::new(field) });
         }
         let evidence = evidence_for(context.mapping, kind, place, context.stretches());
         let field = match field_type.map(|wanted| (wanted, evidence.clone().lenient().readings_as(wanted))) {
@@ -83,7 +83,7 @@ fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context
             // Where two notations suit, the plain one leaves rejects whose fixes offer both.
             Some((wanted, _)) => field.retyped(wanted),
         };
-        Some(Change::Field { kind, place, field })
+        Some(Change::Field { kind, place, field: Box::new(field) })
     };
     Reply::Retyped(places.iter().filter_map(change).collect())
 }

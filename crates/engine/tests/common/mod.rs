@@ -177,5 +177,5 @@ pub fn mapping_of(case: &Value) -> Result<Mapping, Diagnostic> {
     for pair in case["args"].as_array().map_or(&[][..], Vec::as_slice).chunks(2) {
         json["output"][pair[0].as_str().unwrap().trim_start_matches('-')] = pair[1].clone();
     }
-    Ok(Mapping::from_json(&json.to_string())?)
+    Mapping::from_json(&json.to_string())
 }

@@ -49,6 +49,7 @@ pub enum Code {
     RepeatedValue,
     RepeatedLabel,
     FewWords,
+    NoBreakSpace,
     CutsWord,
     UnclearPush,
     OtherHeadings,

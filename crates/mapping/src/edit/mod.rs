@@ -21,7 +21,7 @@ pub enum Change {
     Field {
         kind: usize,
         place: usize,
-        field: Field,
+        field: Box<Field>,
     },
     Records(Vec<Record>),
     Output(Output),
@@ -40,8 +40,8 @@ impl Mapping {
             Change::Output(output) => self.output = output,
             Change::Records(records) => self.records = records,
             Change::Field { kind, place, field } => match self.record_mut(kind) {
-                Some(record) if place < record.fields.len() => record.fields[place] = field,
-                Some(record) => drop(record.insert_field(field)),
+                Some(record) if place < record.fields.len() => record.fields[place] = *field,
+                Some(record) => drop(record.insert_field(*field)),
                 None => {}
             },
         }
