@@ -12,6 +12,9 @@ use crate::label::is_same_but_for_a_slip;
 use crate::line::{Glyph, Line};
 use crate::matcher::width_of_text;
 
+/// Room for a date beside the headings.
+const MORE_DIGITS: usize = 8;
+
 #[derive(Debug)]
 pub(crate) struct ColumnHeadings {
     words: Vec<String>,
@@ -53,7 +56,7 @@ impl ColumnHeadings {
 
     /// None for a line with many more digits than the headings, as most rows have.
     fn words_on(&self, line: &Line) -> Option<(Vec<String>, Vec<Range<u32>>)> {
-        let may_be_them = digits_in(line.text().as_str()) <= self.digits + 2 && !line.is_blank();
+        let may_be_them = digits_in(line.text().as_str()) <= self.digits + MORE_DIGITS && !line.is_blank();
         may_be_them.then(|| words_of(line.glyphs(line.control()), self.has_borders))
     }
 

@@ -73,7 +73,7 @@ impl Assembler<'_> {
     fn is_moved_row(&self, kind: usize) -> bool {
         let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
         let is_heading = program.subtree.clone().skip(1).any(|below| self.program.kinds[below].role == Role::Data);
-        if program.role != Role::Data || is_heading {
+        if program.role != Role::Data || is_heading || self.program.input.binary {
             return false;
         }
         let is_placed = |field: &&FieldReader| field.column.is_some() && field.nth == 0 && field.span.is_some();
