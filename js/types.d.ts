@@ -132,7 +132,7 @@ export interface EngineJob {
 
 export interface EngineSample {
   add(offset: number, bytes: Uint8Array): void;
-  guess(): import("./package/index.js").Guess;
+  guess(hints: import("./package/index.js").Hint[]): import("./package/index.js").Guess;
   importLayout(layout: Uint8Array): object;
   wouldLoseRows(mapping: Mapping): boolean;
   free(): void;

@@ -54,9 +54,9 @@ export class Session {
     }
   }
 
-  /** @param {import("../types.js").Pieces} pieces */
-  guess(pieces) {
-    return this.withSample(pieces, (sample) => sample.guess());
+  /** @param {[pieces: import("../types.js").Pieces, hints: import("../package/index.js").Hint[]]} file */
+  guess([pieces, hints]) {
+    return this.withSample(pieces, (sample) => sample.guess(hints));
   }
 
   /**

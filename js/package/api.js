@@ -52,11 +52,22 @@ class Work {
     return this.unlessAborted(() => this.line.then((line) => line.call(method, argument).catch(failed)));
   }
 
-  /** @returns {Promise<import("./index.js").Guess>} */
-  async guess() {
+  /**
+   * @param {import("./index.js").Hint[]} hints
+   * @returns {Promise<import("./index.js").Guess>}
+   */
+  async guess(hints = []) {
     const [input] = this.inputs;
     const ranges = await this.call("ranges", input.blob?.size);
-    return this.call("guess", await this.unlessAborted(() => input.sample(ranges)));
+    return this.call("guess", [await this.unlessAborted(() => input.sample(ranges)), hints]);
+  }
+
+  /** @param {Options} options */
+  async sureGuess({ hints, acceptGuess }) {
+    const { mapping, questions } = await this.guess(hints);
+    if (acceptGuess || questions.length === 0) return mapping;
+    const message = `the guess is unsure. ${questions[0].message} Answer with hints, or set acceptGuess.`;
+    throw Object.assign(new FanfoldError({ kind: "data", code: "unsure", message }), { questions });
   }
 
   close() {
@@ -80,7 +91,7 @@ async function* outputs(
   connect,
   sources,
   destination,
-  { mapping, sources: joined = {}, table, format, signal, onProgress, onReject, onSummary },
+  { mapping, hints, acceptGuess, sources: joined = {}, table, format, signal, onProgress, onReject, onSummary },
 ) {
   const all = [sources].flat();
   if (all.length === 0) throw new TypeError("There must be a source.");
@@ -90,7 +101,9 @@ async function* outputs(
   try {
     if (!mapping && work.inputs.length > 1)
       throw new FanfoldError({ kind: "mapping", message: "several sources need a mapping" });
-    const read = mapping ?? (await work.guess()).mapping;
+    if (mapping && hints?.length)
+      throw new FanfoldError({ kind: "mapping", message: "hints are for the guess, so they cannot go with a mapping" });
+    const read = mapping ?? (await work.sureGuess({ hints, acceptGuess }));
     const output = { ...read.output, ...(table && { table }), ...(format && { format }) };
     const goesOn = onReject !== undefined;
     const sizes = work.inputs.map((input) => input.blob?.size ?? NaN).reduce((sum, size) => sum + size);
@@ -170,9 +183,9 @@ export async function* batches(connect, sources, options) {
  */
 export function apiOver(connect) {
   return {
-    async guess(source, { signal } = {}) {
+    async guess(source, { hints, signal } = {}) {
       const work = new Work(connect, [source], signal);
-      return work.guess().finally(work.close);
+      return work.guess(hints).finally(work.close);
     },
     async *rows(sources, options = {}) {
       for await (const batch of batches(connect, sources, options)) {

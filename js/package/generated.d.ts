@@ -34,6 +34,10 @@ export type Origin = "file" | "line" | "page" | "occurrence" | "text";
  */
 export type Joint = ("space" | "line") | "mid_word";
 /**
+ * What becomes of zeros in front of an integer, which may show that it is a code after all.
+ */
+export type LeadingZeros = "drop" | "reject";
+/**
  * What becomes of a text that is too long for its field.
  */
 export type Overflow = "reject" | "truncate";
@@ -274,6 +278,7 @@ export interface Field {
   implied_decimals?: number | null;
   join?: Joint;
   last_word?: number | null;
+  leading_zeros?: LeadingZeros;
   length?: number | null;
   line?: number;
   lines?: number;

@@ -15,15 +15,33 @@ export type Value = string | number | bigint | boolean | null;
 
 export type Row = Record<string, Value>;
 
+/** What a line is, and so those like it; or where the rows have a column. Lines and positions count from 1. */
+export type Hint =
+  | { line: number; is: "row" | "heading" | "more" | "total" | "names" | "ignore" }
+  | { start: number; length: number };
+
+export interface Question {
+  message: string;
+  /** The numbers of the lines that it is about. */
+  lines: number[];
+  /** To answer, guess again with the hint. */
+  answers: { words: string; hint: Hint }[];
+}
+
 export interface Guess {
   mapping: Mapping;
   /** What a person should look at, in sentences. */
   doubts: string[];
+  /** If there are any, the guess is unsure. */
+  questions: Question[];
 }
 
 export interface Options {
-  /** By default, a guess. */
+  /** By default, a guess. One that is unsure fails, with the code `unsure`. */
   mapping?: Mapping;
+  hints?: Hint[];
+  /** Goes on though the guess is unsure. */
+  acceptGuess?: boolean;
   /** The other side of each join among the mapping's steps, by the join's `source`. */
   sources?: Record<string, Source | Source[]>;
   /** The one table that is wanted, where the mapping has several. */
@@ -38,7 +56,7 @@ export interface Options {
 }
 
 /** Works out a mapping from a sample. A stream is used up. */
-export function guess(source: Source, options?: { signal?: AbortSignal }): Promise<Guess>;
+export function guess(source: Source, options?: { hints?: Hint[]; signal?: AbortSignal }): Promise<Guess>;
 
 /** One table's rows. Several sources are read as one, and only as fast as the rows are taken. */
 export function rows(source: Source | Source[], options?: Options): AsyncGenerator<Row, void, undefined>;
@@ -59,4 +77,6 @@ export class FanfoldError extends Error {
   file?: string;
   line?: number;
   field?: string;
+  /** Those of a guess that is unsure. */
+  questions?: Question[];
 }

@@ -128,3 +128,19 @@ test("steps run on several sources, on either side of a join", async () => {
 test("a file that cannot be opened fails the call, not the process", async () => {
   await assert.rejects(all(rows(createReadStream("no such file"))), { code: "ENOENT" });
 });
+
+test("an unsure guess tells its questions, and fails a job until it has a hint or is accepted", async () => {
+  const pay = new Blob(["Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n"]);
+  const { questions } = await guess(pay);
+  const answers = [
+    { words: "a row", hint: { line: 5, is: "row" } },
+    { words: "a total", hint: { line: 5, is: "total" } },
+  ];
+  assert.deepEqual([questions[0].lines, questions[0].answers], [[5], answers]);
+  await assert.rejects(all(rows(pay)), { kind: "data", code: "unsure", questions });
+  assert.equal((await all(rows(pay, { hints: [answers[0].hint] }))).length, 4);
+  assert.equal((await all(rows(pay, { hints: [answers[1].hint] }))).length, 3);
+  assert.ok((await all(rows(pay, { acceptGuess: true }))).length >= 3);
+  assert.deepEqual((await guess(pay, { hints: [answers[1].hint] })).questions, []);
+  await assert.rejects(guess(pay, { hints: [{ line: 5, is: "sum" }] }), { kind: "mapping", message: /a hint is/ });
+});

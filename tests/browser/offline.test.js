@@ -62,9 +62,9 @@ for (const name of ["Chromium", "Firefox"]) {
       await eventually(() => browser.saved("stock.csv"), STOCK_CSV);
 
       // More rows than the engine keeps in memory must wait for a Parquet file's end.
-      await browser.open(copy, {
-        "large.txt": "COUNT  ITEM\n" + "   12  Hex bolt, zinc plated, in boxes of a hundred\n".repeat(500_000),
-      });
+      const large = "COUNT  ITEM\n" + "   12  Hex bolt, zinc plated, in boxes of a hundred\n".repeat(500_000);
+      // The first file's account has no rejects either, and stays until this one is read.
+      await browser.open(copy, { "large.txt": large }, /500,000 read.*\b0 rejected/);
       await choose(copy, "Format", "Parquet");
       await download(copy);
       await eventually(() => browser.saved("large.parquet").endsWith("PAR1"), true, 60_000);

@@ -27,40 +27,52 @@ async function openMapped(app, text = REGISTER) {
   await app.settled();
 }
 
-test("an invoice register is mapped from nothing by pointing, in at most 25 actions", async (app) => {
+test("one hint maps an invoice register from nothing, and later ones keep the person's names", async (app) => {
   await app.open("register.txt", REGISTER);
   await app.button("Mapping").click();
   await app.button("Start empty").click();
   await app.settled();
-
-  let actions = 0;
-  const act = async (action) => {
-    actions++;
-    await action;
+  const say = async (line, meaning) => {
+    await app.clickText(line, 20);
+    await app.button(meaning).click();
     await app.settled();
+    await eventually(() => app.account(), ALL_AGREE);
   };
-  const lessons = [
-    [0, "Page heading"],
-    [5, "Group heading"],
-    [6, "Group heading"],
-    [7, "Detail"],
-    [11, "Continuation"],
-    [15, "Total"],
-    [16, "Total"],
-  ];
-  for (const [line, meaning] of lessons) {
-    await act(app.clickText(line, 20));
-    await act(app.button(meaning).click());
-  }
-  await act(app.page.keyboard.press("n"));
-  await act(app.button("Total").click());
-  await eventually(() => app.account(), ALL_AGREE);
-  assert.ok(++actions <= 25, `${actions} actions`);
-
+  await say(7, "Detail");
   const body = (csv) => csv.slice(csv.indexOf("\n"));
-  const csv = await app.download();
-  assert.equal(body(csv), body(ITEMS));
-  assert.equal(csv.split("\n")[0], "customer,customer_name,invoice,date,part,description,qty,price,amount,remark");
+  assert.equal(body(await app.download()), body(ITEMS));
+
+  await app.clickText(7, 70);
+  await app.enter("Name of the field", "net");
+  await say(5, "Group heading");
+  await say(11, "Ignore");
+  const names = async () => (await app.download()).split("\n")[0];
+  assert.equal(await names(), "CUSTOMER,CUSTOMER NAME,INVOICE,DATE,PART,DESCRIPTION,QTY,PRICE,net");
+
+  // A hint that is undone is forgotten.
+  await app.button("Undo").click();
+  await app.settled();
+  await say(15, "Total");
+  assert.match(await names(), /,net,Remark$/);
+});
+
+test("an unsure guess asks, and an answer settles it", async (app) => {
+  await app.open("pay.txt", "Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n");
+  assert.match(await app.notices(), /The guess is unsure\. Is line 5 \(“Dario 507\.48”\) a row, or the total/);
+  await app.button("Show me").click();
+  await eventually(() => app.control("Cursor").innerText(), /^line 5 /);
+  await app.button("A total").click();
+  await eventually(() => app.account(), /1 of 1 printed total/);
+  assert.doesNotMatch(await app.notices(), /unsure/);
+  assert.equal(await app.download(), "Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\n");
+});
+
+test("undo brings a question back", async (app) => {
+  await app.open("pay.csv", "Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\nTotal,507.48\n");
+  await app.button("A total").click();
+  await eventually(() => app.account(), /3 read/);
+  await app.button("Undo").click();
+  await eventually(() => app.notices(), /Is line 5 .* a row, or the total/);
 });
 
 test("a missed line and a wrongly taken one refine the match", async (app) => {

@@ -40,12 +40,11 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::RepeatLabel => "Add a second field for it, or a condition for the line that starts each block.",
         Repair::CheckHeadings => "Check that this is the right file, and the line chosen under “Pages drift”.",
         Repair::CheckMatches => "Check that this is the right file, or select a row and say what it is.",
+        Repair::KeepZeros => "If it is a code, make the field text; if not, tick “Zeros in front may be dropped”.",
         Repair::AllowStars => "Print it again in a wider column, or tick “Stars mean empty”.",
         Repair::GiveBothEnds => "Choose both “Year from” and “Year until”.",
         Repair::ChooseTable => "Choose one of them, or a format that holds several.",
         Repair::GiveSource => "Open its file under Steps.",
-        Repair::DescribeLines => "Select a line of each kind and say what it is.",
-        Repair::TurnHeaderOff => "If it is one, untick “First line is column names”.",
         Repair::GiveLayout => "Drop its copybook too.",
         _ => return None,
     };

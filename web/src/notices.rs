@@ -1,10 +1,10 @@
 //! Messages above the viewer.
 
-use fanfold_protocol::{Fit, Fix, plural};
+use fanfold_protocol::{Answer, Fit, Fix, Question, Target, plural};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, icon_button, when};
-use crate::messages::{advice, on_the_page, sentence};
+use crate::messages::{advice, capitalised, on_the_page, sentence};
 use crate::store::{Notice, Store};
 
 pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
@@ -63,7 +63,25 @@ pub fn notices(store: Store) -> impl IntoView {
         let text = "That change was not made, because the file was still being guessed. Make it again.";
         banner(true, vec![text.into()], vec![icon_button("×", "Dismiss".into(), move || store.missed_edit.set(false))])
     };
-    view! { <div class="notices">{when(move || store.missed_edit.get(), missed_edit)}{joining}{failure}{refusal}{unreadable}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+    view! { <div class="notices">{when(move || store.missed_edit.get(), missed_edit)}{joining}{failure}{refusal}{unreadable}{move || question(store)}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+}
+
+/// The first of the guess's questions. Its answer may settle the others.
+fn question(store: Store) -> Option<AnyView> {
+    let Question { message, lines, answers } = store.questions.read().first()?.clone();
+    let show = lines.first().map(|&number| button("Show me", "", move || store.seek(Target::Number(number))));
+    let answer = |Answer { words, hint }| button(capitalised(&words), "", move || store.answer(hint.clone()));
+    let answers = answers.into_iter().filter(|_| store.can_edit()).map(answer);
+    let accept = button("Leave it as it is", "", move || store.questions.update(|questions| drop(questions.remove(0))));
+    Some(
+        view! {
+            <div class="notice question" role="group" aria-label="Question">
+                <p role="status"><b>"The guess is unsure. "</b>{message}</p>
+                <div>{show}{answers.collect_view()}{accept}</div>
+            </div>
+        }
+        .into_any(),
+    )
 }
 
 fn passing(store: Store, notice: Notice) -> AnyView {
@@ -101,7 +119,9 @@ fn passing(store: Store, notice: Notice) -> AnyView {
             let mut actions = vec![
                 button("Keep my mapping", "", move || store.insist_on_kept(0)),
                 button("Use the fresh guess", "", move || {
-                    store.accept_guess(store.mapping.get_untracked(), doubts.clone())
+                    let questions = store.questions.get_untracked();
+                    store.accept_guess(store.mapping.get_untracked(), doubts.clone());
+                    store.questions.set(questions);
                 }),
             ];
             let mut text = format!("{yours} does not fit this file, so this is a fresh guess.");

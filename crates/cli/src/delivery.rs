@@ -75,6 +75,11 @@ impl Delivery {
         self.output.as_deref().filter(|path| !is_standard(path))
     }
 
+    /// Whether a job that fails has given nobody any rows.
+    pub fn can_start_again(&self) -> bool {
+        self.out().is_some_and(|path| path.metadata().map_or(true, |found| found.is_file() || found.is_dir()))
+    }
+
     fn folder(&self) -> Option<&Path> {
         self.out().filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator))
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod delivery;
+mod hints;
 mod mappings;
 mod outputs;
 mod pumping;

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use fanfold_engine::{Sample, import};
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Diagnostic, DiagnosticKind, Imported};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Hint, Imported};
 
+use crate::hints;
 use crate::report::{host_error, in_options, say};
 use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
 
@@ -15,12 +16,30 @@ struct Found {
     is_from_data: bool,
 }
 
+/// How to guess, where there is no mapping.
+#[derive(Default)]
+pub struct Guessing {
+    pub hints: Vec<Hint>,
+    /// Whether an unsure guess is a failure. Otherwise its questions are only told.
+    pub must_be_sure: bool,
+}
+
 /// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
-pub fn for_sources(path: Option<&Path>, sources: &mut [Source]) -> Result<Mapping, Diagnostic> {
+pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guessing) -> Result<Mapping, Diagnostic> {
     let found = match path {
+        Some(_) if !guessing.hints.is_empty() => {
+            return Err(Diagnostic::mapping("hints are for the guess, so they cannot go with a mapping"));
+        }
         Some(path) => find(path, sources.first_mut(), None)?,
         None => {
-            let guess = fanfold_engine::guess(&sources[0].sample()?);
+            let in_file = |error: Diagnostic, source: &Source| error.in_file(&source.name);
+            let guess = fanfold_engine::guess_with(&sources[0].sample()?, &guessing.hints)
+                .map_err(|error| in_file(error, &sources[0]))?;
+            match &guess.questions[..] {
+                [] => {}
+                questions if guessing.must_be_sure => return Err(in_file(hints::unsure(questions), &sources[0])),
+                questions => say(format_args!("note: the guess is unsure.{}", hints::listed(questions))),
+            }
             guess.doubts.iter().for_each(|doubt| say(format_args!("note: {}", doubt.worded(in_options))));
             Found { mapping: guess.mapping, is_from_data: true }
         }

@@ -45,9 +45,6 @@ pub fn in_options(repair: Repair, diagnostic: &Diagnostic) -> Option<String> {
         Repair::ConvertWhole => "Convert the file whole, without --part.".into(),
         Repair::GiveOneFile => "Name one with --part, or give each machine whole files.".into(),
         Repair::GiveLayout => "Give its copybook with -m.".into(),
-        Repair::DescribeLines => {
-            "Open it on the page, say what each kind of line is, and give the saved mapping with -m.".into()
-        }
         _ => return None,
     })
 }

@@ -30,13 +30,33 @@ pub(crate) fn is_rule(line: &Line) -> bool {
     longest >= 3
 }
 
+/// Takes the ink from the rules and bars of neighbouring lines, as the reader does under `borders`.
+pub fn blank_borders(lines: &mut [Line]) {
+    let mut bars = Bars::default();
+    lines.iter_mut().for_each(|line| _ = bars.blank_rule_or_bars(line));
+}
+
 /// The positions of the bars on the line above.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bars(Vec<u32>);
 
 impl Bars {
+    /// Says whether the line is a rule.
+    pub fn blank_rule_or_bars(&mut self, line: &mut Line) -> bool {
+        let is_rule = line.flaw.is_none() && is_rule(line);
+        if is_rule {
+            line.take_ink(line.body());
+            line.is_adjusted = true;
+            // The next line's bars need not stand where the last one's did.
+            self.0.clear();
+        } else {
+            self.blank_out(line);
+        }
+        is_rule
+    }
+
     /// A bar that touches text, where the line above has bars elsewhere only, is a part of that text.
-    pub fn blank_out(&mut self, line: &mut Line) {
+    fn blank_out(&mut self, line: &mut Line) {
         let bars: Vec<Glyph> = line.glyphs(line.control()).filter(|glyph| is_bar(glyph.character)).collect();
         for &Glyph { character, position, width } in &bars {
             let is_in_frame = self.0.is_empty() || self.0.binary_search(&position).is_ok();
@@ -49,10 +69,5 @@ impl Bars {
             }
         }
         self.0 = bars.iter().map(|bar| bar.position).collect();
-    }
-
-    /// The next line's bars need not stand where the last one's did.
-    pub fn forget(&mut self) {
-        self.0.clear();
     }
 }

@@ -37,6 +37,7 @@ mod split;
 mod tables;
 
 pub use batch::{Amendment, Batch, Fate, LineEntry, Row, Total};
+pub use borders::blank_borders;
 pub use chunk::{Chunk, Origin, mapping_of_columns, pack_value, packed_values};
 pub use cut::FieldTest;
 pub use encoding::Encoding;

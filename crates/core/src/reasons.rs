@@ -215,6 +215,7 @@ impl Fault {
 fn code_of(cause: &Cause, is_stars: bool) -> Code {
     match cause {
         Cause::Value(_) if is_stars => Code::Stars,
+        Cause::Value(ValueFault::LeadingZero) => Code::LeadingZero,
         Cause::Undecodable { .. } => Code::Undecodable,
         Cause::Tab => Code::Tab,
         Cause::SplitCharacter => Code::SplitCharacter,
@@ -255,6 +256,9 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
 fn value_reason(fault: ValueFault, field: &Field) -> (String, Option<Repair>) {
     let noun = field.field_type.name();
     match (fault, field.field_type) {
+        (ValueFault::LeadingZero, _) => {
+            ("starts with a zero, which an integer would lose.".into(), Some(Repair::KeepZeros))
+        }
         (ValueFault::Grouping, _) => ("has its digits grouped wrongly.".into(), Some(Repair::CheckMarks)),
         (ValueFault::TooManyDigits, _) => (format!("has more than {} digits. Read it as text.", limits::DIGITS), None),
         (ValueFault::OutOfRange, _) => ("is too large or too small for a float. Read it as text.".into(), None),

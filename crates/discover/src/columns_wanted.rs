@@ -4,8 +4,9 @@
 use fanfold_mapping::{Field, FieldType, Mapping, loose_name, unused_name};
 use fanfold_protocol::{ColumnShape, Matched, TableShape, WantedColumn};
 
-use crate::kinds::values::evidence_for;
-use crate::sample::Stretches;
+use crate::sample::{Sample, Stretches};
+use crate::sorting::sort_by;
+use crate::values::evidence_for;
 
 /// `choice` is a person's, for one wanted column: the table's column, or none. Without one, the
 /// columns that have a wanted name or label are matched.
@@ -14,6 +15,7 @@ pub fn match_columns(
     table: &TableShape,
     wanted: &[WantedColumn],
     choice: Option<(usize, Option<usize>)>,
+    sample: &Sample,
     stretches: &Stretches,
 ) -> Matched {
     let named = |want: &WantedColumn| table.columns.iter().position(|column| column.name == want.name);
@@ -57,7 +59,9 @@ pub fn match_columns(
                 Some(_) => field.clone(),
                 None => Field {
                     required: want.required,
-                    ..with_type(field, want.column_type, || readings(mapping, column, want.column_type, stretches))
+                    ..with_type(field, want.column_type, || {
+                        readings(mapping, column, want.column_type, sample, stretches)
+                    })
                 },
             });
         }
@@ -67,7 +71,7 @@ pub fn match_columns(
     let suits = |place: usize, column: usize| {
         let (want, column) = (&wanted[place], &table.columns[column]);
         let can_be = want.column_type == column.column_type
-            || !readings(mapping, column, want.column_type, stretches).is_empty();
+            || !readings(mapping, column, want.column_type, sample, stretches).is_empty();
         let by_type =
             if want.column_type == column.column_type && want.column_type != FieldType::Text { 0.5 } else { 0.0 };
         if can_be { likeness(want, &column.name).max(by_type) } else { 0.0 }
@@ -88,7 +92,7 @@ fn pick_more(picks: &mut [Option<usize>], score: impl Fn(usize, usize) -> f64, t
         .map(|(place, column)| (score(place, column), place, column))
         .collect();
     scored.retain(|(score, ..)| *score > 0.0);
-    scored.sort_by(|one, other| other.0.total_cmp(&one.0));
+    sort_by(&mut scored, |one, other| other.0.total_cmp(&one.0));
     for &(score, place, column) in &scored {
         let has_rival = scored
             .iter()
@@ -121,9 +125,15 @@ fn likeness(want: &WantedColumn, name: &str) -> f64 {
         .fold(0.0, f64::max)
 }
 
-fn readings(mapping: &Mapping, column: &ColumnShape, wanted: FieldType, stretches: &Stretches) -> Vec<Field> {
+fn readings(
+    mapping: &Mapping,
+    column: &ColumnShape,
+    wanted: FieldType,
+    sample: &Sample,
+    stretches: &Stretches,
+) -> Vec<Field> {
     column.fields.first().map_or(Vec::new(), |&(kind, place)| {
-        evidence_for(mapping, kind, place, stretches).lenient().readings_as(wanted)
+        evidence_for(mapping, kind, place, sample, stretches).lenient().readings_as(wanted)
     })
 }
 

@@ -10,10 +10,11 @@ use fanfold_values::{Codec, Misfit};
 
 use crate::guess::grid::Row;
 use crate::guess::{encoding, framing};
-use crate::kinds::names::unused_field_name;
-use crate::kinds::values::{evidence_for, lines_of};
+use crate::names::unused_field_name;
 use crate::readings::describe;
 use crate::sample::{Sample, Stretches};
+use crate::sorting::sort_by_key;
+use crate::values::{evidence_for, lines_of};
 
 /// A rejected line, with what is known of the file.
 pub struct Case<'a> {
@@ -118,7 +119,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
 
     // The other lines' text in the same gap needs covering too.
     let gap = left.unwrap_or(0)..right.unwrap_or(limits::POSITION);
-    let extents = lines_of(case.mapping, kind, line, case.stretches)
+    let extents = lines_of(case.mapping, kind, line, case.sample, case.stretches)
         .into_iter()
         .filter_map(|other| Row::new(other).extent(gap.clone()));
     let has_labels = record.matching.conditions().iter().any(|test| test.text.is_some());
@@ -148,7 +149,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
     let after =
         widen(right.and_then(|right| record.field_at(line, right)), right == Some(text.end) && is_inked(text.end));
     let mut widenings: Vec<(bool, Fix)> = before.into_iter().chain(after).collect();
-    widenings.sort_by_key(|(apart, _)| *apart);
+    sort_by_key(&mut widenings, |(apart, _)| *apart);
 
     let new = record.new_field(line, all.clone());
     let name = unused_field_name("left_out", &record.fields);
@@ -204,7 +205,7 @@ fn mend_field(case: &Case) -> Option<Vec<Fix>> {
         )],
         Cause::CutShort | Cause::RepeatedValue => vec![as_text],
         Cause::Value(_) => {
-            let evidence = evidence_for(case.mapping, kind, place, case.stretches).lenient();
+            let evidence = evidence_for(case.mapping, kind, place, case.sample, case.stretches).lenient();
             let types = [field.field_type]
                 .into_iter()
                 .chain((field.field_type == FieldType::Integer).then_some(FieldType::Decimal));

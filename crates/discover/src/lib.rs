@@ -1,37 +1,57 @@
-//! Makes mappings from the evidence in a file: the first guess, the types that a field's values
-//! allow, fixes for problems, and matches for lines that a person points at.
+//! Makes mappings from the evidence in a file: the guess, the types that a field's values allow, and fixes for
+//! problems.
 //!
-//! All suggesting happens here. The reader never guesses and never falls back.
+//! All suggesting happens here. The reader never guesses and never falls back, and whatever is suggested is tried with
+//! it. A guess takes a person's hints, and has questions where it is unsure.
 
+mod checks;
 mod columns_wanted;
 mod fit;
 mod fixes;
 mod guess;
-mod kinds;
+mod hints;
+mod names;
 mod pointing;
 mod readings;
 mod sample;
+/// Public for the command that fits its weights.
+#[doc(hidden)]
+pub mod search;
+mod sorting;
 mod trial;
+mod values;
 
+use fanfold_protocol::{Diagnostic, Hint};
+
+pub use checks::check_offers;
 pub use columns_wanted::match_columns;
 pub use fit::{fit, fits, would_lose_rows};
 pub use fixes::{Case, fixes, framing_fixes};
-pub use guess::{Guess, encoding, framing, heading};
-pub use kinds::conditions::one_of;
-pub use kinds::totals::check_offers;
-pub use kinds::values::{evidence_for, lines_of};
-pub use pointing::teach;
+pub use guess::{Guess, encoding, framing};
+pub use pointing::{answer, teach};
 pub use readings::{Evidence, describe};
 pub use sample::{Sample, Stretches};
+pub use search::draft::matches::one_of;
+pub use search::{Heading, heading};
 pub use trial::Trial;
+pub use values::evidence_for;
 
 /// A mapping from the file alone.
 pub fn guess(sample: &Sample) -> Guess {
-    guess::delimited::guess(sample).unwrap_or_else(|| guess::guess(sample))
+    guess::any_file(sample, &[])
+}
+
+/// A mapping from the file, and from what a person has said of it.
+pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> {
+    let guess = guess::any_file(sample, hints);
+    hints::check(hints, sample, &guess.mapping.input).map_err(Diagnostic::mapping)?;
+    Ok(guess)
 }
 
 /// As [`guess`], for a person who has said what parts the fields, and perhaps whether they have a header.
 pub fn guess_parted_by(sample: &Sample, delimiter: Option<char>, has_header: Option<bool>) -> Guess {
-    delimiter
-        .map_or_else(|| guess::guess(sample), |delimiter| guess::delimited::guess_with(sample, delimiter, has_header))
+    match delimiter {
+        Some(delimiter) => guess::delimited::guess_with(sample, delimiter, has_header, &[]),
+        None => guess::lined_up(sample, &[]),
+    }
 }

@@ -29,12 +29,9 @@ pub struct Stretches {
 }
 
 impl Stretches {
-    /// Lines of the head that are studied when a line is pointed at.
-    pub(crate) const STUDIED: usize = 6000;
-
     /// With a run of neighbouring lines, unless the head has them already.
     pub fn including(&self, run: Vec<Line>) -> Self {
-        let head = self.head().len().min(Self::STUDIED);
+        let head = self.head().len();
         let mut stretches = self.clone();
         if run.last().is_some_and(|last| last.index >= head as u64) {
             stretches.runs.push(run);

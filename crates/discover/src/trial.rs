@@ -3,14 +3,27 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fanfold_core::{Cause, Fate, Fault, Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_core::{Cause, Fate, Fault, Line, Patience, Program, RecordReader, Scratch, Yield};
 use fanfold_mapping::{Mapping, Output};
 use fanfold_protocol::{Code, Diagnostic, Reject, plural};
 
 use crate::sample::Sample;
 
+/// A line that a kind has taken, whatever became of it then.
+#[derive(Clone, Copy)]
+pub struct Taken {
+    pub index: u64,
+    pub number: u64,
+    pub kind: usize,
+    /// Which line of its record it is, from 1.
+    pub nth: u32,
+    /// Whether it only adds to a row that starts elsewhere, as a repeated heading does.
+    pub is_joined: bool,
+}
+
 #[derive(Default)]
 pub struct Trial {
+    pub taken: Vec<Taken>,
     /// Lines that went into rows, or would have if the head had reached their total.
     pub read: u64,
     pub rejected: u64,
@@ -18,9 +31,13 @@ pub struct Trial {
     pub unproven: u64,
     /// The numbers of the lines that are rejects for a fault of their own, other than a total's.
     pub faulty_lines: Vec<u64>,
+    /// The indexes of those lines, and of the lines that start rows of a table.
+    pub faulty: Vec<u64>,
+    pub rows: Vec<u64>,
     /// The kind and place of each field that could not be read on some line.
     pub faulty_fields: BTreeSet<(usize, usize)>,
-    /// The numbers of the lines whose totals differ.
+    /// The indexes and the numbers of the lines whose totals differ.
+    pub differing: Vec<u64>,
     differing_totals: Vec<u64>,
     pub first_reject: Option<Reject>,
     /// Whether the reader could not go on.
@@ -39,6 +56,7 @@ impl Trial {
         reader.lines().feed(sample.head());
         reader.lines().finish();
         let (mut trial, mut scratch, mut last) = (Self::default(), Scratch::new(None), 0);
+        let has_table: Vec<bool> = mapping.kinds().iter().map(|kind| kind.record.table_name().is_some()).collect();
         let is_about_totals = |fault: &Fault| matches!(fault.cause, Cause::NoTotal { .. } | Cause::TotalDiffers { .. });
         let awaits_total = |fault: &Fault| !sample.is_whole() && fault.cause == Cause::NoTotal { after: None };
         while trial.read + trial.rejected < enough {
@@ -50,7 +68,9 @@ impl Trial {
                     break;
                 }
             };
-            for line in &batch.lines {
+            let differing: Vec<u64> =
+                batch.totals.iter().filter(|total| !total.agrees).map(|total| total.number).collect();
+            for (index, line) in (batch.first..).zip(&batch.lines) {
                 let first = batch.faults_of(line).next();
                 let own = first.filter(|fault| !is_about_totals(fault));
                 if matches!(line.fate, Fate::Row | Fate::Joined) || first.is_some_and(awaits_total) {
@@ -60,11 +80,23 @@ impl Trial {
                     trial.unproven += u64::from(own.is_none());
                 }
                 trial.faulty_lines.extend(own.filter(|fault| fault.follows().is_none()).map(|_| line.number));
+                trial.faulty.extend(own.filter(|fault| fault.follows().is_none()).map(|_| index));
+                let (nth, is_joined) = (u32::from(line.nth) + 1, line.fate == Fate::Joined);
+                trial.taken.extend(line.kind.map(|kind| Taken {
+                    index,
+                    number: line.number,
+                    kind: kind.into(),
+                    nth,
+                    is_joined,
+                }));
+                trial.differing.extend(differing.contains(&line.number).then_some(index));
+                let is_of_table = line.kind.is_some_and(|kind| has_table[usize::from(kind)]);
+                trial.rows.extend((line.fate == Fate::Row && is_of_table).then_some(index));
                 let fields = batch.faults_of(line).filter_map(|fault| fault.field);
                 trial.faulty_fields.extend(fields.map(|(kind, place)| (kind.into(), place.into())));
                 last = line.number;
             }
-            trial.differing_totals.extend(batch.totals.iter().filter(|total| !total.agrees).map(|total| total.number));
+            trial.differing_totals.extend(differing);
         }
         if !sample.is_whole() {
             // The last line may be cut short.
@@ -74,6 +106,12 @@ impl Trial {
         trial.differing_totals.dedup();
         trial.first_reject = reader.first_reject().cloned();
         Ok(trial)
+    }
+
+    /// Those of the file's first lines that a kind has taken.
+    pub fn taken_among<'a>(&self, head: &'a [Line]) -> impl Iterator<Item = (Taken, &'a Line)> {
+        let line = |taken: &Taken| Some(&head[head.binary_search_by_key(&taken.index, |line| line.index).ok()?]);
+        self.taken.iter().filter_map(move |taken| Some((*taken, line(taken)?)))
     }
 
     /// The share of lines that are rejects.

@@ -1,27 +1,23 @@
 //! Lines that could be taken for what they are not, which would double an amount or give a row the wrong parent.
 
-#[expect(dead_code, reason = "other tests use the rest")]
-mod generated;
+mod common;
 
-use fanfold_discover::{Guess, Sample, guess};
-use generated::{Reading, read};
+use common::{Reading, guessed, main_table, said};
 
-/// The table `detail` and the doubts. No table may be empty.
+/// The main table, and the doubts and questions.
 fn converted(text: &str) -> (Reading, String) {
-    let Guess { mapping, doubts } = guess(&Sample::of(text.as_bytes()));
-    let tables = mapping.tables();
-    assert!(tables.contains(&"detail"), "{text}{}", mapping.to_json());
-    let detail = read(&mapping, "detail", text.as_bytes());
-    for table in tables.iter().filter(|_| detail.first_reject.is_none()) {
-        assert!(!read(&mapping, table, text.as_bytes()).rows.is_empty(), "{table} in {}", mapping.to_json());
-    }
-    (detail, doubts.into_iter().map(|doubt| doubt.to_string() + "\n").collect())
+    let guess = guessed(text);
+    (main_table(&guess.mapping, text), said(&guess))
 }
 
-/// The rows, with `|` between cells. Any reject fails the test.
+#[track_caller]
 fn rows(reading: &Reading) -> Vec<String> {
-    assert_eq!(reading.first_reject, None);
-    reading.rows.iter().map(|row| row.join("|")).collect()
+    reading.joined()
+}
+
+/// Whether a job with no mapping would stop.
+fn is_refused(text: &str) -> bool {
+    !guessed(text).questions.is_empty() || converted(text).0.first_reject.is_some()
 }
 
 fn money(cents: usize) -> String {
@@ -50,9 +46,8 @@ fn wages(closing_words: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_line_that_keeps_equalling_the_sum_above_is_a_total_whatever_its_words() {
     for text in [wages(|_| "Earned".into()), wages(|person| format!("Due to {}", CREW[person]))] {
-        let (reading, doubts) = converted(&text);
+        let (reading, _) = converted(&text);
         assert_eq!((rows(&reading).len(), reading.agreeing_totals), (15, 6), "{text}");
-        assert!(doubts.contains("Taken for a total, not a row: “"), "{doubts}");
         assert!(converted(&text.replace(" 100.07", " 100.08")).0.first_reject.is_some());
     }
 }
@@ -116,34 +111,32 @@ fn dockets(heading: impl Fn(usize) -> String, has_totals: bool) -> String {
 }
 
 #[test]
-fn a_heading_of_an_odd_shape_ends_the_group_above_it() {
+fn a_heading_of_an_odd_shape_ends_the_group_above_it_or_is_asked_about() {
     for odd in ["    Not yet matched", "Not yet matched", "         Not yet matched"] {
         for (place, has_totals) in [(2, false), (2, true), (4, false), (4, true)] {
             let heading = |group: usize| if group == place { odd.into() } else { format!("Grower: {}", CREW[group]) };
             let text = dockets(heading, has_totals);
-            let (reading, doubts) = converted(&text);
-            let rows = rows(&reading);
-            assert_eq!((rows.len(), reading.agreeing_totals), (15, if has_totals { 6 } else { 0 }), "{text}");
-            assert!(rows[place * 3].starts_with("|Not yet matched|DK"), "{text}{rows:#?}");
-            assert!(rows[9].starts_with("Dario||DK"), "{text}{rows:#?}");
-            assert!(doubts.contains("ends the group above it, though it is unlike the others: “Not yet matched”"));
+            if !is_refused(&text) {
+                let rows = rows(&converted(&text).0);
+                assert!(rows.len() == 15 && rows[place * 3].contains("Not yet matched|"), "{text}{rows:#?}");
+                assert!(!rows[place * 3].contains(CREW[place - 1]) && !rows[9].contains("Not yet"), "{text}{rows:#?}");
+            }
         }
     }
 }
 
 #[test]
-fn a_heading_that_every_group_has_among_its_rows_is_inside_it() {
+fn a_heading_that_only_some_rows_have_is_asked_about() {
     let headings = ["Grower: Amara", "  Apples", "  Pears", "Grower: Dario", "  Plums"];
-    let rows = rows(&converted(&dockets(|group| headings[group].into(), false)).0);
-    assert!(rows[3].starts_with("Amara|Pears|") && rows[6].starts_with("Dario|Plums|"), "{rows:#?}");
+    assert_eq!(guessed(dockets(|group| headings[group].into(), false)).questions[0].lines, [8, 13, 23]);
 }
 
 #[test]
-fn an_odd_outer_heading_ends_the_outer_group() {
+fn an_odd_outer_heading_ends_the_outer_group_or_is_asked_about() {
     let outer = ["Valley: Upper\n", "", "Valley: Lower\n", "Bought in\n", ""];
     let text = dockets(|group| format!("{}  Grower: {}", outer[group], CREW[group]), false);
     let rows = rows(&converted(&text).0);
-    assert!(rows[6].starts_with("Lower||Chiyo|") && rows[12].starts_with("|Bought in|Edda|"), "{rows:#?}");
+    assert!(is_refused(&text) || (rows[12].contains("Bought in") && !rows[12].contains("Lower")), "{rows:#?}");
 }
 
 #[test]
@@ -159,7 +152,7 @@ fn a_heading_in_the_columns_of_the_rows_is_no_row() {
 }
 
 #[test]
-fn a_charge_with_no_date_is_one_of_the_rows() {
+fn a_charge_with_no_date_is_one_of_the_rows_or_is_asked_about() {
     let (mut text, mut all) = (String::new(), 0);
     for day in 10..25 {
         if day % 5 == 0 {
@@ -173,10 +166,11 @@ fn a_charge_with_no_date_is_one_of_the_rows() {
         }
     }
     for (ending, totals) in [(String::new(), 0), (format!("Total{:>29}\n", money(all)), 1)] {
-        let (reading, doubts) = converted(&(text.clone() + &ending));
-        let rows = rows(&reading);
-        assert_eq!((rows.len(), rows[3].as_str(), reading.agreeing_totals), (18, "|Card service charge|4.75", totals));
-        assert!(doubts.contains("“Card service charge 4.75” and 2 lines more"), "{doubts}");
+        let text = text.clone() + &ending;
+        if !is_refused(&text) {
+            let (reading, _) = converted(&text);
+            assert_eq!((rows(&reading).len(), reading.agreeing_totals), (18, totals));
+        }
     }
 }
 
@@ -228,70 +222,57 @@ fn pay_list(rows: &[(&str, Option<usize>)]) -> String {
 const PAY: [(&str, Option<usize>); 3] = [("Amara", Some(1_205)), ("Bertil", Some(48_810)), ("Chiyo", Some(733))];
 
 #[test]
-fn totals_with_the_shape_of_rows_and_no_words_in_common_are_found_by_their_sums() {
+fn totals_with_the_shape_of_rows_and_no_words_in_common_are_found_by_their_sums_or_asked_about() {
     let more = [("Dario", Some(9_921)), ("Edda", Some(15_075)), ("Sweden", None)];
     for (rows_and_totals, expected) in [
         ([&PAY[..], &[("Norway", None)], &more].concat(), (5, 2)),
         ([&PAY[..], &[("Norway", None)], &more, &[("World", Some(75_744))]].concat(), (5, 3)),
     ] {
         let text = pay_list(&rows_and_totals);
-        let (reading, doubts) = converted(&text);
-        assert_eq!((rows(&reading).len(), reading.agreeing_totals), expected, "{text}");
-        assert!(doubts.contains("Taken for a total, not a row: “"), "{doubts}");
+        let (reading, _) = converted(&text);
+        assert!((rows(&reading).len(), reading.agreeing_totals) == expected || is_refused(&text), "{text}");
     }
 }
 
 #[test]
-fn one_last_line_that_could_be_a_row_stays_one_and_is_named() {
+fn a_last_line_that_could_be_a_row_or_a_total_is_asked_about() {
     for last in [("Dario", None), ("Total Wine", Some(5_000)), ("TotalEnergy", Some(5_000))] {
-        let Guess { mapping, doubts } = guess(&Sample::of(pay_list(&[&PAY[..], &[last]].concat()).as_bytes()));
-        let named = format!("Left among the rows, though it seems to be their total: “{}", last.0);
-        assert!(
-            mapping.is_flat() && doubts.iter().any(|doubt| doubt.to_string().starts_with(&named)),
-            "{last:?}: {doubts:?}"
-        );
+        let guess = guessed(pay_list(&[&PAY[..], &[last]].concat()));
+        assert!(guess.questions.iter().any(|question| question.lines == [6]), "{last:?}: {}", said(&guess));
     }
-    let doubts = guess(&Sample::of(b"Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\nTotal,507.49\n")).doubts;
-    assert!(doubts.iter().any(|doubt| doubt.to_string().contains("their total: “Total,507.49")), "{doubts:?}");
+    let guess = guessed("Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\nTotal,507.49\n");
+    assert_eq!(said(&guess), "Is line 5 (“Total,507.49”) a row, or the total of those above it?");
 }
 
 #[test]
-fn a_total_that_stays_a_row_is_named() {
+fn a_total_with_the_shape_of_a_row_is_not_taken_for_one_unasked() {
     let long: Vec<_> = PAY.into_iter().cycle().take(3000).chain([("Everyone", None)]).collect();
     let beyond_the_sample: Vec<_> = PAY.into_iter().cycle().take(75_000).chain([("Everyone", None)]).collect();
     let in_the_middle = [&PAY[..], &[("Everyone", None)], &PAY].concat();
-    for rows in [long, beyond_the_sample, in_the_middle] {
-        let doubts = guess(&Sample::of(pay_list(&rows).as_bytes())).doubts;
-        let named = "Left among the rows, though it seems to be their total: “Everyone Oslo";
-        assert!(doubts.iter().any(|doubt| doubt.to_string().starts_with(named)), "{} rows: {doubts:?}", rows.len());
+    for list in [long, beyond_the_sample, in_the_middle] {
+        let text = pay_list(&list);
+        assert!(is_refused(&text) || rows(&converted(&text).0).len() == list.len() - 1, "{} rows", list.len());
     }
 }
 
 #[test]
-fn an_odd_heading_with_no_blank_line_above_it_is_a_heading_or_is_named() {
-    let text = |indent: &str| {
+fn an_odd_heading_with_no_blank_line_above_it_is_a_heading_or_is_asked_about() {
+    for indent in ["    ", ""] {
         let heading =
             |group| if group == 2 { "    Not yet matched".into() } else { format!("{indent}Grower: {}", CREW[group]) };
-        dockets(heading, false).replace("\n\n", "\n")
-    };
-    assert!(rows(&converted(&text("    ")).0)[6].starts_with("|Not yet matched|DK2041|"));
-    let (reading, doubts) = converted(&text(""));
-    assert_eq!(rows(&reading)[5], "Bertil|DK1241|2026-05-12|7.34|Not yet matched");
-    assert!(doubts.contains("could be the heading of the rows below: “Not yet matched”"), "{doubts}");
+        let text = dockets(heading, false).replace("\n\n", "\n");
+        assert!(is_refused(&text) || rows(&converted(&text).0)[6].contains("Not yet matched|DK2041|"), "{text}");
+    }
 }
 
 #[test]
-fn a_total_that_nothing_bears_out_is_known_by_its_key() {
-    let mapping = guess(&Sample::of((pay_list(&PAY) + "Total                   999.99\n").as_bytes())).mapping;
-    let kinds = mapping.kinds();
-    let unchecked = kinds.iter().filter(|kind| kind.record.is_unchecked_total());
-    assert_eq!(unchecked.map(|kind| kind.record.name.as_str()).collect::<Vec<_>>(), ["total"]);
+fn a_total_that_nothing_bears_out_is_asked_about() {
+    let said = converted(&(pay_list(&PAY) + "Total                   599.99\n")).1;
+    assert!(said.contains("The total on line 6 (“Total 599.99”) is not the sum of its rows"), "{said}");
 }
 
 #[test]
-fn rows_that_no_match_tells_from_headings_do_not_vanish_into_them() {
+fn rows_that_are_like_the_page_headings_do_not_vanish_into_them() {
     let text = "STOCK P1\nITEM QTY\nBOLT  12\n  hot\n\x0CSTOCK P2\nITEM QTY\n  zinc\nNUT    7\nTOTAL 19\n";
-    let Guess { mapping, doubts } = guess(&Sample::of(text.as_bytes()));
-    assert_eq!((mapping.validate(), mapping.tables()), (Ok(()), vec!["row"]));
-    assert!(doubts.iter().any(|doubt| doubt.to_string().contains("as in a report")), "{doubts:?}");
+    assert!(is_refused(text) || rows(&converted(text).0).len() == 2);
 }

@@ -1,54 +1,38 @@
-use std::sync::Arc;
+//! What a person says of lines, as hints to the search or as changes to a mapping of their own.
 
-use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Table, Yield};
-use fanfold_discover::{Sample, check_offers, guess, teach};
+mod common;
+
+use common::{REGISTER, guessed, main_table};
+use fanfold_discover::{Sample, check_offers, guess_with, teach};
 use fanfold_mapping::{FieldType, Mapping};
-use fanfold_protocol::Lesson;
 use fanfold_protocol::Meaning::{self, Continuation, Detail, GroupHeading, Ignore, PageHeading, Total};
+use fanfold_protocol::{Hint, Lesson, Taught};
 
 /// Starts empty, and points at the first line that holds each text.
 fn taught(text: &str, lessons: &[(&str, Meaning)]) -> Mapping {
-    taught_from(Mapping::default(), text, lessons)
+    taught_from(Mapping::default(), text, lessons).mapping
 }
 
-fn taught_from(start: Mapping, text: &str, lessons: &[(&str, Meaning)]) -> Mapping {
+fn taught_from(mapping: Mapping, text: &str, lessons: &[(&str, Meaning)]) -> Taught {
     let sample = Sample::of(text.as_bytes());
-    lessons.iter().fold(start, |mapping, (wanted, meaning)| {
+    let start = Taught { mapping, kind: 0, remark: None, hints: Vec::new(), questions: Vec::new() };
+    lessons.iter().fold(start, |Taught { mapping, hints, .. }, (wanted, meaning)| {
         let stretches = sample.lines(&mapping.input);
         let example = stretches.lines().find(|line| line.text().as_str().contains(wanted)).unwrap();
-        teach(&mapping, &sample, &stretches, example, Lesson::New(*meaning)).unwrap().mapping
+        teach(&mapping, &sample, &stretches, example, Lesson::New(*meaning), &hints).unwrap()
     })
 }
 
-/// The last table's rows, and how many totals agree. Any reject fails the test.
+/// The rows, and how many totals agree. Any reject fails the test.
+#[track_caller]
 fn read(mapping: &Mapping, text: &str) -> (Vec<String>, usize) {
-    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).unwrap()), "", Patience::Everything);
-    reader.lines().feed(text.as_bytes());
-    reader.lines().finish();
-    let table = Table::flat(mapping, mapping.tables().last().unwrap()).unwrap();
-    let (mut rows, mut agreed) = (Vec::new(), 0);
-    while let Yield::Batch(batch) = reader.next(&mut Scratch::new(None)).unwrap() {
-        assert!(
-            batch.lines.iter().all(|line| line.fate != Fate::Rejected),
-            "{:?}\n{}",
-            reader.first_reject(),
-            mapping.to_json()
-        );
-        let mut view = table.rows(&batch);
-        rows.extend(
-            batch
-                .good_rows()
-                .filter(|row| table.takes(row))
-                .map(|row| view.values(row).map(|value| value.as_str()).collect::<Vec<_>>().join("|")),
-        );
-        agreed += batch.totals.len();
-    }
-    (rows, agreed)
+    let reading = main_table(mapping, text);
+    (reading.joined(), reading.agreeing_totals)
 }
 
 #[test]
-fn a_register_is_learnt_in_any_order() {
-    let text = include_str!("../../../web/samples/register.txt");
+fn a_true_hint_leaves_a_right_table_right() {
+    let text = REGISTER;
     let items: Vec<String> = include_str!("../../../tests/browser/register-items.csv")
         .lines()
         .skip(1)
@@ -65,16 +49,82 @@ fn a_register_is_learnt_in_any_order() {
         ("REPORT TOTAL", Total),
     ];
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..25 {
-        // A continuation must come after the line that it continues.
-        let place =
-            |lessons: &[(&str, Meaning)], meaning| lessons.iter().position(|(_, other)| *other == meaning).unwrap();
-        let (detail, continuation) = (place(&lessons, Detail), place(&lessons, Continuation));
-        if continuation < detail {
-            lessons.swap(detail, continuation);
-        }
-        assert_eq!(read(&taught(text, &lessons), text), (items.clone(), 51), "{lessons:?}");
+    for count in 1..=lessons.len() {
         random.shuffle(&mut lessons);
+        assert_eq!(read(&taught(text, &lessons[..count]), text), (items.clone(), 51), "{:?}", &lessons[..count]);
+    }
+}
+
+#[test]
+fn a_hint_keeps_the_names_and_types_that_the_person_has_set() {
+    let mut mapping = guessed(REGISTER).mapping;
+    let kind = mapping.kind_named("row").unwrap();
+    mapping.rename_field(kind, 4, "net");
+    mapping.rename_kind(kind, "item");
+    let quantity = &mut mapping.record_mut(kind).unwrap().fields[2];
+    *quantity = quantity.retyped(FieldType::Decimal);
+    let after = taught_from(mapping, REGISTER, &[("SPECIAL FINISH", Ignore)]).mapping;
+
+    let reading = common::read(&after, "item", REGISTER.as_bytes());
+    assert_eq!((&reading.names[6..], reading.agreeing_totals), (&["QTY", "PRICE", "net"].map(String::from)[..], 51));
+    assert_eq!(after.record(after.kind_named("item").unwrap()).unwrap().fields[2].field_type, FieldType::Decimal);
+}
+
+#[test]
+fn a_mapping_that_a_person_has_built_only_gains_a_kind() {
+    let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
+    let text = format!("{REGISTER}\n   CHECKED BY THE AUDITOR\n");
+    let after = taught_from(mapping.clone(), &text, &[("AUDITOR", Ignore)]).mapping;
+    assert_eq!(after.records[1..], mapping.records);
+    assert_eq!(common::read(&after, "item", text.as_bytes()), common::read(&mapping, "item", REGISTER.as_bytes()));
+}
+
+#[test]
+fn a_row_chooses_its_table_and_a_column_is_cut_where_it_is_said() {
+    let text = "\
+Part     Bin    Qty
+-------  -----  ---
+AB12bolt A1      12
+CD34nut  B2       7
+EF56pin  C3     130
+GH78clip D4       9
+
+Clerk      Shift   Picked    Missed
+---------  -----   ------    ------
+Amara      early    41.50      0.25
+Bertil     late     17.25      1.00
+";
+    let table = |hints: &[Hint]| read(&guess_with(&Sample::of(text.as_bytes()), hints).unwrap().mapping, text).0;
+    assert_eq!(
+        table(&[Hint::Line { line: 10, meaning: Detail }]),
+        ["Amara|early|41.50|0.25", "Bertil|late|17.25|1.00"]
+    );
+    assert_eq!(table(&[Hint::Line { line: 3, meaning: Detail }, Hint::column(0..4)])[1], "CD34|nut|B2|7");
+    let row = |line| Hint::Line { line, meaning: Detail };
+    for (hints, message) in [
+        (vec![row(2)], "a hint names line 2, which has no text to read"),
+        (vec![row(99)], "a hint names line 99. Name one from 1 to 11."),
+        (vec![row(3), Hint::Line { line: 3, meaning: Total }], "two hints say different things of line 3"),
+        (vec![Hint::column(199..300)], "a hint has a column at position 200, but the lines end at 35"),
+    ] {
+        assert_eq!(guess_with(&Sample::of(text.as_bytes()), &hints).unwrap_err().message, message);
+    }
+}
+
+#[test]
+fn each_answer_settles_its_question() {
+    let pay = "Amara,12.05,1\nBertil,488.10,2\nChiyo,7.33,1\n".repeat(5);
+    for (text, rows_by_answer) in [
+        (format!("Name,Pay,Shift\n{pay}Total,2537.40,\n"), [16, 15]),
+        (format!("Name,Pay,Shift\n{pay}Dario,3.50\n"), [16, 15]),
+        (format!("Dario,absent,absent\n{pay}"), [16, 15]),
+        ("Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n".into(), [4, 3]),
+    ] {
+        let questions = guessed(&text).questions;
+        for (answer, rows) in questions[0].answers.iter().zip(rows_by_answer) {
+            let guess = guess_with(&Sample::of(text.as_bytes()), std::slice::from_ref(&answer.hint)).unwrap();
+            assert_eq!((read(&guess.mapping, &text).0.len(), guess.questions), (rows, vec![]), "{answer:?}\n{text}");
+        }
     }
 }
 
@@ -113,24 +163,19 @@ fn a_payroll_with_unlabelled_groups_and_named_totals() {
 #[test]
 fn a_total_that_nothing_adds_up_to_is_not_passed_in_silence() {
     let text = "Stores\n  bolt      1.50\n  washer    2.25\n Total      9.99\nShop\n  nut       4.00\n  pin       0.10\n Total      9.99\n";
-    let mapping = taught(text, &[("Stores", GroupHeading), ("bolt", Detail), ("Total", Total)]);
-
-    assert!(mapping.to_json().contains("sum(detail."));
+    let lessons = [("Stores", GroupHeading), ("bolt", Detail), ("Total", Total)];
+    let Taught { mapping, remark, .. } = taught_from(Mapping::default(), text, &lessons);
+    assert!(main_table(&mapping, text).first_reject.is_some() || remark.unwrap().contains("not checked"));
 
     let text = text.replace(" Total      9.99", " Total 77");
-    let (sample, mapping) = (Sample::of(text.as_bytes()), taught(&text, &[("Stores", GroupHeading), ("bolt", Detail)]));
-    let stretches = sample.lines(&mapping.input);
-    let remark = teach(&mapping, &sample, &stretches, &stretches.runs[0][3], Lesson::New(Total)).unwrap().remark;
-    assert!(remark.unwrap().contains("not checked"));
+    assert!(taught_from(Mapping::default(), &text, &lessons).remark.unwrap().contains("not checked"));
 }
 
 #[test]
-fn a_plain_table_that_was_guessed_for_a_report_gives_way() {
+fn a_heading_can_be_made_of_a_row() {
     let text = "Stores\n  bolt      red\n  washer    zinc\nShop\n  nut       brass\n  pin       steel\n";
-    let table = guess(&Sample::of(text.as_bytes())).mapping;
-    assert!(table.is_flat());
-    let mapping = taught_from(table, text, &[("Stores", GroupHeading), ("bolt", Detail)]);
-    assert_eq!(mapping.tables(), ["detail"], "no guessed table is left to take damaged lines");
+    let table = guess_with(&Sample::of(text.as_bytes()), &[Hint::Line { line: 1, meaning: Detail }]).unwrap().mapping;
+    let mapping = taught_from(table, text, &[("Stores", GroupHeading), ("bolt", Detail)]).mapping;
     assert_eq!(read(&mapping, text).0[2], "Shop|nut|brass");
 }
 
@@ -173,7 +218,8 @@ fn a_bank_file_is_known_by_its_codes() {
     let (mut mapping, detail) = (mapping.clone(), mapping.kind_named("detail").unwrap());
     let amount = &mut mapping.record_mut(detail).unwrap().fields[1];
     (amount.field_type, amount.notation.implied_decimals) = (FieldType::Decimal, Some(2));
-    let offer = check_offers(&mapping, detail + 1, 0, &Sample::of(text.as_bytes()).lines(&mapping.input)).remove(0);
+    let sample = Sample::of(text.as_bytes());
+    let offer = check_offers(&mapping, detail + 1, 0, &sample, &sample.lines(&mapping.input)).remove(0);
     assert_eq!((offer.likely, offer.field.notation.implied_decimals), (true, Some(2)));
 }
 
@@ -183,7 +229,7 @@ fn a_plain_table_keeps_its_fields_when_a_trailer_is_marked() {
         "ITEM      QTY   COST\n{}TOTAL      57   5.25\n",
         "bolt       12   1.50\nwasher      7   0.25\n".repeat(3)
     );
-    let table = guess(&Sample::of(text.replace("TOTAL      57   5.25", "seals      58   5.35").as_bytes())).mapping;
-    let (rows, agreed) = read(&taught_from(table, &text, &[("TOTAL", Total)]), &text);
+    let table = guessed(text.replace("TOTAL      57   5.25", "seals      58   5.35")).mapping;
+    let (rows, agreed) = read(&taught_from(table, &text, &[("TOTAL", Total)]).mapping, &text);
     assert_eq!((rows.len(), rows[0].as_str(), agreed), (6, "bolt|12|1.50", 2));
 }

@@ -51,17 +51,18 @@ fn imported(layout: &Value, data: Option<&Sample>) -> Mapping {
 }
 
 /// These cases have no mapping. Their input is guessed, or `read_as` a layout, and may be written as
-/// the layout in `write_as`. Doubts and notes must hold the words in `says`.
+/// the layout in `write_as`. Doubts, questions and notes must hold the words in `says`.
 #[cfg_attr(not(target_arch = "wasm32"), test)]
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
 fn guesses_and_layouts_give_their_results() {
     let fault = |mut case: Value| {
         let sample = Sample::of(&bytes_of(&case, "input"));
-        let Guess { mut mapping, doubts } = match case.get("read_as") {
-            Some(layout) => Guess { mapping: imported(layout, Some(&sample)), doubts: Vec::new() },
+        let Guess { mut mapping, doubts, questions } = match case.get("read_as") {
+            Some(layout) => Guess::sure(imported(layout, Some(&sample))),
             None => guess(&sample),
         };
         let mut said: Vec<String> = doubts.into_iter().map(|doubt| doubt.to_string()).collect();
+        said.extend(questions.into_iter().map(|question| question.message));
         said.push(mapping.notes.clone());
         if let Some(layout) = case.get("write_as").map(|layout| imported(layout, None)) {
             mapping.write_as(&layout).unwrap();

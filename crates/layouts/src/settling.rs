@@ -44,11 +44,11 @@ fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
         };
         fields.iter().filter(names_its_field).count() * 2 > fields.len()
     };
-    let found = heading::find(head);
+    let found = heading(head);
     let named = head.iter().take(found.lines + 1).position(has_names);
     let (lines, names) = match (named, found.names) {
         (Some(names), _) if found.names != named => (names + 1, names),
-        (_, Some(names)) if named.is_some() || found.underline.is_some() => (found.lines, names),
+        (_, Some(names)) if named.is_some() || found.is_underlined => (found.lines, names),
         (_, Some(names)) if draft.mapping.is_flat() => {
             let line = head[names].number;
             return draft.notes.push(format!("Line {line} of the data is read as a row, but may be column names."));

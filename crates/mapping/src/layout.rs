@@ -68,6 +68,7 @@ impl Field {
         let notation = Notation {
             positive: None,
             stars: Stars::Reject,
+            leading_zeros: crate::LeadingZeros::Drop,
             format: self.notation.format.clone().filter(|_| !self.notation.takes_year()),
             year_from: None,
             year_until: None,

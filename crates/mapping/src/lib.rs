@@ -29,8 +29,8 @@ pub use check::Check;
 pub use diagnostic::{Code, Details, Diagnostic, DiagnosticKind, Location, Repair, Wording};
 pub use edit::{Change, Placement, parse_widths, unused_name};
 pub use field::{
-    Align, ByteOrder, Field, Fill, Joint, Notation, Origin, Overflow, Place, Sign, Stars, Storage, Unnamed, Words,
-    Writing,
+    Align, ByteOrder, Field, Fill, Joint, LeadingZeros, Notation, Origin, Overflow, Place, Sign, Stars, Storage,
+    Unnamed, Words, Writing,
 };
 pub use field_type::FieldType;
 pub use input::{

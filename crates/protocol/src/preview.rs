@@ -9,7 +9,7 @@ use fanfold_mapping::{Change, Field, FieldType, Mapping, Output, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Summary};
+use crate::{Diagnostic, Hint, Meaning, Question, Summary};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -86,6 +86,13 @@ pub enum Request {
     Teach {
         index: u64,
         lesson: Lesson,
+        /// The hints that were given before.
+        earlier: Vec<Hint>,
+    },
+    /// Answers one of the guess's questions.
+    Answer {
+        hint: Hint,
+        earlier: Vec<Hint>,
     },
     /// The first bytes of the download; of this table, where each is a file of its own.
     Output {
@@ -124,16 +131,6 @@ pub enum Lesson {
     IsNot(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Meaning {
-    Detail,
-    GroupHeading,
-    PageHeading,
-    Continuation,
-    Total,
-    Ignore,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Envelope {
     pub revision: u32,
@@ -145,6 +142,7 @@ pub enum Reply {
     Guessed {
         mapping: Mapping,
         doubts: Vec<Diagnostic>,
+        questions: Vec<Question>,
         in_hand: Fit,
         /// The names of the saved mappings that fit.
         fitting: Vec<String>,
@@ -232,6 +230,9 @@ pub struct Taught {
     pub kind: usize,
     /// What the lesson did not achieve.
     pub remark: Option<String>,
+    /// The hints that hold now, and what the guess still asks.
+    pub hints: Vec<Hint>,
+    pub questions: Vec<Question>,
 }
 
 /// A layout of another language, as mappings.

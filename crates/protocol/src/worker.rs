@@ -79,4 +79,6 @@ pub struct Guess {
     pub mapping: Mapping,
     /// What a person should look at, in sentences.
     pub doubts: Vec<String>,
+    /// If there are any, the guess is unsure.
+    pub questions: Vec<crate::Question>,
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub enum ValueFault {
     Malformed,
     Grouping,
+    LeadingZero,
     TooManyDigits,
     OutOfRange,
     /// In the right format, but in no calendar or on no clock.

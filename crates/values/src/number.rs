@@ -1,6 +1,6 @@
 //! Numbers as they are printed. Digits are checked and copied, never converted, so none is lost.
 
-use fanfold_mapping::{Field, FieldType, limits};
+use fanfold_mapping::{Field, FieldType, LeadingZeros, limits};
 
 use crate::fault::ValueFault;
 use crate::scan::Padded;
@@ -18,6 +18,7 @@ pub struct Style {
     positive: Option<Box<[u8]>>,
     /// Whether its picture has stars in place of leading zeros.
     is_protected: bool,
+    rejects_zeros: bool,
     /// Digits that a number needs for its point to be placed among them.
     fewest_quick_digits: usize,
     /// For a decimal whose marks are one byte each: the decimal mark and the grouping.
@@ -53,12 +54,16 @@ impl Style {
             currency: field.notation.currency.as_deref().map(str::trim).map(bytes),
             negative: field.notation.negative.as_deref().map(str::trim).map(bytes),
             positive: field.notation.positive.as_deref().map(str::trim).map(bytes),
+            rejects_zeros: field.notation.leading_zeros == LeadingZeros::Reject,
             is_protected: field.notation.picture.as_ref().is_some_and(|picture| picture.contains('*')),
         }
     }
 
     #[inline(always)]
     pub fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
+        if self.rejects_zeros && matches!(value.bytes(), [b'0', b'0'..=b'9', ..]) {
+            return Err(ValueFault::LeadingZero);
+        }
         if self.grouping.is_some()
             && let Some(amount) = self.read_amount(value, at, out)
         {

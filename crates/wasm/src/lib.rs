@@ -6,7 +6,7 @@ mod part;
 use fanfold_bridge::{from_js, to_js};
 use fanfold_engine as engine;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Guess, Step, Stream};
+use fanfold_protocol::{Diagnostic, Guess, Hint, Step, Stream};
 use wasm_bindgen::prelude::*;
 
 use part::{PartReader, PartSource};
@@ -94,10 +94,16 @@ impl Sample {
         Ok(())
     }
 
-    pub fn guess(&self) -> JsValue {
-        let guess = engine::guess(&self.sample);
+    pub fn guess(&self, hints: JsValue) -> Result<JsValue, JsValue> {
+        let wrong = |_| {
+            Diagnostic::mapping(
+                r#"a hint is { line, is: "row" | "heading" | "more" | "total" | "names" | "ignore" } or { start, length }"#,
+            )
+        };
+        let hints: Vec<Hint> = from_js(hints).map_err(wrong).map_err(thrown)?;
+        let guess = engine::guess_with(&self.sample, &hints).map_err(thrown)?;
         let doubts = guess.doubts.into_iter().map(|doubt| doubt.to_string()).collect();
-        to_js(&Guess { mapping: guess.mapping.with_final_names(), doubts })
+        Ok(to_js(&Guess { mapping: guess.mapping.with_final_names(), doubts, questions: guess.questions }))
     }
 
     /// Reads a layout, with this as its data if it has any bytes.

@@ -64,7 +64,13 @@ fn compact(script: &str) -> String {
     script.lines().map(str::trim_start).collect::<Vec<_>>().join("\n")
 }
 
-/// A module and all that it imports, as one script. They share its scope, so no two may have a name in common.
+/// Whether the line is all comment. A cast such as `/** @type {T} */ (value)` is not.
+fn is_comment(line: &str) -> bool {
+    let is_in_block = line.starts_with("/**") || line.starts_with("* ") || ["*", "*/"].contains(&line);
+    line.starts_with("//") || (is_in_block && line.find("*/").is_none_or(|end| end + 2 == line.len()))
+}
+
+/// A module and all that it imports, as one script without comments. They share its scope, so no two may have a name in common.
 pub fn linked(shell: &Shell, entry: &str, built: &BTreeMap<PathBuf, String>) -> Result<String> {
     fn add(
         shell: &Shell,
@@ -91,7 +97,7 @@ pub fn linked(shell: &Shell, entry: &str, built: &BTreeMap<PathBuf, String>) -> 
                     };
                 }
                 add(shell, &imported, built, done)?;
-            } else {
+            } else if !is_comment(line.trim()) {
                 own.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
             }
         }
@@ -106,7 +112,7 @@ pub fn linked(shell: &Shell, entry: &str, built: &BTreeMap<PathBuf, String>) -> 
 fn packed(bytes: &[u8]) -> Result<String> {
     let mut options = LzmaOptions::with_preset(9);
     // WebAssembly and text have no alignment to model.
-    options.pb = 0;
+    (options.pb, options.lc, options.nice_len) = (0, 4, 273);
     options.dict_size = u32::try_from(bytes.len().next_power_of_two().max(1 << 12))?;
     let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
     packer.write_all(bytes)?;

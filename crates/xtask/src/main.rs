@@ -26,6 +26,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint           run the formatters, linters and type checkers, and check licences
   imports        check that the reader has no circle of imports
   schema         write the JSON Schema and the TypeScript types, after a change to the Rust types
+  guess fit|score|user|show [FOLDER…]
+                 fit the guess to files whose right tables are known, or measure it; see docs/guess.md
   fuzz SECONDS [PARSER…]
                  fuzz each parser for so long; needs a C++ compiler
   bench [ARG…]   compare speeds with Polars and DuckDB; --large adds files of 2 and 5 GB in Chromium;
@@ -45,6 +47,9 @@ fn main() -> Result<()> {
         ["lint"] => lint(&shell),
         ["imports"] => imports::check(&shell),
         ["schema"] => schema::write(&shell),
+        ["guess", options @ ..] => {
+            Ok(cmd!(shell, "cargo run --locked --profile fit --package fanfold-fit -- {options...}").quiet().run()?)
+        }
         ["fuzz", seconds, targets @ ..] => fuzz::run(&shell, seconds, targets),
         ["bench", options @ ..] => bench(&shell, options),
         _ => bail!(USAGE),

@@ -65,7 +65,7 @@ fn lessons(store: Store) -> impl IntoView {
     });
     let line = move || {
         store.seen.lines.with(|lines| {
-            lines.get(store.cursor.get().index).map(|line| format!("Make line {} a new kind:", thousands(line.number)))
+            lines.get(store.cursor.get().index).map(|line| format!("Line {} is:", thousands(line.number)))
         })
     };
     let taker = Memo::new(move |_| store.seen.readings.with(|readings| readings.get(store.cursor.get().index)?.kind));
@@ -88,7 +88,7 @@ fn lessons(store: Store) -> impl IntoView {
     };
     view! {
         <div class="lessons" role="group" aria-label="Say what the selected line is">
-            <small>{move || line().unwrap_or("Make the selected line a new kind:".into())}</small>
+            <small>{move || line().unwrap_or("The selected line is:".into())}</small>
             <div class="pairs">{meanings.into_iter().collect_view()}</div>
             {when(move || has_tree(store), refine)}
         </div>

@@ -1,6 +1,6 @@
 //! What reports do to the focused field's values: signs and stars, a missing year, wrapping, and blanks that repeat.
 
-use fanfold_mapping::{Field, FieldType, Fill, Joint, Stars, heading_columns};
+use fanfold_mapping::{Field, FieldType, Fill, Joint, LeadingZeros, Stars, heading_columns};
 use leptos::prelude::*;
 
 use super::form::Form;
@@ -10,7 +10,20 @@ use crate::store::Store;
 pub fn signs(form: Form) -> AnyView {
     let both = move || {
         let set = move |on| form.set(|field| field.notation.stars = if on { Stars::Null } else { Stars::Reject });
+        let zeros = move || {
+            let set = move |on| {
+                form.set(|field| {
+                    field.notation.leading_zeros = if on { LeadingZeros::Drop } else { LeadingZeros::Reject }
+                })
+            };
+            tick(
+                "Zeros in front may be dropped",
+                move || form.field.read().notation.leading_zeros == LeadingZeros::Drop,
+                set,
+            )
+        };
         vec![
+            when(move || form.field.read().field_type == FieldType::Integer, zeros),
             form.text("Positive mark", "none", |field| &mut field.notation.positive),
             tick("Stars mean empty", move || form.field.read().notation.stars == Stars::Null, set),
         ]

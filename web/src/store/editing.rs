@@ -1,7 +1,7 @@
 //! Changes to the mapping.
 
 use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placement, Record};
-use fanfold_protocol::{Lesson, Request};
+use fanfold_protocol::{Hint, Lesson, Request};
 use leptos::prelude::*;
 
 use super::{Focus, History, Notice, Store};
@@ -104,6 +104,10 @@ impl Store {
         let now = self.mapping.get_untracked();
         if let Some(mapping) = self.history.try_update(|history| step(history, now)).flatten() {
             self.focus.update(|focus| focus.boundary = None);
+            let open = self
+                .answered
+                .with_value(|answered| Some(answered.iter().rfind(|(under, _)| *under == mapping)?.1.clone()));
+            open.into_iter().for_each(|questions| self.questions.set(questions));
             self.adopt(mapping);
         }
     }
@@ -259,7 +263,15 @@ impl Store {
         if let Some(refusal) = self.seen.refusal.get_untracked() {
             return self.warn(format!("Mend the mapping first: {refusal}"));
         }
-        self.ask_for_edit(&Request::Teach { index: self.cursor.get_untracked().index, lesson });
+        self.ask_for_edit(&Request::Teach {
+            index: self.cursor.get_untracked().index,
+            lesson,
+            earlier: self.hints.get_value(),
+        });
+    }
+
+    pub fn answer(self, hint: Hint) {
+        self.ask_for_edit(&Request::Answer { hint, earlier: self.hints.get_value() });
     }
 
     pub fn move_kind(self, kind: usize, placement: Placement) {

@@ -18,7 +18,7 @@ mod writing;
 use std::collections::BTreeMap;
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Fit, Imported, Place, WantedColumn};
+use fanfold_protocol::{Diagnostic, Fit, Hint, Imported, Place, Question, WantedColumn};
 use leptos::prelude::*;
 
 use asking::{Seen, Window};
@@ -75,7 +75,7 @@ pub enum Tab {
 pub enum Notice {
     Info(String),
     Warning(String),
-    /// What the guess is unsure of.
+    /// What the guess has a person look at.
     Doubts(Vec<Diagnostic>),
     /// A layout was read, with these notes.
     Layout(Vec<String>),
@@ -133,6 +133,11 @@ pub struct Store {
     /// Counts the mappings that the preview was given; 0 while a file awaits its first.
     pub revision: RwSignal<u32>,
     pub is_guessed: RwSignal<bool>,
+    /// What the person has told the guess of this file, and what it still asks.
+    hints: StoredValue<Vec<Hint>>,
+    pub questions: RwSignal<Vec<Question>>,
+    /// The questions that were open under each earlier mapping, for undo to bring back.
+    answered: StoredValue<Vec<(Mapping, Vec<Question>)>>,
     glance: RwSignal<session::Glance>,
     /// Whether an edit came before the file had its mapping, and so was not made.
     pub missed_edit: RwSignal<bool>,

@@ -75,6 +75,7 @@ impl Store {
         self.seen.output.set(None);
         self.revision.set(0);
         self.missed_edit.set(false);
+        self.questions.set(Vec::new());
         self.notice.set(None);
         self.if_not_found.set(None);
         self.cursor.set(Cursor::default());
@@ -129,6 +130,9 @@ impl Store {
         self.focus.set(Focus::on_kind(deepest_with_table(&mapping).unwrap_or(0)));
         self.mapping.set(mapping);
         self.is_guessed.set(is_guessed);
+        self.hints.set_value(Vec::new());
+        self.answered.set_value(Vec::new());
+        self.questions.set(Vec::new());
         self.picked_table.set(None);
         self.pick_part(Part::Rows);
         self.owes_matches.set_value(true);
@@ -182,7 +186,10 @@ impl Store {
                 self.show(mapping, false);
                 self.glance.set(Glance::Showing);
             }
-            Reply::Guessed { mapping, doubts, in_hand, fitting } => self.take_guess(mapping, doubts, in_hand, fitting),
+            Reply::Guessed { mapping, doubts, questions, in_hand, fitting } => {
+                self.take_guess(mapping, doubts, in_hand, fitting);
+                self.questions.set(if self.is_guessed.get_untracked() { questions } else { Vec::new() });
+            }
             Reply::Parted(parted) => {
                 self.edit(|mapping| (mapping.input, mapping.records) = (parted.input, parted.records))
             }
@@ -226,9 +233,13 @@ impl Store {
             },
             Reply::Suggested { kind, place, suggestions } => seen.suggestions.set(Some((kind, place, suggestions))),
             Reply::Retyped(changes) => self.take_types(changes),
-            Reply::Taught(Ok(Taught { mapping, kind, remark })) => {
+            Reply::Taught(Ok(Taught { mapping, kind, remark, hints, questions })) => {
+                let before = (self.mapping.get_untracked(), self.questions.get_untracked());
+                self.answered.update_value(|answered| answered.push(before));
                 self.edit(|current| (current.input, current.records) = (mapping.input, mapping.records));
                 self.notice.set(remark.map(Notice::Info));
+                self.hints.set_value(hints);
+                self.questions.set(questions);
                 self.focus.set(Focus::on_kind(kind));
             }
             Reply::Taught(Err(why)) => self.warn(why),

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use fanfold_mapping::Unmapped;
+use fanfold_mapping::{FieldType, Mapping, Unmapped};
+use fanfold_protocol::Code;
 
 use crate::delivery::Delivery;
+use crate::hints::Hints;
+use crate::mappings::Guessing;
 use crate::readers::Readers;
 use crate::report::{Halt, say};
+use crate::sources::Source;
 use crate::{mappings, sources};
 
 /// Convert files to a table, or a table to fixed width
@@ -33,6 +37,11 @@ pub struct Args {
     unmapped: Option<UnmappedChoice>,
     #[command(flatten)]
     readers: Readers,
+    /// Convert though the guess is unsure
+    #[arg(long)]
+    accept_guess: bool,
+    #[command(flatten)]
+    hints: Hints,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,7 +56,8 @@ fn named_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let mut sources = sources::named(&args.files)?;
-    let mut mapping = mappings::for_sources(args.mapping.as_deref(), &mut sources)?;
+    let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess };
+    let mut mapping = mappings::for_sources(args.mapping.as_deref(), &mut sources, &guessing)?;
     mapping.output.per_file |= args.per_file;
     if let Some(choice) = args.unmapped {
         mapping.edit_records(|record| {
@@ -55,6 +65,31 @@ pub fn run(args: &Args) -> Result<(), Halt> {
         });
     }
 
+    let are_files = sources.iter().all(|source| source.path.is_some() && source.size.is_some());
+    loop {
+        let failure = match convert(args, mapping.clone(), sources) {
+            Err(Halt::Failed(failure)) if args.mapping.is_none() && are_files && args.delivery.can_start_again() => {
+                failure
+            }
+            outcome => return outcome,
+        };
+        // A field that the guess took for integers has a code in it, in a line that the guess did not see.
+        let mut is_retyped = false;
+        mapping.edit_records(|record| {
+            for field in record.fields.iter_mut().filter(|field| Some(&field.name) == failure.place.field.as_ref()) {
+                if failure.code == Code::LeadingZero && field.field_type == FieldType::Integer {
+                    (*field, is_retyped) = (field.retyped(FieldType::Text), true);
+                }
+            }
+        });
+        if !is_retyped {
+            return Err(failure.into());
+        }
+        sources = sources::named(&args.files)?;
+    }
+}
+
+fn convert(args: &Args, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
     let mut joined: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (name, file) in &args.source {
         let first = sources.len();

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::hints::Hints;
+use crate::mappings::Guessing;
 use crate::outputs::print;
 use crate::report::Halt;
 use crate::{mappings, sources};
@@ -11,9 +13,12 @@ use crate::{mappings, sources};
 pub struct Args {
     /// The file, which may be gzipped [default: standard input]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    hints: Hints,
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
-    let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1])?;
+    let guessing = Guessing { hints: args.hints.all(), must_be_sure: false };
+    let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1], &guessing)?;
     print(mapping.to_json().as_bytes())
 }

@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 
 /// The mapping that sends, and the one that receives.
 fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), Diagnostic> {
-    let mut sending = crate::mappings::for_sources(Some(&args.mapping), sources)?;
+    let mut sending = crate::mappings::for_sources(Some(&args.mapping), sources, &Default::default())?;
     sending.output.set_format(Format::Fixed);
     sending.output.per_file = false;
     if !sending.joins().is_empty() {

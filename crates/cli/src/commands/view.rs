@@ -35,7 +35,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let source = &mut sources::named(args.file.as_slice())?[0];
-    let mapping = mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source))?;
+    let mapping =
+        mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source), &mappings::Guessing::default())?;
     let lines =
         read(source, LineReader::new(&mapping.settled_input())?, args).map_err(|error| error.in_file(&source.name))?;
 

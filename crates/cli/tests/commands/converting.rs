@@ -114,3 +114,35 @@ fn a_repair_names_the_option_for_it() {
     assert!(folder.run("convert in.txt -m two.json").said.contains("--table"));
     assert!(folder.run("convert in.txt -m join.json").said.contains("--source towns=FILE"));
 }
+
+#[test]
+fn an_unsure_guess_writes_nothing_until_it_is_answered_or_accepted() {
+    let pay = "Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n";
+    let folder = Folder::with(&[("pay.txt", pay.as_bytes())]);
+    let unsure = folder.run("convert pay.txt");
+    assert_eq!((unsure.exit, unsure.out.as_str()), (1, ""));
+    let manual = include_str!("../../../../docs/guess.md");
+    assert!(unsure.said.contains("--total 5") && manual.contains(&unsure.said), "{}", unsure.said);
+
+    for (options, rows) in [("--row 5", 4), ("--total 5", 3)] {
+        assert_eq!(folder.run(&format!("convert pay.txt {options}")).out.lines().count(), 1 + rows);
+    }
+    assert_eq!(folder.run("convert pay.txt --accept-guess").exit, 0);
+    let guessed = folder.run("guess pay.txt");
+    assert!(guessed.exit == 0 && guessed.out.contains("\"records\"") && guessed.said.contains("--total 5"));
+    for wrong in ["--row 9", "--row 2 -m m.json", "--column 0-4"] {
+        assert_eq!(folder.run(&format!("convert pay.txt {wrong}")).exit, 2, "{wrong}");
+    }
+}
+
+#[test]
+fn a_zero_in_front_that_the_sample_missed_is_kept() {
+    let line = |n: usize| {
+        format!("{:<20}{:>6}\n", "a part of some sort", if n == 24_000 { "007".into() } else { (n % 900).to_string() })
+    };
+    let folder = Folder::with(&[("in.txt", (0..200_000).map(line).collect::<String>().as_bytes())]);
+    assert_eq!(folder.run("convert in.txt -o out.csv").exit, 0);
+    assert!(folder.read("out.csv").contains(",007\n"));
+    // Rows that have gone to standard output cannot be taken back.
+    assert_eq!(folder.run("convert in.txt").exit, 1);
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
-use crate::borders::{Bars, is_rule};
+use crate::borders::Bars;
 use crate::drift::Drift;
 use crate::fault::{Cause, Fault};
 use crate::line::{Line, Standing};
@@ -80,12 +80,8 @@ impl View {
                 self.is_in_section = false;
             }
         }
-        if program.input.borders && line.flaw.is_none() && is_rule(line) {
-            line.take_ink(line.body());
-            (line.is_adjusted, seen) = (true, Seen::Rule);
-            self.bars.forget();
-        } else if program.input.borders {
-            self.bars.blank_out(line);
+        if program.input.borders && self.bars.blank_rule_or_bars(line) {
+            seen = Seen::Rule;
         }
         if !self.is_in_section {
             return Seen::Outside;

@@ -1,6 +1,7 @@
 //! The wording that several guesses' doubts share.
 
 use fanfold_core::Line;
+use fanfold_mapping::Input;
 use fanfold_protocol::{Code, Diagnostic, Repair, plural};
 
 use super::grid::{has_digit, is_spaced_by_no_breaks};
@@ -10,7 +11,7 @@ use crate::sample::Stretches;
 const FIELDS: usize = 4;
 
 /// The first line's opening words, and how many lines there are besides.
-fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
+pub fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
     let mut lines = lines.into_iter();
     let text = lines.next().and_then(|line| line.text().as_str().get(line.control() as usize..)).unwrap_or_default();
     let words = text.trim_end_matches([',', ';']).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -33,13 +34,16 @@ pub fn of_field(name: &str, rest: &str) -> Diagnostic {
     Diagnostic::doubt(Code::UnsureField, format!("“{name}” {rest}")).in_field(Some(name))
 }
 
-pub fn of_header(line: &Line) -> Diagnostic {
-    Diagnostic::doubt(
-        Code::UnsureHeader,
-        format!("Line {} is taken for column names, though it could be a row: {}.", line.number, quoted([line])),
-    )
-    .on_line(line.number)
-    .with_repair(Repair::TurnHeaderOff)
+/// For a file that does not seem to be lines of text.
+pub fn of_framing(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
+    let characters = || stretches.lines().take(200).flat_map(|line| line.text().as_str().chars());
+    if characters().filter(|c| c.is_control() && !"\0\t".contains(*c)).count() * 20 > characters().count() {
+        let message = "Much of this file is not text. Fanfold cannot read PDF or spreadsheets, but the file may have packed or binary fields.";
+        return Some(Diagnostic::doubt(Code::UnsureFraming, message).with_repair(Repair::GiveLayout));
+    }
+    let is_one_line = matches!(stretches.head(), [only] if only.width() > 100) && !input.has_records();
+    let message = "The file is one line. If it holds several records, set their length.";
+    is_one_line.then(|| Diagnostic::doubt(Code::UnsureFraming, message))
 }
 
 /// What copying from a web page or a terminal leaves in a text unseen.

@@ -37,7 +37,7 @@ pub fn find(sample: &Sample) -> Framed {
         input.carriage_control = Some(CarriageControl::Asa);
     }
     if stretches.lines().any(|line| line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab)) {
-        input = best_aligned(sample, [8, 4, 1].map(|size| Input { tab_size: Some(size), ..input.clone() }));
+        input = best_aligned(sample, [8, 4, 1, 32].map(|size| Input { tab_size: Some(size), ..input.clone() }));
         let size = input.tab_size.unwrap_or(8);
         decoding_doubts.push(Diagnostic::doubt(
             Code::UnsureFraming,
@@ -75,18 +75,20 @@ fn has_asa_control(stretches: &Stretches) -> bool {
         let own = edges(&head[**place]);
         let is_like = |other: &Line| {
             let other = edges(other);
-            own.iter().filter(|edge| other.contains(edge)).count() * 3 >= own.len().max(other.len()) * 2
+            own.iter().filter(|edge| other.contains(edge)).count() * 3 >= own.len().min(other.len()).max(3) * 2
         };
         !own.is_empty() && head[place.saturating_sub(1)..**place].iter().chain(head.get(**place + 1)).any(is_like)
     };
     let pages: Vec<usize> = (0..head.len()).filter(|&place| control(&head[place]) == b'1').collect();
-    (pages.first() == Some(&0) || pages.len() > 1)
+    // Right-aligned numbers from 10 to 19 start so too.
+    let are_numbers = pages.iter().all(|&place| head[place].text().bytes().get(1).is_some_and(u8::is_ascii_digit));
+    (pages.first() == Some(&0) || (pages.len() > 1 && !are_numbers))
         && pages.len() * 4 <= head.len()
         && pages.iter().filter(is_like_neighbour).count() * 2 < pages.len()
 }
 
 /// The first of the settings under which the most words start and end in the same places.
-fn best_aligned(sample: &Sample, candidates: [Input; 3]) -> Input {
+fn best_aligned<const N: usize>(sample: &Sample, candidates: [Input; N]) -> Input {
     let alignment = |input: &Input| {
         let mut edges = std::collections::HashMap::<(u32, u8), u64>::new();
         let stretches = sample.lines(input);

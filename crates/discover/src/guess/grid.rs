@@ -40,6 +40,11 @@ impl<'a> Row<'a> {
     pub fn new(line: &'a Line) -> Self {
         let mut cells = vec![' '; line.width() as usize];
         for glyph in line.glyphs(line.control()).filter(|glyph| !glyph.is_blank()) {
+            let is_border = !matches!(glyph.character, '\0'..='{')
+                && line.trimmed(glyph.position..glyph.position + glyph.width).is_empty();
+            if is_border {
+                continue;
+            }
             cells[glyph.position as usize..][..glyph.width as usize].fill(glyph.character);
         }
         if is_spaced_by_no_breaks(line) {
@@ -142,12 +147,6 @@ pub fn is_number(text: &str) -> bool {
     digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| matches!(c, '0'..='9' | '.' | ',' | '\''))
 }
 
-/// The blanks between the last two dots of a text that ends in a dot leader.
-pub fn leader_gap(text: &str) -> Option<usize> {
-    let rest = text.strip_suffix('.')?;
-    rest.trim_end().ends_with('.').then(|| rest.len() - rest.trim_end().len())
-}
-
 /// The runs of positions below `width` for which `holds`.
 pub fn runs(width: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = Range<u32>> {
     let mut from = 0;
@@ -160,9 +159,4 @@ pub fn runs(width: u32, holds: impl Fn(u32) -> bool) -> impl Iterator<Item = Ran
 
 pub fn overlap(one: &Range<u32>, other: &Range<u32>) -> u32 {
     one.end.min(other.end).saturating_sub(one.start.max(other.start))
-}
-
-/// What the lines have in these positions, less blanks.
-pub fn values<'a>(lines: impl Iterator<Item = &'a Line>, range: &Range<u32>) -> Vec<&'a str> {
-    lines.map(|line| line.trimmed(range.clone())).filter(|value| !value.is_empty()).collect()
 }

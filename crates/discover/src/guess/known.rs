@@ -1,8 +1,8 @@
 //! Formats that need no guessing. Each is a mapping in `formats/`, whose first record is its signature.
 
+use fanfold_core::LineTest;
 use fanfold_mapping::{Input, Mapping, Positions};
 
-use crate::kinds::conditions;
 use crate::sample::Sample;
 use crate::trial::Trial;
 
@@ -17,7 +17,7 @@ pub fn recognise(sample: &Sample) -> Option<Mapping> {
     let fits = |format: &Mapping, input: Input| {
         let lines = opening.first_lines(&input, 1);
         let first = lines.first().filter(|line| line.width() <= width(format))?;
-        if !conditions::test(&format.records.first()?.matching, &input)(first) {
+        if !LineTest::new(&format.records.first()?.matching, &input).ok()?.holds(first) {
             return None;
         }
         let mapping = Mapping { input, ..format.clone() };

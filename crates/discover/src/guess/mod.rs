@@ -1,30 +1,23 @@
-//! A mapping from the file alone: a delimited file, a known format, records of several types, a report, or else
-//! a plain table.
+//! What sort of file it is: delimited, of a known format, of several record types, or else a table or a report for
+//! the [`search`].
 
-pub mod cells;
-pub mod columns;
 pub mod delimited;
 pub mod doubts;
 pub mod encoding;
 pub mod framing;
 pub mod grid;
-pub mod heading;
-mod hidden_totals;
 mod known;
 mod lengths;
-mod outline;
-mod proof;
-mod records;
-mod report;
-pub mod table;
-mod trailers;
-pub mod type_codes;
+pub mod typed;
 pub mod words;
 
 use fanfold_mapping::{FieldType, Mapping};
-use fanfold_protocol::Diagnostic;
+use fanfold_protocol::{Diagnostic, Hint, Question};
 
 use crate::sample::Sample;
+use crate::search;
+use crate::search::View;
+use crate::trial::Trial;
 use framing::Framed;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,30 +25,46 @@ pub struct Guess {
     pub mapping: Mapping,
     /// What a person should look at.
     pub doubts: Vec<Diagnostic>,
+    /// If there are any, the guess is unsure.
+    pub questions: Vec<Question>,
 }
 
-/// For a file whose fields are lined up.
-pub fn guess(sample: &Sample) -> Guess {
-    if let Some(mapping) = known::recognise(sample) {
-        return Guess { mapping, doubts: Vec::new() };
+impl Guess {
+    pub fn sure(mapping: Mapping) -> Self {
+        Self { mapping, doubts: Vec::new(), questions: Vec::new() }
+    }
+}
+
+pub fn any_file(sample: &Sample, hints: &[Hint]) -> Guess {
+    let reads_all = |guess: &Guess| Trial::new(&guess.mapping, sample).is_ok_and(|trial| trial.rejected == 0);
+    match delimited::guess(sample, hints) {
+        Some(delimited) if delimited::may_be_print(&delimited.mapping, sample) => {
+            Some(lined_up(sample, hints)).filter(reads_all).unwrap_or(delimited)
+        }
+        Some(delimited) => delimited,
+        None => lined_up(sample, hints),
+    }
+}
+
+/// For a file whose fields go by position.
+pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
+    if let Some(mapping) = known::recognise(sample).filter(|_| hints.is_empty()) {
+        return Guess::sure(mapping);
     }
     let Framed { input, stretches, decoding_doubts, length_doubts } = framing::find(sample);
     let mut doubts = [length_doubts, decoding_doubts].concat();
     if !input.binary {
         doubts.extend(doubts::of_unseen_characters(&stretches));
+        doubts.splice(0..0, doubts::of_framing(&stretches, &input));
     }
-    let structured = records::guess(sample, &stretches, &input).or_else(|| report::guess(sample, &stretches, &input));
-    let mut mapping = match structured {
-        Some(guess) => {
-            doubts.extend(guess.doubts);
-            guess.mapping
-        }
-        None => table::guess(&stretches, input, &mut doubts),
-    };
-    if mapping.input.binary {
+    let typed = if hints.is_empty() { typed::guess(sample, &stretches, &input) } else { None };
+    let mut guess = typed.unwrap_or_else(|| search::guess(sample, &View::new(stretches, input), hints));
+    if guess.mapping.input.binary {
         // A byte of a packed number may look like a digit.
-        mapping
+        guess
+            .mapping
             .edit_records(|record| record.fields.iter_mut().for_each(|field| *field = field.retyped(FieldType::Text)));
     }
-    Guess { mapping, doubts: doubts::shortened(doubts) }
+    doubts.append(&mut guess.doubts);
+    Guess { doubts: doubts::shortened(doubts), ..guess }
 }

@@ -1,186 +1,173 @@
-//! Record types from lines that a person points at.
+//! What becomes of a mapping when a person says what a line is.
+//!
+//! That is a hint, and the search makes the mapping again with it and the earlier ones. The fields and names that the
+//! person has set are carried over. A mapping whose kinds the person has made cannot be made again, and is
+//! [`by_hand`]'s to change.
 
-mod cutting;
-mod labels;
-mod nesting;
-mod refining;
-mod shapes;
+mod by_hand;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Condition, Field, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
-use fanfold_protocol::{Lesson, Meaning, Taught};
+use fanfold_mapping::{Field, Input, Kind, Mapping, Record, Role};
+use fanfold_protocol::{Hint, Lesson, Meaning, Taught};
 
-use crate::guess::framing;
-use crate::guess::table::{self, begin_variously};
-use crate::guess::type_codes::TypeCodes;
-use crate::kinds::conditions::only;
-use crate::kinds::corpus::Corpus;
-use crate::kinds::{names, totals};
+use crate::guess::grid::overlap;
+use crate::guess::typed::TypeCodes;
+use crate::guess::{Guess, delimited};
 use crate::sample::{Sample, Stretches};
+use crate::search;
+use crate::search::View;
+use crate::search::outline::groups::commonest;
+use crate::trial::Trial;
+use crate::values::STUDIED;
 
-/// `stretches` must hold the line `example` and its neighbours.
+/// `stretches` must hold the line `example` and its neighbours. `earlier` are the hints that were given before.
 pub fn teach(
     mapping: &Mapping,
     sample: &Sample,
     stretches: &Stretches,
     example: &Line,
     lesson: Lesson,
+    earlier: &[Hint],
 ) -> Result<Taught, String> {
     if example.is_blank() {
         return Err("A blank line needs no kind. Select a line with text.".into());
     }
-    let mut mapping = mapping.clone();
-    let name = match lesson {
-        Lesson::New(meaning) => {
-            drop_stray_guess(&mut mapping, sample, stretches, meaning);
-            add_kind(&mut mapping, stretches, example, meaning)?
-        }
-        Lesson::Is(kind) => refine(&mut mapping, kind, stretches, example, refining::widened)?,
-        Lesson::IsNot(kind) => refine(&mut mapping, kind, stretches, example, refining::narrowed)?,
-    };
-    let kind = mapping.kind_named(&name).unwrap_or(0);
-    let is_taken = matches!(lesson, Lesson::IsNot(_)) || give_way(&mut mapping, kind, stretches, example);
-    mapping.forget_missing();
-
-    let kinds = mapping.kinds();
-    let remark = if !is_taken {
-        let parent = kinds[kind].parent.map_or("", |parent| &kinds[parent].record.name);
-        Some(format!(
-            "“{name}” stands under “{parent}”, which is not open at this line. Move it in the tree, or make this line a new kind."
-        ))
-    } else if lesson == Lesson::New(Meaning::Total) && kinds[kind].record.is_unchecked_total() {
-        Some("No sum or count of the rows equals a number here, so this total is not checked yet. Give the number and the rows’ amounts fields of their own; its sum is then offered on the right.".into())
-    } else {
-        None
-    };
-    Ok(Taught { mapping, kind, remark })
-}
-
-/// Replaces a kind's match with what `change` makes of it, and gives the kind's name.
-fn refine(
-    mapping: &mut Mapping,
-    kind: usize,
-    stretches: &Stretches,
-    example: &Line,
-    change: fn(&Corpus, usize, &Record, &Line) -> Match,
-) -> Result<String, String> {
-    let corpus = Corpus::new(mapping, stretches);
-    let record = mapping.record_mut(kind).ok_or("That kind of line is gone.")?;
-    record.matching = change(&corpus, kind, record, example);
-    Ok(record.name.clone())
-}
-
-/// Has the kinds that are tried first give the example up, and says whether `kind` then takes it.
-fn give_way(mapping: &mut Mapping, kind: usize, stretches: &Stretches, example: &Line) -> bool {
-    for _ in 0..=kind {
-        match Corpus::new(mapping, stretches).find(example).map(|seen| (seen.kind, seen.nth)) {
-            Some((Some(taker), 1)) if taker < kind => {
-                drop(refine(mapping, taker, stretches, example, refining::narrowed))
-            }
-            Some((taker, _)) => return taker.is_some(),
-            None => break,
-        }
-    }
-    true
-}
-
-/// The match for a line: a bank file's records are known by their code, headings and totals by
-/// their words, and the rest by their shape.
-fn match_for(corpus: &Corpus, example: &Line, meaning: Meaning) -> Match {
-    if let Some(codes) = corpus.type_codes() {
-        return codes.match_for(example);
-    }
-    let alike = shapes::lines_like(corpus, example);
-    let is_shared = |label: &Condition| {
-        let test = corpus.test(&only(label.clone()));
-        // A line that is all label may be a title that happens to recur.
-        let is_whole_line = label.text.as_deref() == Some(example.text().as_str().trim());
-        alike.len() > 1
-            && alike.iter().filter(|seen| test(seen.row.line)).count() * 10
-                >= alike.len() * if is_whole_line { 10 } else { 6 }
-    };
-    match (meaning, labels::label(corpus, example, meaning)) {
-        (Meaning::Total | Meaning::Ignore | Meaning::PageHeading, Some(label)) => only(label),
-        (Meaning::GroupHeading | Meaning::Continuation, Some(label)) if is_shared(&label) => only(label),
-        _ => shapes::by_shape(corpus, example, &alike),
-    }
-}
-
-/// The data record that takes every line that is left.
-fn catch_all(mapping: &Mapping) -> Option<usize> {
-    mapping.kinds().iter().position(|kind| {
-        kind.record.matching.is_empty() && kind.record.table_name().is_some() && kind.subtree.len() == 1
-    })
-}
-
-fn add_kind(mapping: &mut Mapping, stretches: &Stretches, example: &Line, meaning: Meaning) -> Result<String, String> {
-    // A record that takes every line would hide which lines are free, and later the damaged ones too.
-    // So it is the one that learns what a detail is.
-    let mut others = mapping.clone();
-    let plain_table =
-        catch_all(mapping).and_then(|kind| mapping.record(kind).cloned().inspect(|_| others.remove_kind(kind)));
-    let learner = plain_table.filter(|_| meaning == Meaning::Detail);
-    let corpus = Corpus::new(&others, stretches);
-
-    let mut record = Record::new("", Vec::new());
-    match meaning {
-        Meaning::PageHeading => (record.matching, record.lines) = labels::page_heading(&corpus, example),
-        _ => record.matching = match_for(&corpus, example, meaning),
-    }
-    let is_plain_ignore =
-        |record: &&mut Record| record.role == Role::Ignore && record.lines == 1 && !record.matching.is_empty();
-    if meaning == Meaning::Ignore
-        && let Some(ignored) = mapping.records.iter_mut().find(is_plain_ignore)
+    let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
+    let codes = TypeCodes::find(&written, &mapping.input);
+    let is_in_head = stretches.head().last().is_some_and(|last| example.index <= last.index);
+    if let Lesson::New(meaning) = lesson
+        && (is_in_head && codes.is_none() && !mapping.input.binary && search::sheet::has_text(example))
+        && let Some(taught) = answer(mapping, sample, Hint::Line { line: example.number, meaning }, earlier)
     {
-        ignored.matching = refining::either(&ignored.matching, record.matching);
-        return Ok(ignored.name.clone());
+        return Ok(taught);
     }
-    let is_taken = |name: &str| mapping.kinds().iter().any(|kind| kind.record.name.eq_ignore_ascii_case(name));
-    record.name = unused_name(&names::kind_name(&record.matching, meaning), is_taken);
-    match meaning {
-        Meaning::Ignore => record.role = Role::Ignore,
-        Meaning::PageHeading => (record.role, record.unmapped) = (Role::Page, Unmapped::Ignore),
-        _ => {
-            record.role = if meaning == Meaning::Continuation { Role::Part } else { Role::Data };
-            record.total = meaning == Meaning::Total;
-            // A heading's fields reach the table through the rows under it.
-            record.table =
-                if matches!(meaning, Meaning::GroupHeading | Meaning::Total) { Table::None } else { Table::Own };
-            cutting::cut(&mut record, &corpus, example, meaning, corpus.type_codes().is_none());
-        }
-    }
-    if let Some(table) = learner {
-        record = Record { matching: record.matching, ..table };
-        *mapping = others;
-    }
-
-    let name = record.name.clone();
-    if record.role == Role::Ignore || record.role == Role::Page {
-        let first = if mapping.records.is_empty() { Placement::Inside(None) } else { Placement::Before(0) };
-        mapping.insert_kind(record, first);
-    } else {
-        nesting::insert(mapping, record, meaning, stretches, example)?;
-    }
-    totals::add_checks(mapping, stretches, (meaning == Meaning::Total).then_some(&name));
-    Ok(name)
+    let (mapping, kind) = by_hand::change(mapping, sample, stretches, example, lesson, codes.as_ref())?;
+    let remark = remark(mapping.record(kind), lesson == Lesson::New(Meaning::Total));
+    Ok(Taught { mapping, kind, remark, hints: earlier.into(), questions: Vec::new() })
 }
 
-/// A plain table that was guessed for a report or a bank file went astray, and so did its title lines.
-/// One whose boundaries a person has set is kept.
-fn drop_stray_guess(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches, meaning: Meaning) {
-    let Some(kind) = catch_all(mapping) else { return };
-    let lines: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
-    let is_report = meaning == Meaning::GroupHeading
-        || begin_variously(&lines)
-        || TypeCodes::find(&lines, &mapping.input).is_some();
-    let layout =
-        |record: Option<&Record>| record.map(|record| record.fields.iter().map(Field::range).collect::<Vec<_>>());
-    let guessed = || {
-        let framed = framing::find(sample);
-        table::guess(&framed.stretches, framed.input, &mut Vec::new())
+/// The mapping with one more hint, unless the person has made its kinds.
+pub fn answer(mapping: &Mapping, sample: &Sample, hint: Hint, earlier: &[Hint]) -> Option<Taught> {
+    let now = Reading::new(mapping, sample);
+    // One that was undone since, or overruled by hand, no longer holds.
+    let mut hints: Vec<Hint> =
+        earlier.iter().filter(|other| now.follows(other) && other.line() != hint.line()).cloned().collect();
+    let before =
+        if mapping.records.is_empty() { mapping.clone() } else { search_again(mapping, sample, &hints).mapping };
+    if !mapping.is_flat() && structure(mapping) != structure(&before) {
+        return None;
+    }
+
+    hints.push(hint.clone());
+    let Guess { mapping: mut after, questions, .. } = search_again(mapping, sample, &hints);
+    let counterparts = now.counterparts(&Reading::new(&after, sample));
+    let guessed = before.kinds();
+    for (kind, counterpart) in counterparts {
+        let record = mapping.record(kind)?;
+        let own = |field: &&Field| guessed.iter().all(|guessed| !guessed.record.fields.contains(field));
+        record.fields.iter().filter(own).for_each(|field| carry_over(field, &mut after, counterpart));
+        if before.kind_named(&record.name).is_none() && after.kind_named(&record.name).is_none() {
+            after.rename_kind(counterpart, &record.name);
+        }
+    }
+    after.forget_missing();
+    after.validate().ok()?;
+    let kind = Reading::new(&after, sample).kind_of(hint.line().unwrap_or(0));
+    let is_total = matches!(hint, Hint::Line { meaning: Meaning::Total, .. });
+    let remark = remark(kind.and_then(|kind| after.record(kind)), is_total && mapping.input.delimiter.is_none());
+    Some(Taught { mapping: after, kind: kind.unwrap_or(0), remark, hints, questions })
+}
+
+fn remark(record: Option<&Record>, is_total: bool) -> Option<String> {
+    (is_total && !record.is_some_and(Record::has_checks))
+        .then(|| "No sum or count of the rows equals a number here, so this total is not checked.".into())
+}
+
+/// With the mapping's way of turning bytes into lines, which the person may have corrected.
+fn search_again(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Guess {
+    if let Some(delimiter) = mapping.input.delimiter {
+        return delimited::guess_with(sample, delimiter, None, hints);
+    }
+    let Input { add_lines, header, section, other_lines, column_headings, side_by_side, .. } = Input::default();
+    let input = Input {
+        add_lines,
+        header,
+        section,
+        other_lines,
+        column_headings,
+        side_by_side,
+        borders: false,
+        ..mapping.input.clone()
     };
-    if is_report && layout(guessed().records.first()) == layout(mapping.record(kind)) {
-        mapping.remove_kind(kind);
-        (mapping.input.add_lines, mapping.input.header) = (0, false);
+    search::guess(sample, &View::new(sample.lines(&input), input), hints)
+}
+
+/// The kinds, less their names and fields.
+fn structure(mapping: &Mapping) -> Vec<impl PartialEq> {
+    let of = |kind: &Kind| (kind.depth, kind.record.role, kind.record.lines, kind.record.matching.clone());
+    mapping.kinds().iter().map(of).collect()
+}
+
+/// Puts a field in place of those that the kind has there. Checks of the first of them follow.
+fn carry_over(field: &Field, mapping: &mut Mapping, kind: usize) {
+    let is_in_the_way = |other: &Field| match field.range().zip(other.range()) {
+        Some((own, theirs)) => other.line == field.line && overlap(&own, &theirs) > 0,
+        None => other.place == field.place,
+    };
+    let first = mapping.record(kind).and_then(|record| record.fields.iter().position(is_in_the_way));
+    first.into_iter().for_each(|place| mapping.rename_field(kind, place, &field.name));
+    if !field.field_type.is_exact() {
+        // Only numbers add up.
+        let sum = format!(".{})", field.name);
+        mapping.edit_records(|record| {
+            record.fields.iter_mut().for_each(|field| drop(field.check.take_if(|check| check.ends_with(&sum))))
+        });
+    }
+    if let Some(record) = mapping.record_mut(kind) {
+        record.fields.retain(|other| !is_in_the_way(other));
+        record.fields.insert(first.unwrap_or(record.fields.len()), field.clone());
+    }
+}
+
+/// What a mapping makes of the file's first lines.
+struct Reading<'a> {
+    mapping: &'a Mapping,
+    trial: Trial,
+}
+
+impl<'a> Reading<'a> {
+    fn new(mapping: &'a Mapping, sample: &Sample) -> Self {
+        Self { mapping, trial: Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default() }
+    }
+
+    fn kind_of(&self, number: u64) -> Option<usize> {
+        self.trial.taken.iter().find(|taken| taken.number == number).map(|taken| taken.kind)
+    }
+
+    /// Whether the line is a row if the hint says so, and only then.
+    fn follows(&self, hint: &Hint) -> bool {
+        let Hint::Line { line, meaning } = hint else { return true };
+        let record = self.kind_of(*line).and_then(|kind| self.mapping.record(kind));
+        let is_row = record.is_some_and(|record| record.table_name().is_some());
+        let is_used = record.is_some_and(|record| record.role != Role::Ignore);
+        match meaning {
+            Meaning::Detail => is_row,
+            Meaning::GroupHeading | Meaning::Continuation => is_used,
+            Meaning::Total | Meaning::PageHeading => !is_row,
+            Meaning::Ignore => !is_used,
+        }
+    }
+
+    /// Each kind with the one of the same role that takes most of its lines in the other reading.
+    fn counterparts(&self, other: &Reading) -> Vec<(usize, usize)> {
+        let theirs = &other.trial.taken;
+        let counterpart = |(kind, Kind { record, .. }): (usize, &Kind)| {
+            let own = self.trial.taken.iter().filter(|taken| taken.kind == kind);
+            let places = own.filter_map(|taken| theirs.binary_search_by_key(&taken.index, |theirs| theirs.index).ok());
+            let counterpart = commonest(places.map(|place| theirs[place].kind))?;
+            let their_record = other.mapping.record(counterpart)?;
+            (their_record.role == record.role && their_record.total == record.total).then_some((kind, counterpart))
+        };
+        self.mapping.kinds().iter().enumerate().filter_map(counterpart).collect()
     }
 }

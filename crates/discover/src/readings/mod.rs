@@ -2,12 +2,13 @@
 
 mod verdict;
 
+use crate::sorting::sort_by;
 use fanfold_core::{Line, Standing};
 use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
 const NULL_WORDS: [&str; 7] = ["NA", "N/A", "n/a", "NULL", "null", "NaN", "."];
-const CURRENCIES: [&str; 6] = ["$", "€", "£", "¥", "₹", "￥"];
+const CURRENCIES: [&str; 7] = ["$", "€", "£", "¥", "₹", "￥", "%"];
 
 /// Decimal marks and groupings, plainest first.
 const NOTATIONS: [(Option<char>, Option<char>); 8] = [
@@ -64,13 +65,24 @@ pub struct Evidence<'a> {
     nulls: Vec<String>,
     /// Whether the file has no other values.
     whole: bool,
-    /// The share of values that may fail a reading, in hundredths.
-    lenience: usize,
+    lenience: Lenience,
+}
+
+/// How many values may fail a reading.
+#[derive(Clone, Copy)]
+enum Lenience {
+    None,
+    /// One among so many, or a few among hundreds.
+    Damage {
+        among: usize,
+    },
+    Minority,
 }
 
 impl<'a> Evidence<'a> {
     const SPREAD: usize = 1000;
     const SHAPES: usize = 200;
+    const DOZENS: usize = 50;
 
     pub(crate) fn new(values: impl IntoIterator<Item = &'a str>, whole: bool) -> Self {
         let (nulls, values): (Vec<&str>, Vec<&str>) = values
@@ -89,7 +101,7 @@ impl<'a> Evidence<'a> {
             (shapes.len() < Self::SHAPES && shapes.insert(shape(value))) || place % step == 0
         };
         let tried = values.iter().copied().enumerate().filter(is_tried).map(|(_, value)| value).collect();
-        Self { values, tried, nulls, whole, lenience: 0 }
+        Self { values, tried, nulls, whole, lenience: Lenience::None }
     }
 
     /// The field's values on lines that its record takes.
@@ -101,17 +113,45 @@ impl<'a> Evidence<'a> {
 
     /// For a person who has named the type: a reading need only suit most values.
     pub fn lenient(self) -> Self {
-        Self { lenience: 30, ..self }
+        Self { lenience: Lenience::Minority, ..self }
     }
 
     /// For values among which a few may be damaged.
     pub fn forgiving(self) -> Self {
-        Self { lenience: 2, ..self }
+        Self { lenience: Lenience::Damage { among: Self::DOZENS }, ..self }
+    }
+
+    /// For the values of a column of print, where a few may be damaged.
+    pub(crate) fn in_print(values: &[&'a str], whole: bool) -> Self {
+        let evidence = Self::new(values.iter().copied(), whole).with_dashes_as_null();
+        // Stars, and a word that keeps coming, are no damage.
+        let mut words: Vec<&str> = evidence
+            .values
+            .iter()
+            .copied()
+            .filter(|value| !value.contains(|c: char| c.is_ascii_digit()))
+            .take(100)
+            .collect();
+        sort_by(&mut words, Ord::cmp);
+        let is_meant = words.windows(2).any(|pair| pair[0] == pair[1])
+            || words.iter().any(|word| word.starts_with("**") || word.len() <= 2);
+        // Among amounts with cents, one with a letter for a digit is damage however few they are.
+        let has_cents = |value: &&str| {
+            matches!(value.trim_end_matches(['-', ')']).as_bytes(), [.., b'.' | b',', _, _])
+                && value.starts_with(|c: char| !c.is_alphabetic())
+        };
+        let are_amounts = evidence.values.len() > 3 && evidence.values.iter().all(has_cents);
+        let lenience = if is_meant {
+            Lenience::None
+        } else {
+            Lenience::Damage { among: if are_amounts { 4 } else { Self::DOZENS } }
+        };
+        Self { lenience, ..evidence }
     }
 
     /// For print, where a dash stands for nil.
     pub(crate) fn with_dashes_as_null(mut self) -> Self {
-        for dash in ["-", "--", "–", "—"] {
+        for dash in ["-", "--", "---", "–", "—"] {
             if self.values.contains(&dash) {
                 self.nulls.push(dash.into());
                 self.values.retain(|value| *value != dash);
@@ -135,7 +175,11 @@ impl<'a> Evidence<'a> {
     /// How many of the tried values fail, unless too many do.
     fn failures(&self, reading: &Field) -> Option<usize> {
         let codec = Codec::new(reading).ok()?;
-        let allowed = self.tried().count() * self.lenience / 100;
+        let allowed = match self.lenience {
+            Lenience::None => 0,
+            Lenience::Damage { among } => usize::from(self.tried.len() >= among) + self.tried.len() / 200,
+            Lenience::Minority => self.tried.len() * 3 / 10,
+        };
         // Digits alone make a date in some year nearly always, so the year must be a likely one.
         let is_bare = reading.notation.format.as_ref().is_some_and(|format| {
             reading.field_type == FieldType::Date && !format.contains(['-', '/', '.', ' ', 'b', '年'])
@@ -209,7 +253,8 @@ impl<'a> Evidence<'a> {
                 let signed = Field {
                     notation: Notation {
                         currency: found(&CURRENCIES),
-                        negative: found(&["CR", "△", "▲"]),
+                        negative: found(&["CR", "Cr", "△", "▲"]),
+                        positive: found(&["DR", "Dr"]),
                         ..plain.notation
                     },
                     ..plain
@@ -227,7 +272,9 @@ impl<'a> Evidence<'a> {
         let exact = self.best(
             [FieldType::Integer, FieldType::Decimal].into_iter().flat_map(|field_type| self.readings_as(field_type)),
         );
-        let has_exponent = |value: &&str| value.contains('.') && value.contains(['E', 'e', 'D', 'd']);
+        let has_exponent = |value: &&str| {
+            value.contains('.') && value.trim_end_matches(char::is_alphabetic).contains(['E', 'e', 'D', 'd'])
+        };
         // A float would round a longer number.
         let is_short = |value: &&str| {
             value.split(['E', 'e', 'D', 'd']).next().unwrap_or("").bytes().filter(u8::is_ascii_digit).count() <= 17

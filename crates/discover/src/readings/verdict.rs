@@ -1,11 +1,12 @@
 //! Which reading of a field's values is safe to assume.
 
-use fanfold_mapping::{Field, FieldType};
+use fanfold_mapping::{Field, FieldType, LeadingZeros, Notation};
 use fanfold_protocol::Diagnostic;
 use fanfold_values::Codec;
 
 use super::Evidence;
 use crate::guess::doubts::of_field;
+use crate::guess::words;
 
 const EITHER_MARK: &str = "has numbers whose point or comma could mark decimals or thousands";
 
@@ -21,6 +22,9 @@ impl Verdict {
     }
 
     pub fn doubt(&self, field: &str) -> Option<Diagnostic> {
+        if self.reading.notation.positive.is_some() && self.reading.notation.negative.is_some() {
+            return Some(of_field(field, "has amounts marked DR and CR. Those marked CR are read as negative."));
+        }
         Some(of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?)))
     }
 }
@@ -37,6 +41,13 @@ impl<'a> Evidence<'a> {
         marks.next().filter(|first| marks.all(|mark| mark == *first))
     }
 
+    /// Whether some values are like `1,234` and others like `56`, as decimals with a comma would not be.
+    pub(crate) fn has_thousands_commas(&self) -> bool {
+        let is_grouped =
+            |reading: &Field| reading.field_type == FieldType::Integer && reading.notation.grouping == Some(',');
+        self.tried().any(|value| !value.contains(',')) && self.numbers().iter().any(is_grouped)
+    }
+
     /// The decimal mark, if the values can be read only with that one.
     fn decimal_mark(&self) -> Option<char> {
         match self.numbers().as_slice() {
@@ -51,6 +62,19 @@ impl<'a> Evidence<'a> {
         // Only what was read as a number can depend on the mark.
         let differ = || self.verdict(Some(',')).reading != self.verdict(Some('.')).reading;
         if verdict.reading.field_type.is_number() && differ() { Verdict::text(Some(EITHER_MARK)) } else { verdict }
+    }
+
+    /// As [`verdict`](Self::verdict), for a column whose name may tell a quantity from a code.
+    pub(crate) fn verdict_for(&self, name: &str, file_mark: Option<char>) -> Verdict {
+        let verdict = self.verdict(file_mark);
+        let is_padded_quantity = verdict.reading.field_type == FieldType::Text
+            && verdict.reason.is_none()
+            && words::names_quantity(name)
+            && self.values.iter().all(|value| value.len() < 12);
+        match is_padded_quantity.then(|| self.numbers()).as_deref() {
+            Some([only]) => Verdict { reading: only.clone(), reason: None },
+            _ => verdict,
+        }
     }
 
     /// `file_mark` is the decimal mark that other fields of the file use.
@@ -94,7 +118,11 @@ impl<'a> Evidence<'a> {
             ([only], _) | (_, Some(only))
                 if only.notation.grouping != Some(' ') || only.field_type == FieldType::Decimal =>
             {
-                is(only)
+                // Plain digits may turn out to be codes, in lines or files that have not been seen.
+                let could_be_codes = only.field_type == FieldType::Integer
+                    && self.values.iter().all(|value| value.bytes().all(|byte| byte.is_ascii_digit()));
+                let leading_zeros = if could_be_codes { LeadingZeros::Reject } else { LeadingZeros::Drop };
+                is(&only.clone().with_notation(|notation| Notation { leading_zeros, ..notation }))
             }
             ([_], _) => text(None),
             _ => text(Some(EITHER_MARK)),
@@ -103,12 +131,6 @@ impl<'a> Evidence<'a> {
 
     /// Words for a value that alone keeps the others from being numbers or dates.
     fn odd_one_out(&self) -> Option<String> {
-        if !self.values.is_empty()
-            && self.tried().all(|value| value.ends_with("CR") || value.ends_with("DR"))
-            && self.tried().all(|value| value.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            return Some("has amounts marked DR and CR, either of which could be negative".into());
-        }
         let forgiving = self.clone().forgiving();
         let reading = [forgiving.moments(), forgiving.numbers()].concat().into_iter().next()?;
         let codec = Codec::new(&reading).ok()?;
@@ -141,14 +163,23 @@ impl<'a> Evidence<'a> {
         let is_digits = |value: &str| value.bytes().all(|byte| byte.is_ascii_digit());
         let width = self.values.first().map_or(0, |value| value.len());
         let is_signed = any(&|value| value.starts_with(['-', '+']) || value.ends_with(['-', '+']));
-        let has_leading_zero = any(&|value| value.len() > 1 && value.starts_with('0') && is_digits(value));
+        let has_leading_zero =
+            any(&|value| matches!(value.as_bytes(), [b'0', b'0'..=b'9', ..]) && is_digits(&value.replacen('.', "", 1)));
         // A column that is always full may have its leading zeros in lines that were not seen.
         let always_full =
             all(&|value| value.len() == width && is_digits(value)) && (width >= 5 || (width > 1 && !self.whole));
         // Amounts that show their plus have a minus, a fraction or zeros among them.
         let has_phone_numbers = any(&|value| value.len() > 7 && value.strip_prefix('+').is_some_and(is_digits))
             && !any(&|value| value.starts_with("+0") || value.starts_with('-') || value.contains(['.', ',']));
-        (has_leading_zero && !is_signed)
+        let is_zero_filled_amount = all(&|value| value.contains('.') && value.len() == width)
+            && self.values.iter().filter(|value| value.starts_with("00")).count() * 2 > self.values.len();
+        // `110+` among plain numbers means “or more”.
+        let has_open_ends = any(&|value| value.ends_with('+'))
+            && !any(&|value| value.ends_with('-'))
+            && !all(&|value| value.ends_with('+') || !value.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9']));
+        (has_leading_zero && !is_signed && !is_zero_filled_amount)
+            || has_open_ends
+            || all(&|value| value.ends_with(".-"))
             || always_full
             || any(&|value| value.len() > 15 && is_digits(value))
             || has_phone_numbers

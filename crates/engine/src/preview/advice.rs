@@ -25,7 +25,14 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
             let choice = choice.filter(|(place, column)| {
                 *place < wanted.len() && column.is_none_or(|column| column < table.columns.len())
             });
-            Reply::Matched(match_columns(context.mapping, &table, wanted, choice, context.stretches()))
+            Reply::Matched(match_columns(context.mapping, &table, wanted, choice, context.sample, context.stretches()))
+        }
+        Request::Answer { hint, earlier } => {
+            let taught = fanfold_discover::answer(context.mapping, context.sample, hint.clone(), earlier);
+            Reply::Taught(
+                taught
+                    .ok_or("The kinds of line have been changed by hand. Select the line, and say what it is.".into()),
+            )
         }
         Request::Suggest { kind, place } => suggested(*kind, *place, context),
         Request::Retype { kind, places, field_type } => retyped(*kind, places, *field_type, context),
@@ -49,13 +56,13 @@ fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> R
         .filter(|mapping| fits(mapping, context.sample, &fresh.mapping))
         .map(|mapping| mapping.name.clone())
         .collect();
-    Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, in_hand, fitting }
+    Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, questions: fresh.questions, in_hand, fitting }
 }
 
 fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
     let field = context.mapping.record(kind).and_then(|record| record.fields.get(place));
     let suggestions = field.map(|_| Suggestions {
-        readings: evidence_for(context.mapping, kind, place, context.stretches())
+        readings: evidence_for(context.mapping, kind, place, context.sample, context.stretches())
             .readings()
             .into_iter()
             .map(|reading| (describe(&reading), reading))
@@ -63,7 +70,7 @@ fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
         checks: if context.mapping.is_flat() {
             Vec::new()
         } else {
-            check_offers(context.mapping, kind, place, context.stretches())
+            check_offers(context.mapping, kind, place, context.sample, context.stretches())
         },
     });
     Reply::Suggested { kind, place, suggestions: suggestions.unwrap_or_default() }
@@ -76,7 +83,7 @@ fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context
             let field = field_type.map_or_else(|| field.clone(), |wanted| field.retyped(wanted));
             return Some(Change::Field { kind, place, field: Box::new(field) });
         }
-        let evidence = evidence_for(context.mapping, kind, place, context.stretches());
+        let evidence = evidence_for(context.mapping, kind, place, context.sample, context.stretches());
         let field = match field_type.map(|wanted| (wanted, evidence.clone().lenient().readings_as(wanted))) {
             None => field.read_as(&evidence.safest()),
             Some((_, readings)) if readings.len() == 1 => field.read_as(&readings[0]),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
 use fanfold_discover::teach;
-use fanfold_protocol::{Lesson, LineView, Place, Reply, Request, Target};
+use fanfold_protocol::{Hint, Lesson, LineView, Place, Reply, Request, Target};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::blocks::Appetite;
@@ -47,6 +47,7 @@ enum Goal {
     Teach {
         index: u64,
         lesson: Lesson,
+        earlier: Vec<Hint>,
         lines: Vec<Line>,
     },
 }
@@ -58,7 +59,9 @@ impl LineTask {
                 Goal::Lines { wanted: first..first + u64::from(count), positions: positions.clone(), lines: Vec::new() }
             }
             Request::Probe { index, position } => Goal::Probe { index, position },
-            Request::Teach { index, lesson } => Goal::Teach { index, lesson, lines: Vec::new() },
+            Request::Teach { index, lesson, ref earlier } => {
+                Goal::Teach { index, lesson, earlier: earlier.clone(), lines: Vec::new() }
+            }
             Request::Seek { target: Target::Number(number), .. } => Goal::Number(number),
             Request::Seek { target: Target::Last, .. } => Goal::Number(u64::MAX),
             Request::Seek { target: Target::Text { ref text, backward }, index, position } => {
@@ -181,12 +184,12 @@ impl Goal {
                 return Turn::Working;
             }
             Self::FindBackward { found, .. } => Reply::Found(found.take()),
-            Self::Teach { index, lesson, lines } => {
+            Self::Teach { index, lesson, earlier, lines } => {
                 let Some(example) = lines.iter().find(|line| line.index == *index).cloned() else {
                     return Turn::Answers(Reply::Taught(Err("Select a line first.".into())));
                 };
                 let stretches = context.stretches().including(std::mem::take(lines));
-                Reply::Taught(teach(context.mapping, context.sample, &stretches, &example, *lesson))
+                Reply::Taught(teach(context.mapping, context.sample, &stretches, &example, *lesson, earlier))
             }
         })
     }

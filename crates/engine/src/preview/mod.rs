@@ -145,7 +145,7 @@ impl Preview {
             Request::Readings { .. } => 3,
             Request::Rows { .. } => 4,
             Request::Probe { .. } => 5,
-            Request::Teach { .. } => 6,
+            Request::Teach { .. } | Request::Answer { .. } => 6,
             Request::Family { .. } => 7,
             Request::Suggest { .. } => 8,
             Request::Output { .. } => 9,

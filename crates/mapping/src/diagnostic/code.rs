@@ -37,6 +37,7 @@ pub enum Code {
     TooManyValues,
     BadValue,
     Stars,
+    LeadingZero,
     CutShort,
     BadCount,
     MissingOccurrence,
@@ -68,6 +69,8 @@ pub enum Code {
     NoSection,
     NoRows,
     NotSorted,
+    /// There is no mapping, and the guess has questions.
+    Unsure,
 
     // Mappings and calls.
     BadOutput,
@@ -78,7 +81,6 @@ pub enum Code {
     // Doubts.
     UnsureEncoding,
     UnsureFraming,
-    UnsureHeader,
     UnsureLines,
     UnsureField,
     UnsureTotal,

@@ -37,14 +37,13 @@ pub enum Repair {
     CheckHeadings,
     CheckMatches,
     AllowStars,
+    KeepZeros,
     GiveBothEnds,
     GuardDivisor,
     ChooseTable,
     GiveSource,
     ConvertWhole,
     GiveOneFile,
-    DescribeLines,
-    TurnHeaderOff,
     GiveLayout,
 }
 
@@ -92,14 +91,13 @@ impl Repair {
             Self::CheckHeadings => "Check that this is the right file, and column_headings.",
             Self::CheckMatches => "Check that this is the right file, and the records' matches.",
             Self::AllowStars => "Print it again in a wider column; or, to read it as empty, set stars to null.",
+            Self::KeepZeros => "If it is a code, make the field text; if not, set leading_zeros to drop.",
             Self::GiveBothEnds => "Set both year_from and year_until.",
             Self::GuardDivisor => "To get an empty value there, divide by nullif(…, 0).",
             Self::ChooseTable => "Choose it with output.table.",
             Self::GiveSource => "Give its file.",
             Self::ConvertWhole => "Convert the file whole.",
             Self::GiveOneFile => "Name one, or give each machine whole files.",
-            Self::DescribeLines => "Give the mapping a record type for each.",
-            Self::TurnHeaderOff => "If it is one, put a line of names above it, or set header to false.",
             Self::GiveLayout => "Give its copybook too.",
         }
     }

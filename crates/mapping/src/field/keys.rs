@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Align, ByteOrder, Field, Fill, Joint, Notation, Origin, Overflow, Place, Sign, Stars, Storage, Unnamed, Words,
-    Writing,
+    Align, ByteOrder, Field, Fill, Joint, LeadingZeros, Notation, Origin, Overflow, Place, Sign, Stars, Storage,
+    Unnamed, Words, Writing,
 };
 use crate::{FieldType, is_default, is_one, is_yes, one, yes};
 
@@ -69,6 +69,8 @@ pub struct Keys {
     positive: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     stars: Stars,
+    #[serde(default, skip_serializing_if = "is_default")]
+    leading_zeros: LeadingZeros,
     #[serde(default, skip_serializing_if = "is_default")]
     format: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -183,6 +185,7 @@ impl TryFrom<Keys> for Field {
                 negative: keys.negative,
                 positive: keys.positive,
                 stars: keys.stars,
+                leading_zeros: keys.leading_zeros,
                 year_from: keys.year_from,
                 year_until: keys.year_until,
                 picture: keys.picture,
@@ -244,6 +247,7 @@ impl From<Field> for Keys {
             negative: field.notation.negative,
             positive: field.notation.positive,
             stars: field.notation.stars,
+            leading_zeros: field.notation.leading_zeros,
             year_from: field.notation.year_from,
             year_until: field.notation.year_until,
             picture: field.notation.picture,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use notation::{Align, ByteOrder, Notation, Sign, Stars, Storage};
+pub use notation::{Align, ByteOrder, LeadingZeros, Notation, Sign, Stars, Storage};
 pub use place::{Origin, Place, Words};
 pub use writing::{Overflow, Writing};
 

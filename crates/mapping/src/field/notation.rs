@@ -16,6 +16,7 @@ pub struct Notation {
     pub negative: Option<String>,
     pub positive: Option<String>,
     pub stars: Stars,
+    pub leading_zeros: LeadingZeros,
     /// An edited COBOL picture, such as `-ZZ,ZZ9.99`.
     pub picture: Option<String>,
     pub format: Option<String>,
@@ -41,6 +42,15 @@ pub enum Stars {
     #[default]
     Reject,
     Null,
+}
+
+/// What becomes of zeros in front of an integer, which may show that it is a code after all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LeadingZeros {
+    #[default]
+    Drop,
+    Reject,
 }
 
 /// How a mainframe keeps digits.

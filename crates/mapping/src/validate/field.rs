@@ -2,8 +2,8 @@
 
 use super::{Verdict, at, require, within};
 use crate::{
-    Align, ByteOrder, Diagnostic, Field, FieldType, Input, Notation, Overflow, Place, Record, Repair, Sign, Stars,
-    Storage, limits, picture_runs,
+    Align, ByteOrder, Diagnostic, Field, FieldType, Input, LeadingZeros, Notation, Overflow, Place, Record, Repair,
+    Sign, Stars, Storage, limits, picture_runs,
 };
 
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
@@ -92,6 +92,11 @@ fn keys(field: &Field) -> Verdict {
         ("first_year", field.notation.first_year.is_some(), (field_type.is_temporal(), "date, time or datetime")),
         ("positive", field.notation.positive.is_some(), numbers),
         ("stars", field.notation.stars != Stars::Reject, numbers),
+        (
+            "leading_zeros",
+            field.notation.leading_zeros != LeadingZeros::Drop,
+            (field_type == FieldType::Integer, "integer"),
+        ),
         (
             "year_from or year_until",
             field.notation.takes_year(),

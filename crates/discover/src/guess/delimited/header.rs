@@ -57,11 +57,12 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
         || (!named.iter().any(|cell| is_value(cell) || repeats(cell)) && (has_years || has_known_names || place > 0));
     // What stands above it would be lost as well.
     let is_title = |line: &&Line| {
-        !(0..line.cell_count()).all(|cell| {
-            line.cell(cell).is_empty()
-                || !named.contains(&cell)
-                || mostly(cell, &is_number) && is_number(line.cell(cell))
-        })
+        (line.cell_count() == 1 && cells > 2)
+            || !(0..line.cell_count()).all(|cell| {
+                line.cell(cell).is_empty()
+                    || !named.contains(&cell)
+                    || mostly(cell, &is_number) && is_number(line.cell(cell))
+            })
     };
     let is_familiar = |&cell: &usize| {
         let name = header.cell(cell);
@@ -77,7 +78,7 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     (is_header && lines[..place].iter().all(is_title)).then(|| Header {
         place,
         has_evidence: telling > 0 || has_years || has_known_names,
-        is_doubtful: could_be_row && !named.iter().any(is_familiar),
+        is_doubtful: could_be_row && place == 0 && !named.iter().any(is_familiar),
     })
 }
 

@@ -1,15 +1,19 @@
 //! The guess for a file whose values are separated, not lined up.
 
 mod header;
+mod odd_lines;
 
 use std::collections::BTreeMap;
 
 use fanfold_core::{Line, TITLE_LINES, column_names};
 use fanfold_mapping::{Field, Input, Mapping, Place, Record, Unnamed, limits};
 
-use super::{Guess, doubts, encoding, hidden_totals};
+use fanfold_protocol::{Hint, Meaning};
+
+use super::{Guess, doubts, encoding};
 use crate::readings::Evidence;
 use crate::sample::Sample;
+use crate::search::questions;
 use header::{find_header, is_name, overruns, short_header};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
@@ -17,7 +21,7 @@ const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 const TRIED: usize = 128 << 10;
 
 /// None if the file is not delimited.
-pub fn guess(sample: &Sample) -> Option<Guess> {
+pub fn guess(sample: &Sample, hints: &[Hint]) -> Option<Guess> {
     let head = Sample::of(&sample.head()[..sample.head().len().min(TRIED)]);
     let label = encoding::label(&head).0;
     let split = |delimiter: char| {
@@ -28,11 +32,11 @@ pub fn guess(sample: &Sample) -> Option<Guess> {
     };
     // Decimal commas part every row alike too, so the comma must do better than the others to win.
     let (_, delimiter) = DELIMITERS.into_iter().filter_map(split).min_by_key(|(share, _)| std::cmp::Reverse(*share))?;
-    Some(guess_with(sample, delimiter, None))
+    Some(guess_with(sample, delimiter, None, hints))
 }
 
 /// `has_header` is what a person has said, if anything.
-pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) -> Guess {
+pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>, hints: &[Hint]) -> Guess {
     let (label, is_doubtful) = encoding::label(sample);
     let mut doubts = Vec::from_iter(is_doubtful.then(|| encoding::doubt(&label)));
     let mut input = Input {
@@ -45,6 +49,8 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
     let cells = usual_cells(&written).map_or(1, |(cells, _)| cells);
     let cells = short_header(&written, cells).filter(|_| has_header != Some(false)).unwrap_or(cells);
     let found = find_header(&written, cells);
+    let first = written.get(found.map_or(0, |header| header.place)).and_then(|line| odd_lines::meaning(line, hints));
+    let has_header = has_header.or(first.map(|meaning| meaning != Meaning::Detail));
     let header = match has_header {
         Some(false) => None,
         Some(true) => found
@@ -63,15 +69,16 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
         doubts.push(doubts::of_lines("Removed as a title, with all down to the column names", [title]));
     }
     let doubtful = found.filter(|header| header.is_doubtful && has_header.is_none());
-    doubts.extend(doubtful.map(|header| doubts::of_header(written[header.place])));
+    let mut questions = Vec::from_iter(doubtful.map(|header| questions::of_first_line(written[header.place].into())));
 
     let width = names.len();
-    let body: Vec<&Line> = written[header.map_or(0, |header| header + 1)..]
+    let mut body: Vec<&Line> = written[header.map_or(0, |header| header + 1)..]
         .iter()
         .copied()
         .filter(|line| line.flaw.is_none() && !overruns(line, width))
         .filter(|line| header.is_none_or(|header| line.text().bytes() != written[header].text().bytes()))
         .collect();
+    let ignored = odd_lines::take_ignored(&mut body, &input, hints);
     let evidence: Vec<Evidence> = (0..names.len().min(limits::FIELDS))
         .map(|cell| Evidence::new(body.iter().map(|line| line.cell(cell)), stretches.whole))
         .collect();
@@ -95,9 +102,11 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>) ->
             cells.push(cell);
         }
     }
-    doubts.extend(hidden_totals::doubt_in_table(&body, &fields, |line, place| line.cell(cells[place])));
-    let doubts = doubts::shortened(doubts);
-    Guess { mapping: Mapping { input, records: vec![Record::new("row", fields)], ..Mapping::default() }, doubts }
+    let numbers: Vec<(&Field, usize)> =
+        fields.iter().zip(cells).filter(|(field, _)| field.field_type.is_exact()).collect();
+    questions.extend(odd_lines::questions(&body, stretches.head(), &numbers, width, hints));
+    let records = ignored.into_iter().chain([Record::new("row", fields)]).collect();
+    Guess { mapping: Mapping { input, records, ..Mapping::default() }, doubts: doubts::shortened(doubts), questions }
 }
 
 /// The commonest number of cells above one, and how many lines have it.
@@ -147,4 +156,21 @@ fn is_lined_up(rows: &[&Line], cells: usize, delimiter: char) -> bool {
             }
             _ => false,
         }
+}
+
+/// Whether the file has what only print has: rules, labels, or titles and runs of tabs around rows that tabs line up.
+pub fn may_be_print(mapping: &Mapping, sample: &Sample) -> bool {
+    let lines = sample.first_lines(&mapping.input, 300);
+    let written: Vec<&Line> = lines.iter().filter(|line| !line.is_blank()).collect();
+    let count = |holds: &dyn Fn(&Line) -> bool| written.iter().filter(|line| holds(line)).count();
+    let is_rule = |line: &Line| line.text().as_str().contains("----") && crate::search::sheet::is_rule(line);
+    let usual = usual_cells(&written).map_or(0, |(cells, _)| cells);
+    count(&is_rule) > 0 && mapping.input.delimiter != Some(',')
+        || count(&|line| {
+            (0..line.cell_count()).all(|cell| line.cell(cell).contains(": ") || line.cell(cell).contains('='))
+        }) * 2
+            > written.len()
+        || mapping.input.delimiter == Some('\t')
+            && count(&|line| line.text().as_str().contains("\t\t")) * 2 > written.len()
+            && count(&|line| line.cell_count() != usual) > 1
 }

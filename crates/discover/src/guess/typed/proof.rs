@@ -1,0 +1,72 @@
+//! Testing a guess against the file's own totals.
+
+use fanfold_mapping::{Change, FieldType, Mapping, Role};
+use fanfold_protocol::CheckOffer;
+
+use crate::checks::{Offer, Sums};
+use crate::sample::{Sample, Stretches};
+
+/// Numbers that are tried as totals.
+const MOST_TOTALS: usize = 200;
+
+/// Gives a check to each number that the rows bear out, on the kinds named in `totals` and on headings.
+///
+/// A total that stands under a column which it or other totals sometimes add up gets one even if it differs: the
+/// report may be wrong, and that must show.
+pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches, totals: &[String]) {
+    let kinds = mapping.kinds();
+    let is_total = |kind: usize| totals.contains(&kinds[kind].record.name);
+    let has_rows = |kind: usize| kinds[kind].record.children.iter().any(|child| child.role == Role::Data);
+    let may_be_total = |&(kind, place): &(usize, usize)| {
+        is_total(kind) || (has_rows(kind) && kinds[kind].record.fields[place].field_type.is_exact())
+    };
+    let fields = (0..kinds.len()).flat_map(|kind| (0..kinds[kind].record.fields.len()).map(move |place| (kind, place)));
+    let fields: Vec<(usize, usize)> = fields.filter(may_be_total).take(MOST_TOTALS).collect();
+    if fields.is_empty() {
+        return;
+    }
+    let sums = Sums::new(mapping, sample, stretches, u64::MAX);
+    let offers: Vec<Vec<Offer>> =
+        fields.iter().map(|&(kind, place)| sums.offers(kind, place, is_total(kind))).collect();
+
+    let borne_out = |number: usize| {
+        offers[number].iter().find(|offer| {
+            let CheckOffer { tried, agreed, stands_under, .. } = offer.check;
+            match is_total(fields[number].0) && offer.retyped.is_none() {
+                true if stands_under && offer.is_telling => true,
+                true => agreed > 0 && agreed * 10 >= tried * if stands_under { 6 } else { 9 },
+                false => agreed * 10 >= tried * 9 && agreed > if is_total(fields[number].0) { 0 } else { 3 },
+            }
+        })
+    };
+    let proven: Vec<_> = (0..fields.len()).filter_map(|number| borne_out(number)?.summed).collect();
+    let is_expected = |offer: &&Offer| {
+        let CheckOffer { tried, stands_under, ref field, .. } = offer.check;
+        let is_proven = offer.summed.is_some_and(|summed| proven.contains(&summed));
+        let is_beyond_sample = tried == 0 && field.field_type == FieldType::Decimal && offer.retyped.is_none();
+        stands_under && if proven.is_empty() { is_beyond_sample } else { is_proven && tried <= 2 }
+    };
+    let mut changes = Vec::new();
+    for (number, &(kind, place)) in fields.iter().enumerate() {
+        let expected = || offers[number].iter().find(is_expected).filter(|_| is_total(kind));
+        let Some(offer) = borne_out(number).or_else(expected) else { continue };
+        changes.push(Change::Field { kind, place, field: Box::new(offer.check.field.clone()) });
+        changes.extend(offer.summed.zip(offer.retyped.clone()).map(|((kind, place), field)| Change::Field {
+            kind,
+            place,
+            field: Box::new(field),
+        }));
+    }
+    changes.into_iter().for_each(|change| mapping.apply(change));
+}
+
+/// Has one CSV hold the innermost table, if every other is above it and so joins its rows, or is among `totals`.
+pub fn choose_table(mapping: &mut Mapping, totals: &[String]) {
+    let kinds = mapping.kinds();
+    let has_rows =
+        |kind: &usize| kinds[*kind].record.table_name().is_some() && !totals.contains(&kinds[*kind].record.name);
+    let tables: Vec<usize> = (0..kinds.len()).filter(has_rows).collect();
+    let innermost = tables.last().filter(|last| tables.iter().all(|&other| kinds[other].subtree.contains(last)));
+    let name = innermost.and_then(|&kind| kinds[kind].record.table_name()).filter(|_| mapping.tables().len() > 1);
+    mapping.output.table = name.map(String::from);
+}

@@ -1,0 +1,212 @@
+//! Changes to one kind of a mapping that a person has built, which leave the others as they are.
+
+use std::collections::BTreeSet;
+
+use fanfold_core::Line;
+use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
+use fanfold_protocol::{Lesson, Meaning};
+
+use crate::guess::typed::{self, TypeCodes};
+use crate::names::table_name;
+use crate::sample::{Sample, Stretches};
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::draft::matches::{self, Matcher, any_of, only};
+use crate::search::fields::{cut, labels};
+use crate::search::model::Weights;
+use crate::search::outline::groups::lead;
+use crate::search::rows::ALIKE;
+use crate::search::sheet::Sheet;
+use crate::trial::Trial;
+use crate::values::STUDIED;
+
+/// The changed mapping, and the kind that the lesson was about.
+pub fn change(
+    mapping: &Mapping,
+    sample: &Sample,
+    stretches: &Stretches,
+    example: &Line,
+    lesson: Lesson,
+    codes: Option<&TypeCodes>,
+) -> Result<(Mapping, usize), String> {
+    let (sheet, mut changed) = (Sheet::new(&stretches.runs, stretches.whole), mapping.clone());
+    let is_example = |line: &Line| line.index == example.index && line.text().bytes() == example.text().bytes();
+    let Some(place) = sheet.lines.iter().position(|line| is_example(line.line())) else {
+        if lesson != Lesson::New(Meaning::Ignore) {
+            return Err("This line has no text to read. It can only be ignored.".into());
+        }
+        let kind = ignore(&mut changed, only(matches::of_rules(&[example])));
+        return Ok((changed, kind));
+    };
+    let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
+    let kind_of = |place: usize| {
+        let (line, taken) = (&sheet.lines[place], &trial.taken);
+        let found = taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok().filter(|_| line.run == 0);
+        found.map(|nth| taken[nth]).filter(|taken| taken.nth == 1).map(|taken| taken.kind)
+    };
+    let pointed = Pointed {
+        matcher: Matcher::new(&sheet, &mapping.input),
+        kinds: (0..sheet.lines.len()).map(kind_of).collect(),
+        place,
+    };
+    let alike = pointed.alike(lesson == Lesson::New(Meaning::Detail));
+
+    let kind = match lesson {
+        Lesson::New(meaning) => pointed.add_kind(&mut changed, &alike, meaning, codes)?,
+        Lesson::Is(kind) | Lesson::IsNot(kind) => kind,
+    };
+    let name = changed.record(kind).ok_or("That kind of line is gone.")?.name.clone();
+    if let Lesson::Is(kind) = lesson {
+        let is_wanted = |place: &usize| pointed.kinds[*place] == Some(kind) || alike.binary_search(place).is_ok();
+        let wanted: Vec<usize> = (0..sheet.lines.len()).filter(is_wanted).collect();
+        pointed.refine(&mut changed, kind, &wanted, 0..sheet.lines.len());
+    }
+    // The kind that has the line gives it up, unless it is tried later anyway.
+    let taker = pointed.kinds[place].and_then(|taker| Some((taker, changed.kind_named(&mapping.record(taker)?.name)?)));
+    if let Some((was, is)) = taker.filter(|(_, is)| *is < kind || lesson == Lesson::IsNot(*is)) {
+        let rest: Vec<usize> = pointed.lines_of(was).filter(|place| !alike.contains(place)).collect();
+        pointed.refine(&mut changed, is, &rest, alike.iter().copied());
+    }
+    changed.forget_missing();
+    let kind = changed.kind_named(&name).unwrap_or(0);
+    Ok((changed, kind))
+}
+
+/// Adds to the kind that ignores lines, and gives its number.
+fn ignore(mapping: &mut Mapping, matching: Match) -> usize {
+    let is_plain = |record: &Record| {
+        record.role == Role::Ignore && record.lines == 1 && !record.matching.is_empty() && !record.total
+    };
+    match mapping.records.first_mut().filter(|first| is_plain(first)) {
+        Some(ignored) => ignored.matching = any_of(vec![ignored.matching.clone(), matching]),
+        None => {
+            let name = unused_name("ignored", |name| mapping.kind_named(name).is_some());
+            mapping.records.insert(0, Record { role: Role::Ignore, matching, ..Record::new(name, Vec::new()) });
+        }
+    }
+    0
+}
+
+/// The line that is pointed at, among the others.
+struct Pointed<'a, 'b> {
+    matcher: Matcher<'a, 'b>,
+    /// For each line, the kind whose record it starts.
+    kinds: Vec<Option<usize>>,
+    place: usize,
+}
+
+impl Pointed<'_, '_> {
+    fn lines_of(&self, kind: usize) -> impl Iterator<Item = usize> {
+        (0..self.kinds.len()).filter(move |&place| self.kinds[place] == Some(kind))
+    }
+
+    /// The lines that are meant with it. Where those of its shape are most of a kind, only its first word can tell.
+    fn alike(&self, are_rows: bool) -> Vec<usize> {
+        let (lines, own) = (&self.matcher.sheet.lines, self.kinds[self.place]);
+        let example = &lines[self.place];
+        let is_alike = |place: &usize| {
+            let line = &lines[*place];
+            let has_shape = line.likeness(example) >= ALIKE || (!are_rows && lead(line) == lead(example));
+            self.kinds[*place] == own && line.says_total == example.says_total && has_shape
+        };
+        let mut alike: Vec<usize> = (0..lines.len()).filter(is_alike).collect();
+        if !are_rows && own.is_some_and(|kind| alike.len() * 2 > self.lines_of(kind).count()) {
+            let first_word = |place: usize| lines[place].text(&lines[place].words[0]);
+            alike.retain(|&place| first_word(place) == first_word(self.place));
+        }
+        alike
+    }
+
+    /// Has a kind take the `wanted` lines and none of the `others`, keeping the conditions that allow it.
+    fn refine(&self, mapping: &mut Mapping, kind: usize, wanted: &[usize], others: impl Iterator<Item = usize>) {
+        let Some(record) = mapping.record_mut(kind).filter(|_| !wanted.is_empty()) else { return };
+        let is_of_text = |condition: &Condition| {
+            only(condition.clone()).conditions().iter().all(|each| each.field.is_none() && each.page_line.is_none())
+        };
+        let (mut known, beside): (Vec<Condition>, Vec<Condition>) =
+            record.matching.0.iter().cloned().partition(is_of_text);
+        known.retain(|condition| wanted.iter().copied().all(self.matcher.test(condition)));
+        if known.is_empty() && !record.matching.is_empty() {
+            known = matches::outline_of(&self.matcher.sheet.pick(wanted));
+        }
+        let unwanted = self.matcher.distinct(others.filter(|place| wanted.binary_search(place).is_err()));
+        record.matching = self.matcher.separate(known, wanted, &unwanted, false).0;
+        record.matching.0.extend(beside);
+    }
+
+    fn add_kind(
+        &self,
+        mapping: &mut Mapping,
+        alike: &[usize],
+        meaning: Meaning,
+        codes: Option<&TypeCodes>,
+    ) -> Result<usize, String> {
+        let mut record = self.record(alike, meaning, codes);
+        if meaning == Meaning::Ignore {
+            return Ok(ignore(mapping, record.matching));
+        }
+        record.name = unused_name(&record.name, |name| mapping.kind_named(name).is_some());
+        let kinds = mapping.kinds();
+        let is_data = |kind: &usize| kinds[*kind].record.role == Role::Data && !kinds[*kind].record.is_total();
+        let above = self.kinds[..self.place].iter().rev().flatten().copied().find(is_data);
+        let below = self.kinds[self.place + 1..].iter().flatten().copied().find(is_data);
+        let is_heading = |kind: usize| kinds[kind].record.table_name().is_none();
+        let placement = match (meaning, above, below) {
+            (Meaning::Continuation, None, _) => return Err("First say what the line above this one is.".into()),
+            (Meaning::Continuation, above, _) => Placement::Inside(above),
+            (Meaning::PageHeading, ..) if !kinds.is_empty() => Placement::Before(0),
+            (Meaning::GroupHeading, _, Some(below)) => Placement::Before(below),
+            (_, Some(above), _) if is_heading(above) => Placement::Inside(Some(above)),
+            // One that takes every line has to come last.
+            (_, Some(above), _) if kinds[above].record.matching.is_empty() => Placement::Before(above),
+            (_, Some(above), _) => Placement::After(above),
+            _ => Placement::Inside(None),
+        };
+        let kind = mapping.insert_kind(record, placement).ok_or("There is no place for such a kind.")?;
+        if meaning == Meaning::GroupHeading && below.is_some() {
+            mapping.move_kind(kind + 1, Placement::Inside(Some(kind)));
+        }
+        Ok(kind)
+    }
+
+    fn record(&self, alike: &[usize], meaning: Meaning, codes: Option<&TypeCodes>) -> Record {
+        let sheet = self.matcher.sheet;
+        let (name, role, table) = match meaning {
+            Meaning::Detail => ("detail", Role::Data, Table::Own),
+            Meaning::GroupHeading => ("group", Role::Data, Table::None),
+            Meaning::Total => ("total", Role::Data, Table::None),
+            Meaning::Continuation => ("continuation", Role::Part, Table::Own),
+            Meaning::PageHeading => ("page_heading", Role::Page, Table::Own),
+            Meaning::Ignore => ("ignored", Role::Ignore, Table::Own),
+        };
+        let unmapped = if role == Role::Page { Unmapped::Ignore } else { Unmapped::Reject };
+        let record =
+            Record { role, table, unmapped, total: meaning == Meaning::Total, ..Record::new(name, Vec::new()) };
+        if let Some(codes) = codes {
+            let matching = codes.match_for(sheet.lines[self.place].line());
+            let has_code = self.matcher.test_all(&matching);
+            let lines: Vec<&Line> = (0..sheet.lines.len())
+                .filter(|&place| has_code(place))
+                .map(|place| sheet.lines[place].line())
+                .collect();
+            drop(has_code);
+            return Record {
+                fields: typed::fields(&lines, &matching, sheet.whole, &mut Vec::new()),
+                matching,
+                ..record
+            };
+        }
+        let labelled = labels::cut(
+            &sheet.pick(alike),
+            meaning == Meaning::GroupHeading,
+            &ColumnHeadings::default(),
+            Weights::fitted(),
+        );
+        let others = self.matcher.distinct((0..sheet.lines.len()).filter(|place| alike.binary_search(place).is_err()));
+        Record {
+            name: labelled.first_label.as_deref().and_then(table_name).unwrap_or(name.into()),
+            matching: self.matcher.separate(labelled.conditions, alike, &others, meaning != Meaning::Detail).0,
+            fields: cut::fields(&labelled.cuts, &mut BTreeSet::new(), sheet, &mut Vec::new()),
+            ..record
+        }
+    }
+}

@@ -1,0 +1,344 @@
+//! Whole readings of a file, each from other rows, and how likely each is to be the one that a person wants.
+
+use fanfold_protocol::Meaning;
+
+use super::columns::ENOUGH;
+use super::model::{Weights, flag, share, share_of, signs};
+use super::outline::groups::{self, Standing};
+use super::outline::nesting::Nesting;
+use super::outline::{Outline, Role};
+use super::rows::proposals::{self, LEANING};
+use super::rows::template::{Column, Template};
+use super::rows::{CERTAIN, Rows, tables};
+use super::sheet::Sheet;
+use super::sheet::word::Sort;
+use crate::sorting::sort_by;
+
+/// Odds, for or against, below which a line is in doubt.
+pub const DOUBTFUL: f32 = 1.5;
+
+signs! {
+    /// The shares are of the file's ink.
+    ReadingSigns {
+        rows: 0,
+        columns: 0,
+        number_columns: 0,
+        is_form: 0,
+        period: 0,
+        /// How alike the lines of one record are, at most.
+        lines_alike: 0,
+        /// Kinds of heading that do not nest with the others.
+        loose_headings: -1,
+        /// The rows in each of the innermost groups, if several groups all have as many.
+        even_groups: 0,
+        rows_have_digits: 1,
+        in_rows: 1,
+        in_records: 1,
+        in_parts: 0,
+        in_headings: 0,
+        explained: 1,
+        /// Of the lines that have figures.
+        figures_explained: 1,
+        /// Lines between the first row and the last that nothing explains: with figures, with text alone, and
+        /// straight under a row.
+        figures_inside: -1,
+        texts_inside: -1,
+        touching_inside: -1,
+        figures_outside: -1,
+        /// Rows of the same shape under other column headings, for each row.
+        other_tables: -1,
+        heading_fit: 1,
+        is_underlined: 1,
+        sums: 1,
+        headings: 0,
+        parts: 0,
+        wraps: 0,
+        /// Parts that come several times for one row, for each row.
+        repeated_parts: -1,
+        rows_say_total: -1,
+        rows_have_labels: -1,
+        rows_have_copies: -1,
+        rows_come_together: 0,
+        row_shapes: 0,
+        /// How alike a row and the next are, and the share that are more like the one after that.
+        rows_alike: 1,
+        rows_alternate: -1,
+        /// The share of the columns that hold both numbers and words, and of the cells that are filled.
+        mixed_columns: -1,
+        filled_cells: 1,
+        /// How alike the rows and the lines that it takes for something else are, at most.
+        others_like_rows: -1,
+        lowest_row: 1,
+        highest_other: -1,
+        mean_odds: 1,
+        expected_mistakes: -1,
+        /// The odds that it goes against.
+        overruled: -1,
+        /// The same for the roles of the other lines.
+        lowest_role: 1,
+        role_mistakes: -1,
+        /// The share of the file that comes before its first row.
+        starts_late: 0,
+        /// Beside the greatest of the other readings.
+        rows_beside_rival: 1,
+        ink_beside_rival: 1,
+        explained_beside_rival: 1,
+        /// The ink of the greatest reading that shares no line with it, beside its own.
+        separate_rival: -1,
+        /// The share of its rows that a reading with more rows takes for headings, parts or totals.
+        serves_rival: -1,
+        /// The rows in which the likest other reading differs, for each row.
+        twin_differs: 0,
+    }
+}
+
+pub struct Reading<'a, 'b> {
+    pub outline: Outline<'a, 'b>,
+    /// The odds on each line being a row.
+    pub odds: Vec<f32>,
+    /// The first rows of the tables of the same shape that it leaves out, and their number of rows.
+    pub other_tables: Vec<(usize, usize)>,
+    /// Its rows and theirs.
+    pub candidates: Vec<usize>,
+    pub signs: ReadingSigns,
+}
+
+/// Every reading that agrees with what a person has `said`.
+pub fn readings<'a, 'b>(sheet: &'b Sheet<'a>, said: &[(usize, Meaning)], weights: &Weights) -> Vec<Reading<'a, 'b>> {
+    let proposed = proposals::all(sheet, said, weights).into_iter();
+    let mut readings: Vec<Reading> = proposed.map(|rows| Reading::new(sheet, rows, said, weights)).collect();
+    compare(&mut readings);
+    readings
+}
+
+/// With the odds on each, the likeliest first.
+pub fn weighed<'a, 'b, 'c>(readings: &'c [Reading<'a, 'b>], weights: &Weights) -> Vec<(f32, &'c Reading<'a, 'b>)> {
+    let mut weighed: Vec<_> = readings.iter().map(|reading| (weights.reading.odds(&reading.signs), reading)).collect();
+    sort_by(&mut weighed, |one, other| other.0.total_cmp(&one.0));
+    weighed
+}
+
+impl<'a, 'b> Reading<'a, 'b> {
+    pub fn new(
+        sheet: &'b Sheet<'a>,
+        Rows { places, odds, period }: Rows,
+        said: &[(usize, Meaning)],
+        weights: &Weights,
+    ) -> Self {
+        let mut template = Template::new(sheet, &places, weights);
+        let mut tables = tables::split(sheet, &places, period, &template.ranges());
+        let is_told = |table: &tables::Table| {
+            said.iter().any(|(place, meaning)| *meaning == Meaning::Detail && table.rows.contains(place))
+        };
+        let main =
+            (0..tables.len()).rev().max_by_key(|&nth| (is_told(&tables[nth]), tables[nth].rows.len())).unwrap_or(0);
+        let mut table = tables.remove(main);
+        tables.extract_if(.., |other| is_told(other)).for_each(|other| table.rows.extend(other.rows));
+        table.rows.sort_unstable();
+        if table.rows != places {
+            template = Template::new(sheet, &table.rows, weights);
+        }
+        let other_tables = tables.iter().map(|table| (table.rows[0], table.rows.len())).collect();
+        let mut reading = Self {
+            outline: Outline::of_rows(sheet, table.rows, period, template, table.headings, said)
+                .with_roles(&odds, said, weights),
+            odds,
+            other_tables,
+            candidates: places,
+            signs: ReadingSigns::default(),
+        };
+        reading.signs = reading.own_signs();
+        reading
+    }
+
+    fn ink(&self, places: impl Iterator<Item = usize>) -> usize {
+        places.map(|place| self.outline.sheet.lines[place].ink()).sum()
+    }
+
+    /// The lines that nothing explains, less those that a page or a group always has.
+    pub fn unexplained(&self) -> Vec<usize> {
+        let lines = &self.outline.sheet.lines;
+        let others = self.outline.lines_with(|role| role == Role::Other);
+        let mut places: Vec<usize> = others
+            .filter(|&place| {
+                !lines[place].says_page
+                    && (lines[place].copies == 1 || self.outline.has_figures_in_columns(&lines[place]))
+            })
+            .collect();
+        places.sort_unstable();
+        places
+    }
+
+    /// The lines on which the verdict is in doubt, the most doubtful first.
+    pub fn doubtful(&self) -> Vec<usize> {
+        let is_doubtful =
+            |place: &usize| self.odds[*place].abs() < DOUBTFUL && self.outline.standings[*place] != Standing::Furniture;
+        let of_rows = (0..self.odds.len()).filter(is_doubtful).map(|place| (place, self.odds[place].abs()));
+        let mut places: Vec<(usize, f32)> =
+            of_rows.chain(self.outline.doubts.iter().copied().filter(|(_, odds)| *odds < DOUBTFUL / 2.0)).collect();
+        sort_by(&mut places, |one, other| one.1.total_cmp(&other.1));
+        places.into_iter().map(|(place, _)| place).collect()
+    }
+
+    fn own_signs(&self) -> ReadingSigns {
+        let outline = &self.outline;
+        let (sheet, rows) = (outline.sheet, &outline.rows);
+        let (lines, printed) = (&sheet.lines, sheet.pick(rows));
+        let all = self.ink(0..lines.len());
+        let is_part = |role| matches!(role, Role::Part { heading: None } | Role::Wrap { .. } | Role::Line);
+        let (in_rows, in_parts) = (self.ink(rows.iter().copied()), self.ink(outline.lines_with(is_part)));
+        let unexplained = self.unexplained();
+        let (inside, outside): (Vec<usize>, Vec<usize>) =
+            unexplained.iter().partition(|place| (rows[0]..rows[rows.len() - 1] + 2).contains(place));
+        let has_figures =
+            |place: &&usize| lines[**place].has_figures() && outline.standings[**place] != Standing::Total;
+        let count = |holds: fn(Role) -> bool| outline.kinds.iter().filter(|kind| holds(kind.role)).count() as f32;
+        let parts = outline.kinds.iter().filter(|kind| kind.role == Role::Part { heading: None });
+        let repeated: usize = parts
+            .map(|kind| kind.lines.windows(2).filter(|pair| outline.gap(pair[0]) == outline.gap(pair[1])).count())
+            .sum();
+        // Lines of another table may be as likely as the rows.
+        let is_inside = |place: usize| (rows[0]..rows[rows.len() - 1]).contains(&place) && self.other_tables.is_empty();
+        let is_open = |place: usize| outline.standings[place] > Standing::Furniture;
+        let others =
+            (0..lines.len()).filter(|&place| is_open(place) && (is_inside(place) || self.odds[place] < LEANING));
+        let row_odds = || rows.iter().map(|&row| self.odds[row]);
+        let shapes = printed.iter().map(|row| row.order).collect::<std::collections::HashSet<_>>().len();
+        let (some, columns) = (&printed[..printed.len().min(ENOUGH)], &outline.template.columns);
+        let like_rows = |&place: &usize| {
+            lines[rows[outline.gap(place).min(rows.len() - 1)]].likeness(&lines[place])
+                * flag(lines[place].has_figures())
+        };
+        let nesting = Nesting::new(outline);
+        let openings = nesting.levels.last().map_or(&[][..], |level| &level.openings);
+        let sizes: Vec<usize> = openings.windows(2).map(|pair| outline.gap(pair[1]) - outline.gap(pair[0])).collect();
+        ReadingSigns {
+            rows: rows.len() as f32,
+            columns: outline.template.columns.len() as f32,
+            number_columns: outline.template.number_columns().len() as f32,
+            is_form: flag(outline.is_form()),
+            period: outline.period as f32,
+            lines_alike: (rows[0] + 1..rows[0] + outline.period)
+                .map(|place| lines[place].likeness(&lines[place - 1]))
+                .fold(0.0, f32::max),
+            loose_headings: count(|role| role == Role::Heading) - nesting.levels.len() as f32,
+            even_groups: if sizes.len() > 2 && sizes.iter().all(|size| *size == sizes[0]) {
+                sizes[0] as f32
+            } else {
+                0.0
+            },
+            rows_have_digits: share_of(&printed, |row| row.words.iter().any(|word| word.sort.has_digits())),
+            in_rows: share(in_rows, all),
+            in_records: share(in_rows + in_parts, all),
+            in_parts: share(in_parts, in_rows + in_parts),
+            in_headings: share(
+                self.ink(outline.lines_with(|role| matches!(role, Role::Heading | Role::Part { heading: Some(_) }))),
+                all,
+            ),
+            explained: 1.0 - share(self.ink(unexplained.iter().copied()), all),
+            figures_explained: 1.0
+                - share(
+                    unexplained.iter().filter(has_figures).count(),
+                    lines.iter().filter(|line| line.has_figures()).count(),
+                ),
+            figures_inside: inside.iter().filter(has_figures).count() as f32,
+            texts_inside: inside.iter().filter(|place| !lines[**place].has_figures()).count() as f32,
+            touching_inside: inside
+                .iter()
+                .filter(|&&place| sheet.touches_above(place) && outline.is_row(place - 1))
+                .count() as f32,
+            figures_outside: share(outside.iter().filter(has_figures).count(), rows.len()),
+            other_tables: share(self.other_tables.iter().map(|(_, rows)| rows).sum(), rows.len()),
+            heading_fit: outline.headings.fit,
+            is_underlined: flag(outline.headings.is_underlined),
+            sums: outline.sums as f32,
+            headings: count(|role| role == Role::Heading),
+            parts: count(|role| role == Role::Part { heading: None }),
+            wraps: share(outline.lines_with(|role| matches!(role, Role::Wrap { .. })).count(), rows.len()),
+            repeated_parts: share(repeated, rows.len()),
+            rows_say_total: share_of(&printed, |row| row.says_total || row.says_page),
+            rows_have_labels: share_of(&printed, |row| groups::label(row).is_some()) * flag(!outline.is_form()),
+            rows_have_copies: share_of(&printed, |row| {
+                row.copies > 1 && row.words.iter().all(|word| word.sort != Sort::Amount)
+            }) * flag(outline.period == 1),
+            rows_come_together: share_of(rows, |row| outline.is_row(row + 1)),
+            row_shapes: share(shapes, rows.len()),
+            rows_alike: some.windows(2).map(|pair| pair[0].likeness(pair[1])).sum::<f32>()
+                / (some.len() - 1).max(1) as f32,
+            rows_alternate: share_of(some.windows(3), |three| {
+                three[0].likeness(three[2]) > three[0].likeness(three[1]) + 0.2
+            }),
+            mixed_columns: share_of(columns, Column::is_mixed),
+            filled_cells: share(columns.iter().map(Column::filled).sum(), columns.len() * rows.len().min(ENOUGH)),
+            others_like_rows: outline
+                .kinds
+                .iter()
+                .filter(|kind| kind.role != Role::Total)
+                .filter_map(|kind| kind.lines.last())
+                .map(like_rows)
+                .fold(0.0, f32::max),
+            lowest_role: outline.doubts.iter().map(|(_, odds)| *odds).fold(CERTAIN, f32::min),
+            role_mistakes: outline
+                .doubts
+                .iter()
+                .filter(|(_, odds)| *odds < 3.0)
+                .map(|(_, odds)| 1.0 / (1.0 + odds.exp()))
+                .sum(),
+            starts_late: share(rows[0], lines.len()),
+            lowest_row: row_odds().fold(CERTAIN, f32::min),
+            highest_other: others.clone().map(|place| self.odds[place]).fold(-CERTAIN, f32::max),
+            mean_odds: row_odds().sum::<f32>() / rows.len() as f32,
+            expected_mistakes: row_odds()
+                .chain(others.clone().map(|place| self.odds[place]))
+                .filter(|odds| odds.abs() < 4.0)
+                .map(|odds| 1.0 / (1.0 + odds.abs().exp()))
+                .sum(),
+            overruled: row_odds()
+                .map(|odds| (-odds).max(0.0))
+                .chain(others.clone().map(|place| self.odds[place].max(0.0)))
+                .sum(),
+            ..ReadingSigns::default()
+        }
+    }
+
+    /// Whether the line is one of its rows, or has a meaning beside them.
+    pub fn uses(&self) -> Vec<bool> {
+        let mut uses = vec![false; self.outline.sheet.lines.len()];
+        self.outline
+            .lines_with(|role| role != Role::Other)
+            .chain(self.outline.rows.iter().copied())
+            .for_each(|place| uses[place] = true);
+        uses
+    }
+}
+
+/// Fills in the signs that hold each reading against the others.
+fn compare(readings: &mut [Reading]) {
+    let uses: Vec<Vec<bool>> = readings.iter().map(Reading::uses).collect();
+    for nth in 0..readings.len() {
+        let own = &readings[nth];
+        let rivals = || readings.iter().enumerate().filter(|(other, _)| *other != nth);
+        let greatest = |sign: &dyn Fn(usize, &Reading) -> f32| {
+            rivals().map(|(other, rival)| sign(other, rival)).fold(0.0, f32::max)
+        };
+        let shared = |rival: &Reading| own.outline.rows.iter().filter(|&&row| rival.outline.is_row(row)).count();
+        let is_separate = |rival: &Reading| share_of(&rival.outline.rows, |&row| uses[nth][row]) < 0.3;
+        let serves = |other: usize, rival: &Reading| {
+            share_of(&own.outline.rows, |&row| uses[other][row] && !rival.outline.is_row(row))
+                * flag(rival.signs.rows > own.signs.rows)
+        };
+        let differs =
+            |rival: &Reading| (own.signs.rows + rival.signs.rows - 2.0 * shared(rival) as f32) / own.signs.rows;
+        let signs = ReadingSigns {
+            rows_beside_rival: own.signs.rows / greatest(&|_, rival| rival.signs.rows).max(own.signs.rows / 10.0),
+            ink_beside_rival: own.signs.in_records - greatest(&|_, rival| rival.signs.in_records),
+            explained_beside_rival: own.signs.explained - greatest(&|_, rival| rival.signs.explained),
+            separate_rival: greatest(&|_, rival| rival.signs.in_records * flag(is_separate(rival)))
+                / own.signs.in_records,
+            serves_rival: greatest(&serves),
+            twin_differs: rivals().map(|(_, rival)| differs(rival)).fold(1.0, f32::min),
+            ..own.signs.clone()
+        };
+        readings[nth].signs = signs;
+    }
+}

@@ -1,0 +1,255 @@
+//! The lines that name a table's columns.
+
+use std::ops::Range;
+
+use crate::guess::grid::{Row, overlap, runs};
+use crate::search::model::{flag, share_of};
+use crate::search::outline::groups::label;
+use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::{Printed, Sheet};
+use crate::sorting::sort_by;
+
+/// How far above the rows they are looked for.
+pub const REACH: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct ColumnHeadings<'a, 'b> {
+    /// From the top down.
+    pub names: Vec<&'b Printed<'a>>,
+    /// Their places in the sheet.
+    pub places: Range<usize>,
+    /// The one of them that names the most columns.
+    best: usize,
+    /// The pieces of an underline that has one for each column.
+    pub strokes: Vec<Range<u32>>,
+    pub is_underlined: bool,
+    /// From 0 to about 2: how well they suit the columns.
+    pub fit: f32,
+}
+
+impl<'a, 'b> ColumnHeadings<'a, 'b> {
+    /// Among the lines `above` a row.
+    pub fn find(sheet: &'b Sheet<'a>, above: Range<usize>, columns: &[Range<u32>]) -> Self {
+        let above = above.start.max(above.end.saturating_sub(REACH))..above.end;
+        let mut scored: Vec<(f32, usize)> =
+            above.clone().map(|place| (fit(sheet, place, above.end, columns), place)).collect();
+        sort_by(&mut scored, |one, other| other.0.total_cmp(&one.0));
+        let mut likely = scored.into_iter().take_while(|(fit, _)| *fit > 0.0);
+        let Some((fit, best)) = likely.find(|&(_, place)| !has_fellows(sheet, place)) else { return Self::default() };
+
+        let stacks = |place: &usize| {
+            let line = &sheet.lines[*place];
+            let covered = |phrase: &Word| columns.iter().filter(|column| phrase.overlaps(column)).count();
+            let is_placed =
+                line.phrases.len() > 1 || (covered(&line.phrases[0]) <= 1 && line.start() >= columns[0].end);
+            let is_narrow = |phrase: &Word| {
+                phrase.range().len() <= 24
+                    || covered(phrase) <= 1
+                    || (line.text(phrase).starts_with('-') && line.phrases.len() > 1)
+            };
+            let is_stamp =
+                |word: &Word| word.sort == Sort::Code && word.range().len() > 4 && line.text(word).contains(':');
+            let is_title = line.words.iter().any(is_stamp)
+                || (*place > best && line.start() < columns[0].start.min(sheet.lines[best].start()));
+            let comes_as_often = line.copies * 5 >= sheet.lines[best].copies * 4;
+            is_placed
+                && comes_as_often
+                && !is_title
+                && line.phrases.iter().all(is_narrow)
+                && !has_values(line)
+                && !has_fellows(sheet, *place)
+        };
+        let first =
+            (above.start..best).rev().take_while(|place| sheet.touches_above(place + 1) && stacks(place)).last();
+        let last = (best + 1..above.end).take_while(|place| sheet.touches_above(*place) && stacks(place)).last();
+        let places = first.unwrap_or(best)..last.unwrap_or(best) + 1;
+        let underline = sheet.lines[places.end].rule_above;
+        Self {
+            names: sheet.lines[places.clone()].iter().collect(),
+            best: best - places.start,
+            places,
+            strokes: underline
+                .map(|rule| strokes(&Row::new(rule)))
+                .filter(|strokes| strokes.len() > 1)
+                .unwrap_or_default(),
+            is_underlined: underline.is_some(),
+            fit,
+        }
+    }
+
+    /// Whether they could be nothing else, and so show that another table starts.
+    pub fn are_clear(&self) -> bool {
+        let Some(names) = self.main().filter(|names| self.fit > 0.8 && !has_values(names)) else { return false };
+        let has_many = names.phrases.len() > 2 || self.fit > if names.words.len() > 3 { 1.1 } else { 1.2 };
+        let is_wordy = has_many && share_of(&names.words, |word| word.sort.has_digits()) < 0.3;
+        let is_prose =
+            names.phrases.len() == 1 && names.words.iter().any(|word| names.text(word).starts_with(char::is_lowercase));
+        !is_prose && (is_wordy || self.is_underlined)
+    }
+
+    /// Those of the `nth` line of records that have as many `lines` as there are of names. Otherwise all are every line's.
+    pub fn of_line(&self, nth: usize, lines: usize) -> Self {
+        match self.names.get(nth).filter(|_| self.names.len() == lines) {
+            Some(names) => Self { names: vec![names], best: 0, ..self.clone() },
+            None => self.clone(),
+        }
+    }
+
+    pub fn main(&self) -> Option<&'b Printed<'a>> {
+        self.names.get(self.best).copied()
+    }
+
+    /// The words over each column, from the top down. A phrase over several columns goes to each.
+    pub fn of_columns(&self, columns: &[Range<u32>]) -> Vec<Option<String>> {
+        let mut names: Vec<Vec<&str>> = vec![Vec::new(); columns.len()];
+        for (nth, line) in self.names.iter().enumerate().filter(|_| !columns.is_empty()) {
+            let words = named_words(line);
+            let owners = if nth == self.best { self.owners_in_order(&words, columns) } else { Vec::new() };
+            let mut at = 0;
+            for phrase in words.chunk_by(|one, next| one.end + 1 == next.start) {
+                let span = phrase[0].start..phrase[phrase.len() - 1].end;
+                let under: Vec<usize> =
+                    (0..columns.len()).filter(|&place| overlap(&columns[place], &span) > 0).collect();
+                let is_at_edge =
+                    |word: &Word| columns.iter().any(|column| column.start == word.start || column.end == word.end);
+                let is_shared =
+                    under.len() > 1 && phrase.len() <= 3 && share_of(phrase, is_at_edge) < 0.5 && nth < self.best;
+                for word in phrase {
+                    let own = [owners.get(at).copied().unwrap_or_else(|| self.owner(word, &span, columns))];
+                    let takers = if is_shared { &under[..] } else { &own };
+                    takers.iter().filter(|_| takers.len() <= 3).for_each(|&place| names[place].push(line.text(word)));
+                    at += 1;
+                }
+            }
+        }
+        names.into_iter().map(|words| Some(words.join(" ")).filter(|name| !name.is_empty())).collect()
+    }
+
+    /// For the columns of other lines than the rows: the phrases that line up with them.
+    pub fn over(&self, columns: &[Range<u32>]) -> Vec<Option<String>> {
+        let name = |column: &Range<u32>| {
+            let is_over =
+                |phrase: &&Word| phrase.start == column.start || (phrase.end == column.end && phrase.start > 0);
+            let phrases = self.names.iter().filter_map(|line| Some(line.text(line.phrases.iter().find(is_over)?)));
+            Some(phrases.collect::<Vec<_>>().join(" ")).filter(|name| name.contains(char::is_alphabetic))
+        };
+        columns.iter().map(name).collect()
+    }
+
+    /// The column that a word is over, or else the one that its phrase is nearest to.
+    fn owner(&self, word: &Word, phrase: &Range<u32>, columns: &[Range<u32>]) -> usize {
+        let stroke = self.strokes.iter().find(|stroke| word.overlaps(stroke));
+        let nearness = |column: &Range<u32>| {
+            let distance = column.start.saturating_sub(word.end) + word.start.saturating_sub(column.end);
+            let shares_stroke = stroke.is_some_and(|stroke| overlap(stroke, column) > 0);
+            (shares_stroke, overlap(column, &word.range()), overlap(column, phrase) > 0, u32::MAX - distance)
+        };
+        (0..columns.len()).rev().max_by_key(|&place| nearness(&columns[place])).unwrap_or(0)
+    }
+
+    /// Names that are as many as the columns go to them in order, though they stand askew.
+    fn owners_in_order(&self, words: &[Word], columns: &[Range<u32>]) -> Vec<usize> {
+        let phrases: Vec<&[Word]> = words.chunk_by(|one, next| one.end + 1 == next.start).collect();
+        match columns.len() {
+            _ if self.names.len() > 1 => Vec::new(),
+            count if count == phrases.len() => {
+                phrases.iter().enumerate().flat_map(|(nth, phrase)| vec![nth; phrase.len()]).collect()
+            }
+            count if count == words.len() && phrases.len() * 2 < count => (0..count).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Less the dashes and the like around a name.
+fn named_words(line: &Printed) -> Vec<Word> {
+    let is_name = |word: &&Word| {
+        line.text(word).contains(|c: char| c.is_alphanumeric() || "#%$&/".contains(c))
+            && !(line.text(word).starts_with('<') && line.text(word).ends_with('>'))
+    };
+    line.words.iter().filter(is_name).copied().collect()
+}
+
+fn strokes(rule: &Row) -> Vec<Range<u32>> {
+    let line = rule.line.text().as_str();
+    let is_dash = |c: char| !(c.is_whitespace() || "+|X┼┬┴╋╪╬├┤:".contains(c) || (c == '-' && line.contains("=-=")));
+    let dashes = rule.line.glyphs(rule.line.control()).filter(|glyph| is_dash(glyph.character));
+    let inked: Vec<u32> = dashes.map(|glyph| glyph.position).collect();
+    runs(rule.width(), |position| inked.binary_search(&position).is_ok()).collect()
+}
+
+/// Whether it has an amount, a page number or a label with its value, as column headings do not.
+fn has_values(line: &Printed) -> bool {
+    let is_label = |[label, value]: &[Word; 2]| {
+        line.text(label).ends_with(':')
+            && label.sort == Sort::Text
+            && (value.sort.has_digits() || value.start == label.end + 1)
+    };
+    let has_dotted_label = line.has_leader && label(line).is_some();
+    line.says_page
+        || has_dotted_label
+        || line.words.array_windows().any(is_label)
+        || line.phrases.iter().any(|word| word.sort == Sort::Amount)
+}
+
+/// Above 0 if the line at `place` could name the columns, and higher the better it does.
+fn fit(sheet: &Sheet, place: usize, first_row: usize, columns: &[Range<u32>]) -> f32 {
+    let line = &sheet.lines[place];
+    let words = named_words(line);
+    let apart: Vec<&[Word]> = words.chunk_by(|one, next| one.end + 1 == next.start).collect();
+    let is_near = |column: &Range<u32>, word: &Word| word.overlaps(&(column.start.saturating_sub(2)..column.end + 2));
+    let is_aligned =
+        |column: &Range<u32>, word: &Word| word.start == column.start || word.end.abs_diff(column.end) <= 1;
+    let named = share_of(columns, |column| words.iter().any(|word| is_near(column, word)));
+    let aligned = share_of(columns, |column| words.iter().any(|word| is_aligned(column, word)));
+    let parted = apart.len().min(columns.len()) as f32 / apart.len().max(columns.len()) as f32;
+    let wordy = share_of(&words, |word| line.text(word).contains(char::is_alphabetic));
+    let is_prose = apart.len() == 1 && columns.len() > 1 && (aligned < 0.6 || words.len() > columns.len() * 2);
+    let is_underlined = sheet.lines[place + 1].rule_above.is_some();
+    let is_sentence = words.len() > 6
+        && apart.len() < 3
+        && line.value(&(0..line.end())).contains(". ")
+        && share_of(&words, |word| line.text(word).starts_with(char::is_lowercase)) > 0.6;
+    let has_amounts = share_of(&words, |word| word.sort == Sort::Amount) > 0.5;
+    if is_prose
+        || is_sentence
+        || has_amounts
+        || line.says_page
+        || (wordy < 0.5 && aligned < 0.7)
+        || words.len() < columns.len().min(2)
+    {
+        return 0.0;
+    }
+    let distance = (first_row - place) as f32 / REACH as f32;
+    named + aligned.max(parted) + (wordy + flag(is_underlined) - distance) / 2.0 - flag(has_values(line)) - 1.2
+}
+
+/// Whether most lines of its shape say something else, as the headings of groups do.
+fn has_fellows(sheet: &Sheet, place: usize) -> bool {
+    let line = &sheet.lines[place];
+    let is_alike = |other: &&Printed| {
+        other.phrases.len().abs_diff(line.phrases.len()) <= 1
+            && other.start().abs_diff(line.start()) <= 1
+            && other.likeness(line) > 0.75
+    };
+    let has_digits = line.words.iter().any(|word| word.sort.has_digits());
+    let is_underlined = sheet.lines[place + 1].rule_above.is_some() && line.phrases.len() > 1;
+    let alike = sheet
+        .lines
+        .iter()
+        .enumerate()
+        .skip(place.saturating_sub(300).max(1))
+        .take(1000)
+        .filter(|(nth, other)| *nth != place && is_alike(other));
+    // Rows of text have the shape of their headings too, but they come together.
+    let is_lone = |(nth, _): &(usize, &Printed)| {
+        !is_alike(&&sheet.lines[nth - 1]) && !sheet.lines.get(nth + 1).is_some_and(|next| is_alike(&next))
+    };
+    // A short line with digits in it is the same only if they are.
+    let is_same = |other: &Printed| {
+        other.common_words(line) > 0.6 && (other.wording == line.wording || !has_digits || line.words.len() > 5)
+    };
+    let (same, other): (Vec<_>, Vec<_>) = alike.filter(is_lone).partition(|(_, other)| is_same(other));
+    let benefit = if !has_digits && line.phrases.len() > 2 { 3 } else { 0 };
+    other.len() > same.len() + benefit && (has_digits || !is_underlined)
+}

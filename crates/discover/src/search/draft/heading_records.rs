@@ -1,0 +1,160 @@
+//! The records of lines that go by labels, not by the rows' columns: headings, footings and parts.
+
+use fanfold_mapping::{Match, Record, Table, Unmapped, unused_name};
+
+use super::{Builder, ROWS, footings};
+use crate::guess::grid::has_digit;
+use crate::guess::words;
+use crate::names::table_name;
+use crate::search::fields::cut::{self, Cut};
+use crate::search::fields::labels::{self, Labelled};
+use crate::search::model::share_of;
+use crate::search::outline::Role;
+use crate::search::outline::nesting::Nesting;
+use crate::search::sheet::Printed;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Heading,
+    Part,
+    /// The first line of a row, and a later one.
+    Row,
+    Line,
+}
+
+impl Builder<'_, '_, '_> {
+    /// A record for lines with labels, named after the first.
+    pub fn labelled(&mut self, lines: &[usize], purpose: Purpose) -> Record {
+        let (outline, printed) = (self.outline, self.outline.sheet.pick(lines));
+        let is_heading = purpose == Purpose::Heading;
+        let Labelled { mut cuts, mut conditions, first_label, floats } =
+            labels::cut(&printed, is_heading, &outline.headings_of(lines[0]), self.weights);
+        let comes_again = purpose == Purpose::Part && outline.gaps(lines).len() < lines.len();
+        let has_few_numbers =
+            |line: &&Printed| line.phrases.iter().filter(|phrase| phrase.sort.is_number()).count() < 3;
+        let is_prose = comes_again && first_label.is_none() && printed.iter().all(has_few_numbers);
+        let is_plainer =
+            !self.plainer.has_no_levels && self.plainer.kinds.iter().any(|&kind| outline.kinds[kind].lines == lines);
+        if is_prose || is_plainer {
+            let end = printed.iter().map(|line| line.end()).max().unwrap_or(0);
+            (cuts, conditions) =
+                (vec![Cut::of_span(printed[0].line().control()..end + 2 * cut::ROOM, &printed)], Vec::new());
+        }
+
+        let is_paged = share_of(&printed, |line| line.says_page || (line.starts_page && line.phrases.len() > 2)) > 0.5;
+        let (is_column_names, any_varies) = (outline.headings.places.contains(&lines[0]), cuts.iter().any(Cut::varies));
+        for cut in &mut cuts {
+            let is_fixed_text =
+                lines.len() > 2 && !cut.varies() && !cut.is_labelled && (cut.name.is_none() || is_column_names);
+            let is_label = is_fixed_text
+                && match purpose {
+                    Purpose::Heading => any_varies,
+                    Purpose::Line => {
+                        !cut.values.iter().any(|value| has_digit(value)) && (any_varies || outline.period > 3)
+                    }
+                    Purpose::Part | Purpose::Row => false,
+                };
+            cut.field.skip |= is_label || is_empty(cut, is_heading) || (is_paged && is_of_page(cut));
+            (cut.stays_text, cut.is_heading) = (comes_again, is_heading);
+        }
+        let (record_name, field_name) = match purpose {
+            Purpose::Heading => ("group", Some("Group")),
+            Purpose::Part => ("remark", Some("Remark")),
+            Purpose::Row | Purpose::Line => (ROWS, None),
+        };
+        if let Some(first) = cuts.iter_mut().find(|cut| !cut.field.skip) {
+            first.name = first.name.take().or(field_name.map(String::from));
+        }
+        let is_pair = cuts.len() == 2
+            || (is_heading && cuts.first().is_some_and(|code| code.values.iter().all(|value| has_digit(value))));
+        if let [code, name, ..] = &mut cuts[..]
+            && is_pair
+        {
+            name.name = name.name.take().or(code.name.as_deref().map(labels::name_after));
+        }
+        let is_named_by_label = cuts.iter().find(|cut| !cut.field.skip).is_none_or(|first| first.is_labelled);
+        let name =
+            first_label.as_deref().filter(|_| is_named_by_label).and_then(table_name).unwrap_or(record_name.into());
+        let ignores_rest = is_paged || (floats && cuts.iter().all(|cut| cut.field.skip));
+        cuts.retain(|cut| !(is_paged && cut.field.skip && cut.field.range().is_some()));
+        let unmapped = if ignores_rest { Unmapped::Ignore } else { Unmapped::Reject };
+        Record { matching: Match(conditions), unmapped, ..Record::new(name, self.fields(&cuts)) }
+    }
+
+    pub fn add_part(&mut self, lines: &[usize], parent: usize) {
+        let record = self.labelled(lines, Purpose::Part);
+        self.add(Record { role: fanfold_mapping::Role::Part, ..record }, lines, Some(parent));
+    }
+
+    /// Gives the entry of each level.
+    pub fn add_headings(&mut self, nesting: &Nesting) -> Vec<usize> {
+        let outline = self.outline;
+        let has_pages = outline.sheet.lines.iter().skip(1).any(|line| line.starts_page || line.says_page);
+        let mut levels: Vec<Option<usize>> = vec![None; nesting.levels.len()];
+        for (nth, kind) in outline.kinds.iter().enumerate() {
+            let parent = match kind.role {
+                Role::Heading => None,
+                Role::Part { heading: Some(heading) } => nesting.level_of(heading).and_then(|level| levels[level]),
+                _ => continue,
+            };
+            if let Some(parent) = parent {
+                self.add_part(&kind.lines, parent);
+                continue;
+            }
+            let mut record = self.labelled(&kind.lines, Purpose::Heading);
+            match nesting.level_of(nth) {
+                Some(level) => {
+                    let repeats = has_pages || nesting.levels[level].openings.len() < kind.lines.len();
+                    record.key = record.columns().iter().filter(|_| repeats).map(|field| field.name.clone()).collect();
+                    record.table = Table::None;
+                    levels[level] = Some(self.entries.len());
+                }
+                None => record.role = fanfold_mapping::Role::Page,
+            }
+            self.add(record, &kind.lines, None);
+        }
+        let levels: Vec<usize> = levels.into_iter().flatten().collect();
+        levels.windows(2).for_each(|pair| self.entries[pair[1]].parent = Some(pair[0]));
+        levels
+    }
+
+    /// Makes a footing of the first kind that names its group, which may be a total already.
+    pub fn add_footing(&mut self) {
+        let outline = self.outline;
+        for kind in outline.kinds.iter().filter(|kind| footings::closes_each_group(outline, kind)).take(6) {
+            let Labelled { mut cuts, conditions, first_label, .. } =
+                labels::cut(&outline.sheet.pick(&kind.lines), true, &outline.headings, self.weights);
+            cuts.retain(|cut| footings::names_group(outline, kind, cut));
+            if cuts.is_empty() {
+                continue;
+            }
+            let name = first_label.as_deref().and_then(table_name).unwrap_or("footing".into());
+            let record =
+                Record { matching: Match(conditions), unmapped: Unmapped::Ignore, ..Record::new(name, Vec::new()) };
+            let total = self.entries.iter().position(|entry| entry.lines == kind.lines);
+            let entry = total.unwrap_or_else(|| self.add(record, &kind.lines, None));
+            let fields = self.fields(&cuts);
+            let record = &mut self.entries[entry].record;
+            (record.role, record.table, record.total) = (fanfold_mapping::Role::Footing, Table::Own, false);
+            for field in &mut record.fields {
+                field.name =
+                    unused_name(&format!("{} total", field.name), |name| self.names.contains(&name.to_lowercase()));
+            }
+            return record.fields.extend(fields);
+        }
+    }
+}
+
+/// Whether it has no value. On a heading, marks and a remark that it is continued are none.
+fn is_empty(cut: &Cut, is_heading: bool) -> bool {
+    let is_trimming = |word: &str| words::is_continued(word) || !word.contains(char::is_alphanumeric);
+    cut.values.iter().all(|value| value.is_empty() || (is_heading && value.split(' ').all(is_trimming)))
+}
+
+/// Whether, on a page heading, it is a title, the page's number or the time.
+fn is_of_page(cut: &Cut) -> bool {
+    let is_number =
+        cut.name.as_deref().is_some_and(|name| name.split(' ').any(words::is_page) || name.eq_ignore_ascii_case("of"));
+    let is_time = cut.values.iter().all(|value| value.contains(':') && value.starts_with(|c: char| c.is_ascii_digit()));
+    !cut.varies() || is_number || is_time
+}

@@ -1,0 +1,390 @@
+//! Conditions that hold for some lines and for none of the others, and that next month's lines will fit too.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use fanfold_core::{Line, LineTest};
+use fanfold_mapping::{Condition, Input, Match};
+
+use crate::guess::words;
+use crate::search::outline::groups::lead;
+use crate::search::sheet::word::Sort;
+use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::sorting::{grouped, sort_by, sort_by_key};
+
+/// Lines of different shapes that a match is held against.
+const SHAPES: usize = 600;
+const CONDITIONS: usize = 6;
+const ALTERNATIVES: usize = 12;
+/// Positions past this one tell no lines apart.
+const WIDTH: u32 = 300;
+
+pub fn only(condition: Condition) -> Match {
+    Match(vec![condition])
+}
+
+/// A match that holds if one of these does.
+pub fn any_of(mut matches: Vec<Match>) -> Match {
+    if matches.len() == 1 { matches.remove(0) } else { only(Condition { any: matches, ..Condition::default() }) }
+}
+
+/// A match for any of `texts` at a 0-based position.
+pub fn one_of(position: u32, texts: &[String]) -> Match {
+    any_of(texts.iter().map(|text| only(Condition::text_at(position, text))).collect())
+}
+
+fn regex(pattern: String) -> Condition {
+    Condition { regex: Some(pattern), ..Condition::default() }
+}
+
+/// For a pattern, inside brackets or outside.
+pub fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| r"\.+*?()|[]{}^$#&-~".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// The words by which a line can be known: its first phrase that has no digits and names no day, or as much of one.
+pub fn label_of(line: &Printed) -> Option<Condition> {
+    let is_fixed =
+        |word: &&crate::search::sheet::word::Word| !word.sort.has_digits() && !words::is_date(line.text(word));
+    let first = line.words.iter().position(|word| is_fixed(&word) && word.sort == Sort::Text)?;
+    let fixed: Vec<_> = line.words[first..].iter().take(6).take_while(is_fixed).collect();
+    let count = fixed
+        .windows(2)
+        .take_while(|pair| !line.text(pair[0]).ends_with(':') && pair[1].end - fixed[0].start < 40)
+        .count();
+    Some(Condition::text_at(fixed[0].start, line.row.text(fixed[0].start..fixed[count].end)))
+}
+
+/// Conditions that pin the lines down, so that no row that differs from today's could pass for one of them.
+pub fn outline_of(lines: &[&Printed]) -> Vec<Condition> {
+    let slots: String = common_slots(lines).into_iter().collect();
+    let mask = slots.trim_end_matches(['?', '_']).replace('A', "*");
+    let indent = mask.len() - mask.trim_start_matches('_').len();
+    let first = mask[indent..].find(['*', '#']).map_or(indent, |at| indent + at + 1);
+    Vec::from_iter((first > 0).then(|| Condition::mask_at(0, &mask[..first])))
+}
+
+/// For lines of nothing but the marks that these have.
+pub fn of_rules(rules: &[&Line]) -> Condition {
+    let mut marks = String::new();
+    for glyph in rules.iter().flat_map(|rule| rule.glyphs(rule.control())).filter(|glyph| !glyph.is_blank()) {
+        if marks.len() < 100 && !marks.contains(glyph.character) {
+            marks.push(glyph.character);
+        }
+    }
+    let marks = escaped(&marks);
+    Condition {
+        start: Some(rules[0].control() + 1).filter(|start| *start > 1),
+        ..regex(format!(r"^\s*[{marks}][\s{marks}]*$"))
+    }
+}
+
+pub struct Matcher<'a, 'b> {
+    pub sheet: &'b Sheet<'a>,
+    input: &'b Input,
+    /// The tests of the patterns that were tried, which are slow to make.
+    patterns: RefCell<Vec<(Condition, Option<Rc<LineTest>>)>>,
+}
+
+impl<'a, 'b> Matcher<'a, 'b> {
+    pub fn new(sheet: &'b Sheet<'a>, input: &'b Input) -> Self {
+        Self { sheet, input, patterns: RefCell::default() }
+    }
+
+    fn line_test(&self, condition: Condition) -> Option<Rc<LineTest>> {
+        if let Some((_, test)) =
+            self.patterns.borrow().iter().find(|(known, _)| condition.regex.is_some() && *known == condition)
+        {
+            return test.clone();
+        }
+        let test = LineTest::new(&only(condition.clone()), self.input).ok().map(Rc::new);
+        self.patterns.borrow_mut().extend(condition.regex.is_some().then(|| (condition, test.clone())));
+        test
+    }
+
+    /// The line so many below the one at `place`, if no blank line or rule comes between.
+    fn below(&self, place: usize, by: u32) -> Option<&Printed<'a>> {
+        (place + 1..=place + by as usize)
+            .all(|next| self.sheet.touches_above(next))
+            .then(|| &self.sheet.lines[place + by as usize])
+    }
+
+    /// A test of the line at a place.
+    pub fn test(&self, condition: &Condition) -> impl Fn(usize) -> bool {
+        let test = self.line_test(Condition { line: 1, not: false, ..condition.clone() });
+        let (by, not) = (condition.line - 1, condition.not);
+        let blank = Line::from_text("");
+        move |place| {
+            test.as_ref().is_some_and(|test| not != test.holds(self.below(place, by).map_or(&blank, Printed::line)))
+        }
+    }
+
+    pub fn test_all(&self, matching: &Match) -> impl Fn(usize) -> bool {
+        let tests: Vec<_> = matching.0.iter().map(|condition| self.test(condition)).collect();
+        move |place| tests.iter().all(|test| test(place))
+    }
+
+    /// One line of each shape.
+    pub fn distinct(&self, lines: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut seen = HashSet::new();
+        let shape = |place: &usize| {
+            let line = &self.sheet.lines[*place];
+            let words =
+                line.phrases.iter().map(|word| (word.sort, if word.sort.is_number() { word.edge } else { word.start }));
+            let below = self.below(*place, 1).map(|below| (below.order, below.start()));
+            hash((
+                words.collect::<Vec<_>>(),
+                line.says_total,
+                below,
+                (line.words[0].sort == Sort::Text).then(|| lead(line)),
+            ))
+        };
+        let mut lines: Vec<usize> = lines.filter(|place| seen.insert(shape(place))).collect();
+        lines.sort_unstable();
+        spread(&lines, SHAPES)
+    }
+
+    /// A match that starts from the `known` conditions. With `by_words`, the words that all wanted lines have may serve.
+    /// Gives the unwanted lines that it still takes, too.
+    pub fn separate(
+        &self,
+        known: Vec<Condition>,
+        wanted: &[usize],
+        unwanted: &[usize],
+        by_words: bool,
+    ) -> (Match, Vec<usize>) {
+        let (matching, left) = self.all_of(known.clone(), wanted, unwanted, by_words);
+        if left.is_empty() {
+            return (matching, left);
+        }
+        // The lines may be of several shapes, each of which is easy to tell.
+        let by_shape = |line: &Printed| {
+            hash((line.words[0].sort.broad(), line.start() * u32::from(!line.words[0].sort.is_number())))
+        };
+        for key in [by_shape, |line: &Printed| line.order, lead] {
+            let shapes = grouped(wanted, |place| key(&self.sheet.lines[place]));
+            if (2..=ALTERNATIVES).contains(&shapes.len()) {
+                let (each, still): (Vec<Match>, Vec<Vec<usize>>) =
+                    shapes.iter().map(|lines| self.all_of(Vec::new(), lines, &left, true)).unzip();
+                if still.iter().all(Vec::is_empty) {
+                    return (Match([matching.0, any_of(each).0].concat()), Vec::new());
+                }
+            }
+        }
+        (matching, left)
+    }
+
+    /// Takes, one by one, the condition that turns away the most unwanted lines. The plainer sorts are tried first.
+    fn all_of(
+        &self,
+        mut chosen: Vec<Condition>,
+        wanted: &[usize],
+        unwanted: &[usize],
+        by_words: bool,
+    ) -> (Match, Vec<usize>) {
+        let mut left = unwanted.to_vec();
+        for condition in &chosen {
+            let test = self.test(condition);
+            left.retain(|&place| test(place));
+        }
+        let lines = self.sheet.pick(wanted);
+        for sort in 0..5 {
+            if left.is_empty() {
+                break;
+            }
+            let candidates = match sort {
+                0 => [if by_words { common_words(&lines) } else { Vec::new() }, masks(&lines)].concat(),
+                1 => [patterns(&lines), refusals(&self.sheet.pick(&left)), single_positions(&lines)].concat(),
+                2 => common_words(&lines),
+                _ => {
+                    let below: Option<Vec<&Printed>> =
+                        wanted.iter().map(|&place| self.below(place, sort - 2)).collect();
+                    let own = below.map_or(vec![regex("^$".into())], |below| {
+                        [common_words(&below), masks(&below), single_positions(&below)].concat()
+                    });
+                    let theirs: Option<Vec<&Printed>> = left.iter().map(|&place| self.below(place, sort - 2)).collect();
+                    let theirs = theirs
+                        .map_or(Vec::new(), |below| masks(&below))
+                        .into_iter()
+                        .map(|mask| Condition { not: true, ..mask });
+                    own.into_iter().chain(theirs).map(|condition| Condition { line: sort - 1, ..condition }).collect()
+                }
+            };
+            let tests: Vec<_> = candidates.iter().map(|condition| self.test(condition)).collect();
+            let mut holds_for_all: Vec<Option<bool>> = vec![None; tests.len()];
+            let limit = chosen.len() + CONDITIONS;
+            while !left.is_empty() && chosen.len() < limit {
+                let mut ranked: Vec<(usize, usize)> =
+                    tests.iter().map(|test| left.iter().filter(|&&place| test(place)).count()).zip(0..).collect();
+                sort_by(&mut ranked, Ord::cmp);
+                let mut helping = ranked.into_iter().take_while(|(passed, _)| *passed < left.len()).map(|(_, nth)| nth);
+                let Some(best) = helping.find(|&nth| {
+                    *holds_for_all[nth].get_or_insert_with(|| wanted.iter().all(|&place| tests[nth](place)))
+                }) else {
+                    break;
+                };
+                left.retain(|&place| tests[best](place));
+                chosen.push(candidates[best].clone());
+            }
+        }
+        sort_by_key(&mut chosen, |condition| (condition.line, condition.not, condition.start));
+        (Match(chosen), left)
+    }
+}
+
+/// The runs of words without digits that all the lines have, in one place or anywhere.
+fn common_words(lines: &[&Printed]) -> Vec<Condition> {
+    let (first, some) = (lines[0], spread(lines, 100));
+    let is_fixed =
+        |word: &crate::search::sheet::word::Word| !word.sort.has_digits() && !words::is_date(first.text(word));
+    let stays = |word: &crate::search::sheet::word::Word| {
+        is_fixed(word) && some.iter().all(|line| line.row.text(word.range()) == first.text(word))
+    };
+    let words = &first.words[..first.words.len().min(30)];
+    let runs =
+        words.chunk_by(|one, next| stays(one) && stays(next) && one.end + 1 == next.start).filter(|run| stays(&run[0]));
+    let placed = runs.map(|run| Condition::text_at(run[0].start, first.row.text(run[0].start..run[run.len() - 1].end)));
+    let is_anywhere = |word: &&crate::search::sheet::word::Word| {
+        is_fixed(word)
+            && word.range().len() > 2
+            && some.iter().all(|line| line.line().text().as_str().contains(first.text(word)))
+    };
+    let floating = words
+        .iter()
+        .filter(is_anywhere)
+        .map(|word| Condition { text: Some(first.text(word).into()), ..Condition::default() });
+    placed.chain(floating).collect()
+}
+
+/// What all the lines have at each position, as a character of a mask.
+fn common_slots(lines: &[&Printed]) -> Vec<char> {
+    let width = lines.iter().map(|line| line.end()).max().unwrap_or(0).min(WIDTH);
+    let slots = |line: &Printed| {
+        let mut slots = vec![b'_'; width as usize];
+        slots.iter_mut().take(line.line().control() as usize).for_each(|slot| *slot = b'?');
+        for glyph in line.line().glyphs(line.line().control()).filter(|glyph| !glyph.is_blank()) {
+            let slot = match line.row.at(glyph.position) {
+                '0'..='9' => b'#',
+                // A bar or a leader.
+                ' ' => b'?',
+                c @ ('.' | ',' | ':' | '/' | '-' | '(' | ')' | '$' | '%' | '=' | '[' | ']') => c as u8,
+                c if c.is_alphabetic() => b'A',
+                _ => b'*',
+            };
+            slots.iter_mut().skip(glyph.position as usize).take(glyph.width as usize).for_each(|each| *each = slot);
+        }
+        slots
+    };
+    let merge = |mut common: Vec<u8>, own: Vec<u8>| {
+        for (common, own) in common.iter_mut().zip(own).filter(|(common, own)| **common != *own) {
+            *common = if b"_?".contains(common) || b"_?".contains(&own) { b'?' } else { b'*' };
+        }
+        common
+    };
+    lines.iter().map(|line| slots(line)).reduce(merge).unwrap_or_default().into_iter().map(char::from).collect()
+}
+
+/// The shapes of their amounts, dates and codes; their indent; where their texts start, and where they end.
+fn masks(lines: &[&Printed]) -> Vec<Condition> {
+    let slots = common_slots(lines);
+    let mask =
+        |range: std::ops::Range<usize>| Condition::mask_at(range.start as u32, slots[range].iter().collect::<String>());
+    let inked: Vec<_> = crate::guess::grid::runs(slots.len() as u32, |at| !"_?".contains(slots[at as usize]))
+        .map(|run| run.start as usize..run.end as usize)
+        .collect();
+    let (mut shapes, mut starts) = (Vec::new(), Vec::new());
+    for run in inked.iter().take(40) {
+        let sort = lines[0].cell(&(run.start as u32..run.end as u32)).map(|word| word.sort);
+        let last = run.clone().rfind(|&at| slots[at] == '#');
+        let point = run.clone().rfind(|&at| ".,".contains(slots[at]));
+        match (sort, last) {
+            (Some(Sort::Amount), Some(last)) => {
+                shapes.push(mask(point.filter(|point| *point < last).unwrap_or(last)..last + 1))
+            }
+            (Some(Sort::Code), Some(last))
+                if slots[run.clone()].iter().any(|slot| ":/-.".contains(*slot)) && run.len() <= 12 =>
+            {
+                shapes.push(mask(run.start..last + 1))
+            }
+            (_, Some(last)) => shapes.push(mask(last..last + 1)),
+            _ if run.start == 0 || lines.iter().all(|line| !line.row.inked(run.start as u32 - 1)) => {
+                starts.push(Condition::mask_at(run.start as u32, "*"))
+            }
+            // They all have a letter here by chance.
+            _ => {}
+        }
+    }
+    let control = lines[0].line().control() as usize;
+    let indent = control + slots.iter().skip(control).take_while(|slot| **slot == '_').count();
+    let indent = (indent > control).then(|| {
+        Condition::mask_at(
+            control as u32,
+            "_".repeat(indent - control)
+                + if inked.first().is_some_and(|run| run.start == indent && lines[0].words[0].sort >= Sort::Code) {
+                    "*"
+                } else {
+                    ""
+                },
+        )
+    });
+    let blanks = crate::guess::grid::runs(slots.len() as u32, |at| slots[at as usize] == '_')
+        .filter(|run| run.len() > 8 && run.start as usize > control);
+    let blanks = blanks.map(|run| mask(run.end as usize - (run.len() / 2).min(30)..run.end as usize - 1));
+    shapes.into_iter().chain(indent).chain(starts).chain(blanks).collect()
+}
+
+/// For values that do not stay in place, and for lines that end early.
+fn patterns(lines: &[&Printed]) -> Vec<Condition> {
+    let end = lines.iter().map(|line| line.end()).max().unwrap_or(0);
+    let fewest = |count: fn(&Printed) -> usize| lines.iter().map(|line| count(line)).min().unwrap_or(0).min(12);
+    let numbers = fewest(|line| {
+        line.row.tokens().filter(|token| crate::guess::grid::has_digit(line.row.text(token.clone()))).count()
+    });
+    let amounts =
+        ["[0-9][.,][0-9]", "[0-9]$", "^ *[0-9]", "^ *[^0-9 ]", "^[^0-9]*$", "[^ ]  +[^ ]", "^ *[^ ]+( [^ ]+)*$"]
+            .map(|pattern| regex(pattern.into()));
+    let ends = [20, 8, 2, 0].map(|room| Condition { start: Some(end + room + 1), ..regex("^ *$".into()) });
+    let counts = [
+        format!("([0-9][^ ]* +([^ ]+ +)*){{{}}}[^ ]*[0-9]", numbers.max(1) - 1),
+        format!("([^ ]+ +){{{}}}[^ ]", fewest(|line| line.row.tokens().count()).max(1) - 1),
+    ];
+    ends.into_iter().chain(amounts).chain(counts.map(regex)).collect()
+}
+
+fn single_positions(lines: &[&Printed]) -> Vec<Condition> {
+    let slots = common_slots(lines).into_iter().zip(0..).filter(|(slot, _)| *slot != '?');
+    slots.map(|(slot, position)| Condition::mask_at(position, slot)).collect()
+}
+
+/// Conditions that turn these lines away by their own words.
+fn refusals(lines: &[&Printed]) -> Vec<Condition> {
+    let mut found: Vec<Condition> = Vec::new();
+    for line in spread(lines, 40) {
+        let totals = line.words.iter().filter(|word| words::is_total(line.text(word)));
+        let totals = totals.flat_map(|word| {
+            [
+                Condition::text_at(word.start, line.text(word)),
+                Condition { text: Some(line.text(word).into()), ..Condition::default() },
+            ]
+        });
+        let marks = line
+            .words
+            .iter()
+            .filter(|word| word.sort == Sort::Filler)
+            .map(|word| Condition::text_at(word.start, line.text(word)));
+        let first = Condition::text_at(line.start(), line.text(&line.words[0]));
+        for condition in label_of(line)
+            .into_iter()
+            .chain(totals)
+            .chain(marks)
+            .chain([first])
+            .map(|condition| Condition { not: true, ..condition })
+        {
+            if !found.contains(&condition) {
+                found.push(condition);
+            }
+        }
+    }
+    found
+}

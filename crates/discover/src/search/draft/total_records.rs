@@ -1,0 +1,82 @@
+//! The records of the totals that the rows bear out.
+
+use fanfold_mapping::{Field, FieldType, LeadingZeros, Record, Table, Unmapped, unused_name};
+
+use super::Builder;
+use super::figures::Source;
+use super::totals::{self, Total};
+use crate::readings::Evidence;
+use crate::search::fields::rows::RowCuts;
+use crate::search::outline::Role;
+use crate::search::outline::nesting::Nesting;
+use crate::search::sums;
+
+impl Builder<'_, '_, '_> {
+    /// `levels` has the entry of each level of heading.
+    pub fn add_totals(&mut self, nesting: &Nesting, levels: &[usize], row: &RowCuts) -> Vec<Total> {
+        if self.outline.lines_with(|role| role == Role::Total).next().is_none() {
+            return Vec::new();
+        }
+        let mut totals = totals::find(self.outline, nesting, &self.sources(row), &self.entries[0].record.fields);
+        totals.retain(|total| !self.plainer.kinds.contains(&total.kind));
+        for total in totals.iter().filter(|total| !total.fields.is_empty()) {
+            let mut fields: Vec<Field> = Vec::new();
+            for (field, summed) in &total.fields {
+                if let Some(place) = *summed {
+                    as_quantity(&mut self.entries[0].record.fields[place], &row.cuts[place].values);
+                }
+                let name = unused_name(&field.name, |name| fields.iter().any(|other| other.name == name));
+                fields.push(Field { name, ..field.clone() });
+            }
+            let (lines, parent) = (&self.outline.kinds[total.kind].lines, total.scope.map(|level| levels[level]));
+            let name = match (parent, lines.len()) {
+                (Some(parent), _) => format!("{}_total", self.entries[parent].record.name),
+                (None, 1) => "total".into(),
+                (None, _) => "subtotal".into(),
+            };
+            // A data record would close the groups that go on after it.
+            let (role, table) = match total.interrupts {
+                true => (fanfold_mapping::Role::Ignore, Table::Own),
+                false => (fanfold_mapping::Role::Data, Table::None),
+            };
+            let record = Record { role, table, required: total.required, ..Record::new(name, fields) };
+            self.add(Record { total: true, unmapped: Unmapped::Ignore, ..record }, lines, parent);
+        }
+        totals
+    }
+
+    /// The count of the rows, and their columns of numbers from the right.
+    fn sources(&self, row: &RowCuts) -> Vec<Source> {
+        let fields = &self.entries[0].record.fields;
+        let is_wrapped = |field: &Field| {
+            self.entries[1..].iter().flat_map(|entry| &entry.record.fields).any(|other| other.name == field.name)
+        };
+        let could_add_up = |place: &usize| {
+            let (field, values) = (&fields[*place], &row.cuts[*place].values);
+            let is_digits = field.field_type == FieldType::Text
+                && values.iter().all(|value| value.bytes().all(|byte| byte.is_ascii_digit()));
+            field.fill.is_none() && !field.skip && (field.field_type.is_exact() || (is_digits && !is_wrapped(field)))
+        };
+        let source = |place: usize| {
+            let numbers: Vec<(i64, u8)> = row.cuts[place]
+                .values
+                .iter()
+                .map(|value| self.outline.sheet.number(value).unwrap_or_default())
+                .collect();
+            let decimals = numbers.iter().map(|(_, decimals)| *decimals).max().unwrap_or(0);
+            Source::new(Some(place), row.inks[place].clone(), numbers.into_iter().map(|(units, _)| units), decimals)
+        };
+        let columns = (0..row.cuts.len()).rev().filter(could_add_up).take(sums::COLUMNS).map(source);
+        std::iter::once(Source::count(self.outline.rows.len())).chain(columns).collect()
+    }
+}
+
+/// Digits that could have been a code are a quantity, since they add up.
+fn as_quantity(field: &mut Field, values: &[&str]) {
+    if field.field_type == FieldType::Text
+        && let Some(reading) = Evidence::in_print(values, true).readings_as(FieldType::Integer).first()
+    {
+        *field = field.read_as(reading);
+    }
+    field.notation.leading_zeros = LeadingZeros::Drop;
+}

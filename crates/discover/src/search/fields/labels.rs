@@ -1,0 +1,167 @@
+//! The fields of lines that have fixed words beside their values: headings, and the lines of a form.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Condition, Place, Words};
+
+use super::cut::{self, Cut};
+use super::phrases;
+use crate::guess::grid::has_digit;
+use crate::guess::words;
+use crate::search::columns;
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::model::{Weights, share_of};
+use crate::search::sheet::{Printed, spread};
+
+#[derive(Default)]
+pub struct Labelled<'a> {
+    pub cuts: Vec<Cut<'a>>,
+    /// For the labels that always stand in one place.
+    pub conditions: Vec<Condition>,
+    pub first_label: Option<String>,
+    /// Whether the fields are found by their labels.
+    pub floats: bool,
+}
+
+/// A label as a name.
+pub fn name(label: &str) -> Option<String> {
+    let name = label
+        .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '%')
+        .trim_end_matches(|c: char| !c.is_alphanumeric() && !"#%)]".contains(c));
+    Some(name.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|name| name.contains(char::is_alphabetic))
+}
+
+/// `Customer name` for the text after a customer's number.
+pub fn name_after(name: &str) -> String {
+    let stem = name.trim_end_matches(['#', ' ']);
+    let stem = ["NUMBER", "Number", "number", " NO", " No", " no", " ID", " Id", " id", "CODE", "Code", "code"]
+        .iter()
+        .find_map(|end| stem.strip_suffix(end))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or(stem);
+    format!("{} {}", stem.trim_end(), if name.contains(char::is_lowercase) { "name" } else { "NAME" })
+}
+
+/// On a heading, a code and the name after it are two fields.
+pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadings, weights: &Weights) -> Labelled<'a> {
+    let labels = phrases::labels(lines);
+    let text = |label: &Vec<Range<u32>>| lines[0].row.text(label[0].clone());
+    let is_fixed = |label: &Vec<Range<u32>>| label.iter().all(|range| *range == label[0]);
+    let mut labelled = Labelled {
+        first_label: labels.iter().find_map(|label| name(text(label))),
+        floats: !labels.iter().all(is_fixed),
+        ..Labelled::default()
+    };
+    let mut last_name: Option<String> = None;
+    let end = lines.iter().map(|line| line.end()).max().unwrap_or(0);
+    for nth in 0..=labels.len() {
+        let (before, after) = (nth.checked_sub(1).map(|nth| &labels[nth]), labels.get(nth));
+        let between = |line: usize| {
+            before.map_or(lines[line].line().control(), |label| label[line].end)
+                ..after.map_or(end + 40, |label| label[line].start)
+        };
+        let mut cuts = match before {
+            _ if before.is_none_or(is_fixed) && after.is_none_or(is_fixed) => {
+                in_columns(lines, between(0), before.is_some(), is_heading, headings, weights)
+            }
+            _ => {
+                let values = (0..lines.len()).map(|line| lines[line].value(&between(line))).collect();
+                floating(before.map(text), after.map(text), values)
+            }
+        };
+        let label = before.and_then(|label| name(text(label)));
+        for (place, cut) in cuts.iter_mut().enumerate() {
+            let is_name = cut.values.iter().all(|value| value.is_empty() || value.contains(char::is_alphabetic));
+            let follower = last_name.take().map(|name| if is_name { name_after(&name) } else { name });
+            let own = label.clone().filter(|_| place == 0).or(cut.name.take());
+            cut.is_labelled = place == 0 && label.is_some();
+            last_name = own.clone();
+            cut.name = own.or(follower);
+        }
+        if let Some(label) = before {
+            match is_fixed(label) {
+                true => labelled.conditions.push(Condition::text_at(label[0].start, text(label))),
+                // Something has to account for it.
+                false if cuts.is_empty() => cuts = floating(Some(text(label)), None, Vec::new()),
+                false => {}
+            }
+        }
+        labelled.cuts.extend(cuts);
+    }
+    labelled
+}
+
+/// The fields between two labels that stay put. They take all the room, so that nothing is cut short.
+fn in_columns<'a>(
+    lines: &[&Printed<'a>],
+    within: Range<u32>,
+    is_labelled: bool,
+    is_heading: bool,
+    headings: &ColumnHeadings,
+    weights: &Weights,
+) -> Vec<Cut<'a>> {
+    let clipped: Vec<Printed> = lines.iter().filter_map(|line| line.clipped(&within)).collect();
+    let clipped: Vec<&Printed> = clipped.iter().collect();
+    let some = spread(&clipped, columns::ENOUGH);
+    let mut found = columns::join_by(&clipped, &columns::pieces(&clipped), |gap| {
+        let is_code = |(_, left, right): (_, &crate::search::sheet::word::Word, &crate::search::sheet::word::Word)| {
+            left.sort.has_digits() && left.start == some[0].start().min(left.start) && !right.sort.has_digits()
+        };
+        let ends_code = (is_heading || !is_labelled)
+            && gap.rows.iter().all(|row| row.words_in(&gap.left).len() == 1)
+            && gap.neighbours().all(is_code);
+        // An ornament or a remark that the heading is continued goes with the value before it.
+        let is_trimming = |row: &&Printed| {
+            words::without_continued(&format!("- {}", row.value(&(gap.right.start..within.end))))
+                .chars()
+                .all(|c| !c.is_alphanumeric())
+        };
+        if gap.rows.iter().all(is_trimming) {
+            return false;
+        }
+        let is_wide = gap.right.start > gap.left.end + 1 && gap.rows.len() < 5;
+        let is_plain_text =
+            share_of(gap.neighbours(), |(_, left, right)| left.sort.is_number() && right.sort.is_number()) < 0.5;
+        ends_code
+            || is_wide
+            || (gap.right.start > gap.left.end + 1 || (gap.rows.len() >= 5 && !(is_labelled && is_plain_text)))
+                && weights.gap.odds(&gap.signs(&ColumnHeadings::default(), &[])) > 0.0
+    });
+    found.truncate(100);
+    let mut ranges = cut::widened(&found, &clipped, None, within.clone());
+    if let [first, ..] = &mut ranges[..] {
+        first.start = within.start;
+    }
+    if let [.., last] = &mut ranges[..] {
+        last.end = within.end;
+    }
+    let names = headings.over(&found);
+    // A heading's first word stands under the first column's name by chance.
+    let is_in_columns = !is_heading || names.iter().flatten().count() > 1;
+    let names = names.into_iter().map(|name| name.filter(|_| is_in_columns));
+    let cut = |(range, name): (Range<u32>, Option<String>)| Cut { name, ..Cut::of_span(range, lines) };
+    ranges.into_iter().zip(names).map(cut).collect()
+}
+
+/// The fields after a label that moves, or before one. A code and the name after it are two.
+fn floating<'a>(after: Option<&str>, before: Option<&str>, values: Vec<&'a str>) -> Vec<Cut<'a>> {
+    let squeezed = |label: &str| label.split_whitespace().collect::<Vec<_>>().join(" ");
+    let place = |words| Place::Label { after: after.map(squeezed), before: before.map(squeezed), words };
+    if values.iter().all(|value| value.is_empty()) {
+        let mut cut = Cut::new(place(None), values);
+        cut.field.skip = true;
+        return Vec::from_iter(cut.values.is_empty().then_some(cut));
+    }
+    let halves =
+        values.iter().map(|value| value.split_once(' ').filter(|(code, rest)| has_digit(code) && !has_digit(rest)));
+    match halves.collect::<Option<Vec<_>>>() {
+        Some(halves) => vec![
+            Cut::new(place(Some(Words { first: 1, last: None })), halves.iter().map(|half| half.0).collect()),
+            Cut::new(
+                place(Some(Words { first: 2, last: Some(-1) })),
+                halves.iter().map(|half| half.1.trim()).collect(),
+            ),
+        ],
+        None => vec![Cut::new(place(None), values)],
+    }
+}

@@ -1,0 +1,9 @@
+//! The fields of each kind of line: by the rows' columns, around labels, or by counting words.
+
+pub mod cut;
+pub mod forms;
+pub mod labels;
+pub mod phrases;
+pub mod ragged;
+pub mod rows;
+pub mod years;

@@ -1,0 +1,157 @@
+//! Lines that could be something else than an outline takes them for.
+
+use std::ops::Range;
+
+use super::outline::groups::Standing;
+use super::outline::nesting::Nesting;
+use super::outline::{Outline, Role};
+use super::rows::template::shape;
+use super::sheet::word::Sort;
+use super::sheet::{Printed, Sheet};
+use super::sums;
+use crate::guess::words;
+
+/// Among this many rows, the last does not outweigh all the others by chance.
+const MANY_ROWS: usize = 100;
+
+/// The place of the column headings, if they could as well be a row with words for its missing numbers.
+pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
+    let (sheet, rows) = (outline.sheet, &outline.rows);
+    let cells = |line: &Printed<'a>| -> Vec<&str> {
+        outline
+            .template
+            .columns
+            .iter()
+            .map(|column| line.cell(&column.range).map_or("", |cell| line.text(&cell)))
+            .collect()
+    };
+    let below: Vec<Vec<&str>> = sheet.pick(&rows[..rows.len().min(MANY_ROWS)]).into_iter().map(cells).collect();
+    let is_alone = rows[0] == 1
+        && outline.headings.names.is_empty()
+        && outline.lines_with(|role| role == Role::Other).any(|place| place == 0);
+    let place =
+        rows[0].checked_sub(1).filter(|&place| sheet.touches_above(place + 1) && sheet.lines[place].copies == 1)?;
+    let (line, first_shape) =
+        (&sheet.lines[place], |place: usize| shape(sheet.lines[place].text(&sheet.lines[place].words[0])));
+    match outline.headings.places == (place..place + 1) {
+        true => (words::could_be_row(&cells(line), &below)
+            || (outline.has_figures_in_columns(line)
+                && line.numbers().count() == 1 + usize::from(line.words[0].sort.is_number())
+                && line.words.len() < 4))
+            .then_some(place),
+        // A title would not start with a value like the rows' first.
+        false => (is_alone
+            && line.start() == sheet.lines[rows[0]].start()
+            && first_shape(place) == first_shape(rows[0])
+            && line.phrases[0].end <= outline.template.columns[0].range.end)
+            .then_some(place),
+    }
+}
+
+/// The rows that are the sum of some above them.
+pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<usize> {
+    let step = |nth: usize| sums::Step {
+        amounts: sums::amounts(&sheet.lines[rows[nth]], columns),
+        is_row: true,
+        may_start: nth == 0 || rows[nth - 1] + 1 < rows[nth],
+    };
+    // In a long run some sum agrees by chance, unless it has many digits or comes last.
+    let needed = |row: usize| sums::TELLING + if Some(&row) == rows.last() { 0 } else { rows.len().ilog10() };
+    let summings = rows.iter().copied().zip(sums::summings((0..rows.len()).map(step)));
+    summings
+        .filter(|(row, summing)| summing.is_telling() && summing.strength >= needed(*row))
+        .map(|(row, _)| row)
+        .collect()
+}
+
+/// Lines that have figures in the rows' columns and touch them, and that nothing explains.
+pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
+    let sheet = outline.sheet;
+    let touches_row = |place: usize| {
+        (sheet.touches_above(place) && outline.is_row(place - 1))
+            || (sheet.touches_above(place + 1) && outline.is_row(place + 1))
+    };
+    let is_dropped = |place: &usize| {
+        let line = &sheet.lines[*place];
+        touches_row(*place)
+            && outline.standings[*place] == Standing::Other
+            && !line.says_page
+            && !line.says_summary
+            && (outline.has_figures_in_columns(line)
+                || (line.words.iter().any(|word| word.sort == Sort::Amount)
+                    && (1..outline.rows.len()).contains(&outline.gap(*place))))
+    };
+    let mut found: Vec<usize> = outline.lines_with(|role| role == Role::Other).filter(is_dropped).collect();
+    found.sort_unstable();
+    found
+}
+
+/// Rows that add up those above them or are alone in saying so, and a lone total of their shape that lacks either
+/// the word or the sum.
+pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
+    let (lines, rows, columns) = (&outline.sheet.lines, &outline.rows, outline.template.number_columns());
+    let amounts = |row: usize| sums::amounts(&lines[row], &columns);
+    let mut found = sums_among(outline.sheet, rows, &columns);
+    let last = rows[rows.len() - 1];
+    let says_so =
+        |row: usize| (lines[row].says_total || lines[row].says_summary) && lines[row].words[0].sort == Sort::Text;
+    let is_alone = rows.iter().filter(|&&row| says_so(row)).count() * 3 < rows.len();
+    // A sample lacks some of the terms of a grand total.
+    let outweighs = |nth: usize| {
+        let others = rows[..rows.len() - 1].iter().map(|&row| amounts(row)[nth].unsigned_abs());
+        others.fold((0, 0_u64), |(count, sum), size| (count + usize::from(size > 0), sum.saturating_add(size)))
+    };
+    let is_great =
+        |(nth, size): (usize, &i64)| matches!(outweighs(nth), (MANY_ROWS.., sum) if sum <= size.unsigned_abs());
+    let is_beyond_sample = !outline.sheet.whole && amounts(last).iter().enumerate().any(is_great);
+    found.extend((!columns.is_empty() && ((says_so(last) && is_alone) || is_beyond_sample)).then_some(last));
+
+    let fills_columns =
+        |line: &Printed| outline.template.columns.iter().all(|column| line.cell(&column.range).is_some());
+    let is_like_row = |total: &usize| outline.sheet.touches_above(*total) && fills_columns(&lines[*total]);
+    let adds_up = |total: usize| {
+        let sum = |nth: usize| rows.iter().fold(0_i64, |sum, &row| sum.wrapping_add(amounts(row)[nth]));
+        amounts(total).into_iter().enumerate().any(|(nth, printed)| printed == sum(nth))
+    };
+    if let [total] = outline.lines_with(|role| role == Role::Total).collect::<Vec<_>>()[..] {
+        let is_clear = lines[total].says_summary
+            || (lines[total].says_total
+                && (!outline.sheet.whole || outline.template.columns.len() < 3 || adds_up(total)));
+        found.extend(Some(total).filter(|total| is_like_row(total) && !is_clear));
+    }
+    found
+}
+
+/// In a report with groups: lines that come just before rows and are unlike its headings, and headings that do not nest.
+pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
+    let (lines, nesting) = (&outline.sheet.lines, Nesting::new(outline));
+    let Some(inner) = nesting.levels.last() else { return Vec::new() };
+    let leads_on = |place: usize| {
+        let next = (place + 1..lines.len()).find(|&next| outline.standings[next] != Standing::Furniture);
+        next.is_some_and(|next| {
+            outline.is_row(next) || (outline.sheet.touches_above(next) && inner.openings.contains(&next))
+        })
+    };
+    let is_odd = |place: &usize| {
+        let line = &lines[*place];
+        let is_among_rows =
+            (1..outline.rows.len()).contains(&outline.gap(*place)) && outline.standings[*place] == Standing::Other;
+        is_among_rows && line.copies == 1 && !line.says_page && !line.has_figures() && leads_on(*place)
+    };
+    let is_loose = |(nth, kind): &(usize, &super::outline::Kind)| match kind.role {
+        Role::Other => true,
+        Role::Heading => nesting.level_of(*nth).is_none() && kind.lines[0] > outline.rows[0],
+        Role::Wrap { .. } | Role::Part { heading: None } => kind.lines.len() == 1,
+        _ => false,
+    };
+    let mut found: Vec<usize> = outline
+        .kinds
+        .iter()
+        .enumerate()
+        .filter(is_loose)
+        .flat_map(|(_, kind)| kind.lines.iter().copied())
+        .filter(is_odd)
+        .collect();
+    found.sort_unstable();
+    found
+}

@@ -1,0 +1,197 @@
+//! The lines that are no rows, gathered by what they are like, before anything is known of what they mean.
+//!
+//! Lines that start alike are one group. Two groups are one if their lines stand in the same place and in the same
+//! company, and never come together: the headings `NORTH` and `SOUTH` take turns, but a street and a town do not.
+
+use std::collections::HashMap;
+
+use crate::search::model::share_of;
+use crate::search::rows::template::shape;
+use crate::search::sheet::word::Sort;
+use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::sorting::{sort_by, sort_by_key};
+
+/// Groups that a smaller one is tried against.
+const TRIED: usize = 80;
+
+/// What is known of a line before the groups are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Standing {
+    Row,
+    /// Column headings, and what every page or group repeats.
+    Furniture,
+    /// It has figures, and says or shows that it is a total.
+    Total,
+    Other,
+}
+
+/// The words up to a colon or an equals sign at the line's start.
+pub fn label<'a>(line: &Printed<'a>) -> Option<&'a str> {
+    line.line().text().bytes().iter().find(|byte| b":=".contains(byte))?;
+    let text = line.value(&(0..line.end()));
+    let (label, rest) = text.split_once([':', '='])?;
+    let is_in_word = rest.starts_with(|c: char| c.is_alphabetic() || "/\\:".contains(c))
+        && !label.ends_with(' ')
+        && (rest.starts_with(char::is_lowercase)
+            || rest.split(' ').next().is_some_and(|word| word.contains([':', '/', '\\'])));
+    let is_time = label.ends_with(|c: char| c.is_ascii_digit()) && rest.starts_with(|c: char| c.is_ascii_digit());
+    let label = label.trim_end_matches([' ', '.']);
+    let has_value = label.contains("   ")
+        || label.split(' ').any(|word| word.trim_start_matches('#').starts_with(|c: char| c.is_ascii_digit()));
+    Some(label).filter(|label| {
+        label.contains(char::is_alphabetic) && label.len() < 50 && !has_value && !is_time && !is_in_word
+    })
+}
+
+/// The same for lines that start alike.
+pub fn lead(line: &Printed) -> u64 {
+    let first = line.words.iter().find(|word| word.sort != Sort::Filler).unwrap_or(&line.words[0]);
+    *line.lead.get_or_init(|| match label(line) {
+        Some(label) => hash(label),
+        None if first.sort == Sort::Text => hash((line.start(), line.text(first), line.says_page)),
+        None if first.sort.is_number() => {
+            hash((first.edge, line.says_page, line.words.get(1).map(|word| word.sort.broad())))
+        }
+        None => hash((line.start(), shape(line.text(first)), line.says_page)),
+    })
+}
+
+struct Group {
+    lines: Vec<usize>,
+    /// For each of its lines, how many rows come before.
+    gaps: Vec<usize>,
+    /// What most of its lines have before and after them: a standing, and where that line starts if it is `Other`.
+    before: (Standing, u32),
+    after: (Standing, u32),
+    has_amounts: bool,
+}
+
+/// Of items that are as common, the least.
+pub fn commonest<T: Ord + Copy>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut items: Vec<T> = items.collect();
+    sort_by(&mut items, T::cmp);
+    items.chunk_by(T::eq).rev().max_by_key(|run| run.len()).map(|run| run[0])
+}
+
+/// In the order in which they first come.
+pub fn gather(sheet: &Sheet, standings: &[Standing], rows: &[usize]) -> Vec<Vec<usize>> {
+    let gap = |place: usize| rows.partition_point(|&row| row < place);
+    let (mut numbers, mut found) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    // Totals of several levels may look alike, and then only their order tells them apart.
+    let (mut turns, mut last_gap) = (HashMap::<u64, usize>::new(), 0);
+    for (place, standing) in standings.iter().enumerate().filter(|(_, standing)| **standing >= Standing::Total) {
+        if std::mem::replace(&mut last_gap, gap(place)) != last_gap {
+            turns.clear();
+        }
+        let line = &sheet.lines[place];
+        let mut key = hash((lead(line), *standing));
+        if *standing == Standing::Total {
+            key = hash((key, line.start() * u32::from(line.words[0].sort == Sort::Text), last_mark(line)));
+        }
+        let turn = turns.entry(key).or_default();
+        *turn += 1;
+        let number = *numbers.entry((key, *turn * usize::from(*standing == Standing::Total))).or_insert(found.len());
+        found.resize(found.len().max(number + 1), Vec::new());
+        found[number].push(place);
+    }
+
+    let neighbour = |places: &mut dyn Iterator<Item = usize>| match places
+        .take(30)
+        .find(|&place| standings[place] != Standing::Furniture)
+    {
+        Some(place) if standings[place] == Standing::Other => (Standing::Other, sheet.lines[place].start()),
+        other => (other.map_or(Standing::Row, |place| standings[place]), 0),
+    };
+    // Of lines that are alone, those nearest to the rows have the first pick.
+    sort_by_key(&mut found, |lines| {
+        (std::cmp::Reverse(lines.len()), gap(lines[0]) == rows.len(), rows.get(gap(lines[0])).map(|row| row - lines[0]))
+    });
+    let mut groups: Vec<Group> = Vec::new();
+    for lines in found {
+        let some = spread(&lines, 50);
+        let group = Group {
+            gaps: lines.iter().map(|&place| gap(place)).collect(),
+            before: commonest(some.iter().map(|&place| neighbour(&mut (0..place).rev()))).unwrap_or((Standing::Row, 0)),
+            after: commonest(some.iter().map(|&place| neighbour(&mut (place + 1..standings.len()))))
+                .unwrap_or((Standing::Row, 0)),
+            has_amounts: share_of(sheet.pick(&some), |line| {
+                line.phrases.iter().any(|phrase| phrase.sort == Sort::Amount)
+            }) > 0.5,
+            lines,
+        };
+        let fits =
+            groups.iter().take(TRIED).enumerate().filter_map(|(nth, other)| {
+                Some((other.kinship(&group, sheet, standings, rows.len())?, usize::MAX - nth))
+            });
+        match fits.max().map(|(_, nth)| &mut groups[usize::MAX - nth]) {
+            Some(other) => {
+                other.lines.extend(group.lines);
+                group
+                    .gaps
+                    .into_iter()
+                    .for_each(|gap| other.gaps.insert(other.gaps.partition_point(|other| *other < gap), gap));
+            }
+            None => groups.push(group),
+        }
+    }
+    let mut groups: Vec<Vec<usize>> = groups.into_iter().map(|group| group.lines).collect();
+    groups.iter_mut().for_each(|lines| lines.sort_unstable());
+    sort_by(&mut groups, Vec::cmp);
+    groups
+}
+
+/// The stars that tell a total's level.
+fn last_mark(line: &Printed) -> usize {
+    line.value(&(0..line.end())).chars().rev().take_while(|c| *c == '*').count()
+}
+
+impl Group {
+    /// How well the smaller group would go with this one, if it could at all.
+    fn kinship(&self, smaller: &Self, sheet: &Sheet, standings: &[Standing], rows: usize) -> Option<u8> {
+        let (one, other) = (&sheet.lines[self.lines[0]], &sheet.lines[smaller.lines[0]]);
+        let standing = standings[self.lines[0]];
+        let (first, other_first) = (one.phrases[0], other.phrases[0]);
+        let is_centred = (one.start() + one.end()).abs_diff(other.start() + other.end()) <= 2 && one.start() > 0;
+        let ends_alike =
+            first.edge == other_first.edge || (first.sort.has_digits() && one.words[0].edge == other.words[0].edge);
+        let is_placed = one.start() == other.start() || ends_alike || is_centred;
+        let sort = |group: &Self, line: &Printed| (standings[group.lines[0]], line.says_page, group.has_amounts);
+        if !is_placed || sort(self, one) != sort(smaller, other) {
+            return None;
+        }
+        // A label that keeps coming makes a kind of its own.
+        let has_own_label = |group: &Self, line: &Printed, others: usize| {
+            label(line).is_some()
+                && group.lines.len() > 1.max(others / 5)
+                && group.lines.iter().take(5).all(|&place| label(&sheet.lines[place]) == label(line))
+        };
+        let is_labelled = has_own_label(self, one, 0) || has_own_label(smaller, other, self.lines.len());
+        let is_same_sort = one.words[0].sort.has_digits() == other.words[0].sort.has_digits();
+        let closes = |group: &Self| group.before.0 != Standing::Other;
+        let is_outer = |group: &Self| group.gaps[0] == rows || group.gaps[group.gaps.len() - 1] == 0;
+        let is_alike = one.likeness(other) > 0.7 && one.phrases.len() > 1;
+        let (follow_alike, lead_alike) = (self.before == smaller.before, self.after == smaller.after);
+        let keeps_company = match standing {
+            Standing::Total => {
+                let has_same_words = !is_labelled || (is_alike && one.says_total && one.common_words(other) > 0.0);
+                let level = |group: &Self, line: &Printed| (group.before.0, last_mark(line), line.says_summary);
+                has_same_words && level(self, one) == level(smaller, other)
+            }
+            _ if is_labelled => false,
+            // What follows the last row heads nothing.
+            _ if smaller.gaps[0] == rows => self.gaps[0] > 0 && follow_alike && is_same_sort,
+            _ if lead_alike => true,
+            _ if is_outer(self) || is_outer(smaller) => is_same_sort && is_alike,
+            _ => is_same_sort && (is_alike || follow_alike || (closes(self) && closes(smaller))),
+        };
+        let come_together = || share_of(&smaller.gaps, |gap| self.gaps.binary_search(gap).is_ok()) > 0.2;
+        let kinship = [
+            one.start() == other.start(),
+            lead_alike,
+            is_same_sort,
+            one.order == other.order,
+            one.stands_off() == other.stands_off(),
+        ];
+        (keeps_company && !come_together()).then(|| kinship.into_iter().map(u8::from).sum())
+    }
+}

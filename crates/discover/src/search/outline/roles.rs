@@ -1,0 +1,254 @@
+//! The signs by which a line that is no row is a heading of the rows below, or more of the row above or below it.
+
+use std::collections::HashMap;
+
+use super::groups::{Standing, commonest, label};
+use super::{Outline, says};
+use crate::search::columns::ENOUGH;
+use crate::search::model::{flag, share, share_of, signs};
+use crate::search::rows::template::Column;
+use crate::search::sheet::{Printed, spread};
+
+/// Lines that are looked at between a line and the nearest row.
+const REACH: usize = 40;
+
+signs! {
+    RoleSigns {
+        before_rows: 0,
+        after_rows: 0,
+        /// Lines to the nearest row, less furniture; and the totals and the furniture among them.
+        distance_above: 0,
+        distance_below: 0,
+        totals_above: 0,
+        totals_below: 0,
+        furniture_above: 0,
+        furniture_below: 0,
+        /// Blank lines and rules on the way there, beyond what the rows have between them.
+        breaks_above: 0,
+        breaks_below: 0,
+        nearer_below: 0,
+        stands_off: 0,
+        rule_below: 0,
+        above_column_headings: 0,
+        indent: 0,
+        indent_from_above: 0,
+        indent_of_below: 0,
+        starts_column: 0,
+        column_number: 0,
+        keeps_to_texts: 0,
+        keeps_to_columns: 0,
+        figures_in_columns: 0,
+        numbers: 0,
+        phrases: 0,
+        words: 0,
+        has_label: 0,
+        ends_in_colon: 0,
+        starts_small: 0,
+        starts_with_digit: 0,
+        is_total: 0,
+        says_page: 0,
+        starts_page: 0,
+        copies: 0,
+        row_odds: 0,
+        like_row: 0,
+        /// How much of its column the text above it fills, and how much its own text does.
+        fills_above: 0,
+        fills_own: 0,
+        /// How often the rows fill a column that it fills and the next row does not.
+        completes_next: 0,
+        next_row_hangs: 0,
+        is_form: 0,
+        rows_come_together: 0,
+        /// Of the lines in its group.
+        group_size: 0,
+        group_for_each_row: 0,
+        group_for_each_break: 0,
+        group_in_one_gap: 0,
+        group_opens: 0,
+        group_closes: 0,
+        group_varies: 0,
+        group_follows_rows: 0,
+        group_leads_to_rows: 0,
+        group_nearer_below: 0,
+        /// Of the lines that start where it does.
+        fellows: 0,
+        fellows_for_each_row: 0,
+        fellows_open: 0,
+        fellows_close: 0,
+        fellows_nearer_below: 0,
+    }
+}
+
+/// Whether each of its words starts in a column that `may_wrap`, and stops short of the next.
+pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&Column) -> bool) -> bool {
+    line.words.iter().all(|word| {
+        let next = columns.partition_point(|column| column.range.start <= word.start + 1);
+        let own = &columns[next.max(1) - 1];
+        // What looks like two columns of text may be one.
+        let is_short = |next: &Column| {
+            word.end <= next.range.start
+                || (!next.holds_digits() && next.filled() * 10 < columns[0].filled().max(own.filled()) * 9)
+        };
+        next > 0 && may_wrap(own) && columns.get(next).is_none_or(is_short)
+    })
+}
+
+/// The signs of each line of each group. `odds` are those on the lines being rows.
+pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<RoleSigns>> {
+    let (sheet, rows, columns) = (outline.sheet, &outline.rows, &outline.template.columns);
+    let lines = &sheet.lines;
+    let some = spread(rows, ENOUGH);
+    let starts: Vec<u32> = columns
+        .iter()
+        .map(|column| {
+            commonest(sheet.pick(&some).iter().filter_map(|row| Some(row.cell(&column.range)?.start))).unwrap_or(0)
+        })
+        .collect();
+    let rows_start = some.iter().map(|&row| lines[row].start()).min().unwrap_or(0);
+    let breaks = |line: &Printed| {
+        usize::from(line.blanks_above.min(3))
+            + usize::from(line.rule_above.is_some())
+            + 2 * usize::from(line.starts_page)
+    };
+    let spacing =
+        commonest(some.iter().filter(|&&row| row > 0 && outline.is_row(row - 1)).map(|&row| lines[row].blanks_above))
+            .map_or(0, usize::from);
+    let together = share_of(&some, |row| outline.is_row(row + outline.period));
+    let all_breaks = rows
+        .windows(2)
+        .filter(|pair| (pair[0] + outline.period..pair[1]).any(|place| outline.standings[place] != Standing::Furniture))
+        .count()
+        + 1;
+    let is_form = flag(outline.is_form());
+
+    let own = |&place: &usize| {
+        let (line, gap) = (&lines[place], outline.gap(place));
+        let (last, next) = (gap.checked_sub(1).map(|nth| rows[nth]), rows.get(gap).copied());
+        let above = last.map_or(0, |row| row + 1).max(place.saturating_sub(REACH))..place;
+        let below = place + 1..next.unwrap_or(lines.len()).min(place + REACH);
+        let count = |places: &std::ops::Range<usize>, standing: Standing| {
+            outline.standings[places.clone()].iter().filter(|other| **other == standing).count() as f32
+        };
+        let broken = |places: &std::ops::Range<usize>| {
+            lines[places.start..(places.end + 1).min(lines.len())]
+                .iter()
+                .map(|line| breaks(line).saturating_sub(spacing))
+                .sum::<usize>() as f32
+        };
+        let (breaks_above, breaks_below) =
+            (last.map_or(20.0, |_| broken(&above)), next.map_or(20.0, |_| broken(&below)));
+        let nth = columns.partition_point(|column| column.range.start <= line.start() + 1).max(1) - 1;
+        let column = &columns[nth].range;
+        let fills = |line: &Printed| {
+            line.cell(column).map_or(0.0, |cell| share(cell.end.saturating_sub(column.start) as usize, column.len()))
+        };
+        let next_row = next.map(|row| &lines[row]);
+        let completes = columns.iter().filter(|column| {
+            line.cell(&column.range).is_some() && next_row.is_some_and(|row| row.cell(&column.range).is_none())
+        });
+        let indent = |one: &Printed, other: &Printed| (one.start() as f32 - other.start() as f32).clamp(-9.0, 9.0);
+        RoleSigns {
+            before_rows: flag(last.is_none()),
+            after_rows: flag(next.is_none()),
+            distance_above: last.map_or(REACH as f32, |_| above.len() as f32 - count(&above, Standing::Furniture)),
+            distance_below: next.map_or(REACH as f32, |_| below.len() as f32 - count(&below, Standing::Furniture)),
+            totals_above: count(&above, Standing::Total),
+            totals_below: count(&below, Standing::Total),
+            furniture_above: count(&above, Standing::Furniture),
+            furniture_below: count(&below, Standing::Furniture),
+            breaks_above,
+            breaks_below,
+            nearer_below: (breaks_above - breaks_below).clamp(-3.0, 3.0),
+            stands_off: breaks(line).saturating_sub(spacing) as f32,
+            rule_below: flag(lines.get(place + 1).is_some_and(|next| next.rule_above.is_some())),
+            above_column_headings: flag(last.is_none() && place < outline.headings.places.start),
+            indent: (line.start() as f32 - rows_start as f32).clamp(-9.0, 40.0),
+            indent_from_above: place.checked_sub(1).map_or(0.0, |above| indent(line, &lines[above])),
+            indent_of_below: lines.get(place + 1).map_or(0.0, |below| indent(below, line)),
+            starts_column: line.start().abs_diff(starts[nth]).min(5) as f32,
+            column_number: nth as f32,
+            keeps_to_texts: flag(keeps_to_columns(line, columns, |column| !column.holds_digits()))
+                + flag(keeps_to_columns(line, columns, |column| !column.holds_numbers())),
+            keeps_to_columns: flag(keeps_to_columns(line, columns, |_| true)),
+            figures_in_columns: flag(outline.has_figures_in_columns(line)),
+            numbers: line.numbers().count() as f32,
+            phrases: line.phrases.len() as f32,
+            words: line.words.len() as f32,
+            has_label: flag(label(line).is_some()),
+            ends_in_colon: flag(line.row.at(line.end() - 1) == ':'),
+            starts_small: flag(line.row.at(line.start()).is_lowercase()),
+            starts_with_digit: flag(line.words[0].sort.has_digits()),
+            is_total: flag(outline.standings[place] == Standing::Total),
+            says_page: flag(line.says_page),
+            starts_page: flag(line.starts_page && place > 0),
+            copies: line.copies as f32,
+            row_odds: odds[place],
+            like_row: next.or(last).map_or(0.0, |row| lines[row].likeness(line)),
+            fills_above: place.checked_sub(1).map_or(0.0, |above| fills(&lines[above])),
+            fills_own: fills(line),
+            completes_next: completes.map(|column| share(column.filled(), some.len())).fold(0.0, f32::max),
+            next_row_hangs: flag(
+                line.start() == starts[nth]
+                    && next_row
+                        .and_then(|row| row.cell(column))
+                        .is_some_and(|cell| cell.start > line.start() && !cell.sort.is_number()),
+            ),
+            is_form,
+            rows_come_together: together,
+            ..RoleSigns::default()
+        }
+    };
+    let mut found: Vec<Vec<RoleSigns>> = groups.iter().map(|group| group.iter().map(own).collect()).collect();
+
+    // For each start: how many lines have it, whether one opens or closes the rows, and the sum of their `nearer_below`.
+    let mut by_start: HashMap<u32, [f32; 4]> = HashMap::new();
+    for (&place, signs) in groups
+        .iter()
+        .flatten()
+        .zip(found.iter().flatten())
+        .filter(|(_, signs)| signs.is_total == 0.0 && signs.distance_above.min(signs.distance_below) < 6.0)
+    {
+        let [count, opens, closes, nearer] = by_start.entry(lines[place].start()).or_default();
+        *count += 1.0;
+        *opens = opens.max(signs.before_rows * (2.0 - signs.above_column_headings));
+        *closes = closes.max(signs.after_rows * flag(signs.breaks_above == 0.0));
+        *nearer += signs.nearer_below;
+    }
+    for (group, signs) in groups.iter().zip(&mut found) {
+        let mut gaps: Vec<usize> = group.iter().map(|&place| outline.gap(place)).collect();
+        gaps.dedup();
+        let wordings = spread(group, 50)
+            .into_iter()
+            .map(|place| says(&lines[place]))
+            .collect::<std::collections::HashSet<_>>()
+            .len();
+        let mean = |sign: fn(&RoleSigns) -> f32| signs.iter().map(sign).sum::<f32>() / group.len() as f32;
+        let (follows, leads, nearer) = (
+            mean(|signs| flag(signs.distance_above == 0.0)),
+            mean(|signs| flag(signs.distance_below == 0.0)),
+            mean(|signs| signs.nearer_below),
+        );
+        for (signs, &place) in signs.iter_mut().zip(group) {
+            let [count, opens, closes, all_nearer] = by_start.get(&lines[place].start()).copied().unwrap_or_default();
+            *signs = RoleSigns {
+                group_size: group.len() as f32,
+                group_for_each_row: share(gaps.len(), rows.len()),
+                group_for_each_break: share(gaps.len(), all_breaks),
+                group_in_one_gap: share(group.len(), gaps.len()),
+                group_opens: flag(gaps[0] == 0),
+                group_closes: flag(gaps[gaps.len() - 1] == rows.len()),
+                group_varies: wordings.min(4) as f32,
+                group_follows_rows: follows,
+                group_leads_to_rows: leads,
+                group_nearer_below: nearer,
+                fellows: count,
+                fellows_for_each_row: count / rows.len() as f32,
+                fellows_open: opens,
+                fellows_close: closes,
+                fellows_nearer_below: all_nearer / count.max(1.0),
+                ..std::mem::take(signs)
+            };
+        }
+    }
+    found
+}

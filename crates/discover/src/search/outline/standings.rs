@@ -1,0 +1,155 @@
+//! The first sorting of the lines that are no rows: what the pages repeat, totals, and the rest.
+
+use std::collections::HashMap;
+
+use fanfold_protocol::Meaning;
+
+use super::groups::{Standing, label, lead};
+use super::{Outline, says};
+use crate::guess::words;
+use crate::search::sheet::Printed;
+use crate::search::sheet::word::Word;
+use crate::search::sums::{self, TELLING, Tally};
+use crate::sorting::grouped;
+
+/// Gives too how many lines are beyond doubt sums of the rows.
+pub fn find(outline: &Outline, said: &[(usize, Meaning)]) -> (Vec<Standing>, usize) {
+    let lines = &outline.sheet.lines;
+    let mut standings = vec![Standing::Other; lines.len()];
+    outline.rows.iter().for_each(|&row| standings[row] = Standing::Row);
+    mark_furniture(outline, &mut standings);
+    let sums = mark_totals(outline, &mut standings);
+    for &(place, meaning) in said.iter().filter(|(place, _)| outline.rows.binary_search(place).is_err()) {
+        standings[place] = match meaning {
+            Meaning::Total => Standing::Total,
+            Meaning::PageHeading | Meaning::Ignore => standings[place],
+            _ => Standing::Other,
+        };
+    }
+    (standings, sums)
+}
+
+/// The column headings, and each line that comes on nearly every page, or in nearly every group, and never changes.
+fn mark_furniture(outline: &Outline, standings: &mut [Standing]) {
+    let lines = &outline.sheet.lines;
+    let others: Vec<usize> = (0..lines.len()).filter(|&place| standings[place] == Standing::Other).collect();
+    // Column headings may differ in a word from group to group. If that names the group, they are a kind like any other.
+    let mut names = Vec::new();
+    for own in &outline.headings.names {
+        let is_variant = |line: &&Printed| {
+            line.wording != own.wording
+                && line.words.len() > 2
+                && line.likeness(own) > 0.7
+                && line.common_words(own) > 0.6
+        };
+        let variants: Vec<&Printed> = others.iter().take(2000).map(|&place| &lines[place]).filter(is_variant).collect();
+        let names_group = |line: &&Printed| {
+            line.words.len() == own.words.len()
+                && (lead(line) != lead(own) || line.words.iter().any(|word| word.sort.has_digits()))
+        };
+        if !variants.iter().any(names_group) {
+            names
+                .extend(variants.into_iter().filter(|line| !line.has_figures()).chain([*own]).map(|line| line.wording));
+        }
+    }
+    let starts_page = |place: &&usize| {
+        lines[**place].says_page || lines[**place].starts_page || names.contains(&lines[**place].wording)
+    };
+    let mut pages = outline.gaps(&others.iter().filter(starts_page).copied().collect::<Vec<_>>());
+    pages.retain(|gap| *gap < outline.rows.len());
+    // The first page may have a title of its own.
+    let later_pages = pages.len().saturating_sub(1).max(2);
+    for places in grouped(&others, |place| says(&lines[place])) {
+        let line = &lines[places[0]];
+        let gaps = outline.gaps(&places);
+        let is_on_each_page = gaps.iter().filter(|gap| pages.binary_search(gap).is_ok()).count() * 10
+            >= later_pages * 8
+            && gaps.len() <= pages.len() * 3 / 2 + 1;
+        // With as many pages as rows, it may be a value that the rows happen to share.
+        let is_of_rows =
+            gaps.len() * 2 > outline.rows.len() && label(line).is_some() && !":=".contains(line.row.at(line.end() - 1));
+        if names.contains(&line.wording) || (is_on_each_page && !is_of_rows && !has_other_values(outline, &places)) {
+            places.into_iter().for_each(|place| standings[place] = Standing::Furniture);
+        }
+    }
+}
+
+/// Whether a line that starts as these do says something else, in a gap that has none of these.
+fn has_other_values(outline: &Outline, places: &[usize]) -> bool {
+    let (lines, line) = (&outline.sheet.lines, &outline.sheet.lines[places[0]]);
+    let is_other = |place: &usize| {
+        let next = |place: usize| lines.get(place + 1).map(|next| (next.start(), next.order, next.stands_off()));
+        let is_like = lead(&lines[*place]) == lead(line)
+            || (next(*place) == next(places[0])
+                && lines[*place].phrases.len() == line.phrases.len()
+                && outline.gap(*place) < outline.rows.len());
+        lines[*place].start() == line.start() && is_like && says(&lines[*place]) != says(line)
+    };
+    let is_apart = |place: usize| places.iter().all(|&own| outline.gap(own) != outline.gap(place));
+    (0..lines.len().min(3000)).filter(|place| outline.rows.binary_search(place).is_err()).filter(is_other).any(is_apart)
+}
+
+fn mark_totals(outline: &Outline, standings: &mut [Standing]) -> usize {
+    let lines = &outline.sheet.lines;
+    let columns = outline.template.number_columns();
+    let columns = &columns[columns.len().saturating_sub(sums::COLUMNS)..];
+    let mut tallies = vec![Tally::default(); columns.len()];
+    // For the lines that start alike: how many there are, and which of them are sums.
+    let (mut by_lead, mut telling) = (HashMap::<u64, (Vec<usize>, Vec<usize>)>::new(), 0);
+    let mut named = Vec::new();
+    for (place, line) in lines.iter().enumerate() {
+        if standings[place] == Standing::Row {
+            for (tally, column) in tallies.iter_mut().zip(columns) {
+                if place == 0 || standings[place - 1] != Standing::Row || line.stands_off() {
+                    tally.mark(place);
+                }
+                tally.add(sums::amount(line, column));
+            }
+        }
+        if standings[place] != Standing::Other {
+            continue;
+        }
+        let agreements = |number: &Word| {
+            let (units, range) = (number.units, number.range());
+            tallies.iter().zip(columns).filter_map(move |(tally, column)| {
+                Some((tally.agreement(units)?, range.start < column.end && column.start < range.end))
+            })
+        };
+        let is_telling = line.numbers().flat_map(agreements).any(|(sum, _)| sum.strength >= TELLING);
+        let figures = || line.phrases.iter().filter(|phrase| phrase.sort.is_number() && phrase.units != 0);
+        let agreeing = figures().filter(|figure| agreements(figure).any(|(_, stands_under)| stands_under)).count();
+        let is_sum = is_telling || (agreeing * 2 > figures().count() && outline.has_figures_in_columns(line));
+        telling += usize::from(is_telling);
+
+        let has_number = line.words.iter().any(|word| word.sort.has_digits());
+        let is_announced = place > 0
+            && lines[place - 1].says_total
+            && standings[place - 1] == Standing::Other
+            && outline.has_figures_in_columns(line);
+        let says_so =
+            line.says_total || (!line.says_page && (is_announced || (line.says_summary && line.has_figures())));
+        if has_number && says_so {
+            standings[place] = Standing::Total;
+            let is_in_value = line.words[0].sort.has_digits()
+                || label(line).is_some_and(|label| !label.split(' ').any(words::is_total));
+            named.extend((!is_sum && is_in_value).then_some(place));
+        } else if has_number && !line.says_page {
+            let (all, sums) = by_lead.entry(lead(line)).or_default();
+            all.push(place);
+            sums.extend(is_sum.then_some(place));
+        }
+    }
+    // A firm may be called Total, on a line that is like many others.
+    for place in named {
+        let is_like =
+            |(all, _): &(Vec<usize>, Vec<usize>)| all.len() > 1 && lines[all[0]].likeness(&lines[place]) > 0.6;
+        standings[place] =
+            if by_lead.get(&lead(&lines[place])).is_some_and(is_like) { Standing::Other } else { Standing::Total };
+    }
+    for (all, sums) in by_lead.into_values().filter(|(all, sums)| sums.len() * 2 >= all.len()) {
+        all.into_iter()
+            .filter(|&place| lines[place].has_figures() || sums.contains(&place))
+            .for_each(|place| standings[place] = Standing::Total);
+    }
+    telling
+}

@@ -1,0 +1,181 @@
+//! The role of each line of a group, from the fitted odds and from what a person has said.
+
+use fanfold_protocol::Meaning;
+
+use super::groups::{Standing, label, lead};
+use super::roles::RoleSigns;
+use super::{Outline, Role};
+use crate::search::model::{Signs, Weights, flag, share_of};
+use crate::search::rows::CERTAIN;
+use crate::search::sheet::word::Sort;
+
+/// Odds that are added for a line that has values, since a spare column costs less than a lost one.
+const LEAD: f32 = 1.5;
+/// The share that stands for all but the odd one.
+const NEARLY_ALL: f32 = 0.9;
+
+/// On a line being a heading, more of the row above it, and the start of the row below it.
+#[derive(Clone, Copy)]
+struct Odds {
+    heading: f32,
+    below: f32,
+    above: f32,
+}
+
+impl Odds {
+    fn best(self) -> f32 {
+        self.heading.max(self.below).max(self.above)
+    }
+
+    /// By how much the verdict wins. Having no role has odds of 0.
+    fn margin(self) -> f32 {
+        let second = self.heading.min(self.below).max(self.heading.max(self.below).min(self.above));
+        if self.best() > 0.0 { self.best() - second.max(0.0) } else { -self.best() }
+    }
+}
+
+/// What holds for all the lines of a group.
+struct Group<'a> {
+    outline: &'a Outline<'a, 'a>,
+    is_for_each_row: bool,
+    /// Whether it comes before the first row and again later, with the same first word and other values.
+    opens_groups: bool,
+    /// Whether each row has one of its lines, which starts with a number or a code.
+    has_own_figures: bool,
+    /// Whether each of its lines is straight under another that is no row.
+    is_under_heading: bool,
+}
+
+/// Each role comes with its margin, unless a person has settled it.
+pub fn roles(
+    outline: &Outline,
+    lines: &[usize],
+    signs: &[RoleSigns],
+    said: &[(usize, Meaning)],
+    weights: &Weights,
+) -> Vec<(Role, Option<f32>)> {
+    let group = Group::new(outline, lines, signs);
+    let told = said.iter().rfind(|(place, _)| lines.binary_search(place).is_ok()).map(|(_, meaning)| *meaning);
+    // A hint goes also for lines that start where its own does, and that would have no role.
+    let first = &outline.sheet.lines[lines[0]];
+    let is_beside = |(place, meaning): &&(usize, Meaning)| {
+        let line = &outline.sheet.lines[*place];
+        matches!(meaning, Meaning::Continuation | Meaning::GroupHeading)
+            && line.start() == first.start()
+            && label(line) == label(first)
+    };
+    let beside = said.iter().rfind(is_beside).map(|(_, meaning)| *meaning);
+
+    let models = [&weights.heading, &weights.below, &weights.above];
+    let each: Vec<[f32; 3]> =
+        signs.iter().map(Signs::values).map(|values| models.map(|model| model.odds_of(&values))).collect();
+    let mean = [0, 1, 2].map(|nth| each.iter().map(|odds| odds[nth]).sum::<f32>() / each.len() as f32);
+    let role = |(own, signs): (&[f32; 3], &RoleSigns)| {
+        // A heading goes mostly by its group, and the start of a row mostly by itself.
+        let blend = |nth: usize, own_share: f32| own[nth] * own_share + mean[nth] * (1.0 - own_share);
+        let odds = group.leaning(Odds { heading: blend(0, 0.25), below: blend(1, 0.5), above: blend(2, 0.75) }, signs);
+        let is_near_rows =
+            signs.distance_above.min(signs.distance_below) < 2.0 && signs.before_rows + signs.after_rows == 0.0;
+        let weighed = group.weighed(odds, signs);
+        match told
+            .or(beside.filter(|_| weighed == Role::Other && is_near_rows && signs.says_page + signs.is_total == 0.0))
+        {
+            Some(meaning) if meaning != Meaning::Detail => (group.told(meaning, odds, signs), None),
+            _ => (weighed, Some(odds.margin())),
+        }
+    };
+    each.iter().zip(signs).map(role).collect()
+}
+
+impl<'a> Group<'a> {
+    fn new(outline: &'a Outline, lines: &[usize], all: &[RoleSigns]) -> Self {
+        let (printed, signs) = (outline.sheet.pick(lines), &all[0]);
+        let is_for_each_row = signs.group_for_each_row > NEARLY_ALL;
+        let has_one_lead =
+            share_of(&printed, |line| line.words[0].sort == Sort::Text && lead(line) == lead(printed[0])) > NEARLY_ALL;
+        let comes_again = outline.gaps(lines).iter().filter(|gap| **gap < outline.rows.len()).count() > 1;
+        let leads_each_run = signs.group_for_each_break.min(signs.group_leads_to_rows) > NEARLY_ALL
+            && lines.len() > 2
+            && signs.group_for_each_row < 0.5;
+        let has_amounts = share_of(all, |signs| signs.figures_in_columns > 0.0) > 0.8
+            && printed.iter().flat_map(|line| &line.words).any(|word| word.sort == Sort::Amount);
+        let is_regular = ((has_one_lead && comes_again) || leads_each_run) && signs.group_in_one_gap <= 2.0;
+        let is_under = |(signs, &place): (&RoleSigns, &usize)| {
+            signs.distance_above > 0.0
+                && outline.sheet.touches_above(place)
+                && outline.standings[place - 1] == Standing::Other
+        };
+        Self {
+            outline,
+            is_for_each_row,
+            opens_groups: signs.group_opens > 0.0 && signs.group_varies > 1.0 && is_regular && !has_amounts,
+            has_own_figures: is_for_each_row
+                && signs.group_in_one_gap < 1.1
+                && share_of(&printed, |line| line.phrases[0].sort.has_digits()) > NEARLY_ALL,
+            is_under_heading: signs.before_rows > 0.0 && all.iter().zip(lines).all(is_under),
+        }
+    }
+
+    /// Rules out what cannot be, and leans towards keeping what has a value for each row or each group.
+    fn leaning(&self, Odds { heading, below, above }: Odds, signs: &RoleSigns) -> Odds {
+        let [is_total, is_form, has_label, opens] =
+            [signs.is_total, signs.is_form, signs.has_label, signs.group_opens].map(|sign| sign > 0.0);
+        let has_values = signs.group_varies > 1.0 && signs.says_page == 0.0 && signs.group_in_one_gap < 1.5;
+        let is_sum = is_total && !is_form && signs.figures_in_columns > 0.0;
+        let has_value_for_each = has_values && self.is_for_each_row && self.outline.rows.len() > 2 && !is_sum;
+        let is_of_each_row = has_value_for_each || (is_form && has_label && signs.group_size > 1.0);
+
+        let mut heading =
+            heading + flag(has_values && opens && !is_total) * LEAD * (1.0 + flag(is_of_each_row || has_label));
+        if self.opens_groups && !is_total && signs.says_page == 0.0 {
+            heading = heading.max(LEAD / 2.0);
+        }
+        Odds {
+            heading: heading - signs.after_rows * CERTAIN,
+            below: below + flag(is_of_each_row && !opens) * 3.0 * LEAD - signs.before_rows * CERTAIN,
+            above: above - signs.distance_below * CERTAIN,
+        }
+    }
+
+    fn weighed(&self, odds: Odds, signs: &RoleSigns) -> Role {
+        let comes_before_each = self.is_for_each_row && signs.group_opens > 0.0;
+        let is_out_of_columns = signs.keeps_to_texts + signs.keeps_to_columns == 0.0 && signs.phrases > 1.0;
+        let may_wrap_above = !comes_before_each && !is_out_of_columns && self.outline.period == 1;
+        match odds.best() {
+            ..=0.0 if signs.is_total > 0.0 && signs.before_rows == 0.0 => Role::Total,
+            ..=0.0 => Role::Other,
+            best if best == odds.below => self.more(signs),
+            best if best == odds.above && may_wrap_above => Role::Wrap { above: true },
+            _ => Role::Heading,
+        }
+    }
+
+    fn told(&self, meaning: Meaning, odds: Odds, signs: &RoleSigns) -> Role {
+        match meaning {
+            Meaning::GroupHeading if signs.after_rows == 0.0 => Role::Heading,
+            // It becomes a part of the heading above it.
+            Meaning::Continuation if self.is_under_heading => Role::Heading,
+            Meaning::Continuation if odds.above > odds.below && signs.keeps_to_columns > 0.0 => {
+                Role::Wrap { above: true }
+            }
+            Meaning::Continuation if signs.before_rows == 0.0 => self.more(signs),
+            Meaning::Continuation => Role::Heading,
+            Meaning::Total => Role::Total,
+            Meaning::PageHeading if odds.heading > 0.0 => Role::Heading,
+            _ => Role::Other,
+        }
+    }
+
+    /// The role of a line that adds to the row above it.
+    fn more(&self, signs: &RoleSigns) -> Role {
+        let is_in_columns = self.outline.period == 1 && signs.is_form == 0.0 && signs.keeps_to_texts > 0.0;
+        // A wrapped text may have a colon in it.
+        let could_be_text = signs.has_label == 0.0
+            || (signs.starts_column == 0.0 && signs.column_number > 0.0 && signs.group_for_each_row < 0.5);
+        if is_in_columns && could_be_text && !self.has_own_figures {
+            Role::Wrap { above: false }
+        } else {
+            Role::Part { heading: None }
+        }
+    }
+}

@@ -1,0 +1,348 @@
+//! Which lines are the rows: sets that grow from lines of one shape, as a fitted model judges each line against them.
+
+pub mod low_figures;
+pub mod periods;
+pub mod proposals;
+pub mod tables;
+pub mod template;
+
+use std::collections::HashMap;
+
+use crate::guess::words;
+use crate::search::model::{Signs, Weights, flag, share, signs};
+use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::{Printed, Sheet, hash};
+use crate::search::sums::{self, Summing};
+use crate::sorting::{grouped, sort_by};
+use template::Template;
+
+/// Lines this alike start a set together.
+pub const ALIKE: f32 = 0.75;
+const ROUNDS: usize = 4;
+/// The odds on a line that a person has spoken for or against.
+pub const CERTAIN: f32 = 20.0;
+
+signs! {
+    /// A trait such as `says_total` counts as far as it is rare among the rows.
+    RowSigns {
+        members: 0,
+        columns: 0,
+        digit_columns: 0,
+        phrases: 0,
+        filled: 1,
+        digits_filled: 1,
+        numbers: 0,
+        conflicts: -1,
+        text_for_digits: -1,
+        lead_conflicts: -1,
+        lead_missing: 0,
+        missing: -1,
+        misplaced: -1,
+        crosses_digits: -1,
+        crosses_text: -1,
+        other_decimals: -1,
+        greatest: -1,
+        known_values: 1,
+        surprise: -1,
+        alien_ink: -1,
+        same_order: 1,
+        same_indent: 1,
+        same_first_shape: 1,
+        says_total: -1,
+        /// The phrases before the one that says so.
+        total_comes_late: 1,
+        says_summary: -1,
+        says_page: -1,
+        /// The share of its words that often name columns.
+        names_columns: -1,
+        /// The share of its numbers that are years, or one more or less than the last, as those over columns are.
+        counts_up: -1,
+        lacks_digits: -1,
+        has_label: -1,
+        has_copies: -1,
+        rule_above: -1,
+        rule_below: -1,
+        blanks_above: -1,
+        blanks_below: -1,
+        sum_strength: -1,
+        sums: -1,
+        repeats: -1,
+        sum_of_rows_below: -1,
+        row_above: 1,
+        row_below: 1,
+        like_row_above: 1,
+        like_row_below: 1,
+        /// The lesser and the greater of those two.
+        like_both_rows: 1,
+        like_either_row: 1,
+        /// The lines to the nearest row above and below, and the lesser of the two.
+        distance_above: 0,
+        distance_below: 0,
+        distance: -1,
+        above_is_total: 0,
+        /// How far the line below has the numbers that it lacks, and lacks its first value; and the same of the line above.
+        completed_below: -1,
+        completes_above: 1,
+        /// Whether it comes straight under the rule or the words that end the column headings.
+        opens_rows: 1,
+        /// Of the lines that fill the columns as it does.
+        fellows: 0,
+        fellows_among_rows: 1,
+        fellows_follow_rows: 1,
+        fellows_lead_to_rows: 1,
+        fellows_come_together: 1,
+        fellows_are_sums: -1,
+        fellows_say_total: -1,
+        fellows_come_first: 0,
+        fellows_for_each_row: 0,
+    }
+}
+
+/// Lines of one shape, those with the most to read first. Copies of a line count once.
+pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
+    let mut sets: Vec<Vec<usize>> = Vec::new();
+    // The sets that were added to last come first, and only so many are tried.
+    let mut recent: Vec<usize> = Vec::new();
+    for (place, line) in sheet.lines.iter().enumerate() {
+        let is_like = |set: &usize| {
+            let first = &sheet.lines[sets[*set][0]];
+            (first.says_total, first.says_summary) == (line.says_total, line.says_summary)
+                && first.likeness(line) >= ALIKE
+        };
+        let set = recent.iter().take(60).position(is_like).map_or(sets.len(), |nth| recent.remove(nth));
+        sets.resize(sets.len().max(set + 1), Vec::new());
+        sets[set].push(place);
+        recent.insert(0, set);
+    }
+    let weight = |line: &Printed| {
+        let values = line.phrases.len() + line.numbers().count();
+        values.min(12) as f32 / (line.copies as f32).sqrt() / if line.says_total || line.says_page { 4.0 } else { 1.0 }
+    };
+    let mut weighed: Vec<(f32, Vec<usize>)> =
+        sets.into_iter().map(|set| (sheet.pick(&set).into_iter().map(weight).sum(), set)).collect();
+    sort_by(&mut weighed, |one, other| other.0.total_cmp(&one.0));
+    weighed.into_iter().map(|(_, set)| set).collect()
+}
+
+/// The rows, and the odds on each line being one.
+#[derive(Clone, Default)]
+pub struct Rows {
+    pub places: Vec<usize>,
+    pub odds: Vec<f32>,
+    /// The lines that each record takes, if they all take as many; otherwise 1.
+    pub period: usize,
+}
+
+/// `said` has the lines that a person has called rows, or something else.
+pub fn grow(sheet: &Sheet, seed: &[usize], said: &[(usize, bool)], weights: &Weights) -> Rows {
+    grow_watched(sheet, seed, said, weights, |_| {})
+}
+
+/// `watch` is shown the signs of every line in each round.
+pub fn grow_watched(
+    sheet: &Sheet,
+    seed: &[usize],
+    said: &[(usize, bool)],
+    weights: &Weights,
+    mut watch: impl FnMut(&[RowSigns]),
+) -> Rows {
+    let mut rows = Rows { places: seed.to_vec(), odds: Vec::new(), period: 1 };
+    for _ in 0..ROUNDS {
+        let (signs, patterns) = signs_of_lines(sheet, &rows.places, weights);
+        watch(&signs);
+        rows.odds = signs.iter().map(|signs| weights.row.odds_of(&signs.values())).collect();
+        agree(sheet, &patterns, &mut rows.odds);
+        for (place, signs) in signs.iter().enumerate() {
+            rows.odds[place] = overruled(rows.odds[place], sheet, place, signs);
+        }
+        obey(sheet, said, &patterns, &mut rows.odds);
+        let places: Vec<usize> = (0..sheet.lines.len()).filter(|&place| rows.odds[place] > 0.0).collect();
+        if std::mem::replace(&mut rows.places, places) == rows.places || rows.places.is_empty() {
+            break;
+        }
+    }
+    rows
+}
+
+/// The odds on each line being one of these rows.
+pub fn odds_beside(sheet: &Sheet, rows: &[usize], weights: &Weights) -> Vec<f32> {
+    signs_of_lines(sheet, rows, weights).0.iter().map(|signs| weights.row.odds(signs)).collect()
+}
+
+/// Carries the `rows` of the first lines, which have their `odds`, over the rest.
+pub fn extend(sheet: &Sheet, rows: &[usize], odds: &[f32], weights: &Weights) -> Rows {
+    // A first guess at each line's neighbours: those that are like a row are rows.
+    let shapes: std::collections::HashSet<_> = sheet.pick(rows).into_iter().map(Printed::outline).collect();
+    let later = (odds.len()..sheet.lines.len()).filter(|&place| shapes.contains(&sheet.lines[place].outline()));
+    let places: Vec<usize> = rows.iter().copied().chain(later).collect();
+    let studied = odds.len();
+    let odds = [odds, &odds_beside(sheet, &places, weights)[odds.len()..]].concat();
+    let mut places: Vec<usize> =
+        (studied..odds.len()).filter(|&place| odds[place] > 0.0).chain(rows.iter().copied()).collect();
+    places.sort_unstable();
+    places.dedup();
+    Rows { places, odds, period: 1 }
+}
+
+/// What a few plain facts settle, however the rest weighs.
+fn overruled(odds: f32, sheet: &Sheet, place: usize, signs: &RowSigns) -> f32 {
+    let line = &sheet.lines[place];
+    let is_total = line.says_total
+        && signs.total_comes_late == 0.0
+        && signs.sums >= 0.5
+        && signs.sum_strength >= sums::TELLING as f32;
+    let names_years = signs.row_above == 0.0
+        && has_only_years(line)
+        && sheet.lines.get(place + 1).is_some_and(|next| !has_only_years(next));
+    let fits = signs.conflicts + signs.misplaced == 0.0 && signs.filled == 1.0 && signs.row_below > 0.0;
+    let lacks_a_number =
+        || line.words.iter().any(|word| word.sort == Sort::Filler && words::is_placeholder(line.text(word)));
+    if is_total || names_years {
+        odds.min(-proposals::LEANING)
+    } else if fits && lacks_a_number() {
+        odds.max(proposals::LEANING)
+    } else {
+        odds
+    }
+}
+
+/// Whether its numbers are years in a row, as those over columns are.
+fn has_only_years(line: &Printed) -> bool {
+    let are_next = |(one, next): (&Word, &Word)| {
+        one.is_year() && next.is_year() && one.units.abs_diff(next.units) == Word::ONE as u64
+    };
+    line.numbers().count() > 1 && line.numbers().zip(line.numbers().skip(1)).all(are_next)
+}
+
+/// No match could tell lines apart that start with the same word and fill the columns alike, so if most are no
+/// rows, the doubtful ones are none either.
+fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
+    let worded: Vec<usize> = (0..odds.len()).filter(|&place| sheet.lines[place].words[0].sort == Sort::Text).collect();
+    let key = |place: usize| (patterns[place], sheet.lines[place].text(&sheet.lines[place].phrases[0]));
+    for fellows in grouped(&worded, key).into_iter().filter(|fellows| fellows.len() > 2) {
+        let mean = fellows.iter().map(|&place| odds[place]).sum::<f32>() / fellows.len() as f32;
+        // One that is clearly a row has only the words of those in another table.
+        for place in fellows.into_iter().filter(|_| mean < 0.0) {
+            odds[place] = if odds[place] < proposals::LEANING { mean.min(odds[place]) } else { odds[place] };
+        }
+    }
+}
+
+/// What is said of a line goes for its fellows too: those that fill the columns as it does, unless most rows do, and
+/// then those that also start with its word.
+fn obey(sheet: &Sheet, said: &[(usize, bool)], patterns: &[u64], odds: &mut [f32]) {
+    let lead = |place: usize| sheet.lines[place].text(&sheet.lines[place].words[0]);
+    for &(place, is_row) in said {
+        let fellows: Vec<usize> = (0..odds.len()).filter(|&other| patterns[other] == patterns[place]).collect();
+        let rows = odds.iter().filter(|odds| **odds > 0.0).count();
+        let rows_among = fellows.iter().filter(|&&other| odds[other] > 0.0).count();
+        let is_usual = rows_among * 2 > rows;
+        let is_news = if is_row { rows_among < fellows.len() } else { rows_among > 0 };
+        let has_same_word = |other: usize| sheet.lines[place].words[0].sort == Sort::Text && lead(other) == lead(place);
+        for other in fellows.into_iter().filter(|&other| is_news && (!is_usual || has_same_word(other))) {
+            odds[other] = if is_row { CERTAIN } else { -CERTAIN } / 2.0;
+        }
+    }
+    said.iter().for_each(|&(place, is_row)| odds[place] = if is_row { CERTAIN } else { -CERTAIN });
+}
+
+/// What the lines that fill the columns alike do.
+#[derive(Default)]
+struct Fellows {
+    count: usize,
+    first: usize,
+    among_rows: usize,
+    follow_rows: usize,
+    lead_to_rows: usize,
+    come_together: usize,
+    are_sums: usize,
+    say_total: usize,
+}
+
+fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowSigns>, Vec<u64>) {
+    let lines = &sheet.lines;
+    let template = Template::new(sheet, rows, weights);
+    let (mut signs, patterns): (Vec<RowSigns>, Vec<u64>) =
+        (0..lines.len()).map(|place| template.signs(sheet, place)).unzip();
+    let patterns: Vec<u64> = patterns
+        .into_iter()
+        .zip(lines)
+        .map(|(pattern, line)| hash((pattern, line.says_total || line.says_summary)))
+        .collect();
+    let mut is_row = vec![false; lines.len() + 1];
+    rows.iter().for_each(|&place| is_row[place] = true);
+    let follows_row = |place: usize| place > 0 && is_row[place - 1];
+
+    let numbers = template.number_columns();
+    let step = |place: usize, other: usize| sums::Step {
+        amounts: sums::amounts(&lines[place], &numbers),
+        is_row: is_row[place],
+        may_start: patterns.get(other) != Some(&patterns[place]),
+    };
+    let above = sums::summings((0..lines.len()).map(|place| step(place, place.wrapping_sub(1))));
+    let below = sums::summings((0..lines.len()).rev().map(|place| step(place, place + 1)));
+    let below: Vec<Summing> = below.into_iter().rev().collect();
+
+    let mut fellows: HashMap<u64, Fellows> = HashMap::new();
+    for (place, pattern) in patterns.iter().enumerate() {
+        let fellows = fellows.entry(*pattern).or_insert(Fellows { first: place, ..Fellows::default() });
+        fellows.count += 1;
+        fellows.among_rows += usize::from(is_row[place]);
+        fellows.follow_rows += usize::from(follows_row(place));
+        fellows.lead_to_rows += usize::from(is_row[place + 1]);
+        fellows.come_together += usize::from(patterns.get(place + 1) == Some(pattern));
+        fellows.are_sums += usize::from(above[place].sums.max(below[place].sums) + above[place].repeats >= 0.5);
+        fellows.say_total += usize::from(lines[place].says_total || lines[place].says_summary);
+    }
+    let completes = |[first, second]: &[RowSigns; 2]| {
+        (second.digits_filled - first.digits_filled).max(0.0)
+            * flag(second.lead_missing > 0.0 && second.conflicts == 0.0 && first.conflicts == 0.0)
+    };
+    let completions: Vec<f32> = signs.array_windows().map(completes).chain([0.0]).collect();
+    for (place, signs) in signs.iter_mut().enumerate() {
+        let before = rows.partition_point(|&row| row < place);
+        let neighbours =
+            [before.checked_sub(1).map(|nth| rows[nth]), rows.get(before + usize::from(is_row[place])).copied()];
+        let [like_above, like_below] = neighbours.map(|row| row.map_or(0.0, |row| lines[row].likeness(&lines[place])));
+        let [distance_above, distance_below] =
+            neighbours.map(|row| row.map_or(99, |row| row.abs_diff(place).min(50)) as f32);
+        let fellows = &fellows[&patterns[place]];
+        let own = usize::from(is_row[place]);
+        *signs = RowSigns {
+            sum_strength: above[place].strength as f32 * above[place].sums,
+            sums: above[place].sums,
+            repeats: above[place].repeats,
+            sum_of_rows_below: below[place].strength as f32 * below[place].sums,
+            row_above: flag(follows_row(place)),
+            row_below: flag(is_row[place + 1]),
+            like_row_above: like_above,
+            like_row_below: like_below,
+            like_both_rows: like_above.min(like_below),
+            like_either_row: like_above.max(like_below),
+            distance_above,
+            distance_below,
+            distance: distance_above.min(distance_below),
+            above_is_total: flag(place > 0 && (lines[place - 1].says_total || above[place - 1].is_telling())),
+            completed_below: completions[place] * flag(sheet.touches_above(place + 1)),
+            completes_above: if sheet.touches_above(place) { completions[place - 1] } else { 0.0 },
+            opens_rows: flag(
+                is_row[place + 1]
+                    && sheet.touches_above(place + 1)
+                    && lines[place].rule_above.is_some()
+                    && signs.conflicts == 0.0
+                    && signs.lacks_digits == 0.0,
+            ),
+            fellows: (fellows.count - 1) as f32,
+            fellows_among_rows: share(fellows.among_rows - own, rows.len() - own),
+            fellows_follow_rows: share(fellows.follow_rows, fellows.count),
+            fellows_lead_to_rows: share(fellows.lead_to_rows, fellows.count),
+            fellows_come_together: share(fellows.come_together, fellows.count - 1),
+            fellows_are_sums: share(fellows.are_sums, fellows.count),
+            fellows_say_total: share(fellows.say_total, fellows.count),
+            fellows_come_first: flag(fellows.first < rows[0]),
+            fellows_for_each_row: share(fellows.count, rows.len()),
+            ..std::mem::take(signs)
+        };
+    }
+    (signs, patterns)
+}

@@ -1,0 +1,61 @@
+//! Rows of one shape may stand under several column headings, and then they are several tables.
+
+use std::ops::Range;
+
+use crate::search::columns::headings::{ColumnHeadings, REACH};
+use crate::search::sheet::{Printed, Sheet};
+
+/// Stretches between rows in which new column headings are looked for.
+const SEARCHES: usize = 60;
+
+#[derive(Default)]
+pub struct Table<'a, 'b> {
+    pub headings: ColumnHeadings<'a, 'b>,
+    pub rows: Vec<usize>,
+}
+
+/// In the order in which they start.
+pub fn split<'a, 'b>(
+    sheet: &'b Sheet<'a>,
+    rows: &[usize],
+    period: usize,
+    columns: &[Range<u32>],
+) -> Vec<Table<'a, 'b>> {
+    let (mut tables, mut open, mut searches) = (Vec::<Table>::new(), 0, 0);
+    for (nth, &row) in rows.iter().enumerate() {
+        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + period)..row;
+        let is_headed_by = |table: &Table, place: usize| {
+            table.headings.main().is_some_and(|names| {
+                let line = &sheet.lines[place];
+                line.wording == names.wording || line.common_words(names) > 0.6
+            })
+        };
+        let known = above
+            .clone()
+            .rev()
+            .take(100)
+            .find_map(|place| Some((place, tables.iter().position(|table| is_headed_by(table, place))?)));
+        open = known.map_or(open, |(_, table)| table);
+        if nth == 0 || (known.is_none() && !above.is_empty() && searches < SEARCHES) {
+            searches += 1;
+            let headings = ColumnHeadings::find(sheet, above, columns);
+            // Rows that have no names above them are a table of their own only if they are few.
+            let is_headed = tables
+                .first()
+                .is_some_and(|first| first.headings.main().is_some() || first.rows.len() < 4 || headings.is_underlined);
+            // Those that the first rows have above them too belong to the page.
+            let is_of_page = |names: &Printed| {
+                names.copies > 1
+                    && sheet.lines[rows[0].saturating_sub(REACH)..rows[0]]
+                        .iter()
+                        .any(|line| line.wording == names.wording)
+            };
+            if nth == 0 || (is_headed && headings.are_clear() && !headings.main().is_some_and(is_of_page)) {
+                open = tables.len();
+                tables.push(Table { headings, rows: Vec::new() });
+            }
+        }
+        tables[open].rows.push(row);
+    }
+    tables
+}

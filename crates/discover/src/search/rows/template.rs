@@ -1,0 +1,292 @@
+//! What some rows have in common, and how far another line departs from it.
+//!
+//! A line is always held against the others: what it adds to the counts itself is taken out again.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::RowSigns;
+use crate::guess::words;
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::columns::{self, ENOUGH};
+use crate::search::model::{Weights, flag, share, share_of};
+use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::sorting::sort_by;
+
+/// Positions past this one are not counted one by one.
+const WIDTH: usize = 400;
+const CLASSES: usize = 6;
+
+pub struct Template<'a> {
+    pub columns: Vec<Column<'a>>,
+    /// The places of the rows that it was made from.
+    members: Vec<usize>,
+    /// For each position, how many have each class of character there.
+    classes: Vec<[u16; CLASSES]>,
+    /// How many have each trait.
+    traits: HashMap<Trait, usize>,
+    numbers: usize,
+    usual_surprise: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Trait {
+    Order(u64),
+    Start(u32),
+    FirstEdge(u32),
+    FirstShape(u64),
+    SaysTotal,
+    SaysSummary,
+    LacksDigits,
+    HasLabel,
+    HasCopies,
+    RuleAbove,
+    RuleBelow,
+    BlanksAbove(u8),
+    BlanksBelow(u8),
+}
+
+#[derive(Default)]
+pub struct Column<'a> {
+    pub range: Range<u32>,
+    sorts: [usize; Sort::COUNT],
+    starts: HashMap<u32, usize>,
+    edges: HashMap<u32, usize>,
+    decimals: HashMap<u8, usize>,
+    values: HashMap<&'a str, usize>,
+    /// The two greatest numbers, without their signs.
+    greatest: [u64; 2],
+}
+
+impl Column<'_> {
+    pub fn filled(&self) -> usize {
+        self.sorts.iter().sum()
+    }
+
+    fn count(&self, holds: impl Fn(Sort) -> bool) -> usize {
+        let sorts = [Sort::Integer, Sort::Amount, Sort::Code, Sort::Text, Sort::Filler];
+        sorts.into_iter().filter(|sort| holds(*sort)).map(|sort| self.sorts[sort as usize]).sum()
+    }
+
+    fn is_mostly(&self, holds: fn(Sort) -> bool) -> bool {
+        self.count(holds) > 3 * self.count(|sort| !holds(sort) && sort != Sort::Filler)
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.count(Sort::is_number).min(self.count(|sort| sort == Sort::Text)) * 10 > self.filled()
+    }
+
+    pub fn holds_numbers(&self) -> bool {
+        self.is_mostly(Sort::is_number)
+    }
+
+    pub fn holds_digits(&self) -> bool {
+        self.is_mostly(Sort::has_digits)
+    }
+}
+
+fn class(character: char) -> usize {
+    match character {
+        ' ' => 0,
+        '0'..='9' => 1,
+        '.' | ',' => 2,
+        _ if character.is_lowercase() => 3,
+        _ if character.is_alphabetic() => 4,
+        _ => 5,
+    }
+}
+
+/// The same for texts that have the same runs of digits, capitals, small letters and marks.
+pub fn shape(text: &str) -> u64 {
+    let mut classes: Vec<usize> = text.chars().take(12).map(class).collect();
+    classes.dedup();
+    hash(classes)
+}
+
+fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
+    let (line, below) = (&sheet.lines[place], sheet.lines.get(place + 1));
+    let has_label = line.words.iter().any(|word| word.sort == Sort::Text && line.text(word).ends_with(':'));
+    [
+        Some(Trait::Order(line.order)),
+        Some(Trait::Start(line.start())),
+        Some(Trait::FirstEdge(line.phrases[0].edge)),
+        Some(Trait::FirstShape(shape(line.text(&line.words[0])))),
+        line.says_total.then_some(Trait::SaysTotal),
+        has_label.then_some(Trait::HasLabel),
+        (line.copies > 1).then_some(Trait::HasCopies),
+        line.rule_above.map(|_| Trait::RuleAbove),
+        below.and_then(|below| below.rule_above).map(|_| Trait::RuleBelow),
+        Some(Trait::BlanksAbove(line.blanks_above.min(2))),
+        below.map(|below| Trait::BlanksBelow(below.blanks_above.min(2))),
+        (!has_digits(line)).then_some(Trait::LacksDigits),
+        line.says_summary.then_some(Trait::SaysSummary),
+    ]
+}
+
+fn has_digits(line: &Printed) -> bool {
+    line.words.iter().any(|word| word.sort.has_digits())
+}
+
+impl<'a> Template<'a> {
+    pub fn new(sheet: &Sheet<'a>, rows: &[usize], weights: &Weights) -> Self {
+        let members = spread(rows, ENOUGH);
+        let lines = sheet.pick(&members);
+        let ranges = columns::join(&lines, &columns::usual_pieces(&lines), &ColumnHeadings::default(), weights);
+        let mut columns: Vec<Column> = ranges.into_iter().map(|range| Column { range, ..Column::default() }).collect();
+        let (mut classes, mut counts) = (vec![[0; CLASSES]; WIDTH], HashMap::new());
+        for (&place, line) in members.iter().zip(&lines) {
+            for column in &mut columns {
+                let Some(cell) = line.cell(&column.range) else { continue };
+                column.sorts[cell.sort as usize] += 1;
+                *column.starts.entry(cell.start).or_default() += 1;
+                *column.edges.entry(cell.edge).or_default() += 1;
+                *column.decimals.entry(cell.decimals).or_default() += 1;
+                *column.values.entry(line.text(&cell)).or_default() += 1;
+                let ([first, second], size) = (column.greatest, cell.units.unsigned_abs());
+                column.greatest = [first.max(size), second.max(first.min(size))];
+            }
+            (0..).zip(&mut classes).for_each(|(position, counts)| counts[class(line.row.at(position))] += 1);
+            traits(sheet, place).into_iter().flatten().for_each(|each| *counts.entry(each).or_default() += 1);
+        }
+        classes.truncate(sheet.lines.iter().map(|line| line.end() as usize).max().unwrap_or(0));
+        let numbers = lines.iter().map(|line| line.numbers().count()).sum();
+        let mut template = Self { columns, members, classes, traits: counts, numbers, usual_surprise: 0.0 };
+        let mut surprises: Vec<f32> = lines.iter().map(|line| template.surprise(line, 1).0).collect();
+        sort_by(&mut surprises, f32::total_cmp);
+        template.usual_surprise = surprises[surprises.len() / 2];
+        template
+    }
+
+    pub fn number_columns(&self) -> Vec<Range<u32>> {
+        self.columns.iter().filter(|column| column.holds_numbers()).map(|column| column.range.clone()).collect()
+    }
+
+    pub fn ranges(&self) -> Vec<Range<u32>> {
+        self.columns.iter().map(|column| column.range.clone()).collect()
+    }
+
+    /// How unlike the rows' its characters are, and the share of its ink that is where they have none.
+    fn surprise(&self, line: &Printed, own: usize) -> (f32, f32) {
+        let others = self.members.len() - own;
+        let (mut missed, mut compared, mut alien, mut inked) = (0, 0, 0, 0);
+        for (position, counts) in (0..).zip(&self.classes) {
+            let class = class(line.row.at(position));
+            let (same, blank) = (usize::from(counts[class]) - own, usize::from(counts[0]));
+            missed += others - same;
+            compared += usize::from(class > 0) * others + if class > 0 { 0 } else { others + own - blank };
+            inked += usize::from(class > 0);
+            alien += usize::from(class > 0 && blank == others);
+        }
+        (share(missed, compared), share(alien, inked))
+    }
+
+    /// The signs that the line at `place` gives by itself, and a number that lines which fill the columns alike share.
+    pub fn signs(&self, sheet: &Sheet, place: usize) -> (RowSigns, u64) {
+        let line = &sheet.lines[place];
+        let own = usize::from(self.members.binary_search(&place).is_ok());
+        let others = self.members.len() - own;
+        let support = traits(sheet, place)
+            .map(|each| each.map_or(1.0, |each| share(self.traits.get(&each).map_or(0, |count| count - own), others)));
+        let (surprise, alien_ink) = self.surprise(line, own);
+        let numbers = line.numbers().count() as f32;
+        let mut signs = RowSigns {
+            members: others as f32,
+            columns: self.columns.len() as f32,
+            surprise: surprise - self.usual_surprise,
+            alien_ink,
+            same_order: support[0],
+            phrases: line.phrases.len() as f32,
+            same_indent: support[1].max(support[2]),
+            same_first_shape: support[3],
+            says_total: 1.0 - support[4],
+            total_comes_late: line
+                .phrases
+                .iter()
+                .position(|phrase| line.says_total && words::is_total(line.text(phrase)))
+                .unwrap_or(0) as f32,
+            has_label: 1.0 - support[5],
+            has_copies: 1.0 - support[6],
+            rule_above: 1.0 - support[7],
+            rule_below: 1.0 - support[8],
+            blanks_above: flag(line.blanks_above > 0) * (1.0 - support[9]),
+            blanks_below: 1.0 - support[10],
+            says_summary: flag(line.says_summary)
+                * (2.0 - support[12] - flag(line.phrases[0].end != line.words[0].end) / 2.0),
+            says_page: flag(line.says_page),
+            names_columns: if has_digits(line) {
+                0.0
+            } else {
+                share_of(&line.words, |word| words::names_column(line.text(word)))
+            },
+            counts_up: share_of(line.numbers().zip(line.numbers().skip(1)), |(one, next)| {
+                one.units.abs_diff(next.units) == Word::ONE as u64 || (one.is_year() && next.is_year())
+            }) * flag(numbers > 2.0),
+            lacks_digits: 1.0 - support[11],
+            numbers: (numbers + 0.5) / (share(self.numbers, self.members.len()) + 0.5),
+            ..RowSigns::default()
+        };
+        let pattern = self.hold_against_columns(line, own, &mut signs);
+        (signs, pattern)
+    }
+
+    fn hold_against_columns(&self, line: &Printed, own: usize, signs: &mut RowSigns) -> u64 {
+        let others = self.members.len() - own;
+        // Of all the columns and of those with digits: how often the rows fill them, and those that this line fills too.
+        let ([mut due, mut digits_due], [mut met, mut digits_met]) = ([0; 2], [0; 2]);
+        let (mut cells, mut pattern, mut has_begun, mut has_lead) = (0.0_f32, 0_u64, false, false);
+        let mut last: Option<(Word, bool)> = None;
+        for column in &self.columns {
+            let (cell, holds_digits) = (line.cell(&column.range), column.holds_digits());
+            let filled = column.filled() - own * usize::from(cell.is_some());
+            let is_usual = filled * 10 >= others * 9;
+            let is_lead = is_usual && !std::mem::replace(&mut has_lead, true);
+            (due, digits_due) = (due + filled, digits_due + filled * usize::from(holds_digits));
+            signs.digit_columns += flag(holds_digits);
+            let mark = cell.map_or(0, |cell| if holds_digits { 1 + cell.sort.broad() as u64 } else { 1 });
+            pattern = pattern.wrapping_mul(7).wrapping_add(mark);
+            let Some(cell) = cell else {
+                signs.lead_missing += flag(is_lead);
+                signs.missing += flag(is_usual && has_begun);
+                continue;
+            };
+            if !std::mem::replace(&mut has_begun, true) && !holds_digits {
+                pattern = pattern.wrapping_mul(131).wrapping_add(cell.start.into());
+            }
+            let count = |counts: Option<&usize>| counts.map_or(0, |count| count - own);
+            let alike = column.count(|sort| sort.broad() == cell.sort.broad()) - own;
+            let conflicts = alike * 20 < filled && cell.sort != Sort::Filler;
+            let fits = !conflicts || !holds_digits;
+            (met, digits_met) =
+                (met + filled * usize::from(fits), digits_met + filled * usize::from(fits && holds_digits));
+            cells += 1.0;
+            signs.conflicts += flag(conflicts);
+            signs.text_for_digits += flag(conflicts && holds_digits && cell.sort == Sort::Text);
+            signs.lead_conflicts += flag(conflicts && is_lead) * (1.0 + flag(holds_digits));
+            let placed = count(column.starts.get(&cell.start)).max(count(column.edges.get(&cell.edge)));
+            signs.misplaced += flag(placed * 10 < filled);
+            signs.known_values += flag(!cell.sort.is_number() && count(column.values.get(line.text(&cell))) > 0);
+            if cell.sort.is_number() && column.holds_numbers() {
+                signs.other_decimals += flag(count(column.decimals.get(&cell.decimals)) * 20 < filled);
+                let size = cell.units.unsigned_abs();
+                signs.greatest += flag(size > column.greatest[usize::from(own == 1 && size == column.greatest[0])]);
+            }
+            if let Some((_, other_holds_digits)) = last.filter(|(last, _)| last.end > cell.start) {
+                let crossings = if holds_digits || other_holds_digits {
+                    &mut signs.crosses_digits
+                } else {
+                    &mut signs.crosses_text
+                };
+                *crossings += 1.0;
+            }
+            last = Some((cell, holds_digits));
+        }
+        signs.filled = share(met, due);
+        signs.digits_filled = if digits_due == 0 { signs.filled } else { share(digits_met, digits_due) };
+        let RowSigns { conflicts, misplaced, known_values, other_decimals, greatest, .. } = signs;
+        [conflicts, misplaced, known_values, other_decimals, greatest]
+            .into_iter()
+            .for_each(|sign| *sign /= cells.max(1.0));
+        pattern
+    }
+}

@@ -1,0 +1,332 @@
+//! The sampled lines that have something to read, each with what can be seen in it alone.
+
+pub mod word;
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use fanfold_core::Line;
+
+use crate::guess::grid::Row;
+use crate::guess::words;
+use word::{Sort, Word};
+
+#[derive(Clone)]
+pub struct Printed<'a> {
+    /// With blanks for its bars and dot leaders.
+    pub row: Row<'a>,
+    pub words: Vec<Word>,
+    pub phrases: Vec<Word>,
+    /// Since the last line with text.
+    pub blanks_above: u8,
+    pub rule_above: Option<&'a Line>,
+    pub starts_page: bool,
+    /// The run of neighbouring lines that it is in. Only in run 0 do lines have their true numbers.
+    pub run: usize,
+    pub has_leader: bool,
+    pub says_total: bool,
+    /// Whether it speaks of a mean, a count, a balance or the like.
+    pub says_summary: bool,
+    pub says_page: bool,
+    /// The same for lines that have the same words, however they are spaced.
+    pub wording: u64,
+    /// The same for lines that have the same sorts of phrase in the same order.
+    pub order: u64,
+    /// How many lines have its wording.
+    pub copies: usize,
+    /// What [`lead`](super::outline::groups::lead) and [`says`](super::outline::says) gave, since they are often asked.
+    pub lead: OnceLock<u64>,
+    pub says: OnceLock<u64>,
+}
+
+#[derive(Clone, Default)]
+pub struct Sheet<'a> {
+    pub lines: Vec<Printed<'a>>,
+    /// The lines of nothing but marks.
+    pub rules: Vec<&'a Line>,
+    /// Whether these are all of the file's lines.
+    pub whole: bool,
+    /// Whether the reader will try the mapping on all of them, though these may be only some.
+    pub is_tried_whole: bool,
+    /// If any number shows it.
+    pub decimal_mark: Option<u8>,
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// At most so many of the items, from all over.
+pub fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
+    let count = items.len().min(most);
+    (0..count).map(|nth| items[nth * (items.len() - 1) / (count - 1).max(1)]).collect()
+}
+
+impl<'a> Printed<'a> {
+    pub fn new(line: &'a Line, decimal_mark: u8) -> Self {
+        let mut row = Row::new(line);
+        let has_leader = erase_leaders(&mut row);
+        let words = word::words(&row, decimal_mark);
+        let phrases = word::phrases(&words);
+        let texts = || words.iter().filter(|word| word.sort == Sort::Text).map(|word| row.text(word.range()));
+        let letters: String = texts().take_while(|text| text.len() == 1).collect();
+        let is_page_number = |[label, number]: &[Word; 2]| {
+            number.sort.has_digits() && label.sort == Sort::Text && words::is_page(row.text(label.range()))
+        };
+        let is_dash = |word: &Word| row.text(word.range()) == "-";
+        let is_between_dashes = matches!(&words[..], [rest @ .., open, number, close]
+            if is_dash(open) && is_dash(close) && number.sort == Sort::Integer && close.end - open.start < 9 && rest.iter().all(|word| !word.sort.is_number() && !is_dash(word)));
+        let mut wording = DefaultHasher::new();
+        row.tokens().for_each(|token| row.text(token).hash(&mut wording));
+        Self {
+            says_total: texts().chain([letters.as_str()]).any(words::is_total),
+            says_summary: words
+                .iter()
+                .filter(|word| word.sort != Sort::Filler)
+                .take(4)
+                .take_while(|word| word.sort == Sort::Text)
+                .any(|word| words::is_summary(row.text(word.range()))),
+            says_page: is_between_dashes
+                || words.array_windows().any(is_page_number)
+                || words.array_windows().any(|[label, _, number]| is_page_number(&[*label, *number])),
+            wording: wording.finish(),
+            order: hash(phrases.iter().map(|phrase| phrase.sort.broad()).collect::<Vec<_>>()),
+            copies: 1,
+            lead: OnceLock::new(),
+            says: OnceLock::new(),
+            blanks_above: 0,
+            rule_above: None,
+            starts_page: false,
+            run: 0,
+            has_leader,
+            row,
+            words,
+            phrases,
+        }
+    }
+
+    /// With only what it has in these positions, if that is anything.
+    pub fn clipped(&self, range: &Range<u32>) -> Option<Self> {
+        let clip = |word: &Word| match word.start.max(range.start)..word.end.min(range.end) {
+            within if within == word.range() => Some(*word),
+            within => Some(Word::of(&self.row, self.row.extent(within)?)),
+        };
+        let words: Vec<Word> = self.words_in(range).iter().filter_map(clip).collect();
+        (!words.is_empty()).then(|| Self { phrases: word::phrases(&words), words, ..self.clone() })
+    }
+
+    pub fn line(&self) -> &'a Line {
+        self.row.line
+    }
+
+    pub fn start(&self) -> u32 {
+        self.words[0].start
+    }
+
+    pub fn end(&self) -> u32 {
+        self.words[self.words.len() - 1].end
+    }
+
+    pub fn text(&self, word: &Word) -> &'a str {
+        self.row.text(word.range())
+    }
+
+    /// What it has in these positions, less any leader.
+    pub fn value(&self, range: &Range<u32>) -> &'a str {
+        self.row.extent(range.clone()).map_or("", |ink| self.row.text(ink))
+    }
+
+    pub fn words_in(&self, range: &Range<u32>) -> &[Word] {
+        let first = self.words.partition_point(|word| word.end <= range.start);
+        &self.words[first..first + self.words[first..].partition_point(|word| word.start < range.end)]
+    }
+
+    /// Those words as one.
+    pub fn cell(&self, range: &Range<u32>) -> Option<Word> {
+        let (first, rest) = self.words_in(range).split_first()?;
+        Some(rest.iter().fold(*first, Word::joined_to))
+    }
+
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &Word> {
+        self.words.iter().filter(|word| word.sort.is_number())
+    }
+
+    /// Whether it has a number that is no mere part of a phrase.
+    pub fn has_figures(&self) -> bool {
+        self.phrases.iter().any(|phrase| phrase.sort.is_number())
+    }
+
+    /// What lines of one kind tend to have in common.
+    pub fn outline(&self) -> (u32, u32, bool) {
+        let first = self.words[0];
+        (
+            if first.sort.is_number() { first.edge } else { first.start },
+            self.numbers().next_back().map_or(0, |last| last.edge),
+            self.says_total,
+        )
+    }
+
+    pub fn ink(&self) -> usize {
+        self.words.iter().map(|word| word.range().len()).sum()
+    }
+
+    /// Whether a blank line, a rule or a new page parts it from the text above.
+    pub fn stands_off(&self) -> bool {
+        self.blanks_above > 0 || self.rule_above.is_some() || self.starts_page
+    }
+
+    /// The share of the two lines' phrases that line up with one in the other.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        let (mut ours, mut theirs, mut paired) = (&self.phrases[..], &other.phrases[..], 0);
+        while let ([one, our_rest @ ..], [another, their_rest @ ..]) = (ours, theirs) {
+            let is_pair = one.lines_up_with(another);
+            paired += 2 * usize::from(is_pair);
+            ours = if is_pair || one.end <= another.end { our_rest } else { ours };
+            theirs = if is_pair || another.end < one.end { their_rest } else { theirs };
+        }
+        paired as f32 / (self.phrases.len() + other.phrases.len()) as f32
+    }
+
+    /// The share of the two lines' words that both have.
+    pub fn common_words(&self, other: &Self) -> f32 {
+        let theirs: Vec<&str> = other.words.iter().take(100).map(|word| other.text(word)).collect();
+        let common = self.words.iter().take(100).filter(|word| theirs.contains(&self.text(word))).count();
+        common as f32 / self.words.len().max(theirs.len()).min(100) as f32
+    }
+}
+
+/// Makes blanks of the dots that lead from a text to the next column.
+fn erase_leaders(row: &mut Row) -> bool {
+    let text = row.line.text().as_str();
+    if !["....", ". . .", ".  ."].iter().any(|dots| text.contains(dots)) {
+        return false;
+    }
+    let dots: Vec<u32> = (1..row.width()).filter(|&at| row.at(at) == '.').collect();
+    let runs: Vec<&[u32]> =
+        dots.chunk_by(|&one, &next| next - one <= 3 && row.extent(one + 1..next).is_none()).collect();
+    let mut found = false;
+    for mut run in runs.into_iter().filter(|run| run[run.len() - 1] - run[0] >= 3) {
+        // A dot that is out of step with the rest ends a word, as in `Ltd.`.
+        if let [first, second, .., before, last] = *run
+            && row.inked(first - 1)
+            && second - first != last - before
+        {
+            run = &run[1..];
+        }
+        // Dots between numbers stand for missing ones.
+        let follows_text = row.extent(run[0].saturating_sub(4)..run[0]).is_some();
+        let next = row.at(run[run.len() - 1] + 1);
+        if follows_text && !next.is_alphabetic() {
+            run.iter().for_each(|&dot| row.erase(dot));
+            found = true;
+        }
+    }
+    found
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(runs: &'a [Vec<Line>], whole: bool) -> Self {
+        let decimal_mark = decimal_mark(runs.iter().flatten().take(2000));
+        let mut sheet = Self { whole, is_tried_whole: whole, decimal_mark, ..Self::default() };
+        for (run, lines) in runs.iter().enumerate() {
+            let (mut blanks_above, mut rule_above, mut starts_page) = (0_u8, None, false);
+            for line in lines.iter().filter(|line| line.flaw.is_none()) {
+                starts_page |= line.starts_page;
+                if is_rule(line) && line.text().as_str().contains(|c: char| !c.is_whitespace() && !"|│".contains(c)) {
+                    sheet.rules.push(line);
+                    rule_above = rule_above.or(Some(line));
+                    continue;
+                }
+                let printed = Printed::new(line, decimal_mark.unwrap_or(b'.'));
+                if printed.words.is_empty() {
+                    blanks_above = blanks_above.saturating_add(1);
+                    continue;
+                }
+                // A printer's control character may feed blank lines.
+                blanks_above = blanks_above.saturating_add(match line.text().bytes() {
+                    [b'0', ..] if line.control() > 0 => 1,
+                    [b'-', ..] if line.control() > 0 => 2,
+                    _ => 0,
+                });
+                sheet.lines.push(Printed { blanks_above, rule_above, starts_page, run, ..printed });
+                (blanks_above, rule_above, starts_page) = (0, None, false);
+            }
+        }
+        let mut copies: HashMap<u64, usize> = HashMap::new();
+        sheet.lines.iter().for_each(|line| *copies.entry(line.wording).or_default() += 1);
+        sheet.lines.iter_mut().for_each(|line| line.copies = copies[&line.wording]);
+        sheet
+    }
+
+    /// A text's value in millionths, and its decimals.
+    pub fn number(&self, text: &str) -> Option<(i64, u8)> {
+        word::value(text, self.decimal_mark.unwrap_or(b'.')).map(|(units, decimals, _)| (units, decimals))
+    }
+
+    pub fn pick(&self, places: &[usize]) -> Vec<&Printed<'a>> {
+        places.iter().map(|&place| &self.lines[place]).collect()
+    }
+
+    /// Whether the line at `place` comes straight under the one before it.
+    pub fn touches_above(&self, place: usize) -> bool {
+        (1..self.lines.len()).contains(&place)
+            && !self.lines[place].stands_off()
+            && self.lines[place].run == self.lines[place - 1].run
+    }
+}
+
+/// Whether it has marks and nothing else, but perhaps an X at each joint.
+pub fn is_rule(line: &Line) -> bool {
+    let text = line.text().as_str().get(line.control() as usize..).unwrap_or_default();
+    let has_joints = text.contains("---X") || text.contains("X---");
+    let is_mark = |c: char| !c.is_alphanumeric() || (has_joints && c == 'X');
+    text.chars().all(is_mark) && !text.trim().is_empty()
+}
+
+pub fn has_text(line: &Line) -> bool {
+    !line.is_blank() && !is_rule(line)
+}
+
+/// The mark that more numbers have before their last one or two digits.
+fn decimal_mark<'a>(lines: impl Iterator<Item = &'a Line>) -> Option<u8> {
+    let mut commas = 0_i32;
+    for word in lines.flat_map(|line| line.text().as_str().split_ascii_whitespace()) {
+        let word = word.trim_end_matches(['-', '+']);
+        // Dollars and pounds have a point, and so has a number with two commas.
+        commas -= i32::from(
+            word.starts_with(['$', '£'])
+                || (word.matches(',').count() > 1 && crate::guess::grid::is_number(word) && word.len() > 8),
+        );
+        if let [.., b'0'..=b'9', mark @ (b'.' | b','), b'0'..=b'9', b'0'..=b'9'] = word.as_bytes()
+            && word.bytes().filter(|byte| byte == mark).count() == 1
+        {
+            commas += if *mark == b',' { 1 } else { -1 };
+        }
+    }
+    [Some(b'.'), None, Some(b',')][(commas.signum() + 1) as usize]
+}
+
+/// Whether many of the lines have a bar in the same place, or at both ends.
+pub fn has_borders<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
+    const BARS: [char; 5] = ['|', '¦', '│', '║', '┃'];
+    let (mut counts, mut framed, mut written) = (HashMap::<u32, usize>::new(), 0, 0);
+    for line in lines.filter(|line| !is_rule(line)) {
+        let text = line.text().as_str().trim();
+        written += 1;
+        if text.contains(BARS) {
+            framed += usize::from(text.starts_with(BARS) && text.ends_with(BARS));
+            let row = Row::new(line);
+            let stands_free = |at: &u32| {
+                BARS.contains(&row.at(*at))
+                    && (*at == 0 || !row.inked(at - 1) || !row.inked(at + 1))
+                    && row.at(at + 1) != '-'
+            };
+            (0..row.width()).filter(stands_free).for_each(|at| *counts.entry(at).or_default() += 1);
+        }
+    }
+    counts.into_values().map(|count| count * 2).chain([framed * 6]).any(|count| count > written && count > 2)
+}

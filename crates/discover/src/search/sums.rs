@@ -1,0 +1,114 @@
+//! Which printed numbers are sums of the rows.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::sheet::Printed;
+
+/// Columns of numbers that are added up, from the right.
+pub const COLUMNS: usize = 16;
+/// A sum is beyond chance if it has this many terms and significant digits together.
+pub const TELLING: u32 = 6;
+
+/// What a line has in a column of numbers.
+pub fn amount(line: &Printed, column: &Range<u32>) -> i64 {
+    line.words_in(column).iter().rfind(|word| word.sort.is_number()).map_or(0, |word| word.units)
+}
+
+/// What it has in the last of these columns.
+pub fn amounts(line: &Printed, columns: &[Range<u32>]) -> Vec<i64> {
+    columns.iter().rev().take(COLUMNS).map(|column| amount(line, column)).collect()
+}
+
+/// The running sum of one column, and what it was wherever a group could start.
+#[derive(Clone, Default)]
+pub struct Tally {
+    sum: i64,
+    terms: u32,
+    /// For each such sum, the terms until then and the place of the last line before which it stood so.
+    starts: HashMap<i64, (u32, usize)>,
+}
+
+/// A run of rows that ends with the last one, and adds up to some number.
+#[derive(Clone, Copy)]
+pub struct Agreement {
+    /// The place of its first row.
+    pub from: usize,
+    /// Rows whose amount is not zero.
+    pub terms: u32,
+    /// Its terms and significant digits together, or 0 for a single term.
+    pub strength: u32,
+}
+
+impl Tally {
+    /// Notes that a group could start at `place`.
+    pub fn mark(&mut self, place: usize) {
+        self.starts.insert(self.sum, (self.terms, place));
+    }
+
+    pub fn add(&mut self, units: i64) {
+        (self.sum, self.terms) = (self.sum.wrapping_add(units), self.terms + u32::from(units != 0));
+    }
+
+    pub fn agreement(&self, units: i64) -> Option<Agreement> {
+        let &(earlier, from) = self.starts.get(&self.sum.wrapping_sub(units)).filter(|_| units != 0)?;
+        let terms = self.terms - earlier;
+        Some(Agreement { from, terms, strength: if terms > 1 { terms.min(3) + significant_digits(units) } else { 0 } })
+    }
+}
+
+pub fn significant_digits(units: i64) -> u32 {
+    let mut digits = units.unsigned_abs();
+    while digits > 0 && digits.is_multiple_of(10) {
+        digits /= 10;
+    }
+    digits.checked_ilog10().map_or(0, |log| log + 1)
+}
+
+/// How a line's numbers agree with the rows before it, each in its own column.
+#[derive(Clone, Copy, Default)]
+pub struct Summing {
+    pub strength: u32,
+    /// The shares of its numbers that are sums of several rows, and that repeat a lone row.
+    pub sums: f32,
+    pub repeats: f32,
+}
+
+impl Summing {
+    pub fn is_telling(self) -> bool {
+        self.strength >= TELLING && self.sums * 3.0 >= 1.0
+    }
+}
+
+/// A line, for adding up.
+pub struct Step {
+    /// One for each column.
+    pub amounts: Vec<i64>,
+    pub is_row: bool,
+    /// Whether a group could start with it.
+    pub may_start: bool,
+}
+
+/// Goes through the lines in the given order. A row that is beyond doubt a sum is not added.
+pub fn summings(steps: impl Iterator<Item = Step>) -> Vec<Summing> {
+    let (mut tallies, mut follows_row) = (Vec::<Tally>::new(), false);
+    let summing = |Step { amounts, is_row, may_start }| {
+        tallies.resize_with(amounts.len(), Tally::default);
+        let each = 1.0 / amounts.iter().filter(|units| **units != 0).count().max(1) as f32;
+        let mut summing = Summing::default();
+        for agreement in tallies.iter().zip(&amounts).filter_map(|(tally, units)| tally.agreement(*units)) {
+            summing.strength += agreement.strength;
+            *if agreement.terms > 1 { &mut summing.sums } else { &mut summing.repeats } += each;
+        }
+        let is_added = is_row && !summing.is_telling();
+        for (tally, units) in tallies.iter_mut().zip(&amounts).filter(|_| is_added) {
+            if may_start || !follows_row {
+                tally.mark(0);
+            }
+            tally.add(*units);
+        }
+        follows_row = is_added;
+        summing
+    };
+    steps.map(summing).collect()
+}

@@ -1,0 +1,58 @@
+//! What the guess makes of one file, for finding out why it is wrong.
+
+use std::collections::HashMap;
+
+use fanfold_discover::search::model::Weights;
+use fanfold_discover::search::{View, choice};
+use fanfold_discover::{Sample, framing, guess};
+
+use crate::known::Known;
+use crate::{score, truth};
+
+/// Lines that are printed of each sort, and of all.
+const OF_SORT: usize = 2;
+const LINES: usize = 14;
+
+pub fn show(known: &Known) {
+    let (sample, outcome) = (Sample::of(&known.bytes), score(known));
+    println!("##### {} {:?} {}", known.name, outcome.verdict, outcome.why);
+    let first_row: Vec<String> =
+        known.columns.iter().map(|column| format!("{}={}", column.name, column.cells[0])).collect();
+    println!("{} rows like {}", known.rows(), first_row.join("|"));
+
+    let framed = framing::find(&sample);
+    let view = View::new(framed.stretches, framed.input);
+    let (sheet, weights) = (view.sheet(), Weights::fitted());
+    let truth = truth::find(known, &sheet).map_or(Vec::new(), |truth| truth.rows);
+    let readings = choice::readings(&sheet, &[], weights);
+    let weighed = choice::weighed(&readings, weights);
+    let told: Vec<String> =
+        weighed.iter().map(|(odds, reading)| format!("{} rows at {odds:.1}", reading.outline.rows.len())).collect();
+    println!("Readings: {}", told.join(", "));
+    let Some((_, best)) = weighed.first() else { return };
+
+    let (mut counts, mut printed) = (HashMap::new(), 0);
+    for (place, line) in sheet.lines.iter().enumerate() {
+        let kind = best.outline.kinds.iter().zip(0..).find(|(kind, _)| kind.lines.contains(&place));
+        let role =
+            kind.map_or(format!("{:?}", best.outline.standings[place]), |(kind, nth)| format!("{nth}{:?}", kind.role));
+        let role: String = role.chars().take_while(|c| c.is_alphanumeric()).collect();
+        let is_true = truth.contains(&place);
+        let count = counts.entry((role.clone(), is_true)).or_insert(0);
+        *count += 1;
+        let is_near =
+            truth.first().zip(truth.last()).is_some_and(|(first, last)| place + 8 > *first && place < last + 4);
+        if *count <= OF_SORT && (is_true || best.outline.is_row(place) || (is_near && printed < LINES)) {
+            printed += 1;
+            let (line, mark) = (line.line(), if is_true { '*' } else { ' ' });
+            println!("{:4}{mark}{:3.0} {role:9}|{}", line.number, best.odds[place], line.text().as_str().trim_end());
+        }
+    }
+    for kind in guess(&sample).mapping.kinds().iter().filter(|kind| !kind.record.fields.is_empty()) {
+        let field = |field: &&fanfold_mapping::Field| {
+            format!("{} {:?} {}", field.name, field.range().unwrap_or_default(), field.field_type.name())
+        };
+        let fields: Vec<String> = kind.record.columns().iter().map(field).collect();
+        println!("  {}{}: {}", " ".repeat(kind.depth), kind.record.name, fields.join(" | "));
+    }
+}

@@ -1,0 +1,203 @@
+//! Sets columns side by side, with their headings, rules and boxes.
+
+use crate::fields::{Field, Kind};
+use crate::style::{Style, Twist};
+use crate::text::{Align, indent, pad, rule, widest, width, wrap};
+
+/// What all the lines of a record have in common.
+pub struct Look {
+    pub heading_lines: usize,
+    /// The bar between columns, if there is one.
+    pub bar: &'static str,
+    pub has_sides: bool,
+    pub underline: &'static str,
+    underlines_columns: bool,
+    heading_align: Option<Align>,
+    has_units: bool,
+    gaps: Vec<usize>,
+    slack: usize,
+    hang: usize,
+    /// Whether the values after a wrapped text stand on its last line, as on bank statements.
+    ends_low: bool,
+}
+
+impl Look {
+    pub fn new(style: &Style, columns: usize, may_box: bool) -> Self {
+        let dice = style.dice;
+        let bar = if may_box && dice.chance(22) { dice.pick(&["|", "|", "|", "│"]) } else { "" };
+        let (low, high) = dice.pick(&[(1, 1), (1, 3), (2, 2), (2, 2), (2, 4), (3, 3), (2, 7), (4, 12)]);
+        // Many columns are set closer, to fit the paper.
+        let (low, high) = if columns > 7 { (low.min(2), high.min(3)) } else { (low, high) };
+        let needs_headings = style.twist == Twist::Stacked || low < 2;
+        let heading_lines = dice.pick(&[usize::from(needs_headings), 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3]);
+        Self {
+            heading_lines: if style.twist == Twist::Stacked { 1 } else { heading_lines },
+            bar,
+            has_sides: !bar.is_empty() && dice.chance(65),
+            underline: if bar == "│" {
+                "─"
+            } else {
+                dice.word(if bar.is_empty() { "||||-|-|-|-|-|=|=|_|*|- |~" } else { "-|-|=" })
+            },
+            underlines_columns: dice.chance(55),
+            heading_align: dice.pick(&[None, None, None, None, Some(Align::Centre), Some(Align::Left)]),
+            has_units: dice.chance(50),
+            gaps: (0..24).map(|_| if bar.is_empty() { dice.range(low, high) } else { 3 }).collect(),
+            slack: dice.pick(&[0, 0, 1, 3, 6]),
+            hang: dice.pick(&[0, 0, 0, 1, 2]),
+            ends_low: style.year.is_multiple_of(4),
+        }
+    }
+}
+
+pub struct Slot {
+    pub field: Field,
+    pub start: usize,
+    pub width: usize,
+    heading: Vec<String>,
+    wraps: bool,
+}
+
+/// One line of a record, with whatever wraps below it.
+pub struct Grid<'a> {
+    pub look: &'a Look,
+    pub slots: Vec<Slot>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(style: &Style, look: &'a Look, fields: Vec<Field>, left: usize) -> Self {
+        let (dice, mut slots) = (style.dice, Vec::new());
+        let wraps_many = dice.chance(35);
+        for field in fields {
+            let is_name = matches!(field.kind, Kind::Company | Kind::Thing) && (!slots.is_empty() || style.depth == 0);
+            let wraps = style.twist == Twist::Wraps && (field.kind == Kind::Sentence || (is_name && wraps_many));
+            let mut needed = widest(&field.cells) + dice.range(0, look.slack);
+            if wraps {
+                needed = if is_name { dice.range(13, 17) } else { dice.range(18, 38) };
+            } else if field.is_summed() || field.kind == Kind::Balance {
+                let largest: i64 = field.values.iter().map(|value| value.abs()).sum();
+                needed = needed.max(width(&field.format.print(-largest)));
+            }
+            let limit = if look.heading_lines > 1 { 1 } else { 99 };
+            let fits = |lines: &Vec<String>| lines.len() <= look.heading_lines;
+            let mut heading = (limit..100).map(|limit| wrap(&field.name, limit)).find(fits).unwrap_or_default();
+            if look.has_units && look.heading_lines > 0 && !field.unit.is_empty() {
+                heading.push(if look.hang == 0 { format!("({})", field.unit) } else { field.unit.into() });
+            }
+            slots.push(Slot { start: 0, width: needed.max(widest(&heading)), field, heading, wraps });
+        }
+        let mut grid = Self { look, slots };
+        grid.place(left + 2 * usize::from(look.has_sides));
+        grid
+    }
+
+    fn place(&mut self, mut start: usize) {
+        for (slot, gap) in self.slots.iter_mut().zip(&self.look.gaps) {
+            slot.start = start;
+            start += slot.width + gap;
+        }
+    }
+
+    /// Sets the columns of `below` under this grid's, from its second on.
+    pub fn share_columns(&mut self, below: &mut Self) {
+        self.slots[1..]
+            .iter_mut()
+            .zip(&below.slots)
+            .for_each(|(upper, lower)| upper.width = upper.width.max(lower.width));
+        self.place(self.slots[0].start);
+        for (upper, lower) in self.slots[1..].iter().zip(&mut below.slots) {
+            (lower.start, lower.width) = (upper.start, upper.width);
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.slots.last().map_or(0, |slot| slot.start + slot.width) + 2 * usize::from(self.look.has_sides)
+    }
+
+    /// A line with what `cell` gives for each column.
+    pub fn line(&self, cell: impl Fn(usize, &Slot) -> String) -> String {
+        let (mut line, bar) = (String::new(), self.look.bar);
+        for (at, slot) in self.slots.iter().enumerate() {
+            if !bar.is_empty() && (at > 0 || self.look.has_sides) {
+                line = pad(&line, slot.start - 2, Align::Left) + bar;
+            }
+            line = pad(&line, slot.start, Align::Left) + &pad(&cell(at, slot), slot.width, slot.field.align);
+        }
+        if self.look.has_sides { format!("{line} {bar}") } else { line }
+    }
+
+    /// The lines of a row, with the first `hidden` columns left blank.
+    pub fn row(&self, row: usize, hidden: usize, leader: &str) -> Vec<String> {
+        let hang = self.look.hang;
+        let parts = |(at, slot): (usize, &Slot)| match &slot.field.cells[row] {
+            _ if at < hidden => Vec::new(),
+            cell if slot.wraps => wrap(cell, slot.width - hang),
+            cell if at == 0 && !leader.is_empty() => {
+                // Nobody could tell a word's own dot from a leader that touches it.
+                let gap = (leader.len() / 2).max(usize::from(cell.ends_with('.')));
+                let dots = rule(leader, slot.width).chars().skip(width(cell) + gap).collect::<String>();
+                vec![cell.clone() + &pad(&dots, slot.width - width(cell), Align::Right)]
+            }
+            cell => vec![cell.clone()],
+        };
+        let cells: Vec<Vec<String>> = self.slots.iter().enumerate().map(parts).collect();
+        let height = cells.iter().map(Vec::len).max().unwrap_or(1);
+        let part = |at: usize, line: usize| {
+            let is_low = self.look.ends_low && self.slots[at..].iter().all(|slot| !slot.wraps);
+            let own = line.checked_sub(if is_low { height - 1 } else { 0 });
+            own.and_then(|own| Some(indent(hang * own.min(1), cells[at].get(own)?))).unwrap_or_default()
+        };
+        (0..height).map(|line| self.line(|at, _| part(at, line))).collect()
+    }
+
+    /// Makes room for leaders after the longest text of the first column.
+    pub fn widen_first(&mut self, by: usize) {
+        self.slots[0].width += by;
+        self.place(self.slots[0].start);
+    }
+
+    pub fn names(&self, style: &Style) -> Vec<String> {
+        let depth = self.slots.iter().map(|slot| slot.heading.len()).max().unwrap_or(0);
+        let from_top =
+            style.dice.chance(25) || (self.look.has_units && self.slots.iter().any(|s| !s.field.unit.is_empty()));
+        let name = |slot: &Slot, line: usize| {
+            let at = if from_top { Some(line) } else { (line + slot.heading.len()).checked_sub(depth) };
+            let text = at.and_then(|at| slot.heading.get(at)).map_or("", String::as_str);
+            pad(text, slot.width, self.look.heading_align.unwrap_or(slot.field.align))
+        };
+        let mut lines: Vec<String> = (0..depth).map(|line| self.line(|_, slot| name(slot, line))).collect();
+        if !self.look.bar.is_empty() || depth == 0 {
+            return lines;
+        }
+        // Headings that were typed by hand are often a little off.
+        if self.look.gaps[0] > 2 && style.dice.chance(20) {
+            let by = style.dice.range(1, 2);
+            lines.iter_mut().for_each(|line| *line = indent(by, line));
+        }
+        let numbers = self.slots.iter().rev().take_while(|slot| slot.field.align == Align::Right).count();
+        if numbers > 1 && numbers < self.slots.len() && style.twist != Twist::Stacked && style.dice.chance(20) {
+            let start = self.slots[self.slots.len() - numbers].start;
+            let title = style.say("This Period|Reported|Actual;Periodo;Zeitraum;Période;Período");
+            let side = rule(style.dice.word("-|-| |."), (self.width() - start).saturating_sub(width(&title) + 2) / 2);
+            lines.insert(0, indent(start, &format!("{side} {title} {side}")));
+        }
+        lines
+    }
+
+    /// `corners` are the left, inner and right joints of a drawn box.
+    pub fn rule(&self, corners: [char; 3]) -> String {
+        let Look { underline, bar, .. } = *self.look;
+        if bar.is_empty() && self.look.underlines_columns {
+            return self.line(|_, slot| rule(underline, slot.width));
+        }
+        let joint = |(at, mark): (usize, char)| match mark {
+            ' ' => rule(underline, 1),
+            _ if bar != "│" => (if self.look.underlines_columns || self.look.hang == 0 { "+" } else { bar }).into(),
+            _ => corners[usize::from(at > 0) + usize::from(at + 1 == self.width())].into(),
+        };
+        match bar {
+            "" => rule(underline, self.width()),
+            _ => self.line(|_, _| String::new()).chars().enumerate().map(joint).collect(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Makes up printed reports and aligned tables from a seed, each with the flat table that a reader would want of it.
+
+mod blocks;
+mod dice;
+mod fields;
+mod grid;
+mod groups;
+mod printer;
+mod style;
+mod surroundings;
+mod text;
+mod totals;
+mod words;
+
+use dice::Dice;
+use style::{Style, Twist};
+
+/// A made-up report and its right table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub text: String,
+    pub columns: Vec<Column>,
+    /// The number, from 1, of a line of the first row.
+    pub row_line: u64,
+}
+
+/// One column of the right table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub name: String,
+    pub sort: Sort,
+    /// As printed, trimmed, with runs of blanks as one. Wraps are joined, and values printed on change filled down.
+    pub cells: Vec<String>,
+}
+
+/// What a column holds. `Carried` is a value of the row's group, and `Optional` may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Text,
+    Number { decimal_comma: bool },
+    Date,
+    Carried,
+    Optional,
+}
+
+/// The report of a seed, which is always the same one.
+pub fn report(seed: u64) -> Report {
+    let dice = &Dice::new(seed);
+    let style = &Style::new(dice);
+    let levels = groups::levels(style);
+    let fields = fields::fields(style, &levels);
+    let (lines, first_row) = match style.twist {
+        Twist::Blocks => blocks::print(style, &levels, &fields),
+        _ => printer::print(style, &levels, &fields),
+    };
+
+    let margin = " ".repeat(dice.pick(&[0, 0, 0, 0, 1, 1, 2, 5]));
+    let mut text = String::new();
+    for line in &lines {
+        let (feed, rest) = line.strip_prefix('\x0c').map_or(("", line.as_str()), |rest| ("\x0c", rest));
+        text += &format!("{feed}{}\n", format!("{margin}{rest}").trim_end());
+    }
+
+    let mut columns: Vec<Column> = levels.iter().flat_map(groups::Level::columns).collect();
+    columns.extend(fields.into_iter().map(|field| Column { name: field.name, sort: field.sort, cells: field.cells }));
+    columns.iter_mut().flat_map(|column| &mut column.cells).for_each(|cell| *cell = text::squeeze(cell));
+    Report { text, columns, row_line: first_row as u64 + 1 }
+}
+
+#[test]
+fn tables_are_whole_and_their_numbers_are_printed() {
+    for seed in 0..300 {
+        let Report { text, columns, .. } = report(seed);
+        let (text, rows) = (text::squeeze(&text), columns[0].cells.len());
+        assert!(rows >= 3, "seed {seed}");
+        for Column { name, sort, cells } in &columns {
+            assert_eq!(cells.len(), rows, "seed {seed}, {name}");
+            let is_number = matches!(sort, Sort::Number { .. });
+            assert!(!is_number || cells.iter().all(|cell| text.contains(cell)), "seed {seed}, {name}");
+        }
+    }
+}
