@@ -43,7 +43,7 @@ test("one hint maps an invoice register from nothing, and later ones keep the pe
   assert.equal(body(await app.download()), body(ITEMS));
 
   await app.clickText(7, 70);
-  await app.enter("Name of the field", "net");
+  await app.enter("Field name", "net");
   await say(5, "Group heading");
   await say(11, "Ignore");
   const names = async () => (await app.download()).split("\n")[0];

@@ -276,3 +276,28 @@ fn rows_that_are_like_the_page_headings_do_not_vanish_into_them() {
     let text = "STOCK P1\nITEM QTY\nBOLT  12\n  hot\n\x0CSTOCK P2\nITEM QTY\n  zinc\nNUT    7\nTOTAL 19\n";
     assert!(is_refused(text) || rows(&converted(text).0).len() == 2);
 }
+
+#[test]
+fn a_damaged_line_in_a_long_run_of_rows_is_a_reject_and_no_heading() {
+    let row = |nth: usize| {
+        format!("{nth:06}  {:<12}2026-03-{:02}{:>12}", CREW[nth % 6], nth % 28 + 1, money(nth * nth * 7_919 % 100_003))
+    };
+    for damage in ["000700  Amara", "*** BLOCK 7731 SENT AGAIN ***"] {
+        let mut lines: Vec<String> = (1..=1200).map(row).collect();
+        lines[699] = damage.into();
+        let head = "ALDER MARINE\nBalances as of 03/28/2026\nACCOUNT NAME        DATE            AMOUNT\n";
+        let (reading, _) = converted(&(head.to_owned() + &lines.join("\n")));
+        assert_eq!(reading.rows.len(), 1199, "{damage}");
+        assert!(reading.first_reject.is_some_and(|reject| reject.contains("703")), "{damage}");
+    }
+}
+
+#[test]
+fn a_first_row_with_a_code_like_those_below_is_not_taken_for_names_unasked() {
+    let rows =
+        "E1002,Yu Model,976-00-7891,3630.08\nE1003,Ash Model,978-00-3487,744.68\nE1004,Fir Blank,912-00-8211,60.01\n";
+    for first in ["TEMP,Ash Sample,900-00-6789,VOID", "E1001,Ash Sample,APPLIED FOR,HOLD"] {
+        let text = format!("{first}\n{rows}");
+        assert!(is_refused(&text) || converted(&text).0.rows.len() == 4, "{first}");
+    }
+}

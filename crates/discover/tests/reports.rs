@@ -3,8 +3,9 @@
 mod common;
 
 use common::{REGISTER, Reading, converted, guessed, main_table, read, said};
-use fanfold_discover::{Guess, Sample};
+use fanfold_discover::{Guess, Sample, guess_with};
 use fanfold_mapping::{CarriageControl, Mapping, RecordPrefix};
+use fanfold_protocol::{Hint, Meaning};
 
 /// The column names and the rows, with `|` between cells. Any reject fails the test.
 fn lines(reading: &Reading) -> Vec<String> {
@@ -97,7 +98,12 @@ fn a_report_larger_than_the_sample_is_proven_to_its_last_total() {
 #[test]
 fn a_total_under_a_plain_table_is_no_row_and_a_firm_named_total_is() {
     let text = "FIRM             QTY    COST\nAlder Marine      12    1.50\nTotal Tools        7    0.25\nElm Press         30   11.00\nTOTAL             49   12.75\n";
-    let reading = converted(text);
+    // It could as well be a wrong subtotal, so the guess may ask.
+    let guess = guessed(text);
+    assert!(said(&guess).contains("line 3") || converted(text).rows.len() == 3);
+    let told = guess_with(&Sample::of(text.as_bytes()), &[Hint::Line { line: 3, meaning: Meaning::Detail }]).unwrap();
+    assert!(told.questions.is_empty(), "{}", said(&told));
+    let reading = main_table(&told.mapping, text);
     assert_eq!(lines(&reading), ["FIRM|QTY|COST", "Alder Marine|12|1.50", "Total Tools|7|0.25", "Elm Press|30|11.00"]);
     assert_eq!(reading.agreeing_totals, 2);
     let altered = text.replace("12.75", "12.70");
@@ -209,7 +215,9 @@ fn a_table_with_many_blanks_is_no_report() {
         };
         let text: String = (0..40).map(|_| row()).collect();
         let guess = guessed(&text);
-        assert!(guess.mapping.is_flat() || !guess.questions.is_empty(), "seed {seed}:\n{text}");
+        let rows = text.lines().filter(|line| !line.trim().is_empty()).count();
+        let is_whole = || guess.mapping.is_flat() && converted(&text).rows.len() == rows;
+        assert!(!guess.questions.is_empty() || is_whole(), "seed {seed}:\n{text}");
     }
 }
 

@@ -64,9 +64,15 @@ pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<
         .collect()
 }
 
-/// Lines that have figures in the rows' columns and touch them, and that nothing explains.
+/// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.
 pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
     let sheet = outline.sheet;
+    let first = &sheet.lines[outline.rows[0]];
+    let is_lone_code = |line: &Printed| {
+        matches!(&line.words[..], [word] if word.sort.has_digits()
+            && word.start == first.start()
+            && shape(line.text(word)) == shape(first.text(&first.words[0])))
+    };
     let touches_row = |place: usize| {
         (sheet.touches_above(place) && outline.is_row(place - 1))
             || (sheet.touches_above(place + 1) && outline.is_row(place + 1))
@@ -78,6 +84,7 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
             && !line.says_page
             && !line.says_summary
             && (outline.has_figures_in_columns(line)
+                || is_lone_code(line)
                 || (line.words.iter().any(|word| word.sort == Sort::Amount)
                     && (1..outline.rows.len()).contains(&outline.gap(*place))))
     };

@@ -4,6 +4,7 @@ use fanfold_core::{Line, TITLE_LINES};
 
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words::{self, is_placeholder, is_usual_name};
+use crate::search::rows::template::shape;
 
 pub fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !is_number(text)
@@ -71,9 +72,14 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     // A row may have a word for a missing number, in several columns. Names would be written alike.
     let (odd, others): (Vec<usize>, Vec<usize>) = named.iter().partition(|cell| tells(cell));
     let is_capitalised = |cell: &usize| header.cell(*cell).starts_with(char::is_uppercase);
+    let is_like_codes_below = |&cell: &usize| {
+        let name = header.cell(cell);
+        has_digit(name) && !is_number(name) && mostly(cell, &|value| shape(value) == shape(name))
+    };
     let could_be_row = !odd.is_empty()
         && !others.is_empty()
         && (odd.iter().all(|&cell| header.cell(cell) == header.cell(odd[0]))
+            || others.iter().any(is_like_codes_below)
             || (others.iter().all(is_capitalised) && !odd.iter().any(is_capitalised)));
     (is_header && lines[..place].iter().all(is_title)).then(|| Header {
         place,

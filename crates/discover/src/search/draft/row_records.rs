@@ -111,10 +111,13 @@ impl<'a> Builder<'a, '_, '_> {
                 format!("Position {} holds signs that belong to no number yet. Join them to theirs.", position + 1);
             self.doubts.push(Diagnostic::doubt(Code::UnsureField, message));
         }
-        // A line that is cut off lacks its last value.
+        // A line that is cut off lacks its last value. One among hundreds that lacks the last two is such a line.
+        let is_cut_off = |nth: usize| row.cuts.iter().rev().take(2).all(|cut| cut.values[nth].is_empty());
         let is_due = |(field, cut): &(&mut Field, &Cut)| {
             let may_be_empty = field.skip || !field.notation.null_values.is_empty();
-            !may_be_empty && cut.values.len() >= MANY_ROWS && cut.values.iter().all(|value| has_digit(value))
+            let lacking: Vec<usize> = (0..cut.values.len()).filter(|&nth| !has_digit(cut.values[nth])).collect();
+            let is_full = lacking.len() * 500 < cut.values.len() && lacking.into_iter().all(is_cut_off);
+            !may_be_empty && cut.values.len() >= MANY_ROWS && is_full
         };
         if let Some((field, _)) = fields.iter_mut().zip(&row.cuts).rfind(is_due) {
             field.required = true;

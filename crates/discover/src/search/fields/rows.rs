@@ -111,8 +111,9 @@ pub fn fill_down(cuts: &mut [Cut], opens_run: impl Fn(usize) -> bool) {
         let is_mark = printed.iter().all(|value| !value.contains(char::is_alphanumeric));
         let is_only_with_last =
             done.last().is_some_and(|last| (0..rows).all(|row| is_blank(cut, row) || !is_blank(last, row)));
-        // A lone blank here and there is a row that has no such value.
-        let has_groups = (1..rows).any(|row| is_blank(cut, row) && is_blank(cut, row - 1))
+        // A lone blank here and there, or blanks like those of every other column, are rows that have no such value.
+        let is_sparse = cuts.len() > 3 && cuts.iter().all(|cut| (0..rows).any(|row| is_blank(cut, row)));
+        let has_groups = (!is_sparse && (1..rows).any(|row| is_blank(cut, row) && is_blank(cut, row - 1)))
             || (1..rows).all(|row| is_blank(cut, row) || opens_run(row))
             || blanks * 5 > rows * 2
             || !done.is_empty();

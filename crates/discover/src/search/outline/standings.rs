@@ -74,7 +74,7 @@ fn mark_furniture(outline: &Outline, standings: &mut [Standing]) {
     }
 }
 
-/// Whether a line that starts as these do says something else, in a gap that has none of these.
+/// Whether a line that stands as these do says something else, in a gap that has none of these.
 fn has_other_values(outline: &Outline, places: &[usize]) -> bool {
     let (lines, line) = (&outline.sheet.lines, &outline.sheet.lines[places[0]]);
     let is_other = |place: &usize| {
@@ -83,7 +83,9 @@ fn has_other_values(outline: &Outline, places: &[usize]) -> bool {
             || (next(*place) == next(places[0])
                 && lines[*place].phrases.len() == line.phrases.len()
                 && outline.gap(*place) < outline.rows.len());
-        lines[*place].start() == line.start() && is_like && says(&lines[*place]) != says(line)
+        let middle = |line: &Printed| line.start() + line.end();
+        let is_centred = line.start() > 0 && middle(&lines[*place]).abs_diff(middle(line)) <= 2;
+        (lines[*place].start() == line.start() || is_centred) && is_like && says(&lines[*place]) != says(line)
     };
     let is_apart = |place: usize| places.iter().all(|&own| outline.gap(own) != outline.gap(place));
     (0..lines.len().min(3000)).filter(|place| outline.rows.binary_search(place).is_err()).filter(is_other).any(is_apart)

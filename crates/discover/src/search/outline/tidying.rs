@@ -2,7 +2,7 @@
 
 use fanfold_protocol::Meaning;
 
-use super::groups::{Standing, label};
+use super::groups::{Standing, label, lead};
 use super::roles::keeps_to_columns;
 use super::{Kind, Outline, Role, says};
 use crate::search::fields::years;
@@ -17,6 +17,8 @@ const PART: Role = Role::Part { heading: None };
 const COMPARED: usize = 200;
 /// A kind that has one line for this many rows is damage.
 const RARE: usize = 2000;
+/// More rows than this under each heading make a long run.
+const LONG_RUN: usize = 200;
 
 pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Meaning)]) {
     settle_wraps(outline, &mut kinds);
@@ -28,6 +30,7 @@ pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Me
         }
     }
     sort_by_key(&mut outline.kinds, |kind| kind.lines[0]);
+    drop_false_headings(outline, said);
     if let Some(period) = years::period(outline).filter(|period| said.iter().all(|(place, _)| place != period)) {
         outline.kinds.iter_mut().filter(|kind| kind.lines.contains(&period)).for_each(|kind| kind.role = Role::Heading);
     }
@@ -38,6 +41,29 @@ pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Me
         }
     }
     join_like_parts(outline);
+}
+
+/// A title and a few damaged lines in a long run of rows are no headings, though each has rows under it.
+fn drop_false_headings(outline: &mut Outline, said: &[(usize, Meaning)]) {
+    let (lines, rows) = (&outline.sheet.lines, &outline.rows);
+    let is_damage = |first: usize, place: usize| {
+        let is_like_first = place != first && lines[place].words[0].sort == lines[first].words[0].sort;
+        let is_like_first = is_like_first && (outline.is_row(first + 1) || lead(&lines[place]) == lead(&lines[first]));
+        let has_row_below = outline.is_row(place + 1) && outline.sheet.touches_above(place + 1);
+        !is_like_first && has_row_below && outline.sheet.touches_above(place) && outline.is_row(place - 1)
+    };
+    let is_false = |kind: &Kind| {
+        let first = kind.lines[0];
+        let later = &kind.lines[usize::from(first < rows[0])..];
+        kind.role == Role::Heading
+            && kind.lines.len() * LONG_RUN < rows.len()
+            && said.iter().all(|(place, _)| !kind.lines.contains(place))
+            && later.iter().all(|&place| is_damage(first, place))
+            // Where some lines are unseen, any odd one among them would be taken for a lone heading's fellow.
+            && !(later.is_empty() && outline.sheet.whole)
+    };
+    let found: Vec<usize> = (0..outline.kinds.len()).filter(|&kind| is_false(&outline.kinds[kind])).collect();
+    found.into_iter().for_each(|kind| outline.kinds[kind].role = Role::Other);
 }
 
 fn join(kind: &mut Kind, lines: Vec<usize>) {
@@ -110,7 +136,7 @@ fn are_one(outline: &Outline, kind: &Kind, smaller: &Kind) -> bool {
     is_placed && is_alike && !is_labelled && !come_together()
 }
 
-/// A line cannot add to a row once a heading or a total has closed that.
+/// Leaves out the rare kinds, and each line that would add to a row which a heading or a total has closed.
 fn drop_loose_ends(outline: &mut Outline, drops_rare: bool) {
     let lines = &outline.sheet.lines;
     let mut closers: Vec<usize> = outline.lines_with(|role| role == Role::Total).collect();

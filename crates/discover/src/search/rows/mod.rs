@@ -21,6 +21,8 @@ pub const ALIKE: f32 = 0.75;
 const ROUNDS: usize = 4;
 /// The odds on a line that a person has spoken for or against.
 pub const CERTAIN: f32 = 20.0;
+/// The odds on a line that plain facts decide: no wider or narrower set of rows differs on it.
+const SETTLED: f32 = proposals::LEANING + 0.1;
 
 signs! {
     /// A trait such as `says_total` counts as far as it is rare among the rows.
@@ -198,9 +200,9 @@ fn overruled(odds: f32, sheet: &Sheet, place: usize, signs: &RowSigns) -> f32 {
     let lacks_a_number =
         || line.words.iter().any(|word| word.sort == Sort::Filler && words::is_placeholder(line.text(word)));
     if is_total || names_years {
-        odds.min(-proposals::LEANING)
+        odds.min(-SETTLED)
     } else if fits && lacks_a_number() {
-        odds.max(proposals::LEANING)
+        odds.max(SETTLED)
     } else {
         odds
     }
@@ -236,7 +238,8 @@ fn obey(sheet: &Sheet, said: &[(usize, bool)], patterns: &[u64], odds: &mut [f32
         let fellows: Vec<usize> = (0..odds.len()).filter(|&other| patterns[other] == patterns[place]).collect();
         let rows = odds.iter().filter(|odds| **odds > 0.0).count();
         let rows_among = fellows.iter().filter(|&&other| odds[other] > 0.0).count();
-        let is_usual = rows_among * 2 > rows;
+        // That one firm is called Total says nothing of the totals.
+        let is_usual = rows_among * 2 > rows || (is_row && sheet.lines[place].says_total);
         let is_news = if is_row { rows_among < fellows.len() } else { rows_among > 0 };
         let has_same_word = |other: usize| sheet.lines[place].words[0].sort == Sort::Text && lead(other) == lead(place);
         for other in fellows.into_iter().filter(|&other| is_news && (!is_usual || has_same_word(other))) {
