@@ -17,8 +17,7 @@ export type Row = Record<string, Value>;
 
 /** What a line is, and so those like it; or where the rows have a column. Lines and positions count from 1. */
 export type Hint =
-  | { line: number; is: "row" | "heading" | "more" | "total" | "names" | "ignore" }
-  | { start: number; length: number };
+  { line: number; is: "row" | "heading" | "more" | "total" | "names" | "ignore" } | { start: number; length: number };
 
 export interface Question {
   message: string;
