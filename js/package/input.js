@@ -1,5 +1,6 @@
 // A caller's Blob or stream, read in pieces of a useful size.
 
+import { held } from "../engine/reading.js";
 import { piecesOf } from "../engine/session.js";
 
 /** A stream may give far more at once, and a piece is worked through in one go. */
@@ -25,7 +26,7 @@ export class Input {
     const source = this.source instanceof Blob ? this.source.stream() : this.source;
     if (!(source instanceof ReadableStream)) return source[Symbol.asyncIterator]();
     const reader = source.getReader();
-    return { next: () => reader.read(), return: () => reader.cancel() };
+    return { next: () => held(reader, reader.read()), return: () => reader.cancel() };
   }
 
   /** Says whether there was more. */

@@ -1,6 +1,7 @@
 // Reads the user's file, and notices when it is no longer the file that was opened.
 
 import { unreadable } from "../engine/errors.js";
+import { held } from "../engine/reading.js";
 
 const SEQUENTIAL_BYTES = 1 << 20;
 const OPEN_STREAMS = 3;
@@ -23,9 +24,9 @@ export class Cursor {
    * @returns {Promise<Uint8Array<ArrayBuffer>>}
    */
   async next() {
-    const { value } = await this.reader
-      .read(new Uint8Array(this.buffer))
-      .catch((cause) => Promise.reject(unreadable(cause)));
+    const { value } = await held(this.reader, this.reader.read(new Uint8Array(this.buffer))).catch((cause) =>
+      Promise.reject(unreadable(cause)),
+    );
     const bytes = value ?? new Uint8Array();
     this.buffer = bytes.buffer;
     this.offset += bytes.length;
