@@ -32,12 +32,11 @@ pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guess
         }
         Some(path) => find(path, sources.first_mut(), None)?,
         None => {
-            let in_file = |error: Diagnostic, source: &Source| error.in_file(&source.name);
             let guess = fanfold_engine::guess_with(&sources[0].sample()?, &guessing.hints)
-                .map_err(|error| in_file(error, &sources[0]))?;
+                .map_err(|error| error.in_file(&sources[0].name))?;
             match &guess.questions[..] {
                 [] => {}
-                questions if guessing.must_be_sure => return Err(in_file(hints::unsure(questions), &sources[0])),
+                questions if guessing.must_be_sure => return Err(hints::unsure(questions).in_file(&sources[0].name)),
                 questions => say(format_args!("note: the guess is unsure.{}", hints::listed(questions))),
             }
             guess.doubts.iter().for_each(|doubt| say(format_args!("note: {}", doubt.worded(in_options))));

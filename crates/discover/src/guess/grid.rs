@@ -79,11 +79,6 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Makes blanks of the upright rules.
-    pub fn erase_bars(&mut self) {
-        self.cells.iter_mut().filter(|cell| BARS.contains(cell)).for_each(|cell| *cell = ' ');
-    }
-
     pub fn text(&self, range: Range<u32>) -> &'a str {
         self.line.trimmed(range)
     }

@@ -243,10 +243,7 @@ impl<'a, 'b> Reading<'a, 'b> {
                 ),
             figures_inside: inside.iter().filter(has_figures).count() as f32,
             texts_inside: inside.iter().filter(|place| !lines[**place].has_figures()).count() as f32,
-            touching_inside: inside
-                .iter()
-                .filter(|&&place| sheet.touches_above(place) && outline.is_row(place - 1))
-                .count() as f32,
+            touching_inside: inside.iter().filter(|&&place| outline.is_under_row(place)).count() as f32,
             figures_outside: share(outside.iter().filter(has_figures).count(), rows.len()),
             other_tables: share(self.other_tables.iter().map(|(_, rows)| rows).sum(), rows.len()),
             heading_fit: outline.headings.fit,

@@ -73,13 +73,9 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
             && word.start == first.start()
             && shape(line.text(word)) == shape(first.text(&first.words[0])))
     };
-    let touches_row = |place: usize| {
-        (sheet.touches_above(place) && outline.is_row(place - 1))
-            || (sheet.touches_above(place + 1) && outline.is_row(place + 1))
-    };
     let is_dropped = |place: &usize| {
         let line = &sheet.lines[*place];
-        touches_row(*place)
+        (outline.is_under_row(*place) || outline.is_over_row(*place))
             && outline.standings[*place] == Standing::Other
             && !line.says_page
             && !line.says_summary

@@ -114,10 +114,8 @@ pub fn strays(outline: &Outline, taken: &[usize]) -> Vec<usize> {
     let between = (rows[0]..rows[rows.len() - 1])
         .filter(|place| taken.binary_search(place).is_err() && !outline.told.contains(place));
     let is_among_rows = |place: &usize| {
-        outline.is_row(place - 1)
-            && outline.is_row(place + 1)
-            && sheet.touches_above(*place)
-            && sheet.touches_above(place + 1)
+        outline.is_under_row(*place)
+            && outline.is_over_row(*place)
             && outline.standings[*place] == Standing::Other
             && sheet.lines[*place].copies == 1
             && !sheet.lines[*place].says_page

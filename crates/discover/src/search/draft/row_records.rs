@@ -83,9 +83,7 @@ impl<'a> Builder<'a, '_, '_> {
         let completed =
             wraps.iter().filter(|wraps| wraps.above).flat_map(|wraps| &wraps.fields).map(|wrapped| wrapped.field).min();
         let end = completed.map_or(row.cuts.len(), |field| field + 1);
-        row_fields::fill_down(&mut row.cuts[..end], |nth| {
-            !outline.sheet.touches_above(outline.rows[nth]) || !outline.is_row(outline.rows[nth] - 1)
-        });
+        row_fields::fill_down(&mut row.cuts[..end], |nth| !outline.is_under_row(outline.rows[nth]));
 
         let fields = self.fields_of_rows(row, &wraps);
         self.add(Record::new(ROWS, fields), &outline.rows, None);

@@ -111,7 +111,7 @@ impl<'a, 'b> Outline<'a, 'b> {
                 }
             }
         }
-        tidying::add_kinds(&mut self, kinds, said);
+        tidying::add_kinds(&mut self, kinds);
         self
     }
 
@@ -141,6 +141,15 @@ impl<'a, 'b> Outline<'a, 'b> {
 
     pub fn is_row(&self, place: usize) -> bool {
         self.standings.get(place) == Some(&Standing::Row)
+    }
+
+    /// Whether a row stands straight above the line.
+    pub fn is_under_row(&self, place: usize) -> bool {
+        self.sheet.touches_above(place) && self.is_row(place - 1)
+    }
+
+    pub fn is_over_row(&self, place: usize) -> bool {
+        self.sheet.touches_above(place + 1) && self.is_row(place + 1)
     }
 
     pub fn lines_with(&self, holds: impl Fn(Role) -> bool) -> impl Iterator<Item = usize> {

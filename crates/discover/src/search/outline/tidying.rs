@@ -1,7 +1,5 @@
 //! Makes kinds of the groups of lines that have roles: some are one kind after all, and some belong to another.
 
-use fanfold_protocol::Meaning;
-
 use super::groups::{Standing, label, lead};
 use super::roles::keeps_to_columns;
 use super::{Kind, Outline, Role, says};
@@ -20,7 +18,7 @@ const RARE: usize = 2000;
 /// More rows than this under each heading make a long run.
 const LONG_RUN: usize = 200;
 
-pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Meaning)]) {
+pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>) {
     settle_wraps(outline, &mut kinds);
     sort_by_key(&mut kinds, |kind| std::cmp::Reverse(kind.lines.len()));
     for kind in kinds {
@@ -30,11 +28,11 @@ pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Me
         }
     }
     sort_by_key(&mut outline.kinds, |kind| kind.lines[0]);
-    drop_false_headings(outline, said);
-    if let Some(period) = years::period(outline).filter(|period| said.iter().all(|(place, _)| place != period)) {
+    drop_false_headings(outline);
+    if let Some(period) = years::period(outline).filter(|period| !outline.told.contains(period)) {
         outline.kinds.iter_mut().filter(|kind| kind.lines.contains(&period)).for_each(|kind| kind.role = Role::Heading);
     }
-    drop_loose_ends(outline, said.is_empty());
+    drop_loose_ends(outline);
     for kind in 0..outline.kinds.len() {
         if let Some(heading) = heading_that_it_adds_to(outline, kind) {
             outline.kinds[kind].role = Role::Part { heading: Some(heading) };
@@ -44,20 +42,19 @@ pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>, said: &[(usize, Me
 }
 
 /// A title and a few damaged lines in a long run of rows are no headings, though each has rows under it.
-fn drop_false_headings(outline: &mut Outline, said: &[(usize, Meaning)]) {
+fn drop_false_headings(outline: &mut Outline) {
     let (lines, rows) = (&outline.sheet.lines, &outline.rows);
     let is_damage = |first: usize, place: usize| {
         let is_like_first = place != first && lines[place].words[0].sort == lines[first].words[0].sort;
         let is_like_first = is_like_first && (outline.is_row(first + 1) || lead(&lines[place]) == lead(&lines[first]));
-        let has_row_below = outline.is_row(place + 1) && outline.sheet.touches_above(place + 1);
-        !is_like_first && has_row_below && outline.sheet.touches_above(place) && outline.is_row(place - 1)
+        !is_like_first && outline.is_under_row(place) && outline.is_over_row(place)
     };
     let is_false = |kind: &Kind| {
         let first = kind.lines[0];
         let later = &kind.lines[usize::from(first < rows[0])..];
         kind.role == Role::Heading
             && kind.lines.len() * LONG_RUN < rows.len()
-            && said.iter().all(|(place, _)| !kind.lines.contains(place))
+            && !outline.is_told(kind)
             && later.iter().all(|&place| is_damage(first, place))
             // Where some lines are unseen, any odd one among them would be taken for a lone heading's fellow.
             && !(later.is_empty() && outline.sheet.whole)
@@ -137,7 +134,7 @@ fn are_one(outline: &Outline, kind: &Kind, smaller: &Kind) -> bool {
 }
 
 /// Leaves out the rare kinds, and each line that would add to a row which a heading or a total has closed.
-fn drop_loose_ends(outline: &mut Outline, drops_rare: bool) {
+fn drop_loose_ends(outline: &mut Outline) {
     let lines = &outline.sheet.lines;
     let mut closers: Vec<usize> = outline.lines_with(|role| role == Role::Total).collect();
     for kind in outline.kinds.iter().filter(|kind| kind.role == Role::Heading) {
@@ -148,8 +145,10 @@ fn drop_loose_ends(outline: &mut Outline, drops_rare: bool) {
     closers.sort_unstable();
     let (mut kinds, mut loose) = (std::mem::take(&mut outline.kinds), Vec::new());
     for kind in kinds.iter_mut().filter(|kind| matches!(kind.role, Role::Part { .. } | Role::Wrap { .. })) {
-        let (is_rare, is_above) =
-            (drops_rare && kind.lines.len() * RARE < outline.rows.len(), kind.role == Role::Wrap { above: true });
+        let (is_rare, is_above) = (
+            outline.told.is_empty() && kind.lines.len() * RARE < outline.rows.len(),
+            kind.role == Role::Wrap { above: true },
+        );
         let is_closed = |place: usize| {
             closers[..closers.partition_point(|closer| *closer < place)]
                 .last()
