@@ -5,6 +5,7 @@ use fanfold_mapping::{CarriageControl, Input, Positions, PrinterCodes};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::grid::Row;
+use super::words;
 use super::{encoding, lengths};
 use crate::sample::{Sample, Stretches};
 
@@ -80,11 +81,12 @@ fn has_asa_control(stretches: &Stretches) -> bool {
         !own.is_empty() && head[place.saturating_sub(1)..**place].iter().chain(head.get(**place + 1)).any(is_like)
     };
     let pages: Vec<usize> = (0..head.len()).filter(|&place| control(&head[place]) == b'1').collect();
+    let opens_title = |&place: &usize| head[place].text().as_str().split(' ').any(words::is_page);
     // Right-aligned numbers from 10 to 19 start so too.
     let are_numbers = pages.iter().all(|&place| head[place].text().bytes().get(1).is_some_and(u8::is_ascii_digit));
     (pages.first() == Some(&0) || (pages.len() > 1 && !are_numbers))
         && pages.len() * 4 <= head.len()
-        && pages.iter().filter(is_like_neighbour).count() * 2 < pages.len()
+        && (pages.iter().filter(is_like_neighbour).count() * 2 < pages.len() || pages.iter().all(opens_title))
 }
 
 /// The first of the settings under which the most words start and end in the same places.

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use fanfold_core::Line;
 
-/// What upright rules are drawn with.
-pub const BARS: [char; 2] = ['|', '│'];
 const NO_BREAK_SPACE: char = '\u{A0}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,10 +122,20 @@ pub fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
+/// The currency's sign that an amount starts with, if that has letters in it.
+pub fn lettered_currency(text: &str) -> Option<&'static str> {
+    let is_sign = |sign: &&str| {
+        text.strip_prefix(sign)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' ') || rest.contains(['.', ',']))
+    };
+    ["R$", "US$", "S/.", "S/", "Rs.", "Rs", "RS"].into_iter().find(is_sign)
+}
+
 /// Whether a text has the look of a number, in any notation.
 pub fn is_number(text: &str) -> bool {
     // Most values are plainly words or plainly digits.
     match text.as_bytes() {
+        [b'R' | b'S' | b'U', ..] => return lettered_currency(text).is_some_and(|sign| is_number(&text[sign.len()..])),
         [] | [b'A'..=b'Z' | b'a'..=b'z', ..] => return false,
         bytes if bytes.iter().all(u8::is_ascii_digit) => return true,
         _ => {}

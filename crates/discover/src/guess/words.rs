@@ -28,7 +28,9 @@ pub fn is_total(word: &str) -> bool {
         return false;
     }
     let word = word.to_lowercase();
-    ["total", "totaal", "totaux", "summe", "gesamt", "summa", "合計", "小計"].iter().any(|stem| word.contains(stem))
+    let ends_in = |stem: &&str| word.trim_end_matches(|c: char| !c.is_alphabetic()).ends_with(stem);
+    ["total", "totaal", "totaux", "gesamt", "合計", "小計"].iter().any(|stem| word.contains(stem))
+        || ["summe", "summen", "summa"].iter().any(ends_in)
         || is_among(&word, "sum somme suma")
 }
 
@@ -37,7 +39,7 @@ pub fn is_summary(word: &str) -> bool {
     is_carry(word)
         || is_among(
             word,
-            "average averages avg mean median maximum minimum max min lowest highest overall count std stddev carried \
+            "average averages avg mean median maximum minimum max min lowest highest overall summary count std stddev carried \
              brought promedio media média mínimo máximo mín máx moyenne mittel durchschnitt",
         )
 }

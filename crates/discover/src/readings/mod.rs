@@ -2,6 +2,7 @@
 
 mod verdict;
 
+use crate::guess::grid::lettered_currency;
 use crate::sorting::sort_by;
 use fanfold_core::{Line, Standing};
 use fanfold_mapping::{Field, FieldType, Notation};
@@ -252,7 +253,8 @@ impl<'a> Evidence<'a> {
                 };
                 let signed = Field {
                     notation: Notation {
-                        currency: found(&CURRENCIES),
+                        currency: self.tried().find_map(lettered_currency).map(String::from).or(found(&CURRENCIES)),
+                        picture: self.tried().find_map(protecting_picture),
                         negative: found(&["CR", "Cr", "△", "▲"]),
                         positive: found(&["DR", "Dr"]),
                         ..plain.notation
@@ -299,6 +301,14 @@ impl<'a> Evidence<'a> {
     pub fn readings(&self) -> Vec<Field> {
         [self.numbers(), self.moments(), self.readings_as(FieldType::Boolean)].concat()
     }
+}
+
+/// The picture of an amount that has stars before its digits, as on a cheque.
+fn protecting_picture(value: &str) -> Option<String> {
+    let digits = value.trim_start_matches('$').strip_prefix('*')?.trim_start_matches('*');
+    let slot = |c: char| if c.is_ascii_digit() { '9' } else { c };
+    let is_amount = value.starts_with('$') || digits.contains('.');
+    is_amount.then(|| value[..value.len() - digits.len()].chars().chain(digits.chars().map(slot)).collect())
 }
 
 /// A reading in words, such as `date DD/MM/YYYY` or `decimal 1.234,56`.

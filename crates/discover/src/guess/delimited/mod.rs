@@ -163,13 +163,16 @@ pub fn may_be_print(mapping: &Mapping, sample: &Sample) -> bool {
     let lines = sample.first_lines(&mapping.input, 300);
     let written: Vec<&Line> = lines.iter().filter(|line| !line.is_blank()).collect();
     let count = |holds: &dyn Fn(&Line) -> bool| written.iter().filter(|line| holds(line)).count();
-    let is_rule = |line: &Line| line.text().as_str().contains("----") && crate::search::sheet::is_rule(line);
+    let is_rule = |line: &Line| {
+        ["----", "===="].iter().any(|rule| line.text().as_str().contains(rule)) && crate::search::sheet::is_rule(line)
+    };
+    let has_labels = |line: &Line| {
+        (line.cell_count() == 2 && line.cell(0).ends_with(':'))
+            || (0..line.cell_count()).all(|cell| line.cell(cell).contains(": ") || line.cell(cell).contains('='))
+    };
     let usual = usual_cells(&written).map_or(0, |(cells, _)| cells);
     count(&is_rule) > 0 && mapping.input.delimiter != Some(',')
-        || count(&|line| {
-            (0..line.cell_count()).all(|cell| line.cell(cell).contains(": ") || line.cell(cell).contains('='))
-        }) * 2
-            > written.len()
+        || count(&has_labels) * 2 > written.len()
         || mapping.input.delimiter == Some('\t')
             && count(&|line| line.text().as_str().contains("\t\t")) * 2 > written.len()
             && count(&|line| line.cell_count() != usual) > 1

@@ -45,7 +45,7 @@ impl Builder<'_, '_, '_> {
         let (is_column_names, any_varies) = (outline.headings.places.contains(&lines[0]), cuts.iter().any(Cut::varies));
         for cut in &mut cuts {
             let is_fixed_text =
-                lines.len() > 2 && !cut.varies() && !cut.is_labelled && (cut.name.is_none() || is_column_names);
+                !cut.varies() && !cut.is_labelled && (is_column_names || (lines.len() > 2 && cut.name.is_none()));
             let is_label = is_fixed_text
                 && match purpose {
                     Purpose::Heading => any_varies,

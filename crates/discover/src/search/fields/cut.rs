@@ -6,6 +6,7 @@ use std::ops::Range;
 use fanfold_mapping::{Field, Place, Unnamed, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
+use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
 use crate::readings::Evidence;
 use crate::search::draft::matches::escaped;
@@ -75,6 +76,15 @@ impl<'a> Cut<'a> {
             .filter(is_ornament)
             .filter(|mark| self.filled().all(|value| value.ends_with(mark)));
         let after = after.or(self.separator().filter(|mark| separators > 1 || *mark != ",")).unwrap_or("");
+        let is_quoted = |mark: &&str| {
+            self.is_labelled
+                && self
+                    .filled()
+                    .all(|value| value.len() > mark.len() && value.starts_with('"') && value.ends_with(mark))
+        };
+        let (before, after) = ["\"", "\","].into_iter().find(is_quoted).map_or((before, after), |mark| ("\"", mark));
+        let (before, after) = self.wrapping().unwrap_or((before, after));
+        self.name = super::labels::name(before).or(self.name);
         if is_continued || !before.is_empty() || !after.is_empty() {
             let optional =
                 |mark: &str| if mark.is_empty() { String::new() } else { format!(r"(?:\s*{}\s*)?", escaped(mark)) };
@@ -86,6 +96,24 @@ impl<'a> Cut<'a> {
             }
         }
         self
+    }
+
+    /// What all the values have around a number, as in `(c= 0.75)`, or the label that they all start with.
+    fn wrapping(&self) -> Option<(&'a str, &'a str)> {
+        let first = *self.filled().next().filter(|_| self.filled().count() > 2 && !self.is_labelled)?;
+        let is_common = |before: &&str| !has_digit(before) && self.filled().all(|value| value.starts_with(before));
+        let befores = first.match_indices(['=', ':', '(', '[']).map(|(at, _)| &first[..=at]);
+        let before = befores.take_while(is_common).last().unwrap_or("");
+        let after = &first[first.trim_end_matches([')', ']', ',', ';']).len()..];
+        let is_wrapped_number =
+            |value: &&str| value[before.len()..].strip_suffix(after).is_some_and(|inside| is_number(inside.trim()));
+        // Brackets around a number alone may be its sign.
+        let is_bracketed = before == "(" && after.starts_with(')');
+        let is_label = before.ends_with([':', '=']) && before.len() > 2 && first[before.len()..].starts_with(' ');
+        match self.filled().all(is_wrapped_number) && !is_bracketed && !(before.is_empty() && after.is_empty()) {
+            true => Some((before, after)),
+            false => is_label.then_some((before, "")),
+        }
     }
 
     pub fn varies(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::guess::words;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::model::{Weights, share_of};
+use crate::search::outline::groups::label;
 use crate::search::sheet::{Printed, spread};
 
 #[derive(Default)]
@@ -103,6 +104,7 @@ fn in_columns<'a>(
     let clipped: Vec<Printed> = lines.iter().filter_map(|line| line.clipped(&within)).collect();
     let clipped: Vec<&Printed> = clipped.iter().collect();
     let some = spread(&clipped, columns::ENOUGH);
+    let is_form_value = is_labelled && !is_heading && within.end > lines[0].end() && label(lines[0]).is_some();
     let mut found = columns::join_by(&clipped, &columns::pieces(&clipped), |gap| {
         let is_code = |(_, left, right): (_, &crate::search::sheet::word::Word, &crate::search::sheet::word::Word)| {
             left.sort.has_digits() && left.start == some[0].start().min(left.start) && !right.sort.has_digits()
@@ -117,6 +119,10 @@ fn in_columns<'a>(
                 .all(|c| !c.is_alphanumeric())
         };
         if gap.rows.iter().all(is_trimming) {
+            return false;
+        }
+        // What follows a lone label is its value, however that is spaced.
+        if is_form_value && !gap.neighbours().all(|(_, left, _)| left.sort.is_number()) {
             return false;
         }
         let is_wide = gap.right.start > gap.left.end + 1 && gap.rows.len() < 5;

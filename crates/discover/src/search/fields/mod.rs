@@ -4,6 +4,7 @@ pub mod cut;
 pub mod forms;
 pub mod labels;
 pub mod phrases;
+pub mod pushed;
 pub mod ragged;
 pub mod rows;
 pub mod years;

@@ -1,23 +1,115 @@
-//! Fields for rows that do not keep to their columns, because a long value pushes the rest along or nothing pads them.
+//! Fields for rows that do not keep to their columns, because nothing pads them.
 
 use std::ops::Range;
 
 use fanfold_mapping::{Place, Words};
 
 use super::cut::Cut;
+use super::pushed;
 use crate::guess::grid::is_number;
-use crate::search::model::share_of;
+use crate::search::columns::{self, headings::ColumnHeadings};
+use crate::search::model::{Weights, share_of};
 use crate::search::outline::groups::commonest;
-use crate::search::sheet::Printed;
+use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::{Printed, spread};
 use crate::sorting::sort_by_key;
 
 /// The fields, and where each stands on a usual row.
 pub type Cuts<'a> = (Vec<Cut<'a>>, Vec<Range<u32>>);
 
-/// The best way to cut the rows into more than `fewest` fields, if there is one. Most rows keep to `usual` columns.
-pub fn cuts<'a>(rows: &[&Printed<'a>], usual: &[Range<u32>], fewest: usize) -> Option<Cuts<'a>> {
-    let ways = [by_phrases(rows), by_words(rows, &word_by_word(rows)), by_words(rows, usual)];
-    ways.into_iter().flatten().filter(|(cuts, _)| cuts.len() > fewest).max_by_key(|(cuts, _)| cuts.len())
+/// The neatest way to cut the rows, if that is not at the `inks` of their columns.
+pub fn cuts<'a>(
+    rows: &[&Printed<'a>],
+    inks: &[Range<u32>],
+    headings: &ColumnHeadings,
+    weights: &Weights,
+) -> Option<Cuts<'a>> {
+    let some = spread(rows, columns::ENOUGH);
+    let usual = columns::join(&some, &columns::usual_pieces(&some), headings, weights);
+    let is_fused = |ink: &Range<u32>| {
+        let has_gap = |row: &&Printed| {
+            row.words_in(ink).windows(2).any(|pair| {
+                pair[1].start > pair[0].end + 1
+                    || (pair[0].sort.is_number() && pair[1].sort.is_number())
+                    || pair.iter().any(|word| word.sort == Sort::Amount)
+            })
+        };
+        share_of(&some, has_gap) > 0.3
+            || usual.iter().filter(|column| ink.start <= column.start && column.end <= ink.end).count() > 1
+    };
+    if !columns::pieces(rows).iter().any(is_fused) {
+        return None;
+    }
+    let by_words = |columns: &[Range<u32>]| by_words(rows, &with_texts_joined(rows, columns));
+    let counted = [by_figures(rows), by_phrases(rows), by_words(&word_by_word(rows)), by_words(&usual)];
+    let ways = pushed::ways(rows, &usual, headings, weights).into_iter().chain(counted.into_iter().flatten());
+    // Of ways that do as well, the last is the plainest.
+    let best = ways.max_by_key(|(cuts, _)| neatness(cuts))?;
+    let in_place: Vec<Cut> = inks.iter().map(|ink| Cut::of_span(ink.clone(), rows)).collect();
+    let cuts_amount = |ink: &Range<u32>| {
+        let is_cut = |word: &Word| word.sort == Sort::Amount && word.start < ink.start;
+        rows.iter()
+            .any(|row| row.words_in(ink).first().is_some_and(|word| is_cut(word) && row.text(word).contains(' ')))
+    };
+    (neatness(&best.0) > neatness(&in_place) || inks.iter().any(cuts_amount)).then_some(best)
+}
+
+/// How many values have no gap inside, and are numbers or not as most in their column are.
+fn neatness(cuts: &[Cut]) -> usize {
+    let of_column = |cut: &Cut| {
+        let whole = cut.values.iter().filter(|value| !value.is_empty() && !value.contains("  "));
+        let (numbers, others): (Vec<&&str>, Vec<_>) = whole.partition(|value| is_number(&value.replace(' ', "")));
+        numbers.len().max(others.len())
+    };
+    cuts.iter().map(of_column).sum()
+}
+
+/// Where rows differ in their number of words, two texts are columns only if the second mostly starts in one place.
+fn with_texts_joined(rows: &[&Printed], columns: &[Range<u32>]) -> Vec<Range<u32>> {
+    let is_text = |column: &Range<u32>| {
+        share_of(rows, |row| row.words_in(column).iter().all(|word| word.sort >= Sort::Text)) > 0.5
+    };
+    let are_counted = rows.iter().all(|row| row.words.len() == rows[0].words.len());
+    let mut columns = columns.to_vec();
+    columns.dedup_by(|right, left| {
+        let stays = share_of(rows, |row| row.words.iter().any(|word| word.start == right.start)) > 0.5;
+        let joins = !are_counted && !stays && is_text(left) && is_text(right);
+        left.end = if joins { right.end } else { left.end };
+        joins
+    });
+    columns
+}
+
+/// For rows that all end in as many figures, some of which have blanks inside. What comes before is a code and a text.
+fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
+    let count = rows.iter().map(|row| row.words.iter().rev().take_while(|word| word.sort == Sort::Amount).count());
+    let count = count.min().filter(|count| (1..=12).contains(count))?;
+    let figures = |row: &Printed| row.words.len() - count;
+    let all = || rows.iter().flat_map(|row| row.words[figures(row)..].iter().map(|word| row.text(word)));
+    if !all().any(|text| text.contains(' ')) || rows.iter().any(|row| figures(row) == 0) {
+        return None;
+    }
+    let figure = match all().any(|text| text.contains('.')) {
+        true => r"(?:[-($€£¥]+ *)?[-+]?[\d.,']*\d[-)%]?(?: (?:[CD][Rr]|[%€)]))?",
+        false => r"[-+(]?\d{1,3}(?: ?\d{3})*,\d+[-)%]?(?: (?:[CD][Rr]|[%€)]))?",
+    };
+    let has_code = rows.iter().all(|row| figures(row) > 1 && row.words[0].sort.has_digits())
+        && rows.iter().all(|row| !row.text(&row.words[0]).contains(' '));
+    let line = rows[0].line().control()..rows.iter().map(|row| row.row.width()).max()? * 2;
+    let cut = |pattern: String, place: &dyn Fn(&Printed) -> Range<u32>| {
+        let mut cut = Cut::new(Place::span(line.clone()), rows.iter().map(|row| row.value(&place(row))).collect());
+        cut.field.extract = Some(pattern);
+        (cut, place(rows[0]))
+    };
+    let (code, rest) = (if has_code { r"\S+\s+" } else { "" }, |count| format!(r"(?:\s+{figure}){{{count}}}$"));
+    let mut cuts = Vec::from_iter(has_code.then(|| cut(r"^(\S+)".into(), &|row| row.words[0].range())));
+    cuts.push(cut(format!("^{code}(.*?){}", rest(count)), &|row| {
+        row.words[usize::from(has_code)].start..row.words[figures(row) - 1].end
+    }));
+    cuts.extend((0..count).map(|nth| {
+        cut(format!(r"\s({figure}){}", rest(count - 1 - nth)), &|row| row.words[figures(row) + nth].range())
+    }));
+    Some(cuts.into_iter().unzip())
 }
 
 /// The words of a usual row, with those of a text as one.

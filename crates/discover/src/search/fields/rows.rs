@@ -10,8 +10,8 @@ use crate::guess::grid::{has_digit, is_number};
 use crate::search::columns;
 use crate::search::model::{Weights, share, share_of};
 use crate::search::outline::{Outline, Role};
+use crate::search::sheet::Printed;
 use crate::search::sheet::word::Word;
-use crate::search::sheet::{Printed, spread};
 use crate::sorting::sort_by_key;
 
 #[derive(Default)]
@@ -47,23 +47,7 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
             .collect();
         sort_by_key(&mut inks, |ink| ink.start);
     }
-    let some = spread(&rows, columns::ENOUGH);
-    let usual = columns::join(&some, &columns::usual_pieces(&some), headings, weights);
-    let is_fused = |ink: &Range<u32>| {
-        let has_gap = |row: &&Printed| {
-            row.words_in(ink)
-                .windows(2)
-                .any(|pair| pair[1].start > pair[0].end + 1 || (pair[0].sort.is_number() && pair[1].sort.is_number()))
-        };
-        share_of(&some, has_gap) > 0.3
-            || usual.iter().filter(|column| ink.start <= column.start && column.end <= ink.end).count() > 1
-    };
-    // Where the rows are out of line, fields only seem to touch.
-    let untouched = columns::join(&rows, &columns::pieces(&rows), headings, weights).len();
-    let fewest = if usual.len() > untouched { inks.len().min(usual.len() - 1) } else { inks.len() };
-    let ragged = (told.is_empty() && columns::pieces(&rows).iter().any(is_fused))
-        .then(|| ragged::cuts(&rows, &usual, fewest))
-        .flatten();
+    let ragged = told.is_empty().then(|| ragged::cuts(&rows, &inks, headings, weights)).flatten();
     let (mut cuts, inks) = ragged.unwrap_or_else(|| {
         for word in wraps.iter().flat_map(|line| &line.words) {
             let own = inks.partition_point(|ink| ink.start <= word.start + 1).max(1) - 1;

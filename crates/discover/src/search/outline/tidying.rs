@@ -1,6 +1,6 @@
 //! Makes kinds of the groups of lines that have roles: some are one kind after all, and some belong to another.
 
-use super::groups::{Standing, label, lead};
+use super::groups::{Standing, commonest, label, lead};
 use super::roles::keeps_to_columns;
 use super::{Kind, Outline, Role, says};
 use crate::search::fields::years;
@@ -21,6 +21,7 @@ const LONG_RUN: usize = 200;
 pub fn add_kinds(outline: &mut Outline, mut kinds: Vec<Kind>) {
     settle_wraps(outline, &mut kinds);
     sort_by_key(&mut kinds, |kind| std::cmp::Reverse(kind.lines.len()));
+    follow_majority(outline, &mut kinds);
     for kind in kinds {
         match outline.kinds.iter().position(|larger| are_one(outline, larger, &kind)) {
             Some(nth) => join(&mut outline.kinds[nth], kind.lines),
@@ -61,6 +62,35 @@ fn drop_false_headings(outline: &mut Outline) {
     };
     let found: Vec<usize> = (0..outline.kinds.len()).filter(|&kind| is_false(&outline.kinds[kind])).collect();
     found.into_iter().for_each(|kind| outline.kinds[kind].role = Role::Other);
+}
+
+/// Lines that start in one place, and stand between the same sorts of line, have the role that most of them have.
+/// The `kinds` come with the largest first.
+fn follow_majority(outline: &Outline, kinds: &mut [Kind]) {
+    let lines = &outline.sheet.lines;
+    let company = |&place: &usize| {
+        let line = &lines[place];
+        let is_text = !line.has_figures() && !line.says_page && outline.standings[place] == Standing::Other;
+        is_text
+            .then(|| (line.start(), outline.is_under_row(place), outline.is_over_row(place), outline.is_row(place + 1)))
+    };
+    let usual: Vec<_> =
+        kinds.iter().take(COMPARED).map(|kind| commonest(kind.lines.iter().map(company)).flatten()).collect();
+    for nth in 1..usual.len() {
+        let own = &kinds[nth];
+        let outweighs = |other: &usize| {
+            let (kind, gaps) = (&kinds[*other], outline.gaps(&kinds[*other].lines));
+            usual[*other] == usual[nth]
+                && kind.role != Role::Other
+                && kind.lines.len() >= own.lines.len() * 2
+                && label(&lines[kind.lines[0]]).is_none()
+                && own.lines.iter().all(|&place| gaps.binary_search(&outline.gap(place)).is_err())
+        };
+        let touches_row = usual[nth].is_some_and(|(_, is_under, _, leads)| is_under || leads);
+        if let Some(other) = (0..nth).find(outweighs).filter(|_| touches_row && !outline.is_told(own)) {
+            kinds[nth].role = kinds[other].role;
+        }
+    }
 }
 
 fn join(kind: &mut Kind, lines: Vec<usize>) {
@@ -197,7 +227,12 @@ fn heading_that_it_adds_to(outline: &Outline, kind: usize) -> Option<usize> {
     };
     let is_wanted = match role {
         Role::Heading => own.len() > 1,
-        _ => says(&lines[own[0]]) != says(&lines[own[own.len() - 1]]) || outline.kinds.iter().any(is_fellow),
+        _ => {
+            let has_number = own.len() == above.len() && lines[own[0]].numbers().count() == 1;
+            has_number
+                || says(&lines[own[0]]) != says(&lines[own[own.len() - 1]])
+                || outline.kinds.iter().any(is_fellow)
+        }
     };
     let is_paged = || share_of(outline.sheet.pick(above), |line| line.says_page || line.starts_page) > 0.5;
     (is_wanted && above.len() > 1 && !is_paged() && own.iter().all(follows)).then_some(outer)

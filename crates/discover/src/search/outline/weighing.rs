@@ -44,6 +44,10 @@ struct Group<'a> {
     has_own_figures: bool,
     /// Whether each of its lines is straight under another that is no row.
     is_under_heading: bool,
+    /// Whether its lines stand over rows that have a number or a code of their own there.
+    is_over_codes: bool,
+    /// Whether the rows are forms, and it is a label that many of them have, in the run of lines that each starts.
+    is_label_of_form: bool,
 }
 
 /// Each role comes with its margin, unless a person has settled it.
@@ -105,8 +109,19 @@ impl<'a> Group<'a> {
                 && outline.sheet.touches_above(place)
                 && outline.standings[place - 1] == Standing::Other
         };
+        let is_over_code = |&place: &usize| {
+            let (line, row) = (&outline.sheet.lines[place], outline.rows.get(outline.gap(place)));
+            let below = row.and_then(|&row| outline.sheet.lines[row].words.first());
+            below.is_some_and(|word| word.start == line.start() && word.sort.has_digits())
+        };
         Self {
             outline,
+            is_label_of_form: signs.is_form > 0.0
+                && signs.has_label > 0.0
+                && signs.group_for_each_row >= 0.5
+                && share_of(all, |signs| signs.breaks_above == 0.0 && signs.before_rows == 0.0) >= 0.5
+                && share_of(all, |signs| signs.before_rows == 0.0 && signs.after_rows > 0.0) > 0.0,
+            is_over_codes: share_of(lines, is_over_code) > NEARLY_ALL,
             is_for_each_row,
             opens_groups: signs.group_opens > 0.0 && signs.group_varies > 1.0 && is_regular && !has_amounts,
             has_own_figures: is_for_each_row
@@ -130,6 +145,9 @@ impl<'a> Group<'a> {
         if self.opens_groups && !is_total && signs.says_page == 0.0 {
             heading = heading.max(LEAD / 2.0);
         }
+        if self.is_label_of_form && signs.before_rows == 0.0 {
+            return Odds { heading: -CERTAIN, below: CERTAIN, above: -CERTAIN };
+        }
         Odds {
             heading: heading - signs.after_rows * CERTAIN,
             below: below + flag(is_of_each_row && !opens) * 3.0 * LEAD - signs.before_rows * CERTAIN,
@@ -140,7 +158,11 @@ impl<'a> Group<'a> {
     fn weighed(&self, odds: Odds, signs: &RoleSigns) -> Role {
         let comes_before_each = self.is_for_each_row && signs.group_opens > 0.0;
         let is_out_of_columns = signs.keeps_to_texts + signs.keeps_to_columns == 0.0 && signs.phrases > 1.0;
-        let may_wrap_above = !comes_before_each && !is_out_of_columns && self.outline.period == 1;
+        let may_wrap_above = !comes_before_each
+            && !is_out_of_columns
+            && self.outline.period == 1
+            && signs.is_form == 0.0
+            && !self.is_over_codes;
         match odds.best() {
             ..=0.0 if signs.is_total > 0.0 && signs.before_rows == 0.0 => Role::Total,
             ..=0.0 => Role::Other,

@@ -35,7 +35,12 @@ pub fn all(sheet: &Sheet, said: &[(usize, Meaning)], weights: &Weights) -> Vec<R
     let mut forms = form_starts(sheet, &told);
     forms.retain(|starts| blocks.iter().all(|(others, _)| others.len() != starts.len()));
     blocks.extend(forms.into_iter().map(|starts| (starts, 1)));
-    found.retain(|rows| blocks.is_empty() || !lists_labels(sheet, &rows.places));
+    let is_line_of_block = |places: &[usize]| {
+        let label = |place: usize| groups::label(&sheet.lines[place]);
+        let has_one_label = label(places[0]).is_some() && places.iter().all(|&place| label(place) == label(places[0]));
+        has_one_label && blocks.iter().any(|(starts, _)| starts.len() == places.len())
+    };
+    found.retain(|rows| blocks.is_empty() || !(lists_labels(sheet, &rows.places) || is_line_of_block(&rows.places)));
     for (starts, period) in blocks {
         let is_inside = |place: &usize| starts.iter().any(|start| (*start..start + period).contains(place));
         let agrees = |(place, meaning): &(usize, Meaning)| match meaning {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::guess::grid::{Row, has_digit, is_number};
+use crate::guess::grid::{Row, has_digit, is_number, lettered_currency};
 use crate::guess::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -100,8 +100,9 @@ impl Word {
 
 /// The value in millionths, its decimals, and whether it has a decimal mark. `usual_mark` settles `1,234`.
 pub fn value(text: &str, usual_mark: u8) -> Option<(i64, u8, bool)> {
-    let text = text.trim_matches('*');
-    let bare = text.strip_suffix("DR").unwrap_or(text);
+    let text = text[lettered_currency(text).map_or(0, str::len)..].trim_matches([' ', '*']);
+    let text = text.strip_prefix("$*").map_or(text, |rest| rest.trim_start_matches('*'));
+    let bare = ["DR", "Dr", "Cr"].iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(text);
     if !(is_number(bare) || (bare.contains([' ', '\u{A0}']) && is_number(&bare.replace([' ', '\u{A0}'], "")))) {
         return None;
     }
@@ -124,7 +125,7 @@ pub fn value(text: &str, usual_mark: u8) -> Option<(i64, u8, bool)> {
     let whole = kept.iter().filter(|byte| byte.is_ascii_digit());
     let units = whole.fold(0_i64, |units, digit| units.wrapping_mul(10).wrapping_add((digit - b'0').into()));
     let units = units.wrapping_mul(10_i64.pow(Word::DECIMALS.saturating_sub(decimals as u32)));
-    let is_negative = text.contains(['-', '(']) || text.ends_with("CR");
+    let is_negative = text.contains(['-', '(']) || text.ends_with("CR") || text.ends_with("Cr");
     Some((if is_negative { units.wrapping_neg() } else { units }, decimals.min(99) as u8, point.is_some()))
 }
 
@@ -193,7 +194,8 @@ fn number_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
     let text = |place: usize| tokens.get(place).map_or("", |token| row.text(token.clone()));
     let touches = |place: usize| tokens.get(place).is_some_and(|token| token.start == tokens[place - 1].end + 1);
     let digits = |place: usize| text(place).bytes().take_while(u8::is_ascii_digit).count();
-    let is_opening = text(0).contains(['$', '€', '£', '¥', '(']) && text(0).chars().all(|c| "$€£¥(-".contains(c));
+    let is_opening = lettered_currency(text(0)) == Some(text(0))
+        || (text(0).contains(['$', '€', '£', '¥', '(']) && text(0).chars().all(|c| "$€£¥(-".contains(c)));
     let first = usize::from(is_opening);
     if !is_number(text(first)) || (is_opening && tokens[1].end - tokens[0].start > 24) {
         return None;
@@ -209,5 +211,8 @@ fn number_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
             last = next;
         }
     }
-    Some(last + 1 + usize::from(touches(last + 1) && matches!(text(last + 1), "CR" | "DR" | "%" | "€" | ")")))
+    Some(
+        last + 1
+            + usize::from(touches(last + 1) && matches!(text(last + 1), "CR" | "DR" | "Cr" | "Dr" | "%" | "€" | ")")),
+    )
 }
