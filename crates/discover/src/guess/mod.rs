@@ -36,14 +36,17 @@ impl Guess {
 }
 
 pub fn any_file(sample: &Sample, hints: &[Hint]) -> Guess {
-    let reads_all = |guess: &Guess| Trial::new(&guess.mapping, sample).is_ok_and(|trial| trial.rejected == 0);
     match delimited::guess(sample, hints) {
         Some(delimited) if delimited::may_be_print(&delimited.mapping, sample) => {
-            Some(lined_up(sample, hints)).filter(reads_all).unwrap_or(delimited)
+            Some(lined_up(sample, hints)).filter(|guess| reads_all(guess, sample)).unwrap_or(delimited)
         }
         Some(delimited) => delimited,
         None => lined_up(sample, hints),
     }
+}
+
+fn reads_all(guess: &Guess, sample: &Sample) -> bool {
+    Trial::new(&guess.mapping, sample).is_ok_and(|trial| trial.rejected == 0)
 }
 
 /// For a file whose fields go by position.
@@ -58,7 +61,16 @@ pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
         doubts.splice(0..0, doubts::of_framing(&stretches, &input));
     }
     let typed = if hints.is_empty() { typed::guess(sample, &stretches, &input) } else { None };
-    let mut guess = typed.unwrap_or_else(|| search::guess(sample, &View::new(stretches, input), hints));
+    let has_one_width = stretches.lines().all(|line| line.width() == stretches.runs[0][0].width());
+    let searched = || search::guess(sample, &View::new(stretches, input), hints);
+    let mut guess = match typed {
+        // The lines of a report may start with what looks like a code.
+        Some(typed) if !has_one_width && !typed.mapping.kinds().iter().any(|kind| kind.record.has_checks()) => {
+            Some(searched()).filter(|guess| guess.questions.is_empty() && reads_all(guess, sample)).unwrap_or(typed)
+        }
+        Some(typed) => typed,
+        None => searched(),
+    };
     if guess.mapping.input.binary {
         // A byte of a packed number may look like a digit.
         guess

@@ -195,3 +195,9 @@ impl Group {
         (keeps_company && !come_together()).then(|| kinship.into_iter().map(u8::from).sum())
     }
 }
+
+/// Whether the rows all start with one label.
+pub fn is_form(sheet: &Sheet, rows: &[usize]) -> bool {
+    let first = label(&sheet.lines[rows[0]]);
+    first.is_some() && rows.len() > 1 && rows.iter().take(50).all(|&row| label(&sheet.lines[row]) == first)
+}

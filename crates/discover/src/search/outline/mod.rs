@@ -173,10 +173,7 @@ impl<'a, 'b> Outline<'a, 'b> {
 
     /// Whether the rows are the first lines of records that go by labels.
     pub fn is_form(&self) -> bool {
-        let first = label(&self.sheet.lines[self.rows[0]]);
-        first.is_some()
-            && self.rows.len() > 1
-            && self.rows.iter().take(50).all(|&row| label(&self.sheet.lines[row]) == first)
+        groups::is_form(self.sheet, &self.rows)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::search::columns::headings::{ColumnHeadings, REACH};
+use crate::search::outline::groups::is_form;
 use crate::search::sheet::{Printed, Sheet};
 
 /// Stretches between rows in which new column headings are looked for.
@@ -21,6 +22,13 @@ pub fn split<'a, 'b>(
     period: usize,
     columns: &[Range<u32>],
 ) -> Vec<Table<'a, 'b>> {
+    // What stands above the first line of a form is the end of the form before.
+    if is_form(sheet, rows)
+        && rows.windows(2).any(|pair| pair[1] - pair[0] > 2)
+        && sheet.lines[rows[0]].phrases.len() < 3
+    {
+        return vec![Table { rows: rows.to_vec(), ..Table::default() }];
+    }
     let (mut tables, mut open, mut searches) = (Vec::<Table>::new(), 0, 0);
     for (nth, &row) in rows.iter().enumerate() {
         let above = nth.checked_sub(1).map_or(0, |last| rows[last] + period)..row;
