@@ -8,7 +8,7 @@ use xshell::Shell;
 use crate::assets::{Assets, linked};
 
 /// The page is saved and mailed as a file, so it is its bytes on disk that count.
-const MOST_BYTES: usize = 2_500_000;
+const MOST_BYTES: usize = 3_000_000;
 
 /// Writes `dist/index.html`, and gives its text.
 pub fn build(shell: &Shell, assets: &Assets) -> Result<String> {

@@ -16,7 +16,7 @@ use crate::search::rows::template::{Column, Template};
 use crate::search::rows::{low_figures, periods};
 use crate::search::sheet::word::Sort;
 use crate::search::sheet::{Printed, Sheet, hash};
-use groups::{Standing, label};
+use groups::Standing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
