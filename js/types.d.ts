@@ -59,6 +59,7 @@ export interface JobOptions {
 
 export interface JobOrder {
   mapping: Mapping;
+  others?: Mapping[];
   options: JobOptions;
   /** `K/N`, if only that share of the one file is wanted. Where it cannot be cut, `1/N` gives it all. */
   part?: string;
@@ -96,6 +97,8 @@ export type Report =
 export interface Finished {
   /** One for each part of the file. The interface adds them up. */
   summaries: Summary[];
+  /** For a batch: one for each file. */
+  outcomes?: object[];
   file_name?: string;
   glimpse?: object | null;
 }
@@ -122,10 +125,12 @@ export interface EngineJob {
   takePart(part: string, source: { size: number; take(buffer: Uint8Array, offset: number): number }): void;
   feed(bytes: Uint8Array): void;
   endSource(): void;
+  failSource(failure: EngineError): void;
   step(): Step;
   output(sink: Sink): void;
   fileName(): string | undefined;
   summary(): Summary;
+  outcomes(): object[];
   glimpse(): object | null;
   free(): void;
 }
@@ -134,7 +139,7 @@ export interface EngineSample {
   add(offset: number, bytes: Uint8Array): void;
   guess(hints: import("./package/index.js").Hint[]): import("./package/index.js").Guess;
   importLayout(layout: Uint8Array): object;
-  wouldLoseRows(mapping: Mapping): boolean;
+  otherMapping(mapping: Mapping, others: Mapping[]): Mapping | null;
   free(): void;
 }
 
@@ -162,7 +167,7 @@ export interface Engine {
   isLayout(bytes: Uint8Array): boolean;
   exportLayout(mapping: Mapping, isForPrint: boolean): string;
   Sample: { new (size?: number): EngineSample; ranges(size?: number): { start: number; end: number }[] };
-  Job: new (mapping: Mapping | Json, names: string[], options: JobOptions, scratch: ScratchFile) => EngineJob;
+  Job: new (mapping: Mapping | Json, names: string[], options: JobOptions, scratch: ScratchFile, own?: (Mapping | null)[]) => EngineJob;
 }
 
 /** The mounted interface. Its methods throw a message if what they are given is at fault. */

@@ -1,8 +1,6 @@
 // The engine behind a few calls whose arguments and results can be posted: a worker serves them in a
 // browser, and in Node they are made directly.
 
-import { HostError, unreadable } from "./errors.js";
-
 /** Output, and time without any, after which a job lets its caller in. */
 const ADVANCE_BYTES = 256 << 10;
 const ADVANCE_MS = 30;
@@ -60,19 +58,18 @@ export class Session {
   }
 
   /**
-   * Only one of several files is on show, so nobody would see a heading take a row from another.
-   * @param {[mapping: import("../types.js").Mapping, files: File[], joined: Record<string, File[]>]} job
+   * For each file of a batch: the other mapping that is to read it, if any. One that cannot be read is the job's to name.
+   * @param {File[]} files
+   * @param {import("../types.js").JobOrder} order
    */
-  async checkHeadings([mapping, files, joined]) {
-    for (const file of files.length > 1 ? files : []) {
-      const pieces = await piecesOf(file, this.ranges(file.size)).catch((cause) => Promise.reject(unreadable(cause)));
-      if (this.withSample(pieces, (sample) => sample.wouldLoseRows(mapping)))
-        throw new HostError(
-          `The file ${file.name} lacks the heading that the mapping removes, so a row would be lost. Open it by itself.`,
-        );
+  async ownMappings(files, { mapping, others = [] }) {
+    const own = [];
+    for (const file of others.length > 0 ? files : []) {
+      const pieces = piecesOf(file, this.ranges(file.size));
+      const chosen = pieces.then((read) => this.withSample(read, (sample) => sample.otherMapping(mapping, others)));
+      own.push(await chosen.catch(() => null));
     }
-    for (const step of mapping.steps ?? [])
-      if ("join" in step) await this.checkHeadings([step.join.mapping, joined[step.join.source] ?? [], joined]);
+    return own;
   }
 
   /** @param {Blob[]} files */

@@ -1,7 +1,5 @@
 // What the interface asks of a portal: to hear of changes, and to take imported rows.
 
-import { engineError } from "../engine/errors.js";
-import { sidesOf } from "../engine/sides.js";
 import { Host } from "../page/host.js";
 import { remoteSession } from "../page/workers.js";
 import { batches } from "./api.js";
@@ -56,8 +54,8 @@ export class EmbeddedHost extends Host {
   }
 
   /** @type {Host["startJob"]} */
-  startJob(files, mapping, options, listen) {
-    if (options.destination !== "rows") return super.startJob(files, mapping, options, listen);
+  startJob(files, mapping, others, options, listen) {
+    if (options.destination !== "rows") return super.startJob(files, mapping, others, options, listen);
     const stopping = new AbortController();
     const report = (/** @type {import("../types.js").Report} */ event) => stopping.signal.aborted || listen(event);
     this.importRows(files, mapping, options, stopping.signal, report).catch((error) => {
@@ -95,14 +93,7 @@ export class EmbeddedHost extends Host {
     const summaries = [];
     const portalMapping = withPlainNumbers(mapping);
     const { main, joined } = sidesOf(files, options);
-    const connect = async () => {
-      const line = remoteSession(this.assets);
-      await line.call("checkHeadings", [mapping, main, joined]).catch((thrown) => {
-        line.close();
-        throw new FanfoldError(engineError(thrown));
-      });
-      return line;
-    };
+    const connect = async () => remoteSession(this.assets);
     const reading = batches(connect, main, {
       mapping: portalMapping,
       sources: joined,
@@ -120,4 +111,18 @@ export class EmbeddedHost extends Host {
     report({ done: { summaries } });
     this.portal.tell("finish", { mapping: portalMapping, summary: summaries[0], rowCount, ...kept });
   }
+}
+
+/**
+ * A job's files are one list. This parts it into the main input and the other side of each join.
+ * @param {File[]} files
+ * @param {import("../types.js").JobOptions} options
+ */
+function sidesOf(files, { sources = {} }) {
+  const places = Object.values(sources).flat();
+  const filesOf = (/** @type {[string, number[]]} */ [source, own]) => [source, own.map((place) => files[place])];
+  return {
+    main: files.filter((_, place) => !places.includes(place)),
+    joined: /** @type {Record<string, File[]>} */ (Object.fromEntries(Object.entries(sources).map(filesOf))),
+  };
 }

@@ -1,7 +1,9 @@
 // A caller's Blob or stream, read in pieces of a useful size.
 
+import { engineError, unreadable } from "../engine/errors.js";
 import { held } from "../engine/reading.js";
 import { piecesOf } from "../engine/session.js";
+import { FanfoldError } from "./error.js";
 
 /** A stream may give far more at once, and a piece is worked through in one go. */
 const PIECE_BYTES = 1 << 20;
@@ -20,6 +22,7 @@ export class Input {
     this.ahead = [];
     /** @type {{ next(): Promise<{ done?: boolean, value?: unknown }>, return?(): Promise<unknown> } | undefined} */
     this.chunks = undefined;
+    this.bytesRead = 0;
   }
 
   open() {
@@ -32,8 +35,10 @@ export class Input {
   /** Says whether there was more. */
   async readAhead() {
     const { done, value } = await (this.chunks ??= this.open()).next();
+    if (done && this.blob && this.bytesRead !== this.blob.size) throw new FanfoldError(engineError(unreadable()));
     if (done) return false;
     if (!ArrayBuffer.isView(value)) throw new TypeError("The stream must give bytes, not text or objects.");
+    this.bytesRead += value.byteLength;
     for (let at = 0; at < value.byteLength; at += PIECE_BYTES) {
       // A copy, since posting a view would copy all of its buffer, and the stream may use that again.
       this.ahead.push(

@@ -55,17 +55,18 @@ export class Host {
    * Nothing is saved until the job has succeeded. `stop` cancels the job, or lets go of its results.
    * @param {File[]} files
    * @param {import("../types.js").Mapping} mapping
+   * @param {import("../types.js").Mapping[]} others Those that may read a file of a batch which `mapping` does not fit.
    * @param {import("../types.js").JobOptions} options
    * @param {import("../types.js").Listener} listen
    */
-  startJob(files, mapping, options, listen) {
+  startJob(files, mapping, others, options, listen) {
     /** @type {Map<string, Blob>} */
     const results = new Map();
     let copiedBy = 0;
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     const startedAt = performance.now();
-    const running = runInParts(this.assets, files, { mapping, options }, ({ report, blobs = [], memory }) => {
+    const running = runInParts(this.assets, files, { mapping, others, options }, ({ report, blobs = [], memory }) => {
       if ("failed" in report) running.release();
       if ("done" in report && !report.done.glimpse)
         performance.measure("fanfold job", { start: startedAt, detail: { engineBytes: memory } });

@@ -1,8 +1,7 @@
 // Runs one download's job, from the user's files to Blobs.
 
-import { isEngineError } from "../engine/errors.js";
+import { engineError, isEngineError } from "../engine/errors.js";
 import { Session } from "../engine/session.js";
-import { sidesOf } from "../engine/sides.js";
 import { ReadAhead } from "./ahead.js";
 import { Storage, blobScratch } from "./sinks.js";
 import { Cursor, Source } from "./source.js";
@@ -28,13 +27,39 @@ function partJob(newJob, file, part) {
 }
 
 /**
+ * A stream that was opened before the file changed would not say so; a fresh read does.
+ * @param {File} file
+ */
+function checkUnchanged(file) {
+  return new Source(file).read(0, Math.min(1, file.size));
+}
+
+/**
+ * Gives the job the file's next bytes, and says how many.
+ * @param {import("../types.js").EngineJob} job
+ * @param {Cursor} cursor
+ * @param {File} file
+ */
+async function supply(job, cursor, file) {
+  try {
+    const bytes = await cursor.next();
+    if (bytes.length > 0) job.feed(bytes);
+    else await checkUnchanged(file).then(() => job.endSource());
+    return bytes.length;
+  } catch (thrown) {
+    job.failSource(engineError(thrown));
+    return 0;
+  }
+}
+
+/**
  * @param {import("../types.js").Engine} engine
  * @param {{ files: File[], order: import("../types.js").JobOrder, folder: string }} job
  * @param {(event: import("../types.js").WorkerEvent) => void} tell
  */
-export async function runJob(engine, { files, order: { mapping, options, part }, folder }, tell) {
-  const { main, joined } = sidesOf(files, options);
-  await new Session(engine, blobScratch()).checkHeadings([mapping, main, joined]);
+export async function runJob(engine, { files, order, folder }, tell) {
+  const { mapping, options, part } = order;
+  const own = await new Session(engine, blobScratch()).ownMappings(files, order);
   const storage = await Storage.for(
     folder,
     files.reduce((bytes, file) => bytes + file.size, 0),
@@ -42,7 +67,7 @@ export async function runJob(engine, { files, order: { mapping, options, part },
   storage.prefix = part?.replace("/", "-of-") ?? "";
   try {
     const [names, scratch] = [files.map((file) => file.name), await storage.scratch()];
-    const newJob = () => new engine.Job(mapping, names, options, scratch);
+    const newJob = () => new engine.Job(mapping, names, options, scratch, own);
     const { job, ahead } = part ? partJob(newJob, files[0], part) : { job: newJob() };
     if (ahead && part?.startsWith("1/")) tell({ isCut: true });
     /** @type {Map<import("../types.js").Stream, import("./sinks.js").FileSink>} */
@@ -61,23 +86,19 @@ export async function runJob(engine, { files, order: { mapping, options, part },
       if (step.type === "output") job.output(/** @type {import("../types.js").Sink} */ (sinks.get(step.stream)));
       if (step.type === "need") {
         if (step.offset === 0 || !cursor) cursor = new Cursor(files[step.source], 0);
-        const bytes = await cursor.next();
-        if (bytes.length > 0) job.feed(bytes);
-        else job.endSource();
-        read += bytes.length;
+        read += await supply(job, cursor, files[step.source]);
       } else if (step.type === "working" && performance.now() > reportAt) {
         tell({ report: { progress: { read: ahead?.bytesTaken ?? read, share_written: step.share_written } } });
         reportAt = performance.now() + PROGRESS_MS;
       }
     }
-    // A stream that was opened before the file changed would not say so; a fresh read does.
-    for (const file of files) await new Source(file).read(0, Math.min(1, file.size));
+    if (ahead) await checkUnchanged(files[0]);
 
     /** @type {[import("../types.js").Stream, Blob][]} */
     const blobs = [];
     for (const [stream, sink] of sinks) blobs.push([stream, await sink.finish()]);
     return {
-      report: { done: { summaries: [job.summary()], glimpse: job.glimpse(), file_name: job.fileName() } },
+      report: { done: { summaries: [job.summary()], outcomes: job.outcomes(), glimpse: job.glimpse(), file_name: job.fileName() } },
       blobs,
     };
   } finally {

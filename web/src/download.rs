@@ -1,9 +1,10 @@
 //! How a download or an import is going, and the choice about its rejects.
 
-use fanfold_protocol::plural;
+use fanfold_protocol::{DiagnosticKind, Outcome, plural};
 use leptos::prelude::*;
 
 use crate::controls::{button, close, icon_button, modal};
+use crate::messages::{in_open_file, sentence};
 use crate::store::{Download, Mode, Store};
 use crate::words::size_in_words;
 
@@ -34,13 +35,10 @@ pub fn progress(store: Store) -> impl IntoView {
                 }
                 .into_any()
             }
-            Download::Done { summary, files } => {
+            Download::Done { files, outcomes, .. } if !outcomes.is_empty() => batch(store, &files, &outcomes),
+            Download::Done { summary, files, .. } => {
                 let names: Vec<&str> = files.iter().map(|(_, name)| name.as_str()).collect();
-                let again = |(stream, name): &(&'static str, String)| {
-                    let (stream, name) = (*stream, name.clone());
-                    button(format!("Save the {stream} again"), "link", move || store.with_job(|job| job.save(stream, &name)))
-                };
-                let again = (files.len() > 1).then(|| view! { <p class="again">{files.iter().map(again).collect_view()}</p> });
+                let again = save_again(store, &files);
                 view! {
                     <div class="toast" role="status" aria-label="Conversion">
                         <p><b>{if imports { "Imported".into() } else { format!("Saved {}", names.join(" and ")) }}</b></p>
@@ -57,6 +55,44 @@ pub fn progress(store: Store) -> impl IntoView {
             .into_any(),
         })
     }
+}
+
+fn save_again(store: Store, files: &[(&'static str, String)]) -> Option<AnyView> {
+    let again = |(stream, name): &(&'static str, String)| {
+        let (stream, name) = (*stream, name.clone());
+        button(format!("Save the {stream} again"), "link", move || store.with_job(|job| job.save(stream, &name)))
+    };
+    (files.len() > 1).then(|| view! { <p class="again">{files.iter().map(again).collect_view()}</p> }.into_any())
+}
+
+/// What became of each file. Those that failed come first.
+fn batch(store: Store, files: &[(&'static str, String)], outcomes: &[Outcome]) -> AnyView {
+    let (failed, converted): (Vec<&Outcome>, Vec<&Outcome>) =
+        outcomes.iter().partition(|outcome| outcome.failure.is_some());
+    let names: Vec<&str> = files.iter().map(|(_, name)| name.as_str()).collect();
+    let title = match failed.len() as u64 {
+        _ if converted.is_empty() => "No file could be converted".into(),
+        0 => format!("Saved {}", names.join(" and ")),
+        count => format!("Saved {}, without {} that failed", names.join(" and "), plural(count, "file")),
+    };
+    let entry = |outcome: &&Outcome| {
+        let why = outcome.failure.clone().map(|failure| sentence(&in_open_file(failure)));
+        let has_failed = why.is_some();
+        view! { <li class:failed=has_failed><b>{outcome.name.clone()}</b>" "{why.or(outcome.counts())}</li> }
+    };
+    let has_rejects = failed.iter().flat_map(|outcome| &outcome.failure).any(|why| why.kind == DiagnosticKind::Reject);
+    let go_on = has_rejects
+        .then(|| view! { <p>{button("Take the good rows and the rejects", "", move || store.take_good_rows())}</p> });
+    view! {
+        <div class="toast batch" class:fault=!failed.is_empty() role=if failed.is_empty() { "status" } else { "alert" } aria-label="Conversion">
+            <p><b>{title}</b></p>
+            {icon_button("×", "Close".into(), move || store.end_download())}
+            <ul tabindex="0" aria-label="Files">{failed.iter().chain(&converted).map(entry).collect_view()}</ul>
+            {go_on}
+            {save_again(store, files)}
+        </div>
+    }
+    .into_any()
 }
 
 fn question(store: Store, rejected: Option<u64>, first: String) -> AnyView {

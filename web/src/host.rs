@@ -17,7 +17,14 @@ extern "C" {
     #[wasm_bindgen(method, js_name = openPreview)]
     fn open_preview(this: &Host, file: &File, listen: &Listener) -> PreviewWorker;
     #[wasm_bindgen(method, js_name = startJob)]
-    fn start_job(this: &Host, files: Vec<File>, mapping: JsValue, options: JsValue, listen: &Listener) -> JobWorker;
+    fn start_job(
+        this: &Host,
+        files: Vec<File>,
+        mapping: JsValue,
+        others: JsValue,
+        options: JsValue,
+        listen: &Listener,
+    ) -> JobWorker;
     #[wasm_bindgen(method, js_name = saveText)]
     pub fn save_text(this: &Host, text: &str, name: &str);
     #[wasm_bindgen(method, js_name = readText)]
@@ -72,9 +79,17 @@ impl Host {
         Preview(self.open_preview(file, &listener), listener)
     }
 
-    pub fn job(&self, files: Vec<File>, mapping: &Mapping, options: &Options, listen: impl Fn(Event) + 'static) -> Job {
+    /// `others` may read those files of a batch that `mapping` does not fit.
+    pub fn job(
+        &self,
+        files: Vec<File>,
+        mapping: &Mapping,
+        others: &[Mapping],
+        options: &Options,
+        listen: impl Fn(Event) + 'static,
+    ) -> Job {
         let listener = listener(listen);
-        Job(self.start_job(files, to_js(mapping), to_js(options), &listener), listener)
+        Job(self.start_job(files, to_js(mapping), to_js(&others), to_js(options), &listener), listener)
     }
 
     /// `done` gets the link, and whether the clipboard took it.

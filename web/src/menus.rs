@@ -70,10 +70,8 @@ pub fn mapping_menu(store: Store) -> AnyView {
     };
     let start_empty = |store: Store| {
         store.edit(|mapping| {
-            *mapping = Mapping {
-                input: Input { add_lines: 0, header: false, delimiter: None, ..mapping.input.clone() },
-                ..Mapping::default()
-            }
+            *mapping =
+                Mapping { input: Input { delimiter: None, ..mapping.input.without_head() }, ..Mapping::default() }
         });
         store.notice.set(None);
     };

@@ -45,6 +45,10 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::GiveBothEnds => "Choose both “Year from” and “Year until”.",
         Repair::ChooseTable => "Choose one of them, or a format that holds several.",
         Repair::GiveSource => "Open its file under Steps.",
+        Repair::FollowHeadings | Repair::CheckFile => "Check that this is the right file.",
+        Repair::SkipLines => "The file may lack its heading.",
+        Repair::IgnoreTotal | Repair::AllowEmpty => "Select it, and say on the left what it is.",
+        Repair::SetDelimiter => "Check “Fields parted by”.",
         Repair::GiveLayout => "Drop its copybook too.",
         _ => return None,
     };

@@ -1,5 +1,6 @@
 //! Messages above the viewer.
 
+use fanfold_mapping::Mapping;
 use fanfold_protocol::{Answer, Fit, Fix, Question, Target, plural};
 use leptos::prelude::*;
 
@@ -117,21 +118,22 @@ fn passing(store: Store, notice: Notice) -> AnyView {
         }
         Notice::Choice { fit, doubts } => {
             let mut actions = vec![
-                button("Keep my mapping", "", move || store.insist_on_kept(0)),
+                button("Keep my mapping", "", move || store.insist_on_kept()),
                 button("Use the fresh guess", "", move || {
                     let questions = store.questions.get_untracked();
                     store.accept_guess(store.mapping.get_untracked(), doubts.clone());
                     store.questions.set(questions);
                 }),
             ];
-            let mut text = format!("{yours} does not fit this file, so this is a fresh guess.");
-            if let Fit::IfShifted(by) = fit {
-                let way = format!("{} {}", by.abs(), if by > 0 { "right" } else { "left" });
-                text = format!("{yours} would fit this file if it were moved {way}. This is a fresh guess.");
-                actions
-                    .insert(0, button(format!("Move my mapping {way}"), "primary", move || store.insist_on_kept(by)));
+            let mut text = vec![format!("{yours} does not fit this file, so this is a fresh guess.")];
+            if let Fit::Poor { why, followed } = fit {
+                text.extend(why.map(|why| capitalised(&why.message)));
+                let follow = |followed: Box<Mapping>| {
+                    button("Follow the headings", "primary", move || store.take_up((*followed).clone()))
+                };
+                actions.splice(0..0, followed.map(follow));
             }
-            banner(false, vec![text], actions)
+            banner(false, text, actions)
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
-use fanfold_engine::{Destination, Job, Options, Stream};
+use fanfold_engine::{Destination, FileBatch, Job, Options, Stream};
 use fanfold_mapping::{Format, Formulas, Mapping};
 use fanfold_protocol::Diagnostic;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -80,7 +80,7 @@ impl Delivery {
         self.out().is_some_and(|path| path.metadata().map_or(true, |found| found.is_file() || found.is_dir()))
     }
 
-    fn folder(&self) -> Option<&Path> {
+    pub fn folder(&self) -> Option<&Path> {
         self.out().filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator))
     }
 
@@ -108,7 +108,7 @@ impl Delivery {
         }
     }
 
-    fn apply(&self, mapping: &mut Mapping) -> Result<(), Diagnostic> {
+    pub fn apply(&self, mapping: &mut Mapping) -> Result<(), Diagnostic> {
         if let Some(path) = &self.layout {
             mapping
                 .write_as(&crate::mappings::read(path, None, None)?)
@@ -159,14 +159,26 @@ impl Delivery {
     ) -> Result<(Job, Outputs), Diagnostic> {
         self.apply(&mut mapping)?;
         let job = Job::new(&mapping, names, Options { sources, ..self.options()? }, self.memory.scratch())?;
+        if self.out().is_none() && mapping.output.format.is_container() && is_on_screen() {
+            let format = mapping.output.format.name();
+            return Err(Diagnostic::mapping(format!("{format} is no text for a terminal. Name a file with -o.")));
+        }
+        self.outputs(&job.file_names(), read).map(|outputs| (job, outputs))
+    }
+
+    /// As [`prepare`](Self::prepare), for each file with its mapping, to which the options have been applied.
+    pub fn prepare_batch(
+        &self,
+        files: Vec<(String, Result<Mapping, Diagnostic>)>,
+        read: &[&Path],
+    ) -> Result<(FileBatch, Outputs), Diagnostic> {
+        let batch = FileBatch::new(files, self.options()?, self.memory.scratch())?;
+        self.outputs(&batch.file_names(), read).map(|outputs| (batch, outputs))
+    }
+
+    fn outputs(&self, names: &[String], read: &[&Path]) -> Result<Outputs, Diagnostic> {
         let paths: Vec<PathBuf> = match self.folder() {
-            Some(folder) => job.file_names().iter().map(|name| folder.join(name)).collect(),
-            None if self.out().is_none() && mapping.output.format.is_container() && is_on_screen() => {
-                return Err(Diagnostic::mapping(format!(
-                    "{} is no text for a terminal. Name a file with -o.",
-                    mapping.output.format.name()
-                )));
-            }
+            Some(folder) => names.iter().map(|name| folder.join(name)).collect(),
             None => vec![self.out().unwrap_or(Path::new(STANDARD_OUTPUT)).into()],
         };
         let folder = self.folder().map(NewFolder::make).transpose()?;
@@ -181,7 +193,7 @@ impl Delivery {
         .chain(tables);
         let named: Vec<(Stream, &Path)> = named.filter_map(|(stream, path)| Some((stream, path?.as_path()))).collect();
         check_distinct(named.iter().map(|(_, path)| *path), read.iter().copied().chain(self.layout.as_deref()))?;
-        Ok((job, Outputs::create(&named, folder)?))
+        Outputs::create(&named, folder)
     }
 
     /// It is drawn only where standard error is a terminal, and the rows are not.

@@ -5,6 +5,7 @@ mod delivery;
 mod hints;
 mod mappings;
 mod outputs;
+mod patterns;
 mod pumping;
 mod readers;
 mod report;

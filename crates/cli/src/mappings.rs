@@ -1,20 +1,14 @@
 //! Where a command's mapping comes from: a file, a layout that is imported on the way, or a guess.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use fanfold_engine::{Sample, import};
+use fanfold_engine::import;
 use fanfold_mapping::{Mapping, limits};
-use fanfold_protocol::{Diagnostic, DiagnosticKind, Hint, Imported};
+use fanfold_protocol::{Diagnostic, Hint, Imported};
 
-use crate::hints;
 use crate::report::{host_error, in_options, say};
 use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
-
-struct Found {
-    mapping: Mapping,
-    /// Whether the data had a say in it.
-    is_from_data: bool,
-}
+use crate::{hints, patterns};
 
 /// How to guess, where there is no mapping.
 #[derive(Default)]
@@ -26,11 +20,11 @@ pub struct Guessing {
 
 /// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
 pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guessing) -> Result<Mapping, Diagnostic> {
-    let found = match path {
+    match path {
         Some(_) if !guessing.hints.is_empty() => {
-            return Err(Diagnostic::mapping("hints are for the guess, so they cannot go with a mapping"));
+            Err(Diagnostic::mapping("hints are for the guess, so they cannot go with a mapping"))
         }
-        Some(path) => find(path, sources.first_mut(), None)?,
+        Some(path) => read(path, sources.first_mut(), None),
         None => {
             let guess = fanfold_engine::guess_with(&sources[0].sample()?, &guessing.hints)
                 .map_err(|error| error.in_file(&sources[0].name))?;
@@ -40,40 +34,26 @@ pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guess
                 questions => say(format_args!("note: the guess is unsure.{}", hints::listed(questions))),
             }
             guess.doubts.iter().for_each(|doubt| say(format_args!("note: {}", doubt.worded(in_options))));
-            Found { mapping: guess.mapping, is_from_data: true }
+            Ok(guess.mapping)
         }
-    };
-    if let [first, later @ ..] = sources
-        && found.is_from_data
-        && found.mapping.input.lines_set_aside() > 0
-    {
-        check_headings(&found.mapping, &first.sample()?, later)?;
     }
-    Ok(found.mapping)
 }
 
-/// A heading that was guessed in the first file would take a row from a later one that has none.
-fn check_headings(mapping: &Mapping, first: &Sample, later: &[Source]) -> Result<(), Diagnostic> {
-    let first_line = first.head().split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-    for path in later.iter().filter(|source| source.size > Some(0)).filter_map(|source| source.path.as_deref()) {
-        let mut source = Source::file(path)?;
-        let sample = source.sample()?;
-        let has_same_names = mapping.input.lines_set_aside() == 1 && sample.head().starts_with(first_line);
-        if !has_same_names && fanfold_engine::would_lose_rows(mapping, &sample) {
-            let message = "it lacks the heading that the first file has, so a row would be lost. Convert it by itself, or give a mapping with -m.";
-            return Err(Diagnostic::new(DiagnosticKind::Data, message).in_file(&source.name));
-        }
-    }
-    Ok(())
+/// The `.json` files in a folder, each named after its file.
+pub fn in_folder(folder: &Path) -> Result<Vec<(PathBuf, Mapping)>, Diagnostic> {
+    let failed =
+        |error: &dyn std::fmt::Display| host_error(format_args!("read the mappings in {}", folder.display()), error);
+    let paths = patterns::matching(&folder.join("*.json")).map_err(|error| failed(&error))?;
+    let named = |path: PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        read(&path, None, None).map(|mapping| (path, Mapping { name, ..mapping }))
+    };
+    if paths.is_empty() { Err(failed(&"it has no .json file")) } else { paths.into_iter().map(named).collect() }
 }
 
 /// The mapping at `path`, or that of the layout there. `data` supplies what a layout leaves unsaid,
 /// and `reading` chooses among its readings, from 1.
 pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Mapping, Diagnostic> {
-    find(path, data, reading).map(|found| found.mapping)
-}
-
-fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Found, Diagnostic> {
     let name = name_of(path);
     let bytes = document(path, limits::MAPPING_BYTES)
         .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
@@ -93,7 +73,7 @@ fn find(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Resul
         import(&fanfold_engine::layout_text(&bytes), sample.as_ref())
             .and_then(|imported| chosen(imported, reading, path))
     };
-    mapping.map(|mapping| Found { mapping, is_from_data: !is_json }).map_err(|error| error.in_file(&name))
+    mapping.map_err(|error| error.in_file(&name))
 }
 
 fn chosen(

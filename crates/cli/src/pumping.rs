@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 use indicatif::ProgressBar;
 
 use crate::report::Halt;
-use crate::sources::Source;
+use crate::sources::{Source, check_unchanged};
 
 /// Bytes that are read at a time.
 pub const BUFFER_BYTES: usize = 128 << 10;
@@ -18,7 +18,8 @@ pub fn pump(
     write: impl FnMut(Stream, &[u8]) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let mut buffer = vec![0; BUFFER_BYTES];
-    drive(job, bar, write, |job, source| feed(job, &mut sources[source], &mut buffer, bar))
+    let result = drive(job, bar, write, |job, source| feed(job, &mut sources[source], &mut buffer, bar));
+    check_unchanged(sources).map_err(Halt::from).and(result)
 }
 
 /// As [`pump`], with `supply` to answer the job's need of a source.

@@ -14,7 +14,7 @@ use indicatif::ProgressBar;
 use crate::pumping::{BUFFER_BYTES, drive, feed, pump};
 use crate::report::{Halt, host_error};
 use crate::scratch::Memory;
-use crate::sources::Source;
+use crate::sources::{Source, check_unchanged};
 
 const PIECE_BYTES: u64 = 2 << 20;
 /// How far a reader may get ahead of the job in one piece, which may be a whole file.
@@ -73,7 +73,9 @@ impl Readers {
             work: Mutex::new(Some(Work { first, pieces, queue: sender })),
             spent: Mutex::default(),
         };
-        match crew.run(count, queue, job, sources, bar, write) {
+        let result = crew.run(count, queue, job, sources, bar, write);
+        check_unchanged(sources)?;
+        match result {
             Err(Halt::Failed(error)) if self.part.is_some() => Err(at_offset(error).into()),
             other => other,
         }
@@ -173,7 +175,7 @@ impl Crew<'_> {
         };
         loop {
             let (piece, portions) = self.take_piece(&mut files)?;
-            reader.start(piece);
+            reader.start(piece, &mut files);
             let mut has_ended = false;
             while !has_ended {
                 let mut portion = locked(&self.spent).pop().unwrap_or_default();

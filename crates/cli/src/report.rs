@@ -4,13 +4,15 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use fanfold_protocol::{Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Diagnostic, DiagnosticKind, Outcome, Repair, Summary, plural, thousands};
 
 /// Why a command ends early.
 pub enum Halt {
     Failed(Diagnostic),
     /// Whoever read the output has seen enough.
     PipeClosed,
+    /// Files of a batch have failed, and each has been named.
+    InPart(DiagnosticKind),
 }
 
 impl Halt {
@@ -22,12 +24,18 @@ impl Halt {
     }
 
     pub fn report(self) -> ExitCode {
-        let Self::Failed(error) = self else { return ExitCode::SUCCESS };
-        say(format_args!("fanfold: {}", error.worded(in_options)));
-        if error.kind == DiagnosticKind::Reject {
+        let kind = match self {
+            Self::PipeClosed => return ExitCode::SUCCESS,
+            Self::InPart(kind) => kind,
+            Self::Failed(error) => {
+                say(format_args!("fanfold: {}", error.worded(in_options)));
+                error.kind
+            }
+        };
+        if kind == DiagnosticKind::Reject {
             say("To keep the good rows and list the rest, add --rejects FILE.");
         }
-        ExitCode::from(if matches!(error.kind, DiagnosticKind::Reject | DiagnosticKind::Data) { 1 } else { 2 })
+        ExitCode::from(if matches!(kind, DiagnosticKind::Reject | DiagnosticKind::Data) { 1 } else { 2 })
     }
 }
 
@@ -37,10 +45,31 @@ impl From<Diagnostic> for Halt {
     }
 }
 
+/// Says what became of each file of a batch, and of all.
+pub fn outcomes(outcomes: &[Outcome], summary: &Summary) -> Result<(), Halt> {
+    for outcome in outcomes {
+        match &outcome.failure {
+            Some(failure) => say(format_args!("FAILED {}", failure.clone().in_file(&outcome.name).worded(in_options))),
+            None => say(format_args!("{}: {}", outcome.name, outcome.counts().unwrap_or_default())),
+        }
+    }
+    let failures = outcomes.iter().filter_map(|outcome| Some(outcome.failure.as_ref()?.kind));
+    let converted = (outcomes.len() - failures.clone().count()) as u64;
+    say(format_args!("{} of {} converted: {summary}", thousands(converted), plural(outcomes.len() as u64, "file")));
+    let gravity = |kind: &DiagnosticKind| match kind {
+        DiagnosticKind::Data => 0,
+        DiagnosticKind::Reject => 1,
+        _ => 2,
+    };
+    failures.max_by_key(gravity).map_or(Ok(()), |kind| Err(Halt::InPart(kind)))
+}
+
 /// The repairs that an option makes.
 pub fn in_options(repair: Repair, diagnostic: &Diagnostic) -> Option<String> {
     Some(match repair {
         Repair::ChooseTable => "Choose it with --table, or name a folder with -o.".into(),
+        Repair::NameFolder => "Name a folder for them with -o.".into(),
+        Repair::FollowHeadings => "To read each column from under its heading, add --follow-headings.".into(),
         Repair::GiveSource => format!("Give its file, as in --source {}=FILE.", diagnostic.values.get("source")?),
         Repair::ConvertWhole => "Convert the file whole, without --part.".into(),
         Repair::GiveOneFile => "Name one with --part, or give each machine whole files.".into(),

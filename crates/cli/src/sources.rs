@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use fanfold_engine::{Gunzip, Sample};
-use fanfold_protocol::Diagnostic;
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
+use crate::patterns;
 use crate::report::host_error;
 
 /// Stands for standard input among paths.
@@ -19,6 +21,7 @@ pub struct Source {
     /// Known for an ordinary file.
     pub size: Option<u64>,
     pub has_ended: bool,
+    stamp: Stamp,
     reader: Option<Box<dyn Read + Send>>,
 }
 
@@ -29,15 +32,19 @@ pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Diagnostic> {
             "name a file, or pipe one in. Usage: fanfold convert [FILE...] [-m MAPPING] [-o OUT]; see --help.",
         ));
     }
-    let standard_input =
-        || Source { name: "standard input".into(), path: None, size: None, has_ended: false, reader: None };
+    let standard_input = || Source {
+        name: "standard input".into(),
+        path: None,
+        size: None,
+        stamp: None,
+        has_ended: false,
+        reader: None,
+    };
     let mut sources = Vec::new();
     for argument in arguments {
-        match argument.to_str() {
+        match argument {
             _ if is_standard(argument) => sources.push(standard_input()),
-            Some(pattern) if !argument.exists() && pattern.contains(['*', '?', '[']) => {
-                sources.extend(matching(pattern)?)
-            }
+            pattern if patterns::is_pattern(pattern) => sources.extend(matching(pattern)?),
             _ => sources.push(Source::file(argument)?),
         }
     }
@@ -81,20 +88,30 @@ pub fn paths(sources: &[Source]) -> impl Iterator<Item = &Path> {
     sources.iter().map(|source| source.path.as_deref().unwrap_or(Path::new(STANDARD_INPUT)))
 }
 
-fn matching(pattern: &str) -> Result<Vec<Source>, Diagnostic> {
-    let failed = |error: &dyn std::fmt::Display| host_error(format_args!("read {pattern}"), error);
-    let options = glob::MatchOptions {
-        require_literal_leading_dot: true,
-        case_sensitive: !cfg!(windows),
-        ..glob::MatchOptions::new()
-    };
-    let paths: Vec<PathBuf> = glob::glob_with(pattern, options)
-        .map_err(|error| failed(&error))?
-        .collect::<Result<_, _>>()
-        .map_err(|error| failed(&error))?;
-    let files: Vec<Source> =
-        paths.iter().filter(|path| !path.is_dir()).map(|path| Source::file(path)).collect::<Result<_, _>>()?;
-    if files.is_empty() { Err(failed(&"no file matches it")) } else { Ok(files) }
+fn matching(pattern: &Path) -> Result<Vec<Source>, Diagnostic> {
+    let failed = |error: &dyn std::fmt::Display| host_error(format_args!("read {}", pattern.display()), error);
+    let paths = patterns::matching(pattern).map_err(|error| failed(&error))?;
+    if paths.is_empty() {
+        Err(failed(&"no file matches it"))
+    } else {
+        paths.iter().map(|path| Source::file(path)).collect()
+    }
+}
+
+/// What shows that a file has changed: its size and its time. None if there is no ordinary file.
+pub type Stamp = Option<(u64, Option<SystemTime>)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().filter(|found| found.is_file()).map(|found| (found.len(), found.modified().ok()))
+}
+
+/// Rows from a file that has changed may be of no version of it.
+pub fn check_unchanged(sources: &[Source]) -> Result<(), Diagnostic> {
+    let has_changed =
+        |source: &&Source| source.stamp.is_some() && source.path.as_deref().and_then(stamp) != source.stamp;
+    let Some(source) = sources.iter().find(has_changed) else { return Ok(()) };
+    let message = "the file changed while it was read. Wait until it is whole, and convert it again.";
+    Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::Changed).in_file(&source.name))
 }
 
 impl Source {
@@ -111,13 +128,14 @@ impl Source {
             name,
             path: Some(path.into()),
             size: metadata.is_file().then_some(metadata.len()),
+            stamp: stamp(path),
             has_ended: false,
             reader: None,
         })
     }
 
     pub fn stream(name: String, reader: impl Read + Send + 'static) -> Self {
-        Self { name, path: None, size: None, has_ended: false, reader: Some(Box::new(reader)) }
+        Self { name, path: None, size: None, stamp: None, has_ended: false, reader: Some(Box::new(reader)) }
     }
 
     fn failed(&self, error: std::io::Error) -> Diagnostic {
@@ -134,9 +152,13 @@ impl Source {
         let len = reader.read(buffer).map_err(|error| self.failed(error))?;
         self.has_ended = len == 0;
         if self.has_ended {
-            self.reader = Some(Box::new(std::io::empty()));
+            self.close();
         }
         Ok(&buffer[..len])
+    }
+
+    pub fn close(&mut self) {
+        self.reader = Some(Box::new(std::io::empty()));
     }
 
     /// Gives `take` the source's bytes, unpacked if they are gzip, for as long as it asks for more.
@@ -163,6 +185,14 @@ impl Source {
 
     /// Samples across a file that can seek, and the head of anything else. The source can still be read from its start.
     pub fn sample(&mut self) -> Result<Sample, Diagnostic> {
+        // A file is opened again, so that a batch of thousands holds none of them.
+        if let Some(path) = self.path.as_deref().filter(|_| self.size.is_some()) {
+            return Self::file(path)?.take_sample();
+        }
+        self.take_sample()
+    }
+
+    fn take_sample(&mut self) -> Result<Sample, Diagnostic> {
         let (mut consumed, mut head) = (Vec::new(), Vec::new());
         let ended = self.unpack(
             |raw| consumed.extend_from_slice(raw),

@@ -112,6 +112,8 @@ pub struct Batch {
     /// Where fields are not at their mapped positions: a line's place in `lines`, and where its fields start in `field_positions`.
     field_lists: Vec<(u32, u32)>,
     field_positions: Vec<Range<u32>>,
+    /// For each later piece of a wrapped line: its place in `lines`, and the positions that earlier pieces took.
+    pub(crate) wraps: Vec<(usize, u64)>,
     /// The records of a fixed-width output, and where each line's ends.
     #[serde(with = "serde_bytes")]
     pub(crate) written: Vec<u8>,
@@ -131,6 +133,7 @@ impl Batch {
         self.page_rows.clear();
         self.faults.clear();
         self.raw.clear();
+        self.wraps.clear();
         self.field_lists.clear();
         self.field_positions.clear();
         self.written.clear();

@@ -25,13 +25,7 @@ pub(crate) struct ColumnHeadings {
 
 impl ColumnHeadings {
     pub fn new(text: &str, input: &Input, encoding: &Encoding) -> Self {
-        let mut end = 0;
-        let glyph = |character: char| {
-            let width = width_of_text(character.encode_utf8(&mut [0; 4]), input, encoding);
-            end += width;
-            Glyph { character, position: end - width, width }
-        };
-        let (words, positions) = words_of(text.chars().map(glyph), input.borders);
+        let (words, positions) = in_small_letters(words_in(text, input, encoding));
         Self { words, positions, digits: digits_in(text), has_borders: input.borders }
     }
 
@@ -55,9 +49,9 @@ impl ColumnHeadings {
     }
 
     /// None for a line with many more digits than the headings, as most rows have.
-    fn words_on(&self, line: &Line) -> Option<(Vec<String>, Vec<Range<u32>>)> {
+    fn words_on(&self, line: &Line) -> Option<Words> {
         let may_be_them = digits_in(line.text().as_str()) <= self.digits + MORE_DIGITS && !line.is_blank();
-        may_be_them.then(|| words_of(line.glyphs(line.control()), self.has_borders))
+        may_be_them.then(|| in_small_letters(words_of(line.glyphs(line.control()), self.has_borders)))
     }
 
     /// `found` may have only the first of the words.
@@ -70,8 +64,25 @@ fn digits_in(text: &str) -> usize {
     text.bytes().filter(u8::is_ascii_digit).count()
 }
 
-/// In lower case.
-fn words_of(glyphs: impl Iterator<Item = Glyph>, has_borders: bool) -> (Vec<String>, Vec<Range<u32>>) {
+/// With the positions of each.
+type Words = (Vec<String>, Vec<Range<u32>>);
+
+fn in_small_letters((words, positions): Words) -> Words {
+    (words.iter().map(|word| word.to_lowercase()).collect(), positions)
+}
+
+/// As they would stand on a line of the file.
+pub(crate) fn words_in(text: &str, input: &Input, encoding: &Encoding) -> Words {
+    let mut end = 0;
+    let glyph = |character: char| {
+        let width = width_of_text(character.encode_utf8(&mut [0; 4]), input, encoding);
+        end += width;
+        Glyph { character, position: end - width, width }
+    };
+    words_of(text.chars().map(glyph), input.borders)
+}
+
+pub(crate) fn words_of(glyphs: impl Iterator<Item = Glyph>, has_borders: bool) -> Words {
     let (mut words, mut positions) = (Vec::<String>::new(), Vec::<Range<u32>>::new());
     for Glyph { character, position, width } in glyphs {
         if is_blank(character) || (has_borders && is_bar(character)) {
@@ -79,11 +90,11 @@ fn words_of(glyphs: impl Iterator<Item = Glyph>, has_borders: bool) -> (Vec<Stri
         }
         match words.last_mut().zip(positions.last_mut().filter(|last| last.end == position)) {
             Some((word, range)) => {
-                word.extend(character.to_lowercase());
+                word.push(character);
                 range.end += width;
             }
             None => {
-                words.push(character.to_lowercase().collect());
+                words.push(character.into());
                 positions.push(position..position + width);
             }
         }

@@ -47,6 +47,8 @@ pub enum Cause {
         used: u32,
     },
     ExtractMissed,
+    /// The file's name has no value for the field.
+    FileName,
     Required,
     Unwritable(char),
     /// With a kind that the line nearly fits.
@@ -78,6 +80,19 @@ pub enum Cause {
     /// The line reads well both with and without a push.
     UnclearPush,
     OtherHeadings,
+    /// It reads as a row, where the mapping has a heading.
+    RowInHeading,
+    /// A line that the record would take reads as the start of another.
+    NextRecord {
+        has: u32,
+    },
+    TotalLine,
+    RepeatedHeading,
+    /// Most of the fields that the mapping expects to be filled are empty.
+    MostlyEmpty,
+    /// The file's last line has no line end, and falls short of the other rows.
+    CutOff,
+    OtherDelimiter(char),
     /// A part stands above no line of its parent's.
     NoRowBelow,
     NoFooting {
@@ -129,6 +144,14 @@ impl Fault {
 
     pub(crate) fn in_field(self, kind: usize, place: usize) -> Self {
         Self { field: Some((kind as u16, place as u16)), ..self }
+    }
+
+    /// Whether the line can be read, and is rejected for what it seems to be.
+    pub fn is_suspicion(&self) -> bool {
+        matches!(
+            self.cause,
+            Cause::RowInHeading | Cause::TotalLine | Cause::RepeatedHeading | Cause::MostlyEmpty | Cause::CutOff
+        )
     }
 
     /// The rejected line that this fault follows from, if it is not a fault of its own.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fanfold_mapping::{Field, loose_name, suggestion, unused_name};
+use fanfold_mapping::{Field, Input, loose_name, suggestion, unused_name};
 use fanfold_values::quote;
 
 use crate::line::Line;
@@ -62,4 +62,20 @@ pub fn lacks_columns(missing: &[&str], names: &[String]) -> String {
         _ => suggestion(first, &names.iter().take(40).map(String::as_str).collect::<Vec<_>>()),
     };
     format!("the header has no column {}{others}; {advice}", quote(first))
+}
+
+/// A usual delimiter that would cut the line into at least `wanted` values, where its own does not.
+pub fn other_delimiter(line: &Line, wanted: usize, input: &Input) -> Option<char> {
+    let parts = |delimiter: char| line.text().as_str().split(delimiter).count();
+    let own = input.delimiter.filter(|&own| parts(own) < wanted)?;
+    [',', ';', '\t', '|'].into_iter().find(|&other| other != own && parts(other) >= wanted)
+}
+
+pub fn separated_by(found: char, input: &Input) -> String {
+    let name = |delimiter: char| if delimiter == '\t' { "a tab".into() } else { format!("“{delimiter}”") };
+    format!(
+        "the values are separated by {}, but the mapping's delimiter is {}.",
+        name(found),
+        name(input.delimiter.unwrap_or(','))
+    )
 }

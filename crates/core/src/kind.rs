@@ -48,6 +48,8 @@ pub(crate) struct KindProgram {
     /// For each line that the record or its match reaches: whether the match says what it is.
     pub tested_lines: Vec<bool>,
     pub tests_page_line: bool,
+    /// Whether its match asks for a text or a digit on its first line.
+    pub has_telling_match: bool,
     /// As that, but a negated test counts too.
     pub mentions_page_line: bool,
     pub fields: Vec<FieldReader>,
@@ -219,6 +221,12 @@ impl KindProgram {
             lines: record.lines as usize,
             tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),
             tests_page_line: conditions.iter().any(|test| test.page_line.is_some() && !test.not),
+            has_telling_match: record.matching.0.iter().any(|test| {
+                let has_digit = test.mask.as_ref().is_some_and(|mask| mask.contains('#'));
+                test.line == 1
+                    && !test.not
+                    && (has_digit || test.text.as_ref().is_some_and(|text| !text.trim().is_empty()))
+            }),
             mentions_page_line: conditions.iter().any(|test| test.page_line.is_some()),
             has_parts: record.children.iter().any(|child| child.role == Role::Part && !child.above),
             joins: columns.iter().filter_map(in_parent).collect(),

@@ -56,8 +56,10 @@ pub struct Line {
     /// As an editor numbers it, or the record's number; 0 for a line that `add_lines` added.
     pub number: u64,
     pub standing: Standing,
-    /// Whether this is a later piece of a wrapped line.
-    pub wrapped: bool,
+    /// For a later piece of a wrapped line: the positions that earlier pieces took.
+    pub wrapped_at: u64,
+    /// Whether it ends with EBCDIC's new line, or has no end and the line above does.
+    pub(crate) has_new_line: bool,
     /// Whether a form feed or printer control starts a page here.
     pub starts_page: bool,
     /// Lines that were printed over this one.
@@ -108,7 +110,7 @@ impl Line {
             _ => self.make_room_for(source),
         }
         (self.width, self.standing) = (self.len as u32, Standing::Body);
-        (self.wrapped, self.overprints, self.control, self.flaw) = (false, 0, 0, None);
+        (self.wrapped_at, self.overprints, self.control, self.flaw) = (0, 0, 0, None);
         self.len
     }
 

@@ -42,6 +42,12 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
             ),
             None,
         ),
+        Misfit::PadAddsDigits => (
+            format!(
+                "{value} is text, so its pad would follow it and read as more digits. Set align to right, or to left if that is meant."
+            ),
+            None,
+        ),
         Misfit::Decimals => (
             format!(
                 "{value} has more decimals than the output field, and a number is never rounded. Give the field more."

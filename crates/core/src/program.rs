@@ -6,6 +6,7 @@ use fanfold_protocol::{Code, Diagnostic};
 use crate::checks::{CheckProgram, link_checks};
 use crate::column_headings::ColumnHeadings;
 use crate::encoding::Encoding;
+use crate::expected::Expected;
 use crate::kind::{Counts, KindProgram, link_children, tried_within};
 use crate::layout::Layout;
 use crate::lines::LineReader;
@@ -28,6 +29,7 @@ pub struct Program {
     pub(crate) page_start: Option<LineTest>,
     pub(crate) section: Option<Bounds>,
     pub(crate) column_headings: Option<ColumnHeadings>,
+    pub(crate) expected: Expected,
     pub(crate) leaves_out: bool,
     /// Whether one of those three, or `borders`, has a say in what a line is.
     pub(crate) has_view: bool,
@@ -102,6 +104,7 @@ impl Program {
             has_view: input.borders || section.is_some() || column_headings.is_some() || leaves_out,
             section: section.transpose().map_err(|what| Diagnostic::mapping(format!("input: section: {what}")))?,
             column_headings,
+            expected: Expected::new(mapping, &kinds, input, lines.encoding()),
             leaves_out,
             page_start: page_start.map_err(|what| Diagnostic::mapping(format!("input: pages.match: {what}")))?,
             narrow_output: Some(output).filter(|encoding| !encoding.is_unicode() && layout.is_none()),
@@ -129,6 +132,11 @@ impl Program {
     /// Whether a line can be read with no knowledge of the lines above it.
     pub fn is_stateless(&self) -> bool {
         self.stateless
+    }
+
+    /// Whether a kind's lines are the rows, as against headings, parts and totals.
+    pub fn is_row(&self, kind: usize) -> bool {
+        self.expected.is_row[kind]
     }
 
     /// Roughly the bytes that a row of the first kind takes, written out, besides its values.

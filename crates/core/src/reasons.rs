@@ -5,6 +5,7 @@ use fanfold_values::{ValueFault, quote};
 
 use crate::cut::is_stars;
 use crate::fault::{Cause, Fault, hex};
+use crate::header::separated_by;
 use crate::misfit::{lacking, misfit_reason};
 use crate::program::Program;
 
@@ -113,6 +114,7 @@ impl Fault {
                 format!("{value} does not fit the extract pattern {}.", quote(field.extract.as_deref().unwrap_or(""))),
                 None,
             ),
+            Cause::FileName => ("the file's name has no such value. Check the name, and the field's extract and format.".into(), None),
             Cause::Required => ("the field is required, but has no value.".into(), None),
             Cause::Unwritable(character) => (lacking(*character), None),
             Cause::NoKind { like: None } => ("the line is of no known kind.".into(), Some(Repair::AddKind)),
@@ -146,6 +148,24 @@ impl Fault {
                 "these are nearly the column headings, so it is unclear where the columns below stand.".into(),
                 Some(Repair::CheckHeadings),
             ),
+            Cause::RowInHeading => {
+                ("the line reads as a row, but stands where the mapping has a heading.".into(), Some(Repair::SkipLines))
+            }
+            Cause::NextRecord { has } => (
+                format!("the record has only {has} of its lines before one that reads as the start of another. Check that no line is missing."),
+                None,
+            ),
+            Cause::TotalLine => ("the line looks like a total, not a row.".into(), Some(Repair::IgnoreTotal)),
+            Cause::RepeatedHeading => ("the line repeats the heading, and is no row.".into(), Some(Repair::AddKind)),
+            Cause::MostlyEmpty => {
+                ("the line lacks most of the values that every row should have.".into(), Some(Repair::AllowEmpty))
+            }
+            Cause::CutOff => (
+                "the file seems to be cut off: its last line has no line end, and stops short of the other rows. Get a fresh copy; if it is whole, end that line."
+                    .into(),
+                None,
+            ),
+            Cause::OtherDelimiter(found) => (separated_by(*found, &program.input), Some(Repair::SetDelimiter)),
             Cause::CutsWord => (
                 format!(
                     "a word runs from one column into the next at position {position}. Check where the columns start."
@@ -225,15 +245,18 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::LooseQuote => Code::LooseQuote,
         Cause::Unmapped | Cause::UnmappedCell(..) => Code::UnmappedText,
         Cause::TooManyCells { .. } => Code::TooManyValues,
-        Cause::Value(_) | Cause::Stored(_) | Cause::ExtractMissed => Code::BadValue,
-        Cause::CutShort => Code::CutShort,
+        Cause::Value(_) | Cause::Stored(_) | Cause::ExtractMissed | Cause::FileName => Code::BadValue,
+        Cause::CutShort | Cause::CutOff => Code::CutShort,
+        Cause::RowInHeading => Code::RowInHeading,
+        Cause::TotalLine | Cause::RepeatedHeading | Cause::MostlyEmpty => Code::NoRow,
+        Cause::OtherDelimiter(_) => Code::OtherDelimiter,
         Cause::Count { .. } => Code::BadCount,
         Cause::MissingOccurrence { .. } => Code::MissingOccurrence,
         Cause::Required => Code::Required,
         Cause::Unfit { .. } | Cause::Unwritable(_) => Code::DoesNotFit,
         Cause::NoKind { .. } => Code::NoRecordType,
         Cause::Orphan { .. } => Code::NoParent,
-        Cause::MissingLines { .. } => Code::MissingLines,
+        Cause::MissingLines { .. } | Cause::NextRecord { .. } => Code::MissingLines,
         Cause::KeyDiffers { .. } => Code::KeyDiffers,
         Cause::RepeatedValue => Code::RepeatedValue,
         Cause::RepeatedLabel => Code::RepeatedLabel,

@@ -8,7 +8,14 @@ use crate::program::Program;
 
 impl Program {
     /// A binary record is listed by its `raw` bytes, which its text would not give back.
-    pub(crate) fn reject(&self, fault: &Fault, file: &str, line: u64, text: &str, raw: &[u8]) -> Reject {
+    pub(crate) fn reject(
+        &self,
+        fault: &Fault,
+        file: &str,
+        (line, wrapped_at): (u64, u64),
+        text: &str,
+        raw: &[u8],
+    ) -> Reject {
         // A missing total's field is the total's, and would mislead beside this line's number.
         let field = match fault.cause {
             Cause::NoTotal { .. } => None,
@@ -22,6 +29,9 @@ impl Program {
         {
             why.message = format!("in its occurrence at position {}, {}", fault.positions.start + 1, why.message);
         }
+        if wrapped_at > 0 {
+            why.message = format!("in its piece from position {}, {}", wrapped_at + 1, why.message);
+        }
         Reject { why, text: if raw.is_empty() { text.into() } else { hex(raw) } }
     }
 }
@@ -31,7 +41,10 @@ impl Batch {
     pub fn reject(&self, place: usize, program: &Program, file: &str) -> Option<Reject> {
         let line = &self.lines[place];
         let fault = self.faults_of(line).next()?;
-        Some(program.reject(fault, file, line.number, self.text_of(line).as_str(), self.bytes_of(place)))
+        let wrap = self.wraps.binary_search_by_key(&place, |(place, _)| *place);
+        let wrapped_at = wrap.map_or(0, |nth| self.wraps[nth].1);
+        let text = String::from_utf8_lossy(&self.text[line.text.range()]);
+        Some(program.reject(fault, file, (line.number, wrapped_at), &text, self.bytes_of(place)))
     }
 
     /// Those of all lines.

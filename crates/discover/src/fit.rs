@@ -1,42 +1,107 @@
-//! Whether a mapping made for one file suits another.
+//! Whether a mapping made for one file suits another, and which of several does.
+//!
+//! The reader decides what is refused. This adds only what a choice needs: some proof that the file is the right one.
 
+use std::cell::OnceCell;
+
+use fanfold_core::Cause;
 use fanfold_mapping::{Field, Mapping, Storage};
-use fanfold_protocol::Fit;
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use crate::guess::grid::{Row, overlap};
 use crate::sample::Sample;
 use crate::trial::Trial;
 
-/// How far sideways a report is looked for.
-const SHIFT: i32 = 20;
+/// Lines that say enough of how well a mapping reads.
+const TRIED: u64 = 2000;
 
-/// `fresh` is the guess for the sample.
-pub fn fit(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Fit {
-    if fits(mapping, sample, fresh) {
-        return Fit::Good;
-    }
-    // Only positioned matches pin a shift down; a plain table would read under several.
-    let fits_shifted = |by: &i32| {
-        let mut shifted = mapping.clone();
-        !mapping.is_flat() && shifted.shift(*by).is_ok() && fits(&shifted, sample, fresh)
-    };
-    (1..=SHIFT).flat_map(|by| [by, -by]).find(fits_shifted).map_or(Fit::Poor, Fit::IfShifted)
+/// A file, as mappings are held against it.
+pub struct Fitting<'a> {
+    sample: &'a Sample,
+    /// The guess for it, which is made only if it is needed.
+    fresh: OnceCell<Mapping>,
 }
 
-/// As [`fit`], with no looking sideways.
-pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
-    let Some((read, rejected)) = read_and_rejected(mapping, sample) else { return false };
-    // A few bad lines are what the mapping is there to find.
-    if read == 0 || rejected * 10 > read + 10 * u64::from(read >= 5) {
-        return false;
+impl<'a> Fitting<'a> {
+    pub fn new(sample: &'a Sample, fresh: Option<Mapping>) -> Self {
+        Self { sample, fresh: fresh.map_or_else(OnceCell::new, OnceCell::from) }
     }
+
+    fn fresh(&self) -> &Mapping {
+        self.fresh.get_or_init(|| crate::guess(self.sample).mapping)
+    }
+
+    pub fn fits(&self, mapping: &Mapping) -> bool {
+        refusal(mapping, self.sample).is_none()
+            && (knows_its_files(mapping) || agrees(mapping, self.sample, self.fresh()))
+    }
+
+    /// The place of the one mapping that fits. One that knows its files by sight goes before one that merely reads this.
+    pub fn choose(&self, mappings: &[Mapping]) -> Result<usize, Diagnostic> {
+        let fitting = |knows: bool| -> Vec<usize> {
+            (0..mappings.len())
+                .filter(|&place| knows_its_files(&mappings[place]) == knows && self.fits(&mappings[place]))
+                .collect()
+        };
+        let fitting = Some(fitting(true)).filter(|fitting| !fitting.is_empty()).unwrap_or_else(|| fitting(false));
+        let message = match fitting[..] {
+            [place] => return Ok(place),
+            [] => {
+                let why = |mapping: &Mapping| {
+                    let refusal = refusal(mapping, self.sample);
+                    format!(
+                        "\n  {}: {}",
+                        mapping.name,
+                        refusal.map_or("its columns are elsewhere.".into(), |why| why.message.clone())
+                    )
+                };
+                format!("no mapping fits this file.{}", mappings.iter().take(10).map(why).collect::<String>())
+            }
+            [one, other, ..] => format!(
+                "both “{}” and “{}” fit this file. Name the one to use.",
+                mappings[one].name, mappings[other].name
+            ),
+        };
+        Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile))
+    }
+
+    /// The mapping with each field under its heading, if the file's columns have only moved or changed places.
+    pub fn followed(&self, mapping: &Mapping) -> Option<Mapping> {
+        refusal(mapping, self.sample).and_then(|_| crate::following::followed(mapping, self.sample, self.fresh()))
+    }
+}
+
+fn knows_its_files(mapping: &Mapping) -> bool {
+    let names_columns = mapping.input.delimiter.is_some() && mapping.input.header;
+    names_columns || !mapping.expect.headings.is_empty() || mapping.expect.width.is_some()
+}
+
+/// Why the reader would refuse the file, or too much of it.
+pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
+    let trial = match Trial::of_lines(mapping, sample, TRIED) {
+        Ok(trial) => trial,
+        Err(error) => return Some(error),
+    };
+    // A total that is missing or differs is the file's fault, which a fresh guess could hide.
+    let (read, rejected) = (trial.read + trial.unproven, trial.rejected - trial.unproven);
+    // A few bad lines are what the mapping is there to find.
+    let is_unread = rejected * 10 > read + 10 * u64::from(read >= 5) || trial.suspects(&Cause::RowInHeading);
+    // The head may end inside a record.
+    let counts = |failure: &Diagnostic| sample.is_whole() || read == 0 || failure.code == Code::OtherFile;
+    let no_rows = || Diagnostic::new(DiagnosticKind::Data, "no line is a row.").with_code(Code::NoRows);
+    let rejects = trial.first_reject.filter(|_| is_unread).map(Diagnostic::from);
+    let mut refusal =
+        trial.failure.filter(counts).or(rejects).or((read == 0 && !knows_its_files(mapping)).then(no_rows))?;
+    refusal.place.file = None;
+    Some(refusal)
+}
+
+/// For a mapping that expects nothing: whether the guess finds the same columns.
+fn agrees(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
     let (ours, theirs) = (&mapping.input, &fresh.input);
     if ours.delimiter.is_some() || (theirs.delimiter.is_some() && mapping.is_flat()) {
-        // A header that names every field is proof enough.
         let width = |mapping: &Mapping| mapping.records.first().map(|record| record.fields.len());
-        return ours.delimiter.is_some()
-            && (ours.header
-                || (ours.delimiter == theirs.delimiter && !theirs.header && width(mapping) == width(fresh)));
+        return ours.delimiter == theirs.delimiter && !theirs.header && width(mapping) == width(fresh);
     }
     // Other data would not pass for packed numbers.
     if !mapping.is_flat()
@@ -70,7 +135,7 @@ pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
         fields.iter().any(starts_inside)
     };
     let layout_agrees = typed >= 2 || guessed.iter().filter(cuts).count() * 4 <= guessed.len();
-    let same_heading = set_aside == fresh.input.lines_set_aside() || (typed > 0 && !drops_data(mapping, sample));
+    let same_heading = set_aside == fresh.input.lines_set_aside() || typed > 0;
     let same_framing = mapping.input.record_length.is_some() == fresh.input.record_length.is_some()
         || mapping.input.max_line_length.is_some()
         || typed > 0;
@@ -89,27 +154,4 @@ pub fn fits(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
         && same_framing
         && same_encoding
         && fields.iter().filter(has_values).count() * 2 > fields.len()
-}
-
-/// Whether the lines that the mapping takes for a heading are rows in this file.
-pub fn would_lose_rows(mapping: &Mapping, sample: &Sample) -> bool {
-    mapping.input.delimiter.is_none()
-        && drops_data(mapping, sample)
-        && crate::guess(sample).mapping.input.lines_set_aside() < mapping.input.lines_set_aside()
-}
-
-/// Whether a line that the mapping sets aside would have read as a row.
-fn drops_data(mapping: &Mapping, sample: &Sample) -> bool {
-    let mut keeping = mapping.clone();
-    (keeping.input.add_lines, keeping.input.header) = (0, false);
-    read_and_rejected(&keeping, sample).map(|(read, _)| read) > read_and_rejected(mapping, sample).map(|(read, _)| read)
-}
-
-/// How many of the first lines are read, and how many rejected.
-fn read_and_rejected(mapping: &Mapping, sample: &Sample) -> Option<(u64, u64)> {
-    let trial = Trial::new(mapping, sample).ok()?;
-    // A total that is missing or differs is the file's fault, which a fresh guess could hide.
-    let counts = (trial.read + trial.unproven, trial.rejected - trial.unproven);
-    // The head may end inside a record.
-    (!trial.broke_off || (!sample.is_whole() && trial.read > 0)).then_some(counts)
 }

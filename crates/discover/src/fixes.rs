@@ -5,9 +5,11 @@ use fanfold_mapping::{
     Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Required,
     Unnamed, limits,
 };
-use fanfold_protocol::Fix;
+use fanfold_protocol::{Code, Diagnostic, Fix};
 use fanfold_values::{Codec, Misfit};
 
+use crate::expecting::expectation;
+use crate::fit::Fitting;
 use crate::guess::grid::Row;
 use crate::guess::{encoding, framing};
 use crate::names::unused_field_name;
@@ -43,6 +45,25 @@ pub fn framing_fixes(input: &Input) -> Vec<Fix> {
     vec![Fix { label: label.into(), change: Change::Input(input) }]
 }
 
+/// For a file that the reader refuses, though it has lines.
+pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -> Vec<Fix> {
+    let fix = |label: &str, mapping: Mapping| Fix { label: label.into(), change: Change::Mapping(Box::new(mapping)) };
+    let mut fixes = Vec::new();
+    if failure.code == Code::OtherFile {
+        fixes.extend(Fitting::new(sample, None).followed(mapping).map(|followed| fix("Follow the headings", followed)));
+        fixes.push(fix("Read it all the same", Mapping { expect: expectation(mapping, sample), ..mapping.clone() }));
+    } else if mapping.input.delimiter.is_some()
+        && let delimiter @ Some(_) = crate::guess(sample).mapping.input.delimiter
+    {
+        let input = Input { delimiter, ..mapping.input.clone() };
+        fixes.extend(
+            (input != mapping.input)
+                .then(|| Fix { label: "Use this file’s delimiter".into(), change: Change::Input(input) }),
+        );
+    }
+    fixes
+}
+
 /// The likeliest comes first.
 pub fn fixes(case: &Case) -> Vec<Fix> {
     let input = &case.mapping.input;
@@ -74,6 +95,17 @@ pub fn fixes(case: &Case) -> Vec<Fix> {
         }
     }
     match &case.fault.cause {
+        Cause::RowInHeading => {
+            let above = i64::try_from(case.index - u64::from(input.skip_lines)).unwrap_or(0);
+            fixes.push(set("Read it as a row".into(), Input { add_lines: -above, header: false, ..input.clone() }));
+            fixes.push(set("Skip it on purpose".into(), input.skipping_head()));
+        }
+        Cause::TotalLine => {
+            fixes.push(set("Read it as a row".into(), Input { totals_are_rows: true, ..input.clone() }))
+        }
+        Cause::OtherDelimiter(found) => {
+            fixes.push(set("Use this file’s delimiter".into(), Input { delimiter: Some(*found), ..input.clone() }))
+        }
         Cause::Undecodable { .. } => {
             let (guessed, _) = encoding::label(case.sample);
             let label = if guessed == input.encoding_label() { "windows-1252".into() } else { guessed };

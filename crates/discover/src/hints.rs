@@ -12,7 +12,7 @@ pub fn check(hints: &[Hint], sample: &Sample, input: &Input) -> Result<(), Strin
     if hints.is_empty() {
         return Ok(());
     }
-    let stretches = sample.lines(&Input { add_lines: 0, header: false, ..input.clone() });
+    let stretches = sample.lines(&input.without_head());
     let (lines, is_delimited) = (stretches.head(), input.delimiter.is_some());
     let (last, width) = (lines.last().map_or(0, |last| last.number), lines.iter().map(Line::width).max().unwrap_or(0));
     let fault = |hint: &Hint| match *hint {

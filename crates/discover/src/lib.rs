@@ -6,8 +6,10 @@
 
 mod checks;
 mod columns_wanted;
+mod expecting;
 mod fit;
 mod fixes;
+mod following;
 mod guess;
 mod hints;
 mod names;
@@ -25,8 +27,9 @@ use fanfold_protocol::{Diagnostic, Hint};
 
 pub use checks::check_offers;
 pub use columns_wanted::match_columns;
-pub use fit::{fit, fits, would_lose_rows};
-pub use fixes::{Case, fixes, framing_fixes};
+pub use expecting::expectation;
+pub use fit::{Fitting, refusal};
+pub use fixes::{Case, failure_fixes, fixes, framing_fixes};
 pub use guess::{Guess, encoding, framing};
 pub use pointing::{answer, teach};
 pub use readings::{Evidence, describe};
@@ -38,14 +41,21 @@ pub use values::evidence_for;
 
 /// A mapping from the file alone.
 pub fn guess(sample: &Sample) -> Guess {
-    guess::any_file(sample, &[])
+    complete_guess(sample, &[])
 }
 
 /// A mapping from the file, and from what a person has said of it.
 pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> {
-    let guess = guess::any_file(sample, hints);
+    fanfold_core::refusal_of_no_text(sample.head()).map_or(Ok(()), Err)?;
+    let guess = complete_guess(sample, hints);
     hints::check(hints, sample, &guess.mapping.input).map_err(Diagnostic::mapping)?;
     Ok(guess)
+}
+
+fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
+    let mut guess = guess::any_file(sample, hints);
+    expecting::complete(&mut guess, sample, hints);
+    guess
 }
 
 /// As [`guess`], for a person who has said what parts the fields, and perhaps whether they have a header.

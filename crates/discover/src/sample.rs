@@ -118,13 +118,7 @@ impl Sample {
 
         // A byte-order mark has spoken for the windows too, and the head's trimming is done.
         let encoding = head.encoding().clone();
-        let middle = Input {
-            encoding: Some(encoding.name().into()),
-            add_characters: 0,
-            add_lines: 0,
-            header: false,
-            ..input.clone()
-        };
+        let middle = Input { encoding: Some(encoding.name().into()), add_characters: 0, ..input.without_head() };
         let counts_bytes =
             input.positions == Positions::Bytes || encoding.is_single_byte() || self.pieces().all(<[u8]>::is_ascii);
         // In mid-file nothing shows where a length prefix stands.

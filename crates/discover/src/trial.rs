@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fanfold_core::{Cause, Fate, Fault, Line, Patience, Program, RecordReader, Scratch, Yield};
-use fanfold_mapping::{Mapping, Output};
+use fanfold_mapping::{Expect, Mapping, Output};
 use fanfold_protocol::{Code, Diagnostic, Reject, plural};
 
 use crate::sample::Sample;
@@ -40,8 +40,15 @@ pub struct Trial {
     pub differing: Vec<u64>,
     differing_totals: Vec<u64>,
     pub first_reject: Option<Reject>,
-    /// Whether the reader could not go on.
+    /// Whether the reader could not go on, and why.
     pub broke_off: bool,
+    pub failure: Option<Diagnostic>,
+    /// The lines that can be read but are rejected for what they seem to be, by number. They count as if they were not.
+    pub suspects: Vec<(u64, Cause)>,
+    /// By kind: whether its lines are the rows, as against headings, parts and totals.
+    pub is_row: Vec<bool>,
+    /// What the first rows lead one to expect of other files.
+    pub expectation: Expect,
 }
 
 impl Trial {
@@ -52,11 +59,13 @@ impl Trial {
     /// Stops soon after so many lines.
     pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
         let unwritten = Mapping { steps: Vec::new(), output: Output::default(), ..mapping.clone() };
-        let mut reader = RecordReader::new(Arc::new(Program::new(&unwritten)?), "", Patience::Parts);
+        let program = Arc::new(Program::new(&unwritten)?);
+        let mut reader = RecordReader::new(program.clone(), "", Patience::Parts);
         reader.lines().feed(sample.head());
         reader.lines().finish();
         let (mut trial, mut scratch, mut last) = (Self::default(), Scratch::new(None), 0);
         let has_table: Vec<bool> = mapping.kinds().iter().map(|kind| kind.record.table_name().is_some()).collect();
+        trial.is_row = (0..has_table.len()).map(|kind| program.is_row(kind)).collect();
         let is_about_totals = |fault: &Fault| matches!(fault.cause, Cause::NoTotal { .. } | Cause::TotalDiffers { .. });
         let awaits_total = |fault: &Fault| !sample.is_whole() && fault.cause == Cause::NoTotal { after: None };
         while trial.read + trial.rejected < enough {
@@ -64,24 +73,28 @@ impl Trial {
                 Ok(Yield::Batch(batch)) => batch,
                 Ok(Yield::Working) => continue,
                 end => {
-                    trial.broke_off = end.is_err();
+                    (trial.broke_off, trial.failure) = (end.is_err(), end.err());
                     break;
                 }
             };
             let differing: Vec<u64> =
                 batch.totals.iter().filter(|total| !total.agrees).map(|total| total.number).collect();
             for (index, line) in (batch.first..).zip(&batch.lines) {
-                let first = batch.faults_of(line).next();
+                let (mut first, mut fate) = (batch.faults_of(line).next(), line.fate);
+                if let Some(Fault { cause, .. }) = first.take_if(|fault| fault.is_suspicion()) {
+                    fate = if *cause == Cause::RowInHeading { Fate::Removed } else { Fate::Row };
+                    trial.suspects.push((line.number, cause.clone()));
+                }
                 let own = first.filter(|fault| !is_about_totals(fault));
-                if matches!(line.fate, Fate::Row | Fate::Joined) || first.is_some_and(awaits_total) {
+                if matches!(fate, Fate::Row | Fate::Joined) || first.is_some_and(awaits_total) {
                     trial.read += 1;
-                } else if line.fate == Fate::Rejected {
+                } else if fate == Fate::Rejected {
                     trial.rejected += 1;
                     trial.unproven += u64::from(own.is_none());
                 }
                 trial.faulty_lines.extend(own.filter(|fault| fault.follows().is_none()).map(|_| line.number));
                 trial.faulty.extend(own.filter(|fault| fault.follows().is_none()).map(|_| index));
-                let (nth, is_joined) = (u32::from(line.nth) + 1, line.fate == Fate::Joined);
+                let (nth, is_joined) = (u32::from(line.nth) + 1, fate == Fate::Joined);
                 trial.taken.extend(line.kind.map(|kind| Taken {
                     index,
                     number: line.number,
@@ -91,7 +104,7 @@ impl Trial {
                 }));
                 trial.differing.extend(differing.contains(&line.number).then_some(index));
                 let is_of_table = line.kind.is_some_and(|kind| has_table[usize::from(kind)]);
-                trial.rows.extend((line.fate == Fate::Row && is_of_table).then_some(index));
+                trial.rows.extend((fate == Fate::Row && is_of_table).then_some(index));
                 let fields = batch.faults_of(line).filter_map(|fault| fault.field);
                 trial.faulty_fields.extend(fields.map(|(kind, place)| (kind.into(), place.into())));
                 last = line.number;
@@ -102,8 +115,10 @@ impl Trial {
             // The last line may be cut short.
             trial.faulty_lines.retain(|&number| number != last);
             trial.differing_totals.retain(|&number| number != last);
+            trial.suspects.retain(|(number, _)| *number != last);
         }
         trial.differing_totals.dedup();
+        trial.expectation = reader.usual().map(|usual| usual.expectation(&program)).unwrap_or_default();
         trial.first_reject = reader.first_reject().cloned();
         Ok(trial)
     }
@@ -114,8 +129,12 @@ impl Trial {
         self.taken.iter().filter_map(move |taken| Some((*taken, line(taken)?)))
     }
 
+    pub fn suspects(&self, cause: &Cause) -> bool {
+        self.suspects.iter().any(|(_, other)| other == cause)
+    }
+
     /// The share of lines that are rejects.
-    pub fn failure(&self) -> f64 {
+    pub fn share_rejected(&self) -> f64 {
         let failed = self.rejected + u64::from(self.broke_off);
         failed as f64 / (self.read + failed).max(1) as f64
     }

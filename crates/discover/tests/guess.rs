@@ -2,7 +2,6 @@ mod common;
 
 use fanfold_discover::{Sample, fit};
 use fanfold_mapping::{FieldType, Mapping, Positions};
-use fanfold_protocol::Fit;
 
 fn guessed(bytes: impl AsRef<[u8]>) -> Mapping {
     common::guessed(bytes).mapping
@@ -234,21 +233,24 @@ fn the_sample_reaches_the_end_and_fields_own_room_for_what_it_misses() {
     assert!(fields[2].length() >= Some(10));
 }
 
+fn fits(mapping: &Mapping, text: &str) -> bool {
+    Fitting::new(&Sample::of(text.as_bytes()), None).fits(mapping)
+}
+
 #[test]
 fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
     let text = |seed, header: bool, from: usize| {
         let (names, lines, _) = random_table(&mut fastrand::Rng::with_seed(seed), 120);
         format!("{}{}\n", if header { names + "\n" } else { String::new() }, lines[from..from + 60].join("\n"))
     };
-    let suits = |mapping: &Mapping, text: &str| fit(mapping, &Sample::of(text.as_bytes()), &guessed(text)) == Fit::Good;
     for seed in 0..40 {
         let mapping = guessed(text(seed, true, 0));
-        assert!(suits(&mapping, &text(seed, true, 60)), "seed {seed}");
-        assert!(!suits(&mapping, &text(seed, false, 60)), "seed {seed}: the first row would be lost");
-        assert!(!suits(&mapping, &text(seed + 100, true, 0)), "seed {seed}");
+        assert!(fits(&mapping, &text(seed, true, 60)), "seed {seed}");
+        assert!(!fits(&mapping, &text(seed, false, 60)), "seed {seed}: the first row would be lost");
+        assert!(!fits(&mapping, &text(seed + 100, true, 0)), "seed {seed}");
     }
     let payments = guessed("ID  NAME    AMOUNT\n 1  Alder    12.50\n22  Brine     7.00\n 3  Elm     100.25\n");
-    assert!(!suits(&payments, "SKU COLOUR  WEIGHT\n 4  Red       2.50\n51  Green    17.00\n 6  Blue    300.75\n"));
+    assert!(!fits(&payments, "SKU COLOUR  WEIGHT\n 4  Red       2.50\n51  Green    17.00\n 6  Blue    300.75\n"));
 }
 
 #[test]
@@ -256,7 +258,7 @@ fn a_report_fits_a_file_that_is_cut_off() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let register = include_str!("../../../web/samples/register.txt");
     let text = &register[..register.find("** REPORT TOTAL").unwrap()];
-    assert_eq!(fit(&mapping, &Sample::of(text.as_bytes()), &guessed(text)), Fit::Good);
+    assert!(fits(&mapping, &text[..]));
 }
 
 #[test]
@@ -265,5 +267,5 @@ fn a_report_fits_though_its_total_lies_beyond_the_sample() {
     let register = include_str!("../../../web/samples/register.txt");
     let pages = &register[..register.find("** REPORT TOTAL").unwrap()].trim_end().replace('\r', &" ".repeat(400));
     let text = format!("{pages}\n\x0C").repeat(20);
-    assert_eq!(fit(&mapping, &Sample::of(text.as_bytes()), &guessed("")), Fit::Good);
+    assert!(fits(&mapping, &text[..]));
 }

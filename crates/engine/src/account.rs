@@ -41,6 +41,17 @@ impl Account {
         self.page = 1;
     }
 
+    /// Those of the chosen table, or else of the innermost ones.
+    pub fn rows(&self) -> u64 {
+        self.summary
+            .kinds
+            .iter()
+            .zip(&self.counted)
+            .filter(|(_, is_counted)| **is_counted)
+            .map(|(kind, _)| kind.rows)
+            .sum()
+    }
+
     /// What was counted since it was last taken.
     pub fn take(&mut self) -> Summary {
         let kinds = vec![KindCount::default(); self.summary.kinds.len()];

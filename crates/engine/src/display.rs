@@ -28,7 +28,7 @@ pub fn line_view(line: &Line, positions: Range<u32>) -> LineView {
             _ => runs.push(Run { position: glyph.position, width: glyph.width, text, look }),
         }
     }
-    LineView { number: line.number, wrapped: line.wrapped, width: line.width(), runs }
+    LineView { number: line.number, wrapped: line.wrapped_at > 0, width: line.width(), runs }
 }
 
 /// Nothing that is invisible, or that turns the text around, is shown as itself.
@@ -68,7 +68,8 @@ fn lines_of(bytes: &[u8], is_whole: bool, mapping: &Mapping) -> Vec<String> {
         Format::Fixed => mapping.output_as_mapping(&[]).settled_input(),
         _ => Input { encoding: Some(mapping.output.encoding_label().into()), ..Input::default() },
     };
-    let Ok(mut reader) = LineReader::new(&Input { tab_size: Some(1), carriage_control: None, add_lines: 0, ..input })
+    let Ok(mut reader) =
+        LineReader::new(&Input { tab_size: Some(1), carriage_control: None, add_lines: 0, skip_lines: 0, ..input })
     else {
         return Vec::new();
     };

@@ -26,6 +26,11 @@ impl Archive {
         self.expected -= 1;
     }
 
+    /// No more files will be added.
+    pub fn close(&mut self) {
+        self.expected = 0;
+    }
+
     /// Replaces `bytes` with the next piece, which may be empty, and says whether there was one.
     pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         if self.current.take(bytes, scratch)? {

@@ -57,7 +57,7 @@ fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic
     for mut draft in drafts {
         let fills_lines = settle(&mut draft, sample)?;
         let trial = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?;
-        if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.failure() > 0.5) {
+        if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.share_rejected() > 0.5) {
             let field = reject.why.place.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
             draft.notes.push(format!(
                 "Most of the data does not fit this layout. Line {}{field}: {}",
@@ -65,7 +65,7 @@ fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic
                 reject.why.reason(Diagnostic::IN_KEYS)
             ));
         }
-        tried.push((draft, trial.failure(), fills_lines));
+        tried.push((draft, trial.share_rejected(), fills_lines));
     }
     let least = tried.iter().map(|(_, failure, _)| *failure).fold(1.0, f64::min);
     // Where nothing fits, the data is no guide.

@@ -116,7 +116,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     }
     let records = if step.chosen.is_empty() { vec![step.common.into_record()] } else { step.chosen };
     if let Some((line, last)) = step.last_line {
-        let rows = |last: u32| (i64::from(last) + step.input.add_lines).max(0) as u32 / records[0].lines.max(1);
+        let rows = |last: u32| last.saturating_sub(step.input.skip_lines) / records[0].lines.max(1);
         remarks.selection.choices.insert(0, (line, last.map(rows).map_or(Choice::Other, Choice::First)));
     }
     Ok(setup::draft(step.input, records, step.notes, remarks))
@@ -177,7 +177,7 @@ impl Step {
     /// FIRSTOBS= and OBS=, of INFILE or of OPTIONS.
     fn read_line_limit(&mut self, option: &Token, cursor: &mut Cursor) -> Result<(), Diagnostic> {
         if option.is("firstobs") {
-            self.input.add_lines = 1 - i64::from(cursor.number("a line’s number")?.max(1));
+            self.input.skip_lines = cursor.number("a line’s number")?.saturating_sub(1);
         } else if option.is("obs") {
             self.last_line = (!cursor.eat("max")).then(|| (option.line, cursor.eat_number()));
         }

@@ -165,7 +165,7 @@ impl Syntax {
             } else if option.is("records") {
                 pointer.lines = cursor.number("the number of lines")?;
             } else if option.is("skip") {
-                self.input.add_lines = -i64::from(cursor.number("the number of lines")?);
+                self.input.skip_lines = cursor.number("the number of lines")?;
             } else if option.is("file") {
                 cursor.take();
             }

@@ -147,7 +147,7 @@ fn infile_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) ->
             "_lines" => pointer.lines = number,
             "_newline" => pointer.go_to_line(pointer.line.saturating_add(number)),
             "_lrecl" => input.record_length = Some(number),
-            _ => input.add_lines = 1 - i64::from(number.max(1)),
+            _ => input.skip_lines = number.saturating_sub(1),
         }
         return Ok(());
     }
@@ -180,7 +180,7 @@ fn infix_item(cursor: &mut Cursor, pointer: &mut Pointer, input: &mut Input) -> 
         if cursor.eat("lines") {
             pointer.lines = number;
         } else if cursor.eat_any(&["firstlineoffile", "firstline", "first"]) {
-            input.add_lines = 1 - i64::from(number.max(1));
+            input.skip_lines = number.saturating_sub(1);
         } else {
             cursor.expect(":")?;
             pointer.go_to_line(number);

@@ -30,6 +30,9 @@ pub struct Input {
     pub tab_size: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub max_line_length: Option<u32>,
+    /// Lines to remove from the head, though they may be rows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip_lines: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub add_lines: i64,
     #[serde(skip_serializing_if = "is_default")]
@@ -50,6 +53,9 @@ pub struct Input {
     pub blank_lines: BlankLines,
     #[serde(skip_serializing_if = "is_default")]
     pub other_lines: OtherLines,
+    /// Whether a row that looks like a line of totals is read all the same.
+    #[serde(skip_serializing_if = "is_default")]
+    pub totals_are_rows: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub max_rows: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
@@ -118,7 +124,26 @@ impl Input {
 
     /// Lines at the head of each file that are not data: removed ones and the header.
     pub fn lines_set_aside(&self) -> u64 {
-        self.add_lines.min(0).unsigned_abs() + u64::from(self.header)
+        self.lines_removed() + u64::from(self.header)
+    }
+
+    pub fn lines_removed(&self) -> u64 {
+        self.add_lines.min(0).unsigned_abs() + u64::from(self.skip_lines)
+    }
+
+    /// Those that are set aside or added.
+    pub fn lines_in_head(&self) -> u64 {
+        self.lines_set_aside() + self.add_lines.max(0).unsigned_abs()
+    }
+
+    /// With no line added or set aside.
+    pub fn without_head(&self) -> Self {
+        Self { skip_lines: 0, add_lines: 0, header: false, ..self.clone() }
+    }
+
+    /// With the lines that it sets aside removed, whatever they hold.
+    pub fn skipping_head(&self) -> Self {
+        Self { skip_lines: u32::try_from(self.lines_set_aside()).unwrap_or(u32::MAX), ..self.without_head() }
     }
 }
 

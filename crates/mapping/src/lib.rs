@@ -6,6 +6,7 @@
 mod check;
 mod diagnostic;
 mod edit;
+mod expect;
 pub mod expression;
 mod field;
 mod field_type;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use check::Check;
 pub use diagnostic::{Code, Details, Diagnostic, DiagnosticKind, Location, Repair, Wording};
 pub use edit::{Change, Placement, parse_widths, unused_name};
+pub use expect::Expect;
 pub use field::{
     Align, ByteOrder, Field, Fill, Joint, LeadingZeros, Notation, Origin, Overflow, Place, Sign, Stars, Storage,
     Unnamed, Words, Writing,
@@ -60,6 +62,8 @@ pub struct Mapping {
     pub notes: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input: Input,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Expect,
     #[serde(default)]
     pub records: Vec<Record>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -75,6 +79,7 @@ impl Default for Mapping {
             name: String::new(),
             notes: String::new(),
             input: Input::default(),
+            expect: Expect::default(),
             records: Vec::new(),
             steps: Vec::new(),
             output: Output::default(),

@@ -53,3 +53,8 @@ pub const SIDE_BY_SIDE_LINES: usize = 10_000;
 pub const HELD_BYTES: usize = 67_108_864;
 /// Lines of a page that may stand above its column headings, and still move with them.
 pub const ABOVE_COLUMN_HEADINGS: usize = 30;
+/// Lines of column headings that a mapping expects.
+pub const HEADING_LINES: usize = 16;
+/// Rows that a job may make of each byte that it has read, beyond [`FREE_ROWS`].
+pub const ROWS_PER_BYTE: u64 = 1000;
+pub const FREE_ROWS: u64 = 2_000_000;

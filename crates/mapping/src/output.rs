@@ -174,6 +174,8 @@ pub enum LineEnd {
     Lf,
     Crlf,
     Cr,
+    /// EBCDIC's new line, the byte 15.
+    Nel,
     None,
 }
 
@@ -183,6 +185,7 @@ impl LineEnd {
             Self::Lf => "\n",
             Self::Crlf => "\r\n",
             Self::Cr => "\r",
+            Self::Nel => "\u{85}",
             Self::None => "",
         }
     }

@@ -44,8 +44,8 @@ impl Mapping {
             let input = Input { carriage_control, blank_lines, binary, header, pages, tab_size, ..input };
             return Self { input, records: self.records.clone(), output: settings, ..Self::default() };
         }
-        let (header, add_lines) = (output.has_header(), -(output.header_records.len() as i64));
-        let input = Input { header, add_lines, tab_size: Some(1), blank_lines: BlankLines::Keep, ..input };
+        let (header, skip_lines) = (output.has_header(), output.header_records.len() as u32);
+        let input = Input { header, skip_lines, tab_size: Some(1), blank_lines: BlankLines::Keep, ..input };
         let name = self.output.table.as_deref().or(self.tables().first().copied()).unwrap_or("row");
         let rows = Record::new(name, self.fields_read_back(columns));
         let read = |(number, control)| {

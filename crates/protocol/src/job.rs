@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{OutputView, Reject};
+use crate::{Diagnostic, OutputView, Reject, Summary, plural, thousands};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,4 +60,26 @@ pub fn stem_of(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let name = name.strip_suffix(".gz").unwrap_or(name);
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// What became of one file of a batch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub name: String,
+    /// The name of the mapping that read it, if the batch has several.
+    pub mapping: Option<String>,
+    pub rows: u64,
+    /// A file has either this or a failure.
+    pub summary: Option<Summary>,
+    pub failure: Option<Diagnostic>,
+}
+
+impl Outcome {
+    /// Its rows, rejects and totals, if it has not failed.
+    pub fn counts(&self) -> Option<String> {
+        let summary = self.summary.as_ref()?;
+        let totals = summary.totals().map_or(String::new(), |totals| format!("; {totals}"));
+        let mapping = self.mapping.as_ref().map_or(String::new(), |name| format!("; read by “{name}”"));
+        Some(format!("{}, {} rejected{totals}{mapping}", plural(self.rows, "row"), thousands(summary.all_rejected())))
+    }
 }

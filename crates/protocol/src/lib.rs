@@ -10,7 +10,7 @@ mod worker;
 
 pub use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair};
 pub use hint::{Answer, Hint, Meaning, Question};
-pub use job::{Destination, Glimpse, Options, stem_of};
+pub use job::{Destination, Glimpse, Options, Outcome, stem_of};
 pub use preview::*;
 pub use reject::{ListedReject, Reject};
 pub use summary::{KindCount, Matches, SourceSummary, StepCount, Summary, plural, thousands};

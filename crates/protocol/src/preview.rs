@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Change, Field, FieldType, Mapping, Output, Step};
+use fanfold_mapping::{Change, Expect, Field, FieldType, Mapping, Output, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,9 @@ pub enum Request {
     SetMapping {
         revision: u32,
         mapping: Mapping,
+        /// Whether a person has changed it for this file, so that it is to expect others like this one.
+        #[serde(default)]
+        is_edited: bool,
     },
     /// For a change that cannot alter which lines are rejects, so that the passes go on.
     SetOutput(Output),
@@ -150,6 +153,8 @@ pub enum Reply {
     /// The mapping in hand if it seems to fit, or else a guess.
     Glanced(Mapping),
     Parted(Mapping),
+    /// What an edited mapping expects from now on.
+    Expects(Expect),
     Matched(Matched),
     /// The mapping can run, and has these tables; or why it cannot.
     Compiled(Result<Vec<TableShape>, Diagnostic>),
@@ -270,12 +275,15 @@ pub struct Matched {
 }
 
 /// How a mapping made for one file suits another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fit {
     Good,
-    /// It would, moved sideways by so many positions.
-    IfShifted(i32),
-    Poor,
+    Poor {
+        /// What differs, if the reader can say.
+        why: Option<Diagnostic>,
+        /// The mapping with each field under its heading, if the columns have only moved or changed places.
+        followed: Option<Box<Mapping>>,
+    },
 }
 
 /// How far the file's lines have been counted.
@@ -300,7 +308,7 @@ pub struct Checked {
     /// The index of the first line that `max_rows` leaves unread.
     pub unread_from: Option<u64>,
     /// Why the rows cannot be read to the end, though the lines may be.
-    pub failure: Option<Diagnostic>,
+    pub failure: Option<(Diagnostic, Vec<Fix>)>,
     pub bytes_read: u64,
     pub done: bool,
 }

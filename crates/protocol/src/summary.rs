@@ -12,7 +12,7 @@ pub struct Summary {
     /// Outside the section, or of no record type where such lines are left out.
     pub left_out: u64,
     pub blank: u64,
-    /// Taken off the head of a file by `add_lines`.
+    /// Taken off the head of a file by `add_lines` or `skip_lines`.
     pub removed: u64,
     pub header: u64,
     /// Printed over the line above, and merged into it.

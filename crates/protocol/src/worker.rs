@@ -57,6 +57,9 @@ pub enum Event {
 pub struct Finished {
     /// One from each worker that read a part of the file.
     summaries: Vec<Summary>,
+    /// For a batch: one for each file.
+    #[serde(default)]
+    pub outcomes: Vec<crate::Outcome>,
     pub file_name: Option<String>,
     pub glimpse: Option<Glimpse>,
 }

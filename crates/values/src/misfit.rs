@@ -20,4 +20,6 @@ pub enum Misfit {
     WrongType,
     AmbiguousMark,
     ReadsOtherwise,
+    /// Digits after a text's own would make it another number.
+    PadAddsDigits,
 }

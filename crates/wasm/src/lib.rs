@@ -1,15 +1,14 @@
 //! The engine, exported to JavaScript. Messages, and the errors that are thrown, cross as plain objects.
 
 mod gunzip;
+mod job;
 mod part;
 
 use fanfold_bridge::{from_js, to_js};
 use fanfold_engine as engine;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Guess, Hint, Step, Stream};
+use fanfold_protocol::{Diagnostic, Guess, Hint, Step};
 use wasm_bindgen::prelude::*;
-
-use part::{PartReader, PartSource};
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -113,9 +112,13 @@ impl Sample {
         Ok(to_js(&engine::import(&engine::layout_text(layout), data).map_err(thrown)?))
     }
 
-    #[wasm_bindgen(js_name = wouldLoseRows)]
-    pub fn would_lose_rows(&self, mapping: JsValue) -> Result<bool, JsValue> {
-        Ok(engine::would_lose_rows(&valid_mapping(mapping)?, &self.sample))
+    /// The one of `others` that is to read this file of a batch, if `mapping` does not fit it and just one of them does.
+    #[wasm_bindgen(js_name = otherMapping)]
+    pub fn other_mapping(&self, mapping: JsValue, others: JsValue) -> Result<JsValue, JsValue> {
+        let (file, others): (_, Vec<Mapping>) =
+            (engine::Fitting::new(&self.sample, None), from_js(others).map_err(thrown)?);
+        let chosen = if file.fits(&valid_mapping(mapping)?) { None } else { file.choose(&others).ok() };
+        Ok(to_js(&chosen.map(|place| &others[place])))
     }
 }
 
@@ -162,75 +165,5 @@ impl engine::ScratchFile for ScratchFile {
 
     fn release(&mut self, offset: u64) {
         self.let_go(offset as f64);
-    }
-}
-
-/// A job that writes one file, which may be a zip.
-#[wasm_bindgen]
-pub struct Job(engine::Job, Option<PartReader>);
-
-#[wasm_bindgen]
-impl Job {
-    #[wasm_bindgen(constructor)]
-    pub fn new(mapping: JsValue, names: Vec<String>, options: JsValue, scratch: ScratchFile) -> Result<Job, JsValue> {
-        let mapping = valid_mapping(mapping)?;
-        let options = from_js(options).map_err(thrown)?;
-        engine::Job::new(&mapping, names, options, engine::Scratch::new(Some(Box::new(scratch))))
-            .map(|job| Self(job, None))
-            .map_err(thrown)
-    }
-
-    /// Before the first step. The job then converts the part `K/N` alone, and reads for itself.
-    #[wasm_bindgen(js_name = takePart)]
-    pub fn take_part(&mut self, part: &str, source: PartSource) -> Result<(), JsValue> {
-        PartReader::new(&mut self.0, part, source).map(|reader| self.1 = Some(reader)).map_err(thrown)
-    }
-
-    pub fn feed(&mut self, bytes: &[u8]) {
-        self.0.feed(bytes);
-    }
-
-    #[wasm_bindgen(js_name = endSource)]
-    pub fn end_source(&mut self) {
-        self.0.end_source();
-    }
-
-    pub fn step(&mut self) -> Result<JsValue, JsValue> {
-        Ok(to_js(&match self.0.step().map_err(thrown)? {
-            engine::Step::Need { source, offset } => match &mut self.1 {
-                Some(part) => {
-                    part.meet_need(&mut self.0).map(|()| Step::Working { share_written: None }).map_err(thrown)?
-                }
-                None => Step::Need { source, offset, length: 0 },
-            },
-            engine::Step::Output(engine::Stream::File(0)) => Step::Output { stream: Stream::Table },
-            engine::Step::Output(engine::Stream::File(_)) => {
-                return Err(thrown(Diagnostic::mapping("several files can be taken only as a zip")));
-            }
-            engine::Step::Output(engine::Stream::Rejects) => Step::Output { stream: Stream::Rejects },
-            engine::Step::Output(engine::Stream::LeftOut) => Step::Output { stream: Stream::LeftOut },
-            engine::Step::Output(engine::Stream::Audit) => Step::Output { stream: Stream::Audit },
-            engine::Step::Progress => Step::Working { share_written: self.0.share_written() },
-            engine::Step::Done => Step::Done,
-        }))
-    }
-
-    /// Lends `sink` the bytes that the last step announced.
-    pub fn output(&self, sink: &Sink) -> Result<(), JsValue> {
-        sink.append(self.0.output())
-    }
-
-    /// What the engine would call the table's file.
-    #[wasm_bindgen(js_name = fileName)]
-    pub fn file_name(&self) -> Option<String> {
-        self.0.file_names().into_iter().next()
-    }
-
-    pub fn summary(&self) -> JsValue {
-        to_js(&self.0.summary())
-    }
-
-    pub fn glimpse(&self) -> JsValue {
-        to_js(&self.0.glimpse())
     }
 }

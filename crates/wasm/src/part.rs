@@ -42,7 +42,7 @@ impl PartReader {
         let reading = Box::leak(Box::new(job.reading_of_part(part.parse().map_err(Diagnostic::mapping)?)?));
         let piece = reading.pieces(source.bytes_in_all() as u64).next(&mut source)?;
         let mut reader = engine::PieceReader::new(reading, engine::Scratch::new(None))?;
-        reader.start(piece.expect("each file has a piece"));
+        reader.start(piece.expect("each file has a piece"), &mut source);
         job.share();
         Ok(Self { reader, portion: engine::Portion::default(), source })
     }

@@ -140,6 +140,13 @@ pub fn input(store: Store) -> impl IntoView {
             move || input.read().max_rows,
             move |value| store.edit_input(Some("rows"), |input| input.max_rows = value),
         ),
+        number(
+            "Skip lines, even rows",
+            Bounds::new(0, u32::MAX),
+            move || Some(input.read().skip_lines),
+            move |value| store.edit_input(Some("skip"), |input| input.skip_lines = value.unwrap_or(0)),
+        ),
+        super::file_name::file_name(store),
         when(
             move || input.read().has_records(),
             move || {

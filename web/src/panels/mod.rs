@@ -2,6 +2,7 @@
 
 mod conditions;
 mod field;
+mod file_name;
 mod form;
 mod input;
 mod kind;

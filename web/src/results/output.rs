@@ -143,7 +143,13 @@ fn text_settings(store: Store, output: Memo<Output>) -> AnyView {
     type Framing = (Option<RecordPrefix>, LineEnd);
     let framings = move || {
         let format = output.read().format;
-        let ends = [(LineEnd::Lf, "LF"), (LineEnd::Crlf, "CRLF"), (LineEnd::Cr, "CR"), (LineEnd::None, "none")];
+        let ends = [
+            (LineEnd::Lf, "LF"),
+            (LineEnd::Crlf, "CRLF"),
+            (LineEnd::Cr, "CR"),
+            (LineEnd::Nel, "NEL, for EBCDIC"),
+            (LineEnd::None, "none"),
+        ];
         let ends = ends
             .into_iter()
             .filter(|(end, _)| *end != LineEnd::None || !format.is_delimited())

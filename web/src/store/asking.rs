@@ -85,8 +85,9 @@ impl Store {
 
     /// Why the file cannot be read to its end, with the likely fixes.
     pub fn unreadable(self) -> Option<(Diagnostic, Vec<Fix>)> {
-        let of_rows =
-            || self.seen.checked.with(|checked| checked.failure.clone()).map(|error| (in_open_file(error), Vec::new()));
+        let of_rows = || {
+            self.seen.checked.with(|checked| checked.failure.clone()).map(|(error, fixes)| (in_open_file(error), fixes))
+        };
         self.seen.extent.with(|extent| extent.failure.clone()).or_else(of_rows)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::{Destination, DiagnosticKind, Event, Options, Request, Summary};
+use fanfold_protocol::{Destination, DiagnosticKind, Event, Finished, Options, Outcome, Request};
 use leptos::prelude::*;
 
 use super::{Mode, Store, Tab};
@@ -26,6 +26,8 @@ pub enum Download {
     Done {
         summary: String,
         files: Vec<(&'static str, String)>,
+        /// For a batch: one for each input.
+        outcomes: Vec<Outcome>,
     },
     Failed(String),
 }
@@ -60,7 +62,9 @@ impl Store {
         }
         // Plain text is written with no regard to the fields, so their rejects are not its own.
         let counts_apply = self.seen.checked_is_current.get_untracked()
-            && self.mapping.with_untracked(|mapping| mapping.output.format != Format::Text);
+            && self.mapping.with_untracked(|mapping| mapping.output.format != Format::Text)
+            // In a batch they cost only their own file.
+            && !(self.mapping.read_untracked().output.per_file && self.file_names.read_untracked().len() > 1);
         let known = self.seen.checked.with_untracked(|checked| {
             let first = checked.problems.first()?.instances.first()?;
             Some(Download::Asking {
@@ -111,7 +115,7 @@ impl Store {
             Event::Progress { read, share_written } => {
                 self.download.set(Some(Download::Running { size, read, share_written }))
             }
-            Event::Done(job) => self.deliver(wanted, job.summary(), &stem, job.file_name.as_deref(), &names),
+            Event::Done(job) => self.deliver(wanted, *job, &stem, &names),
             Event::Failed(error) => {
                 self.ask(&Request::Rest(false));
                 if error.kind != DiagnosticKind::Reject {
@@ -138,14 +142,16 @@ impl Store {
         self.set_job(Some(self.start_job(&mapping, options, listen)));
     }
 
-    fn deliver(self, wanted: Wanted, summary: Summary, stem: &str, file_name: Option<&str>, input_names: &[String]) {
+    fn deliver(self, wanted: Wanted, job: Finished, stem: &str, input_names: &[String]) {
+        let (summary, file_name) = (job.summary(), job.file_name.as_deref());
+        let has_nothing = !job.outcomes.is_empty() && job.outcomes.iter().all(|outcome| outcome.failure.is_some());
         self.ask(&Request::Rest(false));
         let extension = file_name.and_then(|name| name.rsplit('.').next()).unwrap_or_default();
         let table = Some(format!("{stem}.{extension}"))
             .filter(|name| !input_names.contains(name))
             .unwrap_or(format!("{stem}.converted.{extension}"));
         let files = match wanted {
-            _ if self.mode == Mode::Import => Vec::new(),
+            _ if self.mode == Mode::Import || has_nothing => Vec::new(),
             Wanted::WholeTable => vec![("table", table)],
             Wanted::GoodRowsAndRejects => vec![("table", table), ("rejects", format!("{stem}.rejects.csv"))],
             Wanted::LeftOut => vec![("left_out", format!("{stem}.left-out.csv"))],
@@ -156,7 +162,11 @@ impl Store {
         if files.len() == 1 {
             self.with_job(Job::release);
         }
-        self.download.set(Some(Download::Done { summary: capitalised(&summary.to_string()), files }));
+        self.download.set(Some(Download::Done {
+            summary: capitalised(&summary.to_string()),
+            files,
+            outcomes: job.outcomes,
+        }));
     }
 
     pub fn end_download(self) {
@@ -195,7 +205,11 @@ impl Store {
 
     pub(super) fn start_job(self, mapping: &Mapping, options: Options, listen: impl Fn(Event) + 'static) -> Job {
         let (files, sources) = self.job_files(mapping);
-        self.with_host(|host| host.job(files, &mapping.with_final_names(), &Options { sources, ..options }, listen))
+        let is_batch = mapping.output.per_file && files.len() > 1 && options.destination != Destination::Glimpse;
+        let mut others = if is_batch { self.saved.get_untracked() } else { Vec::new() };
+        others.retain(|other| other.joins().is_empty() && other.validate().is_ok());
+        let options = Options { sources, ..options };
+        self.with_host(|host| host.job(files, &mapping.with_final_names(), &others, &options, listen))
     }
 
     /// Bytes in all the files that a job would read.

@@ -1,7 +1,7 @@
 //! Changes to the mapping.
 
 use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placement, Record};
-use fanfold_protocol::{Hint, Lesson, Request};
+use fanfold_protocol::{Code, Hint, Lesson, Request};
 use leptos::prelude::*;
 
 use super::{Focus, History, Notice, Store};
@@ -33,7 +33,11 @@ impl Store {
         after.forget_missing();
         if after != before && self.admits_edit() {
             self.history.update(|history| history.record(before, gesture));
-            self.adopt(after);
+            // The open file is what an edited mapping is for, unless it has just been refused as another.
+            let is_refused = untrack(|| self.unreadable()).is_some_and(|(why, _)| why.code == Code::OtherFile);
+            let reads_anew =
+                self.mapping.with_untracked(|old| old.input != after.input || old.records != after.records);
+            self.adopt_as(after, reads_anew && !is_refused);
         }
     }
 
@@ -53,11 +57,16 @@ impl Store {
     }
 
     pub(super) fn adopt(self, mapping: Mapping) {
+        self.adopt_as(mapping, false);
+    }
+
+    fn adopt_as(self, mapping: Mapping, is_edited: bool) {
         // The passes over the file start again only if what they find can have changed.
         let reads_alike = self.mapping.with_untracked(|old| {
             let (was, is) = (&old.output, &mapping.output);
             old.input == mapping.input
                 && old.records == mapping.records
+                && old.expect == mapping.expect
                 && old.steps.is_empty() == mapping.steps.is_empty()
                 && was.table == is.table
                 && was.encoding_label() == is.encoding_label()
@@ -80,7 +89,7 @@ impl Store {
         self.mapping.set(mapping);
         self.keep();
         if !reads_alike {
-            self.send_mapping();
+            self.send_mapping_as(is_edited);
         } else {
             let Mapping { output, steps, .. } = self.mapping.get_untracked();
             self.ask(&Request::SetOutput(output));

@@ -140,6 +140,10 @@ impl Store {
     }
 
     pub(super) fn send_mapping(self) {
+        self.send_mapping_as(false);
+    }
+
+    pub(super) fn send_mapping_as(self, is_edited: bool) {
         self.glance.set(Glance::None);
         if self.file.with_untracked(Option::is_none) {
             return;
@@ -153,6 +157,7 @@ impl Store {
         self.ask(&Request::SetMapping {
             revision: self.revision.get_untracked(),
             mapping: self.mapping.get_untracked(),
+            is_edited,
         });
     }
 
@@ -192,6 +197,11 @@ impl Store {
             }
             Reply::Parted(parted) => {
                 self.edit(|mapping| (mapping.input, mapping.records) = (parted.input, parted.records))
+            }
+            Reply::Expects(expect) if self.mapping.read_untracked().expect == expect => {}
+            Reply::Expects(expect) => {
+                self.mapping.update(|mapping| mapping.expect = expect);
+                self.keep();
             }
             Reply::Matched(matched) => self.take_matches(matched),
             Reply::Output(view) => seen.output.set(Some(view)),
@@ -271,10 +281,7 @@ impl Store {
     }
 
     /// Uses the kept mapping on a file that it does not fit as it stands.
-    pub fn insist_on_kept(self, shift: i32) {
-        let Some(mut mapping) = self.kept.get_untracked() else { return };
-        self.notice.set(mapping.shift(shift).err().map(|error| Notice::Warning(error.to_string())));
-        self.show(mapping, false);
-        self.keep();
+    pub fn insist_on_kept(self) {
+        self.kept.get_untracked().into_iter().for_each(|kept| self.take_up(kept));
     }
 }

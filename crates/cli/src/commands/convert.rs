@@ -1,11 +1,12 @@
-//! `fanfold convert`: one job, from files to outputs.
+//! `fanfold convert`: from files to outputs, as one job or as a batch.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use fanfold_engine::{FileBatch, Fitting, Stream};
 use fanfold_mapping::{FieldType, Mapping, Unmapped};
-use fanfold_protocol::Code;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::delivery::Delivery;
 use crate::hints::Hints;
@@ -13,7 +14,7 @@ use crate::mappings::Guessing;
 use crate::readers::Readers;
 use crate::report::{Halt, say};
 use crate::sources::Source;
-use crate::{mappings, sources};
+use crate::{mappings, report, sources};
 
 /// Convert files to a table, or a table to fixed width
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Args {
     /// Files or patterns, read as one in order; each may be gzipped [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The mapping, or a layout that `import` reads [default: a guess from the first file]
+    /// The mapping, a layout that `import` reads, or a folder of mappings to choose from [default: a guess from the first file]
     #[arg(short, long)]
     mapping: Option<PathBuf>,
     /// A file or pattern for the right side of the join that has this source; name it again for more
@@ -29,9 +30,12 @@ pub struct Args {
     source: Vec<(String, PathBuf)>,
     #[command(flatten)]
     delivery: Delivery,
-    /// Write an output for each input, named after it, in the folder OUT
+    /// Convert each input by itself, to an output named after it in the folder OUT
     #[arg(long)]
     per_file: bool,
+    /// Where a file's columns have moved or changed places, read each from under its heading
+    #[arg(long)]
+    follow_headings: bool,
     /// Whether text outside every field rejects its line [default: as the mapping says]
     #[arg(long, value_name = "WHAT")]
     unmapped: Option<UnmappedChoice>,
@@ -54,20 +58,77 @@ fn named_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
     argument.split_once('=').map(|(name, file)| (name.into(), file.into())).ok_or("write it as NAME=FILE")
 }
 
-pub fn run(args: &Args) -> Result<(), Halt> {
-    let mut sources = sources::named(&args.files)?;
-    let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess };
-    let mut mapping = mappings::for_sources(args.mapping.as_deref(), &mut sources, &guessing)?;
-    mapping.output.per_file |= args.per_file;
-    if let Some(choice) = args.unmapped {
-        mapping.edit_records(|record| {
-            record.unmapped = if choice == UnmappedChoice::Ignore { Unmapped::Ignore } else { Unmapped::Reject }
-        });
+/// The mappings that may read a file, and the files that they come from.
+struct Choice<'a> {
+    args: &'a Args,
+    mappings: Vec<Mapping>,
+    paths: Vec<PathBuf>,
+    is_folder: bool,
+}
+
+impl<'a> Choice<'a> {
+    fn new(args: &'a Args, sources: &mut [Source]) -> Result<Self, Diagnostic> {
+        let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess };
+        let folder = args.mapping.as_deref().filter(|path| path.is_dir() && guessing.hints.is_empty());
+        let (paths, mappings) = match folder {
+            Some(folder) => mappings::in_folder(folder)?.into_iter().unzip(),
+            None => {
+                let mapping = mappings::for_sources(args.mapping.as_deref(), sources, &guessing)?;
+                (Vec::from_iter(args.mapping.clone()), vec![mapping])
+            }
+        };
+        let mut choice = Self { args, mappings, paths, is_folder: folder.is_some() };
+        for mapping in &mut choice.mappings {
+            mapping.output.per_file |= args.per_file;
+            if let Some(unmapped) = args.unmapped {
+                let unmapped = if unmapped == UnmappedChoice::Ignore { Unmapped::Ignore } else { Unmapped::Reject };
+                mapping.edit_records(|record| record.unmapped = unmapped);
+            }
+        }
+        Ok(choice)
     }
 
+    fn for_file(&self, source: &mut Source) -> Result<Mapping, Diagnostic> {
+        if !self.is_folder && !self.args.follow_headings {
+            return Ok(self.mappings[0].clone());
+        }
+        let sample = source.sample()?;
+        let file = Fitting::new(&sample, None);
+        let chosen = if self.is_folder { file.choose(&self.mappings) } else { Ok(0) };
+        let tried = chosen.as_ref().map_or(&self.mappings[..], |&place| &self.mappings[place..=place]);
+        let mut followed =
+            tried.iter().filter(|_| self.args.follow_headings).filter_map(|mapping| file.followed(mapping));
+        match (followed.next(), followed.next()) {
+            (Some(followed), None) => {
+                say(format_args!("note: in {}, each column is read from under its heading.", source.name));
+                Ok(followed)
+            }
+            _ => chosen.map(|place| self.mappings[place].clone()).map_err(|error| error.in_file(&source.name)),
+        }
+    }
+
+    fn read<'b>(&'b self, sources: &'b [Source]) -> Vec<&'b Path> {
+        sources::paths(sources).chain(self.paths.iter().map(PathBuf::as_path)).collect()
+    }
+}
+
+pub fn run(args: &Args) -> Result<(), Halt> {
+    let mut sources = sources::named(&args.files)?;
+    let choice = Choice::new(args, &mut sources)?;
+    if choice.is_folder && sources.len() > 1 && args.delivery.folder().is_none() {
+        return Err(Diagnostic::mapping("a folder of mappings makes an output for each input.")
+            .with_repair(Repair::NameFolder)
+            .into());
+    }
+    let is_batch =
+        (choice.is_folder && sources.len() > 1) || FileBatch::is_wanted(&choice.mappings[0], &args.delivery.options()?);
+    if is_batch && args.source.is_empty() {
+        return convert_each(&choice, sources);
+    }
+    let mut mapping = choice.for_file(&mut sources[0])?;
     let are_files = sources.iter().all(|source| source.path.is_some() && source.size.is_some());
     loop {
-        let failure = match convert(args, mapping.clone(), sources) {
+        let failure = match convert(&choice, mapping.clone(), sources) {
             Err(Halt::Failed(failure)) if args.mapping.is_none() && are_files && args.delivery.can_start_again() => {
                 failure
             }
@@ -89,7 +150,8 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     }
 }
 
-fn convert(args: &Args, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
+fn convert(choice: &Choice, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
+    let args = choice.args;
     let mut joined: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (name, file) in &args.source {
         let first = sources.len();
@@ -97,12 +159,42 @@ fn convert(args: &Args, mapping: Mapping, mut sources: Vec<Source>) -> Result<()
         joined.entry(name.clone()).or_default().extend(first..sources.len());
     }
 
-    let read: Vec<_> = sources::paths(&sources).chain(args.mapping.as_deref()).collect();
-    let (mut job, mut outputs) = args.delivery.prepare(mapping, sources::names(&sources), joined, &read)?;
+    let (mut job, mut outputs) =
+        args.delivery.prepare(mapping, sources::names(&sources), joined, &choice.read(&sources))?;
     let bar = args.delivery.progress_bar(&sources);
     args.readers.pump(&mut job, &mut sources, &bar, |stream, bytes| outputs.write(stream, bytes))?;
     drop(bar);
     outputs.commit()?;
     say(job.summary());
     Ok(())
+}
+
+fn convert_each(choice: &Choice, mut sources: Vec<Source>) -> Result<(), Halt> {
+    let (delivery, mut files) = (&choice.args.delivery, Vec::new());
+    for source in &mut sources {
+        let mut mapping = choice.for_file(source);
+        mapping.iter_mut().try_for_each(|mapping| delivery.apply(mapping))?;
+        files.push((source.name.clone(), mapping));
+    }
+    let (mut batch, mut outputs) = delivery.prepare_batch(files, &choice.read(&sources))?;
+    let bar = delivery.progress_bar(&sources);
+    while let Some(mut job) = batch.next_job()? {
+        let (own, mut has_written) = (&mut sources[batch.current()..=batch.current()], true);
+        let write = |stream, bytes: &[u8]| outputs.write(stream, bytes).inspect_err(|_| has_written = false);
+        let result = match choice.args.readers.pump(&mut job, own, &bar, write) {
+            Ok(()) => Ok(()),
+            // A full disk is no fault of one file's.
+            Err(Halt::Failed(failure)) if has_written => Err(failure),
+            Err(halt) => return Err(halt),
+        };
+        own[0].close();
+        batch.end_job(job, result).for_each(|number| outputs.discard(Stream::File(number)));
+    }
+    let mut bytes = Vec::new();
+    while let Some(stream) = batch.take_rest(&mut bytes)? {
+        outputs.write(stream, &bytes)?;
+    }
+    drop(bar);
+    outputs.commit()?;
+    report::outcomes(batch.outcomes(), &batch.summary())
 }

@@ -1,19 +1,19 @@
 //! `fanfold run`: the files of a DTL task, and a job for each of its targets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, Target, limits};
 use fanfold_engine::{Job, Options, Step, Stream};
-use fanfold_protocol::{Diagnostic, DiagnosticKind, Summary, plural};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Summary, plural};
 
 use crate::outputs::{Outputs, STANDARD_OUTPUT, check_distinct, name_of, print};
 use crate::pumping::BUFFER_BYTES;
 use crate::report::{Halt, host_error, say};
 use crate::scratch::{Memory, temporary_error};
-use crate::sources::{self, Source};
+use crate::sources::{self, Source, Stamp, check_unchanged, stamp};
 
 const STANDARD: &str = "-";
 
@@ -155,6 +155,7 @@ fn job(target: &Target, inputs: &[Input], memory: Memory) -> Result<Job, Diagnos
 fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<(), Halt> {
     let numbered = || plan.targets.iter().enumerate().map(|(number, target)| (Stream::File(number), target));
     let files: Vec<_> = numbered().map(|(stream, target)| (stream, path_of(target))).collect();
+    let found: Vec<Stamp> = files.iter().map(|(_, path)| stamp(path)).collect();
     let (mut outputs, mut accounts) = (Outputs::create(&files, None)?, Vec::new());
     let has_several = plan.targets.len() > 1;
     for input in inputs.iter_mut().filter(|input| has_several && input.source.size.is_none()) {
@@ -165,13 +166,33 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
         if size_to_keep(target) > 0 {
             copy(&mut Source::file(Path::new(&target.path))?, &mut write)?;
         }
-        pump_checked(&mut job, inputs, write)?;
+        let result = pump_checked(&mut job, inputs, write);
+        inputs.iter().try_for_each(|input| check_unchanged(std::slice::from_ref(&input.source)))?;
+        result?;
         accounts.push(format!("{}: {}", name_of(path_of(target)), account(job.summary())));
         inputs.iter_mut().filter(|_| has_several).try_for_each(Input::rewind)?;
+    }
+    let _turns = wait_for_turn(&files);
+    let is_raced = |(target, found): &(&Target, Stamp)| {
+        target.older_file != OlderFile::Overwrite && target.path != STANDARD && stamp(path_of(target)) != *found
+    };
+    if let Some((target, _)) = plan.targets.iter().zip(found).find(is_raced) {
+        let message = "another program wrote to this file meanwhile, so nothing was written. Run the task again.";
+        return Err(Diagnostic::new(DiagnosticKind::Data, message)
+            .with_code(Code::Changed)
+            .in_file(&target.path)
+            .into());
     }
     outputs.commit()?;
     accounts.into_iter().for_each(say);
     Ok(())
+}
+
+/// Locks the files' folders where the system allows it, so that no other task comes between a check and a new name.
+fn wait_for_turn(files: &[(Stream, &Path)]) -> Vec<File> {
+    let folder = |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?);
+    let folders: BTreeSet<PathBuf> = files.iter().filter_map(|(_, path)| folder(path)).collect();
+    folders.iter().filter_map(|folder| File::open(folder).ok()).filter(|folder| folder.lock().is_ok()).collect()
 }
 
 impl Input {

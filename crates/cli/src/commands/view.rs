@@ -92,7 +92,7 @@ fn mark(line: &Line) -> char {
         Standing::Removed => '-',
         Standing::Header => 'h',
         Standing::Body if line.flaw.is_some() => '!',
-        Standing::Body if line.wrapped => '+',
+        Standing::Body if line.wrapped_at > 0 => '+',
         Standing::Body => '|',
     }
 }

@@ -34,6 +34,8 @@ enum Output {
     File(Unfinished),
     /// A device, a pipe or a file that the shell has opened, none of which can be replaced.
     InPlace(Box<dyn Write>),
+    /// That of a job in a batch that has failed.
+    Discarded,
 }
 
 impl Outputs {
@@ -56,6 +58,7 @@ impl Outputs {
         let written = match output {
             Output::File(file) => file.write(bytes),
             Output::InPlace(sink) => write_now(sink, bytes),
+            Output::Discarded => Ok(()),
         };
         written.map_err(|error| match Halt::writing(&name, &error) {
             // To end quietly would say that the others were written.
@@ -65,6 +68,11 @@ impl Outputs {
             }
             halt => halt,
         })
+    }
+
+    /// Any older file of its name stays.
+    pub fn discard(&mut self, stream: Stream) {
+        self.all[self.places[&stream]].1 = Output::Discarded;
     }
 
     /// What may still need room on a disk is done for all files before the first takes its name.

@@ -145,6 +145,12 @@ impl FieldReader {
         })
     }
 
+    /// Whether it is a part of the file's name, or that name as a number or a date.
+    pub fn parses_origin(&self) -> bool {
+        self.source.origin() == Some(Origin::File)
+            && (self.extract.is_some() || self.source.field_type != FieldType::Text)
+    }
+
     #[inline]
     pub fn offsets(&self, line: &Line, range: &Range<u32>) -> Result<Range<usize>, Cause> {
         match (line.offset(range.start), line.offset(range.end)) {

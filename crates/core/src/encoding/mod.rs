@@ -73,6 +73,8 @@ impl CodePage {
 }
 
 impl Encoding {
+    /// The line end of z/OS, in every EBCDIC code page.
+    pub(crate) const NEW_LINE: u8 = 0x15;
     pub const UTF_8: Self = Self { name: "utf-8", scheme: Scheme::Utf8 };
     pub(crate) const UTF_16LE: Self = Self { name: "utf-16le", scheme: Scheme::Utf16 { big_endian: false } };
     pub(crate) const UTF_16BE: Self = Self { name: "utf-16be", scheme: Scheme::Utf16 { big_endian: true } };

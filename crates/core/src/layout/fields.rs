@@ -267,7 +267,9 @@ impl FieldWriter {
             body = longest_within(body, room, frame);
         }
         let needs = sign_width + frame.push(body, out)?;
+        let adds_digits = pad.is_digit && needs < room && body.ends_with(|c: char| c.is_ascii_digit());
         let at = match self.field.side() {
+            Align::Left if adds_digits && self.field.notation.align.is_none() => return Err(Misfit::PadAddsDigits),
             Align::Left => out.len(),
             Align::Right if self.field.notation.pad == Some('0') => digits,
             Align::Right => start,

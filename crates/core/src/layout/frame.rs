@@ -18,6 +18,8 @@ pub struct Frame {
     pub blank: Pad,
     pub prefix: Option<RecordPrefix>,
     pub line_end: Vec<u8>,
+    /// Whether a record that was read with EBCDIC's new line keeps it, since no line end is asked for.
+    pub keeps_new_line: bool,
     pub length: Option<u32>,
     /// Whether any byte may stand in a record.
     pub is_raw: bool,
@@ -27,6 +29,7 @@ pub struct Frame {
 pub struct Pad {
     pub bytes: Vec<u8>,
     pub width: u32,
+    pub is_digit: bool,
 }
 
 impl Frame {
@@ -41,6 +44,7 @@ impl Frame {
             blank: Pad::default(),
             length: mapping.output_length(),
             is_raw: mapping.writes_binary() && line_end.is_empty(),
+            keeps_new_line: encoding.is_ebcdic() && mapping.output.line_end.is_none() && !line_end.is_empty(),
             prefix,
             line_end,
         };
@@ -56,6 +60,7 @@ impl Frame {
         let width = self.push(pad.encode_utf8(&mut [0; 4]), &mut bytes).ok().filter(|width| *width > 0);
         Ok(Pad {
             width: width.ok_or(format!("“{}” cannot pad in {}", pad.escape_debug(), self.encoding.name()))?,
+            is_digit: pad.is_ascii_digit(),
             bytes,
         })
     }

@@ -134,7 +134,11 @@ impl KeptLayout {
             };
             pieces.iter().take_while(|piece| piece.range.start < end).map(piece).sum()
         };
-        self.frame.record(out, all, |why| unfit(why, line.text().as_str()))
+        self.frame.record(out, all, |why| unfit(why, line.text().as_str()))?;
+        if let Some(end) = out.last_mut().filter(|_| self.frame.keeps_new_line && line.has_new_line) {
+            *end = Encoding::NEW_LINE;
+        }
+        Ok(())
     }
 
     fn pieces_with_groups(&self, kinds: &[KindProgram], kind: usize, line: &Line) -> Vec<Piece> {

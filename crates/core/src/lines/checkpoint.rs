@@ -23,6 +23,10 @@ pub struct LineCheckpoint {
     /// Positions of a wrapped line that earlier pieces took.
     pub(super) column: u64,
     pub(super) page_break: bool,
+    /// Whether the last line end was EBCDIC's new line.
+    pub(super) has_new_line: bool,
+    /// Whether the file has ended in a line, with no line end.
+    pub(crate) lacks_line_end: bool,
     /// Whether the line above has columns side by side.
     pub(super) is_flowing: bool,
     /// Among such columns, `offset` and `number` are their first line's, and so many pieces of them are past.

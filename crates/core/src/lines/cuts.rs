@@ -32,9 +32,8 @@ impl LineReader {
 
     /// Where the reader stands, if a reader that starts at any later cut would stand the same way.
     pub fn first_cut(&self) -> Option<LineCheckpoint> {
-        let head = self.input.add_lines.unsigned_abs() + u64::from(self.input.header);
         // The first line of the body starts a page, and the second record is tested for a line end before it.
-        let is_past_head = self.at.index > head && self.at.number > 2 && self.at.offset > 0;
+        let is_past_head = self.at.index > self.input.lines_in_head() && self.at.number > 2 && self.at.offset > 0;
         (is_past_head && self.is_in_body() && !self.at.page_break).then_some(self.at)
     }
 
@@ -59,6 +58,11 @@ impl LineReader {
     /// Ends the reading at a cut.
     pub fn stop_at(&mut self, offset: u64) {
         self.stop = offset;
+    }
+
+    /// Whether the last line that it gives is the file's.
+    pub(crate) fn reads_to_end(&self) -> bool {
+        self.stop == u64::MAX
     }
 
     /// Gives each line the offset of its first byte as its number.

@@ -4,6 +4,7 @@ mod checkpoint;
 mod cuts;
 mod delimited;
 mod framed;
+mod no_text;
 mod overprint;
 mod pcl;
 mod reader;
@@ -12,5 +13,6 @@ mod scanner;
 mod side_by_side;
 
 pub use checkpoint::LineCheckpoint;
+pub use no_text::refusal_of_no_text;
 pub use reader::{LineReader, Next};
 pub(crate) use run::{Run, RunLine};

@@ -8,6 +8,7 @@ use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Diagnostic;
 
 use super::checkpoint::{LineCheckpoint, Mark};
+use super::no_text;
 use super::scanner::{Scanner, Stop};
 use super::side_by_side::{Columns, Flow, Held};
 use crate::encoding::{Encoding, Shift};
@@ -225,12 +226,11 @@ impl LineReader {
             }
             (self.at, self.probed) = (scanner.at, scanner.probed);
         }
-        let removed = self.input.add_lines.min(0).unsigned_abs();
         line.index = index;
         if self.numbers_by_offset {
             line.number = offset;
         }
-        line.standing = match index.checked_sub(removed) {
+        line.standing = match index.checked_sub(self.input.lines_removed()) {
             None => Standing::Removed,
             Some(0) if self.input.header => Standing::Header,
             Some(_) => Standing::Body,
@@ -262,7 +262,7 @@ impl LineReader {
     /// Whether the file's head is past, and nothing of an earlier line bears on the next one's text.
     pub(super) fn is_in_body(&self) -> bool {
         let LineCheckpoint { index, shift, added_blanks, tab_blanks, record_left, column, .. } = self.at;
-        let in_body = index >= self.input.add_lines.unsigned_abs() + u64::from(self.input.header);
+        let in_body = index >= self.input.lines_in_head();
         let owes_nothing = added_blanks | tab_blanks | record_left == 0 && column | self.at.to_remove == 0;
         in_body && owes_nothing && shift == Shift::default() && !self.at.removal_split
     }
@@ -285,6 +285,10 @@ impl LineReader {
     #[cold]
     fn read_head(&mut self) -> Result<(), Stop> {
         if self.at.mark == Mark::Unread {
+            if !self.finished && !no_text::can_tell(&self.buffer) {
+                return Err(Stop::NeedBytes);
+            }
+            no_text::refusal_of_no_text(&self.buffer).map_or(Ok(()), Err)?;
             (self.at.mark, self.at.offset) = match self.buffer[..] {
                 _ if self.input.binary || self.input.record_prefix.is_some() => (Mark::Absent, 0),
                 _ if self.buffer.len() < 4 && !self.finished => return Err(Stop::NeedBytes),

@@ -49,7 +49,7 @@ impl Scanner<'_> {
     #[inline]
     pub fn line(&mut self, line: &mut Line) -> Result<Ending, Stop> {
         line.clear_text();
-        (line.number, line.wrapped, line.overprints, line.control) = (self.at.number, self.at.column > 0, 0, 0);
+        (line.number, line.wrapped_at, line.overprints, line.control) = (self.at.number, self.at.column, 0, 0);
         line.flaw = None;
         if std::mem::take(&mut self.at.removal_split) {
             line.mark_flaw(Cause::SplitCharacter, 1);
@@ -63,6 +63,7 @@ impl Scanner<'_> {
             self.check_length(start, line)?;
         }
         let ending = ending?;
+        line.has_new_line = self.at.has_new_line;
         line.starts_page = std::mem::replace(&mut self.at.page_break, ending == Ending::FormFeed);
         self.at.column = if ending == Ending::Wrap { self.at.column + u64::from(line.width.max(1)) } else { 0 };
         line.seal();
@@ -126,6 +127,7 @@ impl Scanner<'_> {
 
     #[inline]
     fn end_line(&mut self, end: char, len: usize) -> Result<Ending, Stop> {
+        self.at.has_new_line = self.rest[0] == Encoding::NEW_LINE;
         self.advance(len);
         self.at.number += 1;
         self.at.shift = Shift::default();
@@ -141,13 +143,14 @@ impl Scanner<'_> {
             line.flaw = None;
             line.mark_flaw(Cause::ShortRecord { has: length - self.at.record_left }, 0);
         }
+        self.at.lacks_line_end = true;
         Ok(Ending::Whole)
     }
 
     /// Everything but printable ASCII and line ends.
     fn other_symbol(&mut self, symbol: Symbol, len: usize, line: &mut Line, wrap: u32) -> Result<Option<Ending>, Stop> {
         let (unit, records) = (self.input.positions, self.input.has_records());
-        let at_line_start = line.text.is_empty() && !line.wrapped;
+        let at_line_start = line.text.is_empty() && line.wrapped_at == 0;
         let (character, mark) = match symbol {
             Symbol::Char('\x0C') if !records => {
                 self.advance(len);

@@ -80,6 +80,9 @@ impl Assembler<'_> {
             occurrences: 0,
             fault: NONE,
         };
+        if slot.line.wrapped_at > 0 {
+            self.state.batch.wraps.push((self.state.batch.lines.len(), slot.line.wrapped_at));
+        }
         match slot.line.standing {
             Standing::Removed => entry.fate = Fate::Removed,
             _ if slot.claim.is_some() => self.take_claimed(&mut entry),
@@ -89,6 +92,10 @@ impl Assembler<'_> {
             },
             Standing::Header => entry.fate = Fate::Header,
             Standing::Body => self.take_body(&mut entry),
+        }
+        let may_be_heading = matches!(entry.fate, Fate::Ignored | Fate::Header | Fate::LeftOut);
+        if !self.state.watch.is_settled || (may_be_heading && !self.program.expected.headings.is_empty()) {
+            self.watch_line(&mut entry);
         }
         if self.program.keeps_sources {
             self.keep_source(&mut entry);
@@ -426,8 +433,9 @@ impl Assembler<'_> {
     pub fn note(&mut self, fault: &Fault, number: u64, place: Option<usize>) {
         if self.first_reject.is_none() && fault.follows().is_none() {
             let line = place.map(|place| &self.window.at(place).line);
-            let (text, raw) = line.map_or(("", &[][..]), |line| (line.text().as_str(), &line.raw));
-            *self.first_reject = Some(self.program.reject(fault, self.file, number, text, raw));
+            let (text, raw, at) =
+                line.map_or(("", &[][..], 0), |line| (line.text().as_str(), &line.raw, line.wrapped_at));
+            *self.first_reject = Some(self.program.reject(fault, self.file, (number, at), text, raw));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::assemble::Assembler;
 use super::columns::{Binding, Columns};
 use crate::batch::Fate;
 use crate::fault::{Cause, Fault};
-use crate::header::{column_names, lacks_columns};
+use crate::header::{column_names, lacks_columns, other_delimiter};
 
 impl Assembler<'_> {
     /// The fate of the line in view if it is the header, or stands above it.
@@ -22,7 +22,15 @@ impl Assembler<'_> {
             None if line.is_blank() => return Some(Fate::Blank),
             None => {}
         }
-        let (lacking, complaint) = match (&line.flaw, Binding::new(self.program, Some(line))) {
+        let named = self
+            .program
+            .kinds
+            .first()
+            .map_or(0, |kind| kind.fields.iter().filter(|field| field.source.origin().is_none()).count());
+        let other = other_delimiter(line, named, &self.program.input);
+        let flaw = other.map(|other| Fault::new(Cause::OtherDelimiter(other)));
+        let (lacking, complaint) = match (line.flaw.as_deref(), Binding::new(self.program, Some(line))) {
+            (_, Err(missing)) if let Some(flaw) = flaw => (missing.len() - 1, flaw.diagnostic("", self.program)),
             (Some(flaw), found) => {
                 (found.err().map_or(0, |missing| missing.len()), flaw.diagnostic(line.text().as_str(), self.program))
             }
@@ -52,6 +60,14 @@ impl Assembler<'_> {
             let is_taken = |cell: &usize| {
                 self.buffers.readers.iter().any(|&reader| binding.taken[reader].get(*cell) == Some(&true))
             };
+            let wanted = binding.taken[kind].len();
+            if (has < wanted && binding.names.is_none())
+                && let Some(other) = other_delimiter(line, wanted, &self.program.input)
+            {
+                // It is the cause of any other fault.
+                self.buffers.faults.insert(0, (nth, Fault::new(Cause::OtherDelimiter(other))));
+                continue;
+            }
             let usual = *in_first_row.get_or_insert(has);
             let (cell, cause) = if has > header && (has != usual || (header..has).any(|cell| is_filled(&cell))) {
                 (header, Cause::TooManyCells { has: has as u32, header: header as u32 })

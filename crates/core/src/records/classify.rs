@@ -88,6 +88,10 @@ impl<'a> Classifier<'a> {
         self.holds(&self.program.kinds[kind].matcher, kind, 0)
     }
 
+    pub fn matches_at(self, kind: usize, place: usize) -> bool {
+        self.holds(&self.program.kinds[kind].matcher, kind, place)
+    }
+
     /// The depth of the outermost open record that its `until` closes.
     #[inline]
     pub fn first_ended(self) -> Option<usize> {

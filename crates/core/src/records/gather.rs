@@ -1,9 +1,10 @@
 //! Finds a record's lines, the kinds that read them, and where on them its fields are.
 
-use fanfold_mapping::{Role, limits};
+use fanfold_mapping::{FieldType, Role, limits};
 
 use super::assemble::{Assembler, Buffers};
 use super::classify::Classifier;
+use crate::cut::FieldReader;
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
 use crate::line::Line;
@@ -40,7 +41,7 @@ impl Assembler<'_> {
         }
         let classifier =
             Classifier { program: self.program, window: self.window, open: &self.state.open, batch: &self.state.batch };
-        let Buffers { places, faults, readers, value, .. } = &mut *self.buffers;
+        let Buffers { places, readers, .. } = &mut *self.buffers;
         readers.extend(kinds[kind].siblings.iter().filter(|&&other| classifier.matches(other)));
         let longest = readers.iter().copied().max_by_key(|&reader| kinds[reader].lines).unwrap_or(kind);
         match kinds[longest].lines {
@@ -48,6 +49,9 @@ impl Assembler<'_> {
             1 => places.push(0),
             lines => places.extend(classifier.candidate(longest, 0).places().take(lines)),
         }
+        let next = (1..places.len()).find(|&nth| !kinds[kind].is_block && self.starts_next_record(longest, nth));
+        let Buffers { places, faults, readers, value, .. } = &mut *self.buffers;
+        places.truncate(next.unwrap_or(usize::MAX));
         for (nth, &place) in places.iter().enumerate() {
             let line = &self.window.at(place).line;
             if let Some(flaw) = &line.flaw {
@@ -65,13 +69,30 @@ impl Assembler<'_> {
             }
         }
         if places.len() < kinds[longest].lines {
-            faults.push((0, Fault::new(Cause::MissingLines { has: places.len() as u32 })));
+            let has = places.len() as u32;
+            faults.push((0, Fault::new(next.map_or(Cause::MissingLines { has }, |_| Cause::NextRecord { has }))));
         }
         let has_drifted = places.iter().any(|&place| self.window.at(place).line.drift.is_some());
         let is_read = kinds[kind].role != Role::Ignore || !kinds[kind].prints.is_empty();
         if is_read && (has_drifted || readers.iter().any(|&reader| kinds[reader].floats)) {
             self.locate(kind);
         }
+    }
+
+    /// Whether the `nth` gathered line is a record of its own, which a count of lines would swallow.
+    fn starts_next_record(&self, kind: usize, nth: usize) -> bool {
+        let (program, place) = (&self.program.kinds[kind], self.buffers.places[nth]);
+        let line = &self.window.at(place).line;
+        // Lines of one record may be alike. Then the match, or a value of its own, shows that the line belongs.
+        let proves = |field: &FieldReader| {
+            let span = field.span.clone().filter(|span| field.nth == nth && !line.trimmed(span.clone()).is_empty());
+            field.source.field_type != FieldType::Text && span.is_some_and(|span| field.reads(line, span))
+        };
+        let may_come =
+            |other: usize| self.classifier().is_available(other) || self.program.kinds[other].needs_open == Some(kind);
+        !program.tested_lines[nth]
+            && (0..self.program.kinds.len()).any(|other| may_come(other) && self.starts_row(other, place))
+            && !program.fields.iter().any(proves)
     }
 
     #[inline(never)]

@@ -37,8 +37,9 @@ struct Reading {
 }
 
 impl Assembler<'_> {
-    fn reading_as(&self, kind: usize) -> Reading {
-        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
+    /// `at` is the line's place in the window.
+    fn reading_as(&self, kind: usize, at: usize) -> Reading {
+        let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
         let located = locate(&self.program.kinds, &[kind], &[line]);
         let has_loose_text =
             !program.gaps.is_empty() && self.loose_text(&[kind], line, 0, located.covered(0).collect()).is_some();
@@ -67,6 +68,23 @@ impl Assembler<'_> {
             reading.bad += usize::from(!is_good);
         }
         reading
+    }
+
+    /// Whether a line in view would be a good record of the kind, by more than that text reads anything.
+    pub fn starts_row(&self, kind: usize, at: usize) -> bool {
+        let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
+        if program.role != Role::Data || program.host != kind || line.is_blank() || line.flaw.is_some() {
+            return false;
+        }
+        // Most lines fail here, at little cost.
+        let typed = program.fields.iter().find(|field| field.nth == 0 && field.source.field_type != FieldType::Text);
+        let first = typed.and_then(|field| Some((field, field.span.clone()?)));
+        if !self.classifier().matches_at(kind, at) || first.is_some_and(|(field, span)| !field.reads(line, span)) {
+            return false;
+        }
+        let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(kind, at);
+        let is_proven = if typed > 0 { good > 0 } else { program.has_telling_match };
+        is_proven && bad == 0 && !has_loose_text && filled * 2 > fields
     }
 
     /// Whether the line has a row's values in their order, wherever they stand. A heading has too few to be told so.
@@ -117,7 +135,7 @@ impl Assembler<'_> {
         let has_outline = program.matcher.outline_holds(line)
             && self.state.indents[kind].is_none_or(|indent| indent == line.indent());
         let by_fields = |reader: usize| {
-            let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(reader);
+            let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(reader, 0);
             let is_mostly_right = good > 0 && filled * 2 > fields;
             let lacks_only_its_label =
                 has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
@@ -138,7 +156,7 @@ impl Assembler<'_> {
     pub fn is_taken_for_want_of_a_match(&self, kind: usize) -> bool {
         let program = &self.program.kinds[kind];
         let is_unreadable = || {
-            let reading = self.reading_as(kind);
+            let reading = self.reading_as(kind, 0);
             reading.bad > 0 || reading.has_loose_text
         };
         program.matcher.is_empty()

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use fanfold_protocol::{Diagnostic, Reject};
+use fanfold_protocol::{Code, Diagnostic, Reject};
 
 use super::assemble::{Assembler, Buffers};
 use super::hold::{Awaited, Hold, Patience};
+use super::odd_rows::{self, End};
 use super::state::State;
+use super::usual::{Usual, unexpected};
 use super::window::Window;
 use crate::batch::{Amendment, Batch};
+use crate::fault::Fault;
 use crate::layout::Layout;
 use crate::lines::{LineCheckpoint, LineReader, Next};
 use crate::program::Program;
@@ -155,18 +158,31 @@ impl RecordReader {
             first_reject: &mut self.first_reject,
             buffers: &mut self.buffers,
         };
-        while assembler.state.batch.size() < BATCH_BYTES || assembler.state.batch.lines.is_empty() {
-            if self.program.is_stateless() && !self.program.keeps_sources && assembler.take_run(&mut self.lines) {
+        let mut end = End::Later;
+        loop {
+            let fullness =
+                if assembler.state.batch.lines.is_empty() { 0 } else { assembler.state.batch.size() / BATCH_BYTES };
+            let may_run = fullness == 0 && assembler.state.watch.is_settled && !self.program.keeps_sources;
+            if may_run && self.program.is_stateless() && assembler.take_run(&mut self.lines) {
                 continue;
             }
+            let is_stuck = assembler.state.columns.is_hopeless() || assembler.state.watch.refusal.is_some();
             match assembler.window.fill(&mut self.lines, &self.program) {
-                Ok(Next::Line) if !assembler.state.columns.is_hopeless() => assembler.take_line(),
-                Ok(Next::NeedBytes) => return Ok(Yield::NeedBytes),
-                Ok(Next::Line | Next::End) => {
-                    let unfound = assembler.window.view.failure().or(assembler.state.columns.failure());
+                // The batch that ends the file is to have its last row, so blank lines do not start another.
+                Ok(Next::Line) if fullness > usize::from(assembler.window.at(0).line.is_blank()) && !is_stuck => break,
+                Ok(Next::Line) if !is_stuck => assembler.take_line(),
+                Ok(Next::NeedBytes) if !is_stuck => return Ok(Yield::NeedBytes),
+                Ok(_) => {
+                    let is_at_end = self.lines.reads_to_end() && self.failure.is_none() && !is_stuck;
+                    let unfound = assembler.state.watch.refusal.clone().or_else(|| assembler.state.columns.failure());
+                    let unfound = unfound.or_else(|| assembler.window.view.failure());
                     let unfound = unfound.or_else(|| assembler.failure_for_no_rows());
+                    let unfound = unfound.or_else(|| assembler.failure_for_no_content().filter(|_| is_at_end));
                     self.failure = self.failure.take().or(unfound.map(|error| error.in_file(&self.file)));
                     assembler.end_file(self.failure.is_none());
+                    if is_at_end {
+                        end = if self.lines.checkpoint().lacks_line_end { End::InLine } else { End::AfterLineEnd };
+                    }
                     self.ended = true;
                     break;
                 }
@@ -176,9 +192,44 @@ impl RecordReader {
                 }
             }
         }
+        self.judge_rows(end);
         let sealed = self.state.seal(&self.program, self.spare_batch.take().unwrap_or_default());
         self.hold.push(sealed, scratch)?;
         Ok(self.release(scratch)?.unwrap_or(Yield::Working))
+    }
+
+    /// Holds the rows of the full batch against what the mapping expects, and against the file's first rows.
+    fn judge_rows(&mut self, end: End) {
+        let (program, State { batch, usual, .. }) = (&*self.program, &mut self.state);
+        if batch.first == 0 {
+            *usual = Some(Arc::new(Usual::new(batch, program)));
+            if let Some(refusal) = unexpected(batch, program).filter(|_| self.failure.is_none()) {
+                (self.failure, self.ended) = (Some(refusal.in_file(&self.file)), true);
+            }
+        }
+        for (place, cause) in
+            usual.iter().flat_map(|usual| odd_rows::find(batch, usual, end, program)).collect::<Vec<_>>()
+        {
+            batch.reject_line(place, Fault::new(cause));
+            if self.first_reject.as_ref().is_none_or(|first| batch.lines[place].number < first.line()) {
+                self.first_reject = batch.reject(place, program, &self.file);
+            }
+        }
+        // Another file's lines would only hide what is wrong.
+        if self.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile) && batch.first == 0 {
+            self.first_reject = None;
+        }
+    }
+
+    /// What the file's first rows have in common, once their batch is full.
+    pub fn usual(&self) -> Option<Arc<Usual>> {
+        self.state.usual.clone()
+    }
+
+    /// Tells that to a reader that starts in mid-file.
+    pub fn knowing(mut self, usual: Option<Arc<Usual>>) -> Self {
+        self.state.usual = usual;
+        self
     }
 
     fn release(&mut self, scratch: &mut Scratch) -> Result<Option<Yield>, Diagnostic> {

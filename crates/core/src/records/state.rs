@@ -1,5 +1,7 @@
 //! All that earlier lines mean for later ones.
 
+use std::sync::Arc;
+
 use fanfold_mapping::{Role, limits};
 use fanfold_values::Decimal;
 
@@ -7,6 +9,8 @@ use super::columns::Columns;
 use super::fill::Filled;
 use super::hold::Awaited;
 use super::tally::Tally;
+use super::usual::Usual;
+use super::watch::Watch;
 use crate::batch::{Batch, NONE};
 use crate::checks::CheckProgram;
 use crate::program::Program;
@@ -93,6 +97,9 @@ pub struct State {
     /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
     pub goes_without_total: Vec<bool>,
     pub columns: Columns,
+    pub watch: Watch,
+    /// Known from the end of the first batch on.
+    pub usual: Option<Arc<Usual>>,
     pub batch: Batch,
 }
 
@@ -115,6 +122,8 @@ impl State {
             has_left_out: false,
             goes_without_total: vec![false; program.kinds.len()],
             columns: Columns::new(program),
+            watch: Watch::new(program, first > 0),
+            usual: None,
             batch: Batch::default(),
         };
         state.batch.reset(&program.widths, first);

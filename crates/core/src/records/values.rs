@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::limits;
+use fanfold_mapping::{Origin, limits};
 use fanfold_values::Span;
 
 use super::assemble::{Assembler, Buffers};
@@ -107,6 +107,14 @@ impl Assembler<'_> {
                 let is_whole = |piece: Piece| field.offsets(piece.line, &piece.range).map(drop);
                 pieces.clone().take(1).try_for_each(is_whole).map(|()| Cut::Value(Span::NULL))
             }
+            (Some(Origin::File), _) if field.parses_origin() => {
+                let name = Line::from_text(base_name(self.file));
+                field.read(
+                    std::iter::once(Piece { line: &name, nth: 0, range: 0..name.width(), cell: None }),
+                    text,
+                    spare,
+                )
+            }
             (Some(origin), _) => {
                 let occurrence = slot.map_or(1, |slot| spread.slots[slot].number);
                 Ok(Source { line: first, file: self.file, page, occurrence }.read(origin, text))
@@ -137,6 +145,7 @@ impl Assembler<'_> {
         });
         value.unwrap_or_else(|cause| {
             let (nth, fault) = match pieces.clone().next() {
+                _ if field.parses_origin() => (0, Fault::new(Cause::FileName).in_field(kind, place)),
                 Some(piece) => (piece.nth, field.fault(cause, kind, place, piece.line, piece.range)),
                 None => field.fault_in_value(cause, kind, place),
             };
@@ -190,4 +199,8 @@ impl Assembler<'_> {
         covered.extend(labels.into_iter().map(drifted));
         text_in(&gaps_between(covered), line)
     }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

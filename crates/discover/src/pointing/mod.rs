@@ -59,7 +59,9 @@ pub fn answer(mapping: &Mapping, sample: &Sample, hint: Hint, earlier: &[Hint]) 
     }
 
     hints.push(hint.clone());
-    let Guess { mapping: mut after, questions, .. } = search_again(mapping, sample, &hints);
+    let mut guess = search_again(mapping, sample, &hints);
+    crate::expecting::complete(&mut guess, sample, &hints);
+    let Guess { mapping: mut after, questions, .. } = guess;
     let counterparts = now.counterparts(&Reading::new(&after, sample));
     let guessed = before.kinds();
     for (kind, counterpart) in counterparts {
@@ -88,16 +90,15 @@ fn search_again(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Guess {
     if let Some(delimiter) = mapping.input.delimiter {
         return delimited::guess_with(sample, delimiter, None, hints);
     }
-    let Input { add_lines, header, section, other_lines, column_headings, side_by_side, .. } = Input::default();
+    let Input { section, other_lines, column_headings, side_by_side, .. } = Input::default();
     let input = Input {
-        add_lines,
-        header,
         section,
         other_lines,
         column_headings,
         side_by_side,
         borders: false,
-        ..mapping.input.clone()
+        totals_are_rows: false,
+        ..mapping.input.without_head()
     };
     search::guess(sample, &View::new(sample.lines(&input), input), hints)
 }

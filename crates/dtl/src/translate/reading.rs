@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Place, Positions, Record, Unmapped};
+use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Place, Positions, Record, Unmapped, limits};
 use fanfold_protocol::Diagnostic;
 
 use super::target::{Content, Shape};
@@ -140,12 +140,20 @@ impl<'a> Reading<'a> {
         self.prefix() + WHOLE_RECORD
     }
 
-    /// Whether text beyond the layout may be the rest of a value that the target takes. Records that are copied whole lose none.
+    /// Whether text beyond the layout may be the rest of a value that the task uses.
     fn may_cut_a_value(&self, needed: &BTreeSet<String>, target: &Shape) -> bool {
         let is_number_in_use =
             |field: &LayoutField| field.format.data_type == DataType::Number && needed.contains(&self.column(field));
-        !matches!(target.content, Content::Records)
-            && self.fields().last().is_some_and(|last| self.separator.is_some() || is_number_in_use(last))
+        let takes_values = self.separator.is_some() && !matches!(target.content, Content::Records);
+        self.fields().last().is_some_and(|last| takes_values || (self.separator.is_none() && is_number_in_use(last)))
+    }
+
+    /// Records that are copied whole may go on beyond the layout, if a blank parts that from its last number.
+    fn rest_of_record(&self) -> Option<Field> {
+        let last = self.fields().last()?;
+        let start = last.offset + last.format.length? + self.encoding.unit() as u32;
+        let end = self.infile.file.record_type.and_then(RecordType::length).unwrap_or(limits::POSITION);
+        (start < end).then(|| Field { skip: true, ..Field::text("the rest", start..end) })
     }
 
     /// It reads the columns that are `needed`. Text beyond the layout is a reject where it would be lost unasked, or
@@ -168,6 +176,9 @@ impl<'a> Reading<'a> {
             (is_whole_layout || !skip).then_some(read)
         };
         let mut fields: Vec<Field> = self.fields().iter().filter_map(field).collect();
+        if !target.is_whole_layout && is_whole_layout && matches!(target.content, Content::Records) {
+            fields.extend(self.rest_of_record());
+        }
         if needed.contains(&self.record_column()) || fields.iter().all(|field| field.skip) {
             fields.push(Field { name: self.record_column(), place: Place::From(Origin::Text), ..Field::default() });
         }
@@ -177,7 +188,8 @@ impl<'a> Reading<'a> {
             add_characters: -i64::from(self.infile.header_bytes),
             record_length: self.infile.file.record_type.and_then(RecordType::length),
             tab_size: Some(1),
-            add_lines: -i64::from(self.infile.records_discarded),
+            skip_lines: self.infile.records_discarded,
+            totals_are_rows: true,
             blank_lines: BlankLines::Keep,
             delimiter: self.separator,
             unquoted: self.separator.is_some() && !self.infile.is_enclosed,

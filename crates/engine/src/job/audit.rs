@@ -3,7 +3,7 @@
 use fanfold_core::{Batch, Total};
 use fanfold_formats::Spool;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::Summary;
+use fanfold_protocol::{Outcome, Summary};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -50,6 +50,11 @@ impl Audit {
         self.digest.update(bytes);
     }
 
+    /// For a file that was not read to its end.
+    pub fn drop_input(&mut self) {
+        self.digest = Sha256::new();
+    }
+
     pub fn end_input(&mut self, name: &str, bytes: u64) {
         let sha256 = std::mem::take(&mut self.digest).finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         self.inputs.push(InputEntry { name: name.into(), bytes, sha256 });
@@ -78,10 +83,14 @@ impl Audit {
         }
     }
 
-    pub fn finish(&mut self, summary: &Summary) {
+    /// `outcomes` are those of a batch.
+    pub fn finish(&mut self, summary: &Summary, outcomes: &[Outcome]) {
         self.out.tail.extend_from_slice(b"\n  ]");
         let inputs = std::mem::take(&mut self.inputs);
         self.member(",", "inputs", &inputs);
+        if !outcomes.is_empty() {
+            self.member(",", "files", &outcomes);
+        }
         self.member(",", "summary", summary);
         self.out.tail.extend_from_slice(b"\n}\n");
     }

@@ -1,12 +1,14 @@
 //! The files that a job writes: which there are, what they are called, and their way out.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fanfold_core::{Batch, Program, Scratch, Table};
 use fanfold_formats::{Archive, Helpers, Rows, Spool, Writer};
-use fanfold_mapping::{Format, Mapping, unused_name};
+use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Destination, Diagnostic};
+
+pub const ARCHIVE: &str = "tables.zip";
 
 struct File {
     /// Its place among `names`.
@@ -18,72 +20,54 @@ struct File {
 
 pub struct Files {
     mapping: Mapping,
-    program: Arc<Program>,
-    /// What each file of a set holds: one table, or all. There is one set, or one for each source.
+    /// What each file holds: one table, or all.
     contents: Vec<Option<String>>,
-    names: Vec<String>,
+    pub names: Vec<String>,
+    /// The number of its first file among those of a batch.
+    pub first: usize,
     is_for_program: bool,
-    opened: usize,
     open: Vec<File>,
     /// Files that have had their last row.
     closing: VecDeque<File>,
-    archive: Option<Archive>,
-    helpers: Helpers,
+    pub archive: Option<Archive>,
     /// The share of the closing file that is written, if that takes time.
     pub share_written: Option<f64>,
 }
 
 impl Files {
-    pub fn new(
-        mapping: &Mapping,
-        program: Arc<Program>,
-        sources: &[String],
-        destination: Destination,
-    ) -> Result<Self, Diagnostic> {
+    pub fn new(mapping: &Mapping, program: Arc<Program>, destination: Destination) -> Result<Self, Diagnostic> {
         let contents = contents(mapping, destination)?;
-        let names = names(mapping, &contents, sources);
-        if destination == Destination::File && names.len() > 1 {
-            return Err(Diagnostic::mapping(
-                "per_file makes an output for each input. Name a folder for them with -o.",
-            ));
-        }
-        let mut files = Self {
-            archive: (destination == Destination::FileOrZip && names.len() > 1).then(|| Archive::new(names.len())),
+        let extension = mapping.output.format.extension();
+        let open = |(number, table): (usize, &Option<String>)| {
+            let writer: Box<dyn Writer> = match table.as_deref() {
+                Some(table) if destination == Destination::Rows => Box::new(Rows::new(Table::flat(mapping, table)?)),
+                table => fanfold_formats::writer(mapping, &program, table)?,
+            };
+            Ok(File { number, writer, spool: Spool::default(), is_whole: false })
+        };
+        Ok(Self {
+            archive: (destination == Destination::FileOrZip && contents.len() > 1)
+                .then(|| Archive::new(contents.len())),
+            names: contents
+                .iter()
+                .map(|table| format!("{}.{extension}", table.as_deref().unwrap_or("tables")))
+                .collect(),
+            open: contents.iter().enumerate().map(open).collect::<Result<_, Diagnostic>>()?,
             mapping: mapping.clone(),
+            first: 0,
             is_for_program: destination == Destination::Rows,
-            helpers: Helpers::default(),
-            opened: 0,
-            open: Vec::new(),
             closing: VecDeque::new(),
             share_written: None,
-            program,
             contents,
-            names,
-        };
-        files.open_next()?;
-        Ok(files)
+        })
     }
 
     pub fn names(&self) -> Vec<String> {
-        if self.archive.is_some() { vec!["tables.zip".into()] } else { self.names.clone() }
+        if self.archive.is_some() { vec![ARCHIVE.into()] } else { self.names.clone() }
     }
 
     pub fn take_helpers(&mut self, helpers: Helpers) {
         self.open.iter_mut().for_each(|file| file.writer.take_helpers(helpers.clone()));
-        self.helpers = helpers;
-    }
-
-    fn open_next(&mut self) -> Result<(), Diagnostic> {
-        for (number, table) in (self.opened..self.names.len()).zip(&self.contents) {
-            let mut writer: Box<dyn Writer> = match table.as_deref() {
-                Some(table) if self.is_for_program => Box::new(Rows::new(Table::flat(&self.mapping, table)?)),
-                table => fanfold_formats::writer(&self.mapping, &self.program, table)?,
-            };
-            writer.take_helpers(self.helpers.clone());
-            self.open.push(File { number, writer, spool: Spool::default(), is_whole: false });
-        }
-        self.opened += self.open.len();
-        Ok(())
     }
 
     pub fn write(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {
@@ -108,7 +92,7 @@ impl Files {
         is_row_by_row && self.archive.is_none() && !self.is_for_program
     }
 
-    /// What each file of a set holds.
+    /// What each file holds.
     pub fn contents(&self) -> &[Option<String>] {
         &self.contents
     }
@@ -137,7 +121,7 @@ impl Files {
         Ok(())
     }
 
-    /// Ends the open files and opens any that come next. Gives the number of formulas that were escaped.
+    /// Ends the open files. Gives the number of formulas that were escaped.
     pub fn close(&mut self, scratch: &mut Scratch) -> Result<u64, Diagnostic> {
         let mut escaped = 0;
         for mut file in self.open.drain(..) {
@@ -145,7 +129,7 @@ impl Files {
             escaped += file.writer.formulas_escaped();
             self.closing.push_back(file);
         }
-        self.open_next().map(|()| escaped)
+        Ok(escaped)
     }
 
     /// Does a piece of the work that closing files have left, and says whether there was any.
@@ -168,7 +152,7 @@ impl Files {
         }
         for file in self.closing.iter_mut().chain(&mut self.open) {
             if file.spool.take(bytes, scratch)? {
-                return Ok(Some(file.number));
+                return Ok(Some(self.first + file.number));
             }
         }
         Ok(None)
@@ -193,23 +177,4 @@ fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<St
         2.. if wants_one_file => Ok(vec![None]),
         _ => Ok(tables.into_iter().map(|table| Some(table.into())).collect()),
     }
-}
-
-fn names(mapping: &Mapping, contents: &[Option<String>], sources: &[String]) -> Vec<String> {
-    let extension = mapping.output.format.extension();
-    let tables = contents.iter().map(|table| table.as_deref().unwrap_or("tables"));
-    if !mapping.output.per_file {
-        return tables.map(|table| format!("{table}.{extension}")).collect();
-    }
-    let mut taken = BTreeSet::new();
-    let mut names = Vec::new();
-    for (source, table) in sources.iter().flat_map(|source| tables.clone().map(move |table| (source, table))) {
-        let stem = fanfold_protocol::stem_of(source);
-        let name = unused_name(&if contents.len() > 1 { format!("{stem}.{table}") } else { stem.into() }, |name| {
-            taken.contains(&name.to_lowercase())
-        });
-        taken.insert(name.to_lowercase());
-        names.push(format!("{name}.{extension}"));
-    }
-    names
 }

@@ -1,6 +1,7 @@
 //! One conversion: gzip, then the reader, any steps, and the writers.
 
 mod audit;
+mod file_batch;
 mod files;
 mod glimpse;
 mod gunzip;
@@ -13,9 +14,12 @@ use std::sync::Arc;
 use fanfold_core::{Batch, Program, Scratch, Yield};
 use fanfold_formats::{LeftOutList, RejectList, Spool};
 use fanfold_mapping::{Field, Format, Mapping, Output, Record, Unmapped, limits};
-use fanfold_protocol::{Destination, Diagnostic, Glimpse, Options, Reject, SourceSummary, Summary};
+use fanfold_protocol::{
+    Code, Destination, Diagnostic, Glimpse, Options, Reject, Repair, SourceSummary, Summary, plural,
+};
 use fanfold_steps::Flow;
 
+pub use file_batch::FileBatch;
 pub use gunzip::Gunzip;
 pub use sharing::{Bytes, Part, Piece, PieceReader, Pieces, Portion, Reading};
 
@@ -59,6 +63,8 @@ pub struct Job {
     current: usize,
     file: Option<OpenFile>,
     bytes_read: u64,
+    /// Of all inputs.
+    bytes_fed: u64,
     steps: Option<Stepping>,
     scratch: Scratch,
     files: Files,
@@ -71,6 +77,8 @@ pub struct Job {
     passing_rejects: Vec<(Reject, bool)>,
     /// If other readers read the main input: how far they have come.
     sharing: Option<Sharing>,
+    /// Whether it is one of a [`FileBatch`], which ends the audit summary.
+    is_in_batch: bool,
     finished: bool,
     output: Vec<u8>,
 }
@@ -99,7 +107,10 @@ impl Job {
         };
         let (written, program) =
             steps.as_ref().map_or((&mapping, &inputs[0].program), |steps| (&steps.result, &steps.program));
-        let files = Files::new(written, program.clone(), &names, options.destination)?;
+        if mapping.output.per_file && names.len() > 1 {
+            return Err(Diagnostic::mapping("per_file makes an output for each input.").with_repair(Repair::NameFolder));
+        }
+        let files = Files::new(written, program.clone(), options.destination)?;
         let rejects = options.list_rejects.then(|| {
             let mut spool = Spool::default();
             (
@@ -113,9 +124,11 @@ impl Job {
             left_out: options.list_left_out.then(|| LeftOutList::new(mapping.output.formulas)),
             current: 0,
             bytes_read: 0,
+            bytes_fed: 0,
             formulas_escaped: 0,
             passing_rejects: Vec::new(),
             sharing: None,
+            is_in_batch: false,
             finished: false,
             output: Vec::new(),
             mapping,
@@ -159,6 +172,12 @@ impl Job {
         summary
     }
 
+    /// Those of the result.
+    fn rows(&self) -> u64 {
+        let last_step = self.steps.as_ref().and_then(|steps| Some(steps.pipeline.counts.last()?.last()?.rows));
+        last_step.unwrap_or_else(|| self.inputs[self.inputs.len() - 1].account.rows())
+    }
+
     pub fn glimpse(&self) -> Option<Glimpse> {
         self.glimpse.as_ref().map(|glimpse| glimpse.finish(&self.mapping))
     }
@@ -171,6 +190,7 @@ impl Job {
     pub fn feed(&mut self, bytes: &[u8]) {
         let Some(file) = &mut self.file else { return };
         file.offset += bytes.len() as u64;
+        self.bytes_fed += bytes.len() as u64;
         if let Some(audit) = &mut self.audit {
             audit.digest(bytes);
         }
@@ -196,11 +216,28 @@ impl Job {
             if self.finished {
                 return Ok(Step::Done);
             }
+            self.check_rows()?;
             if !self.advance_steps()? {
                 return self.read();
             }
         }
         Ok(Step::Progress)
+    }
+
+    /// Added lines, occurrences, splits and joins multiply, so a few bytes could ask for rows without end.
+    fn check_rows(&self) -> Result<(), Diagnostic> {
+        let read = self.inputs.iter().flat_map(|input| &input.account.summary.kinds).map(|kind| kind.rows);
+        let made = self.steps.iter().flat_map(|steps| steps.pipeline.counts.iter().flatten()).map(|step| step.rows);
+        let most = limits::FREE_ROWS.saturating_add(self.bytes_fed.saturating_mul(limits::ROWS_PER_BYTE));
+        if read.chain(made).all(|rows| rows <= most) {
+            return Ok(());
+        }
+        let message = format!(
+            "the mapping makes more than {} of {}. Check its occurs, add_lines, split_rows and joins.",
+            plural(most, "row"),
+            plural(self.bytes_fed, "byte")
+        );
+        Err(Diagnostic::mapping(message).with_code(Code::TooManyRows))
     }
 
     /// Says whether the steps had anything to do.
@@ -286,9 +323,7 @@ impl Job {
         let read =
             self.file.take().filter(|_| input.source.is_none()).map(|mut file| file.reader.lines().wanted_offset());
         self.bytes_read += read.unwrap_or(0);
-        if !self.mapping.output.per_file {
-            self.file = input.open_next(&self.names, self.options.keep_going);
-        }
+        self.file = input.open_next(&self.names, self.options.keep_going);
     }
 
     /// No more is to be read for this output, or for this side of a join.
@@ -304,12 +339,12 @@ impl Job {
             self.current += 1;
         } else {
             self.formulas_escaped += self.files.close(&mut self.scratch)?;
-            self.finished = self.inputs[self.current].unopened.is_empty();
-            self.steps.iter_mut().filter(|_| !self.finished).try_for_each(|steps| steps.restart(&self.names))?;
+            self.finished = true;
         }
-        self.file = self.inputs[self.current].open_next(&self.names, self.options.keep_going);
-        if let Some(summary) = self.finished.then(|| self.summary()) {
-            self.audit.iter_mut().for_each(|audit| audit.finish(&summary));
+        self.file =
+            self.inputs[self.current].open_next(&self.names, self.options.keep_going).filter(|_| !self.finished);
+        if let Some(summary) = (self.finished && !self.is_in_batch).then(|| self.summary()) {
+            self.audit.iter_mut().for_each(|audit| audit.finish(&summary, &[]));
         }
         Ok(())
     }

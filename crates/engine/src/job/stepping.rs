@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Batch, Chunk, Fate, Program, Scratch, mapping_of_columns};
 use fanfold_mapping::{Mapping, Output};
-use fanfold_protocol::{Diagnostic, Reject, StepCount};
+use fanfold_protocol::{Diagnostic, Reject};
 use fanfold_steps::{Flow, Pipeline};
 
 /// Roughly the most padding and names that are written for one chunk.
@@ -15,8 +15,6 @@ pub struct Stepping {
     /// Describes the result as a table that was read, so that any writer can take it.
     pub result: Mapping,
     pub program: Arc<Program>,
-    mapping: Mapping,
-    room: usize,
     left_over: Option<Chunk>,
     /// Result rows that the output cannot hold.
     pub unfit: u64,
@@ -35,24 +33,7 @@ impl Stepping {
             output: if keeps_records { Output::default() } else { result.output.clone() },
             ..result.clone()
         })?;
-        Ok(Self {
-            pipeline,
-            result,
-            program: Arc::new(program),
-            mapping: mapping.clone(),
-            room,
-            left_over: None,
-            unfit: 0,
-            owes_header: keeps_records,
-        })
-    }
-
-    /// Starts afresh, for the next output, and counts on.
-    pub fn restart(&mut self, names: &[String]) -> Result<(), Diagnostic> {
-        let counts: Vec<Vec<StepCount>> = std::mem::take(&mut self.pipeline.counts);
-        self.pipeline = Pipeline::new(&self.mapping, names.into(), self.room)?;
-        (self.pipeline.counts, self.owes_header) = (counts, self.mapping.output.keeps_records());
-        Ok(())
+        Ok(Self { pipeline, result, program: Arc::new(program), left_over: None, unfit: 0, owes_header: keeps_records })
     }
 
     /// As the pipeline's, with the result in chunks that stay small when they are written.

@@ -2,7 +2,7 @@
 
 use fanfold_core::Table;
 use fanfold_discover::{
-    Sample, check_offers, describe, evidence_for, fit, fits, guess, guess_parted_by, match_columns,
+    Fitting, Sample, check_offers, describe, evidence_for, guess, guess_parted_by, match_columns, refusal,
 };
 use fanfold_mapping::{Change, FieldType, Mapping};
 use fanfold_protocol::{Fit, Reply, Request, Suggestions};
@@ -45,17 +45,21 @@ fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     let (head, mut opening) = (context.sample.head(), Sample::new(None));
     opening.add(0, head[..head.len().min(GLANCE_BYTES)].into());
     let fresh = guess(&opening).mapping;
-    Reply::Glanced(in_hand.filter(|mapping| fits(mapping, &opening, &fresh)).cloned().unwrap_or(fresh))
+    let file = Fitting::new(&opening, Some(fresh.clone()));
+    Reply::Glanced(in_hand.filter(|mapping| file.fits(mapping)).cloned().unwrap_or(fresh))
 }
 
 fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> Reply {
     let fresh = guess(context.sample);
-    let in_hand = in_hand.map_or(Fit::Poor, |mapping| fit(mapping, context.sample, &fresh.mapping));
-    let fitting = saved
-        .iter()
-        .filter(|mapping| fits(mapping, context.sample, &fresh.mapping))
-        .map(|mapping| mapping.name.clone())
-        .collect();
+    let file = Fitting::new(context.sample, Some(fresh.mapping.clone()));
+    let in_hand = match in_hand {
+        Some(mapping) if file.fits(mapping) => Fit::Good,
+        Some(mapping) => {
+            Fit::Poor { why: refusal(mapping, context.sample), followed: file.followed(mapping).map(Box::new) }
+        }
+        None => Fit::Poor { why: None, followed: None },
+    };
+    let fitting = saved.iter().filter(|mapping| file.fits(mapping)).map(|mapping| mapping.name.clone()).collect();
     Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, questions: fresh.questions, in_hand, fitting }
 }
 

@@ -5,11 +5,12 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use fanfold_core::{
-    Batch, Cause, Fate, Fault, LineEntry, Patience, Program, RecordCheckpoint, RecordReader, Scratch, Yield,
+    Batch, Cause, Fate, Fault, LineCheckpoint, LineEntry, Patience, Program, RecordCheckpoint, RecordReader, Scratch,
+    Yield,
 };
-use fanfold_discover::{Case, fixes};
+use fanfold_discover::{Case, failure_fixes, fixes};
 use fanfold_mapping::{FieldType, Mapping};
-use fanfold_protocol::{Checked, Diagnostic, Instance, Place, Problem, Profile};
+use fanfold_protocol::{Checked, Diagnostic, Fix, Instance, Place, Problem, Profile};
 use fanfold_values::Decimal;
 
 use super::blocks::{Appetite, Want};
@@ -37,7 +38,7 @@ pub struct Check {
     findings: Findings,
     read_to: u64,
     done: bool,
-    failure: Option<Diagnostic>,
+    failure: Option<(Diagnostic, Vec<Fix>)>,
 }
 
 struct Findings {
@@ -99,7 +100,11 @@ impl Check {
                 self.read_to = batch.end();
                 self.reader.recycle(*batch);
             }
-            ended => (self.done, self.failure) = (true, ended.err()),
+            Ok(Yield::End) => self.done = true,
+            Err(failure) => {
+                let fixes = failure_fixes(&failure, context.mapping, context.sample);
+                (self.done, self.failure) = (true, Some((failure, fixes)));
+            }
         }
         self.done |= self.findings.unread_from.is_some();
         if self.done && !self.is_second_reading && !self.reader.far_amendments().is_empty() {
@@ -122,6 +127,12 @@ impl Check {
             self.checkpoints = std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
             self.spacing = self.read_to / self.checkpoints.len() as u64;
         }
+    }
+
+    /// A reader for a stateless program, which may start anywhere.
+    pub fn reader_at(&self, lines: LineCheckpoint) -> RecordReader {
+        RecordReader::starting_at(self.program.clone(), &self.name, Patience::NearLines, lines)
+            .knowing(self.reader.usual())
     }
 
     /// A reader that starts at or before a line and knows all above it, once the pass has come that far.

@@ -3,7 +3,7 @@
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
 use fanfold_discover::framing_fixes;
 use fanfold_mapping::Input;
-use fanfold_protocol::{Diagnostic, Extent};
+use fanfold_protocol::{Code, Diagnostic, Extent};
 
 use super::blocks::{Appetite, Blocks, Want};
 
@@ -86,7 +86,10 @@ impl Index {
             widest: self.widest,
             bytes_read: offset,
             done: self.done,
-            failure: self.failure.clone().map(|error| (error, framing_fixes(&self.input))),
+            failure: self.failure.clone().map(|error| {
+                let fixes = if error.code == Code::NotText { Vec::new() } else { framing_fixes(&self.input) };
+                (error, fixes)
+            }),
         }
     }
 }

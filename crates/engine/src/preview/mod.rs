@@ -20,7 +20,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fanfold_core::{Program, Table};
-use fanfold_discover::{Sample, Stretches};
+use fanfold_discover::{Sample, Stretches, expectation};
 use fanfold_mapping::{Format, Input, Mapping, Output, Record};
 use fanfold_protocol::{Diagnostic, Envelope, Reply, Request};
 
@@ -70,7 +70,6 @@ enum Task {
 
 /// What every task may consult.
 struct Context<'a> {
-    name: &'a str,
     mapping: &'a Mapping,
     sample: &'a Sample,
     blocks: &'a Blocks,
@@ -132,7 +131,9 @@ impl Preview {
 
     pub fn request(&mut self, request: Request) {
         let urgency = match request {
-            Request::SetMapping { revision, mapping } => return self.set_mapping(revision, mapping),
+            Request::SetMapping { revision, mapping, is_edited } => {
+                return self.set_mapping(revision, mapping, is_edited);
+            }
             Request::SetOutput(output) => return self.mapping.output = output,
             Request::SetSteps(steps) => {
                 self.mapping.steps = steps;
@@ -171,10 +172,14 @@ impl Preview {
         self.blocks.add(offset, bytes);
     }
 
-    fn set_mapping(&mut self, revision: u32, mapping: Mapping) {
+    fn set_mapping(&mut self, revision: u32, mut mapping: Mapping, is_edited: bool) {
         self.revision = revision;
         self.replies.clear();
         self.tasks.clear();
+        if is_edited && self.unsampled.is_empty() {
+            mapping.expect = expectation(&mapping, &self.sample);
+            self.replies.push_back(Reply::Expects(mapping.expect.clone()));
+        }
         let input = mapping.settled_input();
         if input != self.mapping.settled_input() {
             self.stretches.take();
@@ -227,13 +232,8 @@ impl Preview {
 
     /// Gives one task or one pass a turn, and says whether any had work to do.
     fn work(&mut self) -> Result<bool, Want> {
-        let context = Context {
-            name: &self.name,
-            mapping: &self.mapping,
-            sample: &self.sample,
-            blocks: &self.blocks,
-            stretches: &self.stretches,
-        };
+        let context =
+            Context { mapping: &self.mapping, sample: &self.sample, blocks: &self.blocks, stretches: &self.stretches };
         let (mut awaits_index, mut awaits_check) = (false, false);
         for place in 0..self.tasks.len() {
             let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_core::{Fate, LineEntry, Patience, RecordReader, Scratch, Table, Yield};
+use fanfold_core::{Fate, LineEntry, RecordReader, Scratch, Table, Yield};
 use fanfold_protocol::{Member, Place, Reading, Reply, Request, RowView, Target};
 
 use super::blocks::Appetite;
@@ -72,10 +72,8 @@ impl RowTask {
     pub fn step(&mut self, index: &Index, check: &Check, tables: &[Table], context: &Context) -> Turn {
         let program = &check.program;
         if self.reader.is_none() {
-            let afresh =
-                |checkpoint| RecordReader::starting_at(program.clone(), context.name, Patience::NearLines, checkpoint);
             self.reader = if program.is_stateless() {
-                index.checkpoint_for(self.first).map(afresh)
+                index.checkpoint_for(self.first).map(|lines| check.reader_at(lines))
             } else {
                 check.reader_for(self.first)
             };

@@ -84,6 +84,8 @@ impl Storage {
             Self::Time { in_nanoseconds } | Self::Timestamp { in_nanoseconds } => {
                 let unit = |unit: &mut Fields| _ = unit.empty(if in_nanoseconds { 3 } else { 2 });
                 let number = if matches!(self, Self::Time { .. }) { 7 } else { 8 };
+                // Nanoseconds have no converted type.
+                let element = if in_nanoseconds { element } else { element.i32(6, if number == 7 { 8 } else { 10 }) };
                 element.nested(10, |logical| _ = logical.nested(number, |local| _ = local.no(1).nested(2, unit)))
             }
             Self::Integer | Self::Float | Self::Boolean => element,

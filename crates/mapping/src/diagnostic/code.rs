@@ -60,6 +60,9 @@ pub enum Code {
     OtherGroup,
     TotalDiffers,
     NoTotal,
+    RowInHeading,
+    NoRow,
+    OtherDelimiter,
     DependsOnReject,
     Expression,
 
@@ -69,6 +72,11 @@ pub enum Code {
     NoSection,
     NoRows,
     NotSorted,
+    NotText,
+    /// It is not what the mapping was made for.
+    OtherFile,
+    TooManyRows,
+    Changed,
     /// There is no mapping, and the guess has questions.
     Unsure,
 

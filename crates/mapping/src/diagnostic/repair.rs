@@ -36,11 +36,18 @@ pub enum Repair {
     RepeatLabel,
     CheckHeadings,
     CheckMatches,
+    FollowHeadings,
+    CheckFile,
+    SkipLines,
+    IgnoreTotal,
+    SetDelimiter,
+    AllowEmpty,
     AllowStars,
     KeepZeros,
     GiveBothEnds,
     GuardDivisor,
     ChooseTable,
+    NameFolder,
     GiveSource,
     ConvertWhole,
     GiveOneFile,
@@ -90,11 +97,22 @@ impl Repair {
             }
             Self::CheckHeadings => "Check that this is the right file, and column_headings.",
             Self::CheckMatches => "Check that this is the right file, and the records' matches.",
+            Self::FollowHeadings => {
+                "If this is the right file, move the fields under their headings, and correct expect."
+            }
+            Self::CheckFile => "Check that this is the right file. If it is, take expect out of the mapping.",
+            Self::SkipLines => "The file may lack its heading. To drop rows on purpose, use skip_lines.",
+            Self::IgnoreTotal => "Add a record type that checks or ignores it; if it is a row, set totals_are_rows.",
+            Self::SetDelimiter => "Save the file with the usual delimiter, or set delimiter.",
+            Self::AllowEmpty => {
+                "Add a record type that ignores it; if it is a row, take its fields out of expect.filled."
+            }
             Self::AllowStars => "Print it again in a wider column; or, to read it as empty, set stars to null.",
             Self::KeepZeros => "If it is a code, make the field text; if not, set leading_zeros to drop.",
             Self::GiveBothEnds => "Set both year_from and year_until.",
             Self::GuardDivisor => "To get an empty value there, divide by nullif(…, 0).",
             Self::ChooseTable => "Choose it with output.table.",
+            Self::NameFolder => "Convert one file at a time, or take per_file away.",
             Self::GiveSource => "Give its file.",
             Self::ConvertWhole => "Convert the file whole.",
             Self::GiveOneFile => "Name one, or give each machine whole files.",

@@ -25,6 +25,7 @@ pub enum Change {
     },
     Records(Vec<Record>),
     Output(Output),
+    Mapping(Box<Mapping>),
 }
 
 /// `wanted`, or else the first of `wanted_2`, `wanted_3` … that is not taken.
@@ -37,6 +38,7 @@ impl Mapping {
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Input(input) => self.input = input,
+            Change::Mapping(mapping) => *self = *mapping,
             Change::Output(output) => self.output = output,
             Change::Records(records) => self.records = records,
             Change::Field { kind, place, field } => match self.record_mut(kind) {
@@ -207,6 +209,12 @@ impl Mapping {
         for start in shifted.input.side_by_side.iter_mut().flat_map(|flow| &mut flow.starts) {
             *start = start.saturating_add_signed(by).max(1);
         }
+        for line in &mut shifted.expect.headings {
+            let indent = line.len() - line.trim_start_matches(' ').len();
+            *line =
+                " ".repeat(indent.saturating_add_signed(by as isize).min(limits::POSITION as usize)) + &line[indent..];
+        }
+        shifted.expect.width = self.expect.width.map(|width| width.saturating_add_signed(by).max(1));
         // The lines follow such headings wherever they go, so the mapping has nothing to gain.
         fits &= self.input.column_headings.is_none();
         if !fits {

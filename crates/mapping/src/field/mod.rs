@@ -178,9 +178,9 @@ impl Field {
     /// The type of the column that the field yields.
     pub fn column_type(&self) -> FieldType {
         match self.origin() {
-            Some(Origin::File | Origin::Text) => FieldType::Text,
+            Some(Origin::Text) => FieldType::Text,
             Some(Origin::Line | Origin::Page | Origin::Occurrence) => FieldType::Integer,
-            None => self.field_type,
+            Some(Origin::File) | None => self.field_type,
         }
     }
 

@@ -2,14 +2,21 @@
 
 use super::{Verdict, at, require, within};
 use crate::{
-    Align, ByteOrder, Diagnostic, Field, FieldType, Input, LeadingZeros, Notation, Overflow, Place, Record, Repair,
-    Sign, Stars, Storage, limits, picture_runs,
+    Align, ByteOrder, Diagnostic, Field, FieldType, Input, LeadingZeros, Notation, Origin, Overflow, Place, Record,
+    Repair, Sign, Stars, Storage, limits, picture_runs,
 };
 
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
     require(!field.name.trim().is_empty(), "every field needs a name")?;
     require(field.writing.value.is_none(), "value is for header and trailer records; for rows, add a compute step")?;
-    if field.origin().is_some() {
+    if field.origin() == Some(Origin::File) {
+        let is_plain = field.line == 1 && field.lines == 1 && field.fill.is_none() && field.notation.storage.is_none();
+        require(
+            is_plain && !field.notation.takes_year(),
+            "a field from the file's name takes no line, fill, storage or year",
+        )?;
+        return keys(field);
+    } else if field.origin().is_some() {
         let bare = Field {
             name: field.name.clone(),
             place: field.place.clone(),

@@ -13,7 +13,7 @@ use std::fmt::Display;
 
 use crate::expression::Expression;
 use crate::json::{check_version, suggestion};
-use crate::{Check, Condition, Diagnostic, Field, Input, Kind, Mapping, Match, Record, Role, Table, limits};
+use crate::{Check, Condition, Diagnostic, Expect, Field, Input, Kind, Mapping, Match, Record, Role, Table, limits};
 
 type Verdict = Result<(), Diagnostic>;
 
@@ -40,6 +40,7 @@ impl Mapping {
         self.input.validate()?;
         records(&self.kinds(), &self.input)
             .and_then(|()| at("input", framing(&self.settled_input())))
+            .and_then(|()| at("expect", expect(&self.expect)))
             .and_then(|()| at("output", output::output(self)))
             .and_then(|()| steps::steps(self))
             .and_then(|()| patterns::patterns(self))
@@ -63,6 +64,7 @@ fn input(input: &Input) -> Verdict {
         input.carriage_control.is_none() || input.max_line_length.is_none(),
         "carriage_control needs whole lines, so it cannot go with max_line_length",
     )?;
+    require(input.skip_lines == 0 || input.add_lines <= 0, "skip_lines cannot go with a positive add_lines")?;
     framing(input)?;
     report::input(input)?;
     for (key, matching) in input.matches() {
@@ -80,6 +82,13 @@ fn input(input: &Input) -> Verdict {
         pages.offset.unsigned_abs() <= limits::RECORD_LINES,
         format_args!("pages.offset may reach at most {} lines", limits::RECORD_LINES),
     )
+}
+
+fn expect(expect: &Expect) -> Verdict {
+    let most = limits::HEADING_LINES;
+    require(expect.headings.len() <= most, format_args!("headings may have at most {most} lines"))?;
+    require(expect.headings.iter().all(|line| !line.trim().is_empty()), "a line of headings cannot be blank")?;
+    within("width", expect.width, limits::POSITION)
 }
 
 /// Each way of finding records and fields rules some keys out.

@@ -122,6 +122,7 @@ impl Job {
         portion.batch.iter_mut().flat_map(|batch| &mut batch.lines).for_each(|line| line.number += lag);
 
         self.inputs[self.current].account.summary.add(&portion.summary);
+        self.bytes_fed += portion.bytes_read;
         self.pass_on(portion.batch.as_deref_mut(), std::mem::take(&mut portion.rejects), portion.file)?;
         if !portion.texts.is_empty() {
             self.files.append(&mut portion.texts, &mut self.scratch)?;

@@ -1,6 +1,8 @@
 //! One of several readers: it turns a piece into portions, and writes their rows too where it can.
 
-use fanfold_core::{Batch, RecordReader, Scratch, Yield};
+use std::sync::Arc;
+
+use fanfold_core::{Batch, Patience, RecordReader, Scratch, Usual, Yield};
 use fanfold_formats::{Spool, Writer};
 use fanfold_protocol::Diagnostic;
 
@@ -26,6 +28,8 @@ pub struct PieceReader<'a> {
     /// None in the middle of a file, where no bytes are a gzip header.
     gunzip: Option<Gunzip>,
     offset: u64,
+    /// What the first rows of a file have in common, with that file's place.
+    usual: Option<(usize, Option<Arc<Usual>>)>,
 }
 
 impl<'a> PieceReader<'a> {
@@ -44,6 +48,7 @@ impl<'a> PieceReader<'a> {
             piece: Piece { file: 0, start: None, end: None, next_number: None },
             records: None,
             gunzip: None,
+            usual: None,
             offset: 0,
             reading,
             scratch,
@@ -51,10 +56,28 @@ impl<'a> PieceReader<'a> {
         })
     }
 
-    pub fn start(&mut self, piece: Piece) {
+    /// Reads a file's first batch. If that fails, so does its first piece.
+    fn usual_in(&mut self, file: usize, bytes: &mut impl Bytes) -> Option<Arc<Usual>> {
+        if self.usual.as_ref().is_none_or(|(known, _)| *known != file) {
+            let mut head = RecordReader::new(self.reading.program.clone(), "", Patience::Parts);
+            while head.usual().is_none() {
+                if let Yield::NeedBytes = head.next(&mut self.scratch).ok()? {
+                    match bytes.read_at(file, head.lines().wanted_offset(), &mut self.buffer).ok()? {
+                        0 => head.lines().finish(),
+                        len => head.lines().feed(&self.buffer[..len]),
+                    }
+                }
+            }
+            self.usual = Some((file, head.usual()));
+        }
+        self.usual.as_ref()?.1.clone()
+    }
+
+    pub fn start(&mut self, piece: Piece, bytes: &mut impl Bytes) {
         let Reading { program, names, patience, part, .. } = self.reading;
         let mut records = match piece.start {
-            Some(cut) => RecordReader::after_cut(program.clone(), &names[piece.file], *patience, cut),
+            Some(cut) => RecordReader::after_cut(program.clone(), &names[piece.file], *patience, cut)
+                .knowing(self.usual_in(piece.file, bytes)),
             None => RecordReader::new(program.clone(), &names[piece.file], *patience),
         };
         self.records.take().into_iter().for_each(|spent| records.reuse(spent));

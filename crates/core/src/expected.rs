@@ -1,0 +1,166 @@
+//! What a mapping expects of a file, compiled, and how a line differs from its headings.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use fanfold_mapping::{Expect, Input, Mapping, Role, loose_name};
+use fanfold_values::quote;
+
+use crate::column_headings::{words_in, words_of};
+use crate::encoding::Encoding;
+use crate::kind::KindProgram;
+use crate::line::Line;
+
+#[derive(Debug)]
+pub(crate) struct Expected {
+    pub headings: Vec<HeadingLine>,
+    pub width: Option<u32>,
+    /// By kind: the columns that were never empty.
+    pub filled: Vec<Vec<usize>>,
+    /// By kind: whether its lines are the rows, as against headings, parts and totals.
+    pub is_row: Vec<bool>,
+    /// Whether a file has to show something, so that one with no rows and no known heading is refused.
+    pub wants_content: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct HeadingLine {
+    text: String,
+    words: Vec<String>,
+    positions: Vec<Range<u32>>,
+    /// Whether the fields depend on where the words stand.
+    is_placed: bool,
+    has_borders: bool,
+    letters: u32,
+}
+
+/// How a line differs from a line of headings.
+pub(crate) struct Difference {
+    /// The words that they share.
+    pub shared: usize,
+    /// Whether that is all of them.
+    pub has_same_words: bool,
+    pub message: String,
+}
+
+impl Expected {
+    pub fn new(mapping: &Mapping, kinds: &[KindProgram], input: &Input, encoding: &Encoding) -> Self {
+        let (source, Expect { headings, width, filled }) = (mapping.kinds(), &mapping.expect);
+        let holds_rows = |number: usize| {
+            kinds[number].role == Role::Data && kinds[number].host == number && !source[number].record.total
+        };
+        let is_row = |number: usize| holds_rows(number) && !kinds[number].subtree.clone().skip(1).any(holds_rows);
+        let is_row: Vec<bool> = (0..kinds.len()).map(is_row).collect();
+        let rows = kinds.iter().zip(&is_row).filter(|(_, is_row)| **is_row);
+        let is_placed = input.column_headings.is_none()
+            && rows.flat_map(|(kind, _)| &kind.fields).any(|field| field.span.is_some());
+        let heading = |text: &String| {
+            let (words, positions) = words_in(text, input, encoding);
+            let letters = letters_in(text.as_bytes());
+            HeadingLine { text: text.clone(), words, positions, is_placed, has_borders: input.borders, letters }
+        };
+        let filled: BTreeSet<&str> = filled.iter().map(String::as_str).collect();
+        let filled_of = |kind: &KindProgram| {
+            let named =
+                kind.fields.iter().filter(|field| filled.contains(&*format!("{}.{}", kind.name, field.source.name)));
+            named.filter_map(|field| field.column).collect()
+        };
+        Self {
+            headings: headings.iter().map(heading).collect(),
+            width: *width,
+            filled: kinds.iter().map(filled_of).collect(),
+            wants_content: !mapping.expect.is_empty()
+                || input.lines_set_aside() > input.skip_lines.into()
+                || kinds.iter().any(KindProgram::is_heading),
+            is_row,
+        }
+    }
+}
+
+/// A sum that is the same for the same words in any order, case and place.
+fn letters_in(text: &[u8]) -> u32 {
+    let letter = |byte: &u8| if (byte | 0x20).is_ascii_lowercase() { u32::from(byte | 0x20) } else { 0 };
+    text.iter().map(letter).fold(0, u32::wrapping_add)
+}
+
+fn is_any(word: &str) -> bool {
+    word.chars().all(|c| c == Expect::ANY)
+}
+
+impl HeadingLine {
+    /// A quick test, for the lines that come once the headings have been seen.
+    pub fn may_be_rearranged_on(&self, line: &Line) -> bool {
+        let text = line.text().bytes();
+        letters_in(text) == self.letters && self.letters > 0
+    }
+
+    pub fn is_printed_as(&self, line: &Line) -> bool {
+        line.text().bytes().trim_ascii_end() == self.text.as_bytes()
+    }
+
+    pub fn quoted(&self) -> String {
+        quote(&self.words.join(" "))
+    }
+
+    /// None if the line has these headings.
+    pub fn difference(&self, line: &Line) -> Option<Difference> {
+        let (words, positions) = words_of(line.glyphs(line.control()), self.has_borders);
+        let is_same = |wanted: &str, found: &str| is_any(wanted) || wanted.to_lowercase() == found.to_lowercase();
+        let agrees = |nth: &usize| self.words.get(*nth).zip(words.get(*nth)).is_some_and(|(a, b)| is_same(a, b));
+        let Some(nth) = (0..words.len().max(self.words.len())).find(|nth| !agrees(nth)) else {
+            let nth = (0..words.len())
+                .find(|&nth| self.is_pinned(nth) && positions[nth].start != self.positions[nth].start)?;
+            let (from, to) = (self.positions[nth].start + 1, positions[nth].start + 1);
+            let message = format!("the columns have moved: {} is at position {to}, not {from}.", quote(&words[nth]));
+            return Some(Difference { shared: words.len(), has_same_words: true, message });
+        };
+        let found: BTreeSet<String> = words.iter().map(|word| word.to_lowercase()).collect();
+        let fixed = self.words.iter().filter(|word| !is_any(word));
+        let shared = fixed.clone().filter(|word| found.contains(&word.to_lowercase())).count();
+        let has_same_words = shared == fixed.count() && words.len() == self.words.len();
+        let what = match (words.get(nth), self.words.get(nth)) {
+            (Some(found), Some(wanted)) => {
+                format!("{} stands where the mapping expects {}", quote(found), quote(wanted))
+            }
+            (Some(found), None) => format!("{} is new", quote(found)),
+            _ => format!("{} is missing", quote(&self.words[nth])),
+        };
+        let lead = if has_same_words { "the columns have changed places" } else { "the column headings differ" };
+        Some(Difference { shared, has_same_words, message: format!("{lead}: {what}.") })
+    }
+
+    /// A word that changes may push its neighbours along.
+    fn is_pinned(&self, nth: usize) -> bool {
+        let pushes = |other: usize| {
+            let (left, right) = (nth.min(other), nth.max(other));
+            is_any(&self.words[other]) && (other == nth || self.positions[left].end + 1 == self.positions[right].start)
+        };
+        self.is_placed && !(nth.saturating_sub(1)..(nth + 2).min(self.words.len())).any(pushes)
+    }
+}
+
+/// What a line says of a kind's fields, by their names alone. It is all that there is to go by with no `expect`.
+impl KindProgram {
+    /// Whether the line has the names of several fields, or of all.
+    pub fn is_named_on(&self, line: &Line) -> bool {
+        let words: BTreeSet<String> =
+            line.text().as_str().split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
+        let is_there = |name: &str| {
+            name.split(|c: char| !c.is_alphanumeric())
+                .any(|word| !word.is_empty() && words.contains(&word.to_lowercase()))
+        };
+        self.fields.iter().filter(|field| is_there(&field.source.name)).count() >= self.fields.len().clamp(1, 2)
+    }
+
+    /// If two fields or more stand under the names of others, says so of the first.
+    pub fn crossed_names(&self, line: &Line) -> Option<String> {
+        let placed = self.fields.iter().filter(|field| field.nth == 0 && field.column.is_some());
+        let placed = placed.filter_map(|field| Some((&field.source.name, line.trimmed(field.span.clone()?))));
+        let names: BTreeSet<String> = placed.clone().map(|(name, _)| loose_name(name)).collect();
+        let mut crossed = placed.filter(|(name, above)| {
+            loose_name(above) != loose_name(name) && !above.is_empty() && names.contains(&loose_name(above))
+        });
+        let ((name, above), _) = crossed.next().zip(crossed.next())?;
+        Some(format!("the columns have changed places: {} stands over the field \"{name}\".", quote(above)))
+    }
+}

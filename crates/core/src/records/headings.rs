@@ -1,0 +1,134 @@
+//! Holds the lines above the rows against the mapping: its headings must be there, and no row may pass for one.
+
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+
+use super::assemble::Assembler;
+use super::watch::Found;
+use crate::batch::{Fate, LineEntry};
+use crate::expected::Difference;
+use crate::fault::{Cause, Fault};
+use crate::line::Standing;
+
+/// Lines in which the fields' names are looked for.
+const NAMED_WITHIN: u64 = 100;
+
+fn other_file(message: String, repair: Repair) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile).with_repair(repair)
+}
+
+impl Assembler<'_> {
+    /// For each line up to the first row, and after that for those that are no data.
+    #[inline(never)]
+    pub fn watch_line(&mut self, entry: &mut LineEntry) {
+        let line = &self.window.at(0).line;
+        if line.is_blank()
+            || line.index < self.program.input.skip_lines.into() && self.program.expected.headings.is_empty()
+        {
+            return;
+        }
+        let is_heading = self.look_for_headings();
+        let kind = entry.kind.map(usize::from);
+        if kind.is_some_and(|kind| self.program.is_row(kind)) && entry.nth == 0 {
+            self.state.watch.refusal = self.lack_of_headings(entry.number, is_heading);
+            self.state.watch.is_settled = self.state.watch.refusal.is_none();
+        } else if self.state.last_row.is_none() && !is_heading && entry.fate != Fate::Rejected {
+            self.watch_head(entry);
+        }
+    }
+
+    /// Says whether the line is one of the expected headings.
+    fn look_for_headings(&mut self) -> bool {
+        let (line, watch, wanted) = (&self.window.at(0).line, &mut self.state.watch, &self.program.expected.headings);
+        let is_same = |nth: usize| wanted[nth].is_printed_as(line);
+        if watch.is_settled
+            && ((0..wanted.len()).any(is_same) || !wanted.iter().any(|heading| heading.may_be_rearranged_on(line)))
+        {
+            return false;
+        }
+        let differences: Vec<Option<Difference>> = wanted.iter().map(|heading| heading.difference(line)).collect();
+        let is_heading = differences.iter().any(Option::is_none);
+        for (found, difference) in watch.headings.iter_mut().zip(differences) {
+            let Some(Difference { shared, has_same_words, message }) = difference else {
+                (*found, watch.is_known) = (Found::Same, true);
+                continue;
+            };
+            let is_nearer = match found {
+                Found::Nothing => shared > 0 || line.standing == Standing::Header,
+                Found::Other { shared: most, .. } => shared > *most,
+                Found::Same => has_same_words,
+            };
+            if is_nearer && !is_heading {
+                let repair = if has_same_words { Repair::FollowHeadings } else { Repair::CheckFile };
+                *found = Found::Other { shared, refusal: other_file(message, repair).on_line(line.number) };
+                watch.is_settled = false;
+            }
+        }
+        is_heading
+    }
+
+    /// Why no row may come on this line.
+    fn lack_of_headings(&self, number: u64, is_heading: bool) -> Option<Diagnostic> {
+        if is_heading {
+            let message = "the column headings stand where the mapping has rows, so the file has a new title.";
+            return Some(other_file(message.into(), Repair::FollowHeadings).on_line(number));
+        }
+        self.unseen_headings(|quoted| {
+            other_file(
+                format!("the column headings {quoted} do not come before this line, where the rows start."),
+                Repair::CheckFile,
+            )
+            .on_line(number)
+        })
+    }
+
+    fn unseen_headings(&self, of_none: impl Fn(String) -> Diagnostic) -> Option<Diagnostic> {
+        self.state.watch.headings.iter().zip(&self.program.expected.headings).find_map(|(found, wanted)| match found {
+            Found::Same => None,
+            Found::Other { refusal, .. } => Some(refusal.clone()),
+            Found::Nothing => Some(of_none(wanted.quoted())),
+        })
+    }
+
+    /// A line above the first record that the mapping does not read.
+    fn watch_head(&mut self, entry: &mut LineEntry) {
+        let (program, line) = (self.program, &self.window.at(0).line);
+        let rows = (0..program.kinds.len()).filter(|&kind| program.is_row(kind)).map(|kind| &program.kinds[kind]);
+        let is_early = line.index < NAMED_WITHIN;
+        let has_names = is_early && rows.clone().any(|kind| kind.is_named_on(line));
+        let is_matched = entry
+            .kind
+            .map(|kind| &program.kinds[usize::from(kind)])
+            .is_some_and(|kind| !kind.matcher.is_empty() && !kind.tests_page_line);
+        let is_bound = program.input.delimiter.is_some() && entry.fate == Fate::Header;
+        self.state.watch.is_known |= has_names || is_matched || is_bound;
+        if has_names && program.expected.headings.is_empty() && program.column_headings.is_none() {
+            let crossed = rows.clone().find_map(|kind| kind.crossed_names(line));
+            self.state.watch.refusal =
+                crossed.map(|message| other_file(message, Repair::FollowHeadings).on_line(entry.number));
+        }
+        let is_unread = line.standing != Standing::Body && line.index >= program.input.skip_lines.into();
+        let has_places = program.input.delimiter.is_none() || !program.input.header;
+        if is_unread && has_places && !has_names && (0..program.kinds.len()).any(|kind| self.starts_row(kind, 0)) {
+            let fault = Fault::new(Cause::RowInHeading);
+            self.note(&fault, entry.number, Some(0));
+            self.reject(entry, vec![fault]);
+        }
+    }
+
+    /// At the file's end. An error message or an empty export must not become an empty table.
+    pub fn failure_for_no_content(&self) -> Option<Diagnostic> {
+        if self.state.watch.is_settled {
+            return None;
+        }
+        let unseen = self.unseen_headings(|quoted| {
+            other_file(format!("the file has no rows, and lacks the column headings {quoted}."), Repair::CheckFile)
+        });
+        let is_bare = self.state.last_row.is_none() && self.first_reject.is_none();
+        let message =
+            "the file has neither rows nor the mapping's heading. It may be a failed export, so get a fresh copy.";
+        let unknown = (is_bare && self.program.expected.wants_content && !self.state.watch.is_known)
+            .then(|| Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NoRows));
+        // Headings may be altered after the last row, where they do no harm.
+        unknown.or(unseen.filter(|_| self.state.last_row.is_none()))
+    }
+}

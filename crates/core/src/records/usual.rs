@@ -1,0 +1,165 @@
+//! What a file's first rows have in common, against which its odd lines show.
+
+use fanfold_mapping::{Expect, FieldType};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+
+use crate::batch::{Batch, Fate, LineEntry};
+use crate::kind::KindProgram;
+use crate::program::Program;
+use crate::total_words::has_total_word;
+
+/// Rows of each kind that are studied.
+const STUDIED: usize = 200;
+/// A field has to be empty on so many rows to show another file.
+const TELLING: usize = 5;
+
+/// It is taken from the file's first batch.
+#[derive(Clone, Debug, Default)]
+pub struct Usual {
+    /// By kind, for those that have rows to go by.
+    pub(super) habits: Vec<Option<Habit>>,
+    /// The last line that `input` set aside with words on it.
+    pub(super) heading: Vec<u8>,
+}
+
+/// What all the studied rows of a kind have.
+#[derive(Clone, Debug)]
+pub(super) struct Habit {
+    pub filled: Vec<usize>,
+    /// Those of them that hold no numbers, and so are empty on a line of totals.
+    pub labels: Vec<usize>,
+    /// Each column of decimals that keeps to one number of them, with that number.
+    pub scales: Vec<(usize, usize)>,
+    /// Where the line ends, unless that could be chance.
+    pub end: Option<usize>,
+    /// The fewest delimiters in a line.
+    pub delimiters: usize,
+    rows: usize,
+    /// The line's length, with the blanks at its end.
+    length: Option<usize>,
+}
+
+pub(super) fn text_of<'a>(batch: &'a Batch, line: &LineEntry) -> &'a str {
+    std::str::from_utf8(&batch.text[line.text.range()]).unwrap_or_default()
+}
+
+pub(super) fn end_of(text: &str) -> usize {
+    text.trim_end().chars().count()
+}
+
+pub(super) fn scale_of(value: &[u8]) -> usize {
+    value.iter().rev().position(|&byte| byte == b'.').unwrap_or(0)
+}
+
+pub(super) fn delimiters_in(text: &str, program: &Program) -> usize {
+    program.input.delimiter.map_or(0, |delimiter| text.matches(delimiter).count())
+}
+
+fn rows_of(batch: &Batch, kind: usize) -> impl Iterator<Item = &LineEntry> {
+    batch.good_lines().filter(move |line| line.kind == Some(kind as u16)).take(STUDIED)
+}
+
+/// The value that all have, if they have only one.
+fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    values.next().filter(|first| values.all(|other| other == *first))
+}
+
+impl Usual {
+    pub(super) fn new(batch: &Batch, program: &Program) -> Self {
+        let last = batch.lines.iter().rfind(|line| line.fate == Fate::Row).map(|line| line.row);
+        let habit = |kind: usize| {
+            // Those that may be odd have no say.
+            let is_plain = |line: &&LineEntry| Some(line.row) != last && !has_total_word(text_of(batch, line));
+            let rows: Vec<&LineEntry> = rows_of(batch, kind).filter(is_plain).collect();
+            (!rows.is_empty()).then(|| Habit::new(&rows, kind, batch, program))
+        };
+        let is_heading = |line: &&LineEntry| {
+            matches!(line.fate, Fate::Header | Fate::Removed) && text_of(batch, line).contains(char::is_alphabetic)
+        };
+        let head =
+            batch.lines.iter().take(program.input.lines_set_aside() as usize).skip(program.input.skip_lines as usize);
+        Self {
+            habits: (0..program.kinds.len()).map(|kind| program.is_row(kind).then(|| habit(kind)).flatten()).collect(),
+            heading: head.rev().find(is_heading).map_or(Vec::new(), |line| text_of(batch, line).trim_end().into()),
+        }
+    }
+
+    /// The width and the filled fields that other files of this sort can be expected to have.
+    pub fn expectation(&self, program: &Program) -> Expect {
+        let studied = program.kinds.iter().zip(&self.habits);
+        let studied = studied.filter_map(|(kind, habit)| Some((kind, habit.as_ref().filter(|habit| habit.rows > 1)?)));
+        let mut expect = Expect::default();
+        for (kind, habit) in studied.clone() {
+            let filled =
+                kind.fields.iter().filter(|field| field.column.is_some_and(|column| habit.filled.contains(&column)));
+            expect.filled.extend(filled.map(|field| format!("{}.{}", kind.name, field.source.name)));
+        }
+        // An editor may trim the blanks, so they count only where nothing else would show another file.
+        let width = |(kind, habit): (&KindProgram, &Habit)| {
+            habit.end.or(habit
+                .length
+                .filter(|_| habit.rows >= 8 && kind.columns.iter().all(|column| *column == FieldType::Text)))
+        };
+        let is_placed = program.input.delimiter.is_none() && !program.input.has_records();
+        let is_placed = is_placed && program.kinds.iter().all(|kind| !kind.floats);
+        expect.width =
+            shared(studied.map(width)).flatten().filter(|width| is_placed && *width > 0).map(|width| width as u32);
+        expect
+    }
+}
+
+impl Habit {
+    fn new(rows: &[&LineEntry], kind: usize, batch: &Batch, program: &Program) -> Self {
+        let (texts, kind) = (rows.iter().map(|line| text_of(batch, line)), &program.kinds[kind]);
+        let values = |column: usize| rows.iter().map(move |line| batch.bytes(line.row, column));
+        let printed = kind.fields.iter().filter(|field| field.fill.is_none() && field.source.origin().is_none());
+        let columns: Vec<usize> = printed.filter_map(|field| field.column).collect();
+        let filled: Vec<usize> =
+            columns.iter().copied().filter(|&column| values(column).all(|value| !value.is_empty())).collect();
+        let scale = |&column: &usize| {
+            let scales = values(column).filter(|value| !value.is_empty()).map(scale_of);
+            Some((column, shared(scales).filter(|_| kind.columns[column] == FieldType::Decimal && rows.len() > 1)?))
+        };
+        let end_in_digits =
+            rows.len() > 1 && texts.clone().all(|text| text.trim_end().ends_with(|c: char| c.is_ascii_digit()));
+        Self {
+            labels: filled.iter().copied().filter(|&column| !kind.columns[column].is_number()).collect(),
+            scales: columns.iter().filter_map(scale).collect(),
+            end: shared(texts.clone().map(end_of))
+                .filter(|_| (end_in_digits || rows.len() >= 8) && program.input.delimiter.is_none()),
+            rows: rows.len(),
+            length: shared(texts.clone().map(|text| text.chars().count())),
+            delimiters: texts.map(|text| delimiters_in(text, program)).min().unwrap_or(0),
+            filled,
+        }
+    }
+}
+
+/// Why the first rows show another file than the mapping expects.
+pub(super) fn unexpected(batch: &Batch, program: &Program) -> Option<Diagnostic> {
+    let refusal = |line: &LineEntry, message: String| {
+        let refusal = Diagnostic::new(DiagnosticKind::Data, message).on_line(line.number);
+        Some(refusal.with_code(Code::OtherFile).with_repair(Repair::CheckFile))
+    };
+    let is_row = |line: &&LineEntry| line.nth == 0 && line.kind.is_some_and(|kind| program.is_row(kind.into()));
+    let rows = batch.lines.iter().filter(is_row).take(STUDIED);
+    if let Some((width, first)) = program.expected.width.zip(rows.clone().next())
+        && !rows
+            .map(|line| text_of(batch, line))
+            .any(|text| [end_of(text), text.chars().count()].contains(&(width as usize)))
+    {
+        let found = text_of(batch, first).chars().count();
+        return refusal(first, format!("the line has {found} characters, but the mapping expects records of {width}."));
+    }
+    program.expected.filled.iter().enumerate().find_map(|(kind, filled)| {
+        let rows: Vec<&LineEntry> = rows_of(batch, kind).take_while(|_| !filled.is_empty()).collect();
+        let is_empty = |column: &&usize| rows.iter().all(|line| batch.bytes(line.row, **column).is_empty());
+        let column = filled.iter().find(is_empty).filter(|_| rows.len() >= TELLING)?;
+        let name = &program.kinds[kind].fields.iter().find(|field| field.column == Some(*column))?.source.name;
+        let count = rows.len();
+        refusal(
+            rows[0],
+            format!("the field \"{name}\" is empty on all {count} rows from here, but the mapping expects it filled."),
+        )
+    })
+}

@@ -1,0 +1,113 @@
+//! What a mapping can expect of other files, from the one that it is made for.
+
+use fanfold_core::{Cause, Glyph, Line, Standing, blank_borders};
+use fanfold_mapping::{Expect, Mapping, Role, limits, loose_name};
+use fanfold_protocol::{Code, Hint};
+
+use crate::guess::grid::{Row, has_digit};
+use crate::guess::{Guess, words};
+use crate::sample::Sample;
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::model::Weights;
+use crate::search::rows::template::Template;
+use crate::search::sheet::{Printed, Sheet};
+use crate::trial::Trial;
+
+/// Lines that are enough to see a file's headings and first rows, as a rule.
+const HEAD: u64 = 3000;
+/// Rows that show where the columns are.
+const ROWS: usize = 60;
+
+/// It is tried with the reader, so the sample itself is never refused for it.
+pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
+    let with = |expect: &Expect| Trial::of_lines(&Mapping { expect: expect.clone(), ..mapping.clone() }, sample, HEAD);
+    // Names that stand over other fields would end the reading, unless some heading is expected.
+    let mut nameless = Mapping { expect: Expect::default(), ..mapping.clone() };
+    if with(&Expect::default()).is_ok_and(|trial| trial.failure.is_some_and(|failure| failure.code == Code::OtherFile))
+    {
+        for kind in 0..mapping.kinds().len() {
+            let places = 0..mapping.record(kind).map_or(0, |record| record.fields.len());
+            places.for_each(|place| nameless.rename_field(kind, place, &format!("f{kind}x{place}")));
+        }
+    }
+    let Ok(trial) = Trial::of_lines(&nameless, sample, HEAD) else { return Expect::default() };
+    let headings = headings(mapping, sample, &trial);
+    let filled = if nameless.records == mapping.records { trial.expectation.filled.clone() } else { Vec::new() };
+    let width = trial.expectation.width.filter(|_| headings.is_empty() && mapping.is_flat());
+    let all = Expect { headings, width, filled };
+    let fewer =
+        [Expect { filled: Vec::new(), width: None, ..all.clone() }, Expect { headings: Vec::new(), ..all.clone() }];
+    let holds = |expect: &Expect| {
+        with(expect).is_ok_and(|tried| tried.failure == trial.failure && !tried.suspects(&Cause::MostlyEmpty))
+    };
+    [all].into_iter().chain(fewer).find(holds).unwrap_or_default()
+}
+
+/// Gives a guess its expectation. What a person has said of a line, or is asked, outweighs the reader's suspicion.
+pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
+    let mapping = &mut guess.mapping;
+    mapping.expect = expectation(mapping, sample);
+    let Ok(trial) = Trial::new(mapping, sample) else { return };
+    if trial.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile) {
+        mapping.expect.headings.clear();
+    }
+    let asked = guess.questions.iter().flat_map(|question| question.lines.iter().copied());
+    let settled: Vec<u64> = hints.iter().filter_map(Hint::line).chain(asked).collect();
+    for (number, cause) in &trial.suspects {
+        match cause {
+            Cause::MostlyEmpty => mapping.expect.filled.clear(),
+            Cause::TotalLine if settled.contains(number) => mapping.input.totals_are_rows = true,
+            Cause::RowInHeading if settled.contains(number) => mapping.input = mapping.input.skipping_head(),
+            _ => {}
+        }
+    }
+}
+
+/// The lines that name the columns of the first rows, unless the mapping reads them as data.
+fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
+    let (input, kinds) = (mapping.settled_input(), mapping.kinds());
+    let rows = trial.taken.iter().filter(|taken| taken.nth == 1 && trial.is_row[taken.kind]).take(ROWS);
+    let Some((first, last)) = rows.clone().next().zip(rows.clone().last()) else { return Vec::new() };
+    if input.delimiter.is_some() || input.binary || first.index == 0 {
+        return Vec::new();
+    }
+    let mut runs = [sample.first_lines(&input, last.index as usize + 1)];
+    if input.borders {
+        blank_borders(&mut runs[0]);
+    }
+    let sheet = Sheet::new(&runs, false);
+    let place = |index: u64| sheet.lines.binary_search_by_key(&index, |line| line.line().index).ok();
+    let places: Vec<usize> = rows.filter(|row| row.kind == first.kind).filter_map(|row| place(row.index)).collect();
+    let Some(&top) = places.first() else { return Vec::new() };
+    let found = ColumnHeadings::find(&sheet, 0..top, &Template::new(&sheet, &places, Weights::fitted()).ranges());
+
+    let names: Vec<String> = kinds[first.kind].record.fields.iter().map(|field| loose_name(&field.name)).collect();
+    let gives_names = |line: &Printed| {
+        let words = line.words.iter().map(|word| loose_name(line.text(word))).filter(|word| !word.is_empty());
+        words.filter(|word| names.iter().any(|name| name.contains(word))).count() > 1
+    };
+    let are_sure = found.are_clear() || found.is_underlined || found.main().is_some_and(gives_names);
+    let header = runs[0].iter().find(|line| line.standing == Standing::Header && !line.is_blank());
+    let mut lines: Vec<&Line> = found.names.iter().filter(|_| are_sure).map(|names| names.line()).collect();
+    lines.extend(header.filter(|_| lines.is_empty()));
+    let is_data = |line: &Line| {
+        trial.taken.iter().any(|taken| taken.index == line.index && kinds[taken.kind].record.role != Role::Ignore)
+    };
+    let texts = lines.into_iter().filter(|line| !is_data(line)).map(lasting_text);
+    texts.filter(|text| text.contains(char::is_alphabetic)).take(limits::HEADING_LINES).collect()
+}
+
+/// With no word that next month's file would have otherwise.
+fn lasting_text(line: &Line) -> String {
+    let row = Row::new(line);
+    let changes = |word: &str| has_digit(word) || word.split(['-', '/']).any(words::is_date);
+    let changing: Vec<_> = row.tokens().filter(|token| changes(row.text(token.clone()))).collect();
+    let mut text = String::new();
+    for Glyph { character, position, width } in line.glyphs(0) {
+        match changing.iter().any(|token| token.contains(&position)) {
+            true => text.extend(std::iter::repeat_n(Expect::ANY, width as usize)),
+            false => text.push(if position < line.control() { ' ' } else { character }),
+        }
+    }
+    text.trim_end().into()
+}

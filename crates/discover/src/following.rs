@@ -1,0 +1,99 @@
+//! A mapping for a file whose columns have only moved or changed places.
+
+use fanfold_core::Table;
+use fanfold_mapping::{Field, Mapping, loose_name};
+
+use crate::fit::refusal;
+use crate::guess::grid::overlap;
+use crate::sample::Sample;
+
+/// How far sideways a whole report is looked for.
+const SHIFT: i32 = 20;
+
+/// The positions by which all of the mapping would have to move.
+pub fn shift(mapping: &Mapping, sample: &Sample) -> Option<i32> {
+    let fits_shifted = |by: &i32| {
+        let mut shifted = mapping.clone();
+        shifted.shift(*by).is_ok() && refusal(&shifted, sample).is_none()
+    };
+    // Only headings or positioned matches pin a shift down; a plain table would read under several.
+    let is_pinned = !mapping.is_flat() || !mapping.expect.headings.is_empty();
+    (1..=SHIFT).flat_map(|by| [by, -by]).filter(|_| is_pinned).find(fits_shifted)
+}
+
+/// One that gives the same table, each field from under its own heading. `fresh` is the guess for the sample.
+pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<Mapping> {
+    if let Some(by) = shift(mapping, sample) {
+        let mut shifted = mapping.clone();
+        return shifted.shift(by).ok().map(|()| shifted);
+    }
+    let (own, theirs) = (row_kind(mapping)?, row_kind(fresh)?);
+    let found = &fresh.record(theirs)?.fields;
+    let mut result = Mapping { input: fresh.input.clone(), expect: fresh.expect.clone(), ..mapping.clone() };
+    (result.records, result.steps) = (fresh.records.clone(), Vec::new());
+    let mut moved = Vec::new();
+    for field in &mapping.record(own)?.fields {
+        let wanted = heading_of(field, mapping);
+        let mut places = (0..found.len()).filter(|&place| heading_of(&found[place], fresh) == wanted);
+        match places.next().filter(|_| places.next().is_none()) {
+            _ if field.origin().is_some() => moved.push((None, field.clone())),
+            Some(place) => moved.push((
+                Some(place),
+                Field { place: found[place].place.clone(), required: found[place].required, ..field.clone() },
+            )),
+            None => return None,
+        }
+    }
+    // In two steps, since a field may take the name that another has yet to give up.
+    for is_final in [false, true] {
+        for (place, field) in moved.iter().filter_map(|(place, field)| Some(((*place)?, field))) {
+            let name = if is_final { field.name.clone() } else { format!("moved_{place}") };
+            result.rename_field(theirs, place, &name);
+        }
+    }
+    result.rename_kind(theirs, &mapping.record(own)?.name);
+    result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).collect();
+    (result.steps, result.output) = (mapping.steps.clone(), mapping.output.clone());
+    result.input.max_rows = mapping.input.max_rows;
+    result.expect = crate::expectation(&result, sample);
+    (columns(&result)? == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
+        .then_some(result)
+}
+
+/// The innermost kind with a table.
+fn row_kind(mapping: &Mapping) -> Option<usize> {
+    let kinds = mapping.kinds();
+    (0..kinds.len())
+        .filter(|&kind| kinds[kind].record.table_name().is_some() && !kinds[kind].record.total)
+        .max_by_key(|&kind| kinds[kind].depth)
+}
+
+/// The words that stand over a field; or its name, if the mapping knows of none.
+fn heading_of(field: &Field, mapping: &Mapping) -> String {
+    let Some(range) = field.range().filter(|_| !mapping.expect.headings.is_empty()) else {
+        return loose_name(&field.name);
+    };
+    let mut over = String::new();
+    for line in &mapping.expect.headings {
+        let mut start = 0;
+        for word in line.split(' ') {
+            let width = word.chars().count() as u32;
+            if overlap(&(start..start + width), &range) * 2 > width {
+                over.push_str(word);
+            }
+            start += width + 1;
+        }
+    }
+    loose_name(&over)
+}
+
+/// The names of each table's columns.
+fn columns(mapping: &Mapping) -> Option<Vec<Vec<String>>> {
+    let names =
+        |table: &str| Some(Table::flat(mapping, table).ok()?.columns.into_iter().map(|column| column.name).collect());
+    mapping.tables().into_iter().map(names).collect()
+}
+
+fn checks(mapping: &Mapping) -> usize {
+    mapping.kinds().iter().flat_map(|kind| &kind.record.fields).filter(|field| field.check.is_some()).count()
+}
