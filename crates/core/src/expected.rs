@@ -152,13 +152,15 @@ impl KindProgram {
         self.fields.iter().filter(|field| is_there(&field.source.name)).count() >= self.fields.len().clamp(1, 2)
     }
 
-    /// If two fields or more stand under the names of others, says so of the first.
+    /// If fields stand under each other's names, says so of the first.
     pub fn crossed_names(&self, line: &Line) -> Option<String> {
         let placed = self.fields.iter().filter(|field| field.nth == 0 && field.column.is_some());
         let placed = placed.filter_map(|field| Some((&field.source.name, line.trimmed(field.span.clone()?))));
         let names: BTreeSet<String> = placed.clone().map(|(name, _)| loose_name(name)).collect();
+        let headings: BTreeSet<String> = placed.clone().map(|(_, above)| loose_name(above)).collect();
         let mut crossed = placed.filter(|(name, above)| {
-            loose_name(above) != loose_name(name) && !above.is_empty() && names.contains(&loose_name(above))
+            let (name, above) = (loose_name(name), loose_name(above));
+            name != above && !above.is_empty() && names.contains(&above) && headings.contains(&name)
         });
         let ((name, above), _) = crossed.next().zip(crossed.next())?;
         Some(format!("the columns have changed places: {} stands over the field \"{name}\".", quote(above)))

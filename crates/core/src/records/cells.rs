@@ -60,15 +60,14 @@ impl Assembler<'_> {
             let is_taken = |cell: &usize| {
                 self.buffers.readers.iter().any(|&reader| binding.taken[reader].get(*cell) == Some(&true))
             };
-            let wanted = binding.taken[kind].len();
-            if (has < wanted && binding.names.is_none())
+            let (usual, wanted) = (*in_first_row.get_or_insert(has), binding.taken[kind].len());
+            if (has.max(usual) < wanted && binding.names.is_none())
                 && let Some(other) = other_delimiter(line, wanted, &self.program.input)
             {
                 // It is the cause of any other fault.
                 self.buffers.faults.insert(0, (nth, Fault::new(Cause::OtherDelimiter(other))));
                 continue;
             }
-            let usual = *in_first_row.get_or_insert(has);
             let (cell, cause) = if has > header && (has != usual || (header..has).any(|cell| is_filled(&cell))) {
                 (header, Cause::TooManyCells { has: has as u32, header: header as u32 })
             } else if self.program.kinds[kind].rejects_unmapped

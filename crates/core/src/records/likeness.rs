@@ -27,6 +27,8 @@ pub enum Likeness {
 #[derive(Default)]
 struct Reading {
     fields: usize,
+    /// Those that are not blank.
+    written: usize,
     /// Fields that hold a whole value of their type.
     filled: usize,
     /// Of the fields that are not text: how many there are, and how many hold a good value and a bad one.
@@ -61,6 +63,7 @@ impl Assembler<'_> {
                 cell,
             });
             let Some(piece) = piece.filter(|piece| !piece.is_blank()) else { continue };
+            reading.written += 1;
             let is_whole = cell.is_some() || !(line.cuts_word(piece.range.start) || line.cuts_word(piece.range.end));
             let is_good = field.read(std::iter::once(piece), &mut Vec::new(), &mut Vec::new()).is_ok();
             reading.filled += usize::from(is_good && (is_typed || is_whole));
@@ -82,9 +85,9 @@ impl Assembler<'_> {
         if !self.classifier().matches_at(kind, at) || first.is_some_and(|(field, span)| !field.reads(line, span)) {
             return false;
         }
-        let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(kind, at);
+        let Reading { fields, written, typed, good, bad, has_loose_text, .. } = self.reading_as(kind, at);
         let is_proven = if typed > 0 { good > 0 } else { program.has_telling_match };
-        is_proven && bad == 0 && !has_loose_text && filled * 2 > fields
+        is_proven && bad == 0 && !has_loose_text && written * 2 > fields
     }
 
     /// Whether the line has a row's values in their order, wherever they stand. A heading has too few to be told so.
@@ -135,7 +138,7 @@ impl Assembler<'_> {
         let has_outline = program.matcher.outline_holds(line)
             && self.state.indents[kind].is_none_or(|indent| indent == line.indent());
         let by_fields = |reader: usize| {
-            let Reading { fields, filled, typed, good, bad, has_loose_text } = self.reading_as(reader, 0);
+            let Reading { fields, filled, typed, good, bad, has_loose_text, .. } = self.reading_as(reader, 0);
             let is_mostly_right = good > 0 && filled * 2 > fields;
             let lacks_only_its_label =
                 has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
