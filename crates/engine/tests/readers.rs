@@ -64,7 +64,7 @@ fn shared(
         }
         if count == 0 || portion.ends_piece {
             count += 1;
-            readers[count % 3].start(pieces.next(&mut files)?.expect("the job needs a piece"));
+            readers[count % 3].start(pieces.next(&mut files)?.expect("the job needs a piece"), &mut files);
         }
         readers[count % 3].read(&mut portion, &mut files);
         job.accept(&mut portion)

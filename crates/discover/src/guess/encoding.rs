@@ -44,13 +44,20 @@ pub fn doubt(label: &str) -> Diagnostic {
 
 /// The likeliest encoding of text that is not UTF-8.
 fn legacy(words: &[u8]) -> String {
-    if is_half_width_katakana(words) {
+    let (words, has_rules) = &without_dos_rules(words);
+    if !has_rules && is_half_width_katakana(words) {
         return "shift_jis".into();
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(words, true);
     let found = detector.guess(None, Utf8Detection::Deny);
     let label = found.name().to_ascii_lowercase();
+    if *has_rules {
+        let is_cyrillic =
+            words.windows(3).filter(|three| three.iter().all(|byte| matches!(byte, 0x80..=0xAF | 0xE0..=0xEF))).count()
+                > 3;
+        return if is_cyrillic { "ibm866" } else { "cp850" }.into();
+    }
     // DOS keeps its Cyrillic capitals in the same bytes.
     if label != "ibm866" && is_everyday_japanese(words) {
         return "shift_jis".into();
@@ -67,8 +74,15 @@ fn legacy(words: &[u8]) -> String {
     let mut again = Vec::new();
     let same = western
         .is_ok_and(|western| western.encode(&found.decode_without_bom_handling(words).0, &mut again).is_ok())
-        && again == words;
+        && again == *words;
     if same { "windows-1252".into() } else { label }
+}
+
+/// Less the words that draw a line as DOS does, and whether there were any. No language has such a run of one letter.
+fn without_dos_rules(words: &[u8]) -> (Vec<u8>, bool) {
+    let is_rule = |word: &&[u8]| word.windows(8).any(|run| run == [0xC4; 8] || run == [0xCD; 8]);
+    let (rules, others): (Vec<&[u8]>, Vec<&[u8]>) = words.split_inclusive(|&byte| byte == b' ').partition(is_rule);
+    (others.concat(), !rules.is_empty())
 }
 
 fn utf16(head: &[u8]) -> Option<&'static str> {
@@ -163,9 +177,10 @@ fn is_everyday_japanese(words: &[u8]) -> bool {
     decodes && common > others && foreign.clone().filter(is_japanese).count() * 2 >= foreign.count()
 }
 
-/// DOS keeps its accented letters where Windows has quotes and dashes, which do not stand inside words.
+/// DOS keeps its accented letters where Windows has quotes, dashes and signs, which do not stand inside words.
 fn is_dos_latin(words: &[u8]) -> bool {
-    let is_dos_letter = |byte: u8| matches!(byte, 0x80..=0x89 | 0x8B | 0x8D | 0x8F | 0x90 | 0x93..=0x95 | 0x99);
+    let is_dos_letter =
+        |byte: u8| matches!(byte, 0x80..=0x89 | 0x8B | 0x8D | 0x8F | 0x90 | 0x93..=0x95 | 0x99 | 0xA1 | 0xA2 | 0xA4);
     let inside_word =
         |three: &&[u8]| is_dos_letter(three[1]) && three[0].is_ascii_alphabetic() && three[2].is_ascii_alphabetic();
     words.windows(3).filter(inside_word).count() * 3 > words.iter().filter(|byte| !byte.is_ascii()).count()

@@ -142,7 +142,9 @@ impl<'a> Evidence<'a> {
                 && value.starts_with(|c: char| !c.is_alphabetic())
         };
         let are_amounts = evidence.values.len() > 3 && evidence.values.iter().all(has_cents);
-        let lenience = if is_meant {
+        // A duration may pass 24 hours.
+        let has_hours = |value: &&str| value.split_once(':').is_some_and(|(hours, _)| hours.parse::<u32>().is_ok());
+        let lenience = if is_meant || evidence.values.iter().all(has_hours) {
             Lenience::None
         } else {
             Lenience::Damage { among: if are_amounts { 4 } else { Self::DOZENS } }
@@ -152,13 +154,14 @@ impl<'a> Evidence<'a> {
 
     /// For print, where a dash stands for nil.
     pub(crate) fn with_dashes_as_null(mut self) -> Self {
-        for dash in ["-", "--", "---", "–", "—"] {
-            if self.values.contains(&dash) {
-                self.nulls.push(dash.into());
-                self.values.retain(|value| *value != dash);
-                self.tried.retain(|value| *value != dash);
+        let is_nil =
+            |value: &&str| ["-", "--", "---", "–", "—"].contains(&value.trim_start_matches(['$', '€', '£', ' ']));
+        for nil in self.values.extract_if(.., |value| is_nil(value)) {
+            if !self.nulls.iter().any(|null| null == nil) {
+                self.nulls.push(nil.into());
             }
         }
+        self.tried.retain(|value| !is_nil(value));
         self
     }
 

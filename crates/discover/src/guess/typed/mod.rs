@@ -32,7 +32,9 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     let blanks = stretches.lines().filter(|line| line.is_blank()).count();
     let is_small_word = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
     let has_sentence = |line: &&&Line| line.text().as_str().split(' ').filter(|word| is_small_word(word)).count() > 1;
-    let is_prose = written.iter().take(HEAD).filter(has_sentence).count() * 2 > written.len().min(HEAD);
+    let has_label = |line: &&&Line| line.text().as_str().contains(": ");
+    let is_prose = written.iter().take(HEAD).filter(|line| has_sentence(line) || has_label(line)).count() * 2
+        > written.len().min(HEAD);
     let mut codes =
         TypeCodes::find(&written, input).filter(|_| blanks <= 1 && input.carriage_control.is_none() && !is_prose)?;
 

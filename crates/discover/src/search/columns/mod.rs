@@ -164,7 +164,11 @@ pub fn loose_signs(rows: &[&Printed], columns: &[Range<u32>]) -> Option<u32> {
 fn attach_signs(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
     for place in (0..columns.len()).rev() {
         let signs = &columns[place];
-        if !holds_signs(rows, signs) {
+        // As in `0101 - 0199`.
+        let parts_two = |row: &&Printed| {
+            signs.start > 1 && row.value(signs) == "-" && row.row.inked(signs.start - 2) && row.row.inked(signs.end + 1)
+        };
+        if !holds_signs(rows, signs) || rows.iter().all(parts_two) {
             continue;
         }
         let is_unsigned = |column: &Range<u32>| {
