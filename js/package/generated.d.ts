@@ -55,7 +55,7 @@ export type Format = "csv" | "tsv" | "json" | "jsonl" | "xml" | "xlsx" | "parque
  * What becomes of text that a spreadsheet would run.
  */
 export type Formulas = "escape" | "keep";
-export type LineEnd = "lf" | "crlf" | "cr" | "none";
+export type LineEnd = ("lf" | "crlf" | "cr" | "none") | "nel";
 /**
  * Which occurrences take room in the line.
  */
@@ -129,6 +129,7 @@ export interface WantedColumn {
   type?: FieldType & string;
 }
 export interface Mapping {
+  expect?: Expect;
   input?: Input;
   name?: string;
   notes?: string;
@@ -136,6 +137,20 @@ export interface Mapping {
   records?: Record[];
   steps?: Step[];
   version: number;
+}
+export interface Expect {
+  /**
+   * The fields that were never empty, each as `record.field`.
+   */
+  filled?: string[];
+  /**
+   * The lines of column headings. A word of question marks stands for any word.
+   */
+  headings?: string[];
+  /**
+   * The characters in a row's line, with or without the blanks at its end.
+   */
+  width?: number | null;
 }
 /**
  * The settings, in the order in which they apply.
@@ -170,7 +185,15 @@ export interface Input {
   record_prefix?: RecordPrefix | null;
   section?: Section | null;
   side_by_side?: SideBySide | null;
+  /**
+   * Lines to remove from the head, though they may be rows.
+   */
+  skip_lines?: number;
   tab_size?: number | null;
+  /**
+   * Whether a row that looks like a line of totals is read all the same.
+   */
+  totals_are_rows?: boolean;
   unquoted?: boolean;
 }
 /**
@@ -458,7 +481,7 @@ export interface Summary {
   read: number;
   rejected: number;
   /**
-   * Taken off the head of a file by `add_lines`.
+   * Taken off the head of a file by `add_lines` or `skip_lines`.
    */
   removed: number;
   /**

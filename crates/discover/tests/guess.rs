@@ -1,6 +1,6 @@
 mod common;
 
-use fanfold_discover::{Sample, fit};
+use fanfold_discover::{Sample, Fitting};
 use fanfold_mapping::{FieldType, Mapping, Positions};
 
 fn guessed(bytes: impl AsRef<[u8]>) -> Mapping {
@@ -258,7 +258,7 @@ fn a_report_fits_a_file_that_is_cut_off() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let register = include_str!("../../../web/samples/register.txt");
     let text = &register[..register.find("** REPORT TOTAL").unwrap()];
-    assert!(fits(&mapping, &text[..]));
+    assert!(fits(&mapping, text));
 }
 
 #[test]
@@ -267,5 +267,5 @@ fn a_report_fits_though_its_total_lies_beyond_the_sample() {
     let register = include_str!("../../../web/samples/register.txt");
     let pages = &register[..register.find("** REPORT TOTAL").unwrap()].trim_end().replace('\r', &" ".repeat(400));
     let text = format!("{pages}\n\x0C").repeat(20);
-    assert!(fits(&mapping, &text[..]));
+    assert!(fits(&mapping, &text));
 }

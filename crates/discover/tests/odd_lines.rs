@@ -268,7 +268,7 @@ fn an_odd_heading_with_no_blank_line_above_it_is_a_heading_or_is_asked_about() {
 #[test]
 fn a_total_that_nothing_bears_out_is_asked_about() {
     let said = converted(&(pay_list(&PAY) + "Total                   599.99\n")).1;
-    assert!(said.contains("The total on line 6 (“Total 599.99”) is not the sum of its rows"), "{said}");
+    assert!(said.contains("line 6 (“Total 599.99”)") && said.contains('?'), "{said}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Session {
     }
 
     fn check(&mut self, mapping: &Mapping) -> Option<Checked> {
-        let replies = self.ask(Request::SetMapping { revision: 1, mapping: mapping.clone() });
+        let replies = self.ask(Request::SetMapping { revision: 1, mapping: mapping.clone(), is_edited: false });
         replies
             .into_iter()
             .rev()

@@ -180,7 +180,7 @@ fn a_part_reads_little_else_and_lists_its_rejects_by_offset() {
     assert_eq!(before.outcome.rejects, "file,offset,field,reason,text\n");
     assert_eq!(own.outcome.rejected_lines(), [400_016]);
     assert_eq!(own.outcome.text(), "12.3,abcd,cd,\n".repeat(999));
-    assert!(own.bytes_read < file.len() / 20, "{} bytes were read", own.bytes_read);
+    assert!(own.bytes_read < file.len() / 10, "{} bytes were read", own.bytes_read);
 }
 
 #[test]

@@ -29,6 +29,10 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
         meet_line_ends(draft, length);
     }
     mend_notations(draft, sample)?;
+    if draft.mapping.input.lines_set_aside() > input.lines_set_aside() {
+        // A heading that was found in this file would take a row from one that has none.
+        draft.mapping.expect.headings = fanfold_discover::expectation(&draft.mapping, sample).headings;
+    }
     Ok(fills_lines)
 }
 

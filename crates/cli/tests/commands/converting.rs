@@ -31,7 +31,7 @@ fn a_guessed_header_takes_no_row_from_a_file_without_one() {
     let rows = "bolt     12\nnut       7\npin     130\n";
     let folder = Folder::with(&[("a.txt", format!("ITEM  COUNT\n{rows}").as_bytes()), ("b.txt", rows.as_bytes())]);
     assert_eq!(folder.run("convert a.txt a.txt").out.lines().count(), 7);
-    assert!(folder.run("convert a.txt b.txt").said.contains("b.txt: it lacks the heading"));
+    assert!(folder.run("convert a.txt b.txt").said.contains("b.txt, line 1: the column headings differ"));
 }
 
 #[test]

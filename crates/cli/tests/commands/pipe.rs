@@ -4,7 +4,7 @@ use crate::folder::Folder;
 
 /// Far more than a pipe holds.
 fn many() -> Folder {
-    let limited = br#"{"version": 1, "input": {"add_lines": -1, "max_rows": 2}}"#;
+    let limited = br#"{"version": 1, "input": {"skip_lines": 1, "max_rows": 2}}"#;
     Folder::with(&[
         ("in.txt", "BBB2\nAAA1\n".repeat(200_000).as_bytes()),
         ("limited.json", limited),

@@ -112,10 +112,11 @@ impl Row<'_> {
         let says_total = texts.next().is_some_and(|first| is_total_label(&String::from_utf8_lossy(self.value(first))));
         let has_no_label =
             !self.habit.labels.is_empty() && self.empty_among(&self.habit.labels) == self.habit.labels.len();
+        let is_telling = self.habit.rows >= Habit::TELLING;
         // A payment may settle the rows above it, but that has a date.
         let has_date = self.columns().any(|column| self.kind.columns[column].is_temporal());
         self.has_figure()
-            && (says_total || has_no_label || (!has_date && self.columns().any(|column| self.is_sum(column))))
+            && (says_total || (has_no_label && is_telling) || (!has_date && self.columns().any(|column| self.is_sum(column))))
     }
 
     /// Whether the value is the sum of those above it, and not by chance. Only a file of one batch has them all here.
@@ -130,7 +131,7 @@ impl Row<'_> {
             .filter(|value| value.iter().any(|byte| matches!(byte, b'1'..=b'9')));
         let values: Vec<Decimal> = values.map(Decimal::from_canonical).collect();
         let sum = values.iter().try_fold(Decimal::default(), |sum, value| sum.checked_add(*value));
-        values.len() > 2
+        values.len() > if self.empty_among(&self.habit.labels) > 0 { 1 } else { 2 }
             && sum.is_some_and(|sum| sum.is_within(Decimal::default(), Decimal::from_canonical(self.value(column))))
     }
 

@@ -11,7 +11,7 @@ use crate::total_words::has_total_word;
 /// Rows of each kind that are studied.
 const STUDIED: usize = 200;
 /// A field has to be empty on so many rows to show another file.
-const TELLING: usize = 5;
+const EMPTY_ROWS: usize = 5;
 
 /// It is taken from the file's first batch.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ pub(super) struct Habit {
     pub end: Option<usize>,
     /// The fewest delimiters in a line.
     pub delimiters: usize,
-    rows: usize,
+    pub rows: usize,
     /// The line's length, with the blanks at its end.
     length: Option<usize>,
 }
@@ -98,7 +98,7 @@ impl Usual {
         let width = |(kind, habit): (&KindProgram, &Habit)| {
             habit.end.or(habit
                 .length
-                .filter(|_| habit.rows >= 8 && kind.columns.iter().all(|column| *column == FieldType::Text)))
+                .filter(|_| habit.rows >= Habit::TELLING && kind.columns.iter().all(|column| *column == FieldType::Text)))
         };
         let is_placed = program.input.delimiter.is_none() && !program.input.has_records();
         let is_placed = is_placed && program.kinds.iter().all(|kind| !kind.floats);
@@ -109,6 +109,9 @@ impl Usual {
 }
 
 impl Habit {
+    /// What so many rows have in common is no chance.
+    pub const TELLING: usize = 8;
+
     fn new(rows: &[&LineEntry], kind: usize, batch: &Batch, program: &Program) -> Self {
         let (texts, kind) = (rows.iter().map(|line| text_of(batch, line)), &program.kinds[kind]);
         let values = |column: usize| rows.iter().map(move |line| batch.bytes(line.row, column));
@@ -126,7 +129,7 @@ impl Habit {
             labels: filled.iter().copied().filter(|&column| !kind.columns[column].is_number()).collect(),
             scales: columns.iter().filter_map(scale).collect(),
             end: shared(texts.clone().map(end_of))
-                .filter(|_| (end_in_digits || rows.len() >= 8) && program.input.delimiter.is_none()),
+                .filter(|_| (end_in_digits || rows.len() >= Self::TELLING) && program.input.delimiter.is_none()),
             rows: rows.len(),
             length: shared(texts.clone().map(|text| text.chars().count())),
             delimiters: texts.map(|text| delimiters_in(text, program)).min().unwrap_or(0),
@@ -154,7 +157,7 @@ pub(super) fn unexpected(batch: &Batch, program: &Program) -> Option<Diagnostic>
     program.expected.filled.iter().enumerate().find_map(|(kind, filled)| {
         let rows: Vec<&LineEntry> = rows_of(batch, kind).take_while(|_| !filled.is_empty()).collect();
         let is_empty = |column: &&usize| rows.iter().all(|line| batch.bytes(line.row, **column).is_empty());
-        let column = filled.iter().find(is_empty).filter(|_| rows.len() >= TELLING)?;
+        let column = filled.iter().find(is_empty).filter(|_| rows.len() >= EMPTY_ROWS)?;
         let name = &program.kinds[kind].fields.iter().find(|field| field.column == Some(*column))?.source.name;
         let count = rows.len();
         refusal(

@@ -62,10 +62,12 @@ pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
     }
     let typed = if hints.is_empty() { typed::guess(sample, &stretches, &input) } else { None };
     let has_one_width = stretches.lines().all(|line| line.width() == stretches.runs[0][0].width());
+    let words: usize = stretches.head().iter().map(|line| line.text().as_str().split_whitespace().count()).sum();
+    let may_be_print = !has_one_width && words >= stretches.head().len() * 5;
     let searched = || search::guess(sample, &View::new(stretches, input), hints);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
-        Some(typed) if !has_one_width && !typed.mapping.kinds().iter().any(|kind| kind.record.has_checks()) => {
+        Some(typed) if may_be_print && !typed.mapping.kinds().iter().any(|kind| kind.record.has_checks()) => {
             Some(searched()).filter(|guess| guess.questions.is_empty() && reads_all(guess, sample)).unwrap_or(typed)
         }
         Some(typed) => typed,
