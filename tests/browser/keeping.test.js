@@ -1,6 +1,7 @@
 // Named mappings, and links.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { eventually, pageTests } from "./driver.js";
 import { STOCK, flat } from "./files.js";
@@ -65,4 +66,24 @@ test("a link shows its texts first, holds no data, and brings the mapping to ano
     await app.button("Dismiss").click();
   }
   assert.deepEqual(await app.mapping(), kept);
+});
+
+test("mappings that version 1 kept, and its link, open whole and give their tables", async (app, server) => {
+  const released = (name) => readFileSync(`tests/released/${name}`, "utf8");
+  const stock = JSON.stringify({ ...JSON.parse(released("stock.json")), name: "Stock" });
+  await app.page.evaluate(
+    (kept) => Object.assign(localStorage, kept),
+    { "fanfold.mapping": released("register.json"), "fanfold.saved.Stock": stock },
+  );
+  await app.page.reload();
+  for (const sample of ["register", "stock"]) {
+    await app.open(`web/samples/${sample}.txt`);
+    assert.match(await app.notices(), /fits this file/);
+    assert.equal(await app.download(), released(`${sample}.csv`));
+  }
+
+  await app.page.evaluate(() => localStorage.clear());
+  await app.page.goto("about:blank");
+  await app.page.goto(server.url + released("link.txt").trim());
+  await eventually(() => app.mapping(), JSON.parse(released("register.json")));
 });

@@ -1,6 +1,6 @@
 mod common;
 
-use fanfold_discover::{Sample, Fitting};
+use fanfold_discover::{Fitting, Sample};
 use fanfold_mapping::{FieldType, Mapping, Positions};
 
 fn guessed(bytes: impl AsRef<[u8]>) -> Mapping {

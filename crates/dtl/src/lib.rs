@@ -11,7 +11,7 @@ mod syntax;
 mod translate;
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
 pub use framing::{Framing, FramingCheck};
 use limits::TASK_BYTES;
@@ -69,6 +69,11 @@ pub fn translate(task: &str, variable: &dyn Fn(&str) -> Option<String>) -> Resul
 
 /// What went wrong in a running mapping, less the step that it names, and with its repairs in terms that a task can follow.
 pub fn in_task_terms(mut error: Diagnostic) -> Diagnostic {
+    // A source's one record type takes every other line.
+    if error.code == Code::NoRecordType {
+        error.message = "the layout ends inside a number.".into();
+        error.repairs = vec![Repair::CoverText];
+    }
     error.message = error.advice(|repair, _| in_task_words(repair).map(String::from));
     (error.repairs, error.place.step) = (Vec::new(), None);
     // A task has no way to go on after a reject.

@@ -51,12 +51,14 @@ fn imported(layout: &Value, data: Option<&Sample>) -> Mapping {
 }
 
 /// These cases have no mapping. Their input is guessed, or `read_as` a layout, and may be written as
-/// the layout in `write_as`. Doubts, questions and notes must hold the words in `says`.
+/// the layout in `write_as`. The guess may be that of another file, `guessed_from`.
+/// Doubts, questions and notes must hold the words in `says`.
 #[cfg_attr(not(target_arch = "wasm32"), test)]
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
 fn guesses_and_layouts_give_their_results() {
     let fault = |mut case: Value| {
-        let sample = Sample::of(&bytes_of(&case, "input"));
+        let sample =
+            Sample::of(&bytes_of(&case, if case["guessed_from"].is_null() { "input" } else { "guessed_from" }));
         let Guess { mut mapping, doubts, questions } = match case.get("read_as") {
             Some(layout) => Guess::sure(imported(layout, Some(&sample))),
             None => guess(&sample),
@@ -74,8 +76,10 @@ fn guesses_and_layouts_give_their_results() {
             words.find(|words| !said.concat().contains(words)).map(|words| format!("no “{words}” in {said:?}"));
         fault_in(&case, usize::MAX).or(unsaid).map(|fault| format!("{}: {fault}", case["name"]))
     };
-    let cases: Vec<Value> = serde_json::from_str(include_str!("../../../tests/cases/discovered.json")).unwrap();
-    let faults: Vec<String> = cases.into_iter().filter_map(fault).collect();
+    let groups =
+        [include_str!("../../../tests/cases/discovered.json"), include_str!("../../../tests/cases/next_files.json")];
+    let cases = groups.into_iter().flat_map(|group| serde_json::from_str::<Vec<Value>>(group).unwrap());
+    let faults: Vec<String> = cases.filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

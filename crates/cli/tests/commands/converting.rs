@@ -71,20 +71,6 @@ fn view_lines_text_up_under_its_ruler() {
 }
 
 #[test]
-fn each_input_can_have_its_own_output() {
-    let names: Vec<String> = (0..200).map(|number| format!("{number}.dat")).collect();
-    let mut files: Vec<(&str, &[u8])> = names.iter().map(|name| (name.as_str(), b"AAA1\n".as_slice())).collect();
-    files.extend([("b.txt", b"BBB2\n".as_slice()), ("B.prn", b"")]);
-    let folder = Folder::with(&files);
-    assert_eq!(folder.run("convert *.dat b.txt B.prn -m m.json -o out/ --per-file").exit, 0);
-    assert_eq!(
-        ["199", "b", "B_2"].map(|name| folder.read(&format!("out/{name}.csv"))),
-        ["t,n\nAAA,1\n", "t,n\nBBB,2\n", "t,n\n"]
-    );
-    assert!(folder.run("convert *.dat -m m.json --per-file").said.contains("Name a folder"));
-}
-
-#[test]
 fn a_csv_becomes_the_file_that_a_layout_reads() {
     let folder = Folder::with(&[("in.csv", "Stock;\r\n;\r\nN;T\r\n1;é\r\n2;\"B;\"\r\n".as_bytes())]);
     assert_eq!(folder.run("convert in.csv --layout m.json").out, "é  1\nB; 2\n");

@@ -138,3 +138,39 @@ fn an_output_keeps_its_links_its_mode_and_what_the_shell_appends_to() {
         assert_eq!(run.out, expected, "{script}: {}", run.said);
     }
 }
+
+#[test]
+fn a_file_that_changes_while_it_is_read_fails_the_job() {
+    for change in ["truncate -s 4000000", "echo BBB2 >>", "printf B 1<>"] {
+        for readers in [1, 2] {
+            // The job waits on the full pipe while the file is changed.
+            let run = Folder::with(&[("in.txt", many_lines().repeat(40).as_bytes())]).script(&format!(
+                "set -o pipefail; fanfold convert in.txt -m m.json --readers {readers} |
+                    {{ head -c 1; {change} in.txt; cat; }} > /dev/null"
+            ));
+            assert!(run.exit == 1 && run.said.contains("changed"), "{change}: {run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_task_does_not_append_over_what_another_has_written_meanwhile() {
+    let folder = folder();
+    let mut slow = folder.command("run append.dtl").spawn().unwrap();
+    slow.stdin.as_mut().unwrap().write_all(many_lines().as_bytes()).unwrap();
+    assert_eq!(folder.piping(b"QUICK\n", "run append.dtl").exit, 0);
+    assert_eq!(slow.wait_with_output().unwrap().status.code(), Some(1));
+    assert_eq!(folder.read("out.csv"), "older\nQUICK\n");
+}
+
+#[test]
+fn a_few_bytes_cannot_ask_for_rows_without_end() {
+    let side = r#""input": {"add_lines": 100000, "blank_lines": "keep"}, "records": [{"name": "r", "fields": [
+        {"name": "a", "start": 1, "length": 1}]}], "steps": [{"compute": {"name": "k", "value": "1"}}"#;
+    let mapping = format!(
+        r#"{{"version": 1, {side}, {{"join": {{"source": "s", "on": ["k"], "mapping": {{"version": 1, {side}]}}}}}}]}}"#
+    );
+    let folder = Folder::with(&[("in.txt", b"a\n"), ("square.json", mapping.as_bytes())]);
+    let run = folder.run("convert in.txt -m square.json --source s=in.txt -o out.csv");
+    assert!(run.exit == 2 && run.said.contains("rows of 4 bytes"), "{run:?}");
+}

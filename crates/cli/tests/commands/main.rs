@@ -1,5 +1,6 @@
 //! The real binary, as its users run it. What needs bash or signals runs only where they are.
 
+mod batches;
 mod converting;
 #[cfg(unix)]
 mod documentation;
@@ -12,3 +13,4 @@ mod limits;
 #[cfg(unix)]
 mod pipe;
 mod readers;
+mod released;

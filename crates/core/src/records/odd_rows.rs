@@ -116,7 +116,9 @@ impl Row<'_> {
         // A payment may settle the rows above it, but that has a date.
         let has_date = self.columns().any(|column| self.kind.columns[column].is_temporal());
         self.has_figure()
-            && (says_total || (has_no_label && is_telling) || (!has_date && self.columns().any(|column| self.is_sum(column))))
+            && (says_total
+                || (has_no_label && is_telling)
+                || (!has_date && self.columns().any(|column| self.is_sum(column))))
     }
 
     /// Whether the value is the sum of those above it, and not by chance. Only a file of one batch has them all here.

@@ -96,9 +96,9 @@ impl Usual {
         }
         // An editor may trim the blanks, so they count only where nothing else would show another file.
         let width = |(kind, habit): (&KindProgram, &Habit)| {
-            habit.end.or(habit
-                .length
-                .filter(|_| habit.rows >= Habit::TELLING && kind.columns.iter().all(|column| *column == FieldType::Text)))
+            habit.end.or(habit.length.filter(|_| {
+                habit.rows >= Habit::TELLING && kind.columns.iter().all(|column| *column == FieldType::Text)
+            }))
         };
         let is_placed = program.input.delimiter.is_none() && !program.input.has_records();
         let is_placed = is_placed && program.kinds.iter().all(|kind| !kind.floats);

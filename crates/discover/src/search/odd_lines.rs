@@ -39,12 +39,14 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
                 && line.numbers().count() == 1 + usize::from(line.words[0].sort.is_number())
                 && line.words.len() < 4))
             .then_some(place),
-        // A title would not start with a value like the rows' first.
-        false => (is_alone
-            && line.start() == sheet.lines[rows[0]].start()
-            && first_shape(place) == first_shape(rows[0])
-            && line.phrases[0].end <= outline.template.columns[0].range.end)
-            .then_some(place),
+        // A title would not start with a value like the rows' first, nor be a value of theirs.
+        false => {
+            let starts_alike = line.start() == sheet.lines[rows[0]].start()
+                && first_shape(place) == first_shape(rows[0])
+                && line.phrases[0].end <= outline.template.columns[0].range.end;
+            let recurs = |(nth, cell): (usize, &&str)| !cell.is_empty() && below.iter().any(|row| row[nth] == *cell);
+            (is_alone && (starts_alike || cells(line).iter().enumerate().any(recurs))).then_some(place)
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{BlankLines, Field, Input, Mapping, Origin, Place, Positions, Record, Unmapped, limits};
+use fanfold_mapping::{
+    BlankLines, Condition, Field, Input, Mapping, Match, Origin, Place, Positions, Record, Unmapped,
+};
 use fanfold_protocol::Diagnostic;
 
 use super::target::{Content, Shape};
@@ -148,18 +150,19 @@ impl<'a> Reading<'a> {
         self.fields().last().is_some_and(|last| takes_values || (self.separator.is_none() && is_number_in_use(last)))
     }
 
-    /// Records that are copied whole may go on beyond the layout, if a blank parts that from its last number.
-    fn rest_of_record(&self) -> Option<Field> {
+    /// Records that are copied whole may go on beyond the layout, though not with more of its last number.
+    fn number_ends(&self) -> Option<Match> {
         let last = self.fields().last()?;
-        let start = last.offset + last.format.length? + self.encoding.unit() as u32;
-        let end = self.infile.file.record_type.and_then(RecordType::length).unwrap_or(limits::POSITION);
-        (start < end).then(|| Field { skip: true, ..Field::text("the rest", start..end) })
+        let end = last.offset + last.format.length?;
+        let is_not = |mask: &str| Condition { not: true, ..Condition::mask_at(end, mask) };
+        Some(Match(["#", ".", ",", "-"].map(is_not).into()))
     }
 
     /// It reads the columns that are `needed`. Text beyond the layout is a reject where it would be lost unasked, or
     /// may be the rest of a value that the target takes.
     pub fn mapping(&self, needed: &BTreeSet<String>, target: &Shape) -> Mapping {
-        let is_whole_layout = target.is_whole_layout || self.may_cut_a_value(needed, target);
+        let (may_cut, is_copied) = (self.may_cut_a_value(needed, target), matches!(target.content, Content::Records));
+        let is_whole_layout = target.is_whole_layout || (may_cut && !is_copied);
         let field = |field: &LayoutField| {
             let name = self.column(field);
             let skip = !needed.contains(&name);
@@ -176,9 +179,6 @@ impl<'a> Reading<'a> {
             (is_whole_layout || !skip).then_some(read)
         };
         let mut fields: Vec<Field> = self.fields().iter().filter_map(field).collect();
-        if !target.is_whole_layout && is_whole_layout && matches!(target.content, Content::Records) {
-            fields.extend(self.rest_of_record());
-        }
         if needed.contains(&self.record_column()) || fields.iter().all(|field| field.skip) {
             fields.push(Field { name: self.record_column(), place: Place::From(Origin::Text), ..Field::default() });
         }
@@ -196,7 +196,12 @@ impl<'a> Reading<'a> {
             ..Input::default()
         };
         let unmapped = if is_whole_layout { Unmapped::Reject } else { Unmapped::Ignore };
-        Mapping { input, records: vec![Record { unmapped, ..Record::new("record", fields) }], ..Mapping::default() }
+        let matching = self.number_ends().filter(|_| may_cut && !is_whole_layout).unwrap_or_default();
+        Mapping {
+            input,
+            records: vec![Record { unmapped, matching, ..Record::new("record", fields) }],
+            ..Mapping::default()
+        }
     }
 }
 
