@@ -88,8 +88,8 @@ pub enum Cause {
     },
     TotalLine,
     RepeatedHeading,
-    /// Most of the fields that the mapping expects to be filled are empty.
-    MostlyEmpty,
+    /// Fields that the mapping expects to be filled are missing, or most of them empty.
+    LacksValues,
     /// The file's last line has no line end, and falls short of the other rows.
     CutOff,
     OtherDelimiter(char),
@@ -150,7 +150,7 @@ impl Fault {
     pub fn is_suspicion(&self) -> bool {
         matches!(
             self.cause,
-            Cause::RowInHeading | Cause::TotalLine | Cause::RepeatedHeading | Cause::MostlyEmpty | Cause::CutOff
+            Cause::RowInHeading | Cause::TotalLine | Cause::RepeatedHeading | Cause::LacksValues | Cause::CutOff
         )
     }
 

@@ -157,8 +157,8 @@ impl Fault {
             ),
             Cause::TotalLine => ("the line looks like a total, not a row.".into(), Some(Repair::IgnoreTotal)),
             Cause::RepeatedHeading => ("the line repeats the heading, and is no row.".into(), Some(Repair::AddKind)),
-            Cause::MostlyEmpty => {
-                ("the line lacks most of the values that every row should have.".into(), Some(Repair::AllowEmpty))
+            Cause::LacksValues => {
+                ("the line lacks values that every row should have.".into(), Some(Repair::AllowEmpty))
             }
             Cause::CutOff => (
                 "the file seems to be cut off: its last line has no line end, and stops short of the other rows. Get a fresh copy; if it is whole, end that line."
@@ -248,7 +248,7 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::Value(_) | Cause::Stored(_) | Cause::ExtractMissed | Cause::FileName => Code::BadValue,
         Cause::CutShort | Cause::CutOff => Code::CutShort,
         Cause::RowInHeading => Code::RowInHeading,
-        Cause::TotalLine | Cause::RepeatedHeading | Cause::MostlyEmpty => Code::NoRow,
+        Cause::TotalLine | Cause::RepeatedHeading | Cause::LacksValues => Code::NoRow,
         Cause::OtherDelimiter(_) => Code::OtherDelimiter,
         Cause::Count { .. } => Code::BadCount,
         Cause::MissingOccurrence { .. } => Code::MissingOccurrence,

@@ -38,7 +38,7 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
     let fewer =
         [Expect { filled: Vec::new(), width: None, ..all.clone() }, Expect { headings: Vec::new(), ..all.clone() }];
     let holds = |expect: &Expect| {
-        with(expect).is_ok_and(|tried| tried.failure == trial.failure && !tried.suspects(&Cause::MostlyEmpty))
+        with(expect).is_ok_and(|tried| tried.failure == trial.failure && !tried.suspects(&Cause::LacksValues))
     };
     [all].into_iter().chain(fewer).find(holds).unwrap_or_default()
 }
@@ -55,7 +55,7 @@ pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
     let settled: Vec<u64> = hints.iter().filter_map(Hint::line).chain(asked).collect();
     for (number, cause) in &trial.suspects {
         match cause {
-            Cause::MostlyEmpty => mapping.expect.filled.clear(),
+            Cause::LacksValues => mapping.expect.filled.clear(),
             Cause::TotalLine if settled.contains(number) => mapping.input.totals_are_rows = true,
             Cause::RowInHeading if settled.contains(number) => mapping.input = mapping.input.skipping_head(),
             _ => {}

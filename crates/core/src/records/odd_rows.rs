@@ -65,6 +65,7 @@ fn may_have_odd_rows(kind: usize, batch: &Batch, usual: &Usual, program: &Progra
     (is_all_text && !usual.heading.is_empty())
         || any_of_half(&habit.labels)
         || any_of_half(&program.expected.filled[kind])
+        || (program.input.delimiter.is_some() && program.expected.filled[kind].last().is_some_and(has_gap))
 }
 
 impl Row<'_> {
@@ -96,11 +97,14 @@ impl Row<'_> {
         let (labels, expected) = (&self.habit.labels, &self.program.expected.filled[self.number]);
         let (unlabelled, missing) = (self.empty_among(labels), self.empty_among(expected));
         let lacks_labels = unlabelled > 0 && unlabelled * 2 >= labels.len();
-        let is_one_value = self.program.input.delimiter.is_some() && delimiters_in(self.text(), self.program) == 0;
+        // Where a value is left out with its delimiter, those after it have moved.
+        let cells = self.kind.fields.iter().filter(|field| field.source.origin().is_none());
+        let is_short =
+            || self.program.input.delimiter.is_some() && delimiters_in(self.text(), self.program) + 1 < cells.count();
         if lacks_labels && has_total_word(self.text()) && self.has_figure() {
             (!self.program.input.totals_are_rows).then_some(Cause::TotalLine)
-        } else if missing * 2 > expected.len() && missing > 1 || missing > 0 && is_one_value {
-            Some(Cause::MostlyEmpty)
+        } else if missing * 2 > expected.len() && missing > 1 || missing > 0 && is_short() {
+            Some(Cause::LacksValues)
         } else {
             let is_heading = self.batch.text[self.line.text.range()].trim_ascii_end() == usual.heading;
             (is_heading && !usual.heading.is_empty()).then_some(Cause::RepeatedHeading)
