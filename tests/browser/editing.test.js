@@ -51,7 +51,7 @@ test("each input setting acts at once", async (app) => {
     ],
     ["AAA1\nBBB2\n", () => app.control("Row limit").fill("1"), [["AAA", "1"]]],
     [" A\n+  1\n", () => app.choose("Printer control", "ASA, column 1"), [["A", "1"]]],
-    ["\x1bEAAA1\n", () => app.control("Strip printer codes (PCL)").check(), [["AAA", "1"]]],
+    ["\x1bEAAA1\n", () => app.control("Strip printer and colour codes").check(), [["AAA", "1"]]],
   ];
   await app.open("first.txt", "x\n");
   await app.page.getByText("More settings").click();

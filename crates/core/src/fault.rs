@@ -73,7 +73,6 @@ pub enum Cause {
     BlockTooLong,
     /// In a block, after a blank line.
     ForeignLine,
-    NoBreakSpace,
     FewWords,
     /// A boundary that has moved, or one between columns side by side, has ink on both sides.
     CutsWord,

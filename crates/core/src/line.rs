@@ -10,7 +10,8 @@ use fanfold_values::{Padded, is_blank};
 use crate::drift::Drift;
 use crate::fault::{Cause, Fault};
 
-const WIDE_BLANK: &[u8] = "\u{3000}".as_bytes();
+/// The blanks that take several bytes.
+const LONG_BLANKS: [&str; 2] = ["\u{A0}", "\u{3000}"];
 /// The most room that a line keeps from a longer one before it, since lines are cloned.
 const KEPT_BYTES: usize = 320;
 
@@ -168,15 +169,17 @@ impl Line {
         scan::mark_ink(&self.text[..(self.len + 1).next_multiple_of(16)], &mut self.ink);
         for place in 0..self.irregular.len() {
             let Irregular { offset, len, .. } = self.irregular[place];
-            if len > 0 && self.text[offset as usize..].starts_with(WIDE_BLANK) {
+            if len > 0 {
                 self.blank_out(offset as usize);
             }
         }
     }
 
-    /// In a sealed line, takes the ink from the U+3000 at an offset.
+    /// In a sealed line, takes the ink from the character at an offset if it is a blank.
     pub(crate) fn blank_out(&mut self, offset: usize) {
-        self.take_ink(offset..offset + WIDE_BLANK.len());
+        if let Some(blank) = LONG_BLANKS.iter().find(|blank| self.text[offset..].starts_with(blank.as_bytes())) {
+            self.take_ink(offset..offset + blank.len());
+        }
     }
 
     /// In a sealed line, makes some of the text count as blank.

@@ -138,11 +138,6 @@ impl Fault {
             Cause::ForeignLine => {
                 ("the labels below may belong to this line, and not to the block above.".into(), Some(Repair::AddKind))
             }
-            Cause::NoBreakSpace => (
-                "it has no-break spaces for blanks, as text copied from a web page has. Replace them with blanks."
-                    .into(),
-                None,
-            ),
             Cause::UnclearPush => ("a number may be the end of this text, or the next value.".into(), None),
             Cause::OtherHeadings => (
                 "these are nearly the column headings, so it is unclear where the columns below stand.".into(),
@@ -262,7 +257,6 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::RepeatedLabel => Code::RepeatedLabel,
         Cause::FewWords => Code::FewWords,
         Cause::ForeignLine => Code::NoRecordType,
-        Cause::NoBreakSpace => Code::NoBreakSpace,
         Cause::CutsWord => Code::CutsWord,
         Cause::UnclearPush => Code::UnclearPush,
         Cause::OtherHeadings => Code::OtherHeadings,

@@ -23,7 +23,7 @@ mod sorting;
 mod trial;
 mod values;
 
-use fanfold_protocol::{Diagnostic, Hint};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint};
 
 pub use checks::check_offers;
 pub use columns_wanted::match_columns;
@@ -47,7 +47,14 @@ pub fn guess(sample: &Sample) -> Guess {
 /// A mapping from the file, and from what a person has said of it.
 pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> {
     fanfold_core::refusal_of_no_text(sample.head()).map_or(Ok(()), Err)?;
+    if sample.is_whole() && sample.head().trim_ascii().is_empty() {
+        let message = "the file is empty. It may be a failed export, so get a fresh copy.";
+        return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NoRows));
+    }
     let guess = complete_guess(sample, hints);
+    if let Some(doubt) = guess.doubts.iter().find(|doubt| doubt.code == Code::NotText && hints.is_empty()) {
+        return Err(doubt.clone().with_kind(DiagnosticKind::Data));
+    }
     hints::check(hints, sample, &guess.mapping.input).map_err(Diagnostic::mapping)?;
     Ok(guess)
 }

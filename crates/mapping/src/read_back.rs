@@ -66,7 +66,7 @@ impl Mapping {
 
     /// A blank needs no trimming key, and no field to cover it.
     fn visible_pad(&self) -> Option<char> {
-        self.output.pad.filter(|pad| !matches!(pad, ' ' | '\0' | '\u{3000}'))
+        self.output.pad.filter(|pad| !matches!(pad, ' ' | '\0' | '\u{A0}' | '\u{3000}'))
     }
 
     fn fields_read_back(&self, columns: &[(&str, FieldType)]) -> Vec<Field> {

@@ -5,7 +5,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 #[inline]
 pub fn is_blank(character: char) -> bool {
-    matches!(character, ' ' | '\0' | '\t' | '\u{3000}')
+    matches!(character, ' ' | '\0' | '\t' | '\u{A0}' | '\u{3000}')
 }
 
 /// The start of a text, in quotes, with nothing in it that a terminal would obey.

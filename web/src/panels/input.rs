@@ -162,7 +162,7 @@ pub fn input(store: Store) -> impl IntoView {
             move || tick("Quotes are data", move || input.read().unquoted, move |on| set(&|input| input.unquoted = on)),
         ),
         tick(
-            "Strip printer codes (PCL)",
+            "Strip printer and colour codes",
             move || input.read().printer_codes.is_some(),
             move |on| set(&|input| input.printer_codes = on.then_some(PrinterCodes::Pcl)),
         ),

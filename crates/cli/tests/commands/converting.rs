@@ -71,6 +71,29 @@ fn view_lines_text_up_under_its_ruler() {
 }
 
 #[test]
+fn what_holds_no_text_is_not_guessed() {
+    let noise: Vec<u8> = (0..5003_u32).map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 19) as u8).collect();
+    for (bytes, cause) in [(&b""[..], "empty"), (b" \r\n\n", "empty"), (&noise, "not text")] {
+        let run = Folder::with(&[("in", bytes)]).run("convert in --accept-guess");
+        assert!(run.exit == 1 && run.said.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn an_answer_gives_a_minus_to_its_number() {
+    let folder = Folder::with(&[(
+        "in",
+        b"Anna  120.50-150.25\nBob    44.10 130.75\nCy    310.00-120.20\nDi     12.00 145.00\n",
+    )]);
+    let asked = folder.run("convert in").said;
+    for (words, row) in [("before it", "Anna,-120.50,150.25"), ("after it", "Anna,120.50,-150.25")] {
+        let answer: Vec<&str> =
+            asked.lines().find(|line| line.ends_with(words)).expect(&asked).split_whitespace().collect();
+        assert!(folder.run(&format!("convert in {}", answer[..2].join(" "))).out.contains(row), "{asked}");
+    }
+}
+
+#[test]
 fn a_csv_becomes_the_file_that_a_layout_reads() {
     let folder = Folder::with(&[("in.csv", "Stock;\r\n;\r\nN;T\r\n1;é\r\n2;\"B;\"\r\n".as_bytes())]);
     assert_eq!(folder.run("convert in.csv --layout m.json").out, "é  1\nB; 2\n");

@@ -1,10 +1,14 @@
-//! PCL escape sequences, which tell a printer about fonts and margins and take no position.
+//! Escape sequences, which take no position: PCL's fonts and margins, and a terminal's colours.
 
 use super::scanner::{Scanner, Stop};
 
 impl Scanner<'_> {
     /// Skips what follows an ESC. Where the sequence breaks off, the rest stays as text.
     pub fn skip_pcl(&mut self) -> Result<(), Stop> {
+        if self.take_if(|c| c == '[')?.is_some() {
+            while self.take_if(|c| ('0'..='?').contains(&c))?.is_some() {}
+            return self.take_if(|c| ('@'..='~').contains(&c)).map(drop);
+        }
         if self.take_if(|c| ('0'..='~').contains(&c))?.is_some() {
             return Ok(());
         }

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use fanfold_values::Span;
 
+use fanfold_values::is_blank;
+
 use super::reader::LineReader;
 use crate::encoding::Shift;
 use crate::line::{Line, width_of};
@@ -35,8 +37,8 @@ pub(crate) struct Run {
     uneven: Range<u32>,
     /// For each uneven position of each line: its offset in the line's text.
     offsets: Vec<u16>,
-    /// Where in the text each U+3000 is.
-    wide_blanks: Vec<usize>,
+    /// Where in the text each blank of several bytes is.
+    long_blanks: Vec<usize>,
     /// No line has fewer positions, or fewer bytes of text.
     shortest: usize,
 }
@@ -118,7 +120,7 @@ impl LineReader {
         run.lines.clear();
         run.irregular.clear();
         run.offsets.clear();
-        run.wide_blanks.clear();
+        run.long_blanks.clear();
         if !self.has_runs || self.probe.is_some() || !self.is_in_body() || self.at.page_break {
             return;
         }
@@ -141,7 +143,7 @@ impl LineReader {
         run.uneven = first_uneven..past_uneven;
         run.text.text.truncate(text_end);
         run.text.seal();
-        run.wide_blanks.iter().filter(|at| **at < text_end).for_each(|&at| run.text.blank_out(at));
+        run.long_blanks.iter().filter(|at| **at < text_end).for_each(|&at| run.text.blank_out(at));
     }
 
     /// Appends the text of the line that starts at `at`.
@@ -182,7 +184,7 @@ impl LineReader {
                 (offset - between as usize..=offset).for_each(|offset| run.offsets.push(offset as u16));
                 uneven = if uneven.is_empty() { width } else { uneven.start }..width + own;
                 (1..own).for_each(|_| run.offsets.push(SPLIT));
-                run.wide_blanks.extend((character == '\u{3000}').then_some(run.text.text.len()));
+                run.long_blanks.extend(is_blank(character).then_some(run.text.text.len()));
             }
             run.text.append(character);
             width += own;

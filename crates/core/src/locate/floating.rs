@@ -13,7 +13,6 @@ use crate::line::Line;
 
 /// After so many blanks, a capital letter is taken to start a label.
 const WIDE_GAP: usize = 3;
-const NO_BREAK_SPACE: char = '\u{A0}';
 
 /// One record's lines. All ranges here are offsets into their text.
 struct Search<'a> {
@@ -68,11 +67,7 @@ pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located
             words_taken.push((nth, picked.clone(), words));
             value = picked;
         }
-        let (text, range) = (&line.text().as_str()[line.trim(value.clone())], line.positions(line.trim(value)));
-        if text.starts_with(NO_BREAK_SPACE) || text.ends_with(NO_BREAK_SPACE) {
-            located.faults.push((nth, Fault::new(Cause::NoBreakSpace).in_field(id.0, id.1).at(range.clone())));
-        }
-        located.pieces.push(Found { field: id, nth, range });
+        located.pieces.push(Found { field: id, nth, range: line.positions(line.trim(value)) });
         for below in (nth + 1..lines.len()).take(field.source.lines as usize - 1) {
             let Some(more) = search.more_of(nth, &label, below) else { break };
             located.pieces.push(Found { field: id, nth: below, range: lines[below].positions(more.clone()) });

@@ -4,7 +4,6 @@ use fanfold_core::Line;
 use fanfold_mapping::Input;
 use fanfold_protocol::{Code, Diagnostic, Repair, plural};
 
-use super::grid::{has_digit, is_spaced_by_no_breaks};
 use crate::sample::Stretches;
 
 /// Doubts about fields that are worded before the rest are counted.
@@ -38,29 +37,12 @@ pub fn of_field(name: &str, rest: &str) -> Diagnostic {
 pub fn of_framing(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
     let characters = || stretches.lines().take(200).flat_map(|line| line.text().as_str().chars());
     if characters().filter(|c| c.is_control() && !"\0\t".contains(*c)).count() * 20 > characters().count() {
-        let message = "Much of this file is not text. Fanfold cannot read PDF or spreadsheets, but the file may have packed or binary fields.";
-        return Some(Diagnostic::doubt(Code::UnsureFraming, message).with_repair(Repair::GiveLayout));
+        let message = "Much of this file is not text. It is of a format that Fanfold does not know, or has packed or binary fields.";
+        return Some(Diagnostic::doubt(Code::NotText, message).with_repair(Repair::GiveLayout));
     }
     let is_one_line = matches!(stretches.head(), [only] if only.width() > 100) && !input.has_records();
     let message = "The file is one line. If it holds several records, set their length.";
     is_one_line.then(|| Diagnostic::doubt(Code::UnsureFraming, message))
-}
-
-/// What copying from a web page or a terminal leaves in a text unseen.
-pub fn of_unseen_characters(stretches: &Stretches) -> Vec<Diagnostic> {
-    let first = |holds: fn(&Line) -> bool, what: &str| {
-        let line = stretches.head().iter().find(|line| holds(line))?;
-        Some(Diagnostic::doubt(Code::UnsureEncoding, format!("Line {} has {what}", line.number)).on_line(line.number))
-    };
-    let padded = first(
-        |line| is_spaced_by_no_breaks(line) && has_digit(line.text().as_str()),
-        "no-break spaces between its values. They are not read as blanks, so replace them with spaces.",
-    );
-    let coloured = first(
-        |line| line.text().as_str().contains("\x1B["),
-        "a terminal’s colour codes, which push its text out of place. Save the file without them.",
-    );
-    padded.into_iter().chain(coloured).collect()
 }
 
 /// Puts the doubts about fields last, and counts all but the first few. One about a line is never left out.

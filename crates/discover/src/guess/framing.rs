@@ -25,9 +25,13 @@ pub fn find(sample: &Sample) -> Framed {
         (Vec::from_iter(is_doubtful.then(|| encoding::doubt(&label))), Vec::new());
     let encoding = Encoding::for_label(&label).unwrap_or(Encoding::UTF_8);
     let has_pcl = sample.head().windows(3).take(4096).any(|code| matches!(code, b"\x1B&l" | b"\x1B(s" | b"\x1BE\x1B"));
+    let has_colours = sample.pieces().any(|piece| {
+        piece.contains(&0x1B)
+            && piece.windows(4).any(|code| matches!(code, b"\x1B[0m" | [0x1B, b'[', b'm', _] | b"\x1B[00" | b"\x1B[39"))
+    });
     let mut input = Input {
         encoding: Some(label).filter(|label| label != "utf-8"),
-        printer_codes: has_pcl.then_some(PrinterCodes::Pcl),
+        printer_codes: (has_pcl || has_colours).then_some(PrinterCodes::Pcl),
         ..Input::default()
     };
     lengths::frame(sample, &encoding, &mut input, &mut length_doubts);

@@ -45,8 +45,16 @@ impl<'a> Row<'a> {
             }
             cells[glyph.position as usize..][..glyph.width as usize].fill(glyph.character);
         }
-        if is_spaced_by_no_breaks(line) {
-            cells.iter_mut().filter(|cell| **cell == NO_BREAK_SPACE).for_each(|cell| *cell = ' ');
+        if !line.is_plain() {
+            // A no-break space between groups of digits is a part of their amount.
+            let is_digit = |cells: &[char], at: usize| cells.get(at).is_some_and(char::is_ascii_digit);
+            for glyph in line.glyphs(line.control() + 1).filter(|glyph| glyph.character == NO_BREAK_SPACE) {
+                let at = glyph.position as usize;
+                let next = at + glyph.width as usize;
+                if is_digit(&cells, at - 1) && (next..next + 4).position(|at| !is_digit(&cells, at)) == Some(3) {
+                    cells[at..next].fill(NO_BREAK_SPACE);
+                }
+            }
         }
         Self { line, cells }
     }
@@ -107,15 +115,6 @@ impl<'a> Row<'a> {
     pub fn is_number(&self, range: Range<u32>) -> bool {
         is_number(self.text(range))
     }
-}
-
-/// Whether no-break spaces part its words, as in text from a web page. A single one may be inside an amount.
-pub fn is_spaced_by_no_breaks(line: &Line) -> bool {
-    let text = line.text().as_str();
-    !line.is_plain()
-        && text.contains(NO_BREAK_SPACE)
-        && text.contains(char::is_alphanumeric)
-        && (text.contains("\u{A0}\u{A0}") || !has_digit(text))
 }
 
 pub fn has_digit(text: &str) -> bool {

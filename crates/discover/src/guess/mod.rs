@@ -57,7 +57,6 @@ pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
     let Framed { input, stretches, decoding_doubts, length_doubts } = framing::find(sample);
     let mut doubts = [length_doubts, decoding_doubts].concat();
     if !input.binary {
-        doubts.extend(doubts::of_unseen_characters(&stretches));
         doubts.splice(0..0, doubts::of_framing(&stretches, &input));
     }
     let typed = if hints.is_empty() { typed::guess(sample, &stretches, &input) } else { None };

@@ -235,6 +235,7 @@ impl<'a, 'b> Search<'a, 'b> {
             lost.copied().filter(|place| trial.rejected == 0 && !outline.told.contains(place)).collect();
         questions.extend(lost.first().map(|&first| questions::of_line(sheet, first, &lost)));
         questions.extend(questions::of_odd_lines(outline, &self.said));
+        questions.extend(questions::of_sign(outline, &mapping).filter(|_| self.columns.is_empty()));
         doubts.splice(0..0, trial.doubts());
         Some((Guess { mapping, doubts, questions }, reading))
     }

@@ -160,3 +160,22 @@ pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
     found.sort_unstable();
     found
 }
+
+/// A row, and the two columns of numbers whose only minus signs touch both, so that either could own them.
+pub fn doubtful_sign(outline: &Outline, columns: &[Range<u32>]) -> Option<(usize, [Range<u32>; 2], u32)> {
+    let lines = &outline.sheet.lines;
+    columns.windows(2).filter(|pair| pair[0].end == pair[1].start).find_map(|pair| {
+        let signs_of = |row: usize| (pair[0].start..pair[1].end).filter(move |&at| lines[row].row.at(at) == '-');
+        let mut signs = outline.rows.iter().flat_map(|&row| signs_of(row).map(move |at| (row, at))).peekable();
+        let &(first, position) = signs.peek()?;
+        let touches_both = |(row, at): (usize, u32)| {
+            at == position
+                && at > 0
+                && [at - 1, at + 1].iter().all(|&beside| lines[row].row.at(beside).is_ascii_digit())
+        };
+        // Where the right number's width varies, only a sign that is its own would always touch it.
+        let keeps_width = |&row: &usize| lines[row].row.at(position + 1).is_ascii_digit();
+        let is_open = (pair[0].end - 1..=pair[1].start).contains(&position) && outline.rows.iter().all(keeps_width);
+        (is_open && signs.all(touches_both)).then(|| (first, [pair[0].clone(), pair[1].clone()], position))
+    })
+}

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use fanfold_core::Line;
+use fanfold_mapping::{Field, Mapping};
 use fanfold_protocol::{Answer, Hint, Meaning, Question, plural};
 
 use super::choice::Reading;
@@ -130,6 +131,19 @@ pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Questio
     headings.retain(|place| said.iter().all(|(other, _)| lines[*other].start() != lines[*place].start()));
     let heading = headings.first().map(|&place| of_line(outline.sheet, place, &headings));
     [names, total, heading].into_iter().flatten().collect()
+}
+
+pub fn of_sign(outline: &Outline, mapping: &Mapping) -> Option<Question> {
+    let rows = mapping.kinds().into_iter().rfind(|kind| kind.record.table_name().is_some())?.record;
+    let numbers = rows.fields.iter().filter(|field| field.field_type.is_number() && field.line == 1);
+    let (row, [left, right], at) =
+        odd_lines::doubtful_sign(outline, &Vec::from_iter(numbers.filter_map(Field::range)))?;
+    let subject = Subject::from(&outline.sheet.lines[row]);
+    let answers = [("the number before it", left.start..at + 1), ("the number after it", at..right.end)];
+    Some(Question {
+        answers: answers.map(|(words, positions)| Answer { words: words.into(), hint: Hint::column(positions) }).into(),
+        ..subject.ask(format!("On {subject}, which number has the minus at position {}?", at + 1), &[])
+    })
 }
 
 /// The questions that would settle a reading. `rivals` has the first row of each other table, and how many it has.

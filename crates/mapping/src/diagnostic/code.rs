@@ -50,7 +50,6 @@ pub enum Code {
     RepeatedValue,
     RepeatedLabel,
     FewWords,
-    NoBreakSpace,
     CutsWord,
     UnclearPush,
     OtherHeadings,
