@@ -167,7 +167,13 @@ export interface Engine {
   isLayout(bytes: Uint8Array): boolean;
   exportLayout(mapping: Mapping, isForPrint: boolean): string;
   Sample: { new (size?: number): EngineSample; ranges(size?: number): { start: number; end: number }[] };
-  Job: new (mapping: Mapping | Json, names: string[], options: JobOptions, scratch: ScratchFile, own?: (Mapping | null)[]) => EngineJob;
+  Job: new (
+    mapping: Mapping | Json,
+    names: string[],
+    options: JobOptions,
+    scratch: ScratchFile,
+    own?: (Mapping | null)[],
+  ) => EngineJob;
 }
 
 /** The mounted interface. Its methods throw a message if what they are given is at fault. */

@@ -98,7 +98,14 @@ export async function runJob(engine, { files, order, folder }, tell) {
     const blobs = [];
     for (const [stream, sink] of sinks) blobs.push([stream, await sink.finish()]);
     return {
-      report: { done: { summaries: [job.summary()], outcomes: job.outcomes(), glimpse: job.glimpse(), file_name: job.fileName() } },
+      report: {
+        done: {
+          summaries: [job.summary()],
+          outcomes: job.outcomes(),
+          glimpse: job.glimpse(),
+          file_name: job.fileName(),
+        },
+      },
       blobs,
     };
   } finally {

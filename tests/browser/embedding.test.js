@@ -155,9 +155,10 @@ for (const [action, mode] of [
   test(`${action}: no file loses a row to a heading, even in a join within a joined mapping`, async (app) => {
     const codes = {
       version: 1,
+      expect: { headings: [STOCK.split("\n")[1]] },
       ...flat(
         [
-          ["code", 1, 4, { type: "integer" }],
+          ["code", 1, 4],
           ["rest", 5, 60],
         ],
         { add_lines: -2 },
@@ -176,7 +177,7 @@ for (const [action, mode] of [
     }, STOCK);
     await app.settled();
     await app.button(action).click();
-    await eventually(() => app.page.locator(".toast").innerText(), /bare.txt lacks the heading/);
+    await eventually(() => app.page.locator(".toast").innerText(), /bare.txt.*column headings/);
   });
 
 test("a row limit past 2^53 reaches the engine, and comes back to the portal as a number", async (app) => {

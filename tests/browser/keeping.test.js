@@ -71,10 +71,10 @@ test("a link shows its texts first, holds no data, and brings the mapping to ano
 test("mappings that version 1 kept, and its link, open whole and give their tables", async (app, server) => {
   const released = (name) => readFileSync(`tests/released/${name}`, "utf8");
   const stock = JSON.stringify({ ...JSON.parse(released("stock.json")), name: "Stock" });
-  await app.page.evaluate(
-    (kept) => Object.assign(localStorage, kept),
-    { "fanfold.mapping": released("register.json"), "fanfold.saved.Stock": stock },
-  );
+  await app.page.evaluate((kept) => Object.assign(localStorage, kept), {
+    "fanfold.mapping": released("register.json"),
+    "fanfold.saved.Stock": stock,
+  });
   await app.page.reload();
   for (const sample of ["register", "stock"]) {
     await app.open(`web/samples/${sample}.txt`);

@@ -1,7 +1,7 @@
 // Next month's file, and many files at once.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { strFromU8, unzipSync } from "fflate";
 import { eventually, pageTests } from "./driver.js";
 
 const test = pageTests();
@@ -16,12 +16,6 @@ const SWAPPED = `DATE        MEMO        CREDIT    DEBIT
 2026-02-23  Paper         0.00    12.50
 `;
 const STAFF = "Name,Town,Hours\nAnna,Oslo,38\nBo,Bern,21\nCy,Graz,40\n";
-
-function unzipped(path) {
-  const script =
-    "import json, sys, zipfile; z = zipfile.ZipFile(sys.argv[1]); print(json.dumps({n: z.read(n).decode() for n in z.namelist()}))";
-  return JSON.parse(execFileSync(process.env.PYTHON, ["-c", script, path]));
-}
 
 test("columns that have changed places do not fit, and can be followed with the person's names", async (app) => {
   await app.open("january.txt", LEDGER);
@@ -61,12 +55,14 @@ test("in a batch each file has its own mapping and outcome, and one that fails c
   await app.page.getByLabel("An output for each file").check();
   await app.settled();
 
-  const [zip] = Object.values(await app.saved("Download"));
-  const tables = unzipped(app.write("saved.zip", zip));
+  const tables = unzipSync(Object.values(await app.saved("Download"))[0]);
   assert.deepEqual(Object.keys(tables), ["a_2026-01.csv", "c.csv"]);
-  assert.match(tables["a_2026-01.csv"], /,file\n2026-01-05,Rent,1200.00,0.00,2026-01\n/);
-  assert.equal(tables["c.csv"], STAFF);
+  assert.match(strFromU8(tables["a_2026-01.csv"]), /,file\n2026-01-05,Rent,1200.00,0.00,2026-01\n/);
+  assert.equal(strFromU8(tables["c.csv"]), STAFF);
   const outcomes = await app.control("Files").innerText();
-  assert.match(outcomes, /b_2026-02.txt .*changed places.*d.txt .*failed export.*a_2026-01.txt 3 rows.*read by “Staff”/s);
+  assert.match(
+    outcomes,
+    /b_2026-02.txt .*changed places.*d.txt .*failed export.*a_2026-01.txt 3 rows.*read by “Staff”/s,
+  );
   assert.deepEqual(await app.violations(), []);
 });

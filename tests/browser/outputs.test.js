@@ -206,5 +206,5 @@ test("several files are read as one, or each has its own output, and none loses 
 
   await app.open([january, app.write("3-bare.txt", STOCK.split("\n").slice(2).join("\n"))]);
   await app.button("Download").click();
-  await eventually(() => app.page.locator(".toast").innerText(), /3-bare.txt lacks the heading/);
+  await eventually(() => app.page.locator(".toast").innerText(), /3-bare.txt Line 2: the column headings differ/);
 });

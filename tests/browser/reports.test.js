@@ -179,7 +179,7 @@ test("tables are switched between, shown as a family, and saved as a zip, nested
 test("a report that has moved sideways is met with one action", async (app) => {
   await openMapped(app);
   await app.open("moved.txt", REGISTER.replace(/^(\f?)(?=.)/gm, "$1   "));
-  await app.button("Move my mapping 3 right").click();
+  await app.button("Follow the headings").click();
   await eventually(() => app.account(), ALL_AGREE);
   await app.open("register.txt", REGISTER);
   await app.button("Keep my mapping").click();

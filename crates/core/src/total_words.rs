@@ -1,12 +1,14 @@
 //! The words with which a line calls itself a total.
 
-const TOTALS: [&str; 24] = [
+const TOTALS: [&str; 26] = [
     "total",
     "totals",
     "subtotal",
     "subtotals",
     "grandtotal",
     "sum",
+    "forward",
+    "übertrag",
     "totale",
     "totales",
     "totais",
@@ -26,7 +28,8 @@ const TOTALS: [&str; 24] = [
     "小計",
     "合计",
 ];
-const BESIDE: [&str; 9] = ["grand", "sub", "report", "final", "overall", "general", "général", "geral", "sous"];
+const BESIDE: [&str; 11] =
+    ["carried", "brought", "grand", "sub", "report", "final", "overall", "general", "général", "geral", "sous"];
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())

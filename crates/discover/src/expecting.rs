@@ -1,10 +1,12 @@
 //! What a mapping can expect of other files, from the one that it is made for.
 
+use std::ops::Range;
+
 use fanfold_core::{Cause, Glyph, Line, Standing, blank_borders};
-use fanfold_mapping::{Expect, Mapping, Role, limits, loose_name};
+use fanfold_mapping::{Expect, Field, FieldType, Mapping, Role, limits, loose_name};
 use fanfold_protocol::{Code, Hint};
 
-use crate::guess::grid::{Row, has_digit};
+use crate::guess::grid::{Row, has_digit, overlap};
 use crate::guess::{Guess, words};
 use crate::sample::Sample;
 use crate::search::columns::headings::ColumnHeadings;
@@ -46,6 +48,7 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
 /// Gives a guess its expectation. What a person has said of a line, or is asked, outweighs the reader's suspicion.
 pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
     let mapping = &mut guess.mapping;
+    share_grouping(mapping);
     mapping.expect = expectation(mapping, sample);
     let Ok(trial) = Trial::new(mapping, sample) else { return };
     if trial.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile) {
@@ -61,6 +64,19 @@ pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
             _ => {}
         }
     }
+}
+
+/// Amounts that have yet to pass a thousand will be grouped as the others are.
+fn share_grouping(mapping: &mut Mapping) {
+    let is_amount = |field: &Field| field.field_type == FieldType::Decimal;
+    let kinds = mapping.kinds();
+    let mut amounts = kinds.iter().flat_map(|kind| &kind.record.fields).filter(|field| is_amount(field));
+    let Some(grouped) = amounts.find(|field| field.notation.grouping.is_some_and(|mark| mark != ' ')) else { return };
+    let (mark, grouping) = (grouped.notation.decimal_mark, grouped.notation.grouping);
+    mapping.edit_records(|record| {
+        let alike = record.fields.iter_mut().filter(|field| is_amount(field) && field.notation.decimal_mark == mark);
+        alike.for_each(|field| field.notation.grouping = field.notation.grouping.or(grouping));
+    });
 }
 
 /// The lines that name the columns of the first rows, unless the mapping reads them as data.
@@ -93,15 +109,26 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
     let is_data = |line: &Line| {
         trial.taken.iter().any(|taken| taken.index == line.index && kinds[taken.kind].record.role != Role::Ignore)
     };
-    let texts = lines.into_iter().filter(|line| !is_data(line)).map(lasting_text);
+    let texts = lines
+        .into_iter()
+        .filter(|line| !is_data(line))
+        .map(|line| lasting_text(line, &kinds[first.kind].record.fields));
     texts.filter(|text| text.contains(char::is_alphabetic)).take(limits::HEADING_LINES).collect()
 }
 
-/// With no word that next month's file would have otherwise.
-fn lasting_text(line: &Line) -> String {
+/// With no word that next month's file would have otherwise, unless a field would then keep a wrong name.
+fn lasting_text(line: &Line, fields: &[Field]) -> String {
     let row = Row::new(line);
     let changes = |word: &str| has_digit(word) || word.split(['-', '/']).any(words::is_date);
-    let changing: Vec<_> = row.tokens().filter(|token| changes(row.text(token.clone()))).collect();
+    let names_field = |token: &Range<u32>| {
+        let is_under = |field: &&Field| field.range().is_none_or(|range| overlap(&range, token) > 0);
+        fields
+            .iter()
+            .filter(is_under)
+            .any(|field| loose_name(&field.name).contains(&loose_name(row.text(token.clone()))))
+    };
+    let changing: Vec<_> =
+        row.tokens().filter(|token| changes(row.text(token.clone())) && !names_field(token)).collect();
     let mut text = String::new();
     for Glyph { character, position, width } in line.glyphs(0) {
         match changing.iter().any(|token| token.contains(&position)) {

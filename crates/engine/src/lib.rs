@@ -10,7 +10,7 @@ mod preview;
 
 pub use display::line_view;
 pub use fanfold_core::{Line, LineReader, Next, Scratch, ScratchFile, Standing, Table};
-pub use fanfold_discover::{Fitting, Guess, Sample, guess, guess_with};
+pub use fanfold_discover::{Fitting, Guess, Sample, guess, guess_with, refusal};
 pub use fanfold_formats::{Helpers, Task};
 pub use fanfold_layouts::{import, is_layout, layout_text, printable, schema_csv};
 pub use fanfold_protocol::{Destination, Options};

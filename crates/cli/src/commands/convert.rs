@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use fanfold_engine::{FileBatch, Fitting, Stream};
+use fanfold_engine::{FileBatch, Fitting, Stream, refusal};
 use fanfold_mapping::{FieldType, Mapping, Unmapped};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
@@ -103,7 +103,14 @@ impl<'a> Choice<'a> {
                 say(format_args!("note: in {}, each column is read from under its heading.", source.name));
                 Ok(followed)
             }
-            _ => chosen.map(|place| self.mappings[place].clone()).map_err(|error| error.in_file(&source.name)),
+            _ => {
+                let mapping = &self.mappings[chosen.map_err(|error| error.in_file(&source.name))?];
+                let unfollowed = refusal(mapping, &sample).filter(|why| why.repairs == [Repair::FollowHeadings]);
+                let Some(mut why) = unfollowed else { return Ok(mapping.clone()) };
+                why.message += " The headings could not be followed.";
+                why.repairs = vec![Repair::CheckFile];
+                Err(why.in_file(&source.name))
+            }
         }
     }
 
@@ -124,6 +131,11 @@ pub fn run(args: &Args) -> Result<(), Halt> {
         (choice.is_folder && sources.len() > 1) || FileBatch::is_wanted(&choice.mappings[0], &args.delivery.options()?);
     if is_batch && args.source.is_empty() {
         return convert_each(&choice, sources);
+    }
+    if args.follow_headings && sources.len() > 1 {
+        return Err(
+            Diagnostic::mapping("--follow-headings takes one file at a time. Add --per-file and a folder.").into()
+        );
     }
     let mut mapping = choice.for_file(&mut sources[0])?;
     let are_files = sources.iter().all(|source| source.path.is_some() && source.size.is_some());

@@ -94,6 +94,28 @@ fn an_answer_gives_a_minus_to_its_number() {
 }
 
 #[test]
+fn a_total_that_a_hint_names_is_never_written_as_a_row() {
+    let report = "\
+                       Actual       Budget
+Income
+  Product sales     52,000.00    50,000.00
+  Service income    11,250.00    12,000.00
+Total income        63,250.00    62,000.00
+
+Expenses
+  Wages             21,400.00    21,000.00
+  Rent               4,000.00     4,000.00
+  Marketing          3,300.00     2,500.00
+Total expenses      28,700.00    27,500.00
+
+Net profit          34,550.00    34,500.00
+";
+    let folder = Folder::with(&[("in", report.as_bytes())]);
+    assert!(!folder.run("convert in --total 11").out.contains("Total"));
+    assert_eq!(folder.run("convert in --total 11 --total 13").out.lines().count(), 6);
+}
+
+#[test]
 fn a_csv_becomes_the_file_that_a_layout_reads() {
     let folder = Folder::with(&[("in.csv", "Stock;\r\n;\r\nN;T\r\n1;é\r\n2;\"B;\"\r\n".as_bytes())]);
     assert_eq!(folder.run("convert in.csv --layout m.json").out, "é  1\nB; 2\n");

@@ -10,6 +10,9 @@ use crate::kind::KindProgram;
 use crate::program::Program;
 use crate::total_words::{has_total_word, is_total_label};
 
+/// The most rows that a subtotal is sought over.
+const SUMMED: usize = 100;
+
 /// How the file ends, if it does so in the batch.
 #[derive(Clone, Copy, PartialEq)]
 pub enum End {
@@ -63,7 +66,8 @@ fn may_have_odd_rows(kind: usize, batch: &Batch, usual: &Usual, program: &Progra
     let any_of_half = |columns: &[usize]| columns.iter().take(columns.len() / 2 + 1).any(has_gap);
     let is_all_text = program.kinds[kind].columns.iter().all(|column| *column == FieldType::Text);
     (is_all_text && !usual.heading.is_empty())
-        || any_of_half(&habit.labels)
+        || habit.labels.iter().any(has_gap)
+        || (batch.first == 0 && !program.expected.filled[kind].is_empty())
         || any_of_half(&program.expected.filled[kind])
         || (program.input.delimiter.is_some() && program.expected.filled[kind].last().is_some_and(has_gap))
 }
@@ -101,7 +105,10 @@ impl Row<'_> {
         let cells = self.kind.fields.iter().filter(|field| field.source.origin().is_none());
         let is_short =
             || self.program.input.delimiter.is_some() && delimiters_in(self.text(), self.program) + 1 < cells.count();
-        if lacks_labels && has_total_word(self.text()) && self.has_figure() {
+        let is_total = (lacks_labels && has_total_word(self.text()))
+            || (unlabelled > 0 && self.says_total())
+            || (missing > 0 && !self.has_date() && self.columns().any(|column| self.is_sum(column, false)));
+        if is_total && self.has_figure() {
             (!self.program.input.totals_are_rows).then_some(Cause::TotalLine)
         } else if missing * 2 > expected.len() && missing > 1 || missing > 0 && is_short() {
             Some(Cause::LacksValues)
@@ -111,34 +118,49 @@ impl Row<'_> {
         }
     }
 
-    fn is_closing_total(&self) -> bool {
+    fn says_total(&self) -> bool {
         let mut texts = self.columns().filter(|&column| !self.kind.columns[column].is_number());
-        let says_total = texts.next().is_some_and(|first| is_total_label(&String::from_utf8_lossy(self.value(first))));
-        let has_no_label =
-            !self.habit.labels.is_empty() && self.empty_among(&self.habit.labels) == self.habit.labels.len();
-        let is_telling = self.habit.rows >= Habit::TELLING;
-        // A payment may settle the rows above it, but that has a date.
-        let has_date = self.columns().any(|column| self.kind.columns[column].is_temporal());
-        self.has_figure()
-            && (says_total
-                || (has_no_label && is_telling)
-                || (!has_date && self.columns().any(|column| self.is_sum(column))))
+        texts.next().is_some_and(|first| is_total_label(&String::from_utf8_lossy(self.value(first))))
     }
 
-    /// Whether the value is the sum of those above it, and not by chance. Only a file of one batch has them all here.
-    fn is_sum(&self, column: usize) -> bool {
-        let digits = self.value(column).iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
-        if !self.kind.columns[column].is_exact() || self.batch.first > 0 || digits < 3 {
+    /// A payment may settle the rows above it, but that has a date.
+    fn has_date(&self) -> bool {
+        self.columns().any(|column| self.kind.columns[column].is_temporal())
+    }
+
+    fn is_closing_total(&self) -> bool {
+        let Habit { labels, rows, .. } = self.habit;
+        let has_no_label = !labels.is_empty() && self.empty_among(labels) == labels.len() && *rows >= Habit::TELLING;
+        self.has_figure()
+            && (self.says_total()
+                || has_no_label
+                || (!self.has_date() && self.columns().any(|column| self.is_sum(column, true))))
+    }
+
+    /// Whether the value is the sum of all those above it, or of the nearest, and not by chance. Only the file's first
+    /// batch is the same for any number of readers.
+    fn is_sum(&self, column: usize, of_all: bool) -> bool {
+        let digits = |value: &[u8]| value.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
+        if !self.kind.columns[column].is_exact()
+            || self.batch.first > 0
+            || digits(self.value(column)) < if of_all { 3 } else { 4 }
+        {
             return false;
         }
-        let above = self.batch.good_lines().filter(|line| line.kind == self.line.kind && line.row != self.line.row);
-        let values = above
-            .map(|line| self.batch.bytes(line.row, column))
-            .filter(|value| value.iter().any(|byte| matches!(byte, b'1'..=b'9')));
-        let values: Vec<Decimal> = values.map(Decimal::from_canonical).collect();
-        let sum = values.iter().try_fold(Decimal::default(), |sum, value| sum.checked_add(*value));
-        values.len() > if self.empty_among(&self.habit.labels) > 0 { 1 } else { 2 }
-            && sum.is_some_and(|sum| sum.is_within(Decimal::default(), Decimal::from_canonical(self.value(column))))
+        let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);
+        let above = above.filter(|line| line.fate == Fate::Row && line.kind == self.line.kind);
+        let values = above.map(|line| self.batch.bytes(line.row, column)).filter(|value| digits(value) > 0);
+        let (wanted, least) = (
+            Decimal::from_canonical(self.value(column)),
+            if of_all && self.empty_among(&self.habit.labels) == 0 { 3 } else { 2 },
+        );
+        let mut sums = values
+            .scan(Decimal::default(), |sum, value| {
+                sum.checked_add(Decimal::from_canonical(value)).inspect(|now| *sum = *now)
+            })
+            .skip(least - 1);
+        let agrees = |sum: Decimal| sum.is_within(Decimal::default(), wanted);
+        if of_all { sums.last().is_some_and(agrees) } else { sums.by_ref().take(SUMMED).any(agrees) }
     }
 
     fn is_cut_off(&self) -> bool {
@@ -152,7 +174,12 @@ impl Row<'_> {
         let lacks_number = last.is_some_and(|last| {
             filled.contains(&last) && self.kind.columns[last].is_number() && self.value(last).is_empty()
         });
-        scales.iter().any(|&(column, scale)| ends_in(column) && scale_of(self.value(column)) < scale)
+        // With too few rows to go by, an amount that was always there should have its decimals.
+        let lacks_decimals = |&last: &usize| {
+            self.kind.columns[last] == FieldType::Decimal && ends_in(last) && scale_of(self.value(last)) == 0
+        };
+        (self.habit.rows < 2 && self.program.expected.filled[self.number].last().is_some_and(lacks_decimals))
+            || scales.iter().any(|&(column, scale)| ends_in(column) && scale_of(self.value(column)) < scale)
             || end.is_some_and(|end| end_of(text) < end)
             || delimiters_in(text, self.program) < *delimiters
             || (lacks_number && !text.ends_with(char::is_alphabetic))

@@ -16,14 +16,14 @@ const EMPTY_ROWS: usize = 5;
 /// It is taken from the file's first batch.
 #[derive(Clone, Debug, Default)]
 pub struct Usual {
-    /// By kind, for those that have rows to go by.
+    /// By kind, for those that are rows.
     pub(super) habits: Vec<Option<Habit>>,
     /// The last line that `input` set aside with words on it.
     pub(super) heading: Vec<u8>,
 }
 
 /// What all the studied rows of a kind have.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Habit {
     pub filled: Vec<usize>,
     /// Those of them that hold no numbers, and so are empty on a line of totals.
@@ -71,7 +71,7 @@ impl Usual {
             // Those that may be odd have no say.
             let is_plain = |line: &&LineEntry| Some(line.row) != last && !has_total_word(text_of(batch, line));
             let rows: Vec<&LineEntry> = rows_of(batch, kind).filter(is_plain).collect();
-            (!rows.is_empty()).then(|| Habit::new(&rows, kind, batch, program))
+            if rows.is_empty() { Habit::default() } else { Habit::new(&rows, kind, batch, program) }
         };
         let is_heading = |line: &&LineEntry| {
             matches!(line.fate, Fate::Header | Fate::Removed) && text_of(batch, line).contains(char::is_alphabetic)
@@ -79,7 +79,7 @@ impl Usual {
         let head =
             batch.lines.iter().take(program.input.lines_set_aside() as usize).skip(program.input.skip_lines as usize);
         Self {
-            habits: (0..program.kinds.len()).map(|kind| program.is_row(kind).then(|| habit(kind)).flatten()).collect(),
+            habits: (0..program.kinds.len()).map(|kind| program.is_row(kind).then(|| habit(kind))).collect(),
             heading: head.rev().find(is_heading).map_or(Vec::new(), |line| text_of(batch, line).trim_end().into()),
         }
     }

@@ -234,6 +234,14 @@ impl<'a, 'b> Search<'a, 'b> {
         let lost: Vec<usize> =
             lost.copied().filter(|place| trial.rejected == 0 && !outline.told.contains(place)).collect();
         questions.extend(lost.first().map(|&first| questions::of_line(sheet, first, &lost)));
+        // No mapping may go against a hint unasked.
+        let is_defied =
+            |(place, meaning): &&(usize, Meaning)| *meaning != Meaning::Detail && read.binary_search(place).is_ok();
+        if self.said.iter().any(|said| is_defied(&said)) {
+            let is_open = |row: &&usize| self.said.iter().all(|(place, _)| place != *row);
+            let odd = read.iter().filter(is_open).min_by_key(|&&row| sheet.lines[row].start());
+            questions.extend(odd.map(|&row| questions::of_line(sheet, row, &[row])));
+        }
         questions.extend(questions::of_odd_lines(outline, &self.said));
         questions.extend(questions::of_sign(outline, &mapping).filter(|_| self.columns.is_empty()));
         doubts.splice(0..0, trial.doubts());

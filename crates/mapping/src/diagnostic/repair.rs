@@ -100,7 +100,9 @@ impl Repair {
             Self::FollowHeadings => {
                 "If this is the right file, move the fields under their headings, and correct expect."
             }
-            Self::CheckFile => "Check that this is the right file. If it is, take expect out of the mapping.",
+            Self::CheckFile => {
+                "Check that this is the right file. If it is, correct the mapping's expect, or guess anew."
+            }
             Self::SkipLines => "The file may lack its heading. To drop rows on purpose, use skip_lines.",
             Self::IgnoreTotal => "Add a record type that checks or ignores it; if it is a row, set totals_are_rows.",
             Self::SetDelimiter => "Save the file with the usual delimiter, or set delimiter.",

@@ -89,7 +89,12 @@ pub fn plan(
         names.clear();
     }
     names.extend((!rules.is_empty()).then(|| only(matches::of_rules(&rules))));
-    SetAside { record: (!names.is_empty()).then(|| ignoring(names)), left_out, section: read }
+    let mut record = (!names.is_empty()).then(|| ignoring(names));
+    // Next month a row may start with a title's words.
+    let guard =
+        matches::lacks_digits_of(&sheet.pick(&outline.rows), &sheet.pick(&others)).filter(|_| !others.is_empty());
+    record.iter_mut().zip(guard).for_each(|(record, guard)| record.matching.0.push(guard));
+    SetAside { record, left_out, section: read }
 }
 
 /// Has the mapping ignore these lines too.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use fanfold_core::{Line, LineTest};
@@ -62,7 +63,24 @@ pub fn outline_of(lines: &[&Printed]) -> Vec<Condition> {
     let mask = slots.trim_end_matches(['?', '_']).replace('A', "*");
     let indent = mask.len() - mask.trim_start_matches('_').len();
     let first = mask[indent..].find(['*', '#']).map_or(indent, |at| indent + at + 1);
-    Vec::from_iter((first > 0).then(|| Condition::mask_at(0, &mask[..first])))
+    // A wider number starts further left.
+    let room = if lines.iter().all(|line| line.words[0].sort.is_number()) && indent > 12 { 4 } else { 0 };
+    let mask = [&mask[..indent - room], &"?".repeat(room), &mask[indent..first]].concat();
+    Vec::from_iter((first > 0).then(|| Condition::mask_at(0, mask)))
+}
+
+/// A condition that no row passes, and that the `others` pass with room to spare.
+pub fn lacks_digits_of(rows: &[&Printed], others: &[&Printed]) -> Option<Condition> {
+    let (slots, mut start) = (common_slots(rows), 0);
+    let runs = slots.chunk_by(|one, other| one == other).map(|run| {
+        start += run.len() as u32;
+        (run[0], start - run.len() as u32..start)
+    });
+    let is_clear =
+        |run: &Range<u32>| !others.iter().any(|line| line.row.has_digit(run.start.saturating_sub(1)..run.end + 1));
+    let run =
+        runs.filter(|(slot, run)| *slot == '#' && is_clear(run)).map(|(_, run)| run).max_by_key(|run| run.len())?;
+    Some(Condition { not: true, ..Condition::mask_at(run.start, "#".repeat(run.len().min(2))) })
 }
 
 /// For lines of nothing but the marks that these have.
