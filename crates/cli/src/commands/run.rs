@@ -190,7 +190,7 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
 
 /// Locks the files' folders where the system allows it, so that no other task comes between a check and a new name.
 fn wait_for_turn(files: &[(Stream, &Path)]) -> Vec<File> {
-    let folder = |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?);
+    let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
     let folders: BTreeSet<PathBuf> = files.iter().filter_map(|(_, path)| folder(path)).collect();
     folders.iter().filter_map(|folder| File::open(folder).ok()).filter(|folder| folder.lock().is_ok()).collect()
 }

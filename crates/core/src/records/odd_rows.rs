@@ -17,7 +17,7 @@ const SUMMED: usize = 100;
 #[derive(Clone, Copy, PartialEq)]
 pub enum End {
     Later,
-    AfterLineEnd,
+    AfterLine,
     InLine,
 }
 

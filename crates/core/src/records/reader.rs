@@ -181,7 +181,7 @@ impl RecordReader {
                     self.failure = self.failure.take().or(unfound.map(|error| error.in_file(&self.file)));
                     assembler.end_file(self.failure.is_none());
                     if is_at_end {
-                        end = if self.lines.checkpoint().lacks_line_end { End::InLine } else { End::AfterLineEnd };
+                        end = if self.lines.checkpoint().lacks_line_end { End::InLine } else { End::AfterLine };
                     }
                     self.ended = true;
                     break;
