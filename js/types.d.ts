@@ -83,6 +83,7 @@ export type WorkerOrder =
   | { type: "rehearse"; module: WebAssembly.Module }
   | { type: "preview"; module: WebAssembly.Module; file: File }
   | { type: "request"; request: Request }
+  | { type: "documents"; assets: DocumentAssets }
   | { type: "job"; module: WebAssembly.Module; files: File[]; order: JobOrder; folder: string }
   | { type: "call"; module: WebAssembly.Module; method: string; argument: unknown; folder?: string };
 
@@ -114,6 +115,15 @@ export type Listener = (report: Report) => void;
 export interface EngineAssets {
   engineModule: WebAssembly.Module;
   workerSource: string;
+  /** It is unpacked when it is first asked for. */
+  documentsModule(): Promise<WebAssembly.Module>;
+  passwords?: string[];
+}
+
+/** What a worker needs to read a PDF or a workbook. */
+export interface DocumentAssets {
+  module: WebAssembly.Module;
+  passwords: string[];
 }
 
 export interface Assets extends EngineAssets {
@@ -124,6 +134,7 @@ export interface Assets extends EngineAssets {
 export interface EngineJob {
   takePart(part: string, source: { size: number; take(buffer: Uint8Array, offset: number): number }): void;
   feed(bytes: Uint8Array): void;
+  holdsDocument(): boolean;
   endSource(): void;
   failSource(failure: EngineError): void;
   step(): Step;
@@ -155,7 +166,10 @@ export interface Engine {
     step(): Step;
     free(): void;
   };
-  Gunzip: {
+  DocumentPreview: new (name: string, bytes: Uint8Array) => { request(request: Request): void; feed?: never; step(): Step };
+  useDocuments(readers: { open(bytes: Uint8Array): object }): void;
+  isDocument(head: Uint8Array): boolean;
+  Unpacker: {
     new (): {
       feed(bytes: Uint8Array): void;
       finish(): void;
@@ -166,7 +180,7 @@ export interface Engine {
   };
   isLayout(bytes: Uint8Array): boolean;
   exportLayout(mapping: Mapping, isForPrint: boolean): string;
-  Sample: { new (size?: number): EngineSample; ranges(size?: number): { start: number; end: number }[] };
+  Sample: { new (size?: number, sheet?: string): EngineSample; ranges(size?: number): { start: number; end: number }[] };
   Job: new (
     mapping: Mapping | Json,
     names: string[],

@@ -21,8 +21,10 @@ export class Session {
   /**
    * @param {import("../types.js").Engine} engine
    * @param {import("../types.js").ScratchFile} scratch
+   * @param {import("./documents.js").Documents} documents
    */
-  constructor(engine, scratch) {
+  constructor(engine, scratch, documents) {
+    this.documents = documents;
     this.engine = engine;
     this.scratch = scratch;
     /** @type {import("../types.js").EngineJob | undefined} */
@@ -41,9 +43,10 @@ export class Session {
    * @template T
    * @param {import("../types.js").Pieces} pieces
    * @param {(sample: import("../types.js").EngineSample) => T} use
+   * @param {string} [sheet]
    */
-  withSample({ size, pieces }, use) {
-    const sample = new this.engine.Sample(size);
+  withSample({ size, pieces }, use, sheet) {
+    const sample = new this.engine.Sample(size, sheet);
     try {
       for (const [offset, bytes] of pieces) sample.add(offset, bytes);
       return use(sample);
@@ -52,9 +55,28 @@ export class Session {
     }
   }
 
-  /** @param {[pieces: import("../types.js").Pieces, hints: import("../package/index.js").Hint[]]} file */
-  guess([pieces, hints]) {
-    return this.withSample(pieces, (sample) => sample.guess(hints));
+  /** @param {Blob} file */
+  async piecesOfFile(file) {
+    const whole = await this.documents.bytesOf(file);
+    /** @type {import("../types.js").Pieces | undefined} */
+    const ofDocument = whole && { size: file.size, pieces: [[0, whole]] };
+    return ofDocument ?? piecesOf(file, this.ranges(file.size));
+  }
+
+  /** @param {Uint8Array} head */
+  isDocument(head) {
+    return this.engine.isDocument(head);
+  }
+
+  /** @param {string} password */
+  addPassword(password) {
+    this.documents.passwords.push(password);
+  }
+
+  /** @param {[pieces: import("../types.js").Pieces, hints: import("../package/index.js").Hint[], sheet?: string]} file */
+  async guess([pieces, hints, sheet]) {
+    if (pieces.pieces.slice(0, 1).some(([, head]) => this.isDocument(head.subarray(0, 8)))) await this.documents.ready();
+    return this.withSample(pieces, (sample) => sample.guess(hints), sheet);
   }
 
   /**
@@ -65,7 +87,7 @@ export class Session {
   async ownMappings(files, { mapping, others = [] }) {
     const own = [];
     for (const file of others.length > 0 ? files : []) {
-      const pieces = piecesOf(file, this.ranges(file.size));
+      const pieces = this.piecesOfFile(file);
       const chosen = pieces.then((read) => this.withSample(read, (sample) => sample.otherMapping(mapping, others)));
       own.push(await chosen.catch(() => null));
     }
@@ -82,7 +104,7 @@ export class Session {
   /** @param {[layout: Blob, data?: Blob]} files */
   async importLayout([layout, data = new Blob()]) {
     const bytes = new Uint8Array(await layout.arrayBuffer());
-    return this.withSample(await piecesOf(data, this.ranges(data.size)), (sample) => sample.importLayout(bytes));
+    return this.withSample(await this.piecesOfFile(data), (sample) => sample.importLayout(bytes));
   }
 
   /** @param {[mapping: import("../types.js").Mapping, isForPrint: boolean]} order */
@@ -97,10 +119,11 @@ export class Session {
 
   /**
    * @param {Uint8Array | null | undefined} input The bytes that were needed, or null at their end.
-   * @returns {import("../types.js").Advance}
+   * @returns {Promise<import("../types.js").Advance>}
    */
-  advance(input) {
+  async advance(input) {
     const job = /** @type {import("../types.js").EngineJob} */ (this.job);
+    if (job.holdsDocument()) await this.documents.ready();
     if (input) job.feed(input);
     else if (input === null) job.endSource();
     /** @type {import("../types.js").Advance["outputs"]} */

@@ -1,5 +1,6 @@
 // The headless API, over any way of reaching a session.
 
+import { DOCUMENT_BYTES } from "../engine/documents.js";
 import { engineError } from "../engine/errors.js";
 import { FanfoldError } from "./error.js";
 import { Input } from "./input.js";
@@ -7,7 +8,7 @@ import { Input } from "./input.js";
 /** @typedef {import("../engine/session.js").Session} Session */
 /**
  * @typedef {object} Line The way to one session.
- * @property {<M extends Exclude<keyof Session, "engine" | "scratch" | "job">>(method: M, argument: Parameters<Session[M]>[0]) => Promise<Awaited<ReturnType<Session[M]>>>} call
+ * @property {<M extends Exclude<keyof Session, "engine" | "scratch" | "documents" | "job">>(method: M, argument: Parameters<Session[M]>[0]) => Promise<Awaited<ReturnType<Session[M]>>>} call
  * @property {() => void} close
  */
 /** @typedef {() => Promise<Line>} Connect */
@@ -18,13 +19,13 @@ class Work {
   /**
    * @param {Connect} connect
    * @param {import("./index.js").Source[]} sources
-   * @param {AbortSignal} [signal]
+   * @param {Options} options
    */
-  constructor(connect, sources, signal) {
+  constructor(connect, sources, { signal, password }) {
     signal?.throwIfAborted();
     this.inputs = sources.map((source) => new Input(source));
     this.signal = signal;
-    this.line = connect();
+    this.line = connect().then(async (line) => (password && (await line.call("addPassword", password)), line));
     this.close = this.close.bind(this);
     signal?.addEventListener("abort", this.close);
   }
@@ -53,18 +54,21 @@ class Work {
   }
 
   /**
-   * @param {import("./index.js").Hint[]} hints
+   * @param {Options} options
    * @returns {Promise<import("./index.js").Guess>}
    */
-  async guess(hints = []) {
+  async guess({ hints = [], sheet }) {
     const [input] = this.inputs;
     const ranges = await this.call("ranges", input.blob?.size);
-    return this.call("guess", [await this.unlessAborted(() => input.sample(ranges)), hints]);
+    let sample = await this.unlessAborted(() => input.sample(ranges));
+    if (await this.call("isDocument", sample.pieces[0][1].slice(0, 8)))
+      sample = await this.unlessAborted(() => input.sample([{ start: 0, end: DOCUMENT_BYTES + 1 }]));
+    return this.call("guess", [sample, hints, sheet]);
   }
 
   /** @param {Options} options */
-  async sureGuess({ hints, acceptGuess }) {
-    const { mapping, questions } = await this.guess(hints);
+  async sureGuess({ hints, sheet, acceptGuess }) {
+    const { mapping, questions } = await this.guess({ hints, sheet });
     if (acceptGuess || questions.length === 0) return mapping;
     const message = `the guess is unsure. ${questions[0].message} Answer with hints, or set acceptGuess.`;
     throw Object.assign(new FanfoldError({ kind: "data", code: "unsure", message }), { questions });
@@ -91,19 +95,20 @@ async function* outputs(
   connect,
   sources,
   destination,
-  { mapping, hints, acceptGuess, sources: joined = {}, table, format, signal, onProgress, onReject, onSummary },
+  { mapping, hints, sheet, password, acceptGuess, sources: joined = {}, table, format, signal, onProgress, onReject, onSummary },
 ) {
   const all = [sources].flat();
   if (all.length === 0) throw new TypeError("There must be a source.");
   const placesOf = (/** @type {typeof sources} */ side) => [side].flat().map((source) => all.push(source) - 1);
   const places = Object.fromEntries(Object.entries(joined).map(([name, side]) => [name, placesOf(side)]));
-  const work = new Work(connect, all, signal);
+  const work = new Work(connect, all, { signal, password });
   try {
     if (!mapping && work.inputs.length > 1)
       throw new FanfoldError({ kind: "mapping", message: "several sources need a mapping" });
     if (mapping && hints?.length)
       throw new FanfoldError({ kind: "mapping", message: "hints are for the guess, so they cannot go with a mapping" });
-    const read = mapping ?? (await work.sureGuess({ hints, acceptGuess }));
+    const read = mapping ?? (await work.sureGuess({ hints, sheet, acceptGuess }));
+    const input = sheet ? { ...read.input, sheet: { ...read.input?.sheet, name: sheet } } : read.input;
     const output = { ...read.output, ...(table && { table }), ...(format && { format }) };
     const goesOn = onReject !== undefined;
     const sizes = work.inputs.map((input) => input.blob?.size ?? NaN).reduce((sum, size) => sum + size);
@@ -111,7 +116,7 @@ async function* outputs(
     await work.call("start", {
       totalBytes,
       // As a document, so that the engine can point out its mistakes.
-      mapping: JSON.stringify({ ...read, output }),
+      mapping: JSON.stringify({ ...read, input, output }),
       names: work.inputs.map((input) => input.name),
       options: { destination, keep_going: goesOn, list_rejects: goesOn, rejects_as_json: true, sources: places },
     });
@@ -183,9 +188,9 @@ export async function* batches(connect, sources, options) {
  */
 export function apiOver(connect) {
   return {
-    async guess(source, { hints, signal } = {}) {
-      const work = new Work(connect, [source], signal);
-      return work.guess(hints).finally(work.close);
+    async guess(source, options = {}) {
+      const work = new Work(connect, [source], options);
+      return work.guess(options).finally(work.close);
     },
     async *rows(sources, options = {}) {
       for await (const batch of batches(connect, sources, options)) {

@@ -4,7 +4,7 @@ import type { Format, Mapping, Reject, Summary } from "./generated.js";
 
 export type * from "./generated.js";
 
-/** Bytes, which may be gzipped: a File, a Blob, a web stream or a Node stream. */
+/** Bytes, which may be gzip, a PDF or a workbook: a File, a Blob, a web stream or a Node stream. */
 export type Source = Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /**
@@ -39,6 +39,10 @@ export interface Options {
   /** By default, a guess. One that is unsure fails, with the code `unsure`. */
   mapping?: Mapping;
   hints?: Hint[];
+  /** The sheet of a workbook. */
+  sheet?: string;
+  /** That of a PDF. */
+  password?: string;
   /** Goes on though the guess is unsure. */
   acceptGuess?: boolean;
   /** The other side of each join among the mapping's steps, by the join's `source`. */
@@ -55,7 +59,7 @@ export interface Options {
 }
 
 /** Works out a mapping from a sample. A stream is used up. */
-export function guess(source: Source, options?: { hints?: Hint[]; signal?: AbortSignal }): Promise<Guess>;
+export function guess(source: Source, options?: Pick<Options, "hints" | "sheet" | "password" | "signal">): Promise<Guess>;
 
 /** One table's rows. Several sources are read as one, and only as fast as the rows are taken. */
 export function rows(source: Source | Source[], options?: Options): AsyncGenerator<Row, void, undefined>;

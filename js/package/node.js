@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { engineBindings } from "../built/engine-bindings.js";
+import { Documents } from "../engine/documents.js";
 import { Session } from "../engine/session.js";
 import { apiOver } from "./api.js";
 import { engineAssets } from "./assets.js";
@@ -45,8 +46,10 @@ class TemporaryFile {
 export { FanfoldError } from "./error.js";
 export const { guess, rows, convert } = apiOver(async () => {
   const [engine, scratch] = [engineBindings(), new TemporaryFile()];
-  await engine({ module_or_path: (await engineAssets()).engineModule });
-  const session = new Session(engine, scratch);
+  const assets = await engineAssets();
+  await engine({ module_or_path: assets.engineModule });
+  const documents = new Documents(engine, async () => ({ module: await assets.documentsModule(), passwords: [] }));
+  const session = new Session(engine, scratch, documents);
   let isClosed = false;
   return {
     async call(method, argument) {

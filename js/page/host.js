@@ -16,7 +16,8 @@ function copyTime(blob) {
 export class Host {
   /** @param {import("../types.js").EngineAssets} assets */
   constructor(assets) {
-    this.assets = assets;
+    /** Passwords are kept here alone, until the page is closed. */
+    this.assets = { ...assets, passwords: /** @type {string[]} */ ([]) };
     /** Once the interface is gone, nothing may call it back. */
     this.isClosed = false;
     sweepFolders();
@@ -33,6 +34,11 @@ export class Host {
       request: (/** @type {import("../types.js").Request} */ request) => worker.send({ type: "request", request }),
       stop: worker.stop,
     };
+  }
+
+  /** @param {string} password */
+  addPassword(password) {
+    this.assets.passwords.push(password);
   }
 
   /**

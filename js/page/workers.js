@@ -10,7 +10,7 @@ const STOPPED = {
     "Fanfold’s engine stopped unexpectedly, or could not start. Memory may be short, or this site may forbid workers from blob: URLs.",
 };
 
-/** @type {WeakMap<import("../types.js").EngineAssets, string>} */
+/** @type {WeakMap<WebAssembly.Module, string>} */
 const workerUrls = new WeakMap();
 
 /** @type {Worker | undefined} */
@@ -20,8 +20,8 @@ let spare;
 function newWorker(assets) {
   // A worker from a blob: URL inherits the page's policy, and may be of another origin's script.
   const url =
-    workerUrls.get(assets) ?? URL.createObjectURL(new Blob([assets.workerSource], { type: "text/javascript" }));
-  workerUrls.set(assets, url);
+    workerUrls.get(assets.engineModule) ?? URL.createObjectURL(new Blob([assets.workerSource], { type: "text/javascript" }));
+  workerUrls.set(assets.engineModule, url);
   return new Worker(ownScriptUrl(url));
 }
 
@@ -45,7 +45,12 @@ export function prepareWorker(assets) {
 export function startWorker(assets, listen) {
   const worker = spare ?? newWorker(assets);
   spare = undefined;
-  worker.onmessage = (event) => listen(event.data);
+  const sendDocuments = (/** @type {WebAssembly.Module} */ module) =>
+    worker.postMessage({ type: "documents", assets: { module, passwords: assets.passwords ?? [] } });
+  worker.onmessage = (event) =>
+    "needsDocuments" in event.data
+      ? assets.documentsModule().then(sendDocuments, () => worker.onmessage && listen({ report: { failed: STOPPED } }))
+      : listen(event.data);
   worker.onerror = worker.onmessageerror = () => listen({ report: { failed: STOPPED } });
   return {
     send: (/** @type {import("../types.js").WorkerOrder} */ order) => worker.postMessage(order),

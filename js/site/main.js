@@ -34,7 +34,10 @@ async function startSite(root) {
       unpackedText(block("workerSource")),
       unpackedText(block("styles")),
     ]);
-    const assets = { interfaceModule, engineModule, workerSource, styles };
+    /** @type {Promise<WebAssembly.Module> | undefined} */
+    let documents;
+    const documentsModule = () => (documents ??= compiled(block("documentsModule")));
+    const assets = { interfaceModule, engineModule, documentsModule, workerSource, styles };
     const { app } = await mount(root.attachShadow({ mode: "open" }), assets, new SiteHost(assets, source), "site");
     document.body.style.margin = "0";
     root.style.height = "100dvh";

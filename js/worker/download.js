@@ -39,9 +39,11 @@ function checkUnchanged(file) {
  * @param {import("../types.js").EngineJob} job
  * @param {Cursor} cursor
  * @param {File} file
+ * @param {import("../engine/documents.js").Documents} documents
  */
-async function supply(job, cursor, file) {
+async function supply(job, cursor, file, documents) {
   try {
+    if (job.holdsDocument()) await documents.ready();
     const bytes = await cursor.next();
     if (bytes.length > 0) job.feed(bytes);
     else await checkUnchanged(file).then(() => job.endSource());
@@ -53,13 +55,13 @@ async function supply(job, cursor, file) {
 }
 
 /**
- * @param {import("../types.js").Engine} engine
+ * @param {import("../engine/documents.js").Documents} documents
  * @param {{ files: File[], order: import("../types.js").JobOrder, folder: string }} job
  * @param {(event: import("../types.js").WorkerEvent) => void} tell
  */
-export async function runJob(engine, { files, order, folder }, tell) {
-  const { mapping, options, part } = order;
-  const own = await new Session(engine, blobScratch()).ownMappings(files, order);
+export async function runJob(documents, { files, order, folder }, tell) {
+  const [{ engine }, { mapping, options, part }] = [documents, order];
+  const own = await new Session(engine, blobScratch(), documents).ownMappings(files, order);
   const storage = await Storage.for(
     folder,
     files.reduce((bytes, file) => bytes + file.size, 0),
@@ -86,7 +88,7 @@ export async function runJob(engine, { files, order, folder }, tell) {
       if (step.type === "output") job.output(/** @type {import("../types.js").Sink} */ (sinks.get(step.stream)));
       if (step.type === "need") {
         if (step.offset === 0 || !cursor) cursor = new Cursor(files[step.source], 0);
-        read += await supply(job, cursor, files[step.source]);
+        read += await supply(job, cursor, files[step.source], documents);
       } else if (step.type === "working" && performance.now() > reportAt) {
         tell({ report: { progress: { read: ahead?.bytesTaken ?? read, share_written: step.share_written } } });
         reportAt = performance.now() + PROGRESS_MS;

@@ -11,8 +11,8 @@ const UNPACKED_LIMIT = 500_000_000;
  * @param {Blob} file
  */
 export async function seekable(engine, file) {
-  if (!engine.Gunzip.recognises(await new Source(file).read(0, Math.min(MAGIC_BYTES, file.size)))) return file;
-  const [gunzip, cursor, parts] = [new engine.Gunzip(), new Cursor(file, 0), /** @type {Blob[]} */ ([])];
+  if (!engine.Unpacker.recognises(await new Source(file).read(0, Math.min(MAGIC_BYTES, file.size)))) return file;
+  const [gunzip, cursor, parts] = [new engine.Unpacker(), new Cursor(file, 0), /** @type {Blob[]} */ ([])];
   for (let size = 0, isAtEnd = false; !isAtEnd;) {
     const bytes = await cursor.next();
     isAtEnd = bytes.length === 0;

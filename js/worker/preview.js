@@ -26,18 +26,19 @@ export function takeRequest(request) {
 }
 
 /**
- * @param {import("../types.js").Engine} engine
+ * @param {import("../engine/documents.js").Documents} documents
  * @param {File} file
  * @param {(event: import("../types.js").WorkerEvent) => void} tell
  */
-export async function servePreview(engine, file, tell) {
-  const source = new Source(await seekable(engine, file));
-  const preview = new engine.Preview(file.name, source.file.size);
+export async function servePreview(documents, file, tell) {
+  const [{ engine }, whole] = [documents, await documents.bytesOf(file)];
+  const source = new Source(whole ? file : await seekable(engine, file));
+  const preview = whole ? new engine.DocumentPreview(file.name, whole) : new engine.Preview(file.name, source.file.size);
   tell({ report: { size: source.file.size } });
   for (let sliceEnd = 0; ;) {
     for (const request of requests.splice(0)) preview.request(request);
     const step = preview.step();
-    if (step.type === "need") preview.feed(step.offset, await source.read(step.offset, step.length));
+    if (step.type === "need") preview.feed?.(step.offset, await source.read(step.offset, step.length));
     else if (step.type === "reply") tell({ report: { reply: step.envelope } });
     else if (step.type === "done") await new Promise((resolve) => (wake = () => resolve(null)));
     if (performance.now() > sliceEnd) {

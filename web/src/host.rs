@@ -25,6 +25,8 @@ extern "C" {
         options: JsValue,
         listen: &Listener,
     ) -> JobWorker;
+    #[wasm_bindgen(method, js_name = addPassword)]
+    pub fn add_password(this: &Host, password: &str);
     #[wasm_bindgen(method, js_name = saveText)]
     pub fn save_text(this: &Host, text: &str, name: &str);
     #[wasm_bindgen(method, js_name = readText)]

@@ -1,7 +1,7 @@
 //! Messages above the viewer.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Answer, Fit, Fix, Question, Target, plural};
+use fanfold_protocol::{Code, Answer, Fit, Fix, Question, Target, plural};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, icon_button, when};
@@ -29,12 +29,17 @@ fn banner(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> Any
 
 pub fn notices(store: Store) -> impl IntoView {
     let failure = move || {
-        let text = format!("{} Your mapping is kept.", advice(&store.seen.failure.get()?));
-        Some(banner(
-            true,
-            vec![text],
-            vec![button("Try again", "", move || store.show_file(store.shown_file.get_untracked()))],
-        ))
+        let failure = store.seen.failure.get()?;
+        if failure.code == Code::Password {
+            return Some(password(store, advice(&failure)));
+        }
+        let again = button("Try again", "", move || store.show_file(store.shown_file.get_untracked()));
+        Some(banner(true, vec![format!("{} Your mapping is kept.", advice(&failure))], vec![again]))
+    };
+    let unpacking = move || {
+        let share = store.file.with(|file| file.as_ref().map(|file| file.unpacked_share)).filter(|share| *share < 1.0)?;
+        let text = format!("Reading the file: {}%", (share * 100.0) as u32);
+        store.seen.failure.read().is_none().then(|| banner(false, vec![text], Vec::new()))
     };
     let refusal = move || {
         let text = format!("The mapping cannot run: {}", store.seen.refusal.get()?.worded(on_the_page));
@@ -64,7 +69,15 @@ pub fn notices(store: Store) -> impl IntoView {
         let text = "That change was not made, because the file was still being guessed. Make it again.";
         banner(true, vec![text.into()], vec![icon_button("×", "Dismiss".into(), move || store.missed_edit.set(false))])
     };
-    view! { <div class="notices">{when(move || store.missed_edit.get(), missed_edit)}{joining}{failure}{refusal}{unreadable}{move || question(store)}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+    view! { <div class="notices">{when(move || store.missed_edit.get(), missed_edit)}{joining}{unpacking}{failure}{refusal}{unreadable}{move || question(store)}{move || store.notice.get().map(|notice| passing(store, notice))}</div> }
+}
+
+fn password(store: Store, why: String) -> AnyView {
+    let typed = NodeRef::<leptos::html::Input>::new();
+    let give = move || typed.get_untracked().into_iter().for_each(|input| store.give_password(&input.value()));
+    let on_key = move |event: web_sys::KeyboardEvent| if event.key() == "Enter" { give() };
+    let input = view! { <input type="password" aria-label="Password" autocomplete="off" node_ref=typed on:keydown=on_key /> };
+    banner(false, vec![why], vec![input.into_any(), button("Open it", "primary", give)])
 }
 
 /// The first of the guess's questions. Its answer may settle the others.

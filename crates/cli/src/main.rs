@@ -2,6 +2,7 @@
 
 mod commands;
 mod delivery;
+mod documents;
 mod hints;
 mod mappings;
 mod outputs;
@@ -40,6 +41,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    documents::use_readers();
     let outcome = match Arguments::parse().command {
         Command::Convert(args) => commands::convert::run(&args),
         Command::Guess(args) => commands::guess::run(&args),

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use fanfold_engine::import;
-use fanfold_mapping::{Mapping, limits};
+use fanfold_engine::{import, which_sheet};
+use fanfold_mapping::{DocumentSettings, Mapping, limits};
+use fanfold_sources::{Unpacker, is_document};
 use fanfold_protocol::{Diagnostic, Hint, Imported};
 
+use crate::documents::Parts;
 use crate::report::{host_error, in_options, say};
 use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
 use crate::{hints, patterns};
@@ -16,6 +18,8 @@ pub struct Guessing {
     pub hints: Vec<Hint>,
     /// Whether an unsure guess is a failure. Otherwise its questions are only told.
     pub must_be_sure: bool,
+    /// These hold for a mapping too.
+    pub parts: Parts,
 }
 
 /// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
@@ -24,10 +28,17 @@ pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guess
         Some(_) if !guessing.hints.is_empty() => {
             Err(Diagnostic::mapping("hints are for the guess, so they cannot go with a mapping"))
         }
-        Some(path) => read(path, sources.first_mut(), None),
+        Some(path) => read(path, sources.first_mut(), None).map(|mut mapping| {
+            mapping.input.set_document(guessing.parts.applied_to(mapping.input.document()));
+            mapping
+        }),
         None => {
-            let guess = fanfold_engine::guess_with(&sources[0].sample()?, &guessing.hints)
-                .map_err(|error| error.in_file(&sources[0].name))?;
+            let sample = sources[0].sample(&guessing.parts.applied_to(DocumentSettings::default()))?;
+            let mut guess = fanfold_engine::guess_with(&sample, &guessing.hints).map_err(|error| error.in_file(&sources[0].name))?;
+            if let Some(mut question) = which_sheet(&sample).filter(|_| guessing.parts.sheet.is_none()) {
+                question.message += " Name one with --sheet.";
+                guess.questions = vec![question];
+            }
             match &guess.questions[..] {
                 [] => {}
                 questions if guessing.must_be_sure => return Err(hints::unsure(questions).in_file(&sources[0].name)),
@@ -57,6 +68,7 @@ pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> R
     let name = name_of(path);
     let bytes = document(path, limits::MAPPING_BYTES)
         .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
+    let bytes = if is_document(&bytes) { text_of(&bytes).map_err(|error| error.in_file(&name))? } else { bytes };
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
@@ -69,11 +81,16 @@ pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> R
             }
         })
     } else {
-        let sample = data.map(Source::sample).transpose()?;
+        let sample = data.map(|data| data.sample(&DocumentSettings::default())).transpose()?;
         import(&fanfold_engine::layout_text(&bytes), sample.as_ref())
             .and_then(|imported| chosen(imported, reading, path))
     };
     mapping.map_err(|error| error.in_file(&name))
+}
+
+/// Of a layout that came as a workbook or a PDF.
+fn text_of(document: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    Unpacker::head(document, true, limits::MAPPING_BYTES + 1).map(|(text, _)| text)
 }
 
 fn chosen(

@@ -68,6 +68,9 @@ pub fn outcomes(outcomes: &[Outcome], summary: &Summary) -> Result<(), Halt> {
 pub fn in_options(repair: Repair, diagnostic: &Diagnostic) -> Option<String> {
     Some(match repair {
         Repair::ChooseTable => "Choose it with --table, or name a folder with -o.".into(),
+        Repair::GivePassword => format!("Put it in the environment variable {}.", crate::documents::PASSWORD),
+        Repair::ChoosePages => "To read only some pages, add --pages.".into(),
+        Repair::ChooseSheet => "Name the one to read with --sheet.".into(),
         Repair::NameFolder => "Name a folder for them with -o.".into(),
         Repair::FollowHeadings => "To read each column from under its heading, add --follow-headings.".into(),
         Repair::GiveSource => format!("Give its file, as in --source {}=FILE.", diagnostic.values.get("source")?),

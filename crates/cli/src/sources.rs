@@ -5,7 +5,9 @@ use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use fanfold_engine::{Gunzip, Sample};
+use fanfold_engine::{Laid, Sample};
+use fanfold_mapping::{DocumentSettings, limits};
+use fanfold_sources::{Unpacker, is_document, open_document};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use crate::patterns;
@@ -161,47 +163,68 @@ impl Source {
         self.reader = Some(Box::new(std::io::empty()));
     }
 
-    /// Gives `take` the source's bytes, unpacked if they are gzip, for as long as it asks for more.
+    /// Gives `take` the source's text, for as long as it asks for more.
     /// `raw` sees them as they were read. Says whether the source ended.
     pub fn unpack(
         &mut self,
+        settings: DocumentSettings,
         mut raw: impl FnMut(&[u8]),
         mut take: impl FnMut(&[u8]) -> bool,
     ) -> Result<bool, Diagnostic> {
-        let (mut gunzip, mut buffer, mut wanted) = (Gunzip::default(), vec![0; 64 << 10], true);
-        while wanted && !gunzip.is_drained() {
-            if !gunzip.advance(|plain| wanted = take(plain)).map_err(|error| error.in_file(&self.name))? {
+        let (mut unpacker, mut buffer, mut wanted) = (Unpacker::new(settings), vec![0; 64 << 10], true);
+        while wanted && !unpacker.is_drained() {
+            if !unpacker.advance(|plain| wanted = take(plain)).map_err(|error| error.in_file(&self.name))? {
                 match self.read(&mut buffer)? {
-                    [] => gunzip.finish(),
+                    [] => unpacker.finish(),
                     bytes => {
                         raw(bytes);
-                        gunzip.feed(bytes, |plain| wanted = take(plain));
+                        unpacker.feed(bytes, |plain| wanted = take(plain));
                     }
                 }
             }
         }
-        Ok(gunzip.is_drained())
+        Ok(unpacker.is_drained())
     }
 
     /// Samples across a file that can seek, and the head of anything else. The source can still be read from its start.
-    pub fn sample(&mut self) -> Result<Sample, Diagnostic> {
+    pub fn sample(&mut self, settings: &DocumentSettings) -> Result<Sample, Diagnostic> {
         // A file is opened again, so that a batch of thousands holds none of them.
         if let Some(path) = self.path.as_deref().filter(|_| self.size.is_some()) {
-            return Self::file(path)?.take_sample();
+            return Self::file(path)?.take_sample(settings);
         }
-        self.take_sample()
+        self.take_sample(settings)
     }
 
-    fn take_sample(&mut self) -> Result<Sample, Diagnostic> {
+    /// Its first bytes, which it will give again.
+    fn peek(&mut self, most: usize) -> Result<Vec<u8>, Diagnostic> {
+        let (mut head, mut buffer) = (Vec::new(), vec![0; most.min(1 << 20)]);
+        while head.len() < most && !self.has_ended {
+            head.extend_from_slice(self.read(&mut buffer)?);
+        }
+        self.put_back(head.clone());
+        Ok(head)
+    }
+
+    fn put_back(&mut self, bytes: Vec<u8>) {
+        self.has_ended = false;
+        self.reader = self.reader.take().map(|rest| Box::new(Cursor::new(bytes).chain(rest)) as Box<dyn Read + Send>);
+    }
+
+    fn take_sample(&mut self, settings: &DocumentSettings) -> Result<Sample, Diagnostic> {
+        if is_document(&self.peek(8)?) {
+            let document = open_document(self.peek(limits::DOCUMENT_BYTES + 1)?);
+            return document.and_then(|document| Sample::of_document(Laid::new(document), settings)).map_err(|error| error.in_file(&self.name));
+        }
         let (mut consumed, mut head) = (Vec::new(), Vec::new());
         let ended = self.unpack(
+            DocumentSettings::default(),
             |raw| consumed.extend_from_slice(raw),
             |plain| {
                 head.extend_from_slice(plain);
                 head.len() as u64 <= Sample::BYTES
             },
         )?;
-        let seekable = self.path.as_ref().zip(self.size).filter(|_| !ended && !Gunzip::recognises(&consumed));
+        let seekable = self.path.as_ref().zip(self.size).filter(|_| !ended && !Unpacker::recognises(&consumed));
         let sample = match seekable {
             Some((path, size)) => spread_sample(path, size).map_err(|error| self.failed(error))?,
             None => {
@@ -210,8 +233,7 @@ impl Source {
                 sample
             }
         };
-        self.reader =
-            self.reader.take().map(|rest| Box::new(Cursor::new(consumed).chain(rest)) as Box<dyn Read + Send>);
+        self.put_back(consumed);
         Ok(sample)
     }
 }

@@ -1,5 +1,6 @@
 //! A fault as a diagnostic: its code, its words, and the way to mend it.
 
+use fanfold_mapping::Unread;
 use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, limits};
 use fanfold_values::{ValueFault, quote};
 
@@ -45,6 +46,12 @@ impl Fault {
         let kind = self.field.map_or("", |(kind, _)| &program.kinds[usize::from(kind)].name);
         let check = field.check.as_deref().unwrap_or("");
         match &self.cause {
+            Cause::Undecodable { byte, .. } if let Some(unread) = program.unread(*byte) => match unread {
+                Unread::Glyph => (format!("the PDF does not say which character the sign at position {position} is."), None),
+                Unread::Crowded => ("a text is too long for its column, and pushes a figure out of place. Guess anew from this file.".into(), None),
+                Unread::Scan => ("the page is a scan or a picture, and has no text to read.".into(), Some(Repair::ChoosePages)),
+                Unread::ErrorCell => ("a cell holds an error, such as #N/A. Mend it in the workbook.".into(), None),
+            },
             Cause::Undecodable { byte, encoding } => {
                 (format!("byte 0x{byte:02X} at position {position} is not {encoding}."), Some(Repair::SetEncoding))
             }

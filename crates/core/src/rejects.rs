@@ -1,5 +1,6 @@
 //! A rejected line, as a list of rejects has it.
 
+use fanfold_mapping::Unread;
 use fanfold_protocol::Reject;
 
 use crate::batch::Batch;
@@ -7,12 +8,17 @@ use crate::fault::{Cause, Fault, hex};
 use crate::program::Program;
 
 impl Program {
+    /// What a byte that cannot be decoded stands for, if the file is a document.
+    pub(crate) fn unread(&self, byte: u8) -> Option<Unread> {
+        Unread::of(byte).filter(|_| self.input.pdf.is_some() || self.input.sheet.is_some())
+    }
+
     /// A binary record is listed by its `raw` bytes, which its text would not give back.
     pub(crate) fn reject(
         &self,
         fault: &Fault,
         file: &str,
-        (line, wrapped_at): (u64, u64),
+        (line, page, wrapped_at): (u64, u64, u64),
         text: &str,
         raw: &[u8],
     ) -> Reject {
@@ -32,6 +38,9 @@ impl Program {
         if wrapped_at > 0 {
             why.message = format!("in its piece from position {}, {}", wrapped_at + 1, why.message);
         }
+        if self.input.pdf.is_some() {
+            why.message = format!("on page {page}, {}", why.message);
+        }
         Reject { why, text: if raw.is_empty() { text.into() } else { hex(raw) } }
     }
 }
@@ -44,7 +53,7 @@ impl Batch {
         let wrap = self.wraps.binary_search_by_key(&place, |(place, _)| *place);
         let wrapped_at = wrap.map_or(0, |nth| self.wraps[nth].1);
         let text = String::from_utf8_lossy(&self.text[line.text.range()]);
-        Some(program.reject(fault, file, (line.number, wrapped_at), &text, self.bytes_of(place)))
+        Some(program.reject(fault, file, (line.number, line.page, wrapped_at), &text, self.bytes_of(place)))
     }
 
     /// Those of all lines.

@@ -78,8 +78,9 @@ fn knows_its_files(mapping: &Mapping) -> bool {
 
 /// Why the reader would refuse the file, or too much of it.
 pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let trial = match Trial::of_lines(mapping, sample, TRIED) {
-        Ok(trial) => trial,
+    let tried = sample.under(&mapping.input.document()).and_then(|sample| Ok((Trial::of_lines(mapping, &sample, TRIED)?, sample)));
+    let (trial, sample) = match tried {
+        Ok(tried) => tried,
         Err(error) => return Some(error),
     };
     // A total that is missing or differs is the file's fault, which a fresh guess could hide.

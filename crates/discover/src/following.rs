@@ -17,7 +17,7 @@ pub fn shift(mapping: &Mapping, sample: &Sample) -> Option<i32> {
         shifted.shift(*by).is_ok() && refusal(&shifted, sample).is_none()
     };
     // Only headings or positioned matches pin a shift down; a plain table would read under several.
-    let is_pinned = !mapping.is_flat() || !mapping.expect.headings.is_empty();
+    let is_pinned = (!mapping.is_flat() || !mapping.expect.headings.is_empty()) && sample.started().is_none();
     (1..=SHIFT).flat_map(|by| [by, -by]).filter(|_| is_pinned).find(fits_shifted)
 }
 
@@ -55,7 +55,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
     result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).collect();
     (result.steps, result.output) = (mapping.steps.clone(), mapping.output.clone());
     result.input.max_rows = mapping.input.max_rows;
-    result.expect = crate::expectation(&result, sample);
+    result.expect = crate::expectation(&result, &*sample.under(&result.input.document()).ok()?);
     (columns(&result)? == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
         .then_some(result)
 }

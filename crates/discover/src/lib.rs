@@ -30,10 +30,11 @@ pub use columns_wanted::match_columns;
 pub use expecting::expectation;
 pub use fit::{Fitting, refusal};
 pub use fixes::{Case, failure_fixes, fixes, framing_fixes};
+pub use guess::document::which_sheet;
 pub use guess::{Guess, encoding, framing};
 pub use pointing::{answer, teach};
 pub use readings::{Evidence, describe};
-pub use sample::{Sample, Stretches};
+pub use sample::{Laid, Sample, Stretches};
 pub use search::draft::matches::one_of;
 pub use search::{Heading, heading};
 pub use trial::Trial;
@@ -60,15 +61,22 @@ pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> 
 }
 
 fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
-    let mut guess = guess::any_file(sample, hints);
-    expecting::complete(&mut guess, sample, hints);
-    guess
+    let completed = |mut guess: Guess, sample: &Sample| {
+        expecting::complete(&mut guess, sample, hints);
+        guess
+    };
+    match sample.started() {
+        Some(started) => guess::document::guess(sample, started, hints, completed),
+        None => completed(guess::any_file(sample, hints), sample),
+    }
 }
 
 /// As [`guess`], for a person who has said what parts the fields, and perhaps whether they have a header.
 pub fn guess_parted_by(sample: &Sample, delimiter: Option<char>, has_header: Option<bool>) -> Guess {
-    match delimiter {
+    let mut guess = match delimiter {
         Some(delimiter) => guess::delimited::guess_with(sample, delimiter, has_header, &[]),
         None => guess::lined_up(sample, &[]),
-    }
+    };
+    guess.mapping.input.set_document(sample.started().map(|started| started.settings.clone()).unwrap_or_default());
+    guess
 }

@@ -1,9 +1,12 @@
 //! The parts of a file that guesses are made from.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use fanfold_core::{Line, LineReader, Next};
-use fanfold_mapping::{Input, Positions};
+use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Positions};
+use fanfold_sources::{Document, Started};
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
@@ -13,11 +16,35 @@ const WINDOW: u64 = 32 << 10;
 const LINES: usize = 60_000;
 
 /// A file's head and, if it can seek, windows spread over the rest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Sample {
     pieces: Vec<(u64, Vec<u8>)>,
     /// Unknown for a stream that has not ended.
     size: Option<u64>,
+    /// If it is the text of a document.
+    laid: Option<Laid>,
+}
+
+/// A document, and how it was made text. Another mapping may need it made otherwise.
+#[derive(Clone)]
+pub struct Laid {
+    document: Arc<Mutex<Box<dyn Document>>>,
+    pub started: Started,
+}
+
+impl Laid {
+    pub fn new(document: Box<dyn Document>) -> Self {
+        Self { document: Arc::new(Mutex::new(document)), started: Started::default() }
+    }
+
+    pub fn start(&mut self, settings: &DocumentSettings) -> Result<(), Diagnostic> {
+        self.started = self.document.lock().expect("no reader has panicked").start(settings)?;
+        Ok(())
+    }
+
+    pub fn read(&self, text: &mut Vec<u8>) -> Result<f32, Diagnostic> {
+        self.document.lock().expect("no reader has panicked").read(text)
+    }
 }
 
 /// A sample's lines: runs of neighbours, the first of which starts the file.
@@ -66,7 +93,35 @@ impl Sample {
     }
 
     pub fn new(size: Option<u64>) -> Self {
-        Self { pieces: Vec::new(), size }
+        Self { pieces: Vec::new(), size, laid: None }
+    }
+
+    /// The head of the text that a document gives under these settings.
+    pub fn of_document(mut laid: Laid, settings: &DocumentSettings) -> Result<Self, Diagnostic> {
+        laid.start(settings)?;
+        let (mut text, mut share) = (Vec::new(), 0.0);
+        while share < 1.0 && text.len() as u64 <= Self::BYTES {
+            share = laid.read(&mut text)?;
+        }
+        Ok(Self { size: (share >= 1.0).then_some(text.len() as u64), pieces: vec![(0, text)], laid: Some(laid) })
+    }
+
+    /// For a host that has made a document's text itself.
+    pub fn with_document(self, laid: Laid) -> Self {
+        Self { laid: Some(laid), ..self }
+    }
+
+    /// How its document was made text.
+    pub fn started(&self) -> Option<&Started> {
+        self.laid.as_ref().map(|laid| &laid.started)
+    }
+
+    /// The sample as a mapping with these settings would see the file.
+    pub fn under(&self, settings: &DocumentSettings) -> Result<Cow<'_, Self>, Diagnostic> {
+        match self.laid.as_ref().filter(|laid| laid.started.settings != *settings) {
+            Some(laid) => Self::of_document(laid.clone(), settings).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(self)),
+        }
     }
 
     /// A sample of a file that is all in memory.
@@ -89,7 +144,7 @@ impl Sample {
 
     /// A sample of the same file, with at most so many of its first bytes.
     pub(crate) fn opening(&self, most: usize) -> Self {
-        Self { pieces: vec![(0, self.head()[..self.head().len().min(most)].into())], size: self.size }
+        Self { pieces: vec![(0, self.head()[..self.head().len().min(most)].into())], size: self.size, laid: None }
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = &[u8]> + Clone {

@@ -3,12 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Mapping, Match, is_default};
+use crate::{Field, Mapping, Match, Pdf, Sheet, is_default};
 
 /// The settings, in the order in which they apply.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
+    #[serde(skip_serializing_if = "is_default")]
+    pub pdf: Option<Pdf>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sheet: Option<Sheet>,
     #[serde(skip_serializing_if = "is_default")]
     pub encoding: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

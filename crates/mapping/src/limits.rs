@@ -58,3 +58,15 @@ pub const HEADING_LINES: usize = 16;
 /// Rows that a job may make of each byte that it has read, beyond [`FREE_ROWS`].
 pub const ROWS_PER_BYTE: u64 = 1000;
 pub const FREE_ROWS: u64 = 2_000_000;
+
+/// A PDF or a workbook, which is held in memory.
+pub const DOCUMENT_BYTES: usize = 250_000_000;
+pub const PDF_PAGES: usize = 50_000;
+/// A page's drawing, a font or a list of objects, unpacked.
+pub const PDF_PART_BYTES: usize = 32_000_000;
+/// The width of a page, which is the most that the format allows.
+pub const PDF_POINTS: u32 = 14_400;
+/// The positions of all of a document's columns.
+pub const DOCUMENT_POSITIONS: u32 = 100_000;
+/// All parts of a workbook, unpacked; and the text that is made of a document.
+pub const UNPACKED_BYTES: usize = 1_000_000_000;

@@ -152,6 +152,9 @@ pub enum Reply {
     },
     /// The mapping in hand if it seems to fit, or else a guess.
     Glanced(Mapping),
+    NoGlance,
+    /// A document is being made text. `size` is that of the text so far, and `sheets` has those that could be read.
+    Unpacking { share: f32, size: u64, sheets: Vec<String> },
     Parted(Mapping),
     /// What an edited mapping expects from now on.
     Expects(Expect),

@@ -65,6 +65,12 @@ impl Job {
         self.running.iter_mut().for_each(|job| job.feed(bytes));
     }
 
+    /// If so, the readers of documents must be loaded before the source is ended.
+    #[wasm_bindgen(js_name = holdsDocument)]
+    pub fn holds_document(&self) -> bool {
+        self.running.as_ref().is_some_and(engine::Job::holds_document)
+    }
+
     #[wasm_bindgen(js_name = endSource)]
     pub fn end_source(&mut self) {
         self.running.iter_mut().for_each(engine::Job::end_source);

@@ -1,13 +1,15 @@
 //! The engine, exported to JavaScript. Messages, and the errors that are thrown, cross as plain objects.
 
-mod gunzip;
+mod documents;
 mod job;
 mod part;
+mod unpacker;
 
 use fanfold_bridge::{from_js, to_js};
 use fanfold_engine as engine;
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{DocumentSettings, Mapping, Sheet};
 use fanfold_protocol::{Diagnostic, Guess, Hint, Step};
+use fanfold_sources::Unpacker;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -49,12 +51,35 @@ impl Preview {
     }
 
     pub fn step(&mut self) -> JsValue {
-        to_js(&match self.0.step() {
-            engine::PreviewStep::Need { offset, len } => Step::Need { source: 0, offset, length: len },
-            engine::PreviewStep::Reply(envelope) => Step::Reply { envelope },
-            engine::PreviewStep::Working => Step::Working { share_written: None },
-            engine::PreviewStep::Idle => Step::Done,
-        })
+        preview_step(self.0.step())
+    }
+}
+
+fn preview_step(step: engine::PreviewStep) -> JsValue {
+    to_js(&match step {
+        engine::PreviewStep::Need { offset, len } => Step::Need { source: 0, offset, length: len },
+        engine::PreviewStep::Reply(envelope) => Step::Reply { envelope },
+        engine::PreviewStep::Working => Step::Working { share_written: None },
+        engine::PreviewStep::Idle => Step::Done,
+    })
+}
+
+#[wasm_bindgen]
+pub struct DocumentPreview(engine::DocumentPreview);
+
+#[wasm_bindgen]
+impl DocumentPreview {
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self, JsValue> {
+        engine::DocumentPreview::new(name, bytes).map(Self).map_err(thrown)
+    }
+
+    pub fn request(&mut self, request: JsValue) -> Result<(), JsValue> {
+        from_js(request).map(|request| self.0.request(request)).map_err(thrown)
+    }
+
+    pub fn step(&mut self) -> Result<JsValue, JsValue> {
+        self.0.step().map(preview_step).map_err(thrown)
     }
 }
 
@@ -64,14 +89,16 @@ pub struct Sample {
     sample: engine::Sample,
     size: Option<u64>,
     is_packed: bool,
+    settings: DocumentSettings,
 }
 
 #[wasm_bindgen]
 impl Sample {
     #[wasm_bindgen(constructor)]
-    pub fn new(size: Option<f64>) -> Self {
+    pub fn new(size: Option<f64>, sheet: Option<String>) -> Self {
+        let settings = DocumentSettings { pdf: None, sheet: sheet.map(|name| Sheet { name: Some(name), widths: None }) };
         let size = size.map(|size| size as u64);
-        Self { sample: engine::Sample::new(size), size, is_packed: false }
+        Self { sample: engine::Sample::new(size), size, is_packed: false, settings }
     }
 
     /// What to read of a file that can seek; of another, only the first.
@@ -79,11 +106,14 @@ impl Sample {
         to_js(&engine::Sample::ranges(size.map_or(engine::Sample::BYTES, |size| size as u64)))
     }
 
-    /// Of a gzip file only the first piece is of use, and it is unpacked.
+    /// Of a gzip file only the first piece is of use, and it is unpacked. A document must come whole, as the first.
     pub fn add(&mut self, offset: f64, bytes: Vec<u8>) -> Result<(), JsValue> {
-        if offset == 0.0 && engine::Gunzip::recognises(&bytes) {
+        if offset == 0.0 && fanfold_sources::is_document(&bytes) {
+            let laid = engine::Laid::new(fanfold_sources::open_document(bytes).map_err(thrown)?);
+            (self.sample, self.is_packed) = (engine::Sample::of_document(laid, &self.settings).map_err(thrown)?, true);
+        } else if offset == 0.0 && Unpacker::recognises(&bytes) {
             let (head, is_whole) =
-                engine::Gunzip::head(&bytes, self.size == Some(bytes.len() as u64), engine::Sample::BYTES as usize)
+                Unpacker::head(&bytes, self.size == Some(bytes.len() as u64), engine::Sample::BYTES as usize)
                     .map_err(thrown)?;
             (self.sample, self.is_packed) = (engine::Sample::new(is_whole.then_some(head.len() as u64)), true);
             self.sample.add(0, head);
@@ -100,7 +130,8 @@ impl Sample {
             )
         };
         let hints: Vec<Hint> = from_js(hints).map_err(wrong).map_err(thrown)?;
-        let guess = engine::guess_with(&self.sample, &hints).map_err(thrown)?;
+        let mut guess = engine::guess_with(&self.sample, &hints).map_err(thrown)?;
+        guess.questions.splice(0..0, engine::which_sheet(&self.sample).filter(|_| self.settings.sheet.is_none()));
         let doubts = guess.doubts.into_iter().map(|doubt| doubt.to_string()).collect();
         Ok(to_js(&Guess { mapping: guess.mapping.with_final_names(), doubts, questions: guess.questions }))
     }
@@ -124,7 +155,7 @@ impl Sample {
 
 #[wasm_bindgen(js_name = isLayout)]
 pub fn is_layout(bytes: &[u8]) -> bool {
-    engine::is_layout(&engine::layout_text(bytes))
+    !fanfold_sources::is_document(bytes) && engine::is_layout(&engine::layout_text(bytes))
 }
 
 #[wasm_bindgen(js_name = exportLayout)]

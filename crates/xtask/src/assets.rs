@@ -21,13 +21,15 @@ pub struct Assets {
     /// Each packed, with its name in `js/types.d.ts`.
     pub engine: [(&'static str, String); 2],
     pub interface: [(&'static str, String); 2],
+    pub documents: [(&'static str, String); 1],
 }
 
 impl Assets {
     pub fn build(shell: &Shell, tools: &WasmTools) -> Result<Self> {
         tools.run(cmd!(shell, "trunk build"))?;
         let mut bindings = BTreeMap::new();
-        for (name, built) in [("engine", "fanfold-wasm"), ("interface", "fanfold-web"), ("unpack", "fanfold-unpack")] {
+        let modules = [("engine", "fanfold-wasm"), ("interface", "fanfold-web"), ("documents", "fanfold-documents-wasm"), ("unpack", "fanfold-unpack")];
+        for (name, built) in modules {
             let script = shell.read_file(format!("target/trunk/{built}.js"))?;
             // The interface's caller vouches for its fixed markup; see `js/page/trust.js`.
             let parameter = if script.contains(".innerHTML = ") { "trusted" } else { "" };
@@ -54,6 +56,7 @@ impl Assets {
         Ok(Self {
             engine: [("engineModule", module("fanfold-wasm")?), ("workerSource", packed(worker.as_bytes())?)],
             interface: [("interfaceModule", module("fanfold-web")?), ("styles", packed(styles.as_bytes())?)],
+            documents: [("documentsModule", module("fanfold-documents-wasm")?)],
             bindings,
         })
     }

@@ -100,7 +100,7 @@ fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --package fanfold-fuzz -- -D warnings").run()?;
-    let packages = ["fanfold-web", "fanfold-wasm", "fanfold-unpack", "fanfold-engine"]
+    let packages = ["fanfold-web", "fanfold-wasm", "fanfold-documents-wasm", "fanfold-unpack", "fanfold-engine"]
         .map(|package| format!("--package={package}"));
     wasm.run(cmd!(
         shell,

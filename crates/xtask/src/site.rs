@@ -8,7 +8,7 @@ use xshell::Shell;
 use crate::assets::{Assets, linked};
 
 /// The page is saved and mailed as a file, so it is its bytes on disk that count.
-const MOST_BYTES: usize = 3_000_000;
+const MOST_BYTES: usize = 5_000_000;
 
 /// Writes `dist/index.html`, and gives its text.
 pub fn build(shell: &Shell, assets: &Assets) -> Result<String> {
@@ -21,7 +21,7 @@ pub fn build(shell: &Shell, assets: &Assets) -> Result<String> {
     let block = |(id, packed): &(&str, String)| {
         format!("<script data-own type=\"application/octet-stream\" id=\"{id}\">{packed}</script>\n")
     };
-    let blocks: String = assets.engine.iter().chain(&assets.interface).map(block).collect();
+    let blocks: String = assets.engine.iter().chain(&assets.interface).chain(&assets.documents).map(block).collect();
 
     let template = shell.read_file("index.html")?;
     let page: String =

@@ -169,7 +169,8 @@ pub fn input(store: Store) -> impl IntoView {
     ];
     view! {
         <h2>"Input"<small>{move || store.is_guessed.get().then_some("guessed from the file")}</small></h2>
-        {row("Encoding", encoding)}
+        {super::document::document(store, input)}
+        <div hidden=move || input.read().document() != Default::default()>{row("Encoding", encoding)}</div>
         {row("Fields parted by", select_box("Fields parted by", partings, move || input.read().delimiter, move |delimiter| store.part_by(delimiter, None)))}
         {when(move || !store.is_delimited(), for_fixed_width)}
         {added("Add/remove lines", |input| &mut input.add_lines)}

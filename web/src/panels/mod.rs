@@ -1,6 +1,7 @@
 //! The side panels.
 
 mod conditions;
+mod document;
 mod field;
 mod file_name;
 mod form;

@@ -56,8 +56,11 @@ pub enum Side {
 pub struct OpenFile {
     pub name: String,
     pub size: u64,
-    /// The size that the preview reads, which differs for gzip.
+    /// The size that the preview reads, which differs for gzip and documents.
     pub unpacked_size: u64,
+    /// Of a document: how much has been made text, and its sheets.
+    pub unpacked_share: f32,
+    pub sheets: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

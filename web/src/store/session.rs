@@ -53,6 +53,11 @@ impl Store {
         self.send_mapping();
     }
 
+    pub fn give_password(self, password: &str) {
+        self.with_host(|host| host.add_password(password));
+        self.show_file(self.shown_file.get_untracked());
+    }
+
     pub fn guess_afresh(self) {
         self.ask(&Request::Guess { in_hand: None, saved: Vec::new() });
     }
@@ -65,6 +70,8 @@ impl Store {
             name: file.name(),
             size: file.size() as u64,
             unpacked_size: file.size() as u64,
+            unpacked_share: 1.0,
+            sheets: Vec::new(),
         }));
         self.file_names.set(files.iter().map(File::name).collect());
         self.shown_file.set(shown);
@@ -191,6 +198,12 @@ impl Store {
                 self.show(mapping, false);
                 self.glance.set(Glance::Showing);
             }
+            Reply::NoGlance => self.ask_for_guess(),
+            Reply::Unpacking { share, size, sheets } => self.file.update(|file| {
+                if let Some(file) = file {
+                    (file.unpacked_share, file.unpacked_size, file.sheets) = (share, size, sheets);
+                }
+            }),
             Reply::Guessed { mapping, doubts, questions, in_hand, fitting } => {
                 self.take_guess(mapping, doubts, in_hand, fitting);
                 self.questions.set(if self.is_guessed.get_untracked() { questions } else { Vec::new() });

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use fanfold_engine::{FileBatch, Fitting, Stream, refusal};
-use fanfold_mapping::{FieldType, Mapping, Unmapped};
+use fanfold_mapping::{DocumentSettings, FieldType, Mapping, Unmapped};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::delivery::Delivery;
+use crate::documents::Parts;
 use crate::hints::Hints;
 use crate::mappings::Guessing;
 use crate::readers::Readers;
@@ -19,7 +20,7 @@ use crate::{mappings, report, sources};
 /// Convert files to a table, or a table to fixed width
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or patterns, read as one in order; each may be gzipped [default: standard input]
+    /// Files or patterns, read as one in order; each may be gzip, a PDF or a workbook [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The mapping, a layout that `import` reads, or a folder of mappings to choose from [default: a guess from the first file]
@@ -45,6 +46,8 @@ pub struct Args {
     #[arg(long)]
     accept_guess: bool,
     #[command(flatten)]
+    parts: Parts,
+    #[command(flatten)]
     hints: Hints,
 }
 
@@ -68,7 +71,7 @@ struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     fn new(args: &'a Args, sources: &mut [Source]) -> Result<Self, Diagnostic> {
-        let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess };
+        let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess, parts: args.parts.clone() };
         let folder = args.mapping.as_deref().filter(|path| path.is_dir() && guessing.hints.is_empty());
         let (paths, mappings) = match folder {
             Some(folder) => mappings::in_folder(folder)?.into_iter().unzip(),
@@ -92,7 +95,7 @@ impl<'a> Choice<'a> {
         if !self.is_folder && !self.args.follow_headings {
             return Ok(self.mappings[0].clone());
         }
-        let sample = source.sample()?;
+        let sample = source.sample(&self.args.parts.applied_to(DocumentSettings::default()))?;
         let file = Fitting::new(&sample, None);
         let chosen = if self.is_folder { file.choose(&self.mappings) } else { Ok(0) };
         let tried = chosen.as_ref().map_or(&self.mappings[..], |&place| &self.mappings[place..=place]);

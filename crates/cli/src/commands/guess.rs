@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::documents::Parts;
 use crate::hints::Hints;
 use crate::mappings::Guessing;
 use crate::outputs::print;
@@ -11,14 +12,16 @@ use crate::{mappings, sources};
 /// Print a mapping worked out from a file, to correct and to pass to `convert -m`
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file, which may be gzipped [default: standard input]
+    /// The file, which may be gzip, a PDF or a workbook [default: standard input]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    parts: Parts,
     #[command(flatten)]
     hints: Hints,
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
-    let guessing = Guessing { hints: args.hints.all(), must_be_sure: false };
+    let guessing = Guessing { hints: args.hints.all(), must_be_sure: false, parts: args.parts.clone() };
     let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1], &guessing)?;
     print(mapping.to_json().as_bytes())
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use fanfold_engine::{Line, LineReader, Next, Standing, line_view};
+use fanfold_mapping::Input;
 use fanfold_protocol::{Diagnostic, LineView, Look};
 
-use crate::mappings;
+use crate::documents::Parts;
+use crate::mappings::{self, Guessing};
 use crate::outputs::print;
 use crate::report::{Halt, say};
 use crate::sources::{self, Source};
@@ -20,7 +22,7 @@ const BYTES_AROUND_RUN: usize = 80;
 /// line that cannot be decoded or placed.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file, which may be gzipped [default: standard input]
+    /// The file, which may be gzip, a PDF or a workbook [default: standard input]
     file: Option<PathBuf>,
     /// The mapping or layout whose `input` settings apply [default: a guess]
     #[arg(short, long)]
@@ -31,14 +33,16 @@ pub struct Args {
     /// How many lines to show
     #[arg(short = 'n', long, default_value_t = 40, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     lines: u32,
+    #[command(flatten)]
+    parts: Parts,
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let source = &mut sources::named(args.file.as_slice())?[0];
     let mapping =
-        mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source), &mappings::Guessing::default())?;
+        mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source), &Guessing { parts: args.parts.clone(), ..Guessing::default() })?;
     let lines =
-        read(source, LineReader::new(&mapping.settled_input())?, args).map_err(|error| error.in_file(&source.name))?;
+        read(source, &mapping.settled_input(), args).map_err(|error| error.in_file(&source.name))?;
 
     // A wide character that counts as one position needs every position to be two cells.
     let is_crowded = lines.iter().flat_map(|(_, line)| &line.runs).any(|run| run.look == Look::Wide && run.width == 1);
@@ -52,7 +56,8 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     })
 }
 
-fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<(char, LineView)>, Diagnostic> {
+fn read(source: &mut Source, input: &Input, args: &Args) -> Result<Vec<(char, LineView)>, Diagnostic> {
+    let mut reader = LineReader::new(input)?;
     let (mut lines, mut line, mut held) = (Vec::new(), Line::default(), 0);
     let mut collect = |reader: &mut LineReader| {
         while lines.len() < args.lines as usize && reader.next(&mut line)? == Next::Line {
@@ -73,6 +78,7 @@ fn read(source: &mut Source, mut reader: LineReader, args: &Args) -> Result<Vec<
     };
     let mut wants_more: Result<bool, Diagnostic> = Ok(true);
     let ended = source.unpack(
+        input.document(),
         |_| {},
         |bytes| {
             reader.feed(bytes);

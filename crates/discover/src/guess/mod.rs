@@ -2,6 +2,7 @@
 //! the [`search`].
 
 pub mod delimited;
+pub mod document;
 pub mod doubts;
 pub mod encoding;
 pub mod framing;

@@ -88,7 +88,9 @@ fn remark(record: Option<&Record>, is_total: bool) -> Option<String> {
 /// With the mapping's way of turning bytes into lines, which the person may have corrected.
 fn search_again(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Guess {
     if let Some(delimiter) = mapping.input.delimiter {
-        return delimited::guess_with(sample, delimiter, None, hints);
+        let mut guess = delimited::guess_with(sample, delimiter, None, hints);
+        guess.mapping.input.set_document(mapping.input.document());
+        return guess;
     }
     let Input { section, other_lines, column_headings, side_by_side, .. } = Input::default();
     let input = Input {

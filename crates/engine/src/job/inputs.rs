@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use fanfold_sources::Unpacker;
 use fanfold_core::{Patience, Program, RecordReader};
 use fanfold_mapping::{Mapping, suggestion};
 use fanfold_protocol::{Code, Diagnostic, Options, Repair};
 
-use super::Gunzip;
 use crate::account::Account;
 
 /// Files that one mapping reads as one.
@@ -24,7 +24,7 @@ pub struct Input {
 /// The file being read.
 pub struct OpenFile {
     pub number: usize,
-    pub gunzip: Gunzip,
+    pub unpacker: Unpacker,
     pub reader: RecordReader,
     pub offset: u64,
     pub ended: bool,
@@ -60,7 +60,7 @@ impl Input {
         self.account.start_file();
         self.unopened.pop_front().map(|number| OpenFile {
             number,
-            gunzip: Gunzip::default(),
+            unpacker: Unpacker::new(self.mapping.input.document()),
             reader: RecordReader::new(self.program.clone(), &names[number], patience),
             offset: 0,
             ended: false,

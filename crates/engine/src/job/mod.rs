@@ -1,10 +1,9 @@
-//! One conversion: gzip, then the reader, any steps, and the writers.
+//! One conversion: unpacking, then the reader, any steps, and the writers.
 
 mod audit;
 mod file_batch;
 mod files;
 mod glimpse;
-mod gunzip;
 mod inputs;
 mod sharing;
 mod stepping;
@@ -20,7 +19,6 @@ use fanfold_protocol::{
 use fanfold_steps::Flow;
 
 pub use file_batch::FileBatch;
-pub use gunzip::Gunzip;
 pub use sharing::{Bytes, Part, Piece, PieceReader, Pieces, Portion, Reading};
 
 use audit::Audit;
@@ -195,14 +193,19 @@ impl Job {
             audit.digest(bytes);
         }
         if !self.inputs[self.current].account.summary.stopped_early {
-            file.gunzip.feed(bytes, |plain| file.reader.lines().feed(plain));
+            file.unpacker.feed(bytes, |plain| file.reader.lines().feed(plain));
         }
+    }
+
+    /// Whether the source that is being fed is a document, so that its readers will be needed when it ends.
+    pub fn holds_document(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.unpacker.holds_document())
     }
 
     pub fn end_source(&mut self) {
         let Some(file) = &mut self.file else { return };
         file.ended = true;
-        file.gunzip.finish();
+        file.unpacker.finish();
         if let Some(audit) = &mut self.audit {
             audit.end_input(&self.names[file.number], file.offset);
         }
@@ -303,8 +306,8 @@ impl Job {
                     input.unopened.clear();
                     return Ok(Step::Progress);
                 }
-                let unpacked = file.gunzip.advance(|plain| file.reader.lines().feed(plain));
-                if file.gunzip.is_drained() {
+                let unpacked = file.unpacker.advance(|plain| file.reader.lines().feed(plain));
+                if file.unpacker.is_drained() {
                     file.reader.lines().finish();
                 }
                 if !unpacked.map_err(|error| error.in_file(&self.names[number]))? {

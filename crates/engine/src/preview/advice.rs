@@ -2,7 +2,7 @@
 
 use fanfold_core::Table;
 use fanfold_discover::{
-    Fitting, Sample, check_offers, describe, evidence_for, guess, guess_parted_by, match_columns, refusal,
+    Fitting, Sample, check_offers, describe, evidence_for, guess, guess_parted_by, match_columns, refusal, which_sheet,
 };
 use fanfold_mapping::{Change, FieldType, Mapping};
 use fanfold_protocol::{Fit, Reply, Request, Suggestions};
@@ -44,13 +44,21 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
 fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     let (head, mut opening) = (context.sample.head(), Sample::new(None));
     opening.add(0, head[..head.len().min(GLANCE_BYTES)].into());
+    if context.sample.started().is_some() {
+        // A document's text depends on its mapping, so nothing can stand in for that.
+        return Reply::NoGlance;
+    }
     let fresh = guess(&opening).mapping;
     let file = Fitting::new(&opening, Some(fresh.clone()));
     Reply::Glanced(in_hand.filter(|mapping| file.fits(mapping)).cloned().unwrap_or(fresh))
 }
 
 fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> Reply {
-    let fresh = guess(context.sample);
+    // What another mapping made of a document is not to bind the guess.
+    let settings = context.sample.started().filter(|_| !context.mapping.records.is_empty()).map(|started| started.settings.unlaid());
+    let unlaid = settings.as_ref().and_then(|settings| context.sample.under(settings).ok());
+    let mut fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
+    fresh.questions.splice(0..0, which_sheet(context.sample).filter(|_| settings.is_none()));
     let file = Fitting::new(context.sample, Some(fresh.mapping.clone()));
     let in_hand = match in_hand {
         Some(mapping) if file.fits(mapping) => Fit::Good,

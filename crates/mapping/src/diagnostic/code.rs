@@ -72,6 +72,11 @@ pub enum Code {
     NoRows,
     NotSorted,
     NotText,
+    Damaged,
+    TooLarge,
+    Password,
+    Scan,
+    WhichSheet,
     /// It is not what the mapping was made for.
     OtherFile,
     TooManyRows,

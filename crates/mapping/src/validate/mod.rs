@@ -13,7 +13,7 @@ use std::fmt::Display;
 
 use crate::expression::Expression;
 use crate::json::{check_version, suggestion};
-use crate::{Check, Condition, Diagnostic, Expect, Field, Input, Kind, Mapping, Match, Record, Role, Table, limits};
+use crate::{Check, Condition, Diagnostic, Expect, Field, Input, Kind, Mapping, Match, Pdf, Record, Role, Table, limits};
 
 type Verdict = Result<(), Diagnostic>;
 
@@ -64,6 +64,9 @@ fn input(input: &Input) -> Verdict {
         input.carriage_control.is_none() || input.max_line_length.is_none(),
         "carriage_control needs whole lines, so it cannot go with max_line_length",
     )?;
+    input.pdf.iter().try_for_each(pdf)?;
+    let widths = input.sheet.iter().flat_map(|sheet| sheet.widths.iter().flatten());
+    room(widths.copied())?;
     require(input.skip_lines == 0 || input.add_lines <= 0, "skip_lines cannot go with a positive add_lines")?;
     framing(input)?;
     report::input(input)?;
@@ -82,6 +85,19 @@ fn input(input: &Input) -> Verdict {
         pages.offset.unsigned_abs() <= limits::RECORD_LINES,
         format_args!("pages.offset may reach at most {} lines", limits::RECORD_LINES),
     )
+}
+
+fn pdf(pdf: &Pdf) -> Verdict {
+    require(pdf.page_ranges().is_some(), "pdf.pages must be pages and ranges, such as 2-5,8,10-")?;
+    require(pdf.stops.is_empty() || pdf.margin.is_some(), "pdf.stops needs a margin")?;
+    let edges = pdf.margin.into_iter().chain(pdf.stops.iter().map(|stop| stop.until));
+    require(edges.is_sorted_by(|left, right| left < right), "each stop's until must be past the one before it")?;
+    room(pdf.stops.iter().map(|stop| stop.length))
+}
+
+fn room(lengths: impl Iterator<Item = u32>) -> Verdict {
+    let most = limits::DOCUMENT_POSITIONS;
+    require(lengths.map(u64::from).sum::<u64>() <= most.into(), format_args!("a document's columns may have at most {most} positions"))
 }
 
 fn expect(expect: &Expect) -> Verdict {

@@ -1,10 +1,10 @@
 //! Cuts the main input into pieces, by looking only at each file's head and at the bytes around each cut.
 
+use fanfold_sources::Unpacker;
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
 use fanfold_protocol::Diagnostic;
 
 use super::{Bytes, Reading};
-use crate::job::Gunzip;
 
 /// Bytes that are looked at in one go.
 const WINDOW: usize = 4 << 10;
@@ -65,8 +65,8 @@ impl Reading {
 
     fn head(&self, file: usize, size: u64, bytes: &mut impl Bytes) -> Result<Head, Diagnostic> {
         let (mut lines, mut line, mut window) = (self.program.line_reader(), Line::default(), [0; WINDOW]);
-        if Gunzip::recognises(fill(bytes, file, 0, &mut window)?) {
-            return Ok(Head::Uncuttable("a gzip file can be unpacked only from its start"));
+        if Unpacker::recognises(fill(bytes, file, 0, &mut window)?) {
+            return Ok(Head::Uncuttable("gzip, a PDF or a workbook can be read only from its start"));
         }
         loop {
             match lines.next(&mut line) {

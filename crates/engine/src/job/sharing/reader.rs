@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use fanfold_sources::Unpacker;
 use fanfold_core::{Batch, Patience, RecordReader, Scratch, Usual, Yield};
 use fanfold_formats::{Spool, Writer};
 use fanfold_protocol::Diagnostic;
 
 use super::{Bytes, Piece, Portion, Reading};
 use crate::account::Account;
-use crate::job::Gunzip;
 
 const READ_BYTES: usize = 64 << 10;
 /// A portion is given when it holds about so much.
@@ -26,7 +26,7 @@ pub struct PieceReader<'a> {
     /// Of the piece in hand, or the last.
     records: Option<RecordReader>,
     /// None in the middle of a file, where no bytes are a gzip header.
-    gunzip: Option<Gunzip>,
+    unpacker: Option<Unpacker>,
     offset: u64,
     /// What the first rows of a file have in common, with that file's place.
     usual: Option<(usize, Option<Arc<Usual>>)>,
@@ -47,7 +47,7 @@ impl<'a> PieceReader<'a> {
             buffer: vec![0; READ_BYTES],
             piece: Piece { file: 0, start: None, end: None, next_number: None },
             records: None,
-            gunzip: None,
+            unpacker: None,
             usual: None,
             offset: 0,
             reading,
@@ -90,7 +90,7 @@ impl<'a> PieceReader<'a> {
         } else {
             self.account.start_file()
         }
-        (self.offset, self.gunzip) = (records.lines().wanted_offset(), piece.start.is_none().then(Gunzip::default));
+        (self.offset, self.unpacker) = (records.lines().wanted_offset(), piece.start.is_none().then(|| Unpacker::new(program.input.document())));
         (self.piece, self.records) = (piece, Some(records));
     }
 
@@ -168,9 +168,9 @@ impl<'a> PieceReader<'a> {
 
     fn feed(&mut self, records: &mut RecordReader, bytes: &mut impl Bytes) -> Result<(), Diagnostic> {
         let (lines, file) = (records.lines(), self.piece.file);
-        if let Some(gunzip) = &mut self.gunzip {
-            let unpacked = gunzip.advance(|plain| lines.feed(plain));
-            if gunzip.is_drained() {
+        if let Some(unpacker) = &mut self.unpacker {
+            let unpacked = unpacker.advance(|plain| lines.feed(plain));
+            if unpacker.is_drained() {
                 lines.finish();
             }
             if unpacked.map_err(|error| error.in_file(&self.reading.names[file]))? {
@@ -182,9 +182,9 @@ impl<'a> PieceReader<'a> {
         let buffer = &mut self.buffer[..wanted.min(READ_BYTES as u64) as usize];
         let len = bytes.read_at(file, self.offset, buffer)?;
         self.offset += len as u64;
-        match (&mut self.gunzip, &buffer[..len]) {
-            (Some(gunzip), []) => gunzip.finish(),
-            (Some(gunzip), read) => gunzip.feed(read, |plain| lines.feed(plain)),
+        match (&mut self.unpacker, &buffer[..len]) {
+            (Some(unpacker), []) => unpacker.finish(),
+            (Some(unpacker), read) => unpacker.feed(read, |plain| lines.feed(plain)),
             (None, []) => lines.finish(),
             (None, read) => lines.feed(read),
         }

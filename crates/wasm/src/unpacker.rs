@@ -1,23 +1,22 @@
 //! Unpacks a gzip file for the preview. A browser's own stream stops after the first member.
 
-use fanfold_engine as engine;
 use wasm_bindgen::prelude::*;
 
 use crate::thrown;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Gunzip(engine::Gunzip);
+pub struct Unpacker(fanfold_sources::Unpacker);
 
 #[wasm_bindgen]
-impl Gunzip {
+impl Unpacker {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
     pub fn recognises(head: &[u8]) -> bool {
-        engine::Gunzip::recognises(head)
+        fanfold_sources::Unpacker::recognises(head)
     }
 
     /// For a file that it recognises, which passes nothing straight through.

@@ -1,22 +1,27 @@
-//! Unpacks a source that turns out to be gzip, and lets any other through.
+//! Makes text of a source that turns out to be gzip or a document, and lets any other through.
 
 use std::io::Write;
 
-use fanfold_protocol::{Diagnostic, DiagnosticKind};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair};
 use flate2::write::MultiGzDecoder;
 
-const MAGIC: [u8; 3] = [0x1F, 0x8B, 0x08];
+use crate::document::{Document, check_size, is_document, open_document};
+
+const GZIP: [u8; 3] = [0x1F, 0x8B, 0x08];
+/// Bytes that tell any kind from the others.
+const TELLING: usize = 5;
 
 /// Unpacked bytes to give at a time, however well they were packed.
 const PIECE: usize = 256 << 10;
 
 #[derive(Default)]
-pub struct Gunzip {
+pub struct Unpacker {
     /// Bytes fed and not yet given or unpacked.
     input: Vec<u8>,
     used: usize,
     kind: Kind,
     finished: bool,
+    settings: DocumentSettings,
 }
 
 #[derive(Default)]
@@ -25,12 +30,24 @@ enum Kind {
     Unknown,
     Plain,
     Packed(Box<MultiGzDecoder<Vec<u8>>>),
+    /// A document, which can be opened only when all of it has come.
+    Gathering,
+    Document(Box<dyn Document>),
     Drained,
 }
 
-impl Gunzip {
+impl Unpacker {
+    pub fn new(settings: DocumentSettings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    /// Whether a file that starts so is other than its text.
     pub fn recognises(head: &[u8]) -> bool {
-        head.starts_with(&MAGIC)
+        head.starts_with(&GZIP) || is_document(head)
+    }
+
+    pub fn holds_document(&self) -> bool {
+        matches!(self.kind, Kind::Gathering)
     }
 
     /// About the first `most` bytes that `packed` holds, and whether they are all. `is_whole` says that it is the whole file.
@@ -61,12 +78,23 @@ impl Gunzip {
     /// Gives `take` a piece of what was fed, and says whether it got further. If not, it needs bytes.
     pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Diagnostic> {
         match &mut self.kind {
-            Kind::Unknown if self.input.len() < MAGIC.len() && !self.finished => return Ok(false),
+            // A program's first line may be all that comes for a while.
+            Kind::Unknown if self.input.len() < TELLING && !self.input.contains(&b'\n') && !self.finished => return Ok(false),
+            Kind::Unknown if is_document(&self.input) => self.kind = Kind::Gathering,
             Kind::Unknown if Self::recognises(&self.input) => {
                 self.kind = Kind::Packed(Box::new(MultiGzDecoder::new(Vec::new())))
             }
             Kind::Unknown => self.kind = Kind::Plain,
             Kind::Drained => return Ok(false),
+            Kind::Gathering if !self.finished => return check_size(self.input.len()).map(|()| false),
+            Kind::Gathering => self.kind = Kind::Document(started(std::mem::take(&mut self.input), &self.settings)?),
+            Kind::Document(document) => {
+                let mut text = Vec::new();
+                if document.read(&mut text)? >= 1.0 {
+                    self.kind = Kind::Drained;
+                }
+                take(&text);
+            }
             _ if self.input.is_empty() && !self.finished => return Ok(false),
             Kind::Plain if self.input.is_empty() => self.kind = Kind::Drained,
             Kind::Plain => take(&std::mem::take(&mut self.input)),
@@ -92,6 +120,17 @@ impl Gunzip {
         }
         Ok(true)
     }
+}
+
+/// No sheet is passed over unasked.
+fn started(bytes: Vec<u8>, settings: &DocumentSettings) -> Result<Box<dyn Document>, Diagnostic> {
+    let mut document = open_document(bytes)?;
+    let sheets = document.start(settings)?.sheets;
+    if sheets.len() > 1 && settings.sheet.as_ref().is_none_or(|sheet| sheet.name.is_none()) {
+        let message = format!("the workbook has several sheets: “{}”.", sheets.join("”, “"));
+        return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::WhichSheet).with_repair(Repair::ChooseSheet));
+    }
+    Ok(document)
 }
 
 fn damaged(error: impl std::fmt::Display) -> Diagnostic {

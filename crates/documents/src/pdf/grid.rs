@@ -1,0 +1,146 @@
+//! Puts lines on the grid of characters: by the stops, or by a monospaced font's own pitch.
+
+use std::ops::Range;
+
+use fanfold_mapping::{Pdf, Stop, StopAlign, Unread};
+
+use super::drawing::UNKNOWN;
+use super::phrases::{Line, Phrase};
+
+/// The blanks between two phrases, at least.
+const GAP: u32 = 2;
+/// A text that starts nearer to a stop, in points, is not indented.
+const ON_STOP: f32 = 3.5;
+
+struct Strip {
+    stop: Stop,
+    points: Range<f32>,
+    positions: Range<u32>,
+}
+
+pub struct Grid {
+    strips: Vec<Strip>,
+}
+
+/// A phrase on the grid.
+struct Placed {
+    start: u32,
+    /// If another has pushed it out of its column: that column, and by how much.
+    pushed: Option<(usize, u32)>,
+}
+
+impl Strip {
+    fn position(&self, x: f32) -> u32 {
+        let scale = (self.positions.len() as u32).saturating_sub(GAP) as f32 / (self.points.end - self.points.start);
+        // Counted from the stop, so that the texts on it cannot round to two positions.
+        let at = (self.stop.at as f32).clamp(self.points.start, self.points.end);
+        let off = if (x - at).abs() < ON_STOP { 0.0 } else { (x - at) * scale };
+        let is_flush = self.stop.align == StopAlign::Left && at - self.points.start < 6.0;
+        let stop = if is_flush { 0.0 } else { ((at - self.points.start) * scale).round() };
+        self.positions.start + (stop + off.round()).max(0.0) as u32
+    }
+}
+
+impl Grid {
+    /// `pdf` has stops.
+    pub fn new(pdf: &Pdf) -> Self {
+        let (mut from, mut start) = (pdf.margin.unwrap_or(0), 0);
+        let strip = |&stop: &Stop| {
+            let points = std::mem::replace(&mut from, stop.until) as f32..stop.until as f32;
+            start += stop.length;
+            Strip { stop, points, positions: start - stop.length..start }
+        };
+        Self { strips: pdf.stops.iter().map(strip).collect() }
+    }
+
+    pub fn width_of(&self, nth: usize) -> f32 {
+        self.strips[nth].points.end - self.strips[nth].points.start
+    }
+
+    fn strip_at(&self, x: f32) -> usize {
+        self.strips.partition_point(|strip| strip.points.end <= x).min(self.strips.len() - 1)
+    }
+
+    /// The one that holds nearly all of the phrase.
+    pub fn strip_of(&self, phrase: &Phrase) -> Option<usize> {
+        let (nth, spare) = (self.strip_at(phrase.centre()), (phrase.right - phrase.left) * 0.12 + 1.0);
+        let points = &self.strips[nth].points;
+        (phrase.left > points.start - spare && phrase.right < points.end + spare).then_some(nth)
+    }
+
+    fn placed(&self, line: &Line) -> impl Iterator<Item = Placed> {
+        let mut free = 0;
+        let own = |nth: usize| self.strip_of(line.phrases.get(nth)?);
+        line.phrases.iter().enumerate().map(move |(nth, phrase)| {
+            let length = phrase.text.chars().count() as u32;
+            let alone = own(nth).filter(|&strip| [nth.wrapping_sub(1), nth + 1].iter().all(|&other| own(other) != Some(strip)));
+            let by_edge = |x: f32| self.strips[own(nth).unwrap_or(self.strip_at(x))].position(x);
+            let wanted = match alone.map(|strip| &self.strips[strip]).map(|strip| (strip.stop.align, strip)) {
+                Some((StopAlign::Right, strip)) => strip.positions.end.saturating_sub(GAP + length),
+                Some((StopAlign::Centre, strip)) => strip.positions.start,
+                Some((StopAlign::Left, strip)) if phrase.left < strip.stop.at as f32 + ON_STOP => by_edge(phrase.left),
+                _ if phrase.is_figure() => by_edge(phrase.right).saturating_sub(length),
+                _ => by_edge(phrase.left + 0.5),
+            };
+            let is_near = nth > 0 && own(nth) == own(nth - 1) && phrase.left - line.phrases[nth - 1].right < phrase.size * 0.6;
+            let start = if is_near && alone.is_none() && !phrase.is_figure() { free - 1 } else { wanted.max(free) };
+            free = start + length + GAP;
+            Placed { start, pushed: alone.filter(|_| start > wanted).map(|strip| (strip, start - wanted)) }
+        })
+    }
+
+    /// The strip that lacks room for the line, and how much.
+    pub fn crowded(&self, line: &Line) -> Option<(usize, u32)> {
+        let (nth, lacking) = self.placed(line).find_map(|placed| placed.pushed)?;
+        Some((if self.strips[nth].stop.align == StopAlign::Right { nth } else { nth.checked_sub(1)? }, lacking))
+    }
+
+    /// Stands for what sets a line of headings apart in print.
+    pub fn underline(&self, line: &Line, out: &mut Vec<u8>) {
+        let mut written = 0;
+        for (phrase, Placed { start, .. }) in line.phrases.iter().zip(self.placed(line)) {
+            written = write_at(start, written, &"-".repeat(phrase.text.chars().count()), out);
+        }
+    }
+
+    pub fn write(&self, line: &Line, out: &mut Vec<u8>) {
+        let (mut written, mut is_crowded) = (0, false);
+        for (phrase, Placed { start, pushed }) in line.phrases.iter().zip(self.placed(line)) {
+            written = write_at(start, written, &phrase.text, out);
+            // Pushed further, a figure could be read as the next column's.
+            is_crowded |= pushed.is_some_and(|(_, by)| by > 1) && phrase.is_figure();
+        }
+        out.extend(is_crowded.then_some(Unread::Crowded as u8));
+    }
+}
+
+/// Gives the positions that are then written.
+fn write_at(start: u32, written: u32, text: &str, out: &mut Vec<u8>) -> u32 {
+    out.resize(out.len() + start.saturating_sub(written) as usize, b' ');
+    for (nth, known) in text.split(UNKNOWN).enumerate() {
+        out.extend((nth > 0).then_some(Unread::Glyph as u8));
+        out.extend_from_slice(known.as_bytes());
+    }
+    start.max(written) + text.chars().count() as u32
+}
+
+/// `line` has a phrase for each word.
+pub fn write_monospaced(line: &Line, margin: f32, pitch: f32, out: &mut Vec<u8>) {
+    let (mut written, mut right) = (0, f32::MIN);
+    for word in &line.phrases {
+        let is_apart = written > 0 && (word.left - right).abs() > pitch * 0.3;
+        let start = (((word.left - margin) / pitch).round() as u32).max(written + u32::from(is_apart));
+        (written, right) = (write_at(start, written, &word.text, out), word.right);
+    }
+}
+
+/// The width of a character, if nearly all the words have the same, and start at multiples of it.
+pub fn monospaced_pitch<'a>(words: impl Iterator<Item = &'a Phrase> + Clone) -> Option<f32> {
+    let mut pitches: Vec<f32> = words.clone().map(|word| word.pitch).collect();
+    pitches.sort_by(f32::total_cmp);
+    let pitch = pitches.get(pitches.len() / 2).copied().filter(|pitch| *pitch > 1.0)?;
+    let even = words.filter(|word| (word.pitch - pitch).abs() < pitch * 0.02);
+    let origin = even.clone().map(|word| word.left).reduce(f32::min)?;
+    let is_on_grid = |word: &&Phrase| (((word.left - origin) / pitch + 0.5).fract() - 0.5).abs() < 0.2;
+    (even.filter(is_on_grid).count() * 10 >= pitches.len() * 9).then_some(pitch)
+}

@@ -1,0 +1,97 @@
+//! Wrapped text where no rules enclose it. Its lines stand closer together than rows do.
+
+use super::phrases::{Line, Phrase};
+use super::rules::Rules;
+
+/// The distance that is usual between a row and the line above it.
+pub fn row_spacing(lines: &[Line]) -> Option<f32> {
+    let of = |least: usize| {
+        let above_rows = lines.windows(2).filter(|pair| pair[1].phrases.len() >= least);
+        let mut gaps: Vec<f32> = above_rows.map(|pair| pair[1].top - pair[0].baseline).collect();
+        gaps.sort_by(f32::total_cmp);
+        gaps.get(gaps.len().saturating_sub(1) / 2).copied()
+    };
+    of(2).or_else(|| of(1))
+}
+
+/// Whether each phrase of `more` could be more of a text in `row`, or fill a gap there.
+fn could_continue(more: &Line, row: &Line, may_fill: bool) -> bool {
+    let fits = |phrase: &Phrase| match row.phrases.iter().filter(|other| other.overlaps(phrase)).collect::<Vec<_>>()[..] {
+        [] => may_fill,
+        [text] => !text.is_figure() && (text.size - phrase.size).abs() < text.size * 0.25,
+        _ => false,
+    };
+    !more.is_ruled && !row.is_ruled && more.phrases.iter().all(fits)
+}
+
+fn join(row: &mut Line, more: Line) {
+    for mut phrase in more.phrases {
+        match row.phrases.iter_mut().find(|other| other.overlaps(&phrase)) {
+            Some(text) if more.top > row.top => text.append(" ", &phrase),
+            Some(text) => {
+                phrase.append(" ", text);
+                *text = phrase;
+            }
+            None => row.phrases.push(phrase),
+        }
+    }
+    row.phrases.sort_by(|one, other| one.left.total_cmp(&other.left));
+    (row.top, row.baseline) = (row.top.min(more.top), row.baseline.max(more.baseline));
+}
+
+/// Whether the line's first word had no room before the rule that ends the text above it.
+fn lacked_room(more: &Line, row: &Line, rules: &Rules) -> bool {
+    more.phrases.iter().all(|phrase| {
+        let word = phrase.text.split(' ').next().unwrap_or_default().chars().count() + 1;
+        let above = row.phrases.iter().find(|above| above.overlaps(phrase) && above.font == phrase.font);
+        above.is_some_and(|above| {
+            let edge = rules.upright.after(above.right - 1.0, above.middle()).filter(|_| phrase.left > above.left - 1.0);
+            let is_parted = rules.level.after(row.baseline, phrase.centre()).is_some_and(|at| at < phrase.middle());
+            edge.is_some_and(|edge| edge - above.right < phrase.pitch * (word + 2) as f32) && !is_parted
+        })
+    })
+}
+
+/// Whether a blank line is to stand above the nth: it is further from the last than its neighbours are, and than rows.
+pub fn is_apart(lines: &[Line], nth: usize, spacing: f32) -> bool {
+    let gap = |nth: usize| Some(lines.get(nth)?.top - lines.get(nth.checked_sub(1)?)?.baseline);
+    let least = [nth.saturating_sub(1), nth + 1].into_iter().filter_map(gap).fold(f32::MAX, f32::min);
+    gap(nth).is_some_and(|gap| gap > spacing * 1.9 || (gap > spacing * 1.15 && gap > least * 1.3 && gap > lines[nth].size() * 1.7))
+}
+
+pub fn joined(mut lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
+    // Cells that are centred from top to bottom: the short ones stand between the lines of the long.
+    let mut nth = 1;
+    while let Some([above, row, below]) = lines.get(nth - 1..nth + 2) {
+        let (up, down, size) = (row.top - above.baseline, below.top - row.baseline, row.size());
+        let is_interleaved = up + down < size * 1.7;
+        let is_centred = (up - down).abs() < size * 0.2
+            && up < size * 1.4
+            && row.phrases.len() > above.phrases.len() + below.phrases.len()
+            && lines.get(nth + 2).is_some_and(|next| next.top - below.baseline > down * 1.2)
+            && nth.checked_sub(2).is_some_and(|last| above.top - lines[last].baseline > up * 1.2);
+        let are_one = could_continue(below, above, false);
+        if (is_interleaved || is_centred) && are_one && [above, below].iter().all(|more| could_continue(more, row, is_interleaved)) {
+            let (below, above) = (lines.remove(nth + 1), lines.remove(nth - 1));
+            join(&mut lines[nth - 1], above);
+            join(&mut lines[nth - 1], below);
+        } else {
+            nth += 1;
+        }
+    }
+    let spacing = row_spacing(&lines).unwrap_or(0.0);
+    let mut rows: Vec<Line> = Vec::new();
+    for line in lines {
+        let is_wrapped = |row: &&mut Line| {
+            let gap = line.top - row.baseline;
+            let is_row = row.phrases.len() > line.phrases.len() && (row.phrases.len() > 2 || row.phrases.iter().any(Phrase::is_figure));
+            let is_near = gap < spacing * 0.9 && gap < line.size() * 1.6;
+            is_row && (is_near || (gap < spacing * 1.1 && lacked_room(&line, row, rules))) && could_continue(&line, row, false)
+        };
+        match rows.last_mut().filter(is_wrapped) {
+            Some(row) => join(row, line),
+            None => rows.push(line),
+        }
+    }
+    rows
+}

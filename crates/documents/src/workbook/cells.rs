@@ -1,0 +1,51 @@
+//! The cells of a sheet that are not empty.
+
+use calamine::{Data, Reader, Sheets};
+use fanfold_mapping::Diagnostic;
+
+use super::values::{Sort, value_of};
+use super::{Bytes, damaged};
+
+/// Cells that are enough to tell a column of numbers.
+const STUDIED: usize = 5000;
+
+pub struct Cell {
+    pub row: u32,
+    pub column: u32,
+    pub text: Box<str>,
+    pub sort: Sort,
+}
+
+fn cell((row, column): (u32, u32), data: &Data, format: &str) -> Option<Cell> {
+    let (text, sort) = value_of(data, format);
+    (!text.trim().is_empty()).then(|| Cell { row, column, text: text.into(), sort })
+}
+
+/// In order, and at most so many. Only an xlsx tells the formats of its numbers.
+pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell>, Diagnostic> {
+    let Sheets::Xlsx(file) = file else {
+        let range = file.worksheet_range(sheet).map_err(damaged)?;
+        let (top, left) = range.start().unwrap_or_default();
+        let placed = |(row, column, data): (usize, usize, &Data)| cell((top + row as u32, left + column as u32), data, "");
+        return Ok(range.used_cells().filter_map(placed).take(most).collect());
+    };
+    let (mut reader, mut cells) = (file.worksheet_cells_reader(sheet).map_err(damaged)?, Vec::new());
+    while let Some((found, style)) = reader.next_cell_with_style_id().map_err(damaged)?.filter(|_| cells.len() < most) {
+        let (row, column) = found.get_position();
+        if row >= 1 << 20 || column >= 1 << 14 {
+            return Err(damaged("a cell lies outside the sheet"));
+        }
+        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+        cells.extend(cell((row, column), &found.get_value().clone().into(), format.map_or("", |format| &format.format_code)));
+    }
+    cells.sort_by_key(|cell| (cell.row, cell.column));
+    cells.dedup_by_key(|cell| (cell.row, cell.column));
+    Ok(cells)
+}
+
+/// For each column, whether most of its first cells are numbers.
+pub fn number_columns(cells: &[Cell], columns: u32) -> Vec<bool> {
+    let mut votes = vec![0; columns as usize];
+    cells.iter().take(STUDIED).for_each(|cell| votes[cell.column as usize] += if cell.sort == Sort::Number { 1 } else { -1 });
+    votes.into_iter().map(|votes: i32| votes > 0).collect()
+}

@@ -1,0 +1,175 @@
+//! A workbook's sheet as comma-separated values, or as the report that it would be in print.
+
+mod cells;
+mod values;
+
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use calamine::{Reader, SheetType, SheetVisible, Sheets};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair, Sheet, Unread, limits};
+use fanfold_sources::{Document, Started};
+
+use crate::BYTE_ORDER_MARK;
+use cells::Cell;
+use values::Sort;
+
+/// Bytes of text that are given at a time.
+const AT_A_TIME: usize = 256 << 10;
+/// The blanks between two columns, at least.
+const GAP: u32 = 2;
+
+type Bytes = Cursor<Arc<[u8]>>;
+
+pub struct Workbook {
+    file: Sheets<Bytes>,
+    /// The names of the sheets that are shown and have cells.
+    sheets: Vec<String>,
+    /// The sheet that is being read. Its cells are in order, and none is empty.
+    name: Option<String>,
+    cells: Vec<Cell>,
+    widths: Option<Vec<u32>>,
+    columns: u32,
+    /// The cells, rows and bytes that have been given.
+    given: (usize, u32, usize),
+}
+
+fn refusal(code: Code, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Data, message).with_code(code)
+}
+
+fn damaged(why: impl std::fmt::Display) -> Diagnostic {
+    refusal(Code::Damaged, format!("the workbook is damaged ({why}). Get a fresh copy, or save it again in Excel."))
+}
+
+fn too_large() -> Diagnostic {
+    let most = limits::UNPACKED_BYTES / 1_000_000;
+    refusal(Code::TooLarge, format!("the workbook unpacks to more than {most} MB. Save its sheet as CSV."))
+}
+
+/// A zip may state any size, so each part is measured. That also tries its checksum.
+fn check_zip(bytes: &[u8]) -> Result<(), Diagnostic> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    if !["xl/workbook.xml", "xl/workbook.bin", "content.xml"].iter().any(|name| zip.index_for_name(name).is_some()) {
+        return Err(refusal(Code::NotText, "this is a zip archive, or an Office file that is no workbook. Unpack it first."));
+    }
+    let mut left = limits::UNPACKED_BYTES as u64;
+    for place in 0..zip.len() {
+        let part = zip.by_index(place).map_err(damaged)?;
+        let (stated, mut part) = (part.size(), part.take(left + 1));
+        let size = if stated > left { stated } else { std::io::copy(&mut part, &mut std::io::sink()).map_err(damaged)? };
+        left = left.checked_sub(size).ok_or_else(too_large)?;
+    }
+    Ok(())
+}
+
+impl Workbook {
+    pub fn open(bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        if bytes.starts_with(b"PK") {
+            check_zip(&bytes)?;
+        }
+        let mut file = calamine::open_workbook_auto_from_rs(Cursor::new(Arc::from(bytes))).map_err(|_| {
+            refusal(Code::Damaged, "this Office file is no workbook, has a password or is damaged. Save its sheet anew, with none.")
+        })?;
+        let shown = file.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
+        let mut sheets: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
+        sheets.retain(|name| !cells::of(&mut file, name, 1).is_ok_and(|cells| cells.is_empty()));
+        Ok(Self { file, sheets, name: None, cells: Vec::new(), widths: None, columns: 0, given: (0, 0, 0) })
+    }
+
+    /// Room for each column's longest value, and some more. A text with nothing beside it runs on, as it does in Excel.
+    fn fitting_widths(&self) -> Vec<u32> {
+        let mut widths = vec![GAP; self.columns as usize];
+        for (place, cell) in self.cells.iter().enumerate() {
+            let next = self.cells.get(place + 1).filter(|next| next.row == cell.row).map(|next| next.column);
+            let length = cell.text.chars().count() as u32;
+            let (wanted, until) = match (cell.sort, next) {
+                (Sort::Text, None) if place > 0 && self.cells[place - 1].row == cell.row => (length + length / 2, cell.column + 1),
+                (Sort::Text, None) => continue,
+                (Sort::Text, Some(next)) => (length + length / 2 + 4, next),
+                _ => (length + 4, cell.column + 1),
+            };
+            let has: u32 = widths[cell.column as usize..until as usize].iter().sum();
+            widths[until as usize - 1] += (wanted + GAP).saturating_sub(has);
+        }
+        widths
+    }
+
+    fn write_separated(&self, row: &[Cell], out: &mut Vec<u8>) {
+        let mut column = 0;
+        for cell in row {
+            out.extend(std::iter::repeat_n(b',', (cell.column - std::mem::replace(&mut column, cell.column)) as usize));
+            out.extend((cell.sort == Sort::Error).then_some(Unread::ErrorCell as u8));
+            match cell.text.contains([',', '"', '\n', '\r']) {
+                true => out.extend(format!("\"{}\"", cell.text.replace('"', "\"\"")).bytes()),
+                false => out.extend(cell.text.bytes()),
+            }
+        }
+        out.extend(std::iter::repeat_n(b',', if row.is_empty() { 0 } else { self.columns - 1 - column } as usize));
+    }
+}
+
+/// `starts` has the position of each column, and of the end of the last. Numbers go right.
+fn write_lined_up(row: &[Cell], starts: &[u32], is_right: &[bool], out: &mut Vec<u8>) {
+    let (mut written, mut is_crowded) = (0, false);
+    for cell in row {
+        let (column, length) = (cell.column as usize, cell.text.chars().count() as u32);
+        let wanted = match starts.get(column..column + 2) {
+            Some(&[_, end]) if cell.sort == Sort::Number || (is_right[column] && row.len() > 1) => end.saturating_sub(GAP + length).max(starts[column].saturating_sub(length)),
+            Some(&[start, _]) => start,
+            _ => starts[starts.len() - 1],
+        };
+        let start = wanted.max(if written > 0 { written + GAP } else { 0 });
+        is_crowded |= start > wanted + 1 && cell.sort == Sort::Number;
+        out.resize(out.len() + (start - written) as usize, b' ');
+        out.extend((cell.sort == Sort::Error).then_some(Unread::ErrorCell as u8));
+        out.extend(cell.text.replace(char::is_control, " ").bytes());
+        written = start + length;
+    }
+    out.extend(is_crowded.then_some(Unread::Crowded as u8));
+}
+
+impl Document for Workbook {
+    fn start(&mut self, settings: &DocumentSettings) -> Result<Started, Diagnostic> {
+        let Sheet { name: asked, widths } = settings.sheet.clone().unwrap_or_default();
+        let is_asked = |name: &String| asked.as_ref().is_some_and(|asked| asked.to_lowercase() == name.to_lowercase());
+        let name = match &asked {
+            Some(asked) => self.file.sheet_names().into_iter().find(is_asked).ok_or_else(|| {
+                let message = format!("the workbook has no sheet “{asked}”, but “{}”.", self.sheets.join("”, “"));
+                refusal(Code::WhichSheet, message).with_repair(Repair::ChooseSheet)
+            })?,
+            None => self.sheets.first().cloned().ok_or_else(|| refusal(Code::NoRows, "the workbook is empty."))?,
+        };
+        if self.name.as_ref() != Some(&name) {
+            self.cells = cells::of(&mut self.file, &name, usize::MAX)?;
+            self.columns = self.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(1);
+            self.name = Some(name.clone());
+        }
+        self.widths = widths.map(|widths| if widths.is_empty() { self.fitting_widths() } else { widths });
+        self.given = (0, 0, 0);
+        let sheet = Sheet { name: (asked.is_some() || self.sheets.len() > 1).then_some(name), widths: self.widths.clone() };
+        Ok(Started { settings: DocumentSettings { pdf: None, sheet: Some(sheet) }, sheets: self.sheets.clone() })
+    }
+
+    fn read(&mut self, out: &mut Vec<u8>) -> Result<f32, Diagnostic> {
+        let ((mut cells, mut row, bytes), before) = (self.given, out.len());
+        out.extend(if bytes == 0 { BYTE_ORDER_MARK } else { &[] });
+        let mut starts = vec![0];
+        self.widths.iter().flatten().for_each(|width| starts.push(starts[starts.len() - 1] + width));
+        let is_right = if self.widths.is_some() { cells::number_columns(&self.cells, self.columns) } else { Vec::new() };
+        while cells < self.cells.len() && out.len() - before < AT_A_TIME {
+            let own = &self.cells[cells..][..self.cells[cells..].partition_point(|cell| cell.row == row)];
+            match self.widths {
+                Some(_) => write_lined_up(own, &starts, &is_right, out),
+                None => self.write_separated(own, out),
+            }
+            out.push(b'\n');
+            (cells, row) = (cells + own.len(), row + 1);
+        }
+        self.given = (cells, row, bytes + out.len() - before);
+        if self.given.2 > limits::UNPACKED_BYTES {
+            return Err(too_large());
+        }
+        Ok(if cells == self.cells.len() { 1.0 } else { (cells as f32 / self.cells.len() as f32).min(0.999) })
+    }
+}

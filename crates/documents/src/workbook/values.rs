@@ -1,0 +1,57 @@
+//! A cell's value as text: what was typed, and not the binary fraction that holds it.
+
+use calamine::{Data, ExcelDateTime};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Text,
+    Number,
+    Error,
+}
+
+/// `format` is the cell's number format, or empty.
+pub fn value_of(data: &Data, format: &str) -> (String, Sort) {
+    match data {
+        Data::Int(number) => number_in(number.to_string(), format),
+        // Excel keeps 15 digits, and the rest is the noise of its arithmetic.
+        Data::Float(number) => number_in(format!("{number:.14e}").parse::<f64>().map_or(*number, |short| short + 0.0).to_string(), format),
+        Data::String(text) => (text.replace('\x0C', " "), Sort::Text),
+        Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Sort::Text),
+        Data::Bool(is_true) => (is_true.to_string(), Sort::Text),
+        Data::DateTime(moment) => (moment_of(moment, format), Sort::Text),
+        Data::Error(error) => (error.to_string(), Sort::Error),
+        Data::Empty => (String::new(), Sort::Text),
+    }
+}
+
+/// A code keeps the zeros that its format shows, and an amount its decimals. No number is rounded to its format.
+fn number_in(number: String, format: &str) -> (String, Sort) {
+    let format = format.split(';').next().unwrap_or_default().replace(['\\', '"'], "");
+    let zeros = format.matches('0').count();
+    if zeros > 1 && format.chars().all(|c| "0- ".contains(c)) && number.len() <= zeros && number.bytes().all(|byte| byte.is_ascii_digit()) {
+        let padded = format!("{number:0>zeros$}");
+        let mut digits = padded.chars();
+        return (format.chars().filter_map(|c| if c == '0' { digits.next() } else { Some(c) }).collect(), Sort::Text);
+    }
+    let shown = format.split_once("0.").filter(|_| !format.contains(['%', 'E', 'e'])).map_or(0, |(_, rest)| rest.bytes().take_while(|byte| *byte == b'0').count());
+    match number.split_once('.').unwrap_or((&number, "")) {
+        (whole, fraction) if fraction.len() < shown => (format!("{whole}.{fraction:0<shown$}"), Sort::Number),
+        _ => (number, Sort::Number),
+    }
+}
+
+fn moment_of(moment: &ExcelDateTime, format: &str) -> String {
+    let days = moment.as_f64();
+    let seconds = (days.abs() * 86_400.0).round() as u64;
+    if moment.is_duration() || days < 1.0 {
+        let sign = if days < 0.0 { "-" } else { "" };
+        return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
+    let date = format!("{year:04}-{month:02}-{day:02}");
+    match (days.fract() == 0.0 && !format.contains(['h', 'H']), milli) {
+        (true, _) => date,
+        (false, 0) => format!("{date} {hour:02}:{minute:02}:{second:02}"),
+        (false, _) => format!("{date} {hour:02}:{minute:02}:{second:02}.{milli:03}"),
+    }
+}

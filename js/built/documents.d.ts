@@ -1,0 +1,2 @@
+/** Packed for `js/engine/unpack.js`. */
+export const documentsModule: string;
