@@ -1,9 +1,9 @@
 // Large files in Firefox, whose storage and whose view of a changed file are its own.
 
 import assert from "node:assert/strict";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { servePage } from "./browsers.js";
+import { PAGE_FILE, servePage } from "./browsers.js";
 import { eventually } from "./driver.js";
 import { download, text, using } from "./either.js";
 
@@ -37,3 +37,10 @@ for (const [change, act] of [
     await page.close();
   });
 }
+
+test("Firefox reads a PDF, in a page that is opened from disk", async () => {
+  const page = await open(`file://${PAGE_FILE}`, "january.pdf", readFileSync("tests/documents/january.pdf"));
+  await download(page);
+  await eventually(() => saved("january.csv"), readFileSync("tests/documents/january.csv", "utf8"));
+  await page.close();
+});

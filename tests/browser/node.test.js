@@ -1,7 +1,7 @@
 // The headless API in Node.
 
 import assert from "node:assert/strict";
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -143,4 +143,16 @@ test("an unsure guess tells its questions, and fails a job until it has a hint o
   assert.ok((await all(rows(pay, { acceptGuess: true }))).length >= 3);
   assert.deepEqual((await guess(pay, { hints: [answers[1].hint] })).questions, []);
   await assert.rejects(guess(pay, { hints: [{ line: 5, is: "sum" }] }), { kind: "mapping", message: /a hint is/ });
+});
+
+test("a PDF and a sheet are read, from a Blob or a stream", async () => {
+  const table = readFileSync("tests/documents/january.csv", "utf8");
+  const locked = () => createReadStream("tests/documents/locked.pdf", { highWaterMark: 100 });
+  assert.equal(await new Response(convert(locked(), { password: "mill" })).text(), table);
+  await assert.rejects(all(rows(locked())), { code: "password" });
+
+  const book = new Blob([readFileSync("tests/documents/book.xlsx")]);
+  await assert.rejects(all(rows(book)), /Which sheet/);
+  const { mapping } = await guess(book, { sheet: "Vendors" });
+  assert.equal((await all(rows(book, { mapping })))[0].Vendor, "00417");
 });

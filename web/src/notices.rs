@@ -1,7 +1,7 @@
 //! Messages above the viewer.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Code, Answer, Fit, Fix, Question, Target, plural};
+use fanfold_protocol::{Answer, Code, Fit, Fix, Question, Target, plural};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, icon_button, when};
@@ -37,7 +37,8 @@ pub fn notices(store: Store) -> impl IntoView {
         Some(banner(true, vec![format!("{} Your mapping is kept.", advice(&failure))], vec![again]))
     };
     let unpacking = move || {
-        let share = store.file.with(|file| file.as_ref().map(|file| file.unpacked_share)).filter(|share| *share < 1.0)?;
+        let share =
+            store.file.with(|file| file.as_ref().map(|file| file.unpacked_share)).filter(|share| *share < 1.0)?;
         let text = format!("Reading the file: {}%", (share * 100.0) as u32);
         store.seen.failure.read().is_none().then(|| banner(false, vec![text], Vec::new()))
     };
@@ -75,8 +76,13 @@ pub fn notices(store: Store) -> impl IntoView {
 fn password(store: Store, why: String) -> AnyView {
     let typed = NodeRef::<leptos::html::Input>::new();
     let give = move || typed.get_untracked().into_iter().for_each(|input| store.give_password(&input.value()));
-    let on_key = move |event: web_sys::KeyboardEvent| if event.key() == "Enter" { give() };
-    let input = view! { <input type="password" aria-label="Password" autocomplete="off" node_ref=typed on:keydown=on_key /> };
+    let on_key = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Enter" {
+            give()
+        }
+    };
+    let input =
+        view! { <input type="password" aria-label="Password" autocomplete="off" node_ref=typed on:keydown=on_key /> };
     banner(false, vec![why], vec![input.into_any(), button("Open it", "primary", give)])
 }
 

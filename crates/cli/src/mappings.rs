@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use fanfold_engine::{import, which_sheet};
 use fanfold_mapping::{DocumentSettings, Mapping, limits};
-use fanfold_sources::{Unpacker, is_document};
 use fanfold_protocol::{Diagnostic, Hint, Imported};
+use fanfold_sources::{Unpacker, is_document};
 
 use crate::documents::Parts;
 use crate::report::{host_error, in_options, say};
@@ -34,7 +34,8 @@ pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guess
         }),
         None => {
             let sample = sources[0].sample(&guessing.parts.applied_to(DocumentSettings::default()))?;
-            let mut guess = fanfold_engine::guess_with(&sample, &guessing.hints).map_err(|error| error.in_file(&sources[0].name))?;
+            let mut guess = fanfold_engine::guess_with(&sample, &guessing.hints)
+                .map_err(|error| error.in_file(&sources[0].name))?;
             if let Some(mut question) = which_sheet(&sample).filter(|_| guessing.parts.sheet.is_none()) {
                 question.message += " Name one with --sheet.";
                 guess.questions = vec![question];

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 
 use fanfold_engine::{Laid, Sample};
 use fanfold_mapping::{DocumentSettings, limits};
-use fanfold_sources::{Unpacker, is_document, open_document};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
+use fanfold_sources::{Unpacker, is_document, open_document};
 
 use crate::patterns;
 use crate::report::host_error;
@@ -213,7 +213,9 @@ impl Source {
     fn take_sample(&mut self, settings: &DocumentSettings) -> Result<Sample, Diagnostic> {
         if is_document(&self.peek(8)?) {
             let document = open_document(self.peek(limits::DOCUMENT_BYTES + 1)?);
-            return document.and_then(|document| Sample::of_document(Laid::new(document), settings)).map_err(|error| error.in_file(&self.name));
+            return document
+                .and_then(|document| Sample::of_document(Laid::new(document), settings))
+                .map_err(|error| error.in_file(&self.name));
         }
         let (mut consumed, mut head) = (Vec::new(), Vec::new());
         let ended = self.unpack(

@@ -1,6 +1,6 @@
 //! A rejected line, as a list of rejects has it.
 
-use fanfold_mapping::Unread;
+use fanfold_mapping::{DocumentSettings, Unread};
 use fanfold_protocol::Reject;
 
 use crate::batch::Batch;
@@ -8,9 +8,13 @@ use crate::fault::{Cause, Fault, hex};
 use crate::program::Program;
 
 impl Program {
+    pub fn document(&self) -> DocumentSettings {
+        self.input.document()
+    }
+
     /// What a byte that cannot be decoded stands for, if the file is a document.
     pub(crate) fn unread(&self, byte: u8) -> Option<Unread> {
-        Unread::of(byte).filter(|_| self.input.pdf.is_some() || self.input.sheet.is_some())
+        Unread::of(byte).filter(|_| self.document() != DocumentSettings::default())
     }
 
     /// A binary record is listed by its `raw` bytes, which its text would not give back.
@@ -38,7 +42,7 @@ impl Program {
         if wrapped_at > 0 {
             why.message = format!("in its piece from position {}, {}", wrapped_at + 1, why.message);
         }
-        if self.input.pdf.is_some() {
+        if self.input.pdf.is_some() && page > 0 {
             why.message = format!("on page {page}, {}", why.message);
         }
         Reject { why, text: if raw.is_empty() { text.into() } else { hex(raw) } }

@@ -78,7 +78,9 @@ fn knows_its_files(mapping: &Mapping) -> bool {
 
 /// Why the reader would refuse the file, or too much of it.
 pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let tried = sample.under(&mapping.input.document()).and_then(|sample| Ok((Trial::of_lines(mapping, &sample, TRIED)?, sample)));
+    let tried = sample
+        .under(&mapping.input.document())
+        .and_then(|sample| Ok((Trial::of_lines(mapping, &sample, TRIED)?, sample)));
     let (trial, sample) = match tried {
         Ok(tried) => tried,
         Err(error) => return Some(error),

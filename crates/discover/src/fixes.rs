@@ -42,7 +42,7 @@ pub fn framing_fixes(input: &Input) -> Vec<Fix> {
         }
         _ => return Vec::new(),
     };
-    vec![Fix { label: label.into(), change: Change::Input(input) }]
+    vec![Fix { label: label.into(), change: Change::Input(input.into()) }]
 }
 
 /// For a file that the reader refuses, though it has lines.
@@ -58,7 +58,7 @@ pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -
         let input = Input { delimiter, ..mapping.input.clone() };
         fixes.extend(
             (input != mapping.input)
-                .then(|| Fix { label: "Use this file’s delimiter".into(), change: Change::Input(input) }),
+                .then(|| Fix { label: "Use this file’s delimiter".into(), change: Change::Input(input.into()) }),
         );
     }
     fixes
@@ -67,7 +67,7 @@ pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -
 /// The likeliest comes first.
 pub fn fixes(case: &Case) -> Vec<Fix> {
     let input = &case.mapping.input;
-    let set = |label: String, input: Input| Fix { label, change: Change::Input(input) };
+    let set = |label: String, input: Input| Fix { label, change: Change::Input(input.into()) };
     let mut fixes = Vec::new();
     let is_first_line = case.index == input.lines_set_aside()
         && input.delimiter.is_none()

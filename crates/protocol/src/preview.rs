@@ -154,7 +154,11 @@ pub enum Reply {
     Glanced(Mapping),
     NoGlance,
     /// A document is being made text. `size` is that of the text so far, and `sheets` has those that could be read.
-    Unpacking { share: f32, size: u64, sheets: Vec<String> },
+    Unpacking {
+        share: f32,
+        size: u64,
+        sheets: Vec<String>,
+    },
     Parted(Mapping),
     /// What an edited mapping expects from now on.
     Expects(Expect),

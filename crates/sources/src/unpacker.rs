@@ -79,7 +79,9 @@ impl Unpacker {
     pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Diagnostic> {
         match &mut self.kind {
             // A program's first line may be all that comes for a while.
-            Kind::Unknown if self.input.len() < TELLING && !self.input.contains(&b'\n') && !self.finished => return Ok(false),
+            Kind::Unknown if self.input.len() < TELLING && !self.input.contains(&b'\n') && !self.finished => {
+                return Ok(false);
+            }
             Kind::Unknown if is_document(&self.input) => self.kind = Kind::Gathering,
             Kind::Unknown if Self::recognises(&self.input) => {
                 self.kind = Kind::Packed(Box::new(MultiGzDecoder::new(Vec::new())))
@@ -128,7 +130,9 @@ fn started(bytes: Vec<u8>, settings: &DocumentSettings) -> Result<Box<dyn Docume
     let sheets = document.start(settings)?.sheets;
     if sheets.len() > 1 && settings.sheet.as_ref().is_none_or(|sheet| sheet.name.is_none()) {
         let message = format!("the workbook has several sheets: “{}”.", sheets.join("”, “"));
-        return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::WhichSheet).with_repair(Repair::ChooseSheet));
+        return Err(Diagnostic::new(DiagnosticKind::Data, message)
+            .with_code(Code::WhichSheet)
+            .with_repair(Repair::ChooseSheet));
     }
     Ok(document)
 }

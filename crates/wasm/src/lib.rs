@@ -96,7 +96,8 @@ pub struct Sample {
 impl Sample {
     #[wasm_bindgen(constructor)]
     pub fn new(size: Option<f64>, sheet: Option<String>) -> Self {
-        let settings = DocumentSettings { pdf: None, sheet: sheet.map(|name| Sheet { name: Some(name), widths: None }) };
+        let settings =
+            DocumentSettings { pdf: None, sheet: sheet.map(|name| Sheet { name: Some(name), widths: None }) };
         let size = size.map(|size| size as u64);
         Self { sample: engine::Sample::new(size), size, is_packed: false, settings }
     }

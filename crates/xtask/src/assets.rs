@@ -28,7 +28,12 @@ impl Assets {
     pub fn build(shell: &Shell, tools: &WasmTools) -> Result<Self> {
         tools.run(cmd!(shell, "trunk build"))?;
         let mut bindings = BTreeMap::new();
-        let modules = [("engine", "fanfold-wasm"), ("interface", "fanfold-web"), ("documents", "fanfold-documents-wasm"), ("unpack", "fanfold-unpack")];
+        let modules = [
+            ("engine", "fanfold-wasm"),
+            ("interface", "fanfold-web"),
+            ("documents", "fanfold-documents-wasm"),
+            ("unpack", "fanfold-unpack"),
+        ];
         for (name, built) in modules {
             let script = shell.read_file(format!("target/trunk/{built}.js"))?;
             // The interface's caller vouches for its fixed markup; see `js/page/trust.js`.

@@ -51,7 +51,11 @@ fn linked(shell: &Shell, target: &str, packages: &[&str]) -> Result<Vec<Crate>> 
 }
 
 fn of_page(shell: &Shell) -> Result<Vec<Crate>> {
-    linked(shell, "wasm32-unknown-unknown", &["fanfold-web", "fanfold-wasm", "fanfold-documents-wasm", "fanfold-unpack"])
+    linked(
+        shell,
+        "wasm32-unknown-unknown",
+        &["fanfold-web", "fanfold-wasm", "fanfold-documents-wasm", "fanfold-unpack"],
+    )
 }
 
 fn of_command_line(shell: &Shell) -> Result<Vec<Crate>> {

@@ -22,7 +22,9 @@ pub fn build(shell: &Shell, assets: &Assets) -> Result<()> {
     for (path, module) in &assets.bindings {
         write(&path.strip_prefix("js")?.to_string_lossy(), module)?;
     }
-    for (name, packed) in [("engine", &assets.engine[..]), ("interface", &assets.interface), ("documents", &assets.documents)] {
+    for (name, packed) in
+        [("engine", &assets.engine[..]), ("interface", &assets.interface), ("documents", &assets.documents)]
+    {
         write(
             &format!("built/{name}.js"),
             &packed.iter().map(|(name, text)| format!("export const {name} = \"{text}\";\n")).collect::<String>(),

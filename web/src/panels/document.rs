@@ -16,7 +16,8 @@ pub fn document(store: Store, input: Memo<Input>) -> AnyView {
     };
     let pages = move || optional_text("Pages", "all", move || input.get().pdf?.pages, enter_pages);
 
-    let sheets = Memo::new(move |_| store.file.with(|file| file.as_ref().map(|file| file.sheets.clone())).unwrap_or_default());
+    let sheets =
+        Memo::new(move |_| store.file.with(|file| file.as_ref().map(|file| file.sheets.clone())).unwrap_or_default());
     let options = move || sheets.get().into_iter().map(|name| (Some(name.clone()), name)).collect();
     // Another sheet is another table.
     let choose = move |name: Option<String>| {

@@ -71,7 +71,8 @@ struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     fn new(args: &'a Args, sources: &mut [Source]) -> Result<Self, Diagnostic> {
-        let guessing = Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess, parts: args.parts.clone() };
+        let guessing =
+            Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess, parts: args.parts.clone() };
         let folder = args.mapping.as_deref().filter(|path| path.is_dir() && guessing.hints.is_empty());
         let (paths, mappings) = match folder {
             Some(folder) => mappings::in_folder(folder)?.into_iter().unzip(),

@@ -39,10 +39,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let source = &mut sources::named(args.file.as_slice())?[0];
-    let mapping =
-        mappings::for_sources(args.mapping.as_deref(), std::slice::from_mut(source), &Guessing { parts: args.parts.clone(), ..Guessing::default() })?;
-    let lines =
-        read(source, &mapping.settled_input(), args).map_err(|error| error.in_file(&source.name))?;
+    let mapping = mappings::for_sources(
+        args.mapping.as_deref(),
+        std::slice::from_mut(source),
+        &Guessing { parts: args.parts.clone(), ..Guessing::default() },
+    )?;
+    let lines = read(source, &mapping.settled_input(), args).map_err(|error| error.in_file(&source.name))?;
 
     // A wide character that counts as one position needs every position to be two cells.
     let is_crowded = lines.iter().flat_map(|(_, line)| &line.runs).any(|run| run.look == Look::Wide && run.width == 1);

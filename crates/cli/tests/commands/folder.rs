@@ -34,6 +34,13 @@ impl Folder {
         folder
     }
 
+    /// With these files of `tests/documents`.
+    pub fn with_documents(names: &[&str]) -> Self {
+        let files: Vec<Vec<u8>> =
+            names.iter().map(|name| std::fs::read(project("tests/documents").join(name)).unwrap()).collect();
+        Self::with(&names.iter().copied().zip(files.iter().map(Vec::as_slice)).collect::<Vec<_>>())
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fanfold"));
         command

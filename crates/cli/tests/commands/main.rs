@@ -10,7 +10,9 @@ mod harm;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod limits;
+mod pdf;
 #[cfg(unix)]
 mod pipe;
 mod readers;
 mod released;
+mod workbooks;

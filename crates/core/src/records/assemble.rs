@@ -435,7 +435,8 @@ impl Assembler<'_> {
             let line = place.map(|place| &self.window.at(place).line);
             let (text, raw, at) =
                 line.map_or(("", &[][..], 0), |line| (line.text().as_str(), &line.raw, line.wrapped_at));
-            *self.first_reject = Some(self.program.reject(fault, self.file, (number, at), text, raw));
+            let page = place.map_or(0, |place| self.window.at(place).page);
+            *self.first_reject = Some(self.program.reject(fault, self.file, (number, page, at), text, raw));
         }
     }
 }

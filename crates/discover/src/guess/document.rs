@@ -15,24 +15,34 @@ pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl
         guess.mapping.input.set_document(sample.started().unwrap_or(started).settings.clone());
         completed(guess, sample)
     };
-    let as_report = |sample: &Sample| finished(search::guess(sample, &View::new(sample.lines(&Input::default()), Input::default()), hints), sample);
-    let Some(sheet) = started.settings.sheet.as_ref().filter(|sheet| sheet.widths.is_none()) else { return as_report(sample) };
+    let as_report = |sample: &Sample| {
+        finished(search::guess(sample, &View::new(sample.lines(&Input::default()), Input::default()), hints), sample)
+    };
+    let Some(sheet) = started.settings.sheet.as_ref().filter(|sheet| sheet.widths.is_none()) else {
+        return as_report(sample);
+    };
 
     let list = finished(delimited::guess_with(sample, ',', None, hints), sample);
     // A list has all its values on most rows, and a report has headings and totals among them.
     let is_list = list.questions.is_empty() && has_even_rows(&list, sample);
     let printed = DocumentSettings { pdf: None, sheet: Some(Sheet { widths: Some(Vec::new()), ..sheet.clone() }) };
     let report = (!is_list).then(|| sample.under(&printed).ok()).flatten().map(|sample| as_report(&sample));
-    report.filter(|report| !report.mapping.is_flat() && report.mapping.kinds().iter().any(|kind| kind.record.total || kind.depth > 0)).unwrap_or(list)
+    report
+        .filter(|report| {
+            !report.mapping.is_flat() && report.mapping.kinds().iter().any(|kind| kind.record.total || kind.depth > 0)
+        })
+        .unwrap_or(list)
 }
 
 fn has_even_rows(guess: &Guess, sample: &Sample) -> bool {
     let input = guess.mapping.settled_input();
     let stretches = sample.lines(&input);
     let rows = stretches.lines().filter(|line| line.index >= input.lines_set_aside() && !line.is_blank());
-    let counts: Vec<usize> = rows.map(|line| line.text().as_str().split(',').filter(|cell| !cell.is_empty()).count()).collect();
+    let counts: Vec<usize> =
+        rows.map(|line| line.text().as_str().split(',').filter(|cell| !cell.is_empty()).count()).collect();
     let most = counts.iter().copied().max().unwrap_or(0);
-    counts.iter().all(|count| count * 2 > most) && Trial::new(&guess.mapping, sample).is_ok_and(|trial| trial.rejected == 0)
+    counts.iter().all(|count| count * 2 > most)
+        && Trial::new(&guess.mapping, sample).is_ok_and(|trial| trial.rejected == 0)
 }
 
 /// For a workbook with several sheets, of which nobody has named one.

@@ -51,14 +51,17 @@ impl<'a> Evidence<'a> {
     /// Whether the values are like `18,870` and `98 452`, which could both be thousands.
     fn may_mix_groupings(&self, reading: &Field) -> bool {
         let mark = reading.notation.decimal_mark.unwrap_or('.');
-        let could_be_thousands = |value: &&str| value.split_once(mark).is_none_or(|(whole, rest)| rest.len() == 3 && !whole.contains(' '));
+        let could_be_thousands =
+            |value: &&str| value.split_once(mark).is_none_or(|(whole, rest)| rest.len() == 3 && !whole.contains(' '));
         reading.notation.grouping == Some(' ') && self.values.iter().all(could_be_thousands)
     }
 
     /// The decimal mark, if the values can be read only with that one.
     fn decimal_mark(&self) -> Option<char> {
         match self.numbers().as_slice() {
-            [only] if only.field_type == FieldType::Decimal && !self.may_mix_groupings(only) => Some(only.notation.decimal_mark.unwrap_or('.')),
+            [only] if only.field_type == FieldType::Decimal && !self.may_mix_groupings(only) => {
+                Some(only.notation.decimal_mark.unwrap_or('.'))
+            }
             _ => None,
         }
     }
@@ -123,7 +126,8 @@ impl<'a> Evidence<'a> {
         let custom = file_mark.or((all_hold('.') || (some_hold(',') && !all_hold(','))).then_some('.'));
         match (numbers.as_slice(), numbers.iter().find(|reading| Some(mark_of(reading)) == custom)) {
             ([only], _) | (_, Some(only))
-                if only.notation.grouping != Some(' ') || (only.field_type == FieldType::Decimal && !self.may_mix_groupings(only)) =>
+                if only.notation.grouping != Some(' ')
+                    || (only.field_type == FieldType::Decimal && !self.may_mix_groupings(only)) =>
             {
                 // Plain digits may turn out to be codes, in lines or files that have not been seen.
                 let could_be_codes = only.field_type == FieldType::Integer

@@ -16,7 +16,11 @@ impl Filled {
     fn is_one_value(&self) -> bool {
         let is_figure = |line: &&Line| line.phrases.iter().all(Phrase::is_figure);
         let has_gap = |pair: &[Line]| pair[1].baseline - pair[0].baseline > pair[0].size() * 2.6;
-        let has_columns = |line: &&Line| line.phrases.windows(2).any(|pair| pair[1].left - pair[0].right > pair[0].size * 2.0 && pair[0].text.chars().count() > 3);
+        let has_columns = |line: &&Line| {
+            line.phrases
+                .windows(2)
+                .any(|pair| pair[1].left - pair[0].right > pair[0].size * 2.0 && pair[0].text.chars().count() > 3)
+        };
         self.lines.len() == 1
             || (self.lines.len() <= MOST_LINES
                 && self.lines.iter().filter(is_figure).count() < 2
@@ -64,14 +68,19 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         }
     }
     inside.sort_by(|(one, _), (other, _)| one.top.total_cmp(&other.top).then(one.left.total_cmp(&other.left)));
-    let filled = |same: &[(Cell, Phrase)]| Filled { cell: same[0].0, lines: lines(same.iter().map(|(_, phrase)| phrase.clone()).collect()) };
+    let filled = |same: &[(Cell, Phrase)]| Filled {
+        cell: same[0].0,
+        lines: lines(same.iter().map(|(_, phrase)| phrase.clone()).collect()),
+    };
     let mut cells: Vec<Filled> = inside.chunk_by(|(one, _), (other, _)| one == other).map(filled).collect();
     let mut rows = Vec::new();
     while !cells.is_empty() {
         let mut bottom = cells[0].cell.bottom;
-        let is_beside = |filled: &&Filled| filled.cell.top < bottom && {
-            bottom = bottom.max(filled.cell.bottom);
-            true
+        let is_beside = |filled: &&Filled| {
+            filled.cell.top < bottom && {
+                bottom = bottom.max(filled.cell.bottom);
+                true
+            }
         };
         let block: Vec<Filled> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
         let has_several_rows = block.len() > 2 && block.iter().all(|filled| filled.lines.len() > 3);
@@ -80,7 +89,11 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         } else {
             let is_lone_line = |filled: &Filled| filled.lines.len() == 1 && block.len() == 1;
             let own = |filled: &Filled| -> Vec<Phrase> {
-                if is_lone_line(filled) { filled.phrases() } else { filled.lines.iter().flat_map(|line| line.phrases.clone()).collect() }
+                if is_lone_line(filled) {
+                    filled.phrases()
+                } else {
+                    filled.lines.iter().flat_map(|line| line.phrases.clone()).collect()
+                }
             };
             loose.extend(block.iter().flat_map(own));
         }
@@ -95,20 +108,25 @@ fn rows_of(block: &[Filled]) -> Vec<Line> {
     edges.dedup();
     let starts = |band: &(f32, f32)| block.iter().any(|filled| filled.cell.top == band.0);
     let bands: Vec<(f32, f32)> = edges.windows(2).map(|pair| (pair[0], pair[1])).filter(starts).collect();
-    let is_over_several = |wide: &Filled| {
-        block.iter().any(|other| other.cell.left > wide.cell.left && other.cell.left < wide.cell.right)
-    };
+    let is_over_several =
+        |wide: &Filled| block.iter().any(|other| other.cell.left > wide.cell.left && other.cell.left < wide.cell.right);
     let has_wide_cell = |top: f32| block.iter().any(|filled| filled.cell.top == top && is_over_several(filled));
     // Headings of two levels.
     let is_heading = bands.len() < 4 && has_wide_cell(edges[0]);
     let row = |(nth, &band): (usize, &(f32, f32))| {
-        let first_own = block.iter().filter(|filled| filled.cell.top == band.0).map(|filled| filled.cell.left).fold(f32::MAX, f32::min);
+        let first_own = block
+            .iter()
+            .filter(|filled| filled.cell.top == band.0)
+            .map(|filled| filled.cell.left)
+            .fold(f32::MAX, f32::min);
         let is_total = has_wide_cell(band.0);
         let stands_here = |filled: &&Filled| match filled.spans(band) {
             true if is_heading => bands.get(nth + 1).is_none_or(|next| !filled.spans(*next)),
             true if is_total => filled.cell.top == band.0,
             // An amount that was repeated would be counted twice.
-            true => filled.cell.top == band.0 || filled.cell.left < first_own || !filled.lines[0].phrases[0].is_figure(),
+            true => {
+                filled.cell.top == band.0 || filled.cell.left < first_own || !filled.lines[0].phrases[0].is_figure()
+            }
             false => false,
         };
         let mut phrases: Vec<Phrase> = block.iter().filter(stands_here).flat_map(Filled::phrases).collect();

@@ -91,12 +91,15 @@ impl Drawing {
             self.spaces += (glyph.right - glyph.left + tracking).max(0.01);
             return;
         }
-        let (spaces, last) = (std::mem::take(&mut self.spaces), std::mem::replace(&mut self.last, (character, glyph.left)));
+        let (spaces, last) =
+            (std::mem::take(&mut self.spaces), std::mem::replace(&mut self.last, (character, glyph.left)));
         let word = self.words.last_mut().filter(|word| {
             let gap = (glyph.left - word.right - tracking) / glyph.size;
             // A space that takes no room is none.
             let most = if spaces > 0.0 { 0.05 } else { WORD_GAP };
-            word.turns == glyph.turns && (word.baseline - glyph.baseline).abs() < glyph.size * 0.2 && gap < most
+            word.turns == glyph.turns
+                && (word.baseline - glyph.baseline).abs() < glyph.size * 0.2
+                && gap < most
                 && glyph.left > last.1 - glyph.size * 0.1
         });
         let is_doubled = character == last.0 && (glyph.left - last.1).abs() < (glyph.right - glyph.left) * 0.3;
@@ -135,20 +138,27 @@ impl Device<'_> for Drawing {
         }
         let is_stretched = self.stretched.contains(&font);
         let placed = |glyph: &PositionedGlyph| {
-            let [width, _, _, height, left, baseline] = (transform * glyph.transform()).as_coeffs().map(|value| value as f32);
+            let [width, _, _, height, left, baseline] =
+                (transform * glyph.transform()).as_coeffs().map(|value| value as f32);
             let width = if is_stretched { height.abs() } else { width };
             let (right, size) = (left + width * advance_of(glyph), (height.abs() * 1000.0).max(0.1));
             Word { text: String::new(), left, right, baseline, size, font, turns, spaces: 0.0, goes_on: true }
         };
         let mut glyphs: Vec<Word> = run.glyphs().iter().map(placed).collect();
-        let is_seen = |glyph: &Word| clip.contains(Point::new(f64::from(glyph.left + glyph.right) / 2.0, f64::from(glyph.baseline - glyph.size * 0.3)));
+        let is_seen = |glyph: &Word| {
+            clip.contains(Point::new(
+                f64::from(glyph.left + glyph.right) / 2.0,
+                f64::from(glyph.baseline - glyph.size * 0.3),
+            ))
+        };
         // What a cell's edge cuts off is still a part of its value.
         if !glyphs.iter().any(is_seen) {
             return;
         }
         glyphs[0].goes_on = false;
         let gaps = glyphs.windows(2).map(|pair| pair[1].left - pair[0].right);
-        let tracking = gaps.reduce(f32::min).filter(|gap| glyphs.len() > 2 && (0.0..glyphs[0].size * 0.3).contains(gap));
+        let tracking =
+            gaps.reduce(f32::min).filter(|gap| glyphs.len() > 2 && (0.0..glyphs[0].size * 0.3).contains(gap));
         let before = self.words.len().saturating_sub(1);
         for (glyph, place) in run.glyphs().iter().zip(&glyphs) {
             let tracking = tracking.unwrap_or(0.0);
@@ -161,12 +171,15 @@ impl Device<'_> for Drawing {
                         self.add(character, &Word { left, right: left + width, ..place.clone() }, tracking);
                     }
                 }
-                None if matches!(&**glyph, Glyph::Outline(glyph) if glyph.outline().is_empty()) => self.add(' ', place, tracking),
+                None if matches!(&**glyph, Glyph::Outline(glyph) if glyph.outline().is_empty()) => {
+                    self.add(' ', place, tracking)
+                }
                 None => self.add(UNKNOWN, place, tracking),
             }
         }
         for word in self.words.iter_mut().skip(before + 1) {
-            (word.left, word.right) = (word.left.clamp(clip.x0 as f32, clip.x1 as f32), word.right.clamp(clip.x0 as f32, clip.x1 as f32));
+            (word.left, word.right) =
+                (word.left.clamp(clip.x0 as f32, clip.x1 as f32), word.right.clamp(clip.x0 as f32, clip.x1 as f32));
         }
     }
 

@@ -13,7 +13,10 @@ use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, ObjectIde
 use hayro_interpret::hayro_syntax::page::{Page, Resources};
 use hayro_interpret::hayro_syntax::{DecryptionError, Filter, LoadPdfError, Pdf};
 use hayro_interpret::kurbo::Rect;
-use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, TransformExt, interpret, interpret_page};
+use hayro_interpret::{
+    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, TransformExt, interpret,
+    interpret_page,
+};
 
 use super::drawing::Drawing;
 
@@ -21,11 +24,13 @@ use super::drawing::Drawing;
 const DEFLATE_RATIO: usize = 1032;
 
 pub fn damaged(how: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, format!("the PDF is damaged: {how}. Get a fresh copy.")).with_code(Code::Damaged)
+    Diagnostic::new(DiagnosticKind::Data, format!("the PDF is damaged: {how}. Get a fresh copy."))
+        .with_code(Code::Damaged)
 }
 
 fn too_large(what: &str) -> Diagnostic {
-    let message = format!("{what} unpacks to more than {} MB. Print the PDF to a new one.", limits::PDF_PART_BYTES / 1_000_000);
+    let message =
+        format!("{what} unpacks to more than {} MB. Print the PDF to a new one.", limits::PDF_PART_BYTES / 1_000_000);
     Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::TooLarge)
 }
 
@@ -49,7 +54,8 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
     }
     // These are unpacked as the file is opened.
     for rest in places(b"/ObjStm").chain(places(b"/XRef")).map(|place| &bytes[place..]) {
-        let packed = memchr::memmem::find(&rest[..rest.len().min(4096)], b"stream").map_or(&[][..], |at| rest[at + 6..].trim_ascii_start());
+        let packed = memchr::memmem::find(&rest[..rest.len().min(4096)], b"stream")
+            .map_or(&[][..], |at| rest[at + 6..].trim_ascii_start());
         if inflated(packed).0.len() > limits::PDF_PART_BYTES {
             return Err(too_large("its list of objects"));
         }
@@ -59,13 +65,15 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
     }
     let pdf = Pdf::new_with_password(bytes, password).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
-            let message = if password.is_empty() { "the PDF has a password." } else { "that is not the PDF's password." };
+            let message =
+                if password.is_empty() { "the PDF has a password." } else { "that is not the PDF's password." };
             Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::Password).with_repair(Repair::GivePassword)
         }
         LoadPdfError::Decryption(_) => damaged("its encryption is of no known kind"),
         LoadPdfError::Invalid => damaged("its pages cannot be found"),
     })?;
-    let stated = pdf.xref().get::<Dict>(pdf.xref().root_id()).and_then(|root| root.get::<Dict>("Pages")?.get::<usize>("Count"));
+    let stated =
+        pdf.xref().get::<Dict>(pdf.xref().root_id()).and_then(|root| root.get::<Dict>("Pages")?.get::<usize>("Count"));
     let (found, stated) = (pdf.pages().len(), stated.unwrap_or(0));
     if found.max(stated) > limits::PDF_PAGES {
         return Err(too_many_pages());
@@ -84,7 +92,8 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
 }
 
 fn too_many_pages() -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, format!("a PDF may have at most {} pages. Split it.", limits::PDF_PAGES)).with_code(Code::TooLarge)
+    Diagnostic::new(DiagnosticKind::Data, format!("a PDF may have at most {} pages. Split it.", limits::PDF_PAGES))
+        .with_code(Code::TooLarge)
 }
 
 /// None if it cannot be unpacked to its end.
@@ -107,7 +116,9 @@ fn contents(page: &Page, number: usize) -> Result<Vec<u8>, Diagnostic> {
     };
     let mut bytes = Vec::new();
     for stream in streams {
-        bytes.extend(stream.as_ref().and_then(unpacked).ok_or_else(|| damaged(format_args!("page {number} cannot be read")))?);
+        bytes.extend(
+            stream.as_ref().and_then(unpacked).ok_or_else(|| damaged(format_args!("page {number} cannot be read")))?,
+        );
         bytes.push(b'\n');
         if bytes.len() > limits::PDF_PART_BYTES {
             return Err(too_large(&format!("page {number}")));
@@ -121,13 +132,16 @@ fn work(content: &[u8], resources: &Resources, known: &mut BTreeMap<ObjectIdenti
     let (mut operations, mut sum) = (TypedIter::new(content), content.len());
     while let Some(operation) = operations.next().filter(|_| !resources.x_objects.is_empty()) {
         let TypedInstruction::XObject(name) = operation else { continue };
-        let form = resources.get_x_object(name.0).filter(|form| form.dict().get::<Name>("Subtype").as_deref() == Some(b"Form"));
+        let form = resources
+            .get_x_object(name.0)
+            .filter(|form| form.dict().get::<Name>("Subtype").as_deref() == Some(b"Form"));
         let Some(form) = form else { continue };
         if !known.contains_key(&form.obj_id()) {
             known.insert(form.obj_id(), usize::MAX);
             let own = form.dict().get::<Dict>("Resources").map(Resources::new);
             let inner = unpacked(&form).filter(|_| depth < 50);
-            let more = inner.map_or(usize::MAX, |inner| work(&inner, own.as_ref().unwrap_or(resources), known, depth + 1));
+            let more =
+                inner.map_or(usize::MAX, |inner| work(&inner, own.as_ref().unwrap_or(resources), known, depth + 1));
             known.insert(form.obj_id(), more);
         }
         sum = sum.saturating_add(known[&form.obj_id()]);

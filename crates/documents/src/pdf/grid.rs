@@ -73,7 +73,8 @@ impl Grid {
         let own = |nth: usize| self.strip_of(line.phrases.get(nth)?);
         line.phrases.iter().enumerate().map(move |(nth, phrase)| {
             let length = phrase.text.chars().count() as u32;
-            let alone = own(nth).filter(|&strip| [nth.wrapping_sub(1), nth + 1].iter().all(|&other| own(other) != Some(strip)));
+            let alone =
+                own(nth).filter(|&strip| [nth.wrapping_sub(1), nth + 1].iter().all(|&other| own(other) != Some(strip)));
             let by_edge = |x: f32| self.strips[own(nth).unwrap_or(self.strip_at(x))].position(x);
             let wanted = match alone.map(|strip| &self.strips[strip]).map(|strip| (strip.stop.align, strip)) {
                 Some((StopAlign::Right, strip)) => strip.positions.end.saturating_sub(GAP + length),
@@ -82,7 +83,8 @@ impl Grid {
                 _ if phrase.is_figure() => by_edge(phrase.right).saturating_sub(length),
                 _ => by_edge(phrase.left + 0.5),
             };
-            let is_near = nth > 0 && own(nth) == own(nth - 1) && phrase.left - line.phrases[nth - 1].right < phrase.size * 0.6;
+            let is_near =
+                nth > 0 && own(nth) == own(nth - 1) && phrase.left - line.phrases[nth - 1].right < phrase.size * 0.6;
             let start = if is_near && alone.is_none() && !phrase.is_figure() { free - 1 } else { wanted.max(free) };
             free = start + length + GAP;
             Placed { start, pushed: alone.filter(|_| start > wanted).map(|strip| (strip, start - wanted)) }

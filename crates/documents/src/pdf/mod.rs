@@ -46,7 +46,12 @@ pub struct PdfReader {
 
 impl Page {
     /// `may_be_monospaced` asks for its words too.
-    fn read<'a>(file: &'a hayro_syntax::Pdf, place: usize, cache: &InterpreterCache<'a>, may_be_monospaced: bool) -> Result<Self, Diagnostic> {
+    fn read<'a>(
+        file: &'a hayro_syntax::Pdf,
+        place: usize,
+        cache: &InterpreterCache<'a>,
+        may_be_monospaced: bool,
+    ) -> Result<Self, Diagnostic> {
         let (drawing, bounds) = file::draw(&file.pages()[place], place + 1, cache)?;
         // A scan may have a stamp or a page number on it.
         if (drawing.pictured > 0.5 && drawing.words.len() < 12) || (drawing.curves > 5000 && drawing.words.is_empty()) {
@@ -105,7 +110,6 @@ impl PdfReader {
         }
         Ok(self.settings.clone())
     }
-
 }
 
 impl Document for PdfReader {
@@ -119,7 +123,8 @@ impl Document for PdfReader {
         let grid = Grid::new(&self.settings);
         for _ in 0..AT_A_TIME.min(self.wanted.len() - self.given) {
             let place = self.wanted[self.given];
-            let page = self.studied.remove(&place).map_or_else(|| Page::read(&self.file, place, &cache, is_monospaced), Ok)?;
+            let page =
+                self.studied.remove(&place).map_or_else(|| Page::read(&self.file, place, &cache, is_monospaced), Ok)?;
             let lines = if is_monospaced { page.words } else { page.lines };
             // A page that is passed over, or empty, leaves a blank line, so that the others keep their numbers.
             match self.given.checked_sub(1) {

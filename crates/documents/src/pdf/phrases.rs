@@ -72,7 +72,9 @@ impl Phrase {
 impl Line {
     /// Whether it names the columns of the next line: it has only words, and those in another font.
     pub fn heads(&self, next: &Self) -> bool {
-        let is_other = |phrase: &Phrase| next.phrases.iter().all(|below| below.font != phrase.font || (below.size - phrase.size).abs() > 0.9);
+        let is_other = |phrase: &Phrase| {
+            next.phrases.iter().all(|below| below.font != phrase.font || (below.size - phrase.size).abs() > 0.9)
+        };
         let is_over = |phrase: &&Phrase| next.phrases.iter().any(|below| below.overlaps(phrase));
         let over = || self.phrases.iter().filter(is_over).count();
         self.phrases.iter().all(|phrase| is_other(phrase) && !phrase.is_figure())
@@ -97,7 +99,8 @@ pub fn turned(drawing: &Drawing, page: Rect) -> (usize, Rules) {
 /// Whether a word is more of the phrase that was drawn just before it.
 fn continues(word: &Word, last: &Word, has_spaces: bool) -> bool {
     let gap = (word.left - last.right) / word.size;
-    let are_digits = last.text.ends_with(|c: char| c.is_ascii_digit()) && word.text.starts_with(|c: char| !c.is_alphabetic());
+    let are_digits =
+        last.text.ends_with(|c: char| c.is_ascii_digit()) && word.text.starts_with(|c: char| !c.is_alphabetic());
     let most = match word.spaces / word.size {
         _ if are_digits && !word.goes_on => 0.0,
         // Justified text has wider spaces.
@@ -114,7 +117,8 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
     let (mut found, mut others) = (Vec::new(), Vec::new());
     let is_one = |last: &Word, word: &Word| {
         let rule = || rules.upright.after(last.right - word.size * 0.2, word.baseline - word.size * 0.3);
-        continues(word, last, has_spaces) && (word.turns != turns || rule().is_none_or(|at| at > word.left + word.size * 0.2))
+        continues(word, last, has_spaces)
+            && (word.turns != turns || rule().is_none_or(|at| at > word.left + word.size * 0.2))
     };
     for words in words.chunk_by(is_one) {
         let mut phrase = Phrase::from(&words[0]);
@@ -123,7 +127,12 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
             found.push(phrase);
             continue;
         }
-        let own = Rect::new(phrase.left.into(), (phrase.baseline - phrase.size * 0.7).into(), phrase.right.into(), phrase.baseline.into());
+        let own = Rect::new(
+            phrase.left.into(),
+            (phrase.baseline - phrase.size * 0.7).into(),
+            phrase.right.into(),
+            phrase.baseline.into(),
+        );
         let place = (upright(turns, page) * upright(words[0].turns, page).inverse()).transform_rect_bbox(own);
         others.push(Phrase { left: place.x0 as f32, right: place.x1 as f32, baseline: place.y1 as f32, ..phrase });
     }
@@ -141,12 +150,20 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
     for phrase in phrases {
         let is_on = |line: &&mut Line| {
             let (drop, last) = (phrase.baseline - line.top, line.phrases[0].size);
-            let is_under = |other: &Phrase| other.overlaps(&phrase) && phrase.baseline - other.baseline > phrase.size * 0.3;
-            drop < 0.5 || (drop < (phrase.size.max(last) * 0.42).min(phrase.size.min(last) * 0.7) && !line.phrases.iter().any(is_under))
+            let is_under =
+                |other: &Phrase| other.overlaps(&phrase) && phrase.baseline - other.baseline > phrase.size * 0.3;
+            drop < 0.5
+                || (drop < (phrase.size.max(last) * 0.42).min(phrase.size.min(last) * 0.7)
+                    && !line.phrases.iter().any(is_under))
         };
         match lines.last_mut().filter(is_on) {
             Some(line) => line.phrases.push(phrase),
-            None => lines.push(Line { top: phrase.baseline, baseline: phrase.baseline, phrases: vec![phrase], is_ruled: false }),
+            None => lines.push(Line {
+                top: phrase.baseline,
+                baseline: phrase.baseline,
+                phrases: vec![phrase],
+                is_ruled: false,
+            }),
         }
     }
     for line in &mut lines {
@@ -162,7 +179,8 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
 pub fn mend(line: &mut Line, rules: &Rules) {
     line.phrases.dedup_by(|next, last| {
         let is_parted = || rules.upright.after(last.right - 1.0, last.middle()).is_some_and(|at| at < next.left + 1.0);
-        let touches = (next.left - last.right).abs() < last.size * 0.1 && (next.size - last.size).abs() < 0.5 && !is_parted();
+        let touches =
+            (next.left - last.right).abs() < last.size * 0.1 && (next.size - last.size).abs() < 0.5 && !is_parted();
         if touches {
             last.append("", next);
         }

@@ -43,7 +43,10 @@ fn split(counts: &[u32], within: Range<usize>, least: u32, found: &mut Vec<Range
     let (before, after) = (peaks(&mut part.iter()), peaks(&mut part.iter().rev()));
     let depth = |at: usize| {
         let peak = before[at].min(after[part.len() - 1 - at]);
-        (peak >= least).then(|| (part[at] as f32 + 0.01) / peak as f32).filter(|share| *share <= GUTTER).map(|share| (share, at))
+        (peak >= least)
+            .then(|| (part[at] as f32 + 0.01) / peak as f32)
+            .filter(|share| *share <= GUTTER)
+            .map(|share| (share, at))
     };
     match (0..part.len()).filter_map(depth).min_by(|one, other| one.0.total_cmp(&other.0)) {
         Some((_, at)) => {
@@ -67,9 +70,11 @@ impl Column {
     fn new(phrases: &[&Phrase], within: Range<f32>) -> Option<Self> {
         let is_own = |phrase: &&Phrase| phrase.left >= within.start - NEAR && phrase.right <= within.end + NEAR;
         let own: Vec<&Phrase> = phrases.iter().copied().filter(is_own).collect();
-        let (left, right) = (commonest(own.iter().map(|phrase| phrase.left)), commonest(own.iter().map(|phrase| phrase.right)));
+        let (left, right) =
+            (commonest(own.iter().map(|phrase| phrase.left)), commonest(own.iter().map(|phrase| phrase.right)));
         let centre = commonest(own.iter().map(|phrase| phrase.centre()));
-        let has_figures = own.iter().filter(|phrase| phrase.is_figure()).count() * 2 > own.iter().filter(|phrase| phrase.text.contains(char::is_alphanumeric)).count();
+        let has_figures = own.iter().filter(|phrase| phrase.is_figure()).count() * 2
+            > own.iter().filter(|phrase| phrase.text.contains(char::is_alphanumeric)).count();
         let (align, at) = match () {
             _ if has_figures || right.0 > left.0.max(centre.0) * 3 / 2 => (StopAlign::Right, right.1),
             _ if centre.0 > left.0 * 3 / 2 => (StopAlign::Centre, centre.1),
@@ -101,12 +106,14 @@ impl Column {
 /// The margin and the stops for these lines.
 pub fn find(lines: &[&Line]) -> Pdf {
     let all = lines.iter().flat_map(|line| &line.phrases);
-    let rows: Vec<&Phrase> = lines.iter().filter(|line| line.phrases.len() > 1).flat_map(|line| &line.phrases).collect();
+    let rows: Vec<&Phrase> =
+        lines.iter().filter(|line| line.phrases.len() > 1).flat_map(|line| &line.phrases).collect();
     let (counts, mut stretches) = (coverage(&rows), Vec::new());
     // What only a few lines have, such as a page's heading, is no column.
     let least = (counts.iter().max().unwrap_or(&0) / 25).clamp(1, 20);
     split(&counts, 0..counts.len(), least, &mut stretches);
-    let columns: Vec<Column> = stretches.iter().filter_map(|stretch| Column::new(&rows, stretch.start as f32..stretch.end as f32)).collect();
+    let columns: Vec<Column> =
+        stretches.iter().filter_map(|stretch| Column::new(&rows, stretch.start as f32..stretch.end as f32)).collect();
 
     let margin = all.clone().map(|phrase| phrase.left).fold(f32::MAX, f32::min).clamp(1.0, 10_000.0) as u32 - 1;
     let end = all.clone().map(|phrase| phrase.right).fold(0.0, f32::max) + 1.0;

@@ -16,7 +16,8 @@ pub fn row_spacing(lines: &[Line]) -> Option<f32> {
 
 /// Whether each phrase of `more` could be more of a text in `row`, or fill a gap there.
 fn could_continue(more: &Line, row: &Line, may_fill: bool) -> bool {
-    let fits = |phrase: &Phrase| match row.phrases.iter().filter(|other| other.overlaps(phrase)).collect::<Vec<_>>()[..] {
+    let fits = |phrase: &Phrase| match row.phrases.iter().filter(|other| other.overlaps(phrase)).collect::<Vec<_>>()[..]
+    {
         [] => may_fill,
         [text] => !text.is_figure() && (text.size - phrase.size).abs() < text.size * 0.25,
         _ => false,
@@ -45,7 +46,8 @@ fn lacked_room(more: &Line, row: &Line, rules: &Rules) -> bool {
         let word = phrase.text.split(' ').next().unwrap_or_default().chars().count() + 1;
         let above = row.phrases.iter().find(|above| above.overlaps(phrase) && above.font == phrase.font);
         above.is_some_and(|above| {
-            let edge = rules.upright.after(above.right - 1.0, above.middle()).filter(|_| phrase.left > above.left - 1.0);
+            let edge =
+                rules.upright.after(above.right - 1.0, above.middle()).filter(|_| phrase.left > above.left - 1.0);
             let is_parted = rules.level.after(row.baseline, phrase.centre()).is_some_and(|at| at < phrase.middle());
             edge.is_some_and(|edge| edge - above.right < phrase.pitch * (word + 2) as f32) && !is_parted
         })
@@ -56,7 +58,9 @@ fn lacked_room(more: &Line, row: &Line, rules: &Rules) -> bool {
 pub fn is_apart(lines: &[Line], nth: usize, spacing: f32) -> bool {
     let gap = |nth: usize| Some(lines.get(nth)?.top - lines.get(nth.checked_sub(1)?)?.baseline);
     let least = [nth.saturating_sub(1), nth + 1].into_iter().filter_map(gap).fold(f32::MAX, f32::min);
-    gap(nth).is_some_and(|gap| gap > spacing * 1.9 || (gap > spacing * 1.15 && gap > least * 1.3 && gap > lines[nth].size() * 1.7))
+    gap(nth).is_some_and(|gap| {
+        gap > spacing * 1.9 || (gap > spacing * 1.15 && gap > least * 1.3 && gap > lines[nth].size() * 1.7)
+    })
 }
 
 pub fn joined(mut lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
@@ -71,7 +75,10 @@ pub fn joined(mut lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
             && lines.get(nth + 2).is_some_and(|next| next.top - below.baseline > down * 1.2)
             && nth.checked_sub(2).is_some_and(|last| above.top - lines[last].baseline > up * 1.2);
         let are_one = could_continue(below, above, false);
-        if (is_interleaved || is_centred) && are_one && [above, below].iter().all(|more| could_continue(more, row, is_interleaved)) {
+        if (is_interleaved || is_centred)
+            && are_one
+            && [above, below].iter().all(|more| could_continue(more, row, is_interleaved))
+        {
             let (below, above) = (lines.remove(nth + 1), lines.remove(nth - 1));
             join(&mut lines[nth - 1], above);
             join(&mut lines[nth - 1], below);
@@ -84,9 +91,12 @@ pub fn joined(mut lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
     for line in lines {
         let is_wrapped = |row: &&mut Line| {
             let gap = line.top - row.baseline;
-            let is_row = row.phrases.len() > line.phrases.len() && (row.phrases.len() > 2 || row.phrases.iter().any(Phrase::is_figure));
+            let is_row = row.phrases.len() > line.phrases.len()
+                && (row.phrases.len() > 2 || row.phrases.iter().any(Phrase::is_figure));
             let is_near = gap < spacing * 0.9 && gap < line.size() * 1.6;
-            is_row && (is_near || (gap < spacing * 1.1 && lacked_room(&line, row, rules))) && could_continue(&line, row, false)
+            is_row
+                && (is_near || (gap < spacing * 1.1 && lacked_room(&line, row, rules)))
+                && could_continue(&line, row, false)
         };
         match rows.last_mut().filter(is_wrapped) {
             Some(row) => join(row, line),

@@ -26,7 +26,8 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
     let Sheets::Xlsx(file) = file else {
         let range = file.worksheet_range(sheet).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
-        let placed = |(row, column, data): (usize, usize, &Data)| cell((top + row as u32, left + column as u32), data, "");
+        let placed =
+            |(row, column, data): (usize, usize, &Data)| cell((top + row as u32, left + column as u32), data, "");
         return Ok(range.used_cells().filter_map(placed).take(most).collect());
     };
     let (mut reader, mut cells) = (file.worksheet_cells_reader(sheet).map_err(damaged)?, Vec::new());
@@ -36,7 +37,11 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
             return Err(damaged("a cell lies outside the sheet"));
         }
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-        cells.extend(cell((row, column), &found.get_value().clone().into(), format.map_or("", |format| &format.format_code)));
+        cells.extend(cell(
+            (row, column),
+            &found.get_value().clone().into(),
+            format.map_or("", |format| &format.format_code),
+        ));
     }
     cells.sort_by_key(|cell| (cell.row, cell.column));
     cells.dedup_by_key(|cell| (cell.row, cell.column));
@@ -46,6 +51,9 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
 /// For each column, whether most of its first cells are numbers.
 pub fn number_columns(cells: &[Cell], columns: u32) -> Vec<bool> {
     let mut votes = vec![0; columns as usize];
-    cells.iter().take(STUDIED).for_each(|cell| votes[cell.column as usize] += if cell.sort == Sort::Number { 1 } else { -1 });
+    cells
+        .iter()
+        .take(STUDIED)
+        .for_each(|cell| votes[cell.column as usize] += if cell.sort == Sort::Number { 1 } else { -1 });
     votes.into_iter().map(|votes: i32| votes > 0).collect()
 }

@@ -51,13 +51,17 @@ fn too_large() -> Diagnostic {
 fn check_zip(bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if !["xl/workbook.xml", "xl/workbook.bin", "content.xml"].iter().any(|name| zip.index_for_name(name).is_some()) {
-        return Err(refusal(Code::NotText, "this is a zip archive, or an Office file that is no workbook. Unpack it first."));
+        return Err(refusal(
+            Code::NotText,
+            "this is a zip archive, or an Office file that is no workbook. Unpack it first.",
+        ));
     }
     let mut left = limits::UNPACKED_BYTES as u64;
     for place in 0..zip.len() {
         let part = zip.by_index(place).map_err(damaged)?;
         let (stated, mut part) = (part.size(), part.take(left + 1));
-        let size = if stated > left { stated } else { std::io::copy(&mut part, &mut std::io::sink()).map_err(damaged)? };
+        let size =
+            if stated > left { stated } else { std::io::copy(&mut part, &mut std::io::sink()).map_err(damaged)? };
         left = left.checked_sub(size).ok_or_else(too_large)?;
     }
     Ok(())
@@ -69,9 +73,15 @@ impl Workbook {
             check_zip(&bytes)?;
         }
         let mut file = calamine::open_workbook_auto_from_rs(Cursor::new(Arc::from(bytes))).map_err(|_| {
-            refusal(Code::Damaged, "this Office file is no workbook, has a password or is damaged. Save its sheet anew, with none.")
+            refusal(
+                Code::Damaged,
+                "this Office file is no workbook, has a password or is damaged. Save its sheet anew, with none.",
+            )
         })?;
-        let shown = file.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
+        let shown = file
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
         let mut sheets: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
         sheets.retain(|name| !cells::of(&mut file, name, 1).is_ok_and(|cells| cells.is_empty()));
         Ok(Self { file, sheets, name: None, cells: Vec::new(), widths: None, columns: 0, given: (0, 0, 0) })
@@ -84,7 +94,9 @@ impl Workbook {
             let next = self.cells.get(place + 1).filter(|next| next.row == cell.row).map(|next| next.column);
             let length = cell.text.chars().count() as u32;
             let (wanted, until) = match (cell.sort, next) {
-                (Sort::Text, None) if place > 0 && self.cells[place - 1].row == cell.row => (length + length / 2, cell.column + 1),
+                (Sort::Text, None) if place > 0 && self.cells[place - 1].row == cell.row => {
+                    (length + length / 2, cell.column + 1)
+                }
                 (Sort::Text, None) => continue,
                 (Sort::Text, Some(next)) => (length + length / 2 + 4, next),
                 _ => (length + 4, cell.column + 1),
@@ -115,7 +127,9 @@ fn write_lined_up(row: &[Cell], starts: &[u32], is_right: &[bool], out: &mut Vec
     for cell in row {
         let (column, length) = (cell.column as usize, cell.text.chars().count() as u32);
         let wanted = match starts.get(column..column + 2) {
-            Some(&[_, end]) if cell.sort == Sort::Number || (is_right[column] && row.len() > 1) => end.saturating_sub(GAP + length).max(starts[column].saturating_sub(length)),
+            Some(&[_, end]) if cell.sort == Sort::Number || (is_right[column] && row.len() > 1) => {
+                end.saturating_sub(GAP + length).max(starts[column].saturating_sub(length))
+            }
             Some(&[start, _]) => start,
             _ => starts[starts.len() - 1],
         };
@@ -147,7 +161,8 @@ impl Document for Workbook {
         }
         self.widths = widths.map(|widths| if widths.is_empty() { self.fitting_widths() } else { widths });
         self.given = (0, 0, 0);
-        let sheet = Sheet { name: (asked.is_some() || self.sheets.len() > 1).then_some(name), widths: self.widths.clone() };
+        let sheet =
+            Sheet { name: (asked.is_some() || self.sheets.len() > 1).then_some(name), widths: self.widths.clone() };
         Ok(Started { settings: DocumentSettings { pdf: None, sheet: Some(sheet) }, sheets: self.sheets.clone() })
     }
 
@@ -156,7 +171,8 @@ impl Document for Workbook {
         out.extend(if bytes == 0 { BYTE_ORDER_MARK } else { &[] });
         let mut starts = vec![0];
         self.widths.iter().flatten().for_each(|width| starts.push(starts[starts.len() - 1] + width));
-        let is_right = if self.widths.is_some() { cells::number_columns(&self.cells, self.columns) } else { Vec::new() };
+        let is_right =
+            if self.widths.is_some() { cells::number_columns(&self.cells, self.columns) } else { Vec::new() };
         while cells < self.cells.len() && out.len() - before < AT_A_TIME {
             let own = &self.cells[cells..][..self.cells[cells..].partition_point(|cell| cell.row == row)];
             match self.widths {

@@ -14,7 +14,9 @@ pub fn value_of(data: &Data, format: &str) -> (String, Sort) {
     match data {
         Data::Int(number) => number_in(number.to_string(), format),
         // Excel keeps 15 digits, and the rest is the noise of its arithmetic.
-        Data::Float(number) => number_in(format!("{number:.14e}").parse::<f64>().map_or(*number, |short| short + 0.0).to_string(), format),
+        Data::Float(number) => {
+            number_in(format!("{number:.14e}").parse::<f64>().map_or(*number, |short| short + 0.0).to_string(), format)
+        }
         Data::String(text) => (text.replace('\x0C', " "), Sort::Text),
         Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Sort::Text),
         Data::Bool(is_true) => (is_true.to_string(), Sort::Text),
@@ -28,12 +30,19 @@ pub fn value_of(data: &Data, format: &str) -> (String, Sort) {
 fn number_in(number: String, format: &str) -> (String, Sort) {
     let format = format.split(';').next().unwrap_or_default().replace(['\\', '"'], "");
     let zeros = format.matches('0').count();
-    if zeros > 1 && format.chars().all(|c| "0- ".contains(c)) && number.len() <= zeros && number.bytes().all(|byte| byte.is_ascii_digit()) {
+    if zeros > 1
+        && format.chars().all(|c| "0- ".contains(c))
+        && number.len() <= zeros
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+    {
         let padded = format!("{number:0>zeros$}");
         let mut digits = padded.chars();
         return (format.chars().filter_map(|c| if c == '0' { digits.next() } else { Some(c) }).collect(), Sort::Text);
     }
-    let shown = format.split_once("0.").filter(|_| !format.contains(['%', 'E', 'e'])).map_or(0, |(_, rest)| rest.bytes().take_while(|byte| *byte == b'0').count());
+    let shown = format
+        .split_once("0.")
+        .filter(|_| !format.contains(['%', 'E', 'e']))
+        .map_or(0, |(_, rest)| rest.bytes().take_while(|byte| *byte == b'0').count());
     match number.split_once('.').unwrap_or((&number, "")) {
         (whole, fraction) if fraction.len() < shown => (format!("{whole}.{fraction:0<shown$}"), Sort::Number),
         _ => (number, Sort::Number),

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use fanfold_sources::Unpacker;
 use fanfold_core::{Patience, Program, RecordReader};
 use fanfold_mapping::{Mapping, suggestion};
 use fanfold_protocol::{Code, Diagnostic, Options, Repair};
+use fanfold_sources::Unpacker;
 
 use crate::account::Account;
 

@@ -55,7 +55,11 @@ fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
 
 fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> Reply {
     // What another mapping made of a document is not to bind the guess.
-    let settings = context.sample.started().filter(|_| !context.mapping.records.is_empty()).map(|started| started.settings.unlaid());
+    let settings = context
+        .sample
+        .started()
+        .filter(|_| !context.mapping.records.is_empty())
+        .map(|started| started.settings.unlaid());
     let unlaid = settings.as_ref().and_then(|settings| context.sample.under(settings).ok());
     let mut fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
     fresh.questions.splice(0..0, which_sheet(context.sample).filter(|_| settings.is_none()));

@@ -16,7 +16,7 @@ use crate::{Check, Diagnostic, Field, Input, Mapping, Output, Place, Record, Ste
 /// A change that the engine proposes, such as the fix for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
-    Input(Input),
+    Input(Box<Input>),
     /// Replaces the field at `place`, or adds one if `place` is past the end.
     Field {
         kind: usize,
@@ -37,7 +37,7 @@ pub fn unused_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
 impl Mapping {
     pub fn apply(&mut self, change: Change) {
         match change {
-            Change::Input(input) => self.input = input,
+            Change::Input(input) => self.input = *input,
             Change::Mapping(mapping) => *self = *mapping,
             Change::Output(output) => self.output = output,
             Change::Records(records) => self.records = records,

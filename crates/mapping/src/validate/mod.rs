@@ -13,7 +13,9 @@ use std::fmt::Display;
 
 use crate::expression::Expression;
 use crate::json::{check_version, suggestion};
-use crate::{Check, Condition, Diagnostic, Expect, Field, Input, Kind, Mapping, Match, Pdf, Record, Role, Table, limits};
+use crate::{
+    Check, Condition, Diagnostic, Expect, Field, Input, Kind, Mapping, Match, Pdf, Record, Role, Table, limits,
+};
 
 type Verdict = Result<(), Diagnostic>;
 
@@ -97,7 +99,10 @@ fn pdf(pdf: &Pdf) -> Verdict {
 
 fn room(lengths: impl Iterator<Item = u32>) -> Verdict {
     let most = limits::DOCUMENT_POSITIONS;
-    require(lengths.map(u64::from).sum::<u64>() <= most.into(), format_args!("a document's columns may have at most {most} positions"))
+    require(
+        lengths.map(u64::from).sum::<u64>() <= most.into(),
+        format_args!("a document's columns may have at most {most} positions"),
+    )
 }
 
 fn expect(expect: &Expect) -> Verdict {

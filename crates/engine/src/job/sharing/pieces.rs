@@ -1,8 +1,8 @@
 //! Cuts the main input into pieces, by looking only at each file's head and at the bytes around each cut.
 
-use fanfold_sources::Unpacker;
 use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
 use fanfold_protocol::Diagnostic;
+use fanfold_sources::Unpacker;
 
 use super::{Bytes, Reading};
 

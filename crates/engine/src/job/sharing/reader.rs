@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use fanfold_sources::Unpacker;
 use fanfold_core::{Batch, Patience, RecordReader, Scratch, Usual, Yield};
 use fanfold_formats::{Spool, Writer};
 use fanfold_protocol::Diagnostic;
+use fanfold_sources::Unpacker;
 
 use super::{Bytes, Piece, Portion, Reading};
 use crate::account::Account;
@@ -90,7 +90,8 @@ impl<'a> PieceReader<'a> {
         } else {
             self.account.start_file()
         }
-        (self.offset, self.unpacker) = (records.lines().wanted_offset(), piece.start.is_none().then(|| Unpacker::new(program.input.document())));
+        (self.offset, self.unpacker) =
+            (records.lines().wanted_offset(), piece.start.is_none().then(|| Unpacker::new(program.document())));
         (self.piece, self.records) = (piece, Some(records));
     }
 

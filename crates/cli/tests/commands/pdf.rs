@@ -1,0 +1,177 @@
+//! PDFs: their text on the grid, next month's, and those that cannot be read.
+
+use std::io::Write;
+
+use crate::folder::{Folder, project_text};
+
+const RESOURCES: &str = "/Resources << /XObject << /Form 3 0 R /Picture 4 0 R >> /Font <<
+    /Sans << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
+    /Mono << /Type /Font /Subtype /Type1 /BaseFont /Courier >>
+    /Odd << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [1 /A] >> /ToUnicode 5 0 R >> >> >>";
+
+fn stream(keys: &str, content: &[u8]) -> Vec<u8> {
+    [format!("<< {keys} /Length {} >>\nstream\n", content.len()).as_bytes(), content, b"\nendstream"].concat()
+}
+
+/// `tree` has more keys for the tree of pages, which override the right ones.
+fn pdf_of(pages: &[Vec<u8>], tree: &str) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|nth| format!("{} 0 R ", 6 + nth * 2)).collect();
+    let count = pages.len();
+    let mut objects = vec![
+        b"<< /Type /Catalog /Pages 2 0 R >>".to_vec(),
+        format!("<< /Type /Pages /MediaBox [0 0 600 800] {RESOURCES} /Kids [{kids}] /Count {count} {tree} >>").into(),
+        stream("/Subtype /Form /BBox [0 0 9 9]", b"/Form Do /Form Do"),
+        stream("/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8", b"x"),
+        stream("", b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <01> <0001> endbfchar"),
+    ];
+    for page in pages {
+        objects.push(format!("<< /Type /Page /Parent 2 0 R /Contents {} 0 R >>", objects.len() + 2).into());
+        objects.push(page.clone());
+    }
+    let (mut file, mut places) = (b"%PDF-1.4\n".to_vec(), String::new());
+    for (nth, object) in objects.iter().enumerate() {
+        places += &format!("{:010} 00000 n \n", file.len());
+        file.extend([format!("{} 0 obj\n", nth + 1).as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    let end = format!(
+        "xref\n0 {size}\n0000000000 65535 f \n{places}trailer << /Size {size} /Root 1 0 R >>\nstartxref\n{start}\n%%EOF\n"
+    );
+    [file, end.into()].concat()
+}
+
+fn pdf(pages: &[&str]) -> Vec<u8> {
+    pdf_of(&pages.iter().map(|page| stream("", page.as_bytes())).collect::<Vec<_>>(), "")
+}
+
+fn text(font: &str, x: f32, y: f32, text: &str) -> String {
+    format!("BT /{font} 10 Tf {x} {y} Td ({text}) Tj ET\n")
+}
+
+/// Each row's texts, at 50, 150 and 300 points.
+fn table(rows: &[[&str; 3]], spacing: f32) -> String {
+    let row = |(nth, row): (usize, &[&str; 3])| -> String {
+        row.iter()
+            .zip([50.0, 150.0, 300.0])
+            .map(|(cell, x)| text("Sans", x, 500.0 - nth as f32 * spacing, cell))
+            .collect()
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+const ROWS: [[&str; 3]; 4] = [
+    ["Code", "Name", "Town"],
+    ["A1", "Alder Ltd", "Oslo"],
+    ["B22", "Moss and Co", "Bern"],
+    ["C3", "Park Dairy", "Graz"],
+];
+
+/// The lines, with a bar for each run of blanks.
+fn cells(pdf: &[u8]) -> String {
+    let run = Folder::with(&[("in.pdf", pdf)]).piping(br#"{"version": 1}"#, "convert in.pdf -m - --to text");
+    assert_eq!(run.exit, 0, "{}", run.said);
+    let line =
+        |line: &str| line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join("|");
+    run.out.lines().map(line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn how_a_table_is_drawn_does_not_change_it() {
+    let plain = table(&ROWS, 14.0);
+    let ways = [
+        ("plain", plain.clone()),
+        ("twice, for bold", format!("{plain} 1 0 0 1 0.3 0 cm {plain}")),
+        ("sideways", format!("0 1 -1 0 600 0 cm {plain}")),
+        ("upside down", format!("-1 0 0 -1 600 800 cm {plain}")),
+        ("from its end", plain.lines().rev().collect::<Vec<_>>().join("\n")),
+        ("under a watermark", format!("{plain} 0.7 0.7 -0.7 0.7 100 400 cm {}", text("Sans", 0.0, 0.0, "DRAFT"))),
+        ("with text that is clipped away", format!("{plain} 0 0 9 9 re W n {}", text("Sans", 400.0, 486.0, "99"))),
+    ];
+    for (way, page) in ways {
+        assert_eq!(cells(&pdf(&[&page])), ROWS.map(|row| row.join("|")).join("\n"), "{way}");
+    }
+}
+
+#[test]
+fn a_monospaced_font_keeps_its_own_grid() {
+    let lines = ["NO NAME      SUM", " 1 Alder   12.50", "22 Moss  1130.00"];
+    let page: String = lines.iter().zip([500.0, 488.0, 476.0]).map(|(line, y)| text("Mono", 40.0, y, line)).collect();
+    let run = Folder::with(&[("in.pdf", &pdf(&[&page]))]).piping(br#"{"version": 1}"#, "convert in.pdf -m - --to text");
+    assert_eq!(run.out, lines.join("\n") + "\n");
+}
+
+#[test]
+fn wrapped_text_joins_its_row() {
+    let page = table(&ROWS, 26.0) + &text("Sans", 150.0, 463.0, "and Sons");
+    assert!(cells(&pdf(&[&page])).contains("A1|Alder Ltd and Sons|Oslo\nB22|"));
+}
+
+#[test]
+fn a_merged_label_stands_in_each_of_its_rows_and_a_merged_amount_in_one() {
+    let mut page = String::from("45 460 300 40 re 145 460 150 20 re 145 480 150 20 re S\n");
+    for (x, y, cell) in
+        [(50.0, 477.0, "North"), (150.0, 486.0, "Alder"), (150.0, 466.0, "Moss"), (300.0, 477.0, "12.50")]
+    {
+        page += &text("Sans", x, y, cell);
+    }
+    assert_eq!(cells(&pdf(&[&page])), "North|Alder|12.50\nNorth|Moss");
+}
+
+#[test]
+fn a_saved_mapping_reads_a_longer_month_with_longer_texts() {
+    let folder = Folder::with_documents(&["january.pdf", "february.pdf"]);
+    assert_eq!(folder.run("convert january.pdf").out, project_text("tests/documents/january.csv"));
+    let run = folder.piping(folder.run("guess january.pdf").out.as_bytes(), "convert february.pdf -m -");
+    assert_eq!(run.out, project_text("tests/documents/february.csv"), "{}", run.said);
+}
+
+#[test]
+fn chosen_pages_keep_their_numbers() {
+    let pages = ["one", "two", "three", "four"].map(|word| text("Sans", 50.0, 500.0, word));
+    let mapping = br#"{"version": 1, "records": [{"name": "r", "fields": [{"name": "t", "from": "text"}, {"name": "p", "from": "page"}], "unmapped": "ignore"}]}"#;
+    let folder = Folder::with(&[("in.pdf", &pdf(&pages.each_ref().map(String::as_str)))]);
+    assert_eq!(folder.piping(mapping, "convert in.pdf -m - --pages 2,4-").out.replace(' ', ""), "t,p\ntwo,2\nfour,4\n");
+    assert!(folder.piping(mapping, "convert in.pdf -m - --pages 5").said.contains("the PDF's 4"));
+}
+
+#[test]
+fn a_password_is_asked_for() {
+    let folder = Folder::with_documents(&["locked.pdf"]);
+    assert!(folder.run("convert locked.pdf").said.contains("FANFOLD_PASSWORD"));
+    let with =
+        |password: &str| folder.command("convert locked.pdf").env("FANFOLD_PASSWORD", password).output().unwrap();
+    assert!(String::from_utf8_lossy(&with("wrong").stderr).contains("not the PDF's password"));
+    assert_eq!(with("mill").stdout, project_text("tests/documents/january.csv").as_bytes());
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let (plain, scan) = (table(&ROWS, 14.0), "600 0 0 800 0 0 cm /Picture Do");
+    let packed = |bytes: &[u8]| {
+        let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        packer.write_all(bytes).unwrap();
+        packer.finish().unwrap()
+    };
+    let (page, whole, bomb) = ([stream("", plain.as_bytes())], pdf(&[&plain]), packed(&vec![b' '; 40_000_000]));
+    let cases = [
+        ("page 1 is a scan", pdf(&[scan])),
+        ("page 1 is a scan", pdf(&[&format!("q {scan} Q 3 Tr {plain}")])),
+        ("on page 2, the page is a scan", pdf(&[&plain, scan])),
+        (
+            "on page 1, the PDF does not say which character",
+            pdf(&[&(plain.clone() + &text("Odd", 330.0, 472.0, "\\001"))]),
+        ),
+        ("has no text", pdf(&[""])),
+        ("cut off", whole[..whole.len() * 2 / 3].into()),
+        ("page 1 cannot be read", pdf_of(&[stream("/Filter /FlateDecode", &packed(plain.as_bytes())[..60])], "")),
+        ("page 1 cannot be read", pdf(&["/Form Do"])),
+        ("only 1 of its 2 pages", pdf_of(&page, "/Kids [6 0 R 2 0 R] /Count 2")),
+        ("at most 50000 pages", pdf_of(&page, "/Count 1000000")),
+        ("more than 32 MB", pdf_of(&[stream("/Filter /FlateDecode", &bomb)], "")),
+        ("more than 32 MB", pdf_of(&[stream("/Filter [/FlateDecode /FlateDecode]", &packed(&bomb))], "")),
+    ];
+    for (cause, file) in cases {
+        let run = Folder::with(&[("in.pdf", &file)]).run("convert in.pdf --accept-guess -o out.csv");
+        assert!(run.exit == 1 && run.said.contains(cause), "{cause}: {run:?}");
+    }
+}
