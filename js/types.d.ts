@@ -166,7 +166,10 @@ export interface Engine {
     step(): Step;
     free(): void;
   };
-  DocumentPreview: new (name: string, bytes: Uint8Array) => { request(request: Request): void; feed?: never; step(): Step };
+  DocumentPreview: new (
+    name: string,
+    bytes: Uint8Array,
+  ) => { request(request: Request): void; feed?: never; step(): Step };
   useDocuments(readers: { open(bytes: Uint8Array): object }): void;
   isDocument(head: Uint8Array): boolean;
   Unpacker: {
@@ -180,7 +183,10 @@ export interface Engine {
   };
   isLayout(bytes: Uint8Array): boolean;
   exportLayout(mapping: Mapping, isForPrint: boolean): string;
-  Sample: { new (size?: number, sheet?: string): EngineSample; ranges(size?: number): { start: number; end: number }[] };
+  Sample: {
+    new (size?: number, sheet?: string): EngineSample;
+    ranges(size?: number): { start: number; end: number }[];
+  };
   Job: new (
     mapping: Mapping | Json,
     names: string[],

@@ -75,7 +75,8 @@ export class Session {
 
   /** @param {[pieces: import("../types.js").Pieces, hints: import("../package/index.js").Hint[], sheet?: string]} file */
   async guess([pieces, hints, sheet]) {
-    if (pieces.pieces.slice(0, 1).some(([, head]) => this.isDocument(head.subarray(0, 8)))) await this.documents.ready();
+    if (pieces.pieces.slice(0, 1).some(([, head]) => this.isDocument(head.subarray(0, 8))))
+      await this.documents.ready();
     return this.withSample(pieces, (sample) => sample.guess(hints), sheet);
   }
 

@@ -95,7 +95,20 @@ async function* outputs(
   connect,
   sources,
   destination,
-  { mapping, hints, sheet, password, acceptGuess, sources: joined = {}, table, format, signal, onProgress, onReject, onSummary },
+  {
+    mapping,
+    hints,
+    sheet,
+    password,
+    acceptGuess,
+    sources: joined = {},
+    table,
+    format,
+    signal,
+    onProgress,
+    onReject,
+    onSummary,
+  },
 ) {
   const all = [sources].flat();
   if (all.length === 0) throw new TypeError("There must be a source.");

@@ -11,6 +11,7 @@ export type OtherLines = "reject" | "leave_out";
  * Conditions that must all hold. In JSON, a single one needs no list.
  */
 export type Match = Condition | Condition[];
+export type StopAlign = "left" | "centre" | "right";
 /**
  * What every position and length counts.
  */
@@ -179,11 +180,13 @@ export interface Input {
   max_rows?: number | null;
   other_lines?: OtherLines;
   pages?: Pages | null;
+  pdf?: Pdf | null;
   positions?: Positions;
   printer_codes?: PrinterCodes | null;
   record_length?: number | null;
   record_prefix?: RecordPrefix | null;
   section?: Section | null;
+  sheet?: Sheet | null;
   side_by_side?: SideBySide | null;
   /**
    * Lines to remove from the head, though they may be rows.
@@ -221,11 +224,51 @@ export interface Condition {
   text?: string | null;
 }
 /**
+ * Distances are in points, from the page's left edge.
+ */
+export interface Pdf {
+  /**
+   * Where position 1 is. Without it, the margin and the stops are found from each file.
+   */
+  margin?: number | null;
+  /**
+   * Such as `2-5,8,10-`.
+   */
+  pages?: string | null;
+  /**
+   * With none, the font is monospaced and the grid is its own.
+   */
+  stops?: Stop[];
+}
+/**
+ * A strip of the page, from the end of the one before it, and the positions that it gets.
+ */
+export interface Stop {
+  align: StopAlign;
+  /**
+   * Where its texts start, end or centre.
+   */
+  at: number;
+  length: number;
+  until: number;
+}
+/**
  * The only lines that are read: from each line that fits `from`, up to the next that fits `until`.
  */
 export interface Section {
   from?: Match;
   until?: Match;
+}
+export interface Sheet {
+  /**
+   * It may be left out if only one sheet has cells.
+   */
+  name?: string | null;
+  /**
+   * The positions that each column gets, to read the sheet as a printed report. An empty list is filled from each
+   * file. Without it, the sheet is read as comma-separated values.
+   */
+  widths?: number[] | null;
 }
 /**
  * Columns that are read one after the other, as in a newspaper.

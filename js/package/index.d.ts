@@ -59,7 +59,10 @@ export interface Options {
 }
 
 /** Works out a mapping from a sample. A stream is used up. */
-export function guess(source: Source, options?: Pick<Options, "hints" | "sheet" | "password" | "signal">): Promise<Guess>;
+export function guess(
+  source: Source,
+  options?: Pick<Options, "hints" | "sheet" | "password" | "signal">,
+): Promise<Guess>;
 
 /** One table's rows. Several sources are read as one, and only as fast as the rows are taken. */
 export function rows(source: Source | Source[], options?: Options): AsyncGenerator<Row, void, undefined>;

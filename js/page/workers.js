@@ -20,7 +20,8 @@ let spare;
 function newWorker(assets) {
   // A worker from a blob: URL inherits the page's policy, and may be of another origin's script.
   const url =
-    workerUrls.get(assets.engineModule) ?? URL.createObjectURL(new Blob([assets.workerSource], { type: "text/javascript" }));
+    workerUrls.get(assets.engineModule) ??
+    URL.createObjectURL(new Blob([assets.workerSource], { type: "text/javascript" }));
   workerUrls.set(assets.engineModule, url);
   return new Worker(ownScriptUrl(url));
 }

@@ -33,7 +33,9 @@ export function takeRequest(request) {
 export async function servePreview(documents, file, tell) {
   const [{ engine }, whole] = [documents, await documents.bytesOf(file)];
   const source = new Source(whole ? file : await seekable(engine, file));
-  const preview = whole ? new engine.DocumentPreview(file.name, whole) : new engine.Preview(file.name, source.file.size);
+  const preview = whole
+    ? new engine.DocumentPreview(file.name, whole)
+    : new engine.Preview(file.name, source.file.size);
   tell({ report: { size: source.file.size } });
   for (let sliceEnd = 0; ;) {
     for (const request of requests.splice(0)) preview.request(request);

@@ -4,6 +4,7 @@
 //! All suggesting happens here. The reader never guesses and never falls back, and whatever is suggested is tried with
 //! it. A guess takes a person's hints, and has questions where it is unsure.
 
+mod balances;
 mod checks;
 mod columns_wanted;
 mod expecting;
@@ -63,6 +64,7 @@ pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> 
 fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
     let completed = |mut guess: Guess, sample: &Sample| {
         expecting::complete(&mut guess, sample, hints);
+        balances::prove(&mut guess.mapping, sample);
         guess
     };
     match sample.started() {

@@ -13,13 +13,13 @@ fn stream(keys: &str, content: &[u8]) -> Vec<u8> {
     [format!("<< {keys} /Length {} >>\nstream\n", content.len()).as_bytes(), content, b"\nendstream"].concat()
 }
 
-/// `tree` has more keys for the tree of pages, which override the right ones.
+/// `tree` has the tree of pages, unless that is to be the right one.
 fn pdf_of(pages: &[Vec<u8>], tree: &str) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|nth| format!("{} 0 R ", 6 + nth * 2)).collect();
-    let count = pages.len();
+    let tree = if tree.is_empty() { format!("/Kids [{kids}] /Count {}", pages.len()) } else { tree.into() };
     let mut objects = vec![
         b"<< /Type /Catalog /Pages 2 0 R >>".to_vec(),
-        format!("<< /Type /Pages /MediaBox [0 0 600 800] {RESOURCES} /Kids [{kids}] /Count {count} {tree} >>").into(),
+        format!("<< /Type /Pages /MediaBox [0 0 600 800] {RESOURCES} {tree} >>").into(),
         stream("/Subtype /Form /BBox [0 0 9 9]", b"/Form Do /Form Do"),
         stream("/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8", b"x"),
         stream("", b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <01> <0001> endbfchar"),
@@ -166,7 +166,7 @@ fn what_cannot_be_read_is_named() {
         ("page 1 cannot be read", pdf_of(&[stream("/Filter /FlateDecode", &packed(plain.as_bytes())[..60])], "")),
         ("page 1 cannot be read", pdf(&["/Form Do"])),
         ("only 1 of its 2 pages", pdf_of(&page, "/Kids [6 0 R 2 0 R] /Count 2")),
-        ("at most 50000 pages", pdf_of(&page, "/Count 1000000")),
+        ("at most 50000 pages", pdf_of(&page, "/Kids [6 0 R] /Count 1000000")),
         ("more than 32 MB", pdf_of(&[stream("/Filter /FlateDecode", &bomb)], "")),
         ("more than 32 MB", pdf_of(&[stream("/Filter [/FlateDecode /FlateDecode]", &packed(&bomb))], "")),
     ];

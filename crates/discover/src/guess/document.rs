@@ -1,6 +1,6 @@
 //! The guess for a PDF or a sheet, whose text is of a known form.
 
-use fanfold_mapping::{DocumentSettings, Input, Sheet};
+use fanfold_mapping::{DocumentSettings, FieldType, Input, Mapping, Place, Sheet};
 use fanfold_protocol::{Hint, Question};
 use fanfold_sources::Started;
 
@@ -9,14 +9,20 @@ use crate::sample::Sample;
 use crate::search::{self, View};
 use crate::trial::Trial;
 
+/// The blanks that end each column of a document's text.
+const GAP: u32 = 2;
+
 /// `completed` finishes a guess by the sample that it was made from.
 pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl Fn(Guess, &Sample) -> Guess) -> Guess {
     let finished = |mut guess: Guess, sample: &Sample| {
         guess.mapping.input.set_document(sample.started().unwrap_or(started).settings.clone());
+        give_room(&mut guess.mapping, sample);
         completed(guess, sample)
     };
     let as_report = |sample: &Sample| {
-        finished(search::guess(sample, &View::new(sample.lines(&Input::default()), Input::default()), hints), sample)
+        let mut input = Input::default();
+        input.set_document(sample.started().unwrap_or(started).settings.clone());
+        finished(search::guess(sample, &View::new(sample.lines(&input), input), hints), sample)
     };
     let Some(sheet) = started.settings.sheet.as_ref().filter(|sheet| sheet.widths.is_none()) else {
         return as_report(sample);
@@ -32,6 +38,35 @@ pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl
             !report.mapping.is_flat() && report.mapping.kinds().iter().any(|kind| kind.record.total || kind.depth > 0)
         })
         .unwrap_or(list)
+}
+
+/// The blanks between a text and the number after it are the text's as far as its column goes, since it may grow.
+fn give_room(mapping: &mut Mapping, sample: &Sample) {
+    let stops = mapping.input.pdf.iter().flat_map(|pdf| &pdf.stops).map(|stop| stop.length);
+    let widths = mapping.input.sheet.iter().flat_map(|sheet| sheet.widths.iter().flatten().copied());
+    let mut starts = vec![0];
+    stops.chain(widths).for_each(|length| starts.push(starts[starts.len() - 1] + length));
+    let mut roomy = mapping.clone();
+    roomy.edit_records(|record| {
+        for place in 1..record.fields.len() {
+            let [text, number] = &mut record.fields[place - 1..=place] else { continue };
+            let (Some(left), Some(right)) = (text.range(), number.range()) else { continue };
+            let start = starts
+                .iter()
+                .rfind(|start| **start + GAP + 2 < right.end)
+                .filter(|start| **start > right.start.max(left.end));
+            if let Some(&start) = start.filter(|_| {
+                text.field_type == FieldType::Text && number.field_type.is_number() && text.line == number.line
+            }) {
+                text.place = Place::Span { start: left.start + 1, length: start - 1 - left.start };
+                number.place = Place::Span { start: start + 1, length: right.end - start };
+            }
+        }
+    });
+    let rejected = |mapping: &Mapping| Trial::new(mapping, sample).map(|trial| (trial.rejected, trial.differing)).ok();
+    if roomy != *mapping && rejected(&roomy) == rejected(mapping) {
+        *mapping = roomy;
+    }
 }
 
 fn has_even_rows(guess: &Guess, sample: &Sample) -> bool {

@@ -121,10 +121,21 @@ pub fn weighed<'a, 'b, 'c>(readings: &'c [Reading<'a, 'b>], weights: &Weights) -
 impl<'a, 'b> Reading<'a, 'b> {
     pub fn new(
         sheet: &'b Sheet<'a>,
-        Rows { places, odds, period }: Rows,
+        Rows { mut places, odds, period }: Rows,
         said: &[(usize, Meaning)],
         weights: &Weights,
     ) -> Self {
+        // Column headings of words alone can look like rows of words.
+        let is_heading = |place: &usize| {
+            let line = &sheet.lines[*place];
+            line.copies > 1
+                && !line.has_figures()
+                && sheet.is_underlined(*place)
+                && !said.contains(&(*place, Meaning::Detail))
+        };
+        if places.iter().filter(|place| is_heading(place)).count() * 3 < places.len() {
+            places.retain(|place| !is_heading(place));
+        }
         let mut template = Template::new(sheet, &places, weights);
         let mut tables = tables::split(sheet, &places, period, &template.ranges());
         let is_told = |table: &tables::Table| {

@@ -83,7 +83,10 @@ impl View {
     }
 
     pub fn sheet(&self) -> Sheet<'_> {
-        Sheet::new(&self.runs, self.whole)
+        let mut sheet = Sheet::new(&self.runs, self.whole);
+        let is_typeset = self.input.sheet.is_some() || self.input.pdf.as_ref().is_some_and(|pdf| !pdf.stops.is_empty());
+        sheet.lines.iter_mut().for_each(|line| line.is_typeset = is_typeset);
+        sheet
     }
 }
 
@@ -158,6 +161,12 @@ impl<'a, 'b> Search<'a, 'b> {
         let weighed = choice::weighed(&readings, self.weights);
         let (odds, best, (mut guess, whole)) =
             weighed.iter().find_map(|&(odds, reading)| Some((odds, reading, self.carry_out(reading)?)))?;
+        if let Some(total) =
+            odd_lines::certain_total(&whole.outline).filter(|place| !whole.outline.told.contains(place))
+        {
+            let hint = Hint::Line { line: self.sheet.lines[total].line().number, meaning: Meaning::Total };
+            return Some(guess_from(self.sample, self.view, &[hints, &[hint]].concat()));
+        }
         let again = |(stretches, input): (Stretches, Input)| {
             let guess = guess_from(self.sample, &View::new(stretches, input), hints);
             Trial::new(&guess.mapping, self.sample)

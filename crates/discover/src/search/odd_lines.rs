@@ -66,6 +66,31 @@ pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<
         .collect()
 }
 
+/// The last row, if so many of its digits are sums of the others that it can only be their total.
+pub fn certain_total(outline: &Outline) -> Option<usize> {
+    let (lines, rows, columns) = (&outline.sheet.lines, &outline.rows, outline.template.number_columns());
+    let step = |&row: &usize| sums::Step {
+        amounts: sums::amounts(&lines[row], &columns),
+        is_row: true,
+        may_start: row == rows[0],
+    };
+    let last = *sums::summings(rows.iter().map(step)).last()?;
+    let is_certain = last.strength >= sums::TELLING * 4 && last.sums > 0.5 && rows.len() > 3;
+    rows.last().copied().filter(|&row| is_certain && lines[row].run == 0 && outline.sheet.whole)
+}
+
+/// Lines with amounts that come several times under one row, and so may be rows themselves.
+pub fn repeated_amounts(outline: &Outline) -> Vec<usize> {
+    let lines = &outline.sheet.lines;
+    let has_amount = |place: &usize| lines[*place].words.iter().any(|word| word.sort == Sort::Amount);
+    let mut parts: Vec<usize> =
+        outline.lines_with(|role| role == Role::Part { heading: None }).filter(has_amount).collect();
+    parts.sort_unstable();
+    let repeats = |pair: &[usize]| pair[0] + 1 == pair[1] && lines[pair[0]].likeness(&lines[pair[1]]) > 0.9;
+    let is_irregular = !parts.len().is_multiple_of(outline.rows.len());
+    if is_irregular && parts.windows(2).any(repeats) { parts } else { Vec::new() }
+}
+
 /// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.
 pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
     let sheet = outline.sheet;

@@ -78,7 +78,8 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
     let is_amount = |word: &Word| word.sort == Sort::Amount;
     join_by(rows, pieces, |gap| {
         let are_amounts = share_of(gap.neighbours(), |(_, left, right)| is_amount(left) && is_amount(right)) > 0.5;
-        are_amounts || weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
+        let is_in_phrase = gap.neighbours().any(|(row, left, right)| row.is_typeset && left.end + 1 == right.start);
+        are_amounts || !is_in_phrase && weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
     })
 }
 

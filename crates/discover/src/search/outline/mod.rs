@@ -190,6 +190,7 @@ fn lasting_words<'a>(line: &Printed<'a>) -> Vec<&'a str> {
     let page = words.iter().position(|word| line.says_page && words::is_page(line.text(word)));
     let is_page_number = |nth: usize| match page {
         Some(page) => (page..page + 5).contains(&nth),
+        None if line.says_page && nth + 1 == words.len() && line.text(&words[nth]).contains('/') => true,
         None => {
             words[nth].sort == Sort::Integer
                 && (is_lone_number || ends_page_heading(nth) || (line.says_page && nth + 2 == words.len()))

@@ -26,6 +26,8 @@ pub struct Printed<'a> {
     /// The run of neighbouring lines that it is in. Only in run 0 do lines have their true numbers.
     pub run: usize,
     pub has_leader: bool,
+    /// Whether its phrases were set apart by what laid it out, so that one blank never parts two values.
+    pub is_typeset: bool,
     pub says_total: bool,
     /// Whether it speaks of a mean, a count, a balance or the like.
     pub says_summary: bool,
@@ -96,6 +98,7 @@ impl<'a> Printed<'a> {
             wording: wording.finish(),
             order: hash(phrases.iter().map(|phrase| phrase.sort.broad()).collect::<Vec<_>>()),
             copies: 1,
+            is_typeset: false,
             lead: OnceLock::new(),
             says: OnceLock::new(),
             blanks_above: 0,
@@ -256,10 +259,30 @@ impl<'a> Sheet<'a> {
                 (blanks_above, rule_above, starts_page) = (0, None, false);
             }
         }
+        sheet.mark_page_fractions();
         let mut copies: HashMap<u64, usize> = HashMap::new();
         sheet.lines.iter().for_each(|line| *copies.entry(line.wording).or_default() += 1);
         sheet.lines.iter_mut().for_each(|line| line.copies = copies[&line.wording]);
         sheet
+    }
+
+    /// A browser ends each page with its number and their count, as in `2/6`.
+    fn mark_page_fractions(&mut self) {
+        let pages = self.lines.chunk_by_mut(|_, next| !next.starts_page).zip(1..);
+        for (line, number) in pages.filter_map(|(lines, number)| Some((lines.last_mut()?, number))) {
+            let fraction = line.phrases.last().and_then(|phrase| line.text(phrase).split_once('/'));
+            let is_own = fraction.is_some_and(|(page, all)| {
+                page == number.to_string() && all.parse().is_ok_and(|all: u32| all >= number)
+            });
+            line.says_page |= is_own && line.phrases.len() < 3;
+        }
+    }
+
+    /// Whether a stroke stands under each phrase of the line, and nowhere else.
+    pub fn is_underlined(&self, place: usize) -> bool {
+        let rule = self.lines.get(place + 1).and_then(|next| next.rule_above);
+        let phrases = self.lines[place].phrases.iter().map(Word::range);
+        rule.is_some_and(|rule| phrases.len() > 1 && Row::new(rule).tokens().eq(phrases))
     }
 
     /// A text's value in millionths, and its decimals.

@@ -113,7 +113,14 @@ pub fn value(text: &str, usual_mark: u8) -> Option<(i64, u8, bool)> {
         return Some((0, 0, true));
     }
     let groups: Vec<&[u8]> = digits.split(|byte| b".,".contains(byte)).collect();
-    if groups.len() > 2 && groups[1..groups.len() - 1].iter().any(|group| group.len() != 3) {
+    // India groups by two, but for the last three digits.
+    let whole = digits.split(|byte| *byte == b'.').next().unwrap_or_default();
+    let is_indian = whole
+        .rsplit(|byte| *byte == b',')
+        .enumerate()
+        .all(|(nth, group)| if nth == 0 { group.len() == 3 } else { (1..=2).contains(&group.len()) });
+    let is_indian = is_indian && whole.contains(&b',') && !digits[whole.len()..].contains(&b',');
+    if groups.len() > 2 && !is_indian && groups[1..groups.len() - 1].iter().any(|group| group.len() != 3) {
         return None;
     }
     let point = digits.iter().rposition(|byte| b".,".contains(byte)).filter(|&at| {
