@@ -24,7 +24,7 @@ mod sorting;
 mod trial;
 mod values;
 
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint, Question};
 
 pub use checks::check_offers;
 pub use columns_wanted::match_columns;
@@ -64,6 +64,14 @@ pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> 
 fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
     let completed = |mut guess: Guess, sample: &Sample| {
         expecting::complete(&mut guess, sample, hints);
+        // No notation reads such a field, so it cannot be left to a note.
+        let grave = guess.doubts.iter().find(|doubt| doubt.code == Code::Unsure);
+        let ask = |doubt: &Diagnostic| Question {
+            message: format!("{} Will that do?", doubt.message),
+            lines: Vec::new(),
+            answers: Vec::new(),
+        };
+        guess.questions.extend(grave.map(ask));
         balances::prove(&mut guess.mapping, sample);
         guess
     };

@@ -1,13 +1,14 @@
 //! Which reading of a field's values is safe to assume.
 
 use fanfold_mapping::{Field, FieldType, LeadingZeros, Notation};
-use fanfold_protocol::Diagnostic;
+use fanfold_protocol::{Code, Diagnostic};
 use fanfold_values::Codec;
 
 use super::Evidence;
 use crate::guess::doubts::of_field;
 use crate::guess::words;
 
+const MIXED_GROUPING: &str = "has thousands that are parted now by a blank, now by another mark";
 const EITHER_MARK: &str = "has numbers whose point or comma could mark decimals or thousands";
 
 pub(crate) struct Verdict {
@@ -25,7 +26,8 @@ impl Verdict {
         if self.reading.notation.positive.is_some() && self.reading.notation.negative.is_some() {
             return Some(of_field(field, "has amounts marked DR and CR. Those marked CR are read as negative."));
         }
-        Some(of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?)))
+        let doubt = of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?));
+        Some(if self.reason.as_deref() == Some(MIXED_GROUPING) { doubt.with_code(Code::Unsure) } else { doubt })
     }
 }
 
@@ -135,6 +137,7 @@ impl<'a> Evidence<'a> {
                 let leading_zeros = if could_be_codes { LeadingZeros::Reject } else { LeadingZeros::Drop };
                 is(&only.clone().with_notation(|notation| Notation { leading_zeros, ..notation }))
             }
+            ([only], _) if only.field_type == FieldType::Decimal => text(Some(MIXED_GROUPING)),
             ([_], _) => text(None),
             _ => text(Some(EITHER_MARK)),
         }

@@ -136,6 +136,15 @@ impl<'a, 'b> Reading<'a, 'b> {
         if places.iter().filter(|place| is_heading(place)).count() * 3 < places.len() {
             places.retain(|place| !is_heading(place));
         }
+        // And the first row of words can look like the headings.
+        let is_first_row = |place: &usize| {
+            let is_like_next =
+                sheet.lines[*place].order == sheet.lines[place + 1].order && sheet.touches_above(place + 1);
+            period == 1 && is_like_next && place.checked_sub(1).is_some_and(|names| sheet.is_underlined(names))
+        };
+        let first =
+            places[0].checked_sub(1).filter(is_first_row).filter(|place| said.iter().all(|(other, _)| other != place));
+        places.splice(0..0, first);
         let mut template = Template::new(sheet, &places, weights);
         let mut tables = tables::split(sheet, &places, period, &template.ranges());
         let is_told = |table: &tables::Table| {

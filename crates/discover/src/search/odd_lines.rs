@@ -6,7 +6,7 @@ use super::outline::groups::Standing;
 use super::outline::nesting::Nesting;
 use super::outline::{Outline, Role};
 use super::rows::template::shape;
-use super::sheet::word::Sort;
+use super::sheet::word::{Sort, Word};
 use super::sheet::{Printed, Sheet};
 use super::sums;
 use crate::guess::words;
@@ -79,16 +79,22 @@ pub fn certain_total(outline: &Outline) -> Option<usize> {
     rows.last().copied().filter(|&row| is_certain && lines[row].run == 0 && outline.sheet.whole)
 }
 
-/// Lines with amounts that come several times under one row, and so may be rows themselves.
-pub fn repeated_amounts(outline: &Outline) -> Vec<usize> {
-    let lines = &outline.sheet.lines;
-    let has_amount = |place: &usize| lines[*place].words.iter().any(|word| word.sort == Sort::Amount);
-    let mut parts: Vec<usize> =
-        outline.lines_with(|role| role == Role::Part { heading: None }).filter(has_amount).collect();
-    parts.sort_unstable();
-    let repeats = |pair: &[usize]| pair[0] + 1 == pair[1] && lines[pair[0]].likeness(&lines[pair[1]]) > 0.9;
-    let is_irregular = !parts.len().is_multiple_of(outline.rows.len());
-    if is_irregular && parts.windows(2).any(repeats) { parts } else { Vec::new() }
+/// Headings and parts with an amount in a named column that no row fills. They may be rows themselves, as in a journal.
+pub fn named_amounts(outline: &Outline) -> Vec<usize> {
+    let (lines, columns) = (&outline.sheet.lines, outline.template.number_columns());
+    let Some(names) = outline.headings.main() else { return Vec::new() };
+    let Some(own) = names.phrases.iter().position(|name| columns.last().is_some_and(|column| name.overlaps(column)))
+    else {
+        return Vec::new();
+    };
+    let beside = [own.wrapping_sub(1), own + 1].map(|nth| names.phrases.get(nth));
+    let is_unfilled = |name: &&Word| !outline.template.columns.iter().any(|column| name.overlaps(&column.range));
+    let has_amount = |place: &usize| {
+        let mut amounts = lines[*place].words.iter().filter(|word| word.sort == Sort::Amount);
+        amounts.any(|amount| beside.into_iter().flatten().filter(is_unfilled).any(|name| name.edge == amount.edge))
+            && !outline.has_figures_in_columns(&lines[*place])
+    };
+    outline.lines_with(|role| matches!(role, Role::Heading | Role::Part { heading: None })).filter(has_amount).collect()
 }
 
 /// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.

@@ -127,12 +127,9 @@ pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Questio
         .into_iter()
         .find(is_open)
         .map(|place| of_likely_total((&lines[place]).into()));
-    let mut headings = [
-        odd_lines::dropped_figures(outline),
-        odd_lines::doubtful_headings(outline),
-        odd_lines::repeated_amounts(outline),
-    ]
-    .concat();
+    let mut headings =
+        [odd_lines::dropped_figures(outline), odd_lines::doubtful_headings(outline), odd_lines::named_amounts(outline)]
+            .concat();
     headings.retain(|place| said.iter().all(|(other, _)| lines[*other].start() != lines[*place].start()));
     let heading = headings.first().map(|&place| of_line(outline.sheet, place, &headings));
     [names, total, heading].into_iter().flatten().collect()

@@ -43,7 +43,7 @@ impl Filled {
         if let [only] = &mut phrases[..] {
             let (before, after) = (only.left - left, right - only.right);
             let is_flush_right = after < only.size && before > after && !only.is_figure();
-            if (before - after).abs() < only.size * 0.4 || is_flush_right {
+            if (before - after).abs() < (only.size * 0.4).max(before.min(after) * 0.5) || is_flush_right {
                 (only.left, only.right) = (left, right);
             }
         }

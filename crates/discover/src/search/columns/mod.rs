@@ -78,7 +78,8 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
     let is_amount = |word: &Word| word.sort == Sort::Amount;
     join_by(rows, pieces, |gap| {
         let are_amounts = share_of(gap.neighbours(), |(_, left, right)| is_amount(left) && is_amount(right)) > 0.5;
-        let is_in_phrase = gap.neighbours().any(|(row, left, right)| row.is_typeset && left.end + 1 == right.start);
+        let is_in_phrase =
+            share_of(gap.neighbours(), |(row, left, right)| row.is_typeset && left.end + 1 == right.start) > 0.5;
         are_amounts || !is_in_phrase && weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
     })
 }

@@ -47,7 +47,8 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
             .collect();
         sort_by_key(&mut inks, |ink| ink.start);
     }
-    let ragged = told.is_empty().then(|| ragged::cuts(&rows, &inks, headings, weights)).flatten();
+    let ragged =
+        (told.is_empty() && !rows[0].is_typeset).then(|| ragged::cuts(&rows, &inks, headings, weights)).flatten();
     let (mut cuts, inks) = ragged.unwrap_or_else(|| {
         for word in wraps.iter().flat_map(|line| &line.words) {
             let own = inks.partition_point(|ink| ink.start <= word.start + 1).max(1) - 1;
