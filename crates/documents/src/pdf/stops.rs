@@ -66,6 +66,10 @@ fn commonest(edges: impl Iterator<Item = f32>) -> (usize, f32) {
     (0..edges.len()).rev().max_by_key(|&nth| near(nth)).map_or((0, 0.0), |nth| (near(nth), edges[nth + near(nth) / 2]))
 }
 
+fn is_date(phrase: &Phrase) -> bool {
+    phrase.text.trim_matches('-').contains(['-', '/'])
+}
+
 impl Column {
     fn new(phrases: &[&Phrase], within: Range<f32>) -> Option<Self> {
         let is_own = |phrase: &&Phrase| phrase.left >= within.start - NEAR && phrase.right <= within.end + NEAR;
@@ -73,7 +77,7 @@ impl Column {
         let (left, right) =
             (commonest(own.iter().map(|phrase| phrase.left)), commonest(own.iter().map(|phrase| phrase.right)));
         let centre = commonest(own.iter().map(|phrase| phrase.centre()));
-        let has_figures = own.iter().filter(|phrase| phrase.is_figure()).count() * 2
+        let has_figures = own.iter().filter(|phrase| phrase.is_figure() && !is_date(phrase)).count() * 2
             > own.iter().filter(|phrase| phrase.text.contains(char::is_alphanumeric)).count();
         let (align, at) = match () {
             _ if has_figures || right.0 > left.0.max(centre.0) * 3 / 2 => (StopAlign::Right, right.1),
@@ -96,7 +100,8 @@ impl Column {
             (StopAlign::Centre, StopAlign::Centre) => 0.5,
             (StopAlign::Right, _) => 0.0,
             (_, StopAlign::Left) => 1.0,
-            _ => 0.7,
+            // A number grows less than a text does.
+            _ => (1.0 - (next.ink.end - next.ink.start).max(25.0) / gap.max(1.0)).max(0.6),
         };
         let spare = (gap / 2.0).min(NEAR * 2.0);
         self.ink.end + spare + (gap - spare * 2.0) * share

@@ -87,7 +87,10 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
 /// The columns that hold every word of the rows. In `print`, a word is one value however its digits and letters alternate.
 pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weights: &Weights) -> Vec<Range<u32>> {
     let mut columns = join(rows, &pieces(rows), headings, weights);
-    if !is_print {
+    if rows.first().is_some_and(|row| row.is_typeset) {
+        attach_signs(&mut columns, rows);
+        return columns;
+    } else if !is_print {
         columns = columns.into_iter().flat_map(|column| around_digits(rows, column)).collect();
     }
     join_grouped_numbers(&mut columns, rows);

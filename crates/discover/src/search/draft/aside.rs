@@ -141,7 +141,7 @@ pub fn name(lines: &[usize], taken: &[usize], shapes: &[usize], matcher: &Matche
     while let Some(&first) = left.first().filter(|_| names.len() < most) {
         let line = &matcher.sheet.lines[first];
         let is_safe = |condition: &Condition| !taken.iter().copied().any(matcher.test(condition));
-        let label = matches::label_of(line);
+        let label = matches::label_of(line).map(|label| matches::unpinned(label, line));
         // Lines of figures that say different things may still have one shape.
         let alike: Vec<usize> =
             left.iter().copied().filter(|&other| matcher.sheet.lines[other].likeness(line) > 0.9).take(200).collect();

@@ -57,6 +57,14 @@ pub fn label_of(line: &Printed) -> Option<Condition> {
     Some(Condition::text_at(fixed[0].start, line.row.text(fixed[0].start..fixed[count].end)))
 }
 
+/// A typeset title may be centred, and so start elsewhere when its date or its page's number is longer.
+pub fn unpinned(label: Condition, line: &Printed) -> Condition {
+    match label.text.as_ref().filter(|_| line.is_typeset && line.start() > 8 && label.start == Some(line.start() + 1)) {
+        Some(text) => regex(format!(r"^\s{{8,}}{}", Vec::from_iter(text.split_whitespace().map(escaped)).join(r"\s+"))),
+        None => label,
+    }
+}
+
 /// Conditions that pin the lines down, so that no row that differs from today's could pass for one of them.
 pub fn outline_of(lines: &[&Printed]) -> Vec<Condition> {
     let slots: String = common_slots(lines).into_iter().collect();
