@@ -9,12 +9,13 @@ import { largePage } from "./large-page.js";
 import { largeSteps } from "./large-steps.js";
 import { ledger } from "./ledger.js";
 import { parquet } from "./parquet.js";
+import { pdf } from "./pdf.js";
 import { piped } from "./piped.js";
 import { FOLDER, OPTIONS } from "./settings.js";
 import { shapes } from "./shapes.js";
 import { steps } from "./steps.js";
 
-const USUAL = { ledger, encodings, parquet, shapes, steps, containers, piped };
+const USUAL = { ledger, encodings, parquet, shapes, steps, containers, piped, pdf };
 /** @type {Record<string, () => Promise<void>>} */
 const JOBS = { ...USUAL, "large-page": largePage, "large-steps": largeSteps };
 

@@ -1,4 +1,4 @@
-// Gives an engine the readers of PDF and workbooks, when its first such file comes.
+// Gives an engine the readers of PDF, workbooks and zips, when its first such file comes.
 
 import { documentsBindings } from "../built/documents-bindings.js";
 import { HostError, isEngineError, unreadable } from "./errors.js";
@@ -17,7 +17,7 @@ export class Documents {
     this.load = load;
     /** @type {string[]} */
     this.passwords = [];
-    /** @type {Promise<void> | undefined} */
+    /** @type {Promise<ReturnType<typeof documentsBindings>> | undefined} */
     this.loading = undefined;
   }
 
@@ -27,6 +27,7 @@ export class Documents {
       await readers({ module_or_path: module });
       this.passwords.push(...passwords);
       this.engine.useDocuments({ open: (bytes) => this.open(readers, bytes) });
+      return readers;
     }));
   }
 
@@ -59,8 +60,22 @@ export class Documents {
       );
     if (!this.engine.isDocument(await read(file.slice(0, SIGNATURE_BYTES)))) return undefined;
     if (file.size > DOCUMENT_BYTES)
-      throw new HostError(`A PDF or a workbook may have at most ${DOCUMENT_BYTES / 1e6} MB. Split it.`);
+      throw new HostError(`A PDF, a workbook or a zip may have at most ${DOCUMENT_BYTES / 1e6} MB. Split it.`);
     await this.ready();
     return read(file);
+  }
+
+  /**
+   * The file, or those in it if it is a zip.
+   * @param {File} file
+   */
+  async unzipped(file) {
+    const bytes = await this.bytesOf(file);
+    const zip = bytes && (await this.ready()).Zip.open(bytes);
+    try {
+      return zip?.names().map((name) => new File([zip.read(name)], name)) ?? [file];
+    } finally {
+      zip?.free();
+    }
   }
 }

@@ -95,16 +95,28 @@ export class Session {
     return own;
   }
 
+  /** @param {File[]} files */
+  async unzipped(files) {
+    const all = [];
+    for (const file of files) all.push(await this.documents.unzipped(file));
+    return all.flat();
+  }
+
+  /** @param {Blob} file */
+  async bytesOf(file) {
+    return (await this.documents.bytesOf(file)) ?? new Uint8Array(await file.arrayBuffer());
+  }
+
   /** @param {Blob[]} files */
   async areLayouts(files) {
     const answers = [];
-    for (const file of files) answers.push(this.engine.isLayout(new Uint8Array(await file.arrayBuffer())));
+    for (const file of files) answers.push(this.engine.isLayout(await this.bytesOf(file)));
     return answers;
   }
 
   /** @param {[layout: Blob, data?: Blob]} files */
   async importLayout([layout, data = new Blob()]) {
-    const bytes = new Uint8Array(await layout.arrayBuffer());
+    const bytes = await this.bytesOf(layout);
     return this.withSample(await this.piecesOfFile(data), (sample) => sample.importLayout(bytes));
   }
 

@@ -43,7 +43,7 @@ export class Host {
 
   /**
    * Puts one question to a worker of its own.
-   * @param {"areLayouts" | "importLayout" | "exportLayout"} method
+   * @param {"unzipped" | "areLayouts" | "importLayout" | "exportLayout"} method
    * @param {never} argument
    * @param {(result: { Ok: unknown } | { Err: import("../types.js").EngineError }) => void} done
    */

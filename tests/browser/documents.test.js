@@ -42,3 +42,18 @@ test("a workbook asks which sheet, and each sheet has its own guess", async (app
   await eventually(() => app.account(), /3 totals agree|3 of 3|All 3/);
   assert.equal((await app.download()).split("\n").length, 11);
 });
+
+test("a zip stands for its files", async (app) => {
+  await app.open(path("months.zip"));
+  const rows = (month) => table(month).split("\n").slice(1).join("\n");
+  assert.equal(await app.download(), table("february") + rows("january"));
+});
+
+test("a workbook can be a layout", async (app) => {
+  const data = { name: "stock.txt", mimeType: "text/plain", buffer: Buffer.from("AAA12\nBBB34\n") };
+  const layout = { name: "layout.xlsx", mimeType: "application/zip", buffer: readFileSync(path("layout.xlsx")) };
+  await app.control("Open file").setInputFiles([data, layout]);
+  await eventually(() => app.notices(), /The fields are those of/);
+  await app.settled();
+  assert.equal(await app.download(), "Item,Count\nAAA,12\nBBB,34\n");
+});

@@ -6,6 +6,8 @@ use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
+/// For a field that is to stay a JavaScript object.
+pub use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
 
 /// A person may type an integer past 2^53, as a row limit or a line to go to. No number holds it, so that one

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use fanfold_engine::{import, which_sheet};
 use fanfold_mapping::{DocumentSettings, Mapping, limits};
 use fanfold_protocol::{Diagnostic, Hint, Imported};
-use fanfold_sources::{Unpacker, is_document};
+use fanfold_sources::Unpacker;
 
 use crate::documents::Parts;
 use crate::report::{host_error, in_options, say};
@@ -69,7 +69,7 @@ pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> R
     let name = name_of(path);
     let bytes = document(path, limits::MAPPING_BYTES)
         .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
-    let bytes = if is_document(&bytes) { text_of(&bytes).map_err(|error| error.in_file(&name))? } else { bytes };
+    let bytes = Unpacker::layout(&bytes).map_err(|error| error.in_file(&name))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let is_json = text.trim_start().starts_with('{') || path.extension().is_some_and(|extension| extension == "json");
     let mapping = if is_json {
@@ -87,11 +87,6 @@ pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> R
             .and_then(|imported| chosen(imported, reading, path))
     };
     mapping.map_err(|error| error.in_file(&name))
-}
-
-/// Of a layout that came as a workbook or a PDF.
-fn text_of(document: &[u8]) -> Result<Vec<u8>, Diagnostic> {
-    Unpacker::head(document, true, limits::MAPPING_BYTES + 1).map(|(text, _)| text)
 }
 
 fn chosen(

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use fanfold_engine::{Laid, Sample};
 use fanfold_mapping::{DocumentSettings, limits};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
-use fanfold_sources::{Unpacker, is_document, open_document};
+use fanfold_sources::{Archive, Unpacker, is_document, open_document};
 
 use crate::patterns;
 use crate::report::host_error;
@@ -24,10 +25,12 @@ pub struct Source {
     pub size: Option<u64>,
     pub has_ended: bool,
     stamp: Stamp,
+    /// The zip at `path`, and the name that this file has in it.
+    zipped: Option<(Arc<Mutex<Archive<File>>>, String)>,
     reader: Option<Box<dyn Read + Send>>,
 }
 
-/// The sources that the arguments name: each pattern's matches in order, and `-` or nothing for standard input.
+/// The sources that the arguments name: each pattern's matches and each zip's files in order, and `-` or nothing for standard input.
 pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Diagnostic> {
     if arguments.is_empty() && std::io::stdin().is_terminal() {
         return Err(Diagnostic::mapping(
@@ -40,6 +43,7 @@ pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Diagnostic> {
         size: None,
         stamp: None,
         has_ended: false,
+        zipped: None,
         reader: None,
     };
     let mut sources = Vec::new();
@@ -47,7 +51,7 @@ pub fn named(arguments: &[PathBuf]) -> Result<Vec<Source>, Diagnostic> {
         match argument {
             _ if is_standard(argument) => sources.push(standard_input()),
             pattern if patterns::is_pattern(pattern) => sources.extend(matching(pattern)?),
-            _ => sources.push(Source::file(argument)?),
+            _ => sources.extend(files_at(argument)?),
         }
     }
     Ok(if arguments.is_empty() { vec![standard_input()] } else { sources })
@@ -96,8 +100,23 @@ fn matching(pattern: &Path) -> Result<Vec<Source>, Diagnostic> {
     if paths.is_empty() {
         Err(failed(&"no file matches it"))
     } else {
-        paths.iter().map(|path| Source::file(path)).collect()
+        paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>().map(|all| all.into_iter().flatten().collect())
     }
+}
+
+/// The file, or those in it if it is a zip.
+fn files_at(path: &Path) -> Result<Vec<Source>, Diagnostic> {
+    let whole = Source::file(path)?;
+    let opened = whole.size.and_then(|_| File::open(path).ok()).map_or(Ok(None), Archive::open);
+    let Some(archive) = opened.map_err(|error| error.in_file(&whole.name))? else { return Ok(vec![whole]) };
+    let (names, archive) = (archive.names.clone(), Arc::new(Mutex::new(archive)));
+    let zipped = |name: String| Source {
+        name: format!("{}/{name}", whole.name),
+        size: None,
+        zipped: Some((archive.clone(), name)),
+        ..whole.afresh()
+    };
+    Ok(names.into_iter().map(zipped).collect())
 }
 
 /// What shows that a file has changed: its size and its time. None if there is no ordinary file.
@@ -132,12 +151,24 @@ impl Source {
             size: metadata.is_file().then_some(metadata.len()),
             stamp: stamp(path),
             has_ended: false,
+            zipped: None,
             reader: None,
         })
     }
 
     pub fn stream(name: String, reader: impl Read + Send + 'static) -> Self {
-        Self { name, path: None, size: None, stamp: None, has_ended: false, reader: Some(Box::new(reader)) }
+        Self { name, path: None, size: None, stamp: None, has_ended: false, zipped: None, reader: Some(Box::new(reader)) }
+    }
+
+    /// Unlike a pipe.
+    pub fn can_start_again(&self) -> bool {
+        self.stamp.is_some()
+    }
+
+    /// The same file, yet to be read.
+    pub fn afresh(&self) -> Self {
+        let (name, path, zipped) = (self.name.clone(), self.path.clone(), self.zipped.clone());
+        Self { name, path, zipped, has_ended: false, reader: None, ..*self }
     }
 
     fn failed(&self, error: std::io::Error) -> Diagnostic {
@@ -146,6 +177,10 @@ impl Source {
 
     /// The next bytes; none at the end.
     pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Diagnostic> {
+        if let Some((archive, name)) = self.zipped.as_ref().filter(|_| self.reader.is_none()) {
+            let bytes = archive.lock().expect("nothing here panics").read(name);
+            self.reader = Some(Box::new(Cursor::new(bytes.map_err(|error| error.in_file(&self.name))?)));
+        }
         let reader = match (&mut self.reader, &self.path) {
             (Some(reader), _) => reader,
             (None, Some(path)) => self.reader.insert(Box::new(File::open(path).map_err(|error| self.failed(error))?)),
@@ -189,10 +224,7 @@ impl Source {
     /// Samples across a file that can seek, and the head of anything else. The source can still be read from its start.
     pub fn sample(&mut self, settings: &DocumentSettings) -> Result<Sample, Diagnostic> {
         // A file is opened again, so that a batch of thousands holds none of them.
-        if let Some(path) = self.path.as_deref().filter(|_| self.size.is_some()) {
-            return Self::file(path)?.take_sample(settings);
-        }
-        self.take_sample(settings)
+        if self.can_start_again() { self.afresh().take_sample(settings) } else { self.take_sample(settings) }
     }
 
     /// Its first bytes, which it will give again.

@@ -1,4 +1,4 @@
-//! The readers of PDF and workbooks, exported to JavaScript as a module of their own.
+//! The readers of PDF, workbooks and zips, exported to JavaScript as a module of their own.
 
 use fanfold_bridge::{from_js, to_js};
 use fanfold_mapping::Diagnostic;
@@ -6,6 +6,25 @@ use wasm_bindgen::prelude::*;
 
 fn thrown(error: Diagnostic) -> JsValue {
     to_js(&error)
+}
+
+#[wasm_bindgen]
+pub struct Zip(fanfold_sources::Archive<std::io::Cursor<Vec<u8>>>);
+
+#[wasm_bindgen]
+impl Zip {
+    /// Nothing for any other file.
+    pub fn open(bytes: Vec<u8>) -> Result<Option<Self>, JsValue> {
+        Ok(fanfold_sources::Archive::open(std::io::Cursor::new(bytes)).map_err(thrown)?.map(Self))
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.0.names.clone()
+    }
+
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, JsValue> {
+        self.0.read(name).map_err(|error| thrown(error.in_file(name)))
+    }
 }
 
 #[wasm_bindgen]

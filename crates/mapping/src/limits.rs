@@ -68,5 +68,6 @@ pub const PDF_PART_BYTES: usize = 32_000_000;
 pub const PDF_POINTS: u32 = 14_400;
 /// The positions of all of a document's columns.
 pub const DOCUMENT_POSITIONS: u32 = 100_000;
-/// All parts of a workbook, unpacked; and the text that is made of a document.
+pub const ZIP_FILES: usize = 10_000;
+/// All parts of a workbook or a zip, unpacked; and the text that is made of a document.
 pub const UNPACKED_BYTES: usize = 1_000_000_000;

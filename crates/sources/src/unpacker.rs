@@ -1,8 +1,9 @@
 //! Makes text of a source that turns out to be gzip or a document, and lets any other through.
 
+use std::borrow::Cow;
 use std::io::Write;
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair, limits};
 use flate2::write::MultiGzDecoder;
 
 use crate::document::{Document, check_size, is_document, open_document};
@@ -55,6 +56,11 @@ impl Unpacker {
         let (mut gunzip, mut head) = (Self { input: packed.into(), finished: is_whole, ..Self::default() }, Vec::new());
         while head.len() < most && gunzip.advance(|plain| head.extend_from_slice(plain))? {}
         Ok((head, gunzip.is_drained()))
+    }
+
+    /// The text of a layout that may have come as a document. Of one that is too long, enough to tell so.
+    pub fn layout(file: &[u8]) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        Ok(if is_document(file) { Self::head(file, true, limits::MAPPING_BYTES + 1)?.0.into() } else { file.into() })
     }
 
     /// Takes the next bytes. Plain ones go straight to `take`.

@@ -141,7 +141,8 @@ impl Sample {
     #[wasm_bindgen(js_name = importLayout)]
     pub fn import_layout(&self, layout: &[u8]) -> Result<JsValue, JsValue> {
         let data = Some(&self.sample).filter(|sample| !sample.head().is_empty());
-        Ok(to_js(&engine::import(&engine::layout_text(layout), data).map_err(thrown)?))
+        let text = engine::layout_text(&Unpacker::layout(layout).map_err(thrown)?);
+        Ok(to_js(&engine::import(&text, data).map_err(thrown)?))
     }
 
     /// The one of `others` that is to read this file of a batch, if `mapping` does not fit it and just one of them does.
@@ -156,7 +157,7 @@ impl Sample {
 
 #[wasm_bindgen(js_name = isLayout)]
 pub fn is_layout(bytes: &[u8]) -> bool {
-    !fanfold_sources::is_document(bytes) && engine::is_layout(&engine::layout_text(bytes))
+    Unpacker::layout(bytes).is_ok_and(|text| engine::is_layout(&engine::layout_text(&text)))
 }
 
 #[wasm_bindgen(js_name = exportLayout)]

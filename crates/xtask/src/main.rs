@@ -96,7 +96,7 @@ fn test(shell: &Shell) -> Result<()> {
 fn lint(shell: &Shell) -> Result<()> {
     let wasm = WasmTools::set_up(shell)?;
     tools::set_up_node(shell)?;
-    let python = tools::set_up_python(shell, &["ruff", "mypy", "polars", "duckdb"])?;
+    let python = tools::set_up_python(shell, &["ruff", "mypy", "polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --package fanfold-fuzz -- -D warnings").run()?;
@@ -120,7 +120,8 @@ fn bench(shell: &Shell, options: &[&str]) -> Result<()> {
     let wasm = WasmTools::set_up(shell)?;
     tools::set_up_node(shell)?;
     tools::set_up_browsers(shell)?;
-    let python = tools::set_up_python(shell, &["polars", "duckdb"])?;
+    tools::set_up_poppler(shell)?;
+    let python = tools::set_up_python(shell, &["polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo build --locked --release --package fanfold-cli").run()?;
     dist(shell, &wasm)?;
     Ok(cmd!(shell, "node bench/run.js --python {python} {options...}").run()?)

@@ -116,6 +116,15 @@ pub fn set_up_cobol(shell: &Shell) -> Result<()> {
     }
 }
 
+/// The benchmark's `pdftotext`.
+pub fn set_up_poppler(shell: &Shell) -> Result<()> {
+    if is_on_path("pdftotext") {
+        Ok(())
+    } else {
+        apt_install(shell, &["poppler-utils"], "the benchmark needs Poppler's pdftotext on PATH")
+    }
+}
+
 /// Installs only where that needs no password: as root.
 fn apt_install(shell: &Shell, packages: &[&str], need: &str) -> Result<()> {
     if !is_on_path("apt-get") || cmd!(shell, "id -u").read()? != "0" {

@@ -19,20 +19,38 @@ pub enum Purpose {
     Writing,
 }
 
+#[derive(serde::Deserialize)]
+struct Files(#[serde(with = "fanfold_bridge::preserve")] js_sys::Array);
+
+fn ends_in(file: &File, extension: &str) -> bool {
+    file.name().to_lowercase().ends_with(extension)
+}
+
 fn is_json(file: &File) -> bool {
-    file.name().to_lowercase().ends_with(".json")
+    ends_in(file, ".json")
 }
 
 impl Store {
     /// Opens data, a mapping or layout, or both, in whatever order they were dropped.
-    pub fn open_all(self, mut files: Vec<File>) {
+    pub fn open_all(self, files: Vec<File>) {
         if !self.can_edit() || files.is_empty() {
             return;
+        } else if !files.iter().any(|file| ends_in(file, ".zip")) {
+            return self.sort_out(files);
         }
+        self.consult("unzipped", files.iter().map(Into::into).collect(), move |files: Result<Files, _>| match files {
+            Ok(Files(files)) => self.sort_out(files.iter().map(File::from).collect()),
+            Err(error) => self.warn(format!("The zip was not opened: {error}")),
+        });
+    }
+
+    fn sort_out(self, mut files: Vec<File>) {
         // A drop has no order of its own.
         files.sort_by_key(File::name);
         let most = if files.len() == 1 { LONE_LAYOUT_BYTES } else { limits::MAPPING_BYTES };
-        let small: Vec<File> = files.iter().filter(|file| file.size() <= most as f64).cloned().collect();
+        // A PDF takes too long to read twice.
+        let may_be_layout = |file: &&File| file.size() <= most as f64 && !ends_in(file, ".pdf");
+        let small: Vec<File> = files.iter().filter(may_be_layout).cloned().collect();
         if small.is_empty() || files.iter().any(is_json) {
             let (mappings, data) = files.into_iter().partition(is_json);
             return self.open_sorted(mappings, data);

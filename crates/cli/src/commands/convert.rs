@@ -20,7 +20,7 @@ use crate::{mappings, report, sources};
 /// Convert files to a table, or a table to fixed width
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or patterns, read as one in order; each may be gzip, a PDF or a workbook [default: standard input]
+    /// Files or patterns, read as one in order; each may be gzip, a zip of files, a PDF or a workbook [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The mapping, a layout that `import` reads, or a folder of mappings to choose from [default: a guess from the first file]
@@ -142,7 +142,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
         );
     }
     let mut mapping = choice.for_file(&mut sources[0])?;
-    let are_files = sources.iter().all(|source| source.path.is_some() && source.size.is_some());
+    let are_files = sources.iter().all(Source::can_start_again);
     loop {
         let failure = match convert(&choice, mapping.clone(), sources) {
             Err(Halt::Failed(failure)) if args.mapping.is_none() && are_files && args.delivery.can_start_again() => {

@@ -207,8 +207,8 @@ impl Input {
         if let Some(copy) = &mut self.copy {
             let again = copy.rewind().and_then(|()| copy.try_clone());
             self.source = Source::stream(self.source.name.clone(), again.map_err(temporary_error)?);
-        } else if let Some(path) = &self.source.path {
-            self.source = Source::file(path)?;
+        } else if self.source.can_start_again() {
+            self.source = self.source.afresh();
         }
         Ok(())
     }

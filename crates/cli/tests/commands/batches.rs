@@ -1,5 +1,7 @@
 //! Many files at once, and next month's file.
 
+use std::io::Write;
+
 use crate::folder::{Folder, gzip};
 
 const LEDGER: &str = "\
@@ -116,4 +118,37 @@ fn brackets_alone_make_no_pattern() {
 fn a_pattern_passes_over_names_that_are_not_utf8() {
     let folder = Folder::with(&[("pay1.txt", b"AAA1\n")]);
     assert_eq!(folder.script(r": > $'caf\xe9.pdf'; fanfold convert 'pay*' -m m.json").out, "t,n\nAAA,1\n");
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file(*name, stored).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_stands_for_its_files() {
+    let packed = gzip(b"BBB2\n");
+    let files = [("q1/b.gz", &packed[..]), ("../a.txt", b"AAA1\n"), ("q1/", b""), ("__MACOSX/._a.txt", b"\0\x05")];
+    let folder = Folder::with(&[("in.zip", &zip(&files))]);
+    assert_eq!(folder.run("convert in.zip -m m.json").out, "t,n\nAAA,1\nBBB,2\n");
+    assert_eq!(folder.run("convert *.zip -m m.json -o out/ --per-file").exit, 0);
+    assert_eq!([folder.read("out/a.csv"), folder.read("out/b.csv")], ["t,n\nAAA,1\n", "t,n\nBBB,2\n"]);
+    assert_eq!(folder.run("convert in.zip -m m.json -o in.zip").exit, 2);
+}
+
+#[test]
+fn each_file_of_a_zip_has_its_own_mapping_and_outcome() {
+    let mut packed = zip(&[("a.txt", LEDGER.as_bytes()), ("b.csv", STAFF.as_bytes()), ("c.csv", STAFF.as_bytes())]);
+    let last = packed.windows(4).rposition(|bytes| bytes == b"Graz").unwrap();
+    packed[last] = b'B';
+    let folder = with_kept(&[("in.zip", &packed), ("empty.zip", &zip(&[]))]);
+    let run = folder.run("convert in.zip -m kept -o out/");
+    assert!(run.exit == 1 && run.said.contains("in.zip/c.csv") && run.said.contains("its zip"), "{run:?}");
+    assert_eq!((folder.read("out/a.csv").lines().count(), folder.read("out/b.csv")), (4, STAFF.into()));
+    assert!(folder.run("convert empty.zip").said.contains("holds no file"));
 }

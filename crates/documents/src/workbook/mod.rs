@@ -53,7 +53,7 @@ fn check_zip(bytes: &[u8]) -> Result<(), Diagnostic> {
     if !["xl/workbook.xml", "xl/workbook.bin", "content.xml"].iter().any(|name| zip.index_for_name(name).is_some()) {
         return Err(refusal(
             Code::NotText,
-            "this is a zip archive, or an Office file that is no workbook. Unpack it first.",
+            "this is an Office file that is no workbook, or a zip in a place where one file is read. Unpack a zip first.",
         ));
     }
     let mut left = limits::UNPACKED_BYTES as u64;

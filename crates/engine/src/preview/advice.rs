@@ -4,7 +4,7 @@ use fanfold_core::Table;
 use fanfold_discover::{
     Fitting, Sample, check_offers, describe, evidence_for, guess, guess_parted_by, match_columns, refusal, which_sheet,
 };
-use fanfold_mapping::{Change, FieldType, Mapping};
+use fanfold_mapping::{Change, DocumentSettings, FieldType, Mapping};
 use fanfold_protocol::{Fit, Reply, Request, Suggestions};
 
 use super::{Context, table_shape};
@@ -45,7 +45,7 @@ fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     let (head, mut opening) = (context.sample.head(), Sample::new(None));
     opening.add(0, head[..head.len().min(GLANCE_BYTES)].into());
     if context.sample.started().is_some() {
-        // A document's text depends on its mapping, so nothing can stand in for that.
+        // The document has been read to its end, so its guess is as quick.
         return Reply::NoGlance;
     }
     let fresh = guess(&opening).mapping;
@@ -58,7 +58,7 @@ fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> R
     let settings = context
         .sample
         .started()
-        .filter(|_| !context.mapping.records.is_empty())
+        .filter(|_| context.mapping.input.document() != DocumentSettings::default())
         .map(|started| started.settings.unlaid());
     let unlaid = settings.as_ref().and_then(|settings| context.sample.under(settings).ok());
     let mut fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
