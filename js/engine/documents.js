@@ -73,7 +73,7 @@ export class Documents {
     const bytes = await this.bytesOf(file);
     const zip = bytes && (await this.ready()).Zip.open(bytes);
     try {
-      return zip?.names().map((name) => new File([zip.read(name)], name)) ?? [file];
+      return zip?.names().map((name, nth) => new File([zip.read(nth)], name)) ?? [file];
     } finally {
       zip?.free();
     }

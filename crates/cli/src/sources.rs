@@ -25,8 +25,8 @@ pub struct Source {
     pub size: Option<u64>,
     pub has_ended: bool,
     stamp: Stamp,
-    /// The zip at `path`, and the name that this file has in it.
-    zipped: Option<(Arc<Mutex<Archive<File>>>, String)>,
+    /// The zip at `path`, and which of its files this is.
+    zipped: Option<(Arc<Mutex<Archive<File>>>, usize)>,
     reader: Option<Box<dyn Read + Send>>,
 }
 
@@ -100,7 +100,11 @@ fn matching(pattern: &Path) -> Result<Vec<Source>, Diagnostic> {
     if paths.is_empty() {
         Err(failed(&"no file matches it"))
     } else {
-        paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>().map(|all| all.into_iter().flatten().collect())
+        paths
+            .iter()
+            .map(|path| files_at(path))
+            .collect::<Result<Vec<_>, _>>()
+            .map(|all| all.into_iter().flatten().collect())
     }
 }
 
@@ -110,13 +114,13 @@ fn files_at(path: &Path) -> Result<Vec<Source>, Diagnostic> {
     let opened = whole.size.and_then(|_| File::open(path).ok()).map_or(Ok(None), Archive::open);
     let Some(archive) = opened.map_err(|error| error.in_file(&whole.name))? else { return Ok(vec![whole]) };
     let (names, archive) = (archive.names.clone(), Arc::new(Mutex::new(archive)));
-    let zipped = |name: String| Source {
+    let zipped = |(nth, name): (usize, String)| Source {
         name: format!("{}/{name}", whole.name),
         size: None,
-        zipped: Some((archive.clone(), name)),
+        zipped: Some((archive.clone(), nth)),
         ..whole.afresh()
     };
-    Ok(names.into_iter().map(zipped).collect())
+    Ok(names.into_iter().enumerate().map(zipped).collect())
 }
 
 /// What shows that a file has changed: its size and its time. None if there is no ordinary file.
@@ -157,7 +161,15 @@ impl Source {
     }
 
     pub fn stream(name: String, reader: impl Read + Send + 'static) -> Self {
-        Self { name, path: None, size: None, stamp: None, has_ended: false, zipped: None, reader: Some(Box::new(reader)) }
+        Self {
+            name,
+            path: None,
+            size: None,
+            stamp: None,
+            has_ended: false,
+            zipped: None,
+            reader: Some(Box::new(reader)),
+        }
     }
 
     /// Unlike a pipe.
@@ -177,8 +189,8 @@ impl Source {
 
     /// The next bytes; none at the end.
     pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Diagnostic> {
-        if let Some((archive, name)) = self.zipped.as_ref().filter(|_| self.reader.is_none()) {
-            let bytes = archive.lock().expect("nothing here panics").read(name);
+        if let Some((archive, nth)) = self.zipped.as_ref().filter(|_| self.reader.is_none()) {
+            let bytes = archive.lock().expect("nothing here panics").read(*nth);
             self.reader = Some(Box::new(Cursor::new(bytes.map_err(|error| error.in_file(&self.name))?)));
         }
         let reader = match (&mut self.reader, &self.path) {

@@ -22,8 +22,8 @@ impl Zip {
         self.0.names.clone()
     }
 
-    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, JsValue> {
-        self.0.read(name).map_err(|error| thrown(error.in_file(name)))
+    pub fn read(&mut self, nth: usize) -> Result<Vec<u8>, JsValue> {
+        self.0.read(nth).map_err(|error| thrown(error.in_file(&self.0.names[nth])))
     }
 }
 

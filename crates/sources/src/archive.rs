@@ -12,6 +12,7 @@ pub struct Archive<R> {
     zip: ZipArchive<R>,
     /// In order, with their folders.
     pub names: Vec<String>,
+    places: Vec<usize>,
 }
 
 fn refusal(code: Code, message: impl Into<String>) -> Diagnostic {
@@ -37,8 +38,12 @@ impl<R: Read + Seek> Archive<R> {
         if OFFICE_PARTS.iter().any(|name| zip.index_for_name(name).is_some()) {
             return Ok(None);
         }
-        let mut names: Vec<String> = zip.file_names().filter(|name| is_wanted(name)).map(String::from).collect();
-        names.sort();
+        let mut files = Vec::new();
+        for (place, name) in zip.file_names().enumerate() {
+            files.push((name.map_err(unreadable)?.into_owned(), place));
+        }
+        files.sort();
+        let (names, places): (Vec<_>, _) = files.into_iter().filter(|(name, _)| is_wanted(name)).unzip();
         if names.is_empty() {
             return Err(refusal(Code::NotText, "the zip holds no file."));
         } else if names.len() > limits::ZIP_FILES || zip.decompressed_size() > Some(limits::UNPACKED_BYTES as u128) {
@@ -46,11 +51,12 @@ impl<R: Read + Seek> Archive<R> {
             let message = format!("a zip may hold at most {files} files and {most} MB. Unpack it first.");
             return Err(refusal(Code::TooLarge, message));
         }
-        Ok(Some(Self { zip, names }))
+        Ok(Some(Self { zip, names, places }))
     }
 
-    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, Diagnostic> {
-        let file = self.zip.by_name(name).map_err(unreadable)?;
+    /// The file with the nth of the names.
+    pub fn read(&mut self, nth: usize) -> Result<Vec<u8>, Diagnostic> {
+        let file = self.zip.by_index(self.places[nth]).map_err(unreadable)?;
         let (stated, mut bytes) = (file.size().min(limits::UNPACKED_BYTES as u64), Vec::new());
         match file.take(stated + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 == stated {
             true => Ok(bytes),

@@ -7,8 +7,20 @@ use xshell::{Shell, cmd};
 
 const FOLDER: &str = "dist/crates";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 10] =
-    ["core", "discover", "dtl", "engine", "formats", "layouts", "mapping", "protocol", "steps", "values"];
+const LIBRARIES: [&str; 12] = [
+    "core",
+    "discover",
+    "documents",
+    "dtl",
+    "engine",
+    "formats",
+    "layouts",
+    "mapping",
+    "protocol",
+    "sources",
+    "steps",
+    "values",
+];
 
 /// Writes the packages, and beside them their contents, set up to find each other with no registry.
 pub fn build(shell: &Shell) -> Result<()> {

@@ -71,7 +71,9 @@ impl DocumentPreview {
                 PreviewStep::Working
             }
             step if self.is_whole => step,
-            PreviewStep::Reply(envelope) => for_now(envelope.reply).map_or(PreviewStep::Working, |reply| self.tell(reply)),
+            PreviewStep::Reply(envelope) => {
+                for_now(envelope.reply).map_or(PreviewStep::Working, |reply| self.tell(reply))
+            }
             PreviewStep::Working => PreviewStep::Working,
             PreviewStep::Idle => self.unpack()?,
         })
