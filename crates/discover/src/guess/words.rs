@@ -113,6 +113,12 @@ pub fn is_placeholder(text: &str) -> bool {
     is_formula_error || WORDS.contains(&text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str())
 }
 
+/// Whether it names the debit side of a journal.
+pub fn is_debit(word: &str) -> bool {
+    ["debit", "debits", "dr", "débit", "debet", "débito", "debe", "dare", "soll", "借方"]
+        .contains(&word.to_lowercase().trim_end_matches('.'))
+}
+
 /// For a table in which no type tells a name from a value.
 pub fn names_column(word: &str) -> bool {
     is_among(

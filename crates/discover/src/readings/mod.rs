@@ -8,7 +8,7 @@ use fanfold_core::{Line, Standing};
 use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
-const NULL_WORDS: [&str; 7] = ["NA", "N/A", "n/a", "NULL", "null", "NaN", "."];
+const NULL_WORDS: [&str; 10] = ["NA", "N/A", "n/a", "NULL", "null", "NaN", ".", "..", "...", "…"];
 const CURRENCIES: [&str; 7] = ["$", "€", "£", "¥", "₹", "￥", "%"];
 
 /// Decimal marks and groupings, plainest first.

@@ -6,7 +6,7 @@ use super::columns::ENOUGH;
 use super::model::{Weights, flag, share, share_of, signs};
 use super::outline::groups::{self, Standing};
 use super::outline::nesting::Nesting;
-use super::outline::{Outline, Role};
+use super::outline::{Kind, Outline, Role};
 use super::rows::proposals::{self, LEANING};
 use super::rows::template::{Column, Template};
 use super::rows::{CERTAIN, Rows, tables};
@@ -196,6 +196,15 @@ impl<'a, 'b> Reading<'a, 'b> {
         let of_rows = (0..self.odds.len()).filter(is_doubtful).map(|place| (place, self.odds[place].abs()));
         let mut places: Vec<(usize, f32)> =
             of_rows.chain(self.outline.doubts.iter().copied().filter(|(_, odds)| *odds < DOUBTFUL / 2.0)).collect();
+        // What every heading has is at worst a spare column.
+        let kinds = &self.outline.kinds;
+        let is_usual = |kind: &&Kind| {
+            matches!(kind.role, Role::Part { heading: Some(own) } if kinds[own].lines.len() == kind.lines.len())
+                && kind.lines.len() > 2
+        };
+        for kind in kinds.iter().filter(is_usual) {
+            places.retain(|(place, _)| self.odds[*place] > -DOUBTFUL || !kind.lines.contains(place));
+        }
         sort_by(&mut places, |one, other| one.1.total_cmp(&other.1));
         places.into_iter().map(|(place, _)| place).collect()
     }

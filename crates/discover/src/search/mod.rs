@@ -17,6 +17,7 @@ pub(crate) mod fields;
 pub mod model;
 mod odd_lines;
 pub mod outline;
+mod proofs;
 pub mod questions;
 pub mod rows;
 pub mod sheet;
@@ -161,11 +162,11 @@ impl<'a, 'b> Search<'a, 'b> {
         let weighed = choice::weighed(&readings, self.weights);
         let (odds, best, (mut guess, whole)) =
             weighed.iter().find_map(|&(odds, reading)| Some((odds, reading, self.carry_out(reading)?)))?;
-        if let Some(total) =
-            odd_lines::certain_total(&whole.outline).filter(|place| !whole.outline.told.contains(place))
-        {
-            let hint = Hint::Line { line: self.sheet.lines[total].line().number, meaning: Meaning::Total };
-            return Some(guess_from(self.sample, self.view, &[hints, &[hint]].concat()));
+        let as_hint =
+            |(place, meaning): (usize, _)| Hint::Line { line: self.sheet.lines[place].line().number, meaning };
+        let proven: Vec<Hint> = proofs::corrections(&whole.outline).into_iter().map(as_hint).collect();
+        if !proven.is_empty() {
+            return Some(guess_from(self.sample, self.view, &[hints, &proven].concat()));
         }
         let again = |(stretches, input): (Stretches, Input)| {
             let guess = guess_from(self.sample, &View::new(stretches, input), hints);
@@ -199,7 +200,11 @@ impl<'a, 'b> Search<'a, 'b> {
                 Some((*rival.outline.rows.iter().find(|&&row| !best.outline.is_row(row))?, rival.outline.rows.len()))
             };
             let rivals: Vec<_> = rivals.filter_map(named).chain(whole.other_tables.iter().copied()).collect();
-            guess.questions.extend(questions::of_reading(&whole, &rivals, &self.said));
+            let particular = questions::of_reading(&whole, &rivals, &self.said);
+            // The weights hold any prose against a reading, and a typeset page has more of it than a report in print.
+            let is_plain = self.sheet.lines[0].is_typeset && odds > 0.0 && whole.outline.rows.len() > 20;
+            let is_vague = particular.is_empty() && self.said.is_empty() && !is_plain;
+            guess.questions.extend(particular.into_iter().chain(is_vague.then(|| questions::of_rows(&whole.outline))));
         }
         questions::drop_repeats(&mut guess.questions);
         Some(guess)

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::outline::groups::Standing;
 use super::outline::nesting::Nesting;
-use super::outline::{Outline, Role};
+use super::outline::{Kind, Outline, Role};
+use super::rows::has_only_years;
 use super::rows::template::shape;
 use super::sheet::word::{Sort, Word};
 use super::sheet::{Printed, Sheet};
@@ -34,6 +35,7 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
     let (line, first_shape) =
         (&sheet.lines[place], |place: usize| shape(sheet.lines[place].text(&sheet.lines[place].words[0])));
     match outline.headings.places == (place..place + 1) {
+        true if has_only_years(line) && !has_only_years(&sheet.lines[rows[0]]) => None,
         true => (words::could_be_row(&cells(line), &below)
             || (outline.has_figures_in_columns(line)
                 && line.numbers().count() == 1 + usize::from(line.words[0].sort.is_number())
@@ -66,19 +68,6 @@ pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<
         .collect()
 }
 
-/// The last row, if so many of its digits are sums of the others that it can only be their total.
-pub fn certain_total(outline: &Outline) -> Option<usize> {
-    let (lines, rows, columns) = (&outline.sheet.lines, &outline.rows, outline.template.number_columns());
-    let step = |&row: &usize| sums::Step {
-        amounts: sums::amounts(&lines[row], &columns),
-        is_row: true,
-        may_start: row == rows[0],
-    };
-    let last = *sums::summings(rows.iter().map(step)).last()?;
-    let is_certain = last.strength >= sums::TELLING * 4 && last.sums > 0.5 && rows.len() > 3;
-    rows.last().copied().filter(|&row| is_certain && lines[row].run == 0 && outline.sheet.whole)
-}
-
 /// Headings and parts with an amount in a named column that no row fills. They may be rows themselves, as in a journal.
 pub fn named_amounts(outline: &Outline) -> Vec<usize> {
     let (lines, columns) = (&outline.sheet.lines, outline.template.number_columns());
@@ -95,6 +84,14 @@ pub fn named_amounts(outline: &Outline) -> Vec<usize> {
             && !outline.has_figures_in_columns(&lines[*place])
     };
     outline.lines_with(|role| matches!(role, Role::Heading | Role::Part { heading: None })).filter(has_amount).collect()
+}
+
+/// Headings with figures in the rows' columns that only some rows stand under. They may be more of the row above.
+pub fn late_headings(outline: &Outline) -> Vec<usize> {
+    let is_late = |kind: &&Kind| kind.role == Role::Heading && kind.lines[0] > outline.rows[0];
+    let has_figures =
+        |place: &usize| outline.is_under_row(*place) && outline.has_figures_in_columns(&outline.sheet.lines[*place]);
+    outline.kinds.iter().filter(is_late).flat_map(|kind| kind.lines.iter().copied()).filter(has_figures).collect()
 }
 
 /// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.
@@ -174,7 +171,7 @@ pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
             (1..outline.rows.len()).contains(&outline.gap(*place)) && outline.standings[*place] == Standing::Other;
         is_among_rows && line.copies == 1 && !line.says_page && !line.has_figures() && leads_on(*place)
     };
-    let is_loose = |(nth, kind): &(usize, &super::outline::Kind)| match kind.role {
+    let is_loose = |(nth, kind): &(usize, &Kind)| match kind.role {
         Role::Other => true,
         Role::Heading => nesting.level_of(*nth).is_none() && kind.lines[0] > outline.rows[0],
         Role::Wrap { .. } | Role::Part { heading: None } => kind.lines.len() == 1,

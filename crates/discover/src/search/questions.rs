@@ -127,9 +127,13 @@ pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Questio
         .into_iter()
         .find(is_open)
         .map(|place| of_likely_total((&lines[place]).into()));
-    let mut headings =
-        [odd_lines::dropped_figures(outline), odd_lines::doubtful_headings(outline), odd_lines::named_amounts(outline)]
-            .concat();
+    let mut headings = [
+        odd_lines::dropped_figures(outline),
+        odd_lines::doubtful_headings(outline),
+        odd_lines::named_amounts(outline),
+        odd_lines::late_headings(outline),
+    ]
+    .concat();
     headings.retain(|place| said.iter().all(|(other, _)| lines[*other].start() != lines[*place].start()));
     let heading = headings.first().map(|&place| of_line(outline.sheet, place, &headings));
     [names, total, heading].into_iter().flatten().collect()
@@ -186,14 +190,14 @@ pub fn of_reading(reading: &Reading, rivals: &[(usize, usize)], said: &[(usize, 
         fellows.dedup();
         questions.push(of_line(sheet, first, &fellows));
     }
-    if questions.is_empty() && said.is_empty() {
-        let first = Subject::from(&sheet.lines[outline.rows[0]]);
-        let message =
-            format!("Are the rows of the table the {} like {first}?", plural(outline.rows.len() as u64, "line"));
-        questions
-            .push(Question { lines: numbers(sheet, &outline.rows), ..first.ask(message, &[("yes", Meaning::Detail)]) });
-    }
     questions
+}
+
+/// For a reading that is unsure though no line is in doubt.
+pub fn of_rows(Outline { sheet, rows, .. }: &Outline) -> Question {
+    let first = Subject::from(&sheet.lines[rows[0]]);
+    let message = format!("Are the rows of the table the {} like {first}?", plural(rows.len() as u64, "line"));
+    Question { lines: numbers(sheet, rows), ..first.ask(message, &[("yes", Meaning::Detail)]) }
 }
 
 /// Keeps one answer for each hint, and one question about each line.

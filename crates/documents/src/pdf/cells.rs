@@ -1,6 +1,6 @@
 //! Rows of ruled cells: a cell's lines are joined, and one that is merged down stands in each of its rows.
 
-use super::phrases::{Line, Phrase, lines};
+use super::phrases::{Line, Phrase, lines, mend};
 use super::rules::{Cell, Rules};
 
 /// A cell with more lines is a frame around some text.
@@ -21,20 +21,33 @@ impl Filled {
                 .windows(2)
                 .any(|pair| pair[1].left - pair[0].right > pair[0].size * 2.0 && pair[0].text.chars().count() > 3)
         };
+        // Justified text has wide gaps too, but not one above the other.
+        let gaps = |line: &'_ Line| -> Vec<(f32, f32)> {
+            line.phrases.windows(2).map(|pair| (pair[0].right, pair[1].left)).collect()
+        };
+        let has_gutter = |pair: &[Line]| {
+            let is_wide =
+                |(one, other): ((f32, f32), (f32, f32))| one.1.min(other.1) - one.0.max(other.0) > pair[0].size();
+            gaps(&pair[0]).into_iter().any(|one| gaps(&pair[1]).into_iter().any(|other| is_wide((one, other))))
+                && pair[0].phrases[0].text.chars().count() > 3
+        };
         self.lines.len() == 1
             || (self.lines.len() <= MOST_LINES
                 && self.lines.iter().filter(is_figure).count() < 2
                 && self.lines.iter().filter(has_columns).count() == 0
-                && !self.lines.windows(2).any(has_gap))
+                && !self.lines.windows(2).any(|pair| has_gap(pair) || has_gutter(pair)))
     }
 
-    /// What is centred takes the whole cell, so that it finds its column.
-    fn phrases(&self) -> Vec<Phrase> {
+    /// A lone phrase takes the whole cell, so that it finds its column. In a row's first cell it may be indented.
+    fn phrases(&self, is_first: bool) -> Vec<Phrase> {
         let Cell { left, right, .. } = self.cell;
         let mut phrases: Vec<Phrase> = self.lines.iter().flat_map(|line| line.phrases.iter().cloned()).collect();
+        phrases.iter_mut().for_each(Phrase::put_in_reading_order);
         let is_sign = |phrase: &Phrase| phrase.text.chars().count() < 4 && !phrase.is_figure();
         phrases.dedup_by(|next, last| {
-            let joins = self.lines.len() > 1 || next.left - last.right < last.size * 2.0 || is_sign(last);
+            let is_near = next.left - last.right < last.size * 2.0
+                && !(last.is_figure() && (next.is_figure() || next.size < last.size * 0.85));
+            let joins = self.lines.len() > 1 || is_near || is_sign(last);
             if joins {
                 last.append(" ", next);
             }
@@ -43,7 +56,8 @@ impl Filled {
         if let [only] = &mut phrases[..] {
             let (before, after) = (only.left - left, right - only.right);
             let is_flush_right = after < only.size && before > after && !only.is_figure();
-            if (before - after).abs() < (only.size * 0.4).max(before.min(after) * 0.5) || is_flush_right {
+            let is_centred = (before - after).abs() < (only.size * 0.4).max(before.min(after) * 0.5);
+            if !is_first || is_centred || is_flush_right {
                 (only.left, only.right) = (left, right);
             }
         }
@@ -51,6 +65,14 @@ impl Filled {
             (phrase.left, phrase.right) = (phrase.left.max(left + 1.0), phrase.right.min(right - 1.0));
         }
         phrases
+    }
+
+    fn lists_amounts(&self) -> bool {
+        self.lines.iter().filter(|line| line.phrases.iter().all(Phrase::is_amount)).count() > 1
+    }
+
+    fn is_over(&self, other: &Self) -> bool {
+        self.cell.bottom <= other.cell.top && self.cell.left <= other.cell.left && other.cell.right <= self.cell.right
     }
 
     fn spans(&self, (top, bottom): (f32, f32)) -> bool {
@@ -68,11 +90,14 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         }
     }
     inside.sort_by(|(one, _), (other, _)| one.top.total_cmp(&other.top).then(one.left.total_cmp(&other.left)));
-    let filled = |same: &[(Cell, Phrase)]| Filled {
-        cell: same[0].0,
-        lines: lines(same.iter().map(|(_, phrase)| phrase.clone()).collect()),
+    let filled = |same: &[(Cell, Phrase)]| {
+        let mut phrases: Vec<Phrase> = same.iter().map(|(_, phrase)| phrase.clone()).collect();
+        // Only the order in which they are drawn tells that of turned lines.
+        phrases.dedup_by(|next, last| (next.is_turned && last.is_turned).then(|| last.append(" ", next)).is_some());
+        Filled { cell: same[0].0, lines: lines(phrases) }
     };
     let mut cells: Vec<Filled> = inside.chunk_by(|(one, _), (other, _)| one == other).map(filled).collect();
+    cells.iter_mut().flat_map(|filled| &mut filled.lines).for_each(|line| mend(line, rules));
     let mut rows = Vec::new();
     while !cells.is_empty() {
         let mut bottom = cells[0].cell.bottom;
@@ -84,18 +109,15 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         };
         let block: Vec<Filled> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
         let has_several_rows = block.len() > 2 && block.iter().all(|filled| filled.lines.len() > 3);
-        if block.len() > 1 && !has_several_rows && block.iter().all(Filled::is_one_value) {
+        let is_title = matches!(&block[0].lines[..], [line] if line.phrases.len() == 1);
+        // Where most cells have one line, a long one is wrapped however it looks.
+        let short = block.iter().filter(|filled| filled.lines.len() == 1).count();
+        let is_wrapped = short > 2 && short * 5 >= block.len() * 2 && !block.iter().any(Filled::lists_amounts);
+        if is_wrapped || ((block.len() > 1 || is_title) && !has_several_rows && block.iter().all(Filled::is_one_value))
+        {
             rows.extend(rows_of(&block));
         } else {
-            let is_lone_line = |filled: &Filled| filled.lines.len() == 1 && block.len() == 1;
-            let own = |filled: &Filled| -> Vec<Phrase> {
-                if is_lone_line(filled) {
-                    filled.phrases()
-                } else {
-                    filled.lines.iter().flat_map(|line| line.phrases.clone()).collect()
-                }
-            };
-            loose.extend(block.iter().flat_map(own));
+            loose.extend(block.into_iter().flat_map(|filled| filled.lines).flat_map(|line| line.phrases));
         }
     }
     (rows, loose)
@@ -111,8 +133,17 @@ fn rows_of(block: &[Filled]) -> Vec<Line> {
     let is_over_several =
         |wide: &Filled| block.iter().any(|other| other.cell.left > wide.cell.left && other.cell.left < wide.cell.right);
     let has_wide_cell = |top: f32| block.iter().any(|filled| filled.cell.top == top && is_over_several(filled));
+    let first = block.iter().map(|filled| filled.cell.left).fold(f32::MAX, f32::min);
     // Headings of two levels.
     let is_heading = bands.len() < 4 && has_wide_cell(edges[0]);
+    // A heading over a few others is a part of each. One over most of them is a title.
+    let is_shared = |upper: &Filled| {
+        let lower = || block.iter().filter(|lower| upper.is_over(lower));
+        is_heading
+            && (2..=block.len() / 2).contains(&lower().count())
+            && upper.phrases(false).len() == 1
+            && lower().all(|lower| !lower.lines[0].phrases[0].is_amount())
+    };
     let row = |(nth, &band): (usize, &(f32, f32))| {
         let first_own = block
             .iter()
@@ -129,7 +160,15 @@ fn rows_of(block: &[Filled]) -> Vec<Line> {
             }
             false => false,
         };
-        let mut phrases: Vec<Phrase> = block.iter().filter(stands_here).flat_map(Filled::phrases).collect();
+        let own = |filled: &Filled| {
+            let mut phrases = filled.phrases(filled.cell.left == first);
+            for upper in block.iter().rev().filter(|upper| is_shared(upper) && upper.is_over(filled)) {
+                phrases[0].text.insert_str(0, &format!("{} ", upper.phrases(false)[0].text));
+            }
+            phrases
+        };
+        let mut phrases: Vec<Phrase> =
+            block.iter().filter(stands_here).filter(|filled| !is_shared(filled)).flat_map(own).collect();
         phrases.sort_by(|one, other| one.left.total_cmp(&other.left));
         let size = phrases.first()?.size;
         Some(Line { phrases, top: (band.0 + size).min(band.1), baseline: band.1 - size * 0.3, is_ruled: true })

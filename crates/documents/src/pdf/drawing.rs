@@ -28,6 +28,8 @@ pub struct Word {
     pub spaces: f32,
     /// Whether one operation drew it and the word before it.
     pub goes_on: bool,
+    /// Whether it is the raised mark after a figure.
+    pub is_mark: bool,
 }
 
 #[derive(Default)]
@@ -35,6 +37,8 @@ pub struct Drawing {
     /// In the order in which they were drawn.
     pub words: Vec<Word>,
     pub rules: Vec<Rect>,
+    /// Filled shapes that are thicker, such as the stripes behind rows.
+    pub shades: Vec<Rect>,
     /// The share of the page under pictures.
     pub pictured: f64,
     pub curves: usize,
@@ -118,8 +122,10 @@ impl Drawing {
 
     fn add_rule(&mut self, shape: Rect) {
         let seen = shape.intersect(self.clip().inflate(1.0, 1.0));
-        if shape.width().min(shape.height()) < RULE_WIDTH && seen.width().max(seen.height()) >= RULE_WIDTH {
-            self.rules.push(seen);
+        match shape.width().min(shape.height()) < RULE_WIDTH {
+            _ if seen.width().max(seen.height()) < RULE_WIDTH => {}
+            true => self.rules.push(seen),
+            false => self.shades.push(seen),
         }
     }
 }
@@ -142,7 +148,18 @@ impl Device<'_> for Drawing {
                 (transform * glyph.transform()).as_coeffs().map(|value| value as f32);
             let width = if is_stretched { height.abs() } else { width };
             let (right, size) = (left + width * advance_of(glyph), (height.abs() * 1000.0).max(0.1));
-            Word { text: String::new(), left, right, baseline, size, font, turns, spaces: 0.0, goes_on: true }
+            Word {
+                text: String::new(),
+                left,
+                right,
+                baseline,
+                size,
+                font,
+                turns,
+                spaces: 0.0,
+                goes_on: true,
+                is_mark: false,
+            }
         };
         let mut glyphs: Vec<Word> = run.glyphs().iter().map(placed).collect();
         let is_seen = |glyph: &Word| {

@@ -85,7 +85,11 @@ impl Grid {
             };
             let is_near =
                 nth > 0 && own(nth) == own(nth - 1) && phrase.left - line.phrases[nth - 1].right < phrase.size * 0.6;
-            let start = if is_near && alone.is_none() && !phrase.is_figure() { free - 1 } else { wanted.max(free) };
+            let start = if is_near && !line.is_ruled && alone.is_none() && !phrase.is_figure() {
+                free - 1
+            } else {
+                wanted.max(free)
+            };
             free = start + length + GAP;
             Placed { start, pushed: alone.filter(|_| start > wanted).map(|strip| (strip, start - wanted)) }
         })

@@ -6,6 +6,7 @@ mod drawing;
 mod file;
 mod grid;
 mod phrases;
+mod raised;
 mod rules;
 mod stops;
 mod wraps;
@@ -52,16 +53,20 @@ impl Page {
         cache: &InterpreterCache<'a>,
         may_be_monospaced: bool,
     ) -> Result<Self, Diagnostic> {
-        let (drawing, bounds) = file::draw(&file.pages()[place], place + 1, cache)?;
+        let (mut drawing, bounds) = file::draw(&file.pages()[place], place + 1, cache)?;
         // A scan may have a stamp or a page number on it.
         if (drawing.pictured > 0.5 && drawing.words.len() < 12) || (drawing.curves > 5000 && drawing.words.is_empty()) {
             return Ok(Self { is_scan: true, ..Self::default() });
         }
+        raised::lower(&mut drawing.words);
         let (turns, rules) = phrases::turned(&drawing, bounds);
         let words = drawing.words.iter().filter(|word| may_be_monospaced && word.turns == turns).map(Phrase::from);
         let (mut lines, loose) = cells::rows(phrases::phrases(&drawing.words, turns, &rules, bounds), &rules);
-        lines.extend(phrases::lines(loose));
-        lines.iter_mut().for_each(|line| phrases::mend(line, &rules));
+        for mut line in phrases::lines(loose) {
+            phrases::mend(&mut line, &rules);
+            line.phrases.iter_mut().for_each(Phrase::put_in_reading_order);
+            lines.push(line);
+        }
         lines.sort_by(|one, other| one.top.total_cmp(&other.top));
         Ok(Self { is_scan: false, words: phrases::lines(words.collect()), lines: wraps::joined(lines, &rules) })
     }

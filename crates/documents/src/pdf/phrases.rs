@@ -1,6 +1,7 @@
 //! Words make phrases, and phrases make lines.
 
 use hayro_interpret::kurbo::Rect;
+use unicode_bidi::ParagraphBidiInfo;
 
 use super::drawing::{Drawing, Word, upright};
 use super::rules::Rules;
@@ -18,6 +19,8 @@ pub struct Phrase {
     pub lines: usize,
     /// The usual width of a character.
     pub pitch: f32,
+    /// Whether it runs another way than the page does.
+    pub is_turned: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +37,7 @@ impl From<&Word> for Phrase {
     fn from(word: &Word) -> Self {
         let Word { left, right, baseline, size, font, .. } = *word;
         let pitch = (right - left) / word.text.chars().count() as f32;
-        Self { text: word.text.clone(), left, right, baseline, size, font, lines: 1, pitch }
+        Self { text: word.text.clone(), left, right, baseline, size, font, lines: 1, pitch, is_turned: false }
     }
 }
 
@@ -56,6 +59,32 @@ impl Phrase {
     pub fn is_figure(&self) -> bool {
         let digits = self.text.bytes().filter(u8::is_ascii_digit).count();
         digits > 0 && self.text.chars().filter(|c| c.is_alphabetic()).count() <= if digits > 2 { 2 } else { 0 }
+    }
+
+    pub fn is_amount(&self) -> bool {
+        self.is_figure() && self.text.trim_end_matches(['.', ',']).contains(['.', ','])
+    }
+
+    /// A PDF has Arabic and Hebrew as they stand, from left to right. To reorder them again undoes that.
+    pub fn put_in_reading_order(&mut self) {
+        if self.text.is_ascii() {
+            return;
+        }
+        let order = ParagraphBidiInfo::new(&self.text, None);
+        if order.has_rtl() {
+            self.text = order.reorder_line(0..self.text.len()).into();
+        }
+    }
+
+    /// Whether it has the other's text at the other's place.
+    fn holds(&self, other: &Self) -> bool {
+        let is_at = |(at, _): (usize, &str)| {
+            let off = self.left + self.text[..at].chars().count() as f32 * self.pitch - other.left;
+            off.abs() < self.pitch * if at == 0 { 0.4 } else { 2.0 }
+        };
+        other.right < self.right + self.pitch * 0.4
+            && other.left < self.right
+            && self.text.match_indices(&other.text).any(is_at)
     }
 
     pub fn append(&mut self, between: &str, next: &Self) {
@@ -93,7 +122,8 @@ pub fn turned(drawing: &Drawing, page: Rect) -> (usize, Rules) {
         drawing.words.iter().filter(|word| word.turns == *turns).map(|word| word.text.len()).sum()
     };
     let turns = (0..4).rev().max_by_key(letters).unwrap_or(0);
-    (turns, Rules::new(drawing.rules.iter().map(|rule| upright(turns, page).transform_rect_bbox(*rule))))
+    let turn = |shape: &Rect| upright(turns, page).transform_rect_bbox(*shape);
+    (turns, Rules::new(drawing.rules.iter().map(turn), drawing.shades.iter().map(turn)))
 }
 
 /// Whether a word is more of the phrase that was drawn just before it.
@@ -102,6 +132,7 @@ fn continues(word: &Word, last: &Word, has_spaces: bool) -> bool {
     let are_digits =
         last.text.ends_with(|c: char| c.is_ascii_digit()) && word.text.starts_with(|c: char| !c.is_alphabetic());
     let most = match word.spaces / word.size {
+        _ if word.is_mark => return false,
         _ if are_digits && !word.goes_on => 0.0,
         // Justified text has wider spaces.
         spaces if spaces > 0.0 && spaces < 0.9 => spaces + if are_digits { 0.1 } else { 0.45 },
@@ -109,6 +140,13 @@ fn continues(word: &Word, last: &Word, has_spaces: bool) -> bool {
         _ => 0.0,
     };
     word.turns == last.turns && (word.baseline - last.baseline).abs() < word.size * 0.2 && (-0.1..most).contains(&gap)
+}
+
+/// Tells whether three or more of the edges are at some place.
+fn is_shared(edges: impl Iterator<Item = f32>) -> impl Fn(f32) -> bool {
+    let mut edges: Vec<f32> = edges.collect();
+    edges.sort_unstable_by(f32::total_cmp);
+    move |x| edges.get(edges.partition_point(|edge| *edge < x - 0.1) + 2).is_some_and(|edge| *edge < x + 0.1)
 }
 
 /// Text that runs another way is set upright where it ends, or if there is little of it, below the page.
@@ -120,7 +158,21 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
         continues(word, last, has_spaces)
             && (word.turns != turns || rule().is_none_or(|at| at > word.left + word.size * 0.2))
     };
-    for words in words.chunk_by(is_one) {
+    // One operation may draw a whole row, and then only its neighbours show where its columns part.
+    let phrases = || words.chunk_by(is_one);
+    let is_start = is_shared(phrases().map(|words| words[0].left));
+    let is_end = is_shared(phrases().map(|words| words[words.len() - 1].right));
+    let is_tab = is_shared(words.iter().filter(|word| has_spaces && word.spaces == 0.0).map(|word| word.left));
+    let is_parted = |last: &Word, word: &Word| match word.spaces > 0.0 {
+        true => {
+            let is_wide = word.left - last.right > (word.spaces + word.size * 0.1).min(word.size * 0.45);
+            (is_wide || !word.goes_on) && is_start(word.left)
+        }
+        false => {
+            is_tab(word.left) || is_start(word.left) || (is_end(last.right) && last.text.ends_with(char::is_numeric))
+        }
+    };
+    for words in words.chunk_by(|last, word| is_one(last, word) && !is_parted(last, word)) {
         let mut phrase = Phrase::from(&words[0]);
         words[1..].iter().for_each(|word| phrase.append(" ", &word.into()));
         if words[0].turns == turns {
@@ -134,7 +186,13 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
             phrase.baseline.into(),
         );
         let place = (upright(turns, page) * upright(words[0].turns, page).inverse()).transform_rect_bbox(own);
-        others.push(Phrase { left: place.x0 as f32, right: place.x1 as f32, baseline: place.y1 as f32, ..phrase });
+        others.push(Phrase {
+            left: place.x0 as f32,
+            right: place.x1 as f32,
+            baseline: place.y1 as f32,
+            is_turned: true,
+            ..phrase
+        });
     }
     if others.len() < 3 {
         others.iter_mut().for_each(|phrase| phrase.baseline = page.x1.max(page.y1) as f32);
@@ -143,7 +201,7 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
     found
 }
 
-/// From top to bottom. A phrase that is drawn twice, for bold, comes once.
+/// From top to bottom. What is drawn twice, whole or in part, comes once.
 pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
     phrases.sort_by(|one, other| one.baseline.total_cmp(&other.baseline));
     let mut lines: Vec<Line> = Vec::new();
@@ -170,7 +228,12 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
         line.baseline = line.phrases[line.phrases.len() / 2].baseline;
         line.top = line.baseline;
         line.phrases.sort_by(|one, other| one.left.total_cmp(&other.left));
-        line.phrases.dedup_by(|next, last| next.text == last.text && next.left - last.left < last.pitch * 0.4);
+        line.phrases.dedup_by(|next, last| {
+            if next.holds(last) {
+                std::mem::swap(next, last);
+            }
+            last.holds(next)
+        });
     }
     lines
 }

@@ -7,6 +7,7 @@ use hayro_interpret::kurbo::Rect;
 /// Rules that are nearer, in points, are one.
 const NEAR: f32 = 2.0;
 
+#[derive(Clone)]
 struct Rule {
     at: f32,
     span: Range<f32>,
@@ -18,6 +19,8 @@ pub struct Parallels(Vec<Rule>);
 pub struct Rules {
     pub level: Parallels,
     pub upright: Parallels,
+    /// The level ones, with the tops and bottoms of shades.
+    borders: Parallels,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +61,7 @@ impl Parallels {
 }
 
 impl Rules {
-    pub fn new(shapes: impl Iterator<Item = Rect>) -> Self {
+    pub fn new(shapes: impl Iterator<Item = Rect>, shades: impl Iterator<Item = Rect>) -> Self {
         let (mut level, mut upright) = (Vec::new(), Vec::new());
         for shape in shapes {
             match shape.width() > shape.height() {
@@ -66,7 +69,15 @@ impl Rules {
                 false => upright.push(Rule { at: shape.center().x as f32, span: shape.y0 as f32..shape.y1 as f32 }),
             }
         }
-        Self { level: Parallels::new(level), upright: Parallels::new(upright) }
+        let sides =
+            |shade: Rect| [shade.y0, shade.y1].map(|at| Rule { at: at as f32, span: shade.x0 as f32..shade.x1 as f32 });
+        let borders = Parallels::new(shades.flat_map(sides).chain(level.iter().cloned()).collect());
+        Self { level: Parallels::new(level), upright: Parallels::new(upright), borders }
+    }
+
+    /// The borders above and below a point.
+    pub fn band_at(&self, x: f32, y: f32) -> Option<(f32, f32)> {
+        self.borders.before(y, x).zip(self.borders.after(y, x))
     }
 
     pub fn cell_at(&self, x: f32, y: f32) -> Option<Cell> {

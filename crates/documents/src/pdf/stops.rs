@@ -1,5 +1,6 @@
 //! Finds the strips in which a document's phrases stand, and the room that each needs.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fanfold_mapping::{Pdf, Stop, StopAlign};
@@ -19,12 +20,18 @@ struct Column {
     align: StopAlign,
 }
 
+/// Its middle part, since a column may start a little before the last has ended.
+fn core(phrase: &Phrase) -> Range<f32> {
+    let inset = (phrase.size * 0.3).min((phrase.right - phrase.left) * 0.1);
+    phrase.left + inset..phrase.right - inset
+}
+
 /// For each point across the page, how many phrases cover it.
 fn coverage(phrases: &[&Phrase]) -> Vec<u32> {
     let mut counts = vec![0; phrases.iter().map(|phrase| phrase.right as usize + 2).max().unwrap_or(0)];
     for phrase in phrases {
-        let left = phrase.left.round() as usize;
-        counts.iter_mut().take((phrase.right.round() as usize).max(left + 1)).skip(left).for_each(|count| *count += 1);
+        let [left, right] = [core(phrase).start, core(phrase).end].map(|x| x.round() as usize);
+        counts.iter_mut().take(right.max(left + 1)).skip(left).for_each(|count| *count += 1);
     }
     counts
 }
@@ -72,7 +79,8 @@ fn is_date(phrase: &Phrase) -> bool {
 
 impl Column {
     fn new(phrases: &[&Phrase], within: Range<f32>) -> Option<Self> {
-        let is_own = |phrase: &&Phrase| phrase.left >= within.start - NEAR && phrase.right <= within.end + NEAR;
+        let is_own =
+            |phrase: &&Phrase| core(phrase).start >= within.start - NEAR && core(phrase).end <= within.end + NEAR;
         let own: Vec<&Phrase> = phrases.iter().copied().filter(is_own).collect();
         let (left, right) =
             (commonest(own.iter().map(|phrase| phrase.left)), commonest(own.iter().map(|phrase| phrase.right)));
@@ -108,11 +116,30 @@ impl Column {
     }
 }
 
+/// The lines that have columns, less the ruled ones whose cells are cut otherwise than most.
+fn of_main_table<'a>(lines: &[&'a Line]) -> Vec<&'a Line> {
+    let mut rows: Vec<&Line> = lines.iter().copied().filter(|line| line.phrases.len() > 1).collect();
+    let mut cells = BTreeMap::<Vec<u32>, (usize, &Line)>::new();
+    for line in rows.iter().filter(|line| line.is_ruled) {
+        let edges = line.phrases[1..].iter().map(|cell| cell.left as u32).collect();
+        cells.entry(edges).or_insert((0, line)).0 += line.phrases.len();
+    }
+    if let Some((_, usual)) = cells.into_values().max_by_key(|(count, _)| *count) {
+        let cuts = |cell: &Phrase| {
+            usual
+                .phrases
+                .iter()
+                .any(|own| core(own).contains(&(cell.left - NEAR)) && core(own).contains(&(cell.left + NEAR)))
+        };
+        rows.retain(|line| !line.is_ruled || !line.phrases[1..].iter().any(cuts));
+    }
+    rows
+}
+
 /// The margin and the stops for these lines.
 pub fn find(lines: &[&Line]) -> Pdf {
     let all = lines.iter().flat_map(|line| &line.phrases);
-    let rows: Vec<&Phrase> =
-        lines.iter().filter(|line| line.phrases.len() > 1).flat_map(|line| &line.phrases).collect();
+    let rows: Vec<&Phrase> = of_main_table(lines).into_iter().flat_map(|line| &line.phrases).collect();
     let (counts, mut stretches) = (coverage(&rows), Vec::new());
     // What only a few lines have, such as a page's heading, is no column.
     let least = (counts.iter().max().unwrap_or(&0) / 25).clamp(1, 20);

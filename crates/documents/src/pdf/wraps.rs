@@ -1,7 +1,10 @@
-//! Wrapped text where no rules enclose it. Its lines stand closer together than rows do.
+//! Wrapped text where no rules enclose it. Its lines stand closer together than rows do, or share a row's band.
 
 use super::phrases::{Line, Phrase};
 use super::rules::Rules;
+
+/// A band with more lines is no row.
+const MOST_LINES: usize = 10;
 
 /// The distance that is usual between a row and the line above it.
 pub fn row_spacing(lines: &[Line]) -> Option<f32> {
@@ -19,7 +22,11 @@ fn could_continue(more: &Line, row: &Line, may_fill: bool) -> bool {
     let fits = |phrase: &Phrase| match row.phrases.iter().filter(|other| other.overlaps(phrase)).collect::<Vec<_>>()[..]
     {
         [] => may_fill,
-        [text] => !text.is_figure() && (text.size - phrase.size).abs() < text.size * 0.25,
+        [text] => {
+            more.phrases.iter().filter(|other| other.overlaps(text)).count() == 1
+                && !text.is_figure()
+                && (text.size - phrase.size).abs() < text.size * 0.25
+        }
         _ => false,
     };
     !more.is_ruled && !row.is_ruled && more.phrases.iter().all(fits)
@@ -63,7 +70,42 @@ pub fn is_apart(lines: &[Line], nth: usize, spacing: f32) -> bool {
     })
 }
 
-pub fn joined(mut lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
+/// The lines as one row, if one has its values and the others only more of its texts.
+fn as_row(band: &[Line]) -> Option<Line> {
+    let main = (0..band.len()).rev().max_by_key(|&nth| band[nth].phrases.len()).filter(|_| band.len() <= MOST_LINES)?;
+    let mut row = Some(band[main].clone()).filter(|row| row.phrases.len() > 2)?;
+    for more in band[main + 1..].iter().chain(band[..main].iter().rev()) {
+        let is_near = (more.top - row.baseline).max(row.top - more.baseline) < more.size() * 1.6;
+        let has_figure = more
+            .phrases
+            .iter()
+            .any(|phrase| phrase.is_figure() && !row.phrases.iter().any(|text| text.overlaps(phrase)));
+        if !is_near || has_figure || !could_continue(more, &row, true) {
+            return None;
+        }
+        join(&mut row, more.clone());
+    }
+    Some(row)
+}
+
+/// Where rules or stripes part nearly every row from the next, what stands between two of them is one row.
+fn by_bands(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
+    let band = |line: &Line| rules.band_at(line.phrases[0].centre(), line.phrases[0].middle());
+    let bands: Vec<&[Line]> = lines.chunk_by(|one, next| band(one).is_some() && band(one) == band(next)).collect();
+    let row = |lines: &&[Line]| band(&lines[0]).filter(|_| !lines[0].is_ruled).and_then(|_| as_row(lines));
+    let rows: Vec<Option<Line>> = bands.iter().map(row).collect();
+    let has_values = |line: &&Line| line.phrases.len() > 2;
+    let others =
+        bands.iter().zip(&rows).filter(|(_, row)| row.is_none()).flat_map(|(band, _)| *band).filter(has_values);
+    let count = rows.iter().flatten().count();
+    if count < 4 || count < others.count() * 2 {
+        return lines;
+    }
+    bands.into_iter().zip(rows).flat_map(|(band, row)| row.map_or_else(|| band.to_vec(), |row| vec![row])).collect()
+}
+
+pub fn joined(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
+    let mut lines = by_bands(lines, rules);
     // Cells that are centred from top to bottom: the short ones stand between the lines of the long.
     let mut nth = 1;
     while let Some([above, row, below]) = lines.get(nth - 1..nth + 2) {

@@ -115,7 +115,9 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
                 let is_shared =
                     under.len() > 1 && phrase.len() <= 3 && share_of(phrase, is_at_edge) < 0.5 && nth < self.best;
                 for word in phrase {
-                    let own = [owners.get(at).copied().unwrap_or_else(|| self.owner(word, &span, columns))];
+                    // Typeset words that stand together are one cell's.
+                    let placed = if line.is_typeset { phrase[0].joined_to(&phrase[phrase.len() - 1]) } else { *word };
+                    let own = [owners.get(at).copied().unwrap_or_else(|| self.owner(&placed, &span, columns))];
                     let takers = if is_shared { &under[..] } else { &own };
                     takers.iter().filter(|_| takers.len() <= 3).for_each(|&place| names[place].push(line.text(word)));
                     at += 1;

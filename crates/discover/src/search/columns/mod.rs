@@ -76,11 +76,16 @@ pub fn join_by(rows: &[&Printed], pieces: &[Range<u32>], mut parts: impl FnMut(&
 
 pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings, weights: &Weights) -> Vec<Range<u32>> {
     let is_amount = |word: &Word| word.sort == Sort::Amount;
+    let is_sign = |text: &str| text.chars().all(|c| c.is_ascii_punctuation() || "€£¥₹￥−".contains(c));
     join_by(rows, pieces, |gap| {
         let are_amounts = share_of(gap.neighbours(), |(_, left, right)| is_amount(left) && is_amount(right)) > 0.5;
         let is_in_phrase =
             share_of(gap.neighbours(), |(row, left, right)| row.is_typeset && left.end + 1 == right.start) > 0.5;
-        are_amounts || !is_in_phrase && weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
+        // The gaps within a typeset cell are single blanks.
+        let are_cells = share_of(gap.neighbours(), |(row, left, right)| row.is_typeset && left.end + 1 < right.start)
+            > 0.9
+            && gap.neighbours().any(|(row, left, right)| !is_sign(row.text(left)) && !is_sign(row.text(right)));
+        are_amounts || are_cells || !is_in_phrase && weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
     })
 }
 

@@ -34,7 +34,7 @@ impl Source {
         Self::new(None, 0..0, std::iter::repeat_n(Word::ONE, rows), 0)
     }
 
-    fn sum(&self, rows: &Range<usize>) -> i64 {
+    pub fn sum(&self, rows: &Range<usize>) -> i64 {
         self.sums[rows.end].wrapping_sub(self.sums[rows.start])
     }
 }

@@ -6,8 +6,10 @@ use super::{Builder, ROWS, footings};
 use crate::guess::grid::has_digit;
 use crate::guess::words;
 use crate::names::table_name;
+use crate::search::columns::headings::ColumnHeadings;
 use crate::search::fields::cut::{self, Cut};
 use crate::search::fields::labels::{self, Labelled};
+use crate::search::fields::years;
 use crate::search::model::share_of;
 use crate::search::outline::Role;
 use crate::search::outline::nesting::Nesting;
@@ -27,8 +29,11 @@ impl Builder<'_, '_, '_> {
     pub fn labelled(&mut self, lines: &[usize], purpose: Purpose) -> Record {
         let (outline, printed) = (self.outline, self.outline.sheet.pick(lines));
         let is_heading = purpose == Purpose::Heading;
+        // The line that gives the rows their year may be a summary, with columns of its own.
+        let is_period = is_heading && years::period(outline) == Some(lines[0]) && !outline.told.contains(&lines[0]);
+        let headings = if is_period { ColumnHeadings::default() } else { outline.headings_of(lines[0]) };
         let Labelled { mut cuts, mut conditions, first_label, floats } =
-            labels::cut(&printed, is_heading, &outline.headings_of(lines[0]), self.weights);
+            labels::cut(&printed, is_heading, &headings, self.weights);
         let comes_again = purpose == Purpose::Part && outline.gaps(lines).len() < lines.len();
         let has_few_numbers =
             |line: &&Printed| line.phrases.iter().filter(|phrase| phrase.sort.is_number()).count() < 3;
@@ -55,6 +60,7 @@ impl Builder<'_, '_, '_> {
                     Purpose::Part | Purpose::Row => false,
                 };
             cut.field.skip |= is_label || is_empty(cut, is_heading) || (is_paged && is_of_page(cut));
+            cut.field.skip |= is_period && cut.name.is_none() && !years::is_date(cut.values[0]);
             (cut.stays_text, cut.is_heading) = (comes_again, is_heading);
         }
         let (record_name, field_name) = match purpose {

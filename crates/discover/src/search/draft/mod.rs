@@ -86,6 +86,7 @@ pub fn draft(outline: &Outline, input: &Input, told: &[Range<u32>], plainer: &Pl
     let levels = builder.add_headings(&nesting);
     builder.entries[0].parent = levels.last().copied();
     let totals = builder.add_totals(&nesting, &levels, &row);
+    builder.check_headings(&nesting, &levels, &row);
     builder.add_footing();
     let Builder { mut entries, mut doubts, inside: mut taken, .. } = builder;
 

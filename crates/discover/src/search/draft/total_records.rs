@@ -1,10 +1,10 @@
 //! The records of the totals that the rows bear out.
 
-use fanfold_mapping::{Field, FieldType, LeadingZeros, Record, Table, Unmapped, unused_name};
+use fanfold_mapping::{Check, Field, FieldType, LeadingZeros, Record, Table, Unmapped, unused_name};
 
-use super::Builder;
 use super::figures::Source;
 use super::totals::{self, Total};
+use super::{Builder, ROWS};
 use crate::readings::Evidence;
 use crate::search::fields::rows::RowCuts;
 use crate::search::outline::Role;
@@ -45,6 +45,37 @@ impl Builder<'_, '_, '_> {
         totals
     }
 
+    /// A heading's figure that is always the sum of the rows below it is a total. The last is checked. The others
+    /// are left out, since a column that repeats a total is easily added up by mistake.
+    pub fn check_headings(&mut self, nesting: &Nesting, levels: &[usize], row: &RowCuts) {
+        let (outline, sources) = (self.outline, self.sources(row));
+        for (level, &entry) in nesting.levels.iter().zip(levels).filter(|_| outline.sheet.whole) {
+            let starts: Vec<usize> = level.openings.iter().map(|&line| outline.gap(line)).collect();
+            let ends = starts.iter().skip(1).copied().chain([outline.rows.len()]);
+            let groups: Vec<_> = starts.iter().zip(ends).map(|(start, end)| *start..end).collect();
+            let summed = self.entries[0].record.fields.clone();
+            let record = &mut self.entries[entry].record;
+            let mut has_check = false;
+            for field in record.fields.iter_mut().rev().filter(|field| field.field_type.is_exact()) {
+                let Some(range) = field.range() else { continue };
+                let printed = || level.openings.iter().map(|&line| sums::amount(&outline.sheet.lines[line], &range));
+                let agrees = |source: &&Source| {
+                    let stands_over = source.range.start < range.end && range.start < source.range.end;
+                    stands_over && printed().eq(groups.iter().map(|rows| source.sum(rows)))
+                };
+                let digits = printed().zip(&groups).filter(|(_, rows)| rows.len() > 1);
+                let is_telling = digits.map(|(units, _)| sums::significant_digits(units)).sum::<u32>() >= sums::TELLING;
+                if let Some(place) = sources.iter().filter(|_| is_telling).find(agrees).and_then(|source| source.field)
+                {
+                    let check = Check::Sum { rows: ROWS.into(), field: summed[place].name.clone() };
+                    field.skip = std::mem::replace(&mut has_check, true);
+                    field.check = (!field.skip).then(|| check.to_string());
+                    record.key.retain(|name| !field.skip || *name != field.name);
+                }
+            }
+        }
+    }
+
     /// The count of the rows, and their columns of numbers from the right.
     fn sources(&self, row: &RowCuts) -> Vec<Source> {
         let fields = &self.entries[0].record.fields;
@@ -54,6 +85,7 @@ impl Builder<'_, '_, '_> {
         let could_add_up = |place: &usize| {
             let (field, values) = (&fields[*place], &row.cuts[*place].values);
             let is_digits = field.field_type == FieldType::Text
+                && values.iter().any(|value| !value.is_empty())
                 && values.iter().all(|value| value.bytes().all(|byte| byte.is_ascii_digit()));
             field.fill.is_none() && !field.skip && (field.field_type.is_exact() || (is_digits && !is_wrapped(field)))
         };

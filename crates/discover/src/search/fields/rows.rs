@@ -6,8 +6,9 @@ use fanfold_mapping::{Fill, Joint};
 
 use super::cut::{self, Cut};
 use super::{labels, ragged};
-use crate::guess::grid::{has_digit, is_number};
+use crate::guess::grid::{has_digit, is_number, overlap};
 use crate::search::columns;
+use crate::search::columns::headings::ColumnHeadings;
 use crate::search::model::{Weights, share, share_of};
 use crate::search::outline::{Outline, Role};
 use crate::search::sheet::Printed;
@@ -37,6 +38,8 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
         left.end = if joins { right.end } else { left.end };
         joins
     });
+    join_ordinals(&mut inks, &rows, headings);
+    add_empty_columns(&mut inks, headings);
     for column in told {
         let rest = |ink: Range<u32>| [ink.start..ink.end.min(column.start), ink.start.max(column.end)..ink.end];
         inks = inks
@@ -62,6 +65,32 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
     cuts.iter_mut().zip(headings.of_columns(&inks)).for_each(|(cut, name)| cut.name = name);
     name_by_labels(&mut cuts);
     RowCuts { cuts, inks }
+}
+
+/// `1.` before a text is a part of it, unless a heading stands over just one of the two.
+fn join_ordinals(inks: &mut Vec<Range<u32>>, rows: &[&Printed], headings: &ColumnHeadings) {
+    let is_ordinal = |value: &str| value.strip_suffix('.').is_some_and(|digits| digits.parse::<u16>().is_ok());
+    let mut names = headings.names.iter().flat_map(|line| &line.phrases);
+    if let [numbers, text, ..] = &inks[..]
+        && rows.iter().all(|row| is_ordinal(row.value(numbers)) && !is_number(row.value(text)))
+        && headings.main().is_some()
+        && names.all(|name| name.start > text.start)
+    {
+        inks[0].end = inks.remove(1).end;
+    }
+}
+
+/// A typeset heading over nothing, where each column has its own, names one that next month may fill.
+fn add_empty_columns(inks: &mut Vec<Range<u32>>, headings: &ColumnHeadings) {
+    let Some(line) = headings.main().filter(|line| line.is_typeset) else { return };
+    let cells = line.words.chunk_by(|one, next| one.end + 1 == next.start);
+    let names: Vec<Range<u32>> = cells.map(|words| words[0].start..words[words.len() - 1].end).collect();
+    let meet = |range: &Range<u32>, others: &[Range<u32>]| others.iter().any(|other| overlap(range, other) > 0);
+    if inks.iter().all(|ink| meet(ink, &names)) {
+        let empty: Vec<Range<u32>> = names.into_iter().filter(|name| !meet(name, inks)).collect();
+        inks.extend(empty);
+        sort_by_key(inks, |ink| ink.start);
+    }
 }
 
 /// A column that always has the same label is the name of the next.
@@ -118,6 +147,14 @@ pub fn fill_down(cuts: &mut [Cut], opens_run: impl Fn(usize) -> bool) {
             break;
         }
         filled += 1;
+    }
+    // A journal prints an entry's sort and number beside its date, wherever their columns are.
+    let [first, later @ ..] = cuts else { return };
+    for cut in later.iter_mut().filter(|cut| filled > 0 && cut.field.fill.is_none() && !cut.field.skip) {
+        let is_amount = cut.values.iter().any(|value| is_number(value) && value.contains(['.', ',']));
+        if !is_amount && (0..rows).all(|row| is_blank(cut, row) == is_blank(first, row)) {
+            cut.field.fill = Some(Fill::Down);
+        }
     }
 }
 

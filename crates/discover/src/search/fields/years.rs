@@ -24,14 +24,14 @@ fn format<'a>(values: impl Iterator<Item = &'a str> + Clone) -> Option<&'static 
     fitting.next().filter(|_| fitting.next().is_none()).map(|(format, _)| *format)
 }
 
+pub fn is_date(text: &str) -> bool {
+    text.len() > 7 && !Evidence::new([text], true).readings_as(FieldType::Date).is_empty()
+}
+
 /// The place of a line above the rows that gives their period, if they have such dates.
 pub fn period(outline: &Outline) -> Option<usize> {
     let (lines, rows) = (&outline.sheet.lines, &outline.rows);
-    let has_two_dates = |line: &Printed| {
-        let is_date =
-            |text: &&str| text.len() > 7 && !Evidence::new([*text], true).readings_as(FieldType::Date).is_empty();
-        line.words.iter().map(|word| line.text(word)).filter(is_date).count() == 2
-    };
+    let has_two_dates = |line: &Printed| line.words.iter().filter(|word| is_date(line.text(word))).count() == 2;
     let lacks_years = || {
         outline
             .template

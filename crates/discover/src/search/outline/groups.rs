@@ -49,6 +49,8 @@ pub fn lead(line: &Printed) -> u64 {
     *line.lead.get_or_init(|| match label(line) {
         Some(label) => hash(label),
         None if first.sort == Sort::Text => hash((line.start(), line.text(first), line.says_page)),
+        // `(3 of 3 counted)` starts with its bracket.
+        None if line.text(first).starts_with('(') && !line.text(first).contains(')') => hash((line.start(), '(')),
         None if first.sort.is_number() => {
             hash((first.edge, line.says_page, line.words.get(1).map(|word| word.sort.broad())))
         }

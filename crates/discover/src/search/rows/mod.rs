@@ -209,7 +209,7 @@ fn overruled(odds: f32, sheet: &Sheet, place: usize, signs: &RowSigns) -> f32 {
 }
 
 /// Whether its numbers are years in a row, as those over columns are.
-fn has_only_years(line: &Printed) -> bool {
+pub fn has_only_years(line: &Printed) -> bool {
     let are_next = |(one, next): (&Word, &Word)| {
         one.is_year() && next.is_year() && one.units.abs_diff(next.units) == Word::ONE as u64
     };
