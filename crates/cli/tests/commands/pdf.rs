@@ -9,6 +9,10 @@ const RESOURCES: &str = "/Resources << /XObject << /Form 3 0 R /Picture 4 0 R >>
     /Mono << /Type /Font /Subtype /Type1 /BaseFont /Courier >>
     /Odd << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [1 /A] >> /ToUnicode 5 0 R >> >> >>";
 
+/// In the font `Odd`, `a` to `c` are Hebrew letters, and the first glyph has no text.
+const TEXTS: &[u8] = b"1 begincodespacerange <00> <FF> endcodespacerange
+    4 beginbfchar <01> <0001> <61> <05D0> <62> <05D1> <63> <05D2> endbfchar";
+
 fn stream(keys: &str, content: &[u8]) -> Vec<u8> {
     [format!("<< {keys} /Length {} >>\nstream\n", content.len()).as_bytes(), content, b"\nendstream"].concat()
 }
@@ -22,7 +26,7 @@ fn pdf_of(pages: &[Vec<u8>], tree: &str) -> Vec<u8> {
         format!("<< /Type /Pages /MediaBox [0 0 600 800] {RESOURCES} {tree} >>").into(),
         stream("/Subtype /Form /BBox [0 0 9 9]", b"/Form Do /Form Do"),
         stream("/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8", b"x"),
-        stream("", b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <01> <0001> endbfchar"),
+        stream("", TEXTS),
     ];
     for page in pages {
         objects.push(format!("<< /Type /Page /Parent 2 0 R /Contents {} 0 R >>", objects.len() + 2).into());
@@ -81,6 +85,7 @@ fn how_a_table_is_drawn_does_not_change_it() {
     let ways = [
         ("plain", plain.clone()),
         ("twice, for bold", format!("{plain} 1 0 0 1 0.3 0 cm {plain}")),
+        ("again in part", plain.clone() + &text("Sans", 150.0, 472.0, "Moss")),
         ("sideways", format!("0 1 -1 0 600 0 cm {plain}")),
         ("upside down", format!("-1 0 0 -1 600 800 cm {plain}")),
         ("from its end", plain.lines().rev().collect::<Vec<_>>().join("\n")),
@@ -104,6 +109,62 @@ fn a_monospaced_font_keeps_its_own_grid() {
 fn wrapped_text_joins_its_row() {
     let page = table(&ROWS, 26.0) + &text("Sans", 150.0, 463.0, "and Sons");
     assert!(cells(&pdf(&[&page])).contains("A1|Alder Ltd and Sons|Oslo\nB22|"));
+}
+
+#[test]
+fn a_stripe_holds_one_row_however_its_lines_are_spaced() {
+    let rows = [&ROWS[..], &[["D4", "Quay Side", "Lund"], ["E5", "Reed", "Riga"]]].concat();
+    let stripes: String = [0, 2, 4].map(|nth| format!("40 {} 320 24 re f\n", 497 - nth * 24)).concat();
+    let page = stripes + &table(&rows, 24.0) + &text("Sans", 150.0, 464.0, "Estate of");
+    assert!(cells(&pdf(&[&page])).contains("A1|Alder Ltd|Oslo\nB22|Estate of Moss and Co|Bern"));
+}
+
+#[test]
+fn one_operation_may_draw_cells_that_nearly_touch() {
+    // The name ends three points before the towns start.
+    let row = "BT /Sans 10 Tf 50 444 Td [(D4) -8722 (Reed Mills) -5777 (and Sons) -331 (Riga)] TJ ET";
+    let page = table(&ROWS, 14.0) + row;
+    assert!(cells(&pdf(&[&page])).ends_with("and Sons|Riga"), "{}", cells(&pdf(&[&page])));
+}
+
+#[test]
+fn a_raised_mark_is_no_line_and_no_digit() {
+    let mark = |x: f32, y: f32| format!("BT /Sans 6 Tf {x} {y} Td (12) Tj ET\n");
+    let page =
+        [text("Sans", 50.0, 500.0, "Rent"), mark(71.2, 504.5), text("Sans", 150.0, 500.0, "40"), mark(161.2, 504.5)];
+    assert_eq!(cells(&pdf(&[&page.concat()])).replace('|', " "), "Rent¹² 40 ¹²");
+}
+
+#[test]
+fn hebrew_comes_in_the_order_in_which_it_is_read() {
+    assert_eq!(cells(&pdf(&[&(text("Odd", 50.0, 500.0, "cba") + &text("Sans", 150.0, 500.0, "12 mm"))])), "אבג|12 mm");
+}
+
+#[test]
+fn a_ruled_heading_over_two_others_is_a_part_of_each() {
+    let mut page = String::from("45 460 100 40 re 145 480 200 20 re 145 460 100 20 re 245 460 100 20 re S\n");
+    for (x, y, cell) in [(50.0, 477.0, "Name"), (230.0, 486.0, "Sales"), (150.0, 466.0, "Net"), (250.0, 466.0, "Tax")] {
+        page += &text("Sans", x, y, cell);
+    }
+    assert_eq!(cells(&pdf(&[&page])), "Name|Sales Net|Sales Tax");
+}
+
+#[test]
+fn a_column_that_is_seldom_or_never_filled_keeps_its_name_and_takes_no_figure() {
+    let mut page = String::new();
+    for (x, name) in [(50.0, "Item"), (150.0, "Flag"), (200.0, "Result"), (260.0, "Unit"), (330.0, "Remark")] {
+        page += &text("Sans", x, 500.0, name);
+    }
+    for (nth, item) in ["Iron", "Zinc", "Lead", "Tin", "Gold", "Boron", "Neon", "Argon"].into_iter().enumerate() {
+        let (y, result) = (486.0 - nth as f32 * 14.0, format!("{}.5", nth * 7 + 3));
+        let cells = [(50.0, item), (150.0, if nth == 2 { "H" } else { "" }), (200.0, &result), (260.0, "mg")];
+        page.extend(cells.map(|(x, cell)| text("Sans", x, y, cell)));
+    }
+    let run = Folder::with(&[("in.pdf", &pdf(&[&page]))]).run("convert in.pdf");
+    assert!(
+        run.out.starts_with("Item,Flag,Result,Unit,Remark\nIron,,3.5,mg,\nZinc,,10.5,mg,\nLead,H,17.5,"),
+        "{run:?}"
+    );
 }
 
 #[test]

@@ -6,11 +6,9 @@ use fanfold_sources::Started;
 
 use super::{Guess, delimited};
 use crate::sample::Sample;
+use crate::search::draft::ROWS;
 use crate::search::{self, View};
 use crate::trial::Trial;
-
-/// The blanks that end each column of a document's text.
-const GAP: u32 = 2;
 
 /// `completed` finishes a guess by the sample that it was made from.
 pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl Fn(Guess, &Sample) -> Guess) -> Guess {
@@ -46,23 +44,23 @@ fn give_room(mapping: &mut Mapping, sample: &Sample) {
     let widths = mapping.input.sheet.iter().flat_map(|sheet| sheet.widths.iter().flatten().copied());
     let mut starts = vec![0];
     stops.chain(widths).for_each(|length| starts.push(starts[starts.len() - 1] + length));
+    let (Ok(trial), stretches) = (Trial::new(mapping, sample), sample.lines(&mapping.input)) else { return };
+    let rows = || stretches.head().iter().filter(|line| trial.rows.binary_search(&line.index).is_ok());
     let mut roomy = mapping.clone();
-    roomy.edit_records(|record| {
-        for place in 1..record.fields.len() {
-            let [text, number] = &mut record.fields[place - 1..=place] else { continue };
-            let (Some(left), Some(right)) = (text.range(), number.range()) else { continue };
-            let start = starts
-                .iter()
-                .rfind(|start| **start + GAP + 2 < right.end)
-                .filter(|start| **start > right.start.max(left.end));
-            if let Some(&start) = start.filter(|_| {
-                text.field_type == FieldType::Text && number.field_type.is_number() && text.line == number.line
-            }) {
-                text.place = Place::Span { start: left.start + 1, length: start - 1 - left.start };
-                number.place = Place::Span { start: start + 1, length: right.end - start };
-            }
+    let Some(record) = mapping.kind_named(ROWS).and_then(|kind| roomy.record_mut(kind)) else { return };
+    for place in 1..record.fields.len() {
+        let [text, number] = &mut record.fields[place - 1..=place] else { continue };
+        let (Some(left), Some(right)) = (text.range(), number.range()) else { continue };
+        let is_free = |start: &&u32| {
+            (right.start.max(left.end) + 1..right.end).contains(*start)
+                && rows().all(|row| row.trimmed(right.start..**start).is_empty())
+        };
+        let is_pair = text.field_type == FieldType::Text && number.field_type.is_number() && number.line == 1;
+        if let Some(&start) = starts.iter().rfind(is_free).filter(|_| is_pair) {
+            text.place = Place::Span { start: left.start + 1, length: start - 1 - left.start };
+            number.place = Place::Span { start: start + 1, length: right.end - start };
         }
-    });
+    }
     let rejected = |mapping: &Mapping| Trial::new(mapping, sample).map(|trial| (trial.rejected, trial.differing)).ok();
     if roomy != *mapping && rejected(&roomy) == rejected(mapping) {
         *mapping = roomy;
