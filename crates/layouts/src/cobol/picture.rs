@@ -49,7 +49,7 @@ impl Picture {
         if width == 0 || count("S") > 1 || count("V") > 1 || runs.iter().skip(1).any(|(symbol, _)| *symbol == 'S') {
             return Err(wrong());
         }
-        if width > limits::POSITION.into() {
+        if width > u64::from(limits::POSITION) {
             return Err(format!("a picture may take at most {} positions", limits::POSITION));
         }
         // A sign that is repeated floats, and its places hold digits.
