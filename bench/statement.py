@@ -66,7 +66,7 @@ def pdf(drawn: list[bytes]) -> bytes:
         places += b"%010d 00000 n \n" % len(file)
         file += b"%d 0 obj\n%b\nendobj\n" % (number, body)
     size, start = len(objects) + 1, len(file)
-    file += b"xref\n0 %d\n%b" % (size, places)
+    file += b"xref\n0 %d\n%b" % (size, bytes(places))
     file += b"trailer << /Size %d /Root 1 0 R >>\n" % size
     return bytes(file + b"startxref\n%d\n%%%%EOF\n" % start)
 
