@@ -26,6 +26,9 @@ async function run(program, args, output) {
 /** @param {string} input */
 function onPage(input) {
   return withPage(async (page) => {
+    // A person takes at least this long to choose a file.
+    await page.getByLabel("Open file", { exact: true }).waitFor({ state: "attached" });
+    await page.waitForTimeout(2000);
     let first = NaN;
     const whole = await timed(async () => {
       first = await untilTableChanges(page, "input", () => openFile(page, input));
