@@ -146,7 +146,7 @@ pub struct Store {
     pub missed_edit: RwSignal<bool>,
     /// Whether the next new types belong to the last edit, and need no step of undo.
     retype_amends: StoredValue<bool>,
-    /// Whether the engine is working out an edit: new types, or a lesson.
+    /// Whether the engine is working out an edit: new types, a lesson, or what the edited mapping expects.
     awaits_edit: RwSignal<bool>,
     /// What to say if the pending search finds nothing.
     if_not_found: RwSignal<Option<String>>,

@@ -73,7 +73,8 @@ impl Store {
         Effect::new(move || {
             let mapping = self.mapping.get();
             let is_the_portals = self.can_edit() && self.joining.with(Option::is_none);
-            if is_the_portals && self.supplied.with_value(|supplied| *supplied != mapping) {
+            let is_settled = !self.awaits_edit.get() || self.seen.failure.read().is_some();
+            if is_the_portals && is_settled && self.supplied.with_value(|supplied| *supplied != mapping) {
                 self.with_host(|host| host.tell("change", to_js(&mapping.with_final_names())));
                 self.supplied.set_value(mapping);
             }

@@ -158,7 +158,7 @@ impl Store {
         self.revision.update(|revision| *revision += 1);
         self.seen.checked_is_current.set(false);
         self.seen.distribution.set(None);
-        self.awaits_edit.set(false);
+        self.awaits_edit.set(is_edited);
         self.found.set(None);
         self.if_not_found.set(None);
         self.ask(&Request::SetMapping {
@@ -223,11 +223,13 @@ impl Store {
                 seen.distribution.set(Some((kind, place, distribution)))
             }
             Reply::Compiled(Ok(tables)) => {
+                self.awaits_edit.set(false);
                 seen.refusal.set(None);
                 seen.tables.set(tables);
                 self.ask_for_sure_matches();
             }
             Reply::Compiled(Err(error)) => {
+                self.awaits_edit.set(false);
                 self.forget_readings();
                 seen.refusal.set(Some(error));
             }
