@@ -51,6 +51,7 @@ impl Fault {
                 Unread::Crowded => ("a text is too long for its column, and pushes a figure out of place. Guess anew from this file.".into(), None),
                 Unread::Scan => ("the page is a scan or a picture, and has no text to read.".into(), Some(Repair::ChoosePages)),
                 Unread::ErrorCell => ("a cell holds an error, such as #N/A. Mend it in the workbook.".into(), None),
+                Unread::Formula => ("a formula has never been worked out. Open the workbook in Excel, and save it.".into(), None),
             },
             Cause::Undecodable { byte, encoding } => {
                 (format!("byte 0x{byte:02X} at position {position} is not {encoding}."), Some(Repair::SetEncoding))

@@ -99,10 +99,13 @@ pub enum Unread {
     Crowded = 0xFE,
     Scan = 0xFD,
     ErrorCell = 0xFC,
+    Formula = 0xFB,
 }
 
 impl Unread {
     pub fn of(byte: u8) -> Option<Self> {
-        [Self::Glyph, Self::Crowded, Self::Scan, Self::ErrorCell].into_iter().find(|unread| *unread as u8 == byte)
+        [Self::Glyph, Self::Crowded, Self::Scan, Self::ErrorCell, Self::Formula]
+            .into_iter()
+            .find(|unread| *unread as u8 == byte)
     }
 }

@@ -112,6 +112,34 @@ fn wrapped_text_joins_its_row() {
 }
 
 #[test]
+fn wrapped_text_joins_its_row_wherever_the_figures_stand() {
+    let texts: [&[&str]; 7] = [
+        &["Fee"],
+        &["Rent for", "the old", "mill and", "yard"],
+        &["Tax"],
+        &["Oil for", "the new", "press"],
+        &["Post"],
+        &["Tea"],
+        &["Ink"],
+    ];
+    // Figures at the top, in the middle or at the bottom, and the padding between rows.
+    for (share, padding) in [(0.0, 6.0), (0.5, 6.0), (1.0, 6.0), (0.5, 0.0)] {
+        let (mut page, mut y) = (String::new(), 700.0);
+        for lines in texts {
+            let level = y - (lines.len() - 1) as f32 * 12.0 * share;
+            page += &(text("Sans", 50.0, level, "03/04") + &text("Sans", 300.0, level, "12.50"));
+            for line in lines {
+                page += &text("Sans", 150.0, y, line);
+                y -= 12.0;
+            }
+            y -= padding;
+        }
+        let rows = texts.map(|lines| format!("03/04|{}|12.50", lines.join(" ")));
+        assert_eq!(cells(&pdf(&[&page])), rows.join("\n"), "{share} {padding}");
+    }
+}
+
+#[test]
 fn a_stripe_holds_one_row_however_its_lines_are_spaced() {
     let rows = [&ROWS[..], &[["D4", "Quay Side", "Lund"], ["E5", "Reed", "Riga"]]].concat();
     let stripes: String = [0, 2, 4].map(|nth| format!("40 {} 320 24 re f\n", 497 - nth * 24)).concat();
@@ -184,6 +212,62 @@ fn a_saved_mapping_reads_a_longer_month_with_longer_texts() {
     assert_eq!(folder.run("convert january.pdf").out, project_text("tests/documents/january.csv"));
     let run = folder.piping(folder.run("guess january.pdf").out.as_bytes(), "convert february.pdf -m -");
     assert_eq!(run.out, project_text("tests/documents/february.csv"), "{}", run.said);
+}
+
+/// Twelve rows under a title. Amounts end at the last two of the `stops`.
+fn costs(stops: [f32; 3], name: impl Fn(usize) -> String, amounts: impl Fn(usize) -> [String; 2]) -> String {
+    let width = |figure: &str| figure.chars().map(|c| if c.is_ascii_digit() { 5.56 } else { 2.78 }).sum::<f32>();
+    let mut page = text("Sans", 20.0, 540.0, "Costs");
+    for (x, name) in [(stops[0], "Account"), (stops[1] - 23.35, "Debit"), (stops[2] - 26.67, "Credit")] {
+        page += &text("Sans", x, 500.0, name);
+    }
+    for nth in 0..12 {
+        let y = 486.0 - nth as f32 * 14.0;
+        page += &text("Sans", stops[0], y, &name(nth));
+        page.extend(amounts(nth).iter().zip(&stops[1..]).map(|(amount, x)| text("Sans", x - width(amount), y, amount)));
+    }
+    page
+}
+
+fn account(nth: usize) -> String {
+    ["Rent", "Wages", "Light and heat", "Post", "Repairs", "Travel"][nth % 6].to_owned() + ["", " north"][nth / 6]
+}
+
+#[test]
+fn a_saved_mapping_reads_a_month_that_differs() {
+    let stops = [120.0, 340.0, 420.0];
+    let both = |nth: usize| [format!("{}.25", nth * 37 + 5), format!("{}.10", nth * 91 + 2)];
+    let debits = |nth: usize| [both(nth)[0].clone(), String::new()];
+    let whole = |nth: usize| {
+        [nth * 53 + 7, nth * 29 + 3].map(|units| if nth % 3 == 1 { "-".into() } else { units.to_string() })
+    };
+    let like_heading = |nth: usize| if nth == 5 { "Account fees".into() } else { account(nth) };
+    let millions = |nth: usize| [format!("{}123456.25", nth + 1), both(nth)[1].clone()];
+    let cases = [
+        ("moved", costs(stops, account, both), costs([95.0, 362.0, 455.0], account, both), "Travel,190.25,457.10"),
+        ("larger", costs(stops, account, both), costs(stops, account, millions), "Travel,6123456.25,457.10"),
+        ("filled", costs(stops, account, debits), costs(stops, account, both), "Travel,190.25,457.10"),
+        ("a name", costs(stops, account, whole), costs(stops, like_heading, whole), "Account fees,272,148"),
+    ];
+    for (how, first, next, row) in cases {
+        let folder = Folder::with(&[("1.pdf", &pdf(&[&first, &first])), ("2.pdf", &pdf(&[&next, &next]))]);
+        let run = folder.piping(folder.run("guess 1.pdf").out.as_bytes(), "convert 2.pdf -m -");
+        assert_eq!((run.out.lines().count(), run.out.lines().nth(6)), (25, Some(row)), "{how}: {run:?}");
+    }
+}
+
+#[test]
+fn the_end_of_a_text_on_the_next_page_is_not_dropped_unasked() {
+    let page = |first: usize, rest: &str| {
+        let cells = |nth: usize| [format!("A{nth:03}"), account(nth % 12), format!("{}.50", nth * 7 + 100)];
+        let cells: Vec<[String; 3]> = (first..first + 15).map(cells).collect();
+        let rows = cells.iter().map(|row| row.each_ref().map(String::as_str));
+        let head = [["Code", "Name", "Sum"]].into_iter().chain((!rest.is_empty()).then_some(["", rest, ""]));
+        table(&head.chain(rows).collect::<Vec<_>>(), 14.0)
+    };
+    let folder = Folder::with(&[("in.pdf", &pdf(&[&page(0, ""), &page(15, "in May"), &page(30, "")]))]);
+    let run = folder.run("convert in.pdf");
+    assert!(run.out.contains("in May") || (run.exit == 1 && run.said.contains("(“in May”)")), "{run:?}");
 }
 
 #[test]

@@ -48,6 +48,32 @@ fn a_report_in_a_sheet_has_its_groups_and_totals() {
 }
 
 #[test]
+fn each_cell_is_one_value_under_its_own_heading() {
+    let folder = Folder::with_documents(&["shapes.xlsx"]);
+    let cases = [
+        (
+            "Merged",
+            "Team,Account,Actual Month,Actual Year,Budget Month,Budget Year\nSales,Rent,10.5,20,30,40\nSales,Post,",
+        ),
+        ("Months", "Account,2026-01-01,2026-02-01,2026-03-01\nRent,"),
+        ("Blanks", "Ref,Note,Amount\nA0,Paid,101.25\nA1,Awaits  invoice,"),
+    ];
+    for (sheet, start) in cases {
+        let run = folder.run(&format!("convert shapes.xlsx --sheet {sheet}"));
+        assert!(run.out.starts_with(start), "{sheet}: {run:?}");
+    }
+}
+
+#[test]
+fn a_formula_that_was_never_worked_out_is_a_reject() {
+    for sheet in ["Zeros", "Nothing"] {
+        let run = Folder::with_documents(&["shapes.xlsx"])
+            .run(&format!("convert shapes.xlsx --sheet {sheet} --accept-guess"));
+        assert!(run.exit == 1 && run.said.contains("never been worked out"), "{sheet}: {run:?}");
+    }
+}
+
+#[test]
 fn a_sheet_is_the_side_of_a_join_and_goes_to_fixed_width() {
     let folder = folder();
     let vendors = folder.run("guess vendors.xls").out;

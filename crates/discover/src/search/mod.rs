@@ -87,6 +87,9 @@ impl View {
         let mut sheet = Sheet::new(&self.runs, self.whole);
         let is_typeset = self.input.sheet.is_some() || self.input.pdf.as_ref().is_some_and(|pdf| !pdf.stops.is_empty());
         sheet.lines.iter_mut().for_each(|line| line.is_typeset = is_typeset);
+        let widths =
+            self.input.sheet.iter().filter_map(|sheet| sheet.widths.as_ref()).filter(|widths| widths.len() > 1);
+        widths.flatten().for_each(|width| sheet.cell_ends.push(sheet.cell_ends.last().unwrap_or(&0) + width));
         sheet
     }
 }
@@ -152,6 +155,7 @@ impl<'a, 'b> Search<'a, 'b> {
             lines: self.sheet.lines.iter().take(count).cloned().collect(),
             rules: Vec::new(),
             whole: false,
+            cell_ends: self.sheet.cell_ends.clone(),
             ..*self.sheet
         }
     }

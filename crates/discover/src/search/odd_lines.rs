@@ -6,7 +6,7 @@ use super::outline::groups::Standing;
 use super::outline::nesting::Nesting;
 use super::outline::{Kind, Outline, Role};
 use super::rows::has_only_years;
-use super::rows::template::shape;
+use super::rows::template::{Column, shape};
 use super::sheet::word::{Sort, Word};
 use super::sheet::{Printed, Sheet};
 use super::sums;
@@ -117,6 +117,27 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
     let mut found: Vec<usize> = outline.lines_with(|role| role == Role::Other).filter(is_dropped).collect();
     found.sort_unstable();
     found
+}
+
+/// Texts in one of the rows' later columns that stand over a row and are left out, as the end of a text is when it
+/// wraps onto the next page.
+pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
+    let (lines, columns) = (&outline.sheet.lines, &outline.template.columns);
+    let head = &lines[..outline.rows[0]];
+    let is_dropped = |place: &usize| {
+        let line = &lines[*place];
+        let is_in = |column: &Column| {
+            !column.holds_digits() && column.range.start <= line.start() && line.end() <= column.range.end
+        };
+        line.is_typeset
+            && !outline.is_row(*place)
+            && outline.is_over_row(*place)
+            && !line.says_page
+            && columns.iter().skip(1).any(is_in)
+            && head.iter().all(|title| title.common_words(line) < 0.5)
+            && !outline.kinds.iter().any(|kind| kind.role != Role::Other && kind.lines.binary_search(place).is_ok())
+    };
+    (outline.rows[0]..lines.len()).filter(is_dropped).collect()
 }
 
 /// Rows that add up those above them or are alone in saying so, and a lone total of their shape that lacks either

@@ -129,6 +129,7 @@ pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Questio
         .map(|place| of_likely_total((&lines[place]).into()));
     let mut headings = [
         odd_lines::dropped_figures(outline),
+        odd_lines::dropped_texts(outline),
         odd_lines::doubtful_headings(outline),
         odd_lines::named_amounts(outline),
         odd_lines::late_headings(outline),

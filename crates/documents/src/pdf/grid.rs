@@ -12,12 +12,19 @@ const GAP: u32 = 2;
 /// A text that starts nearer to a stop, in points, is not indented.
 const ON_STOP: f32 = 3.5;
 
+#[derive(Clone)]
 struct Strip {
-    stop: Stop,
+    align: StopAlign,
+    /// The stop, in points and as a position in the strip.
+    at: f32,
+    indent: f32,
+    /// Positions for each point.
+    scale: f32,
     points: Range<f32>,
     positions: Range<u32>,
 }
 
+#[derive(Default)]
 pub struct Grid {
     strips: Vec<Strip>,
 }
@@ -30,14 +37,34 @@ struct Placed {
 }
 
 impl Strip {
+    fn new(stop: &Stop, points: Range<f32>, positions: Range<u32>) -> Self {
+        let scale = (positions.len() as u32).saturating_sub(GAP) as f32 / (points.end - points.start);
+        let at = (stop.at as f32).clamp(points.start, points.end);
+        let is_flush = stop.align == StopAlign::Left && at - points.start < 6.0;
+        let indent = if is_flush { 0.0 } else { ((at - points.start) * scale).round() };
+        Self { align: stop.align, at, indent, scale, points, positions }
+    }
+
     fn position(&self, x: f32) -> u32 {
-        let scale = (self.positions.len() as u32).saturating_sub(GAP) as f32 / (self.points.end - self.points.start);
         // Counted from the stop, so that the texts on it cannot round to two positions.
-        let at = (self.stop.at as f32).clamp(self.points.start, self.points.end);
-        let off = if (x - at).abs() < ON_STOP { 0.0 } else { (x - at) * scale };
-        let is_flush = self.stop.align == StopAlign::Left && at - self.points.start < 6.0;
-        let stop = if is_flush { 0.0 } else { ((at - self.points.start) * scale).round() };
-        self.positions.start + (stop + off.round()).max(0.0) as u32
+        let off = if (x - self.at).abs() < ON_STOP { 0.0 } else { (x - self.at) * self.scale };
+        self.positions.start + (self.indent + off.round()).max(0.0) as u32
+    }
+
+    /// For the first strip. A title at the margin stays there, wherever the table stands.
+    fn indent_of_title(&self, phrase: &Phrase) -> Option<u32> {
+        let indent = phrase.left - self.points.start;
+        (phrase.left < self.at && indent < phrase.size && !phrase.is_figure() && !self.has_on_stop(phrase))
+            .then(|| (indent * self.scale).round() as u32)
+    }
+
+    fn has_on_stop(&self, phrase: &Phrase) -> bool {
+        let edge = match self.align {
+            StopAlign::Left => phrase.left,
+            StopAlign::Centre => phrase.centre(),
+            StopAlign::Right => phrase.right,
+        };
+        (edge - self.at).abs() < ON_STOP
     }
 }
 
@@ -45,12 +72,34 @@ impl Grid {
     /// `pdf` has stops.
     pub fn new(pdf: &Pdf) -> Self {
         let (mut from, mut start) = (pdf.margin.unwrap_or(0), 0);
-        let strip = |&stop: &Stop| {
+        let strip = |stop: &Stop| {
             let points = std::mem::replace(&mut from, stop.until) as f32..stop.until as f32;
             start += stop.length;
-            Strip { stop, points, positions: start - stop.length..start }
+            Strip::new(stop, points, start - stop.length..start)
         };
         Self { strips: pdf.stops.iter().map(strip).collect() }
+    }
+
+    /// A table that is sized to its texts has its columns elsewhere each month. They keep their positions, if the
+    /// `found` ones are alike and have a line of headings, by which the reader can tell that they are the same.
+    pub fn following(self, found: &Self, lines: &[&Line]) -> Self {
+        let (count, own) = (self.strips.len(), found.strips.len());
+        // One of the two may have a last strip for what reaches beyond the table.
+        let are_alike = count.abs_diff(own) < 2
+            && self.strips.iter().zip(&found.strips).all(|(one, other)| one.align == other.align);
+        let widest = lines.iter().map(|line| line.phrases.len()).max().unwrap_or(0);
+        let is_heading = |line: &&Line| line.phrases.len() == widest && !line.phrases.iter().any(Phrase::is_amount);
+        let Some(end) = found.strips.last().map(|last| last.points.end) else { return self };
+        let moved = |(nth, strip): (usize, &Strip)| {
+            let (at, points) = found.strips.get(nth).map_or((end, end..end + 1.0), |own| (own.at, own.points.clone()));
+            Strip { at, points, ..strip.clone() }
+        };
+        let moved = Self { strips: self.strips.iter().enumerate().map(moved).collect() };
+        let on_stops = |grid: &Self| {
+            let phrases = lines.iter().flat_map(|line| &line.phrases);
+            phrases.filter(|phrase| grid.strips[grid.strip_at(phrase.centre())].has_on_stop(phrase)).count()
+        };
+        if are_alike && lines.iter().any(is_heading) && on_stops(&moved) > on_stops(&self) { moved } else { self }
     }
 
     pub fn width_of(&self, nth: usize) -> f32 {
@@ -76,10 +125,11 @@ impl Grid {
             let alone =
                 own(nth).filter(|&strip| [nth.wrapping_sub(1), nth + 1].iter().all(|&other| own(other) != Some(strip)));
             let by_edge = |x: f32| self.strips[own(nth).unwrap_or(self.strip_at(x))].position(x);
-            let wanted = match alone.map(|strip| &self.strips[strip]).map(|strip| (strip.stop.align, strip)) {
+            let wanted = match alone.map(|strip| &self.strips[strip]).map(|strip| (strip.align, strip)) {
+                _ if let Some(indent) = self.strips[0].indent_of_title(phrase) => indent,
                 Some((StopAlign::Right, strip)) => strip.positions.end.saturating_sub(GAP + length),
                 Some((StopAlign::Centre, strip)) => strip.positions.start,
-                Some((StopAlign::Left, strip)) if phrase.left < strip.stop.at as f32 + ON_STOP => by_edge(phrase.left),
+                Some((StopAlign::Left, strip)) if phrase.left < strip.at + ON_STOP => by_edge(phrase.left),
                 _ if phrase.is_figure() => by_edge(phrase.right).saturating_sub(length),
                 _ => by_edge(phrase.left + 0.5),
             };
@@ -98,7 +148,7 @@ impl Grid {
     /// The strip that lacks room for the line, and how much.
     pub fn crowded(&self, line: &Line) -> Option<(usize, u32)> {
         let (nth, lacking) = self.placed(line).find_map(|placed| placed.pushed)?;
-        Some((if self.strips[nth].stop.align == StopAlign::Right { nth } else { nth.checked_sub(1)? }, lacking))
+        Some((if self.strips[nth].align == StopAlign::Right { nth } else { nth.checked_sub(1)? }, lacking))
     }
 
     /// Stands for what sets a line of headings apart in print.

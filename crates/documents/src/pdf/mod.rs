@@ -13,7 +13,7 @@ mod wraps;
 
 use std::collections::BTreeMap;
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Pdf, Repair, Unread};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Pdf, Unread};
 use fanfold_sources::{Document, Started};
 use hayro_interpret::{InterpreterCache, hayro_syntax};
 
@@ -41,6 +41,7 @@ pub struct PdfReader {
     wanted: Vec<usize>,
     given: usize,
     studied: BTreeMap<usize, Page>,
+    grid: Grid,
     /// Of a monospaced font.
     pitch: f32,
 }
@@ -75,7 +76,8 @@ impl Page {
 impl PdfReader {
     pub fn open(bytes: Vec<u8>, password: &str) -> Result<Self, Diagnostic> {
         let file = file::open(bytes, password)?;
-        Ok(Self { file, settings: Pdf::default(), wanted: Vec::new(), given: 0, studied: BTreeMap::new(), pitch: 1.0 })
+        let (settings, wanted, studied, grid) = Default::default();
+        Ok(Self { file, settings, wanted, given: 0, studied, grid, pitch: 1.0 })
     }
 
     /// Gives the settings with what they leave open filled in.
@@ -83,17 +85,19 @@ impl PdfReader {
         let (count, ranges) = (self.file.pages().len(), settings.page_ranges().unwrap_or_default());
         self.wanted = (0..count).filter(|place| ranges.iter().any(|range| range.contains(&(place + 1)))).collect();
         if self.wanted.is_empty() {
-            let message = format!("none of the pages that are asked for is among the PDF's {count}.");
-            return Err(Diagnostic::new(DiagnosticKind::Data, message).with_repair(Repair::ChoosePages));
+            let message = format!("none of the pages that are asked for is among the PDF's {count}. Ask for others.");
+            return Err(Diagnostic::new(DiagnosticKind::Data, message));
         }
         (self.settings, self.given, self.studied) = (settings.clone(), 0, BTreeMap::new());
-        if !settings.stops.is_empty() {
-            return Ok(settings.clone());
-        }
         let (first, rest) = self.wanted.split_at(self.wanted.len().min(STUDIED));
         let cache = InterpreterCache::new();
         for &place in first.iter().chain(rest.iter().rev().step_by(rest.len().div_ceil(STUDIED).max(1))) {
-            self.studied.insert(place, Page::read(&self.file, place, &cache, true)?);
+            self.studied.insert(place, Page::read(&self.file, place, &cache, settings.stops.is_empty())?);
+        }
+        let lines: Vec<&Line> = self.studied.values().flat_map(|page| &page.lines).collect();
+        if !settings.stops.is_empty() {
+            self.grid = Grid::new(settings).following(&Grid::new(&stops::find(&lines)), &lines);
+            return Ok(settings.clone());
         }
         let words = self.studied.values().flat_map(|page| &page.words).flat_map(|line| &line.phrases);
         let Some(left) = words.clone().map(|word| word.left).reduce(f32::min) else {
@@ -110,8 +114,8 @@ impl PdfReader {
             let message = "the mapping is for a PDF in one monospaced font, which this is not.";
             return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile));
         } else {
-            let lines: Vec<&Line> = self.studied.values().flat_map(|page| &page.lines).collect();
             self.settings = Pdf { pages: settings.pages.clone(), ..stops::find(&lines) };
+            self.grid = Grid::new(&self.settings);
         }
         Ok(self.settings.clone())
     }
@@ -125,7 +129,7 @@ impl Document for PdfReader {
 
     fn read(&mut self, out: &mut Vec<u8>) -> Result<f32, Diagnostic> {
         let (cache, is_monospaced) = (InterpreterCache::new(), self.settings.stops.is_empty());
-        let grid = Grid::new(&self.settings);
+        let grid = &self.grid;
         for _ in 0..AT_A_TIME.min(self.wanted.len() - self.given) {
             let place = self.wanted[self.given];
             let page =

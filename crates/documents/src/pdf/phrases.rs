@@ -61,6 +61,10 @@ impl Phrase {
         digits > 0 && self.text.chars().filter(|c| c.is_alphabetic()).count() <= if digits > 2 { 2 } else { 0 }
     }
 
+    fn is_year(&self) -> bool {
+        self.text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+    }
+
     pub fn is_amount(&self) -> bool {
         self.is_figure() && self.text.trim_end_matches(['.', ',']).contains(['.', ','])
     }
@@ -106,7 +110,7 @@ impl Line {
         };
         let is_over = |phrase: &&Phrase| next.phrases.iter().any(|below| below.overlaps(phrase));
         let over = || self.phrases.iter().filter(is_over).count();
-        self.phrases.iter().all(|phrase| is_other(phrase) && !phrase.is_figure())
+        self.phrases.iter().all(|phrase| is_other(phrase) && (!phrase.is_figure() || phrase.is_year()))
             && over() >= 2
             && over() * 2 > self.phrases.len().min(next.phrases.len())
     }

@@ -183,7 +183,13 @@ fn give_room(pdf: &mut Pdf, lines: &[&Line]) {
     let fitting: Vec<u32> = pdf.stops.iter().map(|stop| stop.length).collect();
     for (nth, phrase) in all.filter_map(|phrase| Some((grid.strip_of(phrase)?, phrase))) {
         let length = phrase.text.chars().count() as u32;
-        let wanted = if phrase.lines > 1 && length > fitting[nth] { length + fitting[nth] } else { length + 3 };
+        let spare = match phrase.lines > 1 && length > fitting[nth] {
+            true => fitting[nth],
+            // A thousand times as much, and a sign.
+            false if phrase.is_amount() => 7,
+            false => 3,
+        };
+        let wanted = length + spare;
         pdf.stops[nth].length = pdf.stops[nth].length.max(wanted);
     }
     let mut grid = Grid::new(pdf);

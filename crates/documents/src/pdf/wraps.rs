@@ -8,9 +8,14 @@ const MOST_LINES: usize = 10;
 
 /// The distance that is usual between a row and the line above it.
 pub fn row_spacing(lines: &[Line]) -> Option<f32> {
+    usual_gap(lines, 1)
+}
+
+/// Of two neighbouring lines, of which this one is a row.
+fn usual_gap(lines: &[Line], row: usize) -> Option<f32> {
     let of = |least: usize| {
-        let above_rows = lines.windows(2).filter(|pair| pair[1].phrases.len() >= least);
-        let mut gaps: Vec<f32> = above_rows.map(|pair| pair[1].top - pair[0].baseline).collect();
+        let pairs = lines.windows(2).filter(|pair| pair[row].phrases.len() >= least);
+        let mut gaps: Vec<f32> = pairs.map(|pair| pair[1].top - pair[0].baseline).collect();
         gaps.sort_by(f32::total_cmp);
         gaps.get(gaps.len().saturating_sub(1) / 2).copied()
     };
@@ -104,30 +109,66 @@ fn by_bands(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
     bands.into_iter().zip(rows).flat_map(|(band, row)| row.map_or_else(|| band.to_vec(), |row| vec![row])).collect()
 }
 
-pub fn joined(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
-    let mut lines = by_bands(lines, rules);
-    // Cells that are centred from top to bottom: the short ones stand between the lines of the long.
+/// Cells that are centred from top to bottom: the short ones stand between the lines of the long.
+fn centred(mut lines: Vec<Line>) -> Vec<Line> {
+    let is_interleaved = |[above, row, below]: &[Line; 3]| {
+        (row.top - above.baseline) + (below.top - row.baseline) < row.size() * 1.7
+            && could_continue(below, above, false)
+            && [above, below].iter().all(|more| could_continue(more, row, true))
+    };
+    // One such row shows how the others are set, where no gap tells.
+    let is_proven = lines
+        .array_windows()
+        .any(|three: &[Line; 3]| is_interleaved(three) && three[1].phrases.iter().any(Phrase::is_amount));
     let mut nth = 1;
-    while let Some([above, row, below]) = lines.get(nth - 1..nth + 2) {
+    while let Some(three @ [above, row, below]) = lines.get(nth - 1..).and_then(<[Line]>::first_chunk) {
         let (up, down, size) = (row.top - above.baseline, below.top - row.baseline, row.size());
-        let is_interleaved = up + down < size * 1.7;
+        let stands_off = lines.get(nth + 2).is_some_and(|next| next.top - below.baseline > down * 1.2)
+            && nth.checked_sub(2).is_some_and(|last| above.top - lines[last].baseline > up * 1.2);
         let is_centred = (up - down).abs() < size * 0.2
             && up < size * 1.4
             && row.phrases.len() > above.phrases.len() + below.phrases.len()
-            && lines.get(nth + 2).is_some_and(|next| next.top - below.baseline > down * 1.2)
-            && nth.checked_sub(2).is_some_and(|last| above.top - lines[last].baseline > up * 1.2);
-        let are_one = could_continue(below, above, false);
-        if (is_interleaved || is_centred)
-            && are_one
-            && [above, below].iter().all(|more| could_continue(more, row, is_interleaved))
-        {
+            && (is_proven || stands_off)
+            && could_continue(below, above, false)
+            && [above, below].iter().all(|more| could_continue(more, row, false));
+        if is_centred || is_interleaved(three) {
             let (below, above) = (lines.remove(nth + 1), lines.remove(nth - 1));
             join(&mut lines[nth - 1], above);
             join(&mut lines[nth - 1], below);
+            nth = (nth - 1).max(1);
         } else {
             nth += 1;
         }
     }
+    lines
+}
+
+/// Text that starts above a row's figures.
+fn with_lines_above(lines: Vec<Line>) -> Vec<Line> {
+    let spacing = usual_gap(&lines, 0).unwrap_or(0.0);
+    let mut rows: Vec<Line> = Vec::new();
+    for mut row in lines {
+        let starts = |above: &Line, row: &Line| {
+            let gap = row.top - above.baseline;
+            let is_alike = |text: &Phrase| {
+                row.phrases[1..].iter().any(|own| own.font == text.font && (own.left - text.left).abs() < 1.0)
+            };
+            row.phrases.len() > above.phrases.len() + 1
+                && row.phrases.iter().any(Phrase::is_amount)
+                && gap < (spacing * 0.85).min(row.size() * 1.6)
+                && above.phrases.iter().all(is_alike)
+                && could_continue(above, row, false)
+        };
+        while let Some(above) = rows.pop_if(|above| starts(above, &row)) {
+            join(&mut row, above);
+        }
+        rows.push(row);
+    }
+    rows
+}
+
+/// Text that goes on below a row's figures.
+fn with_lines_below(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
     let spacing = row_spacing(&lines).unwrap_or(0.0);
     let mut rows: Vec<Line> = Vec::new();
     for line in lines {
@@ -146,4 +187,8 @@ pub fn joined(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
         }
     }
     rows
+}
+
+pub fn joined(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
+    with_lines_above(with_lines_below(centred(by_bands(lines, rules)), rules))
 }

@@ -9,11 +9,33 @@ use super::{Bytes, damaged};
 /// Cells that are enough to tell a column of numbers.
 const STUDIED: usize = 5000;
 
+#[derive(Clone)]
 pub struct Cell {
     pub row: u32,
     pub column: u32,
     pub text: Box<str>,
     pub sort: Sort,
+}
+
+impl Cell {
+    pub fn place(&self) -> (u32, u32) {
+        (self.row, self.column)
+    }
+
+    /// The byte that rejects its line.
+    pub fn mark(&self) -> Option<u8> {
+        if let Sort::Unread(unread) = self.sort { Some(unread as u8) } else { None }
+    }
+}
+
+/// Of two in one place, the earlier stays.
+pub fn put_in_order(cells: &mut Vec<Cell>) {
+    cells.sort_by_key(Cell::place);
+    cells.dedup_by_key(|cell| cell.place());
+}
+
+fn check_place((row, column): (u32, u32)) -> Result<(), Diagnostic> {
+    if row < 1 << 20 && column < 1 << 14 { Ok(()) } else { Err(damaged("a cell lies outside the sheet")) }
 }
 
 fn cell((row, column): (u32, u32), data: &Data, format: &str) -> Option<Cell> {
@@ -32,19 +54,15 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
     };
     let (mut reader, mut cells) = (file.worksheet_cells_reader(sheet).map_err(damaged)?, Vec::new());
     while let Some((found, style)) = reader.next_cell_with_style_id().map_err(damaged)?.filter(|_| cells.len() < most) {
-        let (row, column) = found.get_position();
-        if row >= 1 << 20 || column >= 1 << 14 {
-            return Err(damaged("a cell lies outside the sheet"));
-        }
+        check_place(found.get_position())?;
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         cells.extend(cell(
-            (row, column),
+            found.get_position(),
             &found.get_value().clone().into(),
             format.map_or("", |format| &format.format_code),
         ));
     }
-    cells.sort_by_key(|cell| (cell.row, cell.column));
-    cells.dedup_by_key(|cell| (cell.row, cell.column));
+    put_in_order(&mut cells);
     Ok(cells)
 }
 

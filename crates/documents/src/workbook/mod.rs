@@ -1,6 +1,8 @@
 //! A workbook's sheet as comma-separated values, or as the report that it would be in print.
 
 mod cells;
+mod formulas;
+mod merged;
 mod values;
 
 use std::io::{Cursor, Read};
@@ -23,6 +25,7 @@ type Bytes = Cursor<Arc<[u8]>>;
 
 pub struct Workbook {
     file: Sheets<Bytes>,
+    awaits_calculation: bool,
     /// The names of the sheets that are shown and have cells.
     sheets: Vec<String>,
     /// The sheet that is being read. Its cells are in order, and none is empty.
@@ -72,6 +75,7 @@ impl Workbook {
         if bytes.starts_with(b"PK") {
             check_zip(&bytes)?;
         }
+        let awaits_calculation = formulas::await_calculation(&bytes);
         let mut file = calamine::open_workbook_auto_from_rs(Cursor::new(Arc::from(bytes))).map_err(|_| {
             refusal(
                 Code::Damaged,
@@ -84,7 +88,8 @@ impl Workbook {
             .filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
         let mut sheets: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
         sheets.retain(|name| !cells::of(&mut file, name, 1).is_ok_and(|cells| cells.is_empty()));
-        Ok(Self { file, sheets, name: None, cells: Vec::new(), widths: None, columns: 0, given: (0, 0, 0) })
+        let (name, cells, widths, columns, given) = Default::default();
+        Ok(Self { file, awaits_calculation, sheets, name, cells, widths, columns, given })
     }
 
     /// Room for each column's longest value, and some more. A text with nothing beside it runs on, as it does in Excel.
@@ -111,7 +116,7 @@ impl Workbook {
         let mut column = 0;
         for cell in row {
             out.extend(std::iter::repeat_n(b',', (cell.column - std::mem::replace(&mut column, cell.column)) as usize));
-            out.extend((cell.sort == Sort::Error).then_some(Unread::ErrorCell as u8));
+            out.extend(cell.mark());
             match cell.text.contains([',', '"', '\n', '\r']) {
                 true => out.extend(format!("\"{}\"", cell.text.replace('"', "\"\"")).bytes()),
                 false => out.extend(cell.text.bytes()),
@@ -136,7 +141,7 @@ fn write_lined_up(row: &[Cell], starts: &[u32], is_right: &[bool], out: &mut Vec
         let start = wanted.max(if written > 0 { written + GAP } else { 0 });
         is_crowded |= start > wanted + 1 && cell.sort == Sort::Number;
         out.resize(out.len() + (start - written) as usize, b' ');
-        out.extend((cell.sort == Sort::Error).then_some(Unread::ErrorCell as u8));
+        out.extend(cell.mark());
         out.extend(cell.text.replace(char::is_control, " ").bytes());
         written = start + length;
     }
@@ -156,6 +161,10 @@ impl Document for Workbook {
         };
         if self.name.as_ref() != Some(&name) {
             self.cells = cells::of(&mut self.file, &name, usize::MAX)?;
+            if self.awaits_calculation {
+                formulas::mark_unsaved(&mut self.file, &name, &mut self.cells)?;
+            }
+            merged::spread(&merged::regions(&mut self.file, &name)?, &mut self.cells);
             self.columns = self.cells.iter().map(|cell| cell.column + 1).max().unwrap_or(1);
             self.name = Some(name.clone());
         }

@@ -1,12 +1,13 @@
 //! A cell's value as text: what was typed, and not the binary fraction that holds it.
 
 use calamine::{Data, ExcelDateTime};
+use fanfold_mapping::Unread;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Text,
     Number,
-    Error,
+    Unread(Unread),
 }
 
 /// `format` is the cell's number format, or empty.
@@ -21,7 +22,7 @@ pub fn value_of(data: &Data, format: &str) -> (String, Sort) {
         Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Sort::Text),
         Data::Bool(is_true) => (is_true.to_string(), Sort::Text),
         Data::DateTime(moment) => (moment_of(moment, format), Sort::Text),
-        Data::Error(error) => (error.to_string(), Sort::Error),
+        Data::Error(error) => (error.to_string(), Sort::Unread(Unread::ErrorCell)),
         Data::Empty => (String::new(), Sort::Text),
     }
 }

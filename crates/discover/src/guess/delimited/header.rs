@@ -10,6 +10,11 @@ pub fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !is_number(text)
 }
 
+fn is_day(text: &str) -> bool {
+    let parts = || text.split(['-', '/', '.']);
+    parts().count() == 3 && parts().all(|part| part.parse::<u16>().is_ok()) && !is_number(text)
+}
+
 #[derive(Clone, Copy)]
 pub struct Header {
     /// Among the lines.
@@ -40,15 +45,18 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     let mostly = |cell: usize, test: &dyn Fn(&str) -> bool| {
         values(cell).filter(|value| test(value)).count() * 5 > values(cell).count() * 4
     };
-    // A word above numbers or dates tells; so do years in a row, which some tables have for names.
+    // A word above numbers or dates tells; so does a date above numbers, and so do years in a row, which some tables have for names.
     let tells = |&cell: &usize| {
         let name = header.cell(cell);
-        is_name(name)
+        let is_over_numbers = || mostly(cell, &is_number);
+        (is_name(name)
             && !is_placeholder(name)
-            && ((!has_digit(name) && mostly(cell, &has_digit)) || mostly(cell, &is_number))
+            && ((!has_digit(name) && mostly(cell, &has_digit)) || is_over_numbers()))
+            || (is_day(name) && is_over_numbers())
     };
     let is_year = |cell: usize| header.cell(cell).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
-    let is_value = |&cell: &usize| !is_name(header.cell(cell)) && has_digit(header.cell(cell)) && !is_year(cell);
+    let is_value =
+        |&cell: &usize| !is_name(header.cell(cell)) && has_digit(header.cell(cell)) && !is_year(cell) && !tells(&cell);
     let repeats = |&cell: &usize| values(cell).any(|value| value == header.cell(cell));
     let has_years = named.iter().filter(|&&cell| is_year(cell) && !mostly(cell, &|value| value.len() == 4)).count() > 1;
     let has_known_names = named.iter().filter(|&&cell| is_usual_name(header.cell(cell))).count() * 3 >= named.len();

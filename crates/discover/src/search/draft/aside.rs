@@ -88,11 +88,17 @@ pub fn plan(
         (input.other_lines, left_out) = (OtherLines::LeaveOut, matcher.distinct(others.iter().copied()));
         names.clear();
     }
+    // Next month a row may start with a title's words.
+    let rows = sheet.pick(&outline.rows);
+    let guard = matches::lacks_digits_of(&rows, &sheet.pick(&others)).filter(|_| !others.is_empty());
+    for name in names.iter_mut().filter(|_| guard.is_none()) {
+        let test = matcher.test_all(name);
+        let own: Vec<usize> = others.iter().copied().filter(|&place| test(place)).collect();
+        drop(test);
+        name.0.extend(matches::lacks_figures_of(&rows, &sheet.pick(&own)));
+    }
     names.extend((!rules.is_empty()).then(|| only(matches::of_rules(&rules))));
     let mut record = (!names.is_empty()).then(|| ignoring(names));
-    // Next month a row may start with a title's words.
-    let guard =
-        matches::lacks_digits_of(&sheet.pick(&outline.rows), &sheet.pick(&others)).filter(|_| !others.is_empty());
     record.iter_mut().zip(guard).for_each(|(record, guard)| record.matching.0.push(guard));
     SetAside { record, left_out, section: read }
 }

@@ -85,10 +85,12 @@ pub fn find<'a>(lines: &[&Printed<'a>]) -> Vec<Figure<'a>> {
     let pieces = columns::pieces(lines);
     let in_column = |nth: usize| {
         let piece = &pieces[nth];
-        let start = nth
-            .checked_sub(1)
-            .map_or(lines[0].line().control(), |last| pieces[last].end + 1)
-            .max(piece.start.saturating_sub(5));
+        let last = nth.checked_sub(1).map(|last| &pieces[last]);
+        // A label grows towards the figure, and a number does not.
+        let is_number =
+            |last: &Range<u32>| lines.iter().filter_map(|line| line.cell(last)).all(|cell| cell.sort.is_number());
+        let room = if last.is_some_and(is_number) { 12 } else { 5 };
+        let start = last.map_or(lines[0].line().control(), |last| last.end + 1).max(piece.start.saturating_sub(room));
         let stars =
             piece.clone().rev().take_while(|&at| lines.iter().all(|line| " *".contains(line.row.at(at)))).count()
                 as u32;
@@ -163,7 +165,11 @@ impl Figure<'_> {
     }
 
     pub fn field(&self, source: &Source, summed: Option<&Field>, tolerance: Option<u64>) -> Option<Field> {
-        let readings = Evidence::in_print(&self.texts, true).numbers();
+        let is_nil = self.texts.iter().all(|text| *text == "0");
+        let readings = match summed.filter(|summed| is_nil && summed.field_type.is_exact()) {
+            Some(summed) => vec![Field::reading(summed.field_type, summed.notation.clone())],
+            None => Evidence::in_print(&self.texts, true).numbers(),
+        };
         let reads_as_seen = |reading: &&Field| {
             let Ok(codec) = Codec::new(reading) else { return false };
             let is_seen = |(text, word): (&&str, &Word)| {

@@ -10,7 +10,7 @@ use fanfold_mapping::{Condition, Input, Match};
 
 use crate::guess::words;
 use crate::search::outline::groups::lead;
-use crate::search::sheet::word::Sort;
+use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, Sheet, hash, spread};
 use crate::sorting::{grouped, sort_by, sort_by_key};
 
@@ -46,8 +46,7 @@ pub fn escaped(text: &str) -> String {
 
 /// The words by which a line can be known: its first phrase that has no digits and names no day, or as much of one.
 pub fn label_of(line: &Printed) -> Option<Condition> {
-    let is_fixed =
-        |word: &&crate::search::sheet::word::Word| !word.sort.has_digits() && !words::is_date(line.text(word));
+    let is_fixed = |word: &&Word| !word.sort.has_digits() && !words::is_date(line.text(word));
     let first = line.words.iter().position(|word| is_fixed(&word) && word.sort == Sort::Text)?;
     let fixed: Vec<_> = line.words[first..].iter().take(6).take_while(is_fixed).collect();
     let count = fixed
@@ -60,7 +59,10 @@ pub fn label_of(line: &Printed) -> Option<Condition> {
 /// A typeset title may be centred, and so start elsewhere when its date or its page's number is longer.
 pub fn unpinned(label: Condition, line: &Printed) -> Condition {
     match label.text.as_ref().filter(|_| line.is_typeset && line.start() > 8 && label.start == Some(line.start() + 1)) {
-        Some(text) => regex(format!(r"^\s{{8,}}{}", Vec::from_iter(text.split_whitespace().map(escaped)).join(r"\s+"))),
+        Some(text) => {
+            let words = Vec::from_iter(text.split_whitespace().map(escaped)).join(r"\s+");
+            regex(format!(r"^\s{{8,}}{words}(\s|$)"))
+        }
         None => label,
     }
 }
@@ -89,6 +91,21 @@ pub fn lacks_digits_of(rows: &[&Printed], others: &[&Printed]) -> Option<Conditi
     let run =
         runs.filter(|(slot, run)| *slot == '#' && is_clear(run)).map(|(_, run)| run).max_by_key(|run| run.len())?;
     Some(Condition { not: true, ..Condition::mask_at(run.start, "#".repeat(run.len().min(2))) })
+}
+
+/// The same where the rows have their digits in no one place: a condition that turns away a line with a digit under
+/// their numbers. None if the `others` have one there, or start where no row's text does.
+pub fn lacks_figures_of(rows: &[&Printed], others: &[&Printed]) -> Option<Condition> {
+    let (first, is_figure) = (others.first()?, |word: &&Word| word.sort.is_number());
+    let is_where_rows_start = rows.iter().any(|row| row.words[0].sort == Sort::Text)
+        && (first.is_typeset || rows.iter().any(|row| row.start() == first.start()));
+    let start = rows.iter().filter_map(|row| row.words[1..].iter().find(is_figure)).map(|word| word.start).min()?;
+    let is_clear = |line: &&Printed| !line.row.has_digit(start..line.end());
+    (is_where_rows_start && others.iter().all(is_clear)).then(|| Condition {
+        start: Some(start + 1),
+        not: true,
+        ..regex("[0-9]".into())
+    })
 }
 
 /// For lines of nothing but the marks that these have.
@@ -262,16 +279,13 @@ impl<'a, 'b> Matcher<'a, 'b> {
 /// The runs of words without digits that all the lines have, in one place or anywhere.
 fn common_words(lines: &[&Printed]) -> Vec<Condition> {
     let (first, some) = (lines[0], spread(lines, 100));
-    let is_fixed =
-        |word: &crate::search::sheet::word::Word| !word.sort.has_digits() && !words::is_date(first.text(word));
-    let stays = |word: &crate::search::sheet::word::Word| {
-        is_fixed(word) && some.iter().all(|line| line.row.text(word.range()) == first.text(word))
-    };
+    let is_fixed = |word: &Word| !word.sort.has_digits() && !words::is_date(first.text(word));
+    let stays = |word: &Word| is_fixed(word) && some.iter().all(|line| line.row.text(word.range()) == first.text(word));
     let words = &first.words[..first.words.len().min(30)];
     let runs =
         words.chunk_by(|one, next| stays(one) && stays(next) && one.end + 1 == next.start).filter(|run| stays(&run[0]));
     let placed = runs.map(|run| Condition::text_at(run[0].start, first.row.text(run[0].start..run[run.len() - 1].end)));
-    let is_anywhere = |word: &&crate::search::sheet::word::Word| {
+    let is_anywhere = |word: &&Word| {
         is_fixed(word)
             && word.range().len() > 2
             && some.iter().all(|line| line.line().text().as_str().contains(first.text(word)))

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Condition, Field, Match, Record, Unmapped};
+use fanfold_mapping::{Condition, Field, FieldType, Match, Record, Unmapped};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::heading_records::Purpose;
 use super::{Builder, ROWS, matches};
 use crate::guess::doubts::of_field;
 use crate::guess::grid::has_digit;
+use crate::guess::words;
 use crate::search::columns;
 use crate::search::fields::cut::Cut;
 use crate::search::fields::forms;
@@ -99,6 +100,9 @@ impl<'a> Builder<'a, '_, '_> {
         }
         let mut fields = self.fields(&cuts);
         for nth in 0..fields.len() {
+            if nth > 0 && cuts[nth].is_empty() && is_among_amounts(&fields, nth) {
+                fields[nth] = fields[nth].read_as(&fields[nth - 1]);
+            }
             fields[nth].fill_stops_at = fields[nth].fill_stops_at.take().map(|_| fields[nth - 1].name.clone());
             if fields[nth].fill.is_some() {
                 self.doubts.push(of_field(&fields[nth].name, "is blank where it would repeat, and is filled down."));
@@ -117,7 +121,11 @@ impl<'a> Builder<'a, '_, '_> {
             let is_full = lacking.len() * 500 < cut.values.len() && lacking.into_iter().all(is_cut_off);
             !may_be_empty && cut.values.len() >= MANY_ROWS && is_full
         };
-        if let Some((field, _)) = fields.iter_mut().zip(&row.cuts).rfind(is_due) {
+        // Where a last column of amounts is empty, next month's may have those of the one before it.
+        let is_spare = |(field, cut): (&Field, &Cut)| field.field_type.is_number() && cut.is_empty();
+        let count =
+            fields.len().saturating_sub(if fields.last().zip(cuts.last()).is_some_and(is_spare) { 2 } else { 0 });
+        if let Some((field, _)) = fields.iter_mut().zip(&row.cuts).take(count).rfind(is_due) {
             field.required = true;
         }
         fields
@@ -141,4 +149,11 @@ impl<'a> Builder<'a, '_, '_> {
         let record = Record::new(if above { "start" } else { "continuation" }, fields.into_iter().map(field).collect());
         self.add(Record { role: fanfold_mapping::Role::Part, above, ..record }, lines, Some(0));
     }
+}
+
+/// Whether a field stands between two amounts, or is the credit beside a debit.
+fn is_among_amounts(fields: &[Field], nth: usize) -> bool {
+    let is_amount = |field: &Field| field.field_type == FieldType::Decimal;
+    is_amount(&fields[nth - 1])
+        && (fields.get(nth + 1).is_some_and(is_amount) || words::is_debit(&fields[nth - 1].name))
 }

@@ -116,6 +116,10 @@ impl<'a> Cut<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.filled().next().is_none()
+    }
+
     pub fn varies(&self) -> bool {
         self.values.iter().any(|value| *value != self.values[0])
     }
@@ -169,7 +173,7 @@ fn growth(column: &Range<u32>, lines: &[&Printed], names: Option<&Printed>) -> G
         Some(if cell.range() == ink { cell } else { Word::of(&line.row, ink) })
     };
     let cells: Vec<Word> = lines.iter().filter_map(within).collect();
-    let Some(first) = cells.first() else { return Growth { right: true, ..Growth::default() } };
+    let Some(first) = cells.first() else { return Growth { left: true, right: true, is_number: false } };
     let is_number = share_of(&cells, |cell| cell.sort.is_number()) > 0.5;
     let same_start = cells.iter().all(|cell| cell.start == first.start);
     let same_end = cells.iter().all(|cell| cell.edge == first.edge || (is_number && !cell.sort.is_number()));
@@ -224,7 +228,7 @@ pub fn widened(
     }
     if let (Some(last), Some(growth)) = (ranges.last_mut(), growths.last()) {
         let widest = lines.iter().map(|line| line.row.width()).max().unwrap_or(0);
-        let is_padded = lines.len() > 20 && lines.iter().all(|line| line.row.width() == widest);
+        let is_padded = lines.len() > 20 && !lines[0].is_typeset && lines.iter().all(|line| line.row.width() == widest);
         let room = if is_padded {
             0
         } else if growth.right {

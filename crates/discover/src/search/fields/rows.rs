@@ -33,13 +33,14 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
             |line: &&&Printed| line.words.iter().any(|word| word.start < left.end + 1 && word.end > right.start);
         let is_text =
             |ink: &Range<u32>| share_of(&rows, |row| row.cell(ink).is_some_and(|cell| cell.sort.is_number())) < 0.5;
-        let joins =
-            wraps.iter().any(|line| bridges(&line)) && right.start <= left.end + 2 && is_text(left) && is_text(right);
+        let is_wrapped = wraps.iter().any(|line| bridges(&line)) && right.start <= left.end + 2;
+        let is_one_cell = sheet.cell_ends.iter().find(|end| **end > left.start).is_some_and(|end| right.end <= *end);
+        let joins = is_one_cell || (is_wrapped && is_text(left) && is_text(right));
         left.end = if joins { right.end } else { left.end };
         joins
     });
     join_ordinals(&mut inks, &rows, headings);
-    add_empty_columns(&mut inks, headings);
+    let empty = add_empty_columns(&mut inks, headings);
     for column in told {
         let rest = |ink: Range<u32>| [ink.start..ink.end.min(column.start), ink.start.max(column.end)..ink.end];
         inks = inks
@@ -64,6 +65,13 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
     });
     cuts.iter_mut().zip(headings.of_columns(&inks)).for_each(|(cut, name)| cut.name = name);
     name_by_labels(&mut cuts);
+    // Such a heading may be for the rows' further lines.
+    let later: Vec<usize> =
+        outline.lines_with(|role| matches!(role, Role::Line | Role::Part { heading: None })).collect();
+    let is_own = |(_, ink): &(Cut, Range<u32>)| {
+        !empty.contains(ink) || later.iter().all(|&place| sheet.lines[place].cell(ink).is_none())
+    };
+    let (cuts, inks) = cuts.into_iter().zip(inks).filter(is_own).unzip();
     RowCuts { cuts, inks }
 }
 
@@ -80,17 +88,17 @@ fn join_ordinals(inks: &mut Vec<Range<u32>>, rows: &[&Printed], headings: &Colum
     }
 }
 
-/// A typeset heading over nothing, where each column has its own, names one that next month may fill.
-fn add_empty_columns(inks: &mut Vec<Range<u32>>, headings: &ColumnHeadings) {
-    let Some(line) = headings.main().filter(|line| line.is_typeset) else { return };
+/// A typeset heading over nothing, where each column has its own, names one that next month may fill. Gives those.
+fn add_empty_columns(inks: &mut Vec<Range<u32>>, headings: &ColumnHeadings) -> Vec<Range<u32>> {
+    let Some(line) = headings.main().filter(|line| line.is_typeset) else { return Vec::new() };
     let cells = line.words.chunk_by(|one, next| one.end + 1 == next.start);
-    let names: Vec<Range<u32>> = cells.map(|words| words[0].start..words[words.len() - 1].end).collect();
+    let mut names: Vec<Range<u32>> = cells.map(|words| words[0].start..words[words.len() - 1].end).collect();
     let meet = |range: &Range<u32>, others: &[Range<u32>]| others.iter().any(|other| overlap(range, other) > 0);
-    if inks.iter().all(|ink| meet(ink, &names)) {
-        let empty: Vec<Range<u32>> = names.into_iter().filter(|name| !meet(name, inks)).collect();
-        inks.extend(empty);
-        sort_by_key(inks, |ink| ink.start);
-    }
+    let are_all_named = inks.iter().all(|ink| meet(ink, &names));
+    names.retain(|name| are_all_named && !meet(name, inks));
+    inks.extend(names.clone());
+    sort_by_key(inks, |ink| ink.start);
+    names
 }
 
 /// A column that always has the same label is the name of the next.

@@ -52,6 +52,8 @@ pub struct Sheet<'a> {
     pub whole: bool,
     /// Whether the reader will try the mapping on all of them, though these may be only some.
     pub is_tried_whole: bool,
+    /// Where the columns of a workbook end, if the lines were made from one that has several.
+    pub cell_ends: Vec<u32>,
     /// If any number shows it.
     pub decimal_mark: Option<u8>,
 }
