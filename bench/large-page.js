@@ -3,7 +3,7 @@
 import { rmSync, statSync } from "node:fs";
 import { LEDGER_MAPPING, LEDGER_RECORD_BYTES, generated } from "./inputs.js";
 import { median, megabytes, printTable, sha256, timed } from "./measuring.js";
-import { checked, download, loadMapping, openFile, untilTableChanges, withPage } from "./page.js";
+import { checked, download, loadMapping, openFile, pauseToChoose, untilTableChanges, withPage } from "./page.js";
 import { convert } from "./programs.js";
 
 /** @typedef {import("./page.js").Page} Page */
@@ -58,8 +58,7 @@ export async function largePage() {
   rmSync(expected);
   await withPage(async (page) => {
     await loadMapping(page, LEDGER_MAPPING);
-    // A person takes at least this long to choose a file.
-    await page.waitForTimeout(2000);
+    await pauseToChoose(page);
     const firstRows = await untilTableChanges(page, "input", () => openFile(page, input));
     // Until the guess is done, the mapping cannot be edited.
     await page.locator(".header .primary:enabled").waitFor();

@@ -72,6 +72,15 @@ export function openFile(page, input) {
 }
 
 /**
+ * A person takes at least this long to choose a file.
+ * @param {Page} page
+ */
+export async function pauseToChoose(page) {
+  await page.getByLabel("Open file", { exact: true }).waitFor({ state: "attached" });
+  await page.waitForTimeout(2000);
+}
+
+/**
  * Waits until the preview has checked the whole file.
  * @param {Page} page
  */

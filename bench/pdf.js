@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { generated } from "./inputs.js";
 import { inTurn, median, printTable, timed } from "./measuring.js";
-import { checked, openFile, untilTableChanges, withPage } from "./page.js";
+import { checked, openFile, pauseToChoose, untilTableChanges, withPage } from "./page.js";
 import { CSV, python } from "./programs.js";
 import { FANFOLD, FOLDER, OPTIONS } from "./settings.js";
 
@@ -26,9 +26,7 @@ async function run(program, args, output) {
 /** @param {string} input */
 function onPage(input) {
   return withPage(async (page) => {
-    // A person takes at least this long to choose a file.
-    await page.getByLabel("Open file", { exact: true }).waitFor({ state: "attached" });
-    await page.waitForTimeout(2000);
+    await pauseToChoose(page);
     let first = NaN;
     const whole = await timed(async () => {
       first = await untilTableChanges(page, "input", () => openFile(page, input));

@@ -184,7 +184,10 @@ impl Store {
 
     fn take(self, reply: Reply) {
         let seen = self.seen;
-        if matches!(reply, Reply::Retyped(_) | Reply::Taught(_) | Reply::Parted(_) | Reply::Matched(_)) {
+        if matches!(
+            reply,
+            Reply::Retyped(_) | Reply::Taught(_) | Reply::Parted(_) | Reply::Matched(_) | Reply::Compiled(_)
+        ) {
             self.awaits_edit.set(false);
         }
         // By now the first rows have been asked for, and will be answered first.
@@ -223,13 +226,11 @@ impl Store {
                 seen.distribution.set(Some((kind, place, distribution)))
             }
             Reply::Compiled(Ok(tables)) => {
-                self.awaits_edit.set(false);
                 seen.refusal.set(None);
                 seen.tables.set(tables);
                 self.ask_for_sure_matches();
             }
             Reply::Compiled(Err(error)) => {
-                self.awaits_edit.set(false);
                 self.forget_readings();
                 seen.refusal.set(Some(error));
             }

@@ -34,10 +34,6 @@ pub fn put_in_order(cells: &mut Vec<Cell>) {
     cells.dedup_by_key(|cell| cell.place());
 }
 
-fn check_place((row, column): (u32, u32)) -> Result<(), Diagnostic> {
-    if row < 1 << 20 && column < 1 << 14 { Ok(()) } else { Err(damaged("a cell lies outside the sheet")) }
-}
-
 fn cell((row, column): (u32, u32), data: &Data, format: &str) -> Option<Cell> {
     let (text, sort) = value_of(data, format);
     (!text.trim().is_empty()).then(|| Cell { row, column, text: text.into(), sort })
@@ -54,10 +50,13 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
     };
     let (mut reader, mut cells) = (file.worksheet_cells_reader(sheet).map_err(damaged)?, Vec::new());
     while let Some((found, style)) = reader.next_cell_with_style_id().map_err(damaged)?.filter(|_| cells.len() < most) {
-        check_place(found.get_position())?;
+        let (row, column) = found.get_position();
+        if row >= 1 << 20 || column >= 1 << 14 {
+            return Err(damaged("a cell lies outside the sheet"));
+        }
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         cells.extend(cell(
-            found.get_position(),
+            (row, column),
             &found.get_value().clone().into(),
             format.map_or("", |format| &format.format_code),
         ));

@@ -4,15 +4,11 @@ use fanfold_core::{Line, TITLE_LINES};
 
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words::{self, is_placeholder, is_usual_name};
+use crate::search::fields::years;
 use crate::search::rows::template::shape;
 
 pub fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !is_number(text)
-}
-
-fn is_day(text: &str) -> bool {
-    let parts = || text.split(['-', '/', '.']);
-    parts().count() == 3 && parts().all(|part| part.parse::<u16>().is_ok()) && !is_number(text)
 }
 
 #[derive(Clone, Copy)]
@@ -45,14 +41,15 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     let mostly = |cell: usize, test: &dyn Fn(&str) -> bool| {
         values(cell).filter(|value| test(value)).count() * 5 > values(cell).count() * 4
     };
-    // A word above numbers or dates tells; so does a date above numbers, and so do years in a row, which some tables have for names.
+    // A word above numbers or dates tells, and a date above numbers. So do years in a row, which some tables have.
     let tells = |&cell: &usize| {
         let name = header.cell(cell);
-        let is_over_numbers = || mostly(cell, &is_number);
-        (is_name(name)
-            && !is_placeholder(name)
-            && ((!has_digit(name) && mostly(cell, &has_digit)) || is_over_numbers()))
-            || (is_day(name) && is_over_numbers())
+        match is_name(name) {
+            true => {
+                !is_placeholder(name) && ((!has_digit(name) && mostly(cell, &has_digit)) || mostly(cell, &is_number))
+            }
+            false => !is_number(name) && years::is_date(name) && mostly(cell, &is_number),
+        }
     };
     let is_year = |cell: usize| header.cell(cell).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
     let is_value =
