@@ -140,6 +140,50 @@ fn wrapped_text_joins_its_row_wherever_the_figures_stand() {
 }
 
 #[test]
+fn a_word_that_wraps_at_a_hyphen_gets_no_blank() {
+    let page = table(&ROWS, 26.0) + &text("Sans", 150.0, 463.0, "Co-") + &text("Sans", 150.0, 452.5, "op");
+    let page = page.replace("50 448", "50 426").replace("300 448", "300 426").replace(" 422 ", " 400 ");
+    assert!(cells(&pdf(&[&page])).contains("A1|Alder Ltd Co-op|Oslo"), "{}", cells(&pdf(&[&page])));
+}
+
+#[test]
+fn a_table_inside_a_cell_repeats_no_figure() {
+    let mut page =
+        String::from("45 440 100 60 re 145 440 100 60 re 245 440 150 60 re 260 446 60 30 re 260 461 60 15 re S\n");
+    for (x, y, cell) in [
+        (50.0, 486.0, "North"),
+        (150.0, 486.0, "2103"),
+        (250.0, 486.0, "Seen in"),
+        (264.0, 465.0, "Oslo"),
+        (264.0, 450.0, "Bern"),
+    ] {
+        page += &text("Sans", x, y, cell);
+    }
+    assert_eq!(cells(&pdf(&[&page])), "North|2103|Seen in Oslo Bern");
+}
+
+#[test]
+fn a_second_table_with_other_columns_is_asked_about() {
+    let page = |names: &[&str], first: usize| -> String {
+        let row = |nth: usize| {
+            let cell = |column: usize| match (nth, column) {
+                (0, _) => names[column].to_owned(),
+                (_, 0) => account(nth % 12),
+                _ => format!("{}.25", (first + nth) * (column * 31 + 7)),
+            };
+            let drawn = (0..names.len())
+                .map(|column| text("Sans", 50.0 + column as f32 * 110.0, 700.0 - nth as f32 * 14.0, &cell(column)));
+            drawn.collect::<String>()
+        };
+        (0..24).map(row).collect()
+    };
+    let pages =
+        [page(&["Account", "Net", "Tax", "Freight", "Gross"], 0), page(&["Account", "Net", "Freight", "Gross"], 30)];
+    let run = Folder::with(&[("in.pdf", &pdf(&[&pages[0], &pages[1]]))]).run("convert in.pdf");
+    assert!(run.exit == 1 && run.said.contains("Which lines are the rows"), "{run:?}");
+}
+
+#[test]
 fn a_stripe_holds_one_row_however_its_lines_are_spaced() {
     let rows = [&ROWS[..], &[["D4", "Quay Side", "Lund"], ["E5", "Reed", "Riga"]]].concat();
     let stripes: String = [0, 2, 4].map(|nth| format!("40 {} 320 24 re f\n", 497 - nth * 24)).concat();
@@ -254,6 +298,22 @@ fn a_saved_mapping_reads_a_month_that_differs() {
         let run = folder.piping(folder.run("guess 1.pdf").out.as_bytes(), "convert 2.pdf -m -");
         assert_eq!((run.out.lines().count(), run.out.lines().nth(6)), (25, Some(row)), "{how}: {run:?}");
     }
+}
+
+#[test]
+fn a_column_that_no_heading_names_is_not_followed() {
+    let page = |x: f32| -> String {
+        let row = |nth: usize| {
+            let y = 700.0 - nth as f32 * 14.0;
+            text("Sans", 50.0, y, &account(nth % 12)) + &text("Sans", x, y, &(nth * 37 + 105).to_string())
+        };
+        (0..20).map(row).collect()
+    };
+    let folder = Folder::with(&[("1.pdf", &pdf(&[&page(300.0)])), ("2.pdf", &pdf(&[&page(420.0)]))]);
+    let saved = folder.run("guess 1.pdf").out;
+    assert_eq!(folder.piping(saved.as_bytes(), "convert 1.pdf -m -").exit, 0);
+    let run = folder.piping(saved.as_bytes(), "convert 2.pdf -m -");
+    assert_eq!(run.exit, 1, "{run:?}");
 }
 
 #[test]

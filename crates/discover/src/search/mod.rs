@@ -191,7 +191,8 @@ impl<'a, 'b> Search<'a, 'b> {
             }
             None => {}
         }
-        if odds < SURE {
+        // In a document, the rows of a second table are not left out unasked.
+        if odds < SURE || (self.sheet.lines[0].is_typeset && !whole.other_tables.is_empty()) {
             let uses = best.uses();
             let is_rival = |rival: &&Reading| {
                 (rival.outline.rows.len() > 2 && !uses[rival.outline.rows[0]])

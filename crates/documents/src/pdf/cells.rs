@@ -107,7 +107,8 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
                 true
             }
         };
-        let block: Vec<Filled> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
+        let mut block: Vec<Filled> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
+        take_in_nested(&mut block);
         let has_several_rows = block.len() > 2 && block.iter().all(|filled| filled.lines.len() > 3);
         let is_title = matches!(&block[0].lines[..], [line] if line.phrases.len() == 1);
         // Where most cells have one line, a long one is wrapped however it looks.
@@ -121,6 +122,23 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         }
     }
     (rows, loose)
+}
+
+/// A table inside one of a row's cells is more of that cell's text, and makes no rows of its own.
+fn take_in_nested(block: &mut Vec<Filled>) {
+    let first = block[0].cell;
+    let row = block.iter().take_while(|filled| filled.cell.top == first.top).count();
+    let holds = |outer: &Cell, inner: &Cell| {
+        outer.left <= inner.left && inner.right <= outer.right && inner.bottom <= outer.bottom
+    };
+    // A frame around the whole table has no neighbours.
+    for filled in block.split_off(if row > 2 { row } else { block.len() }) {
+        match block[..row].iter_mut().find(|outer| holds(&outer.cell, &filled.cell)) {
+            Some(outer) => outer.lines.extend(filled.lines),
+            None => block.push(filled),
+        }
+    }
+    block[..row].iter_mut().for_each(|filled| filled.lines.sort_by(|one, other| one.top.total_cmp(&other.top)));
 }
 
 /// For cells that stand beside each other, or beside one that is merged down.

@@ -88,7 +88,7 @@ impl Grid {
         let are_alike = count.abs_diff(own) < 2
             && self.strips.iter().zip(&found.strips).all(|(one, other)| one.align == other.align);
         let widest = lines.iter().map(|line| line.phrases.len()).max().unwrap_or(0);
-        let is_heading = |line: &&Line| line.phrases.len() == widest && !line.phrases.iter().any(Phrase::is_amount);
+        let is_heading = |line: &&Line| line.phrases.len() == widest && line.phrases.iter().all(Phrase::is_name);
         let Some(end) = found.strips.last().map(|last| last.points.end) else { return self };
         let moved = |(nth, strip): (usize, &Strip)| {
             let (at, points) = found.strips.get(nth).map_or((end, end..end + 1.0), |own| (own.at, own.points.clone()));

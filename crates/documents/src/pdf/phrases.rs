@@ -61,8 +61,9 @@ impl Phrase {
         digits > 0 && self.text.chars().filter(|c| c.is_alphabetic()).count() <= if digits > 2 { 2 } else { 0 }
     }
 
-    fn is_year(&self) -> bool {
-        self.text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+    /// Whether it could head a column.
+    pub fn is_name(&self) -> bool {
+        !self.is_figure() || self.text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
     }
 
     pub fn is_amount(&self) -> bool {
@@ -92,9 +93,13 @@ impl Phrase {
     }
 
     pub fn append(&mut self, between: &str, next: &Self) {
-        self.text.extend([between, &next.text]);
+        let is_same_line = (next.baseline - self.baseline).abs() < self.size * 0.5;
+        // The hyphen stays, since it may be the word's own.
+        let is_broken =
+            !is_same_line && self.text.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_alphanumeric));
+        self.text.extend([if is_broken { "" } else { between }, &next.text]);
         (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
-        if self.lines == 1 && (next.baseline - self.baseline).abs() < self.size * 0.5 {
+        if self.lines == 1 && is_same_line {
             self.pitch = (self.right - self.left) / self.text.chars().count() as f32;
         } else {
             self.lines += next.lines;
@@ -110,7 +115,7 @@ impl Line {
         };
         let is_over = |phrase: &&Phrase| next.phrases.iter().any(|below| below.overlaps(phrase));
         let over = || self.phrases.iter().filter(is_over).count();
-        self.phrases.iter().all(|phrase| is_other(phrase) && (!phrase.is_figure() || phrase.is_year()))
+        self.phrases.iter().all(|phrase| is_other(phrase) && phrase.is_name())
             && over() >= 2
             && over() * 2 > self.phrases.len().min(next.phrases.len())
     }

@@ -35,7 +35,8 @@ pub fn split<'a, 'b>(
         let is_headed_by = |table: &Table, place: usize| {
             table.headings.main().is_some_and(|names| {
                 let line = &sheet.lines[place];
-                line.wording == names.wording || line.common_words(names) > 0.6
+                let has_other_columns = line.is_typeset && line.phrases.len() != names.phrases.len();
+                line.wording == names.wording || (line.common_words(names) > 0.6 && !has_other_columns)
             })
         };
         let known = above
