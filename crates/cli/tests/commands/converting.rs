@@ -177,3 +177,14 @@ fn a_zero_in_front_that_the_sample_missed_is_kept() {
     // Rows that have gone to standard output cannot be taken back.
     assert_eq!(folder.run("convert in.txt").exit, 1);
 }
+
+#[test]
+fn a_text_that_a_stray_form_feed_cuts_is_not_lost_unasked() {
+    let row = |nth: usize| {
+        let vendor = ["North Dairy", "Alder Tools", "Moss \x0C&\x0C Shaw Traders", "Park Glass"][nth % 4];
+        format!("     01/{:02}/2026   {:>8}.25   GJ{nth:04}   {vendor}\n", nth % 28 + 1, nth * 137 + 20)
+    };
+    let report = "     Date              Amount   Source   Vendor\n".to_owned() + &(0..40).map(row).collect::<String>();
+    let run = Folder::with(&[("in.txt", report.as_bytes())]).run("convert in.txt");
+    assert!(run.exit == 1 && run.said.contains("Shaw Traders"), "{run:?}");
+}

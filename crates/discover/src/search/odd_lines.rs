@@ -119,8 +119,8 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
     found
 }
 
-/// Texts in one of the rows' later columns that stand over a row and are left out, as the end of a text is when it
-/// wraps onto the next page.
+/// Lines that are left out and may be the end of a row's text: one that wraps onto a document's next page, or one that
+/// a stray form feed has cut off.
 pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
     let (lines, columns) = (&outline.sheet.lines, &outline.template.columns);
     let head = &lines[..outline.rows[0]];
@@ -129,15 +129,15 @@ pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
         let is_in = |column: &Column| {
             !column.holds_digits() && column.range.start <= line.start() && line.end() <= column.range.end
         };
-        line.is_typeset
+        let is_wrapped = line.is_typeset && outline.is_over_row(*place) && columns.iter().skip(1).any(is_in);
+        let is_cut_off = outline.is_row(place - 1) && lines[place - 1].line().number == line.line().number;
+        (is_wrapped || is_cut_off)
             && !outline.is_row(*place)
-            && outline.is_over_row(*place)
             && !line.says_page
-            && columns.iter().skip(1).any(is_in)
             && head.iter().all(|title| title.common_words(line) < 0.5)
             && !outline.kinds.iter().any(|kind| kind.role != Role::Other && kind.lines.binary_search(place).is_ok())
     };
-    (outline.rows[0]..lines.len()).filter(is_dropped).collect()
+    (outline.rows[0] + 1..lines.len()).filter(is_dropped).collect()
 }
 
 /// Rows that add up those above them or are alone in saying so, and a lone total of their shape that lacks either
