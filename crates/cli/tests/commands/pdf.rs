@@ -7,6 +7,7 @@ use crate::folder::{Folder, project_text};
 const RESOURCES: &str = "/Resources << /XObject << /Form 3 0 R /Picture 4 0 R >> /Font <<
     /Sans << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
     /Mono << /Type /Font /Subtype /Type1 /BaseFont /Courier >>
+    /OddMono << /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 5 0 R >>
     /Odd << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [1 /A] >> /ToUnicode 5 0 R >> >> >>";
 
 /// In the font `Odd`, `a` to `c` are Hebrew letters, and the first glyph has no text.
@@ -177,10 +178,18 @@ fn a_second_table_with_other_columns_is_asked_about() {
         };
         (0..24).map(row).collect()
     };
-    let pages =
-        [page(&["Account", "Net", "Tax", "Freight", "Gross"], 0), page(&["Account", "Net", "Freight", "Gross"], 30)];
-    let run = Folder::with(&[("in.pdf", &pdf(&[&pages[0], &pages[1]]))]).run("convert in.pdf");
-    assert!(run.exit == 1 && run.said.contains("Which lines are the rows"), "{run:?}");
+    let first = page(&["Account", "Net", "Tax", "Freight", "Gross"], 0);
+    for names in [&["Account", "Net", "Freight", "Gross"][..], &["Account", "Day", "Night"]] {
+        let run = Folder::with(&[("in.pdf", &pdf(&[&first, &page(names, 30)]))]).run("convert in.pdf");
+        assert!(run.exit == 1 && run.said.contains("Which lines are the rows"), "{names:?} {run:?}");
+    }
+}
+
+#[test]
+fn a_table_with_no_headings_is_asked_about() {
+    let rows = [&ROWS[1..], &[["D4", "Quay Side", "Lund"], ["E5", "Reed", "Riga"]]].concat();
+    let run = Folder::with(&[("in.pdf", &pdf(&[&table(&rows, 14.0)]))]).run("convert in.pdf");
+    assert!(run.exit == 1 && run.said.contains("unsure"), "{run:?}");
 }
 
 #[test]
@@ -210,6 +219,7 @@ fn a_raised_mark_is_no_line_and_no_digit() {
 #[test]
 fn hebrew_comes_in_the_order_in_which_it_is_read() {
     assert_eq!(cells(&pdf(&[&(text("Odd", 50.0, 500.0, "cba") + &text("Sans", 150.0, 500.0, "12 mm"))])), "אבג|12 mm");
+    assert_eq!(cells(&pdf(&[&text("OddMono", 50.0, 500.0, "cba ba   12 34")])), "אב אבג|12 34");
 }
 
 #[test]

@@ -192,7 +192,10 @@ impl<'a, 'b> Search<'a, 'b> {
             None => {}
         }
         // In a document, the rows of a second table are not left out unasked.
-        if odds < SURE || (self.sheet.lines[0].is_typeset && !whole.other_tables.is_empty()) {
+        let is_typeset = self.sheet.lines[0].is_typeset;
+        // A PDF's table that has no headings may be several side by side.
+        let is_unnamed_pdf = is_typeset && self.input.pdf.is_some() && whole.outline.headings.main().is_none();
+        if odds < SURE || is_unnamed_pdf || (is_typeset && !whole.other_tables.is_empty()) {
             let uses = best.uses();
             let is_rival = |rival: &&Reading| {
                 (rival.outline.rows.len() > 2 && !uses[rival.outline.rows[0]])
@@ -207,7 +210,7 @@ impl<'a, 'b> Search<'a, 'b> {
             let rivals: Vec<_> = rivals.filter_map(named).chain(whole.other_tables.iter().copied()).collect();
             let particular = questions::of_reading(&whole, &rivals, &self.said);
             // The weights hold any prose against a reading, and a typeset page has more of it than a report in print.
-            let is_plain = self.sheet.lines[0].is_typeset && odds > 0.0 && whole.outline.rows.len() > 20;
+            let is_plain = is_typeset && !is_unnamed_pdf && odds > 0.0 && whole.outline.rows.len() > 20;
             let is_vague = particular.is_empty() && self.said.is_empty() && !is_plain;
             guess.questions.extend(particular.into_iter().chain(is_vague.then(|| questions::of_rows(&whole.outline))));
         }

@@ -1,5 +1,6 @@
 //! Puts lines on the grid of characters: by the stops, or by a monospaced font's own pitch.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use fanfold_mapping::{Pdf, Stop, StopAlign, Unread};
@@ -180,10 +181,25 @@ fn write_at(start: u32, written: u32, text: &str, out: &mut Vec<u8>) -> u32 {
     start.max(written) + text.chars().count() as u32
 }
 
+/// Words that run from right to left are joined, since their order changes too.
+fn in_reading_order(line: &Line, pitch: f32) -> Cow<'_, [Phrase]> {
+    if line.phrases.iter().all(|word| word.text.is_ascii()) {
+        return Cow::Borrowed(&line.phrases);
+    }
+    let together = line.phrases.chunk_by(|word, next| (next.left - word.right - pitch).abs() < pitch * 0.3);
+    let joined = |words: &[Phrase]| {
+        let mut phrase = words[0].clone();
+        words[1..].iter().for_each(|word| phrase.append(" ", word));
+        phrase.put_in_reading_order();
+        phrase
+    };
+    together.map(joined).collect()
+}
+
 /// `line` has a phrase for each word.
 pub fn write_monospaced(line: &Line, margin: f32, pitch: f32, out: &mut Vec<u8>) {
     let (mut written, mut right) = (0, f32::MIN);
-    for word in &line.phrases {
+    for word in in_reading_order(line, pitch).iter() {
         let is_apart = written > 0 && (word.left - right).abs() > pitch * 0.3;
         let start = (((word.left - margin) / pitch).round() as u32).max(written + u32::from(is_apart));
         (written, right) = (write_at(start, written, &word.text, out), word.right);

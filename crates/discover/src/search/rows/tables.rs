@@ -8,6 +8,8 @@ use crate::search::sheet::{Printed, Sheet};
 
 /// Stretches between rows in which new column headings are looked for.
 const SEARCHES: usize = 60;
+/// The rows that show which columns a table has.
+const FIRST_ROWS: usize = 8;
 
 #[derive(Default)]
 pub struct Table<'a, 'b> {
@@ -47,7 +49,13 @@ pub fn split<'a, 'b>(
         open = known.map_or(open, |(_, table)| table);
         if nth == 0 || (known.is_none() && !above.is_empty() && searches < SEARCHES) {
             searches += 1;
-            let headings = ColumnHeadings::find(sheet, above, columns);
+            // A typeset table that follows may have fewer columns, and its headings name only those.
+            let is_filled = |column: &Range<u32>| {
+                let fills = |&row: &usize| sheet.lines[row].words.iter().any(|word| word.overlaps(column));
+                nth == 0 || !sheet.lines[row].is_typeset || rows[nth..].iter().take(FIRST_ROWS).any(fills)
+            };
+            let filled: Vec<Range<u32>> = columns.iter().cloned().filter(is_filled).collect();
+            let headings = ColumnHeadings::find(sheet, above, if filled.len() > 2 { &filled } else { columns });
             // Rows that have no names above them are a table of their own only if they are few.
             let is_headed = tables
                 .first()
