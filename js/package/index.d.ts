@@ -15,9 +15,14 @@ export type Value = string | number | bigint | boolean | null;
 
 export type Row = Record<string, Value>;
 
-/** What a line is, and so those like it; or where the rows have a column. Lines and positions count from 1. */
+/**
+ * What a line is, and so those like it; where the rows have a column; or a line of the one table to read. Lines and
+ * positions count from 1.
+ */
 export type Hint =
-  { line: number; is: "row" | "heading" | "more" | "total" | "names" | "ignore" } | { start: number; length: number };
+  | { line: number; is: "row" | "heading" | "more" | "total" | "names" | "ignore" }
+  | { start: number; length: number }
+  | { only: number };
 
 export interface Question {
   message: string;

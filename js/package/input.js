@@ -8,11 +8,16 @@ import { FanfoldError } from "./error.js";
 /** A stream may give far more at once, and a piece is worked through in one go. */
 const PIECE_BYTES = 1 << 20;
 
+/** The streams that have been read. A second reading would find them empty, and give no rows. */
+const spent = new WeakSet();
+
 export class Input {
   /** @param {import("./index.js").Source} source */
   constructor(source) {
     if (!(source instanceof Blob) && !(source instanceof ReadableStream) && !(Symbol.asyncIterator in Object(source)))
       throw new TypeError("The source must be a Blob, a File or a stream of bytes.");
+    if (spent.has(source)) throw new TypeError("This stream has been read. Open a new one, or give a Blob.");
+    if (!(source instanceof Blob)) spent.add(source);
     this.source = source;
     // A Node stream that fails before it is read would end the process. Reading it reports the failure.
     Reflect.get(source, "on")?.call(source, "error", () => {});

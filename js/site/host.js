@@ -32,19 +32,11 @@ export class SiteHost extends Host {
     }
   }
 
-  /**
-   * The values of all keys that start with `prefix`, or with `isWhole` that are just that.
-   * @param {string} prefix
-   * @param {boolean} isWhole
-   */
-  stored(prefix, isWhole) {
+  /** Each key of Fanfold's, with its value. */
+  stored() {
     try {
-      const isWanted = (/** @type {string} */ key) =>
-        isWhole ? key === STORAGE_PREFIX + prefix : key.startsWith(STORAGE_PREFIX + prefix);
-      return Object.keys(localStorage)
-        .filter(isWanted)
-        .sort()
-        .map((key) => localStorage.getItem(key) ?? "");
+      const own = Object.entries(localStorage).filter(([key]) => key.startsWith(STORAGE_PREFIX));
+      return own.map(([key, value]) => [key.slice(STORAGE_PREFIX.length), value]);
     } catch {
       return [];
     }

@@ -23,7 +23,7 @@ for (const theme of ["light", "dark"]) {
     await app.button("A printed invoice register").click();
     await app.settled();
     await app.clickText(8, 52);
-    for (const tab of ["Table", "Record", "Fields", "Output"]) {
+    for (const tab of ["Table", "Record", "Columns", "Output"]) {
       await app.tab(tab);
       await audit(tab);
     }
@@ -63,7 +63,7 @@ test("from 990 px down to 600, nothing is cut off and each panel can be reached"
     await app.page.setViewportSize({ width, height: 700 });
     for (const [toggle, control] of [
       ["Settings", "Encoding"],
-      ["Details", "Name of the kind"],
+      ["Details", "Name of the line type"],
     ]) {
       await app.button(toggle).click();
       assert.ok(await app.control(control).isVisible());

@@ -166,7 +166,7 @@ test("markup stays text, wherever it comes from and wherever it is shown", async
   if (await app.button("Keep my mapping").count()) await app.button("Keep my mapping").click();
   await app.settled();
   await app.clickText(1, 3);
-  for (const tab of ["Table", "Record", "Fields", "Problems", "Steps", "Output"]) await app.tab(tab).then(look);
+  for (const tab of ["Table", "Record", "Columns", "Problems", "Steps", "Output"]) await app.tab(tab).then(look);
   await app.button("Download").click().then(look);
   await app.page.keyboard.press("Escape");
   for (const choice of ["Keep it in this browser", "Copy link"]) {

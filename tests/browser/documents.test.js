@@ -11,8 +11,8 @@ const table = (month) => readFileSync(path(`${month}.csv`), "utf8");
 test("a PDF gives its table, and its mapping reads next month's", async (app) => {
   await app.open(path("january.pdf"));
   assert.equal(await app.download(), table("january"));
-  await app.tab("Fields");
-  await app.enter("Name of field 2", "Firm");
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "Firm");
   await app.open(path("february.pdf"));
   await eventually(() => app.notices(), /fits this file/);
   await app.settled();

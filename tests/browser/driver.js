@@ -48,6 +48,17 @@ export class Driver {
     return this.page.getByRole("tab", { name }).click();
   }
 
+  /** Opens the sheet of further input settings. */
+  async more() {
+    if ((await this.button("More").getAttribute("aria-expanded")) === "false") await this.button("More").click();
+  }
+
+  /** Unfolds the part of the side panel that has this title. */
+  async unfold(title) {
+    const folded = this.page.locator("details:not([open]) > summary").filter({ hasText: title });
+    if (await folded.count()) await folded.click();
+  }
+
   write(name, content) {
     writeFileSync(join(this.folder, name), content);
     return join(this.folder, name);
@@ -118,10 +129,10 @@ export class Driver {
   /** The screen point of a 0-based position, on the ruler or on the nth line in view. */
   async point(position, nth) {
     const ticks = await this.page.locator(".ticks").boundingBox();
-    const pitch = await this.page
+    const [pitch, line] = await this.page
       .locator(".viewer")
-      .evaluate((viewer) => parseFloat(viewer.style.getPropertyValue("--pitch")));
-    return [ticks.x + position * pitch, ticks.y + 11 + (nth === undefined ? 0 : 22 + nth * 21)];
+      .evaluate((viewer) => ["--pitch", "--line"].map((name) => parseFloat(viewer.style.getPropertyValue(name))));
+    return [ticks.x + position * pitch, ticks.y + (nth === undefined ? 0.5 * ticks.height : ticks.height + (nth + 0.5) * line)];
   }
 
   async clickRuler(boundary) {
@@ -129,7 +140,9 @@ export class Driver {
     await this.settled();
   }
 
+  /** The choices for the last line that was clicked may be in the way. */
   async clickText(nth, position) {
+    if (await this.button("Close the choices").isVisible()) await this.button("Close the choices").click();
     await this.page.mouse.click(...(await this.point(position + 0.5, nth)));
   }
 

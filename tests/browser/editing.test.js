@@ -93,7 +93,7 @@ test("boundaries are added, dragged and removed with the pointer, and undone", a
   assert.deepEqual(await app.layout(), [[1, 10]]);
 
   await app.drag(2.5, 4.5, 0);
-  await app.button("Make a field").click();
+  await app.button("Make a column").click();
   await eventually(
     () => app.rows(),
     [
@@ -141,26 +141,26 @@ test("the same is done with the keyboard alone", async (app) => {
 
 test("the field list takes widths, and renames, retypes, reorders, adds and deletes", async (app) => {
   await app.open("orders.txt", "ACME00720240131000750\nZETA11220240201009000\n");
-  await app.tab("Fields");
+  await app.tab("Columns");
   await app.enter("Widths", "7,8,6");
   await eventually(
     async () => (await app.mapping()).records[0].fields.map((field) => field.type),
     [undefined, "date", undefined],
   );
   for (const [place, name] of ["customer", "day", "amount"].entries())
-    await app.enter(`Name of field ${place + 1}`, name);
-  await app.choose("Type of field 3", "decimal");
-  await app.control("Name of field 3").focus();
+    await app.enter(`Name of column ${place + 1}`, name);
+  await app.choose("Type of column 3", "decimal");
+  await app.control("Name of column 3").focus();
   await app.control("Implied decimals").fill("2");
-  await app.button("Move field 3 up").click();
+  await app.button("Move column 3 up").click();
   await app.settled();
   assert.equal(await app.download(), "customer,amount,day\nACME007,7.50,2024-01-31\nZETA112,90.00,2024-02-01\n");
 
-  await app.enter("Name of field 1", "day");
-  assert.match(await app.notices(), /Another field is named/);
+  await app.enter("Name of column 1", "day");
+  assert.match(await app.notices(), /Another column is named/);
   await app.enter("Widths", "7,x");
   assert.match(await app.notices(), /“x” is not a width/);
-  await app.button("Delete field 1").click();
+  await app.button("Delete column 1").click();
   await app.button("Add a field").click();
   await app.settled();
   assert.equal(await app.download(), "amount,day,field_4\n7.50,2024-01-31,\n90.00,2024-02-01,\n");
@@ -246,7 +246,7 @@ test("a problem leads to its place and its fix; or the good rows come with the r
 test("the mapping is saved, loaded, kept over a reload, and questioned for a file that it does not fit", async (app) => {
   await app.open("stock.txt", STOCK);
   await app.clickText(2, 1);
-  await app.enter("Field name", "part");
+  await app.enter("Name of the column", "part");
   await app.button("Mapping").click();
   await app.enter("Mapping name", "Stock");
   await app.control("Notes").fill("Monthly");

@@ -54,8 +54,8 @@ const heard = (mapper, name) =>
 test("edit is the full app, tells of each change, and stores nothing", async (app) => {
   const mapper = await add(app.page, {});
   await app.open("stock.txt", STOCK);
-  await app.tab("Fields");
-  await app.enter("Name of field 1", "part");
+  await app.tab("Columns");
+  await app.enter("Name of column 1", "part");
   await eventually(
     async () => (await heard(mapper, "change")).map((mapping) => mapping.records[0].fields[0].name),
     ["CODE", "part"],

@@ -19,10 +19,10 @@ async function name(app, text) {
 
 test("a dropped file gets the named mapping that fits it, which changes only on request", async (app) => {
   await app.open("stock.txt", STOCK);
-  await app.tab("Fields");
-  await app.enter("Name of field 2", "Article");
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "Article");
   await name(app, "Stock");
-  await app.enter("Name of field 2", "Not kept");
+  await app.enter("Name of column 2", "Not kept");
   await app.open("other.csv", OTHER);
   await app.button("Use the fresh guess").click();
   await name(app, "Payments");

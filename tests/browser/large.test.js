@@ -32,7 +32,7 @@ test("the viewer reaches any line of a large file, by scroll bar, number and tex
 
 test("a large download is whole, and its temporary file is deleted", async (app) => {
   await app.open("large.txt", LARGE);
-  await app.tab("Fields");
+  await app.tab("Columns");
   await app.enter("Widths", "9,40");
   await app.settled();
   const [header, ...rest] = (await app.download()).split(/(?<=\n)/);

@@ -19,8 +19,8 @@ const STAFF = "Name,Town,Hours\nAnna,Oslo,38\nBo,Bern,21\nCy,Graz,40\n";
 
 test("columns that have changed places do not fit, and can be followed with the person's names", async (app) => {
   await app.open("january.txt", LEDGER);
-  await app.tab("Fields");
-  await app.enter("Name of field 3", "Paid out");
+  await app.tab("Columns");
+  await app.enter("Name of column 3", "Paid out");
   await app.open("february.txt", SWAPPED);
   assert.match(await app.notices(), /does not fit this file.*changed places/s);
   await app.button("Follow the headings").click();
@@ -30,8 +30,8 @@ test("columns that have changed places do not fit, and can be followed with the 
 
 test("a mapping that is kept for another file is refused until the person says to read it", async (app) => {
   await app.open("january.txt", LEDGER);
-  await app.tab("Fields");
-  await app.enter("Name of field 2", "Text");
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "Text");
   await app.open("rain.txt", LEDGER.replace(" DEBIT   CREDIT", "  RAIN      SUN"));
   assert.match(await app.notices(), /“RAIN” stands where the mapping expects “DEBIT”/);
   await app.button("Keep my mapping").click();

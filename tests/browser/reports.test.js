@@ -43,7 +43,7 @@ test("one hint maps an invoice register from nothing, and later ones keep the pe
   assert.equal(body(await app.download()), body(ITEMS));
 
   await app.clickText(7, 70);
-  await app.enter("Field name", "net");
+  await app.enter("Name of the column", "net");
   await say(5, "Group heading");
   await say(11, "Ignore");
   const names = async () => (await app.download()).split("\n")[0];
@@ -86,10 +86,10 @@ test("a missed line and a wrongly taken one refine the match", async (app) => {
   await app.loadMapping({ records: [{ name: "part", match: { start: 1, mask: "A##-#" }, fields }] });
   await eventually(() => app.account(), /9 read \+ 1 rejected/);
   await app.press("n");
-  await app.choose("Or it is", "part");
+  await app.choose("Line type", "part");
   await eventually(() => app.account(), /10 read \+ 0 rejected/);
   await app.clickText(4, 2);
-  await app.choose("Or it is", "not part");
+  await app.choose("Line type", "not part");
   await eventually(() => app.account(), /9 read \+ 1 rejected/);
   await app.press("i");
   await eventually(() => app.account(), /9 read \+ 1 ignored \+ 0 rejected/);
@@ -184,7 +184,7 @@ test("a report that has moved sideways is met with one action", async (app) => {
   await app.open("register.txt", REGISTER);
   await app.button("Keep my mapping").click();
   await app.control("Positions to shift by").fill("3");
-  await app.button("Shift all fields left").click();
+  await app.button("Shift all columns left").click();
   await eventually(() => app.account(), ALL_AGREE);
 });
 

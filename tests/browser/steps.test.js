@@ -77,8 +77,8 @@ test("a formula completes names, points at its mistake, and lists the rows that 
   await app.page.locator("summary", { hasText: "1 row rejected" }).click();
   assert.match(await app.page.getByRole("tabpanel").innerText(), /line 6.*divides by zero/);
   assert.match(await app.account(), /1 row rejected after reading/);
-  await app.tab("Fields");
-  await app.enter("Name of field 4", "computed");
+  await app.tab("Columns");
+  await app.enter("Name of column 4", "computed");
   await eventually(() => app.notices(), /A step makes a column named “computed”/);
 
   await app.button("Download").click();
@@ -94,8 +94,8 @@ test("a join maps its file like the first, counts the matches, and asks for the 
   const states = app.write("states.csv", STATES);
   await app.control("Join a file").setInputFiles(states);
   await shows(app, ["NY|New York", "NJ|New Jersey", "CA|California"]);
-  await app.tab("Fields");
-  await app.enter("Name of field 2", "long name");
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "long name");
   await app.settled();
   assert.deepEqual(await app.mapping(), alone);
   await app.button("Join it").click();
@@ -107,8 +107,8 @@ test("a join maps its file like the first, counts the matches, and asks for the 
   assert.equal(await app.download(), joined);
 
   await app.button("Edit the joined file’s fields").click();
-  await app.tab("Fields");
-  await app.enter("Name of field 2", "dropped");
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "dropped");
   await app.button("Go back").click();
   assert.equal(await app.download(), joined);
 

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use fanfold_mapping::Format;
+use fanfold_state::{Mode, State, Tab};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DragEvent, Element, KeyboardEvent};
+use web_sys::{ClipboardEvent, DragEvent, Element, HtmlElement, KeyboardEvent, PointerEvent};
 
 use crate::controls::{files_in, when};
 use crate::dialogs::{Dialog, dialogs};
-use crate::host::text_file;
-use crate::store::{Mode, Side, Store, Tab};
-use crate::{download, header, notices, panels, results, status, viewer, welcome};
+use crate::host::file_of;
+use crate::store::Store;
+use crate::{download, header, help, notices, panels, results, status, viewer, welcome};
 
 /// After this, the first screen has been painted.
 const FIRST_PAINT: Duration = Duration::from_millis(50);
@@ -29,44 +29,34 @@ fn brings_files(event: &DragEvent) -> bool {
 }
 
 fn workspace(store: Store) -> AnyView {
-    let settings = move || {
-        let reading = view! { {panels::input(store)}{panels::kinds(store)} }.into_any();
-        let content = if store.mode == Mode::Import { panels::matching(store, reading) } else { reading };
-        view! { <section class="aside left" aria-label="Settings">{content}</section> }
-    };
-    let details = move || {
-        let of_input = move || view! { {panels::field(store)}{panels::kind(store)} }.into_any();
-        let is_of_output = move || {
-            let output = &store.mapping.read().output;
-            store.tab.get() == Tab::Output && output.format == Format::Fixed && !output.fields.is_empty()
-        };
-        view! {
-            <section class="aside right" aria-label="Details">
-                {when(is_of_output, move || panels::written(store))}
-                {when(move || !is_of_output(), of_input)}
-            </section>
-        }
-    };
+    let tab = store.watch(State::shown_tab);
     view! {
         <div class="workspace">
-            {store.can_edit().then(settings)}
-            <div class="main" class:writes=move || matches!(store.tab.get(), Tab::Steps | Tab::Output) role=(store.mode == Mode::Site).then_some("main")>
-                {when(move || store.has_file(), move || notices::notices(store).into_any())}
+            {store.when(State::has_file, move || notices::notices(store))}
+            <div class="main" class:writes=move || matches!(tab.get(), Tab::Steps | Tab::Output) role=(store.mode == Mode::Site).then_some("main")>
                 {viewer::viewer(store)}
                 {results::results(store)}
             </div>
-            {store.can_edit().then(details)}
+            {store.can_edit().then(|| panels::side_panel(store))}
             {status::status(store)}
         </div>
     }
     .into_any()
 }
 
+/// A box is left only after a press has had its effect, and what was typed would then land on what the press selected.
+fn leave_text_box(root: NodeRef<leptos::html::Div>, event: &PointerEvent) {
+    let focused = root.get_untracked().and_then(|root| root.query_selector(":is(input, textarea):focus").ok()?);
+    let is_in_text = event_target::<Element>(event).closest(".text-frame").is_ok_and(|frame| frame.is_some());
+    focused.filter(|_| is_in_text).inspect(|input| drop(input.unchecked_ref::<HtmlElement>().blur()));
+}
+
 pub fn app(store: Store) -> impl IntoView {
     let is_dropping = RwSignal::new(false);
     let picker = NodeRef::<leptos::html::Input>::new();
     let root = NodeRef::<leptos::html::Div>::new();
-    let has_file = move || store.has_file();
+    let is_open = store.watch(State::has_file);
+    let has_file = move || is_open.get();
 
     let drag_over = move |event: DragEvent| {
         if brings_files(&event) && store.can_edit() {
@@ -78,7 +68,7 @@ pub fn app(store: Store) -> impl IntoView {
         is_dropping.set(false);
         if brings_files(&event) {
             event.prevent_default();
-            store.open_all(files_in(event.data_transfer().and_then(|data| data.files())));
+            store.open(files_in(event.data_transfer().and_then(|data| data.files())));
         }
     };
     let paste = move |event: ClipboardEvent| {
@@ -87,8 +77,8 @@ pub fn app(store: Store) -> impl IntoView {
         // With a file open, a stray paste of a word should not replace it.
         let is_data = if untrack(has_file) { text.trim().contains('\n') } else { !text.trim().is_empty() };
         let files = files_in(data.files());
-        store.open_all(if files.is_empty() && is_data {
-            text_file(&text, "pasted.txt").into_iter().collect()
+        store.open(if files.is_empty() && is_data {
+            file_of(text.as_bytes(), "pasted.txt").into_iter().collect()
         } else {
             files
         });
@@ -101,8 +91,8 @@ pub fn app(store: Store) -> impl IntoView {
             return;
         }
         match (event.key().to_lowercase().as_str(), event.shift_key()) {
-            ("z", false) => store.undo(),
-            ("z", true) | ("y", _) => store.redo(),
+            ("z", false) => store.act(State::undo),
+            ("z", true) | ("y", _) => store.act(State::redo),
             _ => return,
         }
         event.prevent_default();
@@ -125,15 +115,16 @@ pub fn app(store: Store) -> impl IntoView {
             class:working=has_file
             class:imports=store.mode == Mode::Import
             class:bare=!store.can_edit()
-            class:shows-left=move || store.side.get() == Some(Side::Left)
-            class:shows-right=move || store.side.get() == Some(Side::Right)
+            class:shows-panel=store.shows_panel
+            data-lit=move || help::lit_by_tour(store)
             tabindex="-1"
             on:dragenter=drag_over
             on:dragover=drag_over
             on:drop=drop
             on:paste=paste
             on:keydown=shortcut
-            on:focusout=move |_| store.end_gesture()
+            on:pointerdown:capture=move |event| leave_text_box(root, &event)
+            on:focusout=move |_| queue_microtask(move || store.act(State::end_gesture))
         >
             {header::header(store, picker)}
             {when(move || has_file() || is_prepared.get(), move || workspace(store))}

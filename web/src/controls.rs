@@ -1,7 +1,10 @@
 //! Labelled form controls. Each shows a value that it reads, and reports what the person enters.
 
+use fanfold_state::File;
 use leptos::prelude::*;
-use web_sys::{File, FileList, HtmlInputElement, HtmlSelectElement};
+use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
+
+use crate::host::wrapped;
 
 /// A closure that a view may hold.
 pub trait Read<T>: Fn() -> T + Send + Sync + 'static {}
@@ -19,6 +22,14 @@ pub fn row(label: &'static str, control: AnyView) -> AnyView {
 pub fn when(condition: impl Read<bool>, content: impl Read<AnyView>) -> AnyView {
     let (holds, content) = (Memo::new(move |_| condition()), Callback::new(move |()| content()));
     (move || holds.get().then(|| untrack(|| content.run(())))).into_any()
+}
+
+/// One type for all views that change, so that the page has their code once.
+pub fn drawn(view: impl Read<AnyView>) -> AnyView {
+    fn boxed(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        view.into_any()
+    }
+    boxed(Box::new(view))
 }
 
 pub fn button(label: impl Into<String>, class: &'static str, press: impl Fn() + Send + Sync + 'static) -> AnyView {
@@ -248,7 +259,7 @@ pub fn file_button(
 }
 
 pub fn files_in(list: Option<FileList>) -> Vec<File> {
-    list.map_or(Vec::new(), |list| (0..list.length()).filter_map(|place| list.get(place)).collect())
+    list.map_or(Vec::new(), |list| (0..list.length()).filter_map(|place| list.get(place)).map(wrapped).collect())
 }
 
 /// A button that is there, but cannot be pressed unless `enabled`.

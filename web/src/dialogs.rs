@@ -1,14 +1,16 @@
 //! The dialogs that the menus open, and the choice between readings of a layout.
 
 use fanfold_mapping::Mapping;
+use fanfold_protocol::Imported;
+use fanfold_state::messages::capitalised;
+use fanfold_state::{Column, Purpose};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, close, modal};
-use crate::host::text_file;
-use crate::messages::capitalised;
-use crate::panels::MEANINGS;
+use crate::help::{manual, shortcuts};
+use crate::host::file_of;
 use crate::results::column_menu;
-use crate::store::{Column, Purpose, Store};
+use crate::store::Store;
 
 /// Characters in a link, past which mail and chat programs are apt to cut it.
 const LONG_LINK: usize = 2000;
@@ -18,33 +20,17 @@ pub enum Dialog {
     /// With where its button is.
     Column(Column, f64, f64),
     Link,
+    Manual,
     Shortcuts,
     Paste,
-    Readings,
 }
 
-const MOVING: [(&str, &str); 7] = [
-    ("Arrows, Home, End", "move in the text"),
-    ("Page Up, Page Down", "by a screen"),
-    ("Ctrl+← →", "by a field"),
-    ("Ctrl+Home, Ctrl+End", "to the first or last line"),
-    ("Ctrl+F, Ctrl+G", "find, go to line"),
-    ("N", "to the next line with no kind"),
-    ("?", "this list"),
-];
-
-const EDITING: [(&str, &str); 7] = [
-    ("B", "add a boundary, or pick it up"),
-    ("← →, then Enter", "move the boundary"),
-    ("Shift+← →, then Enter", "make a field"),
-    ("Delete", "remove the boundary or the field"),
-    ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo"),
-    ("← →", "in the tree, fold and unfold"),
-    ("Shift+arrows", "in the tree, move a kind of line"),
-];
-
 pub fn dialogs(store: Store) -> impl IntoView {
-    move || {
+    let choice = store.show(
+        |state| state.readings_to_choose().cloned(),
+        move |imported| imported.map(|imported| readings(store, imported)),
+    );
+    let opened = move || {
         let node = NodeRef::new();
         let done = move || {
             close(node);
@@ -54,10 +40,11 @@ pub fn dialogs(store: Store) -> impl IntoView {
             Dialog::Column(column, left, top) => column_menu(store, (column, left, top), node, done),
             Dialog::Link => modal("Copy link", node, done, untrack(|| link(store, done))),
             Dialog::Paste => modal("Paste a layout", node, done, paste(store, done)),
-            Dialog::Readings => modal("Readings of the layout", node, done, readings(store, done)),
+            Dialog::Manual => modal("How to", node, done, manual(done)),
             Dialog::Shortcuts => modal("Keyboard shortcuts", node, done, shortcuts(store, done)),
         })
-    }
+    };
+    (choice, opened)
 }
 
 fn link(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
@@ -97,9 +84,9 @@ fn link(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView
 fn paste(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let text = RwSignal::new(String::new());
     let read = move || {
-        let file = text_file(&text.get_untracked(), "the pasted text");
+        let file = file_of(text.get_untracked().as_bytes(), "the pasted text");
         done();
-        file.inspect(|file| store.load(file, Vec::new(), Purpose::Reading));
+        file.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::Reading)));
     };
     view! {
         <h2>"Paste a layout"</h2>
@@ -110,41 +97,23 @@ fn paste(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyVie
     .into_any()
 }
 
-fn readings(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
-    let Some((imported, _)) = store.imported.get_value() else { return ().into_any() };
+fn readings(store: Store, imported: Imported) -> AnyView {
+    let node = NodeRef::new();
+    let choose = move |number: Option<usize>| {
+        close(node);
+        store.act(|state| state.choose_reading(number));
+    };
     let reading = |(number, (label, mapping)): (usize, (String, Mapping))| {
         let fields = mapping.records.iter().flat_map(|record| &record.fields).filter(|field| !field.skip);
         let placed = fields
             .filter_map(|field| field.range().map(|range| format!("{} {}–{}", field.name, range.start + 1, range.end)));
-        let choose = move || {
-            done();
-            store.choose_reading(number);
-        };
-        view! { <li>{button(capitalised(&label), "", choose)}<small>{placed.take(4).collect::<Vec<_>>().join(", ")}</small></li> }
+        view! { <li>{button(capitalised(&label), "", move || choose(Some(number)))}<small>{placed.take(4).collect::<Vec<_>>().join(", ")}</small></li> }
     };
-    view! {
+    let content = view! {
         <h2>{format!("The {} can be read in {} ways", imported.kind, imported.readings.len())}</h2>
         <p>"Nothing in the data settles it. Which is meant?"</p>
         <ul class="readings">{imported.readings.into_iter().enumerate().map(reading).collect_view()}</ul>
-        <div class="answers">{button("Close", "", done)}</div>
-    }
-    .into_any()
-}
-
-fn shortcuts(store: Store, done: impl Fn() + Send + Sync + 'static) -> AnyView {
-    let list = |title: &'static str, keys: Vec<(&'static str, String)>| {
-        view! { <h3>{title}</h3><dl>{keys.into_iter().map(|(key, effect)| view! { <dt><kbd>{key}</kbd></dt><dd>{effect}</dd> }).collect_view()}</dl> }
+        <div class="answers">{button("Close", "", move || choose(None))}</div>
     };
-    let owned = |keys: &[(&'static str, &str)]| keys.iter().map(|(key, effect)| (*key, (*effect).to_owned())).collect();
-    let meanings = MEANINGS.iter().map(|(_, name, key, _)| (*key, name.to_lowercase())).collect();
-    view! {
-        <h2>"Keyboard shortcuts"</h2>
-        <div class="shortcuts" tabindex="0" role="group" aria-label="Keys">
-            <p class="soft">"Tab reaches every control. These keys are for the text under the ruler; on a Mac, ⌘ is Ctrl."</p>
-            {list("Moving about", owned(&MOVING))}
-            {store.can_edit().then(|| (list("Fields", owned(&EDITING)), list("Saying what a line is", meanings)))}
-        </div>
-        <div class="answers">{button("Close", "primary", done)}</div>
-    }
-    .into_any()
+    modal("Readings of the layout", node, move || choose(None), content.into_any())
 }

@@ -1,10 +1,9 @@
 //! A box for an expression, which completes the names of columns.
 
 use fanfold_mapping::expression::{is_word, quoted_name};
+use fanfold_state::Columns;
 use leptos::prelude::*;
 use web_sys::{HtmlTextAreaElement, KeyboardEvent};
-
-use crate::store::Columns;
 
 const OFFERED: usize = 8;
 
@@ -37,7 +36,10 @@ pub fn formula_box(
         typed.set(half_typed(&String::from_utf16_lossy(&before)).map(String::from));
     };
     let offers = Memo::new(move |_| {
-        let Some(typed) = typed.get() else { return Vec::new() };
+        // After a whole formula no name is being typed, and the list would only be in the way.
+        let Some(typed) = typed.get().filter(|typed| !typed.is_empty() || value.read().is_empty()) else {
+            return Vec::new();
+        };
         let (start, names) =
             (typed.trim_start_matches('"').to_lowercase(), columns.get().into_iter().map(|(name, _)| name));
         names
@@ -67,10 +69,19 @@ pub fn formula_box(
         match (event.key().as_str(), first) {
             _ if event.shift_key() || event.is_composing() => return,
             ("Tab", Some(name)) => complete(&name),
-            ("Enter", _) => commit(),
+            ("Enter", _) => {
+                typed.set(None);
+                commit();
+            }
+            ("Escape", _) => typed.set(None),
             _ => return,
         }
         event.prevent_default();
+    };
+    let moved = move |event: KeyboardEvent| {
+        if event.key().starts_with("Arrow") {
+            look();
+        }
     };
     let leave = move |_| {
         typed.try_set(None);
@@ -84,7 +95,7 @@ pub fn formula_box(
     view! {
         <div class="formula">
             <textarea rows="1" node_ref=node aria-label=label title="Tab completes a column’s name. Enter applies the formula." placeholder=hint spellcheck="false" prop:value=value
-                on:input=move |_| look() on:click=move |_| look() on:keyup=move |_| look() on:keydown=key on:blur=leave></textarea>
+                on:input=move |_| look() on:click=move |_| look() on:keyup=moved on:keydown=key on:blur=leave></textarea>
             <div class="offers" role="status" aria-label="Columns that fit">{move || offers.get().into_iter().map(offer).collect_view()}</div>
         </div>
     }

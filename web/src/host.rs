@@ -1,15 +1,18 @@
 //! The bindings to `js/page/host.js`, and to what the site and a portal each add to it.
 
+use std::sync::Arc;
+
 use fanfold_bridge::{from_js, to_js};
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Event, Options, Request};
+use fanfold_protocol::{Diagnostic, Event, Request};
+use fanfold_state::{Consultation, JobOrder, Verdict};
+use send_wrapper::SendWrapper;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
 #[wasm_bindgen]
 extern "C" {
-    #[derive(Default)]
     pub type Host;
     type PreviewWorker;
     type JobWorker;
@@ -38,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn store(this: &Host, key: &str, value: Option<&str>) -> bool;
     #[wasm_bindgen(method)]
-    pub fn stored(this: &Host, prefix: &str, is_whole: bool) -> Vec<String>;
+    fn stored(this: &Host) -> JsValue;
     #[wasm_bindgen(method, js_name = showTheme)]
     pub fn show_theme(this: &Host, scheme: &str);
     #[wasm_bindgen(method, js_name = textsIn)]
@@ -76,22 +79,23 @@ pub struct Preview(PreviewWorker, #[expect(dead_code, reason = "the worker calls
 pub struct Job(JobWorker, #[expect(dead_code, reason = "the worker calls it")] Listener);
 
 impl Host {
-    pub fn preview(&self, file: &File, listen: impl Fn(Event) + 'static) -> Preview {
+    pub fn preview(&self, file: &fanfold_state::File, listen: impl Fn(Event) + 'static) -> Preview {
         let listener = listener(listen);
-        Preview(self.open_preview(file, &listener), listener)
+        Preview(self.open_preview(&own(file), &listener), listener)
     }
 
-    /// `others` may read those files of a batch that `mapping` does not fit.
     pub fn job(
         &self,
-        files: Vec<File>,
-        mapping: &Mapping,
-        others: &[Mapping],
-        options: &Options,
+        JobOrder { files, mapping, others, options }: &JobOrder,
         listen: impl Fn(Event) + 'static,
     ) -> Job {
-        let listener = listener(listen);
-        Job(self.start_job(files, to_js(mapping), to_js(&others), to_js(options), &listener), listener)
+        let (files, listener) = (files.iter().map(own).collect(), listener(listen));
+        Job(self.start_job(files, to_js(mapping), to_js(others), to_js(options), &listener), listener)
+    }
+
+    /// Each key, with its value.
+    pub fn all_stored(&self) -> Vec<(String, String)> {
+        from_js(self.stored()).unwrap_or_default()
     }
 
     /// `done` gets the link, and whether the clipboard took it.
@@ -101,21 +105,46 @@ impl Host {
         self.copy_link_with(&document, Closure::once_into_js(done));
     }
 
+    pub fn consult(&self, consultation: Consultation, done: impl FnOnce(Result<Verdict, Diagnostic>) + 'static) {
+        let all = |files: &[fanfold_state::File]| files.iter().map(|file| own(file).into()).collect();
+        let done = Box::new(done);
+        match consultation {
+            Consultation::Unzip(files) => {
+                let unzipped = |Files(files)| Verdict::Files(files.iter().map(File::from).map(wrapped).collect());
+                self.call("unzipped", all(&files), unzipped, done)
+            }
+            Consultation::AreLayouts(files) => self.call("areLayouts", all(&files), Verdict::AreLayouts, done),
+            Consultation::ImportLayout { layout, data } => {
+                self.call("importLayout", all(&Vec::from_iter([layout].into_iter().chain(data))), Verdict::Layout, done)
+            }
+            Consultation::ExportLayout { mapping, is_for_print } => {
+                self.call("exportLayout", vec![to_js(&mapping), is_for_print.into()], Verdict::Text, done)
+            }
+            Consultation::ReadText(file) => {
+                let read = move |text: Option<String>| {
+                    done(text.map(Verdict::Text).ok_or(Diagnostic::mapping("it cannot be read")))
+                };
+                self.read_text_with(&own(&file), Closure::once_into_js(read))
+            }
+        }
+    }
+
     /// Calls a method of `js/engine/session.js`, with no file open.
-    pub fn consult<T: DeserializeOwned>(
+    fn call<T: DeserializeOwned + 'static>(
         &self,
         method: &str,
         arguments: Vec<JsValue>,
-        done: impl FnOnce(Result<T, Diagnostic>) + 'static,
+        verdict: fn(T) -> Verdict,
+        done: Box<dyn FnOnce(Result<Verdict, Diagnostic>)>,
     ) {
-        let done = move |result: JsValue| done(from_js(result).unwrap_or_else(Err));
+        let done =
+            move |result: JsValue| done(from_js::<Result<T, Diagnostic>>(result).unwrap_or_else(Err).map(verdict));
         self.consult_with(method, arguments, Closure::once_into_js(done));
     }
-
-    pub fn read_text(&self, file: &File, done: impl FnOnce(Option<String>) + 'static) {
-        self.read_text_with(file, Closure::once_into_js(done));
-    }
 }
+
+#[derive(serde::Deserialize)]
+struct Files(#[serde(with = "fanfold_bridge::preserve")] js_sys::Array);
 
 impl Preview {
     pub fn request(&self, request: &Request) {
@@ -146,6 +175,15 @@ impl Drop for Job {
     }
 }
 
-pub fn text_file(text: &str, name: &str) -> Option<File> {
-    File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()
+/// As the state holds it.
+pub fn wrapped(file: File) -> fanfold_state::File {
+    fanfold_state::File { name: file.name(), size: file.size() as u64, handle: Arc::new(SendWrapper::new(file)) }
+}
+
+fn own(file: &fanfold_state::File) -> File {
+    File::clone(file.handle.downcast_ref::<SendWrapper<File>>().expect("every file was wrapped here"))
+}
+
+pub fn file_of(bytes: &[u8], name: &str) -> Option<fanfold_state::File> {
+    File::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)), name).ok().map(wrapped)
 }

@@ -1,4 +1,4 @@
-//! The page. It draws what the engine's worker tells it, and edits the mapping; it reads no data itself.
+//! The page's views. They draw the state of `fanfold-state`, and turn clicks and keys into its methods.
 
 mod app;
 mod controls;
@@ -6,12 +6,15 @@ mod dialogs;
 mod download;
 mod formula;
 mod header;
+mod help;
 mod host;
+mod kept;
 mod menus;
-mod messages;
 mod notices;
 mod panels;
+mod questions;
 mod results;
+mod samples;
 mod scroller;
 mod status;
 mod step_forms;
@@ -23,9 +26,11 @@ mod words;
 use std::any::Any;
 
 use fanfold_mapping::Mapping;
+use fanfold_state::Mode;
 use wasm_bindgen::prelude::*;
 
-use store::{Mode, Store};
+use host::wrapped;
+use store::Store;
 
 /// The mounted app. Freeing it takes it off the page and ends its workers.
 #[wasm_bindgen]
@@ -61,32 +66,34 @@ impl App {
     #[wasm_bindgen(js_name = setMapping)]
     pub fn set_mapping(&self, json: &str) -> Result<(), String> {
         let mapping = (json != "null").then(|| Mapping::from_draft_json(json)).transpose();
-        mapping.map(|mapping| self.store.supply_mapping(mapping)).map_err(|error| error.to_string())
+        mapping.map(|mapping| self.store.act(|state| state.supply_mapping(mapping))).map_err(|error| error.to_string())
     }
 
     #[wasm_bindgen(js_name = setFile)]
     pub fn set_file(&self, file: Option<web_sys::File>, as_it_is: bool) {
-        self.store.supply_file(file, as_it_is);
+        self.store.act(|state| state.supply_file(file.map(wrapped), as_it_is));
     }
 
     #[wasm_bindgen(js_name = setSources)]
     pub fn set_sources(&self, sources: Vec<String>, files: Vec<web_sys::File>) {
-        self.store.supply_sources(sources.into_iter().zip(files));
+        self.store.act(|state| state.supply_sources(sources.into_iter().zip(files.into_iter().map(wrapped))));
     }
 
     /// A person wrote these, and only as text would a misspelt key be seen.
     #[wasm_bindgen(js_name = setColumns)]
     pub fn set_columns(&self, json: &str) -> Result<(), String> {
-        self.store.supply_columns(serde_json::from_str(json).map_err(|error| format!("columns: {error}"))?)
+        let (columns, mut outcome) = (serde_json::from_str(json).map_err(|error| format!("columns: {error}"))?, Ok(()));
+        self.store.act(|state| outcome = state.supply_columns(columns));
+        outcome
     }
 
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, json: &str) {
-        self.store.open_link(json);
+        self.store.act(|state| state.open_link(json));
     }
 
     pub fn warn(&self, message: &str) {
-        self.store.warn(message);
+        self.store.act(|state| state.warn(message));
     }
 }
 

@@ -1,41 +1,56 @@
 //! What shows before a file is open.
 
 use fanfold_protocol::plural;
+use fanfold_state::{Mode, State, label_of};
 use leptos::prelude::*;
 
 use crate::controls::button;
+use crate::help::start_tour;
 use crate::notices::notices;
-use crate::store::{Mode, Store, label_of};
+use crate::samples::{REGISTER, STATEMENT, STOCK, Sample};
+use crate::store::Store;
 
-/// Each sample's button, file name, text and mapping.
-const SAMPLES: [(&str, &str, &str, &str); 2] = [
+/// Each with its sample, and that one's button.
+const PROMISES: [(&str, &str, &Sample, &str); 3] = [
     (
+        "Makes Excel files",
+        "Numbers are numbers, dates are dates, and codes keep their zeros.",
+        &STOCK,
         "A fixed-width stock list",
-        "stock.txt",
-        include_str!("../samples/stock.txt"),
-        include_str!("../samples/stock.json"),
     ),
     (
+        "Reads PDF",
+        "Statements and reports, as well as text files and workbooks.",
+        &STATEMENT,
+        "A bank statement in PDF",
+    ),
+    (
+        "Proves totals",
+        "The rows are added up and held against each printed total.",
+        &REGISTER,
         "A printed invoice register",
-        "register.txt",
-        include_str!("../samples/register.txt"),
-        include_str!("../samples/register.json"),
     ),
 ];
 
-pub fn welcome(store: Store, picker: NodeRef<leptos::html::Input>) -> AnyView {
-    let samples =
-        SAMPLES.map(|(label, name, text, mapping)| button(label, "", move || store.open_sample(name, text, mapping)));
-    let kept = move || {
-        let kept = store.kept.get().filter(|mapping| !mapping.records.is_empty() && store.mode == Mode::Site)?;
-        let fields: usize = kept.kinds().iter().map(|kind| kind.record.fields.len()).sum();
-        let name = if kept.name.is_empty() { String::new() } else { format!(" “{}”", kept.name) };
-        let text = format!(
-            "Your mapping{name}, with {}, is ready for the next file that it fits. ",
-            plural(fields as u64, "field")
-        );
-        Some(view! { <p class="kept">{text}{button("Forget it", "link", move || store.forget_kept())}</p> })
+fn promises(store: Store) -> AnyView {
+    let promise = |(title, text, sample, label): (&'static str, &'static str, &'static Sample, &'static str)| {
+        view! { <li><h3>{title}</h3><p>{text}</p>{button(label, "", move || sample.open(store))}</li> }
     };
+    let tour = move || view! { <p class="kept">"New here? "{button("Take a one-minute tour", "link", move || start_tour(store))}</p> };
+    view! { <ul class="promises" aria-label="Samples to try">{PROMISES.map(promise)}</ul>{(store.mode == Mode::Site).then(tour)} }.into_any()
+}
+
+fn last_mapping(state: &State) -> Option<String> {
+    let last = state.keeping.last.as_ref().filter(|mapping| !mapping.records.is_empty() && state.mode == Mode::Site)?;
+    let fields: usize = last.kinds().iter().map(|kind| kind.record.fields.len()).sum();
+    let name = if last.name.is_empty() { String::new() } else { format!(" “{}”", last.name) };
+    Some(format!(
+        "Your mapping{name}, with {}, is ready for the next file that it fits. ",
+        plural(fields as u64, "field")
+    ))
+}
+
+pub fn welcome(store: Store, picker: NodeRef<leptos::html::Input>) -> AnyView {
     let (title, lead) = match store.mode {
         Mode::Preview => {
             return view! { <div class="welcome">{notices(store)}<p class="empty">"No file to show."</p></div> }
@@ -43,21 +58,19 @@ pub fn welcome(store: Store, picker: NodeRef<leptos::html::Input>) -> AnyView {
         }
         Mode::Import => (
             "Import a file",
-            "It may be fixed width, a print report or CSV. Nothing is imported until you have checked it.",
+            "It may be fixed width, a report, CSV, Excel or PDF. Nothing is imported until you have checked it.",
         ),
         _ => (
-            "Turn a fixed-width file or a print report into a table",
-            "Fanfold reads it here, in your browser. Nothing is uploaded, and size does not matter.",
+            "Turn a report, a PDF or a fixed-width file into a table",
+            "Fanfold reads it here, in your browser. Nothing is uploaded.",
         ),
     };
     let needs = move || {
-        let labels = store.wanted.with(|wanted| wanted.iter().map(label_of).collect::<Vec<_>>().join(", "));
-        view! { <p class="kept">"Columns to import: "{labels}</p> }.into_any()
+        let labels = Vec::from_iter(store.state().portal.wanted.iter().map(label_of)).join(", ");
+        view! { <p class="kept">"Columns to import: "{labels}</p> }
     };
-    let below = match store.mode {
-        Mode::Import => needs.into_any(),
-        _ => view! { <p class="samples"><span>"No file at hand? Try"</span>{samples.into_iter().collect_view()}</p> }
-            .into_any(),
+    let kept = move |text: Option<String>| {
+        text.map(|text| view! { <p class="kept">{text}{button("Forget it", "link", move || store.act(State::forget_last))}</p> })
     };
     view! {
         <div class="welcome" role=(store.mode == Mode::Site).then_some("main")>
@@ -75,8 +88,8 @@ pub fn welcome(store: Store, picker: NodeRef<leptos::html::Input>) -> AnyView {
                     <p class="soft">"If you have its layout or copybook, drop that with it."</p>
                     {button("Choose a file", "primary", move || picker.get_untracked().into_iter().for_each(|input| input.click()))}
                 </div>
-                {below}
-                {kept}
+                {if store.mode == Mode::Import { needs.into_any() } else { promises(store) }}
+                {store.show(last_mapping, kept)}
             </section>
         </div>
     }

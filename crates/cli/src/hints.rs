@@ -26,6 +26,9 @@ pub struct Hints {
     /// This line is not needed
     #[arg(long, value_name = "LINE")]
     ignore: Vec<u64>,
+    /// Read only the table that has this line
+    #[arg(long, value_name = "LINE")]
+    only: Option<u64>,
     /// The rows have a column at these positions
     #[arg(long, value_name = "FROM-TO", value_parser = positions)]
     column: Vec<Range<u32>>,
@@ -49,13 +52,17 @@ impl Hints {
         ];
         let lines =
             lines.into_iter().flat_map(|(lines, meaning)| lines.iter().map(move |&line| Hint::Line { line, meaning }));
-        lines.chain(self.column.iter().map(|positions| Hint::column(positions.clone()))).collect()
+        let columns = self.column.iter().map(|positions| Hint::column(positions.clone()));
+        lines.chain(columns).chain(self.only.map(|only| Hint::Only { only })).collect()
     }
 }
 
 fn option(hint: &Hint) -> String {
     match hint {
-        Hint::Column { start, length } => format!("--column {start}-{}", start + length - 1),
+        Hint::Column { start, length } | Hint::Value { start, length, .. } => {
+            format!("--column {start}-{}", start + length - 1)
+        }
+        Hint::Only { only } => format!("--only {only}"),
         Hint::Line { line, meaning } => {
             let name = match meaning {
                 Meaning::Detail => "row",

@@ -137,16 +137,14 @@ fn readings(
     })
 }
 
-/// The field as `wanted`, in the one notation that suits its values. Where two do, the plain one
-/// leaves rejects whose fixes offer both.
+/// The field as `wanted`, in the one notation that suits its values. Where two do, it stays text for a person to choose.
 fn with_type(field: &Field, wanted: FieldType, readings: impl FnOnce() -> Vec<Field>) -> Field {
     if field.field_type == wanted {
         return field.clone();
     }
     match readings().as_slice() {
         [only] => field.read_as(only),
-        // Read plainly, 1.234 would pass for one of the two numbers that it may be.
-        [_, _, ..] if wanted.is_number() => field.retyped(FieldType::Text),
+        [_, _, ..] => field.retyped(FieldType::Text),
         _ => field.retyped(wanted),
     }
 }

@@ -202,7 +202,7 @@ fn cover_cell(case: &Case, cell: u32, name: Option<&str>) -> Option<Vec<Fix>> {
 fn new_field(kind: usize, kept: Field, left_out: Field) -> [Fix; 2] {
     // A place past the last adds a field.
     let place = usize::from(u16::MAX);
-    [("Make a field", kept), ("Leave it out", left_out)].map(|(label, field)| Fix {
+    [("Make a column", kept), ("Leave it out", left_out)].map(|(label, field)| Fix {
         label: label.into(),
         change: Change::Field { kind, place, field: Box::new(field) },
     })

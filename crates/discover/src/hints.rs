@@ -16,7 +16,10 @@ pub fn check(hints: &[Hint], sample: &Sample, input: &Input) -> Result<(), Strin
     let (lines, is_delimited) = (stretches.head(), input.delimiter.is_some());
     let (last, width) = (lines.last().map_or(0, |last| last.number), lines.iter().map(Line::width).max().unwrap_or(0));
     let fault = |hint: &Hint| match *hint {
-        Hint::Column { .. } | Hint::Line { meaning: Meaning::GroupHeading | Meaning::Continuation, .. }
+        Hint::Column { .. }
+        | Hint::Value { .. }
+        | Hint::Only { .. }
+        | Hint::Line { meaning: Meaning::GroupHeading | Meaning::Continuation, .. }
             if is_delimited =>
         {
             Some("the file is delimited, so a hint can only call a line a row, the names, a total or not needed".into())
@@ -24,7 +27,9 @@ pub fn check(hints: &[Hint], sample: &Sample, input: &Input) -> Result<(), Strin
         Hint::Column { start, .. } if start > width => {
             Some(format!("a hint has a column at position {start}, but the lines end at {width}"))
         }
-        Hint::Line { line, .. } if line > last => Some(format!("a hint names line {line}. Name one from 1 to {last}.")),
+        Hint::Line { line, .. } | Hint::Only { only: line } if line > last => {
+            Some(format!("a hint names line {line}. Name one from 1 to {last}."))
+        }
         Hint::Line { line, .. } if !lines.iter().any(|each| each.number == line && has_text(each)) => {
             Some(format!("a hint names line {line}, which has no text to read"))
         }

@@ -16,6 +16,7 @@ mod hints;
 mod names;
 mod pointing;
 mod readings;
+mod review;
 mod sample;
 /// Public for the command that fits its weights.
 #[doc(hidden)]
@@ -24,6 +25,7 @@ mod sorting;
 mod trial;
 mod values;
 
+use fanfold_mapping::Input;
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint, Question};
 
 pub use checks::check_offers;
@@ -33,8 +35,9 @@ pub use fit::{Fitting, refusal};
 pub use fixes::{Case, failure_fixes, fixes, framing_fixes};
 pub use guess::document::which_sheet;
 pub use guess::{Guess, encoding, framing};
-pub use pointing::{answer, teach};
+pub use pointing::{answer, teach, titles::named_by_header};
 pub use readings::{Evidence, describe};
+pub use review::review;
 pub use sample::{Laid, Sample, Stretches};
 pub use search::draft::matches::one_of;
 pub use search::{Heading, heading};
@@ -62,23 +65,46 @@ pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> 
 }
 
 fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
-    let completed = |mut guess: Guess, sample: &Sample| {
-        expecting::complete(&mut guess, sample, hints);
-        // No notation reads such a field, so it cannot be left to a note.
-        let grave = guess.doubts.iter().find(|doubt| doubt.code == Code::Unsure);
-        let ask = |doubt: &Diagnostic| Question {
-            message: format!("{} Will that do?", doubt.message),
-            lines: Vec::new(),
-            answers: Vec::new(),
-        };
-        guess.questions.extend(grave.map(ask));
-        balances::prove(&mut guess.mapping, sample);
-        guess
-    };
+    let completed = |guess: Guess, sample: &Sample| completed(guess, sample, hints);
     match sample.started() {
         Some(started) => guess::document::guess(sample, started, hints, completed),
         None => completed(guess::any_file(sample, hints), sample),
     }
+}
+
+/// What follows any search: the columns that a person has pointed at, what is expected, and the balances.
+fn completed(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
+    for hint in hints {
+        if let Hint::Value { line, start, length } = *hint {
+            let start = start.saturating_sub(1);
+            let with_it = pointing::titles::column(&guess.mapping, sample, line, start..start.saturating_add(length));
+            guess.mapping = with_it.unwrap_or(guess.mapping);
+        }
+    }
+    expecting::complete(&mut guess, sample, hints);
+    // No notation reads such a field, so it cannot be left to a note.
+    let grave = guess.doubts.iter().find(|doubt| doubt.code == Code::Unsure);
+    let ask = |doubt: &Diagnostic| Question {
+        message: format!("{} Will that do?", doubt.message),
+        lines: Vec::new(),
+        answers: Vec::new(),
+    };
+    guess.questions.extend(grave.map(ask));
+    balances::running::prove(&mut guess.mapping, sample);
+    balances::closing::prove(&mut guess, sample, hints);
+    guess.doubts.extend(review::empty_group(&guess.mapping, sample));
+    guess
+}
+
+/// As [`guess`], for a person who has corrected how the file's bytes become lines.
+pub fn guess_again(input: &Input, sample: &Sample) -> Guess {
+    let input = pointing::for_search(input);
+    if input.delimiter.is_some() || sample.started().is_some() {
+        return pointing::search_again(&input, sample, &[]);
+    }
+    let (stretches, decoding_doubts, length_doubts) = (sample.lines(&input), Vec::new(), Vec::new());
+    let framed = framing::Framed { input, stretches, decoding_doubts, length_doubts };
+    completed(guess::framed(sample, framed, &[]), sample, &[])
 }
 
 /// As [`guess`], for a person who has said what parts the fields, and perhaps whether they have a header.

@@ -39,6 +39,8 @@ pub struct Trial {
     /// The indexes and the numbers of the lines whose totals differ.
     pub differing: Vec<u64>,
     differing_totals: Vec<u64>,
+    pub totals_checked: u64,
+    pub totals_agreed: u64,
     pub first_reject: Option<Reject>,
     /// Whether the reader could not go on, and why.
     pub broke_off: bool,
@@ -109,6 +111,8 @@ impl Trial {
                 trial.faulty_fields.extend(fields.map(|(kind, place)| (kind.into(), place.into())));
                 last = line.number;
             }
+            trial.totals_checked += batch.totals.len() as u64;
+            trial.totals_agreed += (batch.totals.len() - differing.len()) as u64;
             trial.differing_totals.extend(differing);
         }
         if !sample.is_whole() {
@@ -161,8 +165,7 @@ impl Trial {
                 .on_line(lines[0]),
             )
         };
-        let faulty =
-            doubt(&self.faulty_lines, Code::UnsureLines, "the text fits no kind of line, or none of its fields");
+        let faulty = doubt(&self.faulty_lines, Code::UnsureLines, "the text fits no line type, or none of its fields");
         faulty
             .into_iter()
             .chain(doubt(&self.differing_totals, Code::UnsureTotal, "a total differs from its rows"))

@@ -15,7 +15,7 @@ fn taught(text: &str, lessons: &[(&str, Meaning)]) -> Mapping {
 
 fn taught_from(mapping: Mapping, text: &str, lessons: &[(&str, Meaning)]) -> Taught {
     let sample = Sample::of(text.as_bytes());
-    let start = Taught { mapping, kind: 0, remark: None, hints: Vec::new(), questions: Vec::new() };
+    let start = Taught { mapping, kind: 0, effect: Default::default(), hints: Vec::new(), open: None };
     lessons.iter().fold(start, |Taught { mapping, hints, .. }, (wanted, meaning)| {
         let stretches = sample.lines(&mapping.input);
         let example = stretches.lines().find(|line| line.text().as_str().contains(wanted)).unwrap();
@@ -164,11 +164,11 @@ fn a_payroll_with_unlabelled_groups_and_named_totals() {
 fn a_total_that_nothing_adds_up_to_is_not_passed_in_silence() {
     let text = "Stores\n  bolt      1.50\n  washer    2.25\n Total      9.99\nShop\n  nut       4.00\n  pin       0.10\n Total      9.99\n";
     let lessons = [("Stores", GroupHeading), ("bolt", Detail), ("Total", Total)];
-    let Taught { mapping, remark, .. } = taught_from(Mapping::default(), text, &lessons);
-    assert!(main_table(&mapping, text).first_reject.is_some() || remark.unwrap().contains("not checked"));
+    let Taught { mapping, effect, .. } = taught_from(Mapping::default(), text, &lessons);
+    assert!(main_table(&mapping, text).first_reject.is_some() || effect.is_unchecked_total);
 
     let text = text.replace(" Total      9.99", " Total 77");
-    assert!(taught_from(Mapping::default(), &text, &lessons).remark.unwrap().contains("not checked"));
+    assert!(taught_from(Mapping::default(), &text, &lessons).effect.is_unchecked_total);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Prints each record as a block of labelled values.
 
+use crate::printer::Printed;
 use crate::text::{Align, indent, pad, put, rule, widest};
 use crate::{fields::Field, groups::Level, style::Style, surroundings};
 
-/// The lines, and the index of the first row's.
-pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> (Vec<String>, usize) {
+pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
     let dice = style.dice;
     let (form, across, inset) = (dice.range(0, 5), dice.pick(&[1, 1, 1, 2, 3]), dice.pick(&[0, 0, 2, 4]));
     let (divider, omits_blanks) = (dice.word("|||-|=|*"), dice.chance(30));
@@ -40,5 +40,5 @@ pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> (Vec<String>,
         lines.push(rule(divider, 64));
     }
     lines.extend(surroundings::closing(style, 64));
-    (lines, first_row)
+    (lines, first_row, Vec::new())
 }

@@ -22,6 +22,18 @@ pub struct Report {
     pub columns: Vec<Column>,
     /// The number, from 1, of a line of the first row.
     pub row_line: u64,
+    /// What some of the lines are, by their numbers.
+    pub roles: Vec<(u64, Role)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Row,
+    /// A labelled line under a row.
+    Note,
+    Heading,
+    Total,
+    PageHeading,
 }
 
 /// One column of the right table.
@@ -49,7 +61,7 @@ pub fn report(seed: u64) -> Report {
     let style = &Style::new(dice);
     let levels = groups::levels(style);
     let fields = fields::fields(style, &levels);
-    let (lines, first_row) = match style.twist {
+    let (lines, first_row, roles) = match style.twist {
         Twist::Blocks => blocks::print(style, &levels, &fields),
         _ => printer::print(style, &levels, &fields),
     };
@@ -64,7 +76,10 @@ pub fn report(seed: u64) -> Report {
     let mut columns: Vec<Column> = levels.iter().flat_map(groups::Level::columns).collect();
     columns.extend(fields.into_iter().map(|field| Column { name: field.name, sort: field.sort, cells: field.cells }));
     columns.iter_mut().flat_map(|column| &mut column.cells).for_each(|cell| *cell = text::squeeze(cell));
-    Report { text, columns, row_line: first_row as u64 + 1 }
+    let has_text =
+        |(index, _): &(usize, Role)| lines.get(*index).is_some_and(|line| line.contains(char::is_alphanumeric));
+    let roles = roles.into_iter().filter(has_text).map(|(index, role)| (index as u64 + 1, role)).collect();
+    Report { text, columns, row_line: first_row as u64 + 1, roles }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::groups::{Form, Level};
 use crate::style::{Style, Theme, Twist};
 use crate::text::{Align, indent, pad, widest};
 use crate::totals::{self, Totals};
-use crate::{fields::Field, surroundings, words};
+use crate::{Role, fields::Field, surroundings, words};
 
 struct Pages {
     header: Vec<String>,
@@ -56,13 +56,16 @@ struct Printer<'a> {
     shared: usize,
     pages: Pages,
     lines: Vec<String>,
+    roles: Vec<(usize, Role)>,
     page: usize,
     page_start: usize,
     page_row: usize,
 }
 
-/// The lines, and the index of the first row's.
-pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> (Vec<String>, usize) {
+/// The lines, the index of the first row's, and what the lines at some indexes are.
+pub type Printed = (Vec<String>, usize, Vec<(usize, Role)>);
+
+pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
     let dice = style.dice;
     let headed = levels.iter().filter(|level| !level.is_leading()).count();
     let look = Look::new(
@@ -101,6 +104,7 @@ pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> (Vec<String>,
         shared,
         pages,
         lines,
+        roles: Vec::new(),
         page: 0,
         page_start: 0,
         page_row: 0,
@@ -150,7 +154,7 @@ fn names(style: &Style, grids: &[Grid]) -> Vec<String> {
 }
 
 impl Printer<'_> {
-    fn run(mut self, width: usize) -> (Vec<String>, usize) {
+    fn run(mut self, width: usize) -> Printed {
         let (style, dice, levels, look) = (self.style, self.style.dice, self.levels, self.grids[0].look);
         let (is_open, has_sums) = (look.bar.is_empty(), self.grids[0].slots.iter().any(|slot| slot.field.is_summed()));
         let wants_totals = dice.chance(if has_sums { 80 } else { 20 * usize::from(is_open && style.depth > 0) });
@@ -203,13 +207,8 @@ impl Printer<'_> {
                 if let Some(totals) =
                     subtotals[depth].as_ref().filter(|totals| group.rows.len() > 1 || !totals.skips_lone_rows)
                 {
-                    self.lines.extend(totals.lines(
-                        style,
-                        &self.grids[0],
-                        group.rows.clone(),
-                        &level.label,
-                        group.title(),
-                    ));
+                    let lines = totals.lines(style, &self.grids[0], group.rows.clone(), &level.label, group.title());
+                    self.add(lines, Role::Total);
                 }
                 if depth + 1 == levels.len() {
                     self.lines.extend(totals::balance(style, &self.grids[0], closing, row, false));
@@ -220,7 +219,7 @@ impl Printer<'_> {
             self.lines.extend(totals::balance(style, &self.grids[0], closing, style.rows - 1, false));
         }
         self.finish(grand, width);
-        (self.lines, first_row)
+        (self.lines, first_row, self.roles)
     }
 
     fn start(&mut self, width: usize) {
@@ -269,6 +268,7 @@ impl Printer<'_> {
             && self.grids[0].slots[..self.shared].iter().all(|slot| slot.field.cells[row] == slot.field.cells[row - 1]);
         let hidden = self.levels.iter().filter(is_hidden).count() + if repeats { self.shared } else { 0 };
         let mut lines: Vec<String> = self.grids.iter().flat_map(|grid| grid.row(row, hidden, leader)).collect();
+        let own = lines.len();
         let label_width = widest(self.notes.iter().map(|(label, _)| label));
         for (label, field) in self.notes.iter().filter(|(_, field)| !field.cells[row].is_empty()) {
             lines.push(indent(note_left, &(pad(label, label_width, Align::Left) + field.cells[row].trim())));
@@ -277,14 +277,23 @@ impl Printer<'_> {
             if at > 0 && self.pages.splits_rows && self.style.twist == Twist::Wraps && self.is_full(1) {
                 self.break_page(row + 1, 0);
             }
+            let role = if at >= own { Some(Role::Note) } else { (own == 1).then_some(Role::Row) };
+            self.roles.extend(role.map(|role| (self.lines.len(), role)));
             self.lines.push(line);
         }
+    }
+
+    /// The role is that of the first of them with text.
+    fn add(&mut self, lines: Vec<String>, role: Role) {
+        let first = lines.iter().position(|line| line.contains(char::is_alphanumeric));
+        self.roles.extend(first.map(|first| (self.lines.len() + first, role)));
+        self.lines.extend(lines);
     }
 
     fn heading(&mut self, depth: usize, row: usize, suffix: &str) {
         let (level, grid) = (&self.levels[depth], &self.grids[0]);
         if let Some(group) = level.groups.iter().find(|group| group.rows.contains(&row)) {
-            self.lines.extend(level.heading(group, depth * self.step, grid.slots[1].start, grid.width(), suffix));
+            self.add(level.heading(group, depth * self.step, grid.slots[1].start, grid.width(), suffix), Role::Heading);
         }
         if self.names_under == Some(depth) {
             self.lines.extend(self.names.clone());
@@ -301,7 +310,8 @@ impl Printer<'_> {
 
     fn page_header(&mut self) {
         (self.page, self.page_start) = (self.page + 1, self.lines.len());
-        self.lines.extend(self.pages.header.iter().map(|line| line.replace('~', &format!("{:2}", self.page))));
+        let header = self.pages.header.iter().map(|line| line.replace('~', &format!("{:2}", self.page)));
+        self.add(header.collect(), Role::PageHeading);
         if self.page > 1 {
             self.lines[self.page_start].insert_str(0, self.pages.feed);
         }

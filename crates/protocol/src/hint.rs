@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fanfold_mapping::{Record, Role, Table};
 use serde::{Deserialize, Serialize};
 
 /// What a line is.
@@ -22,6 +23,23 @@ pub enum Meaning {
     Ignore,
 }
 
+impl Meaning {
+    /// Of the `nth` line, from 1, that a record takes.
+    pub fn of(record: &Record, nth: u32) -> Self {
+        let has_rows_below = record.children.iter().any(|child| child.role == Role::Data && child.occurs.is_none());
+        match record.role {
+            Role::Ignore if !record.has_checks() => Self::Ignore,
+            Role::Page => Self::PageHeading,
+            Role::Footing if record.has_checks() => Self::Total,
+            Role::Part | Role::Footing => Self::Continuation,
+            _ if record.role == Role::Ignore || record.is_total() && record.table_name().is_none() => Self::Total,
+            _ if nth > 1 => Self::Continuation,
+            _ if has_rows_below || record.table == Table::None => Self::GroupHeading,
+            _ => Self::Detail,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Hint {
@@ -31,6 +49,10 @@ pub enum Hint {
         #[serde(rename = "is")]
         meaning: Meaning,
     },
+    /// These positions of a title or another line that is no row are a column of the rows.
+    Value { line: u64, start: u32, length: u32 },
+    /// Only the table that has this line is to be read.
+    Only { only: u64 },
     /// The rows have a column from this position, counting from 1.
     Column { start: u32, length: u32 },
 }
@@ -41,11 +63,11 @@ impl Hint {
         Self::Column { start: positions.start + 1, length: positions.len() as u32 }
     }
 
-    /// The number of the line that it is about, if it is about one.
+    /// The number of the line of which it says what it is.
     pub fn line(&self) -> Option<u64> {
         match self {
             Self::Line { line, .. } => Some(*line),
-            Self::Column { .. } => None,
+            _ => None,
         }
     }
 }

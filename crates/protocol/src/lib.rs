@@ -1,6 +1,7 @@
 //! What crosses between the engine and its hosts: diagnostics, the summary, the preview's requests
 //! and replies, and a worker's steps and events.
 
+mod correction;
 mod hint;
 mod job;
 mod preview;
@@ -8,6 +9,7 @@ mod reject;
 mod summary;
 mod worker;
 
+pub use correction::*;
 pub use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair};
 pub use hint::{Answer, Hint, Meaning, Question};
 pub use job::{Destination, Glimpse, Options, Outcome, stem_of};

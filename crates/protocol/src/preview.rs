@@ -9,7 +9,7 @@ use fanfold_mapping::{Change, Expect, Field, FieldType, Mapping, Output, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Hint, Meaning, Question, Summary};
+use crate::{Diagnostic, Effect, Hint, Lesson, Question, Review, Summary, Taught};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -18,7 +18,9 @@ pub enum Request {
         in_hand: Option<Mapping>,
         saved: Vec<Mapping>,
     },
-    /// The same from the file's opening alone, for something to show meanwhile.
+    /// Guess with the current mapping's way of turning bytes into lines.
+    GuessAgain,
+    /// A guess from the file's opening alone, for something to show meanwhile.
     Glance {
         in_hand: Option<Mapping>,
     },
@@ -92,6 +94,16 @@ pub enum Request {
         /// The hints that were given before.
         earlier: Vec<Hint>,
     },
+    /// What that lesson would do.
+    Try {
+        index: u64,
+        lesson: Lesson,
+        earlier: Vec<Hint>,
+    },
+    /// Take the first line for the names of fields that go by position.
+    NameColumns,
+    /// What is not checked, and the ways to settle these doubts.
+    Review(Vec<Diagnostic>),
     /// Answers one of the guess's questions.
     Answer {
         hint: Hint,
@@ -124,14 +136,6 @@ pub enum Target {
     Last,
     /// The next line that no kind takes.
     Stray,
-}
-
-/// What a person says of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Lesson {
-    New(Meaning),
-    Is(usize),
-    IsNot(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -204,6 +208,13 @@ pub enum Reply {
     },
     Retyped(Vec<Change>),
     Taught(Result<Taught, String>),
+    Tried {
+        index: u64,
+        lesson: Lesson,
+        effect: Result<Effect, String>,
+    },
+    Named(Mapping),
+    Reviewed(Review),
     Output(Result<OutputView, Diagnostic>),
 }
 
@@ -233,18 +244,6 @@ pub struct OutputView {
     /// The same as lines or records, with a picture for each character that has none.
     pub lines: Vec<String>,
     pub is_whole: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Taught {
-    pub mapping: Mapping,
-    /// The kind that the lesson was about.
-    pub kind: usize,
-    /// What the lesson did not achieve.
-    pub remark: Option<String>,
-    /// The hints that hold now, and what the guess still asks.
-    pub hints: Vec<Hint>,
-    pub questions: Vec<Question>,
 }
 
 /// A layout of another language, as mappings.
@@ -356,6 +355,11 @@ pub struct Profile {
     pub longest: u32,
     /// For numbers and dates.
     pub range: Option<(String, String)>,
+    /// For a field with a check: how many of its printed figures agree, and how many differ.
+    pub agreed: u64,
+    pub differ: u64,
+    /// The sum that the last of them was held against.
+    pub last_sum: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

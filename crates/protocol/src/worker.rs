@@ -56,7 +56,7 @@ pub enum Event {
 #[derive(Debug, Deserialize)]
 pub struct Finished {
     /// One from each worker that read a part of the file.
-    summaries: Vec<Summary>,
+    pub summaries: Vec<Summary>,
     /// For a batch: one for each file.
     #[serde(default)]
     pub outcomes: Vec<crate::Outcome>,

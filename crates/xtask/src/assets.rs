@@ -12,8 +12,10 @@ use xshell::{Shell, cmd};
 
 use crate::tools::WasmTools;
 
-const STYLES: [&str; 11] =
-    ["theme", "base", "frame", "panels", "welcome", "dialogs", "viewer", "results", "steps", "output", "narrow"];
+const STYLES: [&str; 14] = [
+    "theme", "base", "frame", "menus", "notices", "panels", "welcome", "dialogs", "help", "viewer", "results", "steps",
+    "output", "narrow",
+];
 
 pub struct Assets {
     /// The modules of `js/built` that hold wasm-bindgen's scripts and the unpacker, by path.

@@ -101,7 +101,7 @@ impl Path {
     }
 
     fn edit(self, gesture: Option<&'static str>, change: impl FnOnce(&mut Match)) {
-        self.store.edit_as(gesture, |mapping| self.find(mapping).map_or((), change));
+        self.store.act(|state| state.edit_as(gesture, |mapping| self.find(mapping).map_or((), change)));
     }
 }
 
@@ -113,7 +113,7 @@ pub fn conditions(store: Store, slot: Slot) -> AnyView {
 fn from_cursor(store: Store) -> Condition {
     let cursor = store.cursor.get_untracked();
     let range = cursor.selection().unwrap_or(cursor.position..cursor.position + 1);
-    let text = untrack(|| store.text_at(cursor.index, range.clone()));
+    let text = untrack(|| store.state().text_at(cursor.index, range.clone()));
     Condition::text_at(range.start, if text.is_empty() { " ".into() } else { text })
 }
 

@@ -1,6 +1,6 @@
 //! Which part of a PDF or a workbook is read.
 
-use fanfold_mapping::{Input, Pdf, Sheet};
+use fanfold_mapping::{Input, Pdf};
 use leptos::prelude::*;
 
 use crate::controls::{optional_text, row, select_box, when};
@@ -10,20 +10,16 @@ pub fn document(store: Store, input: Memo<Input>) -> AnyView {
     let enter_pages = move |pages: Option<String>| {
         let pdf = Pdf { pages, ..input.get_untracked().pdf.unwrap_or_default() };
         match pdf.page_ranges() {
-            Some(_) => store.edit_input(None, |input| input.pdf = Some(pdf.clone())),
-            None => store.warn("Write pages and ranges, such as 2-5,8."),
+            Some(_) => store.act(|state| state.edit_input(None, |input| input.pdf = Some(pdf.clone()))),
+            None => store.act(|state| state.warn("Write pages and ranges, such as 2-5,8.")),
         }
     };
     let pages = move || optional_text("Pages", "all", move || input.get().pdf?.pages, enter_pages);
 
-    let sheets =
-        Memo::new(move |_| store.file.with(|file| file.as_ref().map(|file| file.sheets.clone())).unwrap_or_default());
+    let sheets = store.watch(|state| state.file.as_ref().map(|file| file.sheets.clone()).unwrap_or_default());
     let options = move || sheets.get().into_iter().map(|name| (Some(name.clone()), name)).collect();
-    // Another sheet is another table.
-    let choose = move |name: Option<String>| {
-        store.edit_input(None, |input| input.sheet = Some(Sheet { name: name.clone(), widths: None }));
-        store.guess_afresh();
-    };
+    let choose =
+        move |name: Option<String>| name.into_iter().for_each(|name| store.act(|state| state.choose_sheet(name)));
     let sheet = move || row("Sheet", select_box("Sheet", options, move || input.get().sheet?.name, choose));
     view! {
         {when(move || input.read().pdf.is_some(), pages)}

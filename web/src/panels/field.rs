@@ -1,7 +1,7 @@
 //! The focused field: where it is, how it is read, and what the file holds in it.
 
 use fanfold_mapping::{Field, FieldType};
-use fanfold_protocol::{CheckOffer, Request, Suggestions};
+use fanfold_protocol::{CheckOffer, Suggestions};
 use leptos::prelude::*;
 
 use super::form::{Form, type_names};
@@ -16,36 +16,30 @@ fn focused_place(store: Store) -> usize {
 }
 
 pub fn field(store: Store) -> AnyView {
-    when(move || store.with_field(|_| ()).is_some(), move || settings(store))
-}
-
-fn settings(store: Store) -> AnyView {
-    let focused = Memo::new(move |_| store.focus.with(|focus| Some((focus.kind, focus.field?))));
-    store.keep_asking(move || focused.get().map(|(kind, place)| Request::Suggest { kind, place }));
     let form = Form::new(
         move || store.with_field(Field::clone).unwrap_or_default(),
-        move |gesture, changed| store.edit_field(gesture, focused_place(store), |field| *field = changed),
+        move |gesture, changed| {
+            store.act(|state| state.edit_field(gesture, focused_place(store), |field| *field = changed))
+        },
     );
-    let suggestions = Memo::new(move |_| {
-        let suggested = store.seen.suggestions.get().filter(|(kind, place, _)| Some((*kind, *place)) == focused.get());
-        suggested.map(|(.., suggestions)| suggestions).unwrap_or_default()
+    let suggestions = store.watch(|state| {
+        let suggested = state.seen.suggestions.as_ref().filter(|(field, _)| Some(*field) == state.focused());
+        suggested.map(|(_, suggestions)| suggestions.clone()).unwrap_or_default()
     });
     let field = form.field;
     let is_cut = move || field.read().origin().is_none();
 
     let origin = move || place::choose(store, form);
-    let problems = Memo::new(move |_| {
-        store.seen.checked.with(|checked| {
-            checked.problems.iter().filter(|problem| problem.field == focused.get()).cloned().collect::<Vec<_>>()
-        })
+    let problems = store.watch(|state| {
+        Vec::from_iter(state.seen.checked.problems.iter().filter(|problem| problem.field == state.focused()).cloned())
     });
     view! {
-        <h2>"Field"{button("Remove field", "link", move || store.remove_field(focused_place(store)))}</h2>
-        {row("Name", text_box("Field name", "", move || field.read().name.clone(), move |name| store.rename_field(focused_place(store), &name)))}
+        <h2>"Column"{button("Remove column", "link", move || store.act(|state| state.remove_field(focused_place(store))))}</h2>
+        {row("Name", text_box("Name of the column", "", move || field.read().name.clone(), move |name| store.act(|state| state.rename_field(focused_place(store), &name))))}
         {when(is_cut, move || reading(store, form, suggestions, origin()))}
         {when(move || !is_cut(), origin)}
         {move || problems.read().iter().map(|problem| problem_card(store, problem)).collect_view()}
-        {profile(store, focused)}
+        {profile(store)}
     }
     .into_any()
 }
@@ -93,7 +87,7 @@ fn reading(store: Store, form: Form, suggestions: Memo<Suggestions>, origin: Any
     ];
     view! {
         {place::settings(store, form)}
-        {row("Type", select_box("Type", type_names, move || form.field_type(), move |field_type| store.retype(vec![focused_place(store)], Some(field_type))))}
+        {row("Type", select_box("Type", type_names, move || form.field_type(), move |field_type| store.act(|state| state.retype(vec![focused_place(store)], Some(field_type)))))}
         {other_readings(form, suggestions)}
         {when(is_mainframe, move || form.storage())}
         {form.notation()}
@@ -101,7 +95,7 @@ fn reading(store: Store, form: Form, suggestions: Memo<Suggestions>, origin: Any
         {when(move || field.read().check.is_some() || !suggestions.read().checks.is_empty(), move || check(form, suggestions))}
         {row("Means empty", nulls)}
         {form.tick("Leave it out of the table", |field| &mut field.skip)}
-        {more("More about this field", rest)}
+        {more("More about this column", rest)}
     }
     .into_any()
 }

@@ -73,6 +73,12 @@ fn choose(mapping: &mut Mapping, choice: &Choice) {
 pub fn file_name(store: Store) -> AnyView {
     const LABEL: &str = "Column from the file’s name";
     let now = move || store.mapping.with(chosen);
-    let options = move || choices(&store.file.get().map(|file| file.name).unwrap_or_default(), now());
-    row(LABEL, select_box(LABEL, options, now, move |choice| store.edit(|mapping| choose(mapping, &choice)))).into_any()
+    let options = move || choices(&store.state().file.clone().map(|file| file.name).unwrap_or_default(), now());
+    row(
+        LABEL,
+        select_box(LABEL, options, now, move |choice| {
+            store.act(|state| state.edit(|mapping| choose(mapping, &choice)))
+        }),
+    )
+    .into_any()
 }

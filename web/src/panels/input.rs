@@ -8,7 +8,10 @@ use leptos::prelude::*;
 use super::conditions::{Slot, conditions};
 use super::shape::shape;
 use super::{PREFIXES, UNITS, encodings};
-use crate::controls::{Bounds, choice, marks_with, more, number, number_box, row, select_box, tick, tick_box, when};
+use crate::controls::{
+    Bounds, choice, icon_button, marks_with, named, number, number_box, row, select_box, tick, when,
+};
+use crate::menus::Menu;
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,18 +30,20 @@ enum RecordEnd {
 
 pub fn input(store: Store) -> impl IntoView {
     let input = Memo::new(move |_| store.mapping.with(|mapping| mapping.input.clone()));
-    let set = move |change: &dyn Fn(&mut Input)| store.edit_input(None, change);
+    let set = move |change: &dyn Fn(&mut Input)| store.act(|state| state.edit_input(None, change));
     let count = move |label: &'static str, bounds: Bounds, key: fn(&mut Input) -> &mut Option<u32>| {
         number_box(
             label,
             bounds,
             move || *key(&mut input.get()),
-            move |value| store.edit_input(Some(label), |input| *key(input) = value),
+            move |value| store.act(|state| state.edit_input(Some(label), |input| *key(input) = value)),
         )
     };
     let added = move |label: &'static str, key: fn(&mut Input) -> &mut i64| {
-        let enter = move |value: Option<i64>| store.edit_input(Some(label), |input| *key(input) = value.unwrap_or(0));
-        number(label, Bounds::new(i32::MIN, limits::ADDED), move || Some(*key(&mut input.get())), enter)
+        let enter = move |value: Option<i64>| {
+            store.act(|state| state.edit_input(Some(label), |input| *key(input) = value.unwrap_or(0)))
+        };
+        number_box(label, Bounds::new(i32::MIN, limits::ADDED), move || Some(*key(&mut input.get())), enter)
     };
 
     let label = move || input.read().encoding_label().to_lowercase();
@@ -85,28 +90,27 @@ pub fn input(store: Store) -> impl IntoView {
         ];
         marks_with(&usual, input.read().delimiter)
     };
-    let set_header = move |on| match input.get_untracked().delimiter {
-        None => set(&|input| input.header = on),
-        delimiter => store.part_by(delimiter, Some(on)),
+    let set_header = move |on| store.act(|state| state.set_header(on));
+    let is_fixed = move || input.read().delimiter.is_none();
+    let is_text = move || input.read().document() == Default::default();
+    let unit = move || {
+        let value = move || store.mapping.read().settled_input().positions;
+        short(
+            "Count",
+            select_box("Positions count", || named(&UNITS), value, move |value| set(&|input| input.positions = value)),
+        )
     };
-    let wraps = move || input.read().max_line_length.is_some();
     let wrap = move || {
-        view! {
-            <span class="switched">
-                {tick_box("Wrap long lines", wraps, move |on| set(&|input| input.max_line_length = on.then_some(80)))}
-                {count("Max line length", Bounds::new(1, limits::MAX_LINE_LENGTH).or_empty("off"), |input| &mut input.max_line_length)}
-            </span>
-        }
+        let bounds = Bounds::new(1, limits::MAX_LINE_LENGTH).or_empty("off");
+        short("Max line length", count("Max line length", bounds, |input| &mut input.max_line_length))
     };
     let for_fixed_width = move || {
         view! {
-            {choice("Positions count", &UNITS, move || store.mapping.with(|mapping| mapping.settled_input().positions), move |value| set(&|input| input.positions = value))}
             {choice("Records end at", &endings, ending, set_ending)}
             {when(move || ending() == RecordEnd::Length, move || row("Record length", count("Record length", Bounds::new(1, limits::POSITION), |input| &mut input.record_length)))}
             {when(move || ending() == RecordEnd::Prefix, prefix)}
-            {added("Add/remove characters", |input| &mut input.add_characters)}
-            {row("Max line length", wrap().into_any())}
             {pages(store, input)}
+            {shift(store)}
         }
         .into_any()
     };
@@ -138,13 +142,15 @@ pub fn input(store: Store) -> impl IntoView {
             "Row limit",
             Bounds::new(0, u32::MAX).or_empty("all rows"),
             move || input.read().max_rows,
-            move |value| store.edit_input(Some("rows"), |input| input.max_rows = value),
+            move |value| store.act(|state| state.edit_input(Some("rows"), |input| input.max_rows = value)),
         ),
         number(
             "Skip lines, even rows",
             Bounds::new(0, u32::MAX),
             move || Some(input.read().skip_lines),
-            move |value| store.edit_input(Some("skip"), |input| input.skip_lines = value.unwrap_or(0)),
+            move |value| {
+                store.act(|state| state.edit_input(Some("skip"), |input| input.skip_lines = value.unwrap_or(0)))
+            },
         ),
         super::file_name::file_name(store),
         when(
@@ -158,7 +164,7 @@ pub fn input(store: Store) -> impl IntoView {
             },
         ),
         when(
-            move || store.is_delimited(),
+            move || store.state().is_delimited(),
             move || tick("Quotes are data", move || input.read().unquoted, move |on| set(&|input| input.unquoted = on)),
         ),
         tick(
@@ -167,17 +173,51 @@ pub fn input(store: Store) -> impl IntoView {
             move |on| set(&|input| input.printer_codes = on.then_some(PrinterCodes::Pcl)),
         ),
     ];
+    let separator = select_box(
+        "Separator in the file",
+        partings,
+        move || input.read().delimiter,
+        move |mark| store.act(|state| state.part_by(mark)),
+    );
+    let more = view! {
+        <div>
+            {row("Separator in the file", separator)}
+            {tick("First line is column names", move || input.read().header, set_header)}
+            {when(is_fixed, for_fixed_width)}
+            {rest}
+        </div>
+        <div>{shape(store, input)}</div>
+    };
     view! {
-        <h2>"Input"<small>{move || store.is_guessed.get().then_some("guessed from the file")}</small></h2>
-        {super::document::document(store, input)}
-        <div hidden=move || input.read().document() != Default::default()>{row("Encoding", encoding)}</div>
-        {row("Fields parted by", select_box("Fields parted by", partings, move || input.read().delimiter, move |delimiter| store.part_by(delimiter, None)))}
-        {when(move || !store.is_delimited(), for_fixed_width)}
-        {added("Add/remove lines", |input| &mut input.add_lines)}
-        {tick("First line is column names", move || input.read().header, set_header)}
-        {more("More settings", rest)}
-        {shape(store, input)}
+        <div class="settings" role="group" aria-label="Input settings">
+            {super::document::document(store, input)}
+            <span class="short" hidden=move || !is_text()><span aria-hidden="true">"Encoding"</span>{encoding}</span>
+            {when(move || is_fixed() && is_text(), unit)}
+            {when(is_fixed, move || short("Add/remove characters", added("Add/remove characters", |input| &mut input.add_characters)))}
+            {when(is_fixed, move || short("lines", added("Add/remove lines", |input| &mut input.add_lines)))}
+            {when(move || !is_fixed(), move || short("Add/remove lines", added("Add/remove lines", |input| &mut input.add_lines)))}
+            {when(is_fixed, wrap)}
+            {Menu::new(store).view("More", more.into_any())}
+        </div>
     }
+}
+
+/// A control in the row of settings, after the words that are shown for it.
+fn short(words: &'static str, control: AnyView) -> AnyView {
+    view! { <span class="short"><span aria-hidden="true">{words}</span>{control}</span> }.into_any()
+}
+
+fn shift(store: Store) -> AnyView {
+    let distance = RwSignal::new(1);
+    let by = move |sign: i32| move || store.act(|state| state.shift(sign * distance.get_untracked()));
+    let stepper = view! {
+        <span class="stepper">
+            {icon_button("←", "Shift all columns left".into(), by(-1))}
+            {number_box("Positions to shift by", Bounds::new(1, 9999), move || Some(distance.get()), move |by| distance.set(by.unwrap_or(1)))}
+            {icon_button("→", "Shift all columns right".into(), by(1))}
+        </span>
+    };
+    row("Shift everything", stepper.into_any())
 }
 
 fn pages(store: Store, input: Memo<Input>) -> impl IntoView {
@@ -195,10 +235,10 @@ fn pages(store: Store, input: Memo<Input>) -> impl IntoView {
             PageEnd::Lines => Some(Pages { lines: Some(66), ..Pages::default() }),
             PageEnd::Text => Some(Pages { matching: Match(vec![page]), ..Pages::default() }),
         };
-        store.edit_input(None, |input| input.pages = pages);
+        store.act(|state| state.edit_input(None, |input| input.pages = pages));
     };
     let edit = move |gesture, change: &dyn Fn(&mut Pages)| {
-        store.edit_input(Some(gesture), |input| input.pages.iter_mut().for_each(change))
+        store.act(|state| state.edit_input(Some(gesture), |input| input.pages.iter_mut().for_each(change)))
     };
     let by_lines = move || {
         number(

@@ -1,24 +1,29 @@
-//! The focused kind of line: its match and what it does.
+//! The focused line type: its match and what it does.
 
 use fanfold_mapping::{Occurs, Record, Required, Role, Table, Unmapped, limits};
+use fanfold_state::State;
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
 use crate::controls::{Bounds, button, choice, more, number, optional_text, row, select_box, text_box, tick, when};
-use crate::store::{Focus, Store};
+use crate::store::Store;
 
 /// Each with whether it stands above its parent's line.
 const ROLES: [((Role, bool), &str); 6] = [
-    ((Role::Data, false), "data or total"),
-    ((Role::Part, false), "a continuation"),
-    ((Role::Part, true), "a line above its row"),
+    ((Role::Data, false), "a row, a heading or a total"),
+    ((Role::Part, false), "more of the line above"),
+    ((Role::Part, true), "the start of the row below"),
     ((Role::Page, false), "a page heading"),
     ((Role::Footing, false), "a footing for rows above"),
-    ((Role::Ignore, false), "ignored"),
+    ((Role::Ignore, false), "not needed"),
 ];
 
 pub fn kind(store: Store) -> AnyView {
     when(move || store.with_record(|_| ()).is_some(), move || settings(store))
+}
+
+fn edit(store: Store, gesture: Option<&'static str>, change: &dyn Fn(&mut Record)) {
+    store.act(|state| _ = state.edit_record(gesture, change));
 }
 
 fn settings(store: Store) -> AnyView {
@@ -27,25 +32,27 @@ fn settings(store: Store) -> AnyView {
             .with_record(|record| Record { children: Vec::new(), ..record.clone() })
             .unwrap_or(Record::new("", Vec::new()))
     });
-    let set = move |change: &dyn Fn(&mut Record)| store.edit_record(None, change).unwrap_or(());
+    let set = move |change: &dyn Fn(&mut Record)| edit(store, None, change);
     let is_flat = move || store.mapping.with(|mapping| mapping.is_flat());
     let is_data = move || record.read().role == Role::Data;
 
     let name = move |label| {
-        row("Name", text_box(label, "", move || record.read().name.clone(), move |name| store.rename_kind(&name)))
+        row(
+            "Name",
+            text_box(
+                label,
+                "",
+                move || record.read().name.clone(),
+                move |name| store.act(|state| state.rename_kind(&name)),
+            ),
+        )
     };
     let unmapped = move || {
         let set_strict =
             move |on| set(&|record| record.unmapped = if on { Unmapped::Reject } else { Unmapped::Ignore });
-        tick("Reject text outside the fields", move || record.read().unmapped == Unmapped::Reject, set_strict)
+        tick("Reject text outside the columns", move || record.read().unmapped == Unmapped::Reject, set_strict)
     };
-    let plain = move || {
-        let help = move || {
-            view! { <p class="soft">"Select a field, in the text or in the table, to name it and set its type."</p> }
-                .into_any()
-        };
-        view! { <h2>"Table"</h2>{name("Table name")}{unmapped()}{new_group(store)}{when(move || store.focus.get().field.is_none(), help)} }.into_any()
-    };
+    let plain = move || more("Rules for this table", vec![name("Table name"), unmapped(), new_group(store)]);
 
     let tables = move || {
         let own = record.read().name.clone();
@@ -76,16 +83,14 @@ fn settings(store: Store) -> AnyView {
     let for_data = move || {
         view! {
             {row("Rows go to", select_box("Rows go to", tables, move || record.read().table.clone(), move |table| set(&|record| record.table = table.clone())))}
-            {row("Starts anew at", select_box("Starts anew at", keys, move || record.read().key.clone(), move |key| set(&|record| record.key = key.clone())))}
+            {row("A new one begins at", select_box("A new one begins at", keys, move || record.read().key.clone(), move |key| set(&|record| record.key = key.clone())))}
         }
         .into_any()
     };
     let full = move || {
-        let set_role =
-            move |(role, above)| set(&|record| (record.role, record.above, record.key) = (role, above, Vec::new()));
-        let set_lines = move |lines: Option<u32>| {
-            store.edit_record(Some("lines"), |record| record.lines = lines.unwrap_or(1)).unwrap_or(())
-        };
+        let set_role = move |(role, above)| store.act(|state| state.set_role(role, above));
+        let set_lines =
+            move |lines: Option<u32>| edit(store, Some("lines"), &|record| record.lines = lines.unwrap_or(1));
         let lines = move || {
             number("Lines it takes", Bounds::new(1, limits::RECORD_LINES), move || Some(record.read().lines), set_lines)
         };
@@ -124,22 +129,25 @@ fn settings(store: Store) -> AnyView {
                 move |required| set(&|record| record.required = required),
             )
         };
-        let remove = move || store.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind));
-        let rest = vec![
+        let remove =
+            move || store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind)));
+        let rules = vec![
+            choice("Role", &ROLES, move || (record.read().role, record.read().above), set_role),
+            when(is_data, for_data),
+            when(move || record.read().occurs.is_none(), on_lines),
+            when(move || record.read().occurs.is_some(), move || occurrences(store, record)),
             when(move || record.read().role != Role::Ignore, unmapped),
             when(move || record.read().has_checks() || record.read().role == Role::Footing, must_come),
             when(move || record.read().has_checks() || !record.read().by.is_empty(), move || shared_key(store, record)),
             when(is_data, move || new_group(store)),
             when(is_data, until),
+            button("Remove this line type", "link", remove),
         ];
         view! {
-            <h2>"Kind of line"{button("Remove kind", "link", remove)}</h2>
-            {name("Name of the kind")}
-            {choice("It is", &ROLES, move || (record.read().role, record.read().above), set_role)}
-            {when(is_data, for_data)}
-            {when(move || record.read().occurs.is_none(), on_lines)}
-            {when(move || record.read().occurs.is_some(), move || occurrences(store, record))}
-            {more("More about this kind", rest)}
+            {row("Line type", text_box("Name of the line type", "", move || record.read().name.clone(), move |name| store.act(|state| state.rename_kind(&name))))}
+            <details class="more" open=store.shows_rules.get_untracked() on:toggle=move |event: web_sys::Event| store.shows_rules.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
+                <summary>"Rules for this line type"</summary>{rules}
+            </details>
         }
         .into_any()
     };
@@ -160,25 +168,18 @@ fn shared_key(store: Store, record: Memo<Record>) -> AnyView {
         let all = std::iter::once(Vec::new()).chain(Some(chosen.clone()).filter(|by| !by.is_empty())).chain(longer);
         all.map(|by| (by.clone(), if by.is_empty() { "heading".into() } else { by.join(" and ") })).collect()
     };
-    let set = move |by: Vec<String>| store.edit_record(None, |record| record.by = by).unwrap_or(());
+    let set = move |by: Vec<String>| edit(store, None, &|record| record.by.clone_from(&by));
     row("A total for each", select_box("A total for each", options, move || record.get().by, set))
 }
 
 fn new_group(store: Store) -> AnyView {
-    let make = move || {
-        let Some(positions) = store.cursor.get_untracked().selection() else {
-            return store.warn("First select the text of the whole group, on any one line.");
-        };
-        let (kind, mut group) = (store.focus.get_untracked().kind, None);
-        store.edit(|mapping| group = mapping.make_group(kind, positions));
-        group.into_iter().for_each(|group| store.focus.set(Focus::on_kind(group)));
-    };
-    when(move || store.has_boundaries(), move || button("Make the selected columns a table", "link", make))
+    let make = move || store.act(State::make_group);
+    when(move || store.state().has_boundaries(), move || button("Make the selected columns a table", "link", make))
 }
 
 fn occurrences(store: Store, record: Memo<Record>) -> AnyView {
     let edit = move |gesture, change: &dyn Fn(&mut Occurs)| {
-        store.edit_record(gesture, |record| record.occurs.iter_mut().for_each(change)).unwrap_or(())
+        self::edit(store, gesture, &|record| record.occurs.iter_mut().for_each(change))
     };
     let count = move |label, most: u32, key: fn(&mut Occurs) -> &mut u32| {
         let set = move |value: Option<u32>| edit(Some(label), &|occurs| *key(occurs) = value.unwrap_or(1));

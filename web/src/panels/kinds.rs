@@ -1,98 +1,32 @@
-//! The tree of kinds, and the buttons that say what the selected line is.
+//! The tree of line types.
 
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{Kind, Placement, Role};
-use fanfold_protocol::{KindCount, Lesson, Meaning, Target, thousands};
+use fanfold_protocol::{KindCount, Meaning, Target, thousands};
+use fanfold_state::State;
 use leptos::prelude::*;
 use web_sys::{DragEvent, Element, KeyboardEvent};
 
-use crate::controls::{Bounds, button, icon_button, number_box, px, row, select_box, when};
-use crate::store::{Focus, Store};
-
-/// Each with its button, its key in the viewer, and what it does.
-pub const MEANINGS: [(Meaning, &str, &str, &str); 6] = [
-    (Meaning::Detail, "Detail", "D", "Each such line is a row of the table."),
-    (Meaning::GroupHeading, "Group heading", "G", "Its fields join each row under it."),
-    (Meaning::Continuation, "Continuation", "C", "Its fields join the record above it."),
-    (Meaning::PageHeading, "Page heading", "P", "It is printed on every page, and may fall anywhere."),
-    (Meaning::Total, "Total", "T", "Its numbers are checked against the rows."),
-    (Meaning::Ignore, "Ignore", "I", "Such lines are counted and dropped."),
-];
-
-fn has_tree(store: Store) -> bool {
-    store.mapping.with(|mapping| !mapping.is_flat() && !mapping.records.is_empty())
-}
+use crate::controls::{button, px};
+use crate::store::Store;
+use crate::viewer::class_of;
 
 pub fn kinds(store: Store) -> AnyView {
-    when(move || !store.is_delimited() || has_tree(store), move || kinds_of_line(store).into_any())
-}
-
-fn kinds_of_line(store: Store) -> impl IntoView {
-    let has_strays = move || {
-        store.seen.checked.with(|checked| {
-            checked.summary.rejected > checked.summary.kinds.iter().map(|kind| kind.rejected).sum::<u64>()
-        })
+    let has_strays = |state: &State| {
+        let summary = &state.seen.checked.summary;
+        summary.rejected > summary.kinds.iter().map(|kind| kind.rejected).sum::<u64>()
     };
     let next_stray = move || {
-        button("Next with no kind", "link", move || {
-            store.seek(Target::Stray);
+        button("Next that fits none", "link", move || {
+            store.act(|state| state.seek(Target::Stray));
             store.focus_viewer();
         })
     };
-    let distance = RwSignal::new(1);
-    let shift = view! {
-        <span class="stepper">
-            {icon_button("←", "Shift all fields left".into(), move || store.shift(-distance.get_untracked()))}
-            {number_box("Positions to shift by", Bounds::new(1, 9999), move || Some(distance.get()), move |by| distance.set(by.unwrap_or(1)))}
-            {icon_button("→", "Shift all fields right".into(), move || store.shift(distance.get_untracked()))}
-        </span>
-    };
-    view! {
-        <h2>"Kinds of line"{when(has_strays, next_stray)}</h2>
-        {when(move || has_tree(store), move || tree(store))}
-        <div hidden=move || store.is_delimited()>{lessons(store)}{row("Shift everything", shift.into_any())}</div>
-    }
-}
-
-fn lessons(store: Store) -> impl IntoView {
-    let teach = move |lesson: Lesson| {
-        store.teach(lesson);
-        store.focus_viewer();
-    };
-    let meanings = MEANINGS.map(|(meaning, name, key, help)| {
-        view! { <button type="button" title=format!("{help} Key: {key}") on:click=move |_| teach(Lesson::New(meaning))>{name}</button> }
-    });
-    let line = move || {
-        store.seen.lines.with(|lines| {
-            lines.get(store.cursor.get().index).map(|line| format!("Line {} is:", thousands(line.number)))
-        })
-    };
-    let taker = Memo::new(move |_| store.seen.readings.with(|readings| readings.get(store.cursor.get().index)?.kind));
-    let others = move || {
-        let mut options = vec![(None, "choose…".to_owned())];
-        store.mapping.with(|mapping| {
-            for (number, kind) in mapping.kinds().iter().enumerate() {
-                let name = &kind.record.name;
-                options.push(if taker.get() == Some(number) {
-                    (Some(Lesson::IsNot(number)), format!("not {name}"))
-                } else {
-                    (Some(Lesson::Is(number)), name.clone())
-                });
-            }
-        });
-        options
-    };
-    let refine = move || {
-        row("Or it is", select_box("Or it is", others, || None, move |lesson| lesson.into_iter().for_each(teach)))
-    };
-    view! {
-        <div class="lessons" role="group" aria-label="Say what the selected line is">
-            <small>{move || line().unwrap_or("The selected line is:".into())}</small>
-            <div class="pairs">{meanings.into_iter().collect_view()}</div>
-            {when(move || has_tree(store), refine)}
-        </div>
-    }
+    let has_tree = |state: &State| !state.mapping.is_flat() && !state.mapping.records.is_empty();
+    store.when(has_tree, move || {
+        view! { <h2>"Line types"{store.when(has_strays, next_stray)}</h2>{tree(store)} }.into_any()
+    })
 }
 
 /// The kinds whose children are out of sight, by name.
@@ -168,12 +102,12 @@ fn tree(store: Store) -> AnyView {
                 class:before=move || aim.get() == Some(Placement::Before(number))
                 class:after=move || aim.get() == Some(Placement::After(number))
                 class:inside=move || aim.get() == Some(Placement::Inside(Some(number)))
-                style:padding-left=px(14 * kind.depth as u32)
-                on:click=move |_| store.focus.set(Focus::on_kind(number))
+                style:padding-left=px(12 * kind.depth as u32)
+                on:click=move |_| store.act(|state| state.focus_kind(number))
                 on:dragstart=start
                 on:dragover=over
             >
-                <span>{kind.record.name.clone()}</span>
+                <span class=class_of(Meaning::of(kind.record, 1))>{kind.record.name.replace('_', " ")}</span>
                 " "
                 <small class:bad=is_bad>{tally}</small>
                 <i aria-hidden="true" on:click=fold></i>
@@ -181,7 +115,7 @@ fn tree(store: Store) -> AnyView {
         }
         .attr("aria-level", kind.depth + 1)
     };
-    let counts = Memo::new(move |_| store.seen.checked.with(|checked| checked.summary.kinds.clone()));
+    let counts = store.watch(|state| state.seen.checked.summary.kinds.clone());
     let nodes = move || {
         let counts = counts.read();
         let count_of = |kind: &Kind| counts.iter().find(|count| count.name == kind.record.name);
@@ -204,7 +138,7 @@ fn tree(store: Store) -> AnyView {
     let drop = move |event: DragEvent| {
         if let (Some(kind), Some(placement)) = (dragged.get_value(), aim.get_untracked()) {
             event.prevent_default();
-            store.move_kind(kind, placement);
+            store.act(|state| state.move_kind(kind, placement));
         }
         end();
     };
@@ -213,7 +147,7 @@ fn tree(store: Store) -> AnyView {
             class="tree"
             role="tree"
             tabindex="0"
-            aria-label="Kinds of line"
+            aria-label="Line types"
             title="Drag to rearrange, or press Shift with an arrow key"
             aria-activedescendant=move || format!("kind-{}", focused.get())
             on:keydown=move |event| untrack(|| press(store, folds, &event))
@@ -238,9 +172,8 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
         }
         (.., Role::Data) if kind.record.is_unchecked_total() => (format!("{} unchecked", thousands(count.rows)), true),
         (.., Role::Data) => (thousands(count.rows), false),
-        (.., Role::Ignore) => (format!("{} ignored", thousands(count.lines)), false),
-        (.., Role::Part) => (format!("{records} joined"), false),
-        (.., Role::Page | Role::Footing) => (records, false),
+        (.., Role::Ignore) => (thousands(count.lines), false),
+        (.., Role::Part | Role::Page | Role::Footing) => (records, false),
     }
 }
 
@@ -252,7 +185,7 @@ fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
             .with(|mapping| Some(mapping.record(kind).filter(|record| !record.children.is_empty())?.name.clone()));
         name.inspect(|name| folds.set(name, is_folded));
     };
-    let go_to = |other: Option<usize>| store.focus.set(Focus::on_kind(other.unwrap_or(kind)));
+    let go_to = |other: Option<usize>| store.act(|state| state.focus_kind(other.unwrap_or(kind)));
     let is_shown = |other: &usize| folds.shown_as(*other) == *other;
     let (count, parent, earlier, later) = store.mapping.with_untracked(|mapping| {
         let kinds = mapping.kinds();
@@ -260,8 +193,9 @@ fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
         let is_sibling = |other: &usize| kinds[*other].parent == parent;
         (kinds.len(), parent, (0..kind.min(kinds.len())).rfind(is_sibling), (kind + 1..kinds.len()).find(is_sibling))
     });
-    let place =
-        |placement: Option<Placement>| placement.into_iter().for_each(|placement| store.move_kind(kind, placement));
+    let place = |placement: Option<Placement>| {
+        placement.into_iter().for_each(|placement| store.act(|state| state.move_kind(kind, placement)))
+    };
     match (event.key().as_str(), event.shift_key()) {
         ("ArrowUp", true) => place(earlier.map(Placement::Before)),
         ("ArrowDown", true) => place(later.map(Placement::After)),
@@ -271,7 +205,7 @@ fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
         ("ArrowDown", _) => go_to((kind + 1..count).find(is_shown)),
         ("ArrowLeft", _) => fold(true),
         ("ArrowRight", _) => fold(false),
-        ("Delete" | "Backspace", _) => store.edit(|mapping| mapping.remove_kind(kind)),
+        ("Delete" | "Backspace", _) => store.act(|state| state.edit(|mapping| mapping.remove_kind(kind))),
         _ => return,
     }
     event.prevent_default();

@@ -1,28 +1,21 @@
 //! The columns that a portal wants, each with the field that is to fill it.
 
 use fanfold_protocol::WantedColumn;
+use fanfold_state::{Matching, State, label_of};
 use leptos::prelude::*;
 
-use crate::controls::{button, more, select_box};
-use crate::store::{Matching, Side, Store, label_of};
+use crate::controls::{button, select_box};
+use crate::store::Store;
 
-/// `settings` say how the file is read, which most people need not see.
-pub fn matching(store: Store, settings: AnyView) -> AnyView {
-    let matchings = Memo::new(move |_| store.matchings());
-    let list = move || {
-        store
-            .wanted
-            .get()
-            .into_iter()
-            .enumerate()
-            .map(|(place, want)| wanted(store, place, want, matchings))
-            .collect_view()
+pub fn matching(store: Store) -> AnyView {
+    let matchings = store.watch(State::matchings);
+    let list = move |all: Vec<WantedColumn>| {
+        all.into_iter().enumerate().map(|(place, want)| wanted(store, place, want, matchings)).collect_view()
     };
     view! {
         <h2>"Columns to import"</h2>
-        {list}
-        <p class="obstacle" role="status">{move || store.import_obstacle().unwrap_or("Ready to import.".into())}</p>
-        {more("How the file is read", vec![settings])}
+        {store.show(|state| state.portal.wanted.clone(), list)}
+        <p class="obstacle" role="status">{store.watch(|state| state.import_obstacle().unwrap_or("Ready to import.".into()))}</p>
     }
     .into_any()
 }
@@ -34,15 +27,11 @@ fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Ma
         if let Matching::Matched(column) | Matching::Untyped(column) = matching() { Some(column) } else { None }
     };
     // A matched field has the portal's name, so each is shown by the file's own, and with a value.
-    let columns = Memo::new(move |_| {
-        let (table, mapping, (first, rows)) = (
-            store.table_named(store.shown_table()).unwrap_or_default(),
-            store.mapping.read(),
-            &*store.seen.rows.read(),
-        );
+    let columns = store.watch(|state| {
+        let (table, (first, rows)) = (state.table_named(state.shown_table().as_deref()), &state.seen.rows);
         let describe = |(number, column): (usize, &fanfold_protocol::ColumnShape)| {
             let name = column
-                .source(&mapping)
+                .source(&state.mapping)
                 .filter(|field| field.column().is_some())
                 .map_or(column.name.as_str(), |field| field.column_name());
             let example = rows
@@ -54,33 +43,33 @@ fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Ma
                 column.fields.first().copied(),
             )
         };
-        table.columns.iter().enumerate().map(describe).collect::<Vec<_>>()
+        table.iter().flat_map(|table| &table.columns).enumerate().map(describe).collect::<Vec<_>>()
     });
     let options = move || {
         let each =
             columns.get().into_iter().enumerate().map(|(number, (name, example, _))| (Some(number), name + &example));
         std::iter::once((None, if want.required { "choose…" } else { "leave empty" }.to_owned())).chain(each).collect()
     };
+    let likely = store.watch(move |state| *state.portal.likely_columns.get(place)?);
     let help = move || match matching() {
         Matching::Matched(_) => None,
         Matching::Untyped(column) => {
             let (kind, field) = columns.read().get(column)?.2?;
             Some(button("Say how it is written", "", move || {
-                store.focus_field(kind, field);
-                store.side.set(Some(Side::Right));
+                store.act(|state| state.focus_field(kind, field));
             }))
         }
         Matching::Unmatched => {
-            let likely = (*store.seen.likely_columns.read().get(place)?)?;
+            let likely = likely.get()?;
             Some(button(format!("Use {}?", columns.read().get(likely)?.0), "", move || {
-                store.match_column(Some((place, Some(likely))))
+                store.act(|state| state.match_column(Some((place, Some(likely)))))
             }))
         }
     };
     view! {
         <div class="wanted">
             <p><b>{label.clone()}</b>" "<small>{want.column_type.name()}{want.required.then_some(", required")}</small></p>
-            {select_box(format!("Field for {label}"), options, chosen, move |column| store.match_column(Some((place, column))))}
+            {select_box(format!("Field for {label}"), options, chosen, move |column| store.act(|state| state.match_column(Some((place, column)))))}
             <div class="chips">{help}</div>
         </div>
     }

@@ -1,4 +1,4 @@
-//! The side panels.
+//! The side panel, and the input's settings.
 
 mod conditions;
 mod document;
@@ -11,21 +11,49 @@ mod kinds;
 mod matching;
 mod place;
 mod profile;
+mod proofs;
 mod shape;
 mod values;
 mod written;
 
-pub use field::field;
 pub use form::{Form, LENGTH, Position, START, type_names};
 pub use input::input;
-pub use kind::kind;
-pub use kinds::{MEANINGS, kinds};
-pub use matching::matching;
-pub use written::{takes, written};
+pub use written::takes;
 
-use fanfold_mapping::{Positions, RecordPrefix};
+use fanfold_mapping::{Format, Positions, RecordPrefix};
+use fanfold_state::{Mode, State, Tab};
+use leptos::prelude::*;
 
 use crate::controls::named;
+use crate::store::Store;
+
+/// What holds for the whole file stands above, and stays where it is. What is selected comes below.
+pub fn side_panel(store: Store) -> AnyView {
+    let is_of_output = |state: &State| {
+        state.shown_tab() == Tab::Output
+            && state.mapping.output.format == Format::Fixed
+            && !state.mapping.output.fields.is_empty()
+    };
+    let selected = move |(is_of_output, has_field): (bool, bool)| match (is_of_output, has_field) {
+        (true, _) => written::written(store),
+        (_, true) => vec![field::field(store), kind::kind(store)].into_any(),
+        _ => {
+            let help = "Click a line to say what it is. Select text to make it a column. Click the ruler to cut a column in two.";
+            view! { <p class="soft">{help}</p>{kind::kind(store)} }.into_any()
+        }
+    };
+    view! {
+        <section class="aside" aria-label="Details">
+            <div class="whole" tabindex="-1">
+                {(store.mode == Mode::Import).then(|| matching::matching(store))}
+                {proofs::proofs(store)}
+                {kinds::kinds(store)}
+            </div>
+            <div class="selected" tabindex="-1">{store.show(move |state| (is_of_output(state), state.focused().is_some()), selected)}</div>
+        </section>
+    }
+    .into_any()
+}
 
 pub const UNITS: [(Positions, &str); 3] =
     [(Positions::Characters, "characters"), (Positions::Bytes, "bytes"), (Positions::Cells, "display cells")];

@@ -37,7 +37,7 @@ fn way_of(field: &Field) -> Way {
 }
 
 pub fn choose(store: Store, form: Form) -> AnyView {
-    let is_usable = move |way: Way| !store.is_delimited() || !matches!(way, Way::Label | Way::Word);
+    let is_usable = move |way: Way| !store.state().is_delimited() || !matches!(way, Way::Label | Way::Word);
     let ways = move || named(&WAYS).into_iter().filter(|(way, _)| is_usable(*way)).collect();
     let set = move |way| form.set(|field| *field = untrack(|| placed(store, field, way)));
     row("Comes from", select_box("Comes from", ways, move || way_of(&form.field.read()), set))
@@ -46,16 +46,18 @@ pub fn choose(store: Store, form: Form) -> AnyView {
 /// A field that starts to float is found, on the selected line, where it stood.
 fn placed(store: Store, field: &Field, way: Way) -> Field {
     let index = store.cursor.get().index;
-    let own =
-        store.focus.with(|focus| store.positions_of((index, focus.kind, focus.field?))).filter(|own| !own.is_empty());
-    let before = store.text_at(index, 0..own.as_ref().map_or(0, |own| own.start));
+    let own = store
+        .focus
+        .with(|focus| store.state().positions_of((index, focus.kind, focus.field?)))
+        .filter(|own| !own.is_empty());
+    let before = store.state().text_at(index, 0..own.as_ref().map_or(0, |own| own.start));
     let place = match way {
         Way::From(origin) => return Field { name: field.name.clone(), place: Place::From(origin), ..Field::default() },
-        Way::Fixed if store.is_delimited() => Place::default(),
+        Way::Fixed if store.state().is_delimited() => Place::default(),
         Way::Fixed => Place::span(own.unwrap_or(0..10)),
         Way::Word => Place::Words(Words { first: before.split_whitespace().count() as i32 + 1, last: None }),
         Way::Label => {
-            let text = store.text_at(index, own.unwrap_or_default());
+            let text = store.state().text_at(index, own.unwrap_or_default());
             // The field may have been drawn around its label too.
             let label = last_label(&before).or_else(|| last_label(&text[..=text.find(':')?]));
             Place::Label { after: Some(label.unwrap_or(field.name.clone())), before: None, words: None }
@@ -96,8 +98,8 @@ pub fn settings(store: Store, form: Form) -> AnyView {
     let has_lines = move || store.with_record(|record| record.lines > 1) == Some(true);
     let may_go_on = move || has_lines() || (is(Way::Label)() && store.with_record(|record| record.block) == Some(true));
     vec![
-        when(move || is(Way::Fixed)() && store.is_delimited(), column),
-        when(move || is(Way::Fixed)() && !store.is_delimited(), span),
+        when(move || is(Way::Fixed)() && store.state().is_delimited(), column),
+        when(move || is(Way::Fixed)() && !store.state().is_delimited(), span),
         when(is(Way::Label), move || labels(form)),
         when(move || field.read().place.floats(), move || words(form)),
         when(has_lines, move || count("On its line", |field| &mut field.line)),

@@ -1,22 +1,23 @@
 //! What the whole file holds in the focused field.
 
-use fanfold_protocol::{Distribution, Request, thousands};
+use fanfold_protocol::{Distribution, thousands};
+use fanfold_state::State;
 use leptos::prelude::*;
 
 use crate::store::Store;
 use crate::words::{grouped, legible};
 
-pub fn profile(store: Store, focused: Memo<Option<(usize, usize)>>) -> impl IntoView {
-    store.keep_asking(move || {
-        focused.get().filter(|_| store.is_checked()).map(|(kind, place)| Request::Distribute { kind, place })
-    });
-    move || {
-        let (kind, place) = focused.get()?;
-        let checked = store.seen.checked.read();
+pub fn profile(store: Store) -> AnyView {
+    let found = |state: &State| {
+        let (focused, checked) = (state.focused()?, &state.seen.checked);
         let profile =
-            checked.profiles.get(kind)?.get(place).filter(|profile| profile.values + profile.empty > 0)?.clone();
+            checked.profiles.get(focused.0)?.get(focused.1).filter(|profile| profile.values + profile.empty > 0)?;
         let spread =
-            store.seen.distribution.get().filter(|found| (found.0, found.1) == (kind, place)).map(|found| found.2);
+            state.seen.distribution.as_ref().filter(|(field, _)| *field == focused).map(|(_, spread)| spread.clone());
+        Some((profile.clone(), spread, checked.done))
+    };
+    store.show(found, |found| {
+        let (profile, spread, is_whole) = found?;
         let distinct = spread.as_ref().and_then(|spread| spread.distinct).map(|count| ("Different", thousands(count)));
         let bounds = profile
             .range
@@ -25,11 +26,11 @@ pub fn profile(store: Store, focused: Memo<Option<(usize, usize)>>) -> impl Into
         let facts = [("Values", thousands(profile.values)), ("Empty", thousands(profile.empty))];
         let facts = facts.into_iter().chain(bounds).chain(distinct);
         Some(view! {
-            <h2>{if checked.done { "In the whole file" } else { "So far" }}</h2>
+            <h2>{if is_whole { "In the whole file" } else { "So far" }}</h2>
             <dl>{facts.map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> }).collect_view()}</dl>
             {spread.and_then(bars)}
         })
-    }
+    })
 }
 
 fn bars(Distribution { bars, is_histogram, .. }: Distribution) -> Option<impl IntoView> {

@@ -1,18 +1,20 @@
 //! The shape of a report: its section, its borders, pages that drift, and columns side by side.
 
 use fanfold_mapping::{Condition, Input, Match, OtherLines, Section, SideBySide, limits, parse_widths};
+use fanfold_state::{Mode, State};
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
-use crate::controls::{button_if, more, row, text_box, tick, when};
-use crate::store::{Mode, Store};
+use crate::controls::{button_if, row, text_box, tick, when};
+use crate::store::Store;
 
 pub fn shape(store: Store, input: Memo<Input>) -> AnyView {
-    let set = move |change: &dyn Fn(&mut Input)| store.edit_input(None, change);
-    let selected_line = move || untrack(|| store.text_at(store.cursor.get().index, 0..limits::MATCH_CHARACTERS as u32));
+    let set = move |change: &dyn Fn(&mut Input)| store.act(|state| state.edit_input(None, change));
+    let selected_line =
+        move || untrack(|| store.state().text_at(store.cursor.get().index, 0..limits::MATCH_CHARACTERS as u32));
     // These settings start from the line that is selected.
     let with_line = move |change: &dyn Fn(&mut Input, String)| match selected_line().trim_end() {
-        "" => store.warn("First select the line in the text."),
+        "" => store.act(|state| state.warn("First select the line in the text.")),
         line => set(&|input| change(input, line.into())),
     };
     let set_section = move |on| match on {
@@ -56,18 +58,23 @@ pub fn shape(store: Store, input: Memo<Input>) -> AnyView {
         ]
         .into_any()
     };
-    let has_left_out = move || store.seen.checked.read().summary.left_out > 0;
+    let has_left_out = move || store.state().seen.checked.summary.left_out > 0;
     let list = move || {
-        button_if("Save the lines left out", "link", move || store.can_download(), move || store.save_left_out())
+        button_if(
+            "Save the lines left out",
+            "link",
+            move || store.state().can_download(),
+            move || store.act(State::save_left_out),
+        )
     };
     let all = vec![
         tick("Only a section, from the selected line", has_section, set_section),
         when(has_section, move || bounds(store, "It starts", Slot::SectionFrom, "It ends", Slot::SectionUntil)),
         tick("Leave out all other lines", move || input.read().other_lines == OtherLines::LeaveOut, set_others),
         when(move || has_left_out() && store.mode != Mode::Import, list),
-        when(move || !store.is_delimited(), for_fixed_width),
+        when(move || !store.state().is_delimited(), for_fixed_width),
     ];
-    more("Shape of the report", all)
+    view! { <h3>"Shape of the report"</h3>{all} }.into_any()
 }
 
 fn bounds(store: Store, starts: &'static str, from: Slot, ends: &'static str, until: Slot) -> AnyView {
@@ -85,10 +92,10 @@ fn columns(store: Store, input: Memo<Input>) -> AnyView {
         starts.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
     };
     let set = move |text: String| match parse_widths(&text) {
-        Ok(starts) => {
-            store.edit_input(None, |input| input.side_by_side.iter_mut().for_each(|flow| flow.starts = starts.clone()))
-        }
-        Err(_) => store.warn("Type the position at which each column starts, such as 1, 41."),
+        Ok(starts) => store.act(|state| {
+            state.edit_input(None, |input| input.side_by_side.iter_mut().for_each(|flow| flow.starts = starts.clone()))
+        }),
+        Err(_) => store.act(|state| state.warn("Type the position at which each column starts, such as 1, 41.")),
     };
     vec![
         row("Columns start at", text_box("Columns start at", "1, 41", starts, set)),

@@ -1,45 +1,23 @@
 //! The focused field of a fixed-width output.
 
-use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Align, Field, FieldType, Overflow, Sign, Writing, find_name, limits};
-use fanfold_protocol::{ColumnShape, TableShape};
+use fanfold_protocol::TableShape;
+use fanfold_state::{Part, Takes};
 use leptos::prelude::*;
 
 use super::form::{Form, type_names};
 use crate::controls::{Bounds, more, optional_text, row, select_box, text_box, tick, when};
 use crate::formula::formula_box;
-use crate::store::{Part, Store};
-
-const TOTAL_LENGTH: u32 = 12;
-
-/// What an output field writes.
-#[derive(Clone, PartialEq)]
-enum Takes {
-    Column(String),
-    /// A column that the table lacks.
-    Missing,
-    /// In a header or a trailer: a total of the rows, with its type.
-    Total(String, FieldType),
-    Formula,
-    Text,
-    Nothing,
-}
+use crate::store::Store;
 
 fn edit(store: Store, gesture: Option<&'static str>, place: usize, change: impl FnOnce(&mut Field)) {
-    store.edit_written(gesture, |output| output.fields.get_mut(place).map_or((), change));
+    store.act(|state| state.edit_written(gesture, |output| output.fields.get_mut(place).map_or((), change)));
 }
 
 /// The list of what the output's field at `place` could write.
 pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, table: Memo<TableShape>) -> AnyView {
     let names = Memo::new(move |_| table.read().columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>());
-    let totals = Memo::new(move |_| {
-        let amounts = table.get().columns.into_iter().filter(|column| column.column_type.is_exact());
-        let sums = amounts.map(|ColumnShape { name, column_type, .. }| {
-            (Takes::Total(format!("sum({})", quoted_name(&name)), column_type), format!("sum of {name}"))
-        });
-        let count = (Takes::Total("count(*)".into(), FieldType::Integer), "count of rows".to_owned());
-        std::iter::once(count).chain(sums).chain([(Takes::Formula, "a formula".into())]).collect::<Vec<_>>()
-    });
+    let totals = store.watch(|state| if state.part() == Part::Rows { Vec::new() } else { state.totals_to_write() });
     let current = move || match &*field.read() {
         Field { skip: true, .. } => Takes::Nothing,
         Field { writing: Writing { value: Some(value), .. }, .. } => {
@@ -54,7 +32,7 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, tabl
     };
     let options = move || {
         let missing = (current() == Takes::Missing).then(|| (Takes::Missing, "⚠ choose…".to_owned()));
-        let columns = match store.part() {
+        let columns = match store.state().part() {
             Part::Rows => names.get().into_iter().map(|name| (Takes::Column(name.clone()), name)).collect(),
             _ => totals.get(),
         };
@@ -64,34 +42,13 @@ pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, tabl
             .chain([(Takes::Text, "a fixed text".into()), (Takes::Nothing, "only padding".into())])
             .collect()
     };
-    let pick = move |takes: Takes| {
-        store.edit_written(None, |output| {
-            let Some(field) = output.fields.get_mut(place) else { return };
-            let is_new = field.skip && field.name == "filler" && field.length() == Some(1);
-            field.skip = takes == Takes::Nothing;
-            field.writing.text = (takes == Takes::Text).then(String::new);
-            (field.writing.value, field.writing.column) = ((takes == Takes::Formula).then(String::new), None);
-            match takes {
-                Takes::Column(name) => field.writing.column = Some(name).filter(|name| *name != field.name),
-                Takes::Total(total, total_type) => {
-                    *field = field
-                        .retyped(total_type)
-                        .with_writing(|writing| Writing { value: Some(total.clone()), ..writing });
-                    if is_new {
-                        field.name = total;
-                        output.set_length(place, TOTAL_LENGTH);
-                    }
-                }
-                _ => {}
-            }
-        });
-    };
+    let pick = move |takes: Takes| store.act(|state| state.set_takes(place, takes));
     select_box(label, options, current, pick)
 }
 
 pub fn written(store: Store) -> AnyView {
-    let at = move |place: usize| store.with_written(|fields| fields.get(place).cloned());
-    let focused = Memo::new(move |_| store.written.get().filter(|&place| at(place).is_some()));
+    let at = move |place: usize| store.state().written_fields().get(place).cloned();
+    let focused = Memo::new(move |_| store.state().written.filter(|&place| at(place).is_some()));
     let form = move |place| {
         let replace = move |gesture, changed| edit(store, gesture, place, |field| *field = changed);
         Form::new(move || typed(store, at(place).unwrap_or_default()), replace)
@@ -106,7 +63,7 @@ pub fn written(store: Store) -> AnyView {
 
 /// With the type that it is written as, which may be its column's.
 fn typed(store: Store, field: Field) -> Field {
-    let table = store.written_table();
+    let table = store.state().written_table();
     let column = find_name(field.column_name(), table.columns.iter().map(|column| column.name.as_str()))
         .filter(|_| !field.skip && field.writing.text.is_none() && field.writing.value.is_none());
     Field {
@@ -118,7 +75,7 @@ fn typed(store: Store, field: Field) -> Field {
 fn settings(store: Store, form: Form) -> AnyView {
     let field = form.field;
     let formula = move || {
-        let columns = Memo::new(move |_| store.result_columns());
+        let columns = Memo::new(move |_| store.state().result_columns());
         let value = Memo::new(move |_| field.read().writing.value.clone().unwrap_or_default());
         let enter = Callback::new(move |text| form.set(|field| field.writing.value = Some(text)));
         formula_box("Formula".into(), "sum(amount)", value, columns, enter)

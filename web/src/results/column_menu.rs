@@ -1,12 +1,13 @@
 //! The menu on a column's heading, which adds steps.
 
 use fanfold_mapping::FieldType;
+use fanfold_state::{Column, Mode, NewStep};
 use leptos::prelude::*;
 use web_sys::{Element, MouseEvent};
 
 use crate::controls::{self, button, px};
 use crate::dialogs::Dialog;
-use crate::store::{Column, Mode, NewStep, Store};
+use crate::store::Store;
 
 const CHOICES: [(NewStep, &str); 6] = [
     (NewStep::Sort, "Sort ascending"),
@@ -41,7 +42,7 @@ pub fn column_menu(
         let column = column.clone();
         button(label, "", move || {
             done();
-            store.add_step_for(new, &column);
+            store.act(|state| state.add_step_for(new, &column));
         })
     };
     let choices: Vec<_> =

@@ -1,6 +1,6 @@
 //! One record with its ancestors and its children.
 
-use fanfold_protocol::{Member, Place, Request};
+use fanfold_protocol::{Member, Place};
 use leptos::prelude::*;
 
 use crate::controls::px;
@@ -8,7 +8,7 @@ use crate::store::Store;
 use crate::words::legible;
 
 pub fn family(store: Store) -> AnyView {
-    store.keep_asking(move || Some(Request::Family { index: store.cursor.get().index }));
+    let family = store.watch(|state| state.seen.family.clone());
     let members = move || {
         let mapping = store.mapping.read();
         let kinds = mapping.kinds();
@@ -20,16 +20,16 @@ pub fn family(store: Store) -> AnyView {
                 .collect_view();
             Some(view! {
                 <li class:rejected=member.rejected class:on=move || store.cursor.get().index == index style:padding-left=px(16 + 20 * kind.depth as u32)>
-                    <button type="button" class="link" on:click=move |_| store.reveal(&Place { index, positions: 0..0 })>{kind.record.name.clone()}</button>
+                    <button type="button" class="link" on:click=move |_| store.act(|state| state.reveal(&Place { index, positions: 0..0 }))>{kind.record.name.clone()}</button>
                     {member.rejected.then(|| view! { <b class="bad">"rejected"</b> })}
                     {values}
                 </li>
             })
         };
-        store.seen.family.with(|(members, _)| members.iter().filter_map(member).collect_view())
+        family.with(|(members, _)| members.iter().filter_map(member).collect_view())
     };
     let remark = move || {
-        store.seen.family.with(|(members, cut_short)| match (members.is_empty(), cut_short) {
+        family.with(|(members, cut_short)| match (members.is_empty(), cut_short) {
             (true, _) => Some("Select a line to see its record, with all that stands under it."),
             (_, true) => Some("This record has more under it. Select one of its children to look closer."),
             _ => None,

@@ -31,7 +31,7 @@ pub fn pager(count: Memo<usize>, focused: Signal<Option<usize>>) -> (Memo<Range<
 
 pub fn fields(store: Store) -> AnyView {
     let count = Memo::new(move |_| store.with_record(|record| record.fields.len()).unwrap_or(0));
-    let (places, pager) = pager(count, Signal::derive(move || store.focus.get().field));
+    let (places, pager) = pager(count, store.watch(|state| state.focus.field).into());
 
     // Widths say nothing of gaps, so they are shown only for fields that touch.
     let widths = move || {
@@ -45,26 +45,28 @@ pub fn fields(store: Store) -> AnyView {
         widths.unwrap_or_default().join(",")
     };
     let set_widths = move |text: String| match parse_widths(&text) {
-        Ok(widths) => store.recut(|record, line| record.set_widths(line, &widths)),
-        Err(error) => store.warn(error.to_string()),
+        Ok(widths) => store.act(|state| state.recut(|record, line| record.set_widths(line, &widths))),
+        Err(error) => store.act(|state| state.warn(error.to_string())),
     };
     let add = move || {
-        store.recut(|record, line| {
-            let start = record.boundaries(line).last().copied().unwrap_or(0).min(limits::POSITION - 10);
-            vec![record.insert_field(record.new_field(line, start..start + 10))]
+        store.act(|state| {
+            state.recut(|record, line| {
+                let start = record.boundaries(line).last().copied().unwrap_or(0).min(limits::POSITION - 10);
+                vec![record.insert_field(record.new_field(line, start..start + 10))]
+            })
         });
     };
     view! {
-        <div class="scrolls" class:delimited=move || store.is_delimited()>
+        <div class="scrolls" class:delimited=move || store.state().is_delimited()>
             <div class="field-tools">
-                {when(move || store.has_boundaries(), move || view! {
-                    {button("Add a field", "", add)}
+                {when(move || store.state().has_boundaries(), move || view! {
+                    {button("Add a column", "", add)}
                     <span aria-hidden="true">"or type widths"</span>
                     {text_box("Widths", "7,6,8", widths, set_widths)}
                 }.into_any())}
                 {pager}
             </div>
-            <table class="field-list" aria-label="Fields">
+            <table class="field-list" aria-label="Columns">
                 <thead><tr><th>"Name"</th><th class="place">"Start"</th><th class="place">"Length"</th><th class="place">"End"</th><th>"Type"</th><th>"In table"</th><td></td></tr></thead>
                 <tbody><For each=move || places.get() key=|place| *place children=move |place| field_row(store, place) /></tbody>
             </table>
@@ -76,38 +78,25 @@ pub fn fields(store: Store) -> AnyView {
 fn field_row(store: Store, place: usize) -> impl IntoView {
     let field =
         Memo::new(move |_| store.with_record(|record| record.fields.get(place).cloned()).flatten().unwrap_or_default());
-    let label = |what: &str| format!("{what} of field {}", place + 1);
+    let label = |what: &str| format!("{what} of column {}", place + 1);
     let position = move |what: &'static str, (get, put): Position| {
-        let set = move |number| store.edit_field(Some(what), place, |field| put(field, number));
+        let set = move |number| store.act(|state| state.edit_field(Some(what), place, |field| put(field, number)));
         number_box(label(what), Bounds::new(1, limits::POSITION), move || get(&field.read()), set)
     };
-    let swap = move |other: Option<usize>| {
-        let goes_by_order =
-            store.mapping.with_untracked(|mapping| mapping.input.delimiter.is_some() && !mapping.input.header);
-        let swapped = store.edit_record(None, |record| {
-            // Each must keep its column.
-            let mut last = 0;
-            for field in record.fields.iter_mut().filter(|field| goes_by_order && field.origin().is_none()) {
-                last = field.start().unwrap_or(last + 1);
-                field.set_start(Some(last));
-            }
-            other.filter(|&other| other < record.fields.len()).inspect(|&other| record.fields.swap(place, other))
-        });
-        store.focus.update(|focus| focus.field = swapped.flatten().or(Some(place)));
-    };
-    let retype = move |field_type: FieldType| store.retype(vec![place], Some(field_type));
+    let swap = move |other: Option<usize>| store.act(|state| state.swap_fields(place, other));
+    let retype = move |field_type: FieldType| store.act(|state| state.retype(vec![place], Some(field_type)));
     view! {
-        <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.focus_field(store.focus.get_untracked().kind, place)>
-            <td>{text_box(label("Name"), "", move || field.read().name.clone(), move |name| store.rename_field(place, &name))}</td>
+        <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.act(|state| state.focus_field(store.focus.get_untracked().kind, place))>
+            <td>{text_box(label("Name"), "", move || field.read().name.clone(), move |name| store.act(|state| state.rename_field(place, &name)))}</td>
             <td class="place">{position("Start", START)}</td>
             <td class="place">{position("Length", LENGTH)}</td>
             <td class="place soft">{move || field.read().range().map(|range| range.end)}</td>
             <td>{select_box(label("Type"), type_names, move || field.read().column_type(), retype)}</td>
-            <td>{tick_box(format!("Field {} is in the table", place + 1), move || !field.read().skip, move |kept| store.edit_field(None, place, |field| field.skip = !kept))}</td>
+            <td>{tick_box(format!("Column {} is in the table", place + 1), move || !field.read().skip, move |kept| store.act(|state| state.edit_field(None, place, |field| field.skip = !kept)))}</td>
             <td class="actions">
-                {icon_button("↑", format!("Move field {} up", place + 1), move || swap(place.checked_sub(1)))}
-                {icon_button("↓", format!("Move field {} down", place + 1), move || swap(Some(place + 1)))}
-                {icon_button("×", format!("Delete field {}", place + 1), move || store.remove_field(place))}
+                {icon_button("↑", format!("Move column {} up", place + 1), move || swap(place.checked_sub(1)))}
+                {icon_button("↓", format!("Move column {} down", place + 1), move || swap(Some(place + 1)))}
+                {icon_button("×", format!("Delete column {}", place + 1), move || store.act(|state| state.remove_field(place)))}
             </td>
         </tr>
     }

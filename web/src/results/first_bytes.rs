@@ -1,13 +1,13 @@
 //! The start of the download, as it will be written.
 
 use fanfold_mapping::{FieldType, Format, Output, Positions};
-use fanfold_protocol::{Code, ColumnShape, Diagnostic, OutputView, Request, TableShape};
+use fanfold_protocol::{Code, ColumnShape, Diagnostic, OutputView, TableShape};
+use fanfold_state::messages::{capitalised, sentence};
 use leptos::prelude::*;
 use unicode_width::UnicodeWidthChar;
 
 use super::result::{partial, rejects};
 use crate::controls::{tick, when};
-use crate::messages::{capitalised, sentence};
 use crate::store::Store;
 use crate::words::ticks;
 
@@ -68,17 +68,9 @@ fn stored_as(column: &ColumnShape, format: Format) -> &'static str {
 }
 
 pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
-    let table = Memo::new(move |_| store.shown_table());
-    let is_glimpsed = Memo::new(move |_| store.needs_glimpse());
-    Effect::new(move || {
-        output.with(|_| ());
-        if store.revision.get() > 0 && !is_glimpsed.get() {
-            store.ask(&Request::Output { table: table.get() });
-        }
-    });
     let in_hex = RwSignal::new(false);
     let is_container = move || output.read().format.is_container();
-    let contents = move || {
+    let contents = Memo::new(move |_| {
         let Output { format, table, .. } = output.get();
         let describe = |table: &TableShape| {
             let widest = table.columns.iter().map(|column| column.name.chars().count()).max().unwrap_or(0);
@@ -88,28 +80,31 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
                 .map(|column| format!("  {:widest$}  {}\n", column.name, stored_as(column, format)));
             format!("{}\n{}", table.name, columns.collect::<String>())
         };
-        if store.needs_glimpse() {
-            return describe(&store.written_table());
+        if store.state().needs_glimpse() {
+            return describe(&store.state().written_table());
         }
-        store.seen.tables.with(|tables| {
-            tables
-                .iter()
-                .filter(|each| table.as_ref().is_none_or(|name| *name == each.name))
-                .map(describe)
-                .collect::<String>()
-        })
-    };
+        store
+            .state()
+            .seen
+            .tables
+            .iter()
+            .filter(|each| table.as_ref().is_none_or(|name| *name == each.name))
+            .map(describe)
+            .collect::<String>()
+    });
     let text = move |view: &OutputView| match () {
-        () if is_container() => contents(),
+        () if is_container() => contents.get(),
         () if in_hex.get() => hex_dump(&view.bytes),
         () => view.lines.join("\n") + if view.is_whole { "" } else { "\n…" },
     };
-    let found = Memo::new(move |_| match store.missing_source() {
+    let found = Memo::new(move |_| match store.state().missing_source() {
         Some(source) => {
             Some(Err(Diagnostic::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
         }
-        None if store.needs_glimpse() => Some(store.seen.outcome.get().found?.map(|(_, glimpse)| glimpse.output)),
-        None => store.seen.output.get(),
+        None if store.state().needs_glimpse() => {
+            Some(store.state().seen.outcome.clone().found?.map(|(_, glimpse)| glimpse.output))
+        }
+        None => store.state().seen.output.clone(),
     });
     let is_ruled = move || output.read().format == Format::Fixed && !in_hex.get();
     let body = move || {

@@ -2,26 +2,29 @@
 
 use fanfold_mapping::{Field, limits};
 use fanfold_protocol::TableShape;
+use fanfold_state::{Part, Purpose, State};
 use leptos::prelude::*;
 
 use super::fields::pager;
 use crate::controls::{Bounds, button, file_button, icon_button, number_box, select_box, text_box, when};
 use crate::panels::takes;
-use crate::store::{Part, Purpose, Store};
+use crate::store::Store;
 
 pub fn layout(store: Store) -> AnyView {
-    let count = Memo::new(move |_| store.with_written(<[Field]>::len));
-    let table = Memo::new(move |_| store.written_table());
-    let (places, pager) = pager(count, store.written.into());
-    let start = move || button("Edit the layout", "", move || store.edit(|mapping| store.lay_out(mapping)));
+    let count = store.watch(|state| state.written_fields().len());
+    let table = Memo::new(move |_| store.state().written_table());
+    let (places, pager) = pager(count, store.watch(|state| state.written).into());
+    let start = move || button("Edit the layout", "", move || store.act(State::start_layout));
     let kept = move || {
         view! { <p class="empty">"Each record is written as it was read, with its padding, in the encoding that you choose."</p> }.into_any()
     };
     let as_read = move || {
         button("Write as read", "", move || {
-            store.edit_output(None, |output| {
-                (output.fields, output.positions) = Default::default();
-                (output.header_records, output.trailer_records) = Default::default();
+            store.act(|state| {
+                state.edit_output(None, |output| {
+                    (output.fields, output.positions) = Default::default();
+                    (output.header_records, output.trailer_records) = Default::default();
+                })
             })
         })
     };
@@ -33,16 +36,20 @@ pub fn layout(store: Store) -> AnyView {
             (0..output.trailer_records.len()).map(|place| (Part::Trailer(place), format!("Trailer {}", place + 1)));
         headers.chain([(Part::Rows, "Each row".into())]).chain(trailers).collect::<Vec<_>>()
     };
-    let picker = move || select_box("Record", parts, move || store.part(), move |part| store.pick_part(part));
+    let picker = move || {
+        select_box("Record", parts, move || store.state().part(), move |part| store.act(|state| state.pick_part(part)))
+    };
     let controls = move || {
         let remove = move || {
-            button("Delete this record", "link", move || store.edit_written(None, |output| output.fields.clear()))
+            button("Delete this record", "link", move || {
+                store.act(|state| state.edit_written(None, |output| output.fields.clear()))
+            })
         };
         view! {
             <div class="field-tools">
-                {button("Add a header record", "link", move || store.add_control(true))}
-                {button("Add a trailer record", "link", move || store.add_control(false))}
-                {when(move || store.part() != Part::Rows, remove)}
+                {button("Add a header record", "link", move || store.act(|state| state.add_control(true)))}
+                {button("Add a trailer record", "link", move || store.act(|state| state.add_control(false)))}
+                {when(move || store.state().part() != Part::Rows, remove)}
             </div>
         }
         .into_any()
@@ -61,13 +68,13 @@ pub fn layout(store: Store) -> AnyView {
             <div class="field-tools">
                 {when(move || parts().len() > 1, picker)}
                 {when(move || count.get() == 0, start)}
-                {when(move || count.get() > 0, move || button("Add a field", "", move || store.add_written_field()))}
-                {when(move || count.get() > 0 && store.can_write_as_read(), as_read)}
-                {button("Save layout", "", move || store.save_layout())}
-                {file_button("Load layout", "", false, NodeRef::new(), move |files| files.iter().for_each(|file| store.load(file, Vec::new(), Purpose::Writing)))}
+                {when(move || count.get() > 0, move || button("Add a field", "", move || store.act(State::add_written_field)))}
+                {when(move || count.get() > 0 && store.state().can_write_as_read(), as_read)}
+                {button("Save layout", "", move || store.act(State::save_layout))}
+                {file_button("Load layout", "", false, NodeRef::new(), move |files| files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::Writing))))}
                 {pager}
             </div>
-            {when(move || count.get() == 0 && store.can_write_as_read(), kept)}
+            {when(move || count.get() == 0 && store.state().can_write_as_read(), kept)}
             {when(move || count.get() > 0, list)}
             {when(move || count.get() > 0, controls)}
         </div>
@@ -76,10 +83,12 @@ pub fn layout(store: Store) -> AnyView {
 }
 
 fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoView {
-    let field = Memo::new(move |_| store.with_written(|fields| fields.get(place).cloned().unwrap_or_default()));
+    let field = store.watch(move |state| state.written_fields().get(place).cloned().unwrap_or_default());
     let label = |what: &str| format!("{what} of output field {}", place + 1);
     let edit = move |gesture, change: &dyn Fn(&mut Field)| {
-        store.edit_written(gesture, |output| output.fields.get_mut(place).into_iter().for_each(change))
+        store.act(|state| {
+            state.edit_written(gesture, |output| output.fields.get_mut(place).into_iter().for_each(change))
+        })
     };
     let rename = move |name: String| {
         edit(None, &|field| {
@@ -91,14 +100,16 @@ fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoVi
     };
     let bounds = Bounds::new(1, limits::POSITION);
     let set_length = move |length: Option<u32>| {
-        store.edit_written(Some("length"), |output| output.set_length(place, length.unwrap_or(1)))
+        store.act(|state| state.edit_written(Some("length"), |output| output.set_length(place, length.unwrap_or(1))))
     };
     let swap = move |first: Option<usize>, lands_at: usize| {
-        store.edit_written(None, |output| first.into_iter().for_each(|first| output.swap_fields(first)));
-        store.written.set(Some(lands_at));
+        store.act(|state| {
+            state.edit_written(None, |output| first.into_iter().for_each(|first| output.swap_fields(first)))
+        });
+        store.act(|state| state.pick_written(lands_at));
     };
     view! {
-        <tr class:on=move || store.written.get() == Some(place) on:focusin=move |_| store.written.set(Some(place))>
+        <tr class:on=move || store.state().written == Some(place) on:focusin=move |_| store.act(|state| state.pick_written(place))>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), rename)}</td>
             <td>{takes(store, label("Value"), place, field, table)}</td>
             <td>{number_box(label("Start"), bounds, move || field.read().start(), move |start| edit(Some("start"), &|field| field.set_start(start)))}</td>
@@ -106,7 +117,7 @@ fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoVi
             <td class="actions">
                 {icon_button("↑", format!("Move output field {} up", place + 1), move || swap(place.checked_sub(1), place.saturating_sub(1)))}
                 {icon_button("↓", format!("Move output field {} down", place + 1), move || swap(Some(place), place + 1))}
-                {icon_button("×", format!("Delete output field {}", place + 1), move || store.edit_written(None, |output| output.remove_field(place)))}
+                {icon_button("×", format!("Delete output field {}", place + 1), move || store.act(|state| state.edit_written(None, |output| output.remove_field(place))))}
             </td>
         </tr>
     }

@@ -3,6 +3,7 @@
 mod column_menu;
 mod family;
 mod fields;
+mod files;
 mod first_bytes;
 mod layout;
 mod output;
@@ -11,7 +12,8 @@ mod result;
 mod steps;
 mod table;
 
-use fanfold_protocol::thousands;
+use fanfold_protocol::{plural, thousands};
+use fanfold_state::{State, Tab};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
@@ -20,7 +22,7 @@ pub use column_menu::column_menu;
 pub use problems::problem_card;
 
 use crate::controls::{select_box, when};
-use crate::store::{Mode, Store, Tab};
+use crate::store::Store;
 
 /// The arrow keys go from tab to tab, and round.
 fn step_through(event: &KeyboardEvent) {
@@ -36,64 +38,81 @@ fn step_through(event: &KeyboardEvent) {
     }
 }
 
-pub fn results(store: Store) -> impl IntoView {
-    let nests = move || store.mapping.with(|mapping| mapping.kinds().iter().any(|kind| kind.depth > 0));
-    let writes = move || matches!(store.mode, Mode::Site | Mode::Edit);
-    let steps = Memo::new(move |_| store.mapping.read().steps.len());
-    let is_there = move |tab: Tab| match tab {
-        Tab::Record => nests(),
-        Tab::Steps => writes() || steps.get() > 0,
-        Tab::Output => writes() && store.joining.read().is_none(),
-        _ => true,
-    };
-    let shown = Memo::new(move |_| Some(store.tab.get()).filter(|tab| is_there(*tab)).unwrap_or(Tab::Table));
-    let tab = move |tab: Tab, name: &'static str| {
-        let count = move || {
-            Some(store.seen.checked.with(|checked| checked.summary.rejected))
-                .filter(|count| tab == Tab::Problems && *count > 0)
-        };
-        view! {
-            <button type="button" role="tab" aria-selected=move || (shown.get() == tab).to_string() tabindex=move || if shown.get() == tab { "0" } else { "-1" } on:click=move |_| store.tab.set(tab)>
-                {name}
-                {move || count().map(|count| view! { " "<b class="bad">{thousands(count)}</b> })}
-                {move || (tab == Tab::Steps && steps.get() > 0).then(|| format!(" {}", steps.get()))}
-            </button>
+const TABS: [(Tab, &str); 7] = [
+    (Tab::Table, "Table"),
+    (Tab::Record, "Record"),
+    (Tab::Columns, "Columns"),
+    (Tab::Problems, "Problems"),
+    (Tab::Steps, "Steps"),
+    (Tab::Output, "Output"),
+    (Tab::Files, "Files"),
+];
+
+/// What stands after a tab's name, and whether it is bad news.
+fn count_of(state: &State, tab: Tab) -> Option<(String, bool)> {
+    let summary = &state.seen.checked.summary;
+    let (count, is_bad) = match tab {
+        Tab::Table => {
+            let (table, kinds) = (state.shown_table(), state.mapping.kinds());
+            let own = kinds
+                .iter()
+                .zip(&summary.kinds)
+                .filter(|(kind, _)| table.is_some() && kind.record.table_name() == table.as_deref());
+            let rows =
+                own.map(|(_, count)| count.rows).reduce(|sum, rows| sum + rows).filter(|_| state.seen.checked.done)?;
+            return Some((format!(" · {}", plural(rows, "row")), false));
         }
-        .into_any()
+        Tab::Problems => (summary.rejected, true),
+        Tab::Steps => (state.mapping.steps.len() as u64, false),
+        Tab::Files => (state.batch.with_problems() as u64, true),
+        _ => return None,
+    };
+    (count > 0).then(|| (format!(" {}", thousands(count)), is_bad))
+}
+
+pub fn results(store: Store) -> impl IntoView {
+    let shown = store.watch(State::shown_tab);
+    let tab = move |(tab, name): (Tab, &'static str)| {
+        let count = store.watch(move |state| count_of(state, tab));
+        let button = move || {
+            view! {
+                <button type="button" role="tab" aria-selected=move || (shown.get() == tab).to_string() tabindex=move || if shown.get() == tab { "0" } else { "-1" } on:click=move |_| store.act(|state| state.show_tab(tab))>
+                    {name}{move || count.get().map(|(count, is_bad)| view! { <span class:bad=is_bad>{count}</span> })}
+                </button>
+            }
+            .into_any()
+        };
+        when(move || store.state().has_tab(tab), button)
     };
     let tables = move || {
-        store.seen.tables.with(|tables| {
-            tables.iter().map(|table| (Some(table.name.clone()), table.name.clone())).collect::<Vec<_>>()
-        })
+        Vec::from_iter(store.state().seen.tables.iter().map(|table| (Some(table.name.clone()), table.name.clone())))
     };
-    let switcher =
-        move || select_box("Table shown", tables, move || store.shown_table(), move |name| store.pick_table(name));
-    let panel = move || {
-        let tab = shown.get();
-        untrack(|| match tab {
-            Tab::Table => table::table(store),
-            Tab::Record => family::family(store),
-            Tab::Fields => fields::fields(store),
-            Tab::Problems => problems::problems(store),
-            Tab::Steps => steps::steps(store),
-            Tab::Output => output::output(store),
-        })
+    let switcher = move || {
+        select_box(
+            "Table shown",
+            tables,
+            move || store.state().shown_table(),
+            move |name| store.act(|state| state.pick_table(name)),
+        )
     };
+    let panel = move |tab| match tab {
+        Tab::Table => table::table(store),
+        Tab::Record => family::family(store),
+        Tab::Columns => fields::fields(store),
+        Tab::Problems => problems::problems(store),
+        Tab::Steps => steps::steps(store),
+        Tab::Output => output::output(store),
+        Tab::Files => files::files(store),
+    };
+    let is_as_read = move || shown.get() == Tab::Table && !store.mapping.read().steps.is_empty();
     view! {
         <section class="results">
             <div class="bar">
-                <div role="tablist" aria-label="Results" on:keydown=|event| step_through(&event)>
-                    {tab(Tab::Table, "Table")}
-                    {when(nests, move || tab(Tab::Record, "Record"))}
-                    {store.can_edit().then(|| tab(Tab::Fields, "Fields"))}
-                    {tab(Tab::Problems, "Problems")}
-                    {when(move || is_there(Tab::Steps), move || tab(Tab::Steps, "Steps"))}
-                    {when(move || is_there(Tab::Output), move || tab(Tab::Output, "Output"))}
-                </div>
-                <small class="grow">{move || (shown.get() == Tab::Table && steps.get() > 0).then_some("As read, before the steps")}</small>
+                <div role="tablist" aria-label="Results" on:keydown=|event| step_through(&event)>{TABS.map(tab)}</div>
+                <small class="grow">{move || is_as_read().then_some("As read, before the steps")}</small>
                 {when(move || shown.get() == Tab::Table && tables().len() > 1, switcher)}
             </div>
-            <div class="panel" role="tabpanel" aria-label=move || format!("{:?} tab", shown.get())>{panel}</div>
+            <div class="panel" role="tabpanel" aria-label=move || format!("{:?} tab", shown.get())>{store.show(State::shown_tab, panel)}</div>
         </section>
     }
 }

@@ -1,6 +1,7 @@
 //! The Output tab, and its settings.
 
 use fanfold_mapping::{Format, Formulas, LineEnd, Output, Positions, RecordPrefix, limits};
+use fanfold_state::State;
 use leptos::prelude::*;
 
 use super::first_bytes::first_bytes;
@@ -25,7 +26,7 @@ pub fn output(store: Store) -> AnyView {
 }
 
 fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
-    let set = move |change: &dyn Fn(&mut Output)| store.edit_output(None, change);
+    let set = move |change: &dyn Fn(&mut Output)| store.act(|state| state.edit_output(None, change));
     let format = move || output.read().format;
     let tables = move || {
         let all = match format() {
@@ -90,7 +91,8 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
         let pad = move || output.read().pad.filter(|pad| *pad != ' ');
         let pads =
             move || marks_with(&[(None, "blanks"), (Some('\0'), "NUL"), (Some('0'), "zeros"), (Some('*'), "*")], pad());
-        let length = move |length| store.edit_output(Some("length"), |output| output.record_length = length);
+        let length =
+            move |length| store.act(|state| state.edit_output(Some("length"), |output| output.record_length = length));
         vec![
             choice(
                 "Count in",
@@ -116,19 +118,19 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
     };
     view! {
         {when(has_tables, table)}
-        {when(move || store.file_names.read().len() > 1, per_file)}
+        {when(move || store.state().files.len() > 1, per_file)}
         {when(move || format().is_plain_text(), move || text_settings(store, output))}
         {when(move || format().is_delimited(), for_csv)}
         {when(move || format() == Format::Fixed, for_fixed)}
         {when(has_names, names)}
         <p title="Evidence to file: the input’s SHA-256, the mapping, the lines that each rule took, and every total as printed and as read">
-            {button_if("Save audit summary", "link", move || store.can_download(), move || store.save_audit())}
+            {button_if("Save audit summary", "link", move || store.state().can_download(), move || store.act(State::save_audit))}
         </p>
     }
 }
 
 fn text_settings(store: Store, output: Memo<Output>) -> AnyView {
-    let set = move |change: &dyn Fn(&mut Output)| store.edit_output(None, change);
+    let set = move |change: &dyn Fn(&mut Output)| store.act(|state| state.edit_output(None, change));
     let label = move || output.read().encoding_label().to_lowercase();
     let set_label = move |label: String| {
         // Whoever asks for a fixed-width file in one of these counts its bytes.

@@ -1,40 +1,58 @@
 //! The rejects, gathered by cause, each with its likely fixes.
 
 use fanfold_protocol::{Instance, Problem, Target, plural, thousands};
+use fanfold_state::messages::advice;
 use leptos::prelude::*;
 
 use super::result::{partial, rejects};
 use crate::controls::button;
-use crate::messages::advice;
 use crate::notices::fix_buttons;
 use crate::store::Store;
 
 /// Rejects of one sort that are listed before the rest are folded away.
 const OPEN: usize = 3;
 
-fn place_of(instance: &Instance) -> String {
+fn place_of(store: Store, instance: &Instance) -> String {
     let position = Some(&instance.place.positions).filter(|positions| !positions.is_empty());
     format!(
         "Line {}{}",
-        thousands(instance.number),
+        thousands(untrack(|| store.state()).number_shown(instance.place.index, instance.number)),
         position.map_or(String::new(), |positions| format!(", position {}", positions.start + 1))
     )
 }
 
 fn show(store: Store, instance: &Instance, label: String, class: &'static str) -> AnyView {
     let place = instance.place.clone();
-    button(label, class, move || store.reveal(&place))
+    button(label, class, move || store.act(|state| state.reveal(&place)))
 }
 
 fn entry(store: Store, instance: &Instance) -> impl IntoView + use<> {
-    let covered = instance
-        .covers_from
-        .map(|number| button("Show its first line", "link", move || store.seek(Target::Number(number))));
-    view! { <li>{show(store, instance, place_of(instance), "link")}<span>{advice(&instance.reason)}" "{covered}</span></li> }
+    let covered = instance.covers_from.map(|number| {
+        button("Show its first line", "link", move || store.act(|state| state.seek(Target::Number(number))))
+    });
+    view! { <li>{show(store, instance, place_of(store, instance), "link")}<span>{advice(&instance.reason)}" "{covered}</span></li> }
+}
+
+/// Leads to where any problem can be mended: the choices for its line, and the settings of its column.
+fn by_hand(store: Store, problem: &Problem) -> Option<AnyView> {
+    let (place, field) = (problem.instances.first().filter(|_| store.can_edit())?.place.clone(), problem.field);
+    Some(button(
+        if field.is_some() { "Change the line or its column" } else { "Say what this line is" },
+        "",
+        move || {
+            store.shows_panel.set(store.shows_panel.get_untracked() || field.is_some());
+            store.focus_viewer();
+            store.act(|state| {
+                state.reveal(&place);
+                field.into_iter().for_each(|(kind, place)| state.focus_field(kind, place));
+                state.offer_meanings();
+            });
+        },
+    ))
 }
 
 pub fn problems(store: Store) -> AnyView {
-    let problems = Memo::new(move |_| store.seen.checked.with(|checked| checked.problems.clone()));
+    let problems = store.watch(|state| state.seen.checked.problems.clone());
     let problem = move |problem: &Problem| {
         let field = problem.field.and_then(|(kind, place)| {
             store.mapping.with_untracked(|mapping| Some(mapping.record(kind)?.fields.get(place)?.name.clone()))
@@ -57,25 +75,26 @@ pub fn problems(store: Store) -> AnyView {
                 <h3>
                     <span>{field.map(|name| format!("{name}: "))}{plural(problem.count, "line")}<small>{followers}</small></span>
                     {fix_buttons(store, &problem.fixes)}
+                    {by_hand(store, problem)}
                 </h3>
                 <ul>{open.iter().map(|each| entry(store, each)).collect_view()}</ul>
                 {folded}
             </article>
         }
     };
-    let remark = move || {
-        store.seen.checked.with(|checked| match (checked.problems.is_empty(), checked.done) {
-            _ if store.seen.refusal.with(Option::is_some) => {
-                Some("The mapping cannot run, so nothing has been checked.")
-            }
-            (true, true) if !store.mapping.read().steps.is_empty() && store.unreadable().is_none() => {
-                Some("No problems in reading the file. The Steps tab shows what then becomes of its rows.")
-            }
-            (true, true) if store.unreadable().is_none() => Some("No problems. Every line is accounted for."),
-            (true, false) => Some("None so far. The rest of the file is being checked."),
-            _ => None,
-        })
-    };
+    let remark = store.watch(|state| match (state.seen.checked.problems.is_empty(), state.seen.checked.done) {
+        _ if state.seen.refusal.is_some() => Some("The mapping cannot run, so nothing has been checked."),
+        (true, true) if state.unreadable().is_some() => None,
+        (true, true) if state.batch.with_problems() > 0 => {
+            Some("No problems in this file. The Files tab shows those that have some.")
+        }
+        (true, true) if !state.mapping.steps.is_empty() => {
+            Some("No problems in reading the file. The Steps tab shows what then becomes of its rows.")
+        }
+        (true, true) => Some("No problems. Every line is accounted for."),
+        (true, false) => Some("None so far. The rest of the file is being checked."),
+        _ => None,
+    });
     view! { <div class="scrolls" tabindex="0">{partial(store)}{rejects(store)}{move || problems.read().iter().map(problem).collect_view()}<p class="empty">{remark}</p></div> }.into_any()
 }
 
@@ -85,7 +104,7 @@ pub fn problem_card(store: Store, problem: &Problem) -> Option<impl IntoView + u
     let others = (problem.count > 1).then(|| format!(" and {} more", thousands(problem.count - 1)));
     Some(view! {
         <div class="card">
-            <b class="bad">{place_of(first)}</b><small>{others}</small>
+            <b class="bad">{place_of(store, first)}</b><small>{others}</small>
             <p>{advice(&first.reason)}</p>
             <div class="chips">{show(store, first, "Show".into(), "")}{fix_buttons(store, &problem.fixes)}</div>
         </div>

@@ -1,12 +1,13 @@
 //! What the steps give: the first rows, how much of the file they are from, and what was rejected.
 
 use fanfold_protocol::{Glimpse, Reject, plural, thousands};
+use fanfold_state::messages::{on_the_page, sentence};
+use fanfold_state::{Column, Outcome, State};
 use leptos::prelude::*;
 
 use super::column_menu::opener;
 use crate::controls::button;
-use crate::messages::{on_the_page, sentence};
-use crate::store::{Column, Outcome, Store};
+use crate::store::Store;
 use crate::words::legible;
 
 const ROWS: usize = 200;
@@ -15,13 +16,13 @@ const COLUMNS: usize = 60;
 /// Says so while only a part of the file has been read.
 pub fn partial(store: Store) -> impl IntoView {
     let state = Memo::new(move |_| {
-        let Outcome { found, progress, .. } = &*store.seen.outcome.read();
+        let Outcome { found, progress, .. } = &store.state().seen.outcome;
         found.as_ref()?.as_ref().ok().filter(|(_, glimpse)| glimpse.is_partial).map(|_| *progress)
     });
     move || {
         let rest = match state.get()? {
             Some(share) => format!("Reading all of it, {share}%").into_any(),
-            None => button("Read all of it", "link", move || store.wants_whole.set(true)),
+            None => button("Read all of it", "link", move || store.act(State::read_whole)),
         };
         Some(view! { <p class="partial"><b>"Partial: "</b>"this is from the start of the file only. "{rest}</p> })
     }
@@ -29,7 +30,7 @@ pub fn partial(store: Store) -> impl IntoView {
 
 pub fn rejects(store: Store) -> impl IntoView {
     let found = Memo::new(move |_| {
-        let outcome = store.seen.outcome.get();
+        let outcome = store.state().seen.outcome.clone();
         Some((outcome.rejected().filter(|count| *count > 0)?, outcome.found?.ok()?.1.rejects))
     });
     let entry = |reject: Reject| {
@@ -47,12 +48,13 @@ pub fn rejects(store: Store) -> impl IntoView {
 }
 
 pub fn result(store: Store) -> AnyView {
-    let found = Memo::new(move |_| store.seen.outcome.read().found.clone());
+    let shown = store.watch(|state| {
+        (state.seen.outcome.found.clone(), state.missing_source(), state.mapping.steps.len(), state.seen.shapes.clone())
+    });
     let body = move || {
-        let steps = store.mapping.read().steps.len();
-        store.seen.shapes.track();
+        let (found, missing, steps, _) = shown.get();
         let remark = |text: String| view! { <p class="empty">{text}</p> }.into_any();
-        Some(match (store.missing_source(), found.get()) {
+        Some(match (missing, found) {
             _ if steps == 0 => remark(
                 "Steps filter, sort, total and join the rows before they are written. Add one here, or from the ▾ on a column of the table.".into(),
             ),
@@ -63,14 +65,14 @@ pub fn result(store: Store) -> AnyView {
         })
     };
     let is_busy = move || {
-        let outcome = store.seen.outcome.read();
+        let outcome = &store.state().seen.outcome;
         (!outcome.is_current || outcome.progress.is_some()).to_string()
     };
     view! { <div class="result" role="group" aria-label="After the steps" aria-busy=is_busy>{partial(store)}{rejects(store)}{body}</div> }.into_any()
 }
 
 fn grid(store: Store, count: u64, glimpse: &Glimpse) -> AnyView {
-    let columns = store.result_columns();
+    let columns = store.state().result_columns();
     // The rows of older steps would stand under the wrong names.
     if glimpse.rows.first().is_some_and(|row| row.len() != columns.len()) {
         return ().into_any();
@@ -99,7 +101,7 @@ fn grid(store: Store, count: u64, glimpse: &Glimpse) -> AnyView {
     if shown < count {
         caption = format!("The first {shown} of {caption}");
     }
-    if let Some(sound) = store.sound_steps() {
+    if let Some(sound) = store.state().sound_steps() {
         caption += &format!(", before step {}", sound + 1);
     }
     if columns.len() > COLUMNS {

@@ -2,14 +2,15 @@
 
 use fanfold_mapping::Step;
 use fanfold_protocol::{StepCount, plural};
+use fanfold_state::messages::advice;
+use fanfold_state::{NewStep, State};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::result::result;
 use crate::controls::{button, file_button, icon_button, row, select_box, when};
-use crate::messages::advice;
 use crate::step_forms::{self, Card};
-use crate::store::{NewStep, Store};
+use crate::store::Store;
 
 const NEW: [(NewStep, &str); 9] = [
     (NewStep::Filter, "Filter"),
@@ -46,21 +47,26 @@ pub fn steps(store: Store) -> AnyView {
         })
     };
     let table = move || {
-        let pick = move |name: Option<String>| {
-            store.picked_table.set(name.clone());
-            store.edit(|mapping| mapping.output.table = name.filter(|_| !mapping.steps.is_empty()));
-        };
-        row("Steps take one table:", select_box("Table for the steps", tables, move || store.stepped_table(), pick))
+        let pick = move |name: Option<String>| store.act(|state| state.pick_stepped_table(name));
+        row(
+            "Steps take one table:",
+            select_box("Table for the steps", tables, move || store.state().stepped_table(), pick),
+        )
     };
     let adders = move || {
-        let has_several = move || store.file_names.read().len() > 1;
+        let has_several = move || store.state().files.len() > 1;
         let add = move |(new, label): (NewStep, &'static str)| {
-            when(move || new != NewStep::Merge || has_several(), move || button(label, "", move || store.add_step(new)))
+            when(
+                move || new != NewStep::Merge || has_several(),
+                move || button(label, "", move || store.act(|state| state.add_step(new))),
+            )
         };
-        let join = move || file_button("Join a file", "", true, NodeRef::new(), move |files| store.add_join(files));
+        let join = move || {
+            file_button("Join a file", "", true, NodeRef::new(), move |files| store.act(|state| state.add_join(files)))
+        };
         view! {
             <div class="chips" role="group" aria-label="Add a step">
-                <small>"Add"</small>{NEW.map(add)}{when(move || store.joining.read().is_none(), join)}
+                <small>"Add"</small>{NEW.map(add)}{when(move || store.state().joining().is_none(), join)}
             </div>
         }
         .into_any()
@@ -70,7 +76,7 @@ pub fn steps(store: Store) -> AnyView {
             <div class="cards" role="group" aria-label="Steps" tabindex="0">
                 {when(move || store.can_edit() && tables().len() > 1, table)}
                 <For each=titles key=|key| *key children=move |(place, title)| card(store, place, title) />
-                {when(move || store.can_edit() && !store.columns_before(0).is_empty(), adders)}
+                {when(move || store.can_edit() && !store.state().columns_before(0).is_empty(), adders)}
             </div>
             {result(store)}
         </div>
@@ -81,8 +87,8 @@ pub fn steps(store: Store) -> AnyView {
 fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
     let (card, number) = (Card::new(store, place), place + 1);
     let count = Memo::new(move |_| {
-        let outcome = store.seen.outcome.read();
-        let is_sound = store.sound_steps().is_none_or(|sound| place < sound);
+        let outcome = &store.state().seen.outcome;
+        let is_sound = store.state().sound_steps().is_none_or(|sound| place < sound);
         let (summary, glimpse) = outcome.found.as_ref().filter(|_| outcome.is_current && is_sound)?.as_ref().ok()?;
         Some((summary.steps.get(place)?.clone(), glimpse.is_partial))
     });
@@ -94,9 +100,10 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
         let matches = count.get()?.0.matches?;
         Some(view! { <p class:bad=matches.left_matched == 0>{step_forms::matches_in_words(matches)}</p> })
     };
+    let own_mistake =
+        store.watch(move |state| state.seen.shapes.mistake.clone().filter(|_| state.sound_steps() == Some(place)));
     let mistake = move || {
-        let shapes = store.seen.shapes.read();
-        let mistake = shapes.mistake.as_ref().filter(|_| store.sound_steps() == Some(place))?;
+        let mistake = &own_mistake.get()?;
         Some(match card.lack() {
             Some(lack) => view! { <p class="soft">{lack}</p> }.into_any(),
             None => {
@@ -107,13 +114,13 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
     };
     let swap = move |other: usize| {
         if other < store.mapping.read_untracked().steps.len() {
-            store.edit_steps(|steps| steps.swap(place, other));
-            store.show_step(other);
+            store.act(|state| state.edit_steps(|steps| steps.swap(place, other)));
+            store.act(|state| state.show_step(other));
         }
     };
     let delete = move || {
-        store.edit_steps(|steps| drop(steps.remove(place)));
-        store.show_step(place);
+        store.act(|state| state.edit_steps(|steps| drop(steps.remove(place))));
+        store.act(|state| state.show_step(place));
     };
     let actions = store.can_edit().then(|| {
         vec![
@@ -125,11 +132,12 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
     let node = NodeRef::<leptos::html::Section>::new();
     // A card whose place another kind of step has taken is about to go.
     let is_current = move || store.mapping.read_untracked().steps.get(place).map(self::title) == Some(title);
+    let is_added = store.watch(move |state| state.added_step == Some(place));
     Effect::new(move || {
-        let Some(section) = node.get().filter(|_| store.added_step.get() == Some(place) && is_current()) else {
+        let Some(section) = node.get().filter(|_| is_added.get() && is_current()) else {
             return;
         };
-        store.added_step.update_untracked(|added| *added = None);
+        store.act(State::step_has_focus);
         let first = untrack(|| card.lack()).and_then(|_| section.query_selector("textarea, input[type=text]").ok()?);
         let _ = first.map_or(section, JsCast::unchecked_into).focus();
     });

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fanfold_protocol::{Cell, ColumnShape, Request, thousands};
+use fanfold_protocol::{Cell, ColumnShape, RowView, thousands};
+use fanfold_state::{Column, Focus, Spot, Tie};
 use leptos::prelude::*;
 use web_sys::{Element, MouseEvent};
 
 use super::column_menu::opener;
 use crate::controls::px;
 use crate::scroller::Scroller;
-use crate::store::{Column, Focus, Spot, Store};
-use crate::words::legible;
+use crate::store::Store;
+use crate::words::{grouped, legible};
 
-const ROW_HEIGHT: f64 = 28.0;
-const HEADING_HEIGHT: f64 = 44.0;
+const ROW_HEIGHT: f64 = 23.0;
+const HEADING_HEIGHT: f64 = 38.0;
 const WIDEST_COLUMN: f64 = 340.0;
 /// The line's number, and the gap that stands for the columns out of view.
 const CELLS_BEFORE_COLUMNS: usize = 2;
@@ -27,12 +28,14 @@ fn room_for(text: &str) -> f64 {
         '\u{2E80}'..='\u{FF60}' => 13.5,
         _ => 8.4,
     };
-    (22.0 + text.chars().map(width).sum::<f64>()).min(WIDEST_COLUMN).ceil()
+    (20.0 + 0.94 * text.chars().map(width).sum::<f64>()).min(WIDEST_COLUMN).ceil()
 }
 
 pub fn table(store: Store) -> AnyView {
-    let name = Memo::new(move |_| store.shown_table());
-    let columns = Memo::new(move |_| store.table_named(name.get()).unwrap_or_default().columns);
+    let name = Memo::new(move |_| store.state().shown_table());
+    let columns =
+        store.watch(|state| state.table_named(state.shown_table().as_deref()).cloned().unwrap_or_default().columns);
+    let (rows, in_view) = (store.watch(|state| state.seen.rows.clone()), RwSignal::new(0));
     // A column grows to its longest value so far, and does not shrink while it is scrolled through.
     let grown = RwSignal::new(BTreeMap::<usize, f64>::new());
     Effect::new(move || {
@@ -40,20 +43,20 @@ pub fn table(store: Store) -> AnyView {
         grown.set(BTreeMap::new());
     });
     Effect::new(move || {
-        let (first, rows) = &*store.seen.rows.read();
+        let (first, rows) = &*rows.read();
         let mut grown = grown.write();
         for (column, cell) in rows.iter().flat_map(|row| (*first..).zip(&row.cells)) {
             let width = grown.entry(column).or_default();
             *width = width.max(room_for(&cell.text));
         }
     });
-    let number_width =
-        Memo::new(move |_| 24.0 + 8.0 * store.seen.extent.with(|extent| thousands(extent.lines).len().max(3)) as f64);
+    let number_width = store.watch(|state| 20.0 + 8.0 * thousands(state.seen.extent.lines).len().max(3) as f64);
     // Where each column starts, and last where they end.
     let edges = Memo::new(move |_| {
         let mut edges = vec![number_width.get()];
         for (number, column) in columns.read().iter().enumerate() {
-            let width = grown.read().get(&number).copied().unwrap_or(0.0).max(room_for(&column.name) + 4.0).max(96.0);
+            let least = if column.column_type.is_number() { 116.0 } else { 72.0 };
+            let width = grown.read().get(&number).copied().unwrap_or(0.0).max(room_for(&column.name) + 4.0).max(least);
             edges.push(edges[number] + width);
         }
         edges
@@ -67,25 +70,19 @@ pub fn table(store: Store) -> AnyView {
     });
     let scroller = Scroller {
         node: NodeRef::new(),
-        top: store.scroll.table_top.into(),
-        scrolled: Callback::new(move |top| store.scroll.table_top.set(top)),
-        lines: Memo::new(move |_| {
-            store
-                .seen
-                .checked
-                .with(|checked| checked.unread_from)
-                .unwrap_or(store.seen.extent.with(|extent| extent.lines))
-        })
-        .into(),
+        top: store.watch(|state| state.viewport.table_top).into(),
+        scrolled: Callback::new(move |top| store.act(|state| state.scroll_table_to(top))),
+        lines: store.watch(|state| state.seen.checked.unread_from.unwrap_or(state.seen.extent.lines)).into(),
         line_height: Signal::stored(ROW_HEIGHT),
         heading_height: HEADING_HEIGHT,
         content_width: Signal::derive(move || edges.read().last().copied().unwrap_or(0.0)),
-        in_view: store.scroll.rows_in_view,
+        in_view,
         across,
     };
-    store.keep_asking(move || {
-        let count = store.scroll.rows_in_view.get();
-        Some(Request::Rows { table: name.get()?, first: store.scroll.table_top.get(), count, columns: drawn.get() })
+    let size = Memo::new(move |_| (in_view.get(), drawn.get()));
+    Effect::new(move || {
+        let (rows, columns) = size.get();
+        store.act(|state| state.size_table(rows, columns));
     });
 
     let focused = Memo::new(move |_| {
@@ -99,7 +96,7 @@ pub fn table(store: Store) -> AnyView {
         }
     });
     let spot = Memo::new(move |_| store.spot());
-    let unread_from = Memo::new(move |_| store.seen.checked.with(|checked| checked.unread_from).unwrap_or(u64::MAX));
+    let unread_from = Memo::new(move |_| store.state().seen.checked.unread_from.unwrap_or(u64::MAX));
     let headings = move || {
         let (columns, edges, Range { start, end }) = (columns.read(), edges.read(), drawn.get());
         let heading = |(number, column): (usize, &ColumnShape)| {
@@ -115,10 +112,14 @@ pub fn table(store: Store) -> AnyView {
     };
     let row = move |place: u32| {
         let shown = Memo::new(move |_| {
-            let (first, rows) = &*store.seen.rows.read();
+            let (first, rows) = &*rows.read();
             let row = rows.get(place as usize).filter(|row| row.index < unread_from.get())?;
             let spot = spot.get().filter(|spot| row.cells.iter().any(|cell| cell.source == Some(*spot)));
-            Some((*first, row.clone(), spot))
+            Some((
+                *first,
+                RowView { number: untrack(|| store.state()).number_shown(row.index, row.number), ..row.clone() },
+                spot,
+            ))
         });
         move || {
             let (shown, columns, Range { start, end }) = (shown.read(), columns.read(), drawn.get());
@@ -139,24 +140,24 @@ pub fn table(store: Store) -> AnyView {
     let source_of = move |event: &MouseEvent| {
         let cell: Element = event_target(event);
         let column = drawn.get_untracked().start + place_of(&cell).checked_sub(CELLS_BEFORE_COLUMNS)?;
-        let (first, rows) = &*store.seen.rows.read_untracked();
+        let (first, rows) = &*rows.read_untracked();
         rows.get(place_of(&cell.parent_element()?))?.cells.get(column.checked_sub(*first)?)?.source
     };
-    let click = move |event| source_of(&event).into_iter().for_each(|spot| store.show_source(spot));
+    let click = move |event| source_of(&event).into_iter().for_each(|spot| store.act(|state| state.show_source(spot)));
     let width = move || edges.with(|edges| px(edges[drawn.get().end.min(edges.len() - 1)]));
     let grid = view! {
         <table class="grid" aria-label="Result" style:width=width>
             <thead>{headings}</thead>
             <tbody on:click=click on:pointermove=move |event| store.hover_over(source_of(&event)) on:pointerleave=move |_| store.hover_over(None)>
-                <For each=move || 0..=store.scroll.rows_in_view.get() key=|place| *place children=row />
+                <For each=move || 0..=in_view.get() key=|place| *place children=row />
             </tbody>
         </table>
     };
-    let is_empty = move || store.revision.get() > 0 && name.read().is_none();
+    let is_empty = move || store.state().is_mapped() && name.read().is_none();
     view! {
         <div class="table-frame" hidden=is_empty>{scroller.view("Result rows", grid.into_any())}</div>
         <p class="empty" hidden=move || !is_empty()>
-            "No table yet. In a report, select a line that should be a row and choose Detail. In a plain file, click the ruler where each field ends."
+            "No table yet. In a report, click a line that should be a row, and say so. In a plain file, click the ruler where each column ends."
         </p>
     }
     .into_any()
@@ -164,7 +165,7 @@ pub fn table(store: Store) -> AnyView {
 
 /// With the value that is pointed at, or else the first in view.
 fn described(store: Store, number: usize, shape: &ColumnShape) -> Column {
-    let (first, rows) = &*store.seen.rows.read();
+    let (first, rows) = &store.state().seen.rows;
     let cells = rows.iter().filter(|row| !row.rejected).filter_map(|row| row.cells.get(number.checked_sub(*first)?));
     let (cells, spot): (Vec<&Cell>, _) = (cells.filter(|cell| !cell.text.is_empty()).collect(), store.spot());
     let example = cells.iter().find(|cell| cell.source == spot).or(cells.first());
@@ -178,13 +179,28 @@ fn described(store: Store, number: usize, shape: &ColumnShape) -> Column {
 
 fn heading(store: Store, number: usize, column: &ColumnShape, width: f64, is_focused: bool) -> impl IntoView + use<> {
     let (field, shape) = (column.fields.first().copied(), column.clone());
-    let focus = move |_| field.into_iter().for_each(|(kind, place)| store.focus_field(kind, place));
-    let takes_steps = store.stepped_table() == store.shown_table();
-    let menu = opener(store, &column.name, move || described(store, number, &shape)).filter(|_| takes_steps);
+    let focus = move |_| field.into_iter().for_each(|(kind, place)| store.act(|state| state.focus_field(kind, place)));
+    let (own, type_name) = (column.clone(), column.column_type.name());
+    let (tie, name) = (store.watch(move |state| state.tie_of(&own)), column.name.clone());
+    let standing = move || match tie.get() {
+        Some(Tie { differs: true, .. }) => view! { <span class="bad">"✗ differs"</span> }.into_any(),
+        Some(Tie { sum, .. }) => {
+            let words = format!("✓ {}", sum.map_or("ties".into(), |sum| grouped(&sum)));
+            view! { <span class="good" title="It agrees with the file’s own totals">{words}</span> }.into_any()
+        }
+        None => type_name.into_any(),
+    };
+    let menu = store.when(
+        |state| state.stepped_table() == state.shown_table(),
+        move || {
+            let shape = shape.clone();
+            opener(store, &name, move || described(store, number, &shape)).into_any()
+        },
+    );
     view! {
         <th scope="col" class:number=column.column_type.is_number() class:on=is_focused style:width=px(width) title=column.name.clone() on:click=focus>
             {column.name.clone()}
-            <small>{column.column_type.name()}{menu}</small>
+            <small>{standing}{menu}</small>
         </th>
     }
 }

@@ -25,11 +25,11 @@ pub fn matches_in_words(matches: Matches) -> String {
 
 fn file(store: Store, source: String) -> impl IntoView {
     let (name, own) = (source.clone(), source.clone());
-    let names = move || Some(store.source_names(&name).join(", ")).filter(|names| !names.is_empty());
+    let names = move || Some(store.state().source_names(&name).join(", ")).filter(|names| !names.is_empty());
     view! {
         <div class="side-by-side">
             <span class="grow">{move || names().unwrap_or(format!("“{source}” needs its file"))}</span>
-            {file_button("Open joined file", "", true, NodeRef::new(), move |files| store.set_source(&own, files))}
+            {file_button("Open joined file", "", true, NodeRef::new(), move |files| store.act(|state| state.set_source(&own, files)))}
         </div>
     }
 }
@@ -41,7 +41,8 @@ pub fn join(card: Card) -> AnyView {
         let join = join.get();
         std::iter::once(&join).chain(join.mapping.joins()).map(|join| join.source.clone()).collect::<Vec<_>>()
     });
-    let right = Memo::new(move |_| store.seen.shapes.read().right_columns.get(card.place).cloned().unwrap_or_default());
+    let right =
+        Memo::new(move |_| store.state().seen.shapes.right_columns.get(card.place).cloned().unwrap_or_default());
     let edit_keys = move |change: &dyn Fn(&mut Vec<String>, bool)| {
         join.edit(|join| {
             let mut right = join.right_keys().to_vec();
@@ -75,14 +76,19 @@ pub fn join(card: Card) -> AnyView {
         }
         .into_any()
     };
-    let can_map = move || store.joining.read().is_none() && !store.source_names(&join.get().source).is_empty();
+    let can_map =
+        move || store.state().joining().is_none() && !store.state().source_names(&join.get().source).is_empty();
     let form = move || {
         view! {
             {each(move || join.get().on.len(), pair)}
+            {store.show(move |state| state.mismatched_key(card.place), move |key| key.map(|(.., wanted)| {
+                let label = if wanted.is_number() { "Compare them as numbers".into() } else { format!("Compare them as {}", wanted.name()) };
+                button(label, "", move || store.act(|state| state.cast_key(card.place)))
+            }))}
             {select_box("Rows to keep", || named(&KINDS), move || join.get().kind, move |kind| join.edit(|join| join.kind = kind))}
             <div class="links">
                 {button("Add a key", "link", move || edit_keys(&|keys, _| keys.push(String::new())))}
-                {when(can_map, move || button("Edit the joined file’s fields", "link", move || store.edit_join(card.place)))}
+                {when(can_map, move || button("Edit the joined file’s columns", "link", move || store.act(|state| state.edit_join(card.place))))}
             </div>
         }
     };

@@ -7,13 +7,14 @@ mod total;
 
 use fanfold_mapping::expression::Criteria;
 use fanfold_mapping::{Computed, Step, sort_key};
+use fanfold_state::Columns;
 use leptos::prelude::*;
 
 pub use join::matches_in_words;
 
 use crate::controls::{self, button, icon_button, row, select_box, text_box};
 use crate::formula::formula_box;
-use crate::store::{Columns, Store};
+use crate::store::Store;
 
 /// One step, and the columns that it is given.
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ impl<T: Clone + PartialEq + Send + Sync> Lens<T> {
 impl Card {
     pub fn new(store: Store, place: usize) -> Self {
         let step = Memo::new(move |_| store.mapping.read().steps.get(place).cloned());
-        Self { store, place, step, columns: Memo::new(move |_| store.columns_before(place)) }
+        Self { store, place, step, columns: Memo::new(move |_| store.state().columns_before(place)) }
     }
 
     fn lens<T>(self, part: impl Fn(&mut Step) -> Option<&mut T> + Copy + Send + Sync + 'static) -> Lens<T>
@@ -65,7 +66,9 @@ impl Card {
         T: Clone + Default + PartialEq + Send + Sync,
     {
         let replace = move |value: T| {
-            self.store.edit_steps(|steps| steps.get_mut(self.place).and_then(part).map_or((), |old| *old = value))
+            self.store.act(|state| {
+                state.edit_steps(|steps| steps.get_mut(self.place).and_then(part).map_or((), |old| *old = value))
+            })
         };
         Lens::new(move || self.step.get().as_mut().and_then(part).map(std::mem::take).unwrap_or_default(), replace)
     }

@@ -21,7 +21,7 @@ pub fn split(card: Card) -> AnyView {
             .join(",")
     };
     let set_widths = move |text: String| match parse_widths(&text) {
-        Err(error) => card.store.warn(error.to_string()),
+        Err(error) => card.store.act(|state| state.warn(error.to_string())),
         Ok(widths) => split.edit(|Split { field, fields }| {
             let mut end = 0;
             fields.truncate(widths.len());

@@ -1,146 +1,104 @@
-//! The lines in view, with their kinds, fields and faults, and the cursor over them.
+//! The lines in view, with what each is, its fields and its faults.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use fanfold_mapping::{Kind, Place, Role};
-use fanfold_protocol::{BinaryValue, LineFate, LineView, Look, Reading, Run, thousands};
+use fanfold_mapping::{Kind, Place};
+use fanfold_protocol::{BinaryValue, LineFate, LineView, Look, Meaning, Reading, Run, thousands};
+use fanfold_state::messages::advice;
+use fanfold_state::{Cursor, Focus, State};
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
 
 use super::Grid;
+use super::marks::marks;
 use super::ruler::{fields_on, tint};
-use crate::controls::px;
-use crate::messages::advice;
-use crate::store::{Cursor, Focus, Store};
+use crate::store::Store;
 use crate::words::mark_for;
 
 pub fn lines(store: Store, grid: Grid) -> impl IntoView {
-    let is_selecting = StoredValue::new(false);
+    let is_pressed = StoredValue::new(false);
     let locate = move |event: &PointerEvent| {
         let (x, y) = grid.locate(event);
-        (store.scroll.top.get_untracked() + y.max(0.0) as u64, x.max(0.0) as u32)
+        (store.state().viewport.top + y.max(0.0) as u64, x.max(0.0) as u32)
     };
     let down = move |event: PointerEvent| {
-        let (index, position) = locate(&event);
-        if event.button() != 0 || store.seen.lines.with_untracked(|lines| lines.get(index).is_none()) {
+        let ((index, position), held) = (locate(&event), store.cursor.get_untracked());
+        if event.button() != 0 || store.state().seen.lines.get(index).is_none() {
             return;
+        } else if grid.is_over_gutter(&event) {
+            return store.act(|state| {
+                state.move_cursor(Cursor { index, anchor: None, ..held });
+                state.focus_position(None);
+                state.offer_meanings();
+            });
         }
-        let held = store.cursor.get_untracked();
-        if grid.is_over_gutter(&event) {
-            store.move_cursor(Cursor { index, anchor: None, ..held });
-            return store.focus.update(|focus| focus.field = None);
-        }
-        store.move_cursor(Cursor {
-            index,
-            position,
-            anchor: held.anchor.or(Some(held.position)).filter(|_| event.shift_key()),
-        });
-        is_selecting.set_value(true);
+        let anchor = held.anchor.or(Some(held.position)).filter(|_| event.shift_key());
+        store.act(|state| state.move_cursor(Cursor { index, position, anchor }));
+        is_pressed.set_value(true);
         let lines: Option<Element> = event.current_target().map(wasm_bindgen::JsCast::unchecked_into);
         lines.inspect(|lines| drop(lines.set_pointer_capture(event.pointer_id())));
     };
     let moved = move |event: PointerEvent| {
-        let ((index, position), held) = (locate(&event), store.cursor.get_untracked());
-        if !is_selecting.get_value() {
-            store.hover_over(untrack(|| store.spot_at(index, position)).filter(|_| !grid.is_over_gutter(&event)));
-        } else if position != held.position {
-            store.cursor.set(Cursor { position, anchor: held.anchor.or(Some(held.position)), ..held });
+        let (index, position) = locate(&event);
+        if !is_pressed.get_value() {
+            store.hover_over(store.state().spot_at(index, position).filter(|_| !grid.is_over_gutter(&event)));
+        } else if position != store.cursor.get_untracked().position {
+            store.act(|state| state.select_to(position));
+        }
+    };
+    let up = move |_| {
+        if is_pressed.try_update_value(std::mem::take) == Some(true) {
+            store.act(State::offer_meanings);
         }
     };
 
     let focus = Memo::new(move |_| Focus { boundary: None, ..store.focus.get() });
-    let unread_from = Memo::new(move |_| store.seen.checked.with(|checked| checked.unread_from));
+    let asked = store.watch(|state| BTreeSet::from_iter(state.questions().into_iter().flat_map(|asked| asked.lines)));
     // Each row of the screen is drawn again only when its own line has changed.
     let drawn = move |row: u32| {
-        let shown = Memo::new(move |_| {
-            let index = store.scroll.top.get() + u64::from(row);
-            (index, store.seen.lines.read().get(index).cloned(), store.seen.readings.read().get(index).cloned())
+        let shown = store.watch(move |state| {
+            let index = state.viewport.top + u64::from(row);
+            let line = state.seen.lines.get(index).cloned();
+            let is_unread = state.seen.checked.unread_from.is_some_and(|from| index >= from) && line.is_some();
+            Shown {
+                reading: state.seen.readings.get(index).filter(|_| line.is_some() && !is_unread).cloned(),
+                is_asked: line.as_ref().is_some_and(|line| asked.read().contains(&line.number)),
+                line: line.map(|line| LineView { number: state.number_shown(index, line.number), ..line }),
+                is_unread,
+            }
         });
         move || {
-            let (mapping, (index, line, reading)) = (store.mapping.read(), &*shown.read());
-            let scene = Scene {
-                grid,
-                kinds: mapping.kinds(),
-                is_flat: mapping.is_flat(),
-                focus: focus.get(),
-                unread_from: unread_from.get(),
-            };
-            scene.line(*index, line.as_ref(), reading.as_ref())
+            let mapping = store.mapping.read();
+            Scene { grid, kinds: mapping.kinds(), is_flat: mapping.is_flat(), focus: focus.get() }.line(&shown.read())
         }
     };
-    let waiting = move || {
-        let (extent, top) = (store.seen.extent.read(), store.scroll.top.get());
-        let size = store.file.with(|file| file.as_ref().map_or(1, |file| file.unpacked_size.max(1)));
-        let text = match () {
-            () if store.seen.lines.with(|lines| lines.get(top).is_some())
-                || store.seen.failure.with(Option::is_some) =>
-            {
-                return None;
-            }
-            () if !extent.done => format!("Reading the file… {}%", extent.bytes_read * 100 / size),
-            () if extent.lines == 0 && extent.failure.is_none() => "The file has no lines.".into(),
-            () => return None,
-        };
-        Some(view! { <p class="waiting">{text}</p> })
-    };
+    let waiting = store.watch(|State { seen, viewport, file, .. }| match &seen.extent {
+        _ if seen.lines.get(viewport.top).is_some() || seen.failure.is_some() => None,
+        extent if !extent.done => {
+            let size = file.as_ref().map_or(1, |file| file.unpacked_size.max(1));
+            Some(format!("Reading the file… {}%", extent.bytes_read * 100 / size))
+        }
+        extent => (extent.lines == 0 && extent.failure.is_none()).then(|| "The file has no lines.".into()),
+    });
     view! {
-        <div class="lines" on:pointerdown=down on:pointermove=moved on:pointerup=move |_| is_selecting.set_value(false) on:pointerleave=move |_| store.hover_over(None)>
-            <For each=move || 0..=store.scroll.lines_in_view.get() key=|row| *row children=drawn />
+        <div class="lines" on:pointerdown=down on:pointermove=moved on:pointerup=up on:pointerleave=move |_| store.hover_over(None)>
+            <For each=move || 0..=grid.scroller.in_view.get() key=|row| *row children=drawn />
             {marks(store, grid)}
-            {waiting}
+            {move || waiting.get().map(|text| view! { <p class="waiting">{text}</p> })}
         </div>
     }
 }
 
-/// What is drawn over the text: the cursor, the selection, and the source of the table's cell.
-fn marks(store: Store, grid: Grid) -> impl IntoView {
-    let height = grid.scroller.line_height;
-    let y = move |index: u64| {
-        let row = index
-            .checked_sub(store.scroll.top.get())
-            .filter(|&row| row <= u64::from(store.scroll.lines_in_view.get()))?;
-        Some(row as f64 * height.get())
-    };
-    let mark = move |class: &'static str, index: u64, range: &Range<u32>| {
-        let (left, width) = grid.span(range)?;
-        Some(view! { <span class=class style:top=px(y(index)?) style:left=left style:width=width></span> })
-    };
-    let spot = move || {
-        let spot = store.spot()?;
-        mark("mark spot", spot.0, &store.positions_of(spot)?)
-    };
-    let cursor = move || {
-        let cursor = store.cursor.get();
-        mark("mark cursor", cursor.index, &(cursor.position..cursor.position + 1))
-    };
-    let selection = move || {
-        let cursor = store.cursor.get();
-        let (left, width) = grid.span(&cursor.selection()?)?;
-        let row = y(cursor.index)?;
-        let is_low = row > f64::from(store.scroll.lines_in_view.get().saturating_sub(3)) * height.get();
-        let make = move |_| {
-            store.make_field();
-            store.focus_viewer();
-        };
-        Some(view! {
-            <span class="mark selection" style:left=left.clone() style:width=width></span>
-            <button
-                type="button"
-                class="primary make-field"
-                hidden=move || !store.has_boundaries()
-                style:left=left
-                style:top=px(if is_low { row - 32.0 } else { row + height.get() + 3.0 })
-                on:pointerdown=|event| event.stop_propagation()
-                on:click=make
-            >
-                "Make a field"
-            </button>
-        })
-    };
-    view! {
-        {move || y(store.cursor.get().index).map(|top| view! { <span class="cursor-line" style:top=px(top)></span> })}
-        <div class="marks">{spot}{move || store.found.get().and_then(|found| mark("mark found", found.index, &found.positions))}{selection}{cursor}</div>
-    }
+/// What one row of the screen shows.
+#[derive(PartialEq)]
+struct Shown {
+    line: Option<LineView>,
+    reading: Option<Reading>,
+    /// Whether the row limit ends the reading above it.
+    is_unread: bool,
+    /// Whether an open question is about it.
+    is_asked: bool,
 }
 
 struct Scene<'a> {
@@ -148,35 +106,32 @@ struct Scene<'a> {
     kinds: Vec<Kind<'a>>,
     is_flat: bool,
     focus: Focus,
-    unread_from: Option<u64>,
 }
 
 impl Scene<'_> {
-    fn line(&self, index: u64, line: Option<&LineView>, reading: Option<&Reading>) -> impl IntoView + use<> {
-        let is_unread = self.unread_from.is_some_and(|from| index >= from);
-        let reading = reading.filter(|_| line.is_some() && !is_unread);
+    fn line(&self, Shown { line, reading, is_unread, is_asked }: &Shown) -> impl IntoView + use<> {
+        let (line, reading) = (line.as_ref(), reading.as_ref());
         let record = reading.and_then(|reading| self.kinds.get(reading.kind?)).map(|kind| kind.record);
         let fate = reading.map(|reading| reading.fate);
         let is_focused = reading.is_some_and(|reading| reading.kind == Some(self.focus.kind));
 
-        let name = match (fate, record) {
-            _ if is_unread && line.is_some() => "unread",
-            (Some(LineFate::Removed), _) => "removed",
-            (Some(LineFate::Header), _) => "header",
-            (Some(LineFate::LeftOut), _) => "left out",
-            (Some(LineFate::Ignored), None) => "rule",
-            (Some(LineFate::Rejected), None) => "no kind",
-            (_, Some(record)) if !self.is_flat => &record.name,
+        let meaning = record.map(|record| Meaning::of(record, 1));
+        let (class, name) = match (fate, record.zip(meaning)) {
+            _ if *is_unread => ("set-aside", "unread".into()),
+            (Some(LineFate::Header), _) => ("set-aside", "names".into()),
+            (Some(LineFate::Removed | LineFate::LeftOut | LineFate::Ignored), None)
+            | (_, Some((_, Meaning::Ignore))) => ("set-aside", "not needed".into()),
+            (Some(LineFate::Rejected), None) => ("stray", "what is it?".into()),
+            (_, Some((record, meaning))) if !self.is_flat => (class_of(meaning), record.name.replace('_', " ")),
+            _ => ("", String::new()),
+        };
+        let flag = match fate {
+            Some(LineFate::Rejected) => "!",
+            _ if *is_asked => "?",
+            _ if meaning == Some(Meaning::Total) && record.is_some_and(|record| record.has_checks()) => "✓",
             _ => "",
         };
-        let number = line.map(|line| match line.number {
-            _ if line.wrapped => "↳".into(),
-            0 => "+".into(),
-            number => thousands(number),
-        });
-        let is_aside = is_unread
-            || matches!(fate, Some(LineFate::Removed | LineFate::Header | LineFate::LeftOut | LineFate::Ignored))
-            || record.is_some_and(|record| record.role == Role::Ignore);
+        let number = line.map(|line| if line.number == 0 { "+".into() } else { thousands(line.number) });
 
         let binary = reading.map_or(&[][..], |reading| &reading.binary);
         let mut bands = Vec::new();
@@ -189,7 +144,7 @@ impl Scene<'_> {
                 .filter(|(_, field)| field.line == reading.nth || !matches!(field.place, Place::Column { .. }));
             let fields = if reading.fields.is_empty() { fields_on(record, reading.nth) } else { in_cells.collect() };
             for (nth, (place, field)) in fields.into_iter().enumerate() {
-                let class = if is_focused { tint(field, nth, self.focus.field == Some(place)) } else { "other" };
+                let class = tint(field, nth, is_focused && self.focus.field == Some(place));
                 bands.extend(
                     reading
                         .fields
@@ -209,17 +164,15 @@ impl Scene<'_> {
 
         view! {
             <div
-                class="line"
-                class:barred=(index / 3).is_multiple_of(2)
-                class:set-aside=is_aside
-                class:lit=is_focused && !self.is_flat
-                class:stray=fate == Some(LineFate::Rejected) && record.is_none()
+                class=format!("line {class}")
+                class:asked=*is_asked
+                class:rejected=fate == Some(LineFate::Rejected)
                 class:page=reading.is_some_and(|reading| reading.starts_page)
             >
                 <div class="gutter" title=reading.and_then(|reading| reading.reason.as_ref().map(advice))>
                     <span class="number">{number}</span>
-                    <span class="kind">{name.to_owned()}</span>
-                    <span class="flag">{(fate == Some(LineFate::Rejected)).then_some("!")}</span>
+                    <span class="kind">{name}</span>
+                    <span class="flag">{flag}</span>
                 </div>
                 <div class="track">
                     {bands.into_iter().filter_map(band).collect_view()}
@@ -232,6 +185,8 @@ impl Scene<'_> {
 
     fn binary(&self, value: &BinaryValue) -> Option<impl IntoView + use<>> {
         let (_, width) = self.grid.span(&value.positions)?;
+        // A long value is set smaller, so that it keeps off its neighbour.
+        let room = value.positions.len() as f64 * self.grid.pitch.get() - 3.0;
         let pairs = value
             .hex
             .as_bytes()
@@ -239,7 +194,7 @@ impl Scene<'_> {
             .map(|pair| view! { <span>{String::from_utf8_lossy(pair).into_owned()}</span> });
         Some(view! {
             <span class="stored" style:left=self.grid.x(value.positions.start) style:width=width>
-                <b>{value.value.clone()}</b>
+                <b style:font-size=format!("{:.1}px", (room / (0.61 * value.value.chars().count() as f64)).min(11.5))>{value.value.clone()}</b>
                 <span class="hex">{pairs.collect_view()}</span>
             </span>
         })
@@ -267,5 +222,15 @@ impl Scene<'_> {
             Look::Symbol => ("run glyph symbol", run.text.chars().map(mark_for).collect()),
         };
         view! { <span class=class style:left=self.grid.x(run.position) style:width=self.grid.x(run.width)>{text}</span> }
+    }
+}
+
+/// It colours the line's mark and its fields.
+pub fn class_of(meaning: Meaning) -> &'static str {
+    match meaning {
+        Meaning::Detail => "is-row",
+        Meaning::GroupHeading | Meaning::PageHeading | Meaning::Continuation => "is-heading",
+        Meaning::Total => "is-total",
+        Meaning::Ignore => "set-aside",
     }
 }

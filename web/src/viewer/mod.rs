@@ -1,27 +1,34 @@
 //! The file's text under a ruler.
 
+mod find;
 mod keys;
 mod lines;
+mod marks;
+mod offer;
 mod ruler;
-mod toolbar;
 
 use std::ops::Range;
 
 use fanfold_mapping::limits;
-use fanfold_protocol::{Look, Request, thousands};
+use fanfold_protocol::{Look, thousands};
+use fanfold_state::{Mode, State};
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 
-use crate::controls::px;
-use crate::scroller::Scroller;
-use crate::store::{Mode, Store};
+pub use lines::class_of;
 
-const LINE_HEIGHT: f64 = 21.0;
+use crate::controls::px;
+use crate::panels;
+use crate::scroller::Scroller;
+use crate::store::Store;
+
+const LINE_HEIGHT: f64 = 17.0;
 /// With room for a binary field's value above its bytes.
 const TALL_LINE_HEIGHT: f64 = 34.0;
-const RULER_HEIGHT: f64 = 48.0;
-/// Lines that are fetched above and below those in view, so that a short scroll shows no gap.
-const SPARE_LINES: u64 = 24;
+const RULER_HEIGHT: f64 = 36.0;
+/// Pixels for each position: as a rule, and where that would leave a few columns out of view.
+const PITCH: f64 = 7.0;
+const NARROW_PITCH: f64 = 6.0;
 
 /// Where positions are on screen.
 #[derive(Clone, Copy)]
@@ -36,43 +43,39 @@ struct Grid {
     scroller: Scroller,
 }
 
+/// Whether a wide character counts as one position, which needs them all to be wide. Once seen, it stays so.
+fn is_crowded(store: Store) -> Memo<bool> {
+    let crowding = Memo::new(move |earlier: Option<&(_, bool)>| {
+        let state = store.state();
+        let reading = (
+            state.files.get(state.shown_file).cloned(),
+            state.mapping.input.positions,
+            state.mapping.input.encoding.clone(),
+        );
+        let mut runs = state.seen.lines.items.iter().flat_map(|line| &line.runs);
+        let crowds = state.seen.checked_is_current && runs.any(|run| run.look == Look::Wide && run.width == 1);
+        let was_crowded = earlier.is_some_and(|(read_as, crowds)| *crowds && *read_as == reading);
+        (reading, crowds || was_crowded)
+    });
+    Memo::new(move |_| crowding.read().1)
+}
+
 impl Grid {
     fn new(store: Store) -> Self {
-        let across = RwSignal::new((0.0, 0.0));
-        // A wide character that counts as one position needs them all to be wide. Once seen, it stays so.
-        let reading = Memo::new(move |_| {
-            (
-                store.file.with(|file| file.as_ref().map(|file| file.name.clone())),
-                store.mapping.with(|mapping| (mapping.input.positions, mapping.input.encoding.clone())),
-            )
-        });
-        let is_crowded = RwSignal::new(false);
-        Effect::new(move || {
-            reading.with(|_| ());
-            is_crowded.set(false);
-        });
-        Effect::new(move || {
-            let crowds = store.seen.lines.with(|lines| {
-                lines.items.iter().flat_map(|line| &line.runs).any(|run| run.look == Look::Wide && run.width == 1)
-            });
-            is_crowded.update(|crowded| *crowded |= crowds);
-        });
+        let (across, in_view) = (RwSignal::new((0.0, 0.0)), RwSignal::new(0));
+        let number_width = store.watch(|state| 8.0 + PITCH * thousands(state.seen.extent.lines).len().max(3) as f64);
+        let gutter = Memo::new(move |_| number_width.get() + if store.mapping.read().is_flat() { 84.0 } else { 112.0 });
+        let widest = store.watch(|state| state.seen.extent.widest);
         // Two hex digits stand in each position of a binary field.
-        let shows_hex = Memo::new(move |_| store.mapping.with(|mapping| mapping.has_binary_fields()));
+        let (shows_hex, is_crowded) = (Memo::new(move |_| store.mapping.read().has_binary_fields()), is_crowded(store));
         let pitch = Memo::new(move |_| {
-            if shows_hex.get() {
-                16.0
-            } else if is_crowded.get() {
-                14.0
-            } else {
-                8.0
+            let fits = |pitch: f64| gutter.get() + f64::from(widest.get()) * pitch <= across.get().1;
+            match () {
+                () if shows_hex.get() => 16.0,
+                () if is_crowded.get() => 14.0,
+                () if !fits(PITCH) && fits(NARROW_PITCH) => NARROW_PITCH,
+                () => PITCH,
             }
-        });
-        let number_width = Memo::new(move |_| {
-            14.0 + 8.0 * store.seen.extent.with(|extent| thousands(extent.lines).len().max(3)) as f64
-        });
-        let gutter = Memo::new(move |_| {
-            number_width.get() + if store.mapping.with(|mapping| mapping.is_flat()) { 84.0 } else { 136.0 }
         });
         let drawn = Memo::new(move |_| {
             let (left, width): (f64, f64) = across.get();
@@ -80,32 +83,25 @@ impl Grid {
             start..start + ((width / pitch.get()) as u32).next_multiple_of(50) + 150
         });
         let width = Memo::new(move |_| {
-            let mapped = store.mapping.with(|mapping| {
-                mapping
-                    .kinds()
-                    .iter()
-                    .flat_map(|kind| &kind.record.fields)
-                    .filter_map(|field| field.range())
-                    .map(|range| range.end)
-                    .max()
-            });
-            let widest = store
-                .seen
-                .extent
-                .with(|extent| extent.widest)
-                .max(mapped.unwrap_or(0))
-                .max(store.cursor.get().position);
-            widest.min(limits::POSITION) + 4
+            let (mapping, reached) = (store.mapping.read(), widest.get().max(store.cursor.get().position + 1));
+            // The room that a text has to grow in is not worth a scroll bar.
+            let starts =
+                mapping.kinds().into_iter().flat_map(|kind| &kind.record.fields).filter_map(|field| field.start());
+            starts.fold(reached, u32::max).min(limits::POSITION)
         });
+        let room = move || {
+            let own = gutter.get() + f64::from(width.get()) * pitch.get();
+            if own > across.get().1 { own + 4.0 * pitch.get() } else { own }
+        };
         let scroller = Scroller {
             node: store.viewer,
-            top: store.scroll.top.into(),
-            scrolled: Callback::new(move |top| store.scroll_to(top)),
-            lines: Memo::new(move |_| store.seen.extent.with(|extent| extent.lines)).into(),
+            top: store.watch(|state| state.viewport.top).into(),
+            scrolled: Callback::new(move |top| store.act(|state| state.scroll_to(top))),
+            lines: store.watch(|state| state.seen.extent.lines).into(),
             line_height: Signal::derive(move || if shows_hex.get() { TALL_LINE_HEIGHT } else { LINE_HEIGHT }),
             heading_height: RULER_HEIGHT,
-            content_width: Signal::derive(move || gutter.get() + f64::from(width.get()) * pitch.get()),
-            in_view: store.scroll.lines_in_view,
+            content_width: Signal::derive(room),
+            in_view,
             across,
         };
         Self { pitch, gutter, number_width, drawn, scroller }
@@ -142,30 +138,22 @@ impl Grid {
 
 pub fn viewer(store: Store) -> impl IntoView {
     let grid = Grid::new(store);
-    let wanted = move || {
-        let first = (store.scroll.top.get() / 8 * 8).saturating_sub(SPARE_LINES);
-        (first, store.scroll.lines_in_view.get() + 2 * SPARE_LINES as u32 + 8)
-    };
-    store.keep_asking(move || {
-        Some(Request::Lines { first: wanted().0, count: wanted().1, positions: grid.drawn.get() })
+    let size = Memo::new(move |_| (grid.scroller.in_view.get(), grid.drawn.get()));
+    Effect::new(move || {
+        let (lines, positions) = size.get();
+        store.act(|state| state.size_viewer(lines, positions));
     });
-    store.keep_asking(move || Some(Request::Readings { first: wanted().0, count: wanted().1 }));
-
-    let pointed_at = Memo::new(move |_| {
-        let found = store
-            .found
-            .get()
-            .filter(|found| found.positions.start == store.cursor.get().position)
-            .map(|found| found.positions);
-        let position = store.focus.get().boundary.unwrap_or(store.cursor.get().position);
-        found.unwrap_or(position..position + 1)
+    let pointed_at = store.watch(|state| {
+        let found = state.found.clone().filter(|found| found.positions.start == state.cursor.position);
+        let position = state.focus.boundary.unwrap_or(state.cursor.position);
+        found.map_or(position..position + 1, |found| found.positions)
     });
     Effect::new(move || {
         let (gutter, pitch, Range { start, end }) =
             (grid.gutter.get_untracked(), grid.pitch.get_untracked(), pointed_at.get());
         grid.scroller.reveal_across(gutter + f64::from(start) * pitch, gutter + f64::from(end) * pitch, gutter);
     });
-    let has_file = Memo::new(move |_| store.has_file());
+    let has_file = store.watch(State::has_file);
     Effect::new(move || {
         store.viewer.track();
         // A portal's own controls keep the focus, and its page does not scroll.
@@ -180,12 +168,16 @@ pub fn viewer(store: Store) -> impl IntoView {
         <section
             class="viewer"
             style=("--pitch", move || px(grid.pitch.get()))
+            class:narrow=move || grid.pitch.get() == NARROW_PITCH
             style=("--line", move || px(grid.scroller.line_height.get()))
             style=("--gutter", move || px(grid.gutter.get()))
             style=("--number", move || px(grid.number_width.get()))
         >
-            {toolbar::toolbar(store, find_box, line_box)}
-            <div class="text-frame" on:keydown=move |event| keys::press(store, &event, find_box, line_box)>{grid.scroller.view("File viewer", content)}</div>
+            <div class="toolbar">{store.can_edit().then(|| panels::input(store))}{find::find(store, find_box, line_box)}</div>
+            <div class="text-frame">
+                <div on:keydown=move |event| keys::press(store, &event, find_box, line_box)>{grid.scroller.view("File viewer", content)}</div>
+                {offer::offer(store, grid)}
+            </div>
         </section>
     }
 }

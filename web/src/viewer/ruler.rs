@@ -1,6 +1,7 @@
 //! The fields' tabs and the ruler, where boundaries are added and moved.
 
 use fanfold_mapping::{Field, Record};
+use fanfold_state::State;
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
 
@@ -43,35 +44,35 @@ pub fn ruler(store: Store, grid: Grid) -> impl IntoView {
         let is_on_ticks = y > -1.0;
         let is_close = (x - f64::from(nearest)).abs() * grid.pitch.get_untracked() <= REACH;
         Some((nearest, exists)).filter(|_| {
-            untrack(|| store.has_boundaries()) && !grid.is_over_gutter(event) && (is_on_ticks || (exists && is_close))
+            untrack(|| store.state().has_boundaries())
+                && !grid.is_over_gutter(event)
+                && (is_on_ticks || (exists && is_close))
         })
     };
     let down = move |event: PointerEvent| {
         if event.button() != 0 || grid.is_over_gutter(&event) {
             return;
         }
-        store.end_gesture();
-        store.cursor.update(|cursor| cursor.anchor = None);
+        store.act(State::end_gesture);
+        store.act(State::clear_selection);
         if let Some((boundary, _)) = target(&event) {
-            store.pick_boundary(boundary);
+            store.act(|state| state.pick_boundary(boundary));
             is_dragging.set_value(true);
             let ruler: Option<Element> = event.current_target().map(wasm_bindgen::JsCast::unchecked_into);
             ruler.inspect(|ruler| drop(ruler.set_pointer_capture(event.pointer_id())));
         } else {
-            let (line, position) = (store.focus.get_untracked().line, grid.locate(&event).0 as u32);
-            let field = untrack(|| store.with_record(|record| record.field_at(line, position))).flatten();
-            store.focus.update(|focus| (focus.field, focus.boundary) = (field, None));
+            store.act(|state| state.focus_position(Some(grid.locate(&event).0 as u32)));
         }
     };
     let moved = move |event: PointerEvent| {
         if is_dragging.get_value() {
-            store.move_boundary(grid.locate(&event).0.round().max(0.0) as u32);
+            store.act(|state| state.move_boundary(grid.locate(&event).0.round().max(0.0) as u32));
         }
         aim.set(target(&event).filter(|_| !is_dragging.get_value()));
     };
     let release = move |_| {
         is_dragging.set_value(false);
-        store.end_gesture();
+        store.act(State::end_gesture);
     };
 
     let tabs = move || {

@@ -39,7 +39,10 @@ pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl
 }
 
 /// The blanks between a text and the number after it are the text's as far as its column goes, since it may grow.
-fn give_room(mapping: &mut Mapping, sample: &Sample) {
+pub fn give_room(mapping: &mut Mapping, sample: &Sample) {
+    if sample.started().is_none() {
+        return;
+    }
     let stops = mapping.input.pdf.iter().flat_map(|pdf| &pdf.stops).map(|stop| stop.length);
     let widths = mapping.input.sheet.iter().flat_map(|sheet| sheet.widths.iter().flatten().copied());
     let mut starts = vec![0];

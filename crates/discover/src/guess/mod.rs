@@ -55,7 +55,12 @@ pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
     if let Some(mapping) = known::recognise(sample).filter(|_| hints.is_empty()) {
         return Guess::sure(mapping);
     }
-    let Framed { input, stretches, decoding_doubts, length_doubts } = framing::find(sample);
+    framed(sample, framing::find(sample), hints)
+}
+
+/// The same, once it is known how its bytes become lines.
+pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
+    let Framed { input, stretches, decoding_doubts, length_doubts } = framed;
     let mut doubts = [length_doubts, decoding_doubts].concat();
     if !input.binary {
         doubts.splice(0..0, doubts::of_framing(&stretches, &input));

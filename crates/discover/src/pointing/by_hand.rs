@@ -32,7 +32,7 @@ pub fn change(
     let is_example = |line: &Line| line.index == example.index && line.text().bytes() == example.text().bytes();
     let Some(place) = sheet.lines.iter().position(|line| is_example(line.line())) else {
         if lesson != Lesson::New(Meaning::Ignore) {
-            return Err("This line has no text to read. It can only be ignored.".into());
+            return Err("This line has no text to read. It can only be left out.".into());
         }
         let kind = ignore(&mut changed, only(matches::of_rules(&[example])));
         return Ok((changed, kind));
@@ -50,11 +50,17 @@ pub fn change(
     };
     let alike = pointed.alike(lesson == Lesson::New(Meaning::Detail));
 
+    // A line that is like those of a kind with this meaning joins it, where a second kind would split the table.
+    let lesson = match lesson {
+        Lesson::New(meaning) if codes.is_none() => pointed.kind_like_it(mapping, meaning).map_or(lesson, Lesson::Is),
+        _ => lesson,
+    };
     let kind = match lesson {
         Lesson::New(meaning) => pointed.add_kind(&mut changed, &alike, meaning, codes)?,
         Lesson::Is(kind) | Lesson::IsNot(kind) => kind,
+        _ => return Err("That is said of no line type.".into()),
     };
-    let name = changed.record(kind).ok_or("That kind of line is gone.")?.name.clone();
+    let name = changed.record(kind).ok_or("That line type is gone.")?.name.clone();
     if let Lesson::Is(kind) = lesson {
         let is_wanted = |place: &usize| pointed.kinds[*place] == Some(kind) || alike.binary_search(place).is_ok();
         let wanted: Vec<usize> = (0..sheet.lines.len()).filter(is_wanted).collect();
@@ -68,6 +74,16 @@ pub fn change(
     }
     changed.forget_missing();
     let kind = changed.kind_named(&name).unwrap_or(0);
+    Ok((changed, kind))
+}
+
+/// Ignores each line that has the text anywhere.
+pub fn without(mapping: &Mapping, text: &str) -> Result<(Mapping, usize), String> {
+    if text.is_empty() {
+        return Err("The selection has no text.".into());
+    }
+    let mut changed = mapping.clone();
+    let kind = ignore(&mut changed, only(Condition { text: Some(text.into()), ..Condition::default() }));
     Ok((changed, kind))
 }
 
@@ -97,6 +113,13 @@ struct Pointed<'a, 'b> {
 impl Pointed<'_, '_> {
     fn lines_of(&self, kind: usize) -> impl Iterator<Item = usize> {
         (0..self.kinds.len()).filter(move |&place| self.kinds[place] == Some(kind))
+    }
+
+    fn kind_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
+        let (lines, kinds) = (&self.matcher.sheet.lines, mapping.kinds());
+        let is_like = |place: usize| lines[place].likeness(&lines[self.place]) >= ALIKE || meaning == Meaning::Detail;
+        let has_meaning = |kind: &usize| meaning != Meaning::Ignore && Meaning::of(kinds[*kind].record, 1) == meaning;
+        (0..kinds.len()).filter(has_meaning).find(|&kind| self.lines_of(kind).take(50).any(is_like))
     }
 
     /// The lines that are meant with it. Where those of its shape are most of a kind, only its first word can tell.
@@ -161,7 +184,7 @@ impl Pointed<'_, '_> {
             (_, Some(above), _) => Placement::After(above),
             _ => Placement::Inside(None),
         };
-        let kind = mapping.insert_kind(record, placement).ok_or("There is no place for such a kind.")?;
+        let kind = mapping.insert_kind(record, placement).ok_or("There is no place for such a line.")?;
         if meaning == Meaning::GroupHeading && below.is_some() {
             mapping.move_kind(kind + 1, Placement::Inside(Some(kind)));
         }

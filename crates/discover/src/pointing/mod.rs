@@ -3,22 +3,32 @@
 //! That is a hint, and the search makes the mapping again with it and the earlier ones. The fields and names that the
 //! person has set are carried over. A mapping whose kinds the person has made cannot be made again, and is
 //! [`by_hand`]'s to change.
+//!
+//! A true hint must never make things worse, and a search may. So the real reader tries each way to follow the hint,
+//! and the one that does the least harm is taken. That may be to change nothing.
 
 mod by_hand;
+mod reading;
+pub mod titles;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, Input, Kind, Mapping, Record, Role};
-use fanfold_protocol::{Hint, Lesson, Meaning, Taught};
+use fanfold_mapping::{Field, Input, Kind, Mapping, Record};
+use fanfold_protocol::{Effect, Hint, Lesson, Meaning, Taught, plural};
 
 use crate::guess::grid::overlap;
 use crate::guess::typed::TypeCodes;
 use crate::guess::{Guess, delimited};
 use crate::sample::{Sample, Stretches};
-use crate::search;
-use crate::search::View;
-use crate::search::outline::groups::commonest;
-use crate::trial::Trial;
-use crate::values::STUDIED;
+use crate::search::{self, View, one_table};
+use reading::{Harm, Reading};
+
+/// A mapping as it stands, and the hints that it follows.
+struct Pupil<'a> {
+    mapping: &'a Mapping,
+    sample: &'a Sample,
+    now: Reading<'a>,
+    hints: Vec<Hint>,
+}
 
 /// `stretches` must hold the line `example` and its neighbours. `earlier` are the hints that were given before.
 pub fn teach(
@@ -30,79 +40,182 @@ pub fn teach(
     earlier: &[Hint],
 ) -> Result<Taught, String> {
     if example.is_blank() {
-        return Err("A blank line needs no kind. Select a line with text.".into());
+        return Err("This line is blank. Select a line with text.".into());
     }
+    let (pupil, number) = (Pupil::new(mapping, sample, earlier), example.number);
     let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
-    let codes = TypeCodes::find(&written, &mapping.input);
+    let codes = TypeCodes::find(&written, &mapping.input).filter(|_| mapping.input.delimiter.is_none());
     let is_in_head = stretches.head().last().is_some_and(|last| example.index <= last.index);
-    if let Lesson::New(meaning) = lesson
-        && (is_in_head && codes.is_none() && !mapping.input.binary && search::sheet::has_text(example))
-        && let Some(taught) = answer(mapping, sample, Hint::Line { line: example.number, meaning }, earlier)
-    {
-        return Ok(taught);
-    }
-    let (mapping, kind) = by_hand::change(mapping, sample, stretches, example, lesson, codes.as_ref())?;
-    let remark = remark(mapping.record(kind), lesson == Lesson::New(Meaning::Total));
-    Ok(Taught { mapping, kind, remark, hints: earlier.into(), questions: Vec::new() })
-}
-
-/// The mapping with one more hint, unless the person has made its kinds.
-pub fn answer(mapping: &Mapping, sample: &Sample, hint: Hint, earlier: &[Hint]) -> Option<Taught> {
-    let now = Reading::new(mapping, sample);
-    // One that was undone since, or overruled by hand, no longer holds.
-    let mut hints: Vec<Hint> =
-        earlier.iter().filter(|other| now.follows(other) && other.line() != hint.line()).cloned().collect();
-    let before =
-        if mapping.records.is_empty() { mapping.clone() } else { search_again(mapping, sample, &hints).mapping };
-    if !mapping.is_flat() && structure(mapping) != structure(&before) {
-        return None;
-    }
-
-    hints.push(hint.clone());
-    let mut guess = search_again(mapping, sample, &hints);
-    crate::expecting::complete(&mut guess, sample, &hints);
-    let Guess { mapping: mut after, questions, .. } = guess;
-    let counterparts = now.counterparts(&Reading::new(&after, sample));
-    let guessed = before.kinds();
-    for (kind, counterpart) in counterparts {
-        let record = mapping.record(kind)?;
-        let own = |field: &&Field| guessed.iter().all(|guessed| !guessed.record.fields.contains(field));
-        record.fields.iter().filter(own).for_each(|field| carry_over(field, &mut after, counterpart));
-        if before.kind_named(&record.name).is_none() && after.kind_named(&record.name).is_none() {
-            after.rename_kind(counterpart, &record.name);
+    // The pieces of a wrapped line share its number.
+    let takes_hints = is_in_head && !mapping.input.binary && mapping.input.max_line_length.is_none();
+    let by_hand = || {
+        if mapping.input.delimiter.is_some() {
+            return Err(
+                "In a delimited file, a line near the start can be a row, the names, a total or not needed.".into()
+            );
         }
-    }
-    after.forget_missing();
-    after.validate().ok()?;
-    let kind = Reading::new(&after, sample).kind_of(hint.line().unwrap_or(0));
-    let is_total = matches!(hint, Hint::Line { meaning: Meaning::Total, .. });
-    let remark = remark(kind.and_then(|kind| after.record(kind)), is_total && mapping.input.delimiter.is_none());
-    Some(Taught { mapping: after, kind: kind.unwrap_or(0), remark, hints, questions })
-}
-
-fn remark(record: Option<&Record>, is_total: bool) -> Option<String> {
-    (is_total && !record.is_some_and(Record::has_checks))
-        .then(|| "No sum or count of the rows equals a number here, so this total is not checked.".into())
-}
-
-/// With the mapping's way of turning bytes into lines, which the person may have corrected.
-fn search_again(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Guess {
-    if let Some(delimiter) = mapping.input.delimiter {
-        let mut guess = delimited::guess_with(sample, delimiter, None, hints);
-        guess.mapping.input.set_document(mapping.input.document());
-        return guess;
-    }
-    let Input { section, other_lines, column_headings, side_by_side, .. } = Input::default();
-    let input = Input {
-        section,
-        other_lines,
-        column_headings,
-        side_by_side,
-        borders: false,
-        totals_are_rows: false,
-        ..mapping.input.without_head()
+        by_hand::change(mapping, sample, stretches, example, lesson, codes.as_ref())
     };
-    search::guess(sample, &View::new(sample.lines(&input), input), hints)
+    let taught = match lesson {
+        Lesson::New(meaning) if takes_hints => {
+            let may_search = codes.is_none() && search::sheet::has_text(example);
+            pupil.say(number, meaning, may_search, by_hand)?
+        }
+        Lesson::OnlyTable => pupil.only_table(number, stretches)?,
+        Lesson::Column { start, end } => {
+            let changed = titles::column(mapping, sample, number, start..end)?;
+            pupil.changed((changed, 0), Some(Hint::Value { line: number, start: start + 1, length: end - start }))
+        }
+        Lesson::Without { start, end } => pupil.changed(by_hand::without(mapping, example.trimmed(start..end))?, None),
+        _ => pupil.changed(by_hand()?, None),
+    };
+    Ok(pupil.with_effect(taught, lesson == Lesson::New(Meaning::Total)))
+}
+
+/// The same, for the answer to one of the guess's questions.
+pub fn answer(
+    mapping: &Mapping,
+    sample: &Sample,
+    stretches: &Stretches,
+    hint: Hint,
+    earlier: &[Hint],
+) -> Result<Taught, String> {
+    if let Hint::Line { line, meaning } = hint
+        && let Some(example) = stretches.head().iter().find(|example| example.number == line)
+    {
+        return teach(mapping, sample, stretches, example, Lesson::New(meaning), earlier);
+    }
+    let pupil = Pupil::new(mapping, sample, earlier);
+    let taught = pupil.guess_in_use().and_then(|before| pupil.searched(&hint, &before));
+    let taught = taught.ok_or("The line types have been changed by hand. Move the boundary yourself.")?;
+    Ok(pupil.with_effect(taught, false))
+}
+
+impl<'a> Pupil<'a> {
+    fn new(mapping: &'a Mapping, sample: &'a Sample, earlier: &[Hint]) -> Self {
+        let now = Reading::new(mapping, sample);
+        // One that was overruled by hand no longer holds.
+        let hints = earlier.iter().filter(|hint| now.follows(hint)).cloned().collect();
+        Self { mapping, sample, now, hints }
+    }
+
+    fn with(&self, hint: &Hint) -> Vec<Hint> {
+        let stands = |other: &&Hint| other.line().is_none() || other.line() != hint.line();
+        self.hints.iter().filter(stands).chain([hint]).cloned().collect()
+    }
+
+    /// For a change that no search has made.
+    fn changed(&self, (mapping, kind): (Mapping, usize), hint: Option<Hint>) -> Taught {
+        let hints = hint.map_or_else(|| self.hints.clone(), |hint| self.with(&hint));
+        Taught { mapping, kind, effect: Effect::default(), hints, open: None }
+    }
+
+    fn with_effect(&self, taught: Taught, is_total: bool) -> Taught {
+        let is_checked = taught.mapping.record(taught.kind).is_some_and(Record::has_checks);
+        let is_unchecked_total = is_total && !is_checked && self.mapping.input.delimiter.is_none();
+        let effect = Effect { is_unchecked_total, ..self.now.effect(&Reading::new(&taught.mapping, self.sample)) };
+        Taught { effect, ..taught }
+    }
+
+    fn say(
+        &self,
+        number: u64,
+        meaning: Meaning,
+        may_search: bool,
+        by_hand: impl FnOnce() -> Result<(Mapping, usize), String>,
+    ) -> Result<Taught, String> {
+        let hint = Hint::Line { line: number, meaning };
+        let weighed = |taught: Taught| {
+            let after = Reading::new(&taught.mapping, self.sample);
+            (Harm { defies: !after.follows(&hint), ..self.now.harm(&after, number, meaning) }, taught)
+        };
+        let in_use = may_search.then(|| self.guess_in_use()).flatten();
+        let searched = in_use.as_ref().and_then(|before| self.searched(&hint, before)).map(weighed);
+        if self.now.has(number, meaning) && !self.mapping.records.is_empty() {
+            let is_same = |new: &Mapping| (&new.input, &new.records) == (&self.mapping.input, &self.mapping.records);
+            let is_better = |new: &Mapping| self.now.is_bettered_by(&Reading::new(new, self.sample));
+            let better =
+                searched.filter(|(harm, new)| is_same(&new.mapping) || (harm.is_none() && is_better(&new.mapping)));
+            let same =
+                || self.changed((self.mapping.clone(), self.now.kind_of(number).unwrap_or(0)), Some(hint.clone()));
+            return Ok(better.map_or_else(same, |(_, taught)| taught));
+        }
+        let own = || by_hand().map(|changed| weighed(self.changed(changed, Some(hint.clone()))));
+        let (harm, taught) = match searched {
+            Some(searched) if searched.0.is_none() => searched,
+            Some(searched) => own().ok().filter(|own| own.0.rank() < searched.0.rank()).unwrap_or(searched),
+            None => own()?,
+        };
+        if !harm.is_grave() {
+            return Ok(taught);
+        }
+        // The kinds that were made by hand are given up only where they cannot be built on.
+        let fresh = (may_search && in_use.is_none())
+            .then(|| self.searched(&hint, &search_again(&self.mapping.input, self.sample, &[]).mapping));
+        let fresh = fresh.flatten().map(weighed).filter(|(harm, _)| !harm.defies && !harm.is_grave());
+        fresh.map(|(_, taught)| taught).ok_or_else(|| {
+            let lines = plural(harm.rejects, "more line");
+            format!("To read it so would reject {lines}, so nothing changes. First say what the lines around it are.")
+        })
+    }
+
+    fn only_table(&self, number: u64, stretches: &Stretches) -> Result<Taught, String> {
+        let sheet = search::sheet::Sheet::new(&stretches.runs, stretches.whole);
+        let (section, _) = one_table::find(&sheet, number).ok_or("No other table was found in this file.")?;
+        let hint = Hint::Only { only: number };
+        Ok(self.guess_in_use().and_then(|before| self.searched(&hint, &before)).unwrap_or_else(|| {
+            let input = Input { section: Some(section), ..self.mapping.input.without_head() };
+            self.changed((Mapping { input, ..self.mapping.clone() }, 0), Some(hint))
+        }))
+    }
+
+    /// The guess with one more hint. What the mapping has and `before` has not is the person's own.
+    fn searched(&self, hint: &Hint, before: &Mapping) -> Option<Taught> {
+        let (mapping, sample, hints) = (self.mapping, self.sample, self.with(hint));
+        let Guess { mapping: mut after, questions, doubts } = search_again(&mapping.input, sample, &hints);
+        let counterparts = self.now.counterparts(&Reading::new(&after, sample));
+        let guessed = before.kinds();
+        for (kind, counterpart) in counterparts {
+            let record = mapping.record(kind)?;
+            let own = |field: &&Field| guessed.iter().all(|guessed| !guessed.record.fields.contains(field));
+            record.fields.iter().filter(own).for_each(|field| carry_over(field, &mut after, counterpart));
+            if before.kind_named(&record.name).is_none() && after.kind_named(&record.name).is_none() {
+                after.rename_kind(counterpart, &record.name);
+            }
+        }
+        after.forget_missing();
+        after.validate().ok()?;
+        let kind = hint.line().and_then(|number| Reading::new(&after, sample).kind_of(number)).unwrap_or(0);
+        Some(Taught { mapping: after, kind, effect: Effect::default(), hints, open: Some((questions, doubts)) })
+    }
+
+    /// The guess from which the mapping has its kinds, unless they are made by hand. The last hints may have left it as it was.
+    fn guess_in_use(&self) -> Option<Mapping> {
+        const TRIED: usize = 4;
+        if self.mapping.records.is_empty() {
+            return Some(self.mapping.clone());
+        }
+        let counts = (1..=self.hints.len()).rev().take(TRIED).chain([0]);
+        let mut guesses =
+            counts.map(|count| search_again(&self.mapping.input, self.sample, &self.hints[..count]).mapping);
+        guesses.find(|guess| self.mapping.is_flat() || structure(guess) == structure(self.mapping))
+    }
+}
+
+/// The mapping's way of turning bytes into lines, which the person may have corrected, less what a search decides.
+pub fn for_search(input: &Input) -> Input {
+    let Input { section, other_lines, column_headings, side_by_side, borders, totals_are_rows, .. } = Input::default();
+    Input { section, other_lines, column_headings, side_by_side, borders, totals_are_rows, ..input.without_head() }
+}
+
+pub fn search_again(input: &Input, sample: &Sample, hints: &[Hint]) -> Guess {
+    let mut guess = match (input.delimiter, for_search(input)) {
+        (Some(delimiter), _) => delimited::guess_with(sample, delimiter, None, hints),
+        (None, input) => search::guess(sample, &View::new(sample.lines(&input), input), hints),
+    };
+    guess.mapping.input.set_document(input.document());
+    crate::guess::document::give_room(&mut guess.mapping, sample);
+    crate::completed(guess, sample, hints)
 }
 
 /// The kinds, less their names and fields.
@@ -129,48 +242,5 @@ fn carry_over(field: &Field, mapping: &mut Mapping, kind: usize) {
     if let Some(record) = mapping.record_mut(kind) {
         record.fields.retain(|other| !is_in_the_way(other));
         record.fields.insert(first.unwrap_or(record.fields.len()), field.clone());
-    }
-}
-
-/// What a mapping makes of the file's first lines.
-struct Reading<'a> {
-    mapping: &'a Mapping,
-    trial: Trial,
-}
-
-impl<'a> Reading<'a> {
-    fn new(mapping: &'a Mapping, sample: &Sample) -> Self {
-        Self { mapping, trial: Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default() }
-    }
-
-    fn kind_of(&self, number: u64) -> Option<usize> {
-        self.trial.taken.iter().find(|taken| taken.number == number).map(|taken| taken.kind)
-    }
-
-    /// Whether the line is a row if the hint says so, and only then.
-    fn follows(&self, hint: &Hint) -> bool {
-        let Hint::Line { line, meaning } = hint else { return true };
-        let record = self.kind_of(*line).and_then(|kind| self.mapping.record(kind));
-        let is_row = record.is_some_and(|record| record.table_name().is_some());
-        let is_used = record.is_some_and(|record| record.role != Role::Ignore);
-        match meaning {
-            Meaning::Detail => is_row,
-            Meaning::GroupHeading | Meaning::Continuation => is_used,
-            Meaning::Total | Meaning::PageHeading => !is_row,
-            Meaning::Ignore => !is_used,
-        }
-    }
-
-    /// Each kind with the one of the same role that takes most of its lines in the other reading.
-    fn counterparts(&self, other: &Reading) -> Vec<(usize, usize)> {
-        let theirs = &other.trial.taken;
-        let counterpart = |(kind, Kind { record, .. }): (usize, &Kind)| {
-            let own = self.trial.taken.iter().filter(|taken| taken.kind == kind);
-            let places = own.filter_map(|taken| theirs.binary_search_by_key(&taken.index, |theirs| theirs.index).ok());
-            let counterpart = commonest(places.map(|place| theirs[place].kind))?;
-            let their_record = other.mapping.record(counterpart)?;
-            (their_record.role == record.role && their_record.total == record.total).then_some((kind, counterpart))
-        };
-        self.mapping.kinds().iter().enumerate().filter_map(counterpart).collect()
     }
 }

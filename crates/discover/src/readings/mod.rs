@@ -172,7 +172,7 @@ impl<'a> Evidence<'a> {
         self
     }
 
-    fn tried(&self) -> impl Iterator<Item = &'a str> + Clone {
+    pub(crate) fn tried(&self) -> impl Iterator<Item = &'a str> + Clone {
         self.tried.iter().copied()
     }
 
@@ -293,7 +293,7 @@ impl<'a> Evidence<'a> {
         exact
     }
 
-    fn moments(&self) -> Vec<Field> {
+    pub(crate) fn moments(&self) -> Vec<Field> {
         [FieldType::Date, FieldType::Datetime, FieldType::Time]
             .into_iter()
             .flat_map(|field_type| self.readings_as(field_type))

@@ -27,7 +27,11 @@ impl Verdict {
             return Some(of_field(field, "has amounts marked DR and CR. Those marked CR are read as negative."));
         }
         let doubt = of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?));
-        Some(if self.reason.as_deref() == Some(MIXED_GROUPING) { doubt.with_code(Code::Unsure) } else { doubt })
+        Some(doubt.with_code(if self.reason.as_deref() == Some(MIXED_GROUPING) {
+            Code::Unsure
+        } else {
+            Code::UnsureType
+        }))
     }
 }
 

@@ -16,6 +16,7 @@ mod drift;
 pub(crate) mod fields;
 pub mod model;
 mod odd_lines;
+pub(crate) mod one_table;
 pub mod outline;
 mod proofs;
 pub mod questions;
@@ -65,6 +66,17 @@ impl View {
         Self { input, runs, whole }
     }
 
+    /// The lines of one table, if a hint asks for that and the file has others.
+    fn narrowed(&self, hints: &[Hint]) -> Option<Self> {
+        let number =
+            hints.iter().rev().find_map(|hint| if let Hint::Only { only } = hint { Some(*only) } else { None })?;
+        let (section, indexes) = one_table::find(&self.sheet(), number)?;
+        let own = self.runs[0].iter().filter(|line| indexes.contains(&line.index)).cloned().collect();
+        let later = self.runs[1..].iter().filter(|_| section.until.is_empty()).cloned();
+        let (runs, whole) = (std::iter::once(own).chain(later).collect(), self.whole || !section.until.is_empty());
+        Some(Self { input: Input { section: Some(section), ..self.input.clone() }, runs, whole })
+    }
+
     /// The first lines of a long file that is all here, and stretches of the rest down to its end.
     fn thinned(&self, hints: &[Hint]) -> Option<Self> {
         const HEAD: usize = 1500;
@@ -106,6 +118,8 @@ pub struct Search<'a, 'b> {
 }
 
 pub fn guess(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
+    let narrowed = view.narrowed(hints);
+    let view = narrowed.as_ref().unwrap_or(view);
     // A part of a long file will do if the reader then finds nothing amiss in the rest.
     let reads_all = |guess: &Guess| {
         guess.questions.is_empty()
@@ -143,6 +157,7 @@ impl<'a, 'b> Search<'a, 'b> {
                     let start = start.clamp(1, limits::POSITION) - 1;
                     columns.push(start..start.saturating_add(length.max(1)).min(limits::POSITION));
                 }
+                Hint::Value { .. } | Hint::Only { .. } => {}
             }
         }
         Self { sample, view, input: &view.input, sheet, weights, said, columns }

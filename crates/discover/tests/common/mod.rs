@@ -9,7 +9,12 @@ use fanfold_mapping::Mapping;
 
 pub const REGISTER: &str = include_str!("../../../../web/samples/register.txt");
 
-#[derive(Debug, PartialEq)]
+/// One of the made-up reports in `tests/accounts`.
+pub fn account_file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../../tests/accounts/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[derive(Debug, Default, PartialEq)]
 pub struct Reading {
     pub names: Vec<String>,
     pub rows: Vec<Vec<String>>,

@@ -2,7 +2,8 @@
 
 use fanfold_core::Table;
 use fanfold_discover::{
-    Fitting, Sample, check_offers, describe, evidence_for, guess, guess_parted_by, match_columns, refusal, which_sheet,
+    Fitting, Guess, Sample, check_offers, describe, evidence_for, guess, guess_again, guess_parted_by, match_columns,
+    named_by_header, refusal, review,
 };
 use fanfold_mapping::{Change, DocumentSettings, FieldType, Mapping};
 use fanfold_protocol::{Fit, Reply, Request, Suggestions};
@@ -27,12 +28,21 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
             });
             Reply::Matched(match_columns(context.mapping, &table, wanted, choice, context.sample, context.stretches()))
         }
-        Request::Answer { hint, earlier } => {
-            let taught = fanfold_discover::answer(context.mapping, context.sample, hint.clone(), earlier);
-            Reply::Taught(
-                taught
-                    .ok_or("The kinds of line have been changed by hand. Select the line, and say what it is.".into()),
-            )
+        Request::Answer { hint, earlier } => Reply::Taught(fanfold_discover::answer(
+            context.mapping,
+            context.sample,
+            context.stretches(),
+            hint.clone(),
+            earlier,
+        )),
+        Request::GuessAgain => {
+            let Guess { mapping, doubts, questions } = guess_again(&context.mapping.input, context.sample);
+            let in_hand = Fit::Poor { why: None, followed: None };
+            Reply::Guessed { mapping, doubts, questions, in_hand, fitting: Vec::new() }
+        }
+        Request::NameColumns => Reply::Named(named_by_header(context.mapping, context.sample)),
+        Request::Review(doubts) => {
+            Reply::Reviewed(review(context.mapping, doubts, context.sample, context.stretches()))
         }
         Request::Suggest { kind, place } => suggested(*kind, *place, context),
         Request::Retype { kind, places, field_type } => retyped(*kind, places, *field_type, context),
@@ -61,8 +71,7 @@ fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> R
         .filter(|_| context.mapping.input.document() != DocumentSettings::default())
         .map(|started| started.settings.unlaid());
     let unlaid = settings.as_ref().and_then(|settings| context.sample.under(settings).ok());
-    let mut fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
-    fresh.questions.splice(0..0, which_sheet(context.sample).filter(|_| settings.is_none()));
+    let fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
     let file = Fitting::new(context.sample, Some(fresh.mapping.clone()));
     let in_hand = match in_hand {
         Some(mapping) if file.fits(mapping) => Fit::Good,

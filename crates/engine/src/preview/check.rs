@@ -50,6 +50,8 @@ struct Findings {
     early_followers: BTreeMap<u64, u64>,
     /// By kind: each own column's field, type and profile.
     columns: Vec<Vec<(usize, FieldType, Profile)>>,
+    /// By kind and place: how many printed totals agree, how many differ, and the last sum.
+    totals: BTreeMap<(usize, usize), (u64, u64, Option<Decimal>)>,
     unread_from: Option<u64>,
 }
 
@@ -151,10 +153,16 @@ impl Check {
             columns.iter().for_each(|(place, _, profile)| profiles[*place] = profile.clone());
             profiles
         });
+        let mut profiles: Vec<Vec<Profile>> = profiles.collect();
+        for (&(kind, place), &(agreed, differ, last)) in &self.findings.totals {
+            if let Some(profile) = profiles.get_mut(kind).and_then(|profiles| profiles.get_mut(place)) {
+                (profile.agreed, profile.differ, profile.last_sum) = (agreed, differ, last.map(|sum| sum.to_string()));
+            }
+        }
         Checked {
             summary: self.findings.account.summary.clone(),
             problems: self.findings.problems.iter().map(|(_, problem)| problem.clone()).collect(),
-            profiles: profiles.collect(),
+            profiles,
             unread_from: self.findings.unread_from,
             done: self.done,
             failure: self.failure.clone(),
@@ -176,6 +184,7 @@ impl Findings {
             causes: VecDeque::new(),
             early_followers: BTreeMap::new(),
             columns: columns.collect(),
+            totals: BTreeMap::new(),
             unread_from: None,
         }
     }
@@ -183,6 +192,12 @@ impl Findings {
     fn add(&mut self, batch: &mut Batch, program: &Program, context: &Context) {
         self.account.add(batch);
         self.unread_from = self.account.summary.stopped_early.then(|| batch.end());
+        for total in &batch.totals {
+            let key = (usize::from(total.kind), usize::from(total.place));
+            let (agreed, differ, last) = self.totals.entry(key).or_default();
+            *(if total.agrees { agreed } else { differ }) += 1;
+            *last = total.read;
+        }
         for (index, line) in (batch.first..).zip(&batch.lines) {
             if let Some(fault) = batch.faults_of(line).next() {
                 self.add_reject(index, line, fault, batch.text_of(line).as_str(), program, context);

@@ -48,6 +48,7 @@ enum Goal {
         index: u64,
         lesson: Lesson,
         earlier: Vec<Hint>,
+        is_trial: bool,
         lines: Vec<Line>,
     },
 }
@@ -59,8 +60,9 @@ impl LineTask {
                 Goal::Lines { wanted: first..first + u64::from(count), positions: positions.clone(), lines: Vec::new() }
             }
             Request::Probe { index, position } => Goal::Probe { index, position },
-            Request::Teach { index, lesson, ref earlier } => {
-                Goal::Teach { index, lesson, earlier: earlier.clone(), lines: Vec::new() }
+            Request::Teach { index, lesson, ref earlier } | Request::Try { index, lesson, ref earlier } => {
+                let is_trial = matches!(request, Request::Try { .. });
+                Goal::Teach { index, lesson, earlier: earlier.clone(), is_trial, lines: Vec::new() }
             }
             Request::Seek { target: Target::Number(number), .. } => Goal::Number(number),
             Request::Seek { target: Target::Last, .. } => Goal::Number(u64::MAX),
@@ -184,12 +186,16 @@ impl Goal {
                 return Turn::Working;
             }
             Self::FindBackward { found, .. } => Reply::Found(found.take()),
-            Self::Teach { index, lesson, earlier, lines } => {
-                let Some(example) = lines.iter().find(|line| line.index == *index).cloned() else {
-                    return Turn::Answers(Reply::Taught(Err("Select a line first.".into())));
-                };
+            Self::Teach { index, lesson, earlier, is_trial, lines } => {
+                let example = lines.iter().find(|line| line.index == *index).cloned();
                 let stretches = context.stretches().including(std::mem::take(lines));
-                Reply::Taught(teach(context.mapping, context.sample, &stretches, &example, *lesson, earlier))
+                let taught = example
+                    .ok_or("Select a line first.".into())
+                    .and_then(|example| teach(context.mapping, context.sample, &stretches, &example, *lesson, earlier));
+                match is_trial {
+                    true => Reply::Tried { index: *index, lesson: *lesson, effect: taught.map(|taught| taught.effect) },
+                    false => Reply::Taught(taught),
+                }
             }
         })
     }

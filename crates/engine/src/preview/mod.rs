@@ -142,7 +142,7 @@ impl Preview {
                 return self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
             }
             Request::Rest(resting) => return self.resting = resting,
-            Request::Glance { .. } | Request::PartBy { .. } => 0,
+            Request::Glance { .. } | Request::PartBy { .. } | Request::NameColumns => 0,
             Request::Retype { .. } | Request::Match { .. } => 1,
             Request::Lines { .. } => 2,
             Request::Readings { .. } => 3,
@@ -153,8 +153,10 @@ impl Preview {
             Request::Suggest { .. } => 8,
             Request::Output { .. } => 9,
             Request::Seek { .. } => 10,
-            Request::Guess { .. } => 11,
-            Request::Distribute { .. } => 12,
+            Request::Guess { .. } | Request::GuessAgain => 11,
+            Request::Try { .. } => 12,
+            Request::Review(_) => 13,
+            Request::Distribute { .. } => 14,
         };
         let task = match request {
             Request::Output { table } => Task::Output(Box::new(OutputTask::new(&self.mapping, &self.name, table))),

@@ -95,5 +95,9 @@ pub enum Code {
     UnsureFraming,
     UnsureLines,
     UnsureField,
+    /// A field stays text, though it may be more.
+    UnsureType,
+    /// A heading has an amount and no rows.
+    EmptyGroup,
     UnsureTotal,
 }

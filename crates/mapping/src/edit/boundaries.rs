@@ -114,19 +114,31 @@ impl Record {
         }
     }
 
-    /// Replaces the line's fields with touching ones of these widths. One that stays where it was
-    /// keeps its settings.
+    /// Replaces the line's fields with touching ones of these widths, and gives those that are new or have other text.
+    /// One that stays where it was keeps its settings, and one that keeps most of its positions its name.
     pub fn set_widths(&mut self, line: u32, widths: &[u32]) -> Vec<usize> {
         let ranges: Vec<Range<u32>> =
             widths.iter().scan(0, |end, width| Some(std::mem::replace(end, *end + width)..*end)).collect();
-        self.fields.retain(|field| field.range_on(line).is_none_or(|range| ranges.contains(&range)));
-        let mut added = Vec::new();
-        for range in ranges {
-            if !self.ranges(line).any(|(_, kept)| kept == range) {
-                added.push(self.insert_field(self.new_field(line, range)));
+        let before: Vec<Range<u32>> = self.ranges(line).map(|(_, range)| range).collect();
+        let is_mostly = |old: &Range<u32>, new: &Range<u32>| {
+            let shared = old.end.min(new.end).saturating_sub(old.start.max(new.start)) as usize;
+            shared * 2 > old.len().max(new.len())
+        };
+        let mut free = ranges.clone();
+        self.fields.retain_mut(|field| {
+            let Some(old) = field.range_on(line) else { return true };
+            let Some(nth) = free.iter().position(|new| is_mostly(&old, new)) else { return false };
+            let new = free.remove(nth);
+            if new != old {
+                *field = field.retyped(FieldType::Text);
+                field.set_range(new);
             }
+            true
+        });
+        for range in free {
+            self.insert_field(self.new_field(line, range));
         }
-        added
+        self.ranges(line).filter(|(_, range)| !before.contains(range)).map(|(place, _)| place).collect()
     }
 
     /// A text field with a name that no other has.

@@ -77,7 +77,7 @@ impl Mapping {
             }
         });
         if self.is_written(kind) {
-            self.rename_written(|column| (column == old).then(|| name.to_owned()));
+            self.rename_after(0, |column| (column == old).then(|| name.to_owned()));
         }
     }
 
@@ -89,9 +89,9 @@ impl Mapping {
             || kinds[owner].subtree.clone().any(|below| kinds[below].record.table_name() == Some(table))
     }
 
-    /// Keeps the steps and the output's fields on their columns, when those are renamed.
-    fn rename_written(&mut self, new_name: impl Fn(&str) -> Option<String>) {
-        self.steps.iter_mut().for_each(|step| step.rename(&new_name));
+    /// Keeps the steps from `first` on, and the output's fields, on their columns when those are renamed.
+    pub fn rename_after(&mut self, first: usize, new_name: impl Fn(&str) -> Option<String>) {
+        self.steps.iter_mut().skip(first).for_each(|step| step.rename(&new_name));
         let controls = self.output.header_records.iter_mut().chain(&mut self.output.trailer_records);
         for value in controls.flat_map(|control| &mut control.fields).filter_map(|field| field.writing.value.as_mut()) {
             rename_columns(value, &mut |parts| Some(vec![new_name(&parts.join("."))?]));
@@ -127,7 +127,7 @@ impl Mapping {
             field.filter(|_| owners.contains(&Some(rows.clone()))).into_iter().for_each(rename)
         });
         if self.is_written(kind) {
-            self.rename_written(|column| renamed.get(column).cloned());
+            self.rename_after(0, |column| renamed.get(column).cloned());
         }
     }
 

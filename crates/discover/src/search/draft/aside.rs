@@ -58,7 +58,10 @@ pub fn plan(
             place < outline.headings.places.end
         }
     };
-    let is_plain = input.column_headings.is_none() && input.side_by_side.is_none() && others.iter().all(is_title);
+    let is_plain = input.column_headings.is_none()
+        && input.side_by_side.is_none()
+        && input.section.is_none()
+        && others.iter().all(is_title);
     if is_plain
         && taken.len() == outline.rows.len()
         && others.iter().all(|place| *place < taken[0])
@@ -76,6 +79,7 @@ pub fn plan(
     let mut read = 0..lines.len();
     let mut names = name(&others, taken, &shapes, matcher, NAMED + 1);
     if names.len() > NAMED
+        && input.section.is_none()
         && let Some((section, inside)) = section(taken, matcher)
     {
         input.section = Some(section);

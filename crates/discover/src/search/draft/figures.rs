@@ -122,6 +122,10 @@ pub fn find<'a>(lines: &[&Printed<'a>]) -> Vec<Figure<'a>> {
 }
 
 impl Figure<'_> {
+    pub fn ink(&self) -> Range<u32> {
+        self.ink.clone()
+    }
+
     pub fn has_only_amounts(&self) -> bool {
         self.words.iter().flatten().all(|word| word.sort == Sort::Amount)
     }
@@ -151,11 +155,13 @@ impl Figure<'_> {
                 proof.rounding = proof.rounding.max(rounding);
             } else if stands_under {
                 let mut starts = (0..rows.end).rev().take(2000).chain([0]);
+                // Any count is that of some rows.
                 let is_other_sum = printed != 0
+                    && !is_count
                     && rows.len() > 2
                     && proof.of_other_rows == 0
                     && starts.any(|start| source.sum(&(start..rows.end)) == printed);
-                let includes_more = beside.iter().any(|units| units.unsigned_abs() == difference);
+                let includes_more = !is_count && beside.iter().any(|units| units.unsigned_abs() == difference);
                 let is_of_size = difference <= sum.unsigned_abs().max(printed.unsigned_abs()) / 3;
                 proof.of_other_rows += usize::from(is_other_sum || includes_more);
                 proof.near += usize::from(is_of_size || (covered.len() > 1 && printed != 0));

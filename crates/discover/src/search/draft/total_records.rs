@@ -17,7 +17,7 @@ impl Builder<'_, '_, '_> {
         if self.outline.lines_with(|role| role == Role::Total).next().is_none() {
             return Vec::new();
         }
-        let mut totals = totals::find(self.outline, nesting, &self.sources(row), &self.entries[0].record.fields);
+        let mut totals = totals::find(self.outline, nesting, self.sources(row), &self.entries[0].record.fields);
         totals.retain(|total| !self.plainer.kinds.contains(&total.kind));
         for total in totals.iter().filter(|total| !total.fields.is_empty()) {
             let mut fields: Vec<Field> = Vec::new();

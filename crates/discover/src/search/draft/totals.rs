@@ -26,7 +26,24 @@ pub struct Total {
     pub agrees: bool,
 }
 
-pub fn find(outline: &Outline, nesting: &Nesting, sources: &[Source], fields: &[Field]) -> Vec<Total> {
+pub fn find(outline: &Outline, nesting: &Nesting, mut sources: Vec<Source>, fields: &[Field]) -> Vec<Total> {
+    let mut studies = study(outline, nesting, &sources);
+    // The rows have no column for their count, so its place is where counts agree.
+    let proofs = studies.iter().flat_map(|study| study.figures.iter().zip(&study.proofs));
+    let is_count = |proof: &Proof| sources[proof.source].field.is_none() && proof.is_telling();
+    let count = proofs.filter(|(_, proof)| proof.as_ref().is_some_and(is_count)).map(|(figure, _)| figure.ink()).next();
+    if let Some(ink) = count {
+        sources[0].range = ink;
+        studies = study(outline, nesting, &sources);
+    }
+    let proofs = studies.iter().flat_map(|study| study.proofs.iter().flatten());
+    let proven = proofs.filter(|proof| proof.is_telling()).map(|proof| proof.source).collect();
+    let all = Studies { outline, studies, proven };
+    all.studies.iter().map(|study| all.total(study, &sources, fields)).collect()
+}
+
+/// Each kind of total, under the scope that suits it best.
+fn study<'a>(outline: &Outline<'a, 'a>, nesting: &Nesting, sources: &[Source]) -> Vec<Study<'a>> {
     let mut studies: Vec<Study> = Vec::new();
     for kind in (0..outline.kinds.len()).filter(|&kind| outline.kinds[kind].role == Role::Total).take(KINDS) {
         let lines = &outline.kinds[kind].lines;
@@ -40,16 +57,13 @@ pub fn find(outline: &Outline, nesting: &Nesting, sources: &[Source], fields: &[
             let is_taken = studies
                 .iter()
                 .filter(is_followed)
-                .any(|other| other.scope == study.scope && other.agreed() > 0 && other.shares_source(study));
+                .any(|other| other.scope == study.scope && other.may_agree() && other.shares_source(study));
             (study.agreed(), study.required != Required::Never, !is_taken, study.scope)
         };
         let best = scopes.map(|scope| Study::new(outline, nesting, kind, scope, &figures, sources)).max_by_key(rank);
         studies.extend(best.map(|study| Study { figures, ..study }));
     }
-    let proofs = studies.iter().flat_map(|study| study.proofs.iter().flatten());
-    let proven = proofs.filter(|proof| proof.is_telling()).map(|proof| proof.source).collect();
-    let all = Studies { outline, studies, proven };
-    all.studies.iter().map(|study| all.total(study, sources, fields)).collect()
+    studies
 }
 
 /// All the kinds of total, since what one proves bears on the others.
@@ -123,6 +137,7 @@ impl Studies<'_> {
                 proof.is_telling() || is_expected || looks_it || (says_total && proof.strength > 0)
             }
             _ if proof.of_other_rows > 0 => false,
+            1 if proof.stands_under && is_proven && study.is_borne_out(proof) => true,
             1 => {
                 looks_it
                     && is_proven
@@ -231,6 +246,17 @@ impl Study<'_> {
 
     fn agreed(&self) -> usize {
         self.proofs.iter().flatten().map(|proof| proof.agreed + proof.rounded).sum()
+    }
+
+    /// One whose rows lie beyond the sample has not been tried.
+    fn may_agree(&self) -> bool {
+        self.agreed() > 0 || self.proofs.iter().flatten().all(|proof| proof.tried == 0)
+    }
+
+    /// Whether each of its lines is shown to be a total of just these rows, by a figure other than this one.
+    fn is_borne_out(&self, proof: &Proof) -> bool {
+        let mut others = self.proofs.iter().flatten().filter(|other| other.source != proof.source);
+        others.any(|other| other.is_telling() && other.agreed == other.tried)
     }
 
     fn shares_source(&self, other: &Self) -> bool {

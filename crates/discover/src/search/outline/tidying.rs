@@ -57,8 +57,8 @@ fn drop_false_headings(outline: &mut Outline) {
             && kind.lines.len() * LONG_RUN < rows.len()
             && !outline.is_told(kind)
             && later.iter().all(|&place| is_damage(first, place))
-            // Where some lines are unseen, any odd one among them would be taken for a lone heading's fellow.
-            && !(later.is_empty() && outline.sheet.whole)
+            // Where some lines are unseen, any odd one would be taken for a lone heading's fellow, but for its label.
+            && !(later.is_empty() && (outline.sheet.whole || (first + 1 == rows[0] && label(&lines[first]).is_some())))
     };
     let found: Vec<usize> = (0..outline.kinds.len()).filter(|&kind| is_false(&outline.kinds[kind])).collect();
     found.into_iter().for_each(|kind| outline.kinds[kind].role = Role::Other);

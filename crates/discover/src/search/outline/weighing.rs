@@ -142,7 +142,14 @@ impl<'a> Group<'a> {
 
         let mut heading =
             heading + flag(has_values && opens && !is_total) * LEAD * (1.0 + flag(is_of_each_row || has_label));
-        if self.opens_groups && !is_total && signs.says_page == 0.0 {
+        // The next such line may lie beyond the sample.
+        let heads_first_rows = has_label
+            && !is_form
+            && signs.before_rows > 0.0
+            && signs.figures_in_columns + signs.above_column_headings + signs.distance_below == 0.0
+            && self.outline.headings.main().is_some()
+            && !self.outline.sheet.whole;
+        if (self.opens_groups || heads_first_rows) && !is_total && signs.says_page == 0.0 {
             heading = heading.max(LEAD / 2.0);
         }
         if self.is_label_of_form && signs.before_rows == 0.0 {

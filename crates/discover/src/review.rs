@@ -1,0 +1,252 @@
+//! What a mapping leaves open in a file: figures that nothing checks, and doubts that a person can settle.
+
+use fanfold_core::{Line, blank_borders};
+use fanfold_mapping::expression::quoted_name;
+use fanfold_mapping::{Change, Field, FieldType, Kind, Mapping, Record, Role, Table};
+use fanfold_protocol::{Choice, Code, Diagnostic, Fix, Review, Unchecked};
+use fanfold_values::Codec;
+
+use crate::guess::doubts::quoted;
+use crate::readings::describe;
+use crate::sample::{Sample, Stretches};
+use crate::search::draft::matches::label_of;
+use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::{Printed, Sheet};
+use crate::trial::{Taken, Trial};
+use crate::values::{STUDIED, evidence_for};
+
+/// Sorts of unchecked figure that are listed.
+const LISTED: usize = 6;
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+/// A file's first lines, and what a mapping makes of them.
+pub struct Head<'a> {
+    kinds: Vec<Kind<'a>>,
+    runs: [Vec<Line>; 1],
+    pub trial: Trial,
+    pub is_whole: bool,
+}
+
+impl<'a> Head<'a> {
+    pub fn new(mapping: &'a Mapping, sample: &Sample) -> Option<Self> {
+        let input = mapping.settled_input();
+        let trial =
+            Trial::of_lines(mapping, sample, STUDIED).ok().filter(|_| input.delimiter.is_none() && !input.binary)?;
+        let mut lines = sample.first_lines(&input.without_head(), STUDIED as usize);
+        if input.borders {
+            blank_borders(&mut lines);
+        }
+        let is_whole = sample.is_whole() && lines.len() < STUDIED as usize;
+        Some(Self { kinds: mapping.kinds(), runs: [lines], trial, is_whole })
+    }
+
+    pub fn sheet(&self) -> Sheet<'_> {
+        Sheet::new(&self.runs, self.is_whole)
+    }
+
+    /// How the line is taken, unless that is only to ignore it.
+    pub fn user_of(&self, line: &Printed) -> Option<(Taken, &'a Record)> {
+        let found = self.trial.taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok()?;
+        let (taken, record) = (self.trial.taken[found], self.kinds[self.trial.taken[found].kind].record);
+        (record.role != Role::Ignore || record.has_checks()).then_some((taken, record))
+    }
+}
+
+pub fn review(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches: &Stretches) -> Review {
+    let mut choices = of_types(mapping, doubts, sample, stretches);
+    choices.extend(
+        doubts
+            .iter()
+            .filter(|doubt| doubt.code == Code::EmptyGroup)
+            .find_map(|doubt| of_empty_group(mapping, doubt, sample)),
+    );
+    Review { choices, unchecked: Head::new(mapping, sample).map_or(Vec::new(), |head| unchecked(&head)) }
+}
+
+fn unchecked(head: &Head) -> Vec<Unchecked> {
+    let rows = head.kinds.iter().filter(|kind| kind.record.table_name().is_some()).flat_map(|kind| &kind.record.fields);
+    let quantities: Vec<_> = rows.filter(|field| field.field_type.is_number()).filter_map(Field::range).collect();
+    let sheet = head.sheet();
+    let mut found: Vec<(String, Unchecked)> = Vec::new();
+    for line in sheet.lines.iter().filter(|line| !line.says_page && !head.trial.faulty.contains(&line.line().index)) {
+        let user = head.user_of(line).map(|(_, record)| record);
+        if user.is_some_and(|record| !record.total && !record.is_total()) {
+            continue;
+        }
+        let is_figure = |word: &&Word| {
+            let is_quantity = word.sort == Sort::Integer && quantities.iter().any(|column| word.overlaps(column));
+            word.sort == Sort::Amount || (is_quantity && (user.is_some() || line.says_total))
+        };
+        let is_open = |word: &&Word| user.is_none_or(|record| !is_checked(record, word));
+        let Some(figure) = line.words.iter().filter(is_figure).find(is_open) else { continue };
+        let label = line.phrases.iter().rfind(|phrase| phrase.start < figure.start && phrase.sort == Sort::Text);
+        let key = label.and_then(|label| label_of(&line.clipped(&label.range())?)?.text).unwrap_or_default();
+        match found.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, earlier)) => earlier.count = earlier.count.map(|count| count + 1),
+            None => {
+                let label = label.map_or("", |label| line.row.text(label.start..label.end.min(figure.start)).trim());
+                let text = format!("{label} {}", line.text(figure)).trim().into();
+                found.push((key, Unchecked { text, line: line.line().number, count: head.is_whole.then_some(1) }));
+            }
+        }
+    }
+    found.into_iter().map(|(_, unchecked)| unchecked).take(LISTED).collect()
+}
+
+/// Whether a field of the total has the word, and has a check or stands in one.
+fn is_checked(total: &Record, word: &Word) -> bool {
+    let is_named = |field: &Field| {
+        let name = format!("{}.{}", total.name, quoted_name(&field.name));
+        total.fields.iter().filter_map(|other| other.check.as_ref()).any(|check| check.contains(&name))
+    };
+    let has_word = |field: &&Field| field.range().is_none_or(|range| word.overlaps(&range));
+    total.fields.iter().filter(has_word).any(|field| field.check.is_some() || is_named(field))
+}
+
+/// Fields that are still text, gathered by the readings that they could have.
+fn of_types(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches: &Stretches) -> Vec<Choice> {
+    struct Alike<'a> {
+        doubts: Vec<&'a Diagnostic>,
+        places: Vec<(usize, usize)>,
+        readings: Vec<Field>,
+        example: String,
+    }
+    let (kinds, mut all) = (mapping.kinds(), Vec::<Alike>::new());
+    for doubt in doubts.iter().filter(|doubt| doubt.code == Code::UnsureType) {
+        let is_it = |field: &Field| {
+            doubt.place.field.as_ref() == Some(&field.name) && field.field_type == FieldType::Text && !field.skip
+        };
+        let found =
+            kinds.iter().enumerate().find_map(|(kind, own)| Some((kind, own.record.fields.iter().position(is_it)?)));
+        let Some((kind, place)) = found else { continue };
+        let evidence = evidence_for(mapping, kind, place, sample, stretches);
+        let readings =
+            Some(evidence.moments()).filter(|moments| !moments.is_empty()).unwrap_or_else(|| evidence.numbers());
+        match all.iter_mut().find(|alike| alike.readings == readings) {
+            Some(alike) => {
+                alike.doubts.push(doubt);
+                alike.places.push((kind, place));
+            }
+            None => {
+                let example = telling_value(&readings, evidence.tried());
+                all.extend(example.map(|example| Alike {
+                    doubts: vec![doubt],
+                    places: vec![(kind, place)],
+                    readings,
+                    example,
+                }));
+            }
+        }
+    }
+    let choice = |Alike { doubts, places, readings, example }: Alike| {
+        let fix = |reading: &Field| {
+            let mut changed = mapping.clone();
+            for &(kind, place) in &places {
+                changed.apply(Change::Field {
+                    kind,
+                    place,
+                    field: Box::new(kinds[kind].record.fields[place].read_as(reading)),
+                });
+            }
+            Fix {
+                label: meaning_of(&example, reading).unwrap_or_else(|| describe(reading)),
+                change: Change::Records(changed.records),
+            }
+        };
+        let names = Vec::from_iter(doubts.iter().filter_map(|doubt| doubt.place.field.as_deref())).join("” and “");
+        Choice {
+            message: format!("What does {example} mean, in “{names}”?"),
+            lines: stretches
+                .head()
+                .iter()
+                .filter(|line| line.text().as_str().contains(&example))
+                .map(|line| line.number)
+                .take(1)
+                .collect(),
+            fixes: readings.iter().take(3).map(fix).collect(),
+            doubts: doubts.into_iter().cloned().collect(),
+        }
+    };
+    all.into_iter().map(choice).collect()
+}
+
+/// A value that each reading takes for something else, if there is one.
+fn telling_value<'a>(readings: &[Field], values: impl Iterator<Item = &'a str>) -> Option<String> {
+    let values: Vec<&str> = values.take(200).filter(|_| !readings.is_empty()).collect();
+    let differs =
+        |value: &&&str| readings.windows(2).all(|pair| meaning_of(value, &pair[0]) != meaning_of(value, &pair[1]));
+    values.iter().find(differs).or(values.first()).map(|value| (*value).to_owned())
+}
+
+/// In words that nobody can take two ways.
+fn meaning_of(value: &str, reading: &Field) -> Option<String> {
+    let read = Codec::new(reading).ok()?.parse(value).ok()?;
+    if reading.field_type.is_number() {
+        return Some(if read.contains('.') {
+            format!("{read}, with decimals")
+        } else {
+            format!("{read}, a whole number")
+        });
+    }
+    let [year, month, day] = read.get(..10)?.split('-').collect::<Vec<_>>()[..] else { return None };
+    let month = MONTHS.get(month.parse::<usize>().ok()?.checked_sub(1)?)?;
+    Some(format!("{} {month} {year}", day.trim_start_matches('0')))
+}
+
+/// The first heading that has an amount and no rows, and the kind that has the amount.
+fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
+    let rows = head.trial.is_row.iter().position(|is_row| *is_row)?;
+    let heading = head.kinds[rows].parent.filter(|&parent| head.kinds[parent].record.table_name().is_none())?;
+    let (sheet, mut open) = (head.sheet(), None::<(&Line, Option<usize>)>);
+    for (line, (taken, record)) in sheet.lines.iter().filter_map(|line| Some((line, head.user_of(line)?))) {
+        if taken.kind == heading && taken.nth == 1 && !taken.is_joined {
+            if let Some((line, Some(kind))) = open {
+                return Some((line.clone(), kind));
+            }
+            open = Some((line.line(), None));
+        }
+        let has_amount = line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
+        if record.table_name().is_some() {
+            open = None;
+        } else if let Some((_, kind)) =
+            open.as_mut().filter(|_| has_amount && record.role == Role::Data && !record.is_total())
+        {
+            kind.get_or_insert(taken.kind);
+        }
+    }
+    open.filter(|_| head.is_whole).and_then(|(line, kind)| Some((line.clone(), kind?)))
+}
+
+/// The table lacks such a group, and so its amount.
+pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
+    let has_groups = mapping.kinds().iter().any(|kind| kind.depth > 0 && kind.record.table_name().is_some());
+    let (line, _) = first_empty_group(&has_groups.then(|| Head::new(mapping, sample))??)?;
+    let message = format!("{} has an amount but no rows, so it is not in the table.", quoted([&line]));
+    Some(Diagnostic::doubt(Code::EmptyGroup, message).on_line(line.number))
+}
+
+fn of_empty_group(mapping: &Mapping, doubt: &Diagnostic, sample: &Sample) -> Option<Choice> {
+    let (line, kind) = first_empty_group(&Head::new(mapping, sample)?)?;
+    let mut listed = mapping.clone();
+    listed.record_mut(kind)?.table = Table::Own;
+    let fix = Fix { label: "Add a second table that lists each one".into(), change: Change::Records(listed.records) };
+    Some(Choice {
+        doubts: vec![doubt.clone()],
+        message: doubt.message.clone(),
+        lines: vec![line.number],
+        fixes: vec![fix],
+    })
+}

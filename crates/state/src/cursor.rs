@@ -1,0 +1,107 @@
+//! What the person is working on: the cursor, the focused part of the mapping, and the table on show.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use fanfold_mapping::Record;
+
+use crate::State;
+
+/// A place in the viewer. With an anchor, the positions from it to the cursor are selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cursor {
+    pub index: u64,
+    pub position: u32,
+    pub anchor: Option<u32>,
+}
+
+impl Cursor {
+    pub fn selection(self) -> Option<Range<u32>> {
+        self.anchor.map(|anchor| anchor.min(self.position)..anchor.max(self.position) + 1)
+    }
+}
+
+/// The part of the mapping that is being worked on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Focus {
+    pub kind: usize,
+    /// The line of the record whose fields the ruler shows, from 1.
+    pub line: u32,
+    pub field: Option<usize>,
+    pub boundary: Option<u32>,
+}
+
+impl Default for Focus {
+    fn default() -> Self {
+        Self::on_kind(0)
+    }
+}
+
+impl Focus {
+    pub fn on_kind(kind: usize) -> Self {
+        Self { kind, line: 1, field: None, boundary: None }
+    }
+}
+
+/// One value's source: its line's index, its kind and its field's place.
+pub type Spot = (u64, usize, usize);
+
+impl State {
+    /// The focused one.
+    pub fn record(&self) -> Option<&Record> {
+        self.mapping.record(self.focus.kind)
+    }
+
+    /// The kind and the place of the focused field.
+    pub fn focused(&self) -> Option<(usize, usize)> {
+        Some((self.focus.kind, self.focus.field?)).filter(|focused| self.field(*focused).is_some())
+    }
+
+    /// Of the deepest kinds that write to a table: the one with the most rows, or until that is known the most fields.
+    pub(crate) fn main_kind(&self) -> Option<usize> {
+        let kinds = self.mapping.kinds();
+        let rank = |&kind: &usize| {
+            let record = kinds[kind].record;
+            let count = self.seen.checked.summary.kinds.iter().find(|count| count.name == record.name);
+            (kinds[kind].depth, count.map(|count| count.rows + count.rejected), record.fields.len(), Reverse(kind))
+        };
+        (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name().is_some()).max_by_key(rank)
+    }
+
+    /// The table on show: the one that was picked, or else the mapping's, or else the main one.
+    pub fn shown_table(&self) -> Option<String> {
+        let picked = self.picked_table.clone().or(self.mapping.output.table.clone());
+        let picked = picked.filter(|name| self.mapping.tables().contains(&name.as_str()));
+        picked.or_else(|| self.mapping.record(self.main_kind()?)?.table_name().map(String::from))
+    }
+
+    pub fn spot_at(&self, index: u64, position: u32) -> Option<Spot> {
+        let reading = self.seen.readings.get(index)?;
+        let kind = reading.kind?;
+        // A delimiter goes with the value before it.
+        let is_at = |range: &Range<u32>| !range.is_empty() && (range.start..=range.end).contains(&position);
+        let place = match reading.fields.is_empty() {
+            true => self.mapping.record(kind)?.field_at(reading.nth, position),
+            false => reading.fields.iter().position(is_at),
+        };
+        Some((index, kind, place?))
+    }
+
+    /// The text at some positions of a line in view.
+    pub fn text_at(&self, index: u64, positions: Range<u32>) -> String {
+        let runs = self.seen.lines.get(index).into_iter().flat_map(|line| &line.runs);
+        let glyphs = runs.flat_map(|run| (run.position..).zip(run.text.chars()));
+        glyphs.filter(|(position, _)| positions.contains(position)).map(|(_, character)| character).collect()
+    }
+
+    /// Where a value stands on its line.
+    pub fn positions_of(&self, (index, kind, place): Spot) -> Option<Range<u32>> {
+        let on_line = self.seen.readings.get(index).and_then(|reading| reading.fields.get(place).cloned());
+        on_line.or_else(|| self.field((kind, place))?.range())
+    }
+
+    /// What the page calls the line at `index`. The pieces of a wrapped line share its `number`, so they are counted.
+    pub fn number_shown(&self, index: u64, number: u64) -> u64 {
+        if self.mapping.input.max_line_length.is_some() && number > 0 { index + 1 } else { number }
+    }
+}

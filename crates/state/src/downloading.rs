@@ -1,0 +1,261 @@
+//! Runs the job of a download or an import, and saves its files.
+
+use std::collections::BTreeMap;
+
+use fanfold_mapping::{Format, Mapping};
+use fanfold_protocol::{Code, Destination, Diagnostic, DiagnosticKind, Event, Finished, Options, Outcome, Request};
+
+use crate::messages::{advice, capitalised, in_open_file, sentence};
+use crate::{Command, File, JobOrder, Mode, Slot, State, Tab};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Download {
+    /// Questions are open: how many, and the first.
+    Unsure {
+        count: usize,
+        first: String,
+    },
+    /// There are rejects: how many, if that is known, and the first.
+    Rejecting {
+        rejected: Option<u64>,
+        first: String,
+    },
+    Running {
+        size: u64,
+        read: u64,
+        share_written: Option<f64>,
+    },
+    /// Each saved file's stream and name.
+    Done {
+        summary: String,
+        files: Vec<(&'static str, String)>,
+        /// For a batch: one for each input.
+        outcomes: Vec<Outcome>,
+    },
+    Failed(String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Wanted {
+    #[default]
+    WholeTable,
+    GoodRowsAndRejects,
+    LeftOut,
+    Audit,
+}
+
+/// What the running job is for. Other files may have been opened by the time that it ends.
+#[derive(Clone, Default)]
+pub struct Delivery {
+    wanted: Wanted,
+    stem: String,
+    input_names: Vec<String>,
+    /// Whether a download was asked for before it was known what there is to ask.
+    awaits_review: bool,
+}
+
+impl State {
+    pub fn can_download(&self) -> bool {
+        self.is_mapped() && !self.is_downloading()
+    }
+
+    pub(crate) fn is_downloading(&self) -> bool {
+        matches!(self.download, Some(Download::Running { .. }))
+    }
+
+    pub fn start_download(&mut self) {
+        if !self.can_download() || self.portal.has_imported {
+            return;
+        } else if let Some(source) = self.missing_source() {
+            self.tab = Tab::Steps;
+            return self.warn(format!("The join with “{source}” needs its file. Open it under Steps."));
+        }
+        self.delivery.awaits_review =
+            self.seen.review.is_none() && self.seen.failure.is_none() && !self.open.doubts.is_empty();
+        let questions = self.questions();
+        match questions.first().filter(|_| self.mapping.output.format != Format::Text) {
+            _ if self.delivery.awaits_review => {}
+            Some(first) => {
+                self.download = Some(Download::Unsure { count: questions.len(), first: first.message.clone() })
+            }
+            None => self.download_anyway(),
+        }
+    }
+
+    pub(crate) fn resume_download(&mut self) {
+        if std::mem::take(&mut self.delivery.awaits_review) {
+            self.start_download();
+        }
+    }
+
+    /// Goes on though questions are open.
+    pub fn download_anyway(&mut self) {
+        let (checked, output) = (&self.seen.checked, &self.mapping.output);
+        // Plain text is written with no regard to the fields. In a batch, rejects cost only their own file.
+        let counts_apply =
+            self.seen.checked_is_current && output.format != Format::Text && !(output.per_file && self.files.len() > 1);
+        let first = checked.problems.first().and_then(|problem| problem.instances.first()).filter(|_| counts_apply);
+        let rejected =
+            if self.files.len() > 1 { self.batch.rejected() } else { checked.done.then_some(checked.summary.rejected) };
+        match first.map(|first| {
+            format!("Line {}: {}", self.number_shown(first.place.index, first.number), advice(&first.reason))
+        }) {
+            Some(first) => self.download = Some(Download::Rejecting { rejected, first }),
+            None => self.run(Wanted::WholeTable),
+        }
+    }
+
+    pub fn take_good_rows(&mut self) {
+        self.run(Wanted::GoodRowsAndRejects);
+    }
+
+    pub fn save_audit(&mut self) {
+        self.run(Wanted::Audit);
+    }
+
+    pub fn save_left_out(&mut self) {
+        self.run(Wanted::LeftOut);
+    }
+
+    pub fn save_again(&mut self, stream: &'static str, name: String) {
+        self.commands.push(Command::SaveResult { stream, name });
+    }
+
+    fn run(&mut self, wanted: Wanted) {
+        if self.is_downloading() {
+            return;
+        }
+        let imports = self.mode == Mode::Import;
+        let options = Options {
+            destination: match wanted {
+                Wanted::LeftOut | Wanted::Audit => Destination::Nowhere,
+                _ if imports => Destination::Rows,
+                _ => Destination::FileOrZip,
+            },
+            rejects_as_json: imports,
+            keep_going: wanted != Wanted::WholeTable,
+            list_rejects: wanted == Wanted::GoodRowsAndRejects,
+            list_left_out: wanted == Wanted::LeftOut,
+            audit: wanted == Wanted::Audit,
+            ..Options::default()
+        };
+        let mut mapping = self.mapping.clone();
+        if imports {
+            mapping.output.table = self.stepped_table();
+        }
+        let input_names = self.files.iter().map(|file| file.name.clone()).collect();
+        self.delivery = Delivery { wanted, stem: self.file_stem().into(), input_names, awaits_review: false };
+        self.download = Some(Download::Running { size: self.total_size(), read: 0, share_written: None });
+        self.ask(Request::Rest(true));
+        self.start_job(Slot::Download, &mapping, options);
+    }
+
+    pub(crate) fn hear_download(&mut self, event: Event) {
+        match (event, &mut self.download) {
+            (
+                Event::Progress { read: now, share_written: share },
+                Some(Download::Running { read, share_written, .. }),
+            ) => {
+                (*read, *share_written) = (now, share);
+            }
+            (Event::Done(job), _) => self.deliver(*job),
+            (Event::Failed(error), _) => self.fail(error),
+            _ => {}
+        }
+    }
+
+    fn fail(&mut self, error: Diagnostic) {
+        self.ask(Request::Rest(false));
+        let locked = self
+            .files
+            .iter()
+            .position(|file| error.code == Code::Password && error.place.file.as_ref() == Some(&file.name));
+        if let Some(place) = locked {
+            // Its preview asks for the password.
+            self.download = None;
+            return self.show_file(place);
+        } else if error.kind != DiagnosticKind::Reject {
+            self.tell_error(&error);
+        }
+        // A file's name keeps its case.
+        let file = error.place.file.as_ref().filter(|file| self.delivery.input_names != std::slice::from_ref(*file));
+        let (kind, file) = (error.kind, file.map_or(String::new(), |name| format!("In {name}: ")));
+        let text = file + &sentence(&in_open_file(error));
+        self.download = Some(match kind {
+            DiagnosticKind::Reject => Download::Rejecting { rejected: None, first: text },
+            _ => Download::Failed(text),
+        });
+    }
+
+    fn deliver(&mut self, job: Finished) {
+        let Delivery { wanted, stem, input_names, .. } = &self.delivery;
+        let has_nothing = !job.outcomes.is_empty() && job.outcomes.iter().all(|outcome| outcome.failure.is_some());
+        let extension = job.file_name.as_deref().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
+        let table = Some(format!("{stem}.{extension}")).filter(|name| !input_names.contains(name));
+        let table = table.unwrap_or(format!("{stem}.converted.{extension}"));
+        let files = match wanted {
+            _ if self.mode == Mode::Import || has_nothing => Vec::new(),
+            Wanted::WholeTable => vec![("table", table)],
+            Wanted::GoodRowsAndRejects => vec![("table", table), ("rejects", format!("{stem}.rejects.csv"))],
+            Wanted::LeftOut => vec![("left_out", format!("{stem}.left-out.csv"))],
+            Wanted::Audit => vec![("audit", format!("{stem}.summary.json"))],
+        };
+        self.ask(Request::Rest(false));
+        files.iter().for_each(|(stream, name)| self.save_again(stream, name.clone()));
+        // A browser may hold back the second of two files, so those stay at hand until the message is closed.
+        self.commands.extend((files.len() == 1).then_some(Command::Release(Slot::Download)));
+        self.portal.has_imported = self.mode == Mode::Import;
+        self.download =
+            Some(Download::Done { summary: capitalised(&job.summary().to_string()), files, outcomes: job.outcomes });
+    }
+
+    pub fn end_download(&mut self) {
+        (self.download, self.delivery.awaits_review) = (None, false);
+        self.commands.push(Command::Job(Slot::Download, None));
+        self.ask(Request::Rest(false));
+    }
+
+    /// In the file on show, or else in the first that has one.
+    pub fn go_to_first_problem(&mut self) {
+        self.end_download();
+        match self.batch.first_with_problems() {
+            _ if !self.seen.checked.problems.is_empty() => self.reveal_first_problem(),
+            Some(place) => return self.show_problems_of(place),
+            None if !self.mapping.steps.is_empty() => return self.tab = Tab::Steps,
+            None if self.files.len() > 1 => return self.tab = Tab::Files,
+            None => {}
+        }
+        self.tab = Tab::Problems;
+    }
+
+    pub(crate) fn reveal_first_problem(&mut self) {
+        let first = self.seen.checked.problems.first().and_then(|problem| problem.instances.first());
+        first.map(|first| first.place.clone()).inspect(|place| self.reveal(place));
+    }
+
+    /// The open files and then those of the joins, with the places of each join's.
+    pub(crate) fn job_files(&self, mapping: &Mapping) -> (Vec<File>, BTreeMap<String, Vec<usize>>) {
+        let (mut files, mut places) = (self.files.clone(), BTreeMap::new());
+        for join in mapping.joins() {
+            let first = files.len();
+            files.extend(self.sources.get(&join.source).into_iter().flatten().cloned());
+            places.insert(join.source.clone(), (first..files.len()).collect());
+        }
+        (files, places)
+    }
+
+    pub(crate) fn start_job(&mut self, slot: Slot, mapping: &Mapping, options: Options) {
+        let (files, sources) = self.job_files(mapping);
+        let is_batch = self.mapping.output.per_file && files.len() > 1 && slot != Slot::Glimpse;
+        let is_usable = |other: &&Mapping| is_batch && other.joins().is_empty() && other.validate().is_ok();
+        let others = self.keeping.saved.iter().filter(is_usable).cloned().collect();
+        let order =
+            JobOrder { files, mapping: mapping.with_final_names(), others, options: Options { sources, ..options } };
+        self.commands.push(Command::Job(slot, Some(Box::new(order))));
+    }
+
+    /// Bytes in all the files that a job would read.
+    pub(crate) fn total_size(&self) -> u64 {
+        self.job_files(&self.mapping).0.iter().map(|file| file.size).sum()
+    }
+}

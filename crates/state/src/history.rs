@@ -1,0 +1,75 @@
+//! Undo and redo.
+
+use fanfold_mapping::Mapping;
+
+use crate::questions::Open;
+use crate::{Shared, State};
+
+const STEPS: usize = 200;
+
+/// A mapping, and what was said and still asked under it.
+type Step = Shared<(Mapping, Open)>;
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    past: Vec<Step>,
+    future: Vec<Step>,
+    /// Edits of one gesture, such as a drag or the typing of a number, are one step.
+    gesture: Option<&'static str>,
+}
+
+impl History {
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    /// From the latest back.
+    pub(crate) fn mappings(&self) -> impl Iterator<Item = &Mapping> {
+        self.past.iter().rev().map(|step| &step.0)
+    }
+}
+
+impl State {
+    /// Makes the present a step that undo comes back to.
+    pub(crate) fn remember(&mut self, gesture: Option<&'static str>) {
+        let history = &mut self.history;
+        if gesture.is_none() || gesture != history.gesture {
+            history.past.push((self.mapping.clone(), self.open.clone()).into());
+            history.past.drain(..history.past.len().saturating_sub(STEPS));
+        }
+        history.future.clear();
+        history.gesture = gesture;
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.history.gesture = None;
+    }
+
+    pub fn undo(&mut self) {
+        self.travel(|history| (&mut history.past, &mut history.future));
+    }
+
+    pub fn redo(&mut self) {
+        self.travel(|history| (&mut history.future, &mut history.past));
+    }
+
+    fn travel(&mut self, way: fn(&mut History) -> (&mut Vec<Step>, &mut Vec<Step>)) {
+        self.end_gesture();
+        // The guess is yet to come, and would take the place of what is brought back.
+        if self.awaits_guess() {
+            return;
+        }
+        let (from, to) = way(&mut self.history);
+        let Some((mapping, open)) = from.pop().map(|step| (*step).clone()) else { return };
+        to.push((self.mapping.clone(), self.open.clone()).into());
+        self.focus.boundary = None;
+        let is_same_work = mapping.name == self.mapping.name && open.origin == self.open.origin;
+        self.adopt(mapping, false);
+        self.open = open;
+        if is_same_work { self.keep_work() } else { self.keeping.start_afresh() }
+    }
+}

@@ -1,0 +1,184 @@
+//! A join's other file: it is mapped where the first was, which is set aside meanwhile.
+
+use fanfold_mapping::expression::quoted_name;
+use fanfold_mapping::{Computed, FieldType, Join, JoinKind, Mapping, Output, Step, find_name, unused_name};
+use fanfold_protocol::stem_of;
+
+use crate::questions::Open;
+use crate::{Columns, File, History, Keeping, Shared, State, Tab};
+
+#[derive(Clone)]
+pub struct SetAside {
+    files: Vec<File>,
+    mapping: Mapping,
+    open: Open,
+    keeping: Shared<Keeping>,
+    history: History,
+    /// The join's place among the steps; past their end for a new one.
+    place: usize,
+    table: Option<String>,
+    /// Those of the join's two sides.
+    columns: Columns,
+    right_columns: Columns,
+}
+
+fn sorted(mut files: Vec<File>) -> Option<Vec<File>> {
+    files.sort_by(|one, other| one.name.cmp(&other.name));
+    Some(files).filter(|files| !files.is_empty())
+}
+
+impl State {
+    /// While a join's file is being mapped: the name of the file that it is for.
+    pub fn joining(&self) -> Option<&str> {
+        self.set_aside.as_ref()?.files.first().map(|file| file.name.as_str())
+    }
+
+    pub fn source_names(&self, source: &str) -> Vec<String> {
+        self.sources.get(source).into_iter().flatten().map(|file| file.name.clone()).collect()
+    }
+
+    /// The first join that has no file.
+    pub fn missing_source(&self) -> Option<String> {
+        self.mapping
+            .joins()
+            .into_iter()
+            .map(|join| &join.source)
+            .find(|source| !self.sources.contains_key(*source))
+            .cloned()
+    }
+
+    pub fn set_source(&mut self, source: &str, files: Vec<File>) {
+        self.sources.extend(sorted(files).map(|files| (source.into(), files)));
+    }
+
+    fn put_aside(&mut self, place: usize) {
+        self.set_aside = Some(
+            SetAside {
+                table: self.stepped_table(),
+                columns: self.columns_before(place),
+                right_columns: self.seen.shapes.right_columns.get(place).cloned().unwrap_or_default(),
+                files: self.files.clone(),
+                mapping: std::mem::take(&mut self.mapping),
+                open: std::mem::take(&mut self.open),
+                keeping: self.keeping.clone(),
+                history: std::mem::take(&mut self.history),
+                place,
+            }
+            .into(),
+        );
+        self.keeping.last = None;
+    }
+
+    pub fn add_join(&mut self, files: Vec<File>) {
+        if let Some(files) = sorted(files) {
+            self.put_aside(self.mapping.steps.len());
+            self.open(files);
+        }
+    }
+
+    pub fn edit_join(&mut self, place: usize) {
+        let Some(Step::Join(join)) = self.mapping.steps.get(place).cloned() else { return };
+        let Some(files) = self.sources.get(&join.source).cloned() else { return };
+        self.put_aside(place);
+        self.start_preview(files, 0);
+        self.tab = Tab::Table;
+        self.take_up(join.mapping);
+    }
+
+    /// Goes back to the first file, with the join as it was or else as it is now mapped.
+    pub fn end_joining(&mut self, is_agreed: bool) {
+        let Some(aside) = self.set_aside.take() else { return };
+        let (mut right, files, right_columns) = (self.mapping.clone(), self.files.clone(), self.result_columns());
+        right.output = Output { table: self.stepped_table().filter(|_| right.tables().len() > 1), ..Output::default() };
+
+        self.start_preview(aside.files.clone(), 0);
+        self.show(aside.mapping.clone());
+        (self.open, self.history, self.keeping) = (aside.open.clone(), aside.history.clone(), aside.keeping.clone());
+        if is_agreed {
+            let mut mapping = self.mapping.clone();
+            let stem = files.first().map_or("", |file| stem_of(&file.name)).replace('=', "_");
+            let source = aside.join(&mut mapping, right, &right_columns, &stem);
+            self.set_source(&source, files);
+            self.replace(None, mapping);
+        }
+        self.show_step(aside.place);
+    }
+
+    /// For the join at `place`: the first pair of keys whose types differ, if one is text, and whether that is the left.
+    pub fn mismatched_key(&self, place: usize) -> Option<(usize, bool, FieldType)> {
+        let Step::Join(join) = self.mapping.steps.get(place).filter(|_| self.sound_steps() == Some(place))? else {
+            return None;
+        };
+        let (left, right) = (self.columns_before(place), self.seen.shapes.right_columns.get(place)?);
+        let type_of =
+            |columns: &Columns, name: &String| columns.iter().find(|(other, _)| other == name).map(|(_, found)| *found);
+        join.on.iter().zip(join.right_keys()).enumerate().find_map(|(nth, (own, theirs))| {
+            match (type_of(&left, own)?, type_of(right, theirs)?) {
+                (one, other) if one == other => None,
+                (FieldType::Text, wanted) => Some((nth, true, wanted)),
+                (wanted, _) => Some((nth, false, wanted)),
+            }
+        })
+    }
+
+    /// Compares that pair in one type. The key's own column stays as it is, so that a code keeps its zeros.
+    pub fn cast_key(&mut self, place: usize) {
+        let Some((nth, is_left, wanted)) = self.mismatched_key(place) else { return };
+        let taken = [self.columns_before(place), self.seen.shapes.right_columns[place].clone()].concat();
+        self.edit_steps(|steps| {
+            let Step::Join(join) = &mut steps[place] else { return };
+            join.right_on = join.right_keys().to_vec();
+            let key = if is_left { &mut join.on[nth] } else { &mut join.right_on[nth] };
+            let name = unused_name(&format!("{key} as {}", wanted.name()), |name| {
+                taken.iter().any(|(other, _)| other == name)
+            });
+            let value = format!("CAST({} AS {})", quoted_name(key), wanted.name());
+            key.clone_from(&name);
+            let cast = Step::Compute(Computed { name, value });
+            if is_left { steps.insert(place, cast) } else { join.mapping.steps.push(cast) }
+        });
+    }
+}
+
+impl SetAside {
+    /// Makes or changes the join, and gives its source.
+    fn join(&self, mapping: &mut Mapping, right: Mapping, right_columns: &Columns, stem: &str) -> String {
+        if let Some(Step::Join(join)) = mapping.steps.get_mut(self.place) {
+            let pairs = self
+                .right_columns
+                .iter()
+                .zip(right_columns)
+                .filter(|_| self.right_columns.len() == right_columns.len());
+            let is_gone = |name: &String| right_columns.iter().all(|(other, _)| other != name);
+            let renamed: Vec<_> =
+                pairs.map(|((old, _), (new, _))| (old, new)).filter(|(old, _)| is_gone(old)).collect();
+            let new_name = |name: &str| renamed.iter().find(|(old, _)| *old == name).map(|(_, new)| (*new).clone());
+            let keys: Vec<String> = join.right_keys().iter().map(|key| new_name(key).unwrap_or(key.clone())).collect();
+            (join.right_on, join.mapping) = (if keys == join.on { Vec::new() } else { keys }, right);
+            let source = join.source.clone();
+            let is_of_left = |name: &str| self.columns.iter().any(|(other, _)| other == name);
+            mapping.rename_after(self.place + 1, |name| new_name(name).filter(|_| !is_of_left(name)));
+            return source;
+        }
+        let source = unused_name(stem, |name| mapping.joins().iter().any(|join| join.source == name));
+        let (left_key, right_key) = likely_keys(&self.columns, right_columns, &right).unwrap_or_default();
+        let right_on = if left_key == right_key { Vec::new() } else { vec![right_key] };
+        mapping.output.table = self.table.clone().filter(|_| mapping.tables().len() > 1);
+        // No row of the first file is lost unasked.
+        let join = Join { source: source.clone(), mapping: right, on: vec![left_key], right_on, kind: JoinKind::Left };
+        mapping.steps.push(Step::Join(Box::new(join)));
+        source
+    }
+}
+
+/// The first name that both sides have, unless nobody gave it.
+fn likely_keys(left: &Columns, right: &Columns, of_right: &Mapping) -> Option<(String, String)> {
+    let kinds = of_right.kinds();
+    let is_unnamed = |name: &str| {
+        kinds.iter().flat_map(|kind| &kind.record.fields).any(|field| field.unnamed.0 && field.name == name)
+    };
+    right.iter().filter(|(name, _)| !is_unnamed(name)).find_map(|(name, _)| {
+        let place = find_name(name, left.iter().map(|(name, _)| name.as_str()))?;
+        Some((left[place].0.clone(), name.clone()))
+    })
+}

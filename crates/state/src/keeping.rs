@@ -1,0 +1,180 @@
+//! What the site keeps in the browser: the last mapping, the named ones, and earlier work that has no name.
+
+use fanfold_mapping::Mapping;
+
+use crate::{Command, Mode, Notice, State};
+
+const LAST: &str = "mapping";
+/// Each has a key of its own, so that two tabs cannot undo each other's.
+const NAMED: &str = "saved.";
+const EARLIER: &str = "earlier.";
+/// How many earlier mappings are kept.
+const MOST_EARLIER: usize = 12;
+
+#[derive(Clone, Default)]
+pub struct Keeping {
+    /// The mapping that survives a reload and is tried on the next file.
+    pub last: Option<Mapping>,
+    pub saved: Vec<Mapping>,
+    /// Work with no name, and named mappings as they were before an edit. Each has a number, and the latest comes last.
+    pub earlier: Vec<(u32, Mapping)>,
+    /// Those of either sort that were deleted since the page was opened.
+    pub forgotten: Vec<Mapping>,
+    pub forgotten_earlier: Vec<Mapping>,
+    /// Counts the mappings that were shown.
+    pub(crate) origins: u32,
+    /// Among the earlier ones: the number of the mapping in hand, or of what it has replaced under its name.
+    own_number: Option<u32>,
+    has_warned: bool,
+}
+
+impl Keeping {
+    pub fn named(&self, name: &str) -> Option<&Mapping> {
+        self.saved.iter().find(|mapping| mapping.name == name)
+    }
+
+    /// Another mapping is in hand, whose edits must not take the place of the last one's.
+    pub(crate) fn start_afresh(&mut self) {
+        (self.origins, self.own_number) = (self.origins + 1, None);
+    }
+}
+
+impl State {
+    /// Takes in all that the browser has stored, by key. Another tab may have changed it.
+    pub fn recall(&mut self, stored: &[(String, String)]) {
+        let under = |prefix: &'static str| {
+            stored
+                .iter()
+                .filter_map(move |(key, json)| Some((key.strip_prefix(prefix)?, Mapping::from_draft_json(json).ok()?)))
+        };
+        self.keeping.saved = under(NAMED).map(|(_, mapping)| mapping).collect();
+        self.keeping.saved.sort_by(|one, other| one.name.cmp(&other.name));
+        self.keeping.earlier =
+            under(EARLIER).filter_map(|(number, mapping)| Some((number.parse().ok()?, mapping))).collect();
+        self.keeping.earlier.sort_by_key(|(number, _)| *number);
+        if self.keeping.origins == 0 {
+            self.keeping.start_afresh();
+            self.keeping.last = under(LAST).map(|(_, mapping)| mapping).next();
+            self.mapping = self.keeping.last.clone().unwrap_or_default();
+        }
+    }
+
+    fn store(&mut self, key: String, mapping: Option<&Mapping>) {
+        if self.mode == Mode::Site && self.set_aside.is_none() {
+            self.commands.push(Command::Store { key, value: mapping.map(Mapping::to_json) });
+        }
+    }
+
+    pub fn hear_not_stored(&mut self, key: &str) {
+        if key.starts_with(NAMED) {
+            self.warn("The browser has no room to keep this mapping, or allows none. Save it as a file.");
+        } else if !std::mem::replace(&mut self.keeping.has_warned, true) {
+            self.warn("This browser lets the page store nothing, so the mapping will not survive a reload. Save it from the Mapping menu.");
+        }
+    }
+
+    /// Makes the mapping the last one.
+    pub(crate) fn keep(&mut self) {
+        let mapping = self.mapping.clone();
+        self.store(LAST.into(), Some(&mapping));
+        self.keeping.last = Some(mapping);
+    }
+
+    /// Keeps an edited mapping where the next file cannot push it out: under its name, or among the earlier ones.
+    pub(crate) fn keep_work(&mut self) {
+        if self.mode != Mode::Site || self.set_aside.is_some() {
+            return;
+        }
+        match self.keeping.named(&self.mapping.name) {
+            Some(saved) if *saved == self.mapping => {}
+            Some(_) => self.keep_by_name(),
+            None if self.open.is_worked_on => self.keep_as_earlier(self.mapping.clone()),
+            None => {}
+        }
+    }
+
+    fn keep_as_earlier(&mut self, mapping: Mapping) {
+        let Keeping { earlier, own_number, .. } = &mut *self.keeping;
+        let number = *own_number.get_or_insert(earlier.last().map_or(1, |(last, _)| last + 1));
+        earlier.retain(|(other, _)| *other != number);
+        earlier.insert(earlier.partition_point(|(other, _)| *other < number), (number, mapping.clone()));
+        let oldest: Vec<_> = earlier.drain(..earlier.len().saturating_sub(MOST_EARLIER)).collect();
+        oldest.iter().for_each(|(number, _)| self.store(format!("{EARLIER}{number}"), None));
+        self.store(format!("{EARLIER}{number}"), Some(&mapping));
+    }
+
+    /// What had the name when this work began stays among the earlier ones.
+    pub fn keep_by_name(&mut self) {
+        let mapping = self.mapping.clone();
+        let replaced =
+            self.keeping.named(&mapping.name).filter(|old| **old != mapping && self.keeping.own_number.is_none());
+        replaced.cloned().into_iter().for_each(|old| self.keep_as_earlier(old));
+        self.save(mapping);
+    }
+
+    fn save(&mut self, mapping: Mapping) {
+        self.store(format!("{NAMED}{}", mapping.name), Some(&mapping));
+        let Keeping { saved, forgotten, .. } = &mut *self.keeping;
+        [&mut *saved, forgotten].into_iter().for_each(|list| list.retain(|other| other.name != mapping.name));
+        saved.insert(saved.partition_point(|other| other.name < mapping.name), mapping);
+    }
+
+    /// A mapping that gets a name is kept under it at once, and no longer among the earlier ones.
+    pub fn name_mapping(&mut self, name: &str) {
+        let (name, was_named) = (name.trim(), self.keeping.named(&self.mapping.name).is_some());
+        if name == self.mapping.name {
+            return;
+        }
+        let own = self.keeping.own_number.take().filter(|_| !was_named);
+        self.keeping.earlier.retain(|(number, _)| Some(*number) != own);
+        own.into_iter().for_each(|number| self.store(format!("{EARLIER}{number}"), None));
+        let is_worked_on = std::mem::replace(&mut self.open.is_worked_on, false);
+        self.edit(|mapping| mapping.name = name.into());
+        self.open.is_worked_on = is_worked_on;
+        if self.mode == Mode::Site && !name.is_empty() { self.keep_by_name() } else { self.keep_work() }
+    }
+
+    pub fn forget_named(&mut self, name: &str) {
+        let Keeping { saved, forgotten, .. } = &mut *self.keeping;
+        forgotten.extend(saved.extract_if(.., |mapping| mapping.name == name));
+        self.store(format!("{NAMED}{name}"), None);
+    }
+
+    pub fn bring_back(&mut self, name: &str) {
+        let forgotten = self.keeping.forgotten.iter().rfind(|mapping| mapping.name == name).cloned();
+        forgotten.into_iter().for_each(|mapping| self.save(mapping));
+    }
+
+    /// Undo brings it back.
+    pub fn forget_last(&mut self) {
+        self.show(Mapping::default());
+        self.store(LAST.into(), None);
+        (self.keeping.last, self.opening.layout, self.notice) = (None, None, None);
+    }
+
+    pub fn forget_earlier(&mut self) {
+        for (number, mapping) in std::mem::take(&mut self.keeping.earlier) {
+            self.store(format!("{EARLIER}{number}"), None);
+            self.keeping.forgotten_earlier.push(mapping);
+        }
+    }
+
+    pub fn bring_back_earlier(&mut self) {
+        for mapping in std::mem::take(&mut self.keeping.forgotten_earlier) {
+            self.keeping.own_number = None;
+            self.keep_as_earlier(mapping);
+        }
+        self.keeping.own_number = None;
+    }
+
+    pub fn open_link(&mut self, json: &str) {
+        match Mapping::from_draft_json(json) {
+            Ok(mapping) => {
+                self.end_joining(false);
+                self.take_up(mapping);
+                self.notice = Some(Notice::Info("The mapping in the link is loaded.".into()));
+            }
+            Err(error) => self.warn(format!("The mapping in the link was not loaded: {error}")),
+        }
+    }
+}

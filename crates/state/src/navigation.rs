@@ -1,0 +1,166 @@
+//! Moving about the file, with the viewer and the table in step.
+
+use std::ops::Range;
+
+use fanfold_protocol::{Place, Request, Target};
+
+use crate::{Command, Cursor, Focus, Notice, Spot, State};
+
+/// Where the viewer and the table stand, and how much they show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Viewport {
+    pub top: u64,
+    pub lines: u32,
+    pub positions: Range<u32>,
+    pub table_top: u64,
+    pub rows: u32,
+    pub columns: Range<usize>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { top: 0, lines: 24, positions: 0..300, table_top: 0, rows: 5, columns: 0..24 }
+    }
+}
+
+impl State {
+    pub fn size_viewer(&mut self, lines: u32, positions: Range<u32>) {
+        (self.viewport.lines, self.viewport.positions) = (lines.max(1), positions);
+    }
+
+    pub fn size_table(&mut self, rows: u32, columns: Range<usize>) {
+        (self.viewport.rows, self.viewport.columns) = (rows.max(1), columns);
+    }
+
+    pub fn scroll_to(&mut self, top: u64) {
+        (self.viewport.top, self.viewport.table_top) = (top, top);
+    }
+
+    pub fn scroll_table_to(&mut self, top: u64) {
+        self.viewport.table_top = top;
+    }
+
+    /// An estimate of the file's length may have let the view run past its end.
+    pub(crate) fn stay_within(&mut self, last: u64) {
+        if self.viewport.top > last {
+            self.scroll_to((last + 1).saturating_sub(self.viewport.lines.into()));
+        }
+        self.cursor.index = self.cursor.index.min(last);
+    }
+
+    /// Moves the cursor, brings its line into both views, and focuses the field under it.
+    pub fn move_cursor(&mut self, cursor: Cursor) {
+        let least = (cursor.index + 1).saturating_sub(self.viewport.lines.into());
+        self.viewport.top = self.viewport.top.clamp(least, cursor.index);
+        self.bring_row_into_view(cursor.index);
+        (self.cursor, self.offer) = (cursor, None);
+        self.focus_under_cursor();
+    }
+
+    /// Selects from where the cursor was, or its anchor is.
+    pub fn select_to(&mut self, position: u32) {
+        self.cursor = Cursor { position, anchor: self.cursor.anchor.or(Some(self.cursor.position)), ..self.cursor };
+    }
+
+    pub fn clear_selection(&mut self) {
+        (self.cursor.anchor, self.offer) = (None, None);
+    }
+
+    fn bring_row_into_view(&mut self, index: u64) {
+        let (in_view, top, rows) = (self.viewport.rows as usize, self.viewport.table_top, &self.seen.rows.1);
+        let above = rows.partition_point(|row| row.index <= index);
+        self.viewport.table_top = match above.checked_sub(in_view) {
+            _ if index < top || (above == rows.len() && above > in_view) => index,
+            Some(hidden) if hidden > 0 => rows[hidden].index,
+            _ => top,
+        };
+    }
+
+    pub(crate) fn focus_under_cursor(&mut self) {
+        let Cursor { index, position, .. } = self.cursor;
+        let reading = self.seen.readings.get(index).map(|reading| (reading.kind, reading.nth));
+        self.session.awaits_reading = reading.is_none();
+        let Some((kind, line)) = reading else { return };
+        let held = (self.focus.kind, self.focus.line, self.mapping.is_flat());
+        let (kind, line, is_taken) = kind.map_or(held, |kind| (kind, line, true));
+        let record = self.mapping.record(kind);
+        // The later lines of a block have no fixed place in it.
+        let line = record.map_or(line, |record| line.min(record.lines));
+        let field = self.spot_at(index, position).map(|(.., place)| place).or_else(|| record?.field_at(line, position));
+        self.focus = Focus { kind, line, field: field.filter(|_| is_taken), boundary: None };
+    }
+
+    /// Shows a place, in the middle of the viewer if it was out of sight.
+    pub fn reveal(&mut self, place: &Place) {
+        self.centre_on(place.index);
+        self.move_cursor(Cursor { index: place.index, position: place.positions.start, anchor: None });
+        self.found = Some(place.clone()).filter(|place| !place.positions.is_empty());
+    }
+
+    /// Shows where a cell's value stands in the text, and leaves the table as it is.
+    pub fn show_source(&mut self, (index, kind, place): Spot) {
+        let position = self.positions_of((index, kind, place)).map_or(0, |range| range.start);
+        self.centre_on(index);
+        (self.cursor, self.offer) = (Cursor { index, position, anchor: None }, None);
+        self.focus_field(kind, place);
+    }
+
+    fn centre_on(&mut self, index: u64) {
+        let (top, in_view) = (self.viewport.top, u64::from(self.viewport.lines));
+        if !(top..top + in_view).contains(&index) {
+            let last_top = self.seen.extent.lines.max(index + 1).saturating_sub(in_view);
+            self.viewport.top = index.saturating_sub(in_view / 2).min(last_top);
+        }
+    }
+
+    /// By the number that the page shows.
+    pub fn go_to_line(&mut self, number: u64) {
+        if self.mapping.input.max_line_length.is_some() {
+            let index = number.min(self.seen.extent.lines).saturating_sub(1);
+            self.reveal(&Place { index, positions: 0..0 });
+        } else {
+            self.seek(Target::Number(number));
+        }
+    }
+
+    pub fn seek(&mut self, target: Target) {
+        let Cursor { index, position, .. } = self.cursor;
+        // A search that has just found something goes on after it.
+        let is_on_find =
+            self.found.as_ref().is_some_and(|found| (found.index, found.positions.start) == (index, position));
+        let (index, position, otherwise) = match &target {
+            Target::Text { text, backward: true } => (index, position, format!("“{text}” is not above this place.")),
+            Target::Text { text, .. } => {
+                (index, position + u32::from(is_on_find), format!("“{text}” is not in the file."))
+            }
+            Target::Stray => (index + 1, 0, "Every line has a type.".into()),
+            Target::Number(_) | Target::Last => (0, 0, "The file has no lines.".into()),
+        };
+        self.notice.take_if(|notice| matches!(notice, Notice::Info(_)));
+        self.session.if_not_found = Some(otherwise);
+        self.ask(Request::Seek { target, index, position });
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.session.if_not_found.is_some()
+    }
+
+    pub fn focus_kind(&mut self, kind: usize) {
+        self.focus = Focus::on_kind(kind);
+    }
+
+    pub fn focus_field(&mut self, kind: usize, place: usize) {
+        let line = self.field((kind, place)).map_or(1, |field| field.line);
+        self.focus = Focus { kind, line, field: Some(place), boundary: None };
+    }
+
+    /// The focused kind's field at a position of the ruler, or with none no field.
+    pub fn focus_position(&mut self, position: Option<u32>) {
+        let field = position.and_then(|position| self.record()?.field_at(self.focus.line, position));
+        (self.focus.field, self.focus.boundary) = (field, None);
+    }
+
+    pub fn focus_viewer(&mut self) {
+        self.commands.push(Command::FocusViewer);
+    }
+}

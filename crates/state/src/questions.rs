@@ -1,0 +1,203 @@
+//! What a person has yet to settle: the guess's questions, its doubts, a workbook's sheet, and unwritten columns.
+
+use fanfold_mapping::{Change, FieldType, Mapping, Sheet};
+use fanfold_protocol::{Choice, Code, Diagnostic, Hint, Question, Request};
+
+use crate::effects::listed;
+use crate::messages::{advice, capitalised};
+use crate::{Matching, Mode, State};
+
+/// What goes with a mapping while it is being worked on, and is undone with it.
+#[derive(Clone, Debug, Default)]
+pub struct Open {
+    /// Tells the mappings that were shown apart. An edit keeps it.
+    pub origin: u32,
+    pub hints: Vec<Hint>,
+    pub questions: Vec<Question>,
+    pub doubts: Vec<Diagnostic>,
+    accepted: Vec<Question>,
+    /// The fields whose doubts were dismissed, or the codes where there is no field.
+    dismissed: Vec<(Code, Option<String>)>,
+    pub asks_sheet: bool,
+    /// Columns that a step made after the layout was, and that nobody has placed or declined.
+    pub new_columns: Vec<String>,
+    pub has_own_input: bool,
+    pub is_worked_on: bool,
+}
+
+impl Open {
+    /// Without a new guess, only the questions about the hinted lines are settled.
+    pub fn learn(&mut self, hints: Vec<Hint>, guessed: Option<(Vec<Question>, Vec<Diagnostic>)>) {
+        let is_answered = |question: &Question| {
+            let is_of_one_line = question.answers.windows(2).all(|pair| pair[0].hint.line() == pair[1].hint.line());
+            let is_about = |line: u64| is_of_one_line && question.lines.contains(&line);
+            hints.iter().any(|hint| {
+                hint.line().is_some_and(is_about) || question.answers.iter().any(|answer| answer.hint == *hint)
+            })
+        };
+        // The text and the Problems tab show what became of lines, and go on showing it rightly after an edit.
+        let is_news = |doubt: &Diagnostic| {
+            !matches!(doubt.code, Code::UnsureLines | Code::UnsureTotal | Code::Unsure)
+                && !self.dismissed.contains(&(doubt.code, doubt.place.field.clone()))
+        };
+        match guessed {
+            Some((questions, doubts)) => {
+                self.questions = questions.into_iter().filter(|question| !self.accepted.contains(question)).collect();
+                self.doubts = doubts.into_iter().filter(is_news).collect();
+            }
+            None => self.questions.retain(|question| !is_answered(question)),
+        }
+        self.hints = hints;
+    }
+
+    /// Keeps the doubts that an edit has not answered, under their fields' new names.
+    pub fn follow(&mut self, old: &Mapping, new: &Mapping) {
+        let (before, after) = (old.kinds(), new.kinds());
+        self.doubts.retain_mut(|doubt| {
+            let Some(name) = doubt.place.field.clone() else {
+                return doubt.code == Code::EmptyGroup || old.input == new.input;
+            };
+            let named = |kinds: &[fanfold_mapping::Kind]| {
+                kinds.iter().enumerate().find_map(|(kind, own)| {
+                    Some((kind, own.record.fields.iter().position(|field| field.name == name)?))
+                })
+            };
+            let field =
+                named(&after).or_else(|| named(&before)).and_then(|(kind, place)| new.record(kind)?.fields.get(place));
+            doubt.place.field = field.map(|field| field.name.clone());
+            field.is_some_and(|field| {
+                !field.skip && (doubt.code != Code::UnsureType || field.field_type == FieldType::Text)
+            })
+        });
+    }
+}
+
+/// What an answer does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    Hint(Hint),
+    /// Settles these doubts, with a change or with none.
+    Settle(Vec<Diagnostic>, Option<Change>),
+    /// Takes the guess's word on this question.
+    Accept(Question),
+    Sheet(String),
+    /// Whether the new columns are to be in the layout.
+    Write(bool),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asked {
+    pub message: String,
+    /// The numbers of the lines that it is about.
+    pub lines: Vec<u64>,
+    pub answers: Vec<(String, Remedy)>,
+}
+
+impl State {
+    /// Those that the engine is to find ways to settle. An import needs only the columns that are wanted.
+    pub(crate) fn doubts(&self) -> Vec<Diagnostic> {
+        if self.mode != Mode::Import {
+            return self.open.doubts.clone();
+        }
+        let untyped = self
+            .portal
+            .wanted
+            .iter()
+            .zip(self.matchings())
+            .filter(|(_, matching)| matches!(matching, Matching::Untyped(_)));
+        untyped.map(|(want, _)| Diagnostic::doubt(Code::UnsureType, "").in_field(Some(&want.name))).collect()
+    }
+
+    fn choices(&self) -> impl Iterator<Item = &Choice> {
+        let doubts = self.doubts();
+        let all = self.seen.review.iter().flat_map(|review| &review.choices);
+        all.filter(move |choice| choice.doubts.iter().any(|doubt| doubts.contains(doubt)))
+    }
+
+    pub fn questions(&self) -> Vec<Asked> {
+        let of_guess = |question: &Question| {
+            let answers =
+                question.answers.iter().map(|answer| (capitalised(&answer.words), Remedy::Hint(answer.hint.clone())));
+            let accept = if question.answers.is_empty() { "Yes" } else { "Leave it as it is" };
+            let answers = answers.chain([(accept.into(), Remedy::Accept(question.clone()))]).collect();
+            Asked { message: question.message.clone(), lines: question.lines.clone(), answers }
+        };
+        let of_choice = |Choice { doubts, message, lines, fixes }: &Choice| {
+            let fixes =
+                fixes.iter().map(|fix| (fix.label.clone(), Remedy::Settle(doubts.clone(), Some(fix.change.clone()))));
+            let leave = if doubts[0].code == Code::UnsureType { "Keep it as text" } else { "Leave it out" };
+            let leave = (self.mode != Mode::Import).then(|| (leave.into(), Remedy::Settle(doubts.clone(), None)));
+            Asked { message: message.clone(), lines: lines.clone(), answers: fixes.chain(leave).collect() }
+        };
+        let guessed = self.open.questions.iter().map(of_guess).chain(self.choices().map(of_choice));
+        self.of_sheet().into_iter().chain(guessed).chain(self.of_new_columns()).filter(|_| self.can_edit()).collect()
+    }
+
+    fn of_sheet(&self) -> Option<Asked> {
+        let sheets = &self.file.as_ref().filter(|file| self.open.asks_sheet && file.sheets.len() > 1)?.sheets;
+        Some(Asked {
+            message: format!("Which sheet is to be read? “{}” is on show.", sheets[0]),
+            lines: Vec::new(),
+            answers: sheets.iter().map(|name| (name.clone(), Remedy::Sheet(name.clone()))).collect(),
+        })
+    }
+
+    fn of_new_columns(&self) -> Option<Asked> {
+        let names = Some(self.unwritten_new_columns()).filter(|names| !names.is_empty())?;
+        Some(Asked {
+            message: format!("The fixed-width layout has no place for {}.", listed(&names)),
+            lines: Vec::new(),
+            answers: vec![
+                ("Add it at the end".into(), Remedy::Write(true)),
+                ("Leave it out".into(), Remedy::Write(false)),
+            ],
+        })
+    }
+
+    /// The doubts that no answer settles, each in words. They are only to be known.
+    pub fn notes(&self) -> Vec<(String, Remedy)> {
+        let is_asked = |doubt: &Diagnostic| self.choices().any(|choice| choice.doubts.contains(doubt));
+        let notes = self
+            .open
+            .doubts
+            .iter()
+            .filter(|doubt| self.seen.review.is_some() && doubt.code != Code::EmptyGroup && !is_asked(doubt));
+        let notes = notes.filter(|doubt| self.mode != Mode::Import || doubt.code != Code::UnsureType);
+        notes.map(|doubt| (advice(doubt), Remedy::Settle(vec![doubt.clone()], None))).collect()
+    }
+
+    pub fn answer(&mut self, remedy: Remedy) {
+        match remedy {
+            Remedy::Hint(hint) => self.give_hint(hint),
+            // Its change was made for a mapping that has been edited since.
+            Remedy::Settle(_, Some(_)) if !self.seen.review_is_current => {}
+            Remedy::Settle(doubts, change) => {
+                match change {
+                    Some(change) => self.edit(|mapping| mapping.apply(change)),
+                    None => self.remember(None),
+                }
+                self.open.doubts.retain(|doubt| !doubts.contains(doubt));
+                self.open.dismissed.extend(doubts.iter().map(|doubt| (doubt.code, doubt.place.field.clone())));
+            }
+            Remedy::Accept(question) => {
+                self.remember(None);
+                self.open.questions.retain(|other| *other != question);
+                self.open.accepted.push(question);
+            }
+            Remedy::Sheet(name) => self.choose_sheet(name),
+            Remedy::Write(is_wanted) => self.place_new_columns(is_wanted),
+        }
+    }
+
+    /// Another sheet is another table.
+    pub fn choose_sheet(&mut self, name: String) {
+        let shown = self.mapping.input.sheet.as_ref().and_then(|sheet| sheet.name.as_ref());
+        if shown.or(self.file.as_ref().and_then(|file| file.sheets.first())) != Some(&name) {
+            let mut mapping = self.mapping.clone();
+            mapping.input.sheet = Some(Sheet { name: Some(name), widths: None });
+            self.show(mapping);
+            self.ask_for_edit(Request::Guess { in_hand: None, saved: Vec::new() });
+        }
+        self.open.asks_sheet = false;
+    }
+}

@@ -1,0 +1,140 @@
+//! Saying what a line is: the meanings on offer, what each would do, and making the choice.
+
+use fanfold_mapping::Role;
+use fanfold_protocol::{Effect, Hint, Lesson, LineFate, Meaning, Request, Taught};
+
+use crate::effects::in_words;
+use crate::messages::advice;
+use crate::{Focus, Notice, State};
+
+/// Each with its words, and its key in the viewer.
+pub const MEANINGS: [(Meaning, &str, &str); 6] = [
+    (Meaning::Detail, "a row", "D"),
+    (Meaning::GroupHeading, "a heading for the rows below", "G"),
+    (Meaning::Continuation, "more of the line above or below", "C"),
+    (Meaning::Total, "a total", "T"),
+    (Meaning::PageHeading, "a page heading", "P"),
+    (Meaning::Ignore, "not needed", "I"),
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Offer {
+    /// The lesson that the pointer or the keyboard is on.
+    pub considered: Option<Lesson>,
+    /// Those whose effects are known, in words.
+    tried: Vec<(Lesson, String)>,
+}
+
+impl State {
+    /// Offers the meanings for the cursor's line, if it has text.
+    pub fn offer_meanings(&mut self) {
+        let is_blank = self.seen.readings.get(self.cursor.index).is_some_and(|reading| reading.fate == LineFate::Blank);
+        self.offer = (self.can_edit() && !is_blank && self.cursor.anchor.is_none()).then(Offer::default);
+    }
+
+    pub fn withdraw_offer(&mut self) {
+        self.offer = None;
+    }
+
+    pub fn consider(&mut self, lesson: Lesson) {
+        self.offer.iter_mut().for_each(|offer| offer.considered = Some(lesson));
+    }
+
+    /// The request for the effect of the lesson that is being considered.
+    pub(crate) fn trial(&self) -> Option<Request> {
+        let Offer { considered, tried } = self.offer.as_ref().filter(|_| self.is_mapped())?;
+        let lesson = considered.filter(|lesson| tried.iter().all(|(other, _)| other != lesson))?;
+        Some(Request::Try { index: self.cursor.index, lesson, earlier: self.open.hints.clone() })
+    }
+
+    pub(crate) fn take_effect(&mut self, index: u64, lesson: Lesson, effect: Result<Effect, String>) {
+        if let Some(offer) = self.offer.as_mut().filter(|_| index == self.cursor.index) {
+            offer.tried.push((lesson, effect.map_or_else(|why| why, |effect| in_words(lesson, &effect))));
+        }
+    }
+
+    /// What stands under the meanings on offer.
+    pub fn offer_remark(&self) -> Option<String> {
+        let Offer { considered, tried } = self.offer.as_ref()?;
+        let reason = || self.seen.readings.get(self.cursor.index)?.reason.as_ref().map(advice);
+        Some(match considered {
+            Some(lesson) => tried
+                .iter()
+                .find(|(other, _)| other == lesson)
+                .map_or("Working it out…".into(), |(_, words)| words.clone()),
+            None => reason().unwrap_or("Point at a choice to see what it would do.".into()),
+        })
+    }
+
+    /// What a line in view is now. None if that is not known, or it fits no line type.
+    pub fn meaning_of(&self, index: u64) -> Option<Meaning> {
+        let reading = self.seen.readings.get(index)?;
+        match (reading.kind.and_then(|kind| self.mapping.record(kind)), reading.fate) {
+            (Some(record), _) => Some(Meaning::of(record, reading.nth)),
+            (None, LineFate::Header) => Some(Meaning::PageHeading),
+            (None, LineFate::Ignored | LineFate::LeftOut | LineFate::Removed) => Some(Meaning::Ignore),
+            (None, _) => None,
+        }
+    }
+
+    /// A delimited file has no groups.
+    pub fn can_mean(&self, meaning: Meaning) -> bool {
+        !self.is_delimited() || !matches!(meaning, Meaning::GroupHeading | Meaning::Continuation)
+    }
+
+    /// Says this of the cursor's line.
+    pub fn teach(&mut self, lesson: Lesson) {
+        self.offer = None;
+        if let Some(refusal) = &self.seen.refusal {
+            return self.warn(format!("Mend the mapping first. {}", advice(refusal)));
+        }
+        self.session.lesson = Some(lesson);
+        self.ask_for_edit(Request::Teach { index: self.cursor.index, lesson, earlier: self.open.hints.clone() });
+    }
+
+    pub(crate) fn give_hint(&mut self, hint: Hint) {
+        self.session.lesson = if let Hint::Line { meaning, .. } = hint { Some(Lesson::New(meaning)) } else { None };
+        self.ask_for_edit(Request::Answer { hint, earlier: self.open.hints.clone() });
+    }
+
+    /// On a line that gives values it is one more field. Any other line has first to be read.
+    pub fn make_column(&mut self) {
+        let Some(range) = self.cursor.selection().filter(|_| self.has_boundaries()) else { return };
+        self.cursor.anchor = None;
+        let meaning = self.meaning_of(self.cursor.index);
+        let is_read = self.seen.readings.get(self.cursor.index).and_then(|reading| self.mapping.record(reading.kind?));
+        let is_read = is_read.is_some_and(|record| record.role != Role::Ignore);
+        if !is_read && matches!(meaning, Some(Meaning::Ignore | Meaning::PageHeading)) {
+            return self.teach(Lesson::Column { start: range.start, end: range.end });
+        } else if meaning.is_none() && !self.mapping.is_flat() && !self.mapping.records.is_empty() {
+            self.warn("First say what this line is.");
+            return self.offer_meanings();
+        }
+        self.recut(|record, line| vec![record.make_field(line, range)]);
+        if meaning == Some(Meaning::Total) {
+            self.session.remark =
+                Some("A total gives no column, since it would be added up twice. Its figure can be checked.");
+        }
+    }
+
+    /// Leaves out each line that has the selected text.
+    pub fn drop_lines_with_selection(&mut self) {
+        if let Some(range) = self.cursor.selection() {
+            self.cursor.anchor = None;
+            self.teach(Lesson::Without { start: range.start, end: range.end });
+        }
+    }
+
+    pub(crate) fn take_lesson(&mut self, Taught { mapping, kind, effect, hints, open }: Taught) {
+        let mut taught = self.mapping.clone();
+        (taught.input, taught.records) = (mapping.input, mapping.records);
+        if taught == self.mapping {
+            // An answer that changes nothing can be taken back too.
+            self.remember(None);
+        }
+        self.replace(None, taught);
+        self.open.learn(hints, open);
+        self.focus = Focus::on_kind(kind);
+        self.notice = self.session.lesson.take().map(|lesson| Notice::Changed(in_words(lesson, &effect)));
+    }
+}

@@ -1,0 +1,26 @@
+//! What the file's own totals prove.
+
+use fanfold_state::{Proof, Standing, State};
+use leptos::prelude::*;
+
+use crate::controls::button;
+use crate::store::Store;
+
+pub fn proofs(store: Store) -> AnyView {
+    let entry = move |Proof { standing, words, line }| {
+        let class = match standing {
+            Standing::Proven => "proven",
+            Standing::Differs => "differs",
+            Standing::Unchecked => "unchecked",
+        };
+        let show = line.map(|number| button("Show", "link", move || store.act(|state| state.go_to_line(number))));
+        view! { <li class=class><span>{words}" "{show}</span></li> }
+    };
+    view! {
+        <div class="proofs">
+            <h2>"What is proven"</h2>
+            <ul aria-label="What is proven">{store.show(State::proofs, move |proofs| proofs.into_iter().map(entry).collect_view())}</ul>
+        </div>
+    }
+    .into_any()
+}

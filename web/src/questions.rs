@@ -1,0 +1,59 @@
+//! The open questions, each with buttons for its answers, and the notes that need none.
+
+use fanfold_protocol::plural;
+use fanfold_state::{Asked, Remedy, State};
+use leptos::prelude::*;
+
+use crate::controls::{button, icon_button};
+use crate::notices::card;
+use crate::store::Store;
+
+/// Questions that are in view before the rest are folded away. An answer often settles those.
+const OPEN: usize = 2;
+
+pub fn questions(store: Store) -> AnyView {
+    let list = move |mut all: Vec<Asked>| {
+        let title = match all.len() {
+            0 => return None,
+            1 => "One thing to check".into(),
+            count => format!("{count} things to check"),
+        };
+        let later = all.split_off(all.len().min(OPEN));
+        let later = (!later.is_empty()).then(|| {
+            let summary = plural(later.len() as u64, "more question");
+            view! { <details class="more"><summary>{summary}</summary>{later.into_iter().map(|asked| question(store, asked)).collect_view()}</details> }
+        });
+        Some(view! { <h2>{title}</h2>{all.into_iter().map(|asked| question(store, asked)).collect_view()}{later} })
+    };
+    let note = move |(text, remedy): (String, Remedy)| {
+        card(
+            false,
+            vec![text],
+            vec![icon_button("×", "Dismiss".into(), move || store.act(|state| state.answer(remedy.clone())))],
+        )
+    };
+    vec![
+        store.show(State::questions, list),
+        store.show(State::notes, move |notes| notes.into_iter().map(note).collect_view()),
+    ]
+    .into_any()
+}
+
+fn question(store: Store, Asked { message, lines, answers }: Asked) -> AnyView {
+    let show =
+        lines.first().map(|&number| button("Show me", "link", move || store.act(|state| state.go_to_line(number))));
+    let answer = |(words, remedy): (String, Remedy)| {
+        let class = if matches!(remedy, Remedy::Accept(_) | Remedy::Settle(_, None)) { "link" } else { "" };
+        button(words, class, move || {
+            store.act(|state| state.answer(remedy.clone()));
+            store.focus_viewer();
+        })
+    };
+    view! {
+        <div class="notice question" role="group" aria-label="Question">
+            <div role="status"><p>{message}" "{show}</p></div>
+            {answers.into_iter().map(answer).collect_view()}
+        </div>
+    }
+    .into_any()
+}
