@@ -169,7 +169,7 @@ test("markup stays text, wherever it comes from and wherever it is shown", async
   for (const tab of ["Table", "Record", "Columns", "Problems", "Steps", "Output"]) await app.tab(tab).then(look);
   await app.button("Download").click().then(look);
   await app.page.keyboard.press("Escape");
-  for (const choice of ["Keep it in this browser", "Copy link"]) {
+  for (const choice of ["Copy link"]) {
     if (!(await app.button(choice).isVisible())) await app.button("Mapping").click();
     await app.button(choice).click().then(look);
   }
@@ -202,7 +202,7 @@ test("a gigabyte with no line end, and a mapping nested 10,000 deep, are refused
     root.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   });
   await eventually(() => app.notices(), /no line ends.*wrapped at 80/);
-  await app.control("Wrap long lines").uncheck();
+  await app.enter("Max line length", "");
   await eventually(() => app.notices(), /4,?000,?000 bytes|4 MB/);
   await app.button("Download").click();
   await eventually(() => app.page.locator(".toast").innerText(), /Nothing was saved[^]*(4,?000,?000 bytes|4 MB)/);

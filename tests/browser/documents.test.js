@@ -37,6 +37,7 @@ test("a password is asked for, and not stored", async (app) => {
 test("a workbook asks which sheet, and each sheet has its own guess", async (app) => {
   await app.open(path("book.xlsx"));
   assert.match(await app.notices(), /Which sheet/);
+  await app.page.getByRole("group", { name: "Question" }).getByRole("button").first().click();
   assert.match(await app.download(), /^Vendor,Name,Since,Balance\n00417,/);
   await app.choose("Sheet", "Report");
   await eventually(() => app.account(), /3 totals agree|3 of 3|All 3/);
@@ -53,7 +54,7 @@ test("a workbook can be a layout", async (app) => {
   const data = { name: "stock.txt", mimeType: "text/plain", buffer: Buffer.from("AAA12\nBBB34\n") };
   const layout = { name: "layout.xlsx", mimeType: "application/zip", buffer: readFileSync(path("layout.xlsx")) };
   await app.control("Open file").setInputFiles([data, layout]);
-  await eventually(() => app.notices(), /The fields are those of/);
+  await eventually(() => app.notices(), /The columns are those of/);
   await app.settled();
   assert.equal(await app.download(), "Item,Count\nAAA,12\nBBB,34\n");
 });

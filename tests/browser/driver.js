@@ -132,7 +132,10 @@ export class Driver {
     const [pitch, line] = await this.page
       .locator(".viewer")
       .evaluate((viewer) => ["--pitch", "--line"].map((name) => parseFloat(viewer.style.getPropertyValue(name))));
-    return [ticks.x + position * pitch, ticks.y + (nth === undefined ? 0.5 * ticks.height : ticks.height + (nth + 0.5) * line)];
+    return [
+      ticks.x + position * pitch,
+      ticks.y + (nth === undefined ? 0.5 * ticks.height : ticks.height + (nth + 0.5) * line),
+    ];
   }
 
   async clickRuler(boundary) {

@@ -54,18 +54,16 @@ test("each input setting acts at once", async (app) => {
     ["\x1bEAAA1\n", () => app.control("Strip printer and colour codes").check(), [["AAA", "1"]]],
   ];
   await app.open("first.txt", "x\n");
-  await app.page.getByText("More settings").click();
   for (const [content, act, rows] of steps) {
     await app.open("case.txt", content);
     await app.loadMapping(flat([["reset", 1, 1]]));
     await app.loadMapping(flat(PAIR));
+    await app.more();
     await act();
     await eventually(() => app.rows(), rows);
     await app.settled();
     assert.equal(await app.download(), ["t,n", ...rows.map((row) => row.join(","))].join("\n") + "\n");
   }
-  await app.control("Wrap long lines").check();
-  assert.equal(await app.control("Max line length").inputValue(), "80");
 });
 
 test("boundaries are added, dragged and removed with the pointer, and undone", async (app) => {
@@ -161,16 +159,17 @@ test("the field list takes widths, and renames, retypes, reorders, adds and dele
   await app.enter("Widths", "7,x");
   assert.match(await app.notices(), /“x” is not a width/);
   await app.button("Delete column 1").click();
-  await app.button("Add a field").click();
+  await app.button("Add a column").click();
   await app.settled();
   assert.equal(await app.download(), "amount,day,field_4\n7.50,2024-01-31,\n90.00,2024-02-01,\n");
 });
 
 test("a date that could be read two ways stays text until one is picked", async (app) => {
   await app.open("days.txt", "ITEM  DAY\nbolt  01/02/2026\nnut   03/04/2026\n");
-  assert.match(await app.notices(), /day and month could swap/);
-  await app.clickText(1, 8);
-  await app.button("date DD/MM/YYYY").click();
+  await eventually(() => app.notices(), /What does 01\/02\/2026 mean, in “DAY”\?/);
+  await app.button("Download").click();
+  await app.button("Go back and answer").click();
+  await app.button("1 February 2026").click();
   await eventually(
     () => app.rows(),
     [
@@ -207,12 +206,12 @@ test("every character stands under its position, in each unit", async (app) => {
         const range = new Range();
         range.setStart(run.firstChild, 70);
         range.setEnd(run.firstChild, 71);
-        return range.getBoundingClientRect().left + 4;
+        return range.getBoundingClientRect().left + 3.5;
       });
     const [[left], [right]] = [await app.point(position), await app.point(position + 1)];
     assert.ok(Math.abs(centre - (left + right) / 2) < 1.5, `${unit}: ${centre} is not between ${left} and ${right}`);
   }
-  assert.equal(await app.page.locator(".viewer").evaluate((viewer) => viewer.style.getPropertyValue("--pitch")), "8px");
+  assert.equal(await app.page.locator(".viewer").evaluate((viewer) => viewer.style.getPropertyValue("--pitch")), "7px");
   assert.equal(await app.page.locator(".run.symbol").innerText(), "¤");
 });
 
@@ -273,4 +272,29 @@ test("the mapping is saved, loaded, kept over a reload, and questioned for a fil
   await app.open("stock.txt", STOCK);
   await app.control("Load mapping").setInputFiles(app.write("saved.json", Buffer.from(`\ufeff${json}`, "utf16le")));
   await eventually(() => app.mapping(), JSON.parse(json));
+});
+
+test("what is typed stays with its column, when a click in the text selects another", async (app) => {
+  await app.open("stock.txt", STOCK);
+  for (const [label, text, key, value] of [
+    ["Name of the column", "Article", "name", "Article"],
+    ["Means empty", "none", "null_values", ["none"]],
+  ]) {
+    await app.clickText(2, 8);
+    await app.control(label).fill(text);
+    await app.page.mouse.click(...(await app.point(1.5, 1)));
+    await app.settled();
+    const [first, second] = (await app.mapping()).records[0].fields;
+    assert.deepEqual([second[key], first.name, first.null_values], [value, "CODE", undefined]);
+  }
+});
+
+test("a packed value keeps within its own bytes", async (app) => {
+  const packed = (name, start) => [name, start, 3, { type: "decimal", storage: "packed", implied_decimals: 5 }];
+  await app.open("packed.dat", Buffer.from("12345d67890d".repeat(4), "hex"));
+  await app.loadMapping(flat([packed("a", 1), packed("b", 4)], { record_length: 6, positions: "bytes" }));
+  const values = app.page.locator(".stored b");
+  await eventually(() => values.first().innerText(), "-0.12345");
+  const [one, other] = [await values.nth(0).boundingBox(), await values.nth(1).boundingBox()];
+  assert.ok(one.x + one.width <= other.x);
 });

@@ -195,10 +195,23 @@ test("a number that could be read two ways is not imported until the user says w
     columns: [{ name: "net", type: "decimal" }],
     text: "firm;net\nAlder;1.200\nTarn;3.450\n",
   });
-  await app.button("Say how it is written").click();
+  await app.button("The names of the columns").click();
+  await eventually(() => app.notices(), /What does 1.200 mean/);
   assert.ok(await app.button("Import").isDisabled());
-  await app.button("decimal 1.234,56").or(app.button("integer 1.234")).first().click();
+  await app.button("1200, a whole number").click();
   await eventually(async () => (await app.rows()).map(([, net]) => net), ["1200", "3450"]);
+});
+
+test("a double click on Import imports once, and what is imported cannot be cancelled", async (app) => {
+  const mapper = await add(app.page, { mode: "import", columns: [{ name: "code" }], text: STOCK });
+  await app.settled();
+  await app.button("Import").dblclick({ delay: 150 });
+  await eventually(() => app.button("Cancel").isDisabled(), true);
+  await app.settled();
+  assert.deepEqual(
+    (await heard(mapper, "finish")).map(({ rowCount }) => rowCount),
+    [3],
+  );
 });
 
 test("batches wait for the portal, whose failure or the user's cancel ends the import", async (app) => {

@@ -140,7 +140,7 @@ for (const name of ["Chromium", "Firefox"]) {
       await press(page, "Line 3,211, position 7");
       await eventually(() => text(page, ".problem"), /^BALANCE: 1 line[^]*00 00 1A 34 5C are not a packed number/);
       await eventually(() => text(page, ".footer .place"), /^line 3,211 · position 7 · byte 0x00 at offset 41,736$/);
-      await eventually(() => text(page, ".aside.right dl"), /Values\s+4,999[^]*Smallest\s+-50\.00/);
+      await eventually(() => text(page, ".aside dl"), /Values\s+4,999[^]*Smallest\s+-50\.00/);
       await download(page);
       await press(page, "Take the good rows and the rejects");
       const good = Array.from(

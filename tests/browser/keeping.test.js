@@ -17,12 +17,12 @@ async function name(app, text) {
   await app.page.keyboard.press("Escape");
 }
 
-test("a dropped file gets the named mapping that fits it, which changes only on request", async (app) => {
+test("a dropped file gets the named mapping that fits it, with the edits made since it was named", async (app) => {
   await app.open("stock.txt", STOCK);
   await app.tab("Columns");
-  await app.enter("Name of column 2", "Article");
+  await app.enter("Name of column 2", "Thing");
   await name(app, "Stock");
-  await app.enter("Name of column 2", "Not kept");
+  await app.enter("Name of column 2", "Article");
   await app.open("other.csv", OTHER);
   await app.button("Use the fresh guess").click();
   await name(app, "Payments");
@@ -33,11 +33,24 @@ test("a dropped file gets the named mapping that fits it, which changes only on 
   await eventually(() => headings(app), ["CODE", "Article", "COUNTED", "VALUE"]);
 
   await app.button("Mapping").click();
-  await app.button("Forget Payments").click();
-  assert.deepEqual(await app.page.evaluate(() => Object.keys(localStorage).sort()), [
-    "fanfold.mapping",
-    "fanfold.saved.Stock",
-  ]);
+  const named = () => app.page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes(".saved.")));
+  await app.button("Forget Payments").dblclick();
+  assert.deepEqual(await named(), ["fanfold.saved.Stock"]);
+  await app.button("Bring back Payments").click();
+  assert.equal((await named()).length, 2);
+});
+
+test("work with no name can still be had after other files", async (app) => {
+  await app.open("stock.txt", STOCK);
+  await app.tab("Columns");
+  await app.enter("Name of column 2", "Article");
+  await app.open("other.csv", OTHER);
+  await app.choose("Format", "JSON");
+  await app.page.reload();
+  await app.open("stock.txt", STOCK);
+  await app.button("Mapping").click();
+  await app.button("CODE, Article, COUNTED, VALUE …").click();
+  await eventually(() => headings(app), ["CODE", "Article", "COUNTED", "VALUE"]);
 });
 
 test("a link shows its texts first, holds no data, and brings the mapping to another browser", async (app, server) => {

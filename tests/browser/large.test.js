@@ -17,7 +17,7 @@ test("the viewer reaches any line of a large file, by scroll bar, number and tex
   await eventually(async () => (await numbers()).at(-1), "1,500,000");
   const top = (await numbers())[0];
   await app.page.mouse.move(...(await app.point(5, 3)));
-  await app.page.mouse.wheel(0, -63);
+  await app.page.mouse.wheel(0, -51);
   await eventually(async () => (await numbers())[3], top);
 
   await app.enter("Go to line", "700,001");
@@ -41,7 +41,7 @@ test("a large download is whole, and its temporary file is deleted", async (app)
   await eventually(() => app.temporaryFolders(), [], 40_000);
 });
 
-test("what a glance at a file's opening showed cannot be edited, and is replaced by the guess for good", async (app) => {
+test("what a glance at a file's opening showed is replaced by the guess, which keeps the edits made meanwhile", async (app) => {
   const line = (_, n) => `${n < 5000 ? 10_000 + n : "00" + (100 + (n % 900))},a note of some length\n`;
   await app.tamperWithWorkers(`addEventListener("message", (event) => {
     if (!event.data.request?.Guess) return;
@@ -51,15 +51,13 @@ test("what a glance at a file's opening showed cannot be edited, and is replaced
   const path = app.write("codes.csv", "code,note\n" + Array.from({ length: 20_000 }, line).join(""));
   await app.control("Open file").setInputFiles(path);
   await eventually(async () => (await app.rows())[0][0], "10000");
-  await app.control("Add/remove lines").fill("-1");
-  await eventually(() => app.notices(), /change was not made/);
+  await app.choose("Format", "TSV");
   await app.page
     .workers()
     .at(-1)
     .evaluate(() => void self.guess());
   await app.settled();
-  assert.ok(await app.button("Undo").isDisabled());
-  assert.equal((await app.download()).split("\n")[5001], "00600,a note of some length");
+  assert.equal((await app.download()).split("\n")[5001], "00600\ta note of some length");
 });
 
 test("workers that share a file give one reader's account, and its error", async (app) => {

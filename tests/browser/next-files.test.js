@@ -49,8 +49,9 @@ test("in a batch each file has its own mapping and outcome, and one that fails c
   const files = { "a_2026-01.txt": LEDGER, "b_2026-02.txt": SWAPPED, "c.csv": STAFF, "d.txt": "ERROR: timed out\n" };
   await app.open(Object.entries(files).map(([name, text]) => app.write(name, text)));
   await app.button("Use the fresh guess").click();
-  await app.page.getByText("More settings").click();
+  await app.more();
   await app.choose("Column from the file’s name", "2026-01");
+  await app.press("Escape");
   await app.tab("Output");
   await app.page.getByLabel("An output for each file").check();
   await app.settled();

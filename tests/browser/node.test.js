@@ -129,6 +129,12 @@ test("a file that cannot be opened fails the call, not the process", async () =>
   await assert.rejects(all(rows(createReadStream("no such file"))), { code: "ENOENT" });
 });
 
+test("a stream that has been read is refused, not taken for an empty file", async () => {
+  const stream = createReadStream("web/samples/stock.txt");
+  const { mapping } = await guess(stream);
+  await assert.rejects(async () => all(rows(stream, { mapping })), /stream has been read/);
+});
+
 test("an unsure guess tells its questions, and fails a job until it has a hint or is accepted", async () => {
   const pay = new Blob(["Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n"]);
   const { questions } = await guess(pay);

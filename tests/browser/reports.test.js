@@ -38,32 +38,32 @@ test("one hint maps an invoice register from nothing, and later ones keep the pe
     await app.settled();
     await eventually(() => app.account(), ALL_AGREE);
   };
-  await say(7, "Detail");
+  await say(7, "a row");
   const body = (csv) => csv.slice(csv.indexOf("\n"));
   assert.equal(body(await app.download()), body(ITEMS));
 
   await app.clickText(7, 70);
   await app.enter("Name of the column", "net");
-  await say(5, "Group heading");
-  await say(11, "Ignore");
+  await say(5, "a heading for the rows below");
+  await say(11, "not needed");
   const names = async () => (await app.download()).split("\n")[0];
   assert.equal(await names(), "CUSTOMER,CUSTOMER NAME,INVOICE,DATE,PART,DESCRIPTION,QTY,PRICE,net");
 
   // A hint that is undone is forgotten.
   await app.button("Undo").click();
   await app.settled();
-  await say(15, "Total");
+  await say(15, "a total");
   assert.match(await names(), /,net,Remark$/);
 });
 
 test("an unsure guess asks, and an answer settles it", async (app) => {
   await app.open("pay.txt", "Name      Pay\nAmara   12.05\nBertil 488.10\nChiyo    7.33\nDario  507.48\n");
-  assert.match(await app.notices(), /The guess is unsure\. Is line 5 \(“Dario 507\.48”\) a row, or the total/);
+  assert.match(await app.notices(), /One thing to check\s+Is line 5 \(“Dario 507\.48”\) a row, or the total/);
   await app.button("Show me").click();
   await eventually(() => app.control("Cursor").innerText(), /^line 5 /);
   await app.button("A total").click();
   await eventually(() => app.account(), /1 of 1 printed total/);
-  assert.doesNotMatch(await app.notices(), /unsure/);
+  assert.doesNotMatch(await app.notices(), /to check/);
   assert.equal(await app.download(), "Name,Pay\nAmara,12.05\nBertil,488.10\nChiyo,7.33\n");
 });
 
@@ -86,6 +86,7 @@ test("a missed line and a wrongly taken one refine the match", async (app) => {
   await app.loadMapping({ records: [{ name: "part", match: { start: 1, mask: "A##-#" }, fields }] });
   await eventually(() => app.account(), /9 read \+ 1 rejected/);
   await app.press("n");
+  await app.press("Enter");
   await app.choose("Line type", "part");
   await eventually(() => app.account(), /10 read \+ 0 rejected/);
   await app.clickText(4, 2);
@@ -99,6 +100,7 @@ test("a missed line and a wrongly taken one refine the match", async (app) => {
 test("the match is visible and editable, and the tree is folded and rearranged by drag and by keyboard", async (app) => {
   await openMapped(app);
   await app.page.getByRole("treeitem", { name: /^item/ }).click();
+  await app.unfold("Rules for this line type");
   assert.equal(await app.control("Text of condition 1").inputValue(), "A###-##");
   await app.enter("Text of condition 1", "K###-##");
   await eventually(() => app.account(), /[1-9]\d* rejected/);
@@ -114,18 +116,18 @@ test("the match is visible and editable, and the tree is folded and rearranged b
     before.filter((name) => !name.startsWith("  ")),
   );
   await app.press("ArrowUp");
-  assert.match(await app.page.getByRole("treeitem", { selected: true }).innerText(), /^customer_total/);
+  assert.match(await app.page.getByRole("treeitem", { selected: true }).innerText(), /^customer total/);
   await app.press("ArrowDown", "ArrowRight");
   assert.deepEqual(await tree(app), before);
 
-  await app.page.getByRole("treeitem", { name: /^report_total/ }).click();
+  await app.page.getByRole("treeitem", { name: /^report total/ }).click();
   await app.press("Shift+ArrowDown");
-  assert.deepEqual(await tree(app), [before[0], ...before.slice(2), "report_total"]);
+  assert.deepEqual(await tree(app), [before[0], ...before.slice(2), "report total"]);
   await app.press("Shift+ArrowRight");
-  assert.equal((await tree(app)).at(-1), " report_total");
+  assert.equal((await tree(app)).at(-1), " report total");
   await app.page
-    .getByRole("treeitem", { name: /^report_total/ })
-    .dragTo(app.page.getByRole("treeitem", { name: /^heading/ }), { targetPosition: { x: 40, y: 21 } });
+    .getByRole("treeitem", { name: /^report total/ })
+    .dragTo(app.page.getByRole("treeitem", { name: /^heading/ }), { targetPosition: { x: 40, y: 19 } });
   assert.deepEqual(await tree(app), before);
   await eventually(() => app.account(), ALL_AGREE);
 });
@@ -183,6 +185,7 @@ test("a report that has moved sideways is met with one action", async (app) => {
   await eventually(() => app.account(), ALL_AGREE);
   await app.open("register.txt", REGISTER);
   await app.button("Keep my mapping").click();
+  await app.more();
   await app.control("Positions to shift by").fill("3");
   await app.button("Shift all columns left").click();
   await eventually(() => app.account(), ALL_AGREE);

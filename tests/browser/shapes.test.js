@@ -25,37 +25,35 @@ function shape(name, keys, act) {
   });
 }
 
-async function unfold(app, title) {
-  const details = app.page.locator("details:not([open]) > summary", { hasText: title });
-  if (await details.count()) await details.click();
-}
-
 async function tickShape(app, label) {
-  await unfold(app, "Shape of the report");
+  await app.more();
   await app.control(label).check();
+  await app.button("More").click();
   await app.settled();
 }
 
 async function selectField(app, line, position) {
   await app.clickText(line, position);
   await app.settled();
-  await unfold(app, "More about this field");
+  await app.unfold("More about this column");
 }
 
 async function selectKind(app, name) {
   await app.page.getByRole("treeitem").filter({ hasText: name }).click();
-  await unfold(app, "More about this kind");
+  await app.unfold("Rules for this line type");
 }
 
 shape("only one section is read", ["section"], async (app) => {
   await app.clickText(2, 1);
   await tickShape(app, "Only a section, from the selected line");
   await app.drag(0.2, 4.8, 5);
+  await app.more();
   await app.control("It ends at a line that").getByRole("button").click();
 });
 
 shape("other lines are left out", ["other_lines"], async (app) => {
   await tickShape(app, "Leave out all other lines");
+  await app.more();
   const [list] = Object.values(await app.saved("Save the lines left out"));
   assert.match(list.toString(), /report.txt,3,Checked against the bank/);
 });
@@ -73,7 +71,7 @@ shape("columns follow their headings", ["column_headings"], async (app) => {
 
 shape("newspaper columns are read one after the other", ["side_by_side"], async (app) => {
   await app.drag(0.2, 6.8, 3);
-  await unfold(app, "Shape of the report");
+  await app.more();
   await app.control("Columns side by side, the second from the cursor").check();
   await app.control("They end at a line that").getByRole("button").click();
   await app.enter("Columns start at", "1, 16");
@@ -100,7 +98,7 @@ shape("text wraps in several columns, and in mid-word", ["join"], async (app) =>
 
 shape("text wraps above its row", ["above"], async (app) => {
   await selectKind(app, "start");
-  await app.choose("It is", "a line above its row");
+  await app.choose("Role", "the start of the row below");
 });
 
 shape("totals cover rows that share a key, and a lone row needs none", ["by", "required"], async (app) => {

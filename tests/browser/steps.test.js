@@ -87,6 +87,25 @@ test("a formula completes names, points at its mistake, and lists the rows that 
   assert.match(files["payments.rejects.csv"].toString(), /\npayments.csv,6,computed,/);
 });
 
+test("the columns that a formula offers hide nothing below it, and Escape closes them", async (app) => {
+  await app.open("payments.csv", PAYMENTS);
+  await app.tab("Steps");
+  await app.button("Compute").click();
+  await app.control("Formula").pressSequentially("am");
+  const [box, list] = [await app.control("Formula").boundingBox(), await app.control("Columns that fit").boundingBox()];
+  assert.ok(list.height > 0 && list.y + list.height <= box.y + 1);
+  await app.press("Escape");
+  assert.equal(await app.control("Columns that fit").innerText(), "");
+});
+
+test("a filter takes a date and time as its hint writes it", async (app) => {
+  await app.open("log.csv", "id,at\n1,2026-01-31 11:00:00\n2,2026-01-31 12:00:00\n3,2026-01-31 13:00:00\n");
+  await fromColumn(app, "at", "Filter by range");
+  await app.enter("Value of condition 1", "2026-01-31 12:00:00");
+  await app.enter("Second value of condition 1", "2026-01-31 12:30:00");
+  await shows(app, ["2|2026-01-31T12:00:00"]);
+});
+
 test("a join maps its file like the first, counts the matches, and asks for the file after a reload", async (app) => {
   await app.open("payments.csv", PAYMENTS);
   const alone = await app.mapping();
@@ -106,7 +125,7 @@ test("a join maps its file like the first, counts the matches, and asks for the 
     "id,state,ref,amount,long name\n1,NY,AB0012,10.50,New York\n2,NJ,AB0007,4.25,New Jersey\n3,NY,CD0100,-1.00,New York\n";
   assert.equal(await app.download(), joined);
 
-  await app.button("Edit the joined file’s fields").click();
+  await app.button("Edit the joined file’s columns").click();
   await app.tab("Columns");
   await app.enter("Name of column 2", "dropped");
   await app.button("Go back").click();

@@ -8,9 +8,6 @@ use crate::controls::{button, icon_button};
 use crate::notices::card;
 use crate::store::Store;
 
-/// Questions that are in view before the rest are folded away. An answer often settles those.
-const OPEN: usize = 2;
-
 pub fn questions(store: Store) -> AnyView {
     let list = move |mut all: Vec<Asked>| {
         let title = match all.len() {
@@ -18,7 +15,8 @@ pub fn questions(store: Store) -> AnyView {
             1 => "One thing to check".into(),
             count => format!("{count} things to check"),
         };
-        let later = all.split_off(all.len().min(OPEN));
+        // An answer often settles the later ones.
+        let later = all.split_off(1);
         let later = (!later.is_empty()).then(|| {
             let summary = plural(later.len() as u64, "more question");
             view! { <details class="more"><summary>{summary}</summary>{later.into_iter().map(|asked| question(store, asked)).collect_view()}</details> }

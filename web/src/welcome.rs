@@ -46,7 +46,7 @@ fn last_mapping(state: &State) -> Option<String> {
     let name = if last.name.is_empty() { String::new() } else { format!(" “{}”", last.name) };
     Some(format!(
         "Your mapping{name}, with {}, is ready for the next file that it fits. ",
-        plural(fields as u64, "field")
+        plural(fields as u64, "column")
     ))
 }
 

@@ -14,7 +14,7 @@ pub struct Hints {
     /// This line is the heading of a group, whose values join the rows below it
     #[arg(long, value_name = "LINE")]
     heading: Vec<u64>,
-    /// This line is more of the row above it
+    /// This line is more of the line above or below
     #[arg(long, value_name = "LINE")]
     more: Vec<u64>,
     /// This line is a total

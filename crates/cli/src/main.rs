@@ -31,7 +31,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Convert(commands::convert::Args),
+    Convert(Box<commands::convert::Args>),
     Guess(commands::guess::Args),
     Import(commands::import::Args),
     View(commands::view::Args),

@@ -49,7 +49,7 @@ pub use header::{TITLE_LINES, column_names, find_cells};
 pub use layout::Patch;
 pub use line::{Glyph, Line, Standing};
 pub use lines::{LineCheckpoint, LineReader, Next, refusal_of_no_text};
-pub use matcher::LineTest;
+pub use matcher::{Bounds, LineTest};
 pub use program::Program;
 pub use records::{Patience, RecordCheckpoint, RecordReader, Usual, Yield};
 pub use scratch::{Kept, Scratch, ScratchFile};

@@ -303,7 +303,7 @@ impl LineTest {
 
 /// The lines at which a stretch of a file starts and ends.
 #[derive(Clone, Debug)]
-pub(crate) struct Bounds {
+pub struct Bounds {
     pub from: Option<LineTest>,
     pub until: Option<LineTest>,
 }

@@ -80,7 +80,7 @@ impl Fault {
             ),
             Cause::UnmappedCell(number, name) => {
                 let column = name.as_deref().map_or_else(|| (number + 1).to_string(), quote);
-                (format!("{value} is in column {column}, which no field takes."), Some(Repair::CoverColumn))
+                (format!("{value} is in column {column}, which the mapping does not have."), Some(Repair::CoverColumn))
             }
             Cause::TooManyCells { has, header } => (
                 format!(
@@ -94,16 +94,16 @@ impl Fault {
                 misfit_reason(*why, value, place.and_then(|place| program.output_field(place)))
             }
             Cause::Unmapped => {
-                (format!("{value} at position {position} is outside every field."), Some(Repair::CoverText))
+                (format!("{value} at position {position} is outside every column."), Some(Repair::CoverText))
             }
             Cause::CutShort if field.notation.storage.is_some() => (
-                "the record ends inside this field, so digits or the sign are missing. Check the field's length."
+                "the record ends inside this column, so digits or the sign are missing. Check the column's length."
                     .into(),
                 None,
             ),
             Cause::CutShort => (
                 format!(
-                    "the line ends inside {value}, so its implied decimals cannot be placed. Check the field's length."
+                    "the line ends inside {value}, so its implied decimals cannot be placed. Check the column's length."
                 ),
                 None,
             ),
@@ -123,12 +123,12 @@ impl Fault {
                 None,
             ),
             Cause::FileName => ("the file's name has no such value. Check the name, and the field's extract and format.".into(), None),
-            Cause::Required => ("the field is required, but has no value.".into(), None),
+            Cause::Required => ("the column must have a value, but has none.".into(), None),
             Cause::Unwritable(character) => (lacking(*character), None),
-            Cause::NoKind { like: None } => ("the line is of no known kind.".into(), Some(Repair::AddKind)),
+            Cause::NoKind { like: None } => ("the line fits no line type.".into(), Some(Repair::AddKind)),
             Cause::NoKind { like: Some(kind) } => (
                 format!(
-                    "the line is of no known kind, though it is much like \"{}\".",
+                    "the line fits no line type, though it is much like \"{}\".",
                     program.kinds[usize::from(*kind)].name
                 ),
                 Some(Repair::AddKind),
@@ -301,8 +301,8 @@ fn value_reason(fault: ValueFault, field: &Field) -> (String, Option<Repair>) {
             Some(format) => (format!("is not a {noun} in the format {format}."), None),
             None => (format!("is not a {noun} as ISO 8601 writes it, year first."), Some(Repair::SetFormat)),
         },
-        (_, FieldType::Integer) => ("is not an integer. Check the field's boundaries and type.".into(), None),
-        _ => (format!("is not a {noun} number. Check the field's boundaries and notation."), None),
+        (_, FieldType::Integer) => ("is not an integer. Check the column's boundaries and type.".into(), None),
+        _ => (format!("is not a {noun} number. Check the column's boundaries and notation."), None),
     }
 }
 
@@ -311,5 +311,5 @@ fn stored_reason(field: &Field) -> String {
     let storage = if field.notation.storage == Some(Storage::Zoned) { "zoned" } else { "packed" };
     let noun = if field.field_type.is_temporal() { field.field_type.name() } else { "number" };
     let storage = if field.notation.storage == Some(Storage::Binary) { "binary" } else { storage };
-    format!("{article} {storage} {noun}. Check the field's boundaries and storage.")
+    format!("{article} {storage} {noun}. Check the column's boundaries and storage.")
 }

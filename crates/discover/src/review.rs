@@ -1,6 +1,6 @@
 //! What a mapping leaves open in a file: figures that nothing checks, and doubts that a person can settle.
 
-use fanfold_core::{Line, blank_borders};
+use fanfold_core::{Bounds, Line, blank_borders};
 use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Change, Field, FieldType, Kind, Mapping, Record, Role, Table};
 use fanfold_protocol::{Choice, Code, Diagnostic, Fix, Review, Unchecked};
@@ -32,7 +32,7 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 
-/// A file's first lines, and what a mapping makes of them.
+/// A file's first lines, less those outside its section, and what a mapping makes of them.
 pub struct Head<'a> {
     kinds: Vec<Kind<'a>>,
     runs: [Vec<Line>; 1],
@@ -50,6 +50,14 @@ impl<'a> Head<'a> {
             blank_borders(&mut lines);
         }
         let is_whole = sample.is_whole() && lines.len() < STUDIED as usize;
+        if let Some(section) = &input.section {
+            let bounds = Bounds::new(&section.from, &section.until, &input).ok()?;
+            let mut is_inside = bounds.from.is_none();
+            lines.retain(|line| {
+                is_inside = bounds.starts_at(line) || (is_inside && !bounds.ends_at(line));
+                is_inside
+            });
+        }
         Some(Self { kinds: mapping.kinds(), runs: [lines], trial, is_whole })
     }
 
@@ -88,7 +96,9 @@ fn unchecked(head: &Head) -> Vec<Unchecked> {
         }
         let is_figure = |word: &&Word| {
             let is_quantity = word.sort == Sort::Integer && quantities.iter().any(|column| word.overlaps(column));
-            word.sort == Sort::Amount || (is_quantity && (user.is_some() || line.says_total))
+            // A year may end a sentence.
+            let is_amount = word.sort == Sort::Amount && !line.text(word).ends_with('.');
+            is_amount || (is_quantity && (user.is_some() || line.says_total))
         };
         let is_open = |word: &&Word| user.is_none_or(|record| !is_checked(record, word));
         let Some(figure) = line.words.iter().filter(is_figure).find(is_open) else { continue };

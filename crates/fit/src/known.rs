@@ -25,7 +25,7 @@ impl Known {
     }
 
     pub fn generated(seed: u64) -> Self {
-        let fanfold_generator::Report { text, columns, row_line } = fanfold_generator::report(seed);
+        let fanfold_generator::Report { text, columns, row_line, .. } = fanfold_generator::report(seed);
         Self { name: format!("generated-{seed}"), bytes: text.into(), columns, row_line }
     }
 

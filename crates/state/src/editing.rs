@@ -125,7 +125,31 @@ impl State {
     }
 
     pub fn edit_field(&mut self, gesture: Option<&'static str>, place: usize, change: impl FnOnce(&mut Field)) {
+        let line_end = self.record().and_then(|record| self.line_end_within(record.fields.get(place)?));
+        let change = |field: &mut Field| {
+            let had_none = field.notation.implied_decimals.is_none();
+            change(field);
+            // The guess leaves a last number room to grow, but implied decimals are counted from its column's end.
+            if let Some((range, end)) =
+                field.range().zip(line_end).filter(|_| had_none && field.notation.implied_decimals.is_some())
+            {
+                field.set_length(Some(end.saturating_sub(range.start).max(1)));
+            }
+        };
         self.edit_record(gesture, |record| record.fields.get_mut(place).map(change));
+    }
+
+    /// Where the lines in view end, if all that reach the field end at one place inside it.
+    fn line_end_within(&self, field: &Field) -> Option<u32> {
+        let (range, seen) = (field.range()?, &self.seen);
+        let has_field = |index: u64| {
+            seen.readings
+                .get(index)
+                .is_some_and(|reading| (reading.kind, reading.nth) == (Some(self.focus.kind), field.line))
+        };
+        let lines = (seen.lines.first..).zip(&seen.lines.items).filter(|(index, _)| has_field(*index));
+        let mut ends = lines.map(|(_, line)| line.width).filter(|end| *end > range.start);
+        ends.next().filter(|first| *first < range.end && ends.all(|end| end == *first))
     }
 
     pub fn rename_field(&mut self, place: usize, name: &str) {

@@ -49,6 +49,7 @@ impl State {
 
     pub fn set_source(&mut self, source: &str, files: Vec<File>) {
         self.sources.extend(sorted(files).map(|files| (source.into(), files)));
+        self.portal.has_imported = false;
     }
 
     fn put_aside(&mut self, place: usize) {

@@ -25,7 +25,7 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::CoverText => "Widen a column, make one of it, or leave it out.",
         Repair::AddKind => "Click the line, and say what it is.",
         Repair::CheckLines => "The file or the page is cut off, or “Lines it takes” is too high.",
-        Repair::SkipOrKey => "Correct it, or leave the field out.",
+        Repair::SkipOrKey => "Correct it, or leave the column out.",
         Repair::AllowNoTotal => {
             "The file may be cut off; if that total is optional, say so under “Rules for this line type”."
         }
@@ -37,10 +37,10 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::EndColumns => "Under “Columns side by side”, say which line ends them on each page.",
         Repair::CheckSection => "Check that this is the right file, and the line that the section starts at.",
         Repair::PartBlocks => "Give it a condition for the line that starts each block.",
-        Repair::RepeatLabel => "Add a second field for it, or a condition for the line that starts each block.",
+        Repair::RepeatLabel => "Add a second column for it, or a condition for the line that starts each block.",
         Repair::CheckHeadings => "Check that this is the right file, and the line chosen under “Pages drift”.",
         Repair::CheckMatches => "Check that this is the right file, or click a row and say what it is.",
-        Repair::KeepZeros => "If it is a code, make the field text; if not, tick “Zeros in front may be dropped”.",
+        Repair::KeepZeros => "If it is a code, make the column text; if not, tick “Zeros in front may be dropped”.",
         Repair::AllowStars => "Print it again in a wider column, or tick “Stars mean empty”.",
         Repair::GiveBothEnds => "Choose both “Year from” and “Year until”.",
         Repair::ChooseTable => "Choose one of them, or a format that holds several.",

@@ -65,7 +65,7 @@ impl State {
                 return Err(format!("columns: “{name}” is no name of its own, with no blank at either end"));
             }
         }
-        (self.portal.wanted, self.portal.owes_matches) = (columns, true);
+        (self.portal.wanted, self.portal.owes_matches, self.portal.has_imported) = (columns, true, false);
         self.ask_for_sure_matches();
         Ok(())
     }
@@ -159,7 +159,7 @@ impl State {
         let obstacle = |(want, matching): (&WantedColumn, &Matching)| {
             let label = label_of(want);
             match matching {
-                Matching::Unmatched if want.required => Some(format!("Choose a field for {label}.")),
+                Matching::Unmatched if want.required => Some(format!("Choose which of the file’s columns is {label}.")),
                 Matching::Untyped(_) => Some(format!("Say how {label} is written.")),
                 Matching::Matched(_) if !given.contains(&(want.name.clone(), want.column_type)) => {
                     Some(format!("The steps drop or retype {label}. Change them, under Steps."))
@@ -170,7 +170,7 @@ impl State {
         let is_unreadable = self.unreadable().is_some() || self.seen.failure.is_some();
         let is_any = matchings.iter().any(|matching| *matching != Matching::Unmatched);
         (self.portal.wanted.iter().zip(&matchings).find_map(obstacle))
-            .or_else(|| (!is_any).then(|| "Choose a field for at least one column.".into()))
+            .or_else(|| (!is_any).then(|| "Choose at least one of the file’s columns.".into()))
             .or_else(|| is_unreadable.then(|| "The file cannot be read to its end.".into()))
             .or_else(|| self.is_busy().then(|| "The file is being checked…".into()))
     }

@@ -17,6 +17,9 @@ pub const MEANINGS: [(Meaning, &str, &str); 6] = [
     (Meaning::Ignore, "not needed", "I"),
 ];
 
+/// Fewer than are known above the view, so that a label does not change as the text scrolls.
+const PAGE_HEADING_LINES: usize = 20;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Offer {
     /// The lesson that the pointer or the keyboard is on.
@@ -70,11 +73,23 @@ impl State {
     pub fn meaning_of(&self, index: u64) -> Option<Meaning> {
         let reading = self.seen.readings.get(index)?;
         match (reading.kind.and_then(|kind| self.mapping.record(kind)), reading.fate) {
+            _ if self.heads_page(index) => Some(Meaning::PageHeading),
             (Some(record), _) => Some(Meaning::of(record, reading.nth)),
             (None, LineFate::Header) => Some(Meaning::PageHeading),
             (None, LineFate::Ignored | LineFate::LeftOut | LineFate::Removed) => Some(Meaning::Ignore),
             (None, _) => None,
         }
+    }
+
+    /// Whether the line is among those that are set aside at the top of a page.
+    pub fn heads_page(&self, index: u64) -> bool {
+        let fate = |index: u64| self.seen.readings.get(index).map(|reading| reading.fate);
+        let is_aside = |&above: &u64| matches!(fate(above), Some(LineFate::Ignored | LineFate::Blank));
+        let starts_page =
+            |above: u64| above == 0 || self.seen.readings.get(above).is_some_and(|reading| reading.starts_page);
+        self.seen.checked.summary.pages > 1
+            && fate(index) == Some(LineFate::Ignored)
+            && (0..=index).rev().take(PAGE_HEADING_LINES).take_while(is_aside).any(starts_page)
     }
 
     /// A delimited file has no groups.

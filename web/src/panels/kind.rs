@@ -191,7 +191,7 @@ fn occurrences(store: Store, record: Memo<Record>) -> AnyView {
         {count("First starts at", limits::POSITION, |occurs| &mut occurs.start)}
         {count("Each takes", limits::POSITION, |occurs| &mut occurs.length)}
         {count("Times", limits::OCCURRENCES, |occurs| &mut occurs.times)}
-        {optional_text("Counted by", "no field", move || record.get().occurs?.depending_on, set_counter)}
+        {optional_text("Counted by", "no column", move || record.get().occurs?.depending_on, set_counter)}
     }
     .into_any()
 }

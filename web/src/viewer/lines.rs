@@ -65,6 +65,7 @@ pub fn lines(store: Store, grid: Grid) -> impl IntoView {
                 reading: state.seen.readings.get(index).filter(|_| line.is_some() && !is_unread).cloned(),
                 is_asked: line.as_ref().is_some_and(|line| asked.read().contains(&line.number)),
                 line: line.map(|line| LineView { number: state.number_shown(index, line.number), ..line }),
+                heads_page: state.heads_page(index),
                 is_unread,
             }
         });
@@ -99,6 +100,7 @@ struct Shown {
     is_unread: bool,
     /// Whether an open question is about it.
     is_asked: bool,
+    heads_page: bool,
 }
 
 struct Scene<'a> {
@@ -109,7 +111,7 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn line(&self, Shown { line, reading, is_unread, is_asked }: &Shown) -> impl IntoView + use<> {
+    fn line(&self, Shown { line, reading, is_unread, is_asked, heads_page }: &Shown) -> impl IntoView + use<> {
         let (line, reading) = (line.as_ref(), reading.as_ref());
         let record = reading.and_then(|reading| self.kinds.get(reading.kind?)).map(|kind| kind.record);
         let fate = reading.map(|reading| reading.fate);
@@ -118,6 +120,7 @@ impl Scene<'_> {
         let meaning = record.map(|record| Meaning::of(record, 1));
         let (class, name) = match (fate, record.zip(meaning)) {
             _ if *is_unread => ("set-aside", "unread".into()),
+            _ if *heads_page => ("set-aside", "page heading".into()),
             (Some(LineFate::Header), _) => ("set-aside", "names".into()),
             (Some(LineFate::Removed | LineFate::LeftOut | LineFate::Ignored), None)
             | (_, Some((_, Meaning::Ignore))) => ("set-aside", "not needed".into()),

@@ -72,12 +72,12 @@ fn choices(store: Store, grid: Grid) -> AnyView {
         <div class="offer" class:above=is_above role="group" aria-label="Say what this line is" style:top=top on:keydown=key>
             <div class="chips">
                 <span>"This line is"</span>{meanings}
-                {icon_button("×", "Close the choices".into(), close)}
             </div>
             <div class="chips">
                 <p role="status" aria-label="What it would do">{move || store.state().offer_remark()}</p>
                 {(!state.is_delimited()).then(|| choice(Lesson::OnlyTable, "Read only this table", None))}
                 {when(is_stray, move || select_box("Line type", types, || None, move |lesson| lesson.into_iter().for_each(teach)))}
+                {icon_button("×", "Close the choices".into(), close)}
             </div>
         </div>
     }

@@ -185,7 +185,8 @@ impl<'a> Pupil<'a> {
         }
         after.forget_missing();
         after.validate().ok()?;
-        let kind = hint.line().and_then(|number| Reading::new(&after, sample).kind_of(number)).unwrap_or(0);
+        let line = if let Hint::Only { only } = hint { Some(*only) } else { hint.line() };
+        let kind = line.and_then(|number| Reading::new(&after, sample).kind_of(number)).unwrap_or(0);
         Some(Taught { mapping: after, kind, effect: Effect::default(), hints, open: Some((questions, doubts)) })
     }
 

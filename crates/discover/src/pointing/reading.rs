@@ -10,6 +10,9 @@ use crate::search::outline::groups::commonest;
 use crate::trial::{Taken, Trial};
 use crate::values::STUDIED;
 
+/// How many losses weigh as much as a new reject.
+const REJECT: u64 = 4;
+
 /// What following a hint in one way costs, beyond what the hint calls for.
 #[derive(Clone, Copy, Default)]
 pub struct Harm {
@@ -20,8 +23,9 @@ pub struct Harm {
 }
 
 impl Harm {
+    /// To reject lines that were read is worse than to lose a check, which may have held by chance.
     pub fn rank(self) -> (bool, u64) {
-        (self.defies, self.rejects + self.losses)
+        (self.defies, REJECT * self.rejects + self.losses)
     }
 
     pub fn is_none(self) -> bool {

@@ -222,7 +222,11 @@ impl<'a, 'b> Search<'a, 'b> {
             let named = |rival: &Reading| {
                 Some((*rival.outline.rows.iter().find(|&&row| !best.outline.is_row(row))?, rival.outline.rows.len()))
             };
-            let rivals: Vec<_> = rivals.filter_map(named).chain(whole.other_tables.iter().copied()).collect();
+            let is_chosen = |&row: &usize| hints.contains(&Hint::Only { only: self.sheet.lines[row].line().number });
+            let mut rivals: Vec<_> = rivals.filter_map(named).chain(whole.other_tables.iter().copied()).collect();
+            if whole.outline.rows.iter().any(is_chosen) {
+                rivals.clear();
+            }
             let particular = questions::of_reading(&whole, &rivals, &self.said);
             // The weights hold any prose against a reading, and a typeset page has more of it than a report in print.
             let is_plain = is_typeset && !is_unnamed_pdf && odds > 0.0 && whole.outline.rows.len() > 20;

@@ -76,8 +76,8 @@ pub fn of_line(sheet: &Sheet, place: usize, fellows: &[usize]) -> Question {
     };
     let mut answers = vec![
         ("a row", Meaning::Detail),
-        ("a heading of the rows below", Meaning::GroupHeading),
-        ("more of the row above", Meaning::Continuation),
+        ("a heading for the rows below", Meaning::GroupHeading),
+        ("more of the line above or below", Meaning::Continuation),
     ];
     answers.extend(sheet.lines[place].has_figures().then_some(("a total", Meaning::Total)));
     answers.push(("not needed", Meaning::Ignore));

@@ -139,7 +139,11 @@ pub fn fill_down(cuts: &mut [Cut], opens_run: impl Fn(usize) -> bool) {
             || (1..rows).all(|row| is_blank(cut, row) || opens_run(row))
             || blanks * 5 > rows * 2
             || !done.is_empty();
+        // Of lists that stand side by side, the shorter ends in blanks, and never starts again within its group.
+        let goes_on: Vec<usize> = (1..rows).filter(|&row| !is_blank(cut, row) && !opens_run(row)).collect();
+        let is_list = goes_on.len() * 4 >= printed.len().max(12) && goes_on.iter().all(|&row| !is_blank(cut, row - 1));
         let is_filled = has_groups
+            && !is_list
             && blanks * 12 >= rows
             && !is_amount
             && !is_mark

@@ -44,6 +44,8 @@ struct Group<'a> {
     has_own_figures: bool,
     /// Whether each of its lines is straight under another that is no row.
     is_under_heading: bool,
+    /// Whether a total parts each of its lines from the row above.
+    is_after_total: bool,
     /// Whether its lines stand over rows that have a number or a code of their own there.
     is_over_codes: bool,
     /// Whether the rows are forms, and it is a label that many of them have, in the run of lines that each starts.
@@ -59,7 +61,20 @@ pub fn roles(
     weights: &Weights,
 ) -> Vec<(Role, Option<f32>)> {
     let group = Group::new(outline, lines, signs);
-    let told = said.iter().rfind(|(place, _)| lines.binary_search(place).is_ok()).map(|(_, meaning)| *meaning);
+    let hints: Vec<_> = said.iter().filter(|(place, _)| lines.binary_search(place).is_ok()).collect();
+    let introduces = |place: usize| outline.sheet.lines[place].line().text().as_str().trim_end().ends_with(':');
+    // Where hints differ, a line follows its own, or else the last about one that ends as it does.
+    let told = |place: usize| {
+        let is_alike = |other: usize| introduces(other) == introduces(place);
+        let goes_for = |(other, meaning): &&&(usize, Meaning)| {
+            *meaning != Meaning::Continuation || is_alike(*other) || !introduces(place)
+        };
+        hints
+            .iter()
+            .filter(goes_for)
+            .max_by_key(|(other, _)| (*other == place, is_alike(*other)))
+            .map(|(_, meaning)| *meaning)
+    };
     // A hint goes also for lines that start where its own does, and that would have no role.
     let first = &outline.sheet.lines[lines[0]];
     let is_beside = |(place, meaning): &&(usize, Meaning)| {
@@ -74,21 +89,21 @@ pub fn roles(
     let each: Vec<[f32; 3]> =
         signs.iter().map(Signs::values).map(|values| models.map(|model| model.odds_of(&values))).collect();
     let mean = [0, 1, 2].map(|nth| each.iter().map(|odds| odds[nth]).sum::<f32>() / each.len() as f32);
-    let role = |(own, signs): (&[f32; 3], &RoleSigns)| {
+    let role = |((own, signs), &place): ((&[f32; 3], &RoleSigns), &usize)| {
         // A heading goes mostly by its group, and the start of a row mostly by itself.
         let blend = |nth: usize, own_share: f32| own[nth] * own_share + mean[nth] * (1.0 - own_share);
         let odds = group.leaning(Odds { heading: blend(0, 0.25), below: blend(1, 0.5), above: blend(2, 0.75) }, signs);
         let is_near_rows =
             signs.distance_above.min(signs.distance_below) < 2.0 && signs.before_rows + signs.after_rows == 0.0;
         let weighed = group.weighed(odds, signs);
-        match told
+        match told(place)
             .or(beside.filter(|_| weighed == Role::Other && is_near_rows && signs.says_page + signs.is_total == 0.0))
         {
             Some(meaning) if meaning != Meaning::Detail => (group.told(meaning, odds, signs), None),
             _ => (weighed, Some(odds.margin())),
         }
     };
-    each.iter().zip(signs).map(role).collect()
+    each.iter().zip(signs).zip(lines).map(role).collect()
 }
 
 impl<'a> Group<'a> {
@@ -109,6 +124,10 @@ impl<'a> Group<'a> {
                 && outline.sheet.touches_above(place)
                 && outline.standings[place - 1] == Standing::Other
         };
+        let is_after_total = |&place: &usize| {
+            let above = outline.standings[..place].iter().rfind(|own| matches!(own, Standing::Row | Standing::Total));
+            above == Some(&Standing::Total)
+        };
         let is_over_code = |&place: &usize| {
             let (line, row) = (&outline.sheet.lines[place], outline.rows.get(outline.gap(place)));
             let below = row.and_then(|&row| outline.sheet.lines[row].words.first());
@@ -122,6 +141,7 @@ impl<'a> Group<'a> {
                 && share_of(all, |signs| signs.breaks_above == 0.0 && signs.before_rows == 0.0) >= 0.5
                 && share_of(all, |signs| signs.before_rows == 0.0 && signs.after_rows > 0.0) > 0.0,
             is_over_codes: share_of(lines, is_over_code) > NEARLY_ALL,
+            is_after_total: lines.iter().all(is_after_total),
             is_for_each_row,
             opens_groups: signs.group_opens > 0.0 && signs.group_varies > 1.0 && is_regular && !has_amounts,
             has_own_figures: is_for_each_row
@@ -187,6 +207,7 @@ impl<'a> Group<'a> {
             Meaning::Continuation if odds.above > odds.below && signs.keeps_to_columns > 0.0 => {
                 Role::Wrap { above: true }
             }
+            Meaning::Continuation if self.is_after_total && signs.distance_below == 0.0 => Role::Wrap { above: true },
             Meaning::Continuation if signs.before_rows == 0.0 => self.more(signs),
             Meaning::Continuation => Role::Heading,
             Meaning::Total => Role::Total,

@@ -54,7 +54,7 @@ pub fn split<'a, 'b>(
                 let fills = |&row: &usize| sheet.lines[row].words.iter().any(|word| word.overlaps(column));
                 nth == 0 || !sheet.lines[row].is_typeset || rows[nth..].iter().take(FIRST_ROWS).any(fills)
             };
-            let filled: Vec<Range<u32>> = columns.iter().cloned().filter(is_filled).collect();
+            let filled: Vec<Range<u32>> = columns.iter().filter(|column| is_filled(column)).cloned().collect();
             let headings = ColumnHeadings::find(sheet, above, if filled.len() > 2 { &filled } else { columns });
             // Rows that have no names above them are a table of their own only if they are few.
             let is_headed = tables
