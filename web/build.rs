@@ -10,8 +10,15 @@ fn starts_section(event: &Event) -> bool {
     matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }))
 }
 
+/// Less those of examples, which a search would find by chance.
 fn words_of(events: &[Event]) -> String {
+    let mut is_in_example = false;
     let words = events.iter().filter_map(|event| match event {
+        Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+            is_in_example = !is_in_example;
+            None
+        }
+        _ if is_in_example => None,
         Event::Text(text) | Event::Code(text) => Some(text.as_ref()),
         Event::SoftBreak | Event::End(TagEnd::TableCell | TagEnd::Paragraph | TagEnd::Item) => Some(" "),
         _ => None,

@@ -44,7 +44,9 @@ test("a question lights its lines until it is answered, and Download asks about 
 
   const answer = (name) => app.page.getByRole("group", { name: "Question" }).getByRole("button", { name }).click();
   assert.ok(await app.page.locator(".line.asked").count());
-  await answer(/^69 rows like line 12/);
+  await app.control("File viewer").press("q");
+  assert.match(await app.page.locator("button:focus").innerText(), /^69 rows like line 12/);
+  await app.press("Enter");
   await answer(/ 2025$/);
   await eventually(() => app.page.locator(".line.asked").count(), 0);
   assert.match(await app.download(), /,482612,INV,2025-11-19,2025-12-19,/);

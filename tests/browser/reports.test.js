@@ -139,7 +139,7 @@ test("a total that differs shows both figures and its lines, and a field on a to
   await app.tab("Problems");
   assert.match(
     await app.page.getByRole("tabpanel").innerText(),
-    /printed total is 1332226\.63, but sum\(item\.amount\) over lines 8 to 15 is 1332226\.64/,
+    /printed figure is 1332226\.63, but lines 8 to 15 give 1332226\.64/,
   );
 
   await app.clickText(15, 70);

@@ -130,18 +130,18 @@ fn question(store: Store, rejected: Option<u64>, first: String) -> AnyView {
     };
     let (advice, go_on) = match store.mode {
         Mode::Import => (
-            "Fix the mapping, or import the good rows. The site is told of each reject and its reason.",
+            "Mend it, or import the good rows. The site is told of each reject and its reason.",
             "Import the good rows",
         ),
         _ => (
-            "Fix the mapping, or take the good rows with a second file that lists each reject and its reason.",
+            "Mend it, or take the good rows with a second file that lists each reject and its reason.",
             "Take the good rows and the rejects",
         ),
     };
     let content = view! {
         <h2>{title}</h2>
         <p class="quote">{first}</p>
-        <p>"A rejected line is left out of the table. "{advice}</p>
+        <p>"A line that cannot be read is left out of the table. A total that differs may be wrong in the file itself. "{advice}</p>
         <div class="answers">
             {button("Fix them", "primary", answer(store, dialog, State::go_to_first_problem))}
             {button(go_on, "", answer(store, dialog, State::take_good_rows))}

@@ -103,3 +103,22 @@ fn a_large_report_keeps_its_few_groups_and_its_grand_total() {
         assert_eq!((reading.rows.len(), reading.agreeing_totals), (rows * 4, 5), "{rows} {repeats}");
     }
 }
+
+#[test]
+fn a_starred_percentage_does_not_put_the_subtotals_on_the_rows() {
+    let group = |first: u32, change: &str| {
+        let row =
+            |nth: u32| format!("  {:05} CUSTOMER {nth}      {:>9}.25    +{nth}.5\n", first + nth, first + nth * 7);
+        format!(
+            "{}\n           REP TOTAL  {:>9}.75   {change}*\n\n",
+            (1..4).map(row).collect::<String>(),
+            first * 3 + 42
+        )
+    };
+    let text = format!(
+        "  NO    NAME                  SALES  CHANGE\n{}",
+        [group(100, "-41.8"), group(230, "+12.1"), group(410, " -7.3")].concat()
+    );
+    let reading = common::main_table(&common::guessed(text.as_bytes()).mapping, &text);
+    assert!(reading.agreeing_totals == 3 && !reading.joined()[0].contains("342.75"), "{:?}", reading.joined());
+}

@@ -221,3 +221,53 @@ fn only_one_table_is_read() {
         assert!(rows.len() == 4 && rows[0].ends_with("Fees|200|6200"), "{rows:?}");
     }
 }
+
+#[test]
+fn a_heading_goes_for_its_fellows_though_they_print_a_sum_of_the_rows_before() {
+    let month = |name: &str, opening: &str, amounts: [&str; 4]| {
+        let rows = amounts
+            .iter()
+            .enumerate()
+            .map(|(nth, amount)| format!("        0{}/01/2026 {amount:>12}   GJ00{nth}   Paper\n", nth + 1));
+        format!("{name} 2026\n  123-03     Purchases {opening:>30}\n\n{}\n", rows.collect::<String>())
+    };
+    let text = [
+        month("Jan", "0.00", ["101.10", "2,202.20", "33.03", "404.40"]),
+        month("Feb", "2,740.73", ["511.15", "62.26", "7,007.07", "80.80"]),
+        month("Mar", "7,661.28", ["19.91", "288.82", "37.73", "4,646.64"]),
+    ]
+    .concat();
+    let bytes = text.as_bytes();
+    let taught = say(&guessed(bytes).mapping, &[], bytes, 2, Lesson::New(Meaning::GroupHeading)).unwrap();
+    let rows = main_table(&taught.mapping, bytes).joined();
+    assert!(rows.len() == 12 && rows[11].starts_with("Mar") && rows[11].contains("7661.28"), "{rows:?}");
+}
+
+#[test]
+fn a_label_that_wraps_above_its_row_is_told_from_one_that_ends_in_a_colon() {
+    let row = |label: &str, nth: usize| format!("  {label:<30}{:>8}{:>10}\n", 100 + nth * 37, 5000 + nth * 911);
+    let mut text = String::from("  Item                             Today     Month\n");
+    for (nth, label) in [
+        "Fees",
+        "Rent",
+        "By states:",
+        "Levies",
+        "Tolls",
+        "Income and",
+        "wealth taxes",
+        "Fines",
+        "Change in",
+        "funds",
+        "Gifts",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let is_alone = matches!(label, "By states:" | "Income and" | "Change in");
+        text += &if is_alone { format!("  {label}\n") } else { row(label, nth) };
+    }
+    let hints = [(7, Meaning::Continuation), (4, Meaning::Ignore)].map(|(line, meaning)| Hint::Line { line, meaning });
+    let mapping = fanfold_discover::guess_with(&Sample::of(text.as_bytes()), &hints).unwrap().mapping;
+    let rows = main_table(&mapping, &text).joined().join("\n");
+    assert!(rows.contains("Income and") && rows.contains("Change in") && !rows.contains("states"), "{rows}");
+}

@@ -41,6 +41,8 @@ pub struct Taught {
 pub struct Effect {
     /// How many lines it gives another meaning.
     pub lines: u64,
+    /// How many of those gave values, and are now left out.
+    pub dropped: u64,
     pub before: Tally,
     pub after: Tally,
     /// The names of columns.

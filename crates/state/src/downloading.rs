@@ -144,7 +144,11 @@ impl State {
             mapping.output.table = self.stepped_table();
         }
         let input_names = self.files.iter().map(|file| file.name.clone()).collect();
-        self.delivery = Delivery { wanted, stem: self.file_stem().into(), input_names, awaits_review: false };
+        let stem = match self.files.len() {
+            0 | 1 => self.file_stem().into(),
+            count => format!("{} and {} more", self.file_stem(), count - 1),
+        };
+        self.delivery = Delivery { wanted, stem, input_names, awaits_review: false };
         self.download = Some(Download::Running { size: self.total_size(), read: 0, share_written: None });
         self.ask(Request::Rest(true));
         self.start_job(Slot::Download, &mapping, options);

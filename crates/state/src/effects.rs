@@ -9,7 +9,7 @@ pub fn in_words(lesson: Lesson, effect: &Effect) -> String {
     let Effect { lines, before, after, gained, lost, .. } = effect;
     let changes_nothing = *lines == 0 && before == after && gained.is_empty() && lost.is_empty();
     let sentences = [
-        if changes_nothing { Some("Nothing changes.".into()) } else { of_lines(lesson, *lines) },
+        if changes_nothing { Some("Nothing changes.".into()) } else { of_lines(lesson, *lines, effect.dropped) },
         of_columns("Adds", gained),
         of_columns("Takes away", lost),
         Some(of_counts(*before, *after)),
@@ -19,11 +19,12 @@ pub fn in_words(lesson: Lesson, effect: &Effect) -> String {
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
-fn of_lines(lesson: Lesson, count: u64) -> Option<String> {
+fn of_lines(lesson: Lesson, count: u64, dropped: u64) -> Option<String> {
     let lines = plural(count, "line");
     (count > 0).then(|| match lesson {
         Lesson::New(Meaning::Ignore) | Lesson::Without { .. } => format!("Leaves out {lines}."),
         Lesson::OnlyTable => "Reads this table alone.".into(),
+        _ if dropped > 0 => format!("Reads {lines} anew, and leaves out {} of them.", thousands(dropped)),
         _ => format!("Reads {lines} anew."),
     })
 }

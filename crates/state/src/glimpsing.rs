@@ -1,6 +1,6 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
-use fanfold_mapping::{Mapping, Output, Step};
+use fanfold_mapping::{JoinKind, Mapping, Output, Step};
 use fanfold_protocol::{Destination, Diagnostic, Event, Glimpse, Options, Summary};
 
 use crate::{Command, File, Slot, State, Tab};
@@ -90,6 +90,7 @@ impl State {
             }
             _ => return,
         };
+        self.open.repeats = found.as_ref().ok().and_then(|(summary, _)| repeats(&self.mapping.steps, summary));
         let is_partial = found.as_ref().is_ok_and(|(_, glimpse)| glimpse.is_partial);
         let goes_on = is_partial && (size <= WHOLE_UNASKED || self.glimpse.wants_whole);
         self.seen.outcome = Outcome { found: Some(found), is_current: true, progress: goes_on.then_some(0) };
@@ -98,4 +99,20 @@ impl State {
             self.start_glimpse(None);
         }
     }
+}
+
+/// The rows that the first join to repeat any would give if it repeated none, and those that it gives.
+fn repeats(steps: &[Step], summary: &Summary) -> Option<(u64, u64)> {
+    steps.iter().zip(&summary.steps).find_map(|(step, count)| {
+        let (Step::Join(join), Some(matches)) = (step, count.matches) else { return None };
+        let own =
+            if matches!(join.kind, JoinKind::Left | JoinKind::Full) { matches.left } else { matches.left_matched };
+        let others = if matches!(join.kind, JoinKind::Right | JoinKind::Full) {
+            matches.right - matches.right_matched
+        } else {
+            0
+        };
+        let pairs = !matches!(join.kind, JoinKind::LeftOnly | JoinKind::RightOnly);
+        (pairs && count.rows > own + others).then_some((own + others, count.rows))
+    })
 }

@@ -92,6 +92,8 @@ pub enum Notice {
     Warning(String),
     /// What the last change did, which undo takes back.
     Changed(String),
+    /// A column was made on a total of this line type, which gives no table.
+    OfTotal(usize),
     /// A layout was read, with these notes.
     Layout(Vec<String>),
     BadLayout(String),

@@ -1,6 +1,6 @@
 //! The engine's diagnostics, in the page's words.
 
-use fanfold_protocol::{Diagnostic, Repair};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 /// The repairs that a control makes.
 pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
@@ -65,7 +65,27 @@ pub fn capitalised(text: &str) -> String {
 
 /// What is wrong and how to mend it, where the page shows the place by other means.
 pub fn advice(diagnostic: &Diagnostic) -> String {
-    capitalised(&diagnostic.advice(on_the_page))
+    of_total(diagnostic).unwrap_or_else(|| capitalised(&diagnostic.advice(on_the_page)))
+}
+
+/// With no formula, which only those who open it need to see.
+fn of_total(diagnostic: &Diagnostic) -> Option<String> {
+    let value = |name: &str| diagnostic.values.get(name).filter(|_| diagnostic.code == Code::TotalDiffers);
+    let (printed, read, first, last) = (value("printed")?, value("read")?, value("first_line")?, value("last_line")?);
+    let gap = difference(printed, read).map_or(String::new(), |gap| format!(" That is a difference of {gap}."));
+    Some(format!("The printed figure is {printed}, but lines {first} to {last} give {read}.{gap}"))
+}
+
+/// Exact, and with no sign.
+fn difference(one: &str, other: &str) -> Option<String> {
+    let decimals = |number: &str| number.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let scale = decimals(one).max(decimals(other));
+    let units = |number: &str| (number.replace('.', "") + &"0".repeat(scale - decimals(number))).parse::<i128>().ok();
+    let mut digits = format!("{:01$}", units(one)?.abs_diff(units(other)?), scale + 1);
+    if scale > 0 {
+        digits.insert(digits.len() - scale, '.');
+    }
+    Some(digits)
 }
 
 /// That, after its place.

@@ -153,7 +153,11 @@ impl State {
 }
 
 fn all_of(count: u64, noun: &str) -> String {
-    if count == 1 { format!("the {noun}") } else { format!("all {}", plural(count, noun)) }
+    match count {
+        1 => format!("the {noun}"),
+        2 => format!("both {noun}s"),
+        _ => format!("all {}", plural(count, noun)),
+    }
 }
 
 fn agreeing(subject: &Subject, count: u64) -> String {

@@ -1,11 +1,12 @@
-//! What a person has yet to settle: the guess's questions, its doubts, a workbook's sheet, and unwritten columns.
+//! What a person has yet to settle: the guess's questions, its doubts, a workbook's sheet, rows that a join
+//! repeats, and unwritten columns.
 
 use fanfold_mapping::{Change, FieldType, Mapping, Sheet};
-use fanfold_protocol::{Choice, Code, Diagnostic, Hint, Question, Request};
+use fanfold_protocol::{Choice, Code, Diagnostic, Hint, Question, Request, thousands};
 
 use crate::effects::listed;
 use crate::messages::{advice, capitalised};
-use crate::{Matching, Mode, State};
+use crate::{Matching, Mode, State, Tab};
 
 /// What goes with a mapping while it is being worked on, and is undone with it.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,9 @@ pub struct Open {
     pub asks_sheet: bool,
     /// Columns that a step made after the layout was, and that nobody has placed or declined.
     pub new_columns: Vec<String>,
+    /// The rows before and after a join that repeats some, when the steps were last tried.
+    pub repeats: Option<(u64, u64)>,
+    accepts_repeats: bool,
     pub has_own_input: bool,
     pub is_worked_on: bool,
 }
@@ -28,12 +32,11 @@ pub struct Open {
 impl Open {
     /// Without a new guess, only the questions about the hinted lines are settled.
     pub fn learn(&mut self, hints: Vec<Hint>, guessed: Option<(Vec<Question>, Vec<Diagnostic>)>) {
+        let has_answer = |question: &Question| question.answers.iter().any(|answer| hints.contains(&answer.hint));
         let is_answered = |question: &Question| {
             let is_of_one_line = question.answers.windows(2).all(|pair| pair[0].hint.line() == pair[1].hint.line());
             let is_about = |line: u64| is_of_one_line && question.lines.contains(&line);
-            hints.iter().any(|hint| {
-                hint.line().is_some_and(is_about) || question.answers.iter().any(|answer| answer.hint == *hint)
-            })
+            has_answer(question) || hints.iter().filter_map(Hint::line).any(is_about)
         };
         // The text and the Problems tab show what became of lines, and go on showing it rightly after an edit.
         let is_news = |doubt: &Diagnostic| {
@@ -42,7 +45,10 @@ impl Open {
         };
         match guessed {
             Some((questions, doubts)) => {
-                self.questions = questions.into_iter().filter(|question| !self.accepted.contains(question)).collect();
+                self.questions = questions
+                    .into_iter()
+                    .filter(|question| !self.accepted.contains(question) && !has_answer(question))
+                    .collect();
                 self.doubts = doubts.into_iter().filter(is_news).collect();
             }
             None => self.questions.retain(|question| !is_answered(question)),
@@ -83,6 +89,8 @@ pub enum Remedy {
     Sheet(String),
     /// Whether the new columns are to be in the layout.
     Write(bool),
+    /// Whether a join is meant to repeat rows.
+    Repeat(bool),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +138,13 @@ impl State {
             Asked { message: message.clone(), lines: lines.clone(), answers: fixes.chain(leave).collect() }
         };
         let guessed = self.open.questions.iter().map(of_guess).chain(self.choices().map(of_choice));
-        self.of_sheet().into_iter().chain(guessed).chain(self.of_new_columns()).filter(|_| self.can_edit()).collect()
+        self.of_sheet()
+            .into_iter()
+            .chain(guessed)
+            .chain(self.of_repeats())
+            .chain(self.of_new_columns())
+            .filter(|_| self.can_edit())
+            .collect()
     }
 
     fn of_sheet(&self) -> Option<Asked> {
@@ -139,6 +153,23 @@ impl State {
             message: format!("Which sheet is to be read? “{}” is on show.", sheets[0]),
             lines: Vec::new(),
             answers: sheets.iter().map(|name| (name.clone(), Remedy::Sheet(name.clone()))).collect(),
+        })
+    }
+
+    fn of_repeats(&self) -> Option<Asked> {
+        let is_open = !self.open.accepts_repeats && !self.mapping.joins().is_empty();
+        let (before, after) = self.open.repeats.filter(|_| is_open)?;
+        Some(Asked {
+            message: format!(
+                "The join makes {} rows of {}, since a key has several matches. Their amounts would be added up more than once.",
+                thousands(after),
+                thousands(before)
+            ),
+            lines: Vec::new(),
+            answers: vec![
+                ("Choose other keys".into(), Remedy::Repeat(false)),
+                ("That is meant".into(), Remedy::Repeat(true)),
+            ],
         })
     }
 
@@ -185,6 +216,8 @@ impl State {
                 self.open.accepted.push(question);
             }
             Remedy::Sheet(name) => self.choose_sheet(name),
+            Remedy::Repeat(true) => self.open.accepts_repeats = true,
+            Remedy::Repeat(false) => self.show_tab(Tab::Steps),
             Remedy::Write(is_wanted) => self.place_new_columns(is_wanted),
         }
     }

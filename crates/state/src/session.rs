@@ -34,7 +34,7 @@ pub struct Session {
     pub awaits_edit: bool,
     /// The lesson that it is working out, and what to say once it has found the new types.
     pub lesson: Option<Lesson>,
-    pub remark: Option<&'static str>,
+    pub remark: Option<Notice>,
     /// Whether the next new types belong to the last edit, and need no step of undo.
     pub retype_amends: bool,
     /// What to say if the pending search finds nothing.
@@ -224,8 +224,7 @@ impl State {
             Matched(matched) => self.take_matches(matched),
             Retyped(changes) => {
                 self.take_types(changes);
-                self.notice =
-                    self.session.remark.take().map(|remark| Notice::Info(remark.into())).or(self.notice.take());
+                self.notice = self.session.remark.take().or(self.notice.take());
             }
             Taught(Ok(taught)) => self.take_lesson(taught),
             Taught(Err(why)) => self.warn(why),

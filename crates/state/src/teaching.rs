@@ -1,6 +1,6 @@
 //! Saying what a line is: the meanings on offer, what each would do, and making the choice.
 
-use fanfold_mapping::Role;
+use fanfold_mapping::{Record, Role, Table};
 use fanfold_protocol::{Effect, Hint, Lesson, LineFate, Meaning, Request, Taught};
 
 use crate::effects::in_words;
@@ -126,10 +126,18 @@ impl State {
             return self.offer_meanings();
         }
         self.recut(|record, line| vec![record.make_field(line, range)]);
-        if meaning == Some(Meaning::Total) {
-            self.session.remark =
-                Some("A total gives no column, since it would be added up twice. Its figure can be checked.");
-        }
+        self.session.remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.kind));
+    }
+
+    /// Gives a line type a table of its own, and shows that.
+    pub fn list_totals(&mut self, kind: usize) {
+        self.edit(|mapping| {
+            mapping
+                .record_mut(kind)
+                .into_iter()
+                .for_each(|record| (record.role, record.table) = (Role::Data, Table::Own))
+        });
+        self.pick_table(self.mapping.record(kind).and_then(Record::table_name).map(String::from));
     }
 
     /// Leaves out each line that has the selected text.

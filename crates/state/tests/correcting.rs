@@ -5,6 +5,7 @@ mod common;
 use common::{Page, STOCK, file, project_file};
 use fanfold_mapping::{FieldType, Role};
 use fanfold_protocol::{Lesson, Meaning};
+use fanfold_state::messages::advice;
 use fanfold_state::{Cursor, Download, Notice, State, Tab};
 
 fn account_file(name: &str) -> Page {
@@ -43,6 +44,50 @@ fn a_payroll_names_the_figure_that_nothing_checks() {
     let csv = page.download();
     assert_eq!([4, 2, 0].map(|column| sum(&csv, column)), ["43807.72", "8971.52", "3666.84"]);
     assert!(page.proofs().contains("Not checked: “NET PAY 2,733.84”"), "{}", page.proofs());
+
+    page.act(|state| state.move_cursor(Cursor { index: 11, position: 120, anchor: Some(110) }));
+    page.act(State::make_column);
+    let Some(Notice::OfTotal(kind)) = page.state.notice else { panic!("{:?}", page.state.notice) };
+    page.act(|state| state.list_totals(kind));
+    page.act(|state| state.edit_output(None, |output| output.table = Some("emp_total".into())));
+    assert_eq!(sum(&page.download(), 0), "31169.36");
+}
+
+#[test]
+fn a_list_that_is_shorter_than_its_neighbour_is_not_filled_down() {
+    let mut page = account_file("payroll");
+    page.answer("A row");
+    assert!(page.download().contains(",70450,,,,,MEDICARE,54.11,"));
+}
+
+#[test]
+fn a_total_that_differs_is_told_with_its_difference() {
+    let ledger = String::from_utf8(project_file("tests/accounts/ledger.txt")).unwrap();
+    let page = Page::with("ledger.txt", ledger.replace("    78.14", "99,078.14"));
+    let words = advice(&page.state.seen.checked.problems[0].instances[0].reason);
+    assert!(
+        words.starts_with("The printed figure is 99078.14, ") && words.ends_with("difference of 99000.00."),
+        "{words}"
+    );
+}
+
+#[test]
+fn one_account_of_a_ledger_is_read_whole_with_its_totals() {
+    let mut page = account_file("ledger");
+    page.click(26, 5);
+    page.act(|state| state.teach(Lesson::OnlyTable));
+    let summary = &page.state.seen.checked.summary;
+    assert_eq!((summary.totals_agreed, summary.rejected), (3, 0));
+}
+
+#[test]
+fn a_join_that_repeats_rows_is_asked_about() {
+    let mut page = Page::with("bills.csv", "Name,Amount\nAlder,10.50\nTarn,4.25\n");
+    page.act(|state| state.add_join(vec![file("staff.csv", "Name,Number\nAlder,1\nAlder,2\nTarn,3\n")]));
+    page.act(|state| state.end_joining(true));
+    assert!(page.asked()[0].starts_with("The join makes 3 rows of 2,"), "{:?}", page.asked());
+    page.answer("That is meant");
+    assert_eq!(page.download().lines().count(), 4);
 }
 
 #[test]

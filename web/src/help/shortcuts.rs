@@ -6,13 +6,14 @@ use leptos::prelude::*;
 use crate::controls::button;
 use crate::store::Store;
 
-const MOVING: [(&str, &str); 7] = [
+const MOVING: [(&str, &str); 8] = [
     ("Arrows, Home, End", "move in the text"),
     ("Page Up, Page Down", "by a screen"),
     ("Ctrl+← →", "by a column"),
     ("Ctrl+Home, Ctrl+End", "to the first or last line"),
     ("Ctrl+F, Ctrl+G", "find, go to line"),
     ("N", "to the next line that fits no type"),
+    ("Q", "to the open question"),
     ("?", "this list"),
 ];
 

@@ -60,7 +60,8 @@ fn count_of(state: &State, tab: Tab) -> Option<(String, bool)> {
                 .filter(|(kind, _)| table.is_some() && kind.record.table_name() == table.as_deref());
             let rows =
                 own.map(|(_, count)| count.rows).reduce(|sum, rows| sum + rows).filter(|_| state.seen.checked.done)?;
-            return Some((format!(" · {}", plural(rows, "row")), false));
+            let whose = if state.files.len() > 1 { " of this file" } else { "" };
+            return Some((format!(" · {}{whose}", plural(rows, "row")), false));
         }
         Tab::Problems => (summary.rejected, true),
         Tab::Steps => (state.mapping.steps.len() as u64, false),

@@ -5,7 +5,8 @@ use fanfold_protocol::{Lesson, Target};
 use fanfold_state::{Cursor, MEANINGS, State};
 use leptos::html::Input;
 use leptos::prelude::*;
-use web_sys::KeyboardEvent;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use crate::store::Store;
 
@@ -17,6 +18,11 @@ pub fn press(store: Store, event: &KeyboardEvent, find_box: NodeRef<Input>, line
         "g" if is_command => line_box.get_untracked(),
         _ => None,
     };
+    if key.eq_ignore_ascii_case("q") && !is_command {
+        let app = event_target::<Element>(event).closest(".app").ok().flatten();
+        let answer = app.and_then(|app| app.query_selector(".question > button").ok()?);
+        return answer.into_iter().for_each(|answer| drop(answer.unchecked_into::<HtmlElement>().focus()));
+    }
     let mut is_known = true;
     match input {
         Some(input) => drop(input.focus().map(|()| input.select())),

@@ -163,10 +163,15 @@ impl<'a> Pupil<'a> {
         let sheet = search::sheet::Sheet::new(&stretches.runs, stretches.whole);
         let (section, _) = one_table::find(&sheet, number).ok_or("No other table was found in this file.")?;
         let hint = Hint::Only { only: number };
-        Ok(self.guess_in_use().and_then(|before| self.searched(&hint, &before)).unwrap_or_else(|| {
-            let input = Input { section: Some(section), ..self.mapping.input.without_head() };
-            self.changed((Mapping { input, ..self.mapping.clone() }, 0), Some(hint))
-        }))
+        let searched = self.guess_in_use().and_then(|before| self.searched(&hint, &before));
+        let input = Input { section: Some(section), ..self.mapping.input.without_head() };
+        let narrowed = self.changed((Mapping { input, ..self.mapping.clone() }, 0), Some(hint));
+        // The rest of the file may have shown more of the table's columns than the table does alone.
+        let proof = |taught: &Taught| {
+            let tally = Reading::new(&taught.mapping, self.sample).tally();
+            if tally.rejected == 0 { tally.totals_agreed } else { 0 }
+        };
+        Ok(searched.filter(|searched| proof(searched) >= proof(&narrowed)).unwrap_or(narrowed))
     }
 
     /// The guess with one more hint. What the mapping has and `before` has not is the person's own.

@@ -38,6 +38,10 @@ impl Harm {
     }
 }
 
+fn gives_values(meaning: Option<Meaning>) -> bool {
+    !matches!(meaning, None | Some(Meaning::Ignore | Meaning::Total))
+}
+
 pub struct Reading<'a> {
     kinds: Vec<Kind<'a>>,
     trial: Trial,
@@ -130,8 +134,7 @@ impl<'a> Reading<'a> {
         let totals = if was_total { 0 } else { old.totals_agreed.saturating_sub(new.totals_agreed) };
         let is_lost = |taken: &&Taken| {
             let (was, is) = (self.meaning_of(taken.number), after.meaning_of(taken.number));
-            let gave_values = !matches!(was, None | Some(Meaning::Ignore | Meaning::Total));
-            gave_values && is != was && is != after.meaning_of(number)
+            gives_values(was) && is != was && is != after.meaning_of(number)
         };
         let changed_rows =
             self.rows().filter(|&row| !after.has(row, Meaning::Detail) && after.has(row, meaning)).count() as u64;
@@ -158,12 +161,15 @@ impl<'a> Reading<'a> {
             reading.trial.taken.iter().map(|taken| taken.number).chain(reading.trial.faulty_lines.iter().copied())
         });
         let numbers: BTreeSet<u64> = touched.collect();
+        let meanings = numbers.into_iter().map(|number| (self.meaning_of(number), after.meaning_of(number)));
+        let changes: Vec<_> = meanings.filter(|(was, is)| was != is).collect();
         let (old, new) = (self.columns(), after.columns());
         let only_in = |one: &[&str], other: &[&str]| {
             one.iter().filter(|name| !other.contains(name)).map(|name| (*name).to_owned()).collect()
         };
         Effect {
-            lines: numbers.into_iter().filter(|&number| self.meaning_of(number) != after.meaning_of(number)).count()
+            lines: changes.len() as u64,
+            dropped: changes.iter().filter(|(was, is)| gives_values(*was) && *is == Some(Meaning::Ignore)).count()
                 as u64,
             before: self.tally(),
             after: after.tally(),

@@ -17,7 +17,7 @@ const REACH: usize = 5;
 pub fn find(sheet: &Sheet, number: u64) -> Option<(Section, Range<u64>)> {
     let lines = &sheet.lines[..sheet.lines.partition_point(|line| line.run == 0)];
     let place = lines.iter().position(|line| line.line().number >= number)?;
-    let starts = starts(lines).into_iter().find(|starts| {
+    let starts = starts(sheet, lines).into_iter().find(|starts| {
         starts.first().is_some_and(|first| *first <= place + REACH)
             && starts.iter().any(|&other| !are_alike(&lines[other], &lines[starts[0]]))
     })?;
@@ -30,13 +30,23 @@ pub fn find(sheet: &Sheet, number: u64) -> Option<(Section, Range<u64>)> {
 }
 
 /// Sorts of line at which tables may start, the surest first: numbered titles, other titles, and column headings.
-fn starts(lines: &[Printed]) -> [Vec<usize>; 3] {
+fn starts(sheet: &Sheet, lines: &[Printed]) -> [Vec<usize>; 3] {
     let has_numbers = |line: &Printed| line.phrases.iter().any(|phrase| phrase.sort.is_number());
     let is_names = |line: &Printed| line.phrases.len() > 1 && !has_numbers(line) && !line.says_page;
+    // The texts that wrap under a row may look like either.
+    let is_wrapped = |place: usize| {
+        let mut above = (1..=place)
+            .rev()
+            .take(REACH)
+            .take_while(|&below| sheet.touches_above(below))
+            .map(|below| &lines[below - 1]);
+        above.find(|line| line.has_figures()).is_some_and(|row| row.start() + 4 < lines[place].start())
+    };
     let is_title = |place: &usize| {
         let (line, below) = (&lines[*place], lines[place + 1..].iter().take(REACH));
         let is_worded = line.phrases.len() == 1 || (line.phrases.len() == 2 && line.words.len() > 2);
         is_worded
+            && !is_wrapped(*place)
             && line.words[0].sort == Sort::Text
             && !line.says_page
             && !has_numbers(line)
@@ -50,7 +60,7 @@ fn starts(lines: &[Printed]) -> [Vec<usize>; 3] {
     };
     let heads_rows = |place: &usize| {
         let mut below = lines[place + 1..].iter().take(2).take_while(|line| !is_names(line));
-        is_names(&lines[*place]) && below.any(Printed::has_figures)
+        is_names(&lines[*place]) && !is_wrapped(*place) && below.any(Printed::has_figures)
     };
     let mut lone: Vec<usize> = titles.iter().copied().filter(|&place| lines[place].copies == 1).collect();
     // A title may have several lines.

@@ -31,7 +31,7 @@ pub fn names_group(outline: &Outline, kind: &Kind, cut: &Cut) -> bool {
             value.len() == cut.values[0].len() && value.len() > 3 && value.bytes().all(|byte| byte.is_ascii_digit())
         });
     let is_name = cut.values.iter().all(|value| {
-        !is_number(value)
+        !is_number(value.trim_end_matches(['*', ' ']))
             && value.contains(char::is_alphanumeric)
             && !value.contains(':')
             && !value.split(' ').all(words::is_total)

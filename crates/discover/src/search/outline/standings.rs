@@ -26,6 +26,19 @@ pub fn find(outline: &Outline, said: &[(usize, Meaning)]) -> (Vec<Standing>, usi
             _ => Standing::Other,
         };
     }
+    // A heading may print a sum of the rows before it, as an opening balance does.
+    for heading in said.iter().filter(|(_, meaning)| *meaning == Meaning::GroupHeading).map(|(place, _)| &lines[*place])
+    {
+        for (place, line) in lines.iter().enumerate().filter(|(place, _)| !outline.told.contains(place)) {
+            if standings[place] == Standing::Total
+                && !line.says_total
+                && lead(line) == lead(heading)
+                && line.likeness(heading) > 0.9
+            {
+                standings[place] = Standing::Other;
+            }
+        }
+    }
     (standings, sums)
 }
 

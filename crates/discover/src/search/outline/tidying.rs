@@ -154,8 +154,9 @@ fn are_one(outline: &Outline, kind: &Kind, smaller: &Kind) -> bool {
     let starts_alike = one.start().abs_diff(other.start()) <= u32::from(smaller.lines.len() * 20 < kind.lines.len());
     let is_centred = (one.start() + one.end()).abs_diff(other.start() + other.end()) <= 2;
     let is_placed = starts_alike || is_centred || (first.sort.is_number() && first.edge == other_first.edge);
-    let is_alike =
-        first.sort.has_digits() == other_first.sort.has_digits() || one.phrases.len().max(other.phrases.len()) == 1;
+    let is_alike = outline.is_told(kind)
+        || first.sort.has_digits() == other_first.sort.has_digits()
+        || one.phrases.len().max(other.phrases.len()) == 1;
     let come_together = || {
         let gaps = outline.gaps(&kind.lines);
         share_of(&smaller.lines, |&place| gaps.binary_search(&outline.gap(place)).is_ok()) > 0.2
