@@ -1,6 +1,8 @@
 //! Saying what a line is: the meanings on offer, what each would do, and making the choice.
 
-use fanfold_mapping::{Record, Role, Table};
+use std::ops::Range;
+
+use fanfold_mapping::{Record, Role, Table, Unmapped};
 use fanfold_protocol::{Effect, Hint, Lesson, LineFate, Meaning, Request, Taught};
 
 use crate::effects::in_words;
@@ -17,6 +19,8 @@ pub const MEANINGS: [(Meaning, &str, &str); 6] = [
     (Meaning::Ignore, "not needed", "I"),
 ];
 
+/// Positions that a new column may take on either side of the selection.
+const ROOM: usize = 20;
 /// Fewer than are known above the view, so that a label does not change as the text scrolls.
 const PAGE_HEADING_LINES: usize = 20;
 
@@ -125,8 +129,27 @@ impl State {
             self.warn("First say what this line is.");
             return self.offer_meanings();
         }
+        let range = self.with_room(range);
         self.recut(|record, line| vec![record.make_field(line, range)]);
         self.session.remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.kind));
+    }
+
+    /// Where text outside the columns is no reject, a longer value would be cut short unseen. So a new column there takes
+    /// whole words, and the blanks beside them.
+    fn with_room(&self, selected: Range<u32>) -> Range<u32> {
+        let Some(record) = self.record().filter(|record| record.unmapped == Unmapped::Ignore) else { return selected };
+        let is_free = |at: &u32| {
+            record.fields.iter().filter_map(|field| field.range_on(self.focus.line)).all(|own| !own.contains(at))
+        };
+        let is_inked = |at: &u32| !self.text_at(self.cursor.index, *at..at + 1).trim().is_empty();
+        let reach = |edge: u32, beyond: &mut dyn Iterator<Item = u32>| {
+            let beyond: Vec<u32> = beyond.take(ROOM).take_while(is_free).collect();
+            let word = beyond.iter().take_while(|at| is_inked(&edge) && is_inked(at)).count();
+            // One blank is left to the neighbour.
+            (word + beyond[word..].iter().take_while(|at| !is_inked(at)).count().saturating_sub(1)) as u32
+        };
+        let before = reach(selected.start, &mut (0..selected.start).rev());
+        selected.start - before..selected.end + reach(selected.end - 1, &mut (selected.end..))
     }
 
     /// Gives a line type a table of its own, and shows that.

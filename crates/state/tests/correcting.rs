@@ -45,7 +45,8 @@ fn a_payroll_names_the_figure_that_nothing_checks() {
     assert_eq!([4, 2, 0].map(|column| sum(&csv, column)), ["43807.72", "8971.52", "3666.84"]);
     assert!(page.proofs().contains("Not checked: “NET PAY 2,733.84”"), "{}", page.proofs());
 
-    page.act(|state| state.move_cursor(Cursor { index: 11, position: 120, anchor: Some(110) }));
+    // Only the end of “2,733.84” is selected.
+    page.act(|state| state.move_cursor(Cursor { index: 11, position: 118, anchor: Some(114) }));
     page.act(State::make_column);
     let Some(Notice::OfTotal(kind)) = page.state.notice else { panic!("{:?}", page.state.notice) };
     page.act(|state| state.list_totals(kind));
