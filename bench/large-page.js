@@ -60,7 +60,7 @@ export async function largePage() {
     await loadMapping(page, LEDGER_MAPPING);
     await pauseToChoose(page);
     const firstRows = await untilTableChanges(page, "input", () => openFile(page, input));
-    // Until the guess is done, the mapping cannot be edited.
+    // An edit made before the guess is done has to wait for it.
     await page.locator(".header .primary:enabled").waitFor();
     const edited = await edit(page);
     const lastLine = (statSync(input).size / LEDGER_RECORD_BYTES).toLocaleString("en");

@@ -60,7 +60,7 @@ export async function untilTableChanges(page, event, act) {
  */
 export async function loadMapping(page, mapping) {
   await page.getByLabel("Load mapping").setInputFiles(mapping);
-  await page.locator(".kept").waitFor();
+  await page.locator(".kept", { hasText: "Your mapping" }).waitFor();
 }
 
 /**

@@ -44,10 +44,10 @@ pub struct Seen {
     pub checked_is_current: bool,
     pub review: Option<Review>,
     pub review_is_current: bool,
-    pub lines: Window<LineView>,
-    pub readings: Window<Reading>,
+    pub lines: Shared<Window<LineView>>,
+    pub readings: Shared<Window<Reading>>,
     /// With the first column that they hold.
-    pub rows: (usize, Vec<RowView>),
+    pub rows: Shared<(usize, Vec<RowView>)>,
     /// With whether it is cut short.
     pub family: (Vec<Member>, bool),
     /// The offset and the bytes under the cursor.

@@ -274,14 +274,14 @@ impl State {
                 self.resume_download();
             }
             Reply::Readings { first, readings } => {
-                seen.readings = Window { first, items: readings };
+                seen.readings = Window { first, items: readings }.into();
                 if self.session.awaits_reading {
                     self.focus_under_cursor();
                 }
             }
             Reply::Steps(shapes) => self.take_shapes(shapes),
-            Reply::Lines { first, lines } => seen.lines = Window { first, items: lines },
-            Reply::Rows { columns, rows, .. } => seen.rows = (columns.start, rows),
+            Reply::Lines { first, lines } => seen.lines = Window { first, items: lines }.into(),
+            Reply::Rows { columns, rows, .. } => seen.rows = (columns.start, rows).into(),
             Reply::Family { members, cut_short } => seen.family = (members, cut_short),
             Reply::Probed { offset, bytes, .. } => seen.probed = (!bytes.is_empty()).then_some((offset, bytes)),
             Reply::Output(view) => seen.output = Some(view),

@@ -28,7 +28,7 @@ fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Ma
     };
     // A matched field has the portal's name, so each is shown by the file's own, and with a value.
     let columns = store.watch(|state| {
-        let (table, (first, rows)) = (state.table_named(state.shown_table().as_deref()), &state.seen.rows);
+        let (table, (first, rows)) = (state.table_named(state.shown_table().as_deref()), &*state.seen.rows);
         let describe = |(number, column): (usize, &fanfold_protocol::ColumnShape)| {
             let name = column
                 .source(&state.mapping)

@@ -35,7 +35,7 @@ pub fn table(store: Store) -> AnyView {
     let name = Memo::new(move |_| store.state().shown_table());
     let columns =
         store.watch(|state| state.table_named(state.shown_table().as_deref()).cloned().unwrap_or_default().columns);
-    let (rows, in_view) = (store.watch(|state| state.seen.rows.clone()), RwSignal::new(0));
+    let (rows, in_view) = (store.watch(|state| (*state.seen.rows).clone()), RwSignal::new(0));
     // A column grows to its longest value so far, and does not shrink while it is scrolled through.
     let grown = RwSignal::new(BTreeMap::<usize, f64>::new());
     Effect::new(move || {
@@ -165,7 +165,7 @@ pub fn table(store: Store) -> AnyView {
 
 /// With the value that is pointed at, or else the first in view.
 fn described(store: Store, number: usize, shape: &ColumnShape) -> Column {
-    let (first, rows) = &store.state().seen.rows;
+    let (first, rows) = &*store.state().seen.rows;
     let cells = rows.iter().filter(|row| !row.rejected).filter_map(|row| row.cells.get(number.checked_sub(*first)?));
     let (cells, spot): (Vec<&Cell>, _) = (cells.filter(|cell| !cell.text.is_empty()).collect(), store.spot());
     let example = cells.iter().find(|cell| cell.source == spot).or(cells.first());
