@@ -91,7 +91,7 @@ test("a report has a sheet for each table, and nests in XML", async (app) => {
 
 test("past Excel's last row a new sheet begins", async (app) => {
   await app.open("long.txt", Array.from({ length: 1_048_577 }, (_, n) => `${String(n + 1).padStart(8)}\n`).join(""));
-  await app.button("Yes").click();
+  await app.button("Leave it as it is").click();
   await app.choose("Format", "Excel");
   const book = unzipSync((await app.saved("Download"))["long.xlsx"]);
   assert.match(strFromU8(book["xl/workbook.xml"]), /name="row".*name="row \(2\)"/);

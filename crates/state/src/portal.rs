@@ -56,6 +56,7 @@ impl State {
     /// Each file comes with the source of the join that it is for.
     pub fn supply_sources(&mut self, files: impl Iterator<Item = (String, File)>) {
         self.sources.clear();
+        self.portal.has_imported = false;
         files.for_each(|(source, file)| self.sources.entry(source).or_default().push(file));
     }
 

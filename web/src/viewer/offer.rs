@@ -1,12 +1,12 @@
 //! What can be said of the line that was clicked, beside that line.
 
-use fanfold_protocol::{Lesson, LineFate};
+use fanfold_protocol::Lesson;
 use fanfold_state::{MEANINGS, State};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use super::Grid;
-use crate::controls::{icon_button, px, select_box, when};
+use crate::controls::{icon_button, px, select_box};
 use crate::store::Store;
 
 /// Lines that it needs under the cursor's.
@@ -46,13 +46,7 @@ fn choices(store: Store, grid: Grid) -> AnyView {
             .chain(store.mapping.read().kinds().iter().enumerate().map(option))
             .collect()
     };
-    // The choices above do for any line that is read.
-    let is_stray = move || {
-        let state = store.state();
-        let is_rejected =
-            state.seen.readings.get(state.cursor.index).is_some_and(|reading| reading.fate == LineFate::Rejected);
-        !state.is_delimited() && (is_rejected || state.mapping.kinds().len() > 1)
-    };
+    let has_types = !state.is_delimited() && !state.mapping.records.is_empty();
     let place =
         store.watch(|state| (state.cursor.index.saturating_sub(state.viewport.top), u64::from(state.viewport.lines)));
     let is_above = move || place.with(|(row, lines)| row + HEIGHT > *lines && *row >= HEIGHT);
@@ -76,7 +70,7 @@ fn choices(store: Store, grid: Grid) -> AnyView {
             <div class="chips">
                 <p role="status" aria-label="What it would do">{move || store.state().offer_remark()}</p>
                 {(!state.is_delimited()).then(|| choice(Lesson::OnlyTable, "Read only this table", None))}
-                {when(is_stray, move || select_box("Line type", types, || None, move |lesson| lesson.into_iter().for_each(teach)))}
+                {has_types.then(|| select_box("Line type", types, || None, move |lesson| lesson.into_iter().for_each(teach)))}
                 {icon_button("×", "Close the choices".into(), close)}
             </div>
         </div>
