@@ -26,6 +26,7 @@ SQL_TYPES = {
     "date": "DATE",
 }
 WORDS = ["a", "ab", "B", "é", "東", "a b", "x" * 14, "x" * 14 + "y", "x" * 300]
+WORDS += ["00A", "É"]
 
 
 class Case:
@@ -44,9 +45,14 @@ class Case:
         self.mapping = self.table("main", self.columns, rows)
         self.query = "SELECT * FROM main"
         kinds = [self.filter, self.compute, self.sort, self.distinct, self.aggregate]
-        kinds += [self.join] * 2
+        kinds += [self.join, self.join, self.window, self.window]
+        kinds += [self.pivot, self.unpivot, self.compare]
         for _ in range(self.random.randint(1, 4)):
             self.random.choice(kinds)()
+        if seed % 4 == 1:
+            self.pivot(finds_columns=True)
+        # The same steps, spread over a table and two results of it.
+        self.cuts = sorted(self.random.randint(0, len(self.steps)) for _ in range(2))
 
     def value(self, column_type, is_key=False):
         pick = self.random
@@ -183,8 +189,8 @@ class Case:
         place = f"row_number() OVER (ORDER BY {order}, ord)"
         self.query = f"SELECT * REPLACE ({place} AS ord) FROM ({self.query})"
 
-    def distinct(self):
-        keys = self.some_columns()
+    def distinct(self, keys=None):
+        keys = keys or self.some_columns()
         self.steps.append({"distinct": keys})
         place = f"row_number() OVER (PARTITION BY {', '.join(keys)} ORDER BY ord)"
         self.query = f"FROM ({self.query}) QUALIFY {place} = 1"
@@ -222,6 +228,13 @@ class Case:
         )
         join = {"source": source, "mapping": mapping, "on": on, "kind": kind}
         self.steps.append({"join": join})
+        keys = {name: "{0}." + name for name in on}
+        if self.random.random() < 0.5:
+            join["ignore"] = ["leading_zeros", "case", "blanks"]
+            for name in on:
+                if self.columns[name] == "text":
+                    keys[name] = f"upper(ltrim(replace({keys[name]}, ' ', ''), '0'))"
+        equal = [f"{key.format('l')} = {key.format('r')}" for key in keys.values()]
         self.arguments += ["--source", f"{source}={self.folder / source}.csv"]
         selected = [
             f"coalesce(l.{name}, r.{name}) AS {name}" if name in on else f"l.{name}"
@@ -235,14 +248,127 @@ class Case:
             f"SELECT {', '.join(selected)}, r.{other},"
             " row_number() OVER (ORDER BY l.ord NULLS LAST, r.ord) AS ord"
             f" FROM ({self.query}) l {kind.removesuffix('_only')} JOIN {source} r"
-            f" ON {' AND '.join(f'l.{name} = r.{name}' for name in on)}"
+            f" ON {' AND '.join(equal)}"
             f" {absent.get(kind, '')}"
         )
         self.columns[other] = "decimal"
 
-    def convert(self, fanfold, *options):
+    def amount(self):
+        """A new column of decimals."""
+        name, value = self.new_name(), self.expression("decimal", 1)
+        self.steps.append({"compute": {"name": name, "value": f"{value} + 0.0"}})
+        cast = f"CAST({value} AS {SQL_TYPES['decimal']})"
+        self.query = f"SELECT *, {cast} AS {name} FROM ({self.query})"
+        self.columns[name] = "decimal"
+        return name
+
+    def window(self):
+        of, name = self.amount(), self.new_name()
+        by = self.some_columns()[: self.random.randint(0, 2)]
+        part = f"PARTITION BY {', '.join(by)}" if by else ""
+        kind = self.random.choice(["running_total", "share", "previous"])
+        self.steps.append({kind: {"name": name, "of": of, "by": by}})
+        # DuckDB divides floats, so the two are rounded where no tie can be.
+        rounded = f"round({name} + 0.000123456789, 3)"
+        if kind == "share":
+            self.steps.append({"compute": {"name": name, "value": rounded}})
+        value = {
+            "running_total": f"sum({of}) OVER ({part} ORDER BY ord)",
+            "share": rounded.replace(
+                name, f"{of} / nullif(sum({of}) OVER ({part}), 0)"
+            ),
+            "previous": f"lag({of}) OVER ({part} ORDER BY ord)",
+        }[kind]
+        cast = f"CAST({value} AS {SQL_TYPES['decimal']})"
+        self.query = f"SELECT *, {cast} AS {name} FROM ({self.query})"
+        self.columns[name] = "decimal"
+
+    def labels(self, choices):
+        """A new column with one of three texts."""
+        name, first, second = self.new_name(), self.condition(1), self.condition(0)
+        value = f"CASE WHEN {first} THEN '{choices[0]}' WHEN {second}"
+        value += f" THEN '{choices[1]}' ELSE '{choices[2]}' END"
+        self.steps.append({"compute": {"name": name, "value": value}})
+        self.query = f"SELECT *, {value} AS {name} FROM ({self.query})"
+        return name
+
+    def pivot(self, finds_columns=False):
+        by, of, total = self.some_columns(), self.amount(), self.new_name()
+        names = [self.new_name() for _ in range(3)]
+        across = self.labels(names)
+        value = f"{self.random.choice(['sum', 'max'])}({of})"
+        pivot = {"by": by, "across": across, "value": value, "total": total}
+        if finds_columns:
+            found = f"SELECT DISTINCT {across} FROM ({self.query}) ORDER BY 1"
+            names = [name for (name,) in self.database.execute(found).fetchall()]
+        self.steps.append(
+            {"pivot": pivot | ({} if finds_columns else {"columns": names})}
+        )
+        cells = [f"{value} FILTER ({across} = '{name}') AS {name}" for name in names]
+        order = ", ".join(f"{name} NULLS LAST" for name in by)
+        self.query = (
+            f"SELECT {', '.join(by + cells)}, {value} AS {total},"
+            f" row_number() OVER (ORDER BY {order}) AS ord"
+            f" FROM ({self.query}) GROUP BY {', '.join(by)}"
+        )
+        made = dict.fromkeys([*names, total], "decimal")
+        self.columns = {name: self.columns[name] for name in by} | made
+
+    def unpivot(self):
+        taken = [self.amount(), self.amount()]
+        name, value = self.new_name(), self.new_name()
+        groups = [{"columns": [column]} for column in taken]
+        self.steps.append(
+            {"unpivot": {"name": name, "values": [value], "groups": groups}}
+        )
+        place = f"row_number() OVER (ORDER BY ord, {name} = '{taken[1]}')"
+        self.query = (
+            f"SELECT * REPLACE ({place} AS ord) FROM (UNPIVOT ({self.query})"
+            f" ON {', '.join(taken)} INTO NAME {name} VALUE {value})"
+        )
+        kept = {key: of for key, of in self.columns.items() if key not in taken}
+        self.columns = kept | {name: "text", value: "decimal"}
+
+    def compare(self):
+        on, of = self.some_columns(), self.amount()
+        period = self.labels(["2026-01", "2025-11", "2025-12"])
+        found = f"SELECT DISTINCT {period} FROM ({self.query}) ORDER BY 1"
+        periods = [name for (name,) in self.database.execute(found).fetchall()]
+        self.columns[period] = "text"
+        if len(periods) < 2 or "Change" in on:
+            return
+        self.distinct([period, *on])
+        self.steps.append({"compare": {"period": period, "on": on, "columns": [of]}})
+        difference = f"coalesce(r.{of}, 0) - coalesce(l.{of}, 0)"
+        made = {"before": f"l.{of}", "after": f"r.{of}", "difference": difference}
+        made = {f"{of}_{word}": value for word, value in made.items()}
+        # Fanfold finds a name whatever its blanks and underscores.
+        keys = [f"coalesce(l.{name}, r.{name})" for name in on]
+        left, right = (
+            f"FROM ({self.query}) WHERE {period} = '{one}'" for one in periods[-2:]
+        )
+        self.query = (
+            "SELECT CASE WHEN l.ord IS NULL THEN 'new' WHEN r.ord IS NULL THEN 'gone'"
+            f" WHEN {difference} = 0 THEN 'same' ELSE 'changed' END AS Change,"
+            f" {', '.join(f'{value} AS {name}' for name, value in [*zip(on, keys), *made.items()])},"
+            f" row_number() OVER (ORDER BY {', '.join(f'{key} NULLS LAST' for key in keys)}) AS ord"
+            f" FROM ({left}) l FULL JOIN ({right}) r"
+            f" ON {' AND '.join(f'l.{name} IS NOT DISTINCT FROM r.{name}' for name in on)}"
+        )
+        keys = {name: self.columns[name] for name in on}
+        self.columns = {"Change": "text"} | keys | dict.fromkeys(made, "decimal")
+
+    def convert(self, fanfold, *options, in_results=False):
         path = self.folder / "mapping.json"
-        path.write_text(json.dumps(self.mapping | {"steps": self.steps}))
+        mapping = self.mapping | {"steps": self.steps}
+        if in_results:
+            one, other = self.cuts
+            mapping["steps"] = self.steps[:one]
+            mapping["results"] = [
+                {"name": "middle", "steps": self.steps[one:other]},
+                {"name": "last", "from": "middle", "steps": self.steps[other:]},
+            ]
+        path.write_text(json.dumps(mapping))
         command = [fanfold, "convert", self.folder / "main.csv", "-m", path]
         command += [*self.arguments, "--formulas", "keep", *options]
         done = subprocess.run(
@@ -254,8 +380,13 @@ class Case:
     def check(self, fanfold):
         written = self.convert(fanfold)
         assert written == self.convert(fanfold, "--memory", "0.002"), "spilling differs"
+        results = self.folder / "results"
+        self.convert(fanfold, "-o", f"{results}/", in_results=True)
+        last = (results / "last.csv").read_text(encoding="utf-8")
+        assert last == written[0], "results differ"
         readers = {"text": str, "date": date.fromisoformat}
         names, *rows = csv.reader(io.StringIO(written[0]))
+        names = [name.replace(" ", "_") for name in names]
         assert names == list(self.columns)
         types = [readers.get(of, Decimal) for of in self.columns.values()]
         ours = [
@@ -270,7 +401,7 @@ class Case:
         return len(ours)
 
 
-def main(fanfold, cases=120):
+def main(fanfold, cases=160):
     rows = 0
     for seed in range(int(cases)):
         with tempfile.TemporaryDirectory() as folder:

@@ -57,6 +57,12 @@ export type Format = "csv" | "tsv" | "json" | "jsonl" | "xml" | "xlsx" | "parque
  */
 export type Formulas = "escape" | "keep";
 export type LineEnd = ("lf" | "crlf" | "cr" | "none") | "nel";
+export type Orientation = "portrait" | "landscape";
+export type Paper = "a4" | "a3" | "letter" | "legal";
+/**
+ * A text, or whether there is to be the one that the report prints.
+ */
+export type Title = boolean | string;
 /**
  * Which occurrences take room in the line.
  */
@@ -102,8 +108,28 @@ export type Step =
     }
   | {
       join: Join;
+    }
+  | {
+      pivot: Pivot;
+    }
+  | {
+      unpivot: Unpivot;
+    }
+  | {
+      running_total: Window;
+    }
+  | {
+      share: Window;
+    }
+  | {
+      previous: Window;
+    }
+  | {
+      compare: Compare;
     };
+export type Ignore = "leading_zeros" | "case" | "blanks";
 export type JoinKind = "inner" | "left" | "right" | "full" | "left_only" | "right_only";
+export type Per = "month" | "quarter" | "year";
 
 export interface Types {
   column: WantedColumn;
@@ -136,6 +162,7 @@ export interface Mapping {
   notes?: string;
   output?: Output;
   records?: Record[];
+  results?: ResultTable[];
   steps?: Step[];
   version: number;
 }
@@ -301,6 +328,7 @@ export interface Output {
   table?: string | null;
   trailer_records?: Control[];
   unquoted?: boolean;
+  workbook?: Workbook;
 }
 export interface Field {
   /**
@@ -398,6 +426,55 @@ export interface Field {
 export interface Control {
   fields: Field[];
 }
+export interface Workbook {
+  /**
+   * Excel's format code for decimals of up to two places.
+   */
+  amounts?: string | null;
+  /**
+   * Excel's format code for dates.
+   */
+  dates?: string | null;
+  /**
+   * By default, as each sheet's width asks.
+   */
+  orientation?: Orientation | null;
+  paper?: Paper | null;
+  sheets?: Worksheet[];
+  /**
+   * By default there is one if any printed total is checked.
+   */
+  tie_out?: boolean | null;
+  title?: Title;
+  /**
+   * Whether each sheet ends in a row of totals.
+   */
+  totals?: boolean;
+}
+/**
+ * The sheet of one table.
+ */
+export interface Worksheet {
+  /**
+   * Excel's format codes, by column.
+   */
+  formats?: {
+    [k: string]: string;
+  };
+  /**
+   * By default, the table's.
+   */
+  name?: string | null;
+  /**
+   * The column at each change of which there is a subtotal.
+   */
+  subtotals?: string | null;
+  /**
+   * The columns that totals and subtotals add up. By default, those that are known to.
+   */
+  sums?: string[] | null;
+  table: string;
+}
 export interface Record {
   /**
    * For a part: whether it stands above its parent's line.
@@ -445,6 +522,14 @@ export interface Occurs {
    */
   times?: number;
 }
+export interface ResultTable {
+  /**
+   * A table that is read, or an earlier result. By default, the only table.
+   */
+  from?: string | null;
+  name: string;
+  steps?: Step[];
+}
 export interface Computed {
   name: string;
   /**
@@ -471,6 +556,10 @@ export interface Aggregate {
   values?: Computed[];
 }
 export interface Join {
+  /**
+   * The ways in which two texts may differ, and still be one key.
+   */
+  ignore?: Ignore[];
   kind?: JoinKind;
   mapping: Mapping;
   on: string[];
@@ -482,6 +571,86 @@ export interface Join {
    * The name under which the right side's files are given.
    */
   source: string;
+}
+/**
+ * A row for each value of `by`, and a column for each of `across`.
+ */
+export interface Pivot {
+  across: string;
+  by?: string[];
+  /**
+   * The values that get a column, in this order. By default, all that there are.
+   */
+  columns?: string[];
+  /**
+   * What dates are gathered by.
+   */
+  per?: Per | null;
+  /**
+   * The name of a last column, whose value is over all of the row.
+   */
+  total?: string | null;
+  /**
+   * An expression over each cell's rows.
+   */
+  value: string;
+}
+/**
+ * A row for each group of columns.
+ */
+export interface Unpivot {
+  groups: ColumnGroup[];
+  /**
+   * The column that takes each group's label.
+   */
+  name: string;
+  /**
+   * The columns that take its values.
+   */
+  values: string[];
+}
+export interface ColumnGroup {
+  /**
+   * One for each of `values`; an empty name where it has none.
+   */
+  columns: string[];
+  /**
+   * By default, the name of its first column.
+   */
+  label?: string | null;
+}
+/**
+ * A new column, made of another one's values in the rows that are alike in `by`.
+ */
+export interface Window {
+  by?: string[];
+  name: string;
+  of: string;
+}
+/**
+ * A row for each key of two periods, with what has changed.
+ */
+export interface Compare {
+  /**
+   * The earlier period and the later. By default, the last two.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  between?: [string, string] | null;
+  /**
+   * Those that are compared.
+   */
+  columns?: string[];
+  on: string[];
+  /**
+   * The column that tells the periods apart.
+   */
+  period: string;
+  /**
+   * Those that are only shown, from the later row if there is one.
+   */
+  show?: string[];
 }
 /**
  * A line that became no data.
@@ -528,6 +697,10 @@ export interface Summary {
    */
   removed: number;
   /**
+   * The steps of each result that was worked out.
+   */
+  results: ResultCount[];
+  /**
    * Rows that were read, and that a step or the output then rejected.
    */
   rows_rejected: number;
@@ -553,21 +726,45 @@ export interface KindCount {
   rows: number;
   totals_differ: number;
 }
-export interface SourceSummary {
+export interface ResultCount {
   name: string;
-  summary: Summary;
+  rows: number;
+  steps: StepCount[];
 }
 export interface StepCount {
+  /**
+   * For a comparison.
+   */
+  changes?: Changes | null;
+  /**
+   * Rows in which a sum is empty because one of its values is.
+   */
+  emptied: number;
   /**
    * For a join.
    */
   matches?: Matches | null;
+  /**
+   * For a join in which more rows could match.
+   */
+  near_match?: NearMatch | null;
   rejected: number;
   /**
    * Rows that came out of it.
    */
   rows: number;
   step: string;
+}
+/**
+ * The two periods that were compared, and the keys by what has become of them.
+ */
+export interface Changes {
+  after: string;
+  before: string;
+  changed: number;
+  gone: number;
+  new: number;
+  same: number;
 }
 /**
  * The rows on each side of a join, and how many of them have a match.
@@ -577,4 +774,19 @@ export interface Matches {
   left_matched: number;
   right: number;
   right_matched: number;
+}
+/**
+ * Two keys that would match if the join ignored more.
+ */
+export interface NearMatch {
+  /**
+   * All that the near matches differ in.
+   */
+  ignore: Ignore[];
+  left: string;
+  right: string;
+}
+export interface SourceSummary {
+  name: string;
+  summary: Summary;
 }

@@ -24,8 +24,17 @@ export function flat(fields, input = {}) {
   };
 }
 
+function inPython(script, path) {
+  const file = fileURLToPath(new URL(script, import.meta.url));
+  return JSON.parse(execFileSync(process.env.PYTHON ?? "python3", [file, path], { encoding: "utf8" }));
+}
+
+/** A workbook's sheets, once LibreOffice has worked out each formula to the value that is saved with it. */
+export function recalculated(path) {
+  return inPython("../read_workbook.py", path);
+}
+
 /** What a library that is not ours makes of an Excel, Parquet or XML file. */
 export function readElsewhere(path) {
-  const script = fileURLToPath(new URL("read_back.py", import.meta.url));
-  return JSON.parse(execFileSync(process.env.PYTHON ?? "python3", [script, path], { encoding: "utf8" }));
+  return inPython("read_back.py", path);
 }

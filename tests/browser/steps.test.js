@@ -30,10 +30,10 @@ test("a column's menu filters, totals and sorts, and the download is what was sh
   await fromColumn(app, "amount", "Sort descending");
   await shows(app, ["TX|1|100.00", "NY|2|9.50", "|1|7.00", "NJ|1|4.25"]);
 
-  // A filter on the table as it was read comes before the total.
+  // A filter on the detail holds for its summary too.
   await app.tab("Table");
   await fromColumn(app, "amount", "Filter by range");
-  await eventually(() => app.control("After the steps").innerText(), /^5 rows, before step 1/);
+  await eventually(() => step(app, 1).innerText(), /Enter a value/);
   await app.enter("Value of condition 1", "0");
   await app.enter("Second value of condition 1", "100");
   await app.button("Add a condition").click();
@@ -41,21 +41,26 @@ test("a column's menu filters, totals and sorts, and the download is what was sh
   await eventually(() => step(app, 1).innerText(), /Enter a value/);
   await app.choose("Comparison of condition 2", "is not");
   await app.enter("Value of condition 2", "TX");
+  await eventually(() => step(app, 1).innerText(), /Filter\s*3 rows/);
+  await app.button("By state").click();
   await shows(app, ["NY|1|10.50", "|1|7.00", "NJ|1|4.25"]);
-  assert.match(await step(app, 1).innerText(), /Filter\s*3 rows/);
   assert.deepEqual(await app.violations(), []);
+  await app.choose("Format", "CSV");
+  await app.tab("Output");
+  await app.choose("Tables to write", "By state");
   assert.equal(await app.download(), "state,rows,amount\nNY,1,10.50\n,1,7.00\nNJ,1,4.25\n");
 
-  await app.button("Delete step 1").click();
-  await shows(app, ["TX|1|100.00", "NY|2|9.50", "|1|7.00", "NJ|1|4.25"]);
+  await app.tab("Steps");
+  await app.button("Delete step 2").click();
+  await shows(app, ["NJ|1|4.25", "NY|1|10.50", "|1|7.00"]);
   await app.press("Control+z");
   await shows(app, ["NY|1|10.50", "|1|7.00", "NJ|1|4.25"]);
 
   // A value's name follows what it is of.
-  await app.button("Delete step 3").click();
+  await app.button("Delete step 2").click();
   await app.choose("Function of value 2", "largest");
   await app.choose("Column of value 2", "id");
-  assert.deepEqual((await app.mapping()).steps[1].aggregate.values[1], { name: "max_id", value: "max(id)" });
+  assert.deepEqual((await app.mapping()).results[0].steps[0].aggregate.values[1], { name: "max_id", value: "max(id)" });
 });
 
 test("a formula completes names, points at its mistake, and lists the rows that it rejects", async (app) => {
@@ -66,9 +71,13 @@ test("a formula completes names, points at its mistake, and lists the rows that 
   await app.button("Compute").click();
   await app.control("Formula").pressSequentially("am");
   await app.press("Tab");
-  await app.control("Formula").pressSequentially(" / (ref_2 - state)");
+  await app.control("Formula").pressSequentially("*2");
+  await eventually(() => app.control("First values").innerText(), /^First rows: 21.00 · 8.50 · -2.00/);
+  await app.control("Formula").pressSequentially("+yea");
+  await app.press("Tab");
+  await app.control("Formula").pressSequentially("[state])");
   await app.press("Enter");
-  await eventually(() => step(app, 2).innerText(), /number is needed[^]*amount \/ \(ref_2 - state\)\n {20}\^{5}/);
+  await eventually(() => step(app, 2).innerText(), /date is needed[^]*=\[amount\]\*2\+YEAR\(\[state\]\)\n {19}\^{7}/);
   await app.enter("Formula", "round(amount / (ref_2 - 1), 2)");
   await app.button("Choose columns").click();
   for (const name of ["state", "ref", "amount", "ref_2"]) await app.button(`Take ${name} away`).click();
@@ -92,10 +101,10 @@ test("the columns that a formula offers hide nothing below it, and Escape closes
   await app.tab("Steps");
   await app.button("Compute").click();
   await app.control("Formula").pressSequentially("am");
-  const [box, list] = [await app.control("Formula").boundingBox(), await app.control("Columns that fit").boundingBox()];
+  const [box, list] = [await app.control("Formula").boundingBox(), await app.control("Names that fit").boundingBox()];
   assert.ok(list.height > 0 && list.y + list.height <= box.y + 1);
   await app.press("Escape");
-  assert.equal(await app.control("Columns that fit").innerText(), "");
+  assert.equal(await app.control("Names that fit").innerText(), "");
 });
 
 test("a filter takes a date and time as its hint writes it", async (app) => {

@@ -134,7 +134,7 @@ fn question(store: Store, rejected: Option<u64>, first: String) -> AnyView {
             "Import the good rows",
         ),
         _ => (
-            "Mend it, or take the good rows with a second file that lists each reject and its reason.",
+            "Mend it, or take the good rows with a list of each reject and its reason.",
             "Take the good rows and the rejects",
         ),
     };

@@ -126,7 +126,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
         Notice::Kept { others } => {
             let others = others.iter().filter_map(|name| state.keeping.named(name)).take(3);
             let others = others.map(|other| take_up(format!("Use “{}”", other.name), "", other.clone()));
-            let steps = Some(state.mapping.steps.len() as u64).filter(|count| *count > 0);
+            let steps = Some(state.mapping.all_steps().count() as u64).filter(|count| *count > 0);
             let steps = steps.map_or(String::new(), |count| format!(", with its {}", plural(count, "step")));
             let actions = others.chain([action("Guess afresh", "", State::guess_afresh), dismiss]).collect();
             card(false, vec![format!("{yours} fits this file, so it is in use{steps}.")], actions)

@@ -79,7 +79,7 @@ fn after_reading(state: &State) -> Option<(String, bool)> {
     match state.seen.outcome.rejected() {
         Some(0) => None,
         Some(count) => Some((format!("{} rejected after reading", plural(count, "row")), true)),
-        None => (!state.mapping.steps.is_empty()).then(|| ("before the steps".into(), false)),
+        None => state.mapping.has_steps().then(|| ("before the steps".into(), false)),
     }
 }
 

@@ -205,8 +205,8 @@ impl Chunk {
     }
 }
 
-/// A mapping whose one table has these columns, so that any writer can take chunks of them.
-pub fn mapping_of_columns(name: &str, columns: &[Column], output: Output) -> Mapping {
+/// A mapping whose tables have these names and columns, so that any writer can take chunks of them.
+pub fn mapping_of_columns(tables: &[(String, Vec<Column>)], output: Output) -> Mapping {
     let field = |column: &Column| Field {
         name: column.name.clone(),
         field_type: column.column_type,
@@ -219,31 +219,31 @@ pub fn mapping_of_columns(name: &str, columns: &[Column], output: Output) -> Map
     };
     Mapping {
         input: Input { delimiter: Some(','), ..Input::default() },
-        records: vec![Record::new(name, columns.iter().map(field).collect())],
+        records: tables.iter().map(|(name, columns)| Record::new(name, columns.iter().map(field).collect())).collect(),
         output: Output { table: None, ..output },
         ..Mapping::default()
     }
 }
 
 impl Program {
-    /// For the program of a [`mapping_of_columns`]: a batch with a line for each row, which is a
+    /// For the program of a [`mapping_of_columns`]: a batch with a line for each row of a table, which is a
     /// reject if the output cannot hold it. A column more than the table's holds finished records.
-    pub fn batch_of(&self, mut chunk: Chunk) -> (Batch, Vec<Origin>) {
+    pub fn batch_of(&self, table: usize, mut chunk: Chunk) -> (Batch, Vec<Origin>) {
         let mut batch = Batch::default();
         batch.reset(&self.widths, 0);
-        let types = &self.kinds[0].columns;
+        let types = &self.kinds[table].columns;
         for row in (0..chunk.len()).filter(|_| chunk.columns.len() > types.len()) {
             batch.written.extend_from_slice(chunk.value(row, types.len()));
             batch.written_ends.push(batch.written.len() as u32);
         }
         chunk.columns.truncate(types.len());
-        batch.add_rows(0, 0, chunk.len());
+        batch.add_rows(table, 0, chunk.len());
         batch.lines.extend(chunk.origins.iter().zip(0..).map(|(origin, row)| LineEntry {
             number: origin.line,
             page: 0,
             starts_page: false,
             fate: Fate::Row,
-            kind: Some(0),
+            kind: Some(table as u16),
             nth: 0,
             overprints: 0,
             text: origin.text,
@@ -257,11 +257,11 @@ impl Program {
             let lacking = |column: usize| {
                 let value = Some(chunk.value(row, column)).filter(|value| !value.is_ascii())?;
                 let lacking = encoding.encode(&String::from_utf8_lossy(value), &mut Vec::new()).err()?;
-                Some(Fault::new(Cause::Unwritable(lacking)).in_field(0, column))
+                Some(Fault::new(Cause::Unwritable(lacking)).in_field(table, column))
             };
             (0..types.len()).find_map(lacking).into_iter().for_each(|fault| batch.reject_line(row, fault));
         }
-        (batch.text, batch.columns) = (chunk.text, vec![chunk.columns]);
+        (batch.text, batch.columns[table]) = (chunk.text, chunk.columns);
         batch.pad();
         if let Some(Layout::Fields(layout)) = &self.layout {
             layout.write(&mut batch);

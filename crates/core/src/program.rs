@@ -139,9 +139,9 @@ impl Program {
         self.expected.is_row[kind]
     }
 
-    /// Roughly the bytes that a row of the first kind takes, written out, besides its values.
-    pub fn row_weight(&self) -> usize {
-        self.kinds.first().map_or(0, |kind| kind.weight)
+    /// Roughly the bytes that a row of a kind takes, written out, besides its values.
+    pub fn row_weight(&self, kind: usize) -> usize {
+        self.kinds[kind].weight
     }
 
     /// What a fixed-width output starts with, besides a byte-order mark.

@@ -1,8 +1,8 @@
 //! Tables: which columns a row has once its page and its ancestors are joined to it.
 
-use fanfold_mapping::{FieldType, Kind, Mapping, Role, kinds_above_footing, shared_kinds, unused_name};
+use fanfold_mapping::{FieldType, Kind, Mapping, Role, kinds_above_footing, loose_name, shared_kinds, unused_name};
 use fanfold_protocol::Diagnostic;
-use fanfold_values::{Column, Padded, Span};
+use fanfold_values::{Column, Meaning, Padded, Span};
 
 use crate::batch::{Batch, NONE, Row};
 
@@ -107,7 +107,7 @@ impl Table {
             let wanted = if taken.contains(field) { format!("{owner}.{field}") } else { field.to_owned() };
             let name = unused_name(&wanted, |name| taken.contains(name));
             taken.insert(name.clone());
-            named.push(Column { name, column_type, least_scale });
+            named.push(Column { least_scale, ..Column::new(name, column_type) });
         }
         named[..others.len()].reverse();
 
@@ -118,6 +118,32 @@ impl Table {
                 Some(Feed { owners, sources: order.iter().map(|candidate| sources.get(candidate).copied()).collect() });
         }
         Ok(Self { name: name.into(), columns: named, feeds })
+    }
+
+    /// As [`flat`](Self::flat), and the rows' own columns that a check adds up are marked so.
+    pub fn with_meanings(mapping: &Mapping, name: &str) -> Result<Self, Diagnostic> {
+        let mut table = Self::flat(mapping, name)?;
+        for (column, _) in table.checked_columns(mapping).into_iter().filter(|(_, is_added)| *is_added) {
+            table.columns[column].meaning = Meaning::AddsUp;
+        }
+        Ok(table)
+    }
+
+    /// The columns that checks name, each with whether one adds it up over this table's rows.
+    pub fn checked_columns(&self, mapping: &Mapping) -> Vec<(usize, bool)> {
+        let (kinds, checked, mut found) = (mapping.kinds(), mapping.checked_fields(), Vec::new());
+        let feeders = (0..kinds.len()).filter(|&kind| self.feeds[kind].is_some());
+        for (feeder, column) in feeders.flat_map(|feeder| (0..self.columns.len()).map(move |column| (feeder, column))) {
+            let Some((kind, place)) = self.source(feeder, column).filter(|_| !checked.is_empty()) else { continue };
+            let record = kinds[kind].record;
+            let parts = record.children.iter().filter(|child| child.role == Role::Part).map(|part| part.name.as_str());
+            let owners = Vec::from_iter(parts.chain([record.name.as_str()]).chain(record.table_name()));
+            let name = loose_name(&record.columns()[place].name);
+            let own =
+                checked.iter().filter(|one| owners.contains(&one.rows.as_str()) && loose_name(&one.field) == name);
+            found.extend(own.map(|one| (column, one.is_added && kind == feeder)));
+        }
+        found
     }
 
     #[inline]

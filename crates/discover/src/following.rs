@@ -30,7 +30,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
     let (own, theirs) = (row_kind(mapping)?, row_kind(fresh)?);
     let found = &fresh.record(theirs)?.fields;
     let mut result = Mapping { input: fresh.input.clone(), expect: fresh.expect.clone(), ..mapping.clone() };
-    (result.records, result.steps) = (fresh.records.clone(), Vec::new());
+    (result.records, result.steps, result.results) = (fresh.records.clone(), Vec::new(), Vec::new());
     let mut moved = Vec::new();
     for field in &mapping.record(own)?.fields {
         let wanted = heading_of(field, mapping);
@@ -53,7 +53,8 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
     }
     result.rename_kind(theirs, &mapping.record(own)?.name);
     result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).collect();
-    (result.steps, result.output) = (mapping.steps.clone(), mapping.output.clone());
+    (result.steps, result.results) = (mapping.steps.clone(), mapping.results.clone());
+    result.output = mapping.output.clone();
     result.input.max_rows = mapping.input.max_rows;
     result.expect = crate::expectation(&result, &*sample.under(&result.input.document()).ok()?);
     (columns(&result)? == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())

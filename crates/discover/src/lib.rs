@@ -22,10 +22,11 @@ mod sample;
 #[doc(hidden)]
 pub mod search;
 mod sorting;
+mod title;
 mod trial;
 mod values;
 
-use fanfold_mapping::Input;
+use fanfold_mapping::{Input, Title, Workbook};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint, Question};
 
 pub use checks::check_offers;
@@ -37,10 +38,11 @@ pub use guess::document::which_sheet;
 pub use guess::{Guess, encoding, framing};
 pub use pointing::{answer, teach, titles::named_by_header};
 pub use readings::{Evidence, describe};
-pub use review::review;
+pub use review::{review, unchecked_figures};
 pub use sample::{Laid, Sample, Stretches};
 pub use search::draft::matches::one_of;
 pub use search::{Heading, heading};
+pub use title::printed_title;
 pub use trial::Trial;
 pub use values::evidence_for;
 
@@ -93,6 +95,10 @@ fn completed(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
     balances::running::prove(&mut guess.mapping, sample);
     balances::closing::prove(&mut guess, sample, hints);
     guess.doubts.extend(review::empty_group(&guess.mapping, sample));
+    // A report's workbook is for people. That of a plain table is as often for a program, which wants only the rows.
+    if !guess.mapping.expect.headings.is_empty() && guess.mapping.kinds().iter().any(|kind| kind.record.has_checks()) {
+        guess.mapping.output.workbook = Workbook { title: Title::Printed(true), totals: true, ..Workbook::default() };
+    }
     guess
 }
 

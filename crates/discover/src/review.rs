@@ -81,7 +81,12 @@ pub fn review(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretch
             .filter(|doubt| doubt.code == Code::EmptyGroup)
             .find_map(|doubt| of_empty_group(mapping, doubt, sample)),
     );
-    Review { choices, unchecked: Head::new(mapping, sample).map_or(Vec::new(), |head| unchecked(&head)) }
+    Review { choices, unchecked: unchecked_figures(mapping, sample).0 }
+}
+
+/// With whether all of the file was searched, or has no such figures by its nature.
+pub fn unchecked_figures(mapping: &Mapping, sample: &Sample) -> (Vec<Unchecked>, bool) {
+    Head::new(mapping, sample).map_or((Vec::new(), true), |head| (unchecked(&head), head.is_whole))
 }
 
 fn unchecked(head: &Head) -> Vec<Unchecked> {

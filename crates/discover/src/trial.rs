@@ -60,7 +60,7 @@ impl Trial {
 
     /// Stops soon after so many lines.
     pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
-        let unwritten = Mapping { steps: Vec::new(), output: Output::default(), ..mapping.clone() };
+        let unwritten = mapping.without_steps(Output::default());
         let program = Arc::new(Program::new(&unwritten)?);
         let mut reader = RecordReader::new(program.clone(), "", Patience::Parts);
         reader.lines().feed(sample.head());

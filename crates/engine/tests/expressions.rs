@@ -7,6 +7,7 @@ mod common;
 use common::{mapping, run};
 use fanfold_engine::Options;
 use fanfold_mapping::Step;
+use fanfold_mapping::expression::EXCEL_FUNCTIONS;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
@@ -47,10 +48,14 @@ fn each_listed_expression_gives_its_value_or_its_error() {
 
 #[test]
 fn depth_has_a_limit_and_a_list_has_none() {
-    for deep in ["(".repeat(100_000), "NOT ".repeat(100_000), "n + ".repeat(100_000) + "n"] {
+    for deep in ["(".repeat(100_000), "NOT ".repeat(100_000), "n + ".repeat(100_000) + "n"]
+        .into_iter()
+        .chain(["(", "-", "n&", "ABS("].map(|part| format!("={}n", part.repeat(100_000))))
+    {
         assert!(value_of(&deep).unwrap_err().contains("at most 128"));
     }
     assert_eq!(value_of(&format!("{}n{}", "abs(".repeat(126), ")".repeat(126))).unwrap(), "7");
+    assert_eq!(value_of(&format!("={}n{}", "LEN(".repeat(126), ")".repeat(126))).unwrap(), "1");
     assert_eq!(value_of(&format!("n IN ({}7)", "1, ".repeat(20_000))).unwrap(), "true");
 }
 
@@ -63,12 +68,15 @@ fn a_renamed_field_is_followed_into_steps_and_checks() {
             {"name": "b", "start": 2, "length": 1, "type": "integer", "check": "row.a * 2"},
         ]}],
         "steps": [{"filter": "a > 0 AND 'a' <> 'b'"}, {"sort": ["a desc"]}],
+        "results": [{"name": "more", "steps": [{"filter": "=AND([a]>0, \"a\"<>\"\")"}]}],
+        "output": {"table": "more"},
     }));
     renamed.rename_field(0, 0, "Net pay");
     assert_eq!(
         renamed.steps,
         [Step::Filter("\"Net pay\" > 0 AND 'a' <> 'b'".into()), Step::Sort(vec!["Net pay desc".into()])]
     );
+    assert_eq!(renamed.steps_of("more"), [Step::Filter("=AND([Net pay]>0, \"a\"<>\"\")".into())]);
     assert_eq!(run(&renamed, "12\n24\n", Options::default()).unwrap().text(), "Net pay,b\n2,4\n1,2\n");
 }
 
@@ -80,5 +88,17 @@ proptest! {
         text in "((name|n|pay|rate|day|at|none|NULL|-?9{1,38}|0|'é'|''|1e9)( ?[-+*/%=<,]| \\|\\|| IN \\(|\\)| AND) |(round|substr|lpad|left|add_months|least|CAST|CASE WHEN)\\(){0,4}(n|day|0)\\){0,2}",
     ) {
         prop_assert!(value_of(&text).err().is_none_or(|error| error.contains("step 1, compute")));
+    }
+
+    #[test]
+    fn any_function_of_any_values_gives_a_value_or_an_error_of_its_step(
+        function in prop::sample::select(Vec::from_iter(EXCEL_FUNCTIONS.iter().map(|function| function.name).chain([""]))),
+        values in prop::collection::vec(
+            "(name|n|pay|rate|day|at|ok|none|-?9{1,38}|0|-1|\"(é|||[0#.,%;ymdh ]{1,9})\"|1e9|0\\.0{1,36}1)([-+*/^&=<](n|day|at|none|rate|\"\")|%)?",
+            1..5,
+        ),
+    ) {
+        let text = format!("={function}({})", values.join(","));
+        prop_assert!(value_of(&text).err().is_none_or(|error| error.contains("step 1, compute")), "{}", text);
     }
 }

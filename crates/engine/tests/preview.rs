@@ -67,7 +67,7 @@ fn on_every_case_the_preview_counts_as_the_job_does() {
     let mut compared = 0;
     for case in cases() {
         // The preview's check stops short of the steps.
-        let is_compared = |mapping: &Mapping| mapping.output.format != Format::Text && mapping.steps.is_empty();
+        let is_compared = |mapping: &Mapping| mapping.output.format != Format::Text && !mapping.has_steps();
         let Some(mapping) = mapping_of(&case).ok().filter(is_compared) else { continue };
         let input = bytes_of(&case, "input");
         let Ok(outcome) = run(&mapping, &input, Options { destination: Destination::Nowhere, ..keep_going() }) else {
@@ -100,7 +100,8 @@ fn on_every_case_the_preview_counts_as_the_job_does() {
 fn every_shape_is_read_alike_across_batches_and_from_a_checkpoint() {
     let mut compared = 0;
     for case in shapes().iter().filter(|case| case.get("output").is_some() && case.get("rejected").is_none()) {
-        let (mapping, name) = (Mapping { steps: Vec::new(), ..mapping_of(case).unwrap() }, &case["name"]);
+        let (mapping, name) =
+            (Mapping { steps: Vec::new(), results: Vec::new(), ..mapping_of(case).unwrap() }, &case["name"]);
         // Blanks at the lines' ends fill many batches with few lines.
         let pad = |line: &str| format!("{line}{}\n", " ".repeat(2000));
         let page: String = case["input"].as_str().unwrap().lines().map(pad).collect();

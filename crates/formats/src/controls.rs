@@ -51,7 +51,8 @@ impl Controls {
             values.clear();
             values.extend(rows.values(row));
             for Record { title, aggregation, gathered, .. } in self.headers.iter_mut().chain(&mut self.trailers) {
-                let inputs = Inputs { slots: &|column| values[column].bytes(), row_number: self.rows };
+                let slots = |column: usize| values[column].bytes();
+                let inputs = Inputs::new(&slots, self.rows);
                 operands.resize(operands.len().max(gathered.len()), Vec::new());
                 for (operand, text) in aggregation.operands().zip(&mut operands) {
                     text.clear();
@@ -84,8 +85,10 @@ impl Record {
         let (mut fields, mut columns, mut names) = (control.fields.clone(), Vec::new(), Vec::new());
         for Field { name, writing: Writing { value, column, .. }, .. } in &mut fields {
             let Some(value) = value.take() else { continue };
-            let value_type =
-                aggregation.add_result(&value).map_err(|what| at_fault(&format!("field \"{name}\": {what}")))?;
+            let value_type = aggregation
+                .add_result(&name, &value)
+                .map_err(|what| at_fault(&format!("field \"{name}\": {what}")))?
+                .column_type;
             columns.push(Column::new(column.insert(columns.len().to_string()).as_str(), value_type));
             names.push(name.clone());
         }
@@ -103,7 +106,7 @@ impl Record {
             trailer_records: Vec::new(),
             ..mapping.output.clone()
         };
-        let program = Program::new(&mapping_of_columns("control", &columns, output))
+        let program = Program::new(&mapping_of_columns(&[("control".into(), columns)], output))
             .map_err(|error| at_fault(&error.to_string()))?;
         let gathered = vec![Accumulator::default(); aggregation.operands().len()];
         Ok(Self { title, names, aggregation, gathered, program })
@@ -112,11 +115,11 @@ impl Record {
     fn write(&self, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let failed = |why: Diagnostic| why.with_kind(DiagnosticKind::Data).within(&self.title);
         let values = self.aggregation.results(&self.gathered);
-        let values =
+        let (values, _) =
             values.map_err(|(place, why)| failed(why.in_field(place.map(|place| self.names[place].as_str()))))?;
         let mut chunk = Chunk::new(values.len() + 1);
         chunk.push(Origin::default(), values.iter().map(Vec::as_slice).chain([&[][..]]));
-        let (batch, _) = self.program.batch_of(chunk);
+        let (batch, _) = self.program.batch_of(0, chunk);
         out.extend_from_slice(batch.fixed_record(0));
         let Some(Reject { mut why, .. }) = batch.reject(0, &self.program, "") else { return Ok(()) };
         (why.place.file, why.place.line) = (None, None);

@@ -72,11 +72,16 @@ impl Measure {
 /// Appends a value, for [`values`].
 #[inline]
 pub fn pack(value: Padded, out: &mut Vec<u8>) {
-    match u8::try_from(value.len()) {
-        Ok(short) if short < LONG => out.push(short),
-        _ => out.extend([LONG].into_iter().chain((value.len() as u32).to_le_bytes())),
-    }
+    pack_length(value.len(), out);
     value.append_to(out);
+}
+
+#[inline]
+pub fn pack_length(len: usize, out: &mut Vec<u8>) {
+    match u8::try_from(len) {
+        Ok(short) if short < LONG => out.push(short),
+        _ => out.extend([LONG].into_iter().chain((len as u32).to_le_bytes())),
+    }
 }
 
 /// The values in a piece, row after row. An empty one is null.

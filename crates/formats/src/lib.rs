@@ -32,6 +32,7 @@ pub use left_out::LeftOutList;
 pub use rejects::RejectList;
 pub use rows::Rows;
 pub use spool::Spool;
+pub use xlsx::{Cell, Cover, Listing, Look};
 
 /// Writes one output file.
 pub trait Writer {
@@ -44,6 +45,9 @@ pub trait Writer {
     fn write_held(&mut self, _out: &mut Spool, _scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
         Ok(None)
     }
+
+    /// For a workbook, before `finish`. It takes the listings away.
+    fn take_cover(&mut self, _cover: &mut Cover) {}
 
     /// For a format that has work to share out.
     fn take_helpers(&mut self, _helpers: Helpers) {}
@@ -67,9 +71,8 @@ pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Resu
         (Format::Xml, table) => Box::new(xml::Xml::new(mapping, table)?),
         (Format::Xlsx, table) => {
             let names = table.map_or_else(|| mapping.tables(), |table| vec![table]);
-            Box::new(xlsx::Xlsx::new(
-                names.into_iter().map(|name| Table::flat(mapping, name)).collect::<Result<_, _>>()?,
-            ))
+            let tables = names.into_iter().map(|name| Table::with_meanings(mapping, name));
+            Box::new(xlsx::Xlsx::new(tables.collect::<Result<_, _>>()?, &output.workbook)?)
         }
         (Format::Parquet, Some(table)) => Box::new(parquet::Parquet::new(Table::flat(mapping, table)?)),
         (Format::Fixed, _) => Box::new(fixed::Fixed::new(mapping, program)?),

@@ -9,7 +9,7 @@ use crate::{divided, seeds};
 
 /// Runs the mapping with the data as its input, and as each source that it joins.
 fn convert(mapping: &Mapping, data: &[u8], chunk: usize) -> Result<(Vec<u8>, Summary), Diagnostic> {
-    let joined = mapping.steps.iter().filter_map(|step| match step {
+    let joined = mapping.all_steps().filter_map(|step| match step {
         TableStep::Join(join) => Some((join.source.clone(), vec![1])),
         _ => None,
     });

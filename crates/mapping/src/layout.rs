@@ -167,7 +167,7 @@ impl Mapping {
         if let Some(mut output) = fixed.clone().filter(|output| !output.keeps_records()) {
             // A field with no type has that of its column in the layout, which steps may have changed.
             let kinds = layout.kinds();
-            let columns = kinds.iter().flat_map(|kind| &kind.record.fields).filter(|_| layout.steps.is_empty());
+            let columns = kinds.iter().flat_map(|kind| &kind.record.fields).filter(|_| !layout.has_steps());
             for field in &mut output.fields {
                 let wanted = loose_name(field.column_name());
                 let is_its_column =

@@ -11,6 +11,7 @@ mod expect;
 pub mod expression;
 mod field;
 mod field_type;
+mod format_code;
 mod input;
 mod json;
 mod layout;
@@ -21,13 +22,15 @@ mod output;
 mod picture;
 mod read_back;
 mod record;
+mod results;
 mod step;
 mod validate;
+mod workbook;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use check::Check;
+pub use check::{Check, CheckedField};
 pub use diagnostic::{Code, Details, Diagnostic, DiagnosticKind, Location, Repair, Wording};
 pub use document::{DocumentSettings, Pdf, Sheet, Stop, StopAlign, Unread};
 pub use edit::{Change, Placement, parse_widths, unused_name};
@@ -37,6 +40,7 @@ pub use field::{
     Unnamed, Words, Writing,
 };
 pub use field_type::FieldType;
+pub use format_code::{FormatCode, FormatPart};
 pub use input::{
     BlankLines, CarriageControl, Input, OtherLines, Pages, Positions, PrinterCodes, RecordPrefix, Section, SideBySide,
 };
@@ -49,7 +53,12 @@ pub use picture::picture_runs;
 pub use record::{
     Kind, Record, Required, Role, Table, Unmapped, heading_column, heading_columns, kinds_above_footing, shared_kinds,
 };
-pub use step::{Aggregate, Computed, Join, JoinKind, Split, SplitRows, Step, sort_key};
+pub use results::ResultTable;
+pub use step::{
+    Aggregate, ColumnGroup, Compare, Computed, Ignore, Join, JoinKind, Per, Pivot, Split, SplitRows, Step, Unpivot,
+    Window, sort_key,
+};
+pub use workbook::{Orientation, Paper, Title, Workbook, Worksheet};
 
 /// The format version that this build writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
@@ -71,6 +80,8 @@ pub struct Mapping {
     #[serde(default, skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub results: Vec<ResultTable>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub output: Output,
 }
 
@@ -84,6 +95,7 @@ impl Default for Mapping {
             expect: Expect::default(),
             records: Vec::new(),
             steps: Vec::new(),
+            results: Vec::new(),
             output: Output::default(),
         }
     }

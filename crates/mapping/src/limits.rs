@@ -38,9 +38,15 @@ pub const PATTERNS: usize = 250;
 pub const ROW_BYTES: usize = 64_000_000;
 /// Steps in a mapping, with those of the mappings that it joins.
 pub const STEPS: usize = 200;
+pub const RESULTS: usize = 50;
 pub const EXPRESSION_BYTES: usize = 1_000_000;
 /// Operations within each other; a chain such as `a + b + c` nests too.
 pub const EXPRESSION_DEPTH: usize = 128;
+/// Characters in one of Excel's format codes.
+pub const FORMAT_CHARACTERS: usize = 200;
+pub const TITLE_CHARACTERS: usize = 250;
+/// The values that a pivot makes columns of, and the periods that a comparison chooses from.
+pub const PIVOT_COLUMNS: usize = 1000;
 /// Header records, and trailer records, of a fixed-width output.
 pub const CONTROL_RECORDS: usize = 50;
 /// Lines in a block of labelled values.

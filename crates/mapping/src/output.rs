@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Positions, RecordPrefix, is_default};
+use crate::{Field, Positions, RecordPrefix, Workbook, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -46,6 +46,8 @@ pub struct Output {
     pub header_records: Vec<Control>,
     #[serde(skip_serializing_if = "is_default")]
     pub trailer_records: Vec<Control>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub workbook: Workbook,
 }
 
 /// A record of a fixed-width output that stands before or after all the rows.

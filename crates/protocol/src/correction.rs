@@ -88,3 +88,13 @@ pub struct Unchecked {
     /// How many lines have such figures, if the whole file was seen.
     pub count: Option<u64>,
 }
+
+impl Unchecked {
+    pub fn in_words(&self) -> String {
+        match self.count {
+            Some(1) => format!("“{}”", self.text),
+            Some(count) => format!("“{}”, and {} like it", self.text, crate::thousands(count - 1)),
+            None => format!("“{}”, and any like it", self.text),
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fanfold_mapping::FieldType;
 use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, OutputView, Reject, Summary, plural, thousands};
@@ -29,7 +30,10 @@ pub struct Options {
 /// The start of a job's result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Glimpse {
+    pub columns: Vec<(String, FieldType)>,
+    /// The first of so many.
     pub rows: Vec<Vec<String>>,
+    pub count: u64,
     /// The first of those that steps, the output or a right side reject.
     pub rejects: Vec<Reject>,
     pub output: OutputView,
@@ -55,9 +59,14 @@ pub enum Destination {
     Glimpse,
 }
 
-/// A file's name, less its folders and its extension, and a `.gz` after that.
+/// A file's name, less its folders.
+pub fn name_of(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// That, less its extension, and a `.gz` after that.
 pub fn stem_of(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let name = name_of(path);
     let name = name.strip_suffix(".gz").unwrap_or(name);
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }

@@ -12,8 +12,10 @@ mod worker;
 pub use correction::*;
 pub use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair};
 pub use hint::{Answer, Hint, Meaning, Question};
-pub use job::{Destination, Glimpse, Options, Outcome, stem_of};
+pub use job::{Destination, Glimpse, Options, Outcome, name_of, stem_of};
 pub use preview::*;
 pub use reject::{ListedReject, Reject};
-pub use summary::{KindCount, Matches, SourceSummary, StepCount, Summary, plural, thousands};
+pub use summary::{
+    Changes, KindCount, Matches, NearMatch, ResultCount, SourceSummary, StepCount, Summary, plural, thousands,
+};
 pub use worker::{Event, Finished, Guess, Step, Stream};

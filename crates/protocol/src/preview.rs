@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Change, Expect, Field, FieldType, Mapping, Output, Step};
+use fanfold_mapping::{Change, Expect, Field, FieldType, Mapping, Output, ResultTable, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +119,7 @@ pub enum Request {
         place: usize,
     },
     /// For a change to the steps alone, which leaves the passes be.
-    SetSteps(Vec<Step>),
+    SetSteps(Vec<Step>, Vec<ResultTable>),
     /// Rests the passes over the whole file, to leave the processor to a download.
     Rest(bool),
 }
@@ -169,7 +169,7 @@ pub enum Reply {
     Matched(Matched),
     /// The mapping can run, and has these tables; or why it cannot.
     Compiled(Result<Vec<TableShape>, Diagnostic>),
-    Steps(StepShapes),
+    Steps(Vec<StepShapes>),
     Distributed {
         kind: usize,
         place: usize,
@@ -218,9 +218,12 @@ pub enum Reply {
     Output(Result<OutputView, Diagnostic>),
 }
 
-/// The columns that the steps work on, as far as the steps are right.
+/// The columns that one table's steps work on, as far as the steps are right.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StepShapes {
+    pub table: String,
+    /// Those of the last columns that are known to add up.
+    pub sums: Vec<String>,
     /// Before the first step, then after each.
     pub columns: Vec<Vec<(String, FieldType)>>,
     /// By step: those of a join's right side.

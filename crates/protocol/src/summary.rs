@@ -1,5 +1,6 @@
 //! The account of a job: what became of every line.
 
+use fanfold_mapping::{Ignore, Mapping};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,8 @@ pub struct Summary {
     /// One for each record type, in document order.
     pub kinds: Vec<KindCount>,
     pub steps: Vec<StepCount>,
+    /// The steps of each result that was worked out.
+    pub results: Vec<ResultCount>,
     /// Rows that were read, and that a step or the output then rejected.
     pub rows_rejected: u64,
     /// The account of each join's right side.
@@ -41,13 +44,98 @@ pub struct SourceSummary {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ResultCount {
+    pub name: String,
+    pub rows: u64,
+    pub steps: Vec<StepCount>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct StepCount {
     pub step: String,
     /// Rows that came out of it.
     pub rows: u64,
     pub rejected: u64,
+    /// Rows in which a sum is empty because one of its values is.
+    pub emptied: u64,
     /// For a join.
     pub matches: Option<Matches>,
+    /// For a join in which more rows could match.
+    pub near_match: Option<NearMatch>,
+    /// For a comparison.
+    pub changes: Option<Changes>,
+}
+
+/// Two keys that would match if the join ignored more.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NearMatch {
+    pub left: String,
+    pub right: String,
+    /// All that the near matches differ in.
+    pub ignore: Vec<Ignore>,
+}
+
+impl NearMatch {
+    pub fn differences(&self) -> String {
+        Vec::from_iter(self.ignore.iter().map(|each| each.words())).join(" and ")
+    }
+}
+
+impl std::fmt::Display for NearMatch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { left, right, .. } = self;
+        write!(formatter, "more would match, such as “{left}” and “{right}”, if it ignored {}", self.differences())
+    }
+}
+
+/// The two periods that were compared, and the keys by what has become of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Changes {
+    pub before: String,
+    pub after: String,
+    pub new: u64,
+    pub gone: u64,
+    pub changed: u64,
+    pub same: u64,
+}
+
+impl std::fmt::Display for Changes {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [new, gone, changed, same] = [self.new, self.gone, self.changed, self.same].map(thousands);
+        let Self { before, after, .. } = self;
+        write!(formatter, "from {before} to {after}: {new} new, {gone} gone, {changed} changed, {same} the same")
+    }
+}
+
+impl StepCount {
+    fn add(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.rejected += other.rejected;
+        self.emptied += other.emptied;
+        if let (Some(own), Some(other)) = (&mut self.matches, other.matches) {
+            own.left += other.left;
+            own.left_matched += other.left_matched;
+            own.right += other.right;
+            own.right_matched += other.right_matched;
+        }
+        // Each has compared periods of its own.
+        self.changes = None;
+    }
+}
+
+impl std::fmt::Display for StepCount {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} gives {}", self.step, plural(self.rows, "row"))?;
+        let remarks = [
+            self.matches.map(|matches| matches.to_string()),
+            self.near_match.as_ref().map(NearMatch::to_string),
+            self.changes.as_ref().map(Changes::to_string),
+            (self.emptied > 0)
+                .then(|| format!("in {}, a blank has made its result empty", plural(self.emptied, "row"))),
+        ];
+        let remarks = Vec::from_iter(remarks.into_iter().flatten());
+        if remarks.is_empty() { Ok(()) } else { write!(formatter, " ({})", remarks.join("; ")) }
+    }
 }
 
 /// The rows on each side of a join, and how many of them have a match.
@@ -101,15 +189,10 @@ impl Summary {
             own.rejected += other.rejected;
             own.totals_differ += other.totals_differ;
         }
-        for (own, other) in self.steps.iter_mut().zip(&other.steps) {
+        self.steps.iter_mut().zip(&other.steps).for_each(|(own, other)| own.add(other));
+        for (own, other) in self.results.iter_mut().zip(&other.results) {
             own.rows += other.rows;
-            own.rejected += other.rejected;
-            if let (Some(own), Some(other)) = (&mut own.matches, other.matches) {
-                own.left += other.left;
-                own.left_matched += other.left_matched;
-                own.right += other.right;
-                own.right_matched += other.right_matched;
-            }
+            own.steps.iter_mut().zip(&other.steps).for_each(|(own, other)| own.add(other));
         }
         for (own, other) in self.sources.iter_mut().zip(&other.sources) {
             own.summary.add(&other.summary);
@@ -129,6 +212,21 @@ impl Summary {
         std::iter::once((self.read, "read")).chain(others.into_iter().filter(|(count, _)| *count > 0)).collect()
     }
 
+    /// `245 lines = 200 read + 45 blank + 0 rejected`.
+    pub fn account(&self) -> String {
+        let accounts = self.accounts().into_iter().chain([(self.rejected, "rejected")]);
+        let accounts: Vec<String> = accounts.map(|(count, fate)| format!("{} {fate}", thousands(count))).collect();
+        format!("{} = {}", plural(self.lines, "line"), accounts.join(" + "))
+    }
+
+    pub fn steps_of(&self, mapping: &Mapping, table: &str) -> &[StepCount] {
+        match self.results.iter().find(|result| result.name == table) {
+            Some(result) => &result.steps,
+            None if mapping.stepped_table() == Some(table) => &self.steps,
+            None => &[],
+        }
+    }
+
     /// Lines and rows, on every side.
     pub fn all_rejected(&self) -> u64 {
         self.rejected
@@ -146,9 +244,7 @@ impl Summary {
 
 impl std::fmt::Display for Summary {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let accounts = self.accounts().into_iter().chain([(self.rejected, "rejected")]);
-        let accounts: Vec<String> = accounts.map(|(count, fate)| format!("{} {fate}", thousands(count))).collect();
-        write!(formatter, "{} = {}", plural(self.lines, "line"), accounts.join(" + "))?;
+        formatter.write_str(&self.account())?;
         if let Some(totals) = self.totals() {
             write!(formatter, "; {totals}")?;
         }
@@ -159,12 +255,12 @@ impl std::fmt::Display for Summary {
             let values = plural(self.formulas_escaped, "value");
             write!(formatter, "; {values} that a spreadsheet would run got a leading '")?;
         }
-        for StepCount { step, rows, matches, .. } in &self.steps {
-            write!(formatter, "; {step} gives {}", plural(*rows, "row"))?;
-            matches.iter().try_for_each(|matches| write!(formatter, " ({matches})"))?;
-        }
+        self.steps.iter().try_for_each(|step| write!(formatter, "; {step}"))?;
         if self.rows_rejected > 0 {
             write!(formatter, "; {} rejected after reading", plural(self.rows_rejected, "row"))?;
+        }
+        for ResultCount { name, steps, .. } in self.results.iter().filter(|result| !result.steps.is_empty()) {
+            write!(formatter, "\n{name}: {}", Vec::from_iter(steps.iter().map(StepCount::to_string)).join("; "))?;
         }
         self.sources.iter().try_for_each(|source| write!(formatter, "\n{}: {}", source.name, source.summary))
     }

@@ -56,7 +56,7 @@ pub struct Seen {
     pub suggestions: Option<((usize, usize), Suggestions)>,
     pub distribution: Option<((usize, usize), Distribution)>,
     pub output: Option<Result<OutputView, Diagnostic>>,
-    pub shapes: StepShapes,
+    pub shapes: Vec<StepShapes>,
     pub outcome: Outcome,
 }
 

@@ -59,8 +59,7 @@ impl State {
         if self.batch.checked_with.as_ref().is_some_and(is_same) {
             return;
         }
-        let mapping =
-            Mapping { steps: Vec::new(), output: Output { per_file: true, ..Output::default() }, ..own.clone() };
+        let mapping = own.without_steps(Output { per_file: true, ..Output::default() });
         self.start_job(
             Slot::Files,
             &mapping,

@@ -71,6 +71,7 @@ impl State {
     /// The table on show: the one that was picked, or else the mapping's, or else the main one.
     pub fn shown_table(&self) -> Option<String> {
         let picked = self.picked_table.clone().or(self.mapping.output.table.clone());
+        let picked = picked.map(|name| self.mapping.lineage(&name)[0].to_owned());
         let picked = picked.filter(|name| self.mapping.tables().contains(&name.as_str()));
         picked.or_else(|| self.mapping.record(self.main_kind()?)?.table_name().map(String::from))
     }

@@ -69,6 +69,9 @@ impl State {
         } else if let Some(source) = self.missing_source() {
             self.tab = Tab::Steps;
             return self.warn(format!("The join with “{source}” needs its file. Open it under Steps."));
+        } else if let Some(table) = self.unfinished_table() {
+            (self.tab, self.picked_table) = (Tab::Steps, Some(table));
+            return self.warn("A step is not finished. Finish it or delete it, and download again.");
         }
         self.delivery.awaits_review =
             self.seen.review.is_none() && self.seen.failure.is_none() && !self.open.doubts.is_empty();
@@ -80,6 +83,14 @@ impl State {
             }
             None => self.download_anyway(),
         }
+    }
+
+    /// One that is needed, and has a step at fault.
+    fn unfinished_table(&self) -> Option<String> {
+        let has_mistake = |table: &&str| {
+            self.shapes_of(table).is_some_and(|shapes| shapes.mistake.is_some() && !shapes.columns.is_empty())
+        };
+        self.mapping.needed_tables().into_iter().find(has_mistake).map(String::from)
     }
 
     pub(crate) fn resume_download(&mut self) {
@@ -141,7 +152,7 @@ impl State {
         };
         let mut mapping = self.mapping.clone();
         if imports {
-            mapping.output.table = self.stepped_table();
+            mapping.choose_table(mapping.output.table.clone().or(self.stepped_table()));
         }
         let input_names = self.files.iter().map(|file| file.name.clone()).collect();
         let stem = match self.files.len() {
@@ -200,6 +211,8 @@ impl State {
         let files = match wanted {
             _ if self.mode == Mode::Import || has_nothing => Vec::new(),
             Wanted::WholeTable => vec![("table", table)],
+            // A workbook has them on a sheet.
+            Wanted::GoodRowsAndRejects if extension == "xlsx" => vec![("table", table)],
             Wanted::GoodRowsAndRejects => vec![("table", table), ("rejects", format!("{stem}.rejects.csv"))],
             Wanted::LeftOut => vec![("left_out", format!("{stem}.left-out.csv"))],
             Wanted::Audit => vec![("audit", format!("{stem}.summary.json"))],
@@ -225,7 +238,7 @@ impl State {
         match self.batch.first_with_problems() {
             _ if !self.seen.checked.problems.is_empty() => self.reveal_first_problem(),
             Some(place) => return self.show_problems_of(place),
-            None if !self.mapping.steps.is_empty() => return self.tab = Tab::Steps,
+            None if self.mapping.has_steps() => return self.tab = Tab::Steps,
             None if self.files.len() > 1 => return self.tab = Tab::Files,
             None => {}
         }

@@ -23,6 +23,7 @@ pub fn merged(base: &Mapping, edited: &Mapping, fresh: &Mapping, is_of_file: boo
         name: pick(&base.name, &edited.name, &fresh.name),
         notes: pick(&base.notes, &edited.notes, &fresh.notes),
         steps: pick(&base.steps, &edited.steps, &fresh.steps),
+        results: pick(&base.results, &edited.results, &fresh.results),
         output: pick(&base.output, &edited.output, &fresh.output),
         input: inputs(&base.input, &edited.input, &fresh.input).unwrap_or(edited.input.clone()),
         records: if keeps_records {

@@ -18,6 +18,9 @@ impl State {
     }
 
     pub(crate) fn replace(&mut self, gesture: Option<&'static str>, mut after: Mapping) {
+        if let [table] = self.mapping.tables()[..] {
+            after.pin_steps_to(table);
+        }
         after.forget_missing();
         if after == self.mapping || !self.can_edit() {
             return;
@@ -29,8 +32,10 @@ impl State {
         // The open file is what an edited mapping is for, unless it has just been refused as another.
         let is_refused = self.unreadable().is_some_and(|(why, _)| why.code == Code::OtherFile);
         let reads_anew = self.mapping.input != after.input || self.mapping.records != after.records;
-        let is_work =
-            reads_anew || self.mapping.steps != after.steps || self.mapping.output.fields != after.output.fields;
+        let was = &self.mapping.output;
+        let is_work = reads_anew
+            || (&self.mapping.steps, &self.mapping.results) != (&after.steps, &after.results)
+            || (&was.fields, &was.workbook) != (&after.output.fields, &after.output.workbook);
         self.open.is_worked_on |= is_work;
         self.adopt(after, reads_anew && !is_refused);
         self.keep_work();
@@ -53,7 +58,7 @@ impl State {
         let reads_alike = old.input == mapping.input
             && old.records == mapping.records
             && old.expect == mapping.expect
-            && old.steps.is_empty() == mapping.steps.is_empty()
+            && old.has_steps() == mapping.has_steps()
             && was.table == is.table
             && was.encoding_label() == is.encoding_label()
             && (was == is || ![was.format, is.format].contains(&Format::Fixed));
@@ -70,7 +75,7 @@ impl State {
         if reads_alike {
             self.session.asked.retain(|request| !matches!(request, Request::Output { .. }));
             self.ask(Request::SetOutput(self.mapping.output.clone()));
-            self.ask(Request::SetSteps(self.mapping.steps.clone()));
+            self.ask(Request::SetSteps(self.mapping.steps.clone(), self.mapping.results.clone()));
         } else {
             self.send_mapping(is_edited);
         }

@@ -1,7 +1,7 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
-use fanfold_mapping::{JoinKind, Mapping, Output, Step};
-use fanfold_protocol::{Destination, Diagnostic, Event, Glimpse, Options, Summary};
+use fanfold_mapping::{Format, Join, JoinKind, Mapping, Output, Step};
+use fanfold_protocol::{Destination, Diagnostic, Event, Glimpse, NearMatch, Options, Summary};
 
 use crate::{Command, File, Slot, State, Tab};
 
@@ -35,7 +35,7 @@ pub struct Glimpsing {
 impl State {
     /// Whether the output depends on more than the rows that come first.
     pub fn needs_glimpse(&self) -> bool {
-        !self.mapping.steps.is_empty() || self.mapping.output.controls().next().is_some()
+        self.mapping.has_steps() || self.mapping.output.controls().next().is_some()
     }
 
     /// Has a large input read to its end.
@@ -45,19 +45,24 @@ impl State {
 
     /// The mapping that the tab on show needs tried.
     fn to_try(&self) -> Option<Mapping> {
-        let is_plain = match self.tab {
-            Tab::Steps | Tab::Problems if !self.mapping.steps.is_empty() => true,
-            Tab::Output if self.needs_glimpse() => self.mapping.output.format.is_container(),
+        let (mut mapping, table) = (self.mapping.clone(), self.stepped_table().filter(|_| self.needs_glimpse())?);
+        match self.tab {
+            Tab::Steps if mapping.has_steps() => {
+                // The rows show as they reach the step that is being worked on.
+                mapping = mapping.up_to(&table, self.sound_steps().unwrap_or(usize::MAX));
+                if !mapping.has_steps() {
+                    mapping.set_steps(&table, vec![Step::Filter("true".into())]);
+                }
+            }
+            // A workbook holds all tables, and a glimpse does not write it.
+            Tab::Problems if mapping.has_steps() => {
+                mapping.output = Output { format: Format::Xlsx, table: mapping.output.table, ..Output::default() }
+            }
+            Tab::Output if mapping.only_table().is_none() && mapping.output.format.is_delimited() => {
+                mapping.choose_table(Some(table))
+            }
+            Tab::Output => {}
             _ => return None,
-        };
-        let mut mapping = self.mapping.clone();
-        if is_plain {
-            mapping.output = Output { table: mapping.output.table, ..Output::default() };
-        }
-        if let Some(sound) = self.sound_steps().filter(|_| self.tab != Tab::Output) {
-            // The rows show as they reach the step that is being worked on.
-            mapping.steps.truncate(sound);
-            mapping.steps.push(Step::Filter("true".into()));
         }
         (self.can_download() && self.missing_source().is_none()).then_some(mapping)
     }
@@ -90,7 +95,11 @@ impl State {
             }
             _ => return,
         };
-        self.open.repeats = found.as_ref().ok().and_then(|(summary, _)| repeats(&self.mapping.steps, summary));
+        if let Ok((summary, _)) = &found {
+            self.open
+                .joins
+                .extend(self.glimpse.tried.iter().flat_map(|(mapping, ..)| doubts_of_joins(mapping, summary)));
+        }
         let is_partial = found.as_ref().is_ok_and(|(_, glimpse)| glimpse.is_partial);
         let goes_on = is_partial && (size <= WHOLE_UNASKED || self.glimpse.wants_whole);
         self.seen.outcome = Outcome { found: Some(found), is_current: true, progress: goes_on.then_some(0) };
@@ -101,9 +110,22 @@ impl State {
     }
 }
 
-/// The rows that the first join to repeat any would give if it repeated none, and those that it gives.
-fn repeats(steps: &[Step], summary: &Summary) -> Option<(u64, u64)> {
-    steps.iter().zip(&summary.steps).find_map(|(step, count)| {
+/// What is in doubt of a join, as it was when it was last tried.
+#[derive(Clone, Debug)]
+pub struct JoinDoubts {
+    pub join: Join,
+    /// If it repeats rows: those that it would give if it did not, and those that it gives.
+    pub repeats: Option<(u64, u64)>,
+    pub near_match: Option<NearMatch>,
+}
+
+/// By source.
+fn doubts_of_joins(mapping: &Mapping, summary: &Summary) -> Vec<(String, JoinDoubts)> {
+    let tried = mapping
+        .needed_tables()
+        .into_iter()
+        .flat_map(|table| mapping.steps_of(table).iter().zip(summary.steps_of(mapping, table)));
+    let doubts = tried.filter_map(|(step, count)| {
         let (Step::Join(join), Some(matches)) = (step, count.matches) else { return None };
         let own =
             if matches!(join.kind, JoinKind::Left | JoinKind::Full) { matches.left } else { matches.left_matched };
@@ -113,6 +135,11 @@ fn repeats(steps: &[Step], summary: &Summary) -> Option<(u64, u64)> {
             0
         };
         let pairs = !matches!(join.kind, JoinKind::LeftOnly | JoinKind::RightOnly);
-        (pairs && count.rows > own + others).then_some((own + others, count.rows))
-    })
+        let repeats = (pairs && count.rows > own + others).then_some((own + others, count.rows));
+        Some((
+            join.source.clone(),
+            JoinDoubts { join: (**join).clone(), repeats, near_match: count.near_match.clone() },
+        ))
+    });
+    doubts.collect()
 }

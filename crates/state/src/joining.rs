@@ -1,7 +1,6 @@
 //! A join's other file: it is mapped where the first was, which is set aside meanwhile.
 
-use fanfold_mapping::expression::quoted_name;
-use fanfold_mapping::{Computed, FieldType, Join, JoinKind, Mapping, Output, Step, find_name, unused_name};
+use fanfold_mapping::{Join, JoinKind, Mapping, Output, Step, find_name, unused_name};
 use fanfold_protocol::stem_of;
 
 use crate::questions::Open;
@@ -16,7 +15,7 @@ pub struct SetAside {
     history: History,
     /// The join's place among the steps; past their end for a new one.
     place: usize,
-    table: Option<String>,
+    table: String,
     /// Those of the join's two sides.
     columns: Columns,
     right_columns: Columns,
@@ -55,9 +54,9 @@ impl State {
     fn put_aside(&mut self, place: usize) {
         self.set_aside = Some(
             SetAside {
-                table: self.stepped_table(),
+                table: self.stepped_table().unwrap_or_default(),
                 columns: self.columns_before(place),
-                right_columns: self.seen.shapes.right_columns.get(place).cloned().unwrap_or_default(),
+                right_columns: self.right_columns(place),
                 files: self.files.clone(),
                 mapping: std::mem::take(&mut self.mapping),
                 open: std::mem::take(&mut self.open),
@@ -72,13 +71,13 @@ impl State {
 
     pub fn add_join(&mut self, files: Vec<File>) {
         if let Some(files) = sorted(files) {
-            self.put_aside(self.mapping.steps.len());
+            self.put_aside(self.steps().len());
             self.open(files);
         }
     }
 
     pub fn edit_join(&mut self, place: usize) {
-        let Some(Step::Join(join)) = self.mapping.steps.get(place).cloned() else { return };
+        let Some(Step::Join(join)) = self.steps().get(place).cloned() else { return };
         let Some(files) = self.sources.get(&join.source).cloned() else { return };
         self.put_aside(place);
         self.start_preview(files, 0);
@@ -90,61 +89,43 @@ impl State {
     pub fn end_joining(&mut self, is_agreed: bool) {
         let Some(aside) = self.set_aside.take() else { return };
         let (mut right, files, right_columns) = (self.mapping.clone(), self.files.clone(), self.result_columns());
-        right.output = Output { table: self.stepped_table().filter(|_| right.tables().len() > 1), ..Output::default() };
+        right.choose_table(self.stepped_table().filter(|_| right.all_tables().len() > 1));
+        right.output = Output { table: right.output.table, ..Output::default() };
 
         self.start_preview(aside.files.clone(), 0);
         self.show(aside.mapping.clone());
         (self.open, self.history, self.keeping) = (aside.open.clone(), aside.history.clone(), aside.keeping.clone());
+        self.picked_table = Some(aside.table.clone());
         if is_agreed {
             let mut mapping = self.mapping.clone();
             let stem = files.first().map_or("", |file| stem_of(&file.name)).replace('=', "_");
             let source = aside.join(&mut mapping, right, &right_columns, &stem);
             self.set_source(&source, files);
-            self.replace(None, mapping);
+            self.take_steps(None, mapping);
         }
         self.show_step(aside.place);
     }
 
-    /// For the join at `place`: the first pair of keys whose types differ, if one is text, and whether that is the left.
-    pub fn mismatched_key(&self, place: usize) -> Option<(usize, bool, FieldType)> {
-        let Step::Join(join) = self.mapping.steps.get(place).filter(|_| self.sound_steps() == Some(place))? else {
-            return None;
-        };
-        let (left, right) = (self.columns_before(place), self.seen.shapes.right_columns.get(place)?);
-        let type_of =
-            |columns: &Columns, name: &String| columns.iter().find(|(other, _)| other == name).map(|(_, found)| *found);
-        join.on.iter().zip(join.right_keys()).enumerate().find_map(|(nth, (own, theirs))| {
-            match (type_of(&left, own)?, type_of(right, theirs)?) {
-                (one, other) if one == other => None,
-                (FieldType::Text, wanted) => Some((nth, true, wanted)),
-                (wanted, _) => Some((nth, false, wanted)),
+    /// Of files that are dropped together, takes those that are named as a join's source is, and gives the others.
+    pub(crate) fn take_sources(&mut self, mut files: Vec<File>) -> Vec<File> {
+        let kept = self.keeping.last.iter().chain(&self.keeping.saved).flat_map(Mapping::all_joins);
+        for source in Vec::from_iter(kept.map(|join| join.source.clone())) {
+            let (own, others): (Vec<File>, Vec<File>) =
+                files.iter().cloned().partition(|file| stem_of(&file.name) == source);
+            if !own.is_empty() && !others.is_empty() {
+                self.set_source(&source, own);
+                files = others;
             }
-        })
-    }
-
-    /// Compares that pair in one type. The key's own column stays as it is, so that a code keeps its zeros.
-    pub fn cast_key(&mut self, place: usize) {
-        let Some((nth, is_left, wanted)) = self.mismatched_key(place) else { return };
-        let taken = [self.columns_before(place), self.seen.shapes.right_columns[place].clone()].concat();
-        self.edit_steps(|steps| {
-            let Step::Join(join) = &mut steps[place] else { return };
-            join.right_on = join.right_keys().to_vec();
-            let key = if is_left { &mut join.on[nth] } else { &mut join.right_on[nth] };
-            let name = unused_name(&format!("{key} as {}", wanted.name()), |name| {
-                taken.iter().any(|(other, _)| other == name)
-            });
-            let value = format!("CAST({} AS {})", quoted_name(key), wanted.name());
-            key.clone_from(&name);
-            let cast = Step::Compute(Computed { name, value });
-            if is_left { steps.insert(place, cast) } else { join.mapping.steps.push(cast) }
-        });
+        }
+        files
     }
 }
 
 impl SetAside {
     /// Makes or changes the join, and gives its source.
     fn join(&self, mapping: &mut Mapping, right: Mapping, right_columns: &Columns, stem: &str) -> String {
-        if let Some(Step::Join(join)) = mapping.steps.get_mut(self.place) {
+        let mut steps = mapping.steps_of(&self.table).to_vec();
+        if let Some(Step::Join(join)) = steps.get_mut(self.place) {
             let pairs = self
                 .right_columns
                 .iter()
@@ -158,16 +139,24 @@ impl SetAside {
             (join.right_on, join.mapping) = (if keys == join.on { Vec::new() } else { keys }, right);
             let source = join.source.clone();
             let is_of_left = |name: &str| self.columns.iter().any(|(other, _)| other == name);
-            mapping.rename_after(self.place + 1, |name| new_name(name).filter(|_| !is_of_left(name)));
+            mapping.set_steps(&self.table, steps);
+            mapping.rename_after(&self.table, self.place + 1, &|name| new_name(name).filter(|_| !is_of_left(name)));
             return source;
         }
-        let source = unused_name(stem, |name| mapping.joins().iter().any(|join| join.source == name));
+        let source = unused_name(stem, |name| mapping.all_joins().iter().any(|join| join.source == name));
         let (left_key, right_key) = likely_keys(&self.columns, right_columns, &right).unwrap_or_default();
         let right_on = if left_key == right_key { Vec::new() } else { vec![right_key] };
-        mapping.output.table = self.table.clone().filter(|_| mapping.tables().len() > 1);
         // No row of the first file is lost unasked.
-        let join = Join { source: source.clone(), mapping: right, on: vec![left_key], right_on, kind: JoinKind::Left };
-        mapping.steps.push(Step::Join(Box::new(join)));
+        let join = Join {
+            source: source.clone(),
+            mapping: right,
+            on: vec![left_key],
+            right_on,
+            kind: JoinKind::Left,
+            ignore: Vec::new(),
+        };
+        steps.push(Step::Join(Box::new(join)));
+        mapping.set_steps(&self.table, steps);
         source
     }
 }

@@ -19,7 +19,9 @@ mod joining;
 mod keeping;
 pub mod messages;
 mod navigation;
+mod new_steps;
 mod opening;
+mod periods;
 mod portal;
 mod proofs;
 mod questions;
@@ -43,12 +45,14 @@ pub use glimpsing::Outcome;
 pub use history::History;
 pub use keeping::Keeping;
 pub use navigation::Viewport;
+pub use new_steps::{Column, NewStep};
 pub use opening::Purpose;
+pub use periods::{file_column, set_file_column};
 pub use portal::{Matching, Portal, label_of};
 pub use proofs::{Proof, Standing, Tie};
 pub use questions::{Asked, Remedy};
 pub use shared::Shared;
-pub use stepping::{Column, Columns, NewStep};
+pub use stepping::Columns;
 pub use teaching::{MEANINGS, Offer};
 pub use writing::{Part, Takes};
 
@@ -111,6 +115,8 @@ pub struct State {
     pub mode: Mode,
     pub files: Vec<File>,
     pub shown_file: usize,
+    /// The files, when a person last said that they are in the order of time.
+    files_in_order: Vec<File>,
     /// The one on show.
     pub file: Option<OpenFile>,
     /// The files of each join, by its source.
@@ -197,7 +203,7 @@ impl State {
             Tab::Table | Tab::Problems => true,
             Tab::Record => self.mapping.kinds().iter().any(|kind| kind.depth > 0),
             Tab::Columns => self.can_edit(),
-            Tab::Steps => writes || !self.mapping.steps.is_empty(),
+            Tab::Steps => writes || self.mapping.has_steps(),
             Tab::Output => writes && self.set_aside.is_none(),
             Tab::Files => self.files.len() > 1,
         }

@@ -52,6 +52,8 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::SkipLines => "The file may lack its heading.",
         Repair::IgnoreTotal | Repair::AllowEmpty => "Click the line, and say what it is.",
         Repair::SetDelimiter => "Check “Separator in the file”.",
+        Repair::IgnoreZeros => "Or match the code with the number, by ignoring leading zeros.",
+        Repair::ListColumns => "To use a pivot’s own columns in a later step, click “Fix its columns” there.",
         Repair::GiveLayout => "Drop its copybook too.",
         _ => return None,
     };

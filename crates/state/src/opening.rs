@@ -129,7 +129,10 @@ impl State {
                 self.warn("Open one mapping or layout at a time, with as many files as you like.")
             }
             Some(layout) => self.load(layout, data, Purpose::Reading),
-            None => self.open(data),
+            None => {
+                let data = self.take_sources(data);
+                self.open(data)
+            }
         }
     }
 

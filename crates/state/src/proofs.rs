@@ -131,15 +131,10 @@ impl State {
         proofs.splice(0..0, (!tied.is_empty()).then_some(Proof { standing: Standing::Proven, words, line: None }));
         proofs.sort_by_key(|proof| proof.standing != Standing::Differs);
 
-        let unchecked = |Unchecked { text, line, count }: &Unchecked| {
-            let more = match count {
-                Some(1) => String::new(),
-                Some(count) => format!(", and {} like it", thousands(count - 1)),
-                None => ", and any like it".into(),
-            };
-            Proof {
-                standing: Standing::Unchecked, words: format!("Not checked: “{text}”{more}"), line: Some(*line)
-            }
+        let unchecked = |figure: &Unchecked| Proof {
+            standing: Standing::Unchecked,
+            words: format!("Not checked: {}", figure.in_words()),
+            line: Some(figure.line),
         };
         proofs.extend(self.seen.review.iter().flat_map(|review| &review.unchecked).map(unchecked));
         let rest = match () {

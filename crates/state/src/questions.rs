@@ -1,10 +1,13 @@
 //! What a person has yet to settle: the guess's questions, its doubts, a workbook's sheet, rows that a join
-//! repeats, and unwritten columns.
+//! repeats or misses, the order of two periods, and unwritten columns.
 
-use fanfold_mapping::{Change, FieldType, Mapping, Sheet};
+use std::collections::BTreeMap;
+
+use fanfold_mapping::{Change, FieldType, Ignore, Mapping, Sheet};
 use fanfold_protocol::{Choice, Code, Diagnostic, Hint, Question, Request, thousands};
 
 use crate::effects::listed;
+use crate::glimpsing::JoinDoubts;
 use crate::messages::{advice, capitalised};
 use crate::{Matching, Mode, State, Tab};
 
@@ -22,9 +25,10 @@ pub struct Open {
     pub asks_sheet: bool,
     /// Columns that a step made after the layout was, and that nobody has placed or declined.
     pub new_columns: Vec<String>,
-    /// The rows before and after a join that repeats some, when the steps were last tried.
-    pub repeats: Option<(u64, u64)>,
+    /// By source.
+    pub joins: BTreeMap<String, JoinDoubts>,
     accepts_repeats: bool,
+    accepts_near_matches: bool,
     pub has_own_input: bool,
     pub is_worked_on: bool,
 }
@@ -91,6 +95,10 @@ pub enum Remedy {
     Write(bool),
     /// Whether a join is meant to repeat rows.
     Repeat(bool),
+    /// What the join with this source is to ignore as well.
+    Ignore(String, Vec<Ignore>),
+    /// Whether the last two files are in the order of time.
+    Periods(bool),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,6 +150,9 @@ impl State {
             .into_iter()
             .chain(guessed)
             .chain(self.of_repeats())
+            .chain(self.of_code_and_number())
+            .chain(self.of_near_matches())
+            .chain(self.of_periods())
             .chain(self.of_new_columns())
             .filter(|_| self.can_edit())
             .collect()
@@ -156,9 +167,56 @@ impl State {
         })
     }
 
+    /// Of the joins that have not changed since.
+    fn join_doubts(&self) -> impl Iterator<Item = &JoinDoubts> {
+        self.mapping
+            .joins()
+            .into_iter()
+            .filter_map(|join| self.open.joins.get(&join.source).filter(|doubts| doubts.join == *join))
+    }
+
+    fn of_near_matches(&self) -> Option<Asked> {
+        let mut doubts = self.join_doubts().filter(|_| !self.open.accepts_near_matches);
+        let (source, near) = doubts.find_map(|doubts| Some((&doubts.join.source, doubts.near_match.as_ref()?)))?;
+        Some(Asked {
+            message: format!(
+                "Are “{}” and “{}” the same key? They differ only in {}.",
+                near.left,
+                near.right,
+                near.differences()
+            ),
+            lines: Vec::new(),
+            answers: vec![
+                (format!("Yes, ignore {}", near.differences()), Remedy::Ignore(source.clone(), near.ignore.clone())),
+                ("No".into(), Remedy::Ignore(source.clone(), Vec::new())),
+            ],
+        })
+    }
+
+    fn of_code_and_number(&self) -> Option<Asked> {
+        let join = self.join_of_code_and_number()?;
+        Some(Asked {
+            message: "The key is a code in one file and a number in the other, so 0012 would not match 12.".into(),
+            lines: Vec::new(),
+            answers: vec![(
+                "Ignore leading zeros".into(),
+                Remedy::Ignore(join.source.clone(), vec![Ignore::LeadingZeros]),
+            )],
+        })
+    }
+
+    fn of_periods(&self) -> Option<Asked> {
+        let [before, after] = self.unsure_periods()?;
+        Some(Asked {
+            message: "Which of the two files that are compared is the earlier?".into(),
+            lines: Vec::new(),
+            answers: vec![(before.into(), Remedy::Periods(true)), (after.into(), Remedy::Periods(false))],
+        })
+    }
+
     fn of_repeats(&self) -> Option<Asked> {
-        let is_open = !self.open.accepts_repeats && !self.mapping.joins().is_empty();
-        let (before, after) = self.open.repeats.filter(|_| is_open)?;
+        let (before, after) =
+            self.join_doubts().find_map(|doubts| doubts.repeats).filter(|_| !self.open.accepts_repeats)?;
         Some(Asked {
             message: format!(
                 "The join makes {} rows of {}, since a key has several matches. Their amounts would be added up more than once.",
@@ -218,6 +276,10 @@ impl State {
             Remedy::Sheet(name) => self.choose_sheet(name),
             Remedy::Repeat(true) => self.open.accepts_repeats = true,
             Remedy::Repeat(false) => self.show_tab(Tab::Steps),
+            Remedy::Ignore(_, more) if more.is_empty() => self.open.accepts_near_matches = true,
+            Remedy::Ignore(source, more) => self.ignore_in_join(&source, &more),
+            Remedy::Periods(true) => self.confirm_periods(),
+            Remedy::Periods(false) => self.swap_periods(),
             Remedy::Write(is_wanted) => self.place_new_columns(is_wanted),
         }
     }

@@ -1,11 +1,11 @@
 //! Changes to the output, and to its fixed-width layout.
 
-use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{
     Control, Draft, Field, FieldType, Format, Mapping, Notation, Output, Writing, draft_layout, find_name,
 };
 use fanfold_protocol::{ColumnShape, TableShape};
 
+use crate::new_steps::sum_of;
 use crate::{Command, State, Tab};
 
 const TOTAL_LENGTH: u32 = 12;
@@ -51,10 +51,6 @@ pub enum Takes {
     Formula,
     Text,
     Nothing,
-}
-
-fn sum_of(column: &str) -> String {
-    format!("sum({})", quoted_name(column))
 }
 
 /// `total`, written as the rows' field for its column is.
@@ -188,9 +184,9 @@ impl State {
 
     /// The table that a layout is for.
     pub fn written_table(&self) -> TableShape {
-        let name = self.mapping.output.table.clone().or_else(|| self.shown_table());
-        let table = self.table_named(name.as_deref()).cloned().unwrap_or_default();
-        if self.mapping.steps.is_empty() {
+        let name = self.mapping.output.table.clone().or_else(|| self.stepped_table()).unwrap_or_default();
+        let table = self.table_named(Some(self.mapping.lineage(&name)[0])).cloned().unwrap_or_default();
+        if !self.mapping.has_steps() {
             return table;
         }
         let shape = |(name, column_type): (String, FieldType)| {
@@ -198,12 +194,14 @@ impl State {
             let as_read = as_read.filter(|_| !self.is_made_by_step(&name)).cloned();
             as_read.unwrap_or(ColumnShape { name, column_type, fields: Vec::new() })
         };
-        TableShape { columns: self.result_columns().into_iter().map(shape).collect(), name: table.name }
+        TableShape { columns: self.columns_of(&name).into_iter().map(shape).collect(), name }
     }
 
     /// Whether the records as they were read hold the written table, no more and no less.
     pub fn can_write_as_read(&self) -> bool {
-        !self.is_delimited() && self.columns_before(0) == self.result_columns()
+        let written = self.written_table();
+        let read = self.table_named(Some(self.mapping.lineage(&written.name)[0])).map(TableShape::types);
+        !self.is_delimited() && read.is_none_or(|read| read == written.types())
     }
 
     /// A format that was in use before gets back its encoding and its line ends.
@@ -222,6 +220,9 @@ impl State {
         }
         if format == Format::Fixed {
             self.tab = Tab::Output;
+            if mapping.has_steps() && mapping.only_table().is_none() {
+                mapping.choose_table(self.stepped_table());
+            }
             if !self.can_write_as_read() && old.fields.is_empty() {
                 self.lay_out(&mut mapping);
             }
@@ -258,7 +259,7 @@ impl State {
         let table = self.written_table();
         let positions = Some(mapping.output_positions()).filter(|unit| *unit != Default::default());
         (mapping.output.fields, mapping.output.positions) = (self.drafted(&table.columns, true), positions);
-        mapping.output.table = (mapping.tables().len() > 1).then_some(table.name);
+        mapping.choose_table((mapping.all_tables().len() > 1).then_some(table.name));
     }
 
     /// Starts the layout as a copy of the input's fields.
@@ -326,8 +327,9 @@ impl State {
         let (table, mut outcome) = (self.written_table().name, Ok(()));
         self.edit(|mapping| {
             outcome = mapping.write_as(layout);
-            let has_choice = mapping.tables().len() > 1 && outcome.is_ok();
-            mapping.output.table = has_choice.then_some(table).or(mapping.output.table.take());
+            if mapping.all_tables().len() > 1 && outcome.is_ok() {
+                mapping.choose_table(Some(table));
+            }
         });
         self.pick_part(Part::Rows);
         outcome.unwrap_or_else(|error| self.warn(format!("The layout was not loaded: {error}.")));

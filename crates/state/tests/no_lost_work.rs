@@ -134,7 +134,7 @@ fn a_trailers_sum_is_written_as_its_column_is() {
 
 fn compute(page: &mut Page, place: usize, name: &str, value: &str) {
     let step = Step::Compute(Computed { name: name.into(), value: value.into() });
-    page.act(|state| state.edit_steps(|steps| steps[place] = step));
+    page.act(|state| state.edit_steps(None, |steps| steps[place] = step));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_column_computed_after_the_layout_is_asked_about_and_its_new_name_is_followe
     compute(&mut page, 0, "Twice", "Pay * 2");
     assert_eq!(page.asked(), ["The fixed-width layout has no place for “Twice”."]);
     page.answer("Add it");
-    page.act(|state| state.edit_steps(|steps| steps.push(Step::Filter("Twice > 20".into()))));
+    page.act(|state| state.edit_steps(None, |steps| steps.push(Step::Filter("Twice > 20".into()))));
     compute(&mut page, 0, "Doubled", "Pay * 2");
     let text = page.download();
     assert!(text.lines().count() == 1 && text.ends_with("25.00\n"), "{text}");
@@ -155,10 +155,9 @@ fn a_joins_keys_are_made_alike_and_followed_when_renamed() {
     let mut page = Page::with("items.txt", project_file("tests/accounts/sap-open-items.txt"));
     page.act(|state| state.add_join(vec![file("vendors.csv", "Kreditor,Land\n100010,DE\n17,AT\n")]));
     page.act(|state| state.end_joining(true));
-    assert_eq!(page.state.mismatched_key(0), Some((0, true, FieldType::Integer)));
-    page.act(|state| state.cast_key(0));
-    page.act(|state| state.edit_steps(|steps| steps.push(Step::Filter("Land = 'DE'".into()))));
-    page.act(|state| state.edit_join(1));
+    page.answer("Ignore leading zeros");
+    page.act(|state| state.edit_steps(None, |steps| steps.push(Step::Filter("Land = 'DE'".into()))));
+    page.act(|state| state.edit_join(0));
     page.act(|state| state.rename_field(0, "Vendor"));
     page.act(|state| state.rename_field(1, "Country"));
     page.act(|state| state.end_joining(true));

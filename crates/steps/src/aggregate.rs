@@ -3,7 +3,7 @@
 
 use fanfold_core::{Chunk, Origin, packed_values};
 use fanfold_protocol::Diagnostic;
-use fanfold_values::{Accumulator, Aggregation};
+use fanfold_values::{Accumulator, Aggregation, Span};
 
 use crate::key::Key;
 use crate::key_table::KeyTable;
@@ -62,7 +62,10 @@ impl Aggregate {
 
     fn give(&self, origin: Origin, group: &[Accumulator], chunk: &mut Chunk, context: &mut Context) {
         match self.aggregation.results(group) {
-            Ok(values) => chunk.push(origin, values.iter().map(Vec::as_slice)),
+            Ok((values, is_emptied)) => {
+                context.count.emptied += u64::from(is_emptied);
+                chunk.push(origin, values.iter().map(Vec::as_slice));
+            }
             Err((place, why)) => {
                 let why = format!("in the group that starts here, {why}");
                 context.reject(origin, place.map(|place| self.names[place].as_str()), why.into(), String::new());
@@ -81,16 +84,26 @@ impl Aggregate {
         order.sort_unstable_by_key(|&group| std::cmp::Reverse(self.groups.keys.get(group)));
         order
     }
-}
 
-impl Operator for Aggregate {
-    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
-        let (width, mut rows) = (self.width(), Rows::new(&mut self.rows_seen));
-        let operands = evaluate(&self.aggregation.operands().collect::<Vec<_>>(), None, &mut chunk, &mut rows, context);
-        for row in rows.good().collect::<Vec<_>>() {
+    /// Works out a column for each term, and gives those with the rows for which that could be done.
+    pub fn operands(&mut self, chunk: &mut Chunk, context: &mut Context) -> (Vec<Vec<Span>>, Vec<usize>) {
+        let mut rows = Rows::new(&mut self.rows_seen);
+        let operands = evaluate(&Vec::from_iter(self.aggregation.operands()), None, chunk, &mut rows, context);
+        (operands, rows.good().collect())
+    }
+
+    pub fn add(
+        &mut self,
+        chunk: &Chunk,
+        operands: &[Vec<Span>],
+        rows: &[usize],
+        context: &mut Context,
+    ) -> Result<(), Diagnostic> {
+        let width = self.width();
+        for &row in rows {
             let values = operands.iter().map(|column| &chunk.text[column[row].range()]);
             let has_room = self.first_rows.is_empty() || self.size() < self.room;
-            let key = self.key.of(&chunk, row);
+            let key = self.key.of(chunk, row);
             let group = match self.groups.find(key) {
                 Some(group) => group,
                 None if has_room => {
@@ -108,7 +121,14 @@ impl Operator for Aggregate {
             };
             self.bytes_chosen += self.aggregation.add(&mut self.accumulators[group * width..][..width], values);
         }
-        Ok(None)
+        Ok(())
+    }
+}
+
+impl Operator for Aggregate {
+    fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
+        let (operands, rows) = self.operands(&mut chunk, context);
+        self.add(&chunk, &operands, &rows, context).map(|()| None)
     }
 
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {

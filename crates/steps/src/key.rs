@@ -1,18 +1,20 @@
 //! Keys as bytes that compare as their values do. Equal values have the same bytes, and no key starts another.
 
 use fanfold_core::Chunk;
-use fanfold_mapping::FieldType;
-use fanfold_values::{Value, shortest_moment};
+use fanfold_mapping::{FieldType, Ignore};
+use fanfold_values::{Column, Value, shortest_moment};
 
 /// No value's bytes start with it, either way up.
 const NULL: u8 = 0xFF;
 const ZERO: u8 = 0x80;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct KeyPart {
     pub column: usize,
     pub value_type: FieldType,
     pub descends: bool,
+    /// With any of these, the value counts as its text without them.
+    pub ignores: Vec<Ignore>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,10 @@ pub struct Key {
 impl Key {
     pub fn new(parts: Vec<KeyPart>) -> Self {
         Self { parts, bytes: Vec::new() }
+    }
+
+    pub fn ascending(columns: &[Column], places: &[usize]) -> Self {
+        Self::new(places.iter().map(|&column| KeyPart::new(column, columns[column].column_type)).collect())
     }
 
     #[inline]
@@ -43,11 +49,30 @@ impl Key {
 }
 
 impl KeyPart {
+    pub fn new(column: usize, value_type: FieldType) -> Self {
+        Self { column, value_type, descends: false, ignores: Vec::new() }
+    }
+
+    fn loose(&self, value: &[u8]) -> String {
+        let mut loose = String::from_utf8_lossy(value).into_owned();
+        if self.value_type.is_exact() && loose.contains('.') {
+            loose.truncate(loose.trim_end_matches('0').trim_end_matches('.').len());
+        }
+        if self.ignores.contains(&Ignore::Blanks) {
+            loose.retain(|character| !character.is_whitespace());
+        }
+        if self.ignores.contains(&Ignore::LeadingZeros) {
+            loose.drain(..loose.len() - loose.trim_start_matches('0').len());
+        }
+        if self.ignores.contains(&Ignore::Case) { loose.to_uppercase() } else { loose }
+    }
+
     #[inline]
-    fn encode(&self, value: &[u8], out: &mut Vec<u8>) {
+    pub fn encode(&self, value: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
         match self.value_type {
             _ if value.is_empty() => return out.push(NULL),
+            _ if !self.ignores.is_empty() => text(self.loose(value).as_bytes(), out),
             FieldType::Integer | FieldType::Decimal => exact(value, out),
             FieldType::Float => {
                 let bits = Value::read(FieldType::Float, value).as_float().to_bits();

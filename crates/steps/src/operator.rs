@@ -23,6 +23,11 @@ pub trait Operator {
     fn push_right(&mut self, _chunk: Chunk, _context: &mut Context) -> Result<(), Diagnostic> {
         unreachable!("only a join has a right side")
     }
+
+    /// For a pivot that has had its last row: the names of the columns that it has found.
+    fn found_columns(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 pub struct Context<'a> {
@@ -33,15 +38,25 @@ pub struct Context<'a> {
     /// The step's number, from 1, and the columns that it is given.
     pub number: usize,
     pub columns: &'a [Column],
+    pub result: Option<&'a String>,
     /// Rows that the step leaves for now, to be given to it again once the others have passed.
     pub left_over: &'a mut Option<Chunk>,
 }
 
 impl Context<'_> {
+    fn placed(&self, why: Diagnostic) -> Diagnostic {
+        why.in_step(self.number, &self.count.step).in_result(self.result)
+    }
+
+    /// What ends the job, since the rows as a whole do not suit the step.
+    pub fn failure(&self, message: String) -> Diagnostic {
+        self.placed(Diagnostic::new(DiagnosticKind::Data, message))
+    }
+
     pub fn reject(&mut self, origin: Origin, field: Option<&str>, why: Diagnostic, text: String) {
         self.count.rejected += 1;
         let code = if why.code == Code::Other { Code::Expression } else { why.code };
-        let why = why.with_kind(DiagnosticKind::Reject).with_code(code).in_step(self.number, &self.count.step);
+        let why = self.placed(why.with_kind(DiagnosticKind::Reject).with_code(code));
         let why = why.in_file(&self.files[origin.file as usize]).on_line(origin.line).in_field(field);
         self.rejects.push(Reject { why, text });
     }

@@ -62,10 +62,8 @@ pub fn evaluate(
     let (base, mut text, mut columns) = (chunk.text.len(), Vec::new(), vec![Vec::new(); exprs.len()]);
     let mut worked_out: Vec<_> = exprs.iter().zip(&mut columns).filter(|(expr, _)| expr.as_slot().is_none()).collect();
     while let Some(row) = rows.next(chunk, text.len(), context) {
-        let (inputs, most) = (
-            Inputs { slots: &|column| chunk.value(row, column), row_number: *rows.seen },
-            text.len() + limits::ROW_BYTES,
-        );
+        let slots = |column| chunk.value(row, column);
+        let (inputs, most, mut is_emptied) = (Inputs::new(&slots, *rows.seen), text.len() + limits::ROW_BYTES, false);
         for (expr, column) in &mut worked_out {
             let start = text.len();
             match (!rows.is_dropped[row]).then(|| expr.evaluate(&inputs)) {
@@ -74,11 +72,15 @@ pub fn evaluate(
                     let why = format!("its values hold more than {} bytes together.", limits::ROW_BYTES);
                     rows.reject(chunk, row, name, Diagnostic::reject(Code::TooLong, why), context)
                 }
-                Some(Ok(value)) => value.append_to(&mut text),
+                Some(Ok(value)) => {
+                    is_emptied |= inputs.has_emptied(&value);
+                    value.append_to(&mut text);
+                }
                 Some(Err(why)) => rows.reject(chunk, row, name, why, context),
             }
             column.push(Span::new(base + start..base + text.len()));
         }
+        context.count.emptied += u64::from(is_emptied);
     }
     for (expr, column) in exprs.iter().zip(&mut columns) {
         column.extend(expr.as_slot().map_or(&[][..], |slot| &chunk.columns[slot]));
@@ -96,9 +98,13 @@ impl Operator for Filter {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let mut rows = Rows::new(&mut self.seen);
         while let Some(row) = rows.next(&mut chunk, 0, context) {
-            let inputs = Inputs { slots: &|column| chunk.value(row, column), row_number: *rows.seen };
+            let slots = |column| chunk.value(row, column);
+            let inputs = Inputs::new(&slots, *rows.seen);
             match self.test.evaluate(&inputs) {
-                Ok(value) => rows.is_dropped[row] = value.truth() != Some(true),
+                Ok(value) => {
+                    context.count.emptied += u64::from(inputs.has_emptied(&value));
+                    rows.is_dropped[row] = value.truth() != Some(true);
+                }
                 Err(why) => rows.reject(&chunk, row, None, why, context),
             }
         }

@@ -60,7 +60,7 @@ impl Decimal {
         }
     }
 
-    pub(crate) fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         Self { units: self.units.saturating_neg(), ..self }
     }
 
@@ -84,6 +84,7 @@ impl Decimal {
 pub(crate) enum Rounding {
     HalfAway,
     TowardsZero,
+    AwayFromZero,
     Down,
     Up,
 }
@@ -145,6 +146,7 @@ impl Decimal {
         quotient += u128::from(match rounding {
             Rounding::HalfAway => rest >= by - rest,
             Rounding::TowardsZero => false,
+            Rounding::AwayFromZero => rest > 0,
             Rounding::Down => rest > 0 && is_negative,
             Rounding::Up => rest > 0 && !is_negative,
         });

@@ -21,9 +21,9 @@ mod text;
 mod year;
 
 pub use codec::Codec;
-pub use column::Column;
+pub use column::{Column, Meaning};
 pub use decimal::Decimal;
-pub use expr::{Accumulator, Aggregation, Expr, Inputs, Scope, Value, column_named, shortest_moment};
+pub use expr::{Accumulator, Aggregation, Expr, Inputs, Scope, Value, column_named, formatted, shortest_moment};
 pub use fault::ValueFault;
 pub use misfit::Misfit;
 pub use printer::{Printed, Printer};

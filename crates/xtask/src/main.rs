@@ -82,12 +82,14 @@ fn test(shell: &Shell) -> Result<()> {
     tools::set_up_node(shell)?;
     tools::set_up_browsers(shell)?;
     tools::set_up_cobol(shell)?;
+    tools::set_up_libreoffice(shell)?;
     cmd!(shell, "cargo test --locked").run()?;
     wasm.run(cmd!(shell, "cargo test --locked --target wasm32-unknown-unknown --package fanfold-engine --test cases"))?;
     dist(shell, &wasm)?;
     let python = tools::set_up_python(shell, &["duckdb", "openpyxl", "pyarrow"])?;
     cmd!(shell, "{python} tests/differential.py target/debug/fanfold").run()?;
     cmd!(shell, "{python} tests/parquet_referee.py target/debug/fanfold").run()?;
+    cmd!(shell, "{python} tests/formula_referee.py target/debug/fanfold").run()?;
     let mut suites = shell.read_dir("tests/browser")?;
     suites.retain(|path| path.to_string_lossy().ends_with(".test.js"));
     Ok(cmd!(shell, "node --test --test-concurrency=1 --test-reporter=spec {suites...}").env("PYTHON", python).run()?)

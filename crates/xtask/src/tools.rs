@@ -116,6 +116,14 @@ pub fn set_up_cobol(shell: &Shell) -> Result<()> {
     }
 }
 
+/// LibreOffice referees Excel's formulas and the workbooks.
+pub fn set_up_libreoffice(shell: &Shell) -> Result<()> {
+    if is_on_path("soffice") {
+        return Ok(());
+    }
+    apt_install(shell, &["--no-install-recommends", "libreoffice-calc"], "the tests need LibreOffice's soffice on PATH")
+}
+
 /// The benchmark's `pdftotext`.
 pub fn set_up_poppler(shell: &Shell) -> Result<()> {
     if is_on_path("pdftotext") {

@@ -1,6 +1,6 @@
 //! A column from the file's name, or from a part of it such as its month.
 
-use fanfold_mapping::{Field, Mapping, Origin, Place, unused_name};
+use fanfold_state::{file_column, set_file_column};
 use leptos::prelude::*;
 
 use crate::controls::{row, select_box};
@@ -8,19 +8,6 @@ use crate::store::Store;
 
 /// No column; or one with the whole name; or the `extract` of a part.
 type Choice = Option<Option<String>>;
-
-fn is_file_name(field: &Field) -> bool {
-    field.origin() == Some(Origin::File)
-}
-
-fn chosen(mapping: &Mapping) -> Choice {
-    mapping
-        .kinds()
-        .iter()
-        .flat_map(|kind| &kind.record.fields)
-        .find(|field| is_file_name(field))
-        .map(|field| field.extract.clone())
-}
 
 /// Each is shown as what it gives for `name`.
 fn choices(name: &str, now: Choice) -> Vec<(Choice, String)> {
@@ -44,40 +31,14 @@ fn choices(name: &str, now: Choice) -> Vec<(Choice, String)> {
     all
 }
 
-fn choose(mapping: &mut Mapping, choice: &Choice) {
-    if chosen(mapping).is_some() {
-        return mapping.edit_records(|record| {
-            record.fields.retain(|field| choice.is_some() || !is_file_name(field));
-            record
-                .fields
-                .iter_mut()
-                .filter(|field| is_file_name(field))
-                .for_each(|field| field.extract = choice.clone().flatten());
-        });
-    }
-    let Some(extract) = choice else { return };
-    mapping.edit_records(|record| {
-        // A heading's rows have the column already.
-        if record.table_name().is_some() && record.children.iter().all(|child| child.table_name().is_none()) {
-            let name = unused_name("file", |name| record.fields.iter().any(|field| field.name == name));
-            record.fields.push(Field {
-                name,
-                place: Place::From(Origin::File),
-                extract: extract.clone(),
-                ..Field::default()
-            });
-        }
-    });
-}
-
 pub fn file_name(store: Store) -> AnyView {
     const LABEL: &str = "Column from the file’s name";
-    let now = move || store.mapping.with(chosen);
+    let now = move || store.mapping.with(|mapping| file_column(mapping).map(|field| field.extract.clone()));
     let options = move || choices(&store.state().file.clone().map(|file| file.name).unwrap_or_default(), now());
     row(
         LABEL,
         select_box(LABEL, options, now, move |choice| {
-            store.act(|state| state.edit(|mapping| choose(mapping, &choice)))
+            store.act(|state| state.edit(|mapping| set_file_column(mapping, &choice, "file")))
         }),
     )
     .into_any()

@@ -78,7 +78,7 @@ fn settings(store: Store, form: Form) -> AnyView {
         let columns = Memo::new(move |_| store.state().result_columns());
         let value = Memo::new(move |_| field.read().writing.value.clone().unwrap_or_default());
         let enter = Callback::new(move |text| form.set(|field| field.writing.value = Some(text)));
-        formula_box("Formula".into(), "sum(amount)", value, columns, enter)
+        formula_box("Formula".into(), value, columns, enter)
     };
     let is_text = move || form.field_type() == FieldType::Text;
     let constant = move || {

@@ -9,12 +9,14 @@ use crate::controls::{self, button, px};
 use crate::dialogs::Dialog;
 use crate::store::Store;
 
-const CHOICES: [(NewStep, &str); 6] = [
+const CHOICES: [(NewStep, &str); 8] = [
     (NewStep::Sort, "Sort ascending"),
     (NewStep::SortDown, "Sort descending"),
     (NewStep::Filter, "Filter by value"),
     (NewStep::FilterRange, "Filter by range"),
     (NewStep::Total, "Total by this column"),
+    (NewStep::Share, "Share of the total"),
+    (NewStep::RunningTotal, "Running total"),
     (NewStep::Split, "Split into fixed-width fields"),
 ];
 
@@ -37,7 +39,11 @@ pub fn column_menu(
     node: NodeRef<leptos::html::Dialog>,
     done: impl Fn() + Copy + Send + Sync + 'static,
 ) -> AnyView {
-    let is_text = column.column_type == FieldType::Text;
+    let suits = |(new, _): &(NewStep, _)| match new {
+        NewStep::Split => column.column_type == FieldType::Text,
+        NewStep::Share | NewStep::RunningTotal => column.column_type.is_number(),
+        _ => true,
+    };
     let choice = |(new, label): (NewStep, &'static str)| {
         let column = column.clone();
         button(label, "", move || {
@@ -45,8 +51,7 @@ pub fn column_menu(
             store.act(|state| state.add_step_for(new, &column));
         })
     };
-    let choices: Vec<_> =
-        CHOICES.into_iter().filter(|(new, _)| is_text || *new != NewStep::Split).map(choice).collect();
+    let choices: Vec<_> = CHOICES.into_iter().filter(suits).map(choice).collect();
     let outside = move |event: MouseEvent| {
         if event_target::<Element>(&event).tag_name() == "DIALOG" {
             done();

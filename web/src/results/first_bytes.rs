@@ -55,15 +55,14 @@ fn true_width(line: &str, unit: Positions, record_length: Option<u32>) -> Option
     is_true.then_some(width)
 }
 
-/// What Excel and Parquet will call a column's type.
-fn stored_as(column: &ColumnShape, format: Format) -> &'static str {
-    match (column.column_type, format) {
-        (FieldType::Integer | FieldType::Decimal | FieldType::Float, Format::Xlsx) => "number",
-        (FieldType::Text, Format::Parquet) => "string",
-        (FieldType::Integer, _) => "int64",
-        (FieldType::Float, _) => "double",
-        (FieldType::Datetime, Format::Parquet) => "timestamp",
-        (other, _) => other.name(),
+/// What Parquet will call a column's type.
+fn stored_as(column: &ColumnShape) -> &'static str {
+    match column.column_type {
+        FieldType::Text => "string",
+        FieldType::Integer => "int64",
+        FieldType::Float => "double",
+        FieldType::Datetime => "timestamp",
+        other => other.name(),
     }
 }
 
@@ -71,13 +70,11 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
     let in_hex = RwSignal::new(false);
     let is_container = move || output.read().format.is_container();
     let contents = Memo::new(move |_| {
-        let Output { format, table, .. } = output.get();
+        let table = output.get().table;
         let describe = |table: &TableShape| {
             let widest = table.columns.iter().map(|column| column.name.chars().count()).max().unwrap_or(0);
-            let columns = table
-                .columns
-                .iter()
-                .map(|column| format!("  {:widest$}  {}\n", column.name, stored_as(column, format)));
+            let columns =
+                table.columns.iter().map(|column| format!("  {:widest$}  {}\n", column.name, stored_as(column)));
             format!("{}\n{}", table.name, columns.collect::<String>())
         };
         if store.state().needs_glimpse() {

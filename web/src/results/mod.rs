@@ -11,6 +11,7 @@ mod problems;
 mod result;
 mod steps;
 mod table;
+mod workbook;
 
 use fanfold_protocol::{plural, thousands};
 use fanfold_state::{State, Tab};
@@ -64,7 +65,7 @@ fn count_of(state: &State, tab: Tab) -> Option<(String, bool)> {
             return Some((format!(" · {}{whose}", plural(rows, "row")), false));
         }
         Tab::Problems => (summary.rejected, true),
-        Tab::Steps => (state.mapping.steps.len() as u64, false),
+        Tab::Steps => (state.mapping.all_steps().count() as u64, false),
         Tab::Files => (state.batch.with_problems() as u64, true),
         _ => return None,
     };
@@ -105,11 +106,12 @@ pub fn results(store: Store) -> impl IntoView {
         Tab::Output => output::output(store),
         Tab::Files => files::files(store),
     };
-    let is_as_read = move || shown.get() == Tab::Table && !store.mapping.read().steps.is_empty();
+    let is_as_read = move || shown.get() == Tab::Table && store.mapping.read().has_steps();
     view! {
         <section class="results">
             <div class="bar">
                 <div role="tablist" aria-label="Results" on:keydown=|event| step_through(&event)>{TABS.map(tab)}</div>
+                {when(move || shown.get() == Tab::Steps, move || steps::table_buttons(store))}
                 <small class="grow">{move || is_as_read().then_some("As read, before the steps")}</small>
                 {when(move || shown.get() == Tab::Table && tables().len() > 1, switcher)}
             </div>

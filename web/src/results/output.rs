@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::first_bytes::first_bytes;
 use super::layout::layout;
+use super::workbook;
 use crate::controls::{
     Bounds, button_if, choice, marks_with, named, number, optional_text, row, select_box, tick, when,
 };
@@ -15,10 +16,12 @@ use crate::store::Store;
 pub fn output(store: Store) -> AnyView {
     let output = Memo::new(move |_| store.mapping.with(|mapping| mapping.output.clone()));
     let is_fixed = move || output.read().format == Format::Fixed;
+    let is_workbook = move || output.read().format == Format::Xlsx;
     view! {
         <div class="output" class:has-layout=is_fixed>
             <div class="settings" role="group" aria-label="Output settings">{settings(store, output)}</div>
-            {first_bytes(store, output)}
+            {when(is_workbook, move || workbook::sheets(store))}
+            {when(move || !is_workbook(), move || first_bytes(store, output).into_any())}
             {when(is_fixed, move || layout(store))}
         </div>
     }
@@ -30,14 +33,13 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
     let format = move || output.read().format;
     let tables = move || {
         let all = match format() {
-            _ if !store.mapping.read().steps.is_empty() => None,
             Format::Xlsx => Some("all, a sheet each"),
-            Format::Fixed => output.read().keeps_records().then_some("all"),
-            nesting if nesting.nests() => Some("all, nested"),
+            Format::Fixed => (output.read().keeps_records() && !store.mapping.read().has_steps()).then_some("all"),
+            nesting if nesting.nests() => Some(if store.mapping.read().has_steps() { "all" } else { "all, nested" }),
             _ => Some("all, as a zip"),
         };
         let each = store.mapping.with(|mapping| {
-            mapping.tables().into_iter().map(|name| (Some(name.to_owned()), name.to_owned())).collect::<Vec<_>>()
+            mapping.all_tables().into_iter().map(|name| (Some(name.to_owned()), name.to_owned())).collect::<Vec<_>>()
         });
         all.map(|all| (None, all.to_owned())).into_iter().chain(each).collect::<Vec<_>>()
     };
@@ -48,11 +50,11 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
                 "Tables to write",
                 tables,
                 move || output.read().table.clone(),
-                move |table| set(&|output| output.table = table.clone()),
+                move |table| store.act(|state| state.edit(|mapping| mapping.choose_table(table))),
             ),
         )
     };
-    let has_tables = move || store.mapping.with(|mapping| mapping.tables().len() > 1) && format() != Format::Text;
+    let has_tables = move || store.mapping.with(|mapping| mapping.all_tables().len() > 1) && format() != Format::Text;
     let per_file = move || {
         tick("An output for each file", move || output.read().per_file, move |on| set(&|output| output.per_file = on))
     };
@@ -123,6 +125,7 @@ fn settings(store: Store, output: Memo<Output>) -> impl IntoView {
         {when(move || format().is_delimited(), for_csv)}
         {when(move || format() == Format::Fixed, for_fixed)}
         {when(has_names, names)}
+        {when(move || format() == Format::Xlsx, move || workbook::settings(store))}
         <p title="Evidence to file: the input’s SHA-256, the mapping, the lines that each rule took, and every total as printed and as read">
             {button_if("Save audit summary", "link", move || store.state().can_download(), move || store.act(State::save_audit))}
         </p>

@@ -88,7 +88,7 @@ pub fn problems(store: Store) -> AnyView {
         (true, true) if state.batch.with_problems() > 0 => {
             Some("No problems in this file. The Files tab shows those that have some.")
         }
-        (true, true) if !state.mapping.steps.is_empty() => {
+        (true, true) if state.mapping.has_steps() => {
             Some("No problems in reading the file. The Steps tab shows what then becomes of its rows.")
         }
         (true, true) => Some("No problems. Every line is accounted for."),

@@ -49,18 +49,19 @@ pub fn rejects(store: Store) -> impl IntoView {
 
 pub fn result(store: Store) -> AnyView {
     let shown = store.watch(|state| {
-        (state.seen.outcome.found.clone(), state.missing_source(), state.mapping.steps.len(), state.seen.shapes.clone())
+        let has_none = state.steps().is_empty() && !state.shows_result();
+        (state.seen.outcome.found.clone(), state.missing_source(), has_none, state.shapes().cloned())
     });
     let body = move || {
-        let (found, missing, steps, _) = shown.get();
+        let (found, missing, has_none, _) = shown.get();
         let remark = |text: String| view! { <p class="empty">{text}</p> }.into_any();
         Some(match (missing, found) {
-            _ if steps == 0 => remark(
+            _ if has_none => remark(
                 "Steps filter, sort, total and join the rows before they are written. Add one here, or from the ▾ on a column of the table.".into(),
             ),
             (Some(source), _) => remark(format!("The join with “{source}” needs its file.")),
             (_, Some(Err(error))) => view! { <p class="empty bad" role="alert">{sentence(&error)}</p> }.into_any(),
-            (_, Some(Ok((summary, glimpse)))) => untrack(|| grid(store, summary.steps.last().map_or(0, |step| step.rows), &glimpse)),
+            (_, Some(Ok((_, glimpse)))) => untrack(|| grid(store, &glimpse)),
             (_, None) => return None,
         })
     };
@@ -71,12 +72,8 @@ pub fn result(store: Store) -> AnyView {
     view! { <div class="result" role="group" aria-label="After the steps" aria-busy=is_busy>{partial(store)}{rejects(store)}{body}</div> }.into_any()
 }
 
-fn grid(store: Store, count: u64, glimpse: &Glimpse) -> AnyView {
-    let columns = store.state().result_columns();
-    // The rows of older steps would stand under the wrong names.
-    if glimpse.rows.first().is_some_and(|row| row.len() != columns.len()) {
-        return ().into_any();
-    }
+fn grid(store: Store, glimpse: &Glimpse) -> AnyView {
+    let (columns, count, known) = (&glimpse.columns, glimpse.count, store.state().result_columns());
     let heading = |(place, (name, column_type)): (usize, &(String, _))| {
         let example = glimpse.rows.iter().map(|row| &row[place]).find(|value| !value.is_empty()).cloned();
         let column = Column {
@@ -85,14 +82,16 @@ fn grid(store: Store, count: u64, glimpse: &Glimpse) -> AnyView {
             example: example.unwrap_or_default(),
             ..Column::default()
         };
+        // No step can name a column that a pivot has found.
+        let menu = known.iter().any(|(other, _)| other == name).then(|| opener(store, name, move || column.clone()));
         view! {
             <th scope="col" class:number=column_type.is_number()>
-                {name.clone()}<small>{column_type.name()}{opener(store, name, move || column.clone())}</small>
+                {name.clone()}<small>{column_type.name()}{menu}</small>
             </th>
         }
     };
     let row = |(number, values): (u64, &Vec<String>)| {
-        let cells = values.iter().zip(&columns).take(COLUMNS);
+        let cells = values.iter().zip(columns).take(COLUMNS);
         let cells = cells.map(|(value, (_, found))| view! { <td class:number=found.is_number()>{legible(value)}</td> });
         view! { <tr><th scope="row">{thousands(number)}</th>{cells.collect_view()}</tr> }
     };

@@ -32,10 +32,13 @@ pub fn filter(card: Card) -> AnyView {
                 all.criteria.push(Criterion { column, comparison: Comparison::IS, values: Vec::new() });
             })
         };
+        // A form that says something is shown as its formula, and an empty one gives way to Excel's kind.
+        let write =
+            move || if untrack(|| card.lack()).is_some() { text.set("=".into()) } else { wants_formula.set(true) };
         view! {
             {when(move || count() > 1, which)}
             {each(count, move |place| criterion(card, all, place))}
-            <div class="links">{button("Add a condition", "link", add)}{button("Write a formula", "link", move || wants_formula.set(true))}</div>
+            <div class="links">{button("Add a condition", "link", add)}{button("Write a formula", "link", write)}</div>
         }
         .into_any()
     };

@@ -1,11 +1,11 @@
 //! A join: its file, its keys, and which rows it keeps.
 
-use fanfold_mapping::{Join, JoinKind, Step};
+use fanfold_mapping::{Ignore, Join, JoinKind, Step};
 use fanfold_protocol::{Matches, plural, thousands};
 use leptos::prelude::*;
 
 use super::{Card, Lens, column_box, each};
-use crate::controls::{button, file_button, icon_button, named, select_box, when};
+use crate::controls::{button, file_button, icon_button, named, select_box, tick, when};
 use crate::store::Store;
 
 const KINDS: [(JoinKind, &str); 6] = [
@@ -41,8 +41,7 @@ pub fn join(card: Card) -> AnyView {
         let join = join.get();
         std::iter::once(&join).chain(join.mapping.joins()).map(|join| join.source.clone()).collect::<Vec<_>>()
     });
-    let right =
-        Memo::new(move |_| store.state().seen.shapes.right_columns.get(card.place).cloned().unwrap_or_default());
+    let right = store.watch(move |state| state.right_columns(card.place));
     let edit_keys = move |change: &dyn Fn(&mut Vec<String>, bool)| {
         join.edit(|join| {
             let mut right = join.right_keys().to_vec();
@@ -78,13 +77,21 @@ pub fn join(card: Card) -> AnyView {
     };
     let can_map =
         move || store.state().joining().is_none() && !store.state().source_names(&join.get().source).is_empty();
+    let ignore = move |each: Ignore| {
+        let set = move |on| {
+            join.edit(|join| {
+                join.ignore = Ignore::ALL
+                    .into_iter()
+                    .filter(|other| if *other == each { on } else { join.ignore.contains(other) })
+                    .collect()
+            })
+        };
+        tick(each.words(), move || join.get().ignore.contains(&each), set)
+    };
     let form = move || {
         view! {
             {each(move || join.get().on.len(), pair)}
-            {store.show(move |state| state.mismatched_key(card.place), move |key| key.map(|(.., wanted)| {
-                let label = if wanted.is_number() { "Compare them as numbers".into() } else { format!("Compare them as {}", wanted.name()) };
-                button(label, "", move || store.act(|state| state.cast_key(card.place)))
-            }))}
+            <div class="links">"Ignore"{Ignore::ALL.map(ignore)}</div>
             {select_box("Rows to keep", || named(&KINDS), move || join.get().kind, move |kind| join.edit(|join| join.kind = kind))}
             <div class="links">
                 {button("Add a key", "link", move || edit_keys(&|keys, _| keys.push(String::new())))}

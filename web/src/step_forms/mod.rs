@@ -1,12 +1,15 @@
 //! A form for each kind of step.
 
+mod compare;
 mod filter;
 mod join;
+mod pivot;
 mod split;
 mod total;
+mod unpivot;
 
 use fanfold_mapping::expression::Criteria;
-use fanfold_mapping::{Computed, Step, sort_key};
+use fanfold_mapping::{Computed, Step, Window, sort_key};
 use fanfold_state::Columns;
 use leptos::prelude::*;
 
@@ -15,6 +18,7 @@ pub use join::matches_in_words;
 use crate::controls::{self, button, icon_button, row, select_box, text_box};
 use crate::formula::formula_box;
 use crate::store::Store;
+use crate::words::legible;
 
 /// One step, and the columns that it is given.
 #[derive(Clone, Copy)]
@@ -23,10 +27,12 @@ pub struct Card {
     place: usize,
     step: Memo<Option<Step>>,
     columns: Memo<Columns>,
+    /// What a formula goes through as it is typed is undone as one edit.
+    is_typing: StoredValue<bool>,
 }
 
-/// A part of a step, and the way to change it.
-struct Lens<T: Send + Sync + 'static> {
+/// A part of the mapping, and the way to change it.
+pub struct Lens<T: Send + Sync + 'static> {
     value: Memo<T>,
     replace: Callback<T>,
 }
@@ -40,25 +46,39 @@ impl<T: Send + Sync> Clone for Lens<T> {
 }
 
 impl<T: Clone + PartialEq + Send + Sync> Lens<T> {
-    fn new(value: impl controls::Read<T>, replace: impl controls::Write<T>) -> Self {
+    pub fn new(value: impl controls::Read<T>, replace: impl controls::Write<T>) -> Self {
         Self { value: Memo::new(move |_| value()), replace: Callback::new(replace) }
     }
 
-    fn get(self) -> T {
+    pub fn get(self) -> T {
         self.value.get()
     }
 
-    fn edit(self, change: impl FnOnce(&mut T)) {
+    pub fn edit(self, change: impl FnOnce(&mut T)) {
         let mut value = self.value.get_untracked();
         change(&mut value);
+        self.set(value);
+    }
+
+    pub fn set(self, value: T) {
         self.replace.run(value);
+    }
+
+    pub fn part<P: Clone + PartialEq + Send + Sync>(self, part: fn(&mut T) -> &mut P) -> Lens<P> {
+        Lens::new(move || part(&mut self.get()).clone(), move |value| self.edit(|whole| *part(whole) = value))
     }
 }
 
 impl Card {
     pub fn new(store: Store, place: usize) -> Self {
-        let step = Memo::new(move |_| store.mapping.read().steps.get(place).cloned());
-        Self { store, place, step, columns: Memo::new(move |_| store.state().columns_before(place)) }
+        let step = store.watch(move |state| state.steps().get(place).cloned());
+        Self {
+            store,
+            place,
+            step,
+            columns: Memo::new(move |_| store.state().columns_before(place)),
+            is_typing: StoredValue::new(false),
+        }
     }
 
     fn lens<T>(self, part: impl Fn(&mut Step) -> Option<&mut T> + Copy + Send + Sync + 'static) -> Lens<T>
@@ -67,7 +87,9 @@ impl Card {
     {
         let replace = move |value: T| {
             self.store.act(|state| {
-                state.edit_steps(|steps| steps.get_mut(self.place).and_then(part).map_or((), |old| *old = value))
+                state.edit_steps(self.is_typing.get_value().then_some("formula"), |steps| {
+                    steps.get_mut(self.place).and_then(part).map_or((), |old| *old = value)
+                })
             })
         };
         Lens::new(move || self.step.get().as_mut().and_then(part).map(std::mem::take).unwrap_or_default(), replace)
@@ -76,6 +98,7 @@ impl Card {
     /// What a person has yet to enter, which is no mistake.
     pub fn lack(self) -> Option<&'static str> {
         match self.step.get()? {
+            Step::Filter(text) if text.trim() == "=" => Some("Enter a formula."),
             Step::Filter(text) => {
                 let criteria = Criteria::parse(&text, &self.columns.read())?.criteria;
                 let numbers = criteria.iter().filter(|one| one.column_type(&self.columns.read()).is_number());
@@ -87,7 +110,12 @@ impl Card {
                         .then_some("Write the number with digits and a point only."),
                 }
             }
-            Step::Compute(computed) => computed.value.is_empty().then_some("Enter a formula."),
+            Step::Compute(computed) => ["", "="].contains(&computed.value.trim()).then_some("Enter a formula."),
+            Step::Pivot(pivot) => pivot.across.is_empty().then_some("Choose the column whose values go across."),
+            Step::Unpivot(unpivot) => unpivot.groups.is_empty().then_some("Choose the columns that become rows."),
+            Step::Compare(compare) => {
+                compare.on.is_empty().then_some("Choose the column that tells which rows are the same.")
+            }
             Step::Join(join) => join
                 .on
                 .iter()
@@ -99,7 +127,12 @@ impl Card {
     }
 
     fn formula(self, label: String, text: Lens<String>) -> AnyView {
-        formula_box(label, "quantity * price", text.value, self.columns, text.replace)
+        let enter = Callback::new(move |typed| {
+            self.is_typing.set_value(true);
+            text.set(typed);
+            self.is_typing.try_set_value(false);
+        });
+        formula_box(label, text.value, self.columns, enter)
     }
 }
 
@@ -121,10 +154,9 @@ fn each(count: impl controls::Read<usize>, view: impl Fn(usize) -> AnyView + Sen
 }
 
 /// Columns in an order; for a sort, each with its way.
-fn column_list(card: Card, lead: &'static str, keys: Lens<Vec<String>>, sorts: bool) -> AnyView {
+pub fn column_list(columns: Memo<Columns>, lead: &'static str, keys: Lens<Vec<String>>, sorts: bool) -> AnyView {
     let parted = move |key: &str| {
-        let (name, descends) =
-            sort_key(key, |name| !sorts || card.columns.read().iter().any(|(other, _)| other == name));
+        let (name, descends) = sort_key(key, |name| !sorts || columns.read().iter().any(|(other, _)| other == name));
         (name.to_owned(), descends)
     };
     let chip = move |(place, key): (usize, String)| {
@@ -142,14 +174,14 @@ fn column_list(card: Card, lead: &'static str, keys: Lens<Vec<String>>, sorts: b
     };
     let others = move || {
         let listed: Vec<String> = keys.get().iter().map(|key| parted(key).0).collect();
-        let others = card.columns.get().into_iter().filter(|(name, _)| !listed.contains(name));
+        let others = columns.get().into_iter().filter(|(name, _)| !listed.contains(name));
         std::iter::once((None, "add a column…".into()))
             .chain(others.map(|(name, _)| (Some(name.clone()), name)))
             .collect()
     };
     view! {
         <small>{lead}</small>
-        <ul class="keys">
+        <ul class="keys" aria-label=lead>
             {move || keys.get().into_iter().enumerate().map(chip).collect_view()}
             <li class="adds">{select_box("Add a column", others, || None, move |name: Option<String>| keys.edit(|keys| keys.extend(name)))}</li>
         </ul>
@@ -165,17 +197,51 @@ fn keys_in(step: &mut Step) -> Option<&mut Vec<String>> {
     }
 }
 
-fn compute(card: Card) -> AnyView {
-    let part = |key: fn(&mut Computed) -> &mut String| {
-        card.lens(move |step| if let Step::Compute(computed) = step { Some(key(computed)) } else { None })
+fn name_box(label: &'static str, name: Lens<String>) -> AnyView {
+    row(label, text_box(label, "", move || name.get(), move |text| name.set(text.trim().into())))
+}
+
+/// The first values of a column that a step makes, which may be far to the right in the result.
+fn first_values(card: Card, name: Lens<String>) -> AnyView {
+    const SHOWN: usize = 5;
+    let values = move || {
+        let state = card.store.state();
+        let (_, glimpse) = state.step_count(card.place).and(state.seen.outcome.found.as_ref())?.as_ref().ok()?;
+        let place = glimpse.columns.iter().position(|(other, _)| *other == name.get())?;
+        let values = glimpse
+            .rows
+            .iter()
+            .take(SHOWN)
+            .map(|row| if row[place].is_empty() { "(empty)".into() } else { legible(&row[place]) });
+        Some(format!("First rows: {}", Vec::from_iter(values).join(" · ")))
     };
-    let (name, value) = (part(|computed| &mut computed.name), part(|computed| &mut computed.value));
-    let name = text_box("Column name", "", move || name.get(), move |text| name.replace.run(text.trim().into()));
-    vec![row("Column name", name), card.formula("Formula".into(), value)].into_any()
+    view! { <small class="hint" role="status" aria-label="First values">{values}</small> }.into_any()
+}
+
+fn compute(card: Card) -> AnyView {
+    let computed: Lens<Computed> =
+        card.lens(|step| if let Step::Compute(computed) = step { Some(computed) } else { None });
+    let (name, value) = (computed.part(|own| &mut own.name), computed.part(|own| &mut own.value));
+    vec![name_box("Column name", name), card.formula("Formula".into(), value), first_values(card, name)].into_any()
+}
+
+fn window(card: Card) -> AnyView {
+    let window: Lens<Window> = card.lens(|step| match step {
+        Step::RunningTotal(window) | Step::Share(window) | Step::Previous(window) => Some(window),
+        _ => None,
+    });
+    let name = window.part(|window| &mut window.name);
+    vec![
+        name_box("Column name", name),
+        row("Of", column_box("Of".into(), card.columns, window.part(|window| &mut window.of))),
+        column_list(card.columns, "Afresh for each", window.part(|window| &mut window.by), false),
+        first_values(card, name),
+    ]
+    .into_any()
 }
 
 pub fn form(card: Card) -> AnyView {
-    let list = |lead, sorts| column_list(card, lead, card.lens(keys_in), sorts);
+    let list = |lead, sorts| column_list(card.columns, lead, card.lens(keys_in), sorts);
     match card.step.get_untracked() {
         Some(Step::Join(_)) => join::join(card),
         _ if !card.store.can_edit() => ().into_any(),
@@ -188,6 +254,10 @@ pub fn form(card: Card) -> AnyView {
         Some(Step::Merge(_)) => list("Each file is sorted by", true),
         Some(Step::Distinct(_)) => list("Keep the first of the rows that are alike in these; with none, in all", false),
         Some(Step::Aggregate(_)) => vec![list("A row for each", false), total::values(card)].into_any(),
+        Some(Step::Pivot(_)) => pivot::pivot(card),
+        Some(Step::Unpivot(_)) => unpivot::unpivot(card),
+        Some(Step::RunningTotal(_) | Step::Share(_) | Step::Previous(_)) => window(card),
+        Some(Step::Compare(_)) => compare::compare(card),
         None => ().into_any(),
     }
 }

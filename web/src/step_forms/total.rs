@@ -54,6 +54,46 @@ pub fn values(card: Card) -> AnyView {
     .into_any()
 }
 
+/// The choice of what is worked out over some rows: a function with its column, or else a formula. `set` is told the
+/// new text, and the usual names of the old and the new.
+pub fn function_boxes(
+    card: Card,
+    number: usize,
+    text: Lens<String>,
+    set: impl Fn(String, [String; 2]) + Copy + Send + Sync + 'static,
+) -> [AnyView; 2] {
+    let label = move |what: &str| format!("{what} of value {number}");
+    let wants_formula = RwSignal::new(false);
+    let plain = Memo::new(move |_| {
+        let (text, columns) = (text.get(), card.columns.read());
+        let mut pairs =
+            FUNCTIONS.iter().flat_map(|(function, _)| columns.iter().map(move |(name, _)| (*function, name)));
+        let found = pairs.find(|(function, name)| text.starts_with(function) && call(function, name) == text);
+        found.filter(|_| !wants_formula.get()).map(|(function, name)| (function, name.clone())).unwrap_or_default()
+    });
+    let set = move |function: &str, column: &str| {
+        let (before, of) = plain.get_untracked();
+        wants_formula.set(function == FORMULA);
+        let value = if function == FORMULA { untrack(|| text.get()) } else { call(function, column) };
+        set(value, [usual_name(before, &of), usual_name(function, column)]);
+    };
+    let pick = move |function: &'static str| {
+        let (before, column) = plain.get_untracked();
+        let amount = card.columns.get_untracked().into_iter().rfind(|(_, found)| found.is_number());
+        let column = amount.filter(|_| [ROWS, FORMULA].contains(&before)).map_or(column, |(name, _)| name);
+        set(function, &column);
+    };
+    let column = Lens::new(move || plain.get().1, move |name: String| set(plain.get_untracked().0, &name));
+    let boxes = vec![
+        select_box(label("Function"), || named(&FUNCTIONS), move || plain.get().0, pick),
+        when(
+            move || ![ROWS, FORMULA].contains(&plain.get().0),
+            move || column_box(label("Column"), card.columns, column),
+        ),
+    ];
+    [boxes.into_any(), when(move || plain.get().0 == FORMULA, move || card.formula(label("Formula"), text))]
+}
+
 fn value(card: Card, values: Lens<Vec<Computed>>, place: usize) -> AnyView {
     let label = move |what: &str| format!("{what} of value {}", place + 1);
     let part = |key: fn(&mut Computed) -> &mut String| {
@@ -63,39 +103,23 @@ fn value(card: Card, values: Lens<Vec<Computed>>, place: usize) -> AnyView {
         )
     };
     let (name, text) = (part(|value| &mut value.name), part(|value| &mut value.value));
-    let wants_formula = RwSignal::new(false);
-    let plain = Memo::new(move |_| {
-        let (text, columns) = (text.get(), card.columns.read());
-        let mut pairs =
-            FUNCTIONS.iter().flat_map(|(function, _)| columns.iter().map(move |(name, _)| (*function, name)));
-        let found = pairs.find(|(function, name)| text.starts_with(function) && call(function, name) == text);
-        found.filter(|_| !wants_formula.get()).map(|(function, name)| (function, name.clone())).unwrap_or_default()
-    });
     // A name that nobody chose must not outlive what it stood for.
-    let set = move |function: &str, column: &str| {
-        let ((before, of), own) = (plain.get_untracked(), untrack(|| name.get()));
-        let number = own.strip_prefix(&usual_name(before, &of));
-        let is_usual = number.is_some_and(|number| number.chars().all(|sign| sign == '_' || sign.is_ascii_digit()));
-        let name = if is_usual { name_among(card, &usual_name(function, column), place) } else { own };
-        let value = if function == FORMULA { untrack(|| text.get()) } else { call(function, column) };
-        wants_formula.set(function == FORMULA);
+    let set = move |value: String, [before, after]: [String; 2]| {
+        let own = untrack(|| name.get());
+        let is_usual = own
+            .strip_prefix(&before)
+            .is_some_and(|number| number.chars().all(|sign| sign == '_' || sign.is_ascii_digit()));
+        let name = if is_usual { name_among(card, &after, place) } else { own };
         values.edit(|values| values.get_mut(place).map_or((), |old| *old = Computed { name, value }));
     };
-    let pick = move |function: &'static str| {
-        let (before, column) = plain.get_untracked();
-        let amount = card.columns.get_untracked().into_iter().rfind(|(_, found)| found.is_number());
-        let column = amount.filter(|_| [ROWS, FORMULA].contains(&before)).map_or(column, |(name, _)| name);
-        set(function, &column);
-    };
-    let column = Lens::new(move || plain.get().1, move |name: String| set(plain.get_untracked().0, &name));
+    let [boxes, formula] = function_boxes(card, place + 1, text, set);
     view! {
         <div class="side-by-side">
             {text_box(label("Name"), "", move || name.get(), move |text| name.replace.run(text.trim().into()))}
-            {select_box(label("Function"), || named(&FUNCTIONS), move || plain.get().0, pick)}
-            {when(move || ![ROWS, FORMULA].contains(&plain.get().0), move || column_box(label("Column"), card.columns, column))}
+            {boxes}
             {icon_button("×", format!("Delete value {}", place + 1), move || values.edit(|values| drop(values.remove(place))))}
         </div>
-        {when(move || plain.get().0 == FORMULA, move || card.formula(label("Formula"), text))}
+        {formula}
     }
     .into_any()
 }

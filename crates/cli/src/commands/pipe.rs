@@ -130,7 +130,7 @@ fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), D
         ));
     }
     let table = match sending.only_table() {
-        Some(name) => table_shape(&Table::flat(&sending, name)?, &sending),
+        Some(name) => table_shape(&Table::flat(&sending, sending.lineage(name)[0])?, &sending),
         _ if args.fields.is_empty() => TableShape { name: String::new(), columns: Vec::new() },
         _ => return Err(Diagnostic::mapping("--fields are of one table. Choose it with output.table in the mapping.")),
     };
@@ -138,7 +138,10 @@ fn mappings(args: &Args, sources: &mut [Source]) -> Result<(Mapping, Mapping), D
         let drafts = args.fields.iter().map(|name| draft(name, &table, &sending)).collect::<Result<Vec<_>, _>>()?;
         (sending.output.fields, sending.output.record_length) = (draft_layout(&drafts, false), None);
     }
-    let after_steps = step_shapes(&sending).columns.pop();
+    let after_steps = step_shapes(&sending)
+        .into_iter()
+        .find(|shapes| Some(&*shapes.table) == sending.only_table())
+        .and_then(|mut shapes| shapes.columns.pop());
     let types = after_steps
         .as_ref()
         .map_or_else(|| table.types(), |columns| columns.iter().map(|(name, of)| (name.as_str(), *of)).collect());

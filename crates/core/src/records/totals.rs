@@ -65,12 +65,10 @@ impl Assembler<'_> {
             Some(batch.bytes(row, column)).filter(|value| !value.is_empty()).map(Decimal::from_canonical)
         };
         match feed {
-            Feed::Computed(expr) => {
-                match expr.evaluate(&Inputs { slots: &|column| batch.bytes(row, column), row_number: 0 }) {
-                    Ok(amount) => tallies[check].add(&amount.as_exact()),
-                    Err(_) => tallies[check].overflowed = true,
-                }
-            }
+            Feed::Computed(expr) => match expr.evaluate(&Inputs::new(&|column| batch.bytes(row, column), 0)) {
+                Ok(amount) => tallies[check].add(&amount.as_exact()),
+                Err(_) => tallies[check].overflowed = true,
+            },
             Feed::Filled(column) => tallies[check].add(&Decimal::from(u64::from(value(*column).is_some()))),
             Feed::Extreme(column, order) => {
                 let is_first = tallies[check + 1].sum.cmp(&Decimal::default()).is_eq();
@@ -209,7 +207,7 @@ impl Assembler<'_> {
             }
         };
         let values: Vec<Vec<u8>> = slots.iter().map(value).collect::<Option<_>>()?;
-        let result = formula.evaluate(&Inputs { slots: &|slot| &values[slot], row_number: 0 }).ok()?;
+        let result = formula.evaluate(&Inputs::new(&|slot| &values[slot], 0)).ok()?;
         Some((!matches!(result, Value::Null)).then(|| result.as_exact()))
     }
 

@@ -195,7 +195,14 @@ fn join(
     };
     let keys: Vec<JoinKey> = left.keys.into_iter().zip(right.keys).map(key).collect::<Result<_, _>>()?;
 
-    let join = Join { source: RIGHT_SIDE.into(), mapping, on: left.columns.clone(), right_on: right.columns, kind };
+    let join = Join {
+        source: RIGHT_SIDE.into(),
+        mapping,
+        on: left.columns.clone(),
+        right_on: right.columns,
+        kind,
+        ignore: Vec::new(),
+    };
     flow.push(Step::Join(Box::new(join)), task.line)?;
     if let Some((left, right)) = left.presence.zip(right.presence) {
         flow.filter(format!("{} IS NULL OR {} IS NULL", quoted_name(&left), quoted_name(&right)), task.line)?;

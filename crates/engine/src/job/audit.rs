@@ -5,13 +5,12 @@ use fanfold_formats::Spool;
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Outcome, Summary};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
-#[derive(Serialize)]
-struct InputEntry {
-    name: String,
-    bytes: u64,
-    sha256: String,
+#[derive(Clone, Default, Serialize)]
+pub struct InputEntry {
+    pub name: String,
+    pub bytes: u64,
+    pub sha256: String,
 }
 
 #[derive(Serialize)]
@@ -33,31 +32,20 @@ struct TotalEntry<'a> {
 pub struct Audit {
     pub out: Spool,
     inputs: Vec<InputEntry>,
-    digest: Sha256,
     has_totals: bool,
 }
 
 impl Audit {
     pub fn new(mapping: &Mapping) -> Self {
-        let mut audit = Self { out: Spool::default(), inputs: Vec::new(), digest: Sha256::new(), has_totals: false };
+        let mut audit = Self { out: Spool::default(), inputs: Vec::new(), has_totals: false };
         audit.member("{", "fanfold", &env!("CARGO_PKG_VERSION"));
         audit.member(",", "mapping", &mapping.with_final_names());
         audit.out.tail.extend_from_slice(b",\n  \"totals\": [");
         audit
     }
 
-    pub fn digest(&mut self, bytes: &[u8]) {
-        self.digest.update(bytes);
-    }
-
-    /// For a file that was not read to its end.
-    pub fn drop_input(&mut self) {
-        self.digest = Sha256::new();
-    }
-
-    pub fn end_input(&mut self, name: &str, bytes: u64) {
-        let sha256 = std::mem::take(&mut self.digest).finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        self.inputs.push(InputEntry { name: name.into(), bytes, sha256 });
+    pub fn add_input(&mut self, input: InputEntry) {
+        self.inputs.push(input);
     }
 
     pub fn add_totals(&mut self, batch: &Batch, mapping: &Mapping, file: &str) {

@@ -122,7 +122,6 @@ impl FileBatch {
         let outputs = if result.is_ok() { 0..0 } else { self.tasks[self.current()].outputs.clone() };
         self.add_outcome(job.rows(), result.map(|()| job.summary()));
         swap_lists(&mut job, &mut self.lists);
-        job.audit.iter_mut().for_each(Audit::drop_input);
         self.shared = Some(Shared { scratch: job.scratch, archive: job.files.archive, audit: job.audit });
         outputs
     }
@@ -167,7 +166,7 @@ impl FileBatch {
         let mut each = self.outcomes.iter().filter_map(|outcome| outcome.summary.as_ref());
         let mut all = each.next().cloned().unwrap_or_default();
         if self.has_several_mappings {
-            (all.kinds, all.steps) = (Vec::new(), Vec::new());
+            (all.kinds, all.steps, all.results) = Default::default();
         }
         each.for_each(|summary| all.add(summary));
         all

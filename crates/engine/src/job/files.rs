@@ -1,10 +1,9 @@
 //! The files that a job writes: which there are, what they are called, and their way out.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use fanfold_core::{Batch, Program, Scratch, Table};
-use fanfold_formats::{Archive, Helpers, Rows, Spool, Writer};
+use fanfold_formats::{Archive, Cover, Helpers, Rows, Spool, Writer};
 use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Destination, Diagnostic};
 
@@ -35,31 +34,38 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(mapping: &Mapping, program: Arc<Program>, destination: Destination) -> Result<Self, Diagnostic> {
+    pub fn new(mapping: &Mapping, program: &Program, destination: Destination) -> Result<Self, Diagnostic> {
         let contents = contents(mapping, destination)?;
         let extension = mapping.output.format.extension();
-        let open = |(number, table): (usize, &Option<String>)| {
-            let writer: Box<dyn Writer> = match table.as_deref() {
-                Some(table) if destination == Destination::Rows => Box::new(Rows::new(Table::flat(mapping, table)?)),
-                table => fanfold_formats::writer(mapping, &program, table)?,
-            };
-            Ok(File { number, writer, spool: Spool::default(), is_whole: false })
-        };
-        Ok(Self {
+        let mut files = Self {
             archive: (destination == Destination::FileOrZip && contents.len() > 1)
                 .then(|| Archive::new(contents.len())),
             names: contents
                 .iter()
                 .map(|table| format!("{}.{extension}", table.as_deref().unwrap_or("tables")))
                 .collect(),
-            open: contents.iter().enumerate().map(open).collect::<Result<_, Diagnostic>>()?,
+            open: Vec::new(),
             mapping: mapping.clone(),
             first: 0,
             is_for_program: destination == Destination::Rows,
             closing: VecDeque::new(),
             share_written: None,
             contents,
-        })
+        };
+        files.open(mapping, program).map(|()| files)
+    }
+
+    /// Before any rows: makes the writers, or makes them anew for the same tables with other columns.
+    pub fn open(&mut self, mapping: &Mapping, program: &Program) -> Result<(), Diagnostic> {
+        let open = |(number, table): (usize, &Option<String>)| {
+            let writer: Box<dyn Writer> = match table.as_deref() {
+                Some(table) if self.is_for_program => Box::new(Rows::new(Table::flat(mapping, table)?)),
+                table => fanfold_formats::writer(mapping, program, table)?,
+            };
+            Ok(File { number, writer, spool: Spool::default(), is_whole: false })
+        };
+        self.open = self.contents.iter().enumerate().map(open).collect::<Result<_, Diagnostic>>()?;
+        Ok(())
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -122,9 +128,10 @@ impl Files {
     }
 
     /// Ends the open files. Gives the number of formulas that were escaped.
-    pub fn close(&mut self, scratch: &mut Scratch) -> Result<u64, Diagnostic> {
+    pub fn close(&mut self, mut cover: Cover, scratch: &mut Scratch) -> Result<u64, Diagnostic> {
         let mut escaped = 0;
         for mut file in self.open.drain(..) {
+            file.writer.take_cover(&mut cover);
             file.writer.finish(&mut file.spool, scratch)?;
             escaped += file.writer.formulas_escaped();
             self.closing.push_back(file);
@@ -161,7 +168,7 @@ impl Files {
 
 fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<String>>, Diagnostic> {
     let output = &mapping.output;
-    let tables = output.table.as_deref().map_or_else(|| mapping.tables(), |table| vec![table]);
+    let tables = mapping.written_tables();
     let wants_one_file = match destination {
         Destination::File | Destination::Glimpse => true,
         Destination::Folder if !output.per_file => output.format == Format::Fixed,

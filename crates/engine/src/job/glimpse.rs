@@ -19,8 +19,14 @@ pub struct Glimpsing {
 }
 
 impl Glimpsing {
-    /// `batch` has rows of one kind, with so many columns.
-    pub fn add_rows(&mut self, batch: &Batch, width: usize) {
+    /// `result` describes the tables that the steps give. The rows of the first are kept.
+    pub fn describe(&mut self, result: &Mapping) {
+        self.found.columns =
+            result.records[0].fields.iter().map(|field| (field.name.clone(), field.field_type)).collect();
+    }
+
+    pub fn add_rows(&mut self, batch: &Batch) {
+        let width = self.found.columns.len();
         for row in batch.good_rows() {
             if self.found.rows.len() == ROWS || self.row_bytes > ROW_BYTES {
                 return;
@@ -43,8 +49,8 @@ impl Glimpsing {
         self.output.extend(bytes.iter().take((OUTPUT_BYTES + 1).saturating_sub(self.output.len())));
     }
 
-    pub fn finish(&self, mapping: &Mapping) -> Glimpse {
+    pub fn finish(&self, mapping: &Mapping, count: u64) -> Glimpse {
         let is_whole = self.wants_output() && !self.found.is_partial;
-        Glimpse { output: output_view(self.output.clone(), is_whole, mapping), ..self.found.clone() }
+        Glimpse { output: output_view(self.output.clone(), is_whole, mapping), count, ..self.found.clone() }
     }
 }

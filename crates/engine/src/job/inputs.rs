@@ -8,6 +8,7 @@ use fanfold_mapping::{Mapping, suggestion};
 use fanfold_protocol::{Code, Diagnostic, Options, Repair};
 use fanfold_sources::Unpacker;
 
+use super::audit::InputEntry;
 use crate::account::Account;
 
 /// Files that one mapping reads as one.
@@ -28,6 +29,8 @@ pub struct OpenFile {
     pub reader: RecordReader,
     pub offset: u64,
     pub ended: bool,
+    /// Once it has ended, if its digest is taken.
+    pub entry: InputEntry,
 }
 
 impl Input {
@@ -64,6 +67,7 @@ impl Input {
             reader: RecordReader::new(self.program.clone(), &names[number], patience),
             offset: 0,
             ended: false,
+            entry: InputEntry::default(),
         })
     }
 }
@@ -71,8 +75,9 @@ impl Input {
 /// Every join needs its files, and no file may be given for a join that there is not.
 pub fn check_sources(mapping: &Mapping, files: usize, options: &Options) -> Result<(), Diagnostic> {
     let wanted: Vec<&str> = mapping.joins().into_iter().map(|join| join.source.as_str()).collect();
-    if let Some(name) = options.sources.keys().find(|name| !wanted.contains(&name.as_str())) {
-        return Err(Diagnostic::mapping(format!("no join has the source \"{name}\"; {}", suggestion(name, &wanted))));
+    let known: Vec<&str> = mapping.all_joins().into_iter().map(|join| join.source.as_str()).collect();
+    if let Some(name) = options.sources.keys().find(|name| !known.contains(&name.as_str())) {
+        return Err(Diagnostic::mapping(format!("no join has the source \"{name}\"; {}", suggestion(name, &known))));
     }
     let has_files = |places: &Vec<usize>| !places.is_empty() && places.iter().all(|place| *place < files);
     match wanted.iter().find(|name| !options.sources.get(**name).is_some_and(has_files)) {

@@ -1,27 +1,32 @@
 //! One conversion: unpacking, then the reader, any steps, and the writers.
 
 mod audit;
+mod cover;
 mod file_batch;
 mod files;
 mod glimpse;
 mod inputs;
+mod printed_totals;
 mod sharing;
 mod stepping;
+mod tie_out;
 
 use std::sync::Arc;
 
-use fanfold_core::{Batch, Program, Scratch, Yield};
+use fanfold_core::{Batch, Program, RecordReader, Scratch, Yield};
 use fanfold_formats::{LeftOutList, RejectList, Spool};
 use fanfold_mapping::{Field, Format, Mapping, Output, Record, Unmapped, limits};
 use fanfold_protocol::{
     Code, Destination, Diagnostic, Glimpse, Options, Reject, Repair, SourceSummary, Summary, plural,
 };
 use fanfold_steps::Flow;
+use sha2::{Digest, Sha256};
 
 pub use file_batch::FileBatch;
 pub use sharing::{Bytes, Part, Piece, PieceReader, Pieces, Portion, Reading};
 
-use audit::Audit;
+use audit::{Audit, InputEntry};
+use cover::Covering;
 use files::Files;
 use glimpse::Glimpsing;
 use inputs::{Input, OpenFile, check_sources};
@@ -70,6 +75,10 @@ pub struct Job {
     rejects: Option<(Option<RejectList>, Spool)>,
     left_out: Option<LeftOutList>,
     audit: Option<Audit>,
+    /// For a workbook.
+    covering: Option<Covering>,
+    /// Of the file being read, if the audit or a tie-out needs it.
+    digest: Option<Sha256>,
     glimpse: Option<Glimpsing>,
     /// Those of the batch that is passing through the steps, each with whether a glimpse shows it.
     passing_rejects: Vec<(Reject, bool)>,
@@ -92,13 +101,14 @@ impl Job {
         mapping.validate()?;
         let audit = options.audit.then(|| Audit::new(mapping));
         let mapping = as_run(mapping, &options);
-        let steps = (!mapping.steps.is_empty()).then(|| Stepping::new(&mapping, &names, &mut scratch)).transpose()?;
+        let steps = mapping.has_steps().then(|| Stepping::new(&mapping, &names, &mut scratch)).transpose()?;
         check_sources(&mapping, names.len(), &options)?;
         let input = |source, mapping, program| Input::new(source, mapping, program, names.len(), &options);
         let mut inputs: Vec<Input> = match &steps {
             Some(steps) => steps
                 .pipeline
                 .feeds()
+                .iter()
                 .map(|feed| input(feed.source.as_deref(), &feed.mapping, feed.program.clone()))
                 .collect(),
             None => vec![input(None, &mapping, Arc::new(Program::new(&mapping)?))],
@@ -108,7 +118,11 @@ impl Job {
         if mapping.output.per_file && names.len() > 1 {
             return Err(Diagnostic::mapping("per_file makes an output for each input.").with_repair(Repair::NameFolder));
         }
-        let files = Files::new(written, program.clone(), options.destination)?;
+        let files = Files::new(written, program, options.destination)?;
+        let is_workbook = mapping.output.format == Format::Xlsx && !files.contents().is_empty();
+        let covering = is_workbook.then(|| Covering::new(&mapping, &inputs));
+        let mut glimpse = (options.destination == Destination::Glimpse).then(Glimpsing::default);
+        glimpse.iter_mut().zip(&steps).for_each(|(glimpse, steps)| glimpse.describe(&steps.result));
         let rejects = options.list_rejects.then(|| {
             let mut spool = Spool::default();
             (
@@ -118,7 +132,7 @@ impl Job {
         });
         Ok(Self {
             file: inputs[0].open_next(&names, options.keep_going),
-            glimpse: (options.destination == Destination::Glimpse).then(Glimpsing::default),
+            digest: (options.audit || covering.as_ref().is_some_and(Covering::has_tie_out)).then(Sha256::new),
             left_out: options.list_left_out.then(|| LeftOutList::new(mapping.output.formulas)),
             current: 0,
             bytes_read: 0,
@@ -138,6 +152,8 @@ impl Job {
             files,
             rejects,
             audit,
+            covering,
+            glimpse,
         })
     }
 
@@ -153,12 +169,9 @@ impl Job {
 
     pub fn summary(&self) -> Summary {
         let of_input = |number: usize| {
-            let steps = self.steps.as_ref().map_or(Vec::new(), |steps| steps.pipeline.counts[number].clone());
-            Summary {
-                rows_rejected: steps.iter().map(|step| step.rejected).sum(),
-                steps,
-                ..self.inputs[number].account.summary.clone()
-            }
+            let mut summary = self.inputs[number].account.summary.clone();
+            self.steps.iter().for_each(|steps| steps.pipeline.report(number, &mut summary));
+            summary
         };
         let source = |(number, input): (usize, &Input)| {
             Some(SourceSummary { name: input.source.clone()?, summary: of_input(number) })
@@ -170,14 +183,13 @@ impl Job {
         summary
     }
 
-    /// Those of the result.
+    /// Those of the first table that the steps give, or else as they are read.
     fn rows(&self) -> u64 {
-        let last_step = self.steps.as_ref().and_then(|steps| Some(steps.pipeline.counts.last()?.last()?.rows));
-        last_step.unwrap_or_else(|| self.inputs[self.inputs.len() - 1].account.rows())
+        self.steps.as_ref().map_or_else(|| self.inputs[0].account.rows(), |steps| steps.pipeline.rows())
     }
 
     pub fn glimpse(&self) -> Option<Glimpse> {
-        self.glimpse.as_ref().map(|glimpse| glimpse.finish(&self.mapping))
+        self.glimpse.as_ref().map(|glimpse| glimpse.finish(&self.mapping, self.rows()))
     }
 
     /// The bytes that the last step announced.
@@ -189,11 +201,9 @@ impl Job {
         let Some(file) = &mut self.file else { return };
         file.offset += bytes.len() as u64;
         self.bytes_fed += bytes.len() as u64;
-        if let Some(audit) = &mut self.audit {
-            audit.digest(bytes);
-        }
+        self.digest.iter_mut().for_each(|digest| digest.update(bytes));
         if !self.inputs[self.current].account.summary.stopped_early {
-            file.unpacker.feed(bytes, |plain| file.reader.lines().feed(plain));
+            file.unpacker.feed(bytes, |plain| read_text(plain, &mut file.reader, &mut self.covering));
         }
     }
 
@@ -206,8 +216,10 @@ impl Job {
         let Some(file) = &mut self.file else { return };
         file.ended = true;
         file.unpacker.finish();
-        if let Some(audit) = &mut self.audit {
-            audit.end_input(&self.names[file.number], file.offset);
+        if let Some(digest) = &mut self.digest {
+            let sha256 = std::mem::take(digest).finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+            file.entry = InputEntry { name: self.names[file.number].clone(), bytes: file.offset, sha256 };
+            self.audit.iter_mut().for_each(|audit| audit.add_input(file.entry.clone()));
         }
     }
 
@@ -230,7 +242,7 @@ impl Job {
     /// Added lines, occurrences, splits and joins multiply, so a few bytes could ask for rows without end.
     fn check_rows(&self) -> Result<(), Diagnostic> {
         let read = self.inputs.iter().flat_map(|input| &input.account.summary.kinds).map(|kind| kind.rows);
-        let made = self.steps.iter().flat_map(|steps| steps.pipeline.counts.iter().flatten()).map(|step| step.rows);
+        let made = self.steps.iter().map(|steps| steps.pipeline.most_rows());
         let most = limits::FREE_ROWS.saturating_add(self.bytes_fed.saturating_mul(limits::ROWS_PER_BYTE));
         if read.chain(made).all(|rows| rows <= most) {
             return Ok(());
@@ -250,11 +262,19 @@ impl Job {
         let mut rejects = std::mem::take(&mut steps.pipeline.rejects);
         let (is_hungry, is_drained) = (matches!(flow, Flow::Hungry), matches!(flow, Flow::Drained));
         let mut batch = None;
-        if let Flow::Chunk(chunk) = flow {
-            let (rows, unfit) = steps.batch_of(chunk, &self.names);
-            self.glimpse.iter_mut().for_each(|glimpse| glimpse.add_rows(&rows, steps.pipeline.columns().len()));
-            rejects.extend(unfit);
-            batch = Some(rows);
+        match flow {
+            Flow::Chunk(table, chunk) => {
+                let (rows, unfit) = steps.batch_of(table, chunk, &self.names);
+                self.glimpse.iter_mut().filter(|_| table == 0).for_each(|glimpse| glimpse.add_rows(&rows));
+                rejects.extend(unfit);
+                batch = Some(rows);
+            }
+            Flow::Columns => {
+                steps.describe_again(&self.mapping)?;
+                self.files.open(&steps.result, &steps.program)?;
+                self.glimpse.iter_mut().for_each(|glimpse| glimpse.describe(&steps.result));
+            }
+            _ => {}
         }
         self.passing_rejects.extend(rejects.into_iter().map(|reject| (reject, true)));
         // A batch's rejects wait until it has passed, and go in line order, so that where batches end does not show.
@@ -277,6 +297,7 @@ impl Job {
             if !self.options.keep_going {
                 return Err(reject.into());
             }
+            self.covering.iter_mut().try_for_each(|covering| covering.add_reject(&reject, &mut self.scratch))?;
             self.list(reject, is_for_glimpse);
         }
         Ok(())
@@ -290,8 +311,8 @@ impl Job {
             return Ok(need);
         }
         if input.account.summary.stopped_early {
-            // The audit's digests are of whole files.
-            if self.audit.is_some() && !file.ended {
+            // Digests are of whole files.
+            if self.digest.is_some() && !file.ended {
                 return Ok(need);
             }
             self.close_file();
@@ -306,7 +327,7 @@ impl Job {
                     input.unopened.clear();
                     return Ok(Step::Progress);
                 }
-                let unpacked = file.unpacker.advance(|plain| file.reader.lines().feed(plain));
+                let unpacked = file.unpacker.advance(|plain| read_text(plain, &mut file.reader, &mut self.covering));
                 if file.unpacker.is_drained() {
                     file.reader.lines().finish();
                 }
@@ -323,6 +344,9 @@ impl Job {
 
     fn close_file(&mut self) {
         let input = &mut self.inputs[self.current];
+        if let Some((covering, file)) = self.covering.as_mut().zip(self.file.as_ref()) {
+            covering.end_file(input, &self.names[file.number], &file.entry);
+        }
         let read =
             self.file.take().filter(|_| input.source.is_none()).map(|mut file| file.reader.lines().wanted_offset());
         self.bytes_read += read.unwrap_or(0);
@@ -341,7 +365,10 @@ impl Job {
         if self.current + 1 < self.inputs.len() {
             self.current += 1;
         } else {
-            self.formulas_escaped += self.files.close(&mut self.scratch)?;
+            let summary = self.summary();
+            let cover =
+                self.covering.take().map(|covering| covering.finish(&self.mapping, &summary, &mut self.scratch));
+            self.formulas_escaped += self.files.close(cover.transpose()?.unwrap_or_default(), &mut self.scratch)?;
             self.finished = true;
         }
         self.file =
@@ -350,6 +377,10 @@ impl Job {
             self.audit.iter_mut().for_each(|audit| audit.finish(&summary, &[]));
         }
         Ok(())
+    }
+
+    fn lists_rejects(&self) -> bool {
+        self.rejects.is_some() || self.covering.is_some()
     }
 
     /// The reject that fails the job, if there is one.
@@ -365,7 +396,7 @@ impl Job {
         self.inputs[self.current].account.add(&mut batch);
         let (input, name) = (&self.inputs[self.current], &self.names[file]);
         // The page has the main input's own rejects already.
-        let is_listed = self.rejects.is_some() || (self.glimpse.is_some() && input.source.is_some());
+        let is_listed = self.lists_rejects() || (self.glimpse.is_some() && input.source.is_some());
         let rejects = match self.fatal_reject() {
             Some(fatal) => vec![fatal],
             None if is_listed && self.options.keep_going => batch.rejects(&input.program, name),
@@ -373,6 +404,9 @@ impl Job {
         };
         if let Some(audit) = &mut self.audit {
             audit.add_totals(&batch, &input.mapping, name);
+        }
+        if let Some(covering) = &mut self.covering {
+            covering.add_batch(&mut batch, input, name, &mut self.scratch)?;
         }
         self.pass_on(Some(&mut batch), rejects, file)?;
         if let Some(file) = &mut self.file {
@@ -439,6 +473,11 @@ impl Job {
         }
         Ok(None)
     }
+}
+
+fn read_text(text: &[u8], reader: &mut RecordReader, covering: &mut Option<Covering>) {
+    reader.lines().feed(text);
+    covering.iter_mut().for_each(|covering| covering.add_text(text));
 }
 
 /// Plain text is written with no regard to records. Its one field is there so that a character

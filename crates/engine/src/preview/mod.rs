@@ -137,8 +137,8 @@ impl Preview {
                 return self.set_mapping(revision, mapping, is_edited);
             }
             Request::SetOutput(output) => return self.mapping.output = output,
-            Request::SetSteps(steps) => {
-                self.mapping.steps = steps;
+            Request::SetSteps(steps, results) => {
+                (self.mapping.steps, self.mapping.results) = (steps, results);
                 return self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
             }
             Request::Rest(resting) => return self.resting = resting,
@@ -207,9 +207,10 @@ impl Preview {
 
     fn compile(&mut self) -> Result<(), Diagnostic> {
         // A layout or a step that is half made is its own tab's concern, and hides no rows.
-        let with = |output: Output| Program::new(&Mapping { output, steps: Vec::new(), ..self.mapping.clone() });
+        let with = |output: Output| Program::new(&self.mapping.without_steps(output));
         let program = Arc::new(match self.mapping.output.format {
-            _ if !self.mapping.steps.is_empty() => with(Output::default()),
+            _ if self.mapping.has_steps() => with(Output::default()),
+            Format::Xlsx => with(Output { workbook: Default::default(), ..self.mapping.output.clone() }),
             Format::Fixed => with(self.mapping.output.clone()).or_else(|_| with(Output::default())),
             _ => with(self.mapping.output.clone()),
         }?);

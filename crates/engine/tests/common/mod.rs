@@ -124,6 +124,7 @@ pub fn cases() -> Vec<Value> {
         include_str!("../../../../tests/cases/edges.json"),
         include_str!("../../../../tests/cases/occurs.json"),
         include_str!("../../../../tests/cases/steps.json"),
+        include_str!("../../../../tests/cases/results.json"),
         include_str!("../../../../tests/cases/suspect.json"),
     ];
     groups.iter().flat_map(|group| serde_json::from_str::<Vec<Value>>(group).unwrap()).chain(shapes()).collect()

@@ -1,42 +1,34 @@
-//! A sheet's columns and cells. What Excel cannot hold exactly as a number is written as text.
-
-use std::io::Write;
+//! Rows and cells, as XML. What Excel cannot hold exactly as a number is written as text.
 
 use fanfold_mapping::FieldType;
 
 use crate::calendar::{days, nanoseconds};
-use crate::held::{HeldTable, Measure};
 use crate::markup::escape;
 
-/// Significant digits that Excel keeps, and decimals that it shows.
+/// Significant digits that Excel keeps.
 const DIGITS: usize = 15;
-const DECIMALS: usize = 30;
-const WIDEST: usize = 60;
 /// From Excel's day 0 to 1970, counting the 29 February 1900 that it believes in.
 const EPOCH: i64 = 25_569;
 
-/// The number formats in use. Each is a style, after the plain one, the header's and that of text.
-#[derive(Default)]
-pub struct Styles(pub Vec<String>);
+/// In points.
+pub const LINE_HEIGHT: usize = 15;
+const TALLEST: usize = 409;
 
-impl Styles {
-    const HEADER: usize = 1;
-    const TEXT: usize = 2;
-
-    fn with_format(&mut self, format: String) -> usize {
-        let place = self.0.iter().position(|known| *known == format).unwrap_or(self.0.len());
-        self.0.extend((place == self.0.len()).then_some(format));
-        Self::TEXT + 1 + place
+/// Roughly those of a text that wraps in a column. Not every program works out a row's height itself.
+pub fn lines_of(text: &[u8], width: usize) -> usize {
+    let (mut lines, mut used) = (1, 0);
+    for word in String::from_utf8_lossy(text).split_inclusive([' ', '\n']) {
+        // In fifths of a digit's width. A capital is wider.
+        let own: usize = word.chars().map(|sign| if sign.is_uppercase() { 6 } else { 5 }).sum();
+        if used > 0 && used + own > width * 5 {
+            (lines, used) = (lines + 1, 0);
+        }
+        (lines, used) = (lines + (used + own - 1) / (width * 5), (used + own - 1) % (width * 5) + 1);
+        if word.ends_with('\n') {
+            (lines, used) = (lines + 1, 0);
+        }
     }
-}
-
-pub struct SheetColumn {
-    name: String,
-    letters: String,
-    column_type: FieldType,
-    width: usize,
-    /// What follows a number's reference in its tag.
-    number_tail: String,
+    lines
 }
 
 /// `A`, … `Z`, `AA`, from 0.
@@ -44,84 +36,90 @@ pub fn letters(column: usize) -> String {
     (column / 26).checked_sub(1).map_or(String::new(), letters) + &char::from(b'A' + (column % 26) as u8).to_string()
 }
 
-pub fn columns(held: &HeldTable, styles: &mut Styles) -> Vec<SheetColumn> {
-    let column = |(number, (column, measure)): (usize, (&fanfold_values::Column, &Measure))| {
-        let decimals = |most: usize| {
-            format!(
-                "{:0<1$}",
-                if measure.scale > 0 { "." } else { "" },
-                measure.scale.min(most) + usize::from(measure.scale > 0)
-            )
-        };
-        let (format, shown) = match column.column_type {
-            FieldType::Text => (None, measure.bytes + measure.bytes / 5),
-            FieldType::Float | FieldType::Boolean => (None, measure.bytes),
-            FieldType::Integer => (Some("0".into()), measure.bytes),
-            FieldType::Decimal => {
-                (Some(format!("#,##0{}", decimals(DECIMALS))), measure.whole + measure.whole / 3 + measure.scale + 2)
-            }
-            FieldType::Date => (Some("yyyy\\-mm\\-dd".into()), measure.bytes),
-            FieldType::Time => (Some(format!("hh:mm:ss{}", decimals(3))), measure.bytes),
-            FieldType::Datetime => (Some(format!("yyyy\\-mm\\-dd\\ hh:mm:ss{}", decimals(3))), measure.bytes),
-        };
-        SheetColumn {
-            // The header is bold, and has the filter's button beside it.
-            width: (shown + 2).max(column.name.len() * 6 / 5 + 4).min(WIDEST),
-            name: column.name.clone(),
-            letters: letters(number),
-            column_type: column.column_type,
-            number_tail: format!("\" s=\"{}\"><v>", format.map_or(0, |format| styles.with_format(format))),
-        }
-    };
-    held.table.columns.iter().zip(&held.measures).enumerate().map(column).collect()
+/// A row that is being written. Each cell is given its column's letters, and its style's attribute.
+pub struct Row<'a> {
+    pub number: String,
+    out: &'a mut Vec<u8>,
 }
 
-/// All of a sheet up to its first row of values.
-pub fn write_head(columns: &[SheetColumn], out: &mut Vec<u8>) {
-    let width = |(number, column): (usize, &SheetColumn)| {
-        format!(r#"<col min="{number}" max="{number}" width="{}" customWidth="1"/>"#, column.width)
-    };
-    let pane = r#"<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>"#;
-    let head = format!(
-        r#"{}<worksheet xmlns="{}"><sheetViews><sheetView workbookViewId="0">{pane}</sheetView></sheetViews><cols>{}</cols><sheetData><row r="1">"#,
-        super::package::DECLARATION,
-        super::package::MAIN,
-        (1..).zip(columns).map(width).collect::<String>()
-    );
-    out.extend_from_slice(head.as_bytes());
-    for column in columns {
-        write!(out, "<c r=\"{}1", column.letters).expect("a Vec takes any bytes");
-        write_text(column.name.as_bytes(), Styles::HEADER, out);
+impl Drop for Row<'_> {
+    fn drop(&mut self) {
+        self.out.extend_from_slice(b"</row>");
     }
-    out.extend_from_slice(b"</row>");
 }
 
-pub fn write_row<'a>(
-    row: u32,
-    columns: &[SheetColumn],
-    values: &mut impl Iterator<Item = &'a [u8]>,
-    out: &mut Vec<u8>,
-) {
-    let row = row.to_string();
-    append(out, [b"<row r=\"", row.as_bytes(), b"\">"]);
-    for (column, value) in columns.iter().zip(values).filter(|(_, value)| !value.is_empty()) {
-        append(out, [b"<c r=\"", column.letters.as_bytes(), row.as_bytes()]);
-        let number =
-            |digits: &[u8], out: &mut Vec<u8>| append(out, [column.number_tail.as_bytes(), digits, b"</v></c>"]);
-        match column.column_type {
+impl<'a> Row<'a> {
+    /// `level` is its depth in the outline, and `lines` are those of its tallest cell.
+    pub fn new(number: u32, level: u8, lines: usize, out: &'a mut Vec<u8>) -> Self {
+        let number = number.to_string();
+        append(out, [b"<row r=\"", number.as_bytes()]);
+        if level > 0 {
+            append(out, [b"\" outlineLevel=\"", &[b'0' + level]]);
+        }
+        if lines > 1 {
+            append(out, [b"\" ht=\"", (LINE_HEIGHT * lines).min(TALLEST).to_string().as_bytes()]);
+        }
+        out.extend_from_slice(b"\">");
+        Self { number, out }
+    }
+
+    #[inline]
+    fn start(&mut self, letters: &str, style: &str) {
+        append(self.out, [b"<c r=\"", letters.as_bytes(), self.number.as_bytes(), style.as_bytes()]);
+    }
+
+    pub fn empty(&mut self, letters: &str, style: &str) {
+        self.start(letters, style);
+        self.out.extend_from_slice(b"/>");
+    }
+
+    #[inline]
+    pub fn number(&mut self, letters: &str, style: &str, digits: &[u8]) {
+        self.start(letters, style);
+        append(self.out, [b"><v>", digits, b"</v></c>"]);
+    }
+
+    /// One of our own, with its value, so that a program that calculates nothing shows it too.
+    pub fn formula(&mut self, letters: &str, style: &str, formula: &str, digits: &str) {
+        self.start(letters, style);
+        append(self.out, [b"><f>", formula.as_bytes(), b"</f><v>", digits.as_bytes(), b"</v></c>"]);
+    }
+
+    /// A canonical value that is not null. `text_style` is for one that must be text.
+    #[inline]
+    pub fn value(&mut self, letters: &str, [style, text_style]: &[String; 2], value: &[u8], of: FieldType) {
+        match of {
             FieldType::Boolean => {
-                append(out, [b"\" t=\"b\"><v>", if value == b"true" { b"1" } else { b"0" }, b"</v></c>"])
+                self.start(letters, style);
+                append(self.out, [b" t=\"b\"><v>", if value == b"true" { b"1" } else { b"0" }, b"</v></c>"]);
             }
-            FieldType::Float => number(value, out),
-            FieldType::Integer | FieldType::Decimal if significant_digits(value) <= DIGITS => number(value, out),
-            FieldType::Date | FieldType::Time | FieldType::Datetime => match serial(value, column.column_type) {
-                Some(serial) => number(serial.as_bytes(), out),
-                None => write_text(value, Styles::TEXT, out),
+            FieldType::Float => self.number(letters, style, value),
+            FieldType::Integer | FieldType::Decimal if fits_excel(value) => self.number(letters, style, value),
+            FieldType::Date | FieldType::Time | FieldType::Datetime => match serial(value, of) {
+                Some(serial) => self.number(letters, style, serial.as_bytes()),
+                None => self.text(letters, text_style, value),
             },
-            _ => write_text(value, Styles::TEXT, out),
+            _ => self.text(letters, text_style, value),
         }
     }
-    out.extend_from_slice(b"</row>");
+
+    pub fn text(&mut self, letters: &str, style: &str, text: &[u8]) {
+        self.start(letters, style);
+        let (out, keeps_blanks) = (&mut *self.out, text.trim_ascii().len() < text.len());
+        append(out, [b" t=\"inlineStr\"><is>", if keeps_blanks { b"<t xml:space=\"preserve\">" } else { b"<t>" }]);
+        let mut rest = text;
+        // Excel would take `_x0041_` for the letter A.
+        while let Some(at) = rest
+            .windows(7)
+            .position(|code| code.starts_with(b"_x") && code[6] == b'_' && code[2..6].iter().all(u8::is_ascii_hexdigit))
+        {
+            escape(&rest[..at], out);
+            out.extend_from_slice(b"_x005F_");
+            rest = &rest[at + 1..];
+        }
+        escape(rest, out);
+        out.extend_from_slice(b"</t></is></c>");
+    }
 }
 
 #[inline]
@@ -129,23 +127,9 @@ fn append<const N: usize>(out: &mut Vec<u8>, parts: [&[u8]; N]) {
     parts.into_iter().for_each(|part| out.extend_from_slice(part));
 }
 
-/// Ends a cell whose reference is written.
-fn write_text(text: &[u8], style: usize, out: &mut Vec<u8>) {
-    let keeps_blanks = text.trim_ascii().len() < text.len();
-    let opening: &[u8] = if keeps_blanks { b"<t xml:space=\"preserve\">" } else { b"<t>" };
-    append(out, [b"\" s=\"", &[b'0' + style as u8], b"\" t=\"inlineStr\"><is>", opening]);
-    let mut rest = text;
-    // Excel would take `_x0041_` for the letter A.
-    while let Some(at) = rest
-        .windows(7)
-        .position(|code| code.starts_with(b"_x") && code[6] == b'_' && code[2..6].iter().all(u8::is_ascii_hexdigit))
-    {
-        escape(&rest[..at], out);
-        out.extend_from_slice(b"_x005F_");
-        rest = &rest[at + 1..];
-    }
-    escape(rest, out);
-    out.extend_from_slice(b"</t></is></c>");
+#[inline]
+pub fn fits_excel(number: &[u8]) -> bool {
+    number.len() <= DIGITS || significant_digits(number) <= DIGITS
 }
 
 fn significant_digits(number: &[u8]) -> usize {

@@ -1,85 +1,150 @@
-//! An Excel workbook: a sheet for each table, and more where one has too many rows.
+//! An Excel workbook: a sheet for each table and each listing, and more where one has too many rows.
 
 mod cells;
+mod columns;
+mod listing;
 mod package;
+mod sheet;
+mod styles;
+mod table;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use fanfold_core::{Batch, Scratch, Table};
+use fanfold_mapping::Workbook;
 use fanfold_protocol::{Diagnostic, thousands};
+
+pub use listing::{Cell, Listing};
+pub use styles::Look;
 
 use crate::held::{HeldTable, values};
 use crate::zipper::{LARGE, Zipper};
 use crate::{Spool, Writer};
-use cells::{SheetColumn, Styles};
-use package::Sheet;
+use columns::Choices;
+use sheet::{Sheet, SheetPlan};
+use styles::Styles;
+use table::TableSheet;
 
-/// Excel's limits. The header is one of the rows.
+/// Excel's limits.
 const ROWS: u32 = 1 << 20;
 const CELL_UNITS: usize = 32_767;
 
+/// What only the job's end can tell a workbook.
+#[derive(Default)]
+pub struct Cover {
+    /// By table: its title, and the lines under that.
+    pub above: BTreeMap<String, Vec<(String, Look)>>,
+    /// The sheets that follow the tables.
+    pub listings: Vec<Listing>,
+}
+
+enum Content {
+    Table(HeldTable, Box<TableSheet>),
+    Listing(Listing),
+}
+
 pub struct Xlsx {
-    tables: VecDeque<HeldTable>,
-    /// Of the table being written.
-    columns: Vec<SheetColumn>,
-    sheets: Vec<Sheet>,
-    styles: Styles,
-    zipper: Zipper,
+    workbook: Workbook,
+    tables: Vec<(HeldTable, Choices)>,
+    cover: Cover,
+    /// After the last row: what is yet to be written.
+    contents: VecDeque<Content>,
+    book: Book,
     piece: Vec<u8>,
-    xml: Vec<u8>,
-    sheet_bytes: u64,
     rows_written: u64,
     rows_held: u64,
 }
 
+/// What has been written.
+struct Book {
+    zipper: Zipper,
+    styles: Styles,
+    sheets: Vec<Sheet>,
+    open: Option<Sheet>,
+    sheet_bytes: u64,
+}
+
 impl Xlsx {
-    pub fn new(tables: Vec<Table>) -> Self {
-        Self {
-            tables: tables.into_iter().map(HeldTable::new).collect(),
-            columns: Vec::new(),
-            sheets: Vec::new(),
-            styles: Styles::default(),
-            zipper: Zipper::new(),
+    pub fn new(tables: Vec<Table>, workbook: &Workbook) -> Result<Self, Diagnostic> {
+        let held = |table: Table| {
+            Choices::new(&table.name, &table.columns, workbook).map(|choices| (HeldTable::new(table), choices))
+        };
+        let (styles, sheets, open, sheet_bytes) = Default::default();
+        Ok(Self {
+            workbook: workbook.clone(),
+            tables: tables.into_iter().map(held).collect::<Result<_, _>>()?,
+            cover: Cover::default(),
+            contents: VecDeque::new(),
+            book: Book { zipper: Zipper::new(), styles, sheets, open, sheet_bytes },
             piece: Vec::new(),
-            xml: Vec::new(),
-            sheet_bytes: 0,
             rows_written: 0,
             rows_held: 0,
+        })
+    }
+}
+
+impl Content {
+    fn plan(&self) -> &SheetPlan {
+        match self {
+            Self::Table(_, table) => &table.plan,
+            Self::Listing(listing) => &listing.plan,
         }
     }
 
-    fn start_sheet(&mut self) -> Result<(), Diagnostic> {
-        let sheet = Sheet::new(&self.tables[0].table.name, self.columns.len(), &self.sheets);
-        self.sheets.push(sheet);
+    /// The rows that a sheet can take, with room for the sums that may follow.
+    fn most_rows(&self) -> u32 {
+        ROWS - if let Self::Table(_, table) = self { table.rows_of_sums() } else { 0 }
+    }
+}
+
+impl Book {
+    fn start_sheet(&mut self, content: &mut Content) -> Result<(), Diagnostic> {
+        let sheet = self.open.insert(Sheet::new(content.plan(), &self.sheets));
+        match content {
+            Content::Table(_, table) => table.start(sheet, &mut self.styles),
+            // Only its first sheet has its headings.
+            Content::Listing(listing) => (listing.plan.heading_row, listing.plan.repeated_row) = (None, None),
+        }
         self.sheet_bytes = 0;
-        self.zipper.start(&package::sheet_path(self.sheets.len()), false)?;
-        cells::write_head(&self.columns, &mut self.xml);
-        Ok(())
+        self.zipper.start(&package::sheet_path(self.sheets.len() + 1), false)
     }
 
-    fn end_sheet(&mut self) -> Result<(), Diagnostic> {
-        self.xml.extend(self.sheets.last().into_iter().flat_map(|sheet| sheet.foot().into_bytes()));
-        self.flush()
-    }
-
-    fn flush(&mut self) -> Result<(), Diagnostic> {
-        self.sheet_bytes += self.xml.len() as u64;
-        self.zipper.write(&self.xml).inspect(|()| self.xml.clear())
-    }
-
-    fn write_rows(&mut self, piece: &[u8]) -> Result<(), Diagnostic> {
-        let mut values = values(piece).peekable();
-        while values.peek().is_some() {
-            if self.sheets.last().is_some_and(|sheet| sheet.rows == ROWS) || self.sheet_bytes > LARGE {
-                self.end_sheet()?;
-                self.start_sheet()?;
-            }
-            let sheet = self.sheets.last_mut().expect("a sheet was started");
-            sheet.rows += 1;
-            cells::write_row(sheet.rows, &self.columns, &mut values, &mut self.xml);
-            self.rows_written += 1;
+    fn end_sheet(&mut self, content: &mut Content, goes_on: bool, workbook: &Workbook) -> Result<(), Diagnostic> {
+        let Some(mut sheet) = self.open.take() else { return Ok(()) };
+        match content {
+            Content::Table(_, table) => table.end(goes_on, &mut sheet, &mut self.styles),
+            Content::Listing(_) => sheet.last_filtered = sheet.rows,
         }
-        self.flush()
+        sheet.end(workbook);
+        self.zipper.write(&std::mem::take(&mut sheet.xml)).map(|()| self.sheets.push(sheet))
+    }
+
+    /// Gives the number of rows.
+    fn write_rows(&mut self, content: &mut Content, piece: &[u8], workbook: &Workbook) -> Result<u64, Diagnostic> {
+        let (all, width, most) = (Vec::from_iter(values(piece)), content.plan().widths.len(), content.most_rows());
+        for row in all.chunks_exact(width) {
+            if self.open.as_ref().is_some_and(|sheet| sheet.rows >= most) || self.sheet_bytes > LARGE {
+                self.end_sheet(content, true, workbook)?;
+                self.start_sheet(content)?;
+            }
+            let sheet = self.open.as_mut().expect("a sheet was started");
+            match content {
+                Content::Table(_, table) => table.write(row, sheet, &mut self.styles),
+                Content::Listing(_) => listing::write_row(row, sheet, &mut self.styles),
+            }
+        }
+        if let Some(Sheet { xml, .. }) = &mut self.open {
+            self.sheet_bytes += xml.len() as u64;
+            self.zipper.write(xml).inspect(|()| xml.clear())?;
+        }
+        Ok((all.len() / width) as u64)
+    }
+
+    fn close(&mut self) -> Result<(), Diagnostic> {
+        for (name, text) in package::parts(&self.sheets, &self.styles) {
+            self.zipper.start(name, false).and_then(|()| self.zipper.write(text.as_bytes()))?;
+        }
+        self.zipper.close()
     }
 }
 
@@ -107,39 +172,46 @@ fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Diagnostic> {
 
 impl Writer for Xlsx {
     fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        self.tables.iter_mut().try_for_each(|held| held.add(batch, scratch).and_then(|()| check_lengths(held, batch)))
+        self.tables
+            .iter_mut()
+            .try_for_each(|(held, _)| held.add(batch, scratch).and_then(|()| check_lengths(held, batch)))
+    }
+
+    fn take_cover(&mut self, cover: &mut Cover) {
+        self.cover = Cover { above: cover.above.clone(), listings: std::mem::take(&mut cover.listings) };
     }
 
     fn finish(&mut self, _: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
-        self.rows_held = self.tables.iter().map(|held| held.rows).sum();
+        for (held, choices) in self.tables.drain(..) {
+            let above = self.cover.above.remove(&held.table.name).unwrap_or_default();
+            let table = TableSheet::new(&held, choices, above, &self.workbook, &mut self.book.styles);
+            self.rows_held += held.rows;
+            self.contents.push_back(Content::Table(held, Box::new(table)));
+        }
+        self.rows_held += self.cover.listings.iter().map(|listing| listing.count).sum::<u64>();
+        self.contents.extend(self.cover.listings.drain(..).map(Content::Listing));
         Ok(())
     }
 
     fn write_held(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
-        let mut piece = std::mem::take(&mut self.piece);
-        match self.tables.front_mut() {
-            None if self.zipper.is_closed() => return Ok(None),
-            None => {
-                for (name, text) in package::parts(&self.sheets, &self.styles) {
-                    self.zipper.start(name, false).and_then(|()| self.zipper.write(text.as_bytes()))?;
+        match self.contents.front_mut() {
+            None if self.book.zipper.is_closed() => return Ok(None),
+            None => self.book.close()?,
+            Some(content) if self.book.open.is_none() => self.book.start_sheet(content)?,
+            Some(content) => {
+                let has_rows = match content {
+                    Content::Table(held, _) => held.take(&mut self.piece, scratch),
+                    Content::Listing(listing) => listing.rows.take(&mut self.piece, scratch),
+                }?;
+                if has_rows {
+                    self.rows_written += self.book.write_rows(content, &self.piece, &self.workbook)?;
+                } else {
+                    self.book.end_sheet(content, false, &self.workbook)?;
+                    self.contents.pop_front();
                 }
-                self.zipper.close()?;
             }
-            Some(held) if self.columns.is_empty() => {
-                self.columns = cells::columns(held, &mut self.styles);
-                self.start_sheet()?;
-            }
-            Some(held) => match held.take(&mut piece, scratch)? {
-                true => self.write_rows(&piece)?,
-                false => {
-                    self.end_sheet()?;
-                    self.columns.clear();
-                    self.tables.pop_front();
-                }
-            },
         }
-        self.piece = piece;
-        self.zipper.drain_into(&mut out.tail);
+        self.book.zipper.drain_into(&mut out.tail);
         Ok(Some(self.rows_written as f64 / self.rows_held.max(1) as f64))
     }
 }

@@ -50,6 +50,8 @@ pub struct Location {
     pub field: Option<String>,
     /// Its number, from 1, and its name.
     pub step: Option<(usize, String)>,
+    /// The result whose step that is.
+    pub result: Option<String>,
 }
 
 /// A host's words for the repairs that it has its own means for.
@@ -128,15 +130,21 @@ impl Diagnostic {
         self
     }
 
+    pub fn in_result<'a>(mut self, name: impl Into<Option<&'a String>>) -> Self {
+        self.place.result = name.into().cloned();
+        self
+    }
+
     /// Names the part of the mapping that it is in. A step that it names already is one within that part.
     pub fn within(mut self, part: impl Display) -> Self {
         self.message = format!("{part}: {}{}", self.step_words(), self.message);
-        self.place.step = None;
+        (self.place.step, self.place.result) = (None, None);
         self
     }
 
     fn step_words(&self) -> String {
-        self.place.step.as_ref().map_or(String::new(), |(number, name)| format!("step {number}, {name}: "))
+        let result = self.place.result.as_ref().map_or(String::new(), |name| format!(" of \"{name}\""));
+        self.place.step.as_ref().map_or(String::new(), |(number, name)| format!("step {number}{result}, {name}: "))
     }
 
     /// The message, and how to mend it.

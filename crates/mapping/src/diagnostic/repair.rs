@@ -55,6 +55,8 @@ pub enum Repair {
     ConvertWhole,
     GiveOneFile,
     GiveLayout,
+    IgnoreZeros,
+    ListColumns,
 }
 
 impl Repair {
@@ -115,7 +117,9 @@ impl Repair {
             Self::AllowStars => "Print it again in a wider column; or, to read it as empty, set stars to null.",
             Self::KeepZeros => "If it is a code, make the field text; if not, set leading_zeros to drop.",
             Self::GiveBothEnds => "Set both year_from and year_until.",
-            Self::GuardDivisor => "To get an empty value there, divide by nullif(…, 0).",
+            Self::GuardDivisor => {
+                "To get an empty value there, divide by nullif(…, 0), or in an Excel formula write IFERROR(…, \"\")."
+            }
             Self::ChooseTable => "Choose it with output.table.",
             Self::GivePassword => "Give it as password.",
             Self::ChoosePages => "To read only some pages, set pdf.pages.",
@@ -125,6 +129,8 @@ impl Repair {
             Self::ConvertWhole => "Convert the file whole.",
             Self::GiveOneFile => "Name one, or give each machine whole files.",
             Self::GiveLayout => "Give its copybook too.",
+            Self::IgnoreZeros => "To match a code with a number, set ignore to [\"leading_zeros\"].",
+            Self::ListColumns => "A later step can name a pivot's columns only if its columns lists them.",
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The changes that a person makes to a mapping. Each keeps the names that other keys refer to.
 
 mod boundaries;
+mod results;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -76,31 +77,17 @@ impl Mapping {
                 *field = name.to_owned();
             }
         });
-        if self.is_written(kind) {
-            self.rename_after(0, |column| (column == old).then(|| name.to_owned()));
-        }
+        self.rename_columns_of(kind, &|column| (column == old).then(|| name.to_owned()));
     }
 
-    /// Whether a kind's fields may be columns of the table that is written.
-    fn is_written(&self, kind: usize) -> bool {
-        let (kinds, Some(table)) = (self.kinds(), self.only_table()) else { return true };
+    /// In each table that a kind's fields may be columns of.
+    fn rename_columns_of(&mut self, kind: usize, new_name: &dyn Fn(&str) -> Option<String>) {
+        let kinds = self.kinds();
         let owner = kinds[kind].parent.filter(|_| kinds[kind].record.role == crate::Role::Part).unwrap_or(kind);
-        kinds[kind].record.role == crate::Role::Page
-            || kinds[owner].subtree.clone().any(|below| kinds[below].record.table_name() == Some(table))
-    }
-
-    /// Keeps the steps from `first` on, and the output's fields, on their columns when those are renamed.
-    pub fn rename_after(&mut self, first: usize, new_name: impl Fn(&str) -> Option<String>) {
-        self.steps.iter_mut().skip(first).for_each(|step| step.rename(&new_name));
-        let controls = self.output.header_records.iter_mut().chain(&mut self.output.trailer_records);
-        for value in controls.flat_map(|control| &mut control.fields).filter_map(|field| field.writing.value.as_mut()) {
-            rename_columns(value, &mut |parts| Some(vec![new_name(&parts.join("."))?]));
-        }
-        for field in &mut self.output.fields {
-            if let Some(name) = new_name(field.column_name()) {
-                *field.writing.column.as_mut().unwrap_or(&mut field.name) = name;
-            }
-        }
+        let is_shared = matches!(kinds[kind].record.role, crate::Role::Page | crate::Role::Footing);
+        let below = if is_shared { &kinds[..] } else { &kinds[kinds[owner].subtree.clone()] };
+        let tables = BTreeSet::from_iter(below.iter().filter_map(|kind| kind.record.table_name()).map(String::from));
+        tables.iter().for_each(|table| self.rename_after(table, 0, new_name));
     }
 
     /// Numbers the fields that nobody has named, `field_1` and so on, in their order.
@@ -126,9 +113,7 @@ impl Mapping {
         self.edit_references(|rows, field| {
             field.filter(|_| owners.contains(&Some(rows.clone()))).into_iter().for_each(rename)
         });
-        if self.is_written(kind) {
-            self.rename_after(0, |column| renamed.get(column).cloned());
-        }
+        self.rename_columns_of(kind, &|column| renamed.get(column).cloned());
     }
 
     /// The mapping as it is saved or shown to a program, in which every name stands.
@@ -136,7 +121,7 @@ impl Mapping {
         let mut mapping = self.clone();
         let finalise = |fields: &mut [Field]| fields.iter_mut().for_each(|field| field.unnamed = Unnamed(false));
         mapping.edit_records(|record| finalise(&mut record.fields));
-        for step in &mut mapping.steps {
+        for step in mapping.all_steps_mut() {
             match step {
                 Step::Split(split) => finalise(&mut split.fields),
                 Step::Join(join) => join.mapping = join.mapping.with_final_names(),
@@ -159,18 +144,16 @@ impl Mapping {
                 *rows = name.to_owned();
             }
         });
-        if self.output.table == Some(old) {
-            self.output.table = Some(name.to_owned());
-        }
+        self.rename_table(&old, name);
     }
 
     /// Drops a chosen table, and keys, that an edit has taken away. A check stays, for validation
     /// to name: dropping it would end a proof in silence.
     pub fn forget_missing(&mut self) {
         self.input.section.take_if(|section| section.from.is_empty() && section.until.is_empty());
-        if self.output.table.as_deref().is_some_and(|table| !self.tables().contains(&table)) {
-            self.output.table = None;
-        }
+        let tables = Vec::from_iter(self.all_tables().into_iter().map(String::from));
+        self.output.table.take_if(|table| !tables.contains(table));
+        self.output.workbook.sheets.retain(|sheet| tables.contains(&sheet.table) && !sheet.is_plain());
         self.edit_records(|record| {
             let has = |key: &String| record.fields.iter().any(|field| !field.skip && field.name == *key);
             if !record.key.iter().all(has) {

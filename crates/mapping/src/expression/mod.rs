@@ -1,15 +1,22 @@
-//! The syntax of expressions, which are written as in SQL. What they mean is the reader's concern.
+//! The syntax of expressions, which are written as in SQL, or after a `=` as in Excel. What they mean is the reader's
+//! concern.
 
+mod blanks;
 mod criteria;
+mod excel;
+mod excel_functions;
 mod parser;
 mod tokens;
 
 use std::ops::Range;
 
+pub use blanks::with_blanks_filled;
 pub use criteria::{Comparison, Criteria, Criterion};
+pub use excel::{bracketed_name, is_excel};
+pub use excel_functions::{EXCEL_FUNCTIONS, ExcelFunction};
 pub use tokens::is_word;
 
-use crate::{Code, Diagnostic, FieldType};
+use crate::{Code, Diagnostic, FieldType, limits};
 
 const KEYWORDS: [&str; 20] = [
     "and", "as", "between", "case", "distinct", "else", "end", "escape", "false", "from", "ilike", "in", "is", "like",
@@ -40,6 +47,8 @@ pub enum Form {
     /// A function or an operator, in lower case. `case` has each test and its result, and last the
     /// result otherwise; `case of` has its subject before those.
     Call(String, Vec<Expression>),
+    /// One of Excel's functions in capitals, or one of its operators. `negate` is its minus sign.
+    Excel(String, Vec<Expression>),
     /// With the digits in all and the decimals among them, if they are given.
     Cast(Box<Expression>, FieldType, Option<(u8, u8)>),
 }
@@ -71,7 +80,11 @@ impl Mistake {
 
 impl Expression {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
-        parser::parse(text)
+        if text.len() > limits::EXPRESSION_BYTES {
+            let most = limits::EXPRESSION_BYTES;
+            return Err(Mistake::new(0..0, format!("an expression may hold at most {most} bytes")));
+        }
+        if is_excel(text) { excel::parse(text) } else { parser::parse(text) }
     }
 
     pub fn mistake(&self, what: impl Into<String>) -> Mistake {
@@ -80,7 +93,7 @@ impl Expression {
 
     fn operands(&self) -> &[Self] {
         match &self.form {
-            Form::Call(_, operands) => operands,
+            Form::Call(_, operands) | Form::Excel(_, operands) => operands,
             Form::Cast(operand, ..) => std::slice::from_ref(operand),
             _ => &[],
         }
@@ -88,7 +101,7 @@ impl Expression {
 
     /// How often it calls any of these functions or operators.
     pub fn calls(&self, names: &[&str]) -> usize {
-        let is_one = matches!(&self.form, Form::Call(name, _) if names.contains(&name.as_str()));
+        let is_one = matches!(&self.form, Form::Call(name, _) | Form::Excel(name, _) if names.contains(&name.as_str()));
         usize::from(is_one) + self.operands().iter().map(|operand| operand.calls(names)).sum::<usize>()
     }
 
@@ -118,9 +131,10 @@ pub(crate) fn rename_columns(text: &mut String, new_name: &mut dyn FnMut(&[Strin
     let Ok(expression) = Expression::parse(text) else { return };
     let mut names = expression.names();
     names.sort_by_key(|(_, at)| std::cmp::Reverse(at.start));
+    let written = if is_excel(text) { bracketed_name } else { quoted_name };
     for (parts, at) in names {
         if let Some(parts) = new_name(parts) {
-            text.replace_range(at, &parts.iter().map(|part| quoted_name(part)).collect::<Vec<_>>().join("."));
+            text.replace_range(at, &parts.iter().map(|part| written(part)).collect::<Vec<_>>().join("."));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, sql_token, tokens};
 use super::{Expression, Form, KEYWORDS, Mistake};
 use crate::{FieldType, limits, suggestion};
 
@@ -27,19 +27,16 @@ const SQL_TYPES: [(&str, FieldType); 9] = [
     ("bool", FieldType::Boolean),
 ];
 
-type Parsed = Result<Expression, Mistake>;
+pub type Parsed = Result<Expression, Mistake>;
 
-struct Parser {
-    tokens: Vec<(Token, Range<usize>)>,
-    next: usize,
+pub struct Parser {
+    pub tokens: Vec<(Token, Range<usize>)>,
+    pub next: usize,
     depth: usize,
 }
 
 pub fn parse(text: &str) -> Parsed {
-    if text.len() > limits::EXPRESSION_BYTES {
-        return Err(Mistake::new(0..0, format!("an expression may hold at most {} bytes", limits::EXPRESSION_BYTES)));
-    }
-    let mut parser = Parser { tokens: tokens(text)?, next: 0, depth: 0 };
+    let mut parser = Parser::new(tokens(text, sql_token)?);
     let whole = parser.expression(OR)?;
     match (parser.peek(), &parser.tokens[parser.next - 1].0) {
         (Token::End, _) => Ok(whole),
@@ -57,15 +54,28 @@ fn too_deep(at: Range<usize>) -> Mistake {
 }
 
 impl Parser {
-    fn peek(&self) -> &Token {
+    pub fn new(tokens: Vec<(Token, Range<usize>)>) -> Self {
+        Self { tokens, next: 0, depth: 0 }
+    }
+
+    /// Parses what stands within something else.
+    pub fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+        if self.depth == limits::EXPRESSION_DEPTH {
+            return Err(too_deep(self.here()));
+        }
+        self.depth += 1;
+        parse(self).inspect(|_| self.depth -= 1)
+    }
+
+    pub fn peek(&self) -> &Token {
         &self.tokens[self.next].0
     }
 
-    fn here(&self) -> Range<usize> {
+    pub fn here(&self) -> Range<usize> {
         self.tokens[self.next].1.clone()
     }
 
-    fn mistake(&self, what: impl Into<String>) -> Mistake {
+    pub fn mistake(&self, what: impl Into<String>) -> Mistake {
         Mistake::new(self.here(), what)
     }
 
@@ -77,18 +87,18 @@ impl Parser {
         }
     }
 
-    fn take(&mut self, wanted: &str) -> bool {
+    pub fn take(&mut self, wanted: &str) -> bool {
         let is_there = self.is_at(wanted);
         self.next += usize::from(is_there);
         is_there
     }
 
-    fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
+    pub fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
         if self.take(wanted) { Ok(()) } else { Err(self.mistake(format!("{} is missing here", wanted.to_uppercase()))) }
     }
 
     /// What reaches from `start` to the last token taken.
-    fn made(&self, start: usize, form: Form) -> Parsed {
+    pub fn made(&self, start: usize, form: Form) -> Parsed {
         let mut made = Expression { at: start..self.tokens[self.next - 1].1.end, form, depth: 0 };
         made.depth = 1 + made.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
         if made.depth > limits::EXPRESSION_DEPTH { Err(too_deep(made.at)) } else { Ok(made) }
@@ -100,10 +110,10 @@ impl Parser {
 
     /// An expression whose operators bind at least as tightly as `least`.
     fn expression(&mut self, least: u8) -> Parsed {
-        self.depth += 1;
-        if self.depth > limits::EXPRESSION_DEPTH {
-            return Err(too_deep(self.here()));
-        }
+        self.nested(|parser| parser.chain(least))
+    }
+
+    fn chain(&mut self, least: u8) -> Parsed {
         let start = self.here().start;
         let mut left = self.operand(start)?;
         while let Some((name, binding)) = self.operator().filter(|(_, binding)| *binding >= least) {
@@ -116,7 +126,6 @@ impl Parser {
                 }
             };
         }
-        self.depth -= 1;
         Ok(left)
     }
 

@@ -7,7 +7,7 @@ use super::Mistake;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Word(String),
-    /// In double quotes, so never a keyword.
+    /// In quotes or brackets, so never a keyword.
     Name(String),
     Text(String),
     Number(String),
@@ -23,7 +23,10 @@ pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-pub fn tokens(text: &str) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
+/// Takes the rest of a text and its first character, and gives the token there with its length.
+type Reader = fn(&str, char) -> Result<(Token, usize), String>;
+
+pub fn tokens(text: &str, token: Reader) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
@@ -35,7 +38,7 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
     Ok(tokens)
 }
 
-fn token(rest: &str, first: char) -> Result<(Token, usize), String> {
+pub fn sql_token(rest: &str, first: char) -> Result<(Token, usize), String> {
     if let Some(len) = number_length(rest) {
         return match rest[len..].starts_with(is_word) {
             true => Err("a name that starts with a digit needs double quotes around it".into()),
@@ -48,6 +51,7 @@ fn token(rest: &str, first: char) -> Result<(Token, usize), String> {
         '‘' | '’' | '“' | '”' => Err("write plain quotes: 'text' and \"column name\"".into()),
         // SQL would take the rest for a comment.
         '-' if rest.starts_with("--") => Err("put a blank between two minus signs".into()),
+        '[' | '&' => Err(format!("{first} belongs to Excel's formulas, which start with =")),
         _ if is_word(first) => {
             let len = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
             Ok((Token::Word(rest[..len].into()), len))
@@ -59,7 +63,7 @@ fn token(rest: &str, first: char) -> Result<(Token, usize), String> {
     }
 }
 
-fn number_length(rest: &str) -> Option<usize> {
+pub fn number_length(rest: &str) -> Option<usize> {
     let digits_from = |at: usize| at + rest[at..].bytes().take_while(u8::is_ascii_digit).count();
     let whole = digits_from(0);
     let end = if rest[whole..].starts_with('.') { digits_from(whole + 1) } else { whole };
@@ -72,7 +76,7 @@ fn number_length(rest: &str) -> Option<usize> {
 }
 
 /// A quote within is written twice.
-fn quoted(rest: &str, quote: char) -> Result<(String, usize), String> {
+pub fn quoted(rest: &str, quote: char) -> Result<(String, usize), String> {
     let (mut text, mut characters) = (String::new(), rest.char_indices().skip(1).peekable());
     while let Some((at, character)) = characters.next() {
         if character == quote && characters.next_if(|(_, next)| *next == quote).is_none() {

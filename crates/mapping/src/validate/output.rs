@@ -3,10 +3,10 @@
 use super::field::{PAD, is_pad, place};
 use super::{Verdict, at, delimiter, require, within};
 use crate::json::suggestion;
-use crate::{Control, Field, Format, LineEnd, Mapping, Output, limits};
+use crate::{Control, Field, Format, FormatCode, LineEnd, Mapping, Output, Title, Workbook, limits};
 
 pub fn output(mapping: &Mapping) -> Verdict {
-    let (output, tables) = (&mapping.output, mapping.tables());
+    let (output, tables) = (&mapping.output, mapping.all_tables());
     if let Some(table) = output.table.as_deref().filter(|table| !tables.contains(table)) {
         return Err(format!("there is no table \"{table}\"; {}", suggestion(table, &tables)).into());
     }
@@ -16,7 +16,33 @@ pub fn output(mapping: &Mapping) -> Verdict {
         output.line_end != Some(LineEnd::None) || !output.format.is_delimited(),
         "line_end none would run the rows together; choose lf, crlf or cr",
     )?;
-    if output.format == Format::Fixed { fixed(mapping) } else { Ok(()) }
+    match output.format {
+        Format::Fixed => fixed(mapping),
+        Format::Xlsx => at("workbook", workbook(&output.workbook, &tables)),
+        _ => Ok(()),
+    }
+}
+
+fn workbook(workbook: &Workbook, tables: &[&str]) -> Verdict {
+    let most = limits::TITLE_CHARACTERS;
+    require(
+        !matches!(&workbook.title, Title::Text(title) if title.chars().count() > most),
+        format_args!("the title may have at most {most} characters"),
+    )?;
+    for (key, code, example) in [("amounts", &workbook.amounts, "#,##0.00"), ("dates", &workbook.dates, "dd.mm.yyyy")] {
+        let parsed = code.as_deref().map(FormatCode::parse).transpose()?;
+        require(
+            parsed.is_none_or(|code| code.is_for_dates() == (key == "dates")),
+            format_args!("{key} needs a format such as {example}"),
+        )?;
+    }
+    for (place, sheet) in workbook.sheets.iter().enumerate() {
+        let table = sheet.table.as_str();
+        require(tables.contains(&table), format_args!("there is no table \"{table}\"; {}", suggestion(table, tables)))?;
+        let is_first = workbook.sheets[..place].iter().all(|other| other.table != table);
+        require(is_first, format_args!("sheets has the table \"{table}\" twice"))?;
+    }
+    Ok(())
 }
 
 fn fixed(mapping: &Mapping) -> Verdict {

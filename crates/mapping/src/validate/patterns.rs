@@ -5,7 +5,7 @@ use crate::expression::Expression;
 use crate::{Field, Mapping, Match, Step, limits};
 
 pub fn patterns(mapping: &Mapping) -> Verdict {
-    let joined = mapping.joins().into_iter().map(|join| &join.mapping);
+    let joined = mapping.all_joins().into_iter().map(|join| &join.mapping);
     require(
         joined.chain([mapping]).map(in_mapping).sum::<usize>() <= limits::PATTERNS,
         format_args!(
@@ -21,7 +21,7 @@ fn in_mapping(mapping: &Mapping) -> usize {
         records.map(|record| in_match(&record.matching) + in_match(&record.until) + in_fields(&record.fields));
     let in_input = mapping.input.matches().into_iter().map(|(_, matching)| in_match(matching));
     let in_controls = mapping.output.controls().map(|control| in_fields(&control.fields));
-    in_records.chain(in_input).chain(in_controls).chain(mapping.steps.iter().map(in_step)).sum()
+    in_records.chain(in_input).chain(in_controls).chain(mapping.all_steps().map(in_step)).sum()
 }
 
 fn in_match(matching: &Match) -> usize {
@@ -36,11 +36,9 @@ fn in_fields(fields: &[Field]) -> usize {
 
 fn in_step(step: &Step) -> usize {
     match step {
-        Step::Filter(test) => in_expression(test),
-        Step::Compute(computed) => in_expression(&computed.value),
-        Step::Aggregate(aggregate) => aggregate.values.iter().map(|computed| in_expression(&computed.value)).sum(),
         Step::Split(split) => in_fields(&split.fields),
-        _ => 0,
+        Step::Join(_) => 0,
+        _ => step.clone().expressions().into_iter().map(|text| in_expression(text)).sum(),
     }
 }
 

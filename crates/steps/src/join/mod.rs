@@ -2,6 +2,7 @@
 //! right rows that match nothing come last.
 
 mod in_memory;
+mod near_matches;
 mod sorted;
 
 use fanfold_core::{Chunk, Origin, pack_value, packed_values};
@@ -11,6 +12,7 @@ use fanfold_protocol::Diagnostic;
 use crate::key::Key;
 use crate::operator::{Context, Operator, Pull};
 use in_memory::InMemory;
+use near_matches::NearMatches;
 use sorted::Sorted;
 
 /// How the two sides' rows make one. A right row is packed with its keys last.
@@ -62,6 +64,7 @@ pub struct Join {
     packed: Vec<usize>,
     room: usize,
     way: Way,
+    near_matches: NearMatches,
 }
 
 impl Join {
@@ -70,13 +73,15 @@ impl Join {
         for part in &mut sides.right_key.parts {
             packed.push(std::mem::replace(&mut part.column, packed.len()));
         }
-        Self { sides, packed, room, way: Way::InMemory(Box::default()) }
+        let near_matches = NearMatches::new([sides.left_key.clone(), sides.right_key.clone()], packed.len());
+        Self { sides, packed, room, way: Way::InMemory(Box::default()), near_matches }
     }
 }
 
 impl Operator for Join {
     fn push_right(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<(), Diagnostic> {
         chunk.select(&self.packed);
+        self.near_matches.add_right(&chunk);
         context.count.matches.get_or_insert_default().right += chunk.len() as u64;
         let mut row = Vec::new();
         for number in 0..chunk.len() {
@@ -105,6 +110,7 @@ impl Operator for Join {
 
     fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         context.count.matches.get_or_insert_default().left += chunk.len() as u64;
+        self.near_matches.add_left(&chunk);
         match &mut self.way {
             Way::InMemory(table) => table.take_left(chunk),
             Way::Sorted(sorted) => sorted.add_left(&chunk, &mut self.sides, context.scratch)?,
@@ -114,10 +120,14 @@ impl Operator for Join {
 
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         let matches = context.count.matches.get_or_insert_default();
-        match &mut self.way {
-            Way::InMemory(table) => Ok(table.pull(has_ended, &mut self.sides, matches)),
-            Way::Sorted(sorted) if has_ended => sorted.pull(&self.sides, matches, context.scratch),
-            Way::Sorted(_) => Ok(Pull::Nothing),
+        let pull = match &mut self.way {
+            Way::InMemory(table) => table.pull(has_ended, &mut self.sides, matches),
+            Way::Sorted(sorted) if has_ended => sorted.pull(&self.sides, matches, context.scratch)?,
+            Way::Sorted(_) => Pull::Nothing,
+        };
+        if has_ended {
+            context.count.near_match = self.near_matches.found.clone().filter(|_| matches.left_matched < matches.left);
         }
+        Ok(pull)
     }
 }

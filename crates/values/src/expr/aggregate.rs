@@ -8,7 +8,7 @@ use fanfold_mapping::{Diagnostic, FieldType};
 use super::arithmetic::quotient;
 use super::value::{Outcome, Value, compare_canonical, exact, float};
 use super::{Expr, Inputs, Scope, column_named};
-use crate::column::Column;
+use crate::column::{Column, Meaning};
 use crate::decimal::Decimal;
 
 pub const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "first", "last"];
@@ -121,10 +121,15 @@ impl Aggregation {
         (self.terms.len() - 1, result_type)
     }
 
-    pub fn add_result(&mut self, text: &str) -> Result<FieldType, Diagnostic> {
+    /// Gives the column that the result makes.
+    pub fn add_result(&mut self, name: &str, text: &str) -> Result<Column, Diagnostic> {
         let result = Expr::compile(text, self)?;
+        let is_sum =
+            |term: usize| matches!(self.terms[term].function, Function::Rows | Function::Count | Function::Sum);
+        let column =
+            Column { meaning: Meaning::adds_up_if(result.adds_up(&is_sum)), ..Column::new(name, result.value_type()) };
         self.results.push(result);
-        Ok(self.results[self.results.len() - 1].value_type())
+        Ok(column)
     }
 
     /// What to work out for each row: an operand for each accumulator of a group.
@@ -166,14 +171,20 @@ impl Aggregation {
         grown
     }
 
-    /// A group's canonical values; or the place of a result that cannot be worked out, if it is one's fault, and why.
-    pub fn results(&self, group: &[Accumulator]) -> Result<Vec<Vec<u8>>, (Option<usize>, Diagnostic)> {
+    /// A group's canonical values, and whether a null has emptied one; or the place of a result that cannot be worked
+    /// out, if it is one's fault, and why.
+    pub fn results(&self, group: &[Accumulator]) -> Result<(Vec<Vec<u8>>, bool), (Option<usize>, Diagnostic)> {
         let terms =
             self.terms.iter().zip(group).map(|(term, gathered)| self.total(term, gathered).map(Value::into_canonical));
         let terms: Vec<Vec<u8>> = terms.collect::<Result<_, _>>().map_err(|why| (None, why))?;
-        let inputs = Inputs { slots: &|slot| &terms[slot], row_number: 1 };
-        let results = self.results.iter().map(|result| result.evaluate(&inputs).map(Value::into_canonical));
-        results.enumerate().map(|(place, result)| result.map_err(|why| (Some(place), why))).collect()
+        let slots = |slot: usize| terms[slot].as_slice();
+        let (inputs, mut values, mut is_emptied) = (Inputs::new(&slots, 1), Vec::new(), false);
+        for (place, result) in self.results.iter().enumerate() {
+            let value = result.evaluate(&inputs).map_err(|why| (Some(place), why))?;
+            is_emptied |= inputs.has_emptied(&value);
+            values.push(value.into_canonical());
+        }
+        Ok((values, is_emptied))
     }
 
     fn total<'a>(&self, term: &Term, gathered: &'a Accumulator) -> Outcome<'a> {

@@ -19,15 +19,15 @@ use FieldType::{Boolean, Date, Datetime, Decimal, Float, Integer, Text};
 const SPECIAL: [&str; 9] =
     ["coalesce", "ifnull", "nullif", "least", "greatest", "mod", "row_number", "regexp_like", "parse_date"];
 
-type Compiled = Result<Expr, Mistake>;
+pub type Compiled = Result<Expr, Mistake>;
 
 /// A compiled operand, with its text to point at.
-struct Operand<'a> {
-    expr: Expr,
-    tree: &'a Expression,
+pub struct Operand<'a> {
+    pub expr: Expr,
+    pub tree: &'a Expression,
 }
 
-fn typed(node: Node, value_type: FieldType) -> Compiled {
+pub fn typed(node: Node, value_type: FieldType) -> Compiled {
     Ok(Expr { node, value_type: Some(value_type) })
 }
 
@@ -48,6 +48,7 @@ pub fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
         }
         Form::Star => Err(tree.mistake("* stands only in count(*)")),
         Form::Cast(operand, to, digits) => Operand { expr: compile(operand, scope)?, tree }.cast(*to, *digits),
+        Form::Excel(name, operands) => super::excel::compile(name, operands, tree, scope),
         Form::Call(name, operands) if scope.is_over_rows(name) => {
             let [operand] = operands.as_slice() else {
                 return Err(tree.mistake(format!("{name} takes one value; to compare several, use least or greatest")));
@@ -65,7 +66,7 @@ pub fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
 }
 
 impl Operand<'_> {
-    fn constant(&self) -> Option<&Value<'static>> {
+    pub fn constant(&self) -> Option<&Value<'static>> {
         if let Node::Constant(value) = &self.expr.node { Some(value) } else { None }
     }
 
@@ -76,7 +77,7 @@ impl Operand<'_> {
         Ok(text.clone())
     }
 
-    fn cast(self, to: FieldType, digits: Option<(u8, u8)>) -> Compiled {
+    pub fn cast(self, to: FieldType, digits: Option<(u8, u8)>) -> Compiled {
         let from = self.expr.value_type.unwrap_or(to);
         if digits.is_none() && (from == to || (from, to) == (Integer, Decimal)) {
             return typed(self.expr.node, to);
@@ -106,7 +107,7 @@ impl Operand<'_> {
 }
 
 /// Brings operands to one type. A text in quotes may stand for a date or a time.
-fn unified(operands: Vec<Operand>) -> Result<(Vec<Expr>, Option<FieldType>), Mistake> {
+pub fn unified(operands: Vec<Operand>) -> Result<(Vec<Expr>, Option<FieldType>), Mistake> {
     let has_moment = operands.iter().any(|operand| operand.expr.value_type().is_temporal());
     let mut common: Option<FieldType> = None;
     for operand in operands.iter().filter(|operand| !(has_moment && matches!(operand.tree.form, Form::Text(_)))) {
@@ -141,7 +142,7 @@ fn unified(operands: Vec<Operand>) -> Result<(Vec<Expr>, Option<FieldType>), Mis
     Ok((operands.into_iter().map(bring).collect::<Result<_, _>>()?, common))
 }
 
-fn pair(exprs: Vec<Expr>) -> Box<[Expr; 2]> {
+pub fn pair(exprs: Vec<Expr>) -> Box<[Expr; 2]> {
     exprs.try_into().expect("the parser gives an operator two operands")
 }
 
@@ -197,6 +198,10 @@ fn comparison(name: &str, operands: Vec<Operand>) -> Compiled {
     if let Some(empty) = operands.iter().find(is_empty) {
         return Err(empty.tree.mistake("an empty value is null, which nothing equals; write IS NULL or IS NOT NULL"));
     }
+    compared(name, operands)
+}
+
+pub fn compared(name: &str, operands: Vec<Operand>) -> Compiled {
     let (exprs, _) = unified(operands)?;
     let holds = match name {
         "in" => return typed(Node::In(exprs), Boolean),
@@ -227,7 +232,7 @@ fn matching(name: &str, mut operands: Vec<Operand>) -> Compiled {
     typed(Node::Matches(Box::new(operands.remove(0).taken_as(Takes::Text)?), regex), Boolean)
 }
 
-fn case(has_subject: bool, mut operands: Vec<Operand>) -> Compiled {
+pub fn case(has_subject: bool, mut operands: Vec<Operand>) -> Compiled {
     let (otherwise, mut results) = (operands.pop(), Vec::new());
     let mut tests: Vec<Operand> = operands.drain(..usize::from(has_subject)).collect();
     for (place, operand) in operands.into_iter().enumerate() {
@@ -243,7 +248,7 @@ fn case(has_subject: bool, mut operands: Vec<Operand>) -> Compiled {
     })
 }
 
-fn arithmetic(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compiled {
+pub fn arithmetic(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compiled {
     match (name, [0, 1].map(|side| operands[side].expr.value_type)) {
         ("+", [Some(Date | Datetime), _]) => return function("add_days", operands, whole),
         ("+", [_, Some(Date | Datetime)]) => {
@@ -271,15 +276,14 @@ fn arithmetic(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Com
     )
 }
 
-fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled {
+pub fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled {
     let Some(function) = FUNCTIONS.iter().find(|function| function.names.contains(&name)) else {
         let all = FUNCTIONS.iter().map(|function| function.names[0]).chain(SPECIAL).chain(AGGREGATES);
         let known: Vec<&str> = all.filter(|name| !name.contains([' ', '|'])).collect();
         return Err(whole.mistake(format!("there is no function {name}; {}", suggestion(name, &known))));
     };
-    let Function { takes, optional, .. } = function;
-    if operands.len() + optional < takes.len() || (operands.len() > takes.len() && !function.takes_any_number()) {
-        let takes: Vec<&str> = takes.iter().map(|takes| takes.name()).collect();
+    if !function.takes_count(operands.len()) {
+        let takes: Vec<&str> = function.takes.iter().map(|takes| takes.name()).collect();
         return Err(whole.mistake(format!("{name} takes {}", takes.join(", then "))));
     }
     if function.names[0] == "format_date" {
@@ -288,9 +292,12 @@ fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled 
             .call(&[Value::Text("2026-01-31".into()), format])
             .map_err(|what| operands[1].tree.mistake(what.to_string()))?;
     }
-    let wanted = takes.iter().copied().chain(std::iter::repeat(Takes::Any));
-    let exprs: Vec<Expr> =
-        operands.into_iter().zip(wanted).map(|(operand, wanted)| operand.taken_as(wanted)).collect::<Result<_, _>>()?;
+    let taken = operands.into_iter().zip(function.wants()).map(|(operand, wanted)| operand.taken_as(wanted));
+    called(function, taken.collect::<Result<_, _>>()?)
+}
+
+/// A call whose operands have the types that the function takes.
+pub fn called(function: &'static Function, exprs: Vec<Expr>) -> Compiled {
     let gains_decimals = function.rounding().is_some() && exprs.len() > 1 && exprs[0].value_type == Some(Integer);
     let value_type = if gains_decimals { Some(Decimal) } else { function.gives.or(exprs[0].value_type) };
     if let Some(rounded) = function.rounding().and_then(|rounding| rounded_quotient(&exprs, rounding)) {
@@ -299,7 +306,7 @@ fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled 
     let is_constant = exprs.iter().all(|expr| matches!(expr.node, Node::Constant(_)));
     let expr = Expr { node: Node::Call(function, exprs), value_type };
     // So that a negative number is a constant too.
-    if is_constant && let Ok(Value::Exact(number)) = expr.evaluate(&Inputs { slots: &|_| &[], row_number: 0 }) {
+    if is_constant && let Ok(Value::Exact(number)) = expr.evaluate(&Inputs::new(&|_| &[], 0)) {
         return Ok(Expr { node: Node::Constant(Value::Exact(number)), value_type });
     }
     Ok(expr)

@@ -54,23 +54,30 @@ pub struct Function {
     pub takes: &'static [Takes],
     /// How many of the last operands may be left out.
     pub optional: usize,
+    /// Whether the last may be repeated. Such a function is given nulls too.
+    pub takes_any_number: bool,
     /// None for the type of the first operand.
     pub gives: Option<FieldType>,
     body: Body,
 }
 
-type Body = fn(&[Value]) -> Outcome<'static>;
+pub type Body = fn(&[Value]) -> Outcome<'static>;
 
 impl Function {
-    /// Only `concat` does, and it passes over nulls too.
-    pub fn takes_any_number(&self) -> bool {
-        self.names[0] == "concat"
+    pub fn takes_count(&self, count: usize) -> bool {
+        count + self.optional >= self.takes.len() && (count <= self.takes.len() || self.takes_any_number)
+    }
+
+    /// What each operand must be.
+    pub fn wants(&self) -> impl Iterator<Item = Takes> {
+        self.takes.iter().chain(self.takes.last().into_iter().cycle()).copied()
     }
 
     pub fn rounding(&self) -> Option<Rounding> {
         let roundings = [
             ("round", Rounding::HalfAway),
             ("trunc", Rounding::TowardsZero),
+            ("ROUNDUP", Rounding::AwayFromZero),
             ("floor", Rounding::Down),
             ("ceil", Rounding::Up),
         ];
@@ -78,7 +85,7 @@ impl Function {
     }
 
     pub fn call(&self, operands: &[Value]) -> Outcome<'static> {
-        if operands.iter().any(Value::is_null) && !self.takes_any_number() {
+        if operands.iter().any(Value::is_null) && !self.takes_any_number {
             Ok(Value::Null)
         } else {
             (self.body)(operands)
@@ -86,31 +93,35 @@ impl Function {
     }
 }
 
-const fn giving(gives: FieldType, names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
-    Function { names, takes, optional: 0, gives: Some(gives), body }
+pub const fn giving(gives: FieldType, names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
+    Function { names, takes, optional: 0, takes_any_number: false, gives: Some(gives), body }
 }
 
-const fn alike(names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
-    Function { names, takes, optional: 0, gives: None, body }
+pub const fn alike(names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
+    Function { names, takes, optional: 0, takes_any_number: false, gives: None, body }
 }
 
-const fn last_optional(function: Function) -> Function {
+pub const fn last_optional(function: Function) -> Function {
     Function { optional: 1, ..function }
 }
 
-const TEXT: &[Takes] = &[Takes::Text];
-const TEXTS: &[Takes] = &[Takes::Text, Takes::Text];
-const TEXT_COUNT: &[Takes] = &[Takes::Text, Takes::Whole];
+pub const fn any_number(function: Function) -> Function {
+    Function { takes_any_number: true, ..function }
+}
+
+pub const TEXT: &[Takes] = &[Takes::Text];
+pub const TEXTS: &[Takes] = &[Takes::Text, Takes::Text];
+pub const TEXT_COUNT: &[Takes] = &[Takes::Text, Takes::Whole];
 const PADDING: &[Takes] = &[Takes::Any, Takes::Whole, Takes::Text];
-const NUMBER: &[Takes] = &[Takes::Number];
-const ROUNDING: &[Takes] = &[Takes::Number, Takes::Whole];
-const DAY: &[Takes] = &[Takes::Day];
-const DAY_COUNT: &[Takes] = &[Takes::Day, Takes::Whole];
+pub const NUMBER: &[Takes] = &[Takes::Number];
+pub const ROUNDING: &[Takes] = &[Takes::Number, Takes::Whole];
+pub const DAY: &[Takes] = &[Takes::Day];
+pub const DAY_COUNT: &[Takes] = &[Takes::Day, Takes::Whole];
 const CLOCK: &[Takes] = &[Takes::Clock];
 
 pub static FUNCTIONS: [Function; 44] = [
     giving(Text, &["||"], &[Takes::Any, Takes::Any], concatenated),
-    giving(Text, &["concat"], &[Takes::Any], concatenated),
+    any_number(giving(Text, &["concat"], &[Takes::Any], concatenated)),
     giving(Text, &["upper"], TEXT, |of| text(of[0].as_text().to_uppercase())),
     giving(Text, &["lower"], TEXT, |of| text(of[0].as_text().to_lowercase())),
     last_optional(giving(Text, &["trim"], TEXTS, |of| text(of[0].as_text().trim_matches(trimmed(of))))),
@@ -157,7 +168,7 @@ pub static FUNCTIONS: [Function; 44] = [
     giving(Text, &["format_date"], &[Takes::Day, Takes::Text], formatted),
 ];
 
-fn concatenated(operands: &[Value]) -> Outcome<'static> {
+pub fn concatenated(operands: &[Value]) -> Outcome<'static> {
     let mut all = String::new();
     for operand in operands {
         all += &operand.as_text();
@@ -170,7 +181,7 @@ fn trimmed<'a>(operands: &'a [Value]) -> impl Fn(char) -> bool + 'a {
     move |character| operands.get(1).map_or(crate::text::is_blank(character), |set| set.as_text().contains(character))
 }
 
-fn length(value: &Value) -> i64 {
+pub fn length(value: &Value) -> i64 {
     value.as_text().chars().count() as i64
 }
 
@@ -179,7 +190,7 @@ fn counted(of: &Value, count: &Value) -> i64 {
     if count.as_count() < 0 { length(of) + count.as_count() } else { count.as_count() }
 }
 
-fn characters(of: &Value, start: i64, end: i64) -> Outcome<'static> {
+pub fn characters(of: &Value, start: i64, end: i64) -> Outcome<'static> {
     let within = |position: i64| position.clamp(0, i32::MAX.into()) as usize;
     text(of.as_text().chars().take(within(end)).skip(within(start)).collect::<String>())
 }
@@ -191,7 +202,7 @@ fn substring(operands: &[Value]) -> Outcome<'static> {
     characters(&operands[0], start, operands.get(2).map_or(i64::MAX, |count| start + count.as_count()))
 }
 
-fn replaced(operands: &[Value]) -> Outcome<'static> {
+pub fn replaced(operands: &[Value]) -> Outcome<'static> {
     let [within, old, new] = [0, 1, 2].map(|place| operands[place].as_text());
     if old.is_empty() {
         return text(within);
@@ -242,7 +253,7 @@ fn signed(number: &Value, is_negated: bool) -> Outcome<'static> {
 }
 
 /// A float is rounded as it is written.
-fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
+pub fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
     let decimals = operands.get(1).map_or(0, Value::as_count).clamp(-38, 38) as i32;
     let Value::Float(number) = operands[0] else { return exact(operands[0].as_exact().rounded(decimals, rounding)) };
     let digits = number.to_string();
@@ -256,11 +267,11 @@ fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
     )
 }
 
-fn date(value: &Value) -> civil::Date {
+pub fn date(value: &Value) -> civil::Date {
     value.as_text().get(.."yyyy-mm-dd".len()).and_then(|date| date.parse().ok()).unwrap_or_default()
 }
 
-fn day(date: Option<civil::Date>, time: &str) -> Outcome<'static> {
+pub fn day(date: Option<civil::Date>, time: &str) -> Outcome<'static> {
     text(format!("{}{time}", date.filter(|date| date.year() > 0).ok_or("the result is no date from year 1 to 9999.")?))
 }
 

@@ -3,9 +3,11 @@
 mod aggregate;
 mod arithmetic;
 mod compile;
+mod excel;
 mod functions;
 mod value;
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use fanfold_mapping::expression::{Expression, Mistake, quoted_name};
@@ -13,6 +15,7 @@ use fanfold_mapping::{Diagnostic, FieldType, find_name, nearest};
 use regex::bytes::Regex;
 
 pub use aggregate::{Accumulator, Aggregation};
+pub use excel::formatted;
 pub use value::{Value, shortest_moment};
 
 use crate::codec::Codec;
@@ -36,7 +39,9 @@ pub trait Scope {
         _operand: &Expression,
         call: &Expression,
     ) -> Result<(usize, FieldType), Mistake> {
-        Err(call.mistake(format!("{function} is over many rows, and cannot stand here; use an aggregate step")))
+        Err(call.mistake(format!(
+            "{function} is over many rows, and cannot stand here; use an aggregate step for a total, or a share step"
+        )))
     }
 }
 
@@ -54,10 +59,7 @@ pub fn column_named(columns: &[Column], name: &str) -> Result<usize, String> {
             columns.iter().filter(|column| !column.is_hidden()).map(|column| column.name.as_str()).collect();
         let advice = match nearest(name, &known) {
             Some(nearest) => format!("did you mean {}?", quoted_name(nearest)),
-            None => format!(
-                "there are {}",
-                known.iter().take(40).map(|name| quoted_name(name)).collect::<Vec<_>>().join(", ")
-            ),
+            None => format!("there are {}", known[..known.len().min(40)].join(", ")),
         };
         format!("there is no column \"{name}\"; {advice}")
     })
@@ -66,8 +68,29 @@ pub fn column_named(columns: &[Column], name: &str) -> Result<usize, String> {
 /// What an expression is worked out for.
 pub struct Inputs<'a, 'b> {
     /// The canonical value in each slot.
-    pub slots: &'b dyn Fn(usize) -> &'a [u8],
-    pub row_number: u64,
+    slots: &'b dyn Fn(usize) -> &'a [u8],
+    row_number: u64,
+    has_lost_value: Cell<bool>,
+}
+
+impl<'a, 'b> Inputs<'a, 'b> {
+    #[inline]
+    pub fn new(slots: &'b dyn Fn(usize) -> &'a [u8], row_number: u64) -> Self {
+        Self { slots, row_number, has_lost_value: Cell::new(false) }
+    }
+
+    /// Whether `result`, the last that was worked out, is null though a value was added to a null on the way.
+    #[inline]
+    pub fn has_emptied(&self, result: &Value) -> bool {
+        self.has_lost_value.take() && result.is_null()
+    }
+
+    #[inline]
+    fn note_sum(&self, left: &Value, right: &Value) {
+        if left.is_null() != right.is_null() {
+            self.has_lost_value.set(true);
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +121,8 @@ enum Node {
     /// Any subject, each test with its result, and the result otherwise.
     Case(Option<Box<Expr>>, Vec<[Expr; 2]>, Box<Expr>),
     Coalesce(Vec<Expr>),
+    /// The second, if the first cannot be worked out.
+    IfError(Box<[Expr; 2]>),
     /// The operand that stands in this order to all others.
     Extreme(Ordering, Vec<Expr>),
     Arithmetic(Operator, Box<[Expr; 2]>),
@@ -127,6 +152,18 @@ impl Expr {
         if let Node::Slot(slot) = self.node { Some(slot) } else { None }
     }
 
+    /// Whether it only adds and subtracts slots that add up, so that its own total means something.
+    pub fn adds_up(&self, slot_adds_up: &dyn Fn(usize) -> bool) -> bool {
+        let all = |operands: &[Self]| operands.iter().all(|operand| operand.adds_up(slot_adds_up));
+        match &self.node {
+            Node::Slot(slot) => slot_adds_up(*slot),
+            Node::Arithmetic(Operator::Add | Operator::Subtract, operands) => all(operands.as_slice()),
+            Node::Coalesce(operands) => all(&operands[..1]),
+            Node::Call(function, operands) => ["negate", "SUM"].contains(&function.names[0]) && all(operands),
+            _ => false,
+        }
+    }
+
     fn has_seconds(&self) -> bool {
         matches!(self.value_type, Some(FieldType::Time | FieldType::Datetime))
     }
@@ -151,7 +188,13 @@ impl Expr {
             Node::Compare(holds, operands) => {
                 logical(of(&operands[0])?.compare(&of(&operands[1])?, operands[0].has_seconds()).map(holds))
             }
-            Node::Arithmetic(operator, operands) => operator.apply(&of(&operands[0])?, &of(&operands[1])?)?,
+            Node::Arithmetic(operator, operands) => {
+                let (left, right) = (of(&operands[0])?, of(&operands[1])?);
+                if matches!(operator, Operator::Add | Operator::Subtract) {
+                    inputs.note_sum(&left, &right);
+                }
+                operator.apply(&left, &right)?
+            }
             Node::Cast(operand, cast) => cast.apply(of(operand)?)?,
             _ => return self.evaluate_rest(inputs),
         })
@@ -203,6 +246,7 @@ impl Expr {
             Node::Coalesce(operands) => {
                 operands.iter().map(of).find(|value| !matches!(value, Ok(Value::Null))).unwrap_or(Ok(Value::Null))?
             }
+            Node::IfError(operands) => of(&operands[0]).or_else(|_| of(&operands[1]))?,
             Node::Extreme(wanted, operands) => operands.iter().try_fold(Value::Null, |best, operand| {
                 let value = of(operand)?;
                 let is_better = best.is_null() || value.compare(&best, self.has_seconds()) == Some(*wanted);
@@ -210,7 +254,11 @@ impl Expr {
             })?,
             Node::Parse(operand, codec) => functions::parse_moment(&of(operand)?, codec, self.value_type())?,
             Node::Call(function, operands) => {
-                function.call(&operands.iter().map(of).collect::<Result<Vec<_>, _>>()?)?
+                let values = operands.iter().map(of).collect::<Result<Vec<_>, _>>()?;
+                if function.names[0] == "||" {
+                    inputs.note_sum(&values[0], &values[1]);
+                }
+                function.call(&values)?
             }
             _ => unreachable!("evaluate takes the other nodes"),
         })

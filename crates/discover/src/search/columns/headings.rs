@@ -23,6 +23,8 @@ pub struct ColumnHeadings<'a, 'b> {
     /// The pieces of an underline that has one for each column.
     pub strokes: Vec<Range<u32>>,
     pub is_underlined: bool,
+    /// The line above them, which may name several columns at a time: `---- TAXES ----`.
+    banner: Option<&'b Printed<'a>>,
     /// From 0 to about 2: how well they suit the columns.
     pub fit: f32,
 }
@@ -67,6 +69,11 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
         Self {
             names: sheet.lines[places.clone()].iter().collect(),
             best: best - places.start,
+            banner: places
+                .start
+                .checked_sub(1)
+                .filter(|_| sheet.touches_above(places.start))
+                .map(|place| &sheet.lines[place]),
             places,
             strokes: underline
                 .map(|rule| strokes(&Row::new(rule)))
@@ -119,12 +126,32 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
                     let placed = if line.is_typeset { phrase[0].joined_to(&phrase[phrase.len() - 1]) } else { *word };
                     let own = [owners.get(at).copied().unwrap_or_else(|| self.owner(&placed, &span, columns))];
                     let takers = if is_shared { &under[..] } else { &own };
-                    takers.iter().filter(|_| takers.len() <= 3).for_each(|&place| names[place].push(line.text(word)));
+                    takers
+                        .iter()
+                        .filter(|_| takers.len() <= 3)
+                        .for_each(|&place| names[place].push(as_printed(line, word)));
                     at += 1;
                 }
             }
         }
-        names.into_iter().map(|words| Some(words.join(" ")).filter(|name| !name.is_empty())).collect()
+        let repeats = |place: usize| names.iter().filter(|other| **other == names[place]).count() > 1;
+        let name = |place: usize| {
+            let banner = self.banner_over(&columns[place]).filter(|_| repeats(place));
+            (!names[place].is_empty())
+                .then(|| Vec::from_iter(banner.into_iter().chain(names[place].iter().copied())).join(" "))
+        };
+        (0..columns.len()).map(name).collect()
+    }
+
+    /// The words between dashes that span a column.
+    fn banner_over(&self, column: &Range<u32>) -> Option<&str> {
+        let banner = self.banner?;
+        let over = banner
+            .words
+            .chunk_by(|one, next| one.end + 1 == next.start)
+            .find(|words| overlap(&(words[0].start..words[words.len() - 1].end), column) * 2 > column.len() as u32)?;
+        let text = banner.row.text(over[0].start..over[over.len() - 1].end);
+        Some(text.strip_prefix("--")?.strip_suffix("--")?.trim_matches(['-', ' '])).filter(|words| !words.is_empty())
     }
 
     /// For the columns of other lines than the rows: the phrases that line up with them.
@@ -170,6 +197,15 @@ fn named_words(line: &Printed) -> Vec<Word> {
             && !(line.text(word).starts_with('<') && line.text(word).ends_with('>'))
     };
     line.words.iter().filter(is_name).copied().collect()
+}
+
+/// With the dash after it, if it starts a range such as `31 - 60`.
+fn as_printed<'a>(line: &Printed<'a>, word: &Word) -> &'a str {
+    let with_dash = line.row.text(word.start..word.end + 2);
+    let starts_range = word.sort == Sort::Integer
+        && with_dash.ends_with(" -")
+        && line.words.iter().any(|next| next.start == word.end + 3 && next.sort == Sort::Integer);
+    if starts_range { with_dash } else { line.text(word) }
 }
 
 fn strokes(rule: &Row) -> Vec<Range<u32>> {

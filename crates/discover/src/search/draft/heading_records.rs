@@ -78,6 +78,9 @@ impl Builder<'_, '_, '_> {
         {
             name.name = name.name.take().or(code.name.as_deref().map(labels::name_after));
         }
+        if is_heading {
+            name_by_own_words(&mut cuts);
+        }
         let is_named_by_label = cuts.iter().find(|cut| !cut.field.skip).is_none_or(|first| first.is_labelled);
         let name =
             first_label.as_deref().filter(|_| is_named_by_label).and_then(table_name).unwrap_or(record_name.into());
@@ -151,9 +154,36 @@ impl Builder<'_, '_, '_> {
     }
 }
 
+/// For those with no name: `PHONE` for `PHONE 555-0100`, and `LIMIT` for the `5,000` after a `LIMIT` that stands apart.
+fn name_by_own_words(cuts: &mut [Cut]) {
+    const ENOUGH: usize = 5;
+    let mut label = None;
+    for place in 0..cuts.len() {
+        let values =
+            Vec::from_iter(cuts[place].values.iter().copied().filter(|value| !value.split(' ').all(is_trimming)));
+        let is_shared = |(nth, word): &(usize, &str)| {
+            word.chars().all(char::is_alphabetic) && values.iter().all(|value| value.split(' ').nth(*nth) == Some(word))
+        };
+        let words = values.first().filter(|_| values.len() >= ENOUGH).into_iter().flat_map(|first| first.split(' '));
+        let start =
+            labels::name(&Vec::from_iter(words.enumerate().take_while(is_shared).map(|(_, word)| word)).join(" "));
+        let (before, is_unnamed) = (label.take(), cuts[place].name.is_none());
+        if is_unnamed && start.as_deref().is_some_and(|start| values.iter().all(|value| *value == start)) {
+            label = start;
+        } else if is_unnamed && start.is_none() && before.is_some() {
+            (cuts[place - 1].field.skip, cuts[place].name) = (true, before);
+        } else if is_unnamed {
+            cuts[place].name = start;
+        }
+    }
+}
+
+fn is_trimming(word: &str) -> bool {
+    words::is_continued(word) || !word.contains(char::is_alphanumeric)
+}
+
 /// Whether it has no value. On a heading, marks and a remark that it is continued are none.
 fn is_empty(cut: &Cut, is_heading: bool) -> bool {
-    let is_trimming = |word: &str| words::is_continued(word) || !word.contains(char::is_alphanumeric);
     cut.values.iter().all(|value| value.is_empty() || (is_heading && value.split(' ').all(is_trimming)))
 }
 

@@ -19,7 +19,7 @@ pub use part::Part;
 pub use pieces::{Piece, Pieces};
 pub use reader::PieceReader;
 
-use super::Job;
+use super::{Covering, Job};
 
 /// The host's way into the job's files, which must be ordinary ones.
 pub trait Bytes {
@@ -79,8 +79,11 @@ impl Job {
     /// Before the first step: how other readers could read the main input, if they can.
     pub fn reading(&self) -> Option<Reading> {
         let main = self.inputs.last()?;
-        // A digest needs each file's bytes in order, and a limit needs the rows before.
-        let is_serial = self.audit.is_some() || self.glimpse.is_some() || main.mapping.input.max_rows.is_some();
+        // A digest or a title needs each file's bytes in order, and a limit needs the rows before.
+        let is_serial = self.digest.is_some()
+            || self.covering.as_ref().is_some_and(Covering::needs_text)
+            || self.glimpse.is_some()
+            || main.mapping.input.max_rows.is_some();
         let open = self.file.iter().filter(|_| self.inputs.len() == 1).map(|file| file.number);
         // The lines that are left out are listed from the batches.
         let lists_lines = self.left_out.is_some() && main.mapping.input.leaves_lines_out();
@@ -92,7 +95,7 @@ impl Job {
             program: main.program.clone(),
             patience: main.patience(self.options.keep_going),
             keep_going: self.options.keep_going,
-            lists_rejects: self.rejects.is_some(),
+            lists_rejects: self.lists_rejects(),
             contents: writes.then(|| self.files.contents().into()),
             part: None,
         })

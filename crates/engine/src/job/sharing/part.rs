@@ -66,10 +66,18 @@ impl Job {
         };
         let has_controls = self.mapping.output.controls().next().is_some();
         let why = (self.inputs.last().and_then(|main| main.program.why_uncuttable()))
-            .or_else(|| self.mapping.steps.iter().enumerate().find_map(of_step))
+            .or_else(|| {
+                self.mapping
+                    .needed_tables()
+                    .into_iter()
+                    .flat_map(|table| self.mapping.steps_of(table).iter().enumerate())
+                    .find_map(of_step)
+            })
             .or_else(|| has_controls.then(|| "the output's header and trailer records are over all rows".into()));
         why.map_or(Ok(()), |why| Err(refusal(why)))?;
-        let reading = self.reading().ok_or_else(|| refusal("an audit summary is of the whole file"))?;
+        let reading = self
+            .reading()
+            .ok_or_else(|| refusal("an audit summary, a tie-out or a printed title is of the whole file"))?;
         if reading.files.len() != 1 {
             return Err(Diagnostic::mapping("a part is a share of one file.")
                 .with_code(Code::CannotSplit)
@@ -90,7 +98,7 @@ fn need_of_other_rows(step: &Step) -> Option<&'static str> {
     let counts = |text: &str| Expression::parse(text).is_ok_and(|tree| tree.calls(&["row_number"]) > 0);
     let numbering = "has row_number(), which counts from the start";
     match step {
-        Step::Select(_) | Step::Split(_) | Step::SplitRows(_) => None,
+        Step::Select(_) | Step::Split(_) | Step::SplitRows(_) | Step::Unpivot(_) => None,
         Step::Filter(test) => counts(test).then_some(numbering),
         Step::Compute(computed) => counts(&computed.value).then_some(numbering),
         Step::Join(_) => Some("accounts for each row of its right side once"),

@@ -1,0 +1,32 @@
+//! The title that a report prints above its first row.
+
+use fanfold_mapping::{Mapping, Role};
+
+use crate::review::Head;
+use crate::sample::Sample;
+
+/// The printed lines that it may stand on, and the phrases that it may have: as a rule, the firm's and the report's.
+const LINES: usize = 3;
+const PHRASES: usize = 2;
+/// A shorter phrase is a label, such as `PAGE`.
+const LETTERS: usize = 10;
+const LONGEST: usize = 100;
+
+pub fn printed_title(mapping: &Mapping, sample: &Sample) -> Option<String> {
+    let head = Head::new(mapping, sample)?;
+    let sheet = head.sheet();
+    let is_over_columns = |text: &str| mapping.expect.headings.iter().any(|line| line.trim() == text.trim());
+    let above = sheet.lines.iter().take_while(|line| {
+        head.user_of(line).is_none_or(|(_, record)| record.role == Role::Page)
+            && !is_over_columns(line.line().text().as_str())
+    });
+    let texts = above.map(|line| line.line().text().as_str()).filter(|text| !text.trim().is_empty()).take(LINES);
+    let is_title = |phrase: &&str| {
+        let letters = phrase.chars().filter(|sign| sign.is_alphabetic()).count();
+        letters >= LETTERS
+            && phrase.len() <= LONGEST
+            && !phrase.contains(|sign: char| sign == ':' || sign.is_ascii_digit())
+    };
+    let phrases = texts.flat_map(|text| text.split("  ")).map(|phrase| phrase.trim_matches([' ', '*', '-', '=']));
+    Some(Vec::from_iter(phrases.filter(is_title).take(PHRASES)).join(" · ")).filter(|title| !title.is_empty())
+}

@@ -1,0 +1,116 @@
+//! What a workbook has besides its tables: the titles above them, the tie-out, and the rejects.
+
+use fanfold_core::{Batch, Scratch};
+use fanfold_discover::{Sample, printed_title};
+use fanfold_formats::{Cell, Cover, Listing, Look};
+use fanfold_mapping::{Mapping, Title};
+use fanfold_protocol::{Diagnostic, ListedReject, Reject, Summary, name_of, plural, stem_of};
+
+use super::audit::InputEntry;
+use super::inputs::Input;
+use super::tie_out::TieOut;
+
+/// Bytes of a file's text that are looked at for its title, and for figures that nothing checks.
+const HEAD: usize = 1 << 20;
+/// Files that are named under a title.
+const NAMED: usize = 4;
+
+pub struct Covering {
+    tie_out: Option<TieOut>,
+    rejects: Listing,
+    /// None while the printed one is yet to be found.
+    title: Option<String>,
+    /// Those of the main input.
+    files: Vec<String>,
+    /// The start of the file being read, with a byte more if it goes on.
+    head: Vec<u8>,
+}
+
+impl Covering {
+    pub fn new(mapping: &Mapping, inputs: &[Input]) -> Self {
+        let workbook = &mapping.output.workbook;
+        let has_checks = |input: &Input| input.mapping.kinds().iter().any(|kind| kind.record.has_checks());
+        let mut rejects = Listing::new("Rejects", &[26, 8, 18, 50, 70], true);
+        rejects.add_headings(
+            ["File", "Line", "Column", "Reason", "Text"].map(|name| Cell::Text(name.into(), Look::Heading)),
+        );
+        let title = match &workbook.title {
+            Title::Text(title) => Some(title.clone()),
+            Title::Printed(is_wanted) => (!is_wanted).then(String::new),
+        };
+        let tie_out = workbook.tie_out.unwrap_or(inputs.iter().any(has_checks)).then(TieOut::new);
+        Self { tie_out, rejects, title, files: Vec::new(), head: Vec::new() }
+    }
+
+    pub fn has_tie_out(&self) -> bool {
+        self.tie_out.is_some()
+    }
+
+    pub fn needs_text(&self) -> bool {
+        self.title.is_none() || self.has_tie_out()
+    }
+
+    pub fn add_text(&mut self, text: &[u8]) {
+        if self.needs_text() {
+            self.head.extend_from_slice(&text[..text.len().min(HEAD + 1 - self.head.len())]);
+        }
+    }
+
+    pub fn add_batch(
+        &mut self,
+        batch: &mut Batch,
+        input: &Input,
+        file: &str,
+        scratch: &mut Scratch,
+    ) -> Result<(), Diagnostic> {
+        self.tie_out.iter_mut().try_for_each(|tie_out| tie_out.add_batch(batch, &input.mapping, name_of(file), scratch))
+    }
+
+    pub fn end_file(&mut self, input: &Input, file: &str, entry: &InputEntry) {
+        let mut head = std::mem::take(&mut self.head);
+        let mut sample = Sample::new((head.len() <= HEAD).then_some(head.len() as u64));
+        head.truncate(HEAD);
+        sample.add(0, head);
+        if input.source.is_none() {
+            self.title.get_or_insert_with(|| printed_title(&input.mapping, &sample).unwrap_or(stem_of(file).into()));
+            self.files.push(name_of(file).into());
+        }
+        self.tie_out.iter_mut().for_each(|tie_out| tie_out.end_file(input, entry, &sample));
+    }
+
+    pub fn add_reject(&mut self, reject: &Reject, scratch: &mut Scratch) -> Result<(), Diagnostic> {
+        let ListedReject { file, line, field, reason, text } = reject.listed();
+        let [file, field, reason, text] = [name_of(&file).into(), field.unwrap_or_default(), reason, text]
+            .map(|text| Cell::Text(text, Look::Wrapped));
+        self.rejects.add([file, Cell::Count(line), field, reason, text]);
+        self.rejects.park(scratch)
+    }
+
+    pub fn finish(self, mapping: &Mapping, summary: &Summary, scratch: &mut Scratch) -> Result<Cover, Diagnostic> {
+        let (workbook, mut cover) = (&mapping.output.workbook, Cover::default());
+        let mut files = self.files.iter().take(NAMED).cloned().collect::<Vec<_>>().join(", ");
+        if self.files.len() > NAMED {
+            files += &format!(" and {}", plural((self.files.len() - NAMED) as u64, "more file"));
+        }
+        let warning = match summary.all_rejected() {
+            0 => String::new(),
+            count => format!("Not complete: the sheet Rejects lists {}.", plural(count, "reject")),
+        };
+        for table in mapping.written_tables().into_iter().filter(|_| workbook.has_title()) {
+            let name = workbook.sheet_name(table);
+            let compared = summary.steps_of(mapping, table).iter().rev().find_map(|step| step.changes.as_ref());
+            let source = compared.map_or(format!("from {files}"), ToString::to_string);
+            let lines = [
+                (self.title.clone().unwrap_or_default(), Look::Title),
+                (format!("{name}, {source}"), Look::Soft),
+                (warning.clone(), Look::Warning),
+            ];
+            cover.above.insert(table.into(), lines.into());
+        }
+        if let Some(tie_out) = self.tie_out {
+            cover.listings.push(tie_out.finish(&self.title.unwrap_or_default(), mapping, summary, scratch)?);
+        }
+        cover.listings.extend(Some(self.rejects).filter(|rejects| rejects.count > 1));
+        Ok(cover)
+    }
+}

@@ -1,0 +1,208 @@
+//! A table's sheet: its title, its headings, its rows, and formulas for their subtotals and their total.
+
+use fanfold_mapping::{FieldType, Workbook};
+use fanfold_values::Decimal;
+
+use super::cells::{fits_excel, letters, lines_of};
+use super::columns::Choices;
+use super::sheet::{Sheet, SheetPlan};
+use super::styles::{AS_TEXT, Look, Styles};
+use crate::held::HeldTable;
+
+struct SheetColumn {
+    name: String,
+    letters: String,
+    column_type: FieldType,
+    is_indented: bool,
+    format: String,
+    /// For its values, and for those that must be text.
+    styles: [String; 2],
+}
+
+impl SheetColumn {
+    fn is_right(&self) -> bool {
+        self.column_type.is_number() || self.column_type.is_temporal()
+    }
+}
+
+/// What some rows of a column come to.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    exact: Decimal,
+    float: f64,
+    /// Whether a value is written as text, which a formula would pass over.
+    has_text: bool,
+    has_overflowed: bool,
+}
+
+/// The rows since a total or a subtotal began.
+#[derive(Clone, Default)]
+struct Stretch {
+    first_row: u32,
+    /// For each column that is summed.
+    sums: Vec<Sum>,
+}
+
+pub struct TableSheet {
+    pub plan: SheetPlan,
+    columns: Vec<SheetColumn>,
+    /// The places of those whose text wraps.
+    wrapped: Vec<usize>,
+    choices: Choices,
+    /// The lines above the headings.
+    above: Vec<(String, Look)>,
+    all: Stretch,
+    /// With the value that its rows share.
+    group: Option<(Vec<u8>, Stretch)>,
+    has_several_sheets: bool,
+}
+
+impl TableSheet {
+    pub fn new(
+        held: &HeldTable,
+        choices: Choices,
+        above: Vec<(String, Look)>,
+        workbook: &Workbook,
+        styles: &mut Styles,
+    ) -> Self {
+        let (mut columns, mut widths, mut wrapped) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, (column, measure)) in held.table.columns.iter().zip(&held.measures).enumerate() {
+            let (format, width, wraps) = choices.look(place, column, measure, held.rows, workbook);
+            let look = if wraps { Look::Wrapped } else { Look::Plain };
+            let is_indented = columns.last().is_some_and(|before: &SheetColumn| before.is_right());
+            let styles = [styles.attribute(&format, Look::Plain), styles.text(look, is_indented)];
+            columns.push(SheetColumn {
+                name: column.name.clone(),
+                letters: letters(place),
+                column_type: column.column_type,
+                is_indented,
+                format,
+                styles,
+            });
+            widths.push(width);
+            wrapped.extend(wraps.then_some(place));
+        }
+        let plan = SheetPlan {
+            name: choices.name.clone(),
+            widths,
+            heading_row: Some(above.len() as u32 + 1),
+            repeated_row: Some(above.len() as u32 + 1),
+            has_outline: choices.group.is_some(),
+        };
+        Self { plan, columns, wrapped, choices, above, all: Stretch::default(), group: None, has_several_sheets: false }
+    }
+
+    /// The most that one more row can bring with it: two subtotals, and the total.
+    pub fn rows_of_sums(&self) -> u32 {
+        2 * u32::from(self.choices.group.is_some()) + u32::from(!self.choices.summed.is_empty())
+    }
+
+    fn stretch(&self, sheet: &Sheet) -> Stretch {
+        Stretch { first_row: sheet.rows + 1, sums: vec![Sum::default(); self.choices.summed.len()] }
+    }
+
+    pub fn start(&mut self, sheet: &mut Sheet, styles: &mut Styles) {
+        for (text, look) in &self.above {
+            let mut row = sheet.row(0, 1 + usize::from(*look == Look::Title));
+            if !text.is_empty() {
+                row.text("A", &styles.attribute(AS_TEXT, *look), text.as_bytes());
+            }
+        }
+        let lines =
+            self.columns.iter().zip(&self.plan.widths).map(|(column, width)| lines_of(column.name.as_bytes(), *width));
+        // The filter's button takes the corner of a line, which it must not share with a heading.
+        let mut row = sheet.row(0, lines.max().unwrap_or(1) + 1);
+        for column in &self.columns {
+            let look = if column.is_right() { Look::RightHeading } else { Look::Heading };
+            row.text(&column.letters, &styles.text(look, column.is_indented), column.name.as_bytes());
+        }
+        drop(row);
+        self.all = self.stretch(sheet);
+    }
+
+    pub fn write(&mut self, values: &[&[u8]], sheet: &mut Sheet, styles: &mut Styles) {
+        if let Some(key) = self.choices.group.map(|column| values[column])
+            && self.group.as_ref().is_none_or(|(open, _)| open != key)
+        {
+            self.end_group(sheet, styles);
+            self.group = Some((key.into(), self.stretch(sheet)));
+        }
+        let lines = self.wrapped.iter().map(|&column| lines_of(values[column], self.plan.widths[column])).max();
+        let mut row = sheet.row(if self.group.is_some() { 2 } else { 0 }, lines.unwrap_or(1));
+        for (column, value) in self.columns.iter().zip(values).filter(|(_, value)| !value.is_empty()) {
+            row.value(&column.letters, &column.styles, value, column.column_type);
+        }
+        for stretch in self.group.iter_mut().map(|(_, stretch)| stretch).chain([&mut self.all]) {
+            for (sum, &column) in stretch.sums.iter_mut().zip(&self.choices.summed) {
+                sum.add(values[column], self.columns[column].column_type);
+            }
+        }
+    }
+
+    fn end_group(&mut self, sheet: &mut Sheet, styles: &mut Styles) {
+        const LONGEST: usize = 200;
+        let Some((key, stretch)) = self.group.take() else { return };
+        let label = format!("Total {}", String::from_iter(String::from_utf8_lossy(&key).chars().take(LONGEST)));
+        self.write_sums((label.trim_end(), self.choices.group), &stretch, Look::Subtotal, sheet, styles);
+    }
+
+    /// `goes_on` says that the table has rows for another sheet.
+    pub fn end(&mut self, goes_on: bool, sheet: &mut Sheet, styles: &mut Styles) {
+        self.end_group(sheet, styles);
+        self.has_several_sheets |= goes_on;
+        sheet.last_filtered = sheet.rows;
+        if !self.choices.summed.is_empty() && sheet.rows >= self.all.first_row {
+            let label = if self.has_several_sheets { "Total of this sheet" } else { "Total" };
+            let place = (0..self.columns.len()).find(|place| !self.choices.summed.contains(place));
+            self.write_sums((label, place), &self.all, Look::Total, sheet, styles);
+        }
+    }
+
+    /// `SUBTOTAL` passes over other subtotals, and follows the filter.
+    fn write_sums(
+        &self,
+        label: (&str, Option<usize>),
+        stretch: &Stretch,
+        look: Look,
+        sheet: &mut Sheet,
+        styles: &mut Styles,
+    ) {
+        let (first, last, text_style) = (stretch.first_row, sheet.rows, styles.attribute(AS_TEXT, look));
+        let mut row = sheet.row(u8::from(look == Look::Subtotal), 1);
+        for (place, SheetColumn { letters, column_type, format, .. }) in self.columns.iter().enumerate() {
+            let sum = self.choices.summed.iter().position(|summed| *summed == place).map(|nth| stretch.sums[nth]);
+            match sum.map(|sum| sum.shown(*column_type)) {
+                Some((digits, true)) => {
+                    let formula = format!("SUBTOTAL(9,{letters}{first}:{letters}{last})");
+                    row.formula(letters, &styles.attribute(format, look), &formula, &digits);
+                }
+                Some((text, false)) => row.text(letters, &text_style, text.as_bytes()),
+                None if label.1 == Some(place) => row.text(letters, &text_style, label.0.as_bytes()),
+                None => row.empty(letters, &text_style),
+            }
+        }
+    }
+}
+
+impl Sum {
+    fn add(&mut self, value: &[u8], of: FieldType) {
+        if of == FieldType::Float {
+            self.float += String::from_utf8_lossy(value).parse().unwrap_or(0.0);
+        } else {
+            self.has_overflowed |= !self.exact.accumulate(&Decimal::from_canonical(value));
+            self.has_text |= !fits_excel(value);
+        }
+    }
+
+    /// Its text, and whether a formula would give the same.
+    fn shown(self, of: FieldType) -> (String, bool) {
+        match self.exact.to_string() {
+            _ if self.has_overflowed || !self.float.is_finite() => ("too large".into(), false),
+            _ if of == FieldType::Float => (format!("{:e}", self.float), true),
+            digits => {
+                let fits = !self.has_text && fits_excel(digits.as_bytes());
+                (digits, fits)
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Summaries beside the detail, periods, and joins that miss.
+
+mod common;
+
+use common::{Page, file, project_file};
+use fanfold_mapping::{Computed, Format, Step};
+use fanfold_state::{Column, Mode, NewStep, State};
+
+const NOVEMBER: &str = "id,who,pay\n1,ANN,5.00\n2,BOB,1.00\n";
+const DECEMBER: &str = "id,who,pay\n1,ANN,6.00\n3,CY,2.00\n";
+const CHANGES: &str = "changed,1,5.00,6.00,1.00\ngone,2,1.00,,-1.00\nnew,3,,2.00,2.00\n";
+
+fn csv_of(page: &mut Page, table: &str) -> String {
+    page.act(|state| state.set_format(Format::Csv, false));
+    page.act(|state| state.edit(|mapping| mapping.choose_table(Some(table.into()))));
+    page.download().split_once('\n').unwrap().1.into()
+}
+
+fn comparing(names: [&str; 2]) -> Page {
+    let mut page = Page::new(Mode::Site);
+    page.act(|state| state.open_all(vec![file(names[0], NOVEMBER), file(names[1], DECEMBER)]));
+    page.act(|state| state.add_step(NewStep::Compare));
+    page
+}
+
+#[test]
+fn the_order_of_two_periods_is_asked_unless_their_names_have_dates() {
+    let mut page = comparing(["z 2025-11.csv", "z 2025-12.csv"]);
+    assert_eq!(csv_of(&mut page, "Changes"), CHANGES);
+    for names in [["november.csv", "december.csv"], ["12-2025.csv", "01-2026.csv"]] {
+        let mut page = comparing(names);
+        page.answer(names[0]);
+        assert_eq!(csv_of(&mut page, "Changes"), CHANGES);
+        page.act(|state| state.open_all(vec![file("december.csv", NOVEMBER), file("january.csv", DECEMBER)]));
+        assert_eq!(page.asked(), ["Which of the two files that are compared is the earlier?"]);
+    }
+}
+
+#[test]
+fn the_earlier_file_can_come_second() {
+    let mut page = Page::with("december.csv", DECEMBER);
+    page.act(|state| state.add_step(NewStep::Compare));
+    page.act(|state| state.add_earlier_files(vec![file("november.csv", NOVEMBER)]));
+    assert_eq!(csv_of(&mut page, "Changes"), CHANGES);
+}
+
+#[test]
+fn a_summary_stands_beside_the_detail_and_follows_its_columns() {
+    let mut page = Page::with("pay.csv", NOVEMBER);
+    page.act(|state| {
+        state.add_step_for(NewStep::Total, &Column { name: "who".into(), is_as_read: true, ..Column::default() })
+    });
+    assert_eq!(
+        (page.state.mapping.written_tables(), page.state.mapping.output.format),
+        (vec!["row", "By who"], Format::Xlsx)
+    );
+    page.act(|state| state.rename_result("Pay / person"));
+    page.act(|state| state.rename_field(2, "net"));
+    assert_eq!(csv_of(&mut page, "Pay   person"), "ANN,1,5.00\nBOB,1,1.00\n");
+    page.act(State::remove_result);
+    assert_eq!(page.download(), NOVEMBER.replace("pay", "net"));
+}
+
+#[test]
+fn steps_stay_with_their_table_when_a_second_one_comes() {
+    let mut page = Page::with("ledger.txt", project_file("tests/accounts/ledger.txt"));
+    page.act(|state| state.edit_steps(None, |steps| steps.push(Step::Filter("=[Debits]>19000".into()))));
+    page.answer("Add a second table");
+    let mapping = &page.state.mapping;
+    assert_eq!((mapping.written_tables().len(), mapping.steps_of("row").len(), mapping.validate()), (2, 1, Ok(())));
+}
+
+#[test]
+fn a_sum_that_a_blank_empties_is_counted_and_mended() {
+    let mut page = Page::with("pay.csv", "a,b\n1.50,\n2.00,3.00\n,\n");
+    let step = Step::Compute(Computed { name: "c".into(), value: "a + b".into() });
+    page.act(|state| state.edit_steps(None, |steps| steps.push(step)));
+    page.act(|state| state.show_step(0));
+    assert_eq!(page.state.step_count(0).unwrap().0.emptied, 1);
+    page.act(|state| state.fill_blanks(0));
+    assert_eq!(page.state.step_count(0).unwrap().0.emptied, 0);
+    assert!(page.download().contains("\n1.50,,1.50\n"));
+}
+
+#[test]
+fn keys_that_nearly_match_are_asked_about_and_the_joined_file_is_known_in_a_drop() {
+    let (items, names) = ("key,n\nab 1,1\nCD,2\nEF,3\n", "key,name\nAB1,one\nCD,two\n");
+    let mut page = Page::with("items.csv", items);
+    page.act(|state| state.add_join(vec![file("names.csv", names)]));
+    page.act(|state| state.end_joining(true));
+    assert_eq!(page.asked(), ["Are “ab 1” and “AB1” the same key? They differ only in case and blanks."]);
+    page.answer("Yes");
+    let joined = "key,n,name\nab 1,1,one\nCD,2,two\nEF,3,\n";
+    assert_eq!(page.download(), joined);
+
+    let mut page = page.reloaded();
+    page.act(|state| state.open_all(vec![file("names.csv", names), file("next.csv", items)]));
+    assert_eq!(page.download(), joined);
+}

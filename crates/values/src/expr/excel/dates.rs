@@ -1,0 +1,76 @@
+//! Excel's functions of dates.
+
+use fanfold_mapping::FieldType::{Date, Decimal, Integer};
+use jiff::Span;
+use jiff::civil::{self, Weekday};
+
+use super::format::moment;
+use crate::expr::functions::{DAY_COUNT, Function, Takes, date, day, giving, last_optional};
+use crate::expr::value::{Outcome, Value, exact, whole};
+
+const DAYS: &[Takes] = &[Takes::Day; 2];
+
+pub static FUNCTIONS: [Function; 8] = [
+    giving(Date, &["DATE"], &[Takes::Whole; 3], made),
+    giving(Date, &["EDATE"], DAY_COUNT, |of| day(months_on(date(&of[0]), of[1].as_count()), "")),
+    giving(Date, &["EOMONTH"], DAY_COUNT, |of| {
+        day(months_on(date(&of[0]), of[1].as_count()).map(civil::Date::last_of_month), "")
+    }),
+    giving(Integer, &["DAYS"], DAYS, |of| whole(days_between(date(&of[1]), date(&of[0])))),
+    giving(Integer, &["DATEDIF"], &[Takes::Day, Takes::Day, Takes::Text], difference),
+    giving(Integer, &["NETWORKDAYS"], DAYS, |of| whole(working_days(date(&of[0]), date(&of[1])))),
+    last_optional(giving(Integer, &["WEEKDAY"], DAY_COUNT, |of| match of.get(1).map_or(1, Value::as_count) {
+        1 => whole(date(&of[0]).weekday().to_sunday_one_offset()),
+        2 => whole(date(&of[0]).weekday().to_monday_one_offset()),
+        3 => whole(date(&of[0]).weekday().to_monday_zero_offset()),
+        _ => Err("the type of WEEKDAY must be 1, 2 or 3.".into()),
+    })),
+    giving(Decimal, &["seconds between"], &[Takes::Any; 2], |of| {
+        let nanoseconds = crate::Decimal::whole(moment(&of[0]).duration_since(moment(&of[1])).as_nanos());
+        exact(nanoseconds.times(crate::Decimal::from_canonical(b"0.000000001")).map(|seconds| seconds.trimmed(0)))
+    }),
+];
+
+fn months_on(start: civil::Date, months: i64) -> Option<civil::Date> {
+    start.checked_add(Span::new().try_months(months).ok()?).ok()
+}
+
+fn days_between(start: civil::Date, end: civil::Date) -> i64 {
+    end.duration_since(start).as_hours() / 24
+}
+
+/// The month 13 is next January, and the day 0 the last of the month before.
+fn made(operands: &[Value]) -> Outcome<'static> {
+    let [year, month, day_of_month] = [0, 1, 2].map(|place| operands[place].as_count());
+    if year < 1900 {
+        return Err(format!("the year {year} is before 1900. Write it with its century.").into());
+    }
+    let date = || {
+        let first = months_on(civil::Date::new(year.try_into().ok()?, 1, 1).ok()?, month - 1)?;
+        first.checked_add(Span::new().try_days(day_of_month - 1).ok()?).ok()
+    };
+    day(date(), "")
+}
+
+fn difference(operands: &[Value]) -> Outcome<'static> {
+    let (start, end) = (date(&operands[0]), date(&operands[1]));
+    let month_of = |date: civil::Date| i64::from(date.year()) * 12 + i64::from(date.month());
+    let months = month_of(end) - month_of(start) - i64::from(end.day() < start.day());
+    match operands[2].as_text().to_lowercase().as_str() {
+        _ if end < start => Err("the start is after the end.".into()),
+        "y" => whole(months / 12),
+        "m" => whole(months),
+        "ym" => whole(months % 12),
+        "d" => whole(days_between(start, end)),
+        _ => Err("the unit must be \"y\", \"m\", \"ym\" or \"d\".".into()),
+    }
+}
+
+fn working_days(start: civil::Date, end: civil::Date) -> i64 {
+    if end < start {
+        return -working_days(end, start);
+    }
+    let days = days_between(start, end) + 1;
+    let rest = start.weekday().cycle_forward().take(days as usize % 7);
+    days / 7 * 5 + rest.filter(|day| !matches!(day, Weekday::Saturday | Weekday::Sunday)).count() as i64
+}
