@@ -152,7 +152,7 @@ impl State {
         };
         let mut mapping = self.mapping.clone();
         if imports {
-            mapping.choose_table(mapping.output.table.clone().or(self.stepped_table()));
+            mapping.choose_table(self.written_name());
         }
         let input_names = self.files.iter().map(|file| file.name.clone()).collect();
         let stem = match self.files.len() {

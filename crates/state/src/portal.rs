@@ -156,7 +156,7 @@ impl State {
         } else if self.seen.refusal.is_some() {
             return Some("The mapping cannot run.".into());
         }
-        let (matchings, given) = (self.matchings(), self.result_columns());
+        let (matchings, given) = (self.matchings(), self.written_columns());
         let obstacle = |(want, matching): (&WantedColumn, &Matching)| {
             let label = label_of(want);
             match matching {

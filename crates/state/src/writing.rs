@@ -6,7 +6,7 @@ use fanfold_mapping::{
 use fanfold_protocol::{ColumnShape, TableShape};
 
 use crate::new_steps::sum_of;
-use crate::{Command, State, Tab};
+use crate::{Columns, Command, State, Tab};
 
 const TOTAL_LENGTH: u32 = 12;
 
@@ -182,9 +182,17 @@ impl State {
         self.edit_as(gesture, |mapping| change(&mut mapping.output));
     }
 
-    /// The table that a layout is for.
+    /// The table that a layout or an import is for.
+    pub(crate) fn written_name(&self) -> Option<String> {
+        self.mapping.output.table.clone().or_else(|| self.stepped_table())
+    }
+
+    pub fn written_columns(&self) -> Columns {
+        self.columns_of(&self.written_name().unwrap_or_default())
+    }
+
     pub fn written_table(&self) -> TableShape {
-        let name = self.mapping.output.table.clone().or_else(|| self.stepped_table()).unwrap_or_default();
+        let name = self.written_name().unwrap_or_default();
         let table = self.table_named(Some(self.mapping.lineage(&name)[0])).cloned().unwrap_or_default();
         if !self.mapping.has_steps() {
             return table;

@@ -75,7 +75,7 @@ fn typed(store: Store, field: Field) -> Field {
 fn settings(store: Store, form: Form) -> AnyView {
     let field = form.field;
     let formula = move || {
-        let columns = Memo::new(move |_| store.state().result_columns());
+        let columns = Memo::new(move |_| store.state().written_columns());
         let value = Memo::new(move |_| field.read().writing.value.clone().unwrap_or_default());
         let enter = Callback::new(move |text| form.set(|field| field.writing.value = Some(text)));
         formula_box("Formula".into(), value, columns, enter)

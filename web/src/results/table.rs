@@ -190,13 +190,7 @@ fn heading(store: Store, number: usize, column: &ColumnShape, width: f64, is_foc
         }
         None => type_name.into_any(),
     };
-    let menu = store.when(
-        |state| state.stepped_table() == state.shown_table(),
-        move || {
-            let shape = shape.clone();
-            opener(store, &name, move || described(store, number, &shape)).into_any()
-        },
-    );
+    let menu = opener(store, &name, move || described(store, number, &shape));
     view! {
         <th scope="col" class:number=column.column_type.is_number() class:on=is_focused style:width=px(width) title=column.name.clone() on:click=focus>
             {column.name.clone()}
