@@ -109,7 +109,7 @@ for (const name of ["Chromium", "Firefox"]) {
         const [sheet] = Object.values(readElsewhere(browser.path("saved", `pay-${month}.xlsx`)));
         assert.deepEqual(
           sheet.rows
-            .slice(1)
+            .slice(4, -1)
             .map((row) => [row[1][1], row[2][1], row.at(-1)[0] !== "str" && Math.round(row.at(-1)[1] * 100)]),
           paid,
         );

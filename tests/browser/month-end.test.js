@@ -76,6 +76,8 @@ test("three months are one workbook, with customer by month, the changes and the
   assert.deepEqual(month("2025-11"), [67, 50, 280627.14, 280627.14]);
   assert.deepEqual(month("2025-12"), [69, 59, 317290.05, 317290.05]);
   assert.equal(detail.at(-1)["CR LIMIT"], null);
+  assert.ok(Object.values(detail.at(-1)).includes("Total of all 3 files"));
+  assert.equal(book.Detail.rows[2][0], "AS OF 10/31/25; AS OF 11/30/25; AS OF 12/31/25");
 
   const changes = table(book.Changes);
   const changed = changes.filter((row) => row.Change === "changed");
@@ -134,8 +136,6 @@ test("a payroll becomes employee, type, code and amount", async (app) => {
   for (const name of ["EMP", "DEPT", "SSN", "CHECK NO", "HOURS", "RATE"]) await app.button(`Take ${name} away`).click();
   assert.deepEqual(await app.violations(), []);
   await app.button("Pivot").click();
-  await app.choose("A column for each", "Type");
-  await app.control("A last column for the whole row").uncheck();
   await eventually(() => app.control("After the steps").innerText(), /DEDUCTIONS[^]*EARNINGS[^]*TAXES/);
   await app.button("Fix its columns").click();
   await app.button("Compute").click();

@@ -125,6 +125,20 @@ test("steps run on several sources, on either side of a join", async () => {
   await assert.rejects(all(rows(blobs("a1\n"), { mapping })), { kind: "mapping", message: /source "names"/ });
 });
 
+test("a result is a sheet beside the detail, or is read by its name with the columns that its pivot finds", async () => {
+  const fields = ["who", "month"].map((name, place) => [name, place + 1, 1]);
+  const pivot = { by: ["who"], across: "month", value: "=SUM([n]*2)" };
+  const results = [{ name: "months", steps: [{ pivot }] }];
+  const mapping = { version: 1, ...flat([...fields, ["n", 3, 1, { type: "integer" }]]), results };
+  const source = () => new Blob(["aX1\naY2\nbY3\n"]);
+  assert.deepEqual(await all(rows(source(), { mapping, table: "months" })), [
+    { who: "a", X: 2, Y: 4 },
+    { who: "b", X: null, Y: 6 },
+  ]);
+  const book = await new Response(convert(source(), { mapping, format: "xlsx" })).text();
+  assert.ok(book.includes("sheet2.xml") && !book.includes("sheet3.xml"));
+});
+
 test("a file that cannot be opened fails the call, not the process", async () => {
   await assert.rejects(all(rows(createReadStream("no such file"))), { code: "ENOENT" });
 });

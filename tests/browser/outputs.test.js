@@ -82,7 +82,7 @@ test("a report has a sheet for each table, and nests in XML", async (app) => {
   await app.control("Open file").setInputFiles(REGISTER);
   await app.settled();
   const book = await readBack(app, "Excel");
-  assert.deepEqual(Object.keys(book), ["customer", "invoice", "item"]);
+  assert.deepEqual(Object.keys(book), ["customer", "invoice", "item", "Tie-out"]);
   const items = readFileSync(join(ROOT, "tests/browser/register-items.csv"), "utf8").trim().split("\n");
   assert.equal(book.item.rows.length, items.length);
   const [, [[, customer]]] = await readBack(app, "XML");
@@ -96,7 +96,7 @@ test("past Excel's last row a new sheet begins", async (app) => {
   const book = unzipSync((await app.saved("Download"))["long.xlsx"]);
   assert.match(strFromU8(book["xl/workbook.xml"]), /name="row".*name="row \(2\)"/);
   assert.match(
-    strFromU8(book["xl/worksheets/sheet1.xml"].slice(-300)),
+    strFromU8(book["xl/worksheets/sheet1.xml"].slice(-800)),
     /r="A1048576"[^>]*><v>1048575<.*ref="A1:A1048576"/,
   );
   assert.match(

@@ -51,7 +51,7 @@ pub fn progress(store: Store) -> impl IntoView {
                 .into_any()
             }
             Download::Failed(why) => view! {
-                <div class="toast fault" role="alert"><p><b>{if imports { "The import did not finish" } else { "Nothing was saved" }}</b></p>{close()}<p>{why}" Your mapping is kept."</p></div>
+                <div class="toast fault" role="alert"><p><b>{if imports { "The import did not finish" } else { "Nothing was saved" }}</b></p>{close()}<p>{why}</p><p>"Your mapping is kept."</p></div>
             }
             .into_any(),
         })

@@ -10,6 +10,8 @@ use crate::header::separated_by;
 use crate::misfit::{lacking, misfit_reason};
 use crate::program::Program;
 
+const LONGEST_CHECK: usize = 80;
+
 impl Fault {
     pub(crate) fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
         self.field.map(|(kind, place)| &program.kinds[usize::from(kind)].fields[usize::from(place)].source)
@@ -215,6 +217,8 @@ impl Fault {
                 None,
             ),
             Cause::TotalDiffers { printed, read: Some(read), lines: (first, last) } => {
+                // A balance's formula is long, and says little to a person.
+                let check = if check.len() > LONGEST_CHECK { "its check" } else { check };
                 (format!("the printed total is {printed}, but {check} over lines {first} to {last} is {read}."), None)
             }
             Cause::TotalDiffers { printed, read: None, .. } => (

@@ -124,7 +124,8 @@ impl Table {
     pub fn with_meanings(mapping: &Mapping, name: &str) -> Result<Self, Diagnostic> {
         let mut table = Self::flat(mapping, name)?;
         for (column, _) in table.checked_columns(mapping).into_iter().filter(|(_, is_added)| *is_added) {
-            table.columns[column].meaning = Meaning::AddsUp;
+            // Percentages come to 100 in each group.
+            table.columns[column].meaning = Meaning::adds_up_if(!table.columns[column].name.contains('%'));
         }
         Ok(table)
     }

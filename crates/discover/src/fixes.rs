@@ -215,8 +215,8 @@ fn mend_output(mapping: &Mapping, place: usize, why: Misfit) -> Vec<Fix> {
     longer.set_length(place, needs);
     cutting.fields[place].writing.overflow = Overflow::Truncate;
     let cut = (field.field_type == FieldType::Text)
-        .then(|| Fix { label: format!("Cut {} to fit", field.name), change: Change::Output(cutting) });
-    [Fix { label: format!("Lengthen {} to {needs}", field.name), change: Change::Output(longer) }]
+        .then(|| Fix { label: format!("Cut {} to fit", field.name), change: Change::Output(Box::new(cutting)) });
+    [Fix { label: format!("Lengthen {} to {needs}", field.name), change: Change::Output(Box::new(longer)) }]
         .into_iter()
         .chain(cut)
         .collect()

@@ -23,6 +23,7 @@ mod sample;
 pub mod search;
 mod sorting;
 mod title;
+mod total_row;
 mod trial;
 mod values;
 
@@ -42,7 +43,7 @@ pub use review::{review, unchecked_figures};
 pub use sample::{Laid, Sample, Stretches};
 pub use search::draft::matches::one_of;
 pub use search::{Heading, heading};
-pub use title::printed_title;
+pub use title::printed_titles;
 pub use trial::Trial;
 pub use values::evidence_for;
 
@@ -96,8 +97,9 @@ fn completed(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
     balances::closing::prove(&mut guess, sample, hints);
     guess.doubts.extend(review::empty_group(&guess.mapping, sample));
     // A report's workbook is for people. That of a plain table is as often for a program, which wants only the rows.
-    if !guess.mapping.expect.headings.is_empty() && guess.mapping.kinds().iter().any(|kind| kind.record.has_checks()) {
-        guess.mapping.output.workbook = Workbook { title: Title::Printed(true), totals: true, ..Workbook::default() };
+    if !guess.mapping.expect.headings.is_empty() && guess.mapping.has_checks() {
+        let totals = total_row::suits_total_row(&guess.mapping, sample);
+        guess.mapping.output.workbook = Workbook { title: Title::Printed(true), totals, ..Workbook::default() };
     }
     guess
 }

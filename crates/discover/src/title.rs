@@ -1,4 +1,4 @@
-//! The title that a report prints above its first row.
+//! The title and the period that a report prints above its first row.
 
 use fanfold_mapping::{Mapping, Role};
 
@@ -12,7 +12,17 @@ const PHRASES: usize = 2;
 const LETTERS: usize = 10;
 const LONGEST: usize = 100;
 
-pub fn printed_title(mapping: &Mapping, sample: &Sample) -> Option<String> {
+const PERIOD_WORDS: [&str; 9] =
+    ["as of", "as at", "period", "ended", "ending", "stichtag", "zeitraum", "période", "período"];
+
+#[derive(Default)]
+pub struct Titles {
+    pub title: Option<String>,
+    /// With its label, as in `AS OF 12/31/25`.
+    pub period: Option<String>,
+}
+
+pub fn printed_titles(mapping: &Mapping, sample: &Sample) -> Option<Titles> {
     let head = Head::new(mapping, sample)?;
     let sheet = head.sheet();
     let is_over_columns = |text: &str| mapping.expect.headings.iter().any(|line| line.trim() == text.trim());
@@ -28,5 +38,18 @@ pub fn printed_title(mapping: &Mapping, sample: &Sample) -> Option<String> {
             && !phrase.contains(|sign: char| sign == ':' || sign.is_ascii_digit())
     };
     let phrases = texts.flat_map(|text| text.split("  ")).map(|phrase| phrase.trim_matches([' ', '*', '-', '=']));
-    Some(Vec::from_iter(phrases.filter(is_title).take(PHRASES)).join(" · ")).filter(|title| !title.is_empty())
+    let phrases = Vec::from_iter(phrases);
+    let mut titles = Vec::from_iter(phrases.iter().copied().filter(is_title));
+    titles.dedup();
+    titles.truncate(PHRASES);
+    let is_period = |phrase: &&str| {
+        let lower = phrase.to_lowercase();
+        phrase.len() <= LONGEST
+            && phrase.contains(char::is_numeric)
+            && PERIOD_WORDS.iter().any(|word| lower.contains(word))
+    };
+    Some(Titles {
+        title: Some(titles.join(" · ")).filter(|title| !title.is_empty()),
+        period: phrases.into_iter().find(is_period).map(String::from),
+    })
 }

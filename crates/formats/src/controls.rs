@@ -86,7 +86,7 @@ impl Record {
         for Field { name, writing: Writing { value, column, .. }, .. } in &mut fields {
             let Some(value) = value.take() else { continue };
             let value_type = aggregation
-                .add_result(&name, &value)
+                .add_result(name, &value)
                 .map_err(|what| at_fault(&format!("field \"{name}\": {what}")))?
                 .column_type;
             columns.push(Column::new(column.insert(columns.len().to_string()).as_str(), value_type));

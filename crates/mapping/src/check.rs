@@ -60,6 +60,10 @@ pub struct CheckedField {
 }
 
 impl Mapping {
+    pub fn has_checks(&self) -> bool {
+        self.kinds().iter().any(|kind| kind.record.has_checks())
+    }
+
     pub fn checked_fields(&self) -> Vec<CheckedField> {
         let (kinds, mut found) = (self.kinds(), Vec::new());
         for (number, kind) in kinds.iter().enumerate() {

@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 pub use check::{Check, CheckedField};
 pub use diagnostic::{Code, Details, Diagnostic, DiagnosticKind, Location, Repair, Wording};
 pub use document::{DocumentSettings, Pdf, Sheet, Stop, StopAlign, Unread};
-pub use edit::{Change, Placement, parse_widths, unused_name};
+pub use edit::{Change, Placement, means, parse_widths, unused_name};
 pub use expect::Expect;
 pub use field::{
     Align, ByteOrder, Field, Fill, Joint, LeadingZeros, Notation, Origin, Overflow, Place, Sign, Stars, Storage,

@@ -90,7 +90,12 @@ impl State {
         let has_mistake = |table: &&str| {
             self.shapes_of(table).is_some_and(|shapes| shapes.mistake.is_some() && !shapes.columns.is_empty())
         };
-        self.mapping.needed_tables().into_iter().find(has_mistake).map(String::from)
+        self.mapping
+            .needed_tables()
+            .into_iter()
+            .find(has_mistake)
+            .filter(|_| !self.session.awaits_shapes)
+            .map(String::from)
     }
 
     pub(crate) fn resume_download(&mut self) {

@@ -3,7 +3,7 @@
 use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placement, Record, Role};
 use fanfold_protocol::{Code, Request};
 
-use crate::{Focus, State};
+use crate::{Download, Focus, State};
 
 impl State {
     pub fn edit(&mut self, change: impl FnOnce(&mut Mapping)) {
@@ -71,6 +71,7 @@ impl State {
             None => self.focus = Focus::on_kind(0),
         }
         (self.mapping, self.notice, self.portal.has_imported) = (mapping, None, false);
+        self.download.take_if(|download| matches!(download, Download::Failed(_)));
         self.keep();
         if reads_alike {
             self.session.asked.retain(|request| !matches!(request, Request::Output { .. }));

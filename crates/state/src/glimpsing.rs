@@ -1,7 +1,7 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
 use fanfold_mapping::{Format, Join, JoinKind, Mapping, Output, Step};
-use fanfold_protocol::{Destination, Diagnostic, Event, Glimpse, NearMatch, Options, Summary};
+use fanfold_protocol::{Code, Destination, Diagnostic, Event, Glimpse, NearMatch, Options, Summary};
 
 use crate::{Command, File, Slot, State, Tab};
 
@@ -29,6 +29,8 @@ impl Outcome {
 pub struct Glimpsing {
     /// What the running job was started for.
     tried: Option<(Mapping, Vec<File>, bool)>,
+    /// Whether that job reads only the start.
+    reads_start: bool,
     pub wants_whole: bool,
 }
 
@@ -79,6 +81,7 @@ impl State {
     fn start_glimpse(&mut self, read_at_most: Option<u64>) {
         let options =
             Options { destination: Destination::Glimpse, keep_going: true, read_at_most, ..Options::default() };
+        self.glimpse.reads_start = read_at_most.is_some();
         match self.glimpse.tried.clone() {
             Some((mapping, ..)) => self.start_job(Slot::Glimpse, &mapping, options),
             None => self.commands.push(Command::Job(Slot::Glimpse, None)),
@@ -89,6 +92,10 @@ impl State {
         let size = self.total_size();
         let found = match event {
             Event::Done(job) => Ok((job.summary(), job.glimpse.unwrap_or_default())),
+            // The other period may come later.
+            Event::Failed(error) if self.glimpse.reads_start && error.code == Code::NoPeriods => {
+                Ok((Summary::default(), Glimpse { is_partial: true, ..Glimpse::default() }))
+            }
             Event::Failed(error) => Err(error),
             Event::Progress { read, .. } => {
                 return self.seen.outcome.progress.iter_mut().for_each(|progress| *progress = read * 100 / size.max(1));

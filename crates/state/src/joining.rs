@@ -26,6 +26,11 @@ fn sorted(mut files: Vec<File>) -> Option<Vec<File>> {
     Some(files).filter(|files| !files.is_empty())
 }
 
+/// A list keeps its name from month to month, but for a date, or the `(1)` of a second download.
+fn letters_of(name: &str) -> String {
+    name.to_lowercase().replace(|sign: char| !sign.is_alphabetic(), "")
+}
+
 impl State {
     /// While a join's file is being mapped: the name of the file that it is for.
     pub fn joining(&self) -> Option<&str> {
@@ -110,9 +115,11 @@ impl State {
     pub(crate) fn take_sources(&mut self, mut files: Vec<File>) -> Vec<File> {
         let kept = self.keeping.last.iter().chain(&self.keeping.saved).flat_map(Mapping::all_joins);
         for source in Vec::from_iter(kept.map(|join| join.source.clone())) {
-            let (own, others): (Vec<File>, Vec<File>) =
-                files.iter().cloned().partition(|file| stem_of(&file.name) == source);
-            if !own.is_empty() && !others.is_empty() {
+            let is_alike = |file: &File| letters_of(stem_of(&file.name)) == letters_of(&source);
+            let has_same = files.iter().any(|file| stem_of(&file.name) == source);
+            let is_own = |file: &File| if has_same { stem_of(&file.name) == source } else { is_alike(file) };
+            let (own, others): (Vec<File>, Vec<File>) = files.iter().cloned().partition(is_own);
+            if own.len() == 1 && !others.is_empty() {
                 self.set_source(&source, own);
                 files = others;
             }

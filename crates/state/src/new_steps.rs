@@ -2,8 +2,8 @@
 
 use fanfold_mapping::expression::{Comparison, Criteria, Criterion, quoted_name};
 use fanfold_mapping::{
-    Aggregate, Compare, Computed, Field, FieldType, Format, Pivot, Split, SplitRows, Step, Unpivot, Window, sort_key,
-    unused_name,
+    Aggregate, Compare, Computed, Field, FieldType, Format, Pivot, Split, SplitRows, Step, Unpivot, Window, Worksheet,
+    sort_key, unused_name,
 };
 
 use crate::{Columns, Mode, Notice, State};
@@ -112,8 +112,32 @@ fn made(new: NewStep, column: &Column, columns: &Columns, sums: &[String]) -> St
 }
 
 impl State {
-    fn sums(&self) -> &[String] {
-        self.shapes().map_or(&[], |shapes| &shapes.sums)
+    /// The step that has put amounts of several types into one column.
+    fn unpivot(&self) -> Option<&Unpivot> {
+        self.steps()
+            .iter()
+            .rev()
+            .find(|step| drops_columns(step) && !matches!(step, Step::Select(_)))
+            .and_then(|step| if let Step::Unpivot(unpivot) = step { Some(unpivot) } else { None })
+    }
+
+    fn sums(&self) -> Vec<String> {
+        let Some(unpivot) = self.unpivot() else {
+            return self.shapes().map_or(Vec::new(), |shapes| shapes.sums.clone());
+        };
+        let amounts = self.result_columns().into_iter().filter(|(_, found)| found.is_number());
+        amounts.map(|(name, _)| name).filter(|name| unpivot.values.contains(name)).collect()
+    }
+
+    /// Keeps a new summary from adding those types together.
+    fn part_by_type(&self, step: &mut Step) {
+        let has_column = |unpivot: &&Unpivot| self.result_columns().iter().any(|(name, _)| *name == unpivot.name);
+        let Some(Unpivot { name, .. }) = self.unpivot().filter(has_column) else { return };
+        match step {
+            Step::Aggregate(Aggregate { by, .. }) if !by.contains(name) => by.push(name.clone()),
+            Step::Pivot(pivot) if !pivot.by.contains(name) => (pivot.across, pivot.total) = (name.clone(), None),
+            _ => {}
+        }
     }
 
     /// From a column's menu. A sort that is there already takes the column.
@@ -129,13 +153,13 @@ impl State {
             _ => steps.iter().position(drops_columns),
         };
         let place = place.unwrap_or(steps.len());
-        self.insert_step(place, made(new, column, &self.columns_before(place), self.sums()));
+        self.insert_step(place, made(new, column, &self.columns_before(place), &self.sums()));
     }
 
     pub fn add_step(&mut self, new: NewStep) {
         let columns = self.result_columns();
         let (name, column_type) = self.likely_column(new, &columns).or(columns.first()).cloned().unwrap_or_default();
-        let step = made(new, &Column { name, column_type, ..Column::default() }, &columns, self.sums());
+        let step = made(new, &Column { name, column_type, ..Column::default() }, &columns, &self.sums());
         self.insert_step(self.steps().len(), step);
     }
 
@@ -147,7 +171,7 @@ impl State {
                 texts.clone().find(|(name, _)| name.to_lowercase().contains("name")).or(texts.next())
             }
             NewStep::RunningTotal | NewStep::Share | NewStep::Previous => {
-                let amount = amounts_in(columns, self.sums()).into_iter().next();
+                let amount = amounts_in(columns, &self.sums()).into_iter().next();
                 columns.iter().find(|(name, found)| amount.as_ref().map_or(found.is_number(), |amount| amount == name))
             }
             // As a rule, a row's own line starts with its number.
@@ -163,6 +187,7 @@ impl State {
         let (Some(table), mut mapping) = (self.stepped_table(), self.mapping.clone()) else { return };
         if place == self.steps().len() {
             self.part_by_file(&mut step, &mut mapping);
+            self.part_by_type(&mut step);
         }
         let takes_one_table =
             mapping.output.format == Format::Fixed || self.joining().is_some() || self.mode == Mode::Import;
@@ -186,7 +211,13 @@ impl State {
         if needs_workbook {
             mapping.output.set_format(Format::Xlsx);
         }
-        self.picked_table = Some(mapping.add_result(&result, &table, vec![step]));
+        let has_types = matches!(step, Step::Aggregate(_)) && self.unpivot().is_some();
+        let result = mapping.add_result(&result, &table, vec![step]);
+        if has_types {
+            let sheet = Worksheet { table: result.clone(), sums: Some(Vec::new()), ..Worksheet::default() };
+            mapping.output.workbook.set_sheet(sheet);
+        }
+        self.picked_table = Some(result);
         self.take_steps(None, mapping);
         self.notice = needs_workbook
             .then(|| Notice::Info("The download is now an Excel workbook, with the detail and this summary.".into()));

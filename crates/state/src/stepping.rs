@@ -1,7 +1,7 @@
 //! The table whose steps are on show, and changes to those steps.
 
 use fanfold_mapping::expression::with_blanks_filled;
-use fanfold_mapping::{FieldType, Format, Ignore, Join, Mapping, Step};
+use fanfold_mapping::{Aggregate, FieldType, Format, Ignore, Join, Mapping, Pivot, Step, means, sort_key};
 use fanfold_protocol::{Repair, StepCount, StepShapes};
 
 use crate::{State, Tab};
@@ -77,7 +77,8 @@ impl State {
             && let Some((old, new)) = old.get(place).and_then(|old| renamed(old, &steps[place]))
             && self.columns_before(place).iter().all(|(name, _)| *name != old)
         {
-            mapping.rename_after(&table, place + 1, &|name| (name == old).then(|| new.clone()));
+            let others = Vec::from_iter(self.columns_before(place).into_iter().map(|(name, _)| name));
+            mapping.rename_after(&table, place + 1, &|name| means(name, &old, &others).then(|| new.clone()));
         }
         self.take_steps(gesture, mapping);
     }
@@ -92,6 +93,22 @@ impl State {
         }
         self.session.awaits_shapes = true;
         self.replace(gesture, mapping);
+    }
+
+    /// Whether a table's rows end up in the order of this column.
+    pub fn is_sorted_by(&self, table: &str, column: &str) -> bool {
+        let order = self.mapping.steps_of(table).iter().rev().find_map(|step| match step {
+            Step::Sort(keys) | Step::Merge(keys) => keys.first().map(|key| sort_key(key, |name| name == column).0),
+            Step::Aggregate(Aggregate { by, .. }) | Step::Pivot(Pivot { by, .. }) => by.first().map(String::as_str),
+            _ => None,
+        });
+        order == Some(column)
+    }
+
+    pub fn sort_by(&mut self, table: &str, column: &str) {
+        let (mut mapping, sort) = (self.mapping.clone(), Step::Sort(vec![column.into()]));
+        mapping.set_steps(table, [self.mapping.steps_of(table), &[sort]].concat());
+        self.take_steps(None, mapping);
     }
 
     pub fn rename_result(&mut self, wanted: &str) {

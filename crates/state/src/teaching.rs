@@ -180,7 +180,9 @@ impl State {
         }
         self.replace(None, taught);
         self.open.learn(hints, open);
-        self.focus = Focus::on_kind(kind);
+        // Lines that are left out have no columns to show.
+        let has_columns = self.mapping.record(kind).is_some_and(|record| record.role != Role::Ignore);
+        self.focus = Focus::on_kind(self.main_kind().filter(|_| !has_columns).unwrap_or(kind));
         self.notice = self.session.lesson.take().map(|lesson| Notice::Changed(in_words(lesson, &effect)));
     }
 }

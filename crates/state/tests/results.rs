@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Page, file, project_file};
-use fanfold_mapping::{Computed, Format, Step};
+use fanfold_mapping::{ColumnGroup, Computed, Format, Step, Unpivot};
 use fanfold_state::{Column, Mode, NewStep, State};
 
 const NOVEMBER: &str = "id,who,pay\n1,ANN,5.00\n2,BOB,1.00\n";
@@ -96,4 +96,53 @@ fn keys_that_nearly_match_are_asked_about_and_the_joined_file_is_known_in_a_drop
     let mut page = page.reloaded();
     page.act(|state| state.open_all(vec![file("names.csv", names), file("next.csv", items)]));
     assert_eq!(page.download(), joined);
+}
+
+#[test]
+fn a_hint_keeps_the_results_and_the_column_of_periods() {
+    let mut page = Page::new(Mode::Site);
+    let month = |month| {
+        file(&format!("2025-{month}.txt"), project_file(&format!("tests/accounts/aged-debts-2025-{month}.txt")))
+    };
+    page.act(|state| state.open_all(vec![month(10), month(11)]));
+    page.act(|state| state.add_step(NewStep::Pivot));
+    page.answer("Not needed");
+    page.answer("22 August");
+    assert!(csv_of(&mut page, "By Group name").starts_with("ACME HARDWARE INC,11188.28,22229.50\n"));
+}
+
+#[test]
+fn a_comparison_of_large_files_is_not_judged_by_their_start() {
+    let rows =
+        format!("id,who,pay\n{}", String::from_iter((0..5000).map(|id| format!("{id},{},1.00\n", "x".repeat(900)))));
+    let mut page = Page::new(Mode::Site);
+    page.act(|state| state.open_all(vec![file("2025-11.csv", rows.clone()), file("2025-12.csv", rows)]));
+    page.act(|state| state.add_step(NewStep::Compare));
+    assert_eq!(page.state.step_count(0).unwrap().0.changes.as_ref().unwrap().same, 5000);
+}
+
+#[test]
+fn a_formula_follows_a_column_that_it_spells_in_another_case() {
+    let mut page = Page::with("pay.csv", NOVEMBER);
+    let twice = Computed { name: "twice".into(), value: "=[PAY]*2".into() };
+    page.act(|state| state.edit_steps(None, |steps| steps.push(Step::Compute(twice))));
+    page.act(|state| state.rename_field(2, "net"));
+    assert_eq!(page.download(), "id,who,net,twice\n1,ANN,5.00,10.00\n2,BOB,1.00,2.00\n");
+}
+
+#[test]
+fn a_total_keeps_apart_the_types_that_were_columns() {
+    let mut page = Page::with("pay.csv", "name,hours,pay,tax\nANN,1.50,5.00,1.00\nANN,2.50,6.00,2.00\n");
+    let groups = ["pay", "tax"].map(|name| ColumnGroup { label: None, columns: vec![name.into()] }).into();
+    let unpivot = Unpivot { name: "Type".into(), values: vec!["Value".into()], groups };
+    page.act(|state| state.edit_steps(None, |steps| steps.push(Step::Unpivot(unpivot))));
+    page.act(|state| state.add_step(NewStep::Total));
+    assert_eq!(csv_of(&mut page, "By name, Type"), "ANN,pay,2,11.00\nANN,tax,2,3.00\n");
+}
+
+#[test]
+fn lines_that_are_left_out_do_not_take_the_place_of_the_columns() {
+    let mut page = Page::with("aged.txt", project_file("tests/accounts/aged-debts.txt"));
+    page.answer("Not needed");
+    assert_eq!(page.state.mapping.record(page.state.focus.kind).unwrap().name, "row");
 }

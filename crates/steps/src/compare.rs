@@ -2,7 +2,7 @@
 
 use fanfold_core::{Chunk, Origin, packed_values};
 use fanfold_mapping::{self as mapping, FieldType, suggestion};
-use fanfold_protocol::{Changes, Diagnostic};
+use fanfold_protocol::{Changes, Code, Diagnostic};
 use fanfold_values::{Column, Expr, Inputs};
 
 use crate::key::{Key, KeyPart};
@@ -149,7 +149,8 @@ impl Operator for Compare {
         } else if !self.sorter.prepare(context.scratch)? {
             return Ok(Pull::Working);
         }
-        let chosen = self.chosen.map_or_else(|| self.choose(context), Ok)?;
+        let chosen =
+            self.chosen.map_or_else(|| self.choose(context).map_err(|why| why.with_code(Code::NoPeriods)), Ok)?;
         self.chosen = Some(chosen);
         let mut chunk = Chunk::new(self.settings.width);
         for _ in 0..ROWS_AT_A_TIME {
@@ -162,9 +163,12 @@ impl Operator for Compare {
             let period = self.periods.place(value, context)?;
             match chosen.iter().position(|other| *other == period).map(|side| &mut self.open.1[side]) {
                 Some(Some(first)) => {
-                    let line = Origin::of(first).line;
-                    let why =
-                        format!("line {line} has the same key in this period. Add a key, or total the rows first.");
+                    let Origin { file, line, .. } = Origin::of(first);
+                    let other = context.files.get(file as usize).filter(|_| file != Origin::of(entry.row()).file);
+                    let other = other.map_or(String::new(), |name| format!(" of {name}"));
+                    let why = format!(
+                        "line {line}{other} has the same key in this period. Add a key, or total the rows first."
+                    );
                     context.reject(Origin::of(entry.row()), None, why.into(), String::new());
                 }
                 Some(free) => *free = Some(entry.row().into()),

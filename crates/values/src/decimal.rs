@@ -123,6 +123,30 @@ impl Decimal {
         product(self, other).or_else(|| product(self.trimmed(0), other.trimmed(0)))
     }
 
+    /// Its digits before the point; below 0.1, less than none.
+    pub(crate) fn magnitude(self) -> i32 {
+        self.digits() - i32::from(self.scale)
+    }
+
+    fn digits(self) -> i32 {
+        self.units.unsigned_abs().checked_ilog10().map_or(0, |power| power as i32 + 1)
+    }
+
+    /// Rounded, if it has more decimals.
+    pub(crate) fn with_at_most(self, decimals: i32) -> Self {
+        let decimals = decimals.clamp(0, self.scale.into());
+        self.rounded(decimals, Rounding::HalfAway).unwrap_or(self)
+    }
+
+    /// As `times`, but its last decimals give way if there is no room for them.
+    pub(crate) fn times_nearly(self, other: Self) -> Option<Self> {
+        const ROOM: i32 = limits::DIGITS as i32;
+        let beside = |one: Self, other: Self| one.with_at_most((ROOM - other.digits()).max(ROOM / 2) - one.magnitude());
+        let (one, other) = (beside(self, other), beside(other, self));
+        let product = Self { units: one.units.checked_mul(other.units)?, scale: one.scale + other.scale };
+        product.with_at_most(ROOM).within_limit()
+    }
+
     /// It has the sign of `self`. `divisor` is not zero.
     pub(crate) fn remainder(self, divisor: Self) -> Option<Self> {
         let scale = self.scale.max(divisor.scale);

@@ -6,7 +6,7 @@ use fanfold_state::messages::sentence;
 use leptos::prelude::*;
 
 use super::result::{partial, rejects};
-use crate::controls::{choice, named, row, select_box, text_box, tick, when};
+use crate::controls::{button, choice, named, row, select_box, text_box, tick, when};
 use crate::step_forms::{Lens, column_list};
 use crate::store::Store;
 
@@ -67,7 +67,7 @@ pub fn settings(store: Store) -> AnyView {
         };
         row("Title", text_box("Title", "as printed", text, set))
     };
-    let has_checks = move || store.mapping.with(|mapping| mapping.kinds().iter().any(|kind| kind.record.has_checks()));
+    let has_checks = move || store.mapping.read().has_checks();
     let set_tie_out =
         move |on| workbook.edit(|workbook| workbook.tie_out = Some(on).filter(|on| *on != untrack(has_checks)));
     vec![
@@ -149,10 +149,19 @@ fn sheet(store: Store, table: String) -> AnyView {
     };
     let subtotals = sheet.part(|sheet: &mut Worksheet| &mut sheet.subtotals);
     let adds_up = move || !numbers.read().is_empty() && (workbook.get().totals || subtotals.get().is_some());
+    let unsorted = move |state: &State| {
+        let table = table.read_value();
+        state.mapping.output.workbook.sheet(&table).subtotals.filter(|column| !state.is_sorted_by(&table, column))
+    };
+    let sorting = move |column: String| {
+        let sort = move || store.act(|state| state.sort_by(&table.get_value(), &column));
+        view! { <small>"Where its values alternate, each run gets a subtotal. "{button("Sort by it", "link", sort)}</small> }
+    };
     view! {
         <section class="step" aria-label=label>
             {row("Sheet name", name)}
             {row("Subtotal at each new", select_box("Subtotal at each new", groups, move || subtotals.get(), move |name| subtotals.set(name)))}
+            {store.show(unsorted, move |column| column.map(sorting))}
             {when(adds_up, move || column_list(numbers, "Add up", sums, false))}
         </section>
     }

@@ -5,6 +5,7 @@ mod converting;
 #[cfg(unix)]
 mod documentation;
 mod folder;
+mod hand_over;
 #[cfg(target_os = "linux")]
 mod harm;
 mod layouts;

@@ -72,7 +72,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let searched = || search::guess(sample, &View::new(stretches, input), hints);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
-        Some(typed) if may_be_print && !typed.mapping.kinds().iter().any(|kind| kind.record.has_checks()) => {
+        Some(typed) if may_be_print && !typed.mapping.has_checks() => {
             Some(searched()).filter(|guess| guess.questions.is_empty() && reads_all(guess, sample)).unwrap_or(typed)
         }
         Some(typed) => typed,

@@ -60,9 +60,7 @@ impl Abreast {
     /// Has the fields of the first record occur along the line.
     pub fn across(&self, mapping: &mut Mapping) {
         let length = self.starts[1] - self.starts[0];
-        if self.starts.windows(2).any(|pair| pair[1] - pair[0] != length)
-            || mapping.kinds().iter().any(|kind| kind.record.has_checks())
-        {
+        if self.starts.windows(2).any(|pair| pair[1] - pair[0] != length) || mapping.has_checks() {
             return;
         }
         mapping.edit_records(|record| {

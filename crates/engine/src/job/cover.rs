@@ -1,9 +1,9 @@
 //! What a workbook has besides its tables: the titles above them, the tie-out, and the rejects.
 
 use fanfold_core::{Batch, Scratch};
-use fanfold_discover::{Sample, printed_title};
+use fanfold_discover::{Sample, printed_titles};
 use fanfold_formats::{Cell, Cover, Listing, Look};
-use fanfold_mapping::{Mapping, Title};
+use fanfold_mapping::{Mapping, Step, Title};
 use fanfold_protocol::{Diagnostic, ListedReject, Reject, Summary, name_of, plural, stem_of};
 
 use super::audit::InputEntry;
@@ -22,6 +22,9 @@ pub struct Covering {
     title: Option<String>,
     /// Those of the main input.
     files: Vec<String>,
+    /// Those that the files print.
+    periods: Vec<String>,
+    has_title: bool,
     /// The start of the file being read, with a byte more if it goes on.
     head: Vec<u8>,
 }
@@ -29,7 +32,7 @@ pub struct Covering {
 impl Covering {
     pub fn new(mapping: &Mapping, inputs: &[Input]) -> Self {
         let workbook = &mapping.output.workbook;
-        let has_checks = |input: &Input| input.mapping.kinds().iter().any(|kind| kind.record.has_checks());
+        let has_checks = |input: &Input| input.mapping.has_checks();
         let mut rejects = Listing::new("Rejects", &[26, 8, 18, 50, 70], true);
         rejects.add_headings(
             ["File", "Line", "Column", "Reason", "Text"].map(|name| Cell::Text(name.into(), Look::Heading)),
@@ -39,7 +42,15 @@ impl Covering {
             Title::Printed(is_wanted) => (!is_wanted).then(String::new),
         };
         let tie_out = workbook.tie_out.unwrap_or(inputs.iter().any(has_checks)).then(TieOut::new);
-        Self { tie_out, rejects, title, files: Vec::new(), head: Vec::new() }
+        Self {
+            tie_out,
+            rejects,
+            title,
+            files: Vec::new(),
+            periods: Vec::new(),
+            has_title: workbook.has_title(),
+            head: Vec::new(),
+        }
     }
 
     pub fn has_tie_out(&self) -> bool {
@@ -47,7 +58,7 @@ impl Covering {
     }
 
     pub fn needs_text(&self) -> bool {
-        self.title.is_none() || self.has_tie_out()
+        self.has_title || self.has_tie_out()
     }
 
     pub fn add_text(&mut self, text: &[u8]) {
@@ -71,11 +82,13 @@ impl Covering {
         let mut sample = Sample::new((head.len() <= HEAD).then_some(head.len() as u64));
         head.truncate(HEAD);
         sample.add(0, head);
+        let printed = self.needs_text().then(|| printed_titles(&input.mapping, &sample)).flatten().unwrap_or_default();
         if input.source.is_none() {
-            self.title.get_or_insert_with(|| printed_title(&input.mapping, &sample).unwrap_or(stem_of(file).into()));
+            self.title.get_or_insert_with(|| printed.title.unwrap_or(stem_of(file).into()));
+            self.periods.extend(printed.period.clone().filter(|period| self.periods.last() != Some(period)));
             self.files.push(name_of(file).into());
         }
-        self.tie_out.iter_mut().for_each(|tie_out| tie_out.end_file(input, entry, &sample));
+        self.tie_out.iter_mut().for_each(|tie_out| tie_out.end_file(input, entry, &sample, printed.period.as_deref()));
     }
 
     pub fn add_reject(&mut self, reject: &Reject, scratch: &mut Scratch) -> Result<(), Diagnostic> {
@@ -92,18 +105,33 @@ impl Covering {
         if self.files.len() > NAMED {
             files += &format!(" and {}", plural((self.files.len() - NAMED) as u64, "more file"));
         }
+        let differing = summary.totals_checked - summary.totals_agreed;
         let warning = match summary.all_rejected() {
-            0 => String::new(),
-            count => format!("Not complete: the sheet Rejects lists {}.", plural(count, "reject")),
+            0 => None,
+            count if count == differing => {
+                Some(format!("Does not tie out: the sheet Rejects lists {}.", plural(count, "printed total")))
+            }
+            count => Some(format!("Not complete: the sheet Rejects lists {}.", plural(count, "reject"))),
         };
+        let periods = match &self.periods[..] {
+            [first, .., last] if self.periods.len() > NAMED => format!("{first} … {last}"),
+            all => all.join("; "),
+        };
+        for table in mapping.written_tables() {
+            let parts_files = |step: &Step| matches!(step, Step::Pivot(_) | Step::Compare(_));
+            let is_parted = mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from)).any(parts_files);
+            cover.files.extend((self.files.len() > 1 && !is_parted).then(|| (table.into(), self.files.len())));
+        }
         for table in mapping.written_tables().into_iter().filter(|_| workbook.has_title()) {
             let name = workbook.sheet_name(table);
             let compared = summary.steps_of(mapping, table).iter().rev().find_map(|step| step.changes.as_ref());
+            let mut steps = mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from));
+            let filtered = if steps.any(|step| matches!(step, Step::Filter(_))) { "filtered, " } else { "" };
             let source = compared.map_or(format!("from {files}"), ToString::to_string);
             let lines = [
                 (self.title.clone().unwrap_or_default(), Look::Title),
-                (format!("{name}, {source}"), Look::Soft),
-                (warning.clone(), Look::Warning),
+                (format!("{name}, {filtered}{source}"), Look::Soft),
+                warning.clone().map_or((periods.clone(), Look::Soft), |warning| (warning, Look::Warning)),
             ];
             cover.above.insert(table.into(), lines.into());
         }

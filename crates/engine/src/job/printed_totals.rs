@@ -62,7 +62,10 @@ impl PrintedTotals {
         let record = kinds[kind].record;
         let line =
             batch.lines.binary_search_by_key(&total.number, |line| line.number).ok().map(|place| &batch.lines[place]);
-        let mut label = line.map_or(String::new(), |line| label_of(batch.text_of(line).as_str()));
+        let field = &record.fields[usize::from(total.place)];
+        let text = line.map_or("", |line| batch.text_of(line).as_str());
+        let own = field.range_on(1).and_then(|range| label_before(text, range.end as usize));
+        let mut label = own.or(Some(label_of(text)).filter(|label| !label.is_empty())).unwrap_or("Total".into());
         if (1..total.number).contains(&self.heading_line) && self.earlier_line < first {
             label = format!("{}: {label}", self.heading);
         }
@@ -70,7 +73,6 @@ impl PrintedTotals {
             let column = record.columns().iter().position(|field| field.name == name && field.field_type.is_exact())?;
             Some(Decimal::from_canonical(batch.value(batch.row_of(line?)?, column).bytes()))
         };
-        let field = &record.fields[usize::from(total.place)];
         let (words, also_printed) =
             in_words(field.check.as_deref().unwrap_or_default(), &field.name, kind, kinds, &own_value);
         let printed = total.printed.checked_add(also_printed).unwrap_or(total.printed);
@@ -94,9 +96,22 @@ impl PrintedTotals {
     }
 }
 
+fn is_figure(word: &str) -> bool {
+    word.contains(['.', ',']) && !word.contains(char::is_alphabetic)
+}
+
+/// The words between the last figure before `end` and an earlier one, where a line labels each of its figures.
+fn label_before(line: &str, end: usize) -> Option<String> {
+    let start = String::from_iter(line.chars().take(end));
+    let words = Vec::from_iter(start.split_whitespace());
+    let [_, .., own, _] = Vec::from_iter(words.split(|word| is_figure(word)))[..] else { return None };
+    // A short word there is the earlier figure's unit or sign.
+    Some(own.join(" ")).filter(|label| label.chars().filter(|sign| sign.is_alphabetic()).count() > 3)
+}
+
 /// A line's words before its figures.
 fn label_of(line: &str) -> String {
-    let is_figure = |word: &str| word.contains(['.', ',']) && !word.contains(char::is_alphabetic);
+    let line = line.replace('|', " ");
     let (mut phrases, mut label) = (line.split("  ").map(str::trim).filter(|phrase| !phrase.is_empty()), String::new());
     while let Some(phrase) = phrases.next().filter(|phrase| label.is_empty() || label.len() + phrase.len() < LABEL) {
         label.extend(phrase.split(' ').take_while(|word| !is_figure(word)).flat_map(|word| [word, " "]));

@@ -4,7 +4,7 @@
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_discover::{Sample, unchecked_figures};
 use fanfold_formats::{Cell, Listing, Look};
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{Computed, Mapping, Pivot, Step};
 use fanfold_protocol::{Diagnostic, Summary, name_of, plural, thousands};
 
 use super::audit::InputEntry;
@@ -20,6 +20,8 @@ pub struct TieOut {
     sources: Listing,
     /// Each after its label.
     unchecked: Vec<(&'static str, String)>,
+    /// The columns that checks name.
+    covered: Vec<String>,
     totals: Listing,
     /// Of the file being read, from its first batch on.
     account: Option<Account>,
@@ -54,11 +56,23 @@ fn add_fact(listing: &mut Listing, mut label: &str, text: &str) {
     }
 }
 
+fn formulas_of(step: &Step) -> String {
+    let named = |Computed { name, value }: &Computed| format!("{name} = {}", value.trim_start_matches('='));
+    match step {
+        Step::Filter(formula) | Step::Pivot(Pivot { value: formula, .. }) => format!(": {formula}"),
+        Step::Compute(computed) => format!(": {}", named(computed)),
+        Step::Aggregate(aggregate) => format!(": {}", Vec::from_iter(aggregate.values.iter().map(named)).join("; ")),
+        Step::Join(join) => format!(": with {} by {}", join.source, join.on.join(", ")),
+        _ => String::new(),
+    }
+}
+
 impl TieOut {
     pub fn new() -> Self {
         Self {
             sources: listing(),
             unchecked: Vec::new(),
+            covered: Vec::new(),
             totals: listing(),
             account: None,
             printed: PrintedTotals::default(),
@@ -85,12 +99,13 @@ impl TieOut {
     }
 
     /// `sample` has the start of its text.
-    pub fn end_file(&mut self, input: &Input, entry: &InputEntry, sample: &Sample) {
+    pub fn end_file(&mut self, input: &Input, entry: &InputEntry, sample: &Sample, period: Option<&str>) {
         let (mapping, name) = (&input.mapping, name_of(&entry.name));
         let summary = self.account.take().map(|account| account.summary).unwrap_or_default();
         self.printed = PrintedTotals::default();
         let title = input.source.as_ref().map_or(name.into(), |_| format!("{name}, which is joined"));
         add_heading(&mut self.sources, &title, Look::Strong);
+        period.into_iter().for_each(|period| add_fact(&mut self.sources, "Period", period));
         add_fact(&mut self.sources, "SHA-256", &entry.sha256);
         add_fact(&mut self.sources, "Size", &plural(entry.bytes, "byte"));
         add_fact(&mut self.sources, "Lines", &summary.account());
@@ -108,6 +123,9 @@ impl TieOut {
         }
         for table in mapping.written_tables().into_iter().filter_map(|table| Table::flat(mapping, table).ok()) {
             let checked = table.checked_columns(mapping);
+            for name in checked.iter().map(|(place, _)| &table.columns[*place].name) {
+                self.covered.extend((!self.covered.contains(name)).then(|| name.clone()));
+            }
             let open = (0..table.columns.len()).filter(|place| checked.iter().all(|(other, _)| other != place));
             let (numbers, others): (Vec<_>, Vec<_>) =
                 open.map(|place| &table.columns[place]).partition(|column| column.column_type.is_number());
@@ -146,6 +164,20 @@ impl TieOut {
             }
         );
         add_heading(&mut sheet, &verdict, if rejected == 0 { Look::Strong } else { Look::Warning });
+        if !self.covered.is_empty() {
+            add_fact(
+                &mut sheet,
+                "They cover",
+                &format!("{}. See “Not checked” for the rest.", self.covered.join(", ")),
+            );
+        }
+        if mapping.has_steps() {
+            add_fact(
+                &mut sheet,
+                "Steps",
+                "The checks are of the rows as they were read. The steps under “Sheets” came after, and may change a sheet's totals.",
+            );
+        }
         sheet.append(&mut self.sources, scratch)?;
 
         add_heading(&mut sheet, "Sheets", Look::Strong);
@@ -157,8 +189,10 @@ impl TieOut {
                 Some(from) => format!("from {}", workbook.sheet_name(from)),
                 None => format!("{} read", plural(read, "row")),
             };
-            let steps = String::from_iter(steps.iter().map(|step| format!("; {step}")));
-            add_fact(&mut sheet, "", &format!("{}: {start}{steps}.", workbook.sheet_name(table)));
+            add_fact(&mut sheet, "", &format!("{}: {start}.", workbook.sheet_name(table)));
+            for (number, (count, step)) in (1..).zip(steps.iter().zip(mapping.steps_of(table))) {
+                add_fact(&mut sheet, &format!("Step {number}"), &format!("{count}{}", formulas_of(step)));
+            }
         }
         add_heading(&mut sheet, "Not checked", Look::Strong);
         self.unchecked.sort_by_key(|(label, _)| *label);

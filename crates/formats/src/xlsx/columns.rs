@@ -25,7 +25,7 @@ impl Choices {
     pub fn new(table: &str, columns: &[Column], workbook: &Workbook) -> Result<Self, Diagnostic> {
         let sheet = workbook.sheet(table);
         let at_fault = |what: String| {
-            let what = format!("the sheet of \"{table}\": {what}");
+            let what = format!("the sheet \"{}\": {what}", workbook.sheet_name(table));
             Diagnostic::mapping(format!("output: workbook: {what}")).with_code(Code::BadOutput).with_value("what", what)
         };
         let summed = |name: &String| match column_named(columns, name)? {

@@ -34,6 +34,8 @@ const CELL_UNITS: usize = 32_767;
 pub struct Cover {
     /// By table: its title, and the lines under that.
     pub above: BTreeMap<String, Vec<(String, Look)>>,
+    /// By table: the files whose rows its total adds together, if they are several.
+    pub files: BTreeMap<String, usize>,
     /// The sheets that follow the tables.
     pub listings: Vec<Listing>,
 }
@@ -178,13 +180,18 @@ impl Writer for Xlsx {
     }
 
     fn take_cover(&mut self, cover: &mut Cover) {
-        self.cover = Cover { above: cover.above.clone(), listings: std::mem::take(&mut cover.listings) };
+        self.cover = Cover {
+            above: cover.above.clone(),
+            files: cover.files.clone(),
+            listings: std::mem::take(&mut cover.listings),
+        };
     }
 
     fn finish(&mut self, _: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         for (held, choices) in self.tables.drain(..) {
             let above = self.cover.above.remove(&held.table.name).unwrap_or_default();
-            let table = TableSheet::new(&held, choices, above, &self.workbook, &mut self.book.styles);
+            let mut table = TableSheet::new(&held, choices, above, &self.workbook, &mut self.book.styles);
+            table.files = self.cover.files.remove(&held.table.name);
             self.rows_held += held.rows;
             self.contents.push_back(Content::Table(held, Box::new(table)));
         }

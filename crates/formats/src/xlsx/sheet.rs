@@ -36,8 +36,12 @@ pub struct Sheet {
 
 /// As near to `wanted` as Excel allows.
 fn free_name(wanted: &str, others: &[Sheet]) -> String {
-    let allowed =
-        Vec::from_iter(wanted.chars().map(|c| if c.is_control() || r"[]':\/?*".contains(c) { '_' } else { c }));
+    // An apostrophe may not stand at either end, and the name may yet be cut.
+    let allowed = Vec::from_iter(wanted.chars().map(|c| match c {
+        '\'' => '’',
+        _ if c.is_control() || r"[]:\/?*".contains(c) => '_',
+        _ => c,
+    }));
     let name = |nth: u32| {
         let suffix = if nth > 1 { format!(" ({nth})") } else { String::new() };
         let mut units = suffix.len();
@@ -95,9 +99,9 @@ impl Sheet {
         workbook.orientation.map_or(is_wide, |way| way == Orientation::Landscape)
     }
 
-    /// Print shrinks to two fifths of its size before it takes another.
+    /// Print shrinks to three fifths of its size before it takes another.
     fn pages_across(&self, workbook: &Workbook) -> usize {
-        (self.plan.widths.iter().sum::<usize>() * 2).div_ceil(5 * PAGE_WIDTHS[usize::from(self.is_wide(workbook))])
+        (self.plan.widths.iter().sum::<usize>() * 3).div_ceil(5 * PAGE_WIDTHS[usize::from(self.is_wide(workbook))])
     }
 
     pub fn end(&mut self, workbook: &Workbook) {

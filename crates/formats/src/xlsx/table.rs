@@ -45,6 +45,8 @@ struct Stretch {
 
 pub struct TableSheet {
     pub plan: SheetPlan,
+    /// Those that its total adds together, if several.
+    pub files: Option<usize>,
     columns: Vec<SheetColumn>,
     /// The places of those whose text wraps.
     wrapped: Vec<usize>,
@@ -89,7 +91,17 @@ impl TableSheet {
             repeated_row: Some(above.len() as u32 + 1),
             has_outline: choices.group.is_some(),
         };
-        Self { plan, columns, wrapped, choices, above, all: Stretch::default(), group: None, has_several_sheets: false }
+        Self {
+            plan,
+            files: None,
+            columns,
+            wrapped,
+            choices,
+            above,
+            all: Stretch::default(),
+            group: None,
+            has_several_sheets: false,
+        }
     }
 
     /// The most that one more row can bring with it: two subtotals, and the total.
@@ -152,9 +164,13 @@ impl TableSheet {
         self.has_several_sheets |= goes_on;
         sheet.last_filtered = sheet.rows;
         if !self.choices.summed.is_empty() && sheet.rows >= self.all.first_row {
-            let label = if self.has_several_sheets { "Total of this sheet" } else { "Total" };
+            let label = match self.files {
+                _ if self.has_several_sheets => "Total of this sheet".into(),
+                Some(files) => format!("Total of all {files} files"),
+                None => "Total".into(),
+            };
             let place = (0..self.columns.len()).find(|place| !self.choices.summed.contains(place));
-            self.write_sums((label, place), &self.all, Look::Total, sheet, styles);
+            self.write_sums((&label, place), &self.all, Look::Total, sheet, styles);
         }
     }
 

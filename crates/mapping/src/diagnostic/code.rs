@@ -71,6 +71,8 @@ pub enum Code {
     NoSection,
     NoRows,
     NotSorted,
+    /// A comparison cannot tell its two periods.
+    NoPeriods,
     NotText,
     Damaged,
     TooLarge,

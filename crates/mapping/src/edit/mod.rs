@@ -25,7 +25,7 @@ pub enum Change {
         field: Box<Field>,
     },
     Records(Vec<Record>),
-    Output(Output),
+    Output(Box<Output>),
     Mapping(Box<Mapping>),
 }
 
@@ -40,7 +40,7 @@ impl Mapping {
         match change {
             Change::Input(input) => self.input = *input,
             Change::Mapping(mapping) => *self = *mapping,
-            Change::Output(output) => self.output = output,
+            Change::Output(output) => self.output = *output,
             Change::Records(records) => self.records = records,
             Change::Field { kind, place, field } => match self.record_mut(kind) {
                 Some(record) if place < record.fields.len() => record.fields[place] = *field,
@@ -77,7 +77,9 @@ impl Mapping {
                 *field = name.to_owned();
             }
         });
-        self.rename_columns_of(kind, &|column| (column == old).then(|| name.to_owned()));
+        let others = self.kinds().into_iter().flat_map(|kind| &kind.record.fields).map(|field| field.name.clone());
+        let others = Vec::from_iter(others);
+        self.rename_columns_of(kind, &|column| means(column, &old, &others).then(|| name.to_owned()));
     }
 
     /// In each table that a kind's fields may be columns of.
@@ -260,4 +262,10 @@ fn edit_check(text: &mut String, edit: &mut impl FnMut(&mut String, Option<&mut 
         }
         (parts != before).then_some(parts)
     });
+}
+
+/// Whether a step that says `written` means this column, and none of the others.
+pub fn means(written: &str, column: &str, others: &[String]) -> bool {
+    written == column
+        || (crate::loose_name(written) == crate::loose_name(column) && others.iter().all(|other| other != written))
 }

@@ -11,7 +11,7 @@ const fn function(name: &'static str, takes: &'static str, gives: &'static str) 
     ExcelFunction { name, takes, gives }
 }
 
-pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
+pub static EXCEL_FUNCTIONS: [ExcelFunction; 72] = [
     function("IF", "test, then, otherwise", "One value if the test holds, and another if not."),
     function("IFS", "test, value, test, value …", "The value of the first test that holds."),
     function("IFERROR", "value, otherwise", "The value, or another if it cannot be worked out."),
@@ -25,6 +25,7 @@ pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
     function("ISTEXT", "value", "Whether it is text."),
     function("ISERROR", "value", "Whether it cannot be worked out."),
     function("SUM", "number, number …", "The numbers added up."),
+    function("PRODUCT", "number, number …", "The numbers multiplied."),
     function("AVERAGE", "number, number …", "The mean of those that are not blank."),
     function("MIN", "value, value …", "The smallest number, or the earliest date."),
     function("MAX", "value, value …", "The largest number, or the latest date."),
@@ -40,6 +41,7 @@ pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
     function("TRUNC", "number, decimals", "With its further decimals cut off."),
     function("ABS", "number", "Without its sign."),
     function("SIGN", "number", "1, 0 or -1."),
+    function("QUOTIENT", "number, divisor", "How many whole times the divisor goes into it."),
     function("MOD", "number, divisor", "The remainder."),
     function("POWER", "number, power", "Raised to a power."),
     function("SQRT", "number", "The square root."),
@@ -48,6 +50,8 @@ pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
     function("MID", "text, start, count", "Characters from the middle."),
     function("LEN", "text", "The number of characters."),
     function("TRIM", "text", "With single blanks between its words, and none around them."),
+    function("CLEAN", "text", "Without control characters."),
+    function("CHAR", "code", "The character of this code, as CHAR(160) is a blank that does not break."),
     function("UPPER", "text", "In capitals."),
     function("LOWER", "text", "In small letters."),
     function("PROPER", "text", "With a capital to start each word."),
@@ -68,7 +72,12 @@ pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
     function("MONTH", "date", "The month, from 1 to 12."),
     function("DAY", "date", "The day of the month."),
     function("WEEKDAY", "date, type", "The day of the week: Sunday is 1, or with the type 2, Monday."),
-    function("ISOWEEKNUM", "date", "The week of the year."),
+    function(
+        "WEEKNUM",
+        "date, type",
+        "The week, counted from 1 January. It starts on Sunday, or with the type 2, Monday.",
+    ),
+    function("ISOWEEKNUM", "date", "The week of the year, as Europe counts it."),
     function("EOMONTH", "date, months", "The last day of the month, so many months on."),
     function("EDATE", "date, months", "The same day, so many months on."),
     function("DAYS", "end, start", "The days between two dates."),
@@ -78,6 +87,8 @@ pub static EXCEL_FUNCTIONS: [ExcelFunction; 65] = [
         "The whole years, months or days between two dates: \"y\", \"m\" or \"d\".",
     ),
     function("NETWORKDAYS", "start, end", "The days from Monday to Friday, counting both ends."),
+    function("WORKDAY", "date, days", "The date so many days from Monday to Friday on."),
+    function("DAYS360", "start, end", "The days between two dates, at 30 to the month."),
     function("HOUR", "time", "The hour."),
     function("MINUTE", "time", "The minute."),
     function("SECOND", "time", "The second."),

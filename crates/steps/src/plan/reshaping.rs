@@ -85,8 +85,8 @@ impl Plan<'_> {
                     [one, other] if one.is_exact() && other.is_exact() => FieldType::Decimal,
                     [one, _] => return Err(wrong_type(next, &format!("{}, like \"{}\",", one.name(), first.name))),
                 };
-                let meaning = if all.meaning == next.meaning { all.meaning } else { Meaning::Unknown };
-                Ok(Column { column_type, meaning, least_scale: all.least_scale.max(next.least_scale), ..all })
+                // Earnings and taxes each add up, but not together.
+                Ok(Column { column_type, least_scale: all.least_scale.max(next.least_scale), ..all.repeated() })
             })?;
             self.add_column(column)?;
         }

@@ -11,6 +11,9 @@ use super::{Expr, Inputs, Scope, column_named};
 use crate::column::{Column, Meaning};
 use crate::decimal::Decimal;
 
+/// The place of a result that cannot be worked out, if it is one's fault, and why.
+type Fault = (Option<usize>, Diagnostic);
+
 pub const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "first", "last"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,9 +174,8 @@ impl Aggregation {
         grown
     }
 
-    /// A group's canonical values, and whether a null has emptied one; or the place of a result that cannot be worked
-    /// out, if it is one's fault, and why.
-    pub fn results(&self, group: &[Accumulator]) -> Result<(Vec<Vec<u8>>, bool), (Option<usize>, Diagnostic)> {
+    /// A group's canonical values, and whether a null has emptied one.
+    pub fn results(&self, group: &[Accumulator]) -> Result<(Vec<Vec<u8>>, bool), Fault> {
         let terms =
             self.terms.iter().zip(group).map(|(term, gathered)| self.total(term, gathered).map(Value::into_canonical));
         let terms: Vec<Vec<u8>> = terms.collect::<Result<_, _>>().map_err(|why| (None, why))?;

@@ -5,7 +5,7 @@ use crate::decimal::{Decimal, Rounding};
 use fanfold_mapping::{Diagnostic, Repair};
 
 /// A quotient is rounded to so many decimals, unless its dividend has more.
-const QUOTIENT_DECIMALS: u8 = 12;
+pub const QUOTIENT_DECIMALS: u8 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {

@@ -10,7 +10,7 @@ use crate::expr::value::{Outcome, Value, exact, whole};
 
 const DAYS: &[Takes] = &[Takes::Day; 2];
 
-pub static FUNCTIONS: [Function; 8] = [
+pub static FUNCTIONS: [Function; 11] = [
     giving(Date, &["DATE"], &[Takes::Whole; 3], made),
     giving(Date, &["EDATE"], DAY_COUNT, |of| day(months_on(date(&of[0]), of[1].as_count()), "")),
     giving(Date, &["EOMONTH"], DAY_COUNT, |of| {
@@ -19,6 +19,9 @@ pub static FUNCTIONS: [Function; 8] = [
     giving(Integer, &["DAYS"], DAYS, |of| whole(days_between(date(&of[1]), date(&of[0])))),
     giving(Integer, &["DATEDIF"], &[Takes::Day, Takes::Day, Takes::Text], difference),
     giving(Integer, &["NETWORKDAYS"], DAYS, |of| whole(working_days(date(&of[0]), date(&of[1])))),
+    giving(Date, &["WORKDAY"], DAY_COUNT, |of| day(working_days_on(date(&of[0]), of[1].as_count()), "")),
+    giving(Integer, &["DAYS360"], DAYS, |of| whole(days_360(date(&of[0]), date(&of[1])))),
+    last_optional(giving(Integer, &["WEEKNUM"], DAY_COUNT, week_number)),
     last_optional(giving(Integer, &["WEEKDAY"], DAY_COUNT, |of| match of.get(1).map_or(1, Value::as_count) {
         1 => whole(date(&of[0]).weekday().to_sunday_one_offset()),
         2 => whole(date(&of[0]).weekday().to_monday_one_offset()),
@@ -73,4 +76,30 @@ fn working_days(start: civil::Date, end: civil::Date) -> i64 {
     let days = days_between(start, end) + 1;
     let rest = start.weekday().cycle_forward().take(days as usize % 7);
     days / 7 * 5 + rest.filter(|day| !matches!(day, Weekday::Saturday | Weekday::Sunday)).count() as i64
+}
+
+fn working_days_on(start: civil::Date, days: i64) -> Option<civil::Date> {
+    let weeks = (days.abs() - 1).max(0) / 5 * days.signum();
+    let near = start.checked_add(Span::new().try_weeks(weeks).ok()?).ok()?;
+    let onward = near.series(Span::new().days(days.signum())).skip(1).take(7);
+    let mut working = onward.filter(|day| !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday));
+    if days == 0 { Some(start) } else { working.nth((days - weeks * 5).unsigned_abs() as usize - 1) }
+}
+
+/// By the US method.
+fn days_360(start: civil::Date, end: civil::Date) -> i64 {
+    let first = if start == start.last_of_month() { 30 } else { start.day() };
+    let last = if first == 30 { end.day().min(30) } else { end.day() };
+    i64::from(end.year() - start.year()) * 360 + i64::from(end.month() - start.month()) * 30 + i64::from(last - first)
+}
+
+/// The week of 1 January is the first.
+fn week_number(operands: &[Value]) -> Outcome<'static> {
+    let (day, new_year) = (date(&operands[0]), date(&operands[0]).first_of_year().weekday());
+    let before = match operands.get(1).map_or(1, Value::as_count) {
+        1 => new_year.to_sunday_zero_offset(),
+        2 => new_year.to_monday_zero_offset(),
+        _ => return Err("the type of WEEKNUM must be 1 or 2. There is ISOWEEKNUM too.".into()),
+    };
+    whole((day.day_of_year() - 1 + i16::from(before)) / 7 + 1)
 }

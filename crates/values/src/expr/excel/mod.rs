@@ -4,6 +4,7 @@
 //! those conversions are chosen once, and wrapped around the operands. What Excel would get silently wrong, such as a
 //! number compared with a text, is a mistake.
 
+mod carry;
 mod convert;
 mod dates;
 mod format;
@@ -17,12 +18,12 @@ use fanfold_mapping::{FieldType, FormatCode, suggestion};
 
 pub use format::formatted;
 
-use super::arithmetic::Operator;
 use super::compile::{self, Compiled, Operand, arithmetic, called, case, compared, pair, typed, unified};
 use super::functions::{FUNCTIONS, Function, Takes, any_number, giving};
 use super::value::Value;
 use super::{Expr, Node, Scope};
-use FieldType::{Boolean, Date, Datetime, Integer, Text, Time};
+use FieldType::{Boolean, Date, Datetime, Float, Integer, Text, Time};
+use carry::{any_carried, as_shown, carried};
 use convert::{constant, or_else};
 
 /// With one value, these are over a whole column, as in a table of Excel's.
@@ -130,7 +131,19 @@ fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled 
         Takes::Whole => operand.whole_number(),
         Takes::Day | Takes::Clock => operand.moment(wanted),
     });
-    called(function, taken.collect::<Result<_, _>>()?)
+    let mut taken: Vec<Expr> = taken.collect::<Result<_, _>>()?;
+    match function.names[0] {
+        "POWER" | "SQRT" => drop(any_carried(&mut taken)),
+        "SUM" if any_carried(&mut taken) => {
+            return Ok(as_shown(
+                taken
+                    .into_iter()
+                    .fold(constant(0), |sum, term| carried("+", sum, or_else(term, Value::Exact(0.into())))),
+            ));
+        }
+        _ => {}
+    }
+    called(function, taken)
 }
 
 fn why_not(name: &str) -> String {
@@ -141,6 +154,7 @@ fn why_not(name: &str) -> String {
         "TODAY" | "NOW" => "write the day, as in DATE(2026, 1, 31), so that the result is the same each time".into(),
         "VLOOKUP" | "XLOOKUP" | "HLOOKUP" | "LOOKUP" | "INDEX" | "MATCH" => "a join step looks values up".into(),
         "SUMIF" | "SUMIFS" | "COUNTIF" | "COUNTIFS" | "SUBTOTAL" => "a step that totals or pivots does that".into(),
+        "IFNA" | "ISNA" => "a join leaves a blank where nothing matches, so use ISBLANK".into(),
         _ => suggestion(name, &EXCEL_FUNCTIONS.map(|function| function.name)),
     };
     format!("there is no function {name}; {advice}")
@@ -164,16 +178,14 @@ fn calculation(sign: &str, mut operands: Vec<Operand>, whole: &Expression) -> Co
         ("+" | "-", Date, _) | ("+" | "-", Datetime, Integer) => {
             call(if sign == "+" { "add_days" } else { "subtract days" }, vec![left.expr, right.whole_number()?])
         }
-        _ => match (sign, left.number()?, right.number()?) {
-            // A quotient is rounded, so it is taken last: 100 / 3 * 3 is 100.
-            ("*", Expr { node: Node::Arithmetic(Operator::Divide, sides), .. }, factor)
-            | ("*", factor, Expr { node: Node::Arithmetic(Operator::Divide, sides), .. }) => {
-                let [dividend, divisor] = *sides;
-                let product = arithmetic("*", vec![operand(dividend), operand(factor)], whole)?;
-                arithmetic("/", vec![operand(product), operand(divisor)], whole)
+        _ => {
+            let mut sides = [left.number()?, right.number()?];
+            if sides.iter().any(|side| side.value_type == Some(Float)) || !any_carried(&mut sides) {
+                return arithmetic(sign, sides.map(operand).into(), whole);
             }
-            (_, left, right) => arithmetic(sign, vec![operand(left), operand(right)], whole),
-        },
+            let [left, right] = sides;
+            Ok(as_shown(carried(sign, left, right)))
+        }
     }
 }
 

@@ -15,10 +15,16 @@ use crate::text::quote;
 const TWO: &[Takes] = &[Takes::Number; 2];
 const DECIMAL: FieldType = FieldType::Decimal;
 
-pub static FUNCTIONS: [Function; 11] = [
+pub static FUNCTIONS: [Function; 13] = [
     any_number(giving(DECIMAL, &["SUM"], NUMBER, sum)),
     any_number(giving(DECIMAL, &["AVERAGE"], NUMBER, |of| Operator::Divide.apply(&sum(of)?, &filled(of)?))),
     any_number(giving(Integer, &["COUNTA"], &[Takes::Any], filled)),
+    any_number(giving(DECIMAL, &["PRODUCT"], NUMBER, |of| {
+        let mut factors = of.iter().filter(|factor| !factor.is_null()).map(Value::as_exact);
+        let first = factors.next().unwrap_or_default();
+        exact(factors.try_fold(first, Decimal::times_nearly))
+    })),
+    giving(Integer, &["QUOTIENT"], TWO, |of| Operator::DivideTo(0, Rounding::TowardsZero).apply(&of[0], &of[1])),
     alike(&["ROUNDUP"], ROUNDING, |of| rounded(of, Rounding::AwayFromZero)),
     giving(DECIMAL, &["MROUND"], TWO, |of| to_multiple(of, Rounding::HalfAway)),
     giving(DECIMAL, &["CEILING"], TWO, |of| to_multiple(of, Rounding::Up)),

@@ -15,7 +15,7 @@ const FINDING: &[Takes] = &[Takes::Text, Takes::Text, Takes::Whole];
 /// The most characters that Excel's `SEARCH` looks for.
 const LONGEST_PATTERN: usize = 255;
 
-pub static FUNCTIONS: [Function; 15] = [
+pub static FUNCTIONS: [Function; 17] = [
     giving(Text, &["as text"], &[Takes::Any], |of| match &of[0] {
         Value::Exact(number) => text(number.trimmed(0).to_string()),
         Value::Boolean(truth) => text(if *truth { "TRUE" } else { "FALSE" }),
@@ -37,6 +37,11 @@ pub static FUNCTIONS: [Function; 15] = [
     }),
     giving(Text, &["TRIM"], TEXT, |of| {
         text(Vec::from_iter(of[0].as_text().split(' ').filter(|word| !word.is_empty())).join(" "))
+    }),
+    giving(Text, &["CLEAN"], TEXT, |of| text(of[0].as_text().replace(|sign| sign < ' ', ""))),
+    giving(Text, &["CHAR"], &[Takes::Whole], |of| match of[0].as_count() {
+        code @ (1..=127 | 160..=255) => text(char::from(code as u8)),
+        _ => Err("the code must be from 1 to 127, or from 160 to 255.".into()),
     }),
     giving(Text, &["PROPER"], TEXT, proper),
     last_optional(giving(Text, &["SUBSTITUTE"], &[Takes::Text, Takes::Text, Takes::Text, Takes::Whole], substituted)),

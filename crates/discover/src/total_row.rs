@@ -1,0 +1,31 @@
+//! Whether a sum of all a report's rows means something.
+
+use std::collections::BTreeSet;
+
+use fanfold_mapping::{Check, Kind, Mapping};
+
+use crate::review::Head;
+use crate::sample::Sample;
+
+/// The most traded, less those whose codes are also words.
+const CODES: &str = "USD EUR JPY GBP CNY AUD CAD CHF HKD SGD SEK KRW NOK NZD INR MXN TWD ZAR BRL DKK PLN THB ILS IDR CZK AED \
+    HUF SAR MYR RUB";
+
+/// Groups that the report does not add together may be of unlike units. Those of a ledger are accounts.
+pub fn suits_total_row(mapping: &Mapping, sample: &Sample) -> bool {
+    let kinds = mapping.kinds();
+    let covers_all = |(number, kind): (usize, &Kind)| {
+        let is_grand = kind.parent.is_none() && kind.subtree.len() == 1;
+        let mut checks = kind.record.fields.iter().filter_map(|field| field.check.as_deref());
+        checks.any(|check| is_grand || Check::plain(check, number, &kinds).is_none())
+    };
+    kinds.iter().enumerate().any(covers_all) && !has_several_currencies(mapping, sample)
+}
+
+fn has_several_currencies(mapping: &Mapping, sample: &Sample) -> bool {
+    let Some(head) = Head::new(mapping, sample) else { return false };
+    let sheet = head.sheet();
+    let words =
+        sheet.lines.iter().flat_map(|line| line.line().text().as_str().split(|sign: char| !sign.is_alphabetic()));
+    BTreeSet::from_iter(words.filter(|word| word.len() == 3 && CODES.contains(word))).len() > 1
+}

@@ -1,0 +1,89 @@
+//! Arithmetic on numbers that have no end, such as a third.
+//!
+//! They are carried with twice the digits that Excel shows, and are rounded only where the arithmetic ends. So three
+//! thirds make one, wherever the brackets stand.
+
+use fanfold_mapping::FieldType;
+
+use crate::decimal::{Decimal, Rounding};
+use crate::expr::arithmetic::{Operator, QUOTIENT_DECIMALS};
+use crate::expr::functions::{Function, NUMBER, Takes, giving};
+use crate::expr::value::{Outcome, Value, exact};
+use crate::expr::{Expr, Node};
+
+const CARRIED: i32 = 30;
+const SHOWN: i32 = 15;
+const TWO: &[Takes] = &[Takes::Number; 2];
+const DECIMAL: FieldType = FieldType::Decimal;
+
+static FUNCTIONS: [Function; 5] = [
+    giving(DECIMAL, &["carried +"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact())),
+    giving(DECIMAL, &["carried -"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact().negated())),
+    giving(DECIMAL, &["carried *"], TWO, |of| exact(of[0].as_exact().times_nearly(of[1].as_exact()))),
+    giving(DECIMAL, &["carried /"], TWO, quotient),
+    giving(DECIMAL, &["shown"], NUMBER, |of| shown(of[0].as_exact())),
+];
+
+fn sum(one: Decimal, other: Decimal) -> Outcome<'static> {
+    let decimals = (CARRIED - one.magnitude().max(other.magnitude())).max(0);
+    exact(
+        one.checked_add(other)
+            .and_then(Decimal::within_limit)
+            .or_else(|| one.with_at_most(decimals).checked_add(other.with_at_most(decimals))),
+    )
+}
+
+fn quotient(operands: &[Value]) -> Outcome<'static> {
+    let (dividend, divisor) = (operands[0].as_exact(), operands[1].as_exact());
+    let decimals = (CARRIED - dividend.magnitude() + divisor.magnitude()).clamp(0, CARRIED);
+    let quotient = Operator::DivideTo(decimals, Rounding::HalfAway).apply(&operands[0], &operands[1])?;
+    exact(Some(quotient.as_exact().trimmed(dividend.scale().min(QUOTIENT_DECIMALS))))
+}
+
+fn shown(number: Decimal) -> Outcome<'static> {
+    const LEAST_DECIMALS: i32 = 4;
+    let decimals = (SHOWN - number.magnitude()).clamp(LEAST_DECIMALS, QUOTIENT_DECIMALS.into());
+    exact(Some(if number.scale() > QUOTIENT_DECIMALS { number.with_at_most(decimals).trimmed(0) } else { number }))
+}
+
+/// Has operands keep their further digits, and says whether any may have some.
+pub fn any_carried<'a>(operands: impl IntoIterator<Item = &'a mut Expr>) -> bool {
+    operands.into_iter().map(carry).filter(|has_more| *has_more).count() > 0
+}
+
+fn carry(expr: &mut Expr) -> bool {
+    match &mut expr.node {
+        _ if expr.value_type != Some(DECIMAL) => false,
+        Node::Arithmetic(Operator::Divide, sides) => {
+            expr.node = Node::Call(&FUNCTIONS[3], sides.to_vec());
+            true
+        }
+        Node::Call(function, operands) => match function.names[0] {
+            "shown" => {
+                *expr = operands.remove(0);
+                true
+            }
+            "negate" | "abs" => any_carried(operands.iter_mut()),
+            name => ["POWER", "SQRT"].contains(&name),
+        },
+        Node::Case(_, branches, otherwise) => {
+            any_carried(branches.iter_mut().map(|[_, result]| result).chain([&mut **otherwise]))
+        }
+        Node::Coalesce(operands) | Node::Extreme(_, operands) => any_carried(operands.iter_mut()),
+        Node::IfError(operands) => any_carried(operands.iter_mut()),
+        // A power of constants is worked out already.
+        Node::Constant(Value::Exact(number)) => number.scale() > QUOTIENT_DECIMALS,
+        _ => false,
+    }
+}
+
+/// One of the four operators, on operands that are carried.
+pub fn carried(sign: &str, left: Expr, right: Expr) -> Expr {
+    let function = FUNCTIONS.iter().find(|function| function.names[0].ends_with(sign)).expect("it is an operator");
+    Expr { node: Node::Call(function, vec![left, right]), value_type: Some(DECIMAL) }
+}
+
+/// Where the arithmetic ends.
+pub fn as_shown(carried: Expr) -> Expr {
+    Expr { node: Node::Call(&FUNCTIONS[4], vec![carried]), value_type: Some(DECIMAL) }
+}
