@@ -1,25 +1,24 @@
-// The way back from how the build packs its assets: LZMA, written five characters to four bytes.
+// The way back from how the build packs its assets: LZMA, written two characters to 13 bits.
 
 import { unpackBindings } from "../built/unpack-bindings.js";
 import { unpackerModule } from "../built/unpacker.js";
 
-const FIRST_DIGIT = "(".charCodeAt(0);
-const BASE = 85;
+const FIRST_DIGIT = "#".charCodeAt(0);
+const BASE = 91;
 /** The digits that would end a script element or escape in a string have these stand-ins. */
-const STAND_INS = { "}": "<", "~": "\\" };
+const STAND_INS = { "!": "<", "~": "\\" };
 
 /** @param {string} text Its first digit counts the bytes of padding. */
 function bytesOfText(text) {
   const digits = Uint8Array.from({ length: 128 }, (_, code) => code - FIRST_DIGIT);
   for (const [standIn, digit] of Object.entries(STAND_INS)) digits[standIn.charCodeAt(0)] = digits[digit.charCodeAt(0)];
   const codes = new TextEncoder().encode(text);
-  const bytes = new DataView(new ArrayBuffer(((codes.length - 1) / 5) * 4));
-  for (let at = 1, written = 0; at < codes.length; written += 4) {
-    let word = 0;
-    for (const end = at + 5; at < end; at++) word = word * BASE + digits[codes[at]];
-    bytes.setUint32(written, word);
+  const bytes = new Uint8Array(Math.floor((((codes.length - 1) / 2) * 13) / 8));
+  for (let at = 1, written = 0, held = 0, bits = 0; at < codes.length; at += 2) {
+    held = (held << 13) | (digits[codes[at]] * BASE + digits[codes[at + 1]]);
+    for (bits += 13; bits >= 8; bits -= 8) bytes[written++] = held >>> (bits - 8);
   }
-  return new Uint8Array(bytes.buffer, 0, bytes.byteLength - digits[codes[0]]);
+  return bytes.subarray(0, bytes.length - digits[codes[0]]);
 }
 
 /** @type {Promise<WebAssembly.Module> | undefined} */

@@ -193,7 +193,7 @@ test("a ledger's workbook proves its balances, and one that is altered says so o
   const altered = await workbook(app, "Take the good rows and the rejects");
   assert.match(text(altered["Tie-out"]), /\n60 \| .*1110.* \| 99078\.14 \| 78\.14 \| 99000 \| NO/);
   assert.match(text(altered.Rejects), /\naltered\.txt \| 60 \| Debits/);
-  assert.match(altered.Detail.rows[2][0], /^Not complete/);
+  assert.match(altered.Detail.rows[2][0], /^Does not tie out/);
 });
 
 test("a bank statement's workbook adds up its amounts, and not its balance", async (app) => {

@@ -130,19 +130,19 @@ fn packed(bytes: &[u8]) -> Result<String> {
 }
 
 /// A text that `js/engine/unpack.js` reads and that is safe in a script element and in a string.
-/// It is a sixteenth shorter than base64.
-fn as_text(mut bytes: Vec<u8>) -> String {
-    let padding = bytes.len().next_multiple_of(4) - bytes.len();
-    bytes.resize(bytes.len() + padding, 0);
-    let digits = bytes
-        .as_chunks()
-        .0
-        .iter()
-        .flat_map(|word| [4, 3, 2, 1, 0].map(|power| (u32::from_be_bytes(*word) / 85_u32.pow(power) % 85) as u8));
-    let character = |digit: u8| match char::from(b'(' + digit) {
-        '<' => '}',
+/// It has two digits for 13 bits, so it is a thirteenth shorter than base64.
+fn as_text(bytes: Vec<u8>) -> String {
+    let pairs = (bytes.len() * 8).div_ceil(13);
+    let byte = |at: usize| bytes.get(at).copied().unwrap_or(0);
+    let digits = (0..pairs).map(|pair| pair * 13).flat_map(|bit| {
+        let word = u32::from_be_bytes([0, 1, 2, 3].map(|nth| byte(bit / 8 + nth)));
+        let bits = (word << (bit % 8)) >> (32 - 13);
+        [(bits / 91) as u8, (bits % 91) as u8]
+    });
+    let character = |digit: u8| match char::from(b'#' + digit) {
+        '<' => '!',
         '\\' => '~',
         other => other,
     };
-    std::iter::once(padding as u8).chain(digits).map(character).collect()
+    std::iter::once((pairs * 13 / 8 - bytes.len()) as u8).chain(digits).map(character).collect()
 }

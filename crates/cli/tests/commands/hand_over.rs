@@ -87,7 +87,7 @@ fn a_users_text_is_no_formula_in_any_place() {
     let sheets = [1, 2, 3].map(|number| part(&folder, &format!("worksheets/sheet{number}")));
     assert_eq!(sheets.each_ref().map(|sheet| sheet.matches("<f>").count()), [2, 0, 0]);
     assert!(sheets[0].contains("<t>=NOW()</t>") && sheets[0].contains("<t>Total =1+1</t>"));
-    assert!(sheets[2].contains("<t>=2+2,=3</t>") && part(&folder, "workbook").contains(r#"name="=1+1’_""#));
+    assert!(sheets[2].contains("<t>=2+2,=3</t>") && part(&folder, "workbook").contains(r#"name="=1+1__""#));
 }
 
 #[test]

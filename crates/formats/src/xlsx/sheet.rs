@@ -36,12 +36,8 @@ pub struct Sheet {
 
 /// As near to `wanted` as Excel allows.
 fn free_name(wanted: &str, others: &[Sheet]) -> String {
-    // An apostrophe may not stand at either end, and the name may yet be cut.
-    let allowed = Vec::from_iter(wanted.chars().map(|c| match c {
-        '\'' => '’',
-        _ if c.is_control() || r"[]:\/?*".contains(c) => '_',
-        _ => c,
-    }));
+    let allowed =
+        Vec::from_iter(wanted.chars().map(|c| if c.is_control() || r"[]':\/?*".contains(c) { '_' } else { c }));
     let name = |nth: u32| {
         let suffix = if nth > 1 { format!(" ({nth})") } else { String::new() };
         let mut units = suffix.len();
