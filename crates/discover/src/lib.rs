@@ -119,7 +119,7 @@ pub fn guess_again(input: &Input, sample: &Sample) -> Guess {
 pub fn guess_parted_by(sample: &Sample, delimiter: Option<char>, has_header: Option<bool>) -> Guess {
     let mut guess = match delimiter {
         Some(delimiter) => guess::delimited::guess_with(sample, delimiter, has_header, &[]),
-        None => guess::lined_up(sample, &[]),
+        None => guess::lined_up(sample),
     };
     guess.mapping.input.set_document(sample.started().map(|started| started.settings.clone()).unwrap_or_default());
     guess

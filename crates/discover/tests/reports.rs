@@ -360,3 +360,24 @@ fn zengin_is_known_and_its_trailer_is_checked() {
     // A direct debit file has the same frame and other meanings.
     assert_eq!(guessed(shift_jis(records.concat().replacen("121", "191", 1))).mapping.name, "");
 }
+
+#[test]
+fn each_class_of_nacha_entry_has_its_own_layout() {
+    let classes = [
+        ("PPD", format!("{:15}{:22}", "ID7", "BRINE DAIRY"), "|ID7|BRINE DAIRY|"),
+        ("CIE", format!("{:15}{:22}", "BRINE DAIRY", "ID7"), "|ID7|BRINE DAIRY|"),
+        ("CTX", format!("{:15}0000{:18}", "ID7", "BRINE DAIRY"), "|ID7|BRINE DAIRY|"),
+        ("POP", format!("{:9}TULSOK{:22}", "ID7", "BRINE DAIRY"), "|ID7|BRINE DAIRY|"),
+        ("TRC", format!("{:15}{:22}", "ID7", "0011223344"), "|ID7||"),
+    ];
+    for (class, middle, wanted) in classes {
+        let mut records = nacha();
+        records[1].replace_range(50..53, class);
+        records[4].replace_range(39..76, &middle);
+        // A batch alone is known too.
+        for text in [records.join("\n"), records[1..6].join("\n")] {
+            let reading = read(&guessed(&text).mapping, "entry", text.as_bytes());
+            assert!(reading.first_reject.is_none() && lines(&reading)[2].contains(wanted), "{:?}", lines(&reading));
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The real binary, as its users run it. What needs bash or signals runs only where they are.
 
+mod bank_files;
 mod batches;
 mod converting;
 #[cfg(unix)]

@@ -37,12 +37,16 @@ impl Guess {
 }
 
 pub fn any_file(sample: &Sample, hints: &[Hint]) -> Guess {
+    if let Some(guess) = hints.is_empty().then(|| known::recognise(sample)).flatten() {
+        return guess;
+    }
+    let lined_up = || framed(sample, framing::find(sample), hints);
     match delimited::guess(sample, hints) {
         Some(delimited) if delimited::may_be_print(&delimited.mapping, sample) => {
-            Some(lined_up(sample, hints)).filter(|guess| reads_all(guess, sample)).unwrap_or(delimited)
+            Some(lined_up()).filter(|guess| reads_all(guess, sample)).unwrap_or(delimited)
         }
         Some(delimited) => delimited,
-        None => lined_up(sample, hints),
+        None => lined_up(),
     }
 }
 
@@ -51,11 +55,8 @@ fn reads_all(guess: &Guess, sample: &Sample) -> bool {
 }
 
 /// For a file whose fields go by position.
-pub fn lined_up(sample: &Sample, hints: &[Hint]) -> Guess {
-    if let Some(mapping) = known::recognise(sample).filter(|_| hints.is_empty()) {
-        return Guess::sure(mapping);
-    }
-    framed(sample, framing::find(sample), hints)
+pub fn lined_up(sample: &Sample) -> Guess {
+    known::recognise(sample).unwrap_or_else(|| framed(sample, framing::find(sample), &[]))
 }
 
 /// The same, once it is known how its bytes become lines.
