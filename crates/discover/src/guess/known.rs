@@ -2,8 +2,10 @@
 //!
 //! A file with the signature is of that format however damaged it is, since a guess would read it with no checks.
 
+use std::sync::LazyLock;
+
 use fanfold_core::{Line, LineTest};
-use fanfold_mapping::{Input, Mapping, Positions, Record, Required};
+use fanfold_mapping::{Input, Mapping, Match, Positions, Record, Required};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::Guess;
@@ -18,34 +20,51 @@ const FIRST_LINES: usize = 6;
 const FIRST_BYTES: usize = 4 << 10;
 const TRIED_BYTES: usize = 64 << 10;
 
+static MAPPINGS: LazyLock<Vec<Mapping>> =
+    LazyLock::new(|| FORMATS.iter().filter_map(|json| Mapping::from_json(json).ok()).collect());
+
 pub fn recognise(sample: &Sample) -> Option<Guess> {
-    let (opening, tried) = (Sample::of(sample.opening(FIRST_BYTES).head()), sample.opening(TRIED_BYTES));
-    let fits = |format: &Mapping, input: Input| {
-        let lines = Vec::from_iter(opening.first_lines(&input, FIRST_LINES).into_iter().filter(|line| !line.is_blank()));
-        let mapping = || Mapping { input: input.clone(), ..format.clone() };
-        let is_short = |line: &&Line| line.text().as_str().trim_end().chars().count() <= width(format) as usize;
-        let is_of = |record: &Record, line: &Line| {
-            let test = LineTest::new(&record.matching, &input);
-            test.is_ok_and(|test| test.holds(line))
-        };
-        let signature = LineTest::new(&format.records[0].matching, &input).ok()?;
-        match lines.iter().take_while(is_short).find(|line| signature.holds(line)) {
-            Some(line) => with_signature(mapping(), line.number, &tried),
-            None => {
-                let first = lines.first().filter(|line| input.record_length.is_none() && line.width() == width(format))?;
-                let mut groups = format.records.iter().filter(|record| !record.children.is_empty());
-                groups.any(|group| is_of(group, first)).then(|| without_header(mapping(), &tried))?
-            }
+    let opening = Sample::of(sample.opening(FIRST_BYTES).head());
+    let fits = |format: &Mapping, mut input: Input| {
+        let width = width(format);
+        let is_short = |line: &Line| line.text().as_str().trim_end().chars().count() <= width as usize;
+        let mut lines = opening.first_lines(&input, FIRST_LINES);
+        // It may have no line ends.
+        if lines.first().is_some_and(|first| !is_short(first)) {
+            input = Input { record_length: Some(width), tab_size: None, ..input };
+            lines = opening.first_lines(&input, 1);
         }
+        lines.retain(|line| !line.is_blank() && is_short(line));
+        let mapping = || Mapping { input: input.clone(), ..format.clone() };
+        if let Some(line) = first_of(&format.records[0], &lines, &input) {
+            return with_signature(mapping(), line, &sample.opening(TRIED_BYTES));
+        }
+        let first = lines.get(..1).filter(|first| input.record_length.is_none() && first[0].width() == width)?;
+        let mut groups = format.records.iter().filter(|record| !record.children.is_empty());
+        groups.find_map(|group| first_of(group, first, &input))?;
+        without_header(mapping(), &sample.opening(TRIED_BYTES))
     };
-    let mut formats = FORMATS.iter().filter_map(|json| Mapping::from_json(json).ok());
-    formats.find_map(|format| ways_of_saving(&format, sample).find_map(|input| fits(&format, input)))
+    let is_utf8 = std::str::from_utf8(sample.head()).err().is_none_or(|fault| fault.error_len().is_none());
+    let saving = Saving { is_utf8, is_ascii: sample.head().is_ascii(), has_tabs: sample.head().contains(&b'\t') };
+    MAPPINGS.iter().find_map(|format| saving.inputs(format).find_map(|input| fits(format, input)))
+}
+
+/// The number of the first line that a record matches. Every guess asks this of every format, so a condition is compiled
+/// only if some line has passed those before it.
+fn first_of(record: &Record, lines: &[Line], input: &Input) -> Option<u64> {
+    let mut lines = Vec::from_iter(lines);
+    for condition in &record.matching.0 {
+        lines.first()?;
+        let test = LineTest::new(&Match(vec![condition.clone()]), input).ok()?;
+        lines.retain(|line| test.holds(line));
+    }
+    lines.first().map(|line| line.number)
 }
 
 fn with_signature(mut mapping: Mapping, line: u64, sample: &Sample) -> Option<Guess> {
     let mut trial = Trial::new(&mapping, sample).ok()?;
-    if trial.faulty_lines.iter().any(|faulty| *faulty < line) {
-        mapping.input.add_lines = 1 - line as i64;
+    if let Some(last) = trial.faulty_lines.iter().filter(|faulty| **faulty < line).max() {
+        mapping.input.add_lines = -(*last as i64);
         trial = Trial::new(&mapping, sample).ok()?;
     }
     // Other messages have MT940's first tag, and none of its other lines.
@@ -55,7 +74,10 @@ fn with_signature(mut mapping: Mapping, line: u64, sample: &Sample) -> Option<Gu
     // A few rejects speak for themselves.
     let departure = trial.first_reject.as_ref().filter(|_| !trial.is_sound(2)).map(|reject| {
         let (line, why) = (reject.why.place.line.unwrap_or(line), &reject.why.message);
-        let message = format!("It starts as a file of the format “{}”, but departs from that in line {line}: {why}", mapping.name);
+        let message = format!(
+            "It starts as a file of the format “{}”, but departs from that in line {line}: {why}",
+            mapping.name
+        );
         Diagnostic::doubt(Code::Unsure, message)
     });
     Some(Guess { doubts: Vec::from_iter(departure), ..Guess::sure(mapping) })
@@ -75,19 +97,25 @@ fn width(format: &Mapping) -> u32 {
     kinds.iter().flat_map(|kind| &kind.record.fields).filter_map(|field| Some(field.range()?.end)).max().unwrap_or(0)
 }
 
-/// In the encoding that its bytes suggest and in EBCDIC, each with and without line ends.
-fn ways_of_saving(format: &Mapping, sample: &Sample) -> impl Iterator<Item = Input> {
-    let own = Input { tab_size: sample.head().contains(&b'\t').then_some(8), ..format.input.clone() };
-    let recoded = |label: &str| Input { encoding: Some(label.into()), positions: Positions::Characters, ..own.clone() };
-    let is_utf8 = std::str::from_utf8(sample.head()).err().is_none_or(|fault| fault.error_len().is_none());
-    let likely = match (is_utf8, &own.encoding) {
-        (true, Some(_)) if !sample.head().is_ascii() => recoded("utf-8"),
-        (false, None) => recoded("windows-1252"),
-        _ => own.clone(),
-    };
-    let length = Some(width(format));
-    let framings = move |input: Input| [input.clone(), Input { record_length: length, tab_size: None, ..input }];
-    [likely, Input { tab_size: None, ..recoded("cp037") }].into_iter().flat_map(framings)
+/// What a file's bytes show of how it was saved.
+struct Saving {
+    is_utf8: bool,
+    is_ascii: bool,
+    has_tabs: bool,
+}
+
+impl Saving {
+    fn inputs(&self, format: &Mapping) -> impl Iterator<Item = Input> {
+        let own = Input { tab_size: self.has_tabs.then_some(8), ..format.input.clone() };
+        let recoded =
+            |label: &str| Input { encoding: Some(label.into()), positions: Positions::Characters, ..own.clone() };
+        let likely = match (self.is_utf8, &own.encoding) {
+            (true, Some(_)) if !self.is_ascii => recoded("utf-8"),
+            (false, None) => recoded("windows-1252"),
+            _ => own.clone(),
+        };
+        std::iter::once(likely).chain((!self.is_utf8).then(|| Input { tab_size: None, ..recoded("cp037") }))
+    }
 }
 
 #[cfg(test)]
