@@ -34,7 +34,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let drafted = |native: ByteOrder, label: &str| {
         let mut placer = Placer { native, ..Placer::default() };
         items.iter().try_for_each(|item| placer.place(item, "", &properties))?;
-        let input = Input { binary: placer.is_binary, ..properties.input() };
+        let input = Input { binary: placer.is_binary, ..properties.input()? };
         let draft = Draft::new(input, vec![placer.list.into_record("row", 1)], placer.notes);
         Ok(Draft { label: label.into(), may_be_partial: properties.get("intact").is_some(), ..draft })
     };
@@ -87,16 +87,17 @@ impl<'a> Properties<'a> {
         Self(inherited.chain(&own.0).copied().collect())
     }
 
-    fn input(&self) -> Input {
-        let named = self.get("charset").and_then(|label| Encoding::for_label(label).ok());
+    fn input(&self) -> Result<Input, Diagnostic> {
+        let line = self.0.first().map_or(1, |(key, _)| key.line);
+        let named = self.get("charset").map(Encoding::for_label).transpose().map_err(|what| fault(line, what))?;
         let encoding = named.map(|encoding| encoding.name()).or(self.get("ebcdic").map(|_| "cp037"));
         let has_line_ends = self.last_of(&["record_delim", "record_delim_string"]).is_some();
-        Input {
+        Ok(Input {
             encoding: encoding.map(String::from),
             positions: if encoding.is_some() { Positions::Bytes } else { Positions::Characters },
             record_length: self.number("record_length").filter(|_| !has_line_ends),
             ..Input::default()
-        }
+        })
     }
 
     /// The positions that the delimiter after a field takes.
@@ -191,7 +192,8 @@ impl Placer {
                 let (mut reading, width) = self.reading(item, &properties)?;
                 reading.skip |= properties.get("drop").is_some();
                 let null = properties.get("null_field").map(str::trim);
-                reading.notation.null_values.extend(null.filter(|null| !null.is_empty()).map(String::from));
+                let null = null.filter(|null| !null.is_empty()).map(|null| as_stored(null, &reading, width));
+                reading.notation.null_values.extend(null);
                 let end = self.position.saturating_add(width);
                 self.list.add(item.line, placed(&reading, &name, self.position..end))?;
                 self.position = end + delimiter;
@@ -270,6 +272,20 @@ impl Placer {
         reading.notation.format = reading.notation.format.map(|format| format + fraction.map_or("", |_| "%.f"));
         (reading, properties.number("width").or(Some(whole.len() as u32 + fraction.map_or(0, |digits| digits + 1))))
     }
+}
+
+/// A binary field's `null_field` is its bytes, as in `\x40\x40`, where a mapping has the number that they make.
+fn as_stored(null: &str, reading: &Field, width: u32) -> String {
+    let bytes = null.strip_prefix("\\x").filter(|_| reading.notation.storage == Some(Storage::Binary));
+    let bytes = bytes.and_then(|bytes| bytes.split("\\x").map(|byte| u8::from_str_radix(byte, 16).ok()).collect());
+    let Some::<Vec<u8>>(bytes) = bytes else { return null.into() };
+    // One byte stands for a field that is full of it.
+    let mut bytes = Vec::from_iter(bytes.into_iter().cycle().take(width as usize));
+    if reading.notation.byte_order == ByteOrder::Little {
+        bytes.reverse();
+    }
+    let is_negative = reading.notation.sign != Some(Sign::None) && bytes[0] >= 0x80;
+    bytes.iter().fold(-i128::from(is_negative), |number, byte| number << 8 | i128::from(*byte)).to_string()
 }
 
 fn decimal(precision: Option<u32>, scale: u32, properties: &Properties) -> (Field, Option<u32>) {

@@ -42,7 +42,7 @@ struct Step {
     holds_line: bool,
     /// The line of OBS=, and the number of the last line to read if that is understood.
     last_line: Option<(u64, Option<u32>)>,
-    /// Variables that LENGTH has made text.
+    /// Variables that a declaration has made text.
     texts: BTreeSet<String>,
     notes: Vec<String>,
 }
@@ -95,8 +95,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             }
         } else if cursor.eat("infile") {
             step.read_infile(cursor)?;
-        } else if cursor.eat("length") {
-            step.read_lengths(cursor);
+        } else if cursor.eat_any(&["length", "informat", "format", "attrib"]) {
+            step.read_declarations(cursor);
         } else if cursor.eat_any(&["do", "select"]) {
             if blocks.len() == DEEPEST_BLOCKS {
                 return Err(fault(
@@ -184,14 +184,26 @@ impl Step {
         Ok(())
     }
 
-    fn read_lengths(&mut self, mut cursor: Cursor) {
-        let mut names = Vec::new();
+    /// Lists of names, each followed by a length, a format, or attributes such as `length=$5`.
+    fn read_declarations(&mut self, mut cursor: Cursor) {
+        let (mut names, mut is_closed) = (Vec::<String>::new(), false);
         while let Some(token) = cursor.take() {
-            match token {
-                _ if token.is_name() => names.push(token.text.to_lowercase()),
-                _ if token.is("$") => self.texts.extend(names.drain(..)),
-                _ => names.clear(),
+            let is_attribute = cursor.eat("=");
+            if token.is("$") || (is_attribute && cursor.eat("$")) {
+                self.texts.extend(names.drain(..).map(|name| name.to_lowercase()));
+            } else if token.is("-") {
+                let ends = names.last().zip(cursor.take_if(|token| token.is_name()));
+                let run = ends.and_then(|(first, last)| numbered_names(token.line, first, last.text).ok());
+                names.extend(run.into_iter().flatten().take(limits::FIELDS.saturating_sub(names.len())));
+                continue;
+            } else if token.is_name() && !is_attribute && !token.text.contains('.') {
+                if std::mem::take(&mut is_closed) {
+                    names.clear();
+                }
+                names.push(token.text.into());
+                continue;
             }
+            is_closed = true;
         }
     }
 

@@ -59,6 +59,7 @@ struct Syntax {
     notes: Vec<String>,
     /// How many moves all repeat counts so far have made.
     moves: u64,
+    has_decimal_comma: bool,
 }
 
 pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
@@ -125,6 +126,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                 cursor.eat("=");
                 if setting.is("epoch") {
                     remarks.first_year = cursor.eat_number();
+                } else if setting.is("decimal") {
+                    syntax.has_decimal_comma = cursor.eat("comma");
                 }
             }
         }
@@ -256,10 +259,12 @@ impl Syntax {
     }
 
     fn reading(&mut self, line: u64, format: &str, width: u32, scale: u32) -> Field {
+        let decimal_mark = self.has_decimal_comma.then_some(',');
+        let marked = |reading: Field| reading.with_notation(|notation| Notation { decimal_mark, ..notation });
         match format {
             "A" => Field::default(),
-            "F" | "N" => printed(scale),
-            "E" if scale == 0 => of_type(FieldType::Float),
+            "F" | "N" => marked(printed(scale)),
+            "E" if scale == 0 => marked(of_type(FieldType::Float)),
             "COMMA" => grouped(scale, false),
             "DOT" => grouped(scale, true),
             "DOLLAR" => {

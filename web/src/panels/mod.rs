@@ -68,7 +68,7 @@ pub const PREFIXES: [(RecordPrefix, &str); 6] = [
 ];
 
 /// Labels for `encoding`, with the names that people know them by.
-const ENCODINGS: [(&str, &str); 44] = [
+const ENCODINGS: [(&str, &str); 47] = [
     ("utf-8", "UTF-8"),
     ("windows-1252", "Windows-1252"),
     ("iso-8859-1", "ISO-8859-1"),
@@ -104,6 +104,9 @@ const ENCODINGS: [(&str, &str); 44] = [
     ("ibm866", "DOS 866, Cyrillic"),
     ("cp037", "EBCDIC 037, US"),
     ("cp1140", "EBCDIC 1140, US with €"),
+    ("cp1141", "EBCDIC 1141, German with €"),
+    ("cp1147", "EBCDIC 1147, French with €"),
+    ("cp1148", "EBCDIC 1148, international with €"),
     ("cp1047", "EBCDIC 1047, z/OS Unix"),
     ("cp500", "EBCDIC 500, international"),
     ("cp273", "EBCDIC 273, German"),

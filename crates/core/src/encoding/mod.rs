@@ -94,11 +94,16 @@ impl Encoding {
             "cp950" => "big5",
             other => other,
         };
-        if let Some((name, upper)) = tables::DOS.iter().find(|(name, _)| *name == label) {
+        let numbered = tables::numbered(label).unwrap_or_default();
+        if let Some((name, upper)) = tables::DOS.iter().find(|(name, _)| *name == numbered) {
             return Ok(Self::single_byte(name, ascii().chain(upper.chars()), false));
         }
-        if let Some((name, printable)) = tables::EBCDIC.iter().find(|(name, _)| *name == label) {
-            return Ok(Self::single_byte(name, tables::EBCDIC_CONTROLS.chars().chain(printable.chars()), true));
+        let euro = tables::EURO.iter().find(|(name, _)| *name == numbered);
+        let base = euro.map_or(numbered.as_str(), |(_, base)| base);
+        if let Some((name, printable)) = tables::EBCDIC.iter().find(|(name, _)| *name == base) {
+            let printable = printable.chars().map(|sign| if euro.is_some() && sign == '¤' { '€' } else { sign });
+            let name = euro.map_or(name, |(name, _)| name);
+            return Ok(Self::single_byte(name, tables::EBCDIC_CONTROLS.chars().chain(printable), true));
         }
         match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
             Some(known) if known == encoding_rs::UTF_8 => Ok(Self::UTF_8),

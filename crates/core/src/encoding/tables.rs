@@ -1,5 +1,5 @@
 //! The code pages that `encoding_rs` lacks: the character of each byte, as `iconv -f IBM037` and its
-//! like give them.
+//! like give them. Page 278 has É and the backslash where its euro page does, as IBM defines it.
 
 /// Bytes 0x00 to 0x3F, the same in every EBCDIC page.
 pub const EBCDIC_CONTROLS: &str = concat!(
@@ -10,7 +10,7 @@ pub const EBCDIC_CONTROLS: &str = concat!(
 );
 
 /// Bytes 0x40 to 0xFF.
-pub const EBCDIC: [(&str, &str); 11] = [
+pub const EBCDIC: [(&str, &str); 10] = [
     (
         "cp037",
         concat!(
@@ -38,9 +38,9 @@ pub const EBCDIC: [(&str, &str); 11] = [
     (
         "cp278",
         concat!(
-            "\u{20}\u{a0}â{àáã}çñ§.<(+!&`êëèíîïìß¤Å*);^-/Â#ÀÁÃ$ÇÑö,%_>?øÉÊËÈÍÎÏÌé:ÄÖ'=\"",
+            "\u{20}\u{a0}â{àáã}çñ§.<(+!&`êëèíîïìß¤Å*);^-/Â#ÀÁÃ$ÇÑö,%_>?ø\\ÊËÈÍÎÏÌé:ÄÖ'=\"",
             "Øabcdefghi«»ðýþ±°jklmnopqrªºæ¸Æ]µüstuvwxyz¡¿ÐÝÞ®¢£¥·©[¶¼½¾¬|¯¨´×",
-            "äABCDEFGHI\u{ad}ô¦òóõåJKLMNOPQR¹û~ùúÿ\\÷STUVWXYZ²Ô@ÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
+            "äABCDEFGHI\u{ad}ô¦òóõåJKLMNOPQR¹û~ùúÿÉ÷STUVWXYZ²Ô@ÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
         ),
     ),
     (
@@ -91,14 +91,6 @@ pub const EBCDIC: [(&str, &str); 11] = [
             "{ABCDEFGHI\u{ad}ôöòóõ}JKLMNOPQR¹ûüùúÿ\\÷STUVWXYZ²ÔÖÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
         ),
     ),
-    (
-        "cp1140",
-        concat!(
-            "\u{20}\u{a0}âäàáãåçñ¢.<(+|&éêëèíîïìß!$*);¬-/ÂÄÀÁÃÅÇÑ¦,%_>?øÉÊËÈÍÎÏÌ`:#@'=\"",
-            "Øabcdefghi«»ðýþ±°jklmnopqrªºæ¸Æ€µ~stuvwxyz¡¿ÐÝÞ®^£¥·©§¶¼½¾[]¯¨´×",
-            "{ABCDEFGHI\u{ad}ôöòóõ}JKLMNOPQR¹ûüùúÿ\\÷STUVWXYZ²ÔÖÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
-        ),
-    ),
 ];
 
 /// Bytes 0x80 to 0xFF; the lower half is ASCII.
@@ -118,3 +110,43 @@ pub const DOS: [(&str, &str); 2] = [
         ),
     ),
 ];
+
+/// Each is another page, with € in the place of ¤.
+pub const EURO: [(&str, &str); 9] = [
+    ("cp1140", "cp037"),
+    ("cp1141", "cp273"),
+    ("cp1142", "cp277"),
+    ("cp1143", "cp278"),
+    ("cp1144", "cp280"),
+    ("cp1145", "cp284"),
+    ("cp1146", "cp285"),
+    ("cp1147", "cp297"),
+    ("cp1148", "cp500"),
+];
+
+/// IANA's names.
+const NAMES: [(&str, u32); 13] = [
+    ("us", 37),
+    ("ca", 37),
+    ("nl", 37),
+    ("dk", 277),
+    ("no", 277),
+    ("fi", 278),
+    ("se", 278),
+    ("it", 280),
+    ("es", 284),
+    ("gb", 285),
+    ("fr", 297),
+    ("be", 500),
+    ("ch", 500),
+];
+
+/// Our name for a label such as `ibm-37`, `ccsid01141` or `ebcdic-cp-us`.
+pub fn numbered(label: &str) -> Option<String> {
+    let named = NAMES.iter().find(|(country, _)| label.strip_prefix("ebcdic-cp-") == Some(country));
+    let digits = ["cp", "ibm", "csibm", "ccsid"].iter().find_map(|prefix| label.strip_prefix(prefix));
+    let number = named
+        .map(|(_, number)| *number)
+        .or(digits.and_then(|digits| digits.trim_start_matches(['-', '_']).parse().ok()))?;
+    Some(format!("cp{number:03}"))
+}

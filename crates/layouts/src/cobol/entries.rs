@@ -251,9 +251,28 @@ fn clause(cursor: &mut Cursor, item: &mut Item, names: &SpecialNames) -> Result<
         item.is_unsigned = true;
     } else if cursor.eat_any(&["value", "values"]) {
         item.values = values(cursor, item.level == 88);
+    } else if cursor.eat_any(&["false", "format"]) {
+        cursor.eat("is");
+        cursor.take();
     } else if !cursor.eat_any(&[
-        "usage", "is", "sign", "signed", "left", "right", "blank", "when", "zero", "zeros", "zeroes", "global",
+        "usage",
+        "is",
+        "sign",
+        "signed",
+        "left",
+        "right",
+        "blank",
+        "when",
+        "zero",
+        "zeros",
+        "zeroes",
+        "global",
         "external",
+        "set",
+        "to",
+        "date",
+        "volatile",
+        "group-usage",
     ]) {
         return Err(cursor.expected("a clause such as PIC, or the point that ends the entry"));
     }

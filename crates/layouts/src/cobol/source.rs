@@ -17,6 +17,13 @@ pub enum Form {
     Cards,
 }
 
+/// A sequence number or a picture may start with `$` too.
+fn is_directive(line: &str) -> bool {
+    let word = line.trim_start().strip_prefix('$').and_then(|rest| rest.split_whitespace().next());
+    let known = ["set", "if", "else", "end", "display", "xfd", "region", "end-region"];
+    word.is_some_and(|word| known.iter().any(|known| word.eq_ignore_ascii_case(known)))
+}
+
 /// Each line's number and code, with continued lines joined to theirs.
 pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
     let mut lines: Vec<(u64, String)> = Vec::new();
@@ -32,7 +39,8 @@ pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
         let margin = if form == Form::Free { 0 } else { SEQUENCE_AREA };
         let code: String = columns.iter().skip(margin).collect();
         let is_remark = code.trim_start().starts_with(['*', '/'])
-            || line.trim_start().starts_with(['*', '$'])
+            || line.trim_start().starts_with('*')
+            || is_directive(line)
             || code.trim_start().starts_with(">>");
         if is_remark || code.trim().is_empty() || (form != Form::Free && code.starts_with(['D', 'd'])) {
             continue;
@@ -82,6 +90,12 @@ pub fn words(lines: &[(u64, String)]) -> Vec<Token<'_>> {
             rest = rest.trim_start();
         }
     }
-    tokens.retain(|token| !token.is_any(&["eject", "skip1", "skip2", "skip3"]));
+    // DCLGEN declares the table in SQL before its record.
+    let mut is_in_sql = false;
+    tokens.retain(|token| {
+        let is_sql = is_in_sql || token.is("exec");
+        is_in_sql = is_sql && !token.is("end-exec");
+        !is_sql && !token.is_any(&["eject", "skip1", "skip2", "skip3"])
+    });
     tokens
 }

@@ -31,7 +31,7 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
         let words: Vec<&str> = columns.name.map_or("", |column| row.cell(column)).split_whitespace().collect();
         let name: String = words.join(" ").trim_matches(['`', '*', ':', ' ']).chars().take(LONGEST_NAME).collect();
         let name = if name.is_empty() { Field::numbered_name(place + 1) } else { name };
-        let declared = declared(columns, row).unwrap_or_else(|| {
+        let declared = declared(columns, row, range.len()).unwrap_or_else(|| {
             unclear.push(row.line);
             Declared::default()
         });
@@ -81,7 +81,7 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
 }
 
 /// None if the row says something of its type that is not understood.
-fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
+fn declared(columns: &Columns, row: &Row, length: usize) -> Option<Declared> {
     let stated: Vec<&str> =
         columns.types.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect();
     let detail = |declared: &Declared| {
@@ -93,6 +93,7 @@ fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
     };
     let known = stated.iter().rev().filter_map(|cell| types::declared(cell)).max_by_key(detail);
     let declared = types::declared(&stated.join(" ")).or(known).or(stated.is_empty().then(Declared::default))?;
+    let declared = types::with_scale(declared, types::scale_of_type(&stated.join(" "), length).unwrap_or(0));
     let scale = columns.decimals.map(|column| row.cell(column)).filter(|cell| !["", "-"].contains(cell));
     let declared =
         match scale.map(|cell| Position::parse(cell).filter(|scale| scale.last.is_none()).map(|scale| scale.first)) {
@@ -123,6 +124,7 @@ fn declared(columns: &Columns, row: &Row) -> Option<Declared> {
             .map(|(_, cell)| cell.as_str())
             .collect::<Vec<_>>()
             .join(" "),
+        length,
     )
 }
 

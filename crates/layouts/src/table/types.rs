@@ -110,7 +110,7 @@ pub fn is_in_cents(words: &str) -> bool {
 }
 
 /// What a description adds to a type. None if it speaks of decimals in words that are not understood.
-pub fn described(mut declared: Declared, description: &str) -> Option<Declared> {
+pub fn described(mut declared: Declared, description: &str, length: usize) -> Option<Declared> {
     let lower = description.to_lowercase();
     let words: Vec<&str> = lower
         .split([' ', '\n', ',', ';', '"', '\''])
@@ -123,9 +123,16 @@ pub fn described(mut declared: Declared, description: &str) -> Option<Declared> 
         declared.reading = zero_filled(declared.reading);
     }
     let Field { field_type, notation: Notation { implied_decimals, format, .. }, .. } = &declared.reading;
+    let mut patterns = words.iter().map(|word| word.trim_matches(['(', ')']));
     if field_type.is_temporal() && format.is_none() {
-        let spelled = words.iter().find_map(|word| spelled_moment(word.trim_matches(['(', ')'])));
+        let spelled = patterns.find_map(spelled_moment);
         return Some(spelled.map_or(declared, |reading| Declared { reading, ..Declared::default() }));
+    }
+    let fills_it = |word: &&str| word.len() == length && word.contains("yy") && word.chars().all(char::is_alphabetic);
+    let date = patterns.filter(fills_it).find_map(spelled_moment);
+    if let Some(date) = date.filter(|_| is_printed_number && implied_decimals.is_none()) {
+        let reading = date.with_notation(|notation| Notation { null_values: vec!["0".repeat(length)], ..notation });
+        return Some(Declared { reading, ..Declared::default() });
     }
     let speaks_of_scale = ["implied", "decimal", "cents", "pence", "tenths", "hundredths", "$c", "$¢", "v9"]
         .iter()
@@ -142,10 +149,11 @@ pub fn described(mut declared: Declared, description: &str) -> Option<Declared> 
                 .map(|(count, _)| count)
         })
     };
-    let counted = words
-        .windows(3)
-        .find(|three| ["implied", "assumed"].contains(&three[1]) && three[2].starts_with("decimal"))
-        .and_then(|three| count(three[0]));
+    let is_implied = |word: &str| ["implied", "assumed"].contains(&word.trim_matches(['(', ')']));
+    let has_no_point = words.iter().any(|word| is_implied(word)) && !words.contains(&"not");
+    let others = Vec::from_iter(words.iter().filter(|word| !is_implied(word)));
+    let counts = others.windows(2).filter(|two| two[1].starts_with("decimal") && has_no_point);
+    let counted = counts.into_iter().find_map(|two| count(two[0]));
     let pictured = || {
         words
             .iter()
@@ -157,6 +165,12 @@ pub fn described(mut declared: Declared, description: &str) -> Option<Declared> 
         (words.iter().any(is_pattern) || is_in_cents(description)).then_some(2)
     };
     Some(with_scale(declared, counted.or_else(pictured).or_else(in_cents)?))
+}
+
+/// `N2` is a number of two digits, or in a longer field one with two implied decimals, as EDI writes it.
+pub fn scale_of_type(cell: &str, length: usize) -> Option<u32> {
+    let scale = whole_number(cell.trim().strip_prefix(['N', 'n'])?)?;
+    (scale <= 4 && length > scale as usize + 1).then_some(scale)
 }
 
 pub fn with_scale(declared: Declared, scale: u32) -> Declared {
