@@ -64,12 +64,12 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
         pointer.list.fields.iter_mut().map(|field| (field.name.clone(), field)).collect();
     for statement in cursor.rest.chunk_by(|one, other| one.line == other.line) {
         let line = statement[0].line;
+        // Statements are taken a line at a time, so one that goes on would be cut short.
+        let goes_on = |line: &&str| line.contains("///") || line.contains("/*");
+        let is_whole = !has_own_delimiter && !lines.get(line as usize - 1).is_some_and(goes_on);
         if let Some(choice) = choice(statement, line == using) {
-            // Statements are taken a line at a time, so one that goes on would be cut short.
-            let goes_on = |line: &&str| line.contains("///") || line.contains("/*");
-            let is_whole = !has_own_delimiter && !lines.get(line as usize - 1).is_some_and(goes_on);
             remarks.selection.add(line, if is_whole { choice } else { Choice::Other });
-        } else if rescales(statement, &mut fields) {
+        } else if is_whole && rescales(statement, &mut fields) {
             remarks.selection.give_up();
         } else if statement.iter().take(2).any(|word| word.is_any(&["replace", "recode", "mvdecode"])) {
             remarks.change_values(line);

@@ -133,6 +133,10 @@ impl Placer {
             let shared = shared.transpose()?;
             let (placed, needs) =
                 self.place(member, shared.as_ref().map_or(node.range.end, |area| area.extent().start), clauses)?;
+            // Slack for a group's first item stands before the group, and so not in each occurrence.
+            if shared.is_none() && node.range.is_empty() && item.redefines.is_none() {
+                node.range.start = placed.range.start;
+            }
             (node.range.end, boundary) = (node.range.end.max(placed.extent().end), boundary.max(needs));
             match shared {
                 Some(area) => area.views.push(placed),
