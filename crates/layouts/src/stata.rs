@@ -65,11 +65,12 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     for statement in cursor.rest.chunk_by(|one, other| one.line == other.line) {
         let line = statement[0].line;
         // Statements are taken a line at a time, so one that goes on would be cut short.
-        let goes_on = |line: &&str| line.contains("///") || line.contains("/*");
-        let is_whole = !has_own_delimiter && !lines.get(line as usize - 1).is_some_and(goes_on);
+        let own = lines.get(line as usize - 1).copied().unwrap_or_default();
+        let goes_on = own.contains("///") || own.rfind("/*") > own.rfind("*/");
+        let is_whole = !goes_on && !has_own_delimiter && !own.contains("/*");
         if let Some(choice) = choice(statement, line == using) {
             remarks.selection.add(line, if is_whole { choice } else { Choice::Other });
-        } else if is_whole && rescales(statement, &mut fields) {
+        } else if !goes_on && rescales(statement, &mut fields) {
             remarks.selection.give_up();
         } else if statement.iter().take(2).any(|word| word.is_any(&["replace", "recode", "mvdecode"])) {
             remarks.change_values(line);

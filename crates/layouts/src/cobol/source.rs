@@ -92,8 +92,10 @@ pub fn words(lines: &[(u64, String)]) -> Vec<Token<'_>> {
     }
     // DCLGEN declares the table in SQL before its record.
     let mut is_in_sql = false;
+    let starts = Vec::from_iter(tokens.windows(2).map(|two| two[0].is("exec") && two[1].is("sql")));
+    let mut starts = starts.into_iter();
     tokens.retain(|token| {
-        let is_sql = is_in_sql || token.is("exec");
+        let is_sql = starts.next() == Some(true) || is_in_sql;
         is_in_sql = is_sql && !token.is("end-exec");
         !is_sql && !token.is_any(&["eject", "skip1", "skip2", "skip3"])
     });

@@ -150,10 +150,11 @@ pub fn described(mut declared: Declared, description: &str, length: usize) -> Op
         })
     };
     let is_implied = |word: &str| ["implied", "assumed"].contains(&word.trim_matches(['(', ')']));
-    let has_no_point = words.iter().any(|word| is_implied(word)) && !words.contains(&"not");
+    let has_no_point =
+        words.iter().any(|word| is_implied(word)) && !words.windows(2).any(|two| two[0] == "not" && is_implied(two[1]));
     let others = Vec::from_iter(words.iter().filter(|word| !is_implied(word)));
-    let counts = others.windows(2).filter(|two| two[1].starts_with("decimal") && has_no_point);
-    let counted = counts.into_iter().find_map(|two| count(two[0]));
+    let mut counts = others.windows(2).filter(|two| two[1].starts_with("decimal") && has_no_point);
+    let counted = counts.find_map(|two| count(two[0]));
     let pictured = || {
         words
             .iter()
