@@ -127,7 +127,12 @@ mod tests {
         for json in FORMATS {
             let format = Mapping::from_json(json).unwrap();
             assert!(fanfold_core::Program::new(&format).is_ok() && !format.name.is_empty(), "{json}");
-            assert!(!format.records[0].matching.0.is_empty() && format.has_checks(), "{}", format.name);
+            assert!(
+                format.records[0].matching.0.len() > 1,
+                "{}: one condition is too little to know it by",
+                format.name
+            );
+            assert!(format.has_checks(), "{}", format.name);
         }
     }
 }
