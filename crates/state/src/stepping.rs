@@ -11,12 +11,8 @@ pub type Columns = Vec<(String, FieldType)>;
 impl State {
     /// The table or result whose steps are on show.
     pub fn stepped_table(&self) -> Option<String> {
-        let picked = self.picked_table.iter().chain(&self.mapping.output.table);
-        picked
-            .into_iter()
-            .find(|name| self.mapping.all_tables().contains(&name.as_str()))
-            .cloned()
-            .or_else(|| self.shown_table())
+        let mut picked = self.picked_table.iter().chain(&self.mapping.output.table);
+        picked.find(|name| self.mapping.all_tables().contains(&name.as_str())).cloned().or_else(|| self.shown_table())
     }
 
     /// Whether that is a result of its own, and no table that is read.

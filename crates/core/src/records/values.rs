@@ -108,7 +108,7 @@ impl Assembler<'_> {
                 pieces.clone().take(1).try_for_each(is_whole).map(|()| Cut::Value(Span::NULL))
             }
             (Some(Origin::File), _) if field.parses_origin() => {
-                let name = Line::from_text(base_name(self.file));
+                let name = Line::from_text(fanfold_protocol::name_of(self.file));
                 field.read(
                     std::iter::once(Piece { line: &name, nth: 0, range: 0..name.width(), cell: None }),
                     text,
@@ -199,8 +199,4 @@ impl Assembler<'_> {
         covered.extend(labels.into_iter().map(drifted));
         text_in(&gaps_between(covered), line)
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

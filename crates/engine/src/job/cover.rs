@@ -118,15 +118,15 @@ impl Covering {
             all => all.join("; "),
         };
         for table in mapping.written_tables() {
-            let parts_files = |step: &Step| matches!(step, Step::Pivot(_) | Step::Compare(_));
-            let is_parted = mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from)).any(parts_files);
-            cover.files.extend((self.files.len() > 1 && !is_parted).then(|| (table.into(), self.files.len())));
-        }
-        for table in mapping.written_tables().into_iter().filter(|_| workbook.has_title()) {
+            let steps = Vec::from_iter(mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from)));
+            let parts_files = steps.iter().any(|step| matches!(step, Step::Pivot(_) | Step::Compare(_)));
+            cover.files.extend((self.files.len() > 1 && !parts_files).then(|| (table.into(), self.files.len())));
+            if !self.has_title {
+                continue;
+            }
             let name = workbook.sheet_name(table);
             let compared = summary.steps_of(mapping, table).iter().rev().find_map(|step| step.changes.as_ref());
-            let mut steps = mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from));
-            let filtered = if steps.any(|step| matches!(step, Step::Filter(_))) { "filtered, " } else { "" };
+            let filtered = if steps.iter().any(|step| matches!(step, Step::Filter(_))) { "filtered, " } else { "" };
             let source = compared.map_or(format!("from {files}"), ToString::to_string);
             let lines = [
                 (self.title.clone().unwrap_or_default(), Look::Title),

@@ -6,7 +6,7 @@ use crate::{Compare, Mapping, ResultTable, Step};
 
 impl Mapping {
     pub fn set_steps(&mut self, table: &str, steps: Vec<Step>) {
-        self.stepped_table().map(String::from).iter().for_each(|stepped| self.pin_steps_to(stepped));
+        self.pin_steps();
         let (is_read, is_alone) = (self.tables().contains(&table), self.tables().len() == 1);
         match self.results.iter().position(|result| result.name == table) {
             Some(place) if is_read && steps.is_empty() => drop(self.results.remove(place)),
@@ -30,9 +30,15 @@ impl Mapping {
         self.results.splice(..0, steps.map(|steps| ResultTable { name: table.into(), from: None, steps }));
     }
 
+    fn pin_steps(&mut self) {
+        if let Some(stepped) = self.stepped_table().map(String::from) {
+            self.pin_steps_to(&stepped);
+        }
+    }
+
     /// Has one table written, or all.
     pub fn choose_table(&mut self, table: Option<String>) {
-        self.stepped_table().map(String::from).iter().for_each(|stepped| self.pin_steps_to(stepped));
+        self.pin_steps();
         self.output.table = table;
     }
 

@@ -3,26 +3,23 @@
 //! They are carried with twice the digits that Excel shows, and are rounded only where the arithmetic ends. So three
 //! thirds make one, wherever the brackets stand.
 
-use fanfold_mapping::FieldType;
-
+use super::numbers::{DECIMAL, TWO};
 use crate::decimal::{Decimal, Rounding};
 use crate::expr::arithmetic::{Operator, QUOTIENT_DECIMALS};
-use crate::expr::functions::{Function, NUMBER, Takes, giving};
+use crate::expr::functions::{Function, NUMBER, giving};
 use crate::expr::value::{Outcome, Value, exact};
 use crate::expr::{Expr, Node};
 
 const CARRIED: i32 = 30;
 const SHOWN: i32 = 15;
-const TWO: &[Takes] = &[Takes::Number; 2];
-const DECIMAL: FieldType = FieldType::Decimal;
 
-static FUNCTIONS: [Function; 5] = [
+static OPERATORS: [Function; 4] = [
     giving(DECIMAL, &["carried +"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact())),
     giving(DECIMAL, &["carried -"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact().negated())),
     giving(DECIMAL, &["carried *"], TWO, |of| exact(of[0].as_exact().times_nearly(of[1].as_exact()))),
     giving(DECIMAL, &["carried /"], TWO, quotient),
-    giving(DECIMAL, &["shown"], NUMBER, |of| shown(of[0].as_exact())),
 ];
+static AS_SHOWN: Function = giving(DECIMAL, &["shown"], NUMBER, |of| shown(of[0].as_exact()));
 
 fn sum(one: Decimal, other: Decimal) -> Outcome<'static> {
     let decimals = (CARRIED - one.magnitude().max(other.magnitude())).max(0);
@@ -55,7 +52,7 @@ fn carry(expr: &mut Expr) -> bool {
     match &mut expr.node {
         _ if expr.value_type != Some(DECIMAL) => false,
         Node::Arithmetic(Operator::Divide, sides) => {
-            expr.node = Node::Call(&FUNCTIONS[3], sides.to_vec());
+            *expr = carried("/", sides[0].clone(), sides[1].clone());
             true
         }
         Node::Call(function, operands) => match function.names[0] {
@@ -79,11 +76,11 @@ fn carry(expr: &mut Expr) -> bool {
 
 /// One of the four operators, on operands that are carried.
 pub fn carried(sign: &str, left: Expr, right: Expr) -> Expr {
-    let function = FUNCTIONS.iter().find(|function| function.names[0].ends_with(sign)).expect("it is an operator");
+    let function = OPERATORS.iter().find(|function| function.names[0].ends_with(sign)).expect("it is an operator");
     Expr { node: Node::Call(function, vec![left, right]), value_type: Some(DECIMAL) }
 }
 
 /// Where the arithmetic ends.
 pub fn as_shown(carried: Expr) -> Expr {
-    Expr { node: Node::Call(&FUNCTIONS[4], vec![carried]), value_type: Some(DECIMAL) }
+    Expr { node: Node::Call(&AS_SHOWN, vec![carried]), value_type: Some(DECIMAL) }
 }

@@ -69,20 +69,24 @@ fn difference(operands: &[Value]) -> Outcome<'static> {
     }
 }
 
+fn is_working(day: Weekday) -> bool {
+    !matches!(day, Weekday::Saturday | Weekday::Sunday)
+}
+
 fn working_days(start: civil::Date, end: civil::Date) -> i64 {
     if end < start {
         return -working_days(end, start);
     }
     let days = days_between(start, end) + 1;
     let rest = start.weekday().cycle_forward().take(days as usize % 7);
-    days / 7 * 5 + rest.filter(|day| !matches!(day, Weekday::Saturday | Weekday::Sunday)).count() as i64
+    days / 7 * 5 + rest.filter(|day| is_working(*day)).count() as i64
 }
 
 fn working_days_on(start: civil::Date, days: i64) -> Option<civil::Date> {
     let weeks = (days.abs() - 1).max(0) / 5 * days.signum();
     let near = start.checked_add(Span::new().try_weeks(weeks).ok()?).ok()?;
     let onward = near.series(Span::new().days(days.signum())).skip(1).take(7);
-    let mut working = onward.filter(|day| !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday));
+    let mut working = onward.filter(|day| is_working(day.weekday()));
     if days == 0 { Some(start) } else { working.nth((days - weeks * 5).unsigned_abs() as usize - 1) }
 }
 

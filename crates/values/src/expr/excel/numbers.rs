@@ -12,8 +12,8 @@ use crate::expr::functions::{Function, NUMBER, ROUNDING, TEXT, Takes, alike, any
 use crate::expr::value::{Outcome, Value, exact, whole};
 use crate::text::quote;
 
-const TWO: &[Takes] = &[Takes::Number; 2];
-const DECIMAL: FieldType = FieldType::Decimal;
+pub const TWO: &[Takes] = &[Takes::Number; 2];
+pub const DECIMAL: FieldType = FieldType::Decimal;
 
 pub static FUNCTIONS: [Function; 13] = [
     any_number(giving(DECIMAL, &["SUM"], NUMBER, sum)),
