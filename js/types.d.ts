@@ -149,7 +149,7 @@ export interface EngineJob {
 export interface EngineSample {
   add(offset: number, bytes: Uint8Array): void;
   guess(hints: import("./package/index.js").Hint[]): import("./package/index.js").Guess;
-  importLayout(layout: Uint8Array): object;
+  importLayout(layout: Uint8Array, only: [Mapping, kind: number] | null): object;
   otherMapping(mapping: Mapping, others: Mapping[]): Mapping | null;
   free(): void;
 }

@@ -11,20 +11,11 @@ fn starts_section(event: &Event) -> bool {
     matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }))
 }
 
-/// Less those of examples, which a search would find by chance.
 fn words_of(events: &[Event]) -> String {
-    let mut is_in_example = false;
-    let words = events.iter().filter_map(|event| match event {
-        Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-            is_in_example = !is_in_example;
-            None
-        }
-        _ if is_in_example => None,
-        Event::Text(text) | Event::Code(text) => Some(text.as_ref()),
-        Event::SoftBreak | Event::End(TagEnd::TableCell | TagEnd::Paragraph | TagEnd::Item) => Some(" "),
-        _ => None,
-    });
-    words.collect()
+    events
+        .iter()
+        .filter_map(|event| if let Event::Text(text) | Event::Code(text) = event { Some(text.as_ref()) } else { None })
+        .collect()
 }
 
 /// Less the pictures and the links, which would need a network.
@@ -55,8 +46,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .ok_or("a page has no title")?;
             let (title, body, mut markup) = (words_of(&section[..end]), &section[end + 1..], String::new());
             html::push_html(&mut markup, body.iter().cloned());
-            let (page, words) = (page.get_or_insert(title.clone()), words_of(body).to_lowercase());
-            write!(source, "Section {{ page: {page:?}, title: {title:?}, markup: {markup:?}, words: {words:?} }},")?;
+            let page = page.get_or_insert(title.clone());
+            write!(source, "Section {{ page: {page:?}, title: {title:?}, markup: {markup:?} }},")?;
         }
     }
     Ok(std::fs::write(format!("{}/manual.rs", std::env::var("OUT_DIR")?), source + "]")?)

@@ -114,10 +114,10 @@ export class Session {
     return answers;
   }
 
-  /** @param {[layout: Blob, data?: Blob]} files */
-  async importLayout([layout, data = new Blob()]) {
+  /** @param {[only: [import("../types.js").Mapping, kind: number] | null, layout: Blob, data?: Blob]} order */
+  async importLayout([only, layout, data = new Blob()]) {
     const bytes = await this.bytesOf(layout);
-    return this.withSample(await this.piecesOfFile(data), (sample) => sample.importLayout(bytes));
+    return this.withSample(await this.piecesOfFile(data), (sample) => sample.importLayout(bytes, only));
   }
 
   /** @param {[mapping: import("../types.js").Mapping, isForPrint: boolean]} order */

@@ -2,7 +2,18 @@
 
 export type FieldType = "text" | "integer" | "decimal" | "float" | "date" | "time" | "datetime" | "boolean";
 export type BlankLines = "skip" | "skip_empty" | "keep";
+/**
+ * Four bytes before each record: its length in two, and two zeros. `Little` reverses all four, and
+ * `Exclusive` leaves them out of the length.
+ */
+export type RecordPrefix =
+  ("rdw_exclusive" | "rdw_little" | "rdw_little_exclusive" | "length_little") | "rdw" | "length";
 export type CarriageControl = "asa" | "overprint";
+export type ByteOrder = "big" | "little";
+/**
+ * How a mainframe keeps a number.
+ */
+export type Storage = "zoned" | "packed" | "binary" | "bcd" | "hex_float" | "float";
 /**
  * What becomes of a line that no record type takes.
  */
@@ -17,14 +28,7 @@ export type StopAlign = "left" | "centre" | "right";
  */
 export type Positions = "characters" | "bytes" | "cells";
 export type PrinterCodes = "pcl";
-/**
- * Four bytes before each record: its length in two, and two zeros. `Little` reverses all four, and
- * `Exclusive` leaves them out of the length.
- */
-export type RecordPrefix =
-  ("rdw_exclusive" | "rdw_little" | "rdw_little_exclusive" | "length_little") | "rdw" | "length";
 export type Align = "left" | "right";
-export type ByteOrder = "big" | "little";
 export type Fill = "down";
 /**
  * A value that has no positions: where the record stands, or the whole text of its line.
@@ -47,10 +51,6 @@ export type Sign = ("leading" | "trailing") | "none";
  * What becomes of stars that stand for a number too large for its column.
  */
 export type Stars = "reject" | "null";
-/**
- * How a mainframe keeps digits.
- */
-export type Storage = "zoned" | "packed" | "binary";
 export type Format = "csv" | "tsv" | "json" | "jsonl" | "xml" | "xlsx" | "parquet" | "fixed" | "text";
 /**
  * What becomes of text that a spreadsheet would run.
@@ -125,6 +125,9 @@ export type Step =
       previous: Window;
     }
   | {
+      carry: Computed;
+    }
+  | {
       compare: Compare;
     };
 export type Ignore = "leading_zeros" | "case" | "blanks";
@@ -187,10 +190,14 @@ export interface Input {
   add_characters?: number;
   add_lines?: number;
   /**
-   * Whether every byte is data. A packed or binary field implies it.
+   * Whether every byte is data. A packed or binary field implies it, as does a length field.
    */
   binary?: boolean;
   blank_lines?: BlankLines;
+  /**
+   * What stands before each block of records that have a prefix or a length field.
+   */
+  block_prefix?: RecordPrefix | null;
   /**
    * Whether rules, bars and box characters are decoration.
    */
@@ -203,6 +210,7 @@ export interface Input {
   delimiter?: string | null;
   encoding?: string | null;
   header?: boolean;
+  length_field?: LengthField | null;
   max_line_length?: number | null;
   max_rows?: number | null;
   other_lines?: OtherLines;
@@ -227,6 +235,17 @@ export interface Input {
   unquoted?: boolean;
 }
 /**
+ * A whole number in each record. Its value, by `times` and with `add`, is the record's length from position 1.
+ */
+export interface LengthField {
+  add?: number;
+  byte_order?: ByteOrder;
+  length: number;
+  start: number;
+  storage: Storage;
+  times?: number;
+}
+/**
  * Where pages start, besides at form feeds: after `lines` lines, or `offset` lines from a match.
  */
 export interface Pages {
@@ -235,12 +254,16 @@ export interface Pages {
   offset?: number;
 }
 /**
- * One test: `text`, `mask`, `regex`, `page_line` or `any`. The other keys say where and how.
+ * One test: `text`, `mask`, `regex`, `hex`, `page_line` or `any`. The other keys say where and how.
  */
 export interface Condition {
   any?: Match[];
   every_pages?: number | null;
   field?: string | null;
+  /**
+   * Bytes of a binary file, such as `00 1C`.
+   */
+  hex?: string | null;
   ignore_case?: boolean;
   line?: number;
   mask?: string | null;
@@ -356,6 +379,7 @@ export interface Field {
    * The most digits to write, decimals included, where the field has room for more.
    */
   digits?: number | null;
+  encoding?: string | null;
   extract?: string | null;
   fill?: Fill | null;
   /**
@@ -379,6 +403,10 @@ export interface Field {
   name: string;
   negative?: string | null;
   null_values?: string[];
+  /**
+   * Tried in turn on a date or time that is not in `format`.
+   */
+  other_formats?: string[];
   overflow?: Overflow;
   pad?: string | null;
   /**

@@ -54,6 +54,30 @@ test("a pasted table that can be read two ways is asked about, and is exported a
   assert.match((await app.saved("Save as schema"))["codes.schema.csv"].toString(), /\ntail,4,6,3,/);
 });
 
+test("a specification is pasted whole, and then one table for one line type", async (app) => {
+  const table = (title, ...rows) => [title, "Field\tStart\tLength\tType\tNotes", ...rows, ""].join("\n");
+  const paste = async (text, answer) => {
+    await app.button("Mapping").click();
+    await app.button("Paste a layout").click();
+    await app.control("Layout").fill(text);
+    await app.button(answer).click();
+  };
+  await app.open("pay.txt", "DANN 001250\nDBOB 000075\nT02\n");
+  const trailer = table("Trailer record", "Kind\t1\t1\tA\tAlways 'T'", "Count\t2\t2\tN");
+  await paste(table("Detail record", "Kind\t1\t1\tA\tAlways 'D'", "Rest\t2\t10\tA") + trailer, "Use it");
+  await eventually(() => app.notices(), /detail for “D”; trailer for “T”/);
+  await paste(table("", "Kind\t1\t1\tA", "Who\t2\t4\tA", "Pay\t6\t6,2\tN"), "Use it for “detail” only");
+  await eventually(
+    () => app.layout(),
+    [
+      [1, 1],
+      [2, 4],
+      [6, 6],
+    ],
+  );
+  await eventually(() => app.account(), /^3 lines/);
+});
+
 test("a faulty layout is named with its line, and can be opened as data", async (app) => {
   await app.control("Open file").setInputFiles(app.write("pay.cpy", COPYBOOK.replace("X(3)", "X(Q)")));
   await eventually(() => app.notices(), /pay.cpy was not loaded as a layout: line 2/);

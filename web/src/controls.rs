@@ -264,13 +264,13 @@ pub fn files_in(list: Option<FileList>) -> Vec<File> {
 
 /// A button that is there, but cannot be pressed unless `enabled`.
 pub fn button_if(
-    label: &'static str,
+    label: impl Into<String>,
     class: &'static str,
     enabled: impl Read<bool>,
     press: impl Fn() + Send + Sync + 'static,
 ) -> AnyView {
     let (enabled, press) = (Signal::derive(enabled), Callback::new(move |()| press()));
-    view! { <button type="button" class=class disabled=move || !enabled.get() on:click=move |_| press.run(())>{label}</button> }.into_any()
+    view! { <button type="button" class=class disabled=move || !enabled.get() on:click=move |_| press.run(())>{label.into()}</button> }.into_any()
 }
 
 /// A modal dialog. Closing it gives the focus back to where it was.

@@ -83,16 +83,21 @@ fn link(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView
 
 fn paste(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let text = RwSignal::new(String::new());
-    let read = move || {
+    let has_text = move || !text.read().trim().is_empty();
+    let read = move |purpose| {
         let file = file_of(text.get_untracked().as_bytes(), "the pasted text");
         done();
-        file.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::Reading)));
+        file.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), purpose)));
     };
+    let line_type =
+        untrack(|| store.with_record(|record| record.name.clone()).filter(|_| !store.mapping.read().is_flat()));
+    let for_line_type = line_type
+        .map(|name| button_if(format!("Use it for “{name}” only"), "", has_text, move || read(Purpose::LineType)));
     view! {
         <h2>"Paste a layout"</h2>
-        <p>"A table of names and positions or widths, from a PDF or a spreadsheet; a COBOL copybook; a SAS, SPSS or Stata setup; or a DataStage schema."</p>
+        <p>"Tables of names and positions or widths, from a PDF or a spreadsheet; a COBOL copybook; a SAS, SPSS or Stata setup; or a DataStage schema."</p>
         <textarea class="pasted" aria-label="Layout" rows="12" wrap="off" spellcheck="false" on:input=move |event| text.set(event_target_value(&event))></textarea>
-        <div class="answers">{button_if("Use it", "primary", move || !text.read().trim().is_empty(), read)}{button("Close", "", done)}</div>
+        <div class="answers">{button_if("Use it", "primary", has_text, move || read(Purpose::Reading))}{for_line_type}{button("Close", "", done)}</div>
     }
     .into_any()
 }

@@ -114,8 +114,9 @@ impl Host {
                 self.call("unzipped", all(&files), unzipped, done)
             }
             Consultation::AreLayouts(files) => self.call("areLayouts", all(&files), Verdict::AreLayouts, done),
-            Consultation::ImportLayout { layout, data } => {
-                self.call("importLayout", all(&Vec::from_iter([layout].into_iter().chain(data))), Verdict::Layout, done)
+            Consultation::ImportLayout { layout, data, only } => {
+                let files = all(&Vec::from_iter([layout].into_iter().chain(data)));
+                self.call("importLayout", [vec![to_js(&only)], files].concat(), Verdict::Layout, done)
             }
             Consultation::ExportLayout { mapping, is_for_print } => {
                 self.call("exportLayout", vec![to_js(&mapping), is_for_print.into()], Verdict::Text, done)

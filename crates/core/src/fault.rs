@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fanfold_mapping::hex;
 use fanfold_values::{Decimal, Misfit, ValueFault};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,8 @@ pub enum Cause {
     },
     /// The bytes of a packed or zoned field, which are no such number.
     Stored(Vec<u8>),
+    /// A binary field of blanks, which would be a number too large for it.
+    BlanksAsNumber,
     /// A value that a fixed-width output cannot hold, with the place of the output's field if it has fields.
     Unfit {
         place: Option<u16>,
@@ -173,9 +176,4 @@ impl Fault {
             _ => self.quoted_text(line).into(),
         }
     }
-}
-
-/// `01 23 4D`
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
 }

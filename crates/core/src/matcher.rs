@@ -47,6 +47,7 @@ enum What {
         pattern: Pattern,
         covers: Option<Range<u32>>,
     },
+    Bytes(Range<u32>, Vec<u8>),
     Ancestor {
         depth: usize,
         column: usize,
@@ -78,6 +79,12 @@ impl Matcher {
                 What::Any(
                     test.any.iter().map(|each| Self::new(each, input, encoding, resolve)).collect::<Result<_, _>>()?,
                 )
+            } else if let Some(bytes) = test.bytes() {
+                if !input.binary {
+                    return Err("hex is for binary data; set binary in input".into());
+                }
+                let start = test.start.unwrap_or(1) - 1;
+                What::Bytes(start..start.saturating_add(bytes.len() as u32), bytes)
             } else if let Some(path) = &test.field {
                 let (depth, column) = resolve(path).ok_or(format!("no ancestor has the field \"{path}\""))?;
                 What::Ancestor { depth, column, pattern: Pattern::new(test)? }
@@ -183,7 +190,9 @@ impl Matcher {
     pub fn covers(&self, nth: usize, scene: Option<&impl Scene>, found: &mut Vec<Range<u32>>) {
         for test in self.0.iter().filter(|test| !test.not) {
             match (&test.what, scene) {
-                (What::At { covers: Some(range), .. }, _) if test.nth == nth => found.push(range.clone()),
+                (What::At { covers: Some(range), .. } | What::Bytes(range, _), _) if test.nth == nth => {
+                    found.push(range.clone())
+                }
                 (What::Any(alternatives), Some(seen)) => {
                     alternatives.iter().filter(|each| each.holds(seen)).for_each(|each| each.covers(nth, scene, found));
                 }
@@ -223,6 +232,9 @@ impl Test {
                     }
                 })
             }),
+            What::Bytes(range, bytes) => {
+                scene.line(self.nth).is_some_and(|(line, ..)| line.bytes(range.clone()) == bytes)
+            }
             What::Ancestor { depth, column, pattern } => {
                 let value = scene.ancestor(*depth, *column);
                 match pattern {

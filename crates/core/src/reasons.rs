@@ -1,11 +1,12 @@
 //! A fault as a diagnostic: its code, its words, and the way to mend it.
 
 use fanfold_mapping::Unread;
-use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, limits};
+use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, hex, limits};
 use fanfold_values::{ValueFault, quote};
 
 use crate::cut::is_stars;
-use crate::fault::{Cause, Fault, hex};
+use crate::encoding::Encoding;
+use crate::fault::{Cause, Fault};
 use crate::header::separated_by;
 use crate::misfit::{lacking, misfit_reason};
 use crate::program::Program;
@@ -92,6 +93,13 @@ impl Fault {
             ),
             Cause::Stored(bytes) if bytes.is_empty() => (format!("{value} is not {}", stored_reason(field)), None),
             Cause::Stored(bytes) => (format!("the bytes {} are not {}", hex(bytes), stored_reason(field)), None),
+            Cause::BlanksAsNumber => (
+                format!(
+                    "the bytes are blanks, which as a binary number would be too large for this column. If they mean no value, add {} to null_values.",
+                    blanks_as_number(field, program.input.encoding_label())
+                ),
+                None,
+            ),
             Cause::Unfit { place, value, why } => {
                 misfit_reason(*why, value, place.and_then(|place| program.output_field(place)))
             }
@@ -252,7 +260,9 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::LooseQuote => Code::LooseQuote,
         Cause::Unmapped | Cause::UnmappedCell(..) => Code::UnmappedText,
         Cause::TooManyCells { .. } => Code::TooManyValues,
-        Cause::Value(_) | Cause::Stored(_) | Cause::ExtractMissed | Cause::FileName => Code::BadValue,
+        Cause::Value(_) | Cause::Stored(_) | Cause::BlanksAsNumber | Cause::ExtractMissed | Cause::FileName => {
+            Code::BadValue
+        }
         Cause::CutShort | Cause::CutOff => Code::CutShort,
         Cause::RowInHeading => Code::RowInHeading,
         Cause::TotalLine | Cause::RepeatedHeading | Cause::LacksValues => Code::NoRow,
@@ -312,8 +322,19 @@ fn value_reason(fault: ValueFault, field: &Field) -> (String, Option<Repair>) {
 
 fn stored_reason(field: &Field) -> String {
     let article = if field.notation.sign == Some(Sign::None) { "an unsigned" } else { "a" };
-    let storage = if field.notation.storage == Some(Storage::Zoned) { "zoned" } else { "packed" };
     let noun = if field.field_type.is_temporal() { field.field_type.name() } else { "number" };
-    let storage = if field.notation.storage == Some(Storage::Binary) { "binary" } else { storage };
+    let storage = match field.notation.storage {
+        Some(Storage::Packed | Storage::Bcd) => "packed",
+        Some(Storage::Binary) => "binary",
+        Some(Storage::HexFloat) => "hexadecimal floating-point",
+        Some(Storage::Float) => "floating-point",
+        Some(Storage::Zoned) | None => "zoned",
+    };
     format!("{article} {storage} {noun}. Check the column's boundaries and storage.")
+}
+
+/// What a binary field reads as when it holds blanks.
+pub fn blanks_as_number(field: &Field, encoding: &str) -> u128 {
+    let blank = if Encoding::for_label(encoding).is_ok_and(|encoding| encoding.is_ebcdic()) { 0x40 } else { 0x20 };
+    (0..field.length().unwrap_or(0)).fold(0, |number, _| number << 8 | blank)
 }

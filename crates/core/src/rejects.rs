@@ -4,7 +4,9 @@ use fanfold_mapping::{DocumentSettings, Unread};
 use fanfold_protocol::Reject;
 
 use crate::batch::Batch;
-use crate::fault::{Cause, Fault, hex};
+use fanfold_mapping::hex;
+
+use crate::fault::{Cause, Fault};
 use crate::program::Program;
 
 impl Program {

@@ -57,7 +57,8 @@ impl Repetition {
             occurs: record.occurs.clone(),
             counter: counter_of(kinds, number),
             skips_blanks: !has_shrinking_groups
-                && !fields.any(|field| field.notation.storage == Some(fanfold_mapping::Storage::Binary)),
+                && !fields
+                    .any(|field| field.is_binary() && field.notation.storage != Some(fanfold_mapping::Storage::Packed)),
             has_shrinking_groups,
             members: members.into_iter().map(|(_, member)| member).collect(),
         })

@@ -33,9 +33,7 @@ pub struct Case<'a> {
 /// Fixes for a file that `input` cannot read to its end.
 pub fn framing_fixes(input: &Input) -> Vec<Fix> {
     let (label, input) = match input {
-        _ if input.has_records() => {
-            ("Use line ends", Input { record_length: None, record_prefix: None, binary: false, ..input.clone() })
-        }
+        _ if input.has_records() => ("Use line ends", input.with_line_ends()),
         Input { delimiter: Some(_), .. } => return Vec::new(),
         Input { max_line_length: None, .. } => {
             ("Wrap at 80", Input { max_line_length: Some(80), carriage_control: None, ..input.clone() })

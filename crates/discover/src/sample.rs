@@ -177,7 +177,7 @@ impl Sample {
         let counts_bytes =
             input.positions == Positions::Bytes || encoding.is_single_byte() || self.pieces().all(<[u8]>::is_ascii);
         // In mid-file nothing shows where a length prefix stands.
-        for (offset, bytes) in self.pieces.iter().skip(1).filter(|_| input.record_prefix.is_none()) {
+        for (offset, bytes) in self.pieces.iter().skip(1).filter(|_| !input.states_lengths()) {
             let Ok(mut reader) = LineReader::new(&middle) else { break };
             let ends_file = self.size == Some(offset + bytes.len() as u64);
             let budget = LINES / 32;

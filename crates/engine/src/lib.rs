@@ -12,7 +12,7 @@ pub use display::line_view;
 pub use fanfold_core::{Line, LineReader, Next, Scratch, ScratchFile, Standing, Table};
 pub use fanfold_discover::{Fitting, Guess, Laid, Sample, guess, guess_with, refusal, which_sheet};
 pub use fanfold_formats::{Helpers, Task};
-pub use fanfold_layouts::{import, is_layout, layout_text, printable, schema_csv};
+pub use fanfold_layouts::{import, import_for_kind, is_layout, layout_text, printable, schema_csv};
 pub use fanfold_protocol::{Destination, Options};
 pub use job::{Bytes, FileBatch, Job, Part, Piece, PieceReader, Pieces, Portion, Reading, Step, Stream};
 pub use preview::{DocumentPreview, Preview, PreviewStep, step_shapes, table_shape};

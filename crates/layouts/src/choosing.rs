@@ -2,6 +2,7 @@
 
 use fanfold_core::Program;
 use fanfold_discover::{Sample, Trial};
+use fanfold_mapping::{Input, Mapping};
 use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, listed};
@@ -34,10 +35,11 @@ pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft
             only.notes.push(format!("The layout can be read in more than one way. The data fits this one: {label}."));
         }
     }
+    let mut drafts: Vec<Draft> = drafts.into_iter().flat_map(with_others).collect();
     for draft in &mut drafts {
         Program::new(&draft.mapping)?;
         if data.is_none() && !draft.loosely_typed.is_empty() {
-            let fields = listed(&draft.loosely_typed);
+            let fields = listed(draft.loosely_typed.iter().map(|(_, name)| name));
             draft.notes.push(format!(
                 "Typed by the layout alone: {fields}. Make a field text if it is a code with leading zeros."
             ));
@@ -52,10 +54,27 @@ pub fn choose(mut drafts: Vec<Draft>, data: Option<&Sample>) -> Result<Vec<Draft
     Ok(drafts)
 }
 
+/// The draft's others and then itself, each with its answer in its label.
+fn with_others(mut draft: Draft) -> Vec<Draft> {
+    let (mut all, label) = (std::mem::take(&mut draft.others), draft.label.clone());
+    all.push(draft);
+    for each in &mut all {
+        each.label =
+            Vec::from_iter([label.as_str(), &each.answer].into_iter().filter(|part| !part.is_empty())).join("; ");
+    }
+    all.dedup_by(|later, earlier| later.mapping == earlier.mapping);
+    all
+}
+
 fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic> {
-    let mut tried = Vec::new();
+    let (mut tried, mut misfit) = (Vec::new(), None);
     for mut draft in drafts {
         let fills_lines = settle(&mut draft, sample)?;
+        draft.others.iter_mut().try_for_each(|other| settle(other, sample).map(drop))?;
+        if let Some(period) = draft.other_period.filter(|_| would_read_anything(&draft.mapping, sample)) {
+            misfit = misfit.or(Some((period, draft.length)));
+            continue;
+        }
         let trial = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?;
         if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.share_rejected() > 0.5) {
             let field = reject.why.place.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
@@ -68,6 +87,11 @@ fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic
         tried.push((draft, trial.share_rejected(), fills_lines));
     }
     let least = tried.iter().map(|(_, failure, _)| *failure).fold(1.0, f64::min);
+    if let Some((period, length)) = misfit.filter(|_| least > 0.5) {
+        return Err(Diagnostic::mapping(format!(
+            "the layout’s record has {length} positions, but the data repeats itself every {period}. Check that they belong together, and that the layout is whole."
+        )));
+    }
     // Where nothing fits, the data is no guide.
     if least <= 0.5 {
         tried.retain(|(_, failure, _)| *failure <= least + MARGIN);
@@ -76,4 +100,10 @@ fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic
         }
     }
     Ok(tried.into_iter().map(|(draft, ..)| draft).collect())
+}
+
+/// Whether the records pass even when all are out of step, so that it says nothing that they pass as they are.
+fn would_read_anything(mapping: &Mapping, sample: &Sample) -> bool {
+    let shifted = Mapping { input: Input { add_characters: -1, ..mapping.input.clone() }, ..mapping.clone() };
+    Trial::of_lines(&shifted, sample, TRIED_LINES).is_ok_and(|trial| trial.share_rejected() <= 0.5)
 }

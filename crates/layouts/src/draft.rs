@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fanfold_core::gaps_between;
-use fanfold_mapping::{Field, Input, Mapping, Record, limits, unused_name};
+use fanfold_mapping::{Field, Input, Mapping, Record, Unmapped, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
 pub fn fault(line: u64, message: impl Into<String>) -> Diagnostic {
@@ -16,16 +16,21 @@ pub fn fault(line: u64, message: impl Into<String>) -> Diagnostic {
 pub struct Draft {
     /// What sets it apart from the other ways.
     pub label: String,
+    /// What it takes where only a person can say, and the drafts that take something else. The data has no say in those.
+    pub answer: String,
+    pub others: Vec<Draft>,
     pub mapping: Mapping,
     pub notes: Vec<String>,
     /// Whether it counts only where the data speaks against the usual ways.
     pub is_fallback: bool,
     /// Whether layouts of its kind often leave out the end of the line.
     pub may_be_partial: bool,
-    /// Fields whose type is named too loosely to be trusted against the data.
-    pub loosely_typed: Vec<String>,
+    /// Fields whose type is named too loosely to be trusted against the data, each with its record type's place.
+    pub loosely_typed: Vec<(usize, String)>,
     /// The positions that a whole record takes; 0 if the layout does not say.
     pub length: u32,
+    /// The length at which the file repeats itself, if that speaks against the record length.
+    pub other_period: Option<u32>,
 }
 
 impl Draft {
@@ -99,7 +104,13 @@ impl FieldList {
             let end = self.fields.iter().filter_map(|field| field.range_on(line)).map(|range| range.end).max();
             self.cover(line, 0..end.unwrap_or(0), &[]);
         }
-        Record { lines, ..Record::new(name, self.fields) }
+        let mut record = Record { lines, ..Record::new(name, self.fields) };
+        if record.fields.len() > limits::FIELDS {
+            // The gaps must not cost a layout its place within the limit.
+            record.fields.retain(|field| !field.skip);
+            record.unmapped = Unmapped::Ignore;
+        }
+        record
     }
 }
 

@@ -1,12 +1,15 @@
 //! How the data's bytes become records, which layouts seldom say: the encoding, and line ends, a
-//! record length or a prefix.
+//! record length, or a length that each record states.
 
-use fanfold_core::Encoding;
-use fanfold_discover::{Sample, encoding, framing};
-use fanfold_mapping::{Input, Positions};
+use fanfold_core::{Cause, Encoding, Line};
+use fanfold_discover::{Sample, encoding, framing, lengths};
+use fanfold_mapping::{Input, LengthField, Positions};
 use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList};
+
+/// Line ends are too rare to end records if there are so many records for each.
+const RARE: usize = 4;
 
 pub struct Framer<'a> {
     pub data: Option<&'a Sample>,
@@ -21,7 +24,19 @@ pub struct Framing {
     is_fallback: bool,
     /// The bytes of a line end that follows each binary record.
     line_end: u32,
+    /// The length at which the file repeats itself, if that speaks against this one.
+    other_period: Option<u32>,
     notes: Vec<String>,
+}
+
+/// The fields of a layout that might hold their record's length.
+#[derive(Default)]
+pub struct OwnLengths {
+    /// Each with its name.
+    pub fields: Vec<(String, LengthField)>,
+    /// Whether the layout's first four bytes could be the record's prefix, and whether their name says so.
+    pub may_be_prefix: bool,
+    pub is_named_prefix: bool,
 }
 
 impl<'a> Framer<'a> {
@@ -31,34 +46,94 @@ impl<'a> Framer<'a> {
         Self { data, guessed, doubts: doubts.into_iter().map(|doubt| doubt.to_string()).collect() }
     }
 
+    /// The data's lines that are not blank, as records of text of this length would most likely be read.
+    pub fn lines(&self, length: u32) -> Vec<Line> {
+        let framing = self.framings(&Input::default(), length, &OwnLengths::default()).into_iter().next();
+        let stretches =
+            self.data.zip(framing).map(|(sample, framing)| sample.lines(&framing.input)).unwrap_or_default();
+        stretches.lines().filter(|line| !line.is_blank()).cloned().collect()
+    }
+
     /// Each draft under each framing that may suit it.
     pub fn frame(&self, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic> {
         let framed = |draft: Draft| {
             let binary = draft.mapping.settled_input().binary;
-            let framings = self.framings(&Input { binary, ..draft.mapping.input.clone() }, draft.length);
+            let framings =
+                self.framings(&Input { binary, ..draft.mapping.input.clone() }, draft.length, &OwnLengths::default());
             framings.into_iter().map(move |framing| framing.apply(draft.clone()))
         };
         Ok(drafts.into_iter().flat_map(framed).collect())
     }
 
     /// `stated` is what the layout says, and `length` that of its longest record.
-    pub fn framings(&self, stated: &Input, length: u32) -> Vec<Framing> {
+    pub fn framings(&self, stated: &Input, length: u32, own: &OwnLengths) -> Vec<Framing> {
         let Some(sample) = self.data else { return vec![assumed(stated, length)] };
-        let prefix = self.guessed.record_prefix;
         let mut framings = Vec::new();
-        for (rank, (input, notes)) in self.decodings(sample, stated, prefix.is_some()).into_iter().enumerate() {
+        let decodings = self.decodings(sample, stated, self.guessed.record_prefix.is_some());
+        for (rank, (input, notes)) in decodings.into_iter().enumerate() {
             let first = framings.len();
-            if prefix.is_some() {
-                let input = Input { record_prefix: prefix, record_length: None, ..input.clone() };
-                framings.push(Framing { input, notes: notes.clone(), ..Framing::default() });
-            }
+            framings.extend(self.measured(sample, &input, length, own));
             for (record_length, line_end) in self.record_lengths(sample, stated, length) {
                 let input = Input { record_length, ..input.clone() };
-                framings.push(Framing { input, line_end, notes: notes.clone(), ..Framing::default() });
+                let other_period = record_length.and_then(|length| self.other_period(sample, &input, length));
+                let left_over = record_length.filter(|length| input.binary && !divides(sample, *length)).map(|length| {
+                    format!("The file is no whole number of records of {length} bytes. If it starts with a header, remove that with add_characters, or every record is out of step.")
+                });
+                framings.push(Framing {
+                    input,
+                    line_end,
+                    other_period,
+                    notes: Vec::from_iter(left_over),
+                    ..Framing::default()
+                });
             }
-            framings.iter_mut().skip(first + usize::from(rank == 0)).for_each(|framing| framing.is_fallback = true);
+            for (nth, framing) in framings[first..].iter_mut().enumerate() {
+                framing.is_fallback = rank + nth > 0;
+                framing.notes.extend_from_slice(&notes);
+                keep_control_bytes(sample, &mut framing.input);
+            }
         }
         framings
+    }
+
+    /// The ways in which the records may state their lengths, the likeliest first.
+    fn measured(&self, sample: &Sample, input: &Input, length: u32, own: &OwnLengths) -> Vec<Framing> {
+        let Input { record_prefix, block_prefix, .. } = self.guessed;
+        let input = Input { record_length: None, block_prefix, ..input.clone() };
+        // Any digits lead from one place to another for a while, unless a prefix bears them out.
+        let widths = |input: &Input| {
+            let (records, is_sound) = lengths::measured_records(sample, input)?;
+            (is_sound || record_prefix.is_some()).then(|| Vec::from_iter(records.iter().map(Line::width)))
+        };
+        let by_field = |(name, field): &(String, LengthField)| {
+            let input = Input { length_field: Some(*field), tab_size: None, ..input.clone() };
+            let widths = widths(&input).filter(|widths| widths.iter().all(|width| *width <= length))?;
+            let notes = vec![format!("Each record is as long as {name} says.")];
+            Some((Framing { input, notes, ..Framing::default() }, widths))
+        };
+        if record_prefix.is_none() && self.guessed.record_length == Some(length) && divides(sample, length) {
+            return Vec::new();
+        } else if record_prefix.is_none() {
+            let varies = |widths: &[u32]| widths.len() > 1 && widths.iter().any(|width| *width < length);
+            let mut found = own.fields.iter().filter_map(by_field).filter(|(_, widths)| varies(widths));
+            return found.next().map(|(framing, _)| framing).into_iter().collect();
+        }
+        let prefixed = Framing { input: Input { record_prefix, ..input.clone() }, ..Framing::default() };
+        let fills = widths(&prefixed.input).is_some_and(|widths| widths.contains(&length));
+        let in_prefix = own.fields.iter().filter(|(_, field)| own.may_be_prefix && field.start + field.length <= 5);
+        match in_prefix.filter_map(by_field).next() {
+            Some((declared, widths)) if !fills && (own.is_named_prefix || widths.contains(&length)) => {
+                vec![declared, prefixed]
+            }
+            declared => [prefixed].into_iter().chain(declared.map(|(framing, _)| framing)).collect(),
+        }
+    }
+
+    fn other_period(&self, sample: &Sample, input: &Input, length: u32) -> Option<u32> {
+        let encoding = Encoding::for_label(input.encoding_label()).ok()?;
+        let counts_bytes = input.positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii();
+        let period = self.guessed.record_length.filter(|period| counts_bytes && *period != length)?;
+        lengths::repeats_only_at(sample, &encoding, period, length).then_some(period)
     }
 
     /// `stated` with an encoding and a unit of positions, the likeliest first.
@@ -74,7 +149,7 @@ impl<'a> Framer<'a> {
             )];
         }
         // The guess expects text, and is misled by binary numbers and prefixes.
-        let mut labels = ["cp037", "windows-1252"];
+        let mut labels = [encoding::ebcdic_label(sample.head()), "windows-1252"];
         labels.sort_by_key(|label| std::cmp::Reverse(plain_runs(sample.head(), label)));
         let decoding = |label: &str| {
             (
@@ -90,12 +165,19 @@ impl<'a> Framer<'a> {
         let (head, own) = (sample.head(), stated.record_length.unwrap_or(length));
         let guessed = self.guessed.record_length.filter(|guessed| *guessed >= own);
         if !stated.binary {
-            let input =
-                Input { record_length: None, record_prefix: None, max_line_length: None, ..self.guessed.clone() };
-            let stretches = sample.lines(&input);
+            let stretches = sample.lines(&Input { max_line_length: None, ..self.guessed.with_line_ends() });
             let lines = stretches.head();
             let is_one_record =
                 |width: u32| width < 2 * own.max(1) || (guessed.is_none() && !width.is_multiple_of(own));
+            // A flag of a mainframe record may have the byte of a line end.
+            let are_strays = own > 0
+                && divides(sample, own)
+                && lines.len() * RARE <= head.len() / own as usize
+                && lines.iter().any(|line| line.width() != lines[0].width())
+                && Encoding::for_label(self.guessed.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
+            if lines.len() > 1 && are_strays {
+                return vec![(None, 0), (Some(own), 0)];
+            }
             if head.is_empty() || lines.len() > 1 || lines.first().is_some_and(|line| is_one_record(line.width())) {
                 return vec![(None, 0)];
             }
@@ -121,6 +203,7 @@ impl<'a> Framer<'a> {
 
 impl Framing {
     pub fn apply(&self, mut draft: Draft) -> Draft {
+        draft.others = draft.others.into_iter().map(|other| self.apply(other)).collect();
         let mapping = &mut draft.mapping;
         mapping.input = Input { binary: self.input.binary && !mapping.has_binary_fields(), ..self.input.clone() };
         if let Some(length) = self.input.record_length.filter(|_| self.line_end > 0) {
@@ -139,7 +222,27 @@ impl Framing {
                 .push(format!("Records are taken to be {length} long, though the layout ends at {}.", draft.length));
         }
         draft.is_fallback |= self.is_fallback;
+        draft.other_period = self.other_period;
         draft
+    }
+}
+
+/// The size of a stream is not known.
+fn divides(sample: &Sample, length: u32) -> bool {
+    sample.size().is_none_or(|size| size.is_multiple_of(length.into()))
+}
+
+/// In mainframe records, the bytes of a tab or a line end are data like any other.
+fn keep_control_bytes(sample: &Sample, input: &mut Input) {
+    let is_ebcdic = Encoding::for_label(input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
+    if input.binary || !input.has_records() || !is_ebcdic {
+        return;
+    }
+    let plain = Input { tab_size: None, ..input.clone() };
+    let is_control =
+        |line: &Line| line.flaw.as_ref().is_some_and(|flaw| matches!(flaw.cause, Cause::Tab | Cause::LineEndInRecord));
+    if sample.lines(&plain).lines().any(is_control) {
+        *input = Input { binary: true, positions: Positions::Bytes, printer_codes: None, ..plain };
     }
 }
 

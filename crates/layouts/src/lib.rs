@@ -18,12 +18,13 @@ mod settling;
 mod setup;
 mod spss;
 mod stata;
+mod stored_numbers;
 mod table;
 mod tokens;
 
 use fanfold_core::{Line, LineReader, Next};
-use fanfold_discover::Sample;
-use fanfold_mapping::{Input, limits};
+use fanfold_discover::{Sample, Trial};
+use fanfold_mapping::{Input, Mapping, limits};
 use fanfold_protocol::{Diagnostic, Imported};
 
 pub use export::{printable, schema_csv};
@@ -82,7 +83,7 @@ pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Diagnostic>
         Some((name, Ok(drafts))) => (name, drafts),
         // A table may quote a language, as in a column of pictures. But read as a table, a schema would lose its settings.
         Some((name, Err(error))) if name == SCHEMA || !table::recognises(&text) => return Err(error),
-        _ => table::read(&text).and_then(|(name, drafts)| Ok((name, framer.frame(drafts)?)))?,
+        _ => table::read(&text, &framer).and_then(|(name, drafts)| Ok((name, framer.frame(drafts)?)))?,
     };
     let drafts = choosing::choose(drafts, data)?;
     let mut notes = Vec::new();
@@ -98,6 +99,21 @@ pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Diagnostic>
         readings: drafts.into_iter().map(|draft| (draft.label, draft.mapping)).collect(),
         notes,
     })
+}
+
+/// Reads the layout of one line type of a mapping. Only the lines that it takes are the data.
+pub fn import_for_kind(text: &str, data: &Sample, mapping: &Mapping, kind: usize) -> Result<Imported, Diagnostic> {
+    let (trial, input) = (Trial::new(mapping, data).unwrap_or_default(), mapping.settled_input());
+    let stretches = data.lines(&input);
+    let own = trial.taken_among(stretches.head()).filter(|(taken, _)| taken.kind == kind && !input.binary);
+    let lines: String = own.map(|(_, line)| format!("{}\n", line.text().as_str())).collect();
+    let imported = import(text, Some(&Sample::of(lines.as_bytes())).filter(|_| !lines.is_empty()))?;
+    if imported.readings.iter().any(|(_, mapping)| mapping.kinds().len() > 1) {
+        return Err(Diagnostic::mapping(
+            "it has several record types. Take one of its tables, or use it for the whole file.",
+        ));
+    }
+    Ok(imported)
 }
 
 /// The text of a layout's file, which may come from Windows or straight from a mainframe.

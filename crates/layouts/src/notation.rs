@@ -26,6 +26,10 @@ pub fn stored(storage: Storage, scale: u32, signed: bool) -> Field {
     })
 }
 
+pub fn floating(storage: Storage) -> Field {
+    of_type(FieldType::Float).with_notation(|notation| Notation { storage: Some(storage), ..notation })
+}
+
 /// An amount with thousands marked, in the English way or the continental.
 pub fn grouped(scale: u32, decimal_comma: bool) -> Field {
     let (decimal_mark, grouping) = if decimal_comma { (Some(','), Some('.')) } else { (None, Some(',')) };

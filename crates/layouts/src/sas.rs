@@ -6,7 +6,7 @@ use fanfold_mapping::{Field, FieldType, Input, Notation, Record, Sign, Storage, 
 use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, add_record, fault, too_many_fields};
-use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
+use super::notation::{date_in, floating, grouped, moment, of_type, printed, skipped, stored};
 use super::selection::Choice;
 use super::setup::{self, Pointer, Remarks, as_text_note, format_parts, numbered_names, unread_note};
 use super::tokens::{self, Cursor, Token, through, whole_number};
@@ -364,6 +364,8 @@ impl Step {
             "S370FPDU" => stored(Storage::Packed, scale, false),
             "S370FIB" => stored(Storage::Binary, scale, true),
             "S370FPIB" | "S370FIBU" => stored(Storage::Binary, scale, false),
+            "PK" => stored(Storage::Bcd, scale, false),
+            "S370FRB" if scale == 0 && [4, 8].contains(&width) => floating(Storage::HexFloat),
             "YYMMDD" => date_in("ymd", "-", width),
             "MMDDYY" => date_in("mdy", "/", width),
             "DDMMYY" => date_in("dmy", "/", width),
@@ -371,7 +373,7 @@ impl Step {
             "JULIAN" => date_in("yj", "", width),
             "TIME" if width == 8 => moment("%H:%M:%S"),
             // The byte order of these is that of a machine which the program does not name.
-            "IB" | "PIB" | "IBR" | "PIBR" | "RB" | "S370FRB" | "PK" | "FLOAT" | "IEEE" => {
+            "IB" | "PIB" | "IBR" | "PIBR" | "RB" | "S370FRB" | "FLOAT" | "IEEE" => {
                 self.input.binary = true;
                 self.notes.push(unread_note(cursor.line, &name));
                 skipped()

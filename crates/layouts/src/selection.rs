@@ -22,6 +22,8 @@ pub enum Choice<'a> {
 pub struct Selection<'a> {
     /// With their lines, in the order in which they act.
     pub choices: Vec<(u64, Choice<'a>)>,
+    /// Steps that change values, each with the number of choices that come before it.
+    pub steps: Vec<(usize, Step)>,
     /// How the language orders a missing number.
     pub missing: Option<Ordering>,
     /// Whether a statement has come after which rows or values may not be the file's.
@@ -43,7 +45,17 @@ impl<'a> Selection<'a> {
 
     /// Gives notes on what was applied, and what was not.
     pub fn apply(&self, mapping: &mut Mapping) -> Vec<String> {
-        let followed = self.choices.iter().take_while(|(_, choice)| self.follow(choice, mapping).is_some()).count();
+        let (mut followed, mut steps) = (0, self.steps.iter().peekable());
+        for (_, choice) in &self.choices {
+            while let Some((_, step)) = steps.next_if(|(before, _)| *before == followed) {
+                mapping.steps.push(step.clone());
+            }
+            if self.follow(choice, mapping).is_none() {
+                break;
+            }
+            followed += 1;
+        }
+        mapping.steps.extend(steps.map(|(_, step)| step.clone()));
         let lines =
             |choices: &[(u64, Choice)]| (!choices.is_empty()).then(|| listed(choices.iter().map(|(line, _)| line)));
         let applied = lines(&self.choices[..followed])

@@ -1,12 +1,13 @@
 //! What the data adds to a draft once it is framed: its heading, the end of its lines, and the
 //! notations that the layout names only roughly.
 
-use fanfold_core::{Line, Standing};
+use fanfold_core::{Line, LineTest, Standing};
 use fanfold_discover::{Evidence, Sample, Trial, heading};
 use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Storage, Writing, limits, loose_name};
 use fanfold_protocol::{Diagnostic, plural};
 
 use super::draft::{Draft, FieldList, listed};
+use super::stored_numbers::{settle_blank_numbers, settle_floats};
 
 /// Lines that say enough of how well a layout fits.
 pub const TRIED_LINES: u64 = 2000;
@@ -28,6 +29,8 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
     } else if let Some(length) = input.record_length {
         meet_line_ends(draft, length);
     }
+    settle_floats(draft, sample);
+    settle_blank_numbers(draft, sample);
     mend_notations(draft, sample)?;
     if draft.mapping.input.lines_set_aside() > input.lines_set_aside() {
         // A heading that was found in this file would take a row from one that has none.
@@ -91,8 +94,18 @@ fn meet_line_ends(draft: &mut Draft, width: u32) {
 /// "Numeric" may mean a code of digits, "date" any order of parts, and a scale a printed point.
 fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
     let mut kept_as_text = Vec::new();
-    let fields = draft.mapping.records.iter_mut().flat_map(|record| &mut record.fields);
-    for field in fields.filter(|field| draft.loosely_typed.contains(&field.name)) {
+    let tests: Vec<Option<LineTest>> =
+        draft.mapping.records.iter().map(|record| LineTest::new(&record.matching, &draft.mapping.input).ok()).collect();
+    let mut of_records = vec![Vec::new(); tests.len()];
+    for line in lines {
+        let taker = tests.iter().position(|test| test.as_ref().is_some_and(|test| test.holds(line)));
+        taker.into_iter().for_each(|taker| of_records[taker].push(*line));
+    }
+    for (record, name) in &draft.loosely_typed {
+        let lines = &of_records[*record];
+        let Some(field) = draft.mapping.records[*record].fields.iter_mut().find(|field| field.name == *name) else {
+            continue;
+        };
         let Some(range) = field.range() else { continue };
         let mut values = lines.iter().map(|line| line.trimmed(range.clone()));
         let evidence = Evidence::of_field(field, lines.iter().copied(), whole);
@@ -171,21 +184,32 @@ fn neighbours(field: &Field) -> Vec<Field> {
             let marked = ["/", "-", ".", ""].map(|mark| parts.join(mark));
             let short = marked.clone().map(|format| format.replace("%Y", "%y"));
             let formats = std::iter::once(format.clone()).chain(marked).chain(short.into_iter().take(3));
-            formats
-                .map(|format| Field {
-                    notation: Notation { format: Some(format), ..dated.notation.clone() },
-                    ..dated.clone()
-                })
-                .collect()
+            let other_formats = formats.clone().skip(1).filter(|other| other != format).collect();
+            let mixed = dated.clone().with_notation(|notation| Notation { other_formats, ..notation });
+            let alone = |format| dated.clone().with_notation(|notation| Notation { format: Some(format), ..notation });
+            formats.map(alone).chain([mixed]).collect()
         }
-        (None, None) if field.field_type == FieldType::Decimal && field.notation.implied_decimals.is_none() => {
-            vec![Field {
+        (None, None) if field.field_type.is_number() => {
+            let float = Field {
                 field_type: FieldType::Float,
                 notation: Notation { picture: None, ..field.notation.clone() },
                 writing: Writing { decimals: None, ..field.writing.clone() },
                 ..field.clone()
-            }]
+            };
+            let may_float = field.field_type == FieldType::Decimal && field.notation.implied_decimals.is_none();
+            with_special_missing(field).into_iter().chain(may_float.then_some(float)).collect()
         }
         _ => Vec::new(),
     }
+}
+
+/// Where a point is a missing number, so is a point with a letter: `.A` in SAS, and `.a` in Stata.
+fn with_special_missing(field: &Field) -> Vec<Field> {
+    let with = |letters: Vec<char>| {
+        let mut field = field.clone();
+        field.notation.null_values.extend(letters.iter().map(|letter| format!(".{letter}")));
+        field
+    };
+    let has_point = field.notation.null_values.iter().any(|null| null == ".");
+    [('A'..='Z').chain(['_']).collect(), ('a'..='z').collect()].into_iter().filter(|_| has_point).map(with).collect()
 }

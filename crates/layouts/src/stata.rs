@@ -1,10 +1,12 @@
 //! Stata: `infile` and `infix` dictionaries, and the `infix` command of a do-file.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
-use fanfold_mapping::{Field, FieldType, Input};
+use fanfold_mapping::expression::quoted_name;
+use fanfold_mapping::{Computed, Field, FieldType, Input, Step, limits};
 use fanfold_protocol::Diagnostic;
 
+use super::conditions::Variables;
 use super::draft::{Draft, fault};
 use super::notation::{of_type, printed, scaled};
 use super::selection::Choice;
@@ -57,21 +59,14 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
         }?;
     }
     let mut remarks = Remarks::default();
-    remarks.selection.missing = Some(std::cmp::Ordering::Greater);
-    let (lines, using) = (text.lines().collect::<Vec<_>>(), cursor.line);
-    let has_own_delimiter = text.contains("#d");
-    let mut fields: BTreeMap<String, &mut Field> =
-        pointer.list.fields.iter_mut().map(|field| (field.name.clone(), field)).collect();
-    for statement in cursor.rest.chunk_by(|one, other| one.line == other.line) {
+    remarks.selection.missing = Some(Ordering::Greater);
+    let (using, mut divisions) = (cursor.line, Vec::new());
+    for statement in statements(text, &tokens, cursor.rest) {
         let line = statement[0].line;
-        // Statements are taken a line at a time, so one that goes on would be cut short.
-        let own = lines.get(line as usize - 1).copied().unwrap_or_default();
-        let goes_on = own.contains("///") || own.rfind("/*") > own.rfind("*/");
-        let is_whole = !goes_on && !has_own_delimiter && !own.contains("/*");
         if let Some(choice) = choice(statement, line == using) {
-            remarks.selection.add(line, if is_whole { choice } else { Choice::Other });
-        } else if !goes_on && rescales(statement, &mut fields) {
-            remarks.selection.give_up();
+            remarks.selection.add(line, choice);
+        } else if let Some(division) = division(statement) {
+            divisions.push(Division { choices_before: remarks.selection.choices.len(), ..division });
         } else if statement.iter().take(2).any(|word| word.is_any(&["replace", "recode", "mvdecode"])) {
             remarks.change_values(line);
         } else if line > using {
@@ -81,7 +76,38 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                 statement[0].is_any(&reshapes) || statement.last().is_some_and(|last| last.is("{"));
         }
     }
-    Ok(setup::draft(input, vec![pointer.into_record()], Vec::new(), remarks))
+    let mut record = pointer.into_record();
+    remarks.selection.steps = divided(&mut record.fields, &divisions)?;
+    Ok(setup::draft(input, vec![record], Vec::new(), remarks))
+}
+
+/// The statements among the last tokens. One ends with its line, unless that goes on, or at `;` after `#delimit ;`.
+fn statements<'a>(text: &str, all: &[Token], last: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
+    let (mut goes_on, mut is_in_comment) = (Vec::new(), false);
+    for line in text.lines() {
+        is_in_comment = line.rfind("/*").max(line.rfind("*/")).map_or(is_in_comment, |at| line[at..].starts_with("/*"));
+        goes_on.push(is_in_comment || line.contains("///"));
+    }
+    let delimits = |tokens: &[Token]| match tokens {
+        [mark, word, end, ..] if mark.is("#") && "delimit".starts_with(word.text) => Some(end.is(";")),
+        _ => None,
+    };
+    let mut ends_at_semicolon = (0..all.len() - last.len()).rev().find_map(|at| delimits(&all[at..])).unwrap_or(false);
+    let (mut found, mut rest) = (Vec::new(), last);
+    while !rest.is_empty() {
+        let is_joined = |pair: &[Token]| (pair[0].line..pair[1].line).all(|line| goes_on[line as usize - 1]);
+        let length = match delimits(rest) {
+            Some(is_semicolon) => {
+                (ends_at_semicolon, rest) = (is_semicolon, &rest[3..]);
+                continue;
+            }
+            None if ends_at_semicolon => rest.iter().position(|token| token.is(";")).unwrap_or(rest.len()),
+            None => 1 + rest.windows(2).take_while(|pair| is_joined(pair)).count(),
+        };
+        found.extend(Some(&rest[..length]).filter(|statement| !statement.is_empty()));
+        rest = rest.get(length + usize::from(ends_at_semicolon)..).unwrap_or_default();
+    }
+    found
 }
 
 /// How a statement chooses rows, if it does. `names_file` says that it is what follows `using`.
@@ -108,14 +134,63 @@ fn choice<'a>(statement: &'a [Token<'a>], names_file: bool) -> Option<Choice<'a>
 }
 
 /// `infix` has no implied decimals, so do-files follow it with `replace weight = weight / 100`.
-fn rescales(statement: &[Token], fields: &mut BTreeMap<String, &mut Field>) -> bool {
-    let [.., command, name, equals, again, slash, divisor] = statement else { return false };
-    let zeros = divisor.text.strip_prefix('1').filter(|zeros| zeros.bytes().all(|digit| digit == b'0'));
-    let zeros = zeros.filter(|_| command.is("replace") && equals.is("=") && again.text == name.text && slash.is("/"));
-    let field = fields
-        .get_mut(name.text)
-        .filter(|field| field.field_type.is_exact() && field.notation.implied_decimals.is_none());
-    field.zip(zeros).map(|(field, zeros)| **field = field.read_as(&printed(zeros.len() as u32))).is_some()
+struct Division<'a> {
+    name: Token<'a>,
+    zeros: usize,
+    condition: &'a [Token<'a>],
+    choices_before: usize,
+}
+
+fn division<'a>(statement: &'a [Token<'a>]) -> Option<Division<'a>> {
+    let at = statement.iter().take(3).position(|word| word.is("replace"))?;
+    let [name, equals, again, slash, divisor, condition @ ..] = &statement[at + 1..] else { return None };
+    let zeros = divisor.text.strip_prefix('1').filter(|zeros| zeros.bytes().all(|digit| digit == b'0'))?.len();
+    let is_plain =
+        condition.first().is_none_or(|word| word.is_any(&["if", "in"])) && (1..=limits::DIGITS).contains(&zeros);
+    (is_plain && equals.is("=") && again.text == name.text && slash.is("/")).then_some(Division {
+        name: *name,
+        zeros,
+        condition,
+        choices_before: 0,
+    })
+}
+
+/// The steps that divide, each with the number of choices of rows that come before it.
+fn divided(fields: &mut [Field], divisions: &[Division]) -> Result<Vec<(usize, Step)>, Diagnostic> {
+    let mut steps = Vec::new();
+    for &Division { name, zeros, condition, choices_before } in divisions {
+        let Some(place) = fields.iter().position(|field| field.name == name.text && field.field_type.is_number())
+        else {
+            continue;
+        };
+        // A survey may have more weights than a mapping has steps. Their digits have no point.
+        let is_whole = fields[place].field_type.is_exact() && fields[place].notation.implied_decimals.is_none();
+        if divisions.len() > limits::STEPS / 2 && condition.is_empty() && choices_before == 0 && is_whole {
+            fields[place] = fields[place].read_as(&printed(zeros as u32));
+            continue;
+        }
+        let column = quoted_name(name.text);
+        let quotient = format!("{column} * 0.{:0>zeros$}", 1);
+        let value = match condition.split_first() {
+            None => quotient,
+            Some((word, condition)) => {
+                let variables = Variables { fields, missing: Some(Ordering::Greater) };
+                let unknown = || {
+                    fault(
+                        name.line,
+                        format!(
+                            "it is not understood for which rows “{}” is divided; take the statement out, and add a compute step",
+                            name.text
+                        ),
+                    )
+                };
+                let test = variables.translate(condition).filter(|_| word.is("if")).ok_or_else(unknown)?;
+                format!("CASE WHEN {test} THEN {quotient} ELSE {column} END")
+            }
+        };
+        steps.push((choices_before, Step::Compute(Computed { name: name.text.into(), value })));
+    }
+    Ok(steps)
 }
 
 /// The reading for the storage type that may stand before a name.

@@ -42,11 +42,6 @@ impl FieldType {
         self.is_exact() || self == Self::Float
     }
 
-    /// Whether its values can be digits alone, as `storage` needs.
-    pub(crate) fn can_be_stored(self) -> bool {
-        self.is_exact() || self.is_temporal()
-    }
-
     pub fn is_temporal(self) -> bool {
         matches!(self, Self::Date | Self::Time | Self::Datetime)
     }

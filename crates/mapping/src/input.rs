@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Mapping, Match, Pdf, Sheet, is_default};
+use crate::{Field, LengthField, Mapping, Match, Pdf, RecordPrefix, Sheet, is_default};
 
 /// The settings, in the order in which they apply.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +25,12 @@ pub struct Input {
     pub record_length: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub record_prefix: Option<RecordPrefix>,
-    /// Whether every byte is data. A packed or binary field implies it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub length_field: Option<LengthField>,
+    /// What stands before each block of records that have a prefix or a length field.
+    #[serde(skip_serializing_if = "is_default")]
+    pub block_prefix: Option<RecordPrefix>,
+    /// Whether every byte is data. A packed or binary field implies it, as does a length field.
     #[serde(skip_serializing_if = "is_default")]
     pub binary: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -76,8 +81,8 @@ impl Input {
     /// With what `binary` and `delimiter` imply for the other keys.
     pub fn settled(&self) -> Self {
         match self {
-            Self { binary: true, .. } => {
-                Self { positions: Positions::Bytes, blank_lines: BlankLines::Keep, ..self.clone() }
+            Self { binary: true, .. } | Self { length_field: Some(_), .. } => {
+                Self { binary: true, positions: Positions::Bytes, blank_lines: BlankLines::Keep, ..self.clone() }
             }
             Self { delimiter: Some(_), .. } => {
                 Self { positions: Positions::Characters, tab_size: Some(1), ..self.clone() }
@@ -88,7 +93,18 @@ impl Input {
 
     /// Whether records end by a count, not at line ends.
     pub fn has_records(&self) -> bool {
-        self.record_length.is_some() || self.record_prefix.is_some()
+        self.record_length.is_some() || self.states_lengths()
+    }
+
+    /// Whether each record says how long it is.
+    pub fn states_lengths(&self) -> bool {
+        self.record_prefix.is_some() || self.length_field.is_some()
+    }
+
+    /// With nothing that counts records out.
+    pub fn with_line_ends(&self) -> Self {
+        let (record_length, record_prefix, length_field, block_prefix) = (None, None, None, None);
+        Self { record_length, record_prefix, length_field, block_prefix, binary: false, ..self.clone() }
     }
 
     /// Every match in it, each with its key.
@@ -159,53 +175,6 @@ impl Mapping {
 
     pub fn has_binary_fields(&self) -> bool {
         self.kinds().iter().flat_map(|kind| &kind.record.fields).any(Field::is_binary)
-    }
-}
-
-/// Four bytes before each record: its length in two, and two zeros. `Little` reverses all four, and
-/// `Exclusive` leaves them out of the length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RecordPrefix {
-    /// The z/OS record descriptor word.
-    Rdw,
-    RdwExclusive,
-    RdwLittle,
-    RdwLittleExclusive,
-    /// The zeros first, and a length that leaves the prefix out.
-    Length,
-    LengthLittle,
-}
-
-impl RecordPrefix {
-    pub const ALL: [Self; 6] =
-        [Self::Rdw, Self::RdwExclusive, Self::RdwLittle, Self::RdwLittleExclusive, Self::Length, Self::LengthLittle];
-    pub const BYTES: usize = 4;
-
-    /// Where the length's high and low bytes are, and how many bytes of the prefix it counts.
-    fn form(self) -> (usize, usize, usize) {
-        match self {
-            Self::Rdw => (0, 1, Self::BYTES),
-            Self::RdwExclusive => (0, 1, 0),
-            Self::RdwLittle => (3, 2, Self::BYTES),
-            Self::RdwLittleExclusive => (3, 2, 0),
-            Self::Length => (2, 3, 0),
-            Self::LengthLittle => (1, 0, 0),
-        }
-    }
-
-    /// The bytes of data that follow `prefix`, if it is one of this form.
-    pub fn read(self, prefix: [u8; 4]) -> Option<usize> {
-        let (high, low, own) = self.form();
-        let length = usize::from(u16::from_be_bytes([prefix[high], prefix[low]])).checked_sub(own)?;
-        (self.write(length) == Some(prefix)).then_some(length)
-    }
-
-    /// The prefix for so many bytes of data, if it can count that far.
-    pub fn write(self, length: usize) -> Option<[u8; 4]> {
-        let ((high, low, own), mut prefix) = (self.form(), [0; 4]);
-        [prefix[high], prefix[low]] = u16::try_from(length + own).ok()?.to_be_bytes();
-        Some(prefix)
     }
 }
 

@@ -140,7 +140,9 @@ impl Mapping {
         match (record_prefix, line_end) {
             (Some(_), _) => (record_prefix, LineEnd::None),
             (None, None) if self.writes_binary() => {
-                (self.input.record_prefix.filter(|_| self.output.keeps_records()), LineEnd::None)
+                // Records with a length field of their own make a block each.
+                let prefix = self.input.record_prefix.or(self.input.block_prefix);
+                (prefix.filter(|_| self.output.keeps_records()), LineEnd::None)
             }
             (None, end) => (None, end.unwrap_or_default()),
         }
@@ -153,7 +155,7 @@ impl Mapping {
             _ if !self.output.keeps_records() => {
                 self.output.controls().map(|control| end(&control.fields)).fold(end(&self.output.fields), Option::max)
             }
-            (None, LineEnd::None) => {
+            (None, LineEnd::None) if self.input.length_field.is_none() => {
                 self.input.record_length.or_else(|| self.kinds().iter().filter_map(|kind| kind.record.reach()).max())
             }
             _ => None,

@@ -22,6 +22,7 @@ mod output;
 mod picture;
 mod read_back;
 mod record;
+mod record_lengths;
 mod results;
 mod step;
 mod validate;
@@ -41,18 +42,17 @@ pub use field::{
 };
 pub use field_type::FieldType;
 pub use format_code::{FormatCode, FormatPart};
-pub use input::{
-    BlankLines, CarriageControl, Input, OtherLines, Pages, Positions, PrinterCodes, RecordPrefix, Section, SideBySide,
-};
+pub use input::{BlankLines, CarriageControl, Input, OtherLines, Pages, Positions, PrinterCodes, Section, SideBySide};
 pub use json::{nearest, suggestion};
 pub use layout::{Draft, draft_layout, find_name, loose_name};
-pub use matching::{Condition, Match};
+pub use matching::{Condition, Match, hex};
 pub use occurs::{Occurs, Stored, counter_of, holders};
 pub use output::{Control, Format, Formulas, LineEnd, Output};
 pub use picture::picture_runs;
 pub use record::{
     Kind, Record, Required, Role, Table, Unmapped, heading_column, heading_columns, kinds_above_footing, shared_kinds,
 };
+pub use record_lengths::{LengthField, RecordPrefix};
 pub use results::ResultTable;
 pub use step::{
     Aggregate, ColumnGroup, Compare, Computed, Ignore, Join, JoinKind, Per, Pivot, Split, SplitRows, Step, Unpivot,

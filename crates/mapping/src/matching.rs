@@ -15,7 +15,7 @@ fn one_or_many(generator: &mut SchemaGenerator) -> Schema {
     json_schema!({ "anyOf": [generator.subschema_for::<Condition>(), generator.subschema_for::<Vec<Condition>>()] })
 }
 
-/// One test: `text`, `mask`, `regex`, `page_line` or `any`. The other keys say where and how.
+/// One test: `text`, `mask`, `regex`, `hex`, `page_line` or `any`. The other keys say where and how.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
@@ -31,6 +31,9 @@ pub struct Condition {
     pub mask: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub regex: Option<String>,
+    /// Bytes of a binary file, such as `00 1C`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hex: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub page_line: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -52,6 +55,7 @@ impl Default for Condition {
             text: None,
             mask: None,
             regex: None,
+            hex: None,
             page_line: None,
             every_pages: None,
             any: Vec::new(),
@@ -71,6 +75,19 @@ impl Condition {
     pub fn mask_at(position: u32, mask: impl Into<String>) -> Self {
         Self { start: Some(position + 1), mask: Some(mask.into()), ..Self::default() }
     }
+
+    /// What `hex` stands for, if it is well formed.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        let digits = self.hex.as_ref()?.chars().filter(|digit| *digit != ' ');
+        let digits: Vec<u32> = digits.map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let (pairs, odd) = digits.as_chunks();
+        (!pairs.is_empty() && odd.is_empty()).then(|| pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect())
+    }
+}
+
+/// `01 23 4D`
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
 }
 
 impl Match {

@@ -41,6 +41,11 @@ impl Mapping {
             let Input { carriage_control, blank_lines, binary, header, .. } = self.input;
             let (pages, tab_size) = (self.input.pages.clone(), self.input.tab_size);
             let header = header && output.header != Some(false);
+            let input =
+                match self.input.length_field.filter(|_| line_end == LineEnd::None && output.record_length.is_none()) {
+                    None => input,
+                    length_field => Input { length_field, block_prefix: record_prefix, record_prefix: None, ..input },
+                };
             let input = Input { carriage_control, blank_lines, binary, header, pages, tab_size, ..input };
             return Self { input, records: self.records.clone(), output: settings, ..Self::default() };
         }

@@ -31,6 +31,8 @@ pub enum Step {
     Share(Window),
     /// The value in its group's row before.
     Previous(Window),
+    /// Adds a text column that holds what the expression gave in the row before. The expression may name that column.
+    Carry(Computed),
     Compare(Compare),
 }
 
@@ -240,6 +242,7 @@ impl Step {
             Self::RunningTotal(_) => "running_total",
             Self::Share(_) => "share",
             Self::Previous(_) => "previous",
+            Self::Carry(_) => "carry",
             Self::Compare(_) => "compare",
         }
     }
@@ -254,6 +257,7 @@ impl Step {
         match self {
             Self::Filter(text)
             | Self::Compute(Computed { value: text, .. })
+            | Self::Carry(Computed { value: text, .. })
             | Self::Pivot(Pivot { value: text, .. }) => {
                 vec![text]
             }
@@ -265,7 +269,7 @@ impl Step {
     /// The names that it gives to columns.
     pub fn names_made(&self) -> Vec<&String> {
         match self {
-            Self::Compute(Computed { name, .. }) => vec![name],
+            Self::Compute(Computed { name, .. }) | Self::Carry(Computed { name, .. }) => vec![name],
             Self::RunningTotal(window) | Self::Share(window) | Self::Previous(window) => vec![&window.name],
             Self::Aggregate(aggregate) => aggregate.values.iter().map(|value| &value.name).collect(),
             Self::Split(split) => split.fields.iter().map(|field| &field.name).collect(),
@@ -283,7 +287,7 @@ impl Step {
         }
         match self {
             Self::Filter(_) => {}
-            Self::Compute(computed) => plain(&mut computed.name),
+            Self::Compute(computed) | Self::Carry(computed) => plain(&mut computed.name),
             Self::Select(names) | Self::Distinct(names) => names.iter_mut().for_each(plain),
             Self::Split(Split { field, .. }) | Self::SplitRows(SplitRows { field, .. }) => plain(field),
             Self::Sort(keys) | Self::Merge(keys) => {

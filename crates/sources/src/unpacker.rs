@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair, limits};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair, Sheet, limits};
 use flate2::write::MultiGzDecoder;
 
 use crate::document::{Document, check_size, is_document, open_document};
@@ -58,9 +58,25 @@ impl Unpacker {
         Ok((head, gunzip.is_drained()))
     }
 
-    /// The text of a layout that may have come as a document. Of one that is too long, enough to tell so.
+    /// The text of a layout that may have come as a document: of several sheets, each under its name. Of one that is
+    /// too long, enough to tell so.
     pub fn layout(file: &[u8]) -> Result<Cow<'_, [u8]>, Diagnostic> {
-        Ok(if is_document(file) { Self::head(file, true, limits::MAPPING_BYTES + 1)?.0.into() } else { file.into() })
+        if !is_document(file) {
+            return Ok(file.into());
+        }
+        let (mut document, mut text) = (open_document(file.into())?, Vec::new());
+        let names = document.start(&DocumentSettings::default())?.sheets;
+        for name in if names.len() > 1 { names.into_iter().map(Some).collect() } else { vec![None] } {
+            if let Some(title) = &name {
+                text.extend_from_slice(format!("\n{title}\n").as_bytes());
+                document.start(&DocumentSettings {
+                    sheet: Some(Sheet { name, ..Sheet::default() }),
+                    ..DocumentSettings::default()
+                })?;
+            }
+            while text.len() <= limits::MAPPING_BYTES && document.read(&mut text)? < 1.0 {}
+        }
+        Ok(text.into())
     }
 
     /// Takes the next bytes. Plain ones go straight to `take`.

@@ -45,8 +45,16 @@ pub enum Consultation {
     Unzip(Vec<File>),
     AreLayouts(Vec<File>),
     ReadText(File),
-    ImportLayout { layout: File, data: Option<File> },
-    ExportLayout { mapping: Box<Mapping>, is_for_print: bool },
+    /// `only` is a mapping and one of its kinds, if the layout is for that alone.
+    ImportLayout {
+        layout: File,
+        data: Option<File>,
+        only: Option<(Box<Mapping>, usize)>,
+    },
+    ExportLayout {
+        mapping: Box<Mapping>,
+        is_for_print: bool,
+    },
 }
 
 /// The answer to a [`Consultation`].

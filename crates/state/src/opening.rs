@@ -13,6 +13,8 @@ const LONE_LAYOUT_BYTES: u64 = 1 << 20;
 pub enum Purpose {
     Reading,
     Writing,
+    /// The columns of the selected line type.
+    LineType,
 }
 
 /// A mapping or a layout, with the data that is to be opened with it.
@@ -110,9 +112,10 @@ impl State {
         // A drop has no order of its own.
         files.sort_by(|one, other| one.name.cmp(&other.name));
         let most = if files.len() == 1 { LONE_LAYOUT_BYTES } else { limits::MAPPING_BYTES as u64 };
-        // A PDF takes too long to read twice.
-        let small: Vec<File> =
-            files.iter().filter(|file| file.size <= most && !ends_in(file, ".pdf")).cloned().collect();
+        // A PDF takes too long to read twice, so only one that comes with other files may be their layout.
+        let has_lone_pdf = files.len() > 1 && files.iter().filter(|file| ends_in(file, ".pdf")).count() == 1;
+        let may_be_layout = |file: &&File| file.size <= most && (has_lone_pdf || !ends_in(file, ".pdf"));
+        let small: Vec<File> = files.iter().filter(may_be_layout).cloned().collect();
         if small.is_empty() || files.iter().any(is_json) {
             let (mappings, data) = files.into_iter().partition(is_json);
             return self.open_sorted(mappings, data);
@@ -154,8 +157,9 @@ impl State {
         let Loading { file, data, purpose } = loading.clone();
         if !is_json(&file) && !text.trim_start().starts_with('{') {
             let data =
-                data.first().or(self.files.get(self.shown_file)).cloned().filter(|_| purpose == Purpose::Reading);
-            return self.consult(Consultation::ImportLayout { layout: file, data }, Pending::Import(loading));
+                data.first().or(self.files.get(self.shown_file)).cloned().filter(|_| purpose != Purpose::Writing);
+            let only = (purpose == Purpose::LineType).then(|| (Box::new(self.mapping.clone()), self.focus.kind));
+            return self.consult(Consultation::ImportLayout { layout: file, data, only }, Pending::Import(loading));
         }
         match Mapping::from_draft_json(text) {
             Ok(mapping) => {
@@ -203,7 +207,7 @@ impl State {
         let notes = std::iter::once(format!("The columns are those of the {kind}."));
         let notes = notes.chain(mapping.notes.lines().map(String::from)).collect();
         self.put_to_use(mapping, purpose);
-        if purpose == Purpose::Reading {
+        if purpose != Purpose::Writing {
             (self.tab, self.notice) = (Tab::Table, Some(Notice::Layout(notes)));
         }
     }
@@ -212,6 +216,10 @@ impl State {
         match purpose {
             Purpose::Reading => self.take_up(mapping),
             Purpose::Writing => self.write_as(&mapping),
+            Purpose::LineType => match mapping.kinds().as_slice() {
+                [only] => _ = self.edit_record(None, |record| record.fields.clone_from(&only.record.fields)),
+                _ => self.warn("That mapping has several line types. Load it for the whole file."),
+            },
         }
     }
 

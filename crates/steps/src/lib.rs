@@ -2,6 +2,7 @@
 //! budget of memory, and spill the rest. No result depends on that budget.
 
 mod aggregate;
+mod carry;
 mod compare;
 mod distinct;
 mod join;

@@ -23,7 +23,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The next row to work on. `added` is the bytes that those before have made.
-    fn next(&mut self, chunk: &mut Chunk, added: usize, context: &mut Context) -> Option<usize> {
+    pub fn next(&mut self, chunk: &mut Chunk, added: usize, context: &mut Context) -> Option<usize> {
         let row = self.is_dropped.len();
         if row == chunk.len() || added > GROWTH {
             *context.left_over = chunk.split_off(row);
@@ -34,16 +34,21 @@ impl<'a> Rows<'a> {
         Some(row)
     }
 
+    /// Of the row in hand, among all that the step has come to.
+    pub fn number(&self) -> u64 {
+        *self.seen
+    }
+
     pub fn good(&self) -> impl Iterator<Item = usize> {
         (0..self.is_dropped.len()).filter(|&row| !self.is_dropped[row])
     }
 
-    fn reject(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: Diagnostic, context: &mut Context) {
+    pub fn reject(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: Diagnostic, context: &mut Context) {
         self.is_dropped[row] = true;
         context.reject_row(chunk, row, field, why);
     }
 
-    fn keep_good(self, mut chunk: Chunk) -> Result<Option<Chunk>, Diagnostic> {
+    pub fn keep_good(self, mut chunk: Chunk) -> Result<Option<Chunk>, Diagnostic> {
         if self.is_dropped.contains(&true) {
             chunk.pick(&self.good().collect::<Vec<_>>());
         }

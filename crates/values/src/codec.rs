@@ -17,7 +17,8 @@ pub struct Codec(Notation);
 enum Notation {
     Text,
     Number(number::Style),
-    Temporal(temporal::Pattern),
+    /// With the patterns that are tried when that fails.
+    Temporal(temporal::Pattern, Vec<temporal::Pattern>),
     /// With the field's own words for true and false, if it has them.
     Boolean(Option<[String; 2]>),
 }
@@ -28,7 +29,13 @@ impl Codec {
             FieldType::Text => Notation::Text,
             FieldType::Integer | FieldType::Decimal | FieldType::Float => Notation::Number(number::Style::new(field)),
             FieldType::Date | FieldType::Time | FieldType::Datetime => {
-                Notation::Temporal(temporal::Pattern::new(field)?)
+                let other = |format: &String| {
+                    let mut field = field.clone();
+                    field.notation.format = Some(format.clone());
+                    temporal::Pattern::new(&field)
+                };
+                let others = field.notation.other_formats.iter().map(other).collect::<Result<_, _>>()?;
+                Notation::Temporal(temporal::Pattern::new(field)?, others)
             }
             FieldType::Boolean => Notation::Boolean(field.notation.format.as_deref().map(truth_words).transpose()?),
         }))
@@ -59,7 +66,9 @@ impl Codec {
         match &self.0 {
             Notation::Text => return Ok(Span::new(at..at + value.len())),
             Notation::Number(style) => return style.read(value, at, out),
-            Notation::Temporal(pattern) => pattern.read(value.bytes(), out)?,
+            Notation::Temporal(pattern, others) => pattern
+                .read(value.bytes(), out)
+                .or_else(|fault| read_otherwise(others, value.bytes(), out).ok_or(fault))?,
             Notation::Boolean(words) => out.extend_from_slice(boolean(value.bytes(), words.as_ref())?),
         }
         Ok(Span::new(start..out.len()))
@@ -81,6 +90,11 @@ fn each_while_good(
         }
     }
     values.len()
+}
+
+#[cold]
+fn read_otherwise(patterns: &[temporal::Pattern], text: &[u8], out: &mut Vec<u8>) -> Option<()> {
+    patterns.iter().find_map(|pattern| pattern.read(text, out).ok())
 }
 
 pub(crate) fn truth_words(format: &str) -> Result<[String; 2], String> {

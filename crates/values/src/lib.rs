@@ -10,6 +10,7 @@ mod decimal;
 mod edited;
 mod expr;
 mod fault;
+mod float;
 mod misfit;
 mod number;
 mod printer;

@@ -1,29 +1,36 @@
-//! Zoned, packed and binary numbers, to and from a sign and plain digits.
+//! Zoned, packed, binary and floating-point numbers, to and from a sign and plain digits.
 
+use std::array::from_fn;
 use std::io::Write;
 
 use fanfold_mapping::{ByteOrder, Field, Sign, Storage};
 
+use crate::float;
 use crate::misfit::Misfit;
 use crate::temporal::Pattern;
 
-/// The last digits 1 to 9 of a zoned number that is positive, and of one that is negative.
-const PUNCHED: [&str; 2] = ["ABCDEFGHI", "JKLMNOPQR"];
+/// The zones that stand for a sign in EBCDIC, each with whether it is a minus. The first two are the ones written.
+const ZONES: [(u8, bool); 5] = [(0xC0, false), (0xD0, true), (0xA0, false), (0xB0, true), (0xE0, false)];
+/// The same for the digits 0 to 9 in other encodings. COBOL on ASCII machines sets a bit in the digit instead.
+const PUNCHED: [(&str, bool); 3] = [("{ABCDEFGHI", false), ("}JKLMNOPQR", true), ("pqrstuvwxy", true)];
 
 #[derive(Clone, Debug)]
 pub struct Stored {
     pub storage: Storage,
     sign: Option<Sign>,
     byte_order: ByteOrder,
-    zeros: [char; 2],
-    is_ebcdic: bool,
+    /// For a zoned number: the digits with each sign over them, as [`ZONES`] and [`PUNCHED`] order them.
+    punched: Vec<([char; 10], bool)>,
+    blank: u8,
+    /// The digits that its picture allows.
+    most_digits: Option<u8>,
     /// The digits of a date or a time, which keeps its leading zeros.
     least_digits: usize,
 }
 
 impl Stored {
-    /// `zeros` are what a zero with a plus and with a minus punched over it is in the encoding.
-    pub fn new(field: &Field, zeros: [char; 2], is_ebcdic: bool) -> Result<Option<Self>, String> {
+    /// `ebcdic` is the character of each byte, if the encoding is one of those.
+    pub fn new(field: &Field, ebcdic: Option<&[char; 256]>) -> Result<Option<Self>, String> {
         let Some(storage) = field.notation.storage else { return Ok(None) };
         let least_digits = match field.field_type.is_temporal() {
             true => {
@@ -32,12 +39,34 @@ impl Stored {
             false => 1,
         };
         let (sign, byte_order) = (field.notation.sign, field.notation.byte_order);
-        Ok(Some(Self { storage, sign, byte_order, zeros, is_ebcdic, least_digits }))
+        let punched = match ebcdic {
+            _ if storage != Storage::Zoned => Vec::new(),
+            Some(page) => {
+                // In a field with no sign, the rare zones are likelier to be letters.
+                let zones = ZONES.iter().take(if sign == Some(Sign::None) { 2 } else { ZONES.len() });
+                zones.map(|&(zone, minus)| (from_fn(|digit| page[usize::from(zone) + digit]), minus)).collect()
+            }
+            None => PUNCHED.map(|(digits, minus)| (from_fn(|digit| digits.as_bytes()[digit].into()), minus)).into(),
+        };
+        let (blank, most_digits) = (if ebcdic.is_some() { 0x40 } else { b' ' }, field.writing.digits);
+        Ok(Some(Self { storage, sign, byte_order, punched, blank, most_digits, least_digits }))
     }
 
-    /// Whether a packed field holds nothing. Any bytes are a binary number.
+    /// Whether the field holds nothing. Blanks are also digits with no sign, and a binary number.
     pub fn is_blank(&self, bytes: &[u8]) -> bool {
-        self.storage == Storage::Packed && [0x00, 0x20, 0x40].iter().any(|blank| bytes.iter().all(|byte| byte == blank))
+        let is_all = |blank: u8| bytes.iter().all(|byte| *byte == blank);
+        match self.storage {
+            Storage::Packed => [0x00, 0x20, 0x40].into_iter().any(is_all),
+            Storage::HexFloat | Storage::Float => is_all(self.blank),
+            Storage::Zoned | Storage::Binary | Storage::Bcd => false,
+        }
+    }
+
+    /// Whether the bytes, which read as `number`, are blanks that make a number too large for the field's picture.
+    pub fn is_blanks_as_number(&self, bytes: &[u8], number: &[u8]) -> bool {
+        self.storage == Storage::Binary
+            && self.most_digits.is_some_and(|most| number.len() > most.into())
+            && bytes.iter().all(|byte| *byte == self.blank)
     }
 
     /// Replaces `out` with the number as `-123`, or says that the bytes are none. A zoned number is given as its text.
@@ -46,7 +75,15 @@ impl Stored {
         let negative = match self.storage {
             Storage::Zoned => self.unpunch(std::str::from_utf8(bytes).ok()?, out)?,
             Storage::Packed => unpack(bytes, out)?,
+            Storage::Bcd => {
+                out.extend(nibbles(bytes));
+                out.iter().all(u8::is_ascii_digit).then_some(false)?
+            }
             Storage::Binary => self.unbin(bytes, out),
+            Storage::HexFloat | Storage::Float => {
+                out.extend_from_slice(float::read(self.storage, &self.in_order(bytes.into()))?.as_bytes());
+                return Some(());
+            }
         };
         let zeros = out.iter().take_while(|&&digit| digit == b'0').count();
         let significant = out.len() - zeros;
@@ -59,16 +96,26 @@ impl Stored {
         let (mut rest, leads) = (text.chars(), self.sign == Some(Sign::Leading));
         let (digit, negative) = match if leads { rest.next() } else { rest.next_back() }? {
             plain @ '0'..='9' => (plain as u8, false),
-            zero if self.zeros.contains(&zero) => (b'0', zero == self.zeros[1]),
-            positive @ 'A'..='I' => (positive as u8 - b'A' + b'1', false),
-            negative @ 'J'..='R' => (negative as u8 - b'J' + b'1', true),
-            // COBOL on ASCII machines sets a bit in the digit.
-            negative @ 'p'..='y' if !self.is_ebcdic => (negative as u8 - b'p' + b'0', true),
-            _ => return None,
+            other => self.sign_in(other).map(|(digit, negative)| (b'0' + digit, negative))?,
         };
         out.extend_from_slice(rest.as_str().as_bytes());
         out.insert(if leads { 0 } else { out.len() }, digit);
         out.iter().all(u8::is_ascii_digit).then_some(negative)
+    }
+
+    /// The digit under a sign, and whether that is a minus.
+    fn sign_in(&self, character: char) -> Option<(u8, bool)> {
+        let digit = |digits: &[char; 10]| digits.iter().position(|known| *known == character);
+        let found = self.punched.iter().find_map(|(digits, negative)| Some((digit(digits)? as u8, *negative)));
+        found.filter(|_| character != char::REPLACEMENT_CHARACTER)
+    }
+
+    /// Turns the field's order of bytes into the big end first, and back.
+    fn in_order(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        if self.byte_order == ByteOrder::Little {
+            bytes.reverse();
+        }
+        bytes
     }
 
     fn unbin(&self, bytes: &[u8], out: &mut Vec<u8>) -> bool {
@@ -84,26 +131,22 @@ impl Stored {
         negative
     }
 
-    /// Replaces the signed zeros that `other` read with this encoding's.
+    /// Replaces the signs that `other` read with this encoding's, where it has others.
     pub fn repunch(&self, text: &str, other: &Self) -> String {
-        let own = |character: char| match other.zeros.iter().position(|&zero| zero == character) {
-            Some(sign) => self.zeros[sign],
-            None if self.is_ebcdic && !other.is_ebcdic && ('p'..='y').contains(&character) => {
-                self.punched(character as u8 - b'p', true)
-            }
-            None => character,
+        let own = |character: char| match other.sign_in(character) {
+            Some(meant @ (digit, negative)) if self.sign_in(character) != Some(meant) => self.punched(digit, negative),
+            _ => character,
         };
         text.chars().map(own).collect()
     }
 
     fn punched(&self, digit: u8, negative: bool) -> char {
-        let sign = usize::from(negative);
-        digit.checked_sub(1).map_or(self.zeros[sign], |nth| PUNCHED[sign].as_bytes()[usize::from(nth)].into())
+        self.punched[usize::from(negative)].0[usize::from(digit)]
     }
 
     /// Appends `length` characters of a zoned number, or bytes of another.
     pub fn write(&self, negative: bool, digits: &str, length: usize, out: &mut Vec<u8>) -> Result<(), Misfit> {
-        let digits = digits.trim_start_matches('0');
+        let (whole, digits) = (digits, digits.trim_start_matches('0'));
         let is_signed = self.sign != Some(Sign::None);
         let filled = |room: usize| {
             room.checked_sub(digits.len())
@@ -121,10 +164,17 @@ impl Stored {
                     out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
                 }
             }
-            Storage::Packed => {
+            Storage::HexFloat | Storage::Float => {
+                let size: f64 = whole.parse().map_err(|_| Misfit::WrongType)?;
+                let bytes = float::write(self.storage, if negative { -size } else { size }, length);
+                out.extend(self.in_order(bytes.ok_or(Misfit::WrongType)?));
+            }
+            Storage::Bcd if negative => return Err(Misfit::Negative),
+            Storage::Packed | Storage::Bcd => {
                 let sign = if !is_signed { 0xF } else { 0xC + u8::from(negative) };
-                let mut nibbles =
-                    filled(length * 2 - 1).ok_or(Misfit::TooLong { needs: digits.len() as u32 / 2 + 1 })?.chain([sign]);
+                let sign = (self.storage == Storage::Packed).then_some(sign);
+                let needs = (digits.len() + sign.iter().len()).div_ceil(2) as u32;
+                let mut nibbles = filled(length * 2 - sign.iter().len()).ok_or(Misfit::TooLong { needs })?.chain(sign);
                 out.extend(std::iter::from_fn(|| Some(nibbles.next()? << 4 | nibbles.next()?)));
             }
             Storage::Binary => {
@@ -145,8 +195,12 @@ impl Stored {
     }
 }
 
+fn nibbles(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    bytes.iter().flat_map(|byte| [b'0' + (byte >> 4), b'0' + (byte & 0x0F)])
+}
+
 fn unpack(bytes: &[u8], out: &mut Vec<u8>) -> Option<bool> {
-    out.extend(bytes.iter().flat_map(|byte| [b'0' + (byte >> 4), b'0' + (byte & 0x0F)]));
+    out.extend(nibbles(bytes));
     let sign = out.pop()? - b'0';
     (sign > 9 && out.iter().all(u8::is_ascii_digit)).then_some(matches!(sign, 0xB | 0xD))
 }

@@ -137,12 +137,16 @@ impl Sample {
         Ok(to_js(&Guess { mapping: guess.mapping.with_final_names(), doubts, questions: guess.questions }))
     }
 
-    /// Reads a layout, with this as its data if it has any bytes.
+    /// Reads a layout, with this as its data if it has any bytes. It may be for one kind of a mapping.
     #[wasm_bindgen(js_name = importLayout)]
-    pub fn import_layout(&self, layout: &[u8]) -> Result<JsValue, JsValue> {
+    pub fn import_layout(&self, layout: &[u8], only: JsValue) -> Result<JsValue, JsValue> {
         let data = Some(&self.sample).filter(|sample| !sample.head().is_empty());
         let text = engine::layout_text(&Unpacker::layout(layout).map_err(thrown)?);
-        Ok(to_js(&engine::import(&text, data).map_err(thrown)?))
+        let imported = match from_js::<Option<(Mapping, usize)>>(only).map_err(thrown)? {
+            Some((mapping, kind)) => engine::import_for_kind(&text, &self.sample, &mapping, kind),
+            None => engine::import(&text, data),
+        };
+        Ok(to_js(&imported.map_err(thrown)?))
     }
 
     /// The one of `others` that is to read this file of a batch, if `mapping` does not fit it and just one of them does.

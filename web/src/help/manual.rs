@@ -1,15 +1,28 @@
 //! The manual's how-to pages, to read and to search.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 
 use crate::controls::button;
 
-/// `markup` is the manual's own, made when the page is built. `words` is its text in small letters.
+/// `markup` is the manual's own, made when the page is built.
 struct Section {
     page: &'static str,
     title: &'static str,
     markup: &'static str,
-    words: &'static str,
+}
+
+impl Section {
+    /// Its text in small letters, less that of examples, which a search would find by chance.
+    fn words(&self) -> String {
+        let outside_examples =
+            self.markup.split("<pre>").map(|part| part.split_once("</pre>").map_or(part, |(_, after)| after));
+        let texts = outside_examples
+            .flat_map(|part| part.split('<'))
+            .map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
+        Vec::from_iter(texts).join(" ").to_lowercase()
+    }
 }
 
 const SECTIONS: &[Section] = include!(concat!(env!("OUT_DIR"), "/manual.rs"));
@@ -17,15 +30,14 @@ const SECTIONS: &[Section] = include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 /// The sections that have each of the words. Those with one in their title come first, then those that say them most.
 fn found(search: &str) -> Vec<usize> {
     let search = search.to_lowercase();
-    let counts = |place: usize| {
-        let (section, title) = (&SECTIONS[place], SECTIONS[place].title.to_lowercase());
-        search
-            .split_whitespace()
-            .map(move |word| title.matches(word).count() * 100 + section.words.matches(word).count())
+    let weight = |(place, section): (usize, &Section)| {
+        let (title, words) = (section.title.to_lowercase(), section.words());
+        let count =
+            |word| Some(title.matches(word).count() * 100 + words.matches(word).count()).filter(|count| *count > 0);
+        Some((std::cmp::Reverse(search.split_whitespace().map(count).sum::<Option<usize>>()?), place))
     };
-    let mut places: Vec<usize> = (0..SECTIONS.len()).filter(|&place| counts(place).all(|count| count > 0)).collect();
-    places.sort_by_key(|&place| std::cmp::Reverse(counts(place).sum::<usize>()));
-    places
+    let weighed: BTreeSet<_> = SECTIONS.iter().enumerate().filter_map(weight).collect();
+    weighed.into_iter().map(|(_, place)| place).collect()
 }
 
 pub fn manual(done: impl Fn() + Send + Sync + 'static) -> AnyView {

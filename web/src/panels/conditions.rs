@@ -32,13 +32,14 @@ enum Test {
     Text,
     Mask,
     Regex,
+    Bytes,
     Blank,
     PageLine,
     Field,
     Any,
 }
 
-const TESTS: [((Test, bool), &str); 13] = [
+const TESTS: [((Test, bool), &str); 15] = [
     ((Test::Text, false), "has the text"),
     ((Test::Text, true), "lacks the text"),
     ((Test::Mask, false), "has the shape"),
@@ -51,6 +52,8 @@ const TESTS: [((Test, bool), &str); 13] = [
     ((Test::Field, true), "is under a column that is not"),
     ((Test::Regex, false), "fits the regex"),
     ((Test::Regex, true), "misses the regex"),
+    ((Test::Bytes, false), "has the bytes"),
+    ((Test::Bytes, true), "lacks the bytes"),
     ((Test::Any, false), "is either"),
 ];
 
@@ -141,13 +144,14 @@ fn test_of(condition: &Condition) -> Test {
                 Test::Regex
             }
         }
+        Condition { hex: Some(_), .. } => Test::Bytes,
         Condition { page_line: Some(_), .. } => Test::PageLine,
         _ => Test::Any,
     }
 }
 
 fn wording(condition: &mut Condition) -> Option<&mut String> {
-    condition.text.as_mut().or(condition.mask.as_mut()).or(condition.regex.as_mut())
+    condition.text.as_mut().or(condition.mask.as_mut()).or(condition.regex.as_mut()).or(condition.hex.as_mut())
 }
 
 /// The fields of the records that are open when the match is tried.
@@ -172,6 +176,7 @@ fn retested(path: Path, mut old: Condition, test: Test) -> Condition {
         Test::Text => Condition { text: Some(text), ..placed },
         Test::Mask => Condition { mask: Some(text), ..placed },
         Test::Regex => Condition { regex: Some(text), ..placed },
+        Test::Bytes => Condition { hex: Some("00".into()), ..placed },
         Test::Blank => Condition { regex: Some(BLANK.into()), ..placed },
         Test::PageLine => Condition { page_line: Some(1), ..Condition::default() },
         Test::Field => Condition {
@@ -207,6 +212,7 @@ fn condition(path: Path, place: usize) -> AnyView {
     let tests = move || {
         let usable = |test: Test| match test {
             Test::Field => !ancestor_fields(path).is_empty(),
+            Test::Bytes => path.store.mapping.read().settled_input().binary,
             Test::PageLine => path.slot.is_of_kind(),
             _ => true,
         };
@@ -283,8 +289,8 @@ fn condition(path: Path, place: usize) -> AnyView {
             {select_box(label("Test"), tests, move || (test(), condition.read().not), set_test)}
             {icon_button("×", format!("Remove condition {}", place + 1), move || path.edit(None, |matching| drop(matching.0.remove(place))))}
             {when(move || test() == Test::Field, ancestor)}
-            {when(move || matches!(test(), Test::Text | Test::Mask | Test::Regex | Test::Field), words)}
-            {when(move || matches!(test(), Test::Text | Test::Mask | Test::Regex | Test::Blank), position)}
+            {when(move || matches!(test(), Test::Text | Test::Mask | Test::Regex | Test::Bytes | Test::Field), words)}
+            {when(move || matches!(test(), Test::Text | Test::Mask | Test::Regex | Test::Bytes | Test::Blank), position)}
             {when(move || test() == Test::PageLine, on_page)}
             {when(move || test() == Test::Text && (condition.read().start.is_none() || condition.read().ignore_case), any_case)}
             {when(move || test() == Test::Any, alternatives)}

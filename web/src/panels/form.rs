@@ -3,6 +3,7 @@
 use fanfold_mapping::{ByteOrder, Field, FieldType, Sign, Storage, limits};
 use leptos::prelude::*;
 
+use super::STORAGES;
 use crate::controls::{Bounds, choice, number, optional_text, row, select_box, tick, when};
 
 /// A decimal mark and a grouping.
@@ -167,12 +168,8 @@ impl Form {
     }
 
     pub fn storage(self) -> AnyView {
-        let storages = [
-            (None, "text"),
-            (Some(Storage::Zoned), "zoned"),
-            (Some(Storage::Packed), "packed, COMP-3"),
-            (Some(Storage::Binary), "binary, COMP"),
-        ];
+        let storages = [(None, "text")].into_iter().chain(STORAGES.map(|(storage, name)| (Some(storage), name)));
+        let storages = storages.collect::<Vec<_>>();
         let storage = move || self.field.read().notation.storage;
         let sign = move || {
             let signs = [(None, "signed"), (Some(Sign::Leading), "leading"), (Some(Sign::None), "unsigned")];
@@ -185,11 +182,13 @@ impl Form {
             let sign = move || self.field.read().notation.sign.filter(|sign| *sign != Sign::Trailing);
             row("Sign", select_box("Sign", options, sign, move |sign| self.set(|field| field.notation.sign = sign)))
         };
+        let has_encoding = move || self.field.read().notation.encoding.is_some();
         let orders = [(ByteOrder::Big, "big-endian"), (ByteOrder::Little, "little-endian")];
         view! {
             {choice("Stored as", &storages, storage, move |storage| self.set(|field| *field = field.stored_as(storage)))}
-            {when(move || storage().is_some(), sign)}
-            {when(move || storage() == Some(Storage::Binary), move || self.choice("Byte order", &orders, |field| &mut field.notation.byte_order))}
+            {when(move || storage().is_some_and(|storage| !storage.is_float()), sign)}
+            {when(has_encoding, move || self.text("Own encoding", "utf-16be", |field| &mut field.notation.encoding))}
+            {when(move || storage().is_some_and(Storage::has_byte_order), move || self.choice("Byte order", &orders, |field| &mut field.notation.byte_order))}
         }
         .into_any()
     }

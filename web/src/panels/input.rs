@@ -1,13 +1,12 @@
 //! How bytes become lines.
 
-use fanfold_mapping::{
-    BlankLines, CarriageControl, Condition, Input, Match, Pages, PrinterCodes, RecordPrefix, limits,
-};
+use fanfold_mapping::{BlankLines, CarriageControl, Condition, Input, Match, Pages, PrinterCodes, limits};
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
+use super::record_ends::record_ends;
 use super::shape::shape;
-use super::{PREFIXES, UNITS, encodings};
+use super::{UNITS, encodings};
 use crate::controls::{
     Bounds, choice, icon_button, marks_with, named, number, number_box, row, select_box, tick, when,
 };
@@ -19,13 +18,6 @@ enum PageEnd {
     FormFeed,
     Lines,
     Text,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum RecordEnd {
-    Line,
-    Length,
-    Prefix,
 }
 
 pub fn input(store: Store) -> impl IntoView {
@@ -53,33 +45,6 @@ pub fn input(store: Store) -> impl IntoView {
         label,
         move |label| set(&|input| input.encoding = Some(label.clone()).filter(|label| label != "utf-8")),
     );
-    let ending = move || {
-        input.with(|input| {
-            input
-                .record_prefix
-                .map(|_| RecordEnd::Prefix)
-                .or(input.record_length.map(|_| RecordEnd::Length))
-                .unwrap_or(RecordEnd::Line)
-        })
-    };
-    let set_ending = move |ending: RecordEnd| {
-        let mapped = store.with_record(|record| record.boundaries(1).last().copied()).flatten();
-        set(&|input| {
-            input.record_length = (ending == RecordEnd::Length).then(|| mapped.unwrap_or(80));
-            input.record_prefix = (ending == RecordEnd::Prefix).then_some(RecordPrefix::Rdw);
-            input.binary &= ending != RecordEnd::Line;
-        });
-    };
-    let endings =
-        [(RecordEnd::Line, "line ends"), (RecordEnd::Length, "a fixed length"), (RecordEnd::Prefix, "a length prefix")];
-    let prefix = move || {
-        choice(
-            "Prefix",
-            &PREFIXES,
-            move || input.read().record_prefix.unwrap_or(RecordPrefix::Rdw),
-            move |form| set(&|input| input.record_prefix = Some(form)),
-        )
-    };
     let partings = move || {
         let usual = [
             (None, "fixed width"),
@@ -106,9 +71,7 @@ pub fn input(store: Store) -> impl IntoView {
     };
     let for_fixed_width = move || {
         view! {
-            {choice("Records end at", &endings, ending, set_ending)}
-            {when(move || ending() == RecordEnd::Length, move || row("Record length", count("Record length", Bounds::new(1, limits::POSITION), |input| &mut input.record_length)))}
-            {when(move || ending() == RecordEnd::Prefix, prefix)}
+            {record_ends(store, input)}
             {pages(store, input)}
             {shift(store)}
         }

@@ -1,11 +1,14 @@
 //! The focused line type: its match and what it does.
 
 use fanfold_mapping::{Occurs, Record, Required, Role, Table, Unmapped, limits};
+use fanfold_state::Purpose;
 use fanfold_state::State;
 use leptos::prelude::*;
 
 use super::conditions::{Slot, conditions};
-use crate::controls::{Bounds, button, choice, more, number, optional_text, row, select_box, text_box, tick, when};
+use crate::controls::{
+    Bounds, button, choice, file_button, more, number, optional_text, row, select_box, text_box, tick, when,
+};
 use crate::store::Store;
 
 /// Each with whether it stands above its parent's line.
@@ -131,6 +134,9 @@ fn settings(store: Store) -> AnyView {
         };
         let remove =
             move || store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind)));
+        let load = move |files: Vec<_>| {
+            files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::LineType)))
+        };
         let rules = vec![
             choice("Role", &ROLES, move || (record.read().role, record.read().above), set_role),
             when(is_data, for_data),
@@ -141,6 +147,7 @@ fn settings(store: Store) -> AnyView {
             when(move || record.read().has_checks() || !record.read().by.is_empty(), move || shared_key(store, record)),
             when(is_data, move || new_group(store)),
             when(is_data, until),
+            file_button("Take its columns from a layout", "", false, NodeRef::new(), load),
             button("Remove this line type", "link", remove),
         ];
         view! {

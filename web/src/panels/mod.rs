@@ -12,6 +12,7 @@ mod matching;
 mod place;
 mod profile;
 mod proofs;
+mod record_ends;
 mod shape;
 mod values;
 mod written;
@@ -20,7 +21,7 @@ pub use form::{Form, LENGTH, Position, START, type_names};
 pub use input::input;
 pub use written::takes;
 
-use fanfold_mapping::{Format, Positions, RecordPrefix};
+use fanfold_mapping::{Format, Positions, RecordPrefix, Storage};
 use fanfold_state::{Mode, State, Tab};
 use leptos::prelude::*;
 
@@ -67,8 +68,17 @@ pub const PREFIXES: [(RecordPrefix, &str); 6] = [
     (RecordPrefix::LengthLittle, "4-byte length, little-endian"),
 ];
 
+pub const STORAGES: [(Storage, &str); 6] = [
+    (Storage::Zoned, "zoned"),
+    (Storage::Packed, "packed, COMP-3"),
+    (Storage::Binary, "binary, COMP"),
+    (Storage::Bcd, "packed with no sign, COMP-6"),
+    (Storage::HexFloat, "IBM floating point"),
+    (Storage::Float, "IEEE floating point"),
+];
+
 /// Labels for `encoding`, with the names that people know them by.
-const ENCODINGS: [(&str, &str); 47] = [
+const ENCODINGS: [(&str, &str); 54] = [
     ("utf-8", "UTF-8"),
     ("windows-1252", "Windows-1252"),
     ("iso-8859-1", "ISO-8859-1"),
@@ -116,6 +126,13 @@ const ENCODINGS: [(&str, &str); 47] = [
     ("cp284", "EBCDIC 284, Spanish"),
     ("cp285", "EBCDIC 285, UK"),
     ("cp297", "EBCDIC 297, French"),
+    ("cp870", "EBCDIC 870, Central European"),
+    ("cp871", "EBCDIC 871, Icelandic"),
+    ("cp875", "EBCDIC 875, Greek"),
+    ("cp1025", "EBCDIC 1025, Cyrillic"),
+    ("cp1026", "EBCDIC 1026, Turkish"),
+    ("cp930", "EBCDIC 930, Japanese with katakana"),
+    ("cp939", "EBCDIC 939, Japanese with small letters"),
 ];
 
 /// The common encodings, and `current` if it is not one of them.

@@ -47,6 +47,7 @@ fn title(step: &Step) -> &'static str {
         Step::RunningTotal(_) => "Running total",
         Step::Share(_) => "Share of the total",
         Step::Previous(_) => "Previous row",
+        Step::Carry(_) => "Carry to the next row",
         Step::Compare(_) => "Compare periods",
     }
 }

@@ -219,8 +219,8 @@ fn first_values(card: Card, name: Lens<String>) -> AnyView {
 }
 
 fn compute(card: Card) -> AnyView {
-    let computed: Lens<Computed> =
-        card.lens(|step| if let Step::Compute(computed) = step { Some(computed) } else { None });
+    let computed: Lens<Computed> = card
+        .lens(|step| if let Step::Compute(computed) | Step::Carry(computed) = step { Some(computed) } else { None });
     let (name, value) = (computed.part(|own| &mut own.name), computed.part(|own| &mut own.value));
     vec![name_box("Column name", name), card.formula("Formula".into(), value), first_values(card, name)].into_any()
 }
@@ -246,7 +246,7 @@ pub fn form(card: Card) -> AnyView {
         Some(Step::Join(_)) => join::join(card),
         _ if !card.store.can_edit() => ().into_any(),
         Some(Step::Filter(_)) => filter::filter(card),
-        Some(Step::Compute(_)) => compute(card),
+        Some(Step::Compute(_) | Step::Carry(_)) => compute(card),
         Some(Step::Select(_)) => list("Keep these, in this order", false),
         Some(Step::Split(_)) => split::split(card),
         Some(Step::SplitRows(_)) => split::split_rows(card),

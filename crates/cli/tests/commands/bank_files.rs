@@ -52,7 +52,7 @@ fn a_file_that_has_lost_a_row_or_its_end_is_refused() {
 
 #[test]
 fn an_altered_amount_is_refused_where_the_format_adds_them_up() {
-    for format in FORMATS.into_iter().filter(|format| !["bai2", "cnab240", "cnab400"].contains(format)) {
+    for format in FORMATS.into_iter().filter(|format| !["cnab240", "cnab400"].contains(format)) {
         let run = convert(format, sample(format).replacen("9876", "9877", 1).replacen("987,", "988,", 1).as_bytes());
         assert!(run.exit == 1 && run.said.contains("the printed total is"), "{format}: {run:?}");
     }

@@ -15,6 +15,17 @@ fn a_layout_serves_as_a_mapping_and_exports() {
 }
 
 #[test]
+fn a_specification_may_be_a_workbook_with_a_sheet_for_each_record_type_or_a_pdf() {
+    let workbook = include_bytes!("../../../../tests/documents/specification.xlsx");
+    let pdf = include_bytes!("../../../../tests/documents/specification.pdf");
+    let folder = Folder::with(&[("s.xlsx", workbook), ("s.pdf", pdf), ("pay.txt", b"H20260401\nDANN 001250\nT01\n")]);
+    for layout in ["s.xlsx", "s.pdf"] {
+        let run = folder.run(&format!("convert pay.txt -m {layout} --table detail"));
+        assert_eq!(run.out, "Record Type,Employee,Net Pay\nD,ANN,12.50\n", "{run:?}");
+    }
+}
+
+#[test]
 fn a_layout_with_two_readings_is_never_chosen_from_silently() {
     let folder = Folder::with(&[("layout.txt", b"a 1 4\nb 10 12\nc 30 35\n")]);
     let asked = folder.run("import layout.txt");

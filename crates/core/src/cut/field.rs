@@ -127,6 +127,8 @@ impl FieldReader {
             Place::Label { after, before, .. } => (after.as_deref().map(Label::new), before.as_deref().map(Label::new)),
             _ => (None, None),
         };
+        let own = Encoding::of_field(field)?;
+        let encoding = own.as_ref().unwrap_or(encoding);
         Ok(Self {
             year: None,
             after,
@@ -319,6 +321,9 @@ impl FieldReader {
         if means_null(spare) {
             return Ok(Cut::Value(Span::NULL));
         }
+        if stored.is_blanks_as_number(raw, spare) {
+            return Err(Cause::BlanksAsNumber);
+        }
         let digits = Padded::pad(spare);
         text.truncate(start);
         digits.append_to(text);
@@ -351,6 +356,19 @@ impl FieldTest {
     /// Whether the field is blank on the line, or holds a value of its type.
     pub fn passes(&self, line: &Line) -> bool {
         self.0.span.clone().is_none_or(|span| self.0.reads(line, span))
+    }
+
+    /// As [`passes`](Self::passes), if besides the value has no more digits than the field's picture.
+    pub fn passes_picture(&self, line: &Line) -> bool {
+        let fits = |value: &[u8]| {
+            let digits = value.iter().filter(|byte| byte.is_ascii_digit()).skip_while(|digit| **digit == b'0');
+            let zeros = self.0.source.notation.implied_decimals.unwrap_or(0).min(0).unsigned_abs();
+            self.0.source.writing.digits.is_none_or(|most| digits.count() <= usize::from(most + zeros))
+        };
+        self.0
+            .span
+            .clone()
+            .is_none_or(|span| self.0.read_alone(line, span, &mut Vec::new(), &mut Vec::new()).is_ok_and(fits))
     }
 }
 

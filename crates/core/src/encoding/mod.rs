@@ -1,5 +1,7 @@
 //! Encodings, read a character at a time so that positions can count source bytes.
 
+mod code_page;
+mod double_byte;
 mod multi_byte;
 mod symbol;
 mod tables;
@@ -8,15 +10,14 @@ use std::sync::Arc;
 
 use encoding_rs::EncoderResult;
 
+use code_page::CodePage;
+use double_byte::{SHIFT_IN, SHIFT_OUT};
 use multi_byte::MultiByte;
 pub(crate) use symbol::{Shift, Symbol};
 
 use fanfold_mapping::Field;
 use fanfold_values::Stored;
 use fanfold_values::scan::printable_prefix;
-
-/// A byte with no character in its code page.
-const HOLE: char = char::REPLACEMENT_CHARACTER;
 
 #[derive(Clone, Debug)]
 pub struct Encoding {
@@ -27,49 +28,18 @@ pub struct Encoding {
 #[derive(Clone, Debug)]
 enum Scheme {
     Utf8,
-    Utf16 { big_endian: bool },
-    SingleByte { table: Arc<CodePage>, ebcdic: bool },
+    Utf16 {
+        big_endian: bool,
+    },
+    SingleByte {
+        table: Arc<CodePage>,
+        ebcdic: bool,
+    },
     MultiByte(MultiByte),
-}
-
-#[derive(Debug)]
-struct CodePage {
-    characters: [char; 256],
-    /// The way back, for the characters up to U+00FF.
-    latin: [Option<u8>; 256],
-    /// Each byte's character if that is printable ASCII, and otherwise 0xFF.
-    printable: [u8; 256],
-}
-
-impl CodePage {
-    fn character(&self, byte: u8) -> char {
-        self.characters[usize::from(byte)]
-    }
-
-    /// It translates eight bytes before it looks at them, which spares a test for each.
-    fn copy_printable(&self, bytes: &[u8], text: &mut Vec<u8>) -> usize {
-        const ONES: u64 = u64::MAX / 0xFF;
-        let ((blocks, rest), start) = (bytes.as_chunks::<8>(), text.len());
-        for block in blocks {
-            let word =
-                block.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(self.printable[usize::from(byte)]));
-            text.extend_from_slice(&word.to_le_bytes());
-            let others = word & (ONES << 7);
-            if others != 0 {
-                text.truncate(text.len() - 8 + others.trailing_zeros() as usize / 8);
-                return text.len() - start;
-            }
-        }
-        text.extend(rest.iter().map(|&byte| self.printable[usize::from(byte)]).take_while(u8::is_ascii));
-        text.len() - start
-    }
-
-    #[inline]
-    fn byte(&self, character: char) -> Option<u8> {
-        let search =
-            || self.characters.iter().position(|&known| known == character && known != HOLE).map(|byte| byte as u8);
-        self.latin.get(character as usize).copied().unwrap_or_else(search)
-    }
+    /// EBCDIC in two bytes to a character, and no shifts.
+    DoubleByte,
+    /// EBCDIC in single bytes, and in double ones between a shift out and a shift in.
+    Shifted(Arc<CodePage>),
 }
 
 impl Encoding {
@@ -84,9 +54,9 @@ impl Encoding {
         let ascii = || (0..0x80).map(char::from);
         let label = match lower.as_str() {
             // WHATWG reads these as windows-1252, which would let wrong bytes pass.
-            "us-ascii" | "ascii" => return Ok(Self::single_byte("us-ascii", ascii(), false)),
+            "us-ascii" | "ascii" => return Ok(Self::single_byte("us-ascii", ascii())),
             "iso-8859-1" | "iso8859-1" | "iso_8859-1" | "latin1" => {
-                return Ok(Self::single_byte("iso-8859-1", (0..=0xFF).map(char::from), false));
+                return Ok(Self::single_byte("iso-8859-1", (0..=0xFF).map(char::from)));
             }
             "cp932" => "shift_jis",
             "cp936" => "gbk",
@@ -96,14 +66,10 @@ impl Encoding {
         };
         let numbered = tables::numbered(label).unwrap_or_default();
         if let Some((name, upper)) = tables::DOS.iter().find(|(name, _)| *name == numbered) {
-            return Ok(Self::single_byte(name, ascii().chain(upper.chars()), false));
+            return Ok(Self::single_byte(name, ascii().chain(upper.chars())));
         }
-        let euro = tables::EURO.iter().find(|(name, _)| *name == numbered);
-        let base = euro.map_or(numbered.as_str(), |(_, base)| base);
-        if let Some((name, printable)) = tables::EBCDIC.iter().find(|(name, _)| *name == base) {
-            let printable = printable.chars().map(|sign| if euro.is_some() && sign == '¤' { '€' } else { sign });
-            let name = euro.map_or(name, |(name, _)| name);
-            return Ok(Self::single_byte(name, tables::EBCDIC_CONTROLS.chars().chain(printable), true));
+        if let Some(encoding) = Self::ebcdic(&numbered) {
+            return Ok(encoding);
         }
         match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
             Some(known) if known == encoding_rs::UTF_8 => Ok(Self::UTF_8),
@@ -111,7 +77,7 @@ impl Encoding {
             Some(known) if known == encoding_rs::UTF_16BE => Ok(Self::UTF_16BE),
             Some(known) if known.is_single_byte() => {
                 let bytes: Vec<u8> = (0..=0xFF).collect();
-                Ok(Self::single_byte(known.name(), known.decode_without_bom_handling(&bytes).0.chars(), false))
+                Ok(Self::single_byte(known.name(), known.decode_without_bom_handling(&bytes).0.chars()))
             }
             Some(known) => Ok(Self { name: known.name(), scheme: Scheme::MultiByte(MultiByte::new(known)) }),
             None => Err(format!(
@@ -120,14 +86,32 @@ impl Encoding {
         }
     }
 
-    fn single_byte(name: &'static str, mut characters: impl Iterator<Item = char>, ebcdic: bool) -> Self {
-        let characters: [char; 256] = std::array::from_fn(|_| characters.next().unwrap_or(HOLE));
-        let latin = std::array::from_fn(|code| {
-            characters.iter().position(|&known| known as usize == code).map(|byte| byte as u8)
-        });
-        let printable = characters.map(|character| if matches!(character, ' '..='~') { character as u8 } else { 0xFF });
-        let table = Arc::new(CodePage { characters, latin, printable });
-        Self { name, scheme: Scheme::SingleByte { table, ebcdic } }
+    fn single_byte(name: &'static str, characters: impl Iterator<Item = char>) -> Self {
+        Self { name, scheme: Scheme::SingleByte { table: CodePage::new(characters), ebcdic: false } }
+    }
+
+    fn ebcdic(numbered: &str) -> Option<Self> {
+        if numbered == "cp300" {
+            return Some(Self { name: "cp300", scheme: Scheme::DoubleByte });
+        }
+        let among = |pages: &'static [(&str, &str)]| pages.iter().copied().find(|(name, _)| *name == numbered);
+        let (euro, shifted) = (among(&tables::EURO), among(&tables::SHIFTED));
+        let base = euro.or(shifted).map_or(numbered, |(_, base)| base);
+        let (name, printable) = tables::EBCDIC.iter().find(|(name, _)| *name == base)?;
+        let printable = printable.chars().map(|sign| if euro.is_some() && sign == '¤' { '€' } else { sign });
+        let table = CodePage::new(tables::EBCDIC_CONTROLS.chars().chain(printable));
+        Some(Self {
+            name: euro.or(shifted).map_or(name, |(name, _)| name),
+            scheme: if shifted.is_some() { Scheme::Shifted(table) } else { Scheme::SingleByte { table, ebcdic: true } },
+        })
+    }
+
+    /// The single bytes of an EBCDIC encoding.
+    fn ebcdic_page(&self) -> Option<&CodePage> {
+        match &self.scheme {
+            Scheme::SingleByte { table, ebcdic: true } | Scheme::Shifted(table) => Some(table),
+            _ => None,
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -151,18 +135,21 @@ impl Encoding {
         !self.is_ebcdic() && self.unit() == 1
     }
 
-    /// Whether escape sequences change what later bytes mean.
+    /// Whether shifts or escape sequences change what later bytes mean.
     pub(crate) fn has_shifts(&self) -> bool {
-        matches!(&self.scheme, Scheme::MultiByte(scheme) if scheme.has_shifts())
+        match &self.scheme {
+            Scheme::MultiByte(scheme) => scheme.has_shifts(),
+            scheme => matches!(scheme, Scheme::Shifted(_)),
+        }
     }
 
     pub fn is_ebcdic(&self) -> bool {
-        matches!(self.scheme, Scheme::SingleByte { ebcdic: true, .. })
+        self.ebcdic_page().is_some()
     }
 
     /// Bytes in the shortest character.
     pub fn unit(&self) -> usize {
-        if matches!(self.scheme, Scheme::Utf16 { .. }) { 2 } else { 1 }
+        if matches!(self.scheme, Scheme::Utf16 { .. } | Scheme::DoubleByte) { 2 } else { 1 }
     }
 
     /// Appends the run of one-byte, printable ASCII characters that `bytes` starts with, and gives
@@ -170,9 +157,9 @@ impl Encoding {
     #[inline]
     pub(crate) fn copy_printable(&self, bytes: &[u8], shift: Shift, text: &mut Vec<u8>) -> usize {
         match &self.scheme {
-            Scheme::Utf16 { .. } => 0,
-            Scheme::MultiByte(_) if shift.0.is_some() => 0,
-            Scheme::SingleByte { table, ebcdic: true } => table.copy_printable(bytes, text),
+            Scheme::Utf16 { .. } | Scheme::DoubleByte => 0,
+            Scheme::MultiByte(_) | Scheme::Shifted(_) if shift != Shift::None => 0,
+            Scheme::SingleByte { table, ebcdic: true } | Scheme::Shifted(table) => table.copy_printable(bytes, text),
             _ => {
                 let run = printable_prefix(bytes);
                 text.extend_from_slice(&bytes[..run]);
@@ -189,12 +176,15 @@ impl Encoding {
             Scheme::Utf8 if first.is_ascii() => Some((Symbol::Char(first.into()), 1)),
             Scheme::Utf8 => utf8_symbol(bytes),
             Scheme::Utf16 { big_endian } => utf16_symbol(bytes, *big_endian),
-            Scheme::SingleByte { table, ebcdic } => Some(match table.character(first) {
-                HOLE => (Symbol::Invalid, 1),
-                '\u{85}' if *ebcdic => (Symbol::Char('\n'), 1),
-                character => (Symbol::Char(character), 1),
-            }),
+            Scheme::SingleByte { table, ebcdic } => Some((table.symbol(first, *ebcdic), 1)),
             Scheme::MultiByte(scheme) => scheme.symbol(bytes, shift),
+            Scheme::DoubleByte => double_byte::symbol(bytes),
+            Scheme::Shifted(table) => match first {
+                SHIFT_OUT => Some((Symbol::Shift(Shift::Out), 1)),
+                SHIFT_IN => Some((Symbol::Shift(Shift::None), 1)),
+                0x40.. if shift == Shift::Out => double_byte::symbol(bytes),
+                _ => Some((table.symbol(first, true), 1)),
+            },
         }
     }
 
@@ -223,10 +213,10 @@ impl Encoding {
                 return Ok(());
             }
             let (symbol, len) = self.symbol(&bytes[at..], shift).ok_or(at)?;
-            match (symbol, &self.scheme) {
+            match (symbol, self.ebcdic_page()) {
                 (Symbol::Invalid, _) => return Err(at),
                 // EBCDIC's two line ends stay apart.
-                (_, Scheme::SingleByte { table, .. }) => push(table.character(bytes[at]), out),
+                (Symbol::Char('\n'), Some(table)) => push(table.character(bytes[at]), out),
                 (Symbol::Char(character), _) => push(character, out),
                 (Symbol::Pair(letter, mark), _) => [letter, mark].into_iter().for_each(|each| push(each, out)),
                 (Symbol::Shift(new), _) => shift = new,
@@ -235,13 +225,14 @@ impl Encoding {
         }
     }
 
+    /// The field's own encoding, if it has one.
+    pub(crate) fn of_field(field: &Field) -> Result<Option<Self>, String> {
+        field.notation.encoding.as_deref().map(Self::for_label).transpose()
+    }
+
     /// How a field with a storage keeps its digits in this encoding.
     pub(crate) fn stored(&self, field: &Field) -> Result<Option<Stored>, String> {
-        let signed_zeros = match &self.scheme {
-            Scheme::SingleByte { table, ebcdic: true } => [0xC0, 0xD0].map(|byte| table.character(byte)),
-            _ => ['{', '}'],
-        };
-        Stored::new(field, signed_zeros, self.is_ebcdic())
+        Stored::new(field, self.ebcdic_page().map(|table| &table.characters))
     }
 
     /// Appends `text` in this encoding, or gives the first character that the encoding lacks.
@@ -258,6 +249,12 @@ impl Encoding {
                     out.push(table.byte(character).ok_or(character)?);
                 }
             }
+            Scheme::Shifted(table) => table.encode_with_shifts(text, out)?,
+            Scheme::DoubleByte => {
+                for character in text.chars() {
+                    out.extend(double_byte::bytes(widened(character)).ok_or(character)?);
+                }
+            }
             Scheme::MultiByte(scheme) => {
                 let mut encoder = scheme.encoding.new_encoder();
                 out.reserve(encoder.max_buffer_length_from_utf8_without_replacement(text.len()).unwrap_or(0));
@@ -269,6 +266,15 @@ impl Encoding {
             }
         }
         Ok(())
+    }
+}
+
+/// The full-width form of a character of ASCII.
+fn widened(character: char) -> char {
+    match character {
+        ' ' => '\u{3000}',
+        '!'..='~' => char::from_u32(u32::from(character) + 0xFEE0).unwrap_or(character),
+        _ => character,
     }
 }
 

@@ -59,8 +59,8 @@ impl MultiByte {
         if self.has_shifts() && bytes[0] == 0x1B {
             let escape = *bytes.first_chunk::<3>()?;
             return Some(match &escape[1..] {
-                b"(B" => (Symbol::Shift(Shift(None)), 3),
-                b"(J" | b"(I" | b"$@" | b"$B" => (Symbol::Shift(Shift(Some(escape))), 3),
+                b"(B" => (Symbol::Shift(Shift::None), 3),
+                b"(J" | b"(I" | b"$@" | b"$B" => (Symbol::Shift(Shift::Escape(escape)), 3),
                 _ => (Symbol::Invalid, 1),
             });
         }
@@ -69,7 +69,7 @@ impl MultiByte {
         }
         let mut decoder = self.encoding.new_decoder_without_bom_handling();
         let mut decoded = [0; 16];
-        if let Some(escape) = shift.0 {
+        if let Shift::Escape(escape) = shift {
             let _ = decoder.decode_to_utf8_without_replacement(&escape, &mut decoded, false);
         }
         for (fed, byte) in bytes.iter().enumerate() {

@@ -10,6 +10,13 @@ pub(crate) enum Symbol {
     Invalid,
 }
 
-/// The escape sequence in force in ISO-2022-JP, the one encoding with a state.
+/// What is in force in an encoding with a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shift(pub Option<[u8; 3]>);
+pub(crate) enum Shift {
+    #[default]
+    None,
+    /// Of ISO-2022-JP.
+    Escape([u8; 3]),
+    /// EBCDIC's double bytes.
+    Out,
+}

@@ -1,5 +1,7 @@
-//! The code pages that `encoding_rs` lacks: the character of each byte, as `iconv -f IBM037` and its
-//! like give them. Page 278 has É and the backslash where its euro page does, as IBM defines it.
+//! The code pages that `encoding_rs` lacks: the character of each byte, as IBM defines it and
+//! `uconv -f ibm-037` and its like give it. U+FFFD marks a byte with no character.
+//!
+//! Page 871 is as `iconv` has it, with þ and Þ the other way round from IBM's own table. Its euro page is IBM's.
 
 /// Bytes 0x00 to 0x3F, the same in every EBCDIC page.
 pub const EBCDIC_CONTROLS: &str = concat!(
@@ -10,7 +12,7 @@ pub const EBCDIC_CONTROLS: &str = concat!(
 );
 
 /// Bytes 0x40 to 0xFF.
-pub const EBCDIC: [(&str, &str); 10] = [
+pub const EBCDIC: [(&str, &str); 18] = [
     (
         "cp037",
         concat!(
@@ -91,6 +93,70 @@ pub const EBCDIC: [(&str, &str); 10] = [
             "{ABCDEFGHI\u{ad}ôöòóõ}JKLMNOPQR¹ûüùúÿ\\÷STUVWXYZ²ÔÖÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
         ),
     ),
+    (
+        "cp290",
+        concat!(
+            "\u{20}｡｢｣､･ｦｧｨｩ£.<(+|&ｪｫｬｭｮｯ�ｰ�!¥*);¬-/abcdefgh�,%_>?[ijklmnop`:#@'=\"",
+            "]ｱｲｳｴｵｶｷｸｹｺqｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉr�ﾊﾋﾌ~‾ﾍﾎﾏﾐﾑﾒﾓﾔﾕsﾖﾗﾘﾙ^¢\\tuvwxyzﾚﾛﾜﾝﾞﾟ",
+            "{ABCDEFGHI������}JKLMNOPQR������$�STUVWXYZ������0123456789�����\u{9f}",
+        ),
+    ),
+    (
+        "cp870",
+        concat!(
+            "\u{20}\u{a0}âäţáăčçć[.<(+!&éęëůíîľĺß]$*);^-/ÂÄ˝ÁĂČÇĆ|,%_>?ˇÉĘËŮÍÎĽĹ`:#@'=\"",
+            "˘abcdefghiśňđýřş°jklmnopqrłńš¸˛¤ą~stuvwxyzŚŇĐÝŘŞ˙ĄżŢŻ§žźŽŹŁŃŠ¨´×",
+            "{ABCDEFGHI\u{ad}ôöŕóő}JKLMNOPQRĚűüťúě\\÷STUVWXYZďÔÖŔÓŐ0123456789ĎŰÜŤÚ\u{9f}",
+        ),
+    ),
+    (
+        "cp871",
+        concat!(
+            "\u{20}\u{a0}âäàáãåçñþ.<(+!&éêëèíîïìßÆ$*);Ö-/ÂÄÀÁÃÅÇÑ¦,%_>?øÉÊËÈÍÎÏÌð:#Ð'=\"",
+            "Øabcdefghi«»`ý{±°jklmnopqrªº}¸]¤µöstuvwxyz¡¿@Ý[®¢£¥·©§¶¼½¾¬|¯¨\\×",
+            "ÞABCDEFGHI\u{ad}ô~òóõæJKLMNOPQR¹ûüùúÿ´÷STUVWXYZ²Ô^ÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
+        ),
+    ),
+    (
+        "cp1149",
+        concat!(
+            "\u{20}\u{a0}âäàáãåçñÞ.<(+!&éêëèíîïìßÆ$*);Ö-/ÂÄÀÁÃÅÇÑ¦,%_>?øÉÊËÈÍÎÏÌð:#Ð'=\"",
+            "Øabcdefghi«»`ý{±°jklmnopqrªº}¸]€µöstuvwxyz¡¿@Ý[®¢£¥·©§¶¼½¾¬|¯¨\\×",
+            "þABCDEFGHI\u{ad}ô~òóõæJKLMNOPQR¹ûüùúÿ´÷STUVWXYZ²Ô^ÒÓÕ0123456789³ÛÜÙÚ\u{9f}",
+        ),
+    ),
+    (
+        "cp875",
+        concat!(
+            "\u{20}ΑΒΓΔΕΖΗΘΙ[.<(+!&ΚΛΜΝΞΟΠΡΣ]$*);^-/ΤΥΦΧΨΩΪΫ|,%_>?¨ΆΈΉ\u{a0}ΊΌΎΏ`:#@'=\"",
+            "΅abcdefghiαβγδεζ°jklmnopqrηθικλμ´~stuvwxyzνξοπρσ£άέήϊίόύϋώςτυφχψ",
+            "{ABCDEFGHI\u{ad}ωΐΰ‘―}JKLMNOPQR±½�·’¦\\�STUVWXYZ²§��«¬0123456789³©��»\u{9f}",
+        ),
+    ),
+    (
+        "cp1025",
+        concat!(
+            "\u{20}\u{a0}ђѓёєѕіїј[.<(+!&љњћќўџЪ№Ђ]$*);^-/ЃЁЄЅІЇЈЉ|,%_>?ЊЋЌ\u{ad}ЎЏюаб`:#@'=\"",
+            "цabcdefghiдефгхийjklmnopqrклмнопя~stuvwxyzрстужвьызшэщчъЮАБЦДЕФГ",
+            "{ABCDEFGHIХИЙКЛМ}JKLMNOPQRНОПЯРС\\§STUVWXYZТУЖВЬЫ0123456789ЗШЭЩЧ\u{9f}",
+        ),
+    ),
+    (
+        "cp1026",
+        concat!(
+            "\u{20}\u{a0}âäàáãå{ñÇ.<(+!&éêëèíîïìßĞİ*);^-/ÂÄÀÁÃÅ[Ñş,%_>?øÉÊËÈÍÎÏÌı:ÖŞ'=Ü",
+            "Øabcdefghi«»}`¦±°jklmnopqr₺ºæ¸Æ¤µöstuvwxyz¡¿]$@®¢£¥·©§¶¼½¾¬|¯¨´×",
+            "çABCDEFGHI\u{ad}ô~òóõğJKLMNOPQR¹û\\ùúÿü÷STUVWXYZ²Ô#ÒÓÕ0123456789³Û\"ÙÚ\u{9f}",
+        ),
+    ),
+    (
+        "cp1027",
+        concat!(
+            "\u{20}�｡｢｣､･ｦｧｨ¢.<(+|&ｩｪｫｬｭｮｯｰｱ!$*);¬-/ｲｳｴｵｶｷｸｹ�,%_>?ｺｻｼｽｾｿﾀﾁﾂ`:#@'=\"",
+            "�abcdefghiﾃﾄﾅﾆﾇﾈ�jklmnopqrﾉﾊﾋﾌﾍﾎ‾~stuvwxyzﾏﾐﾑ[ﾒﾓ^£¥ﾔﾕﾖﾗﾘﾙﾚﾛﾜﾝ]ﾞﾟ",
+            "{ABCDEFGHI������}JKLMNOPQR������\\�STUVWXYZ������0123456789�����\u{9f}",
+        ),
+    ),
 ];
 
 /// Bytes 0x80 to 0xFF; the lower half is ASCII.
@@ -124,8 +190,12 @@ pub const EURO: [(&str, &str); 9] = [
     ("cp1148", "cp500"),
 ];
 
+/// Each is a page of single bytes, with page 300 between its shifts.
+pub const SHIFTED: [(&str, &str); 4] =
+    [("cp930", "cp290"), ("cp5026", "cp290"), ("cp939", "cp1027"), ("cp5035", "cp1027")];
+
 /// IANA's names.
-const NAMES: [(&str, u32); 13] = [
+const NAMES: [(&str, u32); 16] = [
     ("us", 37),
     ("ca", 37),
     ("nl", 37),
@@ -139,6 +209,9 @@ const NAMES: [(&str, u32); 13] = [
     ("fr", 297),
     ("be", 500),
     ("ch", 500),
+    ("roece", 870),
+    ("yu", 870),
+    ("is", 871),
 ];
 
 /// Our name for a label such as `ibm-37`, `ccsid01141` or `ebcdic-cp-us`.

@@ -9,6 +9,7 @@ use fanfold_values::{Codec, Column, Misfit, Printed, Printer, Stored};
 
 use super::frame::{Frame, Pad, QUOTED};
 use crate::batch::{Batch, Fate};
+use crate::encoding::Encoding;
 use crate::fault::{Cause, Fault};
 use crate::tables::Table;
 
@@ -35,6 +36,8 @@ pub(super) struct FieldWriter {
     printer: Printer,
     stored: Option<Stored>,
     pad: Pad,
+    /// For a field with an encoding of its own.
+    own_frame: Option<Frame>,
 }
 
 impl FieldLayout {
@@ -159,7 +162,10 @@ impl FieldWriter {
         };
         field.validate_for_writing().map_err(|error| error.to_string())?;
         let range = field.range().ok_or("it needs a start and a length")?;
-        if frame.positions == Positions::Bytes && !(range.start | range.end).is_multiple_of(frame.blank.width) {
+        let own_frame = Encoding::of_field(&field)?.map(|encoding| frame.in_encoding(encoding)).transpose()?;
+        let edges = if own_frame.is_some() { range.len() as u32 } else { range.start | range.end };
+        let frame = own_frame.as_ref().unwrap_or(frame);
+        if frame.positions == Positions::Bytes && !edges.is_multiple_of(frame.blank.width) {
             return Err("counted in bytes of UTF-16, it must start at an odd position and have an even length".into());
         }
         let writer = Self {
@@ -180,6 +186,7 @@ impl FieldWriter {
             range,
             column,
             field,
+            own_frame: own_frame.clone(),
         };
         if writer.column.is_none() && writer.write(None, frame, &mut Printed::default(), &mut Vec::new()).is_err() {
             return Err("its text does not fit its length, its type or the encoding".into());
@@ -195,6 +202,7 @@ impl FieldWriter {
         printed: &mut Printed,
         out: &mut Vec<u8>,
     ) -> Result<(), Misfit> {
+        let frame = self.own_frame.as_ref().unwrap_or(frame);
         let value = value.or(self.field.writing.text.as_deref()).unwrap_or("");
         if value.is_empty() {
             return self.write_null(frame, out);
@@ -218,8 +226,8 @@ impl FieldWriter {
         match &self.stored {
             _ if self.field.required && !self.field.skip => Err(Misfit::Null),
             Some(stored) if is_number => self.store(stored, digits != null, digits, frame, out),
-            Some(stored) if stored.storage == Storage::Binary && !self.field.skip => Err(Misfit::Null),
-            Some(_) if self.field.is_binary() => {
+            Some(Stored { storage: Storage::Binary | Storage::Bcd, .. }) if !self.field.skip => Err(Misfit::Null),
+            Some(stored) if stored.storage != Storage::Zoned => {
                 frame.push_blank_bytes(self.range.len(), out);
                 Ok(())
             }

@@ -10,7 +10,7 @@ use crate::line::width_of;
 pub const QUOTED: usize = 50;
 
 /// What all records share: how text is encoded and counted, and what stands around it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Frame {
     pub encoding: Encoding,
     pub positions: Positions,
@@ -53,6 +53,12 @@ impl Frame {
         }
         (frame.blank, frame.pad) = (frame.pad_of(' ')?, frame.pad_of(mapping.output.pad.unwrap_or(' '))?);
         Ok(frame)
+    }
+
+    /// For a field with an encoding of its own, which counts bytes.
+    pub fn in_encoding(&self, encoding: Encoding) -> Result<Self, String> {
+        let frame = Self { encoding, positions: Positions::Bytes, ..self.clone() };
+        Ok(Self { blank: frame.pad_of(' ')?, ..frame })
     }
 
     pub fn pad_of(&self, pad: char) -> Result<Pad, String> {

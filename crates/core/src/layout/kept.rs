@@ -41,14 +41,16 @@ enum Content {
     Text,
     /// As it is read and as it is written.
     Zoned(Stored, Stored),
-    Bytes(Stored),
+    /// A stored number, or text in an encoding of its own.
+    Bytes(Option<Stored>),
 }
 
 impl Content {
     fn of(field: &FieldReader, output: &Encoding) -> Result<Self, String> {
         Ok(match (&field.stored, output.stored(&field.source)?) {
+            _ if field.source.notation.encoding.is_some() => Self::Bytes(None),
             (Some(read), Some(written)) if read.storage == Storage::Zoned => Self::Zoned(read.clone(), written),
-            (Some(read), _) => Self::Bytes(read.clone()),
+            (Some(read), _) => Self::Bytes(Some(read.clone())),
             _ => Self::Text,
         })
     }
@@ -152,7 +154,7 @@ impl KeptLayout {
         let (positions, frame) = (piece.range.start..piece.range.end.min(end), &self.frame);
         let (bytes, mut decoded) = (line.bytes(positions.clone()), Vec::new());
         let text = match (&piece.content, &self.binary) {
-            (Content::Bytes(stored), _) if stored.is_blank(bytes) && bytes[0] != 0 => {
+            (Content::Bytes(Some(stored)), _) if stored.is_blank(bytes) && bytes[0] != 0 => {
                 frame.push_blank_bytes(bytes.len(), out);
                 return Ok(bytes.len() as u32);
             }

@@ -20,6 +20,8 @@ pub struct LineCheckpoint {
     pub(super) tab_blanks: u32,
     /// Positions still to come in a record of fixed length.
     pub(super) record_left: u32,
+    /// Bytes still to come in a block of records.
+    pub(super) block_left: u32,
     /// Positions of a wrapped line that earlier pieces took.
     pub(super) column: u64,
     pub(super) page_break: bool,

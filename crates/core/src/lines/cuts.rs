@@ -18,6 +18,7 @@ impl LineReader {
         let reasons = [
             (input.delimiter.is_some(), "in a delimited file a line end may stand inside a quoted value"),
             (input.record_prefix.is_some(), "with record_prefix only the record before tells where one starts"),
+            (input.length_field.is_some(), "with length_field only the record before tells where one starts"),
             (input.carriage_control.is_some(), "with carriage_control a line may overprint the one before"),
             (input.printer_codes.is_some(), "with printer_codes a line end may stand inside a code's data"),
             (has_length && !counts_bytes, "record_length does not count bytes (positions can make it)"),

@@ -4,6 +4,7 @@ mod checkpoint;
 mod cuts;
 mod delimited;
 mod framed;
+mod lengths;
 mod no_text;
 mod overprint;
 mod pcl;

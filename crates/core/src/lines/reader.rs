@@ -8,6 +8,7 @@ use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Diagnostic;
 
 use super::checkpoint::{LineCheckpoint, Mark};
+use super::lengths::LengthReader;
 use super::no_text;
 use super::scanner::{Scanner, Stop};
 use super::side_by_side::{Columns, Flow, Held};
@@ -50,6 +51,7 @@ pub struct LineReader {
     probed: Option<Range<u64>>,
     /// In a binary file: positions at which a character is sure to start, whatever bytes stand before.
     pub(crate) anchors: BTreeSet<u32>,
+    length: Option<LengthReader>,
     columns: Option<Arc<Columns>>,
     held: Held,
 }
@@ -88,6 +90,7 @@ impl LineReader {
 
     fn standing_at(at: LineCheckpoint, input: Input, encoding: Encoding, anchors: BTreeSet<u32>) -> Self {
         let mut reader = Self {
+            length: input.length_field.and_then(|field| LengthReader::new(field, &encoding)),
             input,
             encoding,
             at,
@@ -278,6 +281,7 @@ impl LineReader {
             probe: self.probe,
             probed: None,
             anchors: &self.anchors,
+            length: self.length.as_ref(),
         }
     }
 

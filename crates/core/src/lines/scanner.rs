@@ -7,6 +7,7 @@ use fanfold_mapping::{Input, Positions, limits};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::checkpoint::LineCheckpoint;
+use super::lengths::LengthReader;
 use crate::encoding::{Encoding, Shift, Symbol};
 use crate::fault::Cause;
 use crate::line::{Line, width_of};
@@ -43,6 +44,7 @@ pub struct Scanner<'a> {
     pub probe: Option<u32>,
     pub probed: Option<Range<u64>>,
     pub anchors: &'a BTreeSet<u32>,
+    pub length: Option<&'a LengthReader>,
 }
 
 impl Scanner<'_> {

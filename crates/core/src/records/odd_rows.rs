@@ -150,10 +150,12 @@ impl Row<'_> {
         let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);
         let above = above.filter(|line| line.fate == Fate::Row && line.kind == self.line.kind);
         let values = above.map(|line| self.batch.bytes(line.row, column)).filter(|value| digits(value) > 0);
-        let (wanted, least) = (
-            Decimal::from_canonical(self.value(column)),
-            if of_all && self.empty_among(&self.habit.labels) == 0 { 3 } else { 2 },
-        );
+        let has_labels = self.empty_among(&self.habit.labels) == 0;
+        // Where amounts cancel out, a row that repeats one is their sum by chance.
+        if has_labels && values.clone().any(|value| value == self.value(column)) {
+            return false;
+        }
+        let (wanted, least) = (Decimal::from_canonical(self.value(column)), if of_all && has_labels { 3 } else { 2 });
         let mut sums = values
             .scan(Decimal::default(), |sum, value| {
                 sum.checked_add(Decimal::from_canonical(value)).inspect(|now| *sum = *now)

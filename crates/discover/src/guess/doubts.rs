@@ -8,6 +8,8 @@ use crate::sample::Stretches;
 
 /// Doubts about fields that are worded before the rest are counted.
 const FIELDS: usize = 4;
+/// Longer than a card's number or an amount.
+const LONG_RUN: usize = 20;
 
 /// The first line's opening words, and how many lines there are besides.
 pub fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
@@ -43,6 +45,26 @@ pub fn of_framing(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
     let is_one_line = matches!(stretches.head(), [only] if only.width() > 100) && !input.has_records();
     let message = "The file is one line. If it holds several records, set their length.";
     is_one_line.then(|| Diagnostic::doubt(Code::UnsureFraming, message))
+}
+
+/// For records whose fields have nothing between them: most have a run of digits too long for one value, or are binary.
+pub fn of_touching_fields(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
+    let is_run = |word: &&str| {
+        word.len() >= LONG_RUN
+            && word.bytes().filter(u8::is_ascii_digit).count() * 4 >= LONG_RUN * 3
+            && !word.contains([':', '/', '_', '='])
+            && !word.contains(|c: char| c.is_ascii_lowercase())
+    };
+    let lines = stretches.head().iter().filter(|line| !line.is_blank()).take(200);
+    let runs: Vec<&str> = lines.clone().filter_map(|line| line.text().as_str().split(' ').find(is_run)).collect();
+    let what = match runs.first().filter(|_| runs.len() * 2 > lines.count()) {
+        _ if input.binary => "have packed or binary fields".into(),
+        first => format!("have fields that touch, as in “{}”", first?.chars().take(30).collect::<String>()),
+    };
+    let message = format!(
+        "The records {what}. Only the file’s layout can say where each ends and what it means, so use that if you have it."
+    );
+    Some(Diagnostic::doubt(Code::Unsure, message).with_repair(Repair::GiveLayout))
 }
 
 /// Puts the doubts about fields last, and counts all but the first few. One about a line is never left out.

@@ -24,7 +24,7 @@ pub fn label(sample: &Sample) -> (String, bool) {
             is_ebcdic_alphanumeric(*byte)
                 || b"\x00\x0D\x15\x25\x40\x4B\x4D\x4E\x50\x5C\x5D\x60\x61\x6B\x7A".contains(byte)
         };
-        return ("cp037".into(), !head.iter().all(is_common));
+        return (ebcdic_label(head).into(), !head.iter().all(is_common));
     }
     if sample.pieces().all(<[u8]>::is_ascii) && head.windows(3).any(|escape| escape == b"\x1B$B") {
         return sure("iso-2022-jp");
@@ -40,6 +40,30 @@ pub fn doubt(label: &str) -> Diagnostic {
         Code::UnsureEncoding,
         format!("The encoding {label} is a guess. Check that letters beyond A to Z look right."),
     )
+}
+
+/// The usual page, unless there are Japanese characters between shifts.
+pub fn ebcdic_label(head: &[u8]) -> &'static str {
+    let japanese = fanfold_core::Encoding::for_label("cp300");
+    let is_japanese = |run: &[u8]| {
+        run.len() >= 4 && japanese.as_ref().is_ok_and(|japanese| japanese.decode(run, &mut Vec::new()).is_ok())
+    };
+    let (mut runs, mut single) = (0, Vec::new());
+    for (number, piece) in head.split(|byte| *byte == 0x0E).enumerate() {
+        let shifted =
+            piece.iter().position(|byte| *byte == 0x0F).filter(|end| number > 0 && is_japanese(&piece[..*end]));
+        runs += usize::from(shifted.is_some());
+        single.extend_from_slice(&piece[shifted.unwrap_or(0)..]);
+    }
+    // Packed numbers have such bytes too.
+    if runs == 0 || runs * 4 < head.iter().filter(|byte| **byte == 0x0E).count() {
+        return "cp037";
+    }
+    // One page has katakana where the other has small letters, which come after a capital.
+    let is_small = |byte: u8| is_ebcdic_alphanumeric(byte) && byte < 0xC0;
+    let starts = single.windows(2).filter(|pair| !is_small(pair[0]) && is_small(pair[1]));
+    let (latin, others): (Vec<_>, Vec<_>) = starts.partition(|pair| (0xC1..=0xE9).contains(&pair[0]));
+    if latin.len() * 3 >= others.len() { "cp939" } else { "cp930" }
 }
 
 /// The likeliest encoding of text that is not UTF-8.

@@ -1,6 +1,6 @@
 //! Where records end in a file with no line ends: after a fixed length, or as a prefix says.
 
-use fanfold_core::Encoding;
+use fanfold_core::{Encoding, Line, LineReader, Next};
 use fanfold_mapping::{Input, Positions, RecordPrefix};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
@@ -11,6 +11,11 @@ use crate::sample::Sample;
 const LONGEST_RECORD: usize = 32_760;
 /// Positions in a file that is too small to show a period by its statistics.
 const TINY: usize = 1200;
+/// Records in a row that do not follow each other by chance: up to the file's end, and up to damage.
+const FEW: usize = 4;
+const MANY: usize = 20;
+/// A recurrence that leaves no doubt.
+const SURE: f64 = 0.6;
 
 pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &mut Vec<Diagnostic>) {
     // Packed numbers hold bytes that look like line ends, among other control bytes.
@@ -19,11 +24,10 @@ pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &m
         false => encoding.unit() == 1 && matches!(byte, 0x01..0x20) && !b"\t\n\x0C\r\x1A\x1B".contains(byte),
     };
     let is_binary = |data: &[u8]| data.iter().filter(is_packed).count() > 4.min(data.len() / 60);
-    let prefixed = RecordPrefix::ALL.into_iter().find_map(|prefix| Some((prefix, after_prefixes(sample, prefix)?)));
-    let has_packed = match prefixed {
-        Some((prefix, data)) => {
-            input.record_prefix = Some(prefix);
-            is_binary(&data)
+    let has_packed = match prefixed(sample, input) {
+        Some((prefixed, records)) => {
+            *input = prefixed;
+            is_binary(&records.iter().flat_map(|record| record.bytes(0..u32::MAX)).copied().collect::<Vec<u8>>())
         }
         None => {
             let has_packed = is_binary(sample.head());
@@ -44,17 +48,58 @@ pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &m
     }
 }
 
-/// The head's data, if from its first byte to its last each prefix leads to the next.
-fn after_prefixes(sample: &Sample, prefix: RecordPrefix) -> Option<Vec<u8>> {
-    let (mut rest, mut data, mut records) = (sample.head(), Vec::new(), 0);
-    while let Some((bytes, after)) = rest.split_first_chunk() {
-        let length = prefix.read(*bytes).filter(|length| *length > 0 || !data.is_empty())?;
-        let Some((record, after)) = after.split_at_checked(length) else { break };
-        data.extend_from_slice(record);
-        (rest, records) = (after, records + usize::from(length > 0));
+/// `input` with the prefixes under which each record of the head leads to the next, and those records.
+fn prefixed(sample: &Sample, input: &Input) -> Option<(Input, Vec<Line>)> {
+    let blocks = RecordPrefix::ALL.map(Some).into_iter().chain([None]);
+    let mut forms =
+        blocks.flat_map(|block_prefix| RecordPrefix::ALL.map(|record_prefix| (block_prefix, record_prefix)));
+    // Every form has zeros, which text has not.
+    sample.head().get(..RecordPrefix::BYTES).filter(|first| first.contains(&0))?;
+    forms.find_map(|(block_prefix, form)| {
+        let input = Input { block_prefix, record_prefix: Some(form), ..input.clone() };
+        measured_records(sample, &input).map(|(records, _)| (input, records))
+    })
+}
+
+/// The records of the head as bytes, if under `input` each states a length that leads to the next; and whether
+/// they do so without a fault.
+pub fn measured_records(sample: &Sample, input: &Input) -> Option<(Vec<Line>, bool)> {
+    let input = Input { binary: true, positions: Positions::Bytes, printer_codes: None, ..input.clone() };
+    let (mut reader, mut line, mut records) = (LineReader::new(&input).ok()?, Line::default(), Vec::new());
+    reader.feed(sample.head());
+    if sample.is_whole() {
+        reader.finish();
     }
-    // A file that was cut off is still of its kind, and the reader will say so.
-    (records > 3 || (records > 0 && rest.is_empty())).then_some(data)
+    // A file that is cut off or damaged is still of its kind, and the reader will say so.
+    let (least, is_sound) = loop {
+        match reader.next(&mut line) {
+            Ok(Next::Line) if line.width() > 0 => records.push(line.clone()),
+            Ok(Next::Line) if records.is_empty() => return None,
+            Ok(Next::Line) => {}
+            Ok(Next::End) => break (1, true),
+            Ok(Next::NeedBytes) => break (FEW, true),
+            Err(error) if error.repairs.contains(&Repair::CheckRecordPrefix) => break (FEW, false),
+            Err(_) => break (MANY, false),
+        }
+    };
+    (records.len() >= least).then_some((records, is_sound))
+}
+
+/// Whether the file's bytes repeat their shape at `period`, and plainly less so at `length`.
+pub fn repeats_only_at(sample: &Sample, encoding: &Encoding, period: u32, length: u32) -> bool {
+    let character = |byte: u8| {
+        let mut text = Vec::new();
+        encoding
+            .decode(&[byte], &mut text)
+            .ok()
+            .and_then(|()| str::from_utf8(&text).ok()?.chars().next())
+            .unwrap_or('?')
+    };
+    let characters: Vec<char> = (0..=u8::MAX).map(character).collect();
+    let cells: Vec<char> = sample.head().iter().map(|byte| characters[usize::from(*byte)]).collect();
+    let recurrence = recurrence(&cells);
+    let [at_period, at_length] = [period, length].map(|distance| recurrence(distance as usize));
+    at_period >= SURE && at_length < at_period * SURE
 }
 
 /// Sets `record_length` if the file has no line ends and repeats itself.
@@ -92,7 +137,7 @@ fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mu
     match best {
         Some((score, length, positions)) => {
             (input.record_length, input.positions) = (Some(length as u32), positions);
-            if score < 0.6 {
+            if score < SURE {
                 doubts.push(Diagnostic::doubt(
                     Code::UnsureFraming,
                     format!("The file has no line ends, and its record length of {length} is a guess."),
@@ -110,13 +155,13 @@ fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mu
     }
 }
 
-/// The distance at which the text repeats its shape, and how well, from 0 to about 1.
-fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
+/// How well the text repeats its shape at a distance, from 0 to about 1.
+fn recurrence(cells: &[char]) -> impl Fn(usize) -> f64 {
     let classes: Vec<Class> = cells.iter().copied().map(Class::of).collect();
     // Only where the class changes is there evidence: a run of blanks repeats at any distance.
     let changes: Vec<usize> = (1..cells.len()).filter(|&at| classes[at] != classes[at - 1]).take(3000).collect();
     let steps: Vec<usize> = (1..cells.len()).filter(|&at| cells[at] != cells[at - 1]).take(3000).collect();
-    let recurrence = |length: usize| {
+    move |length: usize| {
         let share = |places: &[usize], same: &dyn Fn(usize, usize) -> bool| {
             let within = &places[..places.partition_point(|at| at + length < cells.len())];
             within.iter().filter(|&&at| same(at, at + length)).count() as f64 / within.len().max(1) as f64
@@ -124,7 +169,12 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
         let by_class = share(&changes, &|a, b| classes[a] == classes[b] && classes[a - 1] == classes[b - 1]);
         let by_text = share(&steps, &|a, b| cells[a] == cells[b] && cells[a - 1] == cells[b - 1]);
         if changes.len() < 4 { by_text * 2.0 } else { by_class * 0.85 + by_text * 0.3 }
-    };
+    }
+}
+
+/// The distance at which the text repeats its shape, and how well.
+fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
+    let recurrence = recurrence(cells);
     // A large file's size may include a final line end.
     let slack = if total == Some(cells.len() as u64) { 0 } else { 2 };
     let divides = |length: usize| {

@@ -8,7 +8,7 @@ pub mod encoding;
 pub mod framing;
 pub mod grid;
 mod known;
-mod lengths;
+pub mod lengths;
 pub mod typed;
 pub mod words;
 
@@ -70,6 +70,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let has_one_width = stretches.lines().all(|line| line.width() == stretches.runs[0][0].width());
     let words: usize = stretches.head().iter().map(|line| line.text().as_str().split_whitespace().count()).sum();
     let may_be_print = !has_one_width && words >= stretches.head().len() * 5;
+    let touching = doubts::of_touching_fields(&stretches, &input).filter(|_| has_one_width || typed.is_some());
     let searched = || search::guess(sample, &View::new(stretches, input), hints);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
@@ -86,5 +87,9 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
             .edit_records(|record| record.fields.iter_mut().for_each(|field| *field = field.retyped(FieldType::Text)));
     }
     doubts.append(&mut guess.doubts);
+    let has_names = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
+    if hints.is_empty() && !has_names {
+        doubts.splice(0..0, touching);
+    }
     Guess { doubts: doubts::shortened(doubts), ..guess }
 }

@@ -1,6 +1,6 @@
 //! Which reading of a field's values is safe to assume.
 
-use fanfold_mapping::{Field, FieldType, LeadingZeros, Notation};
+use fanfold_mapping::{Field, FieldType, LeadingZeros, Notation, Storage};
 use fanfold_protocol::{Code, Diagnostic};
 use fanfold_values::Codec;
 
@@ -25,6 +25,10 @@ impl Verdict {
     pub fn doubt(&self, field: &str) -> Option<Diagnostic> {
         if self.reading.notation.positive.is_some() && self.reading.notation.negative.is_some() {
             return Some(of_field(field, "has amounts marked DR and CR. Those marked CR are read as negative."));
+        }
+        if self.reading.notation.storage.is_some() {
+            let what = "has a sign punched over its last digit. Nothing shows whether it has implied decimals, so it is read as whole.";
+            return Some(of_field(field, what));
         }
         let doubt = of_field(field, &format!("{}, so it stays text until you pick.", self.reason.as_ref()?));
         Some(doubt.with_code(if self.reason.as_deref() == Some(MIXED_GROUPING) {
@@ -116,6 +120,12 @@ impl<'a> Evidence<'a> {
         if let Some(value) = self.shortened_code() {
             return text(Some(&format!("has “{value}”, a long number whose last digits a spreadsheet has dropped")));
         }
+        if self.are_overpunched() {
+            return is(&Field::reading(
+                FieldType::Integer,
+                Notation { storage: Some(Storage::Zoned), ..Notation::default() },
+            ));
+        }
         let numbers = self.numbers();
         if self.are_codes() {
             return text(None);
@@ -172,6 +182,17 @@ impl<'a> Evidence<'a> {
         self.tried()
             .find(is_shortened)
             .filter(|_| self.tried().all(|value| is_shortened(&value) || !is_fraction(value)))
+    }
+
+    /// Digits of one width with a sign over the last. A code may end in a letter too, but not in a brace.
+    fn are_overpunched(&self) -> bool {
+        let is_zoned = |value: &&str| match value.as_bytes() {
+            [digits @ .., b'{' | b'}' | b'A'..=b'R' | b'0'..=b'9'] => {
+                digits.len() > 1 && digits.iter().all(u8::is_ascii_digit) && value.len() == self.values[0].len()
+            }
+            _ => false,
+        };
+        self.values.iter().all(is_zoned) && self.values.iter().any(|value| value.ends_with(['{', '}']))
     }
 
     /// Digits that name something, which arithmetic would spoil.

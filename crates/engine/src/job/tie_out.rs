@@ -60,7 +60,7 @@ fn formulas_of(step: &Step) -> String {
     let named = |Computed { name, value }: &Computed| format!("{name} = {}", value.trim_start_matches('='));
     match step {
         Step::Filter(formula) | Step::Pivot(Pivot { value: formula, .. }) => format!(": {formula}"),
-        Step::Compute(computed) => format!(": {}", named(computed)),
+        Step::Compute(computed) | Step::Carry(computed) => format!(": {}", named(computed)),
         Step::Aggregate(aggregate) => format!(": {}", Vec::from_iter(aggregate.values.iter().map(named)).join("; ")),
         Step::Join(join) => format!(": with {} by {}", join.source, join.on.join(", ")),
         _ => String::new(),

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fanfold_core::{Batch, Cause, Fate, Fault, LineEntry, Program, Row, Table, hex};
+use fanfold_core::{Batch, Cause, Fate, Fault, LineEntry, Program, Row, Table};
+use fanfold_mapping::hex;
 use fanfold_mapping::{Field, Kind, Mapping, Role};
 use fanfold_protocol::{BinaryValue, Cell, ColumnShape, LineFate, Member, Reading, RowView, TableShape};
 

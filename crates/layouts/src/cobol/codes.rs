@@ -4,47 +4,46 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use fanfold_core::{FieldTest, Line};
-use fanfold_mapping::{FieldType, Input};
+use fanfold_core::Line;
+use fanfold_discover::{any_of, one_of};
+use fanfold_mapping::{Condition, Match, Storage, hex};
+use fanfold_values::Stored;
 
-use super::super::draft::{listed, placed};
+use super::super::draft::listed;
 use super::storage::{Area, Node};
+use super::suiting::{Records, ViewTest, suitable};
 
 const LONGEST_CODE: usize = 12;
 /// Fields that are tried against the data.
 const CANDIDATES: usize = 12;
 /// Records of one code that are tried against each view.
 const RECORDS: usize = 100;
+/// Codes that one view may have in the data.
+const CODES_OF_A_VIEW: usize = 4;
 
-/// Records of the data, and how they were read.
-#[derive(Clone, Copy)]
-pub struct Records<'a> {
-    pub lines: &'a [&'a Line],
-    pub input: &'a Input,
-}
+/// Ways to pair codes with views that a person is asked to choose from.
+const PAIRINGS: usize = 6;
 
+#[derive(Clone)]
 pub struct Codes {
     field: String,
-    pub range: Range<u32>,
+    range: Range<u32>,
+    /// Whether they are bytes, and written in hexadecimal.
+    are_bytes: bool,
     /// For each view; none where it is not known.
-    pub texts: Vec<Vec<String>>,
+    texts: Vec<Vec<String>>,
     /// The view for records with no known code.
     pub default: Option<usize>,
     source: &'static str,
 }
 
 impl Codes {
-    fn new(field: &Node, texts: Vec<Vec<String>>, source: &'static str) -> Option<Self> {
-        let mut seen = BTreeSet::new();
-        let are_distinct =
-            texts.iter().flatten().all(|text| text.chars().count() == field.range.len() && seen.insert(text));
-        are_distinct.then(|| Self {
-            field: field.name().into(),
-            range: field.range.clone(),
-            texts,
-            default: None,
-            source,
-        })
+    fn new(field: &Node, are_bytes: bool, texts: Vec<Vec<String>>, source: &'static str) -> Option<Self> {
+        let (mut seen, width) =
+            (BTreeSet::new(), if are_bytes { 3 * field.range.len() - 1 } else { field.range.len() });
+        let are_distinct = texts.iter().flatten().all(|text| text.chars().count() == width && seen.insert(text));
+        let (field, range) = (field.name().into(), field.range.clone());
+        are_distinct.then_some(Self { field, range, are_bytes, texts, default: None, source })
     }
 
     /// Codes for a person to fill in, at the field that is likeliest to hold them.
@@ -53,6 +52,7 @@ impl Codes {
         Self {
             field: String::new(),
             range: start..start + 1,
+            are_bytes: false,
             texts: vec![Vec::new(); views],
             default: None,
             source: "",
@@ -60,34 +60,53 @@ impl Codes {
     }
 
     pub fn view_of(&self, line: &Line) -> Option<usize> {
-        let code = code_on(line, &self.range);
+        let code = code_on(line, &self.range, self.are_bytes);
         self.texts.iter().position(|texts| texts.contains(&code)).or(self.default)
     }
 
+    /// What the records of the view at `place` meet.
+    pub fn conditions(&self, place: usize, view: &Node) -> Vec<Condition> {
+        let (start, texts) = (self.range.start, &self.texts[place]);
+        let bytes =
+            |text: &String| Condition { start: Some(start + 1), hex: Some(text.clone()), ..Condition::default() };
+        match texts.is_empty() {
+            true if self.default == Some(place) => Vec::new(),
+            true => vec![Condition::text_at(start, format!("<code of {}>", view.name()))],
+            false if self.are_bytes => any_of(texts.iter().map(|text| Match(vec![bytes(text)])).collect()).0,
+            false => one_of(start, texts).0,
+        }
+    }
+
+    /// Such as `TYPE tells them apart: HEAD for “H”; ITEM for “I”`.
     pub fn in_words(&self, area: &Area, views: &[usize]) -> String {
+        let quoted = |text: &String| {
+            if self.are_bytes { format!("the bytes {text}") } else { format!("“{}”", text.trim_end()) }
+        };
         let each = views.iter().zip(&self.texts).enumerate().map(|(place, (view, texts))| {
             let codes = match texts.is_empty() {
                 true if self.default == Some(place) => "any other".into(),
                 true => "a code that is not known yet".into(),
-                false => listed(texts.iter().map(|text| format!("“{}”", text.trim_end()))),
+                false => listed(texts.iter().map(quoted)),
             };
             format!("{} for {codes}", area.views[*view].name())
         });
-        format!(
-            "Going by {}, {} tells them apart: {}. Check that.",
-            self.source,
-            self.field,
-            each.collect::<Vec<_>>().join("; ")
-        )
+        format!("{} tells them apart: {}", self.field, each.collect::<Vec<_>>().join("; "))
+    }
+
+    pub fn source(&self) -> &'static str {
+        self.source
     }
 }
 
-/// `shared` are the fields outside the area.
-pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed_part: u32) -> Option<Codes> {
+/// One way to tell the views apart, or several if the data leaves a choice. `shared` are the fields outside the area.
+pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed_part: u32) -> Vec<Codes> {
     let views: Vec<&Node> = views.iter().map(|view| &area.views[*view]).collect();
     let could_be_code = |field: &&Node| {
-        field.reading.as_ref().is_some_and(|reading| !reading.is_binary() && !reading.skip)
-            && field.range.len() <= LONGEST_CODE
+        field.reading.as_ref().is_some_and(|reading| {
+            !reading.skip
+                && reading.notation.encoding.is_none()
+                && !reading.notation.storage.is_some_and(Storage::is_float)
+        }) && field.range.len() <= LONGEST_CODE
             && field.range.end <= fixed_part
     };
     let own: Vec<Vec<&Node>> = views
@@ -103,13 +122,13 @@ pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed
         with_conditions.entry((field.range.start, field.range.end)).or_default().push(field);
     }
     let at_its_place = |field: &Node| with_conditions.get(&(field.range.start, field.range.end));
-    by_own_values(&own)
-        .or_else(|| candidates.iter().find_map(|field| by_condition_names(field, at_its_place(field)?, &views)))
-        .or_else(|| {
-            let tests: Vec<ViewTest> =
-                views.iter().map(|view| ViewTest::new(view, area.extent().end, data.input)).collect();
-            candidates.iter().take(CANDIDATES).find_map(|field| by_data(field, &tests, data.lines))
-        })
+    let named = || candidates.iter().find_map(|field| by_condition_names(field, at_its_place(field)?, &views));
+    if let Some(codes) = by_own_values(&own).or_else(named) {
+        return vec![codes];
+    }
+    let tests: Vec<ViewTest> = views.iter().map(|view| ViewTest::new(view, area.extent().end, data.input)).collect();
+    let found = candidates.iter().take(CANDIDATES).map(|field| by_data(field, &tests, data));
+    found.filter(|ways| !ways.is_empty()).min_by_key(|ways| ways.len() > 1).unwrap_or_default()
 }
 
 fn is_named_like_code(field: &Node) -> bool {
@@ -119,16 +138,32 @@ fn is_named_like_code(field: &Node) -> bool {
         || (name.contains("REC") && ["ID", "CODE", "CD"].iter().any(|end| name.ends_with(end)))
 }
 
-/// A literal as the field holds it.
-fn as_stored(field: &Node, value: &str) -> String {
+/// A literal, in each way that the field may hold it.
+fn as_stored(field: &Node, value: &str) -> Vec<String> {
     let width = field.range.len();
-    match field.reading.as_ref().is_some_and(|reading| reading.field_type.is_number()) {
-        true => format!("{:0>width$}", value.trim_start_matches('0')),
-        false => format!("{value:width$}"),
+    let Some(reading) = field.reading.as_ref().filter(|reading| reading.field_type.is_number()) else {
+        return vec![format!("{value:width$}")];
+    };
+    let Ok(Some(stored)) = Stored::new(reading, None).map(|stored| stored.filter(|_| reading.is_binary())) else {
+        return vec![format!("{:0>width$}", value.trim_start_matches('0'))];
+    };
+    let (digits, mut bytes) = (value.trim_start_matches(['+', '-']), Vec::new());
+    let is_whole = digits.bytes().all(|digit| digit.is_ascii_digit());
+    if !is_whole || stored.write(value.starts_with('-'), digits, width, &mut bytes).is_err() {
+        return Vec::new();
+    }
+    // Programs write a packed plus as C or F, whatever the picture says.
+    let text = hex(&bytes);
+    match text.strip_suffix(['C', 'F']).filter(|_| stored.storage == Storage::Packed) {
+        Some(unsigned) => vec![format!("{unsigned}C"), format!("{unsigned}F")],
+        None => vec![text],
     }
 }
 
-fn code_on(line: &Line, range: &Range<u32>) -> String {
+fn code_on(line: &Line, range: &Range<u32>, is_bytes: bool) -> String {
+    if is_bytes {
+        return hex(line.bytes(range.clone()));
+    }
     let glyphs = line.glyphs(range.start).take_while(|glyph| glyph.position < range.end);
     let code: String = glyphs.map(|glyph| if glyph.is_blank() { ' ' } else { glyph.character }).collect();
     format!("{code:width$}", width = range.len())
@@ -137,8 +172,8 @@ fn code_on(line: &Line, range: &Range<u32>) -> String {
 /// Each view has its own constant in one place. One view may lack it, as details do between a header and a trailer.
 fn by_own_values(own: &[Vec<&Node>]) -> Option<Codes> {
     let constants = |field: &Node| match (field.item.values.as_slice(), field.item.conditions.as_slice()) {
-        ([value], _) if !value.trim_matches([' ', '0']).is_empty() => vec![as_stored(field, value)],
-        (_, [only]) => only.values.iter().map(|value| as_stored(field, value)).collect(),
+        ([value], _) if !value.trim_matches([' ', '0']).is_empty() => as_stored(field, value),
+        (_, [only]) => only.values.iter().flat_map(|value| as_stored(field, value)).collect(),
         _ => Vec::new(),
     };
     own.iter().flatten().filter(|field| !constants(field).is_empty()).take(CANDIDATES).find_map(|field| {
@@ -149,7 +184,7 @@ fn by_own_values(own: &[Vec<&Node>]) -> Option<Codes> {
         let lacking: Vec<usize> = (0..texts.len()).filter(|view| texts[*view].is_empty()).collect();
         let is_telling =
             lacking.is_empty() || (lacking.len() == 1 && (field.range.start == 0 || is_named_like_code(field)));
-        let codes = Codes::new(field, texts, "the copybook’s values").filter(|_| is_telling)?;
+        let codes = Codes::new(field, field.is_binary(), texts, "the copybook’s values").filter(|_| is_telling)?;
         Some(Codes { default: lacking.first().copied(), ..codes })
     })
 }
@@ -186,111 +221,74 @@ fn by_condition_names(field: &Node, at_its_place: &[&Node], views: &[&Node]) -> 
         };
         let mut alike = conditions.iter().filter(|condition| echoes(condition.name.as_deref().unwrap_or("")));
         let only = alike.next().filter(|first| alike.all(|other| other.values == first.values));
-        only.map(|condition| condition.values.iter().map(|value| as_stored(field, value)).collect::<Vec<_>>())
+        only.map(|condition| condition.values.iter().flat_map(|value| as_stored(field, value)).collect::<Vec<_>>())
             .unwrap_or_default()
     };
     let texts: Vec<Vec<String>> = names.iter().map(codes_of).collect();
-    texts.iter().all(|texts| !texts.is_empty()).then(|| Codes::new(field, texts, "the names at level 88"))?
+    texts
+        .iter()
+        .all(|texts| !texts.is_empty())
+        .then(|| Codes::new(field, field.is_binary(), texts, "the names at level 88"))?
 }
 
-/// The fields of one view, ready to be tried on records.
-struct ViewTest {
-    numbers: Vec<(Range<u32>, FieldTest)>,
-    texts: Vec<Range<u32>>,
-    /// Fillers, and the part of the area that the view does not reach.
-    unused: Vec<Range<u32>>,
-    end: u32,
-}
-
-impl ViewTest {
-    fn new(view: &Node, area_end: u32, input: &Input) -> Self {
-        let end = view.extent().end;
-        let mut test =
-            Self { numbers: Vec::new(), texts: Vec::new(), unused: std::iter::once(end..area_end).collect(), end };
-        for node in view.nodes(&|node| node.item.redefines.is_none() && node.item.times.is_none()) {
-            let Some(reading) = node.reading.as_ref().filter(|reading| !reading.skip) else { continue };
-            let range = node.range.clone();
-            match reading.field_type {
-                _ if node.item.name.is_none() => test.unused.push(range),
-                FieldType::Text => test.texts.push(range),
-                _ => test
-                    .numbers
-                    .extend(FieldTest::new(&placed(reading, "", range.clone()), input).map(|field| (range, field))),
-            }
-        }
-        test
-    }
-
-    fn reads_numbers(&self, line: &Line) -> bool {
-        self.numbers.iter().all(|(_, number)| number.passes(line))
-    }
-
-    fn reads(&self, line: &Line) -> bool {
-        self.reads_numbers(line)
-            && self
-                .texts
-                .iter()
-                .all(|range| !line.trimmed(range.clone()).contains(|c: char| c.is_control() && c != '\0'))
-    }
-
-    /// Signs that the record is of another view, though this one can read it.
-    fn misfits(&self, line: &Line) -> usize {
-        let blank = |range: &&Range<u32>| line.trimmed((*range).clone()).is_empty();
-        let has_gap =
-            |range: &&Range<u32>| ["   ", "\0"].iter().any(|gap| line.trimmed((*range).clone()).contains(gap));
-        let is_indented = |range: &&Range<u32>| !blank(range) && line.trimmed(range.start..range.start + 1).is_empty();
-        self.unused.iter().filter(|range| !blank(range)).count()
-            + self.texts.iter().filter(|range| has_gap(range) || is_indented(range)).count()
-            + self.numbers.iter().filter(|(range, _)| blank(&range)).count()
-    }
-}
-
-pub fn reads_all(view: &Node, data: Records) -> bool {
-    let test = ViewTest::new(view, 0, data.input);
-    data.lines.iter().all(|line| test.reads_numbers(line))
-}
-
-/// Every code in the data must leave just one view that suits its records.
-fn by_data(field: &Node, tests: &[ViewTest], lines: &[&Line]) -> Option<Codes> {
+/// Each way to give every code in the data a view that suits its records, unless there are many.
+fn by_data(field: &Node, tests: &[ViewTest], Records { lines, input }: Records) -> Vec<Codes> {
+    let has_control = |line: &&Line| {
+        let mut glyphs = line.glyphs(field.range.start).take(field.range.len());
+        glyphs.any(|glyph| glyph.character.is_control() && glyph.character != '\0')
+    };
+    let are_bytes = field.is_binary() || (input.binary && lines.iter().any(has_control));
     let mut groups: BTreeMap<String, Vec<&Line>> = BTreeMap::new();
     for line in lines {
-        let group = groups.entry(code_on(line, &field.range)).or_default();
+        let group = groups.entry(code_on(line, &field.range, are_bytes)).or_default();
         group.extend((group.len() < RECORDS).then_some(*line));
-        if groups.len() > 2 * tests.len() + 2 {
-            return None;
+        if groups.len() > CODES_OF_A_VIEW * tests.len() + 2 {
+            return Vec::new();
         }
     }
     // In a few records, any field has few values.
-    if !is_named_like_code(field) && (groups.len() < 2 || groups.len() * 2 > lines.len()) {
-        return None;
+    let is_named = is_named_like_code(field);
+    if !is_named && (groups.len() < 2 || groups.len() * 2 > lines.len()) {
+        return Vec::new();
     }
     let varies = lines.iter().any(|line| line.width() != lines[0].width());
-    let mut suited: Vec<Vec<usize>> = groups.values().map(|lines| suitable(tests, lines, varies)).collect();
-    // Where codes and views pair off, a view that one code needs is not another's.
-    for _ in (0..tests.len()).filter(|_| groups.len() <= tests.len()) {
-        let taken: Vec<usize> = suited.iter().filter(|views| views.len() == 1).map(|views| views[0]).collect();
-        suited.iter_mut().filter(|views| views.len() > 1).for_each(|views| views.retain(|view| !taken.contains(view)));
+    let suited: Vec<Vec<usize>> = groups.values().map(|lines| suitable(tests, lines, varies)).collect();
+    // Where codes and views can pair off, a view that one code needs is not another's.
+    let mut ways = pairings(&suited, true);
+    if ways.is_empty() {
+        ways = pairings(&suited, false);
     }
-    let mut texts = vec![Vec::new(); tests.len()];
-    for (code, views) in groups.into_keys().zip(&suited) {
-        let [view] = views.as_slice() else { return None };
-        texts[*view].push(code);
+    if ways.len() > if is_named { PAIRINGS } else { 1 } {
+        return Vec::new();
     }
-    let used = texts.iter().filter(|texts| !texts.is_empty()).count();
-    (used > 1 || (used == 1 && suited.len() == 1)).then(|| Codes::new(field, texts, "the data"))?
+    let codes = |views: Vec<usize>| {
+        let mut texts = vec![Vec::new(); tests.len()];
+        groups.keys().zip(&views).for_each(|(code, view)| texts[*view].push(code.clone()));
+        let is_telling = views.len() == 1 || views.iter().any(|view| *view != views[0]);
+        Codes::new(field, are_bytes, texts, "the data").filter(|_| is_telling)
+    };
+    let is_one_code = suited.len() == 1 && ways.len() > 1;
+    ways.into_iter().filter(|_| !is_one_code).filter_map(codes).collect()
 }
 
-/// The views that nothing in the records speaks against. `varies` says that records differ in length.
-fn suitable(tests: &[ViewTest], lines: &[&Line], varies: bool) -> Vec<usize> {
-    let count = |test: &dyn Fn(&Line) -> bool| lines.iter().filter(|line| test(line)).count();
-    let mut views: Vec<usize> =
-        (0..tests.len()).filter(|view| count(&|line| tests[*view].reads(line)) * 10 >= lines.len() * 9).collect();
-    let ends_with_records = |view: &usize| varies && count(&|line| line.width() == tests[*view].end) == lines.len();
-    if views.iter().any(ends_with_records) {
-        views.retain(ends_with_records);
+/// The ways to take one of each code's views. It stops at more than anyone could choose from.
+fn pairings(suited: &[Vec<usize>], are_distinct: bool) -> Vec<Vec<usize>> {
+    // The codes with the least choice go first, so that few ways are begun in vain.
+    let mut order: Vec<usize> = (0..suited.len()).collect();
+    order.sort_by_key(|code| suited[*code].len());
+    let mut ways = vec![vec![usize::MAX; suited.len()]];
+    for code in order {
+        let mut longer = Vec::new();
+        for (way, view) in ways.iter().flat_map(|way| suited[code].iter().map(move |view| (way, view))) {
+            if !are_distinct || !way.contains(view) {
+                longer.push(way.clone());
+                longer.last_mut().into_iter().for_each(|way| way[code] = *view);
+            }
+        }
+        ways = longer;
+        if ways.len() > PAIRINGS * PAIRINGS {
+            break;
+        }
     }
-    let misfits = |view: &usize| lines.iter().map(|line| tests[*view].misfits(line)).sum::<usize>();
-    let fewest = views.iter().map(misfits).min().unwrap_or(0);
-    views.retain(|view| misfits(view) * 2 < fewest * 4 + lines.len());
-    views
+    ways
 }

@@ -22,7 +22,9 @@ pub enum Usage {
     /// COMP-6: packed with no sign.
     Signless,
     National,
-    /// Floating point, indexes and pointers, of so many bytes.
+    /// COMP-1 and COMP-2, of so many bytes.
+    Float(u32),
+    /// An index or a pointer, which means nothing outside its program.
     Unreadable(&'static str, u32),
 }
 
@@ -53,11 +55,12 @@ const MOST_REDEFINITIONS: usize = 1000;
 /// With ranges spelled out.
 const MOST_VALUES: usize = 1_000_000;
 
-const USAGES: [(&str, Usage); 19] = [
+const USAGES: [(&str, Usage); 22] = [
     ("DISPLAY", Usage::Display),
     ("COMP-3", Usage::Packed),
     ("PACKED-DECIMAL", Usage::Packed),
     ("COMP", Usage::Binary),
+    ("COMP-0", Usage::Binary),
     ("COMP-4", Usage::Binary),
     ("BINARY", Usage::Binary),
     ("COMP-5", Usage::Native),
@@ -69,8 +72,10 @@ const USAGES: [(&str, Usage); 19] = [
     ("BINARY-DOUBLE", Usage::Sized(8)),
     ("NATIONAL", Usage::National),
     ("DISPLAY-1", Usage::National),
-    ("COMP-1", Usage::Unreadable("COMP-1", 4)),
-    ("COMP-2", Usage::Unreadable("COMP-2", 8)),
+    ("COMP-1", Usage::Float(4)),
+    ("FLOAT-SHORT", Usage::Float(4)),
+    ("COMP-2", Usage::Float(8)),
+    ("FLOAT-LONG", Usage::Float(8)),
     ("INDEX", Usage::Unreadable("INDEX", 4)),
     ("POINTER", Usage::Unreadable("POINTER", 4)),
 ];

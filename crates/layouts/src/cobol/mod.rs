@@ -2,12 +2,15 @@
 
 mod codes;
 mod entries;
+mod lengths;
+mod national;
 mod picture;
 mod records;
 mod redefines;
 mod source;
 mod special_names;
 mod storage;
+mod suiting;
 
 use fanfold_core::{Encoding, Line, Standing};
 use fanfold_mapping::{ByteOrder, Input};
@@ -20,6 +23,9 @@ use super::framing::{Framer, Framing};
 use entries::Item;
 use source::Form;
 use storage::{Area, Dialect, Node, Placer};
+
+/// Of those that make up one reading. Its notes have them all.
+const SHOWN_ANSWERS: usize = 4;
 
 /// Whether some entry has a level number and a picture.
 pub fn recognises(text: &str) -> bool {
@@ -57,33 +63,38 @@ fn parse(text: &str) -> Result<(Vec<Item>, Vec<String>), Diagnostic> {
 pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Diagnostic> {
     let (items, notes) = parse(text)?;
     let mut drafts = Vec::new();
-    let mut lengths = Vec::new();
+    let mut sizes = Vec::new();
     for is_tight in [false, true] {
-        let placer = |native_order| Placer { dialect: Dialect { is_tight, native_order }, notes: notes.clone() };
-        let shape = placer(ByteOrder::Big).records(&items)?;
+        let placer = |dialect| Placer { dialect, notes: notes.clone() };
+        let mainframe = Dialect { is_tight, is_mainframe: true, double_bytes: None };
+        let shape = placer(mainframe).records(&items)?;
         let length = shape.extent().end;
-        if is_tight && (framer.data.is_none() || lengths.contains(&length)) {
+        if is_tight && (framer.data.is_none() || sizes.contains(&length)) {
             break;
         }
-        lengths.push(length);
+        sizes.push(length);
         let stated = Input { binary: shape.views.iter().any(Node::is_binary), ..Input::default() };
-        for framing in framer.framings(&stated, length) {
-            let is_ebcdic =
+        let mut own = lengths::own_lengths(&shape);
+        own.fields.extend(
+            lengths::own_lengths(&placer(Dialect { is_mainframe: false, ..mainframe }).records(&items)?).fields,
+        );
+        for framing in framer.framings(&stated, length, &own) {
+            let is_mainframe =
                 Encoding::for_label(framing.input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
-            let mut placer = placer(if is_ebcdic { ByteOrder::Big } else { ByteOrder::Little });
+            let double_bytes =
+                framer.data.and_then(|sample| national::encoding(&shape, sample, &framing.input, is_mainframe));
+            let mut placer = placer(Dialect { is_tight, is_mainframe, double_bytes });
             let records = placer.records(&items)?;
-            if records
-                .views
-                .iter()
-                .flat_map(Node::leaves)
-                .any(|(_, reading)| reading.notation.byte_order == ByteOrder::Little)
-            {
+            let mut readings = records.views.iter().flat_map(Node::leaves).map(|(_, reading)| reading);
+            if readings.any(|reading| reading.notation.byte_order == ByteOrder::Little) {
                 placer.notes.push(
-                    "The file is not EBCDIC, so COMP-5 is read with its low byte first, as a PC writes it.".into(),
+                    "The file is not EBCDIC, so COMP-5 and floating point are read with the low byte first, as a PC writes them.".into(),
                 );
             }
             for mut draft in drafts_under(&framing, &records, framer)? {
-                draft.notes.splice(..0, placer.notes.iter().cloned());
+                for notes in draft.others.iter_mut().map(|other| &mut other.notes).chain([&mut draft.notes]) {
+                    notes.splice(..0, placer.notes.iter().cloned());
+                }
                 if is_tight {
                     (draft.label, draft.is_fallback) =
                         ("binary items in as few bytes as hold them, as Micro Focus stores them".into(), true);
@@ -104,18 +115,27 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
     let input = framing.input.settled();
     let stretches =
         framer.data.filter(|_| has_views || !counted.is_empty()).map(|sample| sample.lines(&input)).unwrap_or_default();
-    let runs = if framing.input.record_prefix.is_some() { 1 } else { usize::MAX };
     let is_evidence = |line: &&Line| line.standing == Standing::Body && line.flaw.is_none() && !line.is_blank();
-    let lines: Vec<&Line> = stretches.runs.iter().take(runs).flatten().filter(is_evidence).collect();
+    let lines: Vec<&Line> = stretches.lines().filter(is_evidence).collect();
     let fixed_part = counted.iter().map(|node| node.range.start).min().unwrap_or(u32::MAX);
-    let mut notes = Vec::new();
-    let variants =
-        redefines::variants(records, codes::Records { lines: &lines, input: &input }, fixed_part, &mut notes);
+    let reading =
+        |place| redefines::reading(records, suiting::Records { lines: &lines, input: &input }, fixed_part, place);
+    let usual = reading(None);
+    let others: Vec<_> = (0..usual.choices).map(|place| reading(Some(place))).collect();
 
     let length = records.extent().end;
     let draft = |is_compact: bool, label: &str| {
-        let records = records::build(records, &variants, is_compact)?;
-        Ok(Draft { label: label.into(), length, ..Draft::new(Input::default(), records, notes.clone()) })
+        let of_reading = |reading: &redefines::Reading| {
+            let records = records::build(records, &reading.variants, is_compact)?;
+            let answer = reading.answers[..reading.answers.len().min(SHOWN_ANSWERS)].join("; ");
+            Ok(Draft {
+                label: label.into(),
+                answer,
+                length,
+                ..Draft::new(Input::default(), records, reading.notes.clone())
+            })
+        };
+        Ok(Draft { others: others.iter().map(of_reading).collect::<Result<_, Diagnostic>>()?, ..of_reading(&usual)? })
     };
     if counted.is_empty() {
         return Ok(vec![draft(false, "")?]);

@@ -19,8 +19,9 @@ pub struct Picture {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Class {
     Text,
-    /// Two bytes to a character.
+    /// Two bytes to a character: `N`, and `G`.
     National,
+    Graphic,
     Number,
     /// A number laid out for print.
     Edited(Box<Field>),
@@ -70,7 +71,8 @@ impl Picture {
             _ => 0,
         };
         let class = match () {
-            _ if count("NG") > 0 => Class::National,
+            _ if count("G") > 0 => Class::Graphic,
+            _ if count("N") > 0 => Class::National,
             // Inserted slashes, zeros and dashes make dates and codes, not amounts.
             _ if count("XA0/E") > 0
                 || count("*") > 0 && count("9") == 0

@@ -15,11 +15,7 @@ use super::storage::{Area, Node};
 pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<Vec<Record>, Diagnostic> {
     let mut names = BTreeSet::new();
     let whole = records.views[0].item.name.as_deref().filter(|_| records.views.len() == 1);
-    let whole = whole.unwrap_or(if variants.len() > 1 && variants.iter().any(|variant| variant.table.is_some()) {
-        "other"
-    } else {
-        "row"
-    });
+    let whole = whole.unwrap_or("row");
     let mut built = Vec::new();
     for variant in variants {
         let mut builder = Builder {

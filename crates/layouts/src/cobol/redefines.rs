@@ -1,19 +1,22 @@
-//! What to make of items that share their positions: views of one value, record types, or, where
-//! that cannot be told, text that no wrong number can come of.
+//! What to make of items that share their positions: views of one value, or record types. Where neither the copybook nor
+//! the data tells, a person is asked.
 
 use std::collections::BTreeMap;
 
-use fanfold_discover::one_of;
-use fanfold_mapping::{Condition, FieldType, Match, Storage};
+use fanfold_core::Line;
+use fanfold_mapping::{Field, FieldType, Match, Sign, Storage};
 
 use super::super::draft::listed;
-use super::codes::{self, Codes, Records};
+use super::codes::{self, Codes};
 use super::storage::{Area, Node};
+use super::suiting::{Records, ViewTest, only_view};
 
 /// No more record types are made once there are so many.
 const MOST_VARIANTS: usize = 100;
 /// A text up to this long is worth a column beside its parts, as a date is.
 const SHORT_TEXT: u32 = 30;
+/// Views of one area that are each offered alone.
+const MOST_ANSWERS: usize = 12;
 
 #[derive(Clone, PartialEq)]
 pub enum Choice {
@@ -73,84 +76,163 @@ impl<'a> Variant<'a> {
     }
 }
 
-/// `fixed_part` is where the positions start to depend on a count.
-pub fn variants<'a>(
-    records: &'a Area<'a>,
-    data: Records,
-    fixed_part: u32,
-    notes: &mut Vec<String>,
-) -> Vec<Variant<'a>> {
-    let (mut done, mut waiting) = (Vec::new(), vec![(Variant::default(), data.lines.to_vec())]);
+/// One way to read a copybook.
+#[derive(Default)]
+pub struct Reading<'a> {
+    pub variants: Vec<Variant<'a>>,
+    pub notes: Vec<String>,
+    /// What it takes for each area that a person must be asked about.
+    pub answers: Vec<String>,
+    /// The most answers that any of those has, besides keeping its views as text.
+    pub choices: usize,
+}
+
+/// What may be done with an area of several views.
+#[derive(Clone)]
+enum Answer {
+    Views(Vec<usize>),
+    Codes(Codes),
+    /// Record types, whose codes a person will fill in.
+    AwaitCodes,
+    AsText,
+}
+
+/// An area that is to be decided for one variant.
+struct Question<'a, 'b> {
+    area: &'a Area<'a>,
+    variant: Variant<'a>,
+    lines: Vec<&'b Line>,
+    /// The views that could be record types.
+    views: Vec<usize>,
+    /// The fields outside the area.
+    shared: Vec<&'a Node<'a>>,
+    /// Whether it is half the record or more, so that each view has its own table.
+    is_major: bool,
+}
+
+/// `fixed_part` is where the positions start to depend on a count. Wherever a person must be asked, it takes the answer
+/// at `place`, or the last if there are fewer. With no place it keeps the views as text.
+pub fn reading<'a>(records: &'a Area<'a>, data: Records, fixed_part: u32, place: Option<usize>) -> Reading<'a> {
+    let (mut reading, mut waiting) = (Reading::default(), vec![(Variant::default(), data.lines.to_vec())]);
     while let Some((variant, lines)) = waiting.pop() {
         let Some((area, repeats)) = variant.undecided(records, false) else {
-            done.push(variant);
+            reading.variants.push(variant);
             continue;
         };
-        let is_in_place = !repeats && area.extent().start <= fixed_part;
-        let evidence = Records { lines: if is_in_place { &lines } else { &[] }, ..data };
-        let is_major = area.extent().len() * 2 >= records.extent().len() && !repeats;
         let detailed: Vec<usize> = (0..area.views.len()).filter(|view| !is_plain_text(&area.views[*view])).collect();
-        let place = format!("Line {}: {}", area.views[1].item.line, listed(area.views.iter().map(Node::name)));
-        let mut note = |what: String| {
-            notes.extend(Some(format!("{place} share their positions. {what}")).filter(|note| !notes.contains(note)))
-        };
+        let views = if detailed.len() > 1 { detailed.clone() } else { (0..area.views.len()).collect() };
+        let has_room = !repeats && reading.variants.len() + waiting.len() + views.len() < MOST_VARIANTS;
+        let (mut shared, is_major) = (Vec::new(), area.extent().len() * 2 >= records.extent().len() && !repeats);
+        variant.fields(records, &mut shared);
+        let question = Question { area, variant, lines, views, shared, is_major };
 
-        if let Some(kept) =
-            agreeing_views(area, &detailed, if is_major { Records { lines: &[], ..data } } else { evidence })
+        let is_in_place = !repeats && area.extent().start <= fixed_part;
+        let evidence = Records { lines: if is_in_place { &question.lines } else { &[] }, ..data };
+        let answer = match question.answers(&detailed, evidence, has_room, fixed_part) {
+            answers if answers.len() == 1 => answers[0].clone(),
+            answers => {
+                let answer = place.map_or(Answer::AsText, |place| answers[place.min(answers.len() - 1)].clone());
+                reading.choices = reading.choices.max(answers.len());
+                push_new(&mut reading.answers, question.label(&answer));
+                answer
+            }
+        };
+        question.note(&answer).into_iter().for_each(|note| push_new(&mut reading.notes, note));
+        waiting.extend(question.split(answer));
+    }
+    reading
+}
+
+fn push_new(texts: &mut Vec<String>, text: String) {
+    if !texts.contains(&text) {
+        texts.push(text);
+    }
+}
+
+impl<'a, 'b> Question<'a, 'b> {
+    /// One, if no person need be asked.
+    fn answers(&self, detailed: &[usize], evidence: Records, has_room: bool, fixed_part: u32) -> Vec<Answer> {
+        let Self { area, views, .. } = self;
+        if let Some(kept) = agreeing_views(area, detailed, evidence) {
+            return vec![Answer::Views(kept)];
+        }
+        let found = if has_room { codes::find(area, views, &self.shared, evidence, fixed_part) } else { Vec::new() };
+        if let [only] = found.as_slice() {
+            return vec![Answer::Codes(only.clone())];
+        }
+        // With one layout for most of the record, those that break it are damaged.
+        if let Some(kept) = agreeing_views(area, detailed, Records { lines: &[], ..evidence }).filter(|_| self.is_major)
         {
-            if kept.len() < area.views.len() {
-                note(format!("They are read as {}.", listed(kept.iter().map(|view| area.views[*view].name()))));
-            }
-            waiting.push((variant.with(area, Choice::Views(kept)), lines));
-            continue;
+            return vec![Answer::Views(kept)];
         }
-        let views = if detailed.len() > 1 { detailed } else { (0..area.views.len()).collect() };
-        let has_room = !repeats && done.len() + waiting.len() + views.len() < MOST_VARIANTS;
-        let mut fields = Vec::new();
-        variant.fields(records, &mut fields);
-        let found = has_room.then(|| codes::find(area, &views, &fields, evidence, fixed_part)).flatten();
-        let awaits_codes = found.is_none()
-            && has_room
-            && is_major
-            && variant.matching.is_empty()
-            && views.iter().all(|view| area.views[*view].reading.is_none());
-        if found.is_none() {
-            let advice =
-                if awaits_codes { " To read them as record types, put each one’s code in its match." } else { "" };
-            note(format!(
-                "Nothing shows which applies to a record, so their numbers are kept as text, and packed or binary ones are skipped.{advice}"
-            ));
-            let table = variant.table.filter(|_| !awaits_codes);
-            waiting.push((Variant { table, ..variant.with(area, Choice::AsText) }, lines.clone()));
-            if !awaits_codes {
-                continue;
-            }
+        let tests: Vec<ViewTest> =
+            views.iter().map(|view| ViewTest::new(&area.views[*view], 0, evidence.input)).collect();
+        if let Some(only) = only_view(&tests, evidence.lines) {
+            return vec![Answer::Views(vec![views[only]])];
         }
-        let codes = found.unwrap_or_else(|| Codes::unknown(&fields, views.len()));
-        if !awaits_codes {
-            note(codes.in_words(area, &views));
+        let may_await = has_room && self.is_major && views.iter().all(|view| area.views[*view].reading.is_none());
+        let is_worse_as_text = |(_, reading): (&Node, &Field)| {
+            let is_signed = reading.notation.storage.is_some() && reading.notation.sign != Some(Sign::None);
+            reading.is_binary() || is_signed || reading.notation.implied_decimals.is_some()
+        };
+        if found.is_empty() && !may_await && !area.views.iter().flat_map(Node::leaves).any(is_worse_as_text) {
+            return vec![Answer::AsText];
         }
-        // They are taken from the end, and one with no match must come last.
-        for (place, &view) in views
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| codes.default == Some(*place))
-            .chain(views.iter().enumerate().rev().filter(|(place, _)| codes.default != Some(*place)))
-        {
-            let (node, texts) = (&area.views[view], &codes.texts[place]);
-            let mut chosen = Variant { name: Some(node.name()), ..variant.with(area, Choice::Views(vec![view])) };
-            chosen.table = if is_major { Some(node) } else { chosen.table };
-            match texts.is_empty() {
-                true if codes.default == Some(place) => {}
-                true => {
-                    chosen.matching.0.push(Condition::text_at(codes.range.start, format!("<code of {}>", node.name())))
-                }
-                false => chosen.matching.0.extend(one_of(codes.range.start, texts).0),
+        let alone = views.iter().take(MOST_ANSWERS).map(|view| Answer::Views(vec![*view]));
+        found.into_iter().map(Answer::Codes).chain(alone).chain(may_await.then_some(Answer::AwaitCodes)).collect()
+    }
+
+    fn names(&self, views: &[usize]) -> String {
+        listed(views.iter().map(|view| self.area.views[*view].name()))
+    }
+
+    fn label(&self, answer: &Answer) -> String {
+        let all = self.names(&self.views);
+        match answer {
+            Answer::Views(views) => format!("of {all}, every record has {}", self.names(views)),
+            Answer::Codes(codes) => codes.in_words(self.area, &self.views),
+            Answer::AwaitCodes => format!("{all} are record types, whose codes are yet to be put in their matches"),
+            Answer::AsText if self.area.views.iter().any(Node::is_binary) => {
+                format!("{all} are all kept as text, without their packed and binary items")
             }
-            waiting.push((chosen, lines.iter().copied().filter(|line| codes.view_of(line) == Some(place)).collect()));
+            Answer::AsText => format!("{all} are all kept as text"),
         }
     }
-    done
+
+    fn note(&self, answer: &Answer) -> Option<String> {
+        let what = match answer {
+            Answer::Views(kept) if kept.len() == self.area.views.len() => return None,
+            Answer::Views(kept) => format!("They are read as {}.", self.names(kept)),
+            Answer::Codes(codes) => {
+                format!("Going by {}, {}. Check that.", codes.source(), codes.in_words(self.area, &self.views))
+            }
+            Answer::AwaitCodes => "To read them as record types, put each one’s code in its match.".into(),
+            Answer::AsText => "Nothing shows which applies to a record, so all are kept as text.".into(),
+        };
+        let names = listed(self.area.views.iter().map(Node::name));
+        Some(format!("Line {}: {names} share their positions. {what}", self.area.views[1].item.line))
+    }
+
+    /// The variants that the answer makes, each with its records. The first to be tried comes last.
+    fn split(self, answer: Answer) -> Vec<(Variant<'a>, Vec<&'b Line>)> {
+        let Self { area, variant, lines, views, is_major, .. } = &self;
+        let codes = match answer {
+            Answer::Views(kept) => return vec![(variant.with(area, Choice::Views(kept)), self.lines)],
+            Answer::AsText => return vec![(variant.with(area, Choice::AsText), self.lines)],
+            Answer::AwaitCodes => Codes::unknown(&self.shared, views.len()),
+            Answer::Codes(codes) => codes,
+        };
+        let of_view = |place: usize| {
+            let node = &area.views[views[place]];
+            let mut chosen =
+                Variant { name: Some(node.name()), ..variant.with(area, Choice::Views(vec![views[place]])) };
+            chosen.table = if *is_major { Some(node) } else { chosen.table };
+            chosen.matching.0.extend(codes.conditions(place, node));
+            (chosen, lines.iter().copied().filter(|line| codes.view_of(line) == Some(place)).collect())
+        };
+        let with_codes = (0..views.len()).rev().filter(|place| codes.default != Some(*place));
+        codes.default.into_iter().chain(with_codes).map(of_view).collect()
+    }
 }
 
 /// Whether it says no more of its positions than that they hold text.
@@ -180,7 +262,11 @@ fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<
                 .as_ref()
                 .is_some_and(|reading| reading.notation.storage == Some(Storage::Binary))
     };
-    if !agree || detailed.iter().any(is_unprovable) || !views().all(|view| codes::reads_all(view, data)) {
+    let reads_all = |view: &Node| {
+        let test = ViewTest::new(view, 0, data.input);
+        data.lines.iter().all(|line| test.reads_numbers(line))
+    };
+    if !agree || detailed.iter().any(is_unprovable) || !views().all(reads_all) {
         return None;
     }
     let named = area.views.iter().position(|view| view.leaves().any(|(leaf, _)| leaf.item.name.is_some())).unwrap_or(0);

@@ -6,7 +6,7 @@ use fanfold_mapping::{Align, ByteOrder, Field, Notation, Sign, Storage, Writing,
 use fanfold_protocol::Diagnostic;
 
 use super::super::draft::fault;
-use super::super::notation::{scaled, skipped, stored};
+use super::super::notation::{floating, scaled, skipped, stored};
 use super::super::setup::unread_note;
 use super::entries::{Item, Usage};
 use super::picture::{Class, Picture};
@@ -68,7 +68,10 @@ impl Area<'_> {
 pub struct Dialect {
     /// Whether a binary item takes as few bytes as will hold it, not IBM's 2, 4 or 8.
     pub is_tight: bool,
-    pub native_order: ByteOrder,
+    /// Otherwise numbers in the machine's own form are a PC's.
+    pub is_mainframe: bool,
+    /// The encoding of `PIC N` and `PIC G`, if the data shows it.
+    pub double_bytes: Option<&'static str>,
 }
 
 pub struct Placer {
@@ -113,7 +116,7 @@ impl Placer {
             let (reading, size) = self.elementary(item, clauses)?;
             boundary = match clauses.usage.filter(|_| clauses.is_synchronized && item.redefines.is_none()) {
                 Some(Usage::Binary | Usage::Native | Usage::Sized(_)) if !self.dialect.is_tight => size.min(4),
-                Some(Usage::Unreadable(_, size)) => size,
+                Some(Usage::Float(size) | Usage::Unreadable(_, size)) => size,
                 _ => 1,
             };
             let start = start.next_multiple_of(boundary);
@@ -160,12 +163,17 @@ impl Placer {
 
     fn elementary(&mut self, item: &Item, clauses: Inherited) -> Result<(Field, u32), Diagnostic> {
         let usage = clauses.usage.unwrap_or(Usage::Display);
-        let native = |field: Field| Field {
-            notation: Notation { byte_order: self.dialect.native_order, ..field.notation },
-            ..field
+        let Dialect { is_mainframe, double_bytes, .. } = self.dialect;
+        let byte_order = if is_mainframe { ByteOrder::Big } else { ByteOrder::Little };
+        let native = |field: Field| field.with_notation(|notation| Notation { byte_order, ..notation });
+        let wide = |field: Field, usual: &str| {
+            field
+                .with_notation(|notation| Notation { encoding: Some(double_bytes.unwrap_or(usual).into()), ..notation })
         };
         let picture = match (usage, &item.picture) {
             (Usage::Unreadable(name, size), _) => return Ok(self.unread(item, name, size)),
+            (Usage::Float(size), _) if is_mainframe => return Ok((floating(Storage::HexFloat), size)),
+            (Usage::Float(size), _) => return Ok((native(floating(Storage::Float)), size)),
             (Usage::Sized(size), _) => return Ok((native(stored(Storage::Binary, 0, !item.is_unsigned)), size)),
             (_, Some(picture)) => picture,
             (_, None) => return Err(fault(item.line, "the entry has neither a picture nor entries under it")),
@@ -173,9 +181,13 @@ impl Placer {
         let Picture { width, digits, .. } = *picture;
         let binary = picture.reading(Some(Storage::Binary));
         Ok(match (usage, &picture.class) {
-            (_, Class::National) => self.unread(item, "NATIONAL", width),
-            (Usage::National, _) => self.unread(item, "NATIONAL", 2 * width),
-            (Usage::Display, Class::Number) if picture.is_signed => match clauses.sign {
+            (_, Class::National) => (wide(Field::default(), "utf-16be"), width),
+            (_, Class::Graphic) => (wide(Field::default(), if is_mainframe { "cp300" } else { "shift_jis" }), width),
+            (Usage::National, _) => {
+                let (reading, width) = self.elementary(item, Inherited { usage: Some(Usage::Display), ..clauses })?;
+                (wide(reading, "utf-16be"), 2 * width)
+            }
+            (Usage::Display, Class::Number) if picture.is_signed || item.sign.is_some() => match clauses.sign {
                 Some((side, true)) => (
                     scaled(picture.scale).with_notation(|notation| Notation {
                         sign: Some(side),
@@ -206,9 +218,8 @@ impl Placer {
                 ));
             }
             (Usage::Packed, _) => (picture.reading(Some(Storage::Packed)), digits / 2 + 1),
-            (Usage::Signless, _) => {
-                self.unread(item, "COMP-6", if picture.is_signed { digits / 2 + 1 } else { digits.div_ceil(2) })
-            }
+            (Usage::Signless, _) if picture.is_signed => (picture.reading(Some(Storage::Packed)), digits / 2 + 1),
+            (Usage::Signless, _) => (picture.reading(Some(Storage::Bcd)), digits.div_ceil(2)),
             // These two may fill their bytes, whatever the picture says.
             (Usage::Compact, _) => {
                 (Field { writing: Writing { digits: None, ..binary.writing }, ..binary }, fewest_bytes(picture))

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::super::tokens::whole_number;
 use super::{headings, types};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Row {
     pub line: u64,
     /// Empty if the line does not have the table's shape.
     pub cells: Vec<String>,
     pub text: String,
+    /// The decimals that stood with its length.
+    pub scale: u32,
 }
 
 impl Row {
@@ -68,7 +70,7 @@ pub fn split_rows(text: &str, delimiter: char) -> Vec<Row> {
             cells.remove(0);
         }
         if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(Row { line, cells, text: whole.trim_end().into() });
+            rows.push(Row { line, cells, text: whole.trim_end().into(), scale: 0 });
         }
         line += whole.matches('\n').count() as u64;
     }
@@ -133,7 +135,12 @@ pub fn names_and_types(text: &str) -> Option<Vec<Row>> {
     let row = |(line, text): (u64, &str)| {
         let (name, declared) = text.trim().split_once([' ', '\t', ';', ','])?;
         let width = types::declared(declared)?.width?;
-        Some(Row { line, cells: vec![name.into(), width.to_string(), declared.trim().into()], text: text.into() })
+        Some(Row {
+            line,
+            cells: vec![name.into(), width.to_string(), declared.trim().into()],
+            text: text.into(),
+            scale: 0,
+        })
     };
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
     lines.next_if(|(_, heading)| {
@@ -183,14 +190,16 @@ pub fn aligned(text: &str) -> Option<Vec<Row>> {
     }
     let row = |(number, whole, line): &(u64, &str, Vec<char>)| {
         let mut cells = vec![String::new(); columns.len()];
-        for phrase in phrases(line) {
+        // Headings may stand far from their figures, but one for each column can only go in order.
+        let is_in_order = phrases(line).len() == columns.len() && !is_field(line);
+        for (nth, phrase) in phrases(line).into_iter().enumerate() {
             let apart = |column: &usize| {
                 columns[*column].start.max(phrase.start) as i64 - columns[*column].end.min(phrase.end) as i64
             };
-            let cell = &mut cells[(0..columns.len()).min_by_key(apart).unwrap_or(0)];
+            let cell = &mut cells[if is_in_order { nth } else { (0..columns.len()).min_by_key(apart).unwrap_or(0) }];
             *cell = format!("{cell} {}", text_of(line, phrase)).trim_start().into();
         }
-        Row { line: *number, cells, text: (*whole).into() }
+        Row { line: *number, cells, text: (*whole).into(), scale: 0 }
     };
     let rows: Vec<Row> = lines.iter().map(row).collect();
     let fields: Vec<&Row> =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::super::tokens::whole_number;
 use super::cells::{Position, Row};
 use super::headings::{Heading, MOST_COLUMNS};
 use super::types;
@@ -71,6 +72,31 @@ impl<'a> Columns<'a> {
 
     pub fn positions(&self, column: usize) -> impl Iterator<Item = Position> {
         self.fields.iter().filter_map(move |row| Position::parse(row.cell(column)))
+    }
+
+    /// Each field's start, if a column seems to give it.
+    pub fn starts(&self) -> impl Iterator<Item = u32> {
+        let is_start = |column: &&usize| {
+            matches!(self.meanings[**column], Some(Heading::Start | Heading::Offset | Heading::Position))
+        };
+        let has_more =
+            |column: &usize| self.numbers.len() > 1 || self.positions(*column).any(|value| value.last.is_some());
+        let unheaded = self.numbers.first().filter(|column| self.meanings[**column].is_none() && has_more(column));
+        self.numbers
+            .iter()
+            .find(is_start)
+            .or(unheaded)
+            .into_iter()
+            .flat_map(|column| self.positions(*column).map(|value| value.first))
+    }
+
+    /// Whether the column numbers the fields, or gives their places or types.
+    pub fn places_or_types(&self, column: usize) -> bool {
+        let is_worded = matches!(
+            self.meanings.get(column),
+            Some(None | Some(Heading::Description | Heading::Name | Heading::Field))
+        );
+        !is_worded || self.numbers.contains(&column) || self.types.contains(&column) || self.is_ordinal(column)
     }
 
     fn is_numeric(&self, column: usize) -> bool {
@@ -145,6 +171,21 @@ impl<'a> Columns<'a> {
         self.name = name.or(worded.iter().find(could_name)).or(first).copied();
         types.retain(|column| Some(*column) != self.name);
         self.types = types;
+    }
+}
+
+/// Under a heading for lengths, takes the decimals from one such as `10,2` or `(9.2)` to its row's `scale`.
+pub fn take_scales(rows: &mut [Row]) {
+    let is_length = |cell: &String| Heading::of(cell) == Some(Heading::Length);
+    let Some(column) = heading_rows(rows).iter().find_map(|row| row.cells.iter().position(is_length)) else { return };
+    for row in rows {
+        let parts = row.cell(column).trim_matches(['(', ')']).split_once([',', '.', 'V', 'v']);
+        let numbers = parts.and_then(|(length, scale)| {
+            whole_number(length.trim()).zip(whole_number(scale.trim()).filter(|_| scale.trim().len() < 3))
+        });
+        if let Some((length, scale)) = numbers {
+            (row.cells[column], row.scale) = (length.to_string(), scale);
+        }
     }
 }
 

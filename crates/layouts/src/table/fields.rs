@@ -17,16 +17,14 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
     let mut notes = Vec::from_iter(other_lines(rows, columns, &placing)?);
     let (mut list, mut loosely_typed, mut unclear) = (FieldList::default(), Vec::new(), Vec::new());
     for (place, (row, range)) in columns.fields.iter().zip(&placing.ranges).enumerate() {
-        if place > 1
-            && range.start == 0
-            && placing.ranges[0].start == 0
-            && placing.ranges[place - 1].start > 0
-            && placing.ranges.len() > place + 1
-        {
-            return Err(fault(
-                row.line,
-                "the positions start again, as for another record type; import one record type at a time",
-            ));
+        let is_short = |next: &std::ops::Range<u32>| next.start == range.end.saturating_add(row.scale);
+        if row.scale > 0 && placing.ranges.get(place + 1).is_some_and(is_short) {
+            let whole = range.len() as u32 + row.scale;
+            let what = format!(
+                "the length leaves out the decimals, going by the next field; write it as {whole},{}",
+                row.scale
+            );
+            return Err(fault(row.line, what));
         }
         let words: Vec<&str> = columns.name.map_or("", |column| row.cell(column)).split_whitespace().collect();
         let name: String = words.join(" ").trim_matches(['`', '*', ':', ' ']).chars().take(LONGEST_NAME).collect();
@@ -45,7 +43,8 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
         let skip = !columns.is_csvkit() && UNUSED.iter().any(|unused| name.eq_ignore_ascii_case(unused));
         let reading = if skip { Field { skip, ..Field::default() } } else { declared.reading };
         list.add(row.line, placed(&reading, &name, range.clone()))?;
-        loosely_typed.extend(list.fields.last().filter(|_| declared.is_loose && !skip).map(|field| field.name.clone()));
+        loosely_typed
+            .extend(list.fields.last().filter(|_| declared.is_loose && !skip).map(|field| (0, field.name.clone())));
     }
     let gaps =
         gaps_between(placing.ranges.clone()).into_iter().filter(|gap| gap.len() > 1 && gap.end <= limits::POSITION);
@@ -94,6 +93,8 @@ fn declared(columns: &Columns, row: &Row, length: usize) -> Option<Declared> {
     let known = stated.iter().rev().filter_map(|cell| types::declared(cell)).max_by_key(detail);
     let declared = types::declared(&stated.join(" ")).or(known).or(stated.is_empty().then(Declared::default))?;
     let declared = types::with_scale(declared, types::scale_of_type(&stated.join(" "), length).unwrap_or(0));
+    let is_number = declared.reading.field_type.is_number() || stated.is_empty();
+    let declared = types::with_scale(declared, if is_number { row.scale } else { 0 });
     let scale = columns.decimals.map(|column| row.cell(column)).filter(|cell| !["", "-"].contains(cell));
     let declared =
         match scale.map(|cell| Position::parse(cell).filter(|scale| scale.last.is_none()).map(|scale| scale.first)) {

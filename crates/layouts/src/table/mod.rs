@@ -1,4 +1,5 @@
-//! Tables of fields, as pasted from a PDF, a README or a spreadsheet, and csvkit's schema files.
+//! Tables of fields, as pasted from a PDF, a README or a spreadsheet, and csvkit's schema files. A specification has
+//! one for each record type.
 
 mod cells;
 mod columns;
@@ -6,6 +7,8 @@ mod fields;
 mod headings;
 mod positions;
 mod prose;
+mod record_types;
+mod sections;
 mod types;
 
 use std::collections::BTreeSet;
@@ -16,20 +19,29 @@ use fanfold_protocol::Diagnostic;
 pub use cells::{Row, split_rows};
 
 use super::draft::{Draft, FieldList, fault, too_many_fields};
+use super::framing::Framer;
 use cells::Position;
 use columns::Columns;
 use headings::Heading;
 use positions::{Numbers, Placing};
+use record_types::Table;
 
 const LONGEST_LINE: usize = 20_000;
+/// More lines than this around a table make a text in which it stands.
+const AROUND_A_TABLE: usize = 15;
 
 pub fn recognises(text: &str) -> bool {
     let head = text.split_inclusive('\n').take(300).take_while(|line| line.len() < 4000).map(str::len).sum();
     let text = uncommented(&text[..head]);
-    match cells::delimited(&text) {
-        Some(rows) => are_fields(&rows),
-        None => cells::aligned(&text).is_some_and(|rows| are_fields(&rows)) || are_fields(&prose::rows(&text)),
-    }
+    let start_as_fields = |rows: Vec<Row>| are_fields(&sections::sections(rows, "")[0].rows);
+    let is_table = |text: &str| match cells::delimited(text) {
+        Some(rows) => start_as_fields(rows),
+        None => cells::aligned(text).is_some_and(start_as_fields) || start_as_fields(prose::rows(text)),
+    };
+    let lines: Vec<&str> = text.lines().collect();
+    let first = || sections::stretches(&lines, rows_of).into_iter().next();
+    is_table(&text)
+        || first().is_some_and(|first| is_table(&sections::only(&lines, first.lines.start..first.least_end)))
 }
 
 /// Data may have columns named `start` and `length` too, so the rows must also lie as fields do.
@@ -73,7 +85,7 @@ fn uncommented(text: &str) -> String {
 }
 
 /// The name of the kind of table, and its drafts.
-pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
+pub fn read(text: &str, framer: &Framer) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
     let is_list =
         !text.trim().contains('\n') || text.lines().all(|line| line.trim().bytes().all(|byte| byte.is_ascii_digit()));
     if let Some(widths) = parse_widths(text).ok().filter(|_| is_list) {
@@ -95,20 +107,57 @@ pub fn read(text: &str) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
         return Err(too_many_fields(line));
     }
     let text = uncommented(text);
-    let Some(rows) =
-        cells::delimited(&text).or_else(|| cells::aligned(&text)).or_else(|| cells::names_and_types(&text))
-    else {
-        return read_rows(&prose::rows(&text), 0);
+    let lines: Vec<&str> = text.lines().collect();
+    let stretches = sections::stretches(&lines, rows_of);
+    let of_stretch = |stretch: &sections::Stretch| {
+        let to = |end: usize| read_text(&sections::only(&lines, stretch.lines.start..end), &stretch.title);
+        to(stretch.lines.end).or_else(|fault| to(stretch.least_end).map_err(|_| fault))
     };
+    let tables = match stretches.as_slice() {
+        [] => read_text(&text, "")?,
+        // A table alone must account for its every line, unless it stands in a longer text.
+        [only] if lines.len() < only.lines.len() + AROUND_A_TABLE => read_text(&text, &only.title)?,
+        all => all.iter().map(of_stretch).collect::<Result<Vec<_>, _>>()?.concat(),
+    };
+    if let [(kind, only)] = tables.as_slice() {
+        return Ok((kind, only.iter().map(|table| table.draft.clone()).collect()));
+    }
+    let ways = tables.iter().map(|(_, ways)| ways.len()).max().unwrap_or(0);
+    let in_way = |way: usize| {
+        let tables = Vec::from_iter(tables.iter().filter_map(|(_, ways)| ways.get(way).or(ways.last()).cloned()));
+        record_types::draft(&tables, |length| framer.lines(length))
+    };
+    Ok(("specification", (0..ways).map(in_way).collect::<Result<_, _>>()?))
+}
+
+fn cut_by_columns(text: &str) -> Option<Vec<Row>> {
+    cells::delimited(text).or_else(|| cells::aligned(text)).or_else(|| cells::names_and_types(text))
+}
+
+fn rows_of(text: &str) -> Vec<Row> {
+    cut_by_columns(text).unwrap_or_else(|| prose::rows(text))
+}
+
+/// The name of a table's kind, and each way to read it.
+type Ways = (&'static str, Vec<Table>);
+
+/// The record types of a text that has one set of columns.
+fn read_text(text: &str, title: &str) -> Result<Vec<Ways>, Diagnostic> {
+    let each = |rows: Vec<Row>| -> Result<Vec<Ways>, Diagnostic> {
+        sections::sections(rows, title).into_iter().map(|section| read_rows(section.rows, &section.title)).collect()
+    };
+    let Some(rows) = cut_by_columns(text) else { return each(prose::rows(text)) };
+    let fields_in = |rows: &[Row]| Columns::find(rows).map_or(0, |columns| columns.fields.len());
+    let least = fields_in(&rows);
     // Columns that are not quite kept to may still be read by their words, if no field is lost by it.
-    read_rows(&rows, 0).or_else(|fault| {
-        let least = Columns::find(&rows).map_or(0, |columns| columns.fields.len());
-        read_rows(&prose::rows(&text), least + 1).map_err(|_| fault)
+    each(rows).or_else(|fault| {
+        Some(prose::rows(text)).filter(|rows| fields_in(rows) > least).and_then(|rows| each(rows).ok()).ok_or(fault)
     })
 }
 
-fn read_rows(rows: &[Row], least_fields: usize) -> Result<(&'static str, Vec<Draft>), Diagnostic> {
-    let columns = Columns::find(rows).filter(|columns| columns.fields.len() >= least_fields).ok_or_else(|| {
+fn read_rows(mut rows: Vec<Row>, title: &str) -> Result<Ways, Diagnostic> {
+    columns::take_scales(&mut rows);
+    let columns = Columns::find(&rows).ok_or_else(|| {
         Diagnostic::mapping(
             "this is no layout that Fanfold knows. It reads tables of names and positions, COBOL copybooks, SAS, SPSS and Stata setups, and csvkit and DataStage schemas.",
         )
@@ -116,10 +165,12 @@ fn read_rows(rows: &[Row], least_fields: usize) -> Result<(&'static str, Vec<Dra
     if let Some(row) = columns.fields.get(limits::FIELDS) {
         return Err(too_many_fields(row.line));
     }
-    let drafts = placings(&columns)?
-        .into_iter()
-        .map(|placing| fields::draft(rows, &columns, placing))
-        .collect::<Result<_, _>>()?;
+    let table = |placing: Placing| {
+        let constants = record_types::constants(&columns, &placing.ranges, title);
+        let draft = fields::draft(&rows, &columns, placing)?;
+        Ok(Table { title: title.into(), line: columns.fields[0].line, draft, constants })
+    };
+    let drafts = placings(&columns)?.into_iter().map(table).collect::<Result<_, Diagnostic>>()?;
     Ok((if columns.is_csvkit() { "csvkit schema" } else { "table of fields" }, drafts))
 }
 

@@ -167,7 +167,7 @@ pub fn rows(text: &str) -> Vec<Row> {
             (cells, above) = found;
             cells.resize(slots.len() + 1, String::new());
         }
-        rows.push(Row { line: *line, cells, text: (*text).into() });
+        rows.push(Row { line: *line, cells, text: (*text).into(), scale: 0 });
     }
     let heading = rows.iter().position(|row| {
         row.cells.is_empty()

@@ -59,7 +59,7 @@ pub fn declared(cell: &str) -> Option<Declared> {
         let width = match storage {
             None | Some(Storage::Zoned) => Some(picture.width),
             Some(Storage::Packed) => Some(picture.digits / 2 + 1),
-            Some(Storage::Binary) => None,
+            Some(_) => None,
         };
         return Some(Declared { reading, is_loose, width });
     }

@@ -67,7 +67,7 @@ impl Repair {
             Self::SetTabSize => "Set tab_size to the distance between tab stops, often 8.",
             Self::MoveBoundary => "Move it, or change what positions count.",
             Self::CheckRecordLength => "The file is cut off, or record_length is wrong.",
-            Self::CheckRecordPrefix => "The file is cut off, or record_prefix is wrong.",
+            Self::CheckRecordPrefix => "The file is cut off, or record_prefix or length_field is wrong.",
             Self::CheckTransfer => {
                 "Check record_prefix, and that the file was transferred in binary with its descriptors."
             }

@@ -49,6 +49,8 @@ pub struct Keys {
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
     field_type: FieldType,
     #[serde(default, skip_serializing_if = "is_default")]
+    encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     storage: Option<Storage>,
     #[serde(default, skip_serializing_if = "is_default")]
     sign: Option<Sign>,
@@ -73,6 +75,9 @@ pub struct Keys {
     leading_zeros: LeadingZeros,
     #[serde(default, skip_serializing_if = "is_default")]
     format: Option<String>,
+    /// Tried in turn on a date or time that is not in `format`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    other_formats: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     first_year: Option<i16>,
     /// For a date with no year: the field of a heading, as `record.field`, with the year or the first day.
@@ -175,6 +180,7 @@ impl TryFrom<Keys> for Field {
             check: keys.check,
             tolerance: keys.tolerance,
             notation: Notation {
+                encoding: keys.encoding,
                 storage: keys.storage,
                 sign: keys.sign,
                 byte_order: keys.byte_order,
@@ -190,6 +196,7 @@ impl TryFrom<Keys> for Field {
                 year_until: keys.year_until,
                 picture: keys.picture,
                 format: keys.format,
+                other_formats: keys.other_formats,
                 first_year: keys.first_year,
                 null_values: keys.null_values,
                 align: keys.align,
@@ -237,6 +244,7 @@ impl From<Field> for Keys {
             skip: field.skip,
             check: field.check,
             tolerance: field.tolerance,
+            encoding: field.notation.encoding,
             storage: field.notation.storage,
             sign: field.notation.sign,
             byte_order: field.notation.byte_order,
@@ -252,6 +260,7 @@ impl From<Field> for Keys {
             year_until: field.notation.year_until,
             picture: field.notation.picture,
             format: field.notation.format,
+            other_formats: field.notation.other_formats,
             first_year: field.notation.first_year,
             null_values: field.notation.null_values,
             align: field.notation.align,

@@ -184,9 +184,9 @@ impl Field {
         }
     }
 
-    /// Whether its bytes are no text.
+    /// Whether its bytes are no text in the file's encoding.
     pub fn is_binary(&self) -> bool {
-        matches!(self.notation.storage, Some(Storage::Packed | Storage::Binary))
+        self.notation.encoding.is_some() || self.notation.storage.is_some_and(|storage| storage != Storage::Zoned)
     }
 
     /// The side that a value keeps to: numbers go right, and all else left.
@@ -210,17 +210,19 @@ impl Field {
     /// The same field in another storage, with a type and keys that suit it.
     pub fn stored_as(&self, storage: Option<Storage>) -> Self {
         let old = &self.notation;
-        if storage.is_none() {
+        let Some(way) = storage else {
             return Self { notation: Notation { storage, byte_order: ByteOrder::Big, ..old.clone() }, ..self.clone() };
-        }
-        let field_type = if self.field_type.can_be_stored() { self.field_type } else { FieldType::Integer };
+        };
+        let usual = if way.is_float() { FieldType::Float } else { FieldType::Integer };
+        let field_type = if way.holds(self.field_type) { self.field_type } else { usual };
         let notation = Notation {
             storage,
-            sign: old.sign.filter(|sign| storage == Some(Storage::Zoned) || *sign == Sign::None),
-            byte_order: if storage == Some(Storage::Binary) { old.byte_order } else { ByteOrder::Big },
-            implied_decimals: old.implied_decimals,
-            format: old.format.clone(),
-            first_year: old.first_year,
+            encoding: old.encoding.clone().filter(|_| way == Storage::Zoned),
+            sign: old.sign.filter(|sign| way == Storage::Zoned || *sign == Sign::None),
+            byte_order: if way.has_byte_order() { old.byte_order } else { ByteOrder::Big },
+            implied_decimals: old.implied_decimals.filter(|_| !way.is_float()),
+            format: old.format.clone().filter(|_| field_type.is_temporal()),
+            first_year: old.first_year.filter(|_| field_type.is_temporal()),
             null_values: old.null_values.clone(),
             ..Notation::default()
         };
@@ -233,11 +235,12 @@ impl Field {
     pub fn read_as(&self, reading: &Field) -> Self {
         let (field_type, old, new) = (reading.field_type, &self.notation, &reading.notation);
         let counts = field_type.is_exact();
-        let is_stored = old.storage.is_some() && field_type.can_be_stored();
+        let is_stored = old.storage.is_some_and(|storage| storage.holds(field_type));
         let mut null_values = old.null_values.clone();
         null_values.extend(new.null_values.iter().filter(|text| !old.null_values.contains(text)).cloned());
         let notation = Notation {
-            storage: old.storage.filter(|_| is_stored),
+            encoding: old.encoding.clone(),
+            storage: old.storage.filter(|_| is_stored).or(new.storage),
             sign: old.sign.filter(|_| is_stored || field_type.is_number()),
             byte_order: if is_stored { old.byte_order } else { ByteOrder::Big },
             null_values,

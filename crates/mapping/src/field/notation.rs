@@ -3,8 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::FieldType;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notation {
+    /// Its own, where that is not the file's.
+    pub encoding: Option<String>,
     pub storage: Option<Storage>,
     pub sign: Option<Sign>,
     pub byte_order: ByteOrder,
@@ -20,6 +24,8 @@ pub struct Notation {
     /// An edited COBOL picture, such as `-ZZ,ZZ9.99`.
     pub picture: Option<String>,
     pub format: Option<String>,
+    /// Tried in turn on a date or time that is not in `format`.
+    pub other_formats: Vec<String>,
     pub first_year: Option<i16>,
     /// For a date with no year: the fields of a heading that say when its period starts and ends.
     pub year_from: Option<String>,
@@ -53,7 +59,7 @@ pub enum LeadingZeros {
     Reject,
 }
 
-/// How a mainframe keeps digits.
+/// How a mainframe keeps a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Storage {
@@ -63,6 +69,27 @@ pub enum Storage {
     Packed,
     /// COMP: two's complement.
     Binary,
+    /// COMP-6: two digits to a byte, and no sign.
+    Bcd,
+    /// COMP-1 and COMP-2 on z/OS: IBM's hexadecimal floating point.
+    HexFloat,
+    /// IEEE 754 floating point.
+    Float,
+}
+
+impl Storage {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::HexFloat | Self::Float)
+    }
+
+    pub fn has_byte_order(self) -> bool {
+        matches!(self, Self::Binary | Self::Float)
+    }
+
+    /// Whether it can hold values of the type. Digits alone can be a date or a time.
+    pub(crate) fn holds(self, field_type: FieldType) -> bool {
+        if self.is_float() { field_type == FieldType::Float } else { field_type.is_exact() || field_type.is_temporal() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,6 +6,8 @@ use crate::{
     Repair, Sign, Stars, Storage, limits, picture_runs,
 };
 
+const MOST_FORMATS: usize = 20;
+
 pub fn for_reading(field: &Field, record: &Record, input: &Input) -> Verdict {
     require(!field.name.trim().is_empty(), "every field needs a name")?;
     require(field.writing.value.is_none(), "value is for header and trailer records; for rows, add a compute step")?;
@@ -71,7 +73,7 @@ impl Field {
     }
 }
 
-fn keys(field: &Field) -> Verdict {
+pub fn keys(field: &Field) -> Verdict {
     let field_type = field.field_type;
     let numbers = (field_type.is_number(), "integer, decimal or float");
     let exact = (field_type.is_exact(), "integer or decimal");
@@ -80,7 +82,10 @@ fn keys(field: &Field) -> Verdict {
         (
             "storage",
             field.notation.storage.is_some(),
-            (field_type.can_be_stored(), "integer, decimal, date, time or datetime"),
+            match field.notation.storage.unwrap_or(Storage::Zoned) {
+                float if float.is_float() => (float.holds(field_type), "float"),
+                digits => (digits.holds(field_type), "integer, decimal, date, time or datetime"),
+            },
         ),
         ("sign", field.notation.sign.is_some() && field.notation.storage.is_none(), numbers),
         ("implied_decimals", field.notation.implied_decimals.is_some(), decimal),
@@ -95,6 +100,11 @@ fn keys(field: &Field) -> Verdict {
             "format",
             field.notation.format.is_some(),
             (field_type.is_temporal() || field_type == FieldType::Boolean, "date, time, datetime or boolean"),
+        ),
+        (
+            "other_formats",
+            !field.notation.other_formats.is_empty(),
+            (field_type.is_temporal(), "date, time or datetime"),
         ),
         ("first_year", field.notation.first_year.is_some(), (field_type.is_temporal(), "date, time or datetime")),
         ("positive", field.notation.positive.is_some(), numbers),
@@ -133,6 +143,10 @@ fn keys(field: &Field) -> Verdict {
         field.notation.first_year.is_none_or(|year| (0..=9900).contains(&year)),
         "first_year must be from 0 to 9900",
     )?;
+    require(
+        field.notation.other_formats.len() <= MOST_FORMATS,
+        format_args!("other_formats may list at most {MOST_FORMATS}"),
+    )?;
     require(field.notation.pad.is_none_or(is_pad), PAD)?;
     require(
         field
@@ -166,8 +180,8 @@ pub fn is_pad(pad: char) -> bool {
 
 fn storage(field: &Field) -> Verdict {
     require(
-        field.notation.byte_order == ByteOrder::Big || field.notation.storage == Some(Storage::Binary),
-        "byte_order needs the storage binary",
+        field.notation.byte_order == ByteOrder::Big || field.notation.storage.is_some_and(Storage::has_byte_order),
+        "byte_order needs the storage binary or float",
     )?;
     let Some(storage) = field.notation.storage else { return Ok(()) };
     let is_printed = field.notation.decimal_mark.or(field.notation.grouping).is_some()
@@ -184,7 +198,15 @@ fn storage(field: &Field) -> Verdict {
         storage == Storage::Zoned || field.notation.sign != Some(Sign::Leading),
         "only a zoned field can have a leading sign",
     )?;
+    require(
+        storage == Storage::Zoned || field.notation.encoding.is_none(),
+        "only text and zoned digits have an encoding",
+    )?;
     let most = match storage {
+        Storage::HexFloat | Storage::Float => {
+            return require(matches!(field.length(), Some(4 | 8)), "a stored float has a length of 4 or 8");
+        }
+        Storage::Bcd => limits::DIGITS as u32 / 2,
         Storage::Zoned => limits::POSITION,
         Storage::Packed => limits::DIGITS as u32 / 2 + 1,
         Storage::Binary => 16,

@@ -57,6 +57,11 @@ impl Input {
 
 fn input(input: &Input) -> Verdict {
     within("record_length", input.record_length, limits::POSITION)?;
+    if let Some(length) = input.length_field {
+        at("length_field", within("start", Some(length.start), limits::POSITION))?;
+        at("length_field", within("times", Some(length.times), limits::POSITION))?;
+        at("length_field", field::place(&length.field()).and_then(|()| field::keys(&length.field())))?;
+    }
     within("tab_size", input.tab_size, limits::TAB_SIZE)?;
     within("max_line_length", input.max_line_length, limits::MAX_LINE_LENGTH)?;
     for (key, added) in [("add_characters", input.add_characters), ("add_lines", input.add_lines)] {
@@ -115,7 +120,11 @@ fn expect(expect: &Expect) -> Verdict {
 /// Each way of finding records and fields rules some keys out.
 fn framing(input: &Input) -> Verdict {
     delimiter(input.delimiter)?;
-    require(!input.binary || input.has_records(), "binary needs record_length or record_prefix")?;
+    require(!input.binary || input.has_records(), "binary needs record_length, record_prefix or length_field")?;
+    require(
+        input.block_prefix.is_none() || input.states_lengths(),
+        "block_prefix needs record_prefix or length_field",
+    )?;
     let (length, prefix, delimited) = (
         ("record_length", input.record_length.is_some()),
         ("record_prefix", input.record_prefix.is_some()),
@@ -131,7 +140,8 @@ fn framing(input: &Input) -> Verdict {
         ("borders", input.borders),
     );
     let page_length = ("pages.lines", input.pages.as_ref().is_some_and(|pages| pages.lines.is_some()));
-    let ways: [(_, &[_]); 4] = [
+    let ways: [(_, &[_]); 5] = [
+        (("length_field", input.length_field.is_some()), &[length, prefix, delimited]),
         (flows, &[wraps, drifts, page_length]),
         (delimited, &[length, prefix, wraps, prints, flows, drifts, borders]),
         (prefix, &[length, wraps, adds]),
@@ -145,7 +155,7 @@ fn framing(input: &Input) -> Verdict {
 
 fn delimiter(delimiter: Option<char>) -> Verdict {
     require(
-        delimiter.is_none_or(|c| c.is_ascii() && !c.is_ascii_alphanumeric() && !"\"\r\n\0".contains(c)),
+        delimiter.is_none_or(|c| c.is_ascii() && !c.is_ascii_alphanumeric() && !"\"\r\n".contains(c)),
         "delimiter must be an ASCII symbol, a tab or a space, and no quote",
     )
 }
@@ -314,10 +324,17 @@ fn conditions(matching: &Match, open: &[&Record]) -> Verdict {
         let texts = [&test.text, &test.mask, &test.regex];
         let textual = texts.into_iter().flatten().count();
         let tests = textual + usize::from(test.page_line.is_some()) + usize::from(!test.any.is_empty());
-        require(tests == 1, "a condition needs exactly one of text, mask, regex, page_line and any")?;
+        require(
+            tests + usize::from(test.hex.is_some()) == 1,
+            "a condition needs exactly one of text, mask, regex, hex, page_line and any",
+        )?;
+        require(
+            test.hex.is_none() || test.bytes().is_some(),
+            "hex is pairs of the digits 0 to 9 and A to F, as in 00 1C",
+        )?;
         require(texts.into_iter().flatten().all(|text| !text.is_empty()), "a condition's text cannot be empty")?;
         require(
-            textual == 1 || (test.start.is_none() && test.field.is_none()),
+            textual == 1 || ((test.start.is_none() || test.hex.is_some()) && test.field.is_none()),
             "start and field go with text, mask or regex",
         )?;
         require(

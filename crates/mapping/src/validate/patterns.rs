@@ -43,5 +43,5 @@ fn in_step(step: &Step) -> usize {
 }
 
 fn in_expression(text: &str) -> usize {
-    Expression::parse(text).map_or(0, |tree| tree.calls(&["like", "ilike", "regexp_like"]))
+    Expression::parse(text).map_or(0, |tree| tree.calls(&["like", "ilike", "regexp_like", "regexp_sum"]))
 }

@@ -79,7 +79,7 @@ fn one_table(mapping: &Mapping, need: &str) -> Verdict {
 
 fn step(step: &Step) -> Verdict {
     match step {
-        Step::Filter(_) | Step::Distinct(_) | Step::Compute(_) => Ok(()),
+        Step::Filter(_) | Step::Distinct(_) | Step::Compute(_) | Step::Carry(_) => Ok(()),
         Step::RunningTotal(_) | Step::Share(_) | Step::Previous(_) => Ok(()),
         Step::Select(names) | Step::Sort(names) | Step::Merge(names) => require(!names.is_empty(), "it needs a column"),
         Step::Aggregate(aggregate) => {

@@ -7,6 +7,7 @@ use fanfold_values::{Aggregation, Column, Expr, Meaning, column_named};
 
 use super::{PACKED, RECORDS, needs_layout};
 use crate::aggregate::Aggregate;
+use crate::carry::Carry;
 use crate::distinct::Distinct;
 use crate::join::{Join, Sides};
 use crate::key::{Key, KeyPart};
@@ -73,6 +74,11 @@ impl Plan<'_> {
                 Box::new(Filter { test, seen: 0 })
             }
             Step::Compute(computed) => Box::new(self.compute(computed)?),
+            Step::Carry(Computed { name, value }) => {
+                self.add_column(Column::new(name, FieldType::Text))?;
+                let value = Expr::compile(value, &mut self.columns.as_slice())?;
+                Box::new(Carry { name: name.clone(), value, carried: Vec::new(), seen: 0 })
+            }
             Step::Select(names) => {
                 let mut kept = places(&self.columns, names)?;
                 kept.extend((0..self.columns.len()).filter(|&column| self.columns[column].is_hidden()));

@@ -16,8 +16,18 @@ use crate::text::compile_regex;
 use FieldType::{Boolean, Date, Datetime, Decimal, Float, Integer, Text};
 
 /// The functions that this file knows by name.
-const SPECIAL: [&str; 9] =
-    ["coalesce", "ifnull", "nullif", "least", "greatest", "mod", "row_number", "regexp_like", "parse_date"];
+const SPECIAL: [&str; 10] = [
+    "coalesce",
+    "ifnull",
+    "nullif",
+    "least",
+    "greatest",
+    "mod",
+    "row_number",
+    "regexp_like",
+    "regexp_sum",
+    "parse_date",
+];
 
 pub type Compiled = Result<Expr, Mistake>;
 
@@ -164,6 +174,11 @@ fn call(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compiled 
         ("is null", _) => typed(Node::IsNull(Box::new(operands.remove(0).expr)), Boolean),
         ("=" | "<>" | "<" | "<=" | ">" | ">=" | "in" | "between", _) => comparison(name, operands),
         ("like" | "ilike", _) | ("regexp_like", 2) => matching(name, operands),
+        ("regexp_sum", 2) => {
+            let regex =
+                compile_regex(operands[1].literal()?.as_ref(), false).map_err(|what| operands[1].tree.mistake(what))?;
+            typed(Node::SumOfMatches(Box::new(operands.remove(0).taken_as(Takes::Text)?), regex), Integer)
+        }
         ("case" | "case of", _) => case(name == "case of", operands),
         ("+" | "-" | "*" | "/" | "%", _) | ("mod", 2) => arithmetic(name, operands, whole),
         ("positive", 1) => operands.remove(0).taken_as(Takes::Number),

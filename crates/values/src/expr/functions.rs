@@ -4,6 +4,7 @@ use fanfold_mapping::Diagnostic;
 use fanfold_mapping::FieldType::{self, Boolean, Date, Integer, Text};
 use jiff::Span;
 use jiff::civil::{self, DateTime};
+use regex::bytes::Regex;
 
 use super::value::{Outcome, Value, exact, float, room_for, text, whole};
 use crate::codec::Codec;
@@ -119,7 +120,7 @@ pub const DAY: &[Takes] = &[Takes::Day];
 pub const DAY_COUNT: &[Takes] = &[Takes::Day, Takes::Whole];
 const CLOCK: &[Takes] = &[Takes::Clock];
 
-pub static FUNCTIONS: [Function; 44] = [
+pub static FUNCTIONS: [Function; 45] = [
     giving(Text, &["||"], &[Takes::Any, Takes::Any], concatenated),
     any_number(giving(Text, &["concat"], &[Takes::Any], concatenated)),
     giving(Text, &["upper"], TEXT, |of| text(of[0].as_text().to_uppercase())),
@@ -129,6 +130,7 @@ pub static FUNCTIONS: [Function; 44] = [
     last_optional(giving(Text, &["rtrim"], TEXTS, |of| text(of[0].as_text().trim_end_matches(trimmed(of))))),
     giving(Integer, &["length", "len"], TEXT, |of| whole(length(&of[0]))),
     giving(Integer, &["octet_length"], TEXT, |of| whole(of[0].as_text().len())),
+    giving(Integer, &["crc32"], TEXT, |of| whole(crc32fast::hash(of[0].as_text().as_bytes()))),
     last_optional(giving(Text, &["substr", "substring"], &[Takes::Text, Takes::Whole, Takes::Whole], substring)),
     giving(Text, &["left"], TEXT_COUNT, |of| characters(&of[0], 0, counted(&of[0], &of[1]))),
     giving(Text, &["right"], TEXT_COUNT, |of| characters(&of[0], length(&of[0]) - counted(&of[0], &of[1]), i64::MAX)),
@@ -224,6 +226,19 @@ fn padded_left(operands: &[Value]) -> Outcome<'static> {
     let fills_number = matches!(operands[0], Value::Exact(_) | Value::Float(_)) && padding.starts_with('0');
     let (sign, rest) = own.split_at(usize::from(fills_number && own.starts_with('-')));
     text(format!("{sign}{padding}{rest}"))
+}
+
+/// Of the whole numbers in the first group of each match.
+pub fn sum_of_matches(text: &str, pattern: &Regex) -> Outcome<'static> {
+    let mut sum = 0_i64;
+    for found in
+        pattern.captures_iter(text.as_bytes()).filter_map(|groups| groups.get(1)).filter(|found| !found.is_empty())
+    {
+        let digits = String::from_utf8_lossy(found.as_bytes());
+        let with_it = digits.parse().ok().and_then(|number| sum.checked_add(number));
+        sum = with_it.ok_or_else(|| format!("{} is no whole number, or is too large to add.", quote(&digits)))?;
+    }
+    whole(sum)
 }
 
 fn place_of(operands: &[Value]) -> Outcome<'static> {

@@ -118,6 +118,7 @@ enum Node {
     Between(Vec<Expr>),
     NullIf(Vec<Expr>),
     Matches(Box<Expr>, Regex),
+    SumOfMatches(Box<Expr>, Regex),
     /// Any subject, each test with its result, and the result otherwise.
     Case(Option<Box<Expr>>, Vec<[Expr; 2]>, Box<Expr>),
     Coalesce(Vec<Expr>),
@@ -230,6 +231,7 @@ impl Expr {
                 let subject = of(&operands[0])?;
                 if order(&subject, &operands[1])? == Some(Ordering::Equal) { Value::Null } else { subject }
             }
+            Node::SumOfMatches(operand, pattern) => functions::sum_of_matches(&of(operand)?.as_text(), pattern)?,
             Node::Matches(operand, pattern) => match of(operand)? {
                 Value::Text(text) => Value::Boolean(pattern.is_match(text.as_bytes())),
                 _ => Value::Null,

@@ -39,7 +39,7 @@ struct Layout {
 
 impl Layout {
     fn of(line: &Line, input: &Input) -> Self {
-        let lengths = input.record_prefix.map(|_| (line.width(), line.width()));
+        let lengths = input.states_lengths().then(|| (line.width(), line.width()));
         let mut layout = Self { lines: 1, lengths, ..Self::default() };
         for glyph in line
             .glyphs(0)

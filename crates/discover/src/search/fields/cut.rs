@@ -27,6 +27,8 @@ pub struct Cut<'a> {
     pub stays_text: bool,
     pub is_labelled: bool,
     pub is_heading: bool,
+    /// Where the shortest line that has a value ends.
+    pub line_end: Option<u32>,
 }
 
 impl<'a> Cut<'a> {
@@ -37,6 +39,8 @@ impl<'a> Cut<'a> {
     pub fn of_span(range: Range<u32>, lines: &[&Printed<'a>]) -> Self {
         let range = range.start.min(limits::POSITION - 1)..range.end.min(limits::POSITION);
         let mut cut = Self::new(Place::span(range.clone()), lines.iter().map(|line| line.value(&range)).collect());
+        let filled = lines.iter().zip(&cut.values).filter(|(_, value)| !value.is_empty());
+        cut.line_end = filled.map(|(line, _)| line.line().width()).min();
         let has_leader =
             |line: &&Printed| line.has_leader && line.value(&range).len() < line.line().trimmed(range.clone()).len();
         if let Some(line) = lines.iter().find(|line| has_leader(line)) {
@@ -154,7 +158,12 @@ pub fn fields(cuts: &[Cut], taken: &mut BTreeSet<String>, sheet: &Sheet, doubts:
         }
         let verdict = evidence.verdict_for(&field.name, file_mark);
         doubts.extend(verdict.doubt(&field.name));
-        field.read_as(&verdict.reading)
+        let mut field = field.read_as(&verdict.reading);
+        // A stored number must be whole, so it has no room to spare.
+        if let Some((range, end)) = field.range().zip(cut.line_end).filter(|_| field.notation.storage.is_some()) {
+            field.set_range(range.start..range.end.min(end));
+        }
+        field
     };
     cuts.iter().zip(&evidence).map(field).collect()
 }

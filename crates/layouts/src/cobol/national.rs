@@ -1,0 +1,42 @@
+//! What the two bytes of a character are in `PIC N` and `PIC G`, which depends on the compiler and its options.
+
+use fanfold_core::Encoding;
+use fanfold_discover::Sample;
+use fanfold_mapping::{FieldType, Input};
+
+use super::storage::{Area, Node};
+
+const ON_MAINFRAMES: [&str; 2] = ["utf-16be", "cp300"];
+const ELSEWHERE: [&str; 3] = ["utf-16be", "utf-16le", "shift_jis"];
+const TRIED_LINES: usize = 200;
+
+/// The encoding in which such items hold the most everyday characters, if they hold any.
+pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bool) -> Option<&'static str> {
+    let leaves = records.views.iter().flat_map(Node::leaves);
+    let items: Vec<&Node> = leaves
+        .filter(|(_, reading)| reading.notation.encoding.is_some() && reading.field_type == FieldType::Text)
+        .map(|(item, _)| item)
+        .collect();
+    items.first()?;
+    let stretches = sample.lines(&input.settled());
+    let merit = |label: &&str| {
+        let Ok(encoding) = Encoding::for_label(label) else { return 0 };
+        let of_value = |bytes: &[u8]| {
+            let mut text = Vec::new();
+            encoding.decode(bytes, &mut text).map_or(-1, |()| String::from_utf8_lossy(&text).chars().map(worth).sum())
+        };
+        let lines = stretches.lines().take(TRIED_LINES);
+        lines.flat_map(|line| items.iter().map(|item| of_value(line.bytes(item.range.clone())))).sum::<i64>()
+    };
+    let encodings = if is_mainframe { &ON_MAINFRAMES[..] } else { &ELSEWHERE };
+    encodings.iter().copied().rev().max_by_key(merit).filter(|label| merit(label) > 0)
+}
+
+/// Nearly any two bytes are some kanji, so those say nothing.
+fn worth(character: char) -> i64 {
+    match character {
+        '\0'..' ' => -1,
+        ' '..='~' | '\u{3000}'..='\u{30FF}' | '\u{FF01}'..='\u{FF5E}' => 1,
+        _ => 0,
+    }
+}
