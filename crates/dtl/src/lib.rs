@@ -59,12 +59,21 @@ pub enum OlderFile {
     Append,
 }
 
-/// `variable` gives the value of a `$NAME` in a path. Every error has the line of the task that is at fault.
-pub fn translate(task: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<Plan, Diagnostic> {
+/// What a task takes from outside itself.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The value of a `$NAME`.
+    pub variable: &'a dyn Fn(&str) -> Option<String>,
+    /// The text of the file that a `/DATADICTIONARY` names.
+    pub dictionary: &'a dyn Fn(&str) -> Result<String, Diagnostic>,
+}
+
+/// Every error has the line of the task that is at fault.
+pub fn translate(task: &str, surroundings: Surroundings) -> Result<Plan, Diagnostic> {
     if task.len() > TASK_BYTES {
         return Err(refusal(1, format!("a task may hold at most {TASK_BYTES} bytes. Is this a data file?")));
     }
-    translate::plan(&syntax::parse(task, variable)?)
+    translate::plan(&syntax::parse(task, surroundings)?)
 }
 
 /// What went wrong in a running mapping, less the step that it names, and with its repairs in terms that a task can follow.

@@ -4,6 +4,8 @@
 pub const TASK_BYTES: usize = 1_000_000;
 /// Each target reads the sources anew.
 pub(crate) const TARGETS: usize = 200;
+/// Each is as large as a task may be.
+pub(crate) const DICTIONARIES: usize = 20;
 /// Fields in a layout, items in any other list, and values and conditions. A join's mapping has two layouts.
 pub(crate) const LIST_ITEMS: usize = 5_000;
 /// Operations within each other. A translation adds a few levels, and a mapping allows 128.

@@ -95,7 +95,10 @@ pub fn expression(input: &[u8]) {
 
 pub fn task(input: &[u8]) {
     const RECORDS: &[u8] = b"NYANN   010.502024-03-01\nCABOB       -42023-12-31\n1,a\n";
-    let Ok(plan) = fanfold_dtl::translate(&String::from_utf8_lossy(input), &|_| Some("folder".into())) else { return };
+    let task = String::from_utf8_lossy(input);
+    let surroundings =
+        fanfold_dtl::Surroundings { variable: &|_| Some("folder".into()), dictionary: &|_| Ok(task.to_string()) };
+    let Ok(plan) = fanfold_dtl::translate(&task, surroundings) else { return };
     for target in &plan.targets {
         let _ = convert(&target.mapping, RECORDS, usize::MAX);
     }

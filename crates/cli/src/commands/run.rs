@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, Target, limits};
+use fanfold_dtl::{Framing, FramingCheck, OlderFile, Plan, RIGHT_SIDE, Surroundings, Target, limits};
 use fanfold_engine::{Job, Options, Step, Stream};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Summary, plural};
 
@@ -43,7 +43,10 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let name = sources::name_of(&args.task);
     let at_line = |line: u64, error: Diagnostic| error.in_file(&name).on_line(line);
     let variable = |name: &str| std::env::var(name).ok();
-    let plan = fanfold_dtl::translate(&read_task(&args.task)?, &variable).map_err(|error| error.in_file(&name))?;
+    let beside_task = |path: &str| Some(args.task.with_file_name(path)).filter(|_| !Path::new(path).exists());
+    let dictionary = |path: &str| read_task(&beside_task(path).filter(|path| path.exists()).unwrap_or(path.into()));
+    let surroundings = Surroundings { variable: &variable, dictionary: &dictionary };
+    let plan = fanfold_dtl::translate(&read_task(&args.task)?, surroundings).map_err(|error| error.in_file(&name))?;
     plan.notes.iter().for_each(|note| say(format_args!("note: {name}, {note}")));
     if args.print {
         return plan.targets.iter().try_for_each(|target| print(target.mapping.to_json().as_bytes()));
@@ -251,7 +254,7 @@ fn pump_checked(
 fn account(mut summary: Summary) -> String {
     let written = plural(summary.steps.last().map_or(0, |last| last.rows), "record");
     for steps in summary.sources.iter_mut().map(|side| &mut side.summary.steps).chain([&mut summary.steps]) {
-        steps.retain(|count| !matches!(count.step.as_str(), "compute" | "select"));
+        steps.retain(|count| !matches!(count.step.as_str(), "compute" | "carry" | "select"));
     }
     format!("{written} written; {summary}")
 }

@@ -14,7 +14,7 @@ const AWKWARD: [&str; 16] =
 const MOST_STEPS: usize = 100_000;
 
 fn plan_of(task: &str) -> Result<Plan, Diagnostic> {
-    translate(task, &|_| Some("may".into()))
+    translate(task, fanfold_dtl::Surroundings { variable: &|_| Some("may".into()), dictionary: &|_| Ok(task.into()) })
 }
 
 fn words(case: &Case) -> Vec<String> {

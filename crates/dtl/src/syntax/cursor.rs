@@ -48,6 +48,12 @@ impl Cursor {
         Some(Name { text: option, line })
     }
 
+    pub fn pass_option(&mut self) {
+        while !self.is_at_option_end() {
+            self.advance();
+        }
+    }
+
     /// For the token that was just taken.
     pub fn refusal(&self, what: impl std::fmt::Display) -> Diagnostic {
         refusal(self.last_line(), format!("{}: {what}", self.option))
@@ -125,7 +131,9 @@ impl Cursor {
     }
 
     pub fn name(&mut self) -> Result<Name, Diagnostic> {
-        let (Token::Word(text), line) = self.tokens[self.next].clone() else { return Err(self.lacks("a name")) };
+        let (Token::Word(text) | Token::Name(text), line) = self.tokens[self.next].clone() else {
+            return Err(self.lacks("a name"));
+        };
         self.advance();
         Ok(Name { text, line })
     }

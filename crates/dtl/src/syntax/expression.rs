@@ -1,11 +1,13 @@
 //! The expressions of conditions and values.
 
+use std::ops::RangeInclusive;
+
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::tokens::Token;
 use super::{Literal, Name};
-use crate::limits::OPERATIONS;
+use crate::limits::{LIST_ITEMS, OPERATIONS};
 
 const NOT: u8 = 3;
 const SIGN: u8 = 8;
@@ -27,9 +29,22 @@ const OPERATORS: [(&str, Operator, u8); 15] = [
     ("*", Operator::Arithmetic("*"), 7),
     ("/", Operator::Arithmetic("/"), 7),
 ];
-/// Each with how many values it takes.
-const FUNCTIONS: [(&str, Function, usize); 3] =
-    [("IfThenElse", Function::IfThenElse, 3), ("ToText", Function::ToText, 1), ("ToNumber", Function::ToNumber, 1)];
+/// Each with how many values it takes, and what those are.
+const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 13] = [
+    ("IfThenElse", Function::IfThenElse, 3..=3, "a condition and two values"),
+    ("ToText", Function::ToText, 1..=1, "one value, and no format"),
+    ("ToNumber", Function::ToNumber, 1..=1, "one value, and no format"),
+    ("ToDate", Function::ToDate, 2..=2, "a text and its pattern"),
+    ("DateDiff", Function::DateDiff, 3..=3, "two dates and a unit"),
+    ("IfEqualsAny", Function::IfEqualsAny, 3..=3, "a text, \"LIST\" and a list"),
+    ("CRC32", Function::Crc32, 1..=2, "a text, and perhaps a number to divide by"),
+    ("SourceName", Function::SourceName, 0..=0, "no value"),
+    ("IfRecordOrigin", Function::IfRecordOrigin, 2..=LIST_ITEMS, "\"=\" or \"!=\", and paths of sources"),
+    ("IfRecordJoined", Function::IfRecordJoined, 1..=1, "one value"),
+    ("GetUserDefinedValue", Function::GetUserDefinedValue, 1..=1, "a name"),
+    ("SetUserDefinedValue", Function::SetUserDefinedValue, 2..=2, "a name and a value"),
+    ("EvaluateExpressionList", Function::EvaluateExpressionList, 1..=LIST_ITEMS, "one value or more"),
+];
 
 #[derive(Debug)]
 pub struct Expression {
@@ -65,6 +80,16 @@ pub enum Function {
     IfThenElse,
     ToText,
     ToNumber,
+    ToDate,
+    DateDiff,
+    IfEqualsAny,
+    Crc32,
+    SourceName,
+    IfRecordOrigin,
+    IfRecordJoined,
+    GetUserDefinedValue,
+    SetUserDefinedValue,
+    EvaluateExpressionList,
 }
 
 /// `[LEFTSIDE: | RIGHTSIDE:][layout.]name`
@@ -81,6 +106,27 @@ impl Reference {
 
     pub fn is_bare(&self) -> bool {
         self.side.is_none() && self.layout.is_none()
+    }
+}
+
+impl Expression {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.form, Form::Number(_) | Form::Literal(_))
+    }
+
+    pub fn calls(&self, wanted: Function) -> bool {
+        matches!(self.form, Form::Call(function, _) if function == wanted)
+            || self.form.operands().iter().any(|operand| operand.calls(wanted))
+    }
+}
+
+impl Form {
+    fn operands(&self) -> &[Expression] {
+        match self {
+            Self::Binary(_, operands) => &**operands,
+            Self::Call(_, operands) => operands,
+            _ => &[],
+        }
     }
 }
 
@@ -134,7 +180,7 @@ impl Cursor {
                 Form::Number(digits)
             }
             Token::Literal(_) => Form::Literal(self.literal()?),
-            Token::Word(_) => match self.reference()? {
+            Token::Word(_) | Token::Name(_) => match self.reference()? {
                 reference if reference.is_bare() && self.take("(") => self.call(&reference.name, nesting)?,
                 reference => Form::Reference(reference),
             },
@@ -144,27 +190,20 @@ impl Cursor {
     }
 
     fn call(&mut self, name: &Name, nesting: usize) -> Result<Form, Diagnostic> {
-        let Some(&(name, function, count)) = FUNCTIONS.iter().find(|(known, ..)| name.is(known)) else {
-            return Err(
-                self.refusal(format_args!("Fanfold has no function {name}. It has IfThenElse, ToText and ToNumber."))
-            );
+        let Some((name, function, counts, takes)) = FUNCTIONS.into_iter().find(|(known, ..)| name.is(known)) else {
+            let known = FUNCTIONS.map(|(known, ..)| known).join(", ");
+            return Err(self.refusal(format_args!("Fanfold has no function {name}. It has {known}.")));
         };
-        let operands = self.list(|cursor| cursor.binding(0, nesting))?;
+        let operands = if self.is_at(")") { Vec::new() } else { self.list(|cursor| cursor.binding(0, nesting))? };
         self.expect(")")?;
-        match count {
-            _ if operands.len() == count => Ok(Form::Call(function, operands)),
-            1 => Err(self.refusal(format_args!("Fanfold reads {name} with one value, and no format."))),
-            _ => Err(self.refusal(format_args!("{name} takes a condition and two values."))),
+        match counts.contains(&operands.len()) {
+            true => Ok(Form::Call(function, operands)),
+            false => Err(self.refusal(format_args!("Fanfold reads {name} with {takes}."))),
         }
     }
 
     fn made(&self, line: u64, form: Form) -> Result<Expression, Diagnostic> {
-        let operands: &[Expression] = match &form {
-            Form::Binary(_, operands) => &**operands,
-            Form::Call(_, operands) => operands,
-            _ => &[],
-        };
-        let depth = 1 + operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
+        let depth = 1 + form.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
         if depth > OPERATIONS { Err(self.too_deep()) } else { Ok(Expression { line, form, depth }) }
     }
 

@@ -3,14 +3,13 @@
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
+use super::variables::{Variables, expanded};
 use super::{File, Infile, Literal, Outfile};
 use crate::OlderFile;
 use crate::encoding::Encoding;
 use crate::framing::RecordType;
 
-pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-const COMMON: [&str; 7] = ["STLF", "STCR", "STREAM", "FIXED", "ENCODING", "FIELDSEPARATOR", "HEADER"];
+const COMMON: [&str; 8] = ["STLF", "STCR", "STREAM", "FIXED", "ENCODING", "FIELDSEPARATOR", "NOTENCLOSED", "HEADER"];
 const OF_SOURCES: [&str; 4] = ["EXPANDWILDCARDS", "ENCLOSEDBY", "FDISCARDFIRST", "LAYOUT"];
 const OF_TARGETS: [&str; 2] = ["OVERWRITE", "APPEND"];
 
@@ -34,6 +33,9 @@ impl Cursor {
             }
             Ok(())
         })?;
+        if infile.is_enclosed && infile.file.is_not_enclosed {
+            return Err(self.refusal("choose one of ENCLOSEDBY and NOTENCLOSED."));
+        }
         if infile.is_enclosed && infile.file.separator.is_none() {
             return Err(self.refusal("ENCLOSEDBY needs a FIELDSEPARATOR."));
         }
@@ -63,18 +65,24 @@ impl Cursor {
         if path.is_empty() || keywords.contains(&path.as_str()) {
             return Err(self.refusal("the path must come first."));
         }
-        Ok(File { line, path: expanded(&path, variables).map_err(|what| self.refusal(what))?, ..File::default() })
+        Ok(File { line, path: self.path(&path, variables)?, ..File::default() })
+    }
+
+    pub fn path(&self, written: &str, variables: Variables) -> Result<String, Diagnostic> {
+        expanded(written, variables).map_err(|what| self.refusal(format_args!("the path {what}")))
+    }
+
+    pub fn encoding(&self, name: &str) -> Result<Encoding, Diagnostic> {
+        let advice = "Name one such as UTF-8, UTF-16LE, ASCII, ISO-8859-1, WINDOWS-1252, SHIFT_JIS or CP037.";
+        Encoding::named(name)
+            .ok_or_else(|| self.refusal(format_args!("Fanfold does not read ENCODING {name}. {advice}")))
     }
 
     fn common(&mut self, keyword: &str, file: &mut File) -> Result<(), Diagnostic> {
         match keyword {
             "FIELDSEPARATOR" => file.separator = Some(self.literal()?),
-            "ENCODING" => {
-                let name = self.raw("an encoding")?;
-                let advice = "Name one such as UTF-8, UTF-16LE, ASCII, ISO-8859-1, WINDOWS-1252, SHIFT_JIS or CP037.";
-                let unknown = || self.refusal(format_args!("Fanfold does not read ENCODING {name}. {advice}"));
-                file.encoding = Some(Encoding::named(&name).ok_or_else(unknown)?);
-            }
+            "NOTENCLOSED" => file.is_not_enclosed = true,
+            "ENCODING" => file.encoding = Some(self.raw("an encoding").and_then(|name| self.encoding(&name))?),
             _ if file.record_type.is_some() => return Err(self.refusal("it has two record types. Take one away.")),
             "STLF" => file.record_type = Some(RecordType::Lf),
             "STCR" => file.record_type = Some(RecordType::Cr),
@@ -83,20 +91,4 @@ impl Cursor {
         }
         Ok(())
     }
-}
-
-/// With the values of `$NAME` and `${NAME}`. An empty one would name another file, so it counts as unset.
-fn expanded(mut path: &str, variables: Variables) -> Result<String, String> {
-    let mut whole = String::new();
-    while let Some((before, after)) = path.split_once('$') {
-        let name;
-        (name, path) = match after.strip_prefix('{') {
-            Some(braced) => braced.split_once('}').ok_or("the path's ${ is never closed. End it with }.")?,
-            None => after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len())),
-        };
-        let value = if name.is_empty() { Some("$".into()) } else { variables(name).filter(|value| !value.is_empty()) };
-        whole += before;
-        whole += &value.ok_or_else(|| format!("the path needs the variable {name}. Set it in the environment."))?;
-    }
-    Ok(whole + path)
 }

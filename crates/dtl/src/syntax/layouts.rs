@@ -22,7 +22,7 @@ impl Cursor {
             if offset > limits::POSITION {
                 return Err(cursor.refusal(format_args!("a record may have at most {} bytes.", limits::POSITION)));
             }
-            if !field.is_filler() && !names.insert(field.name.text.to_ascii_lowercase()) {
+            if !field.is_filler && !names.insert(field.name.text.to_ascii_lowercase()) {
                 return Err(cursor.refusal(format_args!("two fields are named {}. Rename one.", field.name)));
             }
             Ok(field)
@@ -32,9 +32,12 @@ impl Cursor {
     }
 
     fn layout_field(&mut self, is_delimited: bool, offset: u32) -> Result<LayoutField, Diagnostic> {
-        let name = self.name()?;
-        let (data_type, length) = self.format("NULLIFEMPTY")?;
-        let is_null_if_empty = self.take("NULLIFEMPTY");
+        let (is_filler, name) = (self.is_at("FILLER"), self.name()?);
+        let (data_type, length) = self.format(&["ENCODING", "NULLIFEMPTY", "NOTNULLABLE"])?;
+        let encoding =
+            self.take("ENCODING").then(|| self.name().and_then(|name| self.encoding(&name.text))).transpose()?;
+        let length = if length.is_none() && encoding.is_some() { self.length_if_any()? } else { length };
+        let is_null_if_empty = !self.take("NOTNULLABLE") && self.take("NULLIFEMPTY");
         if matches!(self.peek(), Token::Word(_)) {
             return Err(self.unknown(&[]));
         }
@@ -42,15 +45,23 @@ impl Cursor {
         match length {
             Some(_) if is_delimited => Err(self.refusal(format_args!("{name} is delimited, so it takes no length."))),
             None if !is_delimited => Err(self.refusal(format_args!("{name} needs its length in bytes."))),
-            _ => Ok(LayoutField { name, format: Format { data_type, length }, offset, is_null_if_empty }),
+            _ => Ok(LayoutField {
+                name,
+                format: Format { data_type, length },
+                offset,
+                is_null_if_empty,
+                is_filler,
+                encoding,
+            }),
         }
     }
 
-    /// `[type] [length]`, up to the keyword `next`.
-    fn format(&mut self, next: &str) -> Result<(Option<DataType>, Option<u32>), Diagnostic> {
-        let has_type = matches!(self.peek(), Token::Word(_)) && !self.is_at(next);
+    /// `[type] [length]`, up to one of the keywords `next`.
+    fn format(&mut self, next: &[&str]) -> Result<(Option<DataType>, Option<u32>), Diagnostic> {
+        let has_type =
+            matches!(self.peek(), Token::Word(_) | Token::Raw(_)) && !next.iter().any(|next| self.is_at(next));
         let data_type = has_type.then(|| self.data_type()).transpose()?;
-        let length = matches!(self.peek(), Token::Number(_)).then(|| self.length()).transpose()?;
+        let length = self.length_if_any()?;
         if let (Some(DataType::Moment(pattern)), Some(length)) = (&data_type, length)
             && length < pattern.width()
         {
@@ -59,8 +70,13 @@ impl Cursor {
         Ok((data_type, length))
     }
 
+    pub fn length_if_any(&mut self) -> Result<Option<u32>, Diagnostic> {
+        matches!(self.peek(), Token::Number(_)).then(|| self.length()).transpose()
+    }
+
     fn data_type(&mut self) -> Result<DataType, Diagnostic> {
-        Ok(match self.one_of(&DATA_TYPES)? {
+        let has_pattern_alone = matches!(self.peek(), Token::Raw(_));
+        Ok(match if has_pattern_alone { "DATETIME" } else { self.one_of(&DATA_TYPES)? } {
             "EN" => DataType::Number,
             "DATETIME" => {
                 let pattern = self.raw("a pattern such as (YEAR-MM0-DD0)")?;
@@ -76,6 +92,8 @@ impl Cursor {
         let layout = self.name()?;
         if creates {
             let is_delimited = self.one_of(&["DELIMITED", "POSITIONAL"])? == "DELIMITED";
+            // It offers the layout to other tasks, and changes nothing in this one.
+            self.take("EXPORT");
             self.expect("VALUES")?;
             return Ok(Reformat::Create { layout, is_delimited, items: self.list(Self::item)? });
         }
@@ -93,7 +111,7 @@ impl Cursor {
 
     fn item(&mut self) -> Result<Item, Diagnostic> {
         let value = self.expression()?;
-        let (data_type, length) = self.format("ALIAS")?;
+        let (data_type, length) = self.format(&["ALIAS"])?;
         Ok(Item { value, data_type, length, alias: self.take("ALIAS").then(|| self.name()).transpose()? })
     }
 }

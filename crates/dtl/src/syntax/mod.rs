@@ -1,11 +1,13 @@
 //! A task as it is written. Names may be used before they are defined, so none is looked up here.
 
 mod cursor;
+mod dictionary;
 mod expression;
 mod files;
 mod layouts;
 mod options;
 mod tokens;
+mod variables;
 
 use fanfold_mapping::JoinKind;
 
@@ -34,6 +36,15 @@ pub struct Task {
     /// With its line.
     pub pad: Option<(Literal, u64)>,
     pub collates_as_ascii: bool,
+}
+
+impl Task {
+    /// Whether any expression that a target could use calls the function.
+    pub fn calls(&self, function: Function) -> bool {
+        let of_target = |target| Outfile::expressions(target).into_iter();
+        let defined = self.definitions.iter().map(|(_, expression)| expression);
+        defined.chain(self.outfiles.iter().flat_map(of_target)).any(|expression| expression.calls(function))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,6 +88,8 @@ pub enum Literal {
     Text(String),
     /// What these stand for depends on the encoding.
     Bytes(Vec<u8>),
+    /// A text with a variable that has no value, and what to say of it.
+    Unset(String),
 }
 
 impl Literal {
@@ -87,6 +100,9 @@ impl Literal {
         };
         match self {
             Self::Text(text) => Ok(text.clone()),
+            Self::Unset(what) => {
+                Err(crate::refusal(line, format!("a text {what} For a $ itself, end the text after it.")))
+            }
             Self::Bytes(bytes) => {
                 bytes.iter().map(|&byte| encoding.character(byte).ok_or_else(|| unknown(byte))).collect()
             }
@@ -109,6 +125,7 @@ pub struct File {
     pub record_type: Option<RecordType>,
     pub encoding: Option<Encoding>,
     pub separator: Option<Literal>,
+    pub is_not_enclosed: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -128,6 +145,17 @@ pub struct Outfile {
     pub has_header: bool,
     pub filters: Vec<Filter>,
     pub reformat: Option<Reformat>,
+}
+
+impl Outfile {
+    fn expressions(&self) -> Vec<&Expression> {
+        let written: Vec<&Expression> = match &self.reformat {
+            Some(Reformat::Create { items, .. }) => items.iter().map(|item| &item.value).collect(),
+            Some(Reformat::MapTo { mappings, .. }) => mappings.iter().map(|(_, value)| value).collect(),
+            None => Vec::new(),
+        };
+        self.filters.iter().filter_map(|filter| filter.condition.as_ref()).chain(written).collect()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -154,12 +182,8 @@ pub struct LayoutField {
     /// From 0: the bytes before it, or in a delimited layout the fields.
     pub offset: u32,
     pub is_null_if_empty: bool,
-}
-
-impl LayoutField {
-    pub fn is_filler(&self) -> bool {
-        self.name.is("FILLER")
-    }
+    pub is_filler: bool,
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -188,6 +212,8 @@ pub struct Summary {
     pub name: Name,
     /// None for `COUNT`.
     pub of: Option<(Statistic, Reference)>,
+    /// Its bytes in a positional target.
+    pub length: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,14 +6,16 @@ use fanfold_mapping::{JoinKind, nearest};
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
-use super::files::Variables;
+use super::dictionary::Dictionary;
 use super::tokens::{Token, tokens};
+use super::variables::expand_texts;
 use super::{File, Filter, Infile, Name, Outfile, Side, SortKey, Statistic, Summary, Task, TaskKind};
-use crate::limits::{LIST_ITEMS, TARGETS};
-use crate::refusal;
+use crate::limits::{DICTIONARIES, LIST_ITEMS, TARGETS};
+use crate::{Surroundings, refusal};
 
 const ONCE: [&str; 6] = ["/DTL", "/TASKTYPE", "/KEYS", "/GROUPBY", "/PADBYTE", "/COLLATINGSEQUENCE"];
-const OTHERS: [&str; 12] = [
+const OTHERS: [&str; 13] = [
+    "/DATADICTIONARY",
     "/INFILE",
     "/OUTFILE",
     "/RECORDLAYOUT",
@@ -39,7 +41,8 @@ const OF_THE_SDK: [(&str, &str); 6] = [
 
 struct Parser<'a> {
     cursor: Cursor,
-    variables: Variables<'a>,
+    surroundings: Surroundings<'a>,
+    dictionaries: Vec<Dictionary>,
     task: Task,
     first_lines: BTreeMap<String, u64>,
     /// Of layouts, or else of values, conditions and summaries.
@@ -48,10 +51,14 @@ struct Parser<'a> {
     has_implied_target: bool,
 }
 
-pub fn parse(text: &str, variables: Variables) -> Result<Task, Diagnostic> {
+pub fn parse(text: &str, surroundings: Surroundings) -> Result<Task, Diagnostic> {
+    let mut tokens = tokens(text)?;
+    check_needs_only_files(&tokens)?;
+    expand_texts(&mut tokens, surroundings.variable);
     let mut parser = Parser {
-        cursor: Cursor::new(tokens(text)?),
-        variables,
+        cursor: Cursor::new(tokens),
+        surroundings,
+        dictionaries: Vec::new(),
         task: Task { sides: vec![Side::default()], ..Task::default() },
         first_lines: BTreeMap::new(),
         names: BTreeSet::new(),
@@ -70,6 +77,26 @@ pub fn parse(text: &str, variables: Variables) -> Result<Task, Diagnostic> {
     }
 }
 
+/// This comes before any other fault, since mending those would be in vain.
+fn check_needs_only_files(tokens: &[(Token, u64)]) -> Result<(), Diagnostic> {
+    let need = |(token, line): &(Token, u64)| {
+        let message = match token {
+            Token::Word(word) if word.eq_ignore_ascii_case("SERVERCONNECTION") => {
+                "the task needs a server for this file, and Fanfold reads and writes only local files. Copy the file, and take SERVERCONNECTION away."
+            }
+            Token::Option(option) if option.starts_with("/DB") => {
+                "the task needs a database server, and Fanfold reads and writes only local files. Export the table to a file."
+            }
+            Token::Option(option) if option == "/TASK" => {
+                "this is a job, which lists tasks. Run each of its tasks in turn."
+            }
+            _ => return None,
+        };
+        Some(refusal(*line, message))
+    };
+    tokens.iter().find_map(need).map_or(Ok(()), Err)
+}
+
 fn standard_stream(line: u64) -> File {
     File { line, path: "-".into(), ..File::default() }
 }
@@ -83,7 +110,16 @@ impl Parser<'_> {
         self.first_lines.entry(option.text.clone()).or_insert(option.line);
         match option.text.as_str() {
             // Every sort is stable.
-            "/DTL" | "/STABLE" => {}
+            "/STABLE" => {}
+            // Variables have one value for the whole run, so it is all the same when they are read.
+            "/DTL" if cursor.take("RUNTIMEVARIABLES") => _ = cursor.one_of(&["ON", "OFF"])?,
+            "/DTL" => {}
+            // No file names it, or the task would have been refused.
+            "/SERVERCONNECTION" => cursor.pass_option(),
+            "/DATADICTIONARY" if self.dictionaries.len() == DICTIONARIES => {
+                return Err(cursor.refusal(format_args!("a task may have at most {DICTIONARIES} dictionaries.")));
+            }
+            "/DATADICTIONARY" => self.dictionaries.push(cursor.dictionary(self.surroundings)?),
             "/TASKTYPE" => (task.kind, task.line) = (task_kind(cursor)?, option.line),
             "/INFILE" => self.infile()?,
             "/OUTFILE" => self.outfile()?,
@@ -137,7 +173,7 @@ impl Parser<'_> {
     }
 
     fn infile(&mut self) -> Result<(), Diagnostic> {
-        let infile = self.cursor.infile(self.variables)?;
+        let infile = self.cursor.infile(self.surroundings.variable)?;
         if !self.side().join_keys.is_empty() {
             self.task.sides.push(Side::default());
         }
@@ -167,7 +203,7 @@ impl Parser<'_> {
         if self.task.outfiles.len() == TARGETS {
             return Err(self.cursor.refusal(format_args!("a task may have at most {TARGETS} targets.")));
         }
-        self.task.outfiles.push(self.cursor.outfile(self.variables)?);
+        self.task.outfiles.push(self.cursor.outfile(self.surroundings.variable)?);
         Ok(())
     }
 
@@ -232,6 +268,7 @@ impl Parser<'_> {
             return Err(refusal(self.first_lines["/DTL"], message));
         }
         self.check_options_suit_the_type()?;
+        self.take_from_dictionaries();
         let line = self.task.line;
         if self.side().infiles.is_empty() {
             self.side().infiles.push(Infile { file: standard_stream(line), ..Infile::default() });
@@ -240,6 +277,15 @@ impl Parser<'_> {
             self.task.outfiles.push(Outfile { file: standard_stream(line), ..Outfile::default() });
         }
         Ok(self.task)
+    }
+
+    /// A name that the task defines prevails, and then the first dictionary's.
+    fn take_from_dictionaries(&mut self) {
+        for Dictionary { layouts, definitions } in std::mem::take(&mut self.dictionaries) {
+            let mut is_new = |is_layout, name: &Name| self.names.insert((is_layout, name.text.to_ascii_lowercase()));
+            self.task.layouts.extend(layouts.into_iter().filter(|layout| is_new(true, &layout.name)));
+            self.task.definitions.extend(definitions.into_iter().filter(|(name, _)| is_new(false, name)));
+        }
     }
 
     fn check_options_suit_the_type(&self) -> Result<(), Diagnostic> {
@@ -284,8 +330,8 @@ fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Diagnostic> {
     let known: &[&str] = match name {
         "SORT" => &["NODUPLICATE"],
         "MERGE" => &["NODUPLICATE", "VERIFYORDER"],
-        "AGGREGATE" => &["SORTEDOUTPUT"],
-        "JOIN" => &["UNPAIRED", "LEFTSIDE", "RIGHTSIDE", "ONLY", "SORTEDOUTPUT"],
+        "AGGREGATE" => &["SORTEDOUTPUT", "PRESORTED"],
+        "JOIN" => &["UNPAIRED", "LEFTSIDE", "RIGHTSIDE", "ONLY", "SORTEDOUTPUT", "PRESORTED"],
         _ => return Ok(TaskKind::Copy),
     };
     let mut given = Vec::new();
@@ -322,13 +368,15 @@ fn sort_key(cursor: &mut Cursor) -> Result<SortKey, Diagnostic> {
 fn summary(cursor: &mut Cursor) -> Result<Summary, Diagnostic> {
     let name = cursor.name()?;
     let statistic = match cursor.one_of(&["TOTAL", "AVERAGE", "MINIMUM", "MAXIMUM", "FIRST", "LAST", "ANY", "COUNT"])? {
-        "COUNT" => return Ok(Summary { name, of: None }),
-        "TOTAL" => Statistic::Total,
-        "AVERAGE" => Statistic::Average,
-        "MINIMUM" => Statistic::Minimum,
-        "MAXIMUM" => Statistic::Maximum,
-        "LAST" => Statistic::Last,
-        _ => Statistic::First,
+        "COUNT" => None,
+        "TOTAL" => Some(Statistic::Total),
+        "AVERAGE" => Some(Statistic::Average),
+        "MINIMUM" => Some(Statistic::Minimum),
+        "MAXIMUM" => Some(Statistic::Maximum),
+        "LAST" => Some(Statistic::Last),
+        _ => Some(Statistic::First),
     };
-    Ok(Summary { name, of: Some((statistic, cursor.reference()?)) })
+    let of = statistic.map(|statistic| cursor.reference().map(|field| (statistic, field))).transpose()?;
+    let length = if cursor.take("EN") { cursor.length_if_any()? } else { None };
+    Ok(Summary { name, of, length })
 }

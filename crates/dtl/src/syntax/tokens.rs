@@ -3,6 +3,7 @@
 use fanfold_protocol::Diagnostic;
 
 use super::Literal;
+use crate::dates::Pattern;
 use crate::refusal;
 
 /// The longer first.
@@ -16,6 +17,8 @@ pub enum Token {
     /// In capitals, with its slash.
     Option(String),
     Word(String),
+    /// `I"name"`, which is no keyword whatever it spells.
+    Name(String),
     Number(String),
     Literal(Literal),
     /// A path, an encoding or a date pattern, which have no syntax of their own.
@@ -27,8 +30,11 @@ pub enum Token {
 impl std::fmt::Display for Token {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Option(text) | Self::Word(text) | Self::Number(text) | Self::Raw(text) => formatter.write_str(text),
+            Self::Option(text) | Self::Word(text) | Self::Name(text) | Self::Number(text) | Self::Raw(text) => {
+                formatter.write_str(text)
+            }
             Self::Literal(Literal::Text(text)) => write!(formatter, "\"{text}\""),
+            Self::Literal(Literal::Unset(_)) => formatter.write_str("a text"),
             Self::Literal(Literal::Bytes(_)) => formatter.write_str("a hex string"),
             Self::Sign(sign) => write!(formatter, "“{sign}”"),
             Self::End => formatter.write_str("the end of the file"),
@@ -75,7 +81,7 @@ fn word_length(rest: &str) -> usize {
 fn token(rest: &str, first: char, follows_value: bool, before: &[(Token, u64)]) -> Result<(Token, usize), String> {
     let (earlier, last) = (before.iter().nth_back(1).map(|(token, _)| token), before.last().map(|(token, _)| token));
     let is_keyword = |token: Option<&Token>, keyword: &str| matches!(token, Some(Token::Word(word)) if word.eq_ignore_ascii_case(keyword));
-    let is_path = matches!(last, Some(Token::Option(name)) if name == "/INFILE" || name == "/OUTFILE");
+    let is_path = matches!(last, Some(Token::Option(name)) if ["/INFILE", "/OUTFILE", "/DATADICTIONARY"].contains(&name.as_str()));
     let is_in_file = || {
         let option = before.iter().rev().take(40).find(|(token, _)| matches!(token, Token::Option(_)));
         matches!(option, Some((Token::Option(name), _)) if name.ends_with("FILE")) && !is_keyword(earlier, "LAYOUT")
@@ -87,12 +93,13 @@ fn token(rest: &str, first: char, follows_value: bool, before: &[(Token, u64)]) 
     }
     let digits_from = |at: usize| at + rest[at..].bytes().take_while(u8::is_ascii_digit).count();
     match (first, rest.as_bytes().get(1)) {
-        ('(', _) if is_keyword(last, "DATETIME") => {
+        ('(', _) if is_keyword(last, "DATETIME") || starts_pattern(&rest[1..]) => {
             let end = rest.find([')', '\n']).filter(|&end| rest[end..].starts_with(')'));
             let end = end.ok_or("the date pattern is never closed. End it with ).")?;
             Ok((Token::Raw(rest[1..end].into()), end + 1))
         }
         ('"' | '\'', _) => quoted(rest).map(|(text, len)| (Token::Literal(Literal::Text(text)), len)),
+        ('i' | 'I', Some(b'"' | b'\'')) => quoted(&rest[1..]).map(|(text, len)| (Token::Name(text), len + 1)),
         ('x' | 'X', Some(b'"' | b'\'')) => {
             let (digits, len) = quoted(&rest[1..])?;
             Ok((
@@ -118,12 +125,20 @@ fn token(rest: &str, first: char, follows_value: bool, before: &[(Token, u64)]) 
         _ if is_word(first) => Ok((Token::Word(rest[..word_length(rest)].into()), word_length(rest))),
         _ => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
             Some(sign) => Ok((Token::Sign(sign), sign.len())),
-            None if first == '$' => Err("a variable can stand only in a path. Write its value here.".into()),
+            None if first == '$' => {
+                Err("a variable can stand only in a path, or in quotes. For a number, write ToNumber(\"$NAME\")."
+                    .into())
+            }
             None => {
                 Err(format!("“{}” has no meaning here. Take it away, or put it in plain quotes.", first.escape_debug()))
             }
         },
     }
+}
+
+/// A target's field may have a date pattern with no `DATETIME`. A lone `YEAR` could be a name.
+fn starts_pattern(rest: &str) -> bool {
+    rest.split_once(')').is_some_and(|(text, _)| text.contains('0') && Pattern::parse(text).is_ok())
 }
 
 /// A quote within is written twice.

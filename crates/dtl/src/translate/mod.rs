@@ -5,6 +5,8 @@
 
 mod filter;
 mod flow;
+mod functions;
+mod memory;
 mod operators;
 mod reading;
 mod scope;
@@ -18,7 +20,7 @@ use std::collections::BTreeSet;
 use fanfold_mapping::{Mapping, Step, suggestion};
 use fanfold_protocol::Diagnostic;
 
-use crate::syntax::{Layout, Name, Outfile, Task};
+use crate::syntax::{Function, Layout, Name, Outfile, Task};
 use crate::{Plan, Source, Target, refusal};
 use flow::Flow;
 use reading::Reading;
@@ -28,9 +30,16 @@ type Notes = BTreeSet<(u64, String)>;
 
 pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     let mut notes = Notes::new();
+    if let Some((name, _)) = task.definitions.iter().find(|(_, value)| value.calls(Function::Crc32)) {
+        notes.insert((
+            name.line,
+            "CRC32 is the checksum of zip files, over the text in UTF-8. Check one value against the vendor's.".into(),
+        ));
+    }
     let readings: Vec<Reading> =
         (0..task.sides.len()).map(|side| Reading::new(task, side, &mut notes)).collect::<Result<_, _>>()?;
-    let targets = task.outfiles.iter().map(|outfile| target(task, &readings, outfile, &mut notes));
+    let mut is_memory_free = true;
+    let targets = task.outfiles.iter().map(|outfile| target(task, &readings, outfile, &mut is_memory_free, &mut notes));
     let targets = targets.collect::<Result<_, _>>()?;
     let sources = task.sides.iter().zip(&readings).flat_map(|(side, reading)| {
         side.infiles.iter().map(|infile| Source {
@@ -45,12 +54,21 @@ pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     Ok(Plan { sources: sources.collect(), targets, notes })
 }
 
-fn target(task: &Task, readings: &[Reading], outfile: &Outfile, notes: &mut Notes) -> Result<Target, Diagnostic> {
+/// Each target runs alone, so only one may have the user-defined values.
+fn target(
+    task: &Task,
+    readings: &[Reading],
+    outfile: &Outfile,
+    is_memory_free: &mut bool,
+    notes: &mut Notes,
+) -> Result<Target, Diagnostic> {
     let (mut flow, line) = (Flow::new(notes), outfile.file.line);
     readings[0].count_terms(readings.iter().map(|reading| reading.fields().len()).sum(), line)?;
     let scope = task_types::add_steps(task, readings, &mut flow)?;
     outfile.filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, &mut flow))?;
+    scope.memory.is_open.set(*is_memory_free);
     let shape = target::shape(outfile, &scope, &mut flow)?;
+    *is_memory_free &= !scope.memory.add_steps(&mut flow)?;
     let (output, framing) = writing::output(outfile, &shape, &scope, &mut flow)?;
 
     // Only now is it known which fields are needed.

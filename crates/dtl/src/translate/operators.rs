@@ -1,10 +1,10 @@
-//! What the operators and functions do to values, and which types they take.
+//! What the operators do to values, and which types they take.
 
 use fanfold_protocol::Diagnostic;
 
 use super::value::{Blank, Value};
 use crate::refusal;
-use crate::syntax::{DataType, Function, Operator};
+use crate::syntax::{DataType, Operator};
 
 pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Result<Value, Diagnostic> {
     let truth = |sql| Value::new(DataType::Truth, sql, Blank::Null);
@@ -39,29 +39,13 @@ pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Resul
     })
 }
 
-/// The parser has counted the operands.
-pub fn call(function: Function, operands: &[Value], line: u64) -> Result<Value, Diagnostic> {
-    let first = &operands[0];
-    Ok(match function {
-        Function::Not => Value::new(DataType::Truth, format!("(NOT {})", condition(first, line)?), Blank::Null),
-        Function::Negate => {
-            let number = first.to_number(line)?;
-            Value::new(DataType::Number, format!("(- {})", number.operand()), number.blank)
-        }
-        Function::ToNumber => first.to_number(line)?,
-        // A blank number is the text 0, as it is 0 in any other calculation.
-        Function::ToText if first.data_type == DataType::Number => first.with_sql(first.operand()).to_text(line)?,
-        Function::ToText => first.to_text(line)?,
-        Function::IfThenElse => {
-            let (then, otherwise) = alike(operands[1].clone(), operands[2].clone(), line)?;
-            let blank = then.blank.max(otherwise.blank);
-            let branch = |value: &Value| if blank == Blank::Null { value.operand() } else { value.sql.clone() };
-            let sql =
-                format!("CASE WHEN {} THEN {} ELSE {} END", condition(first, line)?, branch(&then), branch(&otherwise));
-            let length = then.length.zip(otherwise.length).map(|(one, other)| one.max(other));
-            Value { length, ..Value::new(then.data_type, sql, blank) }
-        }
-    })
+pub fn choice(test: &Value, then: Value, otherwise: Value, line: u64) -> Result<Value, Diagnostic> {
+    let (then, otherwise) = alike(then, otherwise, line)?;
+    let blank = then.blank.max(otherwise.blank);
+    let branch = |value: &Value| if blank == Blank::Null { value.operand() } else { value.sql.clone() };
+    let sql = format!("CASE WHEN {} THEN {} ELSE {} END", condition(test, line)?, branch(&then), branch(&otherwise));
+    let length = then.length.zip(otherwise.length).map(|(one, other)| one.max(other));
+    Ok(Value { length, ..Value::new(then.data_type, sql, blank) })
 }
 
 pub fn condition(value: &Value, line: u64) -> Result<String, Diagnostic> {
@@ -84,7 +68,7 @@ fn text(value: &Value, line: u64) -> Result<String, Diagnostic> {
 }
 
 /// Two values of one type. A text in quotes may stand for a date in the other's pattern.
-fn alike(one: Value, other: Value, line: u64) -> Result<(Value, Value), Diagnostic> {
+pub fn alike(one: Value, other: Value, line: u64) -> Result<(Value, Value), Diagnostic> {
     let suited = |value: Value, to: &DataType| match (&value.constant, to) {
         (Some(text), DataType::Moment(pattern)) => {
             let sql = pattern

@@ -11,14 +11,15 @@ use fanfold_protocol::Diagnostic;
 use super::target::{Content, Shape};
 use super::value::Value;
 use super::{Notes, layout_named};
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, Family};
 use crate::framing::{Framing, RecordType};
 use crate::limits::TERMS;
 use crate::refusal;
-use crate::syntax::{DataType, File, Infile, Layout, LayoutField, Reference, Reformat, Task};
+use crate::syntax::{DataType, File, Infile, Layout, LayoutField, Name, Reference, Reformat, Task};
 
 /// Every other column that is read has a dot in its name, and none that is written has a blank.
 const WHOLE_RECORD: &str = "whole record";
+const FILE_PATH: &str = "source file";
 
 pub struct Reading<'a> {
     /// In a join.
@@ -51,6 +52,15 @@ impl<'a> Reading<'a> {
         let reach = positional
             .and_then(|layout| layout.fields.last())
             .map_or(0, |last| last.offset + last.format.length.unwrap_or(0));
+        let suits = |own: Encoding| {
+            own == encoding || (own.label == "us-ascii" && encoding.unit() == 1 && encoding.family != Family::Ebcdic)
+        };
+        if let Some(field) =
+            layout.iter().flat_map(|layout| &layout.fields).find(|field| !field.encoding.is_none_or(suits))
+        {
+            let message = format!("{} has another ENCODING than its source. Name that one in the /INFILE.", field.name);
+            return Err(refusal(field.name.line, message));
+        }
         let message = match (infile.file.record_type.and_then(RecordType::length), separator) {
             (Some(_), Some(_)) => "Fanfold does not read delimited fields in FIXED records.".into(),
             (_, Some(_)) if positional.is_some() => {
@@ -119,13 +129,26 @@ impl<'a> Reading<'a> {
         self.layout.map_or(&[], |layout| &layout.fields)
     }
 
+    pub fn field(&self, name: &Name) -> Option<&'a LayoutField> {
+        self.fields().iter().find(|field| field.name.is(&name.text) && !field.is_filler)
+    }
+
+    /// The expressions for the path of a record's file, and for that less its folder.
+    pub fn file_path(&self) -> String {
+        format!("\"{}{FILE_PATH}\"", self.prefix())
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("split_part(replace({}, '\\', '/'), '/', -1)", self.file_path())
+    }
+
     fn prefix(&self) -> String {
         self.side.map_or(String::new(), |side| format!("{}:", Reference::SIDES[side]))
     }
 
     /// As a task would name the field in full, so that a fault in the data is told in its terms.
     pub fn column(&self, field: &LayoutField) -> String {
-        let place = if field.is_filler() { format!(" at {}", field.offset + 1) } else { String::new() };
+        let place = if field.is_filler { format!(" at {}", field.offset + 1) } else { String::new() };
         format!("{}{}.{}{place}", self.prefix(), self.layout.map_or("", |layout| &layout.name.text), field.name)
     }
 
@@ -182,6 +205,8 @@ impl<'a> Reading<'a> {
         if needed.contains(&self.record_column()) || fields.iter().all(|field| field.skip) {
             fields.push(Field { name: self.record_column(), place: Place::From(Origin::Text), ..Field::default() });
         }
+        let path = Some(self.prefix() + FILE_PATH).filter(|name| needed.contains(name));
+        fields.extend(path.map(|name| Field { name, place: Place::From(Origin::File), ..Field::default() }));
         let input = Input {
             encoding: self.infile.file.encoding.map(|encoding| encoding.label.into()),
             positions: Positions::Bytes,

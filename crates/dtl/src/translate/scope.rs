@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use fanfold_mapping::{limits, suggestion};
 use fanfold_protocol::Diagnostic;
 
-use super::operators;
+use super::memory::Memory;
 use super::reading::Reading;
 use super::value::{Blank, Value, too_large};
+use super::{functions, operators};
 use crate::limits::WRITTEN_OUT_BYTES;
 use crate::refusal;
-use crate::syntax::{DataType, Expression, Form, LayoutField, Name, Reference, Task};
+use crate::syntax::{DataType, Expression, Form, Function, LayoutField, Name, Operator, Reference, Task};
 
 /// Operations and names within each other. It guards the stack, and lies past what a mapping takes.
 const DEPTH: usize = 250;
@@ -20,6 +21,7 @@ pub struct Scope<'a> {
     /// The sides that are in view.
     pub readings: &'a [Reading<'a>],
     pub stage: Stage,
+    pub memory: Memory,
 }
 
 pub enum Stage {
@@ -55,7 +57,7 @@ impl Referent<'_> {
 
 impl<'a> Scope<'a> {
     pub fn of_source(task: &'a Task, reading: &'a Reading<'a>) -> Self {
-        Self { task, readings: std::slice::from_ref(reading), stage: Stage::Source }
+        Self { task, readings: std::slice::from_ref(reading), stage: Stage::Source, memory: Memory::default() }
     }
 
     pub fn evaluate(&self, expression: &Expression) -> Result<Value, Diagnostic> {
@@ -65,6 +67,18 @@ impl<'a> Scope<'a> {
     pub fn resolve(&self, reference: &Reference) -> Result<Value, Diagnostic> {
         let value = self.named(reference, &mut Vec::new(), 0)?;
         if value.data_type == DataType::Truth { Err(super::value::no_value(reference.name.line)) } else { Ok(value) }
+    }
+
+    /// The field that the reference names, if it names a constant too.
+    pub fn field_beside_constant(&self, reference: &Reference) -> Option<Value> {
+        match (&self.stage, self.referents(reference).as_slice()) {
+            (Stage::Source, [Referent::Field(reading, field), Referent::Definition(_, value)])
+                if value.is_constant() =>
+            {
+                Some(reading.value(field))
+            }
+            _ => None,
+        }
     }
 
     /// The same for every way of naming one field or value.
@@ -86,11 +100,23 @@ impl<'a> Scope<'a> {
             }
             Form::Number(digits) => Ok(Value::new(DataType::Number, digits.clone(), Blank::Impossible)),
             Form::Literal(literal) => literal.decoded(self.readings[0].encoding, line).map(Value::of_text),
+            // What is not worked out sets no user-defined value.
+            Form::Binary(operator @ Operator::Logic(word), operands) => {
+                let (left, needs_right) = (of(&operands[0])?, usize::from(*word == "OR"));
+                let right = |branch| if branch == needs_right { of(&operands[1]) } else { Ok(left.clone()) };
+                let right = self.memory.either(&left, line, right)?[needs_right].clone();
+                operators::binary(*operator, left, right, line)
+            }
+            Form::Call(Function::IfThenElse, operands) => {
+                let test = of(&operands[0])?;
+                let [then, otherwise] = self.memory.either(&test, line, |branch| of(&operands[1 + branch]))?;
+                functions::call(Function::IfThenElse, &[test, then, otherwise], self, line)
+            }
             Form::Binary(operator, operands) => {
                 operators::binary(*operator, of(&operands[0])?, of(&operands[1])?, line)
             }
             Form::Call(function, operands) => {
-                operators::call(*function, &operands.iter().map(of).collect::<Result<Vec<_>, _>>()?, line)
+                functions::call(*function, &operands.iter().map(of).collect::<Result<Vec<_>, _>>()?, self, line)
             }
             Form::Reference(reference) => self.named(reference, open, depth + 1),
         }?;
@@ -138,10 +164,7 @@ impl<'a> Scope<'a> {
             reference.side.is_none_or(|side| reading.side == Some(side))
                 && reference.layout.as_ref().is_none_or(has_layout)
         };
-        let field = |reading: &'a Reading<'a>| {
-            let field = reading.fields().iter().find(|field| field.name.is(&reference.name.text) && !field.is_filler());
-            field.map(|field| Referent::Field(reading, field))
-        };
+        let field = |reading: &'a Reading<'a>| Some(Referent::Field(reading, reading.field(&reference.name)?));
         let definition =
             self.task.definitions.iter().find(|(name, _)| reference.is_bare() && name.is(&reference.name.text));
         let definition = definition.map(|(name, expression)| Referent::Definition(name, expression));
@@ -154,7 +177,7 @@ impl<'a> Scope<'a> {
 
     fn why_unknown(&self, reference: &Reference) -> String {
         let Reference { side, layout, name } = reference;
-        let fields = self.readings.iter().flat_map(Reading::fields).filter(|field| !field.is_filler());
+        let fields = self.readings.iter().flat_map(Reading::fields).filter(|field| !field.is_filler);
         let definitions = self.task.definitions.iter().map(|(name, _)| name);
         let summaries = self.task.summaries.iter().map(|summary| &summary.name);
         let known: Vec<&Name> = fields.map(|field| &field.name).chain(definitions).chain(summaries).collect();

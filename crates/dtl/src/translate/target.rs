@@ -58,7 +58,7 @@ pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape,
             if *is_delimited && items.iter().any(|item| item.length.is_some()) {
                 flow.note(layout.line, "a delimited field is neither padded nor cut to its length.");
             }
-            let cells = (1..).zip(items).map(|(number, item)| created(number, item, scope));
+            let cells = (1..).zip(items).map(|(number, item)| created(number, item, scope, flow));
             (cells.collect::<Result<_, _>>()?, *is_delimited)
         }
         (Some(Reformat::MapTo { layout, mappings }), _) => mapped(layout, mappings, scope, flow)?,
@@ -116,13 +116,23 @@ fn fields_of(reading: &Reading, keys: &[JoinKey]) -> Result<Vec<Cell>, Diagnosti
     Ok(rest.map(|field| Cell::new(&field.name, reading.value(field))).collect())
 }
 
-fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Diagnostic> {
+fn created(number: usize, item: &Item, scope: &Scope, flow: &mut Flow) -> Result<Cell, Diagnostic> {
     let text = match (&item.alias, &item.value.form) {
         (Some(alias), _) => alias.text.clone(),
         (None, Form::Reference(reference)) => reference.name.text.clone(),
         (None, _) => format!("field_{number}"),
     };
-    let mut cell = Cell::new(&Name { text, line: item.value.line }, scope.evaluate(&item.value)?);
+    // A field that is only passed on keeps its data.
+    let field =
+        if let Form::Reference(reference) = &item.value.form { scope.field_beside_constant(reference) } else { None };
+    if field.is_some() {
+        flow.note(
+            item.value.line,
+            format!("{text} names a field and a constant. The field is written; for the constant, rename it."),
+        );
+    }
+    let value = field.map_or_else(|| scope.evaluate(&item.value), Ok)?;
+    let mut cell = Cell::new(&Name { text, line: item.value.line }, value);
     if let Some(data_type) = &item.data_type {
         cell.format.length.take_if(|_| matches!(data_type, DataType::Moment(_)));
         cell.format.data_type = data_type.clone();
@@ -132,8 +142,8 @@ fn created(number: usize, item: &Item, scope: &Scope) -> Result<Cell, Diagnostic
 }
 
 fn place_in(layout: &Layout, name: &Name) -> Result<usize, Diagnostic> {
-    layout.fields.iter().position(|field| field.name.is(&name.text) && !field.is_filler()).ok_or_else(|| {
-        let named = layout.fields.iter().filter(|field| !field.is_filler());
+    layout.fields.iter().position(|field| field.name.is(&name.text) && !field.is_filler).ok_or_else(|| {
+        let named = layout.fields.iter().filter(|field| !field.is_filler);
         let known: Vec<&str> = named.map(|field| field.name.text.as_str()).collect();
         refusal(
             name.line,
@@ -160,7 +170,7 @@ fn mapped(
             return Err(refusal(target.line, format!("{target} is mapped twice. Take one away.")));
         }
     }
-    let unmapped = layout.fields.iter().zip(&cells).filter(|(field, cell)| cell.value.is_none() && !field.is_filler());
+    let unmapped = layout.fields.iter().zip(&cells).filter(|(field, cell)| cell.value.is_none() && !field.is_filler);
     let unmapped: Vec<&str> = unmapped.map(|(field, _)| field.name.text.as_str()).collect();
     if !unmapped.is_empty() {
         flow.note(name.line, format!("left blank, since nothing is mapped there: {}.", unmapped.join(", ")));

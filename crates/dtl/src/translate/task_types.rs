@@ -8,10 +8,12 @@ use fanfold_protocol::Diagnostic;
 
 use super::filter;
 use super::flow::Flow;
+use super::functions::presence_column;
+use super::memory::Memory;
 use super::reading::Reading;
 use super::scope::{JoinKey, Scope, Stage};
 use super::value::{Blank, Value};
-use crate::syntax::{DataType, Reference, Statistic, Summary, Task, TaskKind};
+use crate::syntax::{DataType, Function, Reference, Statistic, Summary, Task, TaskKind};
 use crate::{RIGHT_SIDE, refusal};
 
 /// Gives what names mean after them.
@@ -25,7 +27,7 @@ pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flo
         TaskKind::Aggregate => aggregate(&filtered(task, &readings[0], flow)?, flow)?,
         TaskKind::Join { kind, drops_pairs, is_sorted } => join(task, readings, kind, drops_pairs, is_sorted, flow)?,
     };
-    Ok(Scope { task, readings, stage })
+    Ok(Scope { task, readings, stage, memory: Memory::default() })
 }
 
 fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {
@@ -84,11 +86,15 @@ fn aggregate(scope: &Scope, flow: &mut Flow) -> Result<Stage, Diagnostic> {
             Gatherer { step: &mut step, flow, name: format!("group {name}"), line: name.line }.one("first", &value)?;
         groups.insert(scope.identity(group), first);
     }
-    let summary = |Summary { name, of }: &Summary| {
+    let summary = |Summary { name, of, length }: &Summary| {
         let mut gatherer = Gatherer { step: &mut step, flow, name: format!("summary {name}"), line: name.line };
-        match of {
-            Some((statistic, field)) => gatherer.statistic(*statistic, &scope.resolve(field)?, task),
-            None => Ok(Value::new(DataType::Number, gatherer.column("count(*)".into())?, Blank::Impossible)),
+        let value = match of {
+            Some((statistic, field)) => gatherer.statistic(*statistic, &scope.resolve(field)?, task)?,
+            None => Value::new(DataType::Number, gatherer.column("count(*)".into())?, Blank::Impossible),
+        };
+        match length {
+            Some(_) => value.to_number(name.line).map(|number| Value { length: *length, written: None, ..number }),
+            None => Ok(value),
         }
     };
     let summaries = task.summaries.iter().map(summary).collect::<Result<_, _>>()?;
@@ -159,8 +165,7 @@ fn keyed(task: &Task, reading: &Reading, marks_presence: bool, flow: &mut Flow) 
         columns.push(key_column(key, &value, flow)?);
         keys.push((scope.identity(key), value));
     }
-    let presence =
-        marks_presence.then(|| flow.compute(&format!("{} is there", Reference::SIDES[side]), "1".into(), task.line));
+    let presence = marks_presence.then(|| flow.compute(&presence_column(side), "1".into(), task.line));
     Ok(Keyed { columns, keys, presence: presence.transpose()? })
 }
 
@@ -172,9 +177,10 @@ fn join(
     is_sorted: bool,
     flow: &mut Flow,
 ) -> Result<Stage, Diagnostic> {
-    let right = keyed(task, &readings[1], drops_pairs, flow)?;
+    let tests_sides = task.calls(Function::IfRecordJoined);
+    let right = keyed(task, &readings[1], drops_pairs || tests_sides, flow)?;
     let mapping = Mapping { steps: flow.take_steps(), ..Mapping::default() };
-    let left = keyed(task, &readings[0], kind.keeps_right(), flow)?;
+    let left = keyed(task, &readings[0], kind.keeps_right() || tests_sides, flow)?;
     let line = task.sides[1].join_keys[0].name.line;
     if left.keys.len() != right.keys.len() {
         let message = format!(
@@ -204,7 +210,7 @@ fn join(
         ignore: Vec::new(),
     };
     flow.push(Step::Join(Box::new(join)), task.line)?;
-    if let Some((left, right)) = left.presence.zip(right.presence) {
+    if let Some((left, right)) = left.presence.zip(right.presence).filter(|_| drops_pairs) {
         flow.filter(format!("{} IS NULL OR {} IS NULL", quoted_name(&left), quoted_name(&right)), task.line)?;
     }
     if is_sorted {

@@ -83,7 +83,8 @@ pub fn output(
         (Content::Delimited(cells, separator), None) => {
             let columns = delimited_columns(cells, outfile.has_header, flow)?;
             flow.push(Step::Select(columns), line)?;
-            let unquoted = !scope.readings.iter().any(|reading| reading.infile.is_enclosed);
+            let unquoted =
+                outfile.file.is_not_enclosed || !scope.readings.iter().any(|reading| reading.infile.is_enclosed);
             Output { delimiter: Some(*separator), unquoted, ..text }
         }
         (Content::Delimited(..), Some(_)) => {
@@ -113,7 +114,7 @@ fn pad(task: &Task, encoding: Encoding) -> Result<Option<char>, Diagnostic> {
 
 /// The line of names over records that are copied.
 fn header_of(source: &Reading, line: u64) -> Result<String, Diagnostic> {
-    if source.fields().iter().all(LayoutField::is_filler) {
+    if source.fields().iter().all(|field| field.is_filler) {
         return Err(refusal(line, "HEADER needs the names of the fields. Name the source's LAYOUT."));
     }
     let name = |field: &LayoutField| match (field.name.text.as_str(), field.format.length) {
