@@ -95,7 +95,7 @@ impl Fault {
             Cause::Stored(bytes) => (format!("the bytes {} are not {}", hex(bytes), stored_reason(field)), None),
             Cause::BlanksAsNumber => (
                 format!(
-                    "the bytes are blanks, which as a binary number would be too large for this column. If they mean no value, add {} to null_values.",
+                    "the bytes are blanks, which are hardly meant as a binary number. If they mean no value, add {} to null_values.",
                     blanks_as_number(field, program.input.encoding_label())
                 ),
                 None,

@@ -155,6 +155,11 @@ impl Sample {
         self.size
     }
 
+    /// Whether the file is a whole number of such records, or its size is not known.
+    pub fn may_divide_by(&self, length: u32) -> bool {
+        self.size.is_none_or(|size| size.is_multiple_of(length.into()))
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.size == Some(self.head().len() as u64)
     }

@@ -23,6 +23,20 @@ fn type_of(values: &[&str]) -> String {
 }
 
 #[test]
+fn records_whose_fields_touch_ask_for_their_layout_and_long_codes_do_not() {
+    let asks = |word: &str| {
+        let text: String = ["ALDER", "BIRCH", "CEDAR"].map(|name| format!("{name}     {word}     12.50\n")).concat();
+        common::guessed(text).questions.iter().any(|question| question.message.contains("fields that touch"))
+    };
+    for word in ["001000SMITH", "202401010017611", "000377P000762L", "00000415000000000042200000"] {
+        assert!(asks(word), "{word}");
+    }
+    for word in ["GB29NWBK60161331926819", "4111111111111111", "20240101093000", "2024-01-01T09:30:00.123456"] {
+        assert!(!asks(word), "{word}");
+    }
+}
+
+#[test]
 fn headings_are_found_and_data_is_not_taken_for_one() {
     let rows = "Hex bolt      12  2026-01-31\nNut            7  2026-02-01\nSeal kit     130  2026-02-02\nWing nut xl    9  2026-02-03\n";
     let names = "Item name    Qty  Counted\n";

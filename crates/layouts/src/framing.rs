@@ -3,10 +3,11 @@
 
 use fanfold_core::{Cause, Encoding, Line};
 use fanfold_discover::{Sample, encoding, framing, lengths};
-use fanfold_mapping::{Input, LengthField, Positions};
+use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList};
+use super::own_lengths::OwnLengths;
 
 /// Line ends are too rare to end records if there are so many records for each.
 const RARE: usize = 4;
@@ -27,16 +28,6 @@ pub struct Framing {
     /// The length at which the file repeats itself, if that speaks against this one.
     other_period: Option<u32>,
     notes: Vec<String>,
-}
-
-/// The fields of a layout that might hold their record's length.
-#[derive(Default)]
-pub struct OwnLengths {
-    /// Each with its name.
-    pub fields: Vec<(String, LengthField)>,
-    /// Whether the layout's first four bytes could be the record's prefix, and whether their name says so.
-    pub may_be_prefix: bool,
-    pub is_named_prefix: bool,
 }
 
 impl<'a> Framer<'a> {
@@ -72,11 +63,16 @@ impl<'a> Framer<'a> {
         let decodings = self.decodings(sample, stated, self.guessed.record_prefix.is_some());
         for (rank, (input, notes)) in decodings.into_iter().enumerate() {
             let first = framings.len();
-            framings.extend(self.measured(sample, &input, length, own));
+            let measured = own.inputs(sample, &self.guessed, &input, length).into_iter();
+            framings.extend(measured.map(|(input, note)| Framing {
+                input,
+                notes: Vec::from_iter(note),
+                ..Framing::default()
+            }));
             for (record_length, line_end) in self.record_lengths(sample, stated, length) {
                 let input = Input { record_length, ..input.clone() };
                 let other_period = record_length.and_then(|length| self.other_period(sample, &input, length));
-                let left_over = record_length.filter(|length| input.binary && !divides(sample, *length)).map(|length| {
+                let left_over = record_length.filter(|length| input.binary && !sample.may_divide_by(*length)).map(|length| {
                     format!("The file is no whole number of records of {length} bytes. If it starts with a header, remove that with add_characters, or every record is out of step.")
                 });
                 framings.push(Framing {
@@ -94,39 +90,6 @@ impl<'a> Framer<'a> {
             }
         }
         framings
-    }
-
-    /// The ways in which the records may state their lengths, the likeliest first.
-    fn measured(&self, sample: &Sample, input: &Input, length: u32, own: &OwnLengths) -> Vec<Framing> {
-        let Input { record_prefix, block_prefix, .. } = self.guessed;
-        let input = Input { record_length: None, block_prefix, ..input.clone() };
-        // Any digits lead from one place to another for a while, unless a prefix bears them out.
-        let widths = |input: &Input| {
-            let (records, is_sound) = lengths::measured_records(sample, input)?;
-            (is_sound || record_prefix.is_some()).then(|| Vec::from_iter(records.iter().map(Line::width)))
-        };
-        let by_field = |(name, field): &(String, LengthField)| {
-            let input = Input { length_field: Some(*field), tab_size: None, ..input.clone() };
-            let widths = widths(&input).filter(|widths| widths.iter().all(|width| *width <= length))?;
-            let notes = vec![format!("Each record is as long as {name} says.")];
-            Some((Framing { input, notes, ..Framing::default() }, widths))
-        };
-        if record_prefix.is_none() && self.guessed.record_length == Some(length) && divides(sample, length) {
-            return Vec::new();
-        } else if record_prefix.is_none() {
-            let varies = |widths: &[u32]| widths.len() > 1 && widths.iter().any(|width| *width < length);
-            let mut found = own.fields.iter().filter_map(by_field).filter(|(_, widths)| varies(widths));
-            return found.next().map(|(framing, _)| framing).into_iter().collect();
-        }
-        let prefixed = Framing { input: Input { record_prefix, ..input.clone() }, ..Framing::default() };
-        let fills = widths(&prefixed.input).is_some_and(|widths| widths.contains(&length));
-        let in_prefix = own.fields.iter().filter(|(_, field)| own.may_be_prefix && field.start + field.length <= 5);
-        match in_prefix.filter_map(by_field).next() {
-            Some((declared, widths)) if !fills && (own.is_named_prefix || widths.contains(&length)) => {
-                vec![declared, prefixed]
-            }
-            declared => [prefixed].into_iter().chain(declared.map(|(framing, _)| framing)).collect(),
-        }
     }
 
     fn other_period(&self, sample: &Sample, input: &Input, length: u32) -> Option<u32> {
@@ -171,7 +134,7 @@ impl<'a> Framer<'a> {
                 |width: u32| width < 2 * own.max(1) || (guessed.is_none() && !width.is_multiple_of(own));
             // A flag of a mainframe record may have the byte of a line end.
             let are_strays = own > 0
-                && divides(sample, own)
+                && sample.may_divide_by(own)
                 && lines.len() * RARE <= head.len() / own as usize
                 && lines.iter().any(|line| line.width() != lines[0].width())
                 && Encoding::for_label(self.guessed.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
@@ -202,6 +165,13 @@ impl<'a> Framer<'a> {
 }
 
 impl Framing {
+    /// For a page of the same family, which cuts records alike.
+    pub fn recode(&mut self, label: &str) {
+        let old = encoding::doubt(self.input.encoding_label()).to_string();
+        self.notes.iter_mut().filter(|note| **note == old).for_each(|note| *note = encoding::doubt(label).to_string());
+        self.input.encoding = Some(label.into());
+    }
+
     pub fn apply(&self, mut draft: Draft) -> Draft {
         draft.others = draft.others.into_iter().map(|other| self.apply(other)).collect();
         let mapping = &mut draft.mapping;
@@ -225,11 +195,6 @@ impl Framing {
         draft.other_period = self.other_period;
         draft
     }
-}
-
-/// The size of a stream is not known.
-fn divides(sample: &Sample, length: u32) -> bool {
-    sample.size().is_none_or(|size| size.is_multiple_of(length.into()))
 }
 
 /// In mainframe records, the bytes of a tab or a line end are data like any other.

@@ -12,6 +12,7 @@ mod draft;
 mod export;
 mod framing;
 mod notation;
+mod own_lengths;
 mod sas;
 mod selection;
 mod settling;

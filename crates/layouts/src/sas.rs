@@ -55,6 +55,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     // The conditions of the DO blocks that are open.
     let mut blocks: Vec<&[Token]> = Vec::new();
     let (mut has_ended, mut in_procedure) = (false, false);
+    // The letters that stand for a missing number.
+    let mut missing = std::collections::BTreeSet::new();
     for statement in tokens.split(|token| token.is(";")).filter(|statement| !statement.is_empty()) {
         let action = match statement.iter().position(|token| token.is("then")) {
             Some(then) if statement[0].is_any(&["if", "else"]) => then + 1,
@@ -93,6 +95,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                 (Some(condition), None) => step.read_chosen(condition, cursor)?,
                 (Some(_), Some(_)) => return Err(unreadable_condition(cursor.line)),
             }
+        } else if cursor.eat("missing") {
+            missing.extend(cursor.rest.iter().flat_map(|token| token.text.chars()).filter(char::is_ascii_alphabetic));
         } else if cursor.eat("infile") {
             step.read_infile(cursor)?;
         } else if cursor.eat_any(&["length", "informat", "format", "attrib"]) {
@@ -114,7 +118,12 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             remarks.selection.is_adrift = has_ended;
         }
     }
-    let records = if step.chosen.is_empty() { vec![step.common.into_record()] } else { step.chosen };
+    let mut records = if step.chosen.is_empty() { vec![step.common.into_record()] } else { step.chosen };
+    let numbers = records.iter_mut().flat_map(|record| &mut record.fields).filter(|field| field.field_type.is_number());
+    for field in numbers.filter(|field| field.notation.storage.is_none()) {
+        let spellings = missing.iter().flat_map(|letter| [letter.to_ascii_uppercase(), letter.to_ascii_lowercase()]);
+        field.notation.null_values.extend(spellings.map(String::from));
+    }
     if let Some((line, last)) = step.last_line {
         let rows = |last: u32| last.saturating_sub(step.input.skip_lines) / records[0].lines.max(1);
         remarks.selection.choices.insert(0, (line, last.map(rows).map_or(Choice::Other, Choice::First)));

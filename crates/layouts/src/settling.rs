@@ -3,11 +3,12 @@
 
 use fanfold_core::{Line, LineTest, Standing};
 use fanfold_discover::{Evidence, Sample, Trial, heading};
-use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Storage, Writing, limits, loose_name};
+use fanfold_mapping::expression::quoted_name;
+use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Step, Storage, Writing, limits, loose_name};
 use fanfold_protocol::{Diagnostic, plural};
 
 use super::draft::{Draft, FieldList, listed};
-use super::stored_numbers::{settle_blank_numbers, settle_floats};
+use super::stored_numbers;
 
 /// Lines that say enough of how well a layout fits.
 pub const TRIED_LINES: u64 = 2000;
@@ -29,8 +30,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
     } else if let Some(length) = input.record_length {
         meet_line_ends(draft, length);
     }
-    settle_floats(draft, sample);
-    settle_blank_numbers(draft, sample);
+    stored_numbers::settle(draft, sample);
     mend_notations(draft, sample)?;
     if draft.mapping.input.lines_set_aside() > input.lines_set_aside() {
         // A heading that was found in this file would take a row from one that has none.
@@ -138,7 +138,12 @@ fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
 fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnostic> {
     let faulty = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?.faulty_fields;
     let with_neighbours = |&(kind, place): &(usize, usize)| {
-        Some(((kind, place), neighbours(draft.mapping.record(kind)?.fields.get(place)?).into_iter()))
+        let field = draft.mapping.record(kind)?.fields.get(place)?;
+        // A setup's test for `.` is not met by `.A`, so both cannot be null.
+        let test = format!("{} IS ", quoted_name(&field.name));
+        let is_tested = draft.mapping.steps.iter().any(|step| matches!(step, Step::Filter(sql) if sql.contains(&test)));
+        let keeps_nulls = |other: &Field| !is_tested || other.notation.null_values == field.notation.null_values;
+        Some(((kind, place), Vec::from_iter(neighbours(field).into_iter().filter(keeps_nulls)).into_iter()))
     };
     let mut open: Vec<_> = faulty.iter().filter_map(with_neighbours).collect();
     let put = |mapping: &mut Mapping, (kind, place): (usize, usize), field: &Field| {
@@ -183,8 +188,8 @@ fn neighbours(field: &Field) -> Vec<Field> {
                 format.split('%').filter_map(|part| part.chars().next()).map(|part| format!("%{part}")).collect();
             let marked = ["/", "-", ".", ""].map(|mark| parts.join(mark));
             let short = marked.clone().map(|format| format.replace("%Y", "%y"));
-            let formats = std::iter::once(format.clone()).chain(marked).chain(short.into_iter().take(3));
-            let other_formats = formats.clone().skip(1).filter(|other| other != format).collect();
+            let formats = std::iter::once(format.clone()).chain(marked).chain(short.iter().take(3).cloned());
+            let other_formats = formats.clone().chain([short[3].clone()]).filter(|other| other != format).collect();
             let mixed = dated.clone().with_notation(|notation| Notation { other_formats, ..notation });
             let alone = |format| dated.clone().with_notation(|notation| Notation { format: Some(format), ..notation });
             formats.map(alone).chain([mixed]).collect()

@@ -1,77 +1,120 @@
 //! What the data shows of numbers whose bytes nearly always read as something.
 
-use fanfold_core::blanks_as_number;
+use fanfold_core::{FieldTest, Line, blanks_as_number};
 use fanfold_discover::{Sample, Trial};
-use fanfold_mapping::{Field, Mapping, Storage};
+use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
 
 use super::draft::{Draft, listed};
 use super::settling::TRIED_LINES;
 
-/// IEEE's bytes are no hexadecimal number one time in sixteen. Fewer such lines than this may be damage.
-const LEAST_LINES: u64 = 3;
-const LEAST_SHARE: u64 = 50;
+/// The forms of floating point, the likelier first.
+const FLOATS: [(Storage, ByteOrder, &str); 3] = [
+    (Storage::Float, ByteOrder::Big, "IEEE floating point"),
+    (Storage::Float, ByteOrder::Little, "IEEE floating point with the low byte first"),
+    (Storage::HexFloat, ByteOrder::Big, "IBM’s hexadecimal floating point"),
+];
+/// The sizes of nearly all numbers that a business keeps.
+const LIKELY: std::ops::Range<f64> = 1e-12..1e15;
 
-/// Some programs write IEEE's floating point into an EBCDIC file.
-pub fn settle_floats(draft: &mut Draft, sample: &Sample) {
-    let (mut ieee, mut names) = (draft.mapping.clone(), Vec::new());
-    ieee.edit_records(|record| {
-        for field in record.fields.iter_mut().filter(|field| field.notation.storage == Some(Storage::HexFloat)) {
-            field.notation.storage = Some(Storage::Float);
-            names.push(field.name.clone());
-        }
-    });
-    if names.is_empty() {
-        return;
-    }
-    let trial = |mapping: &Mapping| Trial::of_lines(mapping, sample, TRIED_LINES).unwrap_or_default();
-    let (as_hex, as_ieee) = (trial(&draft.mapping), trial(&ieee));
-    let mended = as_hex.rejected.saturating_sub(as_ieee.rejected);
-    let form = if mended >= LEAST_LINES && mended * LEAST_SHARE >= as_ieee.read {
-        draft.mapping = ieee;
-        "IEEE floating point, since many values cannot be IBM’s"
-    } else {
-        "IBM’s hexadecimal floating point"
-    };
-    draft.notes.push(format!("Read as {form}: {}.", listed(names)));
+/// A field, with the lines that its record takes. One that occurs stands for its first occurrence.
+struct Column<'a> {
+    kind: usize,
+    place: usize,
+    field: Field,
+    lines: Vec<&'a Line>,
 }
 
-/// A record that was cleared with blanks has them in its binary fields too, where they make a number such as 16448.
-/// That is no value if it is the only one too large for the picture. If there are others, the picture is no limit.
-pub fn settle_blank_numbers(draft: &mut Draft, sample: &Sample) {
-    let input = draft.mapping.settled_input();
-    let blanks = |field: &Field| blanks_as_number(field, input.encoding_label());
-    let limit = |field: &Field| 10_u128.checked_pow(field.writing.digits?.into());
-    let is_open = |field: &Field| {
-        field.notation.storage == Some(Storage::Binary) && limit(field).is_some_and(|limit| blanks(field) >= limit)
+/// Whether so many of all values are more than chance or damage.
+fn is_telling(count: usize, all: usize) -> bool {
+    (count >= 3 && count * 50 >= all) || count * 2 > all
+}
+
+pub fn settle(draft: &mut Draft, sample: &Sample) {
+    let is_open = |field: &Field| match field.notation.storage {
+        Some(Storage::Binary) => field.writing.digits.is_some(),
+        storage => storage.is_some_and(Storage::is_float),
     };
-    let kinds = draft.mapping.kinds();
+    let (kinds, input) = (draft.mapping.kinds(), draft.mapping.settled_input());
     if !kinds.iter().flat_map(|kind| &kind.record.fields).any(is_open) {
         return;
     }
-    let Ok(trial) = Trial::of_lines(&draft.mapping, sample, TRIED_LINES) else { return };
-    let (stretches, mut nulls, mut unlimited) = (sample.lines(&input), Vec::new(), Vec::new());
-    for &(kind, place) in &trial.faulty_fields {
-        let Some(field) = kinds[kind].record.fields.get(place).filter(|field| is_open(field)) else { continue };
-        let own = std::iter::successors(Some(kind), |kind| kinds[*kind].parent)
+    let (trial, stretches) =
+        (Trial::of_lines(&draft.mapping, sample, TRIED_LINES).unwrap_or_default(), sample.lines(&input));
+    let mut columns = Vec::new();
+    for (kind, own) in kinds.iter().enumerate() {
+        let taker = std::iter::successors(Some(kind), |kind| kinds[*kind].parent)
             .find(|kind| kinds[*kind].record.occurs.is_none());
-        let lines = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == own);
-        let mut values = lines.filter_map(|(_, line)| Some(size(line.bytes(field.range()?))));
-        let has_others = values.any(|value| Some(value) >= limit(field) && value != blanks(field));
-        if has_others { &mut unlimited } else { &mut nulls }.push((kind, place));
+        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker);
+        let lines = Vec::from_iter(taken.map(|(_, line)| line));
+        let fields = own.record.fields.iter().cloned().enumerate().filter(|(_, field)| is_open(field));
+        columns.extend(fields.map(|(place, field)| Column { kind, place, field, lines: lines.clone() }));
     }
-    let mut names = Vec::new();
-    for (kind, place) in nulls.iter().chain(&unlimited).copied() {
-        let Some(field) = draft.mapping.record_mut(kind).map(|record| &mut record.fields[place]) else { continue };
-        if nulls.contains(&(kind, place)) {
-            field.notation.null_values.push(blanks(field).to_string());
-            names.push(field.name.clone());
-        } else {
-            field.writing.digits = None;
-        }
+    let (mut integers, mut floats): (Vec<Column>, Vec<Column>) =
+        columns.into_iter().partition(|column| column.field.notation.storage == Some(Storage::Binary));
+    draft.notes.extend(settle_floats(&mut floats, &input));
+    let is_faulty = |column: &Column| trial.faulty_fields.contains(&(column.kind, column.place));
+    let nulls = integers.iter_mut().filter_map(|column| {
+        let is_faulty = is_faulty(column);
+        settle_blanks(column, is_faulty, &input).then(|| column.field.name.clone())
+    });
+    let nulls = Vec::from_iter(nulls);
+    if !nulls.is_empty() {
+        draft.notes.push(format!("Where these binary fields hold blanks, they have no value: {}.", listed(nulls)));
     }
-    if !names.is_empty() {
-        draft.notes.push(format!("Where these binary fields hold blanks, they have no value: {}.", listed(names)));
+    for Column { kind, place, field, .. } in integers.into_iter().chain(floats) {
+        draft.mapping.record_mut(kind).into_iter().for_each(|record| record.fields[place] = field.clone());
     }
+}
+
+/// All have one form: the layout's, unless another makes far fewer of the values unlikely, or gives them far fewer
+/// digits, as amounts have. Gives a note on it.
+fn settle_floats(columns: &mut [Column], input: &Input) -> Option<String> {
+    let own = &columns.first()?.field.notation;
+    let own =
+        FLOATS.into_iter().find(|(storage, order, _)| Some(*storage) == own.storage && *order == own.byte_order)?;
+    let in_form = |field: &Field, (storage, byte_order, _): (Storage, ByteOrder, &str)| {
+        field.clone().with_notation(|notation| Notation { storage: Some(storage), byte_order, ..notation })
+    };
+    // The values that are unlikely, and the digits of all.
+    let costs = |form| {
+        let digits = |value: String| {
+            let is_likely = value.parse().ok().is_none_or(|value: f64| value == 0.0 || LIKELY.contains(&value.abs()));
+            is_likely.then(|| value.replace(['-', '.'], "").trim_matches('0').len())
+        };
+        let tests = columns
+            .iter()
+            .filter_map(|column| Some((column, FieldTest::new(&in_form(&column.field, form), input).ok()?)));
+        let all = Vec::from_iter(
+            tests.flat_map(|(column, test)| column.lines.iter().map(move |line| test.value(line).and_then(digits))),
+        );
+        (all.iter().filter(|digits| digits.is_none()).count(), all.into_iter().flatten().sum::<usize>())
+    };
+    let (best, all) =
+        (FLOATS.into_iter().min_by_key(|form| costs(*form))?, columns.iter().map(|column| column.lines.len()).sum());
+    let [(unlikely, digits), (least_unlikely, least_digits)] = [own, best].map(costs);
+    let is_better = is_telling(unlikely - least_unlikely, all) || (all > 2 && least_digits * 2 < digits);
+    let form = if is_better { best } else { own };
+    columns.iter_mut().for_each(|column| column.field = in_form(&column.field, form));
+    Some(format!("Read as {}: {}.", form.2, listed(columns.iter().map(|column| &column.field.name))))
+}
+
+/// A record that was cleared with blanks has them in its binary fields too, where they make a number such as 16448. That
+/// is no value if it stands out from the others by its size, or by how often it comes. Says whether it does.
+fn settle_blanks(Column { field, lines, .. }: &mut Column, is_faulty: bool, input: &Input) -> bool {
+    let (blanks, range) = (blanks_as_number(field, input.encoding_label()), field.range().unwrap_or_default());
+    let sizes = Vec::from_iter(lines.iter().map(|line| size(line.bytes(range.clone()))));
+    let count = sizes.iter().filter(|size| **size == blanks).count();
+    let limit = 10_u128.saturating_pow(field.writing.digits.unwrap_or(0).into()).min(blanks);
+    let stands_out = range.len() > 2 || sizes.iter().all(|size| *size < limit || *size == blanks);
+    if count == 0 && !is_faulty {
+        return false;
+    } else if stands_out || (count > 2 && is_telling(count, sizes.len())) {
+        field.notation.null_values.push(blanks.to_string());
+        return true;
+    }
+    // The picture is no limit here.
+    field.writing.digits = None;
+    false
 }
 
 /// Of a signed number with its high byte first.

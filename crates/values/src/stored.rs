@@ -62,10 +62,11 @@ impl Stored {
         }
     }
 
-    /// Whether the bytes, which read as `number`, are blanks that make a number too large for the field's picture.
+    /// Whether the bytes, which read as `number`, are blanks in a field with a picture. Two of them may be meant as a
+    /// number, if the picture allows it.
     pub fn is_blanks_as_number(&self, bytes: &[u8], number: &[u8]) -> bool {
         self.storage == Storage::Binary
-            && self.most_digits.is_some_and(|most| number.len() > most.into())
+            && self.most_digits.is_some_and(|most| number.len() > most.into() || bytes.len() > 2)
             && bytes.iter().all(|byte| *byte == self.blank)
     }
 

@@ -358,17 +358,20 @@ impl FieldTest {
         self.0.span.clone().is_none_or(|span| self.0.reads(line, span))
     }
 
+    /// The field's value on the line, which is empty for a null; none if it has no value of its type.
+    pub fn value(&self, line: &Line) -> Option<String> {
+        let (mut text, mut spare) = (Vec::new(), Vec::new());
+        let value = self.0.read_alone(line, self.0.span.clone()?, &mut text, &mut spare).ok()?;
+        Some(String::from_utf8_lossy(value).into())
+    }
+
     /// As [`passes`](Self::passes), if besides the value has no more digits than the field's picture.
     pub fn passes_picture(&self, line: &Line) -> bool {
-        let fits = |value: &[u8]| {
-            let digits = value.iter().filter(|byte| byte.is_ascii_digit()).skip_while(|digit| **digit == b'0');
-            let zeros = self.0.source.notation.implied_decimals.unwrap_or(0).min(0).unsigned_abs();
-            self.0.source.writing.digits.is_none_or(|most| digits.count() <= usize::from(most + zeros))
-        };
-        self.0
-            .span
-            .clone()
-            .is_none_or(|span| self.0.read_alone(line, span, &mut Vec::new(), &mut Vec::new()).is_ok_and(fits))
+        let Field { notation, writing, .. } = &self.0.source;
+        let zeros = notation.implied_decimals.unwrap_or(0).min(0).unsigned_abs();
+        let digits = |value: &str| value.bytes().filter(u8::is_ascii_digit).skip_while(|digit| *digit == b'0').count();
+        self.value(line)
+            .is_some_and(|value| writing.digits.is_none_or(|most| digits(&value) <= usize::from(most + zeros)))
     }
 }
 

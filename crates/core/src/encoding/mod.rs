@@ -202,6 +202,11 @@ impl Encoding {
         })
     }
 
+    /// What one byte stands for by itself.
+    pub fn character_of(&self, byte: u8) -> Option<char> {
+        self.character(&[byte]).map(|(character, _)| character)
+    }
+
     /// Appends the text of `bytes` as UTF-8, or gives the offset of the first that stands for no whole character.
     pub fn decode(&self, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), usize> {
         let (mut at, mut shift) = (0, Shift::default());

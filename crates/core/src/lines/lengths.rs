@@ -31,11 +31,11 @@ impl LengthReader {
 
     fn read(&self, bytes: &[u8], encoding: &Encoding) -> Option<usize> {
         let (mut text, mut digits) = (Vec::new(), Vec::new());
-        match self.stored.storage {
-            Storage::Zoned => encoding.decode(bytes, &mut text).ok()?,
-            _ => text.extend_from_slice(bytes),
-        }
-        self.stored.read(text.trim_ascii_start(), &mut digits)?;
+        let stored = match self.stored.storage {
+            Storage::Zoned => encoding.decode(bytes, &mut text).ok().map(|()| text.trim_ascii_start())?,
+            _ => bytes,
+        };
+        self.stored.read(stored, &mut digits)?;
         let value: u32 = str::from_utf8(&digits).ok()?.parse().ok()?;
         let length =
             (u64::from(value) * u64::from(self.settings.times)).checked_add_signed(self.settings.add.into())?;

@@ -47,14 +47,25 @@ pub fn of_framing(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
     is_one_line.then(|| Diagnostic::doubt(Code::UnsureFraming, message))
 }
 
-/// For records whose fields have nothing between them: most have a run of digits too long for one value, or are binary.
+/// Whether a word is several values with nothing between them, by its shape: `9` for a digit and `A` for a capital.
+fn is_several_values(word: &str) -> bool {
+    let shape = word
+        .replace(|c: char| c.is_ascii_digit(), "9")
+        .replace(|c: char| c.is_ascii_uppercase() || "{}".contains(c), "A");
+    let is_iban = shape.starts_with("AA99") && shape.len() <= 34;
+    let is_long = shape.len() >= LONG_RUN && shape.matches('9').count() * 4 >= LONG_RUN * 3;
+    let part = |range| word.get(range).and_then(|digits: &str| digits.parse().ok()).unwrap_or(0);
+    let starts_with_date =
+        (1900..2100).contains(&part(0..4)) && (1..=12).contains(&part(4..6)) && (1..=31).contains(&part(6..8));
+    // With 4 or 6 more digits it may be a time.
+    let follows_date = starts_with_date && shape.starts_with("9999999999999") && shape.len() != 14;
+    let joins_kinds = shape.contains("999999AAA") || shape.contains("99999A99999");
+    shape.bytes().all(|sign| b"9A.,+-".contains(&sign)) && !is_iban && (is_long || follows_date || joins_kinds)
+}
+
+/// For records whose fields have nothing between them, or are binary.
 pub fn of_touching_fields(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
-    let is_run = |word: &&str| {
-        word.len() >= LONG_RUN
-            && word.bytes().filter(u8::is_ascii_digit).count() * 4 >= LONG_RUN * 3
-            && !word.contains([':', '/', '_', '='])
-            && !word.contains(|c: char| c.is_ascii_lowercase())
-    };
+    let is_run = |word: &&str| is_several_values(word);
     let lines = stretches.head().iter().filter(|line| !line.is_blank()).take(200);
     let runs: Vec<&str> = lines.clone().filter_map(|line| line.text().as_str().split(' ').find(is_run)).collect();
     let what = match runs.first().filter(|_| runs.len() * 2 > lines.count()) {
@@ -62,7 +73,7 @@ pub fn of_touching_fields(stretches: &Stretches, input: &Input) -> Option<Diagno
         first => format!("have fields that touch, as in “{}”", first?.chars().take(30).collect::<String>()),
     };
     let message = format!(
-        "The records {what}. Only the file’s layout can say where each ends and what it means, so use that if you have it."
+        "The records {what}. Only the file’s layout can part them rightly, so use that if you have it. Without it they stay as they stand."
     );
     Some(Diagnostic::doubt(Code::Unsure, message).with_repair(Repair::GiveLayout))
 }

@@ -59,11 +59,22 @@ pub fn ebcdic_label(head: &[u8]) -> &'static str {
     if runs == 0 || runs * 4 < head.iter().filter(|byte| **byte == 0x0E).count() {
         return "cp037";
     }
-    // One page has katakana where the other has small letters, which come after a capital.
-    let is_small = |byte: u8| is_ebcdic_alphanumeric(byte) && byte < 0xC0;
-    let starts = single.windows(2).filter(|pair| !is_small(pair[0]) && is_small(pair[1]));
-    let (latin, others): (Vec<_>, Vec<_>) = starts.partition(|pair| (0xC1..=0xE9).contains(&pair[0]));
-    if latin.len() * 3 >= others.len() { "cp939" } else { "cp930" }
+    japanese_page(&single)
+}
+
+/// One page has katakana where the other has small letters. In the wrong one, words mix them or start small.
+pub fn japanese_page(single_bytes: &[u8]) -> &'static str {
+    let oddities = |label: &&str| {
+        let encoding = fanfold_core::Encoding::for_label(label).ok()?;
+        let characters = Vec::from_iter((0..=u8::MAX).map(|byte| encoding.character_of(byte).unwrap_or(' ')));
+        let is_kana = |character: char| ('ｦ'..='ﾟ').contains(&character);
+        let is_odd = |pair: &&[u8]| match (characters[usize::from(pair[0])], characters[usize::from(pair[1])]) {
+            (before, small) if small.is_ascii_lowercase() => !before.is_ascii_alphabetic(),
+            (before, after) => before.is_ascii_alphabetic() && is_kana(after),
+        };
+        Some([&[0x40], single_bytes].concat().windows(2).filter(is_odd).count())
+    };
+    ["cp939", "cp930"].into_iter().min_by_key(oddities).unwrap_or_default()
 }
 
 /// The likeliest encoding of text that is not UTF-8.
@@ -130,7 +141,7 @@ fn is_ebcdic(head: &[u8]) -> bool {
     let telling = count(&|byte| matches!(byte, 0x40 | 0xF0..=0xF9));
     let text = count(&|byte| byte == 0x40 || is_ebcdic_alphanumeric(byte));
     telling > 4 * count(&|byte| matches!(byte, b' ' | b'0'..=b'9' | b'\n'))
-        && text * 2 > count(&|byte| byte != 0)
+        && (text * 2 > count(&|byte| byte != 0) || ebcdic_label(head) != "cp037")
         && !head.is_ascii()
 }
 

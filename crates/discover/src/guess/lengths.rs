@@ -87,15 +87,7 @@ pub fn measured_records(sample: &Sample, input: &Input) -> Option<(Vec<Line>, bo
 
 /// Whether the file's bytes repeat their shape at `period`, and plainly less so at `length`.
 pub fn repeats_only_at(sample: &Sample, encoding: &Encoding, period: u32, length: u32) -> bool {
-    let character = |byte: u8| {
-        let mut text = Vec::new();
-        encoding
-            .decode(&[byte], &mut text)
-            .ok()
-            .and_then(|()| str::from_utf8(&text).ok()?.chars().next())
-            .unwrap_or('?')
-    };
-    let characters: Vec<char> = (0..=u8::MAX).map(character).collect();
+    let characters = Vec::from_iter((0..=u8::MAX).map(|byte| encoding.character_of(byte).unwrap_or('?')));
     let cells: Vec<char> = sample.head().iter().map(|byte| characters[usize::from(*byte)]).collect();
     let recurrence = recurrence(&cells);
     let [at_period, at_length] = [period, length].map(|distance| recurrence(distance as usize));

@@ -128,7 +128,55 @@ pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed
     }
     let tests: Vec<ViewTest> = views.iter().map(|view| ViewTest::new(view, area.extent().end, data.input)).collect();
     let found = candidates.iter().take(CANDIDATES).map(|field| by_data(field, &tests, data));
-    found.filter(|ways| !ways.is_empty()).min_by_key(|ways| ways.len() > 1).unwrap_or_default()
+    let ways = found.filter(|ways| !ways.is_empty()).min_by_key(|ways| ways.len() > 1).unwrap_or_default();
+    let by_place = || by_first_and_last(&views, &candidates, &own, &tests, data.lines);
+    (ways.len() != 1).then(by_place).flatten().map_or(ways, |codes| vec![codes])
+}
+
+/// A header is the data's first record and a trailer its last, where no other has their codes. One view takes the rest.
+fn by_first_and_last(
+    views: &[&Node],
+    shared: &[&Node],
+    own: &[Vec<&Node>],
+    tests: &[ViewTest],
+    lines: &[&Line],
+) -> Option<Codes> {
+    let named = |words: [&str; 4]| {
+        let is_named =
+            |view: &&Node| view.name().to_ascii_uppercase().split(['-', '_']).any(|word| words.contains(&word));
+        views.iter().position(is_named)
+    };
+    let header = named(["HEADER", "HDR", "HEAD", "HD"]).zip(lines.first());
+    let ends = Vec::from_iter(header.into_iter().chain(named(["TRAILER", "TRL", "TLR", "FOOTER"]).zip(lines.last())));
+    let others = Vec::from_iter((0..views.len()).filter(|view| ends.iter().all(|(end, _)| end != view)));
+    let [rest] = others[..] else { return None };
+    let reads = |view: usize, line: &Line| tests[view].reads(line);
+    let between = lines.get(1..lines.len().checked_sub(1)?).filter(|between| between.len() > 1)?;
+    if !ends.iter().all(|(view, line)| reads(*view, line))
+        || between.iter().filter(|line| !reads(rest, line)).count() * 10 > between.len()
+    {
+        return None;
+    }
+    let firsts = ends.iter().filter_map(|(view, _)| own[*view].first());
+    let mut fields =
+        shared.iter().filter(|field| is_named_like_code(field)).chain(firsts.min_by_key(|field| field.range.len()));
+    fields.find_map(|field| {
+        let code = |line: &Line| code_on(line, &field.range, field.is_binary());
+        let mut texts = vec![Vec::new(); views.len()];
+        for (view, end) in &ends {
+            // A number that is only not repeated is no code, unless it is all one digit.
+            let own = code(end);
+            let is_code = field.is_binary()
+                || !own.bytes().all(|byte| byte.is_ascii_digit())
+                || own.len() < 4
+                || own.trim_matches(['0', '9']).is_empty();
+            texts[*view].push(Some(own).filter(|own| is_code && between.iter().all(|line| code(line) != *own))?);
+        }
+        Some(Codes {
+            default: Some(rest),
+            ..Codes::new(field, field.is_binary(), texts, "the data’s first and last records")?
+        })
+    })
 }
 
 fn is_named_like_code(field: &Node) -> bool {

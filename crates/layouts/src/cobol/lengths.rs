@@ -2,7 +2,7 @@
 
 use fanfold_mapping::{FieldType, LengthField, RecordPrefix, Storage};
 
-use super::super::framing::OwnLengths;
+use super::super::own_lengths::OwnLengths;
 use super::storage::{Area, Node};
 
 /// A length stands near the start.

@@ -78,17 +78,21 @@ pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Diagnostic> {
         own.fields.extend(
             lengths::own_lengths(&placer(Dialect { is_mainframe: false, ..mainframe }).records(&items)?).fields,
         );
-        for framing in framer.framings(&stated, length, &own) {
+        for mut framing in framer.framings(&stated, length, &own) {
             let is_mainframe =
                 Encoding::for_label(framing.input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
             let double_bytes =
                 framer.data.and_then(|sample| national::encoding(&shape, sample, &framing.input, is_mainframe));
+            if let Some(sample) = framer.data.filter(|_| double_bytes == Some(national::KANJI)) {
+                framing.recode(national::page_beside_kanji(&shape, sample, &framing.input));
+            }
             let mut placer = placer(Dialect { is_tight, is_mainframe, double_bytes });
             let records = placer.records(&items)?;
             let mut readings = records.views.iter().flat_map(Node::leaves).map(|(_, reading)| reading);
-            if readings.any(|reading| reading.notation.byte_order == ByteOrder::Little) {
+            if readings.any(|reading| reading.notation.byte_order == ByteOrder::Little && reading.field_type.is_exact())
+            {
                 placer.notes.push(
-                    "The file is not EBCDIC, so COMP-5 and floating point are read with the low byte first, as a PC writes them.".into(),
+                    "The file is not EBCDIC, so COMP-5 is read with its low byte first, as a PC writes it.".into(),
                 );
             }
             for mut draft in drafts_under(&framing, &records, framer)? {

@@ -2,11 +2,13 @@
 
 use fanfold_core::Encoding;
 use fanfold_discover::Sample;
+use fanfold_discover::encoding::japanese_page;
 use fanfold_mapping::{FieldType, Input};
 
 use super::storage::{Area, Node};
 
-const ON_MAINFRAMES: [&str; 2] = ["utf-16be", "cp300"];
+pub const KANJI: &str = "cp300";
+const ON_MAINFRAMES: [&str; 2] = ["utf-16be", KANJI];
 const ELSEWHERE: [&str; 3] = ["utf-16be", "utf-16le", "shift_jis"];
 const TRIED_LINES: usize = 200;
 
@@ -30,6 +32,19 @@ pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bo
     };
     let encodings = if is_mainframe { &ON_MAINFRAMES[..] } else { &ELSEWHERE };
     encodings.iter().copied().rev().max_by_key(merit).filter(|label| merit(label) > 0)
+}
+
+/// A file with kanji has a Japanese page for its other texts.
+pub fn page_beside_kanji(records: &Area, sample: &Sample, input: &Input) -> &'static str {
+    let leaves = records.views.iter().flat_map(Node::leaves);
+    let texts =
+        Vec::from_iter(leaves.filter(|(_, reading)| reading.field_type == FieldType::Text && !reading.is_binary()));
+    let stretches = sample.lines(&input.settled());
+    let values = stretches
+        .lines()
+        .take(TRIED_LINES)
+        .flat_map(|line| texts.iter().map(|(item, _)| line.bytes(item.range.clone())));
+    japanese_page(&Vec::from_iter(values).join(&0x40))
 }
 
 /// Nearly any two bytes are some kanji, so those say nothing.

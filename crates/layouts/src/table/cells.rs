@@ -149,6 +149,34 @@ pub fn names_and_types(text: &str) -> Option<Vec<Row>> {
     lines.map(row).collect::<Option<Vec<Row>>>().filter(|rows| !rows.is_empty())
 }
 
+/// The text with tabs between the cells of each table that was pasted one cell to a line. Each row keeps its first line.
+pub fn with_rows_joined(text: &str) -> String {
+    let lines = Vec::from_iter(text.lines());
+    let meaning = |line: &&str| {
+        headings::Heading::of(line)
+            .filter(|_| line.split_whitespace().count() < 4 && !line.contains(['\t', ',', ';', '|']))
+    };
+    let (mut joined, mut at) = (String::new(), 0);
+    while at < lines.len() {
+        let meanings = Vec::from_iter(lines[at..].iter().take(headings::MOST_COLUMNS).map_while(meaning));
+        let placing = Vec::from_iter((0..meanings.len()).filter(|column| meanings[*column].places_field()));
+        let is_row = |row: &[&str]| {
+            placing.iter().all(|column| row.get(*column).is_some_and(|cell| Position::parse(cell).is_some()))
+        };
+        // A field's name may read as a heading too.
+        let width =
+            placing.last().and_then(|last| (last + 1..=meanings.len()).find(|width| is_row(&lines[at + width..])));
+        let width = width.filter(|width| *width > 2);
+        let rows =
+            width.map_or(0, |width| lines[at + width..].chunks_exact(width).take_while(|row| is_row(row)).count());
+        for row in lines[at..].chunks(width.unwrap_or(1)).take(1 + rows) {
+            joined += &(row.join("\t") + &"\n".repeat(row.len()));
+            at += row.len();
+        }
+    }
+    joined
+}
+
 /// The runs of a line that two blanks or more set apart.
 fn phrases(line: &[char]) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();

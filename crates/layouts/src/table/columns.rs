@@ -44,6 +44,8 @@ impl<'a> Columns<'a> {
         columns.decimals = columns.meanings.iter().position(|heading| *heading == Some(Heading::Decimals));
         columns.has_stray_decimals = columns.decimals.is_none()
             && (columns.says(|heading| heading == Heading::Decimals)
+                // It counts all digits in SQL, and the decimals in many a specification.
+                || heading.is_some_and(|row| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case("precision")))
                 || (0..width).any(|column| columns.could_be_decimals(column)));
         Some(columns)
     }

@@ -32,7 +32,7 @@ const AROUND_A_TABLE: usize = 15;
 
 pub fn recognises(text: &str) -> bool {
     let head = text.split_inclusive('\n').take(300).take_while(|line| line.len() < 4000).map(str::len).sum();
-    let text = uncommented(&text[..head]);
+    let text = cells::with_rows_joined(&uncommented(&text[..head]));
     let start_as_fields = |rows: Vec<Row>| are_fields(&sections::sections(rows, "")[0].rows);
     let is_table = |text: &str| match cells::delimited(text) {
         Some(rows) => start_as_fields(rows),
@@ -106,7 +106,7 @@ pub fn read(text: &str, framer: &Framer) -> Result<(&'static str, Vec<Draft>), D
     if let Some((line, _)) = numbered.nth(2 * limits::FIELDS).or_else(|| written.nth(10 * limits::FIELDS)) {
         return Err(too_many_fields(line));
     }
-    let text = uncommented(text);
+    let text = cells::with_rows_joined(&uncommented(text));
     let lines: Vec<&str> = text.lines().collect();
     let stretches = sections::stretches(&lines, rows_of);
     let of_stretch = |stretch: &sections::Stretch| {

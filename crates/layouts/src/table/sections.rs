@@ -107,7 +107,7 @@ pub fn stretches(lines: &[&str], rows_of: impl Fn(&str) -> Vec<Row>) -> Vec<Stre
     // Headings may take two lines.
     starts.dedup_by(|later, earlier| *later == *earlier + 1);
     starts.truncate(4 * fanfold_mapping::limits::KINDS);
-    let mut found: Vec<Stretch> = Vec::new();
+    let (mut found, mut last_start) = (Vec::<Stretch>::new(), 0);
     for (start, limit) in starts.iter().copied().zip(starts.iter().copied().skip(1).chain([lines.len()])) {
         let least_end = rows_end(lines, start..limit);
         let first_blank = |end: usize| (end..limit).find(|at| words(lines[*at]).next().is_none());
@@ -117,7 +117,8 @@ pub fn stretches(lines: &[&str], rows_of: impl Fn(&str) -> Vec<Row>) -> Vec<Stre
         let title = title_among(lines[found.last().map_or(0, |last| last.least_end)..start].iter().copied());
         let rows = rows_of(&only(lines, start..least_end));
         let Some(columns) = Columns::find(&rows) else { continue };
-        let starts_anew = columns.starts().next().map_or(!title.is_empty(), |first| first <= 1);
+        let starts_anew = columns.starts().next().map_or(!title.is_empty(), |first| first <= 1 || first < last_start);
+        last_start = columns.starts().last().unwrap_or(0);
         match found.last_mut() {
             Some(last) if !starts_anew => (last.lines.end, last.least_end) = (end, least_end),
             _ => found.push(Stretch { title, lines: start..end, least_end }),
@@ -167,7 +168,12 @@ pub fn sections(mut rows: Vec<Row>, title: &str) -> Vec<Section> {
         rows.iter_mut().filter_map(|row| row.cells.get_mut(column)).for_each(String::clear);
     }
     let own_rows = |lines: &std::ops::RangeInclusive<u64>| {
-        rows.iter().filter(|row| row.line <= heading_end || lines.contains(&row.line)).cloned().collect()
+        rows.iter()
+            .filter(|row| {
+                (heading_end.saturating_sub(1)..=heading_end).contains(&row.line) || lines.contains(&row.line)
+            })
+            .cloned()
+            .collect()
     };
     parts.into_iter().map(|(title, lines)| Section { title, rows: own_rows(&lines) }).collect()
 }

@@ -106,7 +106,27 @@ fn zero_filled(reading: Field) -> Field {
 pub fn is_in_cents(words: &str) -> bool {
     let lower = words.to_lowercase().replace("no decimal", "").replace("without decimal", "");
     ["in cents", "in pence", "(cents)", "(pence)"].iter().any(|unit| lower.contains(unit))
+        && !denies_scale(&lower)
         && !["implied", "decimal", "tenths", "hundredths", "v9", " per "].iter().any(|word| lower.contains(word))
+}
+
+/// Whether a clause that names a scale also says “not”, as in “whole dollars, not in cents”.
+fn denies_scale(lower: &str) -> bool {
+    let names_scale = |clause: &&str| {
+        ["cents", "pence", "implied decimals", "implied decimal places"].iter().any(|words| clause.contains(words))
+    };
+    let denies = |clause: &str| clause.split(' ').any(|word| ["not", "never"].contains(&word) || word.ends_with("n't"));
+    lower.split([',', ';', '.', '(', ')', '\n']).filter(names_scale).any(denies)
+}
+
+/// Whether an example gives digits and the fraction that they stand for, as in “00012345 = 123.45”.
+fn shows_scale(words: &[&str]) -> bool {
+    let significant = |word: &str| word.trim_matches(|c: char| !matches!(c, '1'..='9')).replace('.', "");
+    let is_fraction = |word: &&&str| word.contains('.') && word.trim_start_matches('$').parse::<f64>().is_ok();
+    let is_digits_of = |fraction: &str, word: &str| {
+        whole_number(word).is_some() && word.len() > 2 && significant(word) == significant(fraction)
+    };
+    words.iter().filter(is_fraction).any(|fraction| words.iter().any(|word| is_digits_of(fraction, word)))
 }
 
 /// What a description adds to a type. None if it speaks of decimals in words that are not understood.
@@ -136,9 +156,14 @@ pub fn described(mut declared: Declared, description: &str, length: usize) -> Op
     }
     let speaks_of_scale = ["implied", "decimal", "cents", "pence", "tenths", "hundredths", "$c", "$¢", "v9"]
         .iter()
-        .any(|word| lower.contains(word));
+        .chain(&["minor unit", "x 100", "x100", "* 100", "by 100", "times 100"])
+        .any(|word| lower.contains(word))
+        || shows_scale(&words);
     if !field_type.is_number() || implied_decimals.is_some() || !speaks_of_scale || lower.contains("decimal degrees") {
         return Some(declared);
+    }
+    if denies_scale(&lower) {
+        return None;
     }
     let count = |word: &str| {
         let word = word.trim_matches(['(', ')']);
@@ -153,8 +178,13 @@ pub fn described(mut declared: Declared, description: &str, length: usize) -> Op
     let has_no_point =
         words.iter().any(|word| is_implied(word)) && !words.windows(2).any(|two| two[0] == "not" && is_implied(two[1]));
     let others = Vec::from_iter(words.iter().filter(|word| !is_implied(word)));
-    let mut counts = others.windows(2).filter(|two| two[1].starts_with("decimal") && has_no_point);
-    let counted = counts.find_map(|two| count(two[0]));
+    let counts = others.windows(2).filter(|two| two[1].starts_with("decimal") && has_no_point);
+    let mut counts = counts.filter_map(|two| count(two[0]));
+    let counted = counts.next();
+    // “No decimal point” is no second count.
+    if counts.any(|other| Some(other) != counted && other > 0) {
+        return None;
+    }
     let pictured = || {
         words
             .iter()
