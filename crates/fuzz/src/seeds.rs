@@ -81,7 +81,8 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
             let seed = |case: &Value| {
                 let lines = case["layout"].as_array()?.iter().filter_map(Value::as_str);
                 let text: String = lines.flat_map(|line| [line, "\n"]).collect();
-                let is_of_language = import(&text, None).ok()?.kind.to_lowercase().contains(language);
+                let is_of_language =
+                    import(&text, None).ok()?.kind.to_lowercase().replace("specification", "table").contains(language);
                 is_of_language.then(|| with_data(&text, &bytes(case, "data")))
             };
             cases_in("tests/layouts").iter().filter_map(seed).collect()

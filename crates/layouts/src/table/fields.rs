@@ -81,8 +81,8 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
 
 /// None if the row says something of its type that is not understood.
 fn declared(columns: &Columns, row: &Row, length: usize) -> Option<Declared> {
-    let stated: Vec<&str> =
-        columns.types.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect();
+    let names_type = |cell: &&str| !cell.is_empty() && !types::is_constant(cell);
+    let stated: Vec<&str> = columns.types.iter().map(|column| row.cell(*column)).filter(names_type).collect();
     let detail = |declared: &Declared| {
         (
             declared.reading.notation.storage.is_some(),

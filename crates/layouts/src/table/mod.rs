@@ -179,6 +179,7 @@ fn is_total(columns: &Columns, row: &Row) -> bool {
     let name = columns.name.map(|column| row.cell(column).to_lowercase()).unwrap_or_default();
     let length = |row: &Row| Position::parse(row.cell(columns.numbers[0])).map_or(0, |value| u64::from(value.first));
     (name.starts_with("total") || name.contains("length"))
+        && !columns.types.iter().any(|column| types::is_type(row.cell(*column)))
         && columns.fields.iter().map(|row| length(row)).sum::<u64>() == 2 * length(row)
 }
 

@@ -13,6 +13,7 @@ use super::super::draft::{Draft, add_record, listed, table_name};
 use super::cells::Row;
 use super::columns::Columns;
 use super::sections::record_name;
+use super::types::is_constant;
 
 const LONGEST_CODE: usize = 12;
 /// Words after which a description gives a constant.
@@ -57,6 +58,10 @@ pub fn constants(columns: &Columns, ranges: &[Range<u32>], title: &str) -> Vec<C
         let others =
             (0..row.cells.len()).filter(|column| !columns.places_or_types(*column)).map(|column| row.cell(column));
         let mut texts = stated(&others.clone().collect::<Vec<_>>().join(" ; "), range.len());
+        if texts.is_empty() {
+            let quoted = columns.types.iter().map(|column| row.cell(*column)).filter(|cell| is_constant(cell));
+            texts.extend(quoted.flat_map(|cell| stated(cell, range.len())));
+        }
         let is_whole = |text: &&str| text.len() == range.len() && is_code(text);
         if texts.is_empty() {
             texts.extend(

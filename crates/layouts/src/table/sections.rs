@@ -45,6 +45,10 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(['\t', '|', ';', ',', ' ', '"']).filter(|word| !word.is_empty())
 }
 
+fn is_blank(line: &str) -> bool {
+    words(line).next().is_none()
+}
+
 fn numbers(line: &str) -> Vec<u64> {
     let positions = words(line).filter_map(Position::parse).take(8);
     positions.flat_map(|position| [Some(position.first), position.last]).flatten().map(u64::from).collect()
@@ -66,15 +70,30 @@ fn follows(above: &[u64], own: &[u64]) -> bool {
 fn rows_end(lines: &[&str], within: Range<usize>) -> Option<usize> {
     let rows: Vec<(usize, Vec<u64>)> =
         within.map(|at| (at, numbers(lines[at]))).filter(|(_, numbers)| numbers.len() > 1).collect();
-    let mut end = None;
-    for (place, (at, own)) in rows.iter().enumerate() {
-        let is_next = rows[place.saturating_sub(3)..place].iter().any(|(_, above)| follows(above, own));
-        // Numbers in the text under a table may follow on by chance, but not in the rows' own shape.
-        if is_next && (own.len() >= rows[0].1.len() || end.is_none_or(|end| *at <= end + 1)) {
-            end = Some(at + 1);
+    let mut last: Option<&(usize, Vec<u64>)> = None;
+    for (place, row @ (at, own)) in rows.iter().enumerate() {
+        let mut above = Vec::from_iter(&rows[place.saturating_sub(3)..place]);
+        // Numbers in the text under a table may follow on by chance, but not from its last row, in the rows' own shape.
+        if let Some(last @ (end, _)) = last {
+            above.retain(|(line, _)| !lines[*line..*at].iter().any(|line| is_blank(line)));
+            above.retain(|_| other_text(lines, *end..*at).is_none());
+            above.push(last);
+        }
+        let is_next = above.iter().any(|(_, above)| follows(above, own));
+        if is_next && (own.len() >= rows[0].1.len() || last.is_none_or(|(end, _)| *at <= end + 2)) {
+            last = Some(row);
         }
     }
-    end
+    last.map(|(at, _)| at + 1)
+}
+
+/// Where a table gives way to another table or to prose: a blank line, then two lines with no number.
+fn other_text(lines: &[&str], within: Range<usize>) -> Option<usize> {
+    let first_row = within.clone().find(|at| !numbers(lines[*at]).is_empty())?;
+    (first_row..within.end).filter(|at| is_blank(lines[*at])).find(|at| {
+        let next = lines[*at..within.end].iter().skip_while(|line| is_blank(line)).take(2);
+        next.filter(|line| !is_blank(line) && numbers(line).is_empty()).count() == 2
+    })
 }
 
 fn title_among<'a>(lines: impl DoubleEndedIterator<Item = &'a str>) -> String {
@@ -110,8 +129,8 @@ pub fn stretches(lines: &[&str], rows_of: impl Fn(&str) -> Vec<Row>) -> Vec<Stre
     let (mut found, mut last_start) = (Vec::<Stretch>::new(), 0);
     for (start, limit) in starts.iter().copied().zip(starts.iter().copied().skip(1).chain([lines.len()])) {
         let least_end = rows_end(lines, start..limit);
-        let first_blank = |end: usize| (end..limit).find(|at| words(lines[*at]).next().is_none());
-        let end = least_end.and_then(first_blank).unwrap_or(limit);
+        let first_blank = |end: usize| (end..limit).find(|at| is_blank(lines[*at]));
+        let end = least_end.map_or_else(|| other_text(lines, start..limit), first_blank).unwrap_or(limit);
         let last_row = (start..end).rfind(|at| !numbers(lines[*at]).is_empty()).map_or(end, |at| at + 1);
         let least_end = least_end.unwrap_or(last_row);
         let title = title_among(lines[found.last().map_or(0, |last| last.least_end)..start].iter().copied());

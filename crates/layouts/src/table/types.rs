@@ -18,6 +18,13 @@ pub fn is_type(word: &str) -> bool {
     whole_number(word).is_none() && declared(word).is_some()
 }
 
+/// Whether a cell gives the field's value, as `'H'`, in place of a type.
+pub fn is_constant(cell: &str) -> bool {
+    let inner = cell.strip_prefix(['\'', '"', '‘', '“']).and_then(|rest| rest.split(['\'', '"', '’', '”']).next());
+    // A picture or a date's form may stand in quotes too.
+    inner.is_some_and(|inner| inner.len() < 3 || !is_type(inner))
+}
+
 pub fn is_usage(word: &str) -> bool {
     usage(word).is_some()
 }
