@@ -3,45 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use fanfold_mapping::{LengthField, RecordPrefix, Storage, hex, limits};
+use fanfold_mapping::{RecordPrefix, hex, limits};
 use fanfold_protocol::{Code, Diagnostic, Repair};
-use fanfold_values::Stored;
 
+use super::length_field::LengthReader;
 use super::scanner::{Scanner, Stop};
-use crate::encoding::Encoding;
 
 /// In the third byte of a z/OS descriptor: that more segments follow, and that others went before.
 const CONTINUES: u8 = 1;
 const CONTINUED: u8 = 2;
-
-/// A [`LengthField`], ready to be read.
-#[derive(Clone, Debug)]
-pub struct LengthReader {
-    settings: LengthField,
-    range: Range<usize>,
-    stored: Stored,
-}
-
-impl LengthReader {
-    pub fn new(settings: LengthField, encoding: &Encoding) -> Option<Self> {
-        let start = settings.start as usize - 1;
-        let stored = encoding.stored(&settings.field()).ok()??;
-        Some(Self { settings, range: start..start + settings.length as usize, stored })
-    }
-
-    fn read(&self, bytes: &[u8], encoding: &Encoding) -> Option<usize> {
-        let (mut text, mut digits) = (Vec::new(), Vec::new());
-        let stored = match self.stored.storage {
-            Storage::Zoned => encoding.decode(bytes, &mut text).ok().map(|()| text.trim_ascii_start())?,
-            _ => bytes,
-        };
-        self.stored.read(stored, &mut digits)?;
-        let value: u32 = str::from_utf8(&digits).ok()?.parse().ok()?;
-        let length =
-            (u64::from(value) * u64::from(self.settings.times)).checked_add_signed(self.settings.add.into())?;
-        (self.range.end as u64..=limits::LINE_BYTES as u64).contains(&length).then_some(length as usize)
-    }
-}
 
 impl<'a> Scanner<'a> {
     /// Passes the next record, and gives its data with the file offset at which that starts.

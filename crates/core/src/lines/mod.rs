@@ -4,6 +4,7 @@ mod checkpoint;
 mod cuts;
 mod delimited;
 mod framed;
+mod length_field;
 mod lengths;
 mod no_text;
 mod overprint;

@@ -8,7 +8,7 @@ use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Diagnostic;
 
 use super::checkpoint::{LineCheckpoint, Mark};
-use super::lengths::LengthReader;
+use super::length_field::LengthReader;
 use super::no_text;
 use super::scanner::{Scanner, Stop};
 use super::side_by_side::{Columns, Flow, Held};

@@ -7,7 +7,7 @@ use fanfold_mapping::{Input, Positions, limits};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::checkpoint::LineCheckpoint;
-use super::lengths::LengthReader;
+use super::length_field::LengthReader;
 use crate::encoding::{Encoding, Shift, Symbol};
 use crate::fault::Cause;
 use crate::line::{Line, width_of};
