@@ -162,7 +162,7 @@ const SETTINGS: [&str; 8] = [
     r#"{"version": 1, "records": [{ROW}], "input": {"pages": @}}"#,
     r#"{"version": 1, "records": [{ROW, "children": [@]}], "output": {"format": "json"}}"#,
     r#"{"version": 1, "records": [{ROW, "children": [{"name": "tested", "role": "ignore", "match": @}]}]}"#,
-    r#"{"version": 1, "input": {"binary": true, "record_length": 1}, "records": [{"name": "tested", "role": "ignore", "match": @}, {ROW}]}"#,
+    r#"{"version": 1, "input": {"binary": true, "record_length": 2}, "records": [{"name": "tested", "role": "ignore", "match": @}, {ROW, "unmapped": "ignore"}]}"#,
     r#"{"version": 1, "records": [{ROW}], "output": {"format": "fixed", "fields": [{"name": "id", "start": 1, "length": 20}], @}}"#,
 ];
 
