@@ -28,7 +28,7 @@ mod trial;
 mod values;
 
 use fanfold_mapping::{Input, Title, Workbook};
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint, Question};
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Hint, Question, Repair};
 
 pub use checks::check_offers;
 pub use columns_wanted::match_columns;
@@ -89,8 +89,8 @@ fn completed(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
     let grave = guess.doubts.iter().find(|doubt| doubt.code == Code::Unsure);
     let ask = |doubt: &Diagnostic| Question {
         message: format!("{} Will that do?", doubt.message),
-        lines: Vec::new(),
-        answers: Vec::new(),
+        wants_layout: doubt.repairs.contains(&Repair::GiveLayout),
+        ..Question::default()
     };
     guess.questions.extend(grave.map(ask));
     balances::running::prove(&mut guess.mapping, sample);

@@ -73,12 +73,14 @@ impl Hint {
 }
 
 /// What an unsure guess needs to know.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
     pub message: String,
     /// The numbers of the lines that it is about.
     pub lines: Vec<u64>,
     pub answers: Vec<Answer>,
+    /// Whether it asks for the file's layout, which a person also gives by parting the columns.
+    pub wants_layout: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -60,9 +60,11 @@ impl Open {
         self.hints = hints;
     }
 
-    /// Keeps the doubts that an edit has not answered, under their fields' new names.
+    /// Keeps the questions and doubts that an edit has not answered, under their fields' new names.
     pub fn follow(&mut self, old: &Mapping, new: &Mapping) {
         let (before, after) = (old.kinds(), new.kinds());
+        let fields = |kinds: &[fanfold_mapping::Kind]| kinds.iter().map(|kind| kind.record.fields.len()).sum::<usize>();
+        self.questions.retain(|question| !question.wants_layout || fields(&after) <= fields(&before));
         self.doubts.retain_mut(|doubt| {
             let Some(name) = doubt.place.field.clone() else {
                 return doubt.code == Code::EmptyGroup || old.input == new.input;

@@ -85,5 +85,5 @@ fn has_even_rows(guess: &Guess, sample: &Sample) -> bool {
 pub fn which_sheet(sample: &Sample) -> Option<Question> {
     let sheets = &sample.started().filter(|started| started.sheets.len() > 1)?.sheets;
     let message = format!("Which sheet is to be read? The workbook has “{}”. This is the first.", sheets.join("”, “"));
-    Some(Question { message, lines: Vec::new(), answers: Vec::new() })
+    Some(Question { message, ..Question::default() })
 }

@@ -58,7 +58,7 @@ impl Subject<'_> {
 
     fn ask(self, message: String, answers: &[(&str, Meaning)]) -> Question {
         let answers = answers.iter().filter_map(|&(words, meaning)| self.answer(words, meaning)).collect();
-        Question { message, lines: Vec::from_iter(self.number()), answers }
+        Question { message, lines: Vec::from_iter(self.number()), answers, wants_layout: false }
     }
 }
 
@@ -111,11 +111,7 @@ pub fn of_first_line(subject: Subject) -> Question {
 }
 
 pub fn of_no_table() -> Question {
-    Question {
-        message: "No table was found. Is each line to be one text?".into(),
-        lines: Vec::new(),
-        answers: Vec::new(),
-    }
+    Question { message: "No table was found. Is each line to be one text?".into(), ..Question::default() }
 }
 
 /// About lines that a mistake would turn into a wrong figure or a wrong group, whatever the odds on the reading.
@@ -170,6 +166,7 @@ pub fn of_reading(reading: &Reading, rivals: &[(usize, usize)], said: &[(usize, 
             message,
             lines: numbers(sheet, &firsts),
             answers: tables.iter().filter_map(answer).collect(),
+            wants_layout: false,
         });
     }
     let span = outline.rows[0]..outline.rows[outline.rows.len() - 1] + 2;
