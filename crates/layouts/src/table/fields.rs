@@ -92,7 +92,8 @@ fn declared(columns: &Columns, row: &Row, length: usize) -> Option<Declared> {
     };
     let known = stated.iter().rev().filter_map(|cell| types::declared(cell)).max_by_key(detail);
     // csvkit gives each value as it stands, whatever else its schema says.
-    let is_scaled = !columns.is_csvkit() && row.text.to_lowercase().contains("implied decimal");
+    let is_scaled =
+        !columns.is_csvkit() && ["implied", "decimal"].iter().all(|word| row.text.to_lowercase().contains(word));
     let unstated = || types::declared(if is_scaled { "number" } else { "text" });
     let declared = types::declared(&stated.join(" ")).or(known).or_else(|| unstated().filter(|_| stated.is_empty()))?;
     let declared = types::with_scale(declared, types::scale_of_type(&stated.join(" "), length).unwrap_or(0));
