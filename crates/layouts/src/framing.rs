@@ -96,7 +96,7 @@ impl<'a> Framer<'a> {
         let encoding = Encoding::for_label(input.encoding_label()).ok()?;
         let counts_bytes = input.positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii();
         let period = self.guessed.record_length.filter(|period| counts_bytes && *period != length)?;
-        lengths::repeats_only_at(sample, &encoding, period, length).then_some(period)
+        lengths::repeats_rather_at(sample, &encoding, period, length).then_some(period)
     }
 
     /// `stated` with an encoding and a unit of positions, the likeliest first.

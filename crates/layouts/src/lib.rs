@@ -11,6 +11,7 @@ mod datastage;
 mod draft;
 mod export;
 mod framing;
+mod misfits;
 mod notation;
 mod own_lengths;
 mod sas;

@@ -85,13 +85,14 @@ pub fn measured_records(sample: &Sample, input: &Input) -> Option<(Vec<Line>, bo
     (records.len() >= least).then_some((records, is_sound))
 }
 
-/// Whether the file's bytes repeat their shape at `period`, and plainly less so at `length`.
-pub fn repeats_only_at(sample: &Sample, encoding: &Encoding, period: u32, length: u32) -> bool {
+/// Whether the file's bytes repeat their shape at `period`, and plainly less so at `length`. At a multiple of the
+/// period they repeat as well, so there it is enough that they do so hardly better.
+pub fn repeats_rather_at(sample: &Sample, encoding: &Encoding, period: u32, length: u32) -> bool {
     let characters = Vec::from_iter((0..=u8::MAX).map(|byte| encoding.character_of(byte).unwrap_or('?')));
     let cells: Vec<char> = sample.head().iter().map(|byte| characters[usize::from(*byte)]).collect();
     let recurrence = recurrence(&cells);
     let [at_period, at_length] = [period, length].map(|distance| recurrence(distance as usize));
-    at_period >= SURE && at_length < at_period * SURE
+    at_period >= SURE && at_length < at_period * if length.is_multiple_of(period) { 1.35 } else { SURE }
 }
 
 /// Sets `record_length` if the file has no line ends and repeats itself.

@@ -31,7 +31,8 @@ pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bo
         lines.flat_map(|line| items.iter().map(|item| of_value(line.bytes(item.range.clone())))).sum::<i64>()
     };
     let encodings = if is_mainframe { &ON_MAINFRAMES[..] } else { &ELSEWHERE };
-    encodings.iter().copied().rev().max_by_key(merit).filter(|label| merit(label) > 0)
+    let merits = encodings.iter().rev().map(|label| (*label, merit(label)));
+    merits.max_by_key(|(_, merit)| *merit).filter(|(_, merit)| *merit > 0).map(|(label, _)| label)
 }
 
 /// A file with kanji has a Japanese page for its other texts.

@@ -6,6 +6,7 @@ use fanfold_core::{FieldTest, Line};
 use fanfold_mapping::{FieldType, Input};
 
 use super::super::draft::placed;
+use super::super::misfits::is_garbled;
 use super::storage::Node;
 
 /// Records of the data, and how they were read.
@@ -58,7 +59,7 @@ impl ViewTest {
     }
 
     pub fn reads(&self, line: &Line) -> bool {
-        let is_text = |range: &Range<u32>| !line.trimmed(range.clone()).contains(|c: char| c.is_control() && c != '\0');
+        let is_text = |range: &Range<u32>| !is_garbled(line.trimmed(range.clone()));
         self.numbers.iter().all(|(_, number)| number.passes_picture(line)) && self.texts.iter().all(is_text)
     }
 

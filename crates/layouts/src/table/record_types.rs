@@ -13,7 +13,7 @@ use super::super::draft::{Draft, add_record, listed, table_name};
 use super::cells::Row;
 use super::columns::Columns;
 use super::sections::record_name;
-use super::types::is_constant;
+use super::types::{QUOTES, is_constant};
 
 const LONGEST_CODE: usize = 12;
 /// Words after which a description gives a constant.
@@ -41,7 +41,7 @@ pub struct Table {
 
 /// The texts of a field's length that stand in quotes or after a word such as “always”.
 fn stated(text: &str, length: usize) -> Vec<String> {
-    let quoted = text.split(['\'', '"', '‘', '’', '“', '”', '`']).skip(1).step_by(2);
+    let quoted = text.split(QUOTES).skip(1).step_by(2);
     let words: Vec<&str> = text.split([' ', ':', ',', ';', '(', ')']).filter(|word| !word.is_empty()).collect();
     let led = words.windows(2).filter(|pair| LEADS.contains(&pair[0].to_lowercase().as_str()));
     let bare = led.map(|pair| pair[1].trim_end_matches('.')).filter(|word| is_code(word));

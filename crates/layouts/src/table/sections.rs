@@ -75,8 +75,8 @@ fn rows_end(lines: &[&str], within: Range<usize>) -> Option<usize> {
         let mut above = Vec::from_iter(&rows[place.saturating_sub(3)..place]);
         // Numbers in the text under a table may follow on by chance, but not from its last row, in the rows' own shape.
         if let Some(last @ (end, _)) = last {
-            above.retain(|(line, _)| !lines[*line..*at].iter().any(|line| is_blank(line)));
-            above.retain(|_| other_text(lines, *end..*at).is_none());
+            let is_same_table = other_text(lines, *end..*at).is_none();
+            above.retain(|(line, _)| is_same_table && !lines[*line..*at].iter().any(|line| is_blank(line)));
             above.push(last);
         }
         let is_next = above.iter().any(|(_, above)| follows(above, own));

@@ -18,9 +18,11 @@ pub fn is_type(word: &str) -> bool {
     whole_number(word).is_none() && declared(word).is_some()
 }
 
+pub const QUOTES: [char; 7] = ['\'', '"', '‘', '’', '“', '”', '`'];
+
 /// Whether a cell gives the field's value, as `'H'`, in place of a type.
 pub fn is_constant(cell: &str) -> bool {
-    let inner = cell.strip_prefix(['\'', '"', '‘', '“']).and_then(|rest| rest.split(['\'', '"', '’', '”']).next());
+    let inner = cell.strip_prefix(QUOTES).and_then(|rest| rest.split(QUOTES).next());
     // A picture or a date's form may stand in quotes too.
     inner.is_some_and(|inner| inner.len() < 3 || !is_type(inner))
 }
