@@ -28,7 +28,9 @@ fn records_whose_fields_touch_ask_for_their_layout_and_long_codes_do_not() {
         let text: String = ["ALDER", "BIRCH", "CEDAR"].map(|name| format!("{name}     {word}     12.50\n")).concat();
         common::guessed(text).questions.iter().any(|question| question.message.contains("fields that touch"))
     };
-    for word in ["001000SMITH", "202401010017611", "000377P000762L", "00000415000000000042200000"] {
+    for word in
+        ["001000SMITH", "01000SMITH", "4800020208Y", "202401010017611", "000377P000762L", "00000415000000000042200000"]
+    {
         assert!(asks(word), "{word}");
     }
     for word in ["GB29NWBK60161331926819", "4111111111111111", "20240101093000", "2024-01-01T09:30:00.123456"] {

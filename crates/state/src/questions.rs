@@ -2,8 +2,9 @@
 //! repeats or misses, the order of two periods, and unwritten columns.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use fanfold_mapping::{Change, FieldType, Ignore, Mapping, Sheet};
+use fanfold_mapping::{Change, Field, FieldType, Ignore, Kind, Mapping, Sheet};
 use fanfold_protocol::{Choice, Code, Diagnostic, Hint, Question, Request, thousands};
 
 use crate::effects::listed;
@@ -63,13 +64,12 @@ impl Open {
     /// Keeps the questions and doubts that an edit has not answered, under their fields' new names.
     pub fn follow(&mut self, old: &Mapping, new: &Mapping) {
         let (before, after) = (old.kinds(), new.kinds());
-        let fields = |kinds: &[fanfold_mapping::Kind]| kinds.iter().map(|kind| kind.record.fields.len()).sum::<usize>();
-        self.questions.retain(|question| !question.wants_layout || fields(&after) <= fields(&before));
+        self.questions.retain(|question| !question.wants_layout || !parts_a_field(&before, &after));
         self.doubts.retain_mut(|doubt| {
             let Some(name) = doubt.place.field.clone() else {
                 return doubt.code == Code::EmptyGroup || old.input == new.input;
             };
-            let named = |kinds: &[fanfold_mapping::Kind]| {
+            let named = |kinds: &[Kind]| {
                 kinds.iter().enumerate().find_map(|(kind, own)| {
                     Some((kind, own.record.fields.iter().position(|field| field.name == name)?))
                 })
@@ -82,6 +82,17 @@ impl Open {
             })
         });
     }
+}
+
+/// Whether positions that were one field now hold more fields than they did.
+fn parts_a_field(before: &[Kind], after: &[Kind]) -> bool {
+    before.iter().zip(after).any(|(old, new)| {
+        old.record.fields.iter().filter_map(Field::range).any(|whole| {
+            let is_within = |part: &Range<u32>| part.start < whole.end && whole.start < part.end && *part != whole;
+            let parts = |kind: &Kind| kind.record.fields.iter().filter_map(Field::range).filter(is_within).count();
+            parts(new) > parts(old).max(1)
+        })
+    })
 }
 
 /// What an answer does.

@@ -2,8 +2,10 @@
 
 mod common;
 
+use std::ops::Range;
+
 use common::{Page, STOCK, file, project_file};
-use fanfold_mapping::{FieldType, Role};
+use fanfold_mapping::{Field, FieldType, Mapping, Role};
 use fanfold_protocol::{Lesson, Meaning};
 use fanfold_state::messages::advice;
 use fanfold_state::{Cursor, Download, Notice, State, Tab};
@@ -227,4 +229,22 @@ fn every_open_file_is_checked_and_its_problems_are_reached() {
     assert_eq!((page.state.shown_file, page.state.tab, page.state.cursor.index), (6, Tab::Problems, 2));
     page.act(|state| state.retype(vec![2], Some(FieldType::Text)));
     assert_eq!(page.state.batch.with_problems(), 0);
+}
+
+#[test]
+fn fields_that_touch_are_asked_about_until_they_are_parted() {
+    let mut page = Page::with("records.txt", "4800020208Y ALDER\n4810031109N BIRCH\n4820017712Y CEDAR\n");
+    let add = |range: Range<u32>| {
+        move |mapping: &mut Mapping| mapping.records[0].fields.push(Field::text(format!("{range:?}"), range))
+    };
+    page.act(|state| state.edit(add(30..34)));
+    assert_eq!(page.asked().len(), 1, "a column beside them parts nothing");
+    page.act(|state| {
+        state.edit(|mapping| {
+            mapping.records[0].fields.remove(0);
+            add(0..3)(mapping);
+            add(3..12)(mapping);
+        });
+    });
+    assert_eq!(page.asked(), [""; 0]);
 }

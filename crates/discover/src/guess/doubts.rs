@@ -10,6 +10,8 @@ use crate::sample::Stretches;
 const FIELDS: usize = 4;
 /// Longer than a card's number or an amount.
 const LONG_RUN: usize = 20;
+/// More than a code with letters in it has.
+const MANY_DIGITS: usize = 10;
 
 /// The first line's opening words, and how many lines there are besides.
 pub fn quoted<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
@@ -53,13 +55,14 @@ fn is_several_values(word: &str) -> bool {
         .replace(|c: char| c.is_ascii_digit(), "9")
         .replace(|c: char| c.is_ascii_uppercase() || "{}".contains(c), "A");
     let is_iban = shape.starts_with("AA99") && shape.len() <= 34;
-    let is_long = shape.len() >= LONG_RUN && shape.matches('9').count() * 4 >= LONG_RUN * 3;
+    let digits = shape.matches('9').count();
+    let is_long = shape.len() >= LONG_RUN && digits * 4 >= LONG_RUN * 3;
     let part = |range| word.get(range).and_then(|digits: &str| digits.parse().ok()).unwrap_or(0);
     let starts_with_date =
         (1900..2100).contains(&part(0..4)) && (1..=12).contains(&part(4..6)) && (1..=31).contains(&part(6..8));
     // With 4 or 6 more digits it may be a time.
     let follows_date = starts_with_date && shape.starts_with("9999999999999") && shape.len() != 14;
-    let joins_kinds = shape.contains("999999AAA") || shape.contains("99999A99999");
+    let joins_kinds = shape.contains("99999AAA") || (digits >= MANY_DIGITS && shape.contains("99999A"));
     shape.bytes().all(|sign| b"9A.,+-".contains(&sign)) && !is_iban && (is_long || follows_date || joins_kinds)
 }
 

@@ -70,7 +70,9 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let has_one_width = stretches.lines().all(|line| line.width() == stretches.runs[0][0].width());
     let words: usize = stretches.head().iter().map(|line| line.text().as_str().split_whitespace().count()).sum();
     let may_be_print = !has_one_width && words >= stretches.head().len() * 5;
-    let touching = doubts::of_touching_fields(&stretches, &input).filter(|_| has_one_width || typed.is_some());
+    let touching = (hints.is_empty() && (has_one_width || typed.is_some()))
+        .then(|| doubts::of_touching_fields(&stretches, &input))
+        .flatten();
     let searched = || search::guess(sample, &View::new(stretches, input), hints);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
@@ -88,7 +90,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     }
     doubts.append(&mut guess.doubts);
     let has_names = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
-    if hints.is_empty() && !has_names {
+    if !has_names {
         doubts.splice(0..0, touching);
     }
     Guess { doubts: doubts::shortened(doubts), ..guess }
