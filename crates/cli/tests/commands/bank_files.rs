@@ -81,6 +81,22 @@ fn each_format_gives_its_table_however_it_is_saved() {
 }
 
 #[test]
+fn records_of_one_length_need_no_line_ends() {
+    for format in FORMATS.into_iter().filter(|format| format.starts_with("cnab") || format.starts_with("nacha")) {
+        let width = if format.starts_with("nacha") { 94 } else { format[4..7].parse().unwrap() };
+        let run =
+            convert(format, String::from_iter(sample(format).lines().map(|line| format!("{line:width$}"))).as_bytes());
+        assert_eq!(run.out, project_text(&format!("tests/bank/{format}.csv")), "{format}: {}", run.said);
+    }
+}
+
+#[test]
+fn a_total_that_a_bank_does_not_give_is_not_counted_as_checked() {
+    let run = convert("cnab400", sample("cnab400").as_bytes());
+    assert!(run.said.contains("1 of 1 printed total"), "{run:?}");
+}
+
+#[test]
 fn a_file_that_has_lost_a_row_or_its_end_is_refused() {
     for format in FORMATS {
         let text = sample(format);

@@ -234,7 +234,11 @@ impl Assembler<'_> {
         let mut read = match &check.duty {
             Duty::Plain => self.tallied(number_of_check),
             Duty::Formula(..) if check.runs => self.next_balance(number_of_check, row, printed)?,
-            Duty::Formula(..) => self.work_out(number_of_check, row, None).map(Option::unwrap_or_default),
+            Duty::Formula(..) => match self.work_out(number_of_check, row, None) {
+                // Where nothing is printed and nothing is due, there is no total to count.
+                Some(None) if self.state.batch.bytes(row, check.column).is_empty() => return None,
+                read => read.map(Option::unwrap_or_default),
+            },
             Duty::Term => return None,
         };
         if check.has_mean {

@@ -32,7 +32,7 @@ pub fn recognise(sample: &Sample) -> Option<Guess> {
         // It may have no line ends.
         if lines.first().is_some_and(|first| !is_short(first)) {
             input = Input { record_length: Some(width), tab_size: None, ..input };
-            lines = opening.first_lines(&input, 1);
+            lines = opening.first_lines(&input, 2);
         }
         lines.retain(|line| !line.is_blank() && is_short(line));
         let mapping = || Mapping { input: input.clone(), ..format.clone() };
