@@ -57,13 +57,13 @@ impl State {
         Some((self.focus.kind, self.focus.field?)).filter(|focused| self.field(*focused).is_some())
     }
 
-    /// Of the deepest kinds that write to a table: the one with the most rows, or until that is known the most fields.
+    /// Of the kinds that write to a table: the one with the most rows, or until that is known the deepest and widest.
     pub(crate) fn main_kind(&self) -> Option<usize> {
         let kinds = self.mapping.kinds();
         let rank = |&kind: &usize| {
             let record = kinds[kind].record;
             let count = self.seen.checked.summary.kinds.iter().find(|count| count.name == record.name);
-            (kinds[kind].depth, count.map(|count| count.rows + count.rejected), record.fields.len(), Reverse(kind))
+            (count.map(|count| count.rows + count.rejected), kinds[kind].depth, record.fields.len(), Reverse(kind))
         };
         (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name().is_some()).max_by_key(rank)
     }

@@ -137,12 +137,13 @@ impl State {
             Target::Number(_) | Target::Last => (0, 0, "The file has no lines.".into()),
         };
         self.notice.take_if(|notice| matches!(notice, Notice::Info(_)));
-        self.session.if_not_found = Some(otherwise);
-        self.ask(Request::Seek { target, index, position });
+        let request = Request::Seek { target, index, position };
+        self.session.search = Some((request.clone(), otherwise));
+        self.ask(request);
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.session.if_not_found.is_some()
+        self.session.search.is_some()
     }
 
     pub fn focus_kind(&mut self, kind: usize) {

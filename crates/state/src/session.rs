@@ -37,8 +37,8 @@ pub struct Session {
     pub remark: Option<Notice>,
     /// Whether the next new types belong to the last edit, and need no step of undo.
     pub retype_amends: bool,
-    /// What to say if the pending search finds nothing.
-    pub if_not_found: Option<String>,
+    /// The pending search, and what to say if it finds nothing.
+    pub search: Option<(Request, String)>,
     /// Whether the cursor is on a line whose kind is not known yet.
     pub awaits_reading: bool,
     /// Whether the next shapes of the steps are those after an edit of theirs.
@@ -181,10 +181,12 @@ impl State {
             return;
         }
         session.revision += 1;
-        (session.asked, session.awaits_edit, session.if_not_found) = (Vec::new(), is_edited, None);
+        (session.asked, session.awaits_edit) = (Vec::new(), is_edited);
         (self.seen.checked_is_current, self.seen.review_is_current) = (false, false);
         (self.seen.distribution, self.found, self.offer) = (None, None, None);
         self.ask(Request::SetMapping { revision: self.session.revision, mapping: self.mapping.clone(), is_edited });
+        // The preview drops all that was asked under the old mapping.
+        self.session.search.clone().into_iter().for_each(|(request, _)| self.ask(request));
     }
 
     /// What the preview reports.
@@ -235,9 +237,9 @@ impl State {
                 self.keep();
                 self.keep_work();
             }
-            Reply::Found(place) => match (place, self.session.if_not_found.take()) {
+            Reply::Found(place) => match (place, self.session.search.take()) {
                 (Some(place), _) => self.reveal(&place),
-                (None, message) => self.notice = message.map(Notice::Info),
+                (None, search) => self.notice = search.map(|(_, message)| Notice::Info(message)),
             },
             reply => self.see(reply),
         }

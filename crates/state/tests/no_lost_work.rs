@@ -4,7 +4,7 @@ mod common;
 
 use common::{Page, STOCK, file, project_file};
 use fanfold_mapping::{Computed, FieldType, Format, Mapping, Step};
-use fanfold_protocol::WantedColumn;
+use fanfold_protocol::{Target, WantedColumn};
 use fanfold_state::{Mode, NewStep, Notice, Part, State, Takes, Told};
 
 const OTHER: &str = "FIRM,NET\nAlder,1.5\nFarrow,2.25\n";
@@ -196,4 +196,22 @@ fn an_importer_asks_about_day_and_month() {
     assert!(page.state.import_obstacle().is_some());
     page.answer("2 January 2026");
     assert_eq!((page.state.import_obstacle(), page.state.seen.rows.1[0].cells[0].text.as_str()), (None, "2026-01-02"));
+}
+
+#[test]
+fn a_jump_to_the_end_outlasts_the_guess_and_an_edit() {
+    let text = String::from_iter((0..40_000).map(|row| format!("{row:>6}  BOLT  12.50\n")));
+    for edits in [false, true] {
+        let mut page = Page::new(Mode::Site);
+        page.start(|state| state.open_all(vec![file("large.txt", text.clone())]));
+        while (page.state.seen.lines.items.is_empty() || edits) && page.step() {}
+        assert_eq!(page.state.is_mapped(), edits);
+        page.act(|state| {
+            state.seek(Target::Last);
+            if edits {
+                state.edit_input(None, |input| input.tab_size = Some(4));
+            }
+        });
+        assert_eq!(page.state.cursor.index, 39_999, "with an edit: {edits}");
+    }
 }
