@@ -1,5 +1,7 @@
 //! Spill space for what has to wait.
 
+use std::borrow::Cow;
+
 use fanfold_protocol::{Diagnostic, DiagnosticKind};
 
 /// One temporary file, which the host opens before the job and deletes after it.
@@ -60,12 +62,13 @@ impl Scratch {
         self.budget
     }
 
-    pub fn keep(&mut self, bytes: Vec<u8>) -> Result<Kept, Diagnostic> {
+    pub fn keep<'a>(&mut self, bytes: impl Into<Cow<'a, [u8]>>) -> Result<Kept, Diagnostic> {
+        let bytes = bytes.into();
         if self.in_memory + bytes.len() > self.budget {
             return self.put(&bytes).map(|extent| Kept(Err(extent)));
         }
         self.in_memory += bytes.len();
-        Ok(Kept(Ok(bytes)))
+        Ok(Kept(Ok(bytes.into_owned())))
     }
 
     pub fn fetch(&mut self, kept: Kept) -> Result<Vec<u8>, Diagnostic> {

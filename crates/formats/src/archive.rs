@@ -18,7 +18,7 @@ pub struct Archive {
 
 impl Archive {
     pub fn new(files: usize) -> Self {
-        Self { zipper: Zipper::new(), waiting: VecDeque::new(), current: Spool::default(), expected: files }
+        Self { zipper: Zipper::default(), waiting: VecDeque::new(), current: Spool::default(), expected: files }
     }
 
     pub fn add(&mut self, name: String, content: Spool) {
@@ -34,12 +34,12 @@ impl Archive {
     /// Replaces `bytes` with the next piece, which may be empty, and says whether there was one.
     pub fn take(&mut self, bytes: &mut Vec<u8>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         if self.current.take(bytes, scratch)? {
-            self.zipper.write(bytes)?;
+            self.zipper.write(bytes);
         } else if let Some((name, spool)) = self.waiting.pop_front() {
             self.zipper.start(&name, spool.size() > LARGE)?;
             self.current = spool;
         } else if self.expected == 0 && !self.zipper.is_closed() {
-            self.zipper.close()?;
+            self.zipper.close();
         } else {
             return Ok(false);
         }

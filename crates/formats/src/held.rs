@@ -4,7 +4,7 @@
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::FieldType;
 use fanfold_protocol::Diagnostic;
-use fanfold_values::{Column, Padded};
+use fanfold_values::{Column, Padded, Span};
 
 use crate::Spool;
 
@@ -25,22 +25,28 @@ pub struct HeldTable {
     pub measures: Vec<Measure>,
     pub rows: u64,
     spool: Spool,
+    spans: Vec<Vec<Span>>,
 }
 
 impl HeldTable {
     pub fn new(table: Table) -> Self {
-        Self { measures: table.columns.iter().map(Measure::new).collect(), table, rows: 0, spool: Spool::default() }
+        Self {
+            measures: table.columns.iter().map(Measure::new).collect(),
+            table,
+            rows: 0,
+            spool: Spool::default(),
+            spans: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        let (mut rows, out) = (self.table.rows(batch), &mut self.spool.tail);
-        for row in batch.good_rows().filter(|row| self.table.takes(row)) {
-            for ((value, measure), column) in rows.values(row).zip(&mut self.measures).zip(&self.table.columns) {
-                pack(value, out);
-                measure.add(value.bytes(), column.column_type);
-            }
-            self.rows += 1;
+        let rows = self.table.gather(batch, &mut self.spans);
+        for ((spans, measure), column) in self.spans.iter().zip(&mut self.measures).zip(&self.table.columns) {
+            measure.add_all(spans.iter().map(|span| batch.padded(*span).bytes()), column.column_type);
         }
+        let mut out = std::mem::take(&mut self.spool.tail);
+        (0..rows).for_each(|row| self.spans.iter().for_each(|spans| pack(batch.padded(spans[row]), &mut out)));
+        (self.spool.tail, self.rows) = (out, self.rows + rows as u64);
         self.spool.park(scratch)
     }
 
@@ -56,16 +62,22 @@ impl Measure {
     }
 
     #[inline]
-    pub fn add(&mut self, value: &[u8], column_type: FieldType) {
-        self.bytes = self.bytes.max(value.len());
-        if matches!(column_type, FieldType::Integer | FieldType::Decimal | FieldType::Time | FieldType::Datetime) {
-            let has_point = column_type != FieldType::Integer;
-            let point = value.iter().rposition(|&byte| has_point && byte == b'.').unwrap_or(value.len());
-            let lead =
-                if value.starts_with(b"-0") { 2 } else { usize::from(matches!(value.first(), Some(b'-' | b'0'))) };
-            self.whole = self.whole.max(point - lead);
-            self.scale = self.scale.max(value.len().saturating_sub(point + 1));
+    pub fn add_all<'a>(&mut self, values: impl Iterator<Item = &'a [u8]>, column_type: FieldType) {
+        let Self { mut bytes, mut whole, mut scale } = *self;
+        if !matches!(column_type, FieldType::Integer | FieldType::Decimal | FieldType::Time | FieldType::Datetime) {
+            self.bytes = values.fold(bytes, |most, value| most.max(value.len()));
+            return;
         }
+        let has_point = column_type != FieldType::Integer;
+        for value in values {
+            let point =
+                has_point.then(|| value.iter().rposition(|&byte| byte == b'.')).flatten().unwrap_or(value.len());
+            let sign = usize::from(value.first() == Some(&b'-'));
+            let lead = sign + usize::from(value.get(sign) == Some(&b'0'));
+            (bytes, whole) = (bytes.max(value.len()), whole.max(point - lead));
+            scale = scale.max(value.len().saturating_sub(point + 1));
+        }
+        *self = Self { bytes, whole, scale };
     }
 }
 
@@ -86,11 +98,14 @@ pub fn pack_length(len: usize, out: &mut Vec<u8>) {
 
 /// The values in a piece, row after row. An empty one is null.
 pub fn values(mut piece: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let len = match *piece.split_off_first()? {
-            LONG => u32::from_le_bytes(*piece.split_off(..4)?.first_chunk()?) as usize,
-            short => short.into(),
-        };
-        piece.split_off(..len)
-    })
+    std::iter::from_fn(move || take_value(&mut piece))
+}
+
+#[inline]
+pub fn take_value<'a>(piece: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let len = match *piece.split_off_first()? {
+        LONG => u32::from_le_bytes(*piece.split_off(..4)?.first_chunk()?) as usize,
+        short => short.into(),
+    };
+    piece.split_off(..len)
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod calendar;
 mod controls;
+mod deflate;
 mod delimited;
 mod fixed;
 mod held;

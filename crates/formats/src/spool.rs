@@ -28,8 +28,18 @@ impl Spool {
 
     fn cut(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.size_of_pieces += self.tail.len() as u64;
-        self.pieces.push_back(scratch.keep(self.tail.as_slice().into())?);
+        self.pieces.push_back(scratch.keep(self.tail.as_slice())?);
         self.tail.clear();
+        Ok(())
+    }
+
+    /// Adds so many bytes to the end, without reading them back if they are in scratch.
+    pub fn push(&mut self, piece: Kept, size: u64, scratch: &mut Scratch) -> Result<(), Diagnostic> {
+        if !self.tail.is_empty() {
+            self.cut(scratch)?;
+        }
+        self.pieces.push_back(piece);
+        self.size_of_pieces += size;
         Ok(())
     }
 

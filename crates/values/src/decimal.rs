@@ -18,14 +18,16 @@ impl Decimal {
     pub fn from_canonical(text: &[u8]) -> Self {
         let negative = text.first() == Some(&b'-');
         let number = &text[usize::from(negative)..];
-        let point = number.iter().rposition(|&byte| byte == b'.');
-        let (whole, fraction) = point.map_or((number, &[][..]), |point| (&number[..point], &number[point + 1..]));
-        let digits = whole.iter().chain(fraction).map(|digit| digit & 0x0F);
+        let mut scale = 0;
+        let digits = number.iter().enumerate().filter_map(|(place, byte)| {
+            scale = if *byte == b'.' { number.len() - place - 1 } else { scale };
+            (*byte != b'.').then_some(byte & 0x0F)
+        });
         let size = match number.len() {
             ..=18 => digits.fold(0, |size, digit| size * 10 + i64::from(digit)).into(),
             _ => digits.fold(0_i128, |size, digit| size.saturating_mul(10).saturating_add(digit.into())),
         };
-        Self { units: if negative { -size } else { size }, scale: fraction.len() as u8 }
+        Self { units: if negative { -size } else { size }, scale: scale as u8 }
     }
 
     /// `None` if the sum does not fit in 128 bits.

@@ -25,6 +25,7 @@ pub struct Files {
     /// The number of its first file among those of a batch.
     pub first: usize,
     is_for_program: bool,
+    helpers: Helpers,
     open: Vec<File>,
     /// Files that have had their last row.
     closing: VecDeque<File>,
@@ -48,6 +49,7 @@ impl Files {
             mapping: mapping.clone(),
             first: 0,
             is_for_program: destination == Destination::Rows,
+            helpers: Helpers::default(),
             closing: VecDeque::new(),
             share_written: None,
             contents,
@@ -58,10 +60,11 @@ impl Files {
     /// Before any rows: makes the writers, or makes them anew for the same tables with other columns.
     pub fn open(&mut self, mapping: &Mapping, program: &Program) -> Result<(), Diagnostic> {
         let open = |(number, table): (usize, &Option<String>)| {
-            let writer: Box<dyn Writer> = match table.as_deref() {
+            let mut writer: Box<dyn Writer> = match table.as_deref() {
                 Some(table) if self.is_for_program => Box::new(Rows::new(Table::flat(mapping, table)?)),
                 table => fanfold_formats::writer(mapping, program, table)?,
             };
+            writer.take_helpers(self.helpers.clone());
             Ok(File { number, writer, spool: Spool::default(), is_whole: false })
         };
         self.open = self.contents.iter().enumerate().map(open).collect::<Result<_, Diagnostic>>()?;
@@ -74,6 +77,7 @@ impl Files {
 
     pub fn take_helpers(&mut self, helpers: Helpers) {
         self.open.iter_mut().for_each(|file| file.writer.take_helpers(helpers.clone()));
+        self.helpers = helpers;
     }
 
     pub fn write(&mut self, batch: &Batch, scratch: &mut Scratch) -> Result<(), Diagnostic> {

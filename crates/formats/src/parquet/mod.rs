@@ -78,21 +78,15 @@ impl Filling {
         Storage::new(column, &self.measure, self.is_remote)
     }
 
-    /// Gives the row group's pages; or else its values, if they must wait.
-    fn end_group(&mut self, column: &Column, page_rows: &[usize]) -> (Vec<u8>, Option<Description>) {
-        let ended = if Storage::must_be_measured(column) {
-            for value in values(&self.values).filter(|value| !value.is_empty()) {
-                self.measure.add(value, column.column_type);
-                self.is_remote |=
-                    column.column_type == FieldType::Datetime && !(b"1678".as_slice()..b"2262").contains(&value);
-            }
-            (self.values.clone(), None)
-        } else {
-            let (bytes, description) = encode(self.storage(column), &self.values, page_rows);
-            (bytes, Some(description))
-        };
-        self.values.clear();
-        ended
+    /// Gives the row group's pages, unless its values must wait.
+    fn end_group(&mut self, column: &Column, page_rows: &[usize]) -> Option<(Vec<u8>, Description)> {
+        if !Storage::must_be_measured(column) {
+            return Some(encode(self.storage(column), &self.values, page_rows));
+        }
+        self.measure.add_all(values(&self.values), column.column_type);
+        let is_remote = |value: &[u8]| !value.is_empty() && !(b"1678".as_slice()..b"2262").contains(&value);
+        self.is_remote |= column.column_type == FieldType::Datetime && values(&self.values).any(is_remote);
+        None
     }
 }
 
@@ -121,7 +115,14 @@ impl Parquet {
         let page_rows = std::mem::take(&mut self.group).0;
         let columns = self.columns.iter_mut().zip(&self.table.columns);
         let ended = self.helpers.map(columns, |(filling, column)| filling.end_group(column, &page_rows));
-        let columns = ended.into_iter().map(|(bytes, description)| Ok((scratch.keep(bytes)?, description)));
+        let columns = ended.into_iter().zip(&mut self.columns).map(|(encoded, filling)| {
+            let kept = match encoded {
+                Some((pages, description)) => (scratch.keep(pages)?, Some(description)),
+                None => (scratch.keep(filling.values.as_slice())?, None),
+            };
+            filling.values.clear();
+            Ok(kept)
+        });
         self.groups.push_back(Group { columns: columns.collect::<Result<_, Diagnostic>>()?, page_rows });
         Ok(())
     }
@@ -130,21 +131,30 @@ impl Parquet {
         &mut self,
         group: Group,
         footer: &mut Footer,
-        out: &mut Vec<u8>,
+        out: &mut Spool,
         scratch: &mut Scratch,
     ) -> Result<(), Diagnostic> {
-        let fetched = group.columns.into_iter().map(|(kept, description)| Ok((scratch.fetch(kept)?, description)));
-        let fetched: Vec<_> = fetched.collect::<Result<_, Diagnostic>>()?;
-        let encoded =
-            self.helpers.map(fetched.into_iter().zip(&footer.storages), |((bytes, description), &storage)| {
-                match description {
-                    Some(description) => (bytes, description),
-                    None => encode(storage, &bytes, &group.page_rows),
+        let (mut waiting, mut ready) = (Vec::new(), Vec::new());
+        for ((kept, description), &storage) in group.columns.into_iter().zip(&footer.storages) {
+            ready.push(match description {
+                Some(description) => Some((kept, description)),
+                None => {
+                    waiting.push((storage, scratch.fetch(kept)?));
+                    None
                 }
             });
-        let (start, mut unpacked, mut chunks) = (footer.offset, 0, Vec::new());
-        for ((bytes, description), column) in encoded.into_iter().zip(&self.table.columns) {
-            out.extend_from_slice(&bytes);
+        }
+        let encoded = self.helpers.map(waiting.into_iter(), |(storage, held)| encode(storage, &held, &group.page_rows));
+        let (start, mut unpacked, mut chunks, mut encoded) = (footer.offset, 0, Vec::new(), encoded.into_iter());
+        for (ready, column) in ready.into_iter().zip(&self.table.columns) {
+            let description = match ready {
+                Some((pages, description)) => out.push(pages, description.packed, scratch).map(|()| description)?,
+                None => {
+                    let (mut pages, description) = encoded.next().expect("each waiting column was encoded");
+                    out.tail.append(&mut pages);
+                    description
+                }
+            };
             write_struct(&mut chunks, |chunk| description.write(&column.name, footer.offset, chunk));
             (footer.offset, unpacked) = (footer.offset + description.packed, unpacked + description.unpacked);
         }
@@ -192,7 +202,9 @@ impl Writer for Parquet {
                 (self.page, end) = ((self.page.0 + 1, self.page.1 + sizes[end]), end + 1);
             }
             for (filling, spans) in self.columns.iter_mut().zip(&self.spans) {
-                spans[start..end].iter().for_each(|&span| pack(batch.padded(span), &mut filling.values));
+                let mut values = std::mem::take(&mut filling.values);
+                spans[start..end].iter().for_each(|&span| pack(batch.padded(span), &mut values));
+                filling.values = values;
             }
             if self.page.1 >= full {
                 self.end_page();
@@ -225,7 +237,7 @@ impl Writer for Parquet {
             self.write_footer(&footer, &mut out.tail);
             return Ok(Some(1.0));
         };
-        self.write_group(group, &mut footer, &mut out.tail, scratch)?;
+        self.write_group(group, &mut footer, out, scratch)?;
         Ok(Some(self.footer.insert(footer).rows as f64 / self.rows as f64))
     }
 }

@@ -77,6 +77,7 @@ pub struct Description {
 /// `held` has the values of pages of so many rows each.
 pub fn encode(storage: Storage, held: &[u8], page_rows: &[usize]) -> (Vec<u8>, Description) {
     let (mut pages, mut compressor, mut values) = (Pages::new(storage), Compressor::new(), values(held));
+    pages.written.bytes.reserve(held.len());
     for &rows in page_rows {
         pages.add(values.by_ref().take(rows));
         pages.end_page(&mut compressor);

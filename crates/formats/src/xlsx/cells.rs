@@ -1,6 +1,7 @@
 //! Rows and cells, as XML. What Excel cannot hold exactly as a number is written as text.
 
 use fanfold_mapping::FieldType;
+use fanfold_values::Padded;
 
 use crate::calendar::{days, nanoseconds};
 use crate::markup::escape;
@@ -31,14 +32,42 @@ pub fn lines_of(text: &[u8], width: usize) -> usize {
     lines
 }
 
+/// A part of a cell's tag, which is copied in one move.
+#[derive(Clone, Copy)]
+pub struct Short {
+    bytes: [u8; 16],
+    len: usize,
+}
+
+impl Short {
+    #[inline]
+    pub fn new(text: &str) -> Self {
+        let mut bytes = [0; 16];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self { bytes, len: text.len() }
+    }
+
+    #[inline]
+    fn of_number(number: u32) -> Self {
+        Self::new(itoa::Buffer::new().format(number))
+    }
+}
+
+impl std::fmt::Display for Short {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&String::from_utf8_lossy(&self.bytes[..self.len]))
+    }
+}
+
 /// `A`, … `Z`, `AA`, from 0.
-pub fn letters(column: usize) -> String {
-    (column / 26).checked_sub(1).map_or(String::new(), letters) + &char::from(b'A' + (column % 26) as u8).to_string()
+pub fn letters(column: usize) -> Short {
+    let before = (column / 26).checked_sub(1).map_or(String::new(), |before| letters(before).to_string());
+    Short::new(&format!("{before}{}", char::from(b'A' + (column % 26) as u8)))
 }
 
 /// A row that is being written. Each cell is given its column's letters, and its style's attribute.
 pub struct Row<'a> {
-    pub number: String,
+    pub number: Short,
     out: &'a mut Vec<u8>,
 }
 
@@ -51,8 +80,8 @@ impl Drop for Row<'_> {
 impl<'a> Row<'a> {
     /// `level` is its depth in the outline, and `lines` are those of its tallest cell.
     pub fn new(number: u32, level: u8, lines: usize, out: &'a mut Vec<u8>) -> Self {
-        let number = number.to_string();
-        append(out, [b"<row r=\"", number.as_bytes()]);
+        let number = Short::of_number(number);
+        append(out, [b"<row r=\"", &number.bytes[..number.len]]);
         if level > 0 {
             append(out, [b"\" outlineLevel=\"", &[b'0' + level]]);
         }
@@ -63,47 +92,75 @@ impl<'a> Row<'a> {
         Self { number, out }
     }
 
-    #[inline]
-    fn start(&mut self, letters: &str, style: &str) {
-        append(self.out, [b"<c r=\"", letters.as_bytes(), self.number.as_bytes(), style.as_bytes()]);
+    #[inline(always)]
+    fn start(&mut self, letters: &Short, style: &Short) {
+        self.out.extend_from_slice(b"<c r=\"");
+        for part in [letters, &self.number, style] {
+            let end = self.out.len() + part.len;
+            self.out.extend_from_slice(&part.bytes);
+            self.out.truncate(end);
+        }
     }
 
-    pub fn empty(&mut self, letters: &str, style: &str) {
+    pub fn empty(&mut self, letters: &Short, style: &Short) {
         self.start(letters, style);
         self.out.extend_from_slice(b"/>");
     }
 
-    #[inline]
-    pub fn number(&mut self, letters: &str, style: &str, digits: &[u8]) {
+    /// With a value that needs no escapes.
+    #[inline(always)]
+    fn plain<const N: usize, const M: usize>(
+        &mut self,
+        letters: &Short,
+        style: &Short,
+        (before, value, after): (&[u8; N], Padded, &[u8; M]),
+    ) {
         self.start(letters, style);
-        append(self.out, [b"><v>", digits, b"</v></c>"]);
+        self.out.extend_from_slice(before);
+        value.append_to(self.out);
+        self.out.extend_from_slice(after);
     }
 
     /// One of our own, with its value, so that a program that calculates nothing shows it too.
-    pub fn formula(&mut self, letters: &str, style: &str, formula: &str, digits: &str) {
+    pub fn formula(&mut self, letters: &Short, style: &Short, formula: &str, digits: &str) {
         self.start(letters, style);
         append(self.out, [b"><f>", formula.as_bytes(), b"</f><v>", digits.as_bytes(), b"</v></c>"]);
     }
 
     /// A canonical value that is not null. `text_style` is for one that must be text.
     #[inline]
-    pub fn value(&mut self, letters: &str, [style, text_style]: &[String; 2], value: &[u8], of: FieldType) {
+    pub fn value(&mut self, letters: &Short, [style, text_style]: &[Short; 2], value: Padded, of: FieldType) {
+        let bytes = value.bytes();
+        // `_` may start what looks like an escape, and 0xEF a character that XML lacks.
+        let is_plain = || {
+            !value.holds_control_or([b'&', b'<', b'>', b'"', b'_', 0xEF]) && bytes[0] != b' ' && !bytes.ends_with(b" ")
+        };
         match of {
+            FieldType::Text if is_plain() => {
+                self.plain(letters, text_style, (b" t=\"inlineStr\"><is><t>", value, b"</t></is></c>"));
+            }
             FieldType::Boolean => {
                 self.start(letters, style);
-                append(self.out, [b" t=\"b\"><v>", if value == b"true" { b"1" } else { b"0" }, b"</v></c>"]);
+                append(self.out, [b" t=\"b\"><v>", if bytes == b"true" { b"1" } else { b"0" }, b"</v></c>"]);
             }
-            FieldType::Float => self.number(letters, style, value),
-            FieldType::Integer | FieldType::Decimal if fits_excel(value) => self.number(letters, style, value),
-            FieldType::Date | FieldType::Time | FieldType::Datetime => match serial(value, of) {
-                Some(serial) => self.number(letters, style, serial.as_bytes()),
-                None => self.text(letters, text_style, value),
-            },
-            _ => self.text(letters, text_style, value),
+            _ if of == FieldType::Float || (of.is_exact() && fits_excel(bytes)) => {
+                self.plain(letters, style, (b"><v>", value, b"</v></c>"));
+            }
+            FieldType::Date | FieldType::Time | FieldType::Datetime if let Some((day, time)) = serial(bytes, of) => {
+                self.start(letters, style);
+                match time {
+                    0 => append(self.out, [b"><v>", itoa::Buffer::new().format(day).as_bytes(), b"</v></c>"]),
+                    _ => append(
+                        self.out,
+                        [b"><v>", (day as f64 + time as f64 / 86_400e9).to_string().as_bytes(), b"</v></c>"],
+                    ),
+                }
+            }
+            _ => self.text(letters, text_style, bytes),
         }
     }
 
-    pub fn text(&mut self, letters: &str, style: &str, text: &[u8]) {
+    pub fn text(&mut self, letters: &Short, style: &Short, text: &[u8]) {
         self.start(letters, style);
         let (out, keeps_blanks) = (&mut *self.out, text.trim_ascii().len() < text.len());
         append(out, [b" t=\"inlineStr\"><is>", if keeps_blanks { b"<t xml:space=\"preserve\">" } else { b"<t>" }]);
@@ -142,17 +199,14 @@ fn significant_digits(number: &[u8]) -> usize {
         .count()
 }
 
-/// A date or time as Excel counts it, which is to the millisecond. Readers disagree on the days before
-/// March 1900, since only some copy its false leap day.
-fn serial(value: &[u8], column_type: FieldType) -> Option<String> {
+/// The day as Excel counts it and the nanoseconds since midnight, unless they are finer than its milliseconds. Readers
+/// disagree on the days before March 1900, since only some copy its false leap day.
+fn serial(value: &[u8], column_type: FieldType) -> Option<(i64, i64)> {
     let day = match column_type {
         FieldType::Time => 0,
         _ if value < b"1900-03".as_slice() => return None,
         _ => days(value) + EPOCH,
     };
-    match nanoseconds(value) {
-        0 => Some(day.to_string()),
-        time if time % 1_000_000 == 0 => Some((day as f64 + time as f64 / 86_400e9).to_string()),
-        _ => None,
-    }
+    let time = if column_type == FieldType::Date { 0 } else { nanoseconds(value) };
+    (time % 1_000_000 == 0).then_some((day, time))
 }

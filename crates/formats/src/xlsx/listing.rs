@@ -3,7 +3,7 @@
 use fanfold_core::Scratch;
 use fanfold_mapping::FieldType;
 use fanfold_protocol::Diagnostic;
-use fanfold_values::Column;
+use fanfold_values::{Column, Padded};
 
 use super::cells::{fits_excel, letters, lines_of};
 use super::columns::usual_format;
@@ -111,15 +111,15 @@ pub fn write_row(cells: &[&[u8]], sheet: &mut Sheet, styles: &mut Styles) {
         }
         let of = if sort == INTEGER { FieldType::Integer } else { FieldType::Decimal };
         let mut measure = Measure::new(&Column::new("", of));
-        measure.add(value, of);
+        measure.add_all(std::iter::once(value), of);
         let styles =
             [usual_format(of, &measure).0.as_str(), AS_TEXT].map(|format| styles.attribute(format, Look::Plain));
         if sort == DIFFERENCE && cells[place - 2..=place].iter().all(|cell| fits_excel(&cell[1..])) {
-            let [one, other] = [place - 2, place - 1].map(|place| letters(place) + &row.number);
+            let [one, other] = [place - 2, place - 1].map(|place| format!("{}{}", letters(place), row.number));
             let formula = format!("ROUND({one}-{other},{})", measure.scale);
             row.formula(&own, &styles[0], &formula, &String::from_utf8_lossy(value));
         } else {
-            row.value(&own, &styles, value, of);
+            row.value(&own, &styles, Padded::pad(&mut value.to_vec()), of);
         }
     }
 }

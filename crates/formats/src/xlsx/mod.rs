@@ -1,5 +1,6 @@
 //! An Excel workbook: a sheet for each table and each listing, and more where one has too many rows.
 
+mod block;
 mod cells;
 mod columns;
 mod listing;
@@ -9,6 +10,7 @@ mod styles;
 mod table;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Mutex, PoisonError};
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::Workbook;
@@ -17,9 +19,10 @@ use fanfold_protocol::{Diagnostic, thousands};
 pub use listing::{Cell, Listing};
 pub use styles::Look;
 
-use crate::held::{HeldTable, values};
+use crate::held::{HeldTable, take_value};
 use crate::zipper::{LARGE, Zipper};
-use crate::{Spool, Writer};
+use crate::{Helpers, Spool, Writer};
+use block::{Block, Packer};
 use columns::Choices;
 use sheet::{Sheet, SheetPlan};
 use styles::Styles;
@@ -28,6 +31,8 @@ use table::TableSheet;
 /// Excel's limits.
 const ROWS: u32 = 1 << 20;
 const CELL_UNITS: usize = 32_767;
+/// Blocks are packed side by side when their values come to this size.
+const ROUND_BYTES: usize = 2 << 20;
 
 /// What only the job's end can tell a workbook.
 #[derive(Default)]
@@ -58,11 +63,17 @@ pub struct Xlsx {
 }
 
 /// What has been written.
+#[derive(Default)]
 struct Book {
     zipper: Zipper,
+    helpers: Helpers,
+    /// Those that no thread is using.
+    packers: Mutex<Vec<Packer>>,
     styles: Styles,
     sheets: Vec<Sheet>,
     open: Option<Sheet>,
+    /// The open sheet's full blocks, and the size of the XML before them.
+    blocks: Vec<Block>,
     sheet_bytes: u64,
 }
 
@@ -71,13 +82,12 @@ impl Xlsx {
         let held = |table: Table| {
             Choices::new(&table.name, &table.columns, workbook).map(|choices| (HeldTable::new(table), choices))
         };
-        let (styles, sheets, open, sheet_bytes) = Default::default();
         Ok(Self {
             workbook: workbook.clone(),
             tables: tables.into_iter().map(held).collect::<Result<_, _>>()?,
             cover: Cover::default(),
             contents: VecDeque::new(),
-            book: Book { zipper: Zipper::new(), styles, sheets, open, sheet_bytes },
+            book: Book::default(),
             piece: Vec::new(),
             rows_written: 0,
             rows_held: 0,
@@ -111,42 +121,67 @@ impl Book {
         self.zipper.start(&package::sheet_path(self.sheets.len() + 1), false)
     }
 
-    fn end_sheet(&mut self, content: &mut Content, goes_on: bool, workbook: &Workbook) -> Result<(), Diagnostic> {
-        let Some(mut sheet) = self.open.take() else { return Ok(()) };
+    fn end_sheet(&mut self, content: &mut Content, goes_on: bool, workbook: &Workbook) {
+        let Some(mut sheet) = self.open.take() else { return };
         match content {
             Content::Table(_, table) => table.end(goes_on, &mut sheet, &mut self.styles),
             Content::Listing(_) => sheet.last_filtered = sheet.rows,
         }
         sheet.end(workbook);
-        self.zipper.write(&std::mem::take(&mut sheet.xml)).map(|()| self.sheets.push(sheet))
+        self.blocks.push(std::mem::take(&mut sheet.block));
+        self.pack_blocks(content);
+        self.sheets.push(sheet);
+    }
+
+    fn pack_blocks(&mut self, content: &Content) {
+        let table = if let Content::Table(_, table) = content { Some(&**table) } else { None };
+        let idle = || self.packers.lock().unwrap_or_else(PoisonError::into_inner);
+        let pack = |mut block| {
+            let mut packer = idle().pop().unwrap_or_default();
+            let packed = packer.pack(&mut block, table);
+            idle().push(packer);
+            packed
+        };
+        for packed in self.helpers.map(self.blocks.drain(..), pack) {
+            self.sheet_bytes += packed.size;
+            self.zipper.add(&packed);
+        }
     }
 
     /// Gives the number of rows.
-    fn write_rows(&mut self, content: &mut Content, piece: &[u8], workbook: &Workbook) -> Result<u64, Diagnostic> {
-        let (all, width, most) = (Vec::from_iter(values(piece)), content.plan().widths.len(), content.most_rows());
-        for row in all.chunks_exact(width) {
+    fn write_rows(&mut self, content: &mut Content, mut piece: &[u8], workbook: &Workbook) -> Result<u64, Diagnostic> {
+        let (width, most, mut values, mut rows) = (content.plan().widths.len(), content.most_rows(), Vec::new(), 0);
+        while !piece.is_empty() {
             if self.open.as_ref().is_some_and(|sheet| sheet.rows >= most) || self.sheet_bytes > LARGE {
-                self.end_sheet(content, true, workbook)?;
+                self.end_sheet(content, true, workbook);
                 self.start_sheet(content)?;
             }
-            let sheet = self.open.as_mut().expect("a sheet was started");
+            let (sheet, start) = (self.open.as_mut().expect("a sheet was started"), piece);
+            values.clear();
+            values.extend((0..width).map_while(|_| take_value(&mut piece)));
+            let held = &start[..start.len() - piece.len()];
             match content {
-                Content::Table(_, table) => table.write(row, sheet, &mut self.styles),
-                Content::Listing(_) => listing::write_row(row, sheet, &mut self.styles),
+                Content::Table(_, table) => table.add_row(&values, held, sheet, &mut self.styles),
+                Content::Listing(_) => listing::write_row(&values, sheet, &mut self.styles),
             }
+            if sheet.block.is_full() {
+                self.blocks.push(std::mem::take(&mut sheet.block));
+                if self.blocks.iter().map(Block::size).sum::<usize>() >= ROUND_BYTES {
+                    self.pack_blocks(content);
+                }
+            }
+            rows += 1;
         }
-        if let Some(Sheet { xml, .. }) = &mut self.open {
-            self.sheet_bytes += xml.len() as u64;
-            self.zipper.write(xml).inspect(|()| xml.clear())?;
-        }
-        Ok((all.len() / width) as u64)
+        Ok(rows)
     }
 
     fn close(&mut self) -> Result<(), Diagnostic> {
         for (name, text) in package::parts(&self.sheets, &self.styles) {
-            self.zipper.start(name, false).and_then(|()| self.zipper.write(text.as_bytes()))?;
+            self.zipper.start(name, false)?;
+            self.zipper.write(text.as_bytes());
         }
-        self.zipper.close()
+        self.zipper.close();
+        Ok(())
     }
 }
 
@@ -177,6 +212,10 @@ impl Writer for Xlsx {
         self.tables
             .iter_mut()
             .try_for_each(|(held, _)| held.add(batch, scratch).and_then(|()| check_lengths(held, batch)))
+    }
+
+    fn take_helpers(&mut self, helpers: Helpers) {
+        self.book.helpers = helpers;
     }
 
     fn take_cover(&mut self, cover: &mut Cover) {
@@ -213,7 +252,7 @@ impl Writer for Xlsx {
                 if has_rows {
                     self.rows_written += self.book.write_rows(content, &self.piece, &self.workbook)?;
                 } else {
-                    self.book.end_sheet(content, false, &self.workbook)?;
+                    self.book.end_sheet(content, false, &self.workbook);
                     self.contents.pop_front();
                 }
             }

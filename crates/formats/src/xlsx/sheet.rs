@@ -2,7 +2,8 @@
 
 use fanfold_mapping::{Orientation, Paper, Workbook};
 
-use super::cells::{LINE_HEIGHT, Row, letters};
+use super::block::Block;
+use super::cells::{LINE_HEIGHT, Row, Short, letters};
 use super::package::{DECLARATION, MAIN};
 use crate::markup::escaped;
 
@@ -31,7 +32,7 @@ pub struct Sheet {
     /// In print, where a row takes several pages.
     repeats_first_column: bool,
     /// What is yet to be zipped.
-    pub xml: Vec<u8>,
+    pub block: Block,
 }
 
 /// As near to `wanted` as Excel allows.
@@ -70,12 +71,14 @@ impl Sheet {
             if plan.has_outline { r#" outlineLevelRow="2""# } else { "" },
             (1..).zip(&plan.widths).map(width).collect::<String>()
         );
+        let mut block = Block::default();
+        block.xml = head.into();
         Self {
             plan: SheetPlan { name: free_name(&plan.name, others), ..plan.clone() },
             rows: 0,
             last_filtered: 0,
             repeats_first_column: false,
-            xml: head.into(),
+            block,
         }
     }
 
@@ -83,10 +86,10 @@ impl Sheet {
     #[inline]
     pub fn row(&mut self, level: u8, lines: usize) -> Row<'_> {
         self.rows += 1;
-        Row::new(self.rows, level, lines, &mut self.xml)
+        Row::new(self.rows, level, lines, &mut self.block.xml)
     }
 
-    fn last_column(&self) -> String {
+    fn last_column(&self) -> Short {
         letters(self.plan.widths.len() - 1)
     }
 
@@ -128,7 +131,7 @@ impl Sheet {
             ),
             "</worksheet>".into(),
         ];
-        self.xml.extend_from_slice(parts.concat().as_bytes());
+        self.block.xml.extend_from_slice(parts.concat().as_bytes());
     }
 
     /// The workbook's entries for its filter and its printed headings. `place` counts from 0.

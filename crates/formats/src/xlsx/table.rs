@@ -1,9 +1,9 @@
 //! A table's sheet: its title, its headings, its rows, and formulas for their subtotals and their total.
 
 use fanfold_mapping::{FieldType, Workbook};
-use fanfold_values::Decimal;
+use fanfold_values::{Decimal, Padded};
 
-use super::cells::{fits_excel, letters, lines_of};
+use super::cells::{Row, Short, fits_excel, letters, lines_of};
 use super::columns::Choices;
 use super::sheet::{Sheet, SheetPlan};
 use super::styles::{AS_TEXT, Look, Styles};
@@ -11,12 +11,12 @@ use crate::held::HeldTable;
 
 struct SheetColumn {
     name: String,
-    letters: String,
+    letters: Short,
     column_type: FieldType,
     is_indented: bool,
     format: String,
     /// For its values, and for those that must be text.
-    styles: [String; 2],
+    styles: [Short; 2],
 }
 
 impl SheetColumn {
@@ -117,7 +117,7 @@ impl TableSheet {
         for (text, look) in &self.above {
             let mut row = sheet.row(0, 1 + usize::from(*look == Look::Title));
             if !text.is_empty() {
-                row.text("A", &styles.attribute(AS_TEXT, *look), text.as_bytes());
+                row.text(&letters(0), &styles.attribute(AS_TEXT, *look), text.as_bytes());
             }
         }
         let lines =
@@ -132,22 +132,28 @@ impl TableSheet {
         self.all = self.stretch(sheet);
     }
 
-    pub fn write(&mut self, values: &[&[u8]], sheet: &mut Sheet, styles: &mut Styles) {
+    /// `held` is the same values, as they were held.
+    pub fn add_row(&mut self, values: &[&[u8]], held: &[u8], sheet: &mut Sheet, styles: &mut Styles) {
         if let Some(key) = self.choices.group.map(|column| values[column])
             && self.group.as_ref().is_none_or(|(open, _)| open != key)
         {
             self.end_group(sheet, styles);
             self.group = Some((key.into(), self.stretch(sheet)));
         }
-        let lines = self.wrapped.iter().map(|&column| lines_of(values[column], self.plan.widths[column])).max();
-        let mut row = sheet.row(if self.group.is_some() { 2 } else { 0 }, lines.unwrap_or(1));
-        for (column, value) in self.columns.iter().zip(values).filter(|(_, value)| !value.is_empty()) {
-            row.value(&column.letters, &column.styles, value, column.column_type);
-        }
+        sheet.rows += 1;
+        sheet.block.add_row(sheet.rows, held);
         for stretch in self.group.iter_mut().map(|(_, stretch)| stretch).chain([&mut self.all]) {
             for (sum, &column) in stretch.sums.iter_mut().zip(&self.choices.summed) {
                 sum.add(values[column], self.columns[column].column_type);
             }
+        }
+    }
+
+    pub fn write_row(&self, number: u32, values: &[Padded], xml: &mut Vec<u8>) {
+        let lines = self.wrapped.iter().map(|&column| lines_of(values[column].bytes(), self.plan.widths[column])).max();
+        let mut row = Row::new(number, if self.plan.has_outline { 2 } else { 0 }, lines.unwrap_or(1), xml);
+        for (column, value) in self.columns.iter().zip(values).filter(|(_, value)| !value.is_empty()) {
+            row.value(&column.letters, &column.styles, *value, column.column_type);
         }
     }
 
