@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use fanfold_engine::{Bytes, Helpers, Job, Part, Piece, PieceReader, Pieces, Portion, Reading, Stream, Task};
+use fanfold_engine::{Bytes, Helpers, Job, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading, Stream, Task};
 use fanfold_protocol::{Diagnostic, DiagnosticKind};
 use indicatif::ProgressBar;
 
@@ -148,6 +148,8 @@ impl Crew<'_> {
                 let started = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || self.read());
                 started.map_err(|error| host_error("start a reader (try fewer --readers)", error))?;
             }
+            let mut joiner = Joiner::new(self.reading, Memory::default().scratch())?;
+            let mut files = Files { paths: self.paths, open: None };
             let mut is_shared = vec![false; sources.len()];
             self.reading.files().iter().for_each(|&file| is_shared[file] = true);
             drive(job, bar, write, |job, source| {
@@ -155,13 +157,14 @@ impl Crew<'_> {
                     return feed(job, &mut sources[source], &mut buffer, bar);
                 }
                 let lost = |_| Diagnostic::new(DiagnosticKind::Host, "a reader stopped before its work was done");
-                let piece = portions.take().map_or_else(|| queue.recv().map_err(lost)?, Ok)?;
-                let mut portion: Portion = piece.recv().map_err(lost)?;
-                portions = (!portion.ends_piece).then_some(piece);
-                bar.inc(portion.bytes_read);
-                job.accept(&mut portion)?;
-                locked(&self.spent).push(portion);
-                Ok(())
+                let bytes_read = joiner.supply(job, &mut files, |portion, _| {
+                    let piece = portions.take().map_or_else(|| queue.recv().map_err(lost)?, Ok)?;
+                    let spent = std::mem::replace(portion, piece.recv().map_err(lost)?);
+                    locked(&self.spent).push(spent);
+                    portions = (!portion.ends_piece).then_some(piece);
+                    Ok(())
+                });
+                bytes_read.map(|bytes| bar.inc(bytes))
             })
         })
     }

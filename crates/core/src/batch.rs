@@ -30,7 +30,7 @@ pub enum Fate {
     Rejected,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LineEntry {
     pub number: u64,
     pub page: u64,
@@ -50,7 +50,7 @@ pub struct LineEntry {
     pub(crate) fault: u32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub kind: u16,
     /// The index of its first line.
@@ -63,7 +63,7 @@ pub struct Row {
 }
 
 /// A printed total, and what the rows came to.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Total {
     /// The line being read when the total was settled: its own, or for a heading the last under it.
     pub settled_at: u64,
@@ -92,7 +92,7 @@ pub(crate) enum Revision {
     Values { kind: usize, values: Vec<Vec<u8>> },
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
     /// The index of the first line.
     pub first: u64,
@@ -154,7 +154,7 @@ impl Batch {
 
     /// Roughly the memory in use.
     #[inline]
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.text.len()
             + self.weight
             + self.written.len()

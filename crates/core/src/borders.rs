@@ -37,7 +37,7 @@ pub fn blank_borders(lines: &mut [Line]) {
 }
 
 /// The positions of the bars on the line above.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Bars(Vec<u32>);
 
 impl Bars {

@@ -1,4 +1,4 @@
-//! Whether a program reads each line with no knowledge of any other, so that a file can be read in pieces.
+//! Whether a file can be read in pieces: outright, where no line depends on another, or else from a guess.
 
 use fanfold_mapping::{Origin, Role};
 
@@ -18,6 +18,17 @@ impl Program {
         of_input.map(String::from).or_else(of_shape).or_else(|| self.kinds.iter().enumerate().find_map(of_kind))
     }
 
+    /// Whether a piece can be read from a guess at what the lines above it mean, which is checked afterwards.
+    /// Where rejects do not fail the job, a missing grand total could still reject the first row.
+    pub fn may_guess_at_cuts(&self, keeps_going: bool) -> bool {
+        let counts =
+            |kind: &KindProgram| kind.counts_pages || kind.has_field(Origin::Line) || kind.has_field(Origin::Page);
+        self.input.max_rows.is_none()
+            && (!keeps_going || self.checks.is_empty())
+            && !self.kinds.iter().any(counts)
+            && (!self.input.has_records() || self.lines.why_uncuttable().is_none())
+    }
+
     /// A reader of the lines alone, from the start of a file.
     pub fn line_reader(&self) -> LineReader {
         self.lines.resume(self.lines.checkpoint())
@@ -25,8 +36,11 @@ impl Program {
 }
 
 impl KindProgram {
+    fn has_field(&self, origin: Origin) -> bool {
+        self.fields.iter().any(|field| field.source.origin() == Some(origin))
+    }
+
     fn need_of_other_lines(&self, number: usize) -> Option<&'static str> {
-        let has_field = |origin| self.fields.iter().any(|field| field.source.origin() == Some(origin));
         let needs = [
             (self.parent.is_some() && self.host == number, "belongs to a record on an earlier line"),
             (self.role == Role::Page, "gives its values to later lines"),
@@ -36,8 +50,8 @@ impl KindProgram {
             (!self.key.is_empty(), "has a key, by which it may continue an earlier one"),
             (!self.prints.is_empty(), "has a check over other lines"),
             (self.fields.iter().any(|field| field.fill.is_some()), "has a field that fills down"),
-            (has_field(Origin::Line), "has a field from the line's number, which counts from the start"),
-            (has_field(Origin::Page), "has a field from the page's number, which counts from the start"),
+            (self.has_field(Origin::Line), "has a field from the line's number, which counts from the start"),
+            (self.has_field(Origin::Page), "has a field from the page's number, which counts from the start"),
         ];
         needs.into_iter().find_map(|(holds, need)| holds.then_some(need))
     }

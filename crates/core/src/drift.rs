@@ -7,7 +7,7 @@ use std::ops::Range;
 use fanfold_mapping::Align;
 
 /// For each word, from the left: its positions in the mapping, and how far right of those it is.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Drift(Vec<(Range<u32>, i32)>);
 
 impl Drift {

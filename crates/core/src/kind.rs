@@ -52,6 +52,7 @@ pub(crate) struct KindProgram {
     pub has_telling_match: bool,
     /// As that, but a negated test counts too.
     pub mentions_page_line: bool,
+    pub counts_pages: bool,
     pub fields: Vec<FieldReader>,
     pub quick: Option<QuickCutter>,
     pub own_columns: usize,
@@ -227,6 +228,7 @@ impl KindProgram {
                     && !test.not
                     && (has_digit || test.text.as_ref().is_some_and(|text| !text.trim().is_empty()))
             }),
+            counts_pages: conditions.iter().any(|test| test.every_pages.is_some()),
             mentions_page_line: conditions.iter().any(|test| test.page_line.is_some()),
             has_parts: record.children.iter().any(|child| child.role == Role::Part && !child.above),
             joins: columns.iter().filter_map(in_parent).collect(),

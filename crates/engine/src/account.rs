@@ -10,7 +10,6 @@ pub struct Account {
     /// By kind: whether its rows count towards `max_rows`.
     counted: Vec<bool>,
     has_groups: bool,
-    page: u64,
 }
 
 impl Account {
@@ -28,17 +27,7 @@ impl Account {
             rows_left: mapping.input.max_rows,
             counted: (0..kinds.len()).map(is_counted).collect(),
             has_groups: kinds.iter().any(|kind| kind.record.occurs.is_some()),
-            page: 0,
         }
-    }
-
-    pub fn start_file(&mut self) {
-        self.page = 0;
-    }
-
-    /// The lines to come continue a first page, which has been counted.
-    pub fn start_after_cut(&mut self) {
-        self.page = 1;
     }
 
     /// Those of the chosen table, or else of the innermost ones.
@@ -67,6 +56,7 @@ impl Account {
         for alike in batch.lines.chunk_by(|one, next| (one.fate, one.kind) == (next.fate, next.kind)) {
             let (LineEntry { fate, kind, .. }, lines) = (&alike[0], alike.len() as u64);
             let overprints: u64 = alike.iter().map(|line| u64::from(line.overprints)).sum();
+            summary.pages += alike.iter().map(|line| u64::from(line.starts_page)).sum::<u64>();
             summary.overprinted += overprints;
             summary.lines += lines + overprints;
             *match fate {
@@ -95,9 +85,6 @@ impl Account {
             summary.totals_checked += 1;
             summary.totals_agreed += u64::from(total.agrees);
             summary.kinds[usize::from(total.kind)].totals_differ += u64::from(!total.agrees);
-        }
-        if let Some(last) = batch.lines.last() {
-            summary.pages += last.page - std::mem::replace(&mut self.page, last.page);
         }
     }
 

@@ -5,7 +5,8 @@ mod common;
 
 use common::tables::{Sample, any_sample, fields};
 use common::{Outcome, cases, inputs_of, keep_going, mapping, mapping_of, new_job, run_job, run_with, with_sources};
-use fanfold_engine::{Bytes, Options, PieceReader, Portion, Scratch};
+use fanfold_core::Program;
+use fanfold_engine::{Bytes, Joiner, Options, PieceReader, Scratch};
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Code, Diagnostic};
 use proptest::prelude::*;
@@ -34,6 +35,7 @@ struct Shared {
     outcome: Outcome,
     pieces: usize,
     bytes_read: usize,
+    right_guesses: u64,
 }
 
 /// Three readers take the pieces in turn.
@@ -52,7 +54,7 @@ fn shared(
     job.share();
     let mut readers: Vec<_> = (0..3).map(|_| PieceReader::new(&reading, Scratch::new(None)).unwrap()).collect();
     let (mut files, mut pieces, mut count) = (Files(inputs, 0), reading.pieces(piece_bytes), 0);
-    let mut portion = Portion::default();
+    let (mut joiner, mut needs_piece) = (Joiner::new(&reading, Scratch::new(None)).unwrap(), true);
     let outcome = run_job(job, |job, source, offset| {
         if !reading.files().contains(&source) {
             if offset < inputs[source].len() as u64 {
@@ -62,15 +64,19 @@ fn shared(
             }
             return Ok(());
         }
-        if count == 0 || portion.ends_piece {
-            count += 1;
-            readers[count % 3].start(pieces.next(&mut files)?.expect("the job needs a piece"), &mut files);
-        }
-        readers[count % 3].read(&mut portion, &mut files);
-        job.accept(&mut portion)
+        let supplied = joiner.supply(job, &mut files, |portion, files| {
+            if needs_piece {
+                count += 1;
+                readers[count % 3].start(pieces.next(files)?.expect("the job needs a piece"), files);
+            }
+            readers[count % 3].read(portion, files);
+            needs_piece = portion.ends_piece;
+            Ok(())
+        });
+        supplied.map(drop)
     })?;
-    assert!(pieces.is_empty());
-    Ok(Shared { outcome, pieces: count, bytes_read: files.1 })
+    assert!(pieces.is_empty() || piece_bytes > 1000);
+    Ok(Shared { outcome, pieces: count, bytes_read: files.1, right_guesses: joiner.hits })
 }
 
 fn alone(mapping: &Mapping, inputs: &[Vec<u8>], options: Options) -> Result<Outcome, Diagnostic> {
@@ -168,6 +174,101 @@ fn every_case_gives_the_same_with_several_readers() {
         }
     }
     assert!(cut > 50, "only {cut} cases were cut");
+}
+
+#[test]
+fn every_case_gives_the_same_when_it_is_long_enough_to_be_read_from_guesses() {
+    let mut guessed = 0;
+    for case in cases() {
+        let Some(mapping) = mapping_of(&case).ok().filter(|mapping| mapping.input.max_rows.is_none()) else { continue };
+        let ([input], name) = (&inputs_of(&case)[..], &case["name"]) else { continue };
+        if Program::new(&mapping).is_ok_and(|program| program.why_uncuttable().is_none()) || input.len() < 20 {
+            continue;
+        }
+        let inputs = [input.repeat(130_000 / input.len())];
+        for options in [Options::default(), keep_going()] {
+            let several = shared(&mapping, &inputs, options.clone(), 9001, None);
+            guessed += usize::from(several.as_ref().is_ok_and(|several| several.right_guesses > 0));
+            assert!(several.map(|several| several.outcome) == alone(&mapping, &inputs, options), "{name}");
+        }
+    }
+    assert!(guessed > 80, "only {guessed} cases had a right guess");
+}
+
+/// A report with pages, two levels of groups, remarks, and a total at each level. A branch has so many customers.
+fn register(seed: u64, customers: u64) -> Vec<String> {
+    let (mut state, mut lines, mut all) = (seed, Vec::new(), 0);
+    let mut random = |below: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) % below
+    };
+    while lines.len() < 9000 {
+        let mut of_branch = 0;
+        lines.push(format!("BRANCH {}", lines.len()));
+        for _ in 0..customers {
+            let mut of_customer = 0;
+            lines.push(format!(" CUSTOMER {}", random(99_999)));
+            for _ in 0..=random(6) {
+                let amount = random(9000) as i64 - 2000;
+                lines.push(format!("  ITEM {:<5}{amount:>9}", random(99_999)));
+                lines.extend((0..random(5) / 3).map(|_| format!("   NOTE {}", random(99))));
+                of_customer += amount;
+            }
+            lines.push(format!(" SUM        {of_customer:>9}"));
+            of_branch += of_customer;
+        }
+        lines.push(format!("SUBTOTAL    {of_branch:>9}"));
+        all += of_branch;
+    }
+    lines.push(format!("TOTAL       {all:>9}"));
+    let page = |(number, lines): (usize, &[String])| [vec![format!("\x0CPAGE {number}")], lines.to_vec()].concat();
+    lines.chunks(57).enumerate().flat_map(page).collect()
+}
+
+fn register_mapping(output: &Value) -> Mapping {
+    let record = |name: &str, text: &str, fields: Value| json!({"name": name, "match": {"start": 1, "text": text}, "fields": fields});
+    let named =
+        |name: &str, text: &str| record(name, text, json!([{"name": name, "start": text.len() + 2, "length": 5}]));
+    let amount = json!({"name": "amount", "start": 13, "length": 9, "type": "integer"});
+    let total = |name: &str, text: &str| {
+        let mut total = record(name, text, json!([amount]));
+        (total["table"], total["fields"][0]["check"]) = (json!(false), json!("sum(item.amount)"));
+        total
+    };
+    let (mut page, mut branch) = (named("page", "PAGE"), named("branch", "BRANCH"));
+    let (mut customer, mut item, mut note) =
+        (named("customer", " CUSTOMER"), named("item", "  ITEM"), named("note", "   NOTE"));
+    (page["role"], note["role"]) = (json!("page"), json!("part"));
+    item["fields"].as_array_mut().unwrap().push(amount.clone());
+    item["children"] = json!([note]);
+    customer["children"] = json!([item, total("sum", " SUM")]);
+    branch["children"] = json!([customer, total("subtotal", "SUBTOTAL")]);
+    mapping(json!({"version": 1, "records": [page, total("total", "TOTAL"), branch], "output": output}))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(8), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_report_gives_the_same_rows_or_the_same_error_with_several_readers(
+        seed: u64,
+        customers in select(vec![1, 8, 200, 5000]),
+        output in select(vec![json!({"table": "item"}), json!({"format": "json"}), json!({"format": "parquet", "table": "item"})]),
+        piece_bytes in 2000..20_000_u64,
+        damage in prop::option::of((0..9000_usize, select(vec!["", "  ITEM 1            1", " CUSTOMER 1", "TOTAL", "?"]))),
+    ) {
+        let (mapping, mut lines) = (register_mapping(&output), register(seed, customers));
+        damage.iter().for_each(|(place, line)| lines[*place] = (*line).into());
+        let inputs = [(lines.join("\n") + "\n").into_bytes()];
+        let several = shared(&mapping, &inputs, Options::default(), piece_bytes, None);
+        if damage.is_none() && customers < 200 {
+            let several = several.as_ref().unwrap();
+            prop_assert_eq!(several.right_guesses as usize, several.pieces - 2, "all but the first piece and the last");
+        }
+        let (several, alone) = (several.map(|several| several.outcome), alone(&mapping, &inputs, Options::default()));
+        prop_assert_eq!(several.as_ref().err(), alone.as_ref().err());
+        prop_assert!(several == alone);
+    }
 }
 
 #[test]

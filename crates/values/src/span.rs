@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// A canonical value in a batch's text: its start and its length, in one word. An empty one is null.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Span(u64);
 
 #[expect(clippy::len_without_is_empty, reason = "an empty value is null")]

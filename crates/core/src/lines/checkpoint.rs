@@ -3,7 +3,7 @@
 use crate::encoding::Shift;
 
 /// A place between two lines. It depends on `input` alone.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LineCheckpoint {
     /// Where in the file the next line starts.
     pub offset: u64,
@@ -33,6 +33,13 @@ pub struct LineCheckpoint {
     pub(super) is_flowing: bool,
     /// Among such columns, `offset` and `number` are their first line's, and so many pieces of them are past.
     pub(super) pieces_given: u32,
+}
+
+impl LineCheckpoint {
+    /// To the start of another line, which gets the next index and number.
+    pub(crate) fn move_to(&mut self, offset: u64) {
+        (self.offset, self.pieces_given, self.record_left, self.column, self.tab_blanks) = (offset, 0, 0, 0, 0);
+    }
 }
 
 /// The file's byte-order mark.

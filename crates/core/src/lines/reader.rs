@@ -123,6 +123,12 @@ impl LineReader {
         &self.encoding
     }
 
+    /// How far into the file lines have been read.
+    #[inline]
+    pub(crate) fn offset(&self) -> u64 {
+        self.at.offset
+    }
+
     pub fn wanted_offset(&self) -> u64 {
         self.buffer_offset + self.buffer.len() as u64
     }

@@ -9,7 +9,7 @@ use crate::header::{TITLE_LINES, column_names, find_cells};
 use crate::line::Line;
 use crate::program::Program;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Binding {
     /// By kind, then by the place of the field.
     pub cells: Vec<Vec<Option<usize>>>,
@@ -19,7 +19,7 @@ pub struct Binding {
     pub header: Vec<u8>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Columns {
     pub binding: Option<Arc<Binding>>,
     pub titles: usize,

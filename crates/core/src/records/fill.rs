@@ -6,7 +6,7 @@ use crate::cut::Cut;
 use crate::fault::Cause;
 
 /// The value that a blank will repeat.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filled {
     value: Vec<u8>,
     /// The rejected line that may have held a newer value.

@@ -23,6 +23,7 @@ mod parts;
 mod pieces;
 mod reader;
 mod run;
+mod seam;
 mod state;
 mod strays;
 mod tally;
@@ -36,4 +37,5 @@ mod years;
 
 pub use hold::Patience;
 pub use reader::{RecordCheckpoint, RecordReader, Yield};
+pub use seam::GuessedPiece;
 pub use usual::Usual;

@@ -23,15 +23,20 @@ const BATCH_BYTES: usize = 384 << 10;
 /// A place between two batches.
 #[derive(Clone, Debug)]
 pub struct RecordCheckpoint {
-    lines: LineCheckpoint,
-    window: Window,
-    state: State,
+    pub(super) lines: LineCheckpoint,
+    pub(super) window: Window,
+    pub(super) state: State,
 }
 
 impl RecordCheckpoint {
     /// The index of the first line that a reader starting here will give.
     pub fn index(&self) -> u64 {
         self.state.batch.first
+    }
+
+    /// Where in the file such a reader wants its first bytes.
+    pub fn offset(&self) -> u64 {
+        self.lines.offset
     }
 }
 
@@ -55,6 +60,9 @@ pub struct RecordReader {
     /// Why no more lines can be read. The lines before it are given first.
     failure: Option<Diagnostic>,
     ended: bool,
+    /// The offset past which a batch is to end, and then the checkpoint there.
+    seam_offset: u64,
+    seam: Option<Box<RecordCheckpoint>>,
     spare_batch: Option<Batch>,
     buffers: Buffers,
 }
@@ -82,6 +90,8 @@ impl RecordReader {
             first_reject: None,
             failure: None,
             ended: false,
+            seam_offset: u64::MAX,
+            seam: None,
             spare_batch: None,
             buffers: Buffers::default(),
             program,
@@ -97,7 +107,7 @@ impl RecordReader {
 
     /// Takes over the memory of a reader of the same program that has done its work.
     pub fn reuse(&mut self, mut spent: Self) {
-        if self.state.batch.rows.is_empty() && spent.ended {
+        if self.state.batch.rows.is_empty() {
             spent.state.batch.reset(&self.program.widths, self.state.batch.first);
             self.state.batch = spent.state.batch;
             self.state.list_pages();
@@ -114,6 +124,16 @@ impl RecordReader {
             window: self.window.clone(),
             state: self.state.clone(),
         })
+    }
+
+    /// Ends a batch as soon as the lines up to an offset have been in view, for another reader to go on from there.
+    pub fn make_seam_at(&mut self, offset: u64) {
+        self.seam_offset = offset;
+    }
+
+    /// That place, once it is reached. The batches before it may still wait for later lines.
+    pub fn take_seam(&mut self) -> Option<Box<RecordCheckpoint>> {
+        self.seam.take()
     }
 
     pub fn lines(&mut self) -> &mut LineReader {
@@ -158,7 +178,7 @@ impl RecordReader {
             first_reject: &mut self.first_reject,
             buffers: &mut self.buffers,
         };
-        let mut end = End::Later;
+        let (mut end, mut is_at_seam) = (End::Later, false);
         loop {
             let fullness =
                 if assembler.state.batch.lines.is_empty() { 0 } else { assembler.state.batch.size() / BATCH_BYTES };
@@ -170,7 +190,13 @@ impl RecordReader {
             match assembler.window.fill(&mut self.lines, &self.program) {
                 // The batch that ends the file is to have its last row, so blank lines do not start another.
                 Ok(Next::Line) if fullness > usize::from(assembler.window.at(0).line.is_blank()) && !is_stuck => break,
-                Ok(Next::Line) if !is_stuck => assembler.take_line(),
+                Ok(Next::Line) if !is_stuck => {
+                    assembler.take_line();
+                    if self.lines.offset() >= self.seam_offset {
+                        (is_at_seam, self.seam_offset) = (true, u64::MAX);
+                        break;
+                    }
+                }
                 Ok(Next::NeedBytes) if !is_stuck => return Ok(Yield::NeedBytes),
                 Ok(_) => {
                     let is_at_end = self.lines.reads_to_end() && self.failure.is_none() && !is_stuck;
@@ -195,6 +221,9 @@ impl RecordReader {
         self.judge_rows(end);
         let sealed = self.state.seal(&self.program, self.spare_batch.take().unwrap_or_default());
         self.hold.push(sealed, scratch)?;
+        if is_at_seam {
+            self.seam = self.checkpoint().map(Box::new);
+        }
         Ok(self.release(scratch)?.unwrap_or(Yield::Working))
     }
 

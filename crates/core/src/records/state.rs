@@ -16,7 +16,7 @@ use crate::checks::CheckProgram;
 use crate::program::Program;
 
 /// A record whose children may still come.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Open {
     pub kind: usize,
     /// Its row in the batch being filled.
@@ -38,7 +38,7 @@ pub struct Open {
 }
 
 /// The page record in force for one kind; or for a footing, the row that its values are yet to fill.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PageRecord {
     pub row: u32,
     pub page: u64,
@@ -53,7 +53,7 @@ impl PageRecord {
 }
 
 /// Parts that have been read, whose parent's line is yet to come.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Above {
     pub parent: usize,
     /// Of the first.
@@ -66,14 +66,14 @@ pub struct Above {
 }
 
 /// The last date that a field has given a year.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dated {
     pub date: Vec<u8>,
     /// The heading's values then, and the index of the parent's line.
     pub under: (Vec<u8>, u64),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct State {
     pub open: Vec<Open>,
     pub pages: Vec<PageRecord>,

@@ -2,7 +2,7 @@
 
 use fanfold_values::Decimal;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     pub sum: Decimal,
     pub overflowed: bool,
@@ -18,7 +18,7 @@ pub struct Tally {
 }
 
 /// Where a running balance stands.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Previous {
     #[default]
     First,

@@ -14,7 +14,7 @@ const STUDIED: usize = 200;
 const EMPTY_ROWS: usize = 5;
 
 /// It is taken from the file's first batch.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usual {
     /// By kind, for those that are rows.
     pub(super) habits: Vec<Option<Habit>>,
@@ -23,7 +23,7 @@ pub struct Usual {
 }
 
 /// What all the studied rows of a kind have.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Habit {
     pub filled: Vec<usize>,
     /// Those of them that hold no numbers, and so are empty on a line of totals.

@@ -21,7 +21,7 @@ pub enum Seen {
     ColumnHeadings,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
     is_in_section: bool,
     /// Whether the section has been entered at all.
@@ -50,6 +50,10 @@ impl View {
             _ => return None,
         };
         Some(Diagnostic::new(DiagnosticKind::Data, message).with_code(code).with_repair(repair))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost_at.is_some()
     }
 
     /// The column headings have been found, and so far from where the mapping has them.

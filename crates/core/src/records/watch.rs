@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 use crate::program::Program;
 
 /// What stands for one line of the expected headings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Found {
     Nothing,
     Same,
@@ -16,7 +16,7 @@ pub enum Found {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Watch {
     pub headings: Vec<Found>,
     /// Whether rows have begun under the right headings.

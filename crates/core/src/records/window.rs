@@ -11,6 +11,7 @@ use crate::fault::Fault;
 use crate::line::{Line, Standing};
 use crate::lines::{LineReader, Next};
 use crate::program::Program;
+use crate::renumbering::Renumbering;
 use crate::sieve::Kinds;
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +25,7 @@ pub struct Slot {
     pub claim: Option<Claim>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     pub kind: usize,
     pub nth: usize,
@@ -128,6 +129,46 @@ impl Window {
     /// Counts lines that were read without coming into view.
     pub fn pass(&mut self, lines: usize) {
         self.page_line += lines as u64;
+    }
+
+    /// That of the last line that knows its page, and its line on that.
+    pub fn page(&self) -> [u64; 2] {
+        [self.page, self.page_line]
+    }
+
+    pub fn renumber(&mut self, renumbering: &Renumbering) {
+        let mend_page = |page: &mut u64, page_line: &mut u64| {
+            *page_line += if renumbering.page.affects(*page) { 0 } else { renumbering.page_line };
+            renumbering.page.mend(page);
+        };
+        mend_page(&mut self.page, &mut self.page_line);
+        self.page_starts.iter_mut().for_each(|start| renumbering.index.mend(start));
+        for nth in 0..self.len {
+            let slot = self.at_mut(nth);
+            renumbering.index.mend(&mut slot.line.index);
+            renumbering.number.mend(&mut slot.line.number);
+            mend_page(&mut slot.page, &mut slot.page_line);
+        }
+    }
+
+    /// Whether the lines to come would be read alike.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let has_same_slot = |nth: usize| {
+            let (one, other) = (self.at(nth), other.at(nth));
+            let [line, other_line] = [&one.line, &other.line].map(|line| {
+                (line.index, line.number, line.starts_page, line.overprints, line.text().bytes(), &line.flaw)
+            });
+            let [place, other_place] =
+                [one, other].map(|slot| (slot.page, slot.page_line, slot.seen, &slot.claim, &slot.line.drift));
+            line == other_line && (nth >= self.paged || place == other_place)
+        };
+        let [own, others] = [self, other]
+            .map(|window| (window.len, window.paged, window.page(), &window.page_starts, window.ended, &window.view));
+        own == others && (0..self.len).all(has_same_slot)
+    }
+
+    pub fn foresees_rejects(&self) -> bool {
+        self.view.is_lost() || (0..self.len).any(|nth| self.at(nth).line.flaw.is_some())
     }
 
     /// No more lines will come.

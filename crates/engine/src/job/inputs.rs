@@ -60,7 +60,6 @@ impl Input {
 
     pub fn open_next(&mut self, names: &[String], keep_going: bool) -> Option<OpenFile> {
         let patience = self.patience(keep_going);
-        self.account.start_file();
         self.unopened.pop_front().map(|number| OpenFile {
             number,
             unpacker: Unpacker::new(self.mapping.input.document()),

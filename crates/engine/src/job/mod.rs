@@ -23,7 +23,7 @@ use fanfold_steps::Flow;
 use sha2::{Digest, Sha256};
 
 pub use file_batch::FileBatch;
-pub use sharing::{Bytes, Part, Piece, PieceReader, Pieces, Portion, Reading};
+pub use sharing::{Bytes, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading};
 
 use audit::{Audit, InputEntry};
 use cover::Covering;

@@ -1,20 +1,25 @@
 //! Several readers for one job, with the same result as one.
 //!
 //! [`Job::reading`] gives a [`Reading`], which cuts the main input into [`Pieces`]. The host hands these to
-//! [`PieceReader`]s, on any threads, and gives the [`Portion`]s that they yield to [`Job::accept`] in the pieces'
+//! [`PieceReader`]s, on any threads, and gives the [`Portion`]s that they yield to a [`Joiner`] in the pieces'
 //! order. A reader cannot know its first line's number, so the job corrects the numbers as the portions come.
+//!
+//! Where lines depend on those above, as in a report, a reader starts from a guess, which the joiner checks.
 
+mod joiner;
 mod part;
 mod pieces;
 mod reader;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use fanfold_core::{Batch, Patience, Program};
+use fanfold_core::{Batch, Patience, Program, RecordCheckpoint};
 use fanfold_formats::Helpers;
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Reject, Summary};
 
+pub use joiner::Joiner;
 pub use part::Part;
 pub use pieces::{Piece, Pieces};
 pub use reader::PieceReader;
@@ -51,15 +56,20 @@ pub struct Portion {
     file: usize,
     summary: Summary,
     rejects: Vec<Reject>,
-    /// The rows, as each output file has them; or else in a batch.
+    /// The rows, as each output file has them; or else in batches.
     texts: Vec<Vec<u8>>,
-    batch: Option<Box<Batch>>,
+    batches: VecDeque<Box<Batch>>,
+    /// Those that the job has taken, whose memory is used again.
+    spent: VecDeque<Box<Batch>>,
+    guess: Option<Box<joiner::Guess>>,
+    /// The state in which it ends its piece, if the next one depends on that.
+    seam: Option<Box<RecordCheckpoint>>,
     /// By how much the numbers of later pieces' lines are too low on account of this one.
     numbers_used: u64,
     failure: Option<Diagnostic>,
     ends_file: bool,
     /// Bytes of the file that it took.
-    pub bytes_read: u64,
+    bytes_read: u64,
     pub ends_piece: bool,
 }
 
@@ -111,7 +121,7 @@ impl Job {
         self.files.take_helpers(helpers);
     }
 
-    /// Takes the next portion.
+    /// Takes the next portion; or of a guessed piece, which has several batches, one more.
     pub fn accept(&mut self, portion: &mut Portion) -> Result<(), Diagnostic> {
         let sharing = self.sharing.as_mut().expect("the job is shared");
         let lag = sharing.lag;
@@ -122,11 +132,13 @@ impl Job {
             return Err(failure);
         }
         portion.rejects.iter_mut().for_each(|reject| catch_up(&mut reject.why));
-        portion.batch.iter_mut().flat_map(|batch| &mut batch.lines).for_each(|line| line.number += lag);
+        let mut batch = portion.batches.pop_front();
+        batch.iter_mut().flat_map(|batch| &mut batch.lines).for_each(|line| line.number += lag);
 
-        self.inputs[self.current].account.summary.add(&portion.summary);
-        self.bytes_fed += portion.bytes_read;
-        self.pass_on(portion.batch.as_deref_mut(), std::mem::take(&mut portion.rejects), portion.file)?;
+        self.inputs[self.current].account.summary.add(&std::mem::take(&mut portion.summary));
+        self.bytes_fed += std::mem::take(&mut portion.bytes_read);
+        self.pass_on(batch.as_deref_mut(), std::mem::take(&mut portion.rejects), portion.file)?;
+        portion.spent.extend(batch);
         if !portion.texts.is_empty() {
             self.files.append(&mut portion.texts, &mut self.scratch)?;
         }

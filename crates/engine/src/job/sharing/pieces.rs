@@ -1,6 +1,8 @@
 //! Cuts the main input into pieces, by looking only at each file's head and at the bytes around each cut.
 
-use fanfold_core::{Line, LineCheckpoint, LineReader, Next};
+use std::sync::Arc;
+
+use fanfold_core::{Line, LineCheckpoint, LineReader, Next, Patience, RecordCheckpoint, RecordReader, Scratch, Yield};
 use fanfold_protocol::Diagnostic;
 use fanfold_sources::Unpacker;
 
@@ -12,17 +14,34 @@ const WINDOW: usize = 4 << 10;
 const OVERLAP: usize = 4;
 /// A file that shows no cut by here is not searched further.
 const LONGEST_HEAD: u64 = 8 << 20;
+/// The share of a piece that its reader warms up on, and the least that a file's last piece has.
+const SHARE: u64 = 16;
+/// Bytes of warming up that are sure to have a new page.
+const WARM_UP: u64 = 16 << 10;
 
 /// Whole lines of one file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Piece {
     pub(super) file: usize,
-    /// None at the start of the file. Only its offset is exact.
-    pub(super) start: Option<LineCheckpoint>,
+    pub(super) start: Start,
     /// None at the end of the file.
     pub(super) end: Option<u64>,
-    /// The number that each later piece gives its first line. None if no more of the file is to be read.
+    /// The number that each later piece gives its first line. None if no piece starts at a cut after this one.
     pub(super) next_number: Option<u64>,
+    /// Whether the next piece depends on the state in which this one ends.
+    pub(super) has_seam: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Start {
+    #[default]
+    OfFile,
+    /// Where no line depends on another. Only its offset is exact.
+    Cut(LineCheckpoint),
+    /// Where the piece before has ended.
+    Seam(Box<RecordCheckpoint>),
+    /// At an offset, in a state that is guessed from the file's head and the lines from `warm_up` on.
+    Guessed { offset: u64, head: Arc<RecordCheckpoint>, warm_up: u64 },
 }
 
 /// Finds the cuts in one file.
@@ -31,6 +50,8 @@ struct Cutter {
     size: u64,
     lines: LineReader,
     first: LineCheckpoint,
+    /// The state after the file's first batch, if pieces start from a guess.
+    head: Option<Arc<RecordCheckpoint>>,
 }
 
 enum Head {
@@ -52,6 +73,7 @@ pub struct Pieces<'a> {
     reading: &'a Reading,
     piece_bytes: u64,
     can_cut: bool,
+    guesses: bool,
     files: std::slice::Iter<'a, usize>,
     rest: Option<Rest>,
 }
@@ -60,10 +82,34 @@ impl Reading {
     /// Pieces of about so many bytes.
     pub fn pieces(&self, piece_bytes: u64) -> Pieces<'_> {
         let can_cut = self.program.why_uncuttable().is_none();
-        Pieces { reading: self, piece_bytes, can_cut, files: self.files.iter(), rest: None }
+        // Several files are read side by side as it is.
+        let guesses = !can_cut && self.files.len() == 1 && self.program.may_guess_at_cuts(self.keep_going);
+        Pieces {
+            reading: self,
+            piece_bytes,
+            can_cut: can_cut || guesses,
+            guesses,
+            files: self.files.iter(),
+            rest: None,
+        }
     }
 
-    fn head(&self, file: usize, size: u64, bytes: &mut impl Bytes) -> Result<Head, Diagnostic> {
+    /// A reader that has come to the end of a file's first batch. If that fails, so does the file's first piece.
+    pub(super) fn first_batch(&self, file: usize, bytes: &mut impl Bytes) -> Option<RecordReader> {
+        let mut head = RecordReader::new(self.program.clone(), &self.names[file], Patience::Parts);
+        let (mut scratch, mut window) = (Scratch::new(None), [0; WINDOW]);
+        while head.usual().is_none() {
+            if let Yield::NeedBytes = head.next(&mut scratch).ok()? {
+                match fill(bytes, file, head.lines().wanted_offset(), &mut window).ok()? {
+                    [] => head.lines().finish(),
+                    more => head.lines().feed(more),
+                }
+            }
+        }
+        Some(head)
+    }
+
+    fn head(&self, file: usize, size: u64, guesses: bool, bytes: &mut impl Bytes) -> Result<Head, Diagnostic> {
         let (mut lines, mut line, mut window) = (self.program.line_reader(), Line::default(), [0; WINDOW]);
         if Unpacker::recognises(fill(bytes, file, 0, &mut window)?) {
             return Ok(Head::Uncuttable("gzip, a PDF or a workbook can be read only from its start"));
@@ -83,9 +129,13 @@ impl Reading {
             }
             if let Some(first) = lines.first_cut() {
                 // A byte-order mark may have changed the encoding.
-                return Ok(match lines.why_uncuttable() {
-                    Some(why) => Head::Uncuttable(why),
-                    None => Head::Read(Box::new(Cutter { file, size, lines, first })),
+                if let Some(why) = lines.why_uncuttable().filter(|_| !guesses) {
+                    return Ok(Head::Uncuttable(why));
+                }
+                let head = guesses.then(|| self.first_batch(file, bytes)?.checkpoint()).flatten();
+                return Ok(match head.filter(|head| head.is_past_head(&self.program)).map(Arc::new) {
+                    None if guesses => Head::IsAll,
+                    head => Head::Read(Box::new(Cutter { file, size, lines, first, head })),
                 });
             }
         }
@@ -117,14 +167,26 @@ impl Pieces<'_> {
             }
         }
         let Some(Rest { cutter, start, end }) = self.rest.take() else { return Ok(None) };
-        let cut = cutter.cut_after(start + self.piece_bytes, bytes)?.filter(|cut| end.is_none_or(|end| *cut < end));
+        let from = cutter.head.as_ref().map_or(start, |head| start.max(head.offset()));
+        // A file's last row is judged with the blank lines after it, so the last piece must not be a scrap.
+        let last = end.unwrap_or(cutter.size.saturating_sub(self.piece_bytes / SHARE));
+        let cut = cutter.cut_after(from + self.piece_bytes, bytes)?.filter(|cut| *cut < last);
         let mut checkpoint = cutter.first;
         checkpoint.offset = start;
         let piece = Piece {
             file: cutter.file,
-            start: (start > 0).then_some(checkpoint),
+            start: match cutter.head.clone() {
+                _ if start == 0 => Start::OfFile,
+                Some(head) => {
+                    let warm_up =
+                        cutter.cut_after(start.saturating_sub(WARM_UP.max(self.piece_bytes / SHARE)), bytes)?;
+                    Start::Guessed { offset: start, head, warm_up: warm_up.unwrap_or(start) }
+                }
+                None => Start::Cut(checkpoint),
+            },
             end: cut.or(end),
-            next_number: cut.map(|_| cutter.first.number),
+            next_number: cut.filter(|_| !self.guesses).map(|_| cutter.first.number),
+            has_seam: self.guesses,
         };
         self.rest = cut.map(|start| Rest { cutter, start, end });
         Ok(Some(piece))
@@ -137,12 +199,12 @@ impl Pieces<'_> {
 
     /// Gives a file's only piece, or else makes ready to cut it.
     fn open(&mut self, file: usize, bytes: &mut impl Bytes) -> Result<Option<Piece>, Diagnostic> {
-        let (size, whole) = (bytes.size(file)?, Piece { file, start: None, end: None, next_number: None });
+        let (size, whole) = (bytes.size(file)?, Piece { file, ..Piece::default() });
         let nothing = Piece { end: Some(0), ..whole.clone() };
         if self.reading.part.is_none() && (!self.can_cut || size <= self.piece_bytes) {
             return Ok(Some(whole));
         }
-        let (cutter, part) = match (self.reading.head(file, size, bytes)?, self.reading.part) {
+        let (cutter, part) = match (self.reading.head(file, size, self.guesses, bytes)?, self.reading.part) {
             (Head::Read(cutter), part) => (cutter, part.unwrap_or_default()),
             (Head::Uncuttable(why), Some(_)) => {
                 return Err(super::part::refusal(why).in_file(&self.reading.names[file]));

@@ -2,17 +2,23 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Batch, Patience, RecordReader, Scratch, Usual, Yield};
+use fanfold_core::{Batch, GuessedPiece, RecordCheckpoint, RecordReader, Scratch, Usual, Yield};
 use fanfold_formats::{Spool, Writer};
 use fanfold_protocol::Diagnostic;
 use fanfold_sources::Unpacker;
 
+use super::joiner::Guess;
+use super::pieces::Start;
 use super::{Bytes, Piece, Portion, Reading};
 use crate::account::Account;
 
 const READ_BYTES: usize = 64 << 10;
 /// A portion is given when it holds about so much.
 const PORTION_BYTES: usize = 512 << 10;
+/// A guessed piece is one portion, and is given up if that outgrows this.
+const GUESSED_BYTES: usize = 64 << 20;
+/// How far past its seam a piece is read, for the parts and footings of its last rows.
+const PAST_SEAM: u64 = 1 << 20;
 
 pub struct PieceReader<'a> {
     reading: &'a Reading,
@@ -28,6 +34,8 @@ pub struct PieceReader<'a> {
     /// None in the middle of a file, where no bytes are a gzip header.
     unpacker: Option<Unpacker>,
     offset: u64,
+    /// Where the piece ends, from when that is reached until all rows before it are out.
+    seam: Option<Box<RecordCheckpoint>>,
     /// What the first rows of a file have in common, with that file's place.
     usual: Option<(usize, Option<Arc<Usual>>)>,
 }
@@ -45,9 +53,10 @@ impl<'a> PieceReader<'a> {
             formulas_escaped: writers.iter().map(|(writer, _)| writer.formulas_escaped()).sum(),
             account: Account::new(&reading.mapping),
             buffer: vec![0; READ_BYTES],
-            piece: Piece { file: 0, start: None, end: None, next_number: None },
+            piece: Piece::default(),
             records: None,
             unpacker: None,
+            seam: None,
             usual: None,
             offset: 0,
             reading,
@@ -56,58 +65,62 @@ impl<'a> PieceReader<'a> {
         })
     }
 
-    /// Reads a file's first batch. If that fails, so does its first piece.
     fn usual_in(&mut self, file: usize, bytes: &mut impl Bytes) -> Option<Arc<Usual>> {
         if self.usual.as_ref().is_none_or(|(known, _)| *known != file) {
-            let mut head = RecordReader::new(self.reading.program.clone(), "", Patience::Parts);
-            while head.usual().is_none() {
-                if let Yield::NeedBytes = head.next(&mut self.scratch).ok()? {
-                    match bytes.read_at(file, head.lines().wanted_offset(), &mut self.buffer).ok()? {
-                        0 => head.lines().finish(),
-                        len => head.lines().feed(&self.buffer[..len]),
-                    }
-                }
-            }
-            self.usual = Some((file, head.usual()));
+            self.usual = Some((file, self.reading.first_batch(file, bytes)?.usual()));
         }
         self.usual.as_ref()?.1.clone()
     }
 
     pub fn start(&mut self, piece: Piece, bytes: &mut impl Bytes) {
         let Reading { program, names, patience, part, .. } = self.reading;
-        let mut records = match piece.start {
-            Some(cut) => RecordReader::after_cut(program.clone(), &names[piece.file], *patience, cut)
-                .knowing(self.usual_in(piece.file, bytes)),
-            None => RecordReader::new(program.clone(), &names[piece.file], *patience),
+        let (name, is_first) = (&names[piece.file], matches!(piece.start, Start::OfFile));
+        let resume = |checkpoint| RecordReader::resume(program.clone(), name, *patience, checkpoint);
+        let (mut records, end) = match &piece.start {
+            Start::OfFile => (RecordReader::new(program.clone(), name, *patience), piece.end),
+            Start::Cut(cut) => {
+                let records = RecordReader::after_cut(program.clone(), name, *patience, *cut);
+                (records.knowing(self.usual_in(piece.file, bytes)), piece.end)
+            }
+            Start::Seam(seam) => (resume((**seam).clone()), piece.end),
+            Start::Guessed { offset, head, warm_up } => (resume(head.moved_to(*warm_up)), Some(*offset)),
         };
         self.records.take().into_iter().for_each(|spent| records.reuse(spent));
-        piece.end.into_iter().for_each(|end| records.lines().stop_at(end));
+        match end {
+            Some(end) if piece.has_seam => records.make_seam_at(end),
+            Some(end) => records.lines().stop_at(end),
+            None => {}
+        }
         if part.is_some() {
             records.lines().number_by_offset();
         }
-        if piece.start.is_some() {
-            self.account.start_after_cut()
-        } else {
-            self.account.start_file()
-        }
         (self.offset, self.unpacker) =
-            (records.lines().wanted_offset(), piece.start.is_none().then(|| Unpacker::new(program.document())));
-        (self.piece, self.records) = (piece, Some(records));
+            (records.lines().wanted_offset(), is_first.then(|| Unpacker::new(program.document())));
+        (self.piece, self.records, self.seam) = (piece, Some(records), None);
     }
 
     /// Fills a portion with what comes next in the piece that was started. Call it until one ends the piece.
     pub fn read(&mut self, portion: &mut Portion, bytes: &mut impl Bytes) {
-        let mut records = self.records.take().expect("a piece was started");
-        portion.batch.take().into_iter().for_each(|spent| records.recycle(*spent));
+        portion.spent.extend(portion.batches.drain(..));
         portion.texts.resize_with(self.writers.len(), Vec::new);
+        portion.texts.iter_mut().for_each(Vec::clear);
+        portion.guess = None;
+        if let Start::Guessed { head, .. } = &self.piece.start {
+            let (head, piece) = (head.clone(), self.piece.clone());
+            // The file's end has its grand totals, and its own checks.
+            let read = piece.end.and_then(|_| self.warm_up(bytes));
+            portion.guess = Some(Box::new(Guess { head, piece, read }));
+        }
+        let mut records = self.records.take().expect("a piece was started");
         self.swap_texts(portion);
-        let within_piece = |reader: &Self| reader.offset.min(reader.piece.end.unwrap_or(u64::MAX));
-        let before = within_piece(self);
+        let before = self.offset.min(self.piece.end.unwrap_or(u64::MAX));
 
         let outcome = self.fill(&mut records, portion, bytes);
         (portion.ends_piece, portion.failure) = (outcome != Ok(false), outcome.err());
-        (portion.file, portion.bytes_read) = (self.piece.file, within_piece(self) - before);
-        portion.ends_file = portion.ends_piece && self.piece.next_number.is_none();
+        portion.seam = self.seam.take_if(|_| portion.ends_piece);
+        (portion.file, portion.bytes_read) =
+            (self.piece.file, self.offset.min(self.piece.end.unwrap_or(u64::MAX)) - before);
+        portion.ends_file = portion.ends_piece && self.piece.next_number.is_none() && portion.seam.is_none();
         let next_number = self.piece.next_number.filter(|_| portion.ends_piece && self.reading.part.is_none());
         portion.numbers_used = next_number.map_or(0, |next| records.lines().checkpoint().number.saturating_sub(next));
         portion.summary = self.account.take();
@@ -115,6 +128,30 @@ impl<'a> PieceReader<'a> {
         portion.summary.formulas_escaped = escaped - std::mem::replace(&mut self.formulas_escaped, escaped);
         self.swap_texts(portion);
         self.records = Some(records);
+    }
+
+    /// Reads up to a guessed piece, and starts it from the state that this leaves.
+    fn warm_up(&mut self, bytes: &mut impl Bytes) -> Option<GuessedPiece> {
+        let mut records = self.records.take()?;
+        let seam = loop {
+            let goes_on = match records.next(&mut self.scratch) {
+                Ok(Yield::NeedBytes) => self.feed(&mut records, bytes).is_ok(),
+                Ok(Yield::Batch(batch)) => {
+                    records.recycle(*batch);
+                    true
+                }
+                other => matches!(other, Ok(Yield::Working)),
+            };
+            if let seam @ Some(_) = records.take_seam() {
+                break seam;
+            } else if !goes_on {
+                break None;
+            }
+        };
+        self.records = Some(records);
+        let (guessed, start) = GuessedPiece::new(*seam?);
+        self.start(Piece { start: Start::Seam(Box::new(start)), ..self.piece.clone() }, bytes);
+        Some(guessed)
     }
 
     fn swap_texts(&mut self, portion: &mut Portion) {
@@ -132,39 +169,59 @@ impl<'a> PieceReader<'a> {
     ) -> Result<bool, Diagnostic> {
         let Reading { program, names, keep_going, lists_rejects, contents, .. } = self.reading;
         let fatal = |records: &RecordReader| records.first_reject().filter(|_| !keep_going).cloned();
-        loop {
-            let mut batch = match records.next(&mut self.scratch)? {
+        let mut batch_bytes = 0;
+        while portion.guess.as_ref().is_none_or(|guess| guess.read.is_some()) {
+            let next = records.next(&mut self.scratch)?;
+            self.seam = self.seam.take().or_else(|| records.take_seam().filter(|_| fatal(records).is_none()));
+            // What is past the seam is the next piece's to find.
+            let fatal = fatal(records).filter(|_| self.seam.is_none());
+            let mut batch = match next {
                 Yield::Batch(batch) => batch,
                 Yield::Working => {
-                    fatal(records).map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?;
+                    fatal.map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?;
                     continue;
                 }
                 Yield::NeedBytes => {
+                    if self.piece.has_seam && self.piece.end.is_some_and(|end| self.offset > end + PAST_SEAM) {
+                        // Rows wait too long for pieces to be of use.
+                        (self.seam, self.piece.end) = (None, None);
+                        records.make_seam_at(u64::MAX);
+                        portion.guess.iter_mut().for_each(|guess| guess.read = None);
+                    }
                     self.feed(records, bytes)?;
                     continue;
                 }
-                Yield::End => return Ok(true),
+                Yield::End => break,
             };
             self.account.add(&mut batch);
-            let fatal = fatal(records);
-            let must_stop = fatal.is_some();
-            portion.rejects.extend(fatal);
-            if *keep_going && *lists_rejects {
+            let is_last = fatal.is_some() || self.seam.as_ref().is_some_and(|seam| seam.index() == batch.end());
+            let must_pass_batch = contents.is_none() || fatal.is_some();
+            if let Some(guess) = &mut portion.guess {
+                let written: usize = self.writers.iter().map(|(_, spool)| spool.tail.len()).sum();
+                guess.read.take_if(|_| fatal.is_some() || batch.has_rejects() || written + batch_bytes > GUESSED_BYTES);
+                guess.read.iter_mut().for_each(|read| read.add(&batch));
+            } else if *keep_going && *lists_rejects {
                 portion.rejects.extend(batch.rejects(program, &names[self.piece.file]));
+            } else {
+                portion.rejects.extend(fatal);
             }
-            if contents.is_none() || must_stop {
-                portion.batch = Some(batch);
-                return Ok(must_stop);
+            if must_pass_batch {
+                batch_bytes += batch.size();
+                portion.batches.push_back(batch);
+                portion.spent.pop_back().into_iter().for_each(|spent| records.recycle(*spent));
+            } else {
+                for (writer, spool) in &mut self.writers {
+                    writer.write(&batch, spool, &mut self.scratch)?;
+                }
+                records.recycle(*batch);
             }
-            for (writer, spool) in &mut self.writers {
-                writer.write(&batch, spool, &mut self.scratch)?;
-            }
-            records.recycle(*batch);
             let written: usize = self.writers.iter().map(|(_, spool)| spool.tail.len()).sum();
-            if written >= PORTION_BYTES || !portion.rejects.is_empty() {
-                return Ok(false);
+            let is_full = must_pass_batch || written >= PORTION_BYTES || !portion.rejects.is_empty();
+            if is_last || (is_full && portion.guess.is_none()) {
+                return Ok(is_last);
             }
         }
+        Ok(true)
     }
 
     fn feed(&mut self, records: &mut RecordReader, bytes: &mut impl Bytes) -> Result<(), Diagnostic> {
@@ -178,8 +235,8 @@ impl<'a> PieceReader<'a> {
                 return Ok(());
             }
         }
-        // A few bytes past the piece tell that its last line is whole, and not the file's last.
-        let wanted = self.piece.end.map_or(u64::MAX, |end| end.saturating_sub(self.offset) + 16);
+        // A few bytes past the piece tell that its last line is whole, and not the file's last. Further on, reads double.
+        let wanted = self.piece.end.map_or(u64::MAX, |end| end.abs_diff(self.offset) + 16);
         let buffer = &mut self.buffer[..wanted.min(READ_BYTES as u64) as usize];
         let len = bytes.read_at(file, self.offset, buffer)?;
         self.offset += len as u64;
