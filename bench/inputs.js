@@ -5,7 +5,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BENCH, FOLDER, OPTIONS } from "./settings.js";
 
-/** @typedef {{ name: string, start: number, length: number }} Field */
+/** @typedef {{ name: string, start: number, length: number, type?: string }} Field */
 
 export const LEDGER_MAPPING = join(BENCH, "ledger.json");
 export const LEDGER_RECORD_BYTES = 121;

@@ -14,12 +14,12 @@ export const ONE_READER = ["--readers", "1"];
 
 /**
  * @param {string} input
- * @param {string} mapping
+ * @param {string | undefined} mapping With none, the guess is taken as it is.
  * @param {string[]} args
  * @returns {Promise<Run>}
  */
 export async function convert(input, mapping, args = [], output = CSV) {
-  const all = ["convert", input, "-m", mapping, "-o", output, ...args];
+  const all = ["convert", input, ...(mapping ? ["-m", mapping] : ["--accept-guess"]), "-o", output, ...args];
   return { seconds: await timed(() => execFileSync(FANFOLD, all, { stdio: "pipe" })), output };
 }
 

@@ -101,7 +101,7 @@ fn lint(shell: &Shell) -> Result<()> {
     let python = tools::set_up_python(shell, &["ruff", "mypy", "polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy --locked --package fanfold-fuzz -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --package fanfold-fuzz --package fanfold-xlsx-peer -- -D warnings").run()?;
     let packages = ["fanfold-web", "fanfold-wasm", "fanfold-documents-wasm", "fanfold-unpack", "fanfold-engine"]
         .map(|package| format!("--package={package}"));
     wasm.run(cmd!(
@@ -125,6 +125,7 @@ fn bench(shell: &Shell, options: &[&str]) -> Result<()> {
     tools::set_up_poppler(shell)?;
     let python = tools::set_up_python(shell, &["polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo build --locked --release --package fanfold-cli").run()?;
+    cmd!(shell, "cargo build --locked --release --package fanfold-xlsx-peer").run()?;
     dist(shell, &wasm)?;
     Ok(cmd!(shell, "node bench/run.js --python {python} {options...}").run()?)
 }
