@@ -112,15 +112,13 @@ impl<'a> Framer<'a> {
             )];
         }
         // The guess expects text, and is misled by binary numbers and prefixes.
-        let mut labels = [encoding::ebcdic_label(sample.head()), "windows-1252"];
-        labels.sort_by_key(|label| std::cmp::Reverse(plain_runs(sample.head(), label)));
         let decoding = |label: &str| {
             (
                 Input { encoding: Some(label.into()), positions: Positions::Bytes, ..stated.clone() },
                 vec![encoding::doubt(label).to_string()],
             )
         };
-        labels.map(decoding).into()
+        families(sample).map(decoding).into()
     }
 
     /// The likeliest first, each with the bytes of a line end in it. None stands for line ends.
@@ -227,6 +225,13 @@ fn assumed(stated: &Input, length: u32) -> Framing {
         ..stated.clone()
     };
     Framing { input, notes: vec![note], ..Framing::default() }
+}
+
+/// The labels of an EBCDIC page and an ASCII one, the likelier first.
+pub fn families(sample: &Sample) -> [&'static str; 2] {
+    let mut labels = [encoding::ebcdic_label(sample.head()), "windows-1252"];
+    labels.sort_by_key(|label| std::cmp::Reverse(plain_runs(sample.head(), label)));
+    labels
 }
 
 /// How often four letters, digits or blanks of an encoding stand together, as they seldom do in numbers' bytes.

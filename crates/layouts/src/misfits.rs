@@ -8,15 +8,19 @@ use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
 
 use super::draft::Draft;
+use super::framing::families;
 use super::settling::TRIED_LINES;
+use super::stored_numbers::taker;
 
 const GLANCED_LINES: usize = 200;
-/// So many bytes of different binary numbers are not all letters and digits by chance.
-const TELLING_BYTES: usize = 6;
+/// So many different binary numbers do not all have the bytes of digits by chance.
+const TELLING_VALUES: usize = 4;
 
 pub fn misfit(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<Diagnostic> {
     let what = of_length(draft, sample).or_else(|| of_binary_fields(&draft.mapping, trial, sample))?;
-    Some(Diagnostic::mapping(format!("{what}. Check that they belong together, and that the layout is whole.")))
+    Some(Diagnostic::mapping(format!(
+        "{what}. Check that they belong together, and that the layout is whole. If both hold, import the layout with no data."
+    )))
 }
 
 fn of_length(draft: &Draft, sample: &Sample) -> Option<String> {
@@ -32,13 +36,20 @@ fn of_length(draft: &Draft, sample: &Sample) -> Option<String> {
         .then(|| format!("the layout’s record has {length} positions, but the data repeats itself every {period}"))
 }
 
-/// Whether the layout has several sets of fields in a record, each as long as `period`.
+/// Whether most of the layout's fields have a fellow `period` further on, or a table reaches that far.
 fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
     let kinds = mapping.kinds();
     let ranges = kinds.iter().flat_map(|kind| &kind.record.fields).filter_map(Field::range);
     let edges = BTreeSet::from_iter(ranges.flat_map(|range| [range.start, range.end]));
-    kinds.iter().any(|kind| kind.record.occurs.is_some())
-        || (0..=length).step_by(period as usize).all(|edge| edges.contains(&edge))
+    let inner = edges.range(1..length - period);
+    kinds
+        .iter()
+        .filter_map(|kind| kind.record.occurs.as_ref())
+        .any(|occurs| occurs.times.saturating_mul(occurs.length) > period)
+        || match inner.clone().count() {
+            0 => edges.contains(&period),
+            count => inner.filter(|edge| edges.contains(&(*edge + period))).count() * 2 > count,
+        }
 }
 
 /// Whether the records pass even when all are out of step, so that it says nothing that they pass as they are.
@@ -50,28 +61,26 @@ fn would_read_anything(mapping: &Mapping, sample: &Sample) -> bool {
 /// Any bytes are some binary number, and those of digits even suit its picture.
 fn of_binary_fields(mapping: &Mapping, trial: &Trial, sample: &Sample) -> Option<String> {
     let input = Some(mapping.settled_input()).filter(|input| input.binary)?;
-    let stretches = sample.lines(&input);
-    // In both, lest the layout pass in the encoding that the data has not.
-    let families = ["cp037", "windows-1252"].map(|label| Encoding::for_label(label).ok());
-    let as_text = |bytes: &[u8]| {
-        families.iter().flatten().find_map(|encoding| {
-            let plain = |byte: &u8| encoding.character_of(*byte).filter(|c| c.is_ascii_alphanumeric() || *c == ' ');
-            bytes.iter().map(plain).collect::<Option<String>>()
-        })
+    // The data's own encoding, lest the layout pass in the other.
+    let (encoding, stretches) = (Encoding::for_label(families(sample)[0]).ok()?, sample.lines(&input));
+    let as_digits = |bytes: &[u8]| -> Option<String> {
+        bytes.iter().map(|byte| encoding.character_of(*byte).filter(char::is_ascii_digit)).collect()
     };
-    mapping.kinds().iter().enumerate().find_map(|(kind, own)| {
-        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| taken.kind == kind);
+    let kinds = mapping.kinds();
+    kinds.iter().enumerate().find_map(|(kind, own)| {
+        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker(&kinds, kind));
         let lines = Vec::from_iter(taken.map(|(_, line)| line).take(GLANCED_LINES));
-        let mut numbers =
-            own.record.columns().into_iter().filter(|field| field.notation.storage == Some(Storage::Binary));
-        numbers.find_map(|field| {
-            let range = field.range().filter(|range| range.len() > 1)?;
-            let texts = lines.iter().map(|line| as_text(line.bytes(range.clone())));
-            let texts = texts.collect::<Option<BTreeSet<String>>>()?;
+        let is_binary = |field: &&Field| {
+            field.notation.storage.is_some_and(|storage| storage == Storage::Binary || storage.is_float())
+        };
+        own.record.fields.iter().filter(is_binary).find_map(|field| {
+            let range = field.range().filter(|range| range.len() > 1 && !field.skip)?;
+            let texts = lines.iter().map(|line| as_digits(line.bytes(range.clone())));
+            let texts = texts.collect::<Option<BTreeSet<String>>>().filter(|texts| texts.len() >= TELLING_VALUES)?;
             let (name, example) = (&field.name, texts.last()?);
-            (texts.len() * range.len() >= TELLING_BYTES && texts.len() > 1).then(|| {
-                format!("the layout has a binary number in “{name}”, but the data has text there, such as “{example}”")
-            })
+            Some(format!(
+                "the layout has a binary number in “{name}”, but the data has digits there, such as “{example}”"
+            ))
         })
     })
 }

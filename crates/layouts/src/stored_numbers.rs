@@ -2,7 +2,7 @@
 
 use fanfold_core::{FieldTest, Line, blanks_as_number};
 use fanfold_discover::{Sample, Trial};
-use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
+use fanfold_mapping::{ByteOrder, Field, Input, Kind, Notation, Storage};
 
 use super::draft::{Draft, listed};
 use super::settling::TRIED_LINES;
@@ -29,6 +29,11 @@ fn is_telling(count: usize, all: usize) -> bool {
     (count >= 3 && count * 50 >= all) || count * 2 > all
 }
 
+/// The kind that takes the lines in which a kind's fields stand.
+pub fn taker(kinds: &[Kind], kind: usize) -> Option<usize> {
+    std::iter::successors(Some(kind), |kind| kinds[*kind].parent).find(|kind| kinds[*kind].record.occurs.is_none())
+}
+
 pub fn settle(draft: &mut Draft, sample: &Sample) {
     let is_open = |field: &Field| match field.notation.storage {
         Some(Storage::Binary) => field.writing.digits.is_some(),
@@ -42,9 +47,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) {
         (Trial::of_lines(&draft.mapping, sample, TRIED_LINES).unwrap_or_default(), sample.lines(&input));
     let mut columns = Vec::new();
     for (kind, own) in kinds.iter().enumerate() {
-        let taker = std::iter::successors(Some(kind), |kind| kinds[*kind].parent)
-            .find(|kind| kinds[*kind].record.occurs.is_none());
-        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker);
+        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker(&kinds, kind));
         let lines = Vec::from_iter(taken.map(|(_, line)| line));
         let fields = own.record.fields.iter().cloned().enumerate().filter(|(_, field)| is_open(field));
         columns.extend(fields.map(|(place, field)| Column { kind, place, field, lines: lines.clone() }));

@@ -16,6 +16,8 @@ const FEW: usize = 4;
 const MANY: usize = 20;
 /// A recurrence that leaves no doubt.
 const SURE: f64 = 0.6;
+/// One that is no chance, though packed fields or long texts weaken it.
+const PLAIN: f64 = 0.4;
 
 pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &mut Vec<Diagnostic>) {
     // Packed numbers hold bytes that look like line ends, among other control bytes.
@@ -85,14 +87,23 @@ pub fn measured_records(sample: &Sample, input: &Input) -> Option<(Vec<Line>, bo
     (records.len() >= least).then_some((records, is_sound))
 }
 
-/// Whether the file's bytes repeat their shape at `period`, and plainly less so at `length`. At a multiple of the
-/// period they repeat as well, so there it is enough that they do so hardly better.
+/// Whether the file's bytes are records of `period` rather than of `length`.
 pub fn repeats_rather_at(sample: &Sample, encoding: &Encoding, period: u32, length: u32) -> bool {
     let characters = Vec::from_iter((0..=u8::MAX).map(|byte| encoding.character_of(byte).unwrap_or('?')));
     let cells: Vec<char> = sample.head().iter().map(|byte| characters[usize::from(*byte)]).collect();
-    let recurrence = recurrence(&cells);
-    let [at_period, at_length] = [period, length].map(|distance| recurrence(distance as usize));
-    at_period >= SURE && at_length < at_period * if length.is_multiple_of(period) { 1.35 } else { SURE }
+    let (recurrence, period, length) = (recurrence(&cells), period as usize, length as usize);
+    if !length.is_multiple_of(period) {
+        return recurrence(period) >= PLAIN && recurrence(length) < recurrence(period) * SURE;
+    }
+    // Either repeats as well as the other. But a record that has a table in it starts unlike the table's entries.
+    let starts = (0..cells.len().saturating_sub(length + period - 1)).step_by(length).take(200);
+    let likeness = |distance: usize| {
+        let places = starts.clone().flat_map(|start| start..start + period);
+        places.filter(|at| Class::of(cells[*at]) == Class::of(cells[at + distance])).count()
+    };
+    let of_records = likeness(length);
+    recurrence(period) >= PLAIN
+        && (period..length).step_by(period).all(|distance| likeness(distance) * 10 >= of_records * 9)
 }
 
 /// Sets `record_length` if the file has no line ends and repeats itself.
