@@ -25,14 +25,15 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
     let with = |expect: &Expect| Trial::of_lines(&Mapping { expect: expect.clone(), ..mapping.clone() }, sample, HEAD);
     // Names that stand over other fields would end the reading, unless some heading is expected.
     let mut nameless = Mapping { expect: Expect::default(), ..mapping.clone() };
-    if with(&Expect::default()).is_ok_and(|trial| trial.failure.is_some_and(|failure| failure.code == Code::OtherFile))
-    {
+    let mut trial = with(&Expect::default());
+    if trial.as_ref().is_ok_and(|trial| trial.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile)) {
         for kind in 0..mapping.kinds().len() {
             let places = 0..mapping.record(kind).map_or(0, |record| record.fields.len());
             places.for_each(|place| nameless.rename_field(kind, place, &format!("f{kind}x{place}")));
         }
+        trial = Trial::of_lines(&nameless, sample, HEAD);
     }
-    let Ok(trial) = Trial::of_lines(&nameless, sample, HEAD) else { return Expect::default() };
+    let Ok(trial) = trial else { return Expect::default() };
     let headings = headings(mapping, sample, &trial);
     let filled = if nameless.records == mapping.records { trial.expectation.filled.clone() } else { Vec::new() };
     let width = trial.expectation.width.filter(|_| headings.is_empty() && mapping.is_flat());

@@ -27,7 +27,7 @@ impl<'a> Fitting<'a> {
         Self { sample, fresh: fresh.map_or_else(OnceCell::new, OnceCell::from) }
     }
 
-    fn fresh(&self) -> &Mapping {
+    pub fn fresh(&self) -> &Mapping {
         self.fresh.get_or_init(|| crate::guess(self.sample).mapping)
     }
 

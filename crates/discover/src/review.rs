@@ -73,8 +73,13 @@ impl<'a> Head<'a> {
     }
 }
 
-pub fn review(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches: &Stretches) -> Review {
-    let mut choices = of_types(mapping, doubts, sample, stretches);
+pub fn review<'a>(
+    mapping: &Mapping,
+    doubts: &[Diagnostic],
+    sample: &Sample,
+    stretches: impl Fn() -> &'a Stretches,
+) -> Review {
+    let mut choices = if doubts.is_empty() { Vec::new() } else { of_types(mapping, doubts, sample, stretches()) };
     choices.extend(
         doubts
             .iter()
@@ -90,6 +95,16 @@ pub fn unchecked_figures(mapping: &Mapping, sample: &Sample) -> (Vec<Unchecked>,
 }
 
 fn unchecked(head: &Head) -> Vec<Unchecked> {
+    // A plain table is spared the search through its words.
+    let is_row = |taken: &Taken| {
+        let record = head.kinds[taken.kind].record;
+        head.trial.is_row[taken.kind] && !record.total && !record.is_total()
+    };
+    let rows = head.trial.taken.iter().take_while(|taken| is_row(taken)).map(|taken| taken.index);
+    let mut written = head.runs[0].iter().filter(|line| !line.is_blank()).map(|line| line.index);
+    if rows.zip(written.by_ref()).all(|(row, line)| row == line) && written.next().is_none() {
+        return Vec::new();
+    }
     let rows = head.kinds.iter().filter(|kind| kind.record.table_name().is_some()).flat_map(|kind| &kind.record.fields);
     let quantities: Vec<_> = rows.filter(|field| field.field_type.is_number()).filter_map(Field::range).collect();
     let sheet = head.sheet();

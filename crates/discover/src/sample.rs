@@ -1,12 +1,16 @@
 //! The parts of a file that guesses are made from.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fanfold_core::{Line, LineReader, Next};
 use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Positions};
+use fanfold_protocol::Hint;
 use fanfold_sources::{Document, Started};
+
+use crate::guess::Guess;
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
@@ -14,6 +18,8 @@ const WINDOW: u64 = 32 << 10;
 
 /// Short lines cost more for each byte; this many say enough.
 const LINES: usize = 60_000;
+/// Enough for each meaning of two lines, and the guess in use.
+const SEARCHES: usize = 16;
 
 /// A file's head and, if it can seek, windows spread over the rest.
 #[derive(Clone, Default)]
@@ -23,7 +29,11 @@ pub struct Sample {
     size: Option<u64>,
     /// If it is the text of a document.
     laid: Option<Laid>,
+    /// The latest, since each hint starts from the search before it, and a hint that was tried is often given next.
+    searches: Arc<Mutex<VecDeque<Searched>>>,
 }
+
+type Searched = ((Input, Vec<Hint>), Guess);
 
 /// A document, and how it was made text. Another mapping may need it made otherwise.
 #[derive(Clone)]
@@ -93,7 +103,7 @@ impl Sample {
     }
 
     pub fn new(size: Option<u64>) -> Self {
-        Self { pieces: Vec::new(), size, laid: None }
+        Self { size, ..Self::default() }
     }
 
     /// The head of the text that a document gives under these settings.
@@ -103,7 +113,8 @@ impl Sample {
         while share < 1.0 && text.len() as u64 <= Self::BYTES {
             share = laid.read(&mut text)?;
         }
-        Ok(Self { size: (share >= 1.0).then_some(text.len() as u64), pieces: vec![(0, text)], laid: Some(laid) })
+        let size = (share >= 1.0).then_some(text.len() as u64);
+        Ok(Self { pieces: vec![(0, text)], laid: Some(laid), ..Self::new(size) })
     }
 
     /// For a host that has made a document's text itself.
@@ -136,6 +147,20 @@ impl Sample {
     /// Pieces are added in order, the head first.
     pub fn add(&mut self, offset: u64, bytes: Vec<u8>) {
         self.pieces.push((offset, bytes));
+        self.searches = Arc::default();
+    }
+
+    /// What `search` gives, unless that is remembered from the same settings and hints.
+    pub(crate) fn searched(&self, input: &Input, hints: &[Hint], search: impl FnOnce() -> Guess) -> Guess {
+        let (key, searches) =
+            ((input.clone(), hints.to_vec()), || self.searches.lock().expect("no search has panicked"));
+        let known = searches().iter().find(|(other, _)| *other == key).map(|(_, guess)| guess.clone());
+        known.unwrap_or_else(|| {
+            let (guess, mut searches) = (search(), searches());
+            searches.truncate(SEARCHES - 1);
+            searches.push_front((key, guess.clone()));
+            guess
+        })
     }
 
     pub fn head(&self) -> &[u8] {
@@ -144,7 +169,7 @@ impl Sample {
 
     /// A sample of the same file, with at most so many of its first bytes.
     pub(crate) fn opening(&self, most: usize) -> Self {
-        Self { pieces: vec![(0, self.head()[..self.head().len().min(most)].into())], size: self.size, laid: None }
+        Self { pieces: vec![(0, self.head()[..self.head().len().min(most)].into())], ..Self::new(self.size) }
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = &[u8]> + Clone {

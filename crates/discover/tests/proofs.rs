@@ -12,7 +12,8 @@ fn text_of(name: &str) -> String {
 
 fn reviewed(text: &str) -> Review {
     let (sample, guess) = (Sample::of(text.as_bytes()), guessed(text));
-    review(&guess.mapping, &guess.doubts, &sample, &sample.lines(&guess.mapping.input))
+    let stretches = sample.lines(&guess.mapping.input);
+    review(&guess.mapping, &guess.doubts, &sample, || &stretches)
 }
 
 #[test]

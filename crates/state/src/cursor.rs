@@ -57,13 +57,16 @@ impl State {
         Some((self.focus.kind, self.focus.field?)).filter(|focused| self.field(*focused).is_some())
     }
 
-    /// Of the kinds that write to a table: the one with the most rows, or until that is known the deepest and widest.
+    /// Of the kinds that write to a table: those that the first result is made of, and then the one with the most rows,
+    /// or until that is known the deepest and widest.
     pub(crate) fn main_kind(&self) -> Option<usize> {
         let kinds = self.mapping.kinds();
+        let first = self.mapping.results.first().map(|result| self.mapping.lineage(&result.name)[0]);
         let rank = |&kind: &usize| {
             let record = kinds[kind].record;
             let count = self.seen.checked.summary.kinds.iter().find(|count| count.name == record.name);
-            (count.map(|count| count.rows + count.rejected), kinds[kind].depth, record.fields.len(), Reverse(kind))
+            let rows = count.map(|count| count.rows + count.rejected);
+            (record.table_name() == first, rows, kinds[kind].depth, record.fields.len(), Reverse(kind))
         };
         (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name().is_some()).max_by_key(rank)
     }

@@ -205,8 +205,8 @@ impl State {
     }
 
     fn take(&mut self, reply: Reply) {
-        use Reply::{Compiled, Guessed, Matched, Named, Parted, Retyped, Taught};
-        if matches!(reply, Retyped(_) | Taught(_) | Parted(_) | Named(_) | Matched(_) | Compiled(_) | Guessed { .. }) {
+        use Reply::{Expects, Guessed, Matched, Named, Parted, Retyped, Taught};
+        if matches!(reply, Retyped(_) | Taught(_) | Parted(_) | Named(_) | Matched(_) | Expects(_) | Guessed { .. }) {
             self.session.awaits_edit = false;
         }
         // By now the first rows have been asked for, and will be answered first.

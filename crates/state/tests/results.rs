@@ -146,3 +146,12 @@ fn lines_that_are_left_out_do_not_take_the_place_of_the_columns() {
     page.answer("Not needed");
     assert_eq!(page.state.mapping.record(page.state.focus.kind).unwrap().name, "row");
 }
+
+#[test]
+fn a_bank_file_opens_on_its_payments_though_other_lines_are_more() {
+    let text = String::from_utf8(common::project_file("tests/bank/bgmax.txt")).unwrap();
+    let payment = text.lines().find(|line| line.starts_with("20")).unwrap();
+    let references = format!("\n22{}", &payment[2..]).repeat(3);
+    let page = Page::with("payments.txt", text.replace(payment, &format!("{payment}{references}")));
+    assert_eq!(page.state.shown_table().as_deref(), Some("payment"));
+}

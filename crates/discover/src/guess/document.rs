@@ -6,8 +6,8 @@ use fanfold_sources::Started;
 
 use super::{Guess, delimited};
 use crate::sample::Sample;
+use crate::search;
 use crate::search::draft::ROWS;
-use crate::search::{self, View};
 use crate::trial::Trial;
 
 /// `completed` finishes a guess by the sample that it was made from.
@@ -20,7 +20,7 @@ pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl
     let as_report = |sample: &Sample| {
         let mut input = Input::default();
         input.set_document(sample.started().unwrap_or(started).settings.clone());
-        finished(search::guess(sample, &View::new(sample.lines(&input), input), hints), sample)
+        finished(search::guess(sample, &input, hints, || sample.lines(&input)), sample)
     };
     let Some(sheet) = started.settings.sheet.as_ref().filter(|sheet| sheet.widths.is_none()) else {
         return as_report(sample);

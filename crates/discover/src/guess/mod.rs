@@ -17,7 +17,6 @@ use fanfold_protocol::{Diagnostic, Hint, Question};
 
 use crate::sample::Sample;
 use crate::search;
-use crate::search::View;
 use crate::trial::Trial;
 use framing::Framed;
 
@@ -73,7 +72,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let touching = (hints.is_empty() && (has_one_width || typed.is_some()))
         .then(|| doubts::of_touching_fields(&stretches, &input))
         .flatten();
-    let searched = || search::guess(sample, &View::new(stretches, input), hints);
+    let searched = || search::guess(sample, &input, hints, || stretches);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
         Some(typed) if may_be_print && !typed.mapping.has_checks() => {

@@ -19,7 +19,7 @@ use crate::guess::grid::overlap;
 use crate::guess::typed::TypeCodes;
 use crate::guess::{Guess, delimited};
 use crate::sample::{Sample, Stretches};
-use crate::search::{self, View, one_table};
+use crate::search::{self, one_table};
 use reading::{Harm, Reading};
 
 /// A mapping as it stands, and the hints that it follows.
@@ -217,7 +217,7 @@ pub fn for_search(input: &Input) -> Input {
 pub fn search_again(input: &Input, sample: &Sample, hints: &[Hint]) -> Guess {
     let mut guess = match (input.delimiter, for_search(input)) {
         (Some(delimiter), _) => delimited::guess_with(sample, delimiter, None, hints),
-        (None, input) => search::guess(sample, &View::new(sample.lines(&input), input), hints),
+        (None, input) => search::guess(sample, &input, hints, || sample.lines(&input)),
     };
     guess.mapping.input.set_document(input.document());
     crate::guess::document::give_room(&mut guess.mapping, sample);

@@ -117,7 +117,12 @@ pub struct Search<'a, 'b> {
     columns: Vec<Range<u32>>,
 }
 
-pub fn guess(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
+/// `lines` are the sample's, as `input` reads them.
+pub fn guess(sample: &Sample, input: &Input, hints: &[Hint], lines: impl FnOnce() -> Stretches) -> Guess {
+    sample.searched(input, hints, || guess_in(sample, &View::new(lines(), input.clone()), hints))
+}
+
+fn guess_in(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
     let narrowed = view.narrowed(hints);
     let view = narrowed.as_ref().unwrap_or(view);
     // A part of a long file will do if the reader then finds nothing amiss in the rest.

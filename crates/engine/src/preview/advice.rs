@@ -42,7 +42,7 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
         }
         Request::NameColumns => Reply::Named(named_by_header(context.mapping, context.sample)),
         Request::Review(doubts) => {
-            Reply::Reviewed(review(context.mapping, doubts, context.sample, context.stretches()))
+            Reply::Reviewed(review(context.mapping, doubts, context.sample, || context.stretches()))
         }
         Request::Suggest { kind, place } => suggested(*kind, *place, context),
         Request::Retype { kind, places, field_type } => retyped(*kind, places, *field_type, context),
@@ -58,9 +58,8 @@ fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
         // The document has been read to its end, so its guess is as quick.
         return Reply::NoGlance;
     }
-    let fresh = guess(&opening).mapping;
-    let file = Fitting::new(&opening, Some(fresh.clone()));
-    Reply::Glanced(in_hand.filter(|mapping| file.fits(mapping)).cloned().unwrap_or(fresh))
+    let file = Fitting::new(&opening, None);
+    Reply::Glanced(in_hand.filter(|mapping| file.fits(mapping)).unwrap_or_else(|| file.fresh()).clone())
 }
 
 fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> Reply {

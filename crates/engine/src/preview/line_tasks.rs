@@ -79,6 +79,10 @@ impl LineTask {
         Some(Self { goal, reader: None })
     }
 
+    pub fn teaches(&self) -> bool {
+        matches!(self.goal, Goal::Teach { .. })
+    }
+
     fn start(&self, index: &Index) -> Option<LineCheckpoint> {
         match self.goal {
             Goal::Lines { ref wanted, .. } => index.checkpoint_for(wanted.start),

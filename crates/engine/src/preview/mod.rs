@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Program, Table};
 use fanfold_discover::{Sample, Stretches, expectation};
-use fanfold_mapping::{Format, Input, Mapping, Output, Record};
+use fanfold_mapping::{Expect, Format, Input, Mapping, Output, Record};
 use fanfold_protocol::{Diagnostic, Envelope, Reply, Request};
 
 use blocks::{Blocks, Want};
@@ -68,6 +68,23 @@ enum Task {
     Output(Box<OutputTask>),
     Distribution(Box<DistributionTask>),
     Advice(Box<Request>),
+    /// Works out what an edited mapping expects of other files.
+    Expect,
+}
+
+/// What is on screen comes before that.
+const URGENCY_OF_EXPECT: u8 = 6;
+
+impl Task {
+    /// Those that put the first rows on screen need only the file's head.
+    fn needs_sample(&self) -> bool {
+        match self {
+            Self::Lines(task) => task.teaches(),
+            Self::Rows(_) => false,
+            Self::Advice(request) => !matches!(**request, Request::Glance { .. }),
+            _ => true,
+        }
+    }
 }
 
 /// What every task may consult.
@@ -148,15 +165,15 @@ impl Preview {
             Request::Readings { .. } => 3,
             Request::Rows { .. } => 4,
             Request::Probe { .. } => 5,
-            Request::Teach { .. } | Request::Answer { .. } => 6,
-            Request::Family { .. } => 7,
-            Request::Suggest { .. } => 8,
-            Request::Output { .. } => 9,
-            Request::Seek { .. } => 10,
-            Request::Guess { .. } | Request::GuessAgain => 11,
-            Request::Try { .. } => 12,
-            Request::Review(_) => 13,
-            Request::Distribute { .. } => 14,
+            Request::Teach { .. } | Request::Answer { .. } => 7,
+            Request::Family { .. } => 8,
+            Request::Suggest { .. } => 9,
+            Request::Output { .. } => 10,
+            Request::Seek { .. } => 11,
+            Request::Guess { .. } | Request::GuessAgain => 12,
+            Request::Try { .. } => 13,
+            Request::Review(_) => 14,
+            Request::Distribute { .. } => 15,
         };
         let task = match request {
             Request::Output { table } => Task::Output(Box::new(OutputTask::new(&self.mapping, &self.name, table))),
@@ -170,7 +187,7 @@ impl Preview {
     }
 
     pub fn feed(&mut self, offset: u64, bytes: Vec<u8>) {
-        if self.unsampled.pop_front_if(|range| range.start == offset).is_some() {
+        if self.unsampled.pop_front_if(|range| *range == (offset..offset + bytes.len() as u64)).is_some() {
             self.sample.add(offset, bytes.clone());
         }
         self.blocks.add(offset, bytes);
@@ -180,9 +197,9 @@ impl Preview {
         self.revision = revision;
         self.replies.clear();
         self.tasks.clear();
-        if is_edited && self.unsampled.is_empty() {
-            mapping.expect = expectation(&mapping, &self.sample);
-            self.replies.push_back(Reply::Expects(mapping.expect.clone()));
+        if is_edited {
+            mapping.expect = Expect::default();
+            self.tasks.push((URGENCY_OF_EXPECT, Task::Expect));
         }
         let input = mapping.settled_input();
         if input != self.mapping.settled_input() {
@@ -205,6 +222,14 @@ impl Preview {
         self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
     }
 
+    /// The check has yet to start, since tasks go before it.
+    fn expect(&mut self, expect: &Expect) {
+        self.mapping.expect = expect.clone();
+        if self.check.is_some() && self.compile().is_err() {
+            self.check = None;
+        }
+    }
+
     fn compile(&mut self) -> Result<(), Diagnostic> {
         // A layout or a step that is half made is its own tab's concern, and hides no rows.
         let with = |output: Output| Program::new(&self.mapping.without_steps(output));
@@ -224,11 +249,7 @@ impl Preview {
         if let Some(reply) = self.replies.pop_front() {
             return PreviewStep::Reply(Box::new(Envelope { revision: self.revision, reply }));
         }
-        let outcome = match self.unsampled.front() {
-            Some(range) => Err(Want { offset: range.start, len: range.end - range.start }),
-            None => self.work(),
-        };
-        match outcome {
+        match self.work() {
             Ok(true) => PreviewStep::Working,
             Ok(false) => PreviewStep::Idle,
             Err(Want { offset, len }) => PreviewStep::Need { offset, len },
@@ -237,11 +258,15 @@ impl Preview {
 
     /// Gives one task or one pass a turn, and says whether any had work to do.
     fn work(&mut self) -> Result<bool, Want> {
+        let unsampled = self.unsampled.front().map(|range| Want { offset: range.start, len: range.end - range.start });
+        unsampled.filter(|want| want.offset == 0).map_or(Ok(()), Err)?;
         let context =
             Context { mapping: &self.mapping, sample: &self.sample, blocks: &self.blocks, stretches: &self.stretches };
         let (mut awaits_index, mut awaits_check) = (false, false);
         for place in 0..self.tasks.len() {
+            unsampled.filter(|_| self.tasks[place].1.needs_sample()).map_or(Ok(()), Err)?;
             let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {
+                (Task::Expect, ..) => Turn::Answers(Reply::Expects(expectation(&self.mapping, &self.sample))),
                 (Task::Advice(request), ..) => Turn::Answers(advice::answer(request, &context)),
                 (Task::Output(task), ..) => task.step(&context),
                 (Task::Lines(task), Some(index), _) => task.step(index, &context),
@@ -255,6 +280,9 @@ impl Preview {
             match turn {
                 Turn::Answers(reply) => {
                     self.tasks.remove(place);
+                    if let Reply::Expects(expect) = &reply {
+                        self.expect(expect);
+                    }
                     self.replies.push_back(reply);
                     return Ok(true);
                 }
@@ -265,6 +293,7 @@ impl Preview {
             }
         }
 
+        unsampled.map_or(Ok(()), Err)?;
         let index = self.index.as_mut().filter(|index| !index.is_done() && (awaits_index || !self.resting));
         let check = self.check.as_mut().filter(|check| !check.is_done() && (awaits_check || !self.resting));
         let is_due = |reported: Option<u64>, offset: u64| {
