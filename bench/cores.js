@@ -28,7 +28,8 @@ export async function cores() {
       [`${label}, alone`]: () => convert(input, mapping, ONE_READER),
     })),
   );
-  const speed = (/** @type {string} */ label, /** @type {string} */ input) => statSync(input).size / times[label].seconds;
+  const speed = (/** @type {string} */ label, /** @type {string} */ input) =>
+    statSync(input).size / times[label].seconds;
   printTable(
     ["to CSV, all cores", "MB", "MB/s", "of `ledger`'s speed", "times as fast as one reader"],
     jobs.map(([label, input]) => [

@@ -19,10 +19,13 @@ export async function excel() {
   };
   /** @type {number[]} */
   const sizes = [];
-  const times = await inTurn([workbooks, { "the same to CSV, all cores": () => convert(input, LEDGER_MAPPING) }], async (path) => {
-    sizes.push(statSync(path).size);
-    return path === output ? python("sheet_digest.py", path) : "";
-  });
+  const times = await inTurn(
+    [workbooks, { "the same to CSV, all cores": () => convert(input, LEDGER_MAPPING) }],
+    async (path) => {
+      sizes.push(statSync(path).size);
+      return path === output ? python("sheet_digest.py", path) : "";
+    },
+  );
   const [peer, , , csv] = Object.values(times);
   printTable(
     ["`ledger`, a million rows to Excel", "seconds", "times as fast as the peer", "times CSV's time", "MB written"],

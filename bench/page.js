@@ -30,26 +30,29 @@ export async function withPage(work) {
 
 /**
  * Does something, and gives the seconds from its event to the first frame in which the table starts with another
- * number. The page keeps this time itself, so that the driver's delays are no part of it.
+ * number, or another `part` of it differs. The page keeps this time itself, so that the driver's delays are no part of it.
  * @param {Page} page
  * @param {"input" | "keydown"} event
  * @param {() => Promise<unknown>} act
  */
-export async function untilTableChanges(page, event, act) {
-  const watch = await page.evaluateHandle((event) => {
-    const root = /** @type {ShadowRoot} */ (document.getElementById("fanfold")?.shadowRoot);
-    const shown = () => root.querySelector(".grid tbody td.number")?.textContent;
-    const before = shown();
-    const watch = async () => {
-      /** @type {Event} */
-      const { timeStamp } = await new Promise((resolve) =>
-        root.addEventListener(event, resolve, { capture: true, once: true }),
-      );
-      while (!shown() || shown() === before) await new Promise(requestAnimationFrame);
-      return (performance.now() - timeStamp) / 1000;
-    };
-    return { seconds: watch() };
-  }, event);
+export async function untilTableChanges(page, event, act, part = "tbody td.number") {
+  const watch = await page.evaluateHandle(
+    ([event, part]) => {
+      const root = /** @type {ShadowRoot} */ (document.getElementById("fanfold")?.shadowRoot);
+      const shown = () => root.querySelector(`.grid ${part}`)?.textContent;
+      const before = shown();
+      const watch = async () => {
+        /** @type {Event} */
+        const { timeStamp } = await new Promise((resolve) =>
+          root.addEventListener(event, resolve, { capture: true, once: true }),
+        );
+        while (!shown() || shown() === before) await new Promise(requestAnimationFrame);
+        return (performance.now() - timeStamp) / 1000;
+      };
+      return { seconds: watch() };
+    },
+    [event, part],
+  );
   await act();
   return watch.evaluate(({ seconds }) => seconds);
 }

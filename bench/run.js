@@ -7,6 +7,7 @@ import { containers } from "./containers.js";
 import { cores } from "./cores.js";
 import { encodings } from "./encodings.js";
 import { excel } from "./excel.js";
+import { hint } from "./hint.js";
 import { largePage } from "./large-page.js";
 import { largeSteps } from "./large-steps.js";
 import { ledger } from "./ledger.js";
@@ -17,7 +18,7 @@ import { FOLDER, OPTIONS } from "./settings.js";
 import { shapes } from "./shapes.js";
 import { steps } from "./steps.js";
 
-const USUAL = { ledger, encodings, excel, parquet, shapes, cores, steps, containers, piped, pdf };
+const USUAL = { ledger, encodings, excel, parquet, shapes, cores, steps, containers, hint, piped, pdf };
 /** @type {Record<string, () => Promise<void>>} */
 const JOBS = { ...USUAL, "large-page": largePage, "large-steps": largeSteps };
 
