@@ -75,7 +75,8 @@ fn shared(
         });
         supplied.map(drop)
     })?;
-    assert!(pieces.is_empty() || piece_bytes > 1000);
+    // After some wrong guesses, the joiner reads the rest itself.
+    assert!(pieces.is_empty() || Program::new(mapping)?.why_uncuttable().is_some());
     Ok(Shared { outcome, pieces: count, bytes_read: files.1, right_guesses: joiner.hits })
 }
 

@@ -15,8 +15,6 @@ use crate::account::Account;
 const READ_BYTES: usize = 64 << 10;
 /// A portion is given when it holds about so much.
 const PORTION_BYTES: usize = 512 << 10;
-/// A guessed piece is one portion, and is given up if that outgrows this.
-const GUESSED_BYTES: usize = 64 << 20;
 /// How far past its seam a piece is read, for the parts and footings of its last rows.
 const PAST_SEAM: u64 = 1 << 20;
 
@@ -154,6 +152,10 @@ impl<'a> PieceReader<'a> {
         Some(guessed)
     }
 
+    fn bytes_written(&self) -> usize {
+        self.writers.iter().map(|(_, spool)| spool.tail.len()).sum()
+    }
+
     fn swap_texts(&mut self, portion: &mut Portion) {
         for ((_, spool), text) in self.writers.iter_mut().zip(&mut portion.texts) {
             std::mem::swap(&mut spool.tail, text);
@@ -197,9 +199,7 @@ impl<'a> PieceReader<'a> {
             let is_last = fatal.is_some() || self.seam.as_ref().is_some_and(|seam| seam.index() == batch.end());
             let must_pass_batch = contents.is_none() || fatal.is_some();
             if let Some(guess) = &mut portion.guess {
-                let written: usize = self.writers.iter().map(|(_, spool)| spool.tail.len()).sum();
-                guess.read.take_if(|_| fatal.is_some() || batch.has_rejects() || written + batch_bytes > GUESSED_BYTES);
-                guess.read.iter_mut().for_each(|read| read.add(&batch));
+                guess.add(&batch, fatal.is_some(), self.bytes_written() + batch_bytes);
             } else if *keep_going && *lists_rejects {
                 portion.rejects.extend(batch.rejects(program, &names[self.piece.file]));
             } else {
@@ -215,8 +215,7 @@ impl<'a> PieceReader<'a> {
                 }
                 records.recycle(*batch);
             }
-            let written: usize = self.writers.iter().map(|(_, spool)| spool.tail.len()).sum();
-            let is_full = must_pass_batch || written >= PORTION_BYTES || !portion.rejects.is_empty();
+            let is_full = must_pass_batch || self.bytes_written() >= PORTION_BYTES || !portion.rejects.is_empty();
             if is_last || (is_full && portion.guess.is_none()) {
                 return Ok(is_last);
             }
