@@ -1,6 +1,6 @@
 //! What the file's own totals prove, and what nothing does.
 
-use fanfold_mapping::{Check, Field, Record};
+use fanfold_mapping::{Check, Field, Kind};
 use fanfold_protocol::{ColumnShape, Profile, Unchecked, plural, thousands};
 
 use crate::State;
@@ -45,11 +45,10 @@ struct Checked<'a> {
     profile: &'a Profile,
 }
 
-fn subject(record: &Record, field: &Field, check: &str) -> Subject {
-    match Check::parse(check) {
-        Some(Check::Sum { rows, field }) if !field.contains(&format!("{rows}.")) && !field.contains(") ") => {
-            Subject::Column(field)
-        }
+fn subject(kinds: &[Kind], kind: usize, field: &Field, check: &str) -> Subject {
+    let record = kinds[kind].record;
+    match Check::plain(check, kind, kinds) {
+        Some(Check::Sum { field, .. }) => Subject::Column(field),
         Some(Check::Count { .. } | Check::Lines) => Subject::Count,
         _ if check.contains("previous(") => Subject::RunningBalance(field.name.clone()),
         _ if record.is_total() && record.table_name().is_none() => Subject::Formula(record.name.replace('_', " ")),
@@ -59,13 +58,12 @@ fn subject(record: &Record, field: &Field, check: &str) -> Subject {
 
 impl State {
     fn checks(&self) -> Vec<Checked<'_>> {
-        let mut all = Vec::new();
-        for ((number, kind), profiles) in self.mapping.kinds().into_iter().enumerate().zip(&self.seen.checked.profiles)
-        {
+        let (mut all, kinds) = (Vec::new(), self.mapping.kinds());
+        for ((number, kind), profiles) in kinds.iter().enumerate().zip(&self.seen.checked.profiles) {
             for ((place, field), profile) in kind.record.fields.iter().enumerate().zip(profiles) {
                 let check = field.check.as_ref().filter(|_| profile.agreed + profile.differ > 0);
                 all.extend(check.map(|check| Checked {
-                    subject: subject(kind.record, field, check),
+                    subject: subject(&kinds, number, field, check),
                     place: (number, place),
                     profile,
                 }));
