@@ -6,6 +6,7 @@
 
 mod choosing;
 mod cobol;
+mod columns;
 mod conditions;
 mod datastage;
 mod draft;

@@ -7,14 +7,18 @@ use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
 
+use super::columns::{Column, columns};
 use super::draft::Draft;
 use super::framing::families;
 use super::settling::TRIED_LINES;
-use super::stored_numbers::taker;
 
 const GLANCED_LINES: usize = 200;
-/// So many different binary numbers do not all have the bytes of digits by chance.
+/// So many different binary numbers do not all have the bytes of printed or packed digits by chance.
 const TELLING_VALUES: usize = 4;
+/// With no sign it takes more, since the binary numbers 0 to 9, and 16 times those, have such bytes too.
+const TELLING_DIGIT_PAIRS: usize = 12;
+/// What a program leaves in a field that it never sets: low values, blanks of ASCII or EBCDIC, and high values.
+const FILLERS: [u8; 4] = [0x00, 0x20, 0x40, 0xFF];
 
 pub fn misfit(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<Diagnostic> {
     let what = of_length(draft, sample).or_else(|| of_binary_fields(&draft.mapping, trial, sample))?;
@@ -63,26 +67,48 @@ fn of_binary_fields(mapping: &Mapping, trial: &Trial, sample: &Sample) -> Option
     let input = Some(mapping.settled_input()).filter(|input| input.binary)?;
     // The data's own encoding, lest the layout pass in the other.
     let (encoding, stretches) = (Encoding::for_label(families(sample)[0]).ok()?, sample.lines(&input));
-    let as_digits = |bytes: &[u8]| -> Option<String> {
-        bytes.iter().map(|byte| encoding.character_of(*byte).filter(char::is_ascii_digit)).collect()
+    let is_binary = |field: &Field| {
+        !field.skip && field.notation.storage.is_some_and(|storage| storage == Storage::Binary || storage.is_float())
     };
-    let kinds = mapping.kinds();
-    kinds.iter().enumerate().find_map(|(kind, own)| {
-        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker(&kinds, kind));
-        let lines = Vec::from_iter(taken.map(|(_, line)| line).take(GLANCED_LINES));
-        let is_binary = |field: &&Field| {
-            field.notation.storage.is_some_and(|storage| storage == Storage::Binary || storage.is_float())
-        };
-        own.record.fields.iter().filter(is_binary).find_map(|field| {
-            let range = field.range().filter(|range| range.len() > 1 && !field.skip)?;
-            let texts = lines.iter().map(|line| as_digits(line.bytes(range.clone())));
-            let texts = texts.collect::<Option<BTreeSet<String>>>().filter(|texts| texts.len() >= TELLING_VALUES)?;
-            let (name, example) = (&field.name, texts.last()?);
-            Some(format!(
-                "the layout has a binary number in “{name}”, but the data has digits there, such as “{example}”"
-            ))
-        })
+    columns(mapping, trial, stretches.head(), is_binary).into_iter().find_map(|Column { field, lines, .. }| {
+        let range = field.range()?;
+        let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
+        let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values))?;
+        Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
     })
+}
+
+fn printed_digits(values: &[&[u8]], encoding: &Encoding) -> Option<String> {
+    let as_digits = |bytes: &&[u8]| -> Option<String> {
+        let digits = bytes.iter().map(|byte| encoding.character_of(*byte).filter(char::is_ascii_digit));
+        digits.collect::<Option<String>>().filter(|digits| digits.len() > 1)
+    };
+    let texts = values.iter().map(as_digits).collect::<Option<BTreeSet<String>>>()?;
+    let example = texts.last().filter(|_| texts.len() >= TELLING_VALUES)?;
+    Some(format!("digits there, such as “{example}”"))
+}
+
+/// A packed number has two digits in each byte, but a digit and a sign in its last. The field may hold only part of it.
+fn packed_digits(values: &[&[u8]]) -> Option<String> {
+    let has_two_digits = |byte: &u8| byte >> 4 < 10 && byte & 0xF < 10;
+    let has_sign = |byte: &u8| byte >> 4 < 10 && matches!(byte & 0xF, 0xC | 0xD | 0xF);
+    let (length, mut start) = (values.iter().map(|value| value.len()).min()?, 0);
+    for last in 0..length {
+        let filled = values.iter().filter(|value| !FILLERS.contains(&value[last]));
+        let bytes = BTreeSet::from_iter(filled.clone().map(|value| value[last]));
+        let numbers = BTreeSet::from_iter(filled.map(|value| &value[start..=last]));
+        let are_digits = bytes.iter().all(has_two_digits);
+        let ends_in_sign = bytes.iter().all(has_sign) && numbers.len() >= TELLING_VALUES;
+        let runs_past_field = are_digits && last + 1 == length && bytes.len() >= TELLING_DIGIT_PAIRS;
+        if ends_in_sign || runs_past_field {
+            let example = String::from_iter(numbers.last()?.iter().map(|byte| format!("{byte:02X}")));
+            return Some(format!("packed digits (COMP-3) there, such as hexadecimal {example}"));
+        }
+        if !are_digits {
+            start = last + 1;
+        }
+    }
+    None
 }
 
 /// The share of binary records with control characters in a text, as the wrong encoding gives.

@@ -1,9 +1,10 @@
 //! What the data shows of numbers whose bytes nearly always read as something.
 
-use fanfold_core::{FieldTest, Line, blanks_as_number};
+use fanfold_core::{FieldTest, blanks_as_number};
 use fanfold_discover::{Sample, Trial};
-use fanfold_mapping::{ByteOrder, Field, Input, Kind, Notation, Storage};
+use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
 
+use super::columns::{Column, columns};
 use super::draft::{Draft, listed};
 use super::settling::TRIED_LINES;
 
@@ -16,22 +17,9 @@ const FLOATS: [(Storage, ByteOrder, &str); 3] = [
 /// The sizes of nearly all numbers that a business keeps.
 const LIKELY: std::ops::Range<f64> = 1e-12..1e15;
 
-/// A field, with the lines that its record takes. One that occurs stands for its first occurrence.
-struct Column<'a> {
-    kind: usize,
-    place: usize,
-    field: Field,
-    lines: Vec<&'a Line>,
-}
-
 /// Whether so many of all values are more than chance or damage.
 fn is_telling(count: usize, all: usize) -> bool {
     (count >= 3 && count * 50 >= all) || count * 2 > all
-}
-
-/// The kind that takes the lines in which a kind's fields stand.
-pub fn taker(kinds: &[Kind], kind: usize) -> Option<usize> {
-    std::iter::successors(Some(kind), |kind| kinds[*kind].parent).find(|kind| kinds[*kind].record.occurs.is_none())
 }
 
 pub fn settle(draft: &mut Draft, sample: &Sample) {
@@ -45,13 +33,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) {
     }
     let (trial, stretches) =
         (Trial::of_lines(&draft.mapping, sample, TRIED_LINES).unwrap_or_default(), sample.lines(&input));
-    let mut columns = Vec::new();
-    for (kind, own) in kinds.iter().enumerate() {
-        let taken = trial.taken_among(stretches.head()).filter(|(taken, _)| Some(taken.kind) == taker(&kinds, kind));
-        let lines = Vec::from_iter(taken.map(|(_, line)| line));
-        let fields = own.record.fields.iter().cloned().enumerate().filter(|(_, field)| is_open(field));
-        columns.extend(fields.map(|(place, field)| Column { kind, place, field, lines: lines.clone() }));
-    }
+    let columns = columns(&draft.mapping, &trial, stretches.head(), is_open);
     let (mut integers, mut floats): (Vec<Column>, Vec<Column>) =
         columns.into_iter().partition(|column| column.field.notation.storage == Some(Storage::Binary));
     draft.notes.extend(settle_floats(&mut floats, &input));

@@ -97,6 +97,15 @@ fn a_total_that_a_bank_does_not_give_is_not_counted_as_checked() {
 }
 
 #[test]
+fn a_balance_that_cannot_be_worked_out_is_not_counted_as_checked() {
+    let statement = sample("cnab240-statement");
+    for (nature, totals) in [("DPV", "6 of 6 printed totals"), ("SCR", "5 of 5 printed totals")] {
+        let run = convert("cnab240-statement", statement.replacen("DPV", nature, 1).as_bytes());
+        assert!(run.said.contains(totals), "{run:?}");
+    }
+}
+
+#[test]
 fn a_file_that_has_lost_a_row_or_its_end_is_refused() {
     for format in FORMATS {
         let text = sample(format);

@@ -211,13 +211,18 @@ impl Assembler<'_> {
         Some((!matches!(result, Value::Null)).then(|| result.as_exact()))
     }
 
+    /// What a formula says that a total should be. The outer None says that it gives null, and so checks nothing.
+    fn expected(&self, check: usize, row: u32) -> Option<Option<Decimal>> {
+        self.work_out(check, row, None).map_or(Some(None), |read| read.map(Some))
+    }
+
     /// What a running balance should be. The outer None says that there is nothing to go by.
     #[inline(never)]
     fn next_balance(&mut self, check: usize, row: u32, printed: Decimal) -> Option<Option<Decimal>> {
         let agrees = |read: &Decimal| read.is_within(self.program.checks[check].tolerance, printed);
         let read = match self.state.tallies[check].previous {
             Previous::Unknown => None,
-            Previous::First => self.work_out(check, row, None).map_or(Some(None), |read| read.map(Some)),
+            Previous::First => self.expected(check, row),
             Previous::Known(balances) => {
                 let [as_printed, as_read] = balances.map(|balance| self.work_out(check, row, Some(balance)).flatten());
                 Some(as_printed.filter(agrees).or(as_read.filter(agrees)).or(as_printed))
@@ -234,11 +239,7 @@ impl Assembler<'_> {
         let mut read = match &check.duty {
             Duty::Plain => self.tallied(number_of_check),
             Duty::Formula(..) if check.runs => self.next_balance(number_of_check, row, printed)?,
-            Duty::Formula(..) => match self.work_out(number_of_check, row, None) {
-                // Where nothing is printed and nothing is due, there is no total to count.
-                Some(None) if self.state.batch.bytes(row, check.column).is_empty() => return None,
-                read => read.map(Option::unwrap_or_default),
-            },
+            Duty::Formula(..) => self.expected(number_of_check, row)?,
             Duty::Term => return None,
         };
         if check.has_mean {
