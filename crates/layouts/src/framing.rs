@@ -3,7 +3,7 @@
 
 use fanfold_core::{Cause, Encoding, Line};
 use fanfold_discover::{Sample, encoding, framing, lengths};
-use fanfold_mapping::{Input, Positions};
+use fanfold_mapping::{Input, Positions, RecordPrefix};
 use fanfold_protocol::Diagnostic;
 
 use super::draft::{Draft, FieldList};
@@ -11,6 +11,8 @@ use super::own_lengths::OwnLengths;
 
 /// Line ends are too rare to end records if there are so many records for each.
 const RARE: usize = 4;
+/// So many prefixes do not lead one to the next by chance.
+const CHAINED: usize = 4;
 
 pub struct Framer<'a> {
     pub data: Option<&'a Sample>,
@@ -93,10 +95,19 @@ impl<'a> Framer<'a> {
     }
 
     fn other_period(&self, sample: &Sample, input: &Input, length: u32) -> Option<u32> {
-        let encoding = Encoding::for_label(input.encoding_label()).ok()?;
+        // The data's own encoding, lest binary records pass in the other.
+        let encoding =
+            Encoding::for_label(if input.binary { families(sample)[0] } else { input.encoding_label() }).ok()?;
         let counts_bytes = input.positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii();
         let period = self.guessed.record_length.filter(|period| counts_bytes && *period != length)?;
         lengths::repeats_rather_at(sample, &encoding, period, length).then_some(period)
+    }
+
+    /// Whether the data's records have prefixes, which records of one `length` would cut across.
+    fn has_prefixes_across(&self, sample: &Sample, length: u32) -> bool {
+        let measured = self.guessed.record_prefix.and_then(|_| lengths::measured_records(sample, &self.guessed));
+        let is_other = |record: &Line| record.width() + RecordPrefix::BYTES as u32 != length;
+        measured.is_some_and(|(records, _)| records.len() >= CHAINED && records.iter().any(is_other))
     }
 
     /// `stated` with an encoding and a unit of positions, the likeliest first.
@@ -124,6 +135,9 @@ impl<'a> Framer<'a> {
     /// The likeliest first, each with the bytes of a line end in it. None stands for line ends.
     fn record_lengths(&self, sample: &Sample, stated: &Input, length: u32) -> Vec<(Option<u32>, u32)> {
         let (head, own) = (sample.head(), stated.record_length.unwrap_or(length));
+        if self.has_prefixes_across(sample, own) {
+            return Vec::new();
+        }
         let guessed = self.guessed.record_length.filter(|guessed| *guessed >= own);
         if !stated.binary {
             let stretches = sample.lines(&Input { max_line_length: None, ..self.guessed.with_line_ends() });

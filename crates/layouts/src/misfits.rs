@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_core::{Encoding, Line};
+use fanfold_core::{Encoding, FieldTest, Line};
 use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
@@ -15,26 +15,36 @@ use super::settling::TRIED_LINES;
 const GLANCED_LINES: usize = 200;
 /// So many different binary numbers do not all have the bytes of printed or packed digits by chance.
 const TELLING_VALUES: usize = 4;
+/// Fewer packed ones will do if all take several bytes.
+const TELLING_LONG_VALUES: usize = 3;
 /// With no sign it takes more, since the binary numbers 0 to 9, and 16 times those, have such bytes too.
 const TELLING_DIGIT_PAIRS: usize = 12;
 /// What a program leaves in a field that it never sets: low values, blanks of ASCII or EBCDIC, and high values.
 const FILLERS: [u8; 4] = [0x00, 0x20, 0x40, 0xFF];
 
 pub fn misfit(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<Diagnostic> {
-    let what = of_length(draft, sample).or_else(|| of_binary_fields(&draft.mapping, trial, sample))?;
-    Some(Diagnostic::mapping(format!(
-        "{what}. Check that they belong together, and that the layout is whole. If both hold, import the layout with no data."
-    )))
+    let of_length = of_length(draft, trial, sample)
+        .map(|what| (what, "Check that they belong together, and that the layout is whole"));
+    let of_fields = || {
+        Some((
+            of_binary_fields(&draft.mapping, trial, sample)?,
+            "Check that they belong together, and change that field’s usage if the data is right",
+        ))
+    };
+    let (what, advice) = of_length.or_else(of_fields)?;
+    Some(Diagnostic::mapping(format!("{what}. {advice}. If the layout is sure to be right, import it with no data.")))
 }
 
-fn of_length(draft: &Draft, sample: &Sample) -> Option<String> {
+fn of_length(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<String> {
     let (period, length) = (draft.other_period?, draft.length);
     let has_types = draft.mapping.records.len() > 1 || !draft.others.is_empty();
     let is_explained = if length.is_multiple_of(period) {
         repeats_at(&draft.mapping, period, length)
     } else {
-        // Record types that come in turn repeat only as a group.
-        (has_types && period.is_multiple_of(length)) || !would_read_anything(&draft.mapping, sample)
+        // Records that come in turn, such as debits and credits, repeat only as a group.
+        let come_in_turn =
+            period.is_multiple_of(length) && (has_types || cuts_all_alike(&draft.mapping, trial, sample));
+        come_in_turn || !would_read_anything(&draft.mapping, sample)
     };
     (!is_explained)
         .then(|| format!("the layout’s record has {length} positions, but the data repeats itself every {period}"))
@@ -56,6 +66,29 @@ fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
         }
 }
 
+/// Whether each of several fields holds the same sort of value in nearly every record, as it would not if every other
+/// record were the rest of a longer one.
+fn cuts_all_alike(mapping: &Mapping, trial: &Trial, sample: &Sample) -> bool {
+    let input = mapping.settled_input();
+    let stretches = sample.lines(&input);
+    let is_alike = |Column { field, lines, .. }: &Column| {
+        let (Some(range), Ok(test)) = (field.range(), FieldTest::new(field, &input)) else { return false };
+        if field.field_type != FieldType::Text {
+            return lines.iter().all(|line| test.passes_picture(line));
+        }
+        let filled = Vec::from_iter(lines.iter().filter(|line| !line.trimmed(range.clone()).is_empty()));
+        let mostly_start_with = |sort: fn(char) -> bool| {
+            let count =
+                filled.iter().filter(|line| line.trimmed(range.start..range.start + 1).starts_with(sort)).count();
+            count * 10 >= filled.len() * 9
+        };
+        (mostly_start_with(char::is_alphabetic) || mostly_start_with(char::is_numeric))
+            && !filled.iter().any(|line| is_garbled(line.trimmed(range.clone())))
+    };
+    let columns = columns(mapping, trial, stretches.head(), |field| !field.skip);
+    columns.len() > 2 && columns.iter().all(is_alike)
+}
+
 /// Whether the records pass even when all are out of step, so that it says nothing that they pass as they are.
 fn would_read_anything(mapping: &Mapping, sample: &Sample) -> bool {
     let shifted = Mapping { input: Input { add_characters: -1, ..mapping.input.clone() }, ..mapping.clone() };
@@ -73,7 +106,9 @@ fn of_binary_fields(mapping: &Mapping, trial: &Trial, sample: &Sample) -> Option
     columns(mapping, trial, stretches.head(), is_binary).into_iter().find_map(|Column { field, lines, .. }| {
         let range = field.range()?;
         let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
-        let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values))?;
+        let test = FieldTest::new(&field, &input).ok()?;
+        let are_too_long = !lines.iter().any(|line| test.passes_picture(line));
+        let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values, are_too_long))?;
         Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
     })
 }
@@ -89,7 +124,8 @@ fn printed_digits(values: &[&[u8]], encoding: &Encoding) -> Option<String> {
 }
 
 /// A packed number has two digits in each byte, but a digit and a sign in its last. The field may hold only part of it.
-fn packed_digits(values: &[&[u8]]) -> Option<String> {
+/// One value is enough if as binary numbers they all `are_too_long` for the field's picture.
+fn packed_digits(values: &[&[u8]], are_too_long: bool) -> Option<String> {
     let has_two_digits = |byte: &u8| byte >> 4 < 10 && byte & 0xF < 10;
     let has_sign = |byte: &u8| byte >> 4 < 10 && matches!(byte & 0xF, 0xC | 0xD | 0xF);
     let (length, mut start) = (values.iter().map(|value| value.len()).min()?, 0);
@@ -98,7 +134,13 @@ fn packed_digits(values: &[&[u8]]) -> Option<String> {
         let bytes = BTreeSet::from_iter(filled.clone().map(|value| value[last]));
         let numbers = BTreeSet::from_iter(filled.map(|value| &value[start..=last]));
         let are_digits = bytes.iter().all(has_two_digits);
-        let ends_in_sign = bytes.iter().all(has_sign) && numbers.len() >= TELLING_VALUES;
+        let are_long = numbers.iter().all(|number| number.iter().rev().skip(1).any(|byte| *byte != 0));
+        let telling = match (are_too_long && start == 0 && last + 1 == length, are_long) {
+            (true, _) => 1,
+            (false, true) => TELLING_LONG_VALUES,
+            (false, false) => TELLING_VALUES,
+        };
+        let ends_in_sign = bytes.iter().all(has_sign) && numbers.len() >= telling;
         let runs_past_field = are_digits && last + 1 == length && bytes.len() >= TELLING_DIGIT_PAIRS;
         if ends_in_sign || runs_past_field {
             let example = String::from_iter(numbers.last()?.iter().map(|byte| format!("{byte:02X}")));

@@ -91,6 +91,22 @@ fn records_of_one_length_need_no_line_ends() {
 }
 
 #[test]
+fn an_extra_reference_has_the_serial_of_its_payment_or_deduction() {
+    let extra = |reference: &str| format!("220005550002{reference:>25}{:018}21\n", 0);
+    let text = edited(&sample("bgmax"), &[(5, 58, "000000000002")]);
+    let text = text.replace("\n26", &format!("\n{}26", extra("71"))).replace("\n15", &format!("\n{}15", extra("72")));
+    let text = edited(&text, &[(9, 19, "00000002")]);
+    let run = Folder::with(&[("in.txt", text.as_bytes())]).run("convert in.txt --table extra_reference");
+    assert!(run.out.contains(",000000000001,71,") && run.out.contains(",000000000002,72,"), "{run:?}");
+}
+
+#[test]
+fn records_that_have_lost_their_header_and_their_padding_ask_for_a_layout() {
+    let rest = String::from_iter(sample("cfonb120").lines().skip(1).map(|line| format!("{}\n", line.trim_end())));
+    assert_refused("cfonb120", &rest, "fields that touch");
+}
+
+#[test]
 fn a_total_that_a_bank_does_not_give_is_not_counted_as_checked() {
     let run = convert("cnab400", sample("cnab400").as_bytes());
     assert!(run.said.contains("1 of 1 printed total"), "{run:?}");

@@ -12,7 +12,7 @@ pub mod lengths;
 pub mod typed;
 pub mod words;
 
-use fanfold_mapping::{FieldType, Mapping};
+use fanfold_mapping::{FieldType, Kind, Mapping};
 use fanfold_protocol::{Diagnostic, Hint, Question};
 
 use crate::sample::Sample;
@@ -69,9 +69,8 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let has_one_width = stretches.lines().all(|line| line.width() == stretches.runs[0][0].width());
     let words: usize = stretches.head().iter().map(|line| line.text().as_str().split_whitespace().count()).sum();
     let may_be_print = !has_one_width && words >= stretches.head().len() * 5;
-    let touching = (hints.is_empty() && (has_one_width || typed.is_some()))
-        .then(|| doubts::of_touching_fields(&stretches, &input))
-        .flatten();
+    let touching = hints.is_empty().then(|| doubts::of_touching_fields(&stretches, &input)).flatten();
+    let looks_like_records = has_one_width || typed.is_some();
     let searched = || search::guess(sample, &input, hints, || stretches);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
@@ -88,8 +87,9 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
             .edit_records(|record| record.fields.iter_mut().for_each(|field| *field = field.retyped(FieldType::Text)));
     }
     doubts.append(&mut guess.doubts);
-    let has_names = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
-    if !has_names {
+    let has_heading = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
+    let is_named = |kind: &Kind| kind.record.fields.iter().any(|field| !field.unnamed.0);
+    if !has_heading && (looks_like_records || !guess.mapping.kinds().iter().any(is_named)) {
         doubts.splice(0..0, touching);
     }
     Guess { doubts: doubts::shortened(doubts), ..guess }

@@ -120,7 +120,10 @@ pub fn reading<'a>(records: &'a Area<'a>, data: Records, fixed_part: u32, place:
             continue;
         };
         let detailed: Vec<usize> = (0..area.views.len()).filter(|view| !is_plain_text(&area.views[*view])).collect();
-        let views = if detailed.len() > 1 { detailed.clone() } else { (0..area.views.len()).collect() };
+        let (all, layouts) =
+            (0..area.views.len(), |view: &usize| detailed.contains(view) || names_text(&area.views[*view]));
+        let views = [detailed.clone(), all.clone().filter(layouts).collect()].into_iter().find(|views| views.len() > 1);
+        let views = views.unwrap_or_else(|| all.collect());
         let has_room = !repeats && reading.variants.len() + waiting.len() + views.len() < MOST_VARIANTS;
         let (mut shared, is_major) = (Vec::new(), area.extent().len() * 2 >= records.extent().len() && !repeats);
         variant.fields(records, &mut shared);
@@ -153,16 +156,23 @@ impl<'a, 'b> Question<'a, 'b> {
     /// One, if no person need be asked.
     fn answers(&self, detailed: &[usize], evidence: Records, has_room: bool, fixed_part: u32) -> Vec<Answer> {
         let Self { area, views, .. } = self;
-        if let Some(kept) = agreeing_views(area, detailed, evidence) {
-            return vec![Answer::Views(kept)];
-        }
-        let found = if has_room { codes::find(area, views, &self.shared, evidence, fixed_part) } else { Vec::new() };
+        let agreeing = agreeing_views(area, detailed, evidence);
+        let may_have_codes =
+            has_room && (agreeing.is_none() || views.iter().any(|view| names_text(&area.views[*view])));
+        let found =
+            if may_have_codes { codes::find(area, views, &self.shared, evidence, fixed_part) } else { Vec::new() };
         if let [only] = found.as_slice() {
             return vec![Answer::Codes(only.clone())];
         }
-        // With one layout for most of the record, those that break it are damaged.
-        if let Some(kept) = agreeing_views(area, detailed, Records { lines: &[], ..evidence }).filter(|_| self.is_major)
-        {
+        // With one layout for most of the record, those that it rejects are damaged.
+        let without_rejects = || {
+            let tests =
+                Vec::from_iter(detailed.iter().map(|view| ViewTest::new(&area.views[*view], 0, evidence.input)));
+            let is_read = |line: &&Line| tests.iter().all(|test| test.reads_numbers(line));
+            let lines = Vec::from_iter(evidence.lines.iter().copied().filter(is_read));
+            agreeing_views(area, detailed, Records { lines: &lines, ..evidence }).filter(|_| self.is_major)
+        };
+        if let Some(kept) = agreeing.or_else(without_rejects) {
             return vec![Answer::Views(kept)];
         }
         let tests: Vec<ViewTest> =
@@ -244,6 +254,11 @@ fn is_plain_text(view: &Node) -> bool {
             && view.nodes(&|_| true).iter().all(|node| node.item.times.is_none()))
 }
 
+/// Whether it is a group of one named text, which may be a record type as well as a spare name.
+fn names_text(view: &Node) -> bool {
+    view.reading.is_none() && is_plain_text(view) && view.leaves().any(|(leaf, _)| leaf.item.name.is_some())
+}
+
 /// The views to read, if they are just ways to look at one value and the data bears that out.
 fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<usize>> {
     let views = || detailed.iter().map(|view| &area.views[*view]);
@@ -264,7 +279,7 @@ fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<
     };
     let reads_all = |view: &Node| {
         let test = ViewTest::new(view, 0, data.input);
-        data.lines.iter().all(|line| test.reads_numbers(line))
+        data.lines.iter().all(|line| test.reads_numbers(line) && !test.mistakes_text(line))
     };
     if !agree || detailed.iter().any(is_unprovable) || !views().all(reads_all) {
         return None;

@@ -22,14 +22,18 @@ pub struct ViewTest {
     texts: Vec<Range<u32>>,
     /// Fillers, and the part of the area that the view does not reach.
     unused: Vec<Range<u32>>,
-    end: u32,
+    extent: Range<u32>,
 }
 
 impl ViewTest {
     pub fn new(view: &Node, area_end: u32, input: &Input) -> Self {
-        let end = view.extent().end;
-        let mut test =
-            Self { numbers: Vec::new(), texts: Vec::new(), unused: std::iter::once(end..area_end).collect(), end };
+        let extent = view.extent();
+        let mut test = Self {
+            numbers: Vec::new(),
+            texts: Vec::new(),
+            unused: std::iter::once(extent.end..area_end).collect(),
+            extent,
+        };
         // What is redefined in its turn may hold anything.
         let shared: Vec<Range<u32>> = view
             .nodes(&|_| true)
@@ -63,6 +67,12 @@ impl ViewTest {
         self.numbers.iter().all(|(_, number)| number.passes_picture(line)) && self.texts.iter().all(is_text)
     }
 
+    /// Whether the record has just text here, which this view would make binary numbers too long for their pictures.
+    pub fn mistakes_text(&self, line: &Line) -> bool {
+        let text = line.trimmed(self.extent.clone());
+        self.reads_numbers(line) && !text.is_empty() && !is_garbled(text) && !text.contains('\0') && !self.reads(line)
+    }
+
     /// Signs that the record is of another view, though this one can read it.
     fn misfits(&self, line: &Line) -> usize {
         let blank = |range: &&Range<u32>| line.trimmed((*range).clone()).is_empty();
@@ -80,7 +90,8 @@ pub fn suitable(tests: &[ViewTest], lines: &[&Line], varies: bool) -> Vec<usize>
     let count = |test: &dyn Fn(&Line) -> bool| lines.iter().filter(|line| test(line)).count();
     let mut views: Vec<usize> =
         (0..tests.len()).filter(|view| count(&|line| tests[*view].reads(line)) * 10 >= lines.len() * 9).collect();
-    let ends_with_records = |view: &usize| varies && count(&|line| line.width() == tests[*view].end) == lines.len();
+    let ends_with_records =
+        |view: &usize| varies && count(&|line| line.width() == tests[*view].extent.end) == lines.len();
     if views.iter().any(ends_with_records) {
         views.retain(ends_with_records);
     }
