@@ -321,8 +321,13 @@ impl Line {
 
     /// The text of some positions, less the blanks at its ends.
     pub fn trimmed(&self, positions: Range<u32>) -> &str {
-        let ink = self.trim(self.offsets(positions));
+        let ink = self.trimmed_offsets(positions);
         self.text().slice(ink.start, ink.end).as_str()
+    }
+
+    /// Where that is in the line's text.
+    pub fn trimmed_offsets(&self, positions: Range<u32>) -> Range<usize> {
+        self.trim(self.offsets(positions))
     }
 
     /// From the first byte in `offsets` that is not blank to the last.

@@ -12,10 +12,12 @@ mod fit;
 mod fixes;
 mod following;
 mod guess;
+mod hashing;
 mod hints;
 mod names;
 mod pointing;
 mod readings;
+mod recent;
 mod review;
 mod sample;
 /// Public for the command that fits its weights.
@@ -76,7 +78,11 @@ fn complete_guess(sample: &Sample, hints: &[Hint]) -> Guess {
 }
 
 /// What follows any search: the columns that a person has pointed at, what is expected, and the balances.
-fn completed(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
+fn completed(guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
+    sample.memory.completions.recall((guess.clone(), hints.to_vec()), || complete(guess, sample, hints))
+}
+
+fn complete(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
     for hint in hints {
         if let Hint::Value { line, start, length } = *hint {
             let start = start.saturating_sub(1);

@@ -65,9 +65,19 @@ impl<'a> Head<'a> {
         Sheet::new(&self.runs, self.is_whole)
     }
 
+    /// Of the lines that no record uses, and those of the records that are `wanted`. As a rule those are few.
+    pub fn sheet_with(&self, wanted: fn(&Record) -> bool) -> Sheet<'_> {
+        let is_wanted = |line: &Line| self.user_of(line).is_none_or(|(_, record)| wanted(record));
+        Sheet::of_some(&self.runs, self.is_whole, &is_wanted)
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        &self.runs[0]
+    }
+
     /// How the line is taken, unless that is only to ignore it.
-    pub fn user_of(&self, line: &Printed) -> Option<(Taken, &'a Record)> {
-        let found = self.trial.taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok()?;
+    pub fn user_of(&self, line: &Line) -> Option<(Taken, &'a Record)> {
+        let found = self.trial.taken.binary_search_by_key(&line.index, |taken| taken.index).ok()?;
         let (taken, record) = (self.trial.taken[found], self.kinds[self.trial.taken[found].kind].record);
         (record.role != Role::Ignore || record.has_checks()).then_some((taken, record))
     }
@@ -95,25 +105,12 @@ pub fn unchecked_figures(mapping: &Mapping, sample: &Sample) -> (Vec<Unchecked>,
 }
 
 fn unchecked(head: &Head) -> Vec<Unchecked> {
-    // A plain table is spared the search through its words.
-    let is_row = |taken: &Taken| {
-        let record = head.kinds[taken.kind].record;
-        head.trial.is_row[taken.kind] && !record.total && !record.is_total()
-    };
-    let rows = head.trial.taken.iter().take_while(|taken| is_row(taken)).map(|taken| taken.index);
-    let mut written = head.runs[0].iter().filter(|line| !line.is_blank()).map(|line| line.index);
-    if rows.zip(written.by_ref()).all(|(row, line)| row == line) && written.next().is_none() {
-        return Vec::new();
-    }
     let rows = head.kinds.iter().filter(|kind| kind.record.table_name().is_some()).flat_map(|kind| &kind.record.fields);
     let quantities: Vec<_> = rows.filter(|field| field.field_type.is_number()).filter_map(Field::range).collect();
-    let sheet = head.sheet();
+    let sheet = head.sheet_with(|record| record.total || record.is_total());
     let mut found: Vec<(String, Unchecked)> = Vec::new();
     for line in sheet.lines.iter().filter(|line| !line.says_page && !head.trial.faulty.contains(&line.line().index)) {
-        let user = head.user_of(line).map(|(_, record)| record);
-        if user.is_some_and(|record| !record.total && !record.is_total()) {
-            continue;
-        }
+        let user = head.user_of(line.line()).map(|(_, record)| record);
         let is_figure = |word: &&Word| {
             let is_quantity = word.sort == Sort::Integer && quantities.iter().any(|column| word.overlaps(column));
             // A year may end a sentence.
@@ -240,24 +237,28 @@ fn meaning_of(value: &str, reading: &Field) -> Option<String> {
 fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     let rows = head.trial.is_row.iter().position(|is_row| *is_row)?;
     let heading = head.kinds[rows].parent.filter(|&parent| head.kinds[parent].record.table_name().is_none())?;
-    let (sheet, mut open) = (head.sheet(), None::<(&Line, Option<usize>)>);
-    for (line, (taken, record)) in sheet.lines.iter().filter_map(|line| Some((line, head.user_of(line)?))) {
+    // Each heading that no row follows, and the lines of its group that are neither totals nor parts.
+    let (mut empty, mut open) = (Vec::new(), None::<(&Line, Vec<(u64, usize)>)>);
+    for (line, (taken, record)) in head.lines().iter().filter_map(|line| Some((line, head.user_of(line)?))) {
         if taken.kind == heading && taken.nth == 1 && !taken.is_joined {
-            if let Some((line, Some(kind))) = open {
-                return Some((line.clone(), kind));
-            }
-            open = Some((line.line(), None));
+            empty.extend(open.replace((line, Vec::new())));
         }
-        let has_amount = line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
         if record.table_name().is_some() {
             open = None;
-        } else if let Some((_, kind)) =
-            open.as_mut().filter(|_| has_amount && record.role == Role::Data && !record.is_total())
-        {
-            kind.get_or_insert(taken.kind);
+        } else if let Some((_, lines)) = open.as_mut().filter(|_| record.role == Role::Data && !record.is_total()) {
+            lines.push((line.index, taken.kind));
         }
     }
-    open.filter(|_| head.is_whole).and_then(|(line, kind)| Some((line.clone(), kind?)))
+    empty.extend(open.filter(|_| head.is_whole));
+    let indexes = Vec::from_iter(empty.iter().flat_map(|(_, lines)| lines).map(|(index, _)| *index));
+    indexes.first()?;
+    let sheet = Sheet::of_some(&head.runs, head.is_whole, &|line| indexes.binary_search(&line.index).is_ok());
+    let has_amount = |line: &&Printed| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
+    let first = sheet.lines.iter().find(has_amount)?.line().index;
+    let with_it = |(heading, lines): &(&Line, Vec<(u64, usize)>)| {
+        lines.iter().find(|(index, _)| *index == first).map(|(_, kind)| ((*heading).clone(), *kind))
+    };
+    empty.iter().find_map(with_it)
 }
 
 /// The table lacks such a group, and so its amount.

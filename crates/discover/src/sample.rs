@@ -1,16 +1,18 @@
 //! The parts of a file that guesses are made from.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fanfold_core::{Line, LineReader, Next};
-use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Positions};
+use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Mapping, Positions};
 use fanfold_protocol::Hint;
 use fanfold_sources::{Document, Started};
 
 use crate::guess::Guess;
+use crate::recent::Recent;
+use crate::search::sheet::Judgements;
+use crate::trial::Trial;
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
@@ -18,8 +20,6 @@ const WINDOW: u64 = 32 << 10;
 
 /// Short lines cost more for each byte; this many say enough.
 const LINES: usize = 60_000;
-/// Enough for each meaning of two lines, and the guess in use.
-const SEARCHES: usize = 16;
 
 /// A file's head and, if it can seek, windows spread over the rest.
 #[derive(Clone, Default)]
@@ -29,11 +29,20 @@ pub struct Sample {
     size: Option<u64>,
     /// If it is the text of a document.
     laid: Option<Laid>,
-    /// The latest, since each hint starts from the search before it, and a hint that was tried is often given next.
-    searches: Arc<Mutex<VecDeque<Searched>>>,
+    pub(crate) memory: Arc<Memory>,
 }
 
-type Searched = ((Input, Vec<Hint>), Guess);
+/// What has been worked out from a sample. Each hint starts from the search before it and repeats most of its steps,
+/// and a hint that was tried is often given next.
+#[derive(Default)]
+pub(crate) struct Memory {
+    /// Enough for each meaning of two lines, and the guess in use.
+    pub searches: Recent<(Input, Vec<Hint>), Guess, 16>,
+    pub completions: Recent<(Guess, Vec<Hint>), Guess, 16>,
+    /// By the mapping and the number of lines. Enough for two guesses.
+    pub trials: Recent<(Mapping, u64), Result<Trial, Diagnostic>, 32>,
+    pub judgements: Judgements,
+}
 
 /// A document, and how it was made text. Another mapping may need it made otherwise.
 #[derive(Clone)]
@@ -147,20 +156,7 @@ impl Sample {
     /// Pieces are added in order, the head first.
     pub fn add(&mut self, offset: u64, bytes: Vec<u8>) {
         self.pieces.push((offset, bytes));
-        self.searches = Arc::default();
-    }
-
-    /// What `search` gives, unless that is remembered from the same settings and hints.
-    pub(crate) fn searched(&self, input: &Input, hints: &[Hint], search: impl FnOnce() -> Guess) -> Guess {
-        let (key, searches) =
-            ((input.clone(), hints.to_vec()), || self.searches.lock().expect("no search has panicked"));
-        let known = searches().iter().find(|(other, _)| *other == key).map(|(_, guess)| guess.clone());
-        known.unwrap_or_else(|| {
-            let (guess, mut searches) = (search(), searches());
-            searches.truncate(SEARCHES - 1);
-            searches.push_front((key, guess.clone()));
-            guess
-        })
+        self.memory = Arc::default();
     }
 
     pub fn head(&self) -> &[u8] {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::hashing::HashMap;
+
 #[inline(never)]
 fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
@@ -19,10 +21,14 @@ pub fn sort_by_key<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
     sort_by(items, |one, other| key(one).cmp(&key(other)));
 }
 
-/// The places that have each key, in the order of the keys.
-pub fn grouped<K: Ord>(places: &[usize], key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
-    let keys: Vec<K> = places.iter().map(|&place| key(place)).collect();
-    let order = order(keys.len(), &|one, other| keys[one].cmp(&keys[other]));
-    let runs = order.chunk_by(|&one, &other| keys[one] == keys[other]);
-    runs.map(|run| run.iter().map(|&nth| places[nth]).collect()).collect()
+/// The places that have each key, in the order in which the keys first come. Keys are often hashes, whose own order
+/// differs between the page and the command line.
+pub fn grouped(places: &[usize], key: impl Fn(usize) -> u64) -> Vec<Vec<usize>> {
+    let (mut numbers, mut groups) = (HashMap::default(), Vec::new());
+    for &place in places {
+        let number = *numbers.entry(key(place)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(number + 1), Vec::new);
+        groups[number].push(place);
+    }
+    groups
 }

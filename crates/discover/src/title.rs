@@ -27,7 +27,7 @@ pub fn printed_titles(mapping: &Mapping, sample: &Sample) -> Option<Titles> {
     let sheet = head.sheet();
     let is_over_columns = |text: &str| mapping.expect.headings.iter().any(|line| line.trim() == text.trim());
     let above = sheet.lines.iter().take_while(|line| {
-        head.user_of(line).is_none_or(|(_, record)| record.role == Role::Page)
+        head.user_of(line.line()).is_none_or(|(_, record)| record.role == Role::Page)
             && !is_over_columns(line.line().text().as_str())
     });
     let texts = above.map(|line| line.line().text().as_str()).filter(|text| !text.trim().is_empty()).take(LINES);

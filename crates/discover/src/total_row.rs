@@ -24,8 +24,6 @@ pub fn suits_total_row(mapping: &Mapping, sample: &Sample) -> bool {
 
 fn has_several_currencies(mapping: &Mapping, sample: &Sample) -> bool {
     let Some(head) = Head::new(mapping, sample) else { return false };
-    let sheet = head.sheet();
-    let words =
-        sheet.lines.iter().flat_map(|line| line.line().text().as_str().split(|sign: char| !sign.is_alphabetic()));
+    let words = head.lines().iter().flat_map(|line| line.text().as_str().split(|sign: char| !sign.is_alphabetic()));
     BTreeSet::from_iter(words.filter(|word| word.len() == 3 && CODES.contains(word))).len() > 1
 }

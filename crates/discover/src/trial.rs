@@ -21,7 +21,7 @@ pub struct Taken {
     pub is_joined: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trial {
     pub taken: Vec<Taken>,
     /// Lines that went into rows, or would have if the head had reached their total.
@@ -61,7 +61,11 @@ impl Trial {
     /// Stops soon after so many lines.
     pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
         let unwritten = mapping.without_steps(Output::default());
-        let program = Arc::new(Program::new(&unwritten)?);
+        sample.memory.trials.recall((unwritten.clone(), enough), || Self::run(&unwritten, sample, enough))
+    }
+
+    fn run(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
+        let program = Arc::new(Program::new(mapping)?);
         let mut reader = RecordReader::new(program.clone(), "", Patience::Parts);
         reader.lines().feed(sample.head());
         reader.lines().finish();

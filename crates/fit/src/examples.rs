@@ -118,7 +118,7 @@ impl<'a> Studied<'a> {
         };
         for (nth, seed) in seeds.iter().chain([&truth.rows]).enumerate() {
             let mut round = 0;
-            rows::grow_watched(&self.sheet, seed, &[], weights, |signs| {
+            rows::grow_watched(&self.sheet, seed, weights, |signs| {
                 round += 1;
                 if round <= if nth == 0 { 3 } else { 1 }
                     && share_of(signs.iter().zip(0..), |(signs, place)| is_row(&place) && signs.filled > 0.5) > 0.0

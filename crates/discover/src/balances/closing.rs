@@ -42,10 +42,10 @@ fn proven(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Option<(Mapping
     let is_amount = |field: &&Field| field.field_type == FieldType::Decimal && !field.skip && field.check.is_none();
     let amounts: Vec<&Field> = kinds[rows].record.fields.iter().rev().filter(is_amount).take(2).collect();
     let head = Head::new(mapping, sample).filter(|_| !amounts.is_empty())?;
-    let sheet = head.sheet();
+    let sheet = head.sheet_with(|_| false);
     let is_unwanted =
         |line: &Printed| hints.contains(&Hint::Line { line: line.line().number, meaning: Meaning::Ignore });
-    let mut labelled = labelled(&sheet, &head);
+    let mut labelled = labelled(&sheet);
     labelled.retain(|balances| !balances.lines.iter().any(|line| is_unwanted(line)));
     let first_row = *head.trial.rows.first()?;
     let (openings, closings): (Vec<_>, Vec<_>) =
@@ -71,9 +71,9 @@ fn holds(before: &Trial, after: &Trial) -> bool {
     agreed > differing && after.rows == before.rows && after.rejected == before.rejected + differing
 }
 
-fn labelled<'a>(sheet: &'a Sheet<'a>, head: &Head) -> Vec<Balances<'a>> {
+fn labelled<'a>(sheet: &'a Sheet<'a>) -> Vec<Balances<'a>> {
     let mut by_label: BTreeMap<(Option<u32>, Option<String>), Balances> = BTreeMap::new();
-    for line in sheet.lines.iter().filter(|line| head.user_of(line).is_none()) {
+    for line in &sheet.lines {
         let ends_in_amount = line.words.last().is_some_and(|word| word.sort == Sort::Amount);
         if let Some(label) = label_of(line).filter(|_| ends_in_amount && line.numbers().count() == 1) {
             let balances =

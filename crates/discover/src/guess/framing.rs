@@ -7,6 +7,7 @@ use fanfold_protocol::{Code, Diagnostic};
 use super::grid::Row;
 use super::words;
 use super::{encoding, lengths};
+use crate::hashing::HashMap;
 use crate::sample::{Sample, Stretches};
 
 pub struct Framed {
@@ -96,7 +97,7 @@ fn has_asa_control(stretches: &Stretches) -> bool {
 /// The first of the settings under which the most words start and end in the same places.
 fn best_aligned<const N: usize>(sample: &Sample, candidates: [Input; N]) -> Input {
     let alignment = |input: &Input| {
-        let mut edges = std::collections::HashMap::<(u32, u8), u64>::new();
+        let mut edges = HashMap::<(u32, u8), u64>::default();
         let stretches = sample.lines(input);
         let (plain, wide): (Vec<_>, Vec<_>) = stretches.lines().partition(|line| line.is_plain());
         for line in plain.into_iter().take(2000).chain(wide.into_iter().take(2000)) {

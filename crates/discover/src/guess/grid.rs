@@ -31,16 +31,29 @@ impl Class {
 #[derive(Clone, Debug)]
 pub struct Row<'a> {
     pub line: &'a Line,
+    /// The line's, which is asked for too often to be checked as UTF-8 each time.
+    text: &'a str,
     cells: Vec<char>,
+    /// Whether some character of the line is a border, and so a blank here.
+    pub has_borders: bool,
 }
 
 impl<'a> Row<'a> {
     pub fn new(line: &'a Line) -> Self {
-        let mut cells = vec![' '; line.width() as usize];
+        let text = line.text().as_str();
+        // Most lines have neither a border nor any blank but a space.
+        if line.is_plain()
+            && line.control() == 0
+            && text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'{'))
+        {
+            return Self { line, text, cells: text.bytes().map(char::from).collect(), has_borders: false };
+        }
+        let (mut cells, mut has_borders) = (vec![' '; line.width() as usize], false);
         for glyph in line.glyphs(line.control()).filter(|glyph| !glyph.is_blank()) {
             let is_border = !matches!(glyph.character, '\0'..='{')
                 && line.trimmed(glyph.position..glyph.position + glyph.width).is_empty();
             if is_border {
+                has_borders = true;
                 continue;
             }
             cells[glyph.position as usize..][..glyph.width as usize].fill(glyph.character);
@@ -56,7 +69,7 @@ impl<'a> Row<'a> {
                 }
             }
         }
-        Self { line, cells }
+        Self { line, text, cells, has_borders }
     }
 
     pub fn into_cells(self) -> Vec<char> {
@@ -67,14 +80,17 @@ impl<'a> Row<'a> {
         self.cells.len() as u32
     }
 
+    // The page has this crate built for size, where nothing else is inlined.
+    #[inline(always)]
     pub fn at(&self, position: u32) -> char {
-        self.cells.get(position as usize).copied().unwrap_or(' ')
+        if (position as usize) < self.cells.len() { self.cells[position as usize] } else { ' ' }
     }
 
     pub fn class(&self, position: u32) -> Class {
         Class::of(self.at(position))
     }
 
+    #[inline(always)]
     pub fn inked(&self, position: u32) -> bool {
         self.at(position) != ' '
     }
@@ -86,7 +102,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn text(&self, range: Range<u32>) -> &'a str {
-        self.line.trimmed(range)
+        &self.text[self.line.trimmed_offsets(range)]
     }
 
     /// From the first position in `range` that is not blank to the last.

@@ -33,7 +33,8 @@ pub fn column(mapping: &Mapping, sample: &Sample, number: u64, selected: Range<u
     let is_alike = |place: &usize| {
         let line = &sheet.lines[*place];
         let has_label = lead(line) == lead(example) && line.start() == example.start();
-        head.user_of(line).is_none() && (has_label || line.common_words(example) > 0.5 || std::ptr::eq(line, example))
+        head.user_of(line.line()).is_none()
+            && (has_label || line.common_words(example) > 0.5 || std::ptr::eq(line, example))
     };
     let (alike, others): (Vec<usize>, Vec<usize>) = (0..sheet.lines.len()).partition(is_alike);
     let lines = sheet.pick(&alike);

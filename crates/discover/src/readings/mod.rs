@@ -3,6 +3,7 @@
 mod verdict;
 
 use crate::guess::grid::lettered_currency;
+use crate::hashing::HashSet;
 use crate::sorting::sort_by;
 use fanfold_core::{Line, Standing};
 use fanfold_mapping::{Field, FieldType, Notation};
@@ -91,7 +92,7 @@ impl<'a> Evidence<'a> {
             .filter(|value| !value.is_empty())
             .partition(|value| value.len() <= 4 && NULL_WORDS.contains(value));
         let nulls = NULL_WORDS.iter().filter(|word| nulls.contains(word)).map(|word| (*word).into()).collect();
-        let mut shapes = std::collections::HashSet::new();
+        let mut shapes = HashSet::default();
         let shape = |value: &str| {
             value.bytes().fold(0_u64, |hash, byte| {
                 hash.wrapping_mul(257).wrapping_add(if byte.is_ascii_digit() { b'9' } else { byte }.into())

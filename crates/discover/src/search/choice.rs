@@ -12,6 +12,7 @@ use super::rows::template::{Column, Template};
 use super::rows::{CERTAIN, Rows, tables};
 use super::sheet::Sheet;
 use super::sheet::word::Sort;
+use crate::hashing::HashSet;
 use crate::sorting::sort_by;
 
 /// Odds, for or against, below which a line is in doubt.
@@ -232,7 +233,7 @@ impl<'a, 'b> Reading<'a, 'b> {
         let others =
             (0..lines.len()).filter(|&place| is_open(place) && (is_inside(place) || self.odds[place] < LEANING));
         let row_odds = || rows.iter().map(|&row| self.odds[row]);
-        let shapes = printed.iter().map(|row| row.order).collect::<std::collections::HashSet<_>>().len();
+        let shapes = printed.iter().map(|row| row.order).collect::<HashSet<_>>().len();
         let (some, columns) = (&printed[..printed.len().min(ENOUGH)], &outline.template.columns);
         let like_rows = |&place: &usize| {
             lines[rows[outline.gap(place).min(rows.len() - 1)]].likeness(&lines[place])

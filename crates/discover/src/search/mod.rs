@@ -119,7 +119,8 @@ pub struct Search<'a, 'b> {
 
 /// `lines` are the sample's, as `input` reads them.
 pub fn guess(sample: &Sample, input: &Input, hints: &[Hint], lines: impl FnOnce() -> Stretches) -> Guess {
-    sample.searched(input, hints, || guess_in(sample, &View::new(lines(), input.clone()), hints))
+    let search = || guess_in(sample, &View::new(lines(), input.clone()), hints);
+    sample.memory.searches.recall((input.clone(), hints.to_vec()), search)
 }
 
 fn guess_in(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
@@ -135,8 +136,9 @@ fn guess_in(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
 }
 
 fn guess_from(sample: &Sample, view: &View, hints: &[Hint]) -> Guess {
-    let (sheet, weights) = (Sheet { is_tried_whole: sample.is_whole(), ..view.sheet() }, Weights::fitted());
-    Search::new(sample, view, &sheet, hints, weights).best(hints).unwrap_or_else(|| {
+    let judgements = Some(&sample.memory.judgements);
+    let sheet = Sheet { is_tried_whole: sample.is_whole(), judgements, ..view.sheet() };
+    Search::new(sample, view, &sheet, hints, Weights::fitted()).best(hints).unwrap_or_else(|| {
         let width = view.runs.iter().flatten().map(Line::width).max().unwrap_or(0).clamp(1, limits::POSITION);
         let field = Field { unnamed: Unnamed(true), ..Field::text(Field::numbered_name(1), 0..width) };
         let records = vec![Record::new(draft::ROWS, vec![field])];

@@ -1,9 +1,9 @@
 //! Which printed numbers are sums of the rows.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::sheet::Printed;
+use crate::hashing::HashMap;
 
 /// Columns of numbers that are added up, from the right.
 pub const COLUMNS: usize = 16;

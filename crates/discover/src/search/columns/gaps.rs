@@ -1,11 +1,13 @@
 //! Whether the blanks between two pieces of the rows part two columns, or only two words of one value.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use fanfold_core::Glyph;
 
 use super::headings::ColumnHeadings;
 use crate::guess::grid::overlap;
 use crate::guess::words;
+use crate::hashing::HashSet;
 use crate::search::model::{flag, share, share_of, signs};
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::{Sort, Word};
@@ -171,6 +173,7 @@ impl<'a> Gap<'a, '_> {
 }
 
 fn has_bar(row: &Printed, range: Range<u32>) -> bool {
-    let glyphs = row.line().glyphs(range.start).take_while(|glyph| glyph.position < range.end);
-    glyphs.into_iter().any(|glyph| !glyph.is_blank() && glyph.character != '.' && !row.row.inked(glyph.position))
+    let glyphs = || row.line().glyphs(range.start).take_while(|glyph| glyph.position < range.end);
+    let is_bar = |glyph: Glyph| !glyph.is_blank() && glyph.character != '.' && !row.row.inked(glyph.position);
+    (row.row.has_borders || row.line().control() > range.start) && glyphs().any(is_bar)
 }

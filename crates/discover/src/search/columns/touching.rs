@@ -22,31 +22,29 @@ struct Edge {
     padded_starts: usize,
     ends: usize,
     crossings: usize,
-    /// Crossings that are surely inside one number or one word.
-    crossings_in_value: usize,
+    /// Whether a crossing is surely inside one number or one word.
+    crosses_value: bool,
 }
 
-fn edge(rows: &[&Row], at: u32) -> Edge {
+/// For the boundary after each position of the run. Each line is read once, since there may be more than a cache holds.
+fn edges(rows: &[&Row], run: &Range<u32>) -> Vec<Edge> {
     let is_numeric = |c: char| matches!(c, '0'..='9' | '.' | ',' | '+' | '-' | '(' | ')' | '$');
-    let mut edge = Edge::default();
+    let mut edges = vec![Edge::default(); run.len()];
     for row in rows {
-        let (before, after) = (row.at(at - 1), row.at(at));
-        match (before != ' ', after != ' ') {
-            (false, true) => {
-                edge.starts += 1;
-                edge.padded_starts += usize::from(at > 1 && !row.inked(at - 2));
-            }
-            (true, false) => edge.ends += 1,
-            (true, true) => {
-                edge.crossings += 1;
-                edge.crossings_in_value += usize::from(
-                    (is_numeric(before) && is_numeric(after)) || (before.is_alphabetic() && after.is_lowercase()),
-                );
-            }
-            (false, false) => {}
+        for (edge, at) in edges.iter_mut().zip(run.start + 1..) {
+            let (before, after) = (row.at(at - 1), row.at(at));
+            let (is_after_ink, is_before_ink) = (before != ' ', after != ' ');
+            let (starts, crosses) = (!is_after_ink & is_before_ink, is_after_ink & is_before_ink);
+            edge.starts += usize::from(starts);
+            edge.padded_starts += usize::from(starts & (at > 1 && !row.inked(at - 2)));
+            edge.ends += usize::from(is_after_ink & !is_before_ink);
+            edge.crossings += usize::from(crosses);
+            edge.crosses_value = edge.crosses_value
+                || (is_numeric(before) && is_numeric(after))
+                || (after.is_lowercase() && before.is_alphabetic());
         }
     }
-    edge
+    edges
 }
 
 /// Splits a column where its runs of text hold several fields.
@@ -74,7 +72,7 @@ fn split_run(
     strokes: &[Range<u32>],
     print: bool,
 ) -> Vec<Range<u32>> {
-    let edges: Vec<Edge> = (run.start + 1..=run.end).map(|at| edge(rows, at)).collect();
+    let edges = edges(rows, &run);
     let edge_at = |at: u32| edges[(at - run.start - 1) as usize];
     let mut pieces = Vec::new();
     let mut start = run.start;
@@ -82,27 +80,24 @@ fn split_run(
         let edge = edge_at(at);
         // Most lines pad the field on the left and start a new one here; the rest fill it.
         let starts_text = || {
-            let with_left = rows
-                .iter()
-                .filter(|row| !row.inked(at - 1) && row.inked(at) && row.extent(start..at).is_some())
-                .count();
+            let has_left = |row: &&&Row| !row.inked(at - 1) && row.inked(at) && row.extent(start..at).is_some();
             edge.starts >= edge.crossings
                 && edge.padded_starts * 3 >= edge.starts
-                && edge.crossings_in_value == 0
-                && with_left * 2 > edge.starts
+                && !edge.crosses_value
                 && edge.ends * 20 <= edge.starts
+                && rows.iter().filter(has_left).count() * 2 > edge.starts
         };
         // Most lines end a number here, and the rest have the next one at its full width.
         let ends_number = || {
             let next = (at + 1..=run.end).find(|&later| edge_at(later).ends > 0).unwrap_or(run.end);
-            let apart = rows.iter().filter(|row| row.inked(at - 1) && !row.inked(at) && row.inked(next - 1)).count();
+            let is_apart = |row: &&&Row| row.inked(at - 1) && !row.inked(at) && row.inked(next - 1);
             let in_digits =
                 |row: &&Row| [at - 1, next - 1].into_iter().all(|position| !row.at(position).is_alphabetic());
             let fills = |row: &&Row| !row.inked(at) || (at..next).all(|position| row.inked(position));
             edge.ends >= edge.crossings * 3
-                && rows.iter().all(in_digits)
-                && apart * 2 > edge.ends
                 && next > at + 1
+                && rows.iter().all(in_digits)
+                && rows.iter().filter(is_apart).count() * 2 > edge.ends
                 && rows.iter().all(fills)
         };
         // A sign may hang past its column's underline.

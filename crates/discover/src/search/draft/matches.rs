@@ -1,7 +1,6 @@
 //! Conditions that hold for some lines and for none of the others, and that next month's lines will fit too.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,9 +8,10 @@ use fanfold_core::{Line, LineTest};
 use fanfold_mapping::{Condition, Input, Match};
 
 use crate::guess::words;
+use crate::hashing::{HashSet, hash};
 use crate::search::outline::groups::lead;
 use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::search::sheet::{Printed, Sheet, spread};
 use crate::sorting::{grouped, sort_by, sort_by_key};
 
 /// Lines of different shapes that a match is held against.
@@ -170,7 +170,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
 
     /// One line of each shape.
     pub fn distinct(&self, lines: impl Iterator<Item = usize>) -> Vec<usize> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let shape = |place: &usize| {
             let line = &self.sheet.lines[*place];
             let words =

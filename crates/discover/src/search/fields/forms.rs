@@ -6,6 +6,7 @@ use fanfold_mapping::{Place, limits};
 
 use super::cut::Cut;
 use super::labels;
+use crate::hashing::hash;
 use crate::search::outline::groups::label;
 use crate::search::outline::{Outline, Role};
 use crate::search::sheet::Printed;
@@ -32,7 +33,7 @@ pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
     // For each line with labels: where each is, and where its value ends.
     let mut found: Vec<Vec<(Range<u32>, u32)>> = vec![Vec::new(); lines.len()];
     let colons = |line: &Printed| line.words.iter().filter(|word| line.text(word).ends_with(':')).count();
-    for places in grouped(&parts, |place| (label(&lines[place]), colons(&lines[place]))) {
+    for places in grouped(&parts, |place| hash((label(&lines[place]), colons(&lines[place])))) {
         let labels = super::phrases::with_colons(&sheet.pick(&places));
         for (nth, &place) in places.iter().enumerate() {
             let ends = labels.iter().skip(1).map(|label| label[nth].start).chain([u32::MAX]);

@@ -12,7 +12,7 @@ use crate::search::model::{Weights, share_of};
 use crate::search::outline::groups::commonest;
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, spread};
-use crate::sorting::sort_by_key;
+use crate::sorting::{grouped, sort_by_key};
 
 /// The fields, and where each stands on a usual row.
 pub type Cuts<'a> = (Vec<Cut<'a>>, Vec<Range<u32>>);
@@ -40,7 +40,8 @@ pub fn cuts<'a>(
     if !columns::pieces(rows).iter().any(is_fused) {
         return None;
     }
-    let by_words = |columns: &[Range<u32>]| by_words(rows, &with_texts_joined(rows, columns));
+    let tokens: Vec<Vec<Range<u32>>> = rows.iter().map(|row| row.row.tokens().collect()).collect();
+    let by_words = |columns: &[Range<u32>]| by_words(rows, &tokens, &with_texts_joined(rows, columns));
     let counted = [by_figures(rows), by_phrases(rows), by_words(&word_by_word(rows)), by_words(&usual)];
     let ways = pushed::ways(rows, &usual, headings, weights).into_iter().chain(counted.into_iter().flatten());
     // Of ways that do as well, the last is the plainest.
@@ -114,8 +115,8 @@ fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
 
 /// The words of a usual row, with those of a text as one.
 fn word_by_word(rows: &[&Printed]) -> Vec<Range<u32>> {
-    let order = commonest(rows.iter().map(|row| row.order));
-    let example = rows.iter().find(|row| Some(row.order) == order);
+    let orders = grouped(&Vec::from_iter(0..rows.len()), |nth| rows[nth].order);
+    let example = orders.iter().rev().max_by_key(|alike| alike.len()).map(|alike| rows[alike[0]]);
     let is_apart = |place: usize| {
         let alike = rows.iter().filter(|row| Some(row.words.len()) == example.map(|example| example.words.len()));
         share_of(alike, |row| {
@@ -134,8 +135,7 @@ fn word_by_word(rows: &[&Printed]) -> Vec<Range<u32>> {
 }
 
 /// Counts words from both ends of the line. One column may have any number.
-fn by_words<'a>(rows: &[&Printed<'a>], columns: &[Range<u32>]) -> Option<Cuts<'a>> {
-    let tokens: Vec<Vec<Range<u32>>> = rows.iter().map(|row| row.row.tokens().collect()).collect();
+fn by_words<'a>(rows: &[&Printed<'a>], tokens: &[Vec<Range<u32>>], columns: &[Range<u32>]) -> Option<Cuts<'a>> {
     let counts_of = |tokens: &Vec<Range<u32>>| {
         let within = |column: &Range<u32>| {
             tokens.iter().filter(|token| column.start <= token.start && token.end <= column.end).count()
@@ -167,7 +167,7 @@ fn by_words<'a>(rows: &[&Printed<'a>], columns: &[Range<u32>]) -> Option<Cuts<'a
                     Some(row.row.text(token(first)?.start..token(last)?.end)).filter(|_| fits)
                 }
             };
-            let values: Vec<&str> = rows.iter().zip(&tokens).map(value).collect::<Option<_>>()?;
+            let values: Vec<&str> = rows.iter().zip(tokens).map(value).collect::<Option<_>>()?;
             // A value that has slipped into its neighbour's field shows as a word among numbers, or the reverse.
             let usual = is_number(values[example]);
             let keeps_count = lined_up.iter().all(|each| each[nth] == counts[nth]);
@@ -204,10 +204,10 @@ fn by_phrases<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
             false => text(row).split("  ").map(str::trim).filter(|piece| !piece.is_empty()).collect(),
         }
     };
-    let split: Vec<Vec<&str>> = rows.iter().map(pieces).collect();
-    let count = split[0].len();
+    let count = pieces(&rows[0]).len();
+    let split: Vec<Vec<&str>> =
+        rows.iter().map(|row| Some(pieces(row)).filter(|pieces| pieces.len() == count)).collect::<Option<_>>()?;
     if count > 30
-        || split.iter().any(|pieces| pieces.len() != count)
         || (has_bars && rows.iter().any(|row| row.value(&(0..row.end())).is_empty() || text(row).starts_with("||")))
     {
         return None;

@@ -3,12 +3,11 @@
 //! Lines that start alike are one group. Two groups are one if their lines stand in the same place and in the same
 //! company, and never come together: the headings `NORTH` and `SOUTH` take turns, but a street and a town do not.
 
-use std::collections::HashMap;
-
+use crate::hashing::{HashMap, hash};
 use crate::search::model::share_of;
 use crate::search::rows::template::shape;
 use crate::search::sheet::word::Sort;
-use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::search::sheet::{Printed, Sheet, spread};
 use crate::sorting::{sort_by, sort_by_key};
 
 /// Groups that a smaller one is tried against.
@@ -78,9 +77,9 @@ pub fn commonest<T: Ord + Copy>(items: impl Iterator<Item = T>) -> Option<T> {
 /// In the order in which they first come.
 pub fn gather(sheet: &Sheet, standings: &[Standing], rows: &[usize]) -> Vec<Vec<usize>> {
     let gap = |place: usize| rows.partition_point(|&row| row < place);
-    let (mut numbers, mut found) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    let (mut numbers, mut found) = (HashMap::default(), Vec::<Vec<usize>>::new());
     // Totals of several levels may look alike, and then only their order tells them apart.
-    let (mut turns, mut last_gap) = (HashMap::<u64, usize>::new(), 0);
+    let (mut turns, mut last_gap) = (HashMap::<u64, usize>::default(), 0);
     for (place, standing) in standings.iter().enumerate().filter(|(_, standing)| **standing >= Standing::Total) {
         if std::mem::replace(&mut last_gap, gap(place)) != last_gap {
             turns.clear();

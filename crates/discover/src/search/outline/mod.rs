@@ -10,12 +10,13 @@ pub mod weighing;
 use fanfold_protocol::Meaning;
 
 use crate::guess::words;
+use crate::hashing::hash;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::model::Weights;
 use crate::search::rows::template::{Column, Template};
 use crate::search::rows::{low_figures, periods};
 use crate::search::sheet::word::Sort;
-use crate::search::sheet::{Printed, Sheet, hash};
+use crate::search::sheet::{Printed, Sheet};
 use groups::Standing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! The signs by which a line that is no row is a heading of the rows below, or more of the row above or below it.
 
-use std::collections::HashMap;
-
 use super::groups::{Standing, commonest, label};
 use super::{Outline, says};
+use crate::hashing::{HashMap, HashSet};
 use crate::search::columns::ENOUGH;
 use crate::search::model::{flag, share, share_of, signs};
 use crate::search::rows::template::Column;
@@ -201,7 +200,7 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
     let mut found: Vec<Vec<RoleSigns>> = groups.iter().map(|group| group.iter().map(own).collect()).collect();
 
     // For each start: how many lines have it, whether one opens or closes the rows, and the sum of their `nearer_below`.
-    let mut by_start: HashMap<u32, [f32; 4]> = HashMap::new();
+    let mut by_start: HashMap<u32, [f32; 4]> = HashMap::default();
     for (&place, signs) in groups
         .iter()
         .flatten()
@@ -217,11 +216,7 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
     for (group, signs) in groups.iter().zip(&mut found) {
         let mut gaps: Vec<usize> = group.iter().map(|&place| outline.gap(place)).collect();
         gaps.dedup();
-        let wordings = spread(group, 50)
-            .into_iter()
-            .map(|place| says(&lines[place]))
-            .collect::<std::collections::HashSet<_>>()
-            .len();
+        let wordings = spread(group, 50).into_iter().map(|place| says(&lines[place])).collect::<HashSet<_>>().len();
         let mean = |sign: fn(&RoleSigns) -> f32| signs.iter().map(sign).sum::<f32>() / group.len() as f32;
         let (follows, leads, nearer) = (
             mean(|signs| flag(signs.distance_above == 0.0)),

@@ -1,12 +1,11 @@
 //! The first sorting of the lines that are no rows: what the pages repeat, totals, and the rest.
 
-use std::collections::HashMap;
-
 use fanfold_protocol::Meaning;
 
 use super::groups::{Standing, label, lead};
 use super::{Outline, says};
 use crate::guess::words;
+use crate::hashing::HashMap;
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::Word;
 use crate::search::sums::{self, TELLING, Tally};
@@ -110,7 +109,7 @@ fn mark_totals(outline: &Outline, standings: &mut [Standing]) -> usize {
     let columns = &columns[columns.len().saturating_sub(sums::COLUMNS)..];
     let mut tallies = vec![Tally::default(); columns.len()];
     // For the lines that start alike: how many there are, and which of them are sums.
-    let (mut by_lead, mut telling) = (HashMap::<u64, (Vec<usize>, Vec<usize>)>::new(), 0);
+    let (mut by_lead, mut telling) = (HashMap::<u64, (Vec<usize>, Vec<usize>)>::default(), 0);
     let mut named = Vec::new();
     for (place, line) in lines.iter().enumerate() {
         if standings[place] == Standing::Row {

@@ -6,12 +6,11 @@ pub mod proposals;
 pub mod tables;
 pub mod template;
 
-use std::collections::HashMap;
-
 use crate::guess::words;
-use crate::search::model::{Signs, Weights, flag, share, signs};
+use crate::hashing::{HashMap, HashSet, hash};
+use crate::search::model::{Weights, flag, share, signs};
 use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, Sheet, hash};
+use crate::search::sheet::{Judgement, Printed, Sheet};
 use crate::search::sums::{self, Summing};
 use crate::sorting::{grouped, sort_by};
 use template::Template;
@@ -137,26 +136,28 @@ pub struct Rows {
 
 /// `said` has the lines that a person has called rows, or something else.
 pub fn grow(sheet: &Sheet, seed: &[usize], said: &[(usize, bool)], weights: &Weights) -> Rows {
-    grow_watched(sheet, seed, said, weights, |_| {})
+    let digest = sheet.digest();
+    grow_by(sheet, seed, said, &mut |rows| {
+        let judge = || judge(sheet, rows, weights, &mut |_| {});
+        sheet.judgements.map_or_else(judge, |known| known.recall((digest, rows.to_vec()), judge))
+    })
 }
 
 /// `watch` is shown the signs of every line in each round.
-pub fn grow_watched(
+pub fn grow_watched(sheet: &Sheet, seed: &[usize], weights: &Weights, mut watch: impl FnMut(&[RowSigns])) -> Rows {
+    grow_by(sheet, seed, &[], &mut |rows| judge(sheet, rows, weights, &mut watch))
+}
+
+fn grow_by(
     sheet: &Sheet,
     seed: &[usize],
     said: &[(usize, bool)],
-    weights: &Weights,
-    mut watch: impl FnMut(&[RowSigns]),
+    judge: &mut dyn FnMut(&[usize]) -> Judgement,
 ) -> Rows {
     let mut rows = Rows { places: seed.to_vec(), odds: Vec::new(), period: 1 };
     for _ in 0..ROUNDS {
-        let (signs, patterns) = signs_of_lines(sheet, &rows.places, weights);
-        watch(&signs);
-        rows.odds = signs.iter().map(|signs| weights.row.odds_of(&signs.values())).collect();
-        agree(sheet, &patterns, &mut rows.odds);
-        for (place, signs) in signs.iter().enumerate() {
-            rows.odds[place] = overruled(rows.odds[place], sheet, place, signs);
-        }
+        let (odds, patterns) = judge(&rows.places);
+        rows.odds = odds;
         obey(sheet, said, &patterns, &mut rows.odds);
         let places: Vec<usize> = (0..sheet.lines.len()).filter(|&place| rows.odds[place] > 0.0).collect();
         if std::mem::replace(&mut rows.places, places) == rows.places || rows.places.is_empty() {
@@ -164,6 +165,17 @@ pub fn grow_watched(
         }
     }
     rows
+}
+
+fn judge(sheet: &Sheet, rows: &[usize], weights: &Weights, watch: &mut dyn FnMut(&[RowSigns])) -> Judgement {
+    let (signs, patterns) = signs_of_lines(sheet, rows, weights);
+    watch(&signs);
+    let mut odds: Vec<f32> = signs.iter().map(|signs| weights.row.odds(signs)).collect();
+    agree(sheet, &patterns, &mut odds);
+    for (place, signs) in signs.iter().enumerate() {
+        odds[place] = overruled(odds[place], sheet, place, signs);
+    }
+    (odds, patterns)
 }
 
 /// The odds on each line being one of these rows.
@@ -174,7 +186,7 @@ pub fn odds_beside(sheet: &Sheet, rows: &[usize], weights: &Weights) -> Vec<f32>
 /// Carries the `rows` of the first lines, which have their `odds`, over the rest.
 pub fn extend(sheet: &Sheet, rows: &[usize], odds: &[f32], weights: &Weights) -> Rows {
     // A first guess at each line's neighbours: those that are like a row are rows.
-    let shapes: std::collections::HashSet<_> = sheet.pick(rows).into_iter().map(Printed::outline).collect();
+    let shapes: HashSet<_> = sheet.pick(rows).into_iter().map(Printed::outline).collect();
     let later = (odds.len()..sheet.lines.len()).filter(|&place| shapes.contains(&sheet.lines[place].outline()));
     let places: Vec<usize> = rows.iter().copied().chain(later).collect();
     let studied = odds.len();
@@ -220,7 +232,7 @@ pub fn has_only_years(line: &Printed) -> bool {
 /// rows, the doubtful ones are none either.
 fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
     let worded: Vec<usize> = (0..odds.len()).filter(|&place| sheet.lines[place].words[0].sort == Sort::Text).collect();
-    let key = |place: usize| (patterns[place], sheet.lines[place].text(&sheet.lines[place].phrases[0]));
+    let key = |place: usize| hash((patterns[place], sheet.lines[place].text(&sheet.lines[place].phrases[0])));
     for fellows in grouped(&worded, key).into_iter().filter(|fellows| fellows.len() > 2) {
         let mean = fellows.iter().map(|&place| odds[place]).sum::<f32>() / fellows.len() as f32;
         // One that is clearly a row has only the words of those in another table.
@@ -286,7 +298,7 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
     let below = sums::summings((0..lines.len()).rev().map(|place| step(place, place + 1)));
     let below: Vec<Summing> = below.into_iter().rev().collect();
 
-    let mut fellows: HashMap<u64, Fellows> = HashMap::new();
+    let mut fellows: HashMap<u64, Fellows> = HashMap::default();
     for (place, pattern) in patterns.iter().enumerate() {
         let fellows = fellows.entry(*pattern).or_insert(Fellows { first: place, ..Fellows::default() });
         fellows.count += 1;

@@ -2,10 +2,11 @@
 
 use fanfold_mapping::limits;
 
+use crate::hashing::hash;
 use crate::search::model::share_of;
 use crate::search::outline::Outline;
 use crate::search::outline::groups::{commonest, label, lead};
-use crate::search::sheet::{Printed, Sheet, hash};
+use crate::search::sheet::{Printed, Sheet};
 use crate::sorting::{grouped, sort_by_key};
 
 const MOST_LINES: usize = 60;

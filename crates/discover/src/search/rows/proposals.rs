@@ -1,17 +1,16 @@
 //! The sets of lines that could be the rows, found in independent ways: by shape, by rhythm and by labels.
 
-use std::collections::HashSet;
-
 use fanfold_protocol::Meaning;
 
 use super::template::Template;
 use super::{low_figures, periods};
+use crate::hashing::{HashSet, hash};
 use crate::search::model::{Weights, share_of};
 use crate::search::odd_lines;
 use crate::search::outline::groups;
 use crate::search::rows::{self, CERTAIN, Rows};
 use crate::search::sheet::Sheet;
-use crate::sorting::{grouped, sort_by};
+use crate::sorting::grouped;
 
 /// Sets of rows that are grown.
 const SEEDS: usize = 7;
@@ -126,9 +125,8 @@ pub fn as_they_are(sheet: &Sheet, places: Vec<usize>, period: usize) -> Rows {
 fn form_starts(sheet: &Sheet, told: &[usize]) -> Vec<Vec<usize>> {
     let label = |place: usize| groups::label(&sheet.lines[place]).filter(|_| !sheet.lines[place].says_page);
     let labelled: Vec<usize> = (0..sheet.lines.len()).filter(|&place| label(place).is_some()).collect();
-    let mut sets = grouped(&labelled, label);
+    let mut sets = grouped(&labelled, |place| hash(label(place)));
     sets.retain(|places| places.len() > 1 && share_of(places.windows(2), |pair| pair[0] + 1 == pair[1]) < 0.3);
-    sort_by(&mut sets, Vec::cmp);
     let weight = |count: usize| sets.iter().filter(|set| set.len() == count).count().pow(2) * count;
     let usual = sets.iter().map(Vec::len).max_by_key(|&count| (weight(count), count));
     let most = sets.iter().map(Vec::len).max();

@@ -2,16 +2,16 @@
 //!
 //! A line is always held against the others: what it adds to the counts itself is taken out again.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::RowSigns;
 use crate::guess::words;
+use crate::hashing::HashMap;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::columns::{self, ENOUGH};
 use crate::search::model::{Weights, flag, share, share_of};
 use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, Sheet, hash, spread};
+use crate::search::sheet::{Printed, Sheet, spread};
 use crate::sorting::sort_by;
 
 /// Positions past this one are not counted one by one.
@@ -86,11 +86,25 @@ impl Column<'_> {
     }
 }
 
+#[inline(always)]
 fn class(character: char) -> usize {
+    const OF_ASCII: [u8; 128] = {
+        let (mut classes, mut byte) = ([0; 128], 0);
+        while byte < 128 {
+            classes[byte as usize] = match byte {
+                b' ' => 0,
+                b'0'..=b'9' => 1,
+                b'.' | b',' => 2,
+                b'a'..=b'z' => 3,
+                b'A'..=b'Z' => 4,
+                _ => 5,
+            };
+            byte += 1;
+        }
+        classes
+    };
     match character {
-        ' ' => 0,
-        '0'..='9' => 1,
-        '.' | ',' => 2,
+        '\0'..='\x7f' => OF_ASCII[character as usize].into(),
         _ if character.is_lowercase() => 3,
         _ if character.is_alphabetic() => 4,
         _ => 5,
@@ -99,9 +113,8 @@ fn class(character: char) -> usize {
 
 /// The same for texts that have the same runs of digits, capitals, small letters and marks.
 pub fn shape(text: &str) -> u64 {
-    let mut classes: Vec<usize> = text.chars().take(12).map(class).collect();
-    classes.dedup();
-    hash(classes)
+    let add = |runs: u64, class: u64| if runs % 8 == class { runs } else { runs * 8 + class };
+    text.chars().take(12).map(|character| class(character) as u64 + 1).fold(0, add)
 }
 
 fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
@@ -134,7 +147,8 @@ impl<'a> Template<'a> {
         let lines = sheet.pick(&members);
         let ranges = columns::join(&lines, &columns::usual_pieces(&lines), &ColumnHeadings::default(), weights);
         let mut columns: Vec<Column> = ranges.into_iter().map(|range| Column { range, ..Column::default() }).collect();
-        let (mut classes, mut counts) = (vec![[0; CLASSES]; WIDTH], HashMap::new());
+        let width = sheet.lines.iter().map(|line| line.end() as usize).max().unwrap_or(0).min(WIDTH);
+        let (mut classes, mut counts) = (vec![[0; CLASSES]; width], HashMap::default());
         for (&place, line) in members.iter().zip(&lines) {
             for column in &mut columns {
                 let Some(cell) = line.cell(&column.range) else { continue };
@@ -146,10 +160,11 @@ impl<'a> Template<'a> {
                 let ([first, second], size) = (column.greatest, cell.units.unsigned_abs());
                 column.greatest = [first.max(size), second.max(first.min(size))];
             }
-            (0..).zip(&mut classes).for_each(|(position, counts)| counts[class(line.row.at(position))] += 1);
+            for (position, counts) in (0..).zip(&mut classes) {
+                counts[class(line.row.at(position))] += 1;
+            }
             traits(sheet, place).into_iter().flatten().for_each(|each| *counts.entry(each).or_default() += 1);
         }
-        classes.truncate(sheet.lines.iter().map(|line| line.end() as usize).max().unwrap_or(0));
         let numbers = lines.iter().map(|line| line.numbers().count()).sum();
         let mut template = Self { columns, members, classes, traits: counts, numbers, usual_surprise: 0.0 };
         let mut surprises: Vec<f32> = lines.iter().map(|line| template.surprise(line, 1).0).collect();

@@ -2,8 +2,6 @@
 
 pub mod word;
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -11,6 +9,8 @@ use fanfold_core::Line;
 
 use crate::guess::grid::Row;
 use crate::guess::words;
+use crate::hashing::{HashMap, hash};
+use crate::recent::Recent;
 use word::{Sort, Word};
 
 #[derive(Clone)]
@@ -43,6 +43,12 @@ pub struct Printed<'a> {
     pub says: OnceLock<u64>,
 }
 
+/// The odds on each line being one of some rows, before any hint, and a number that lines which fill the columns alike share.
+pub type Judgement = (Vec<f32>, Vec<u64>);
+
+/// By a sheet's digest and the rows. There is room for every round of one search.
+pub type Judgements = Recent<(u64, Vec<usize>), Judgement, 32>;
+
 #[derive(Clone, Default)]
 pub struct Sheet<'a> {
     pub lines: Vec<Printed<'a>>,
@@ -56,12 +62,8 @@ pub struct Sheet<'a> {
     pub cell_ends: Vec<u32>,
     /// If any number shows it.
     pub decimal_mark: Option<u8>,
-}
-
-pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    /// What earlier searches have found with the fitted weights.
+    pub judgements: Option<&'a Judgements>,
 }
 
 /// At most so many of the items, from all over.
@@ -84,8 +86,6 @@ impl<'a> Printed<'a> {
         let is_dash = |word: &Word| row.text(word.range()) == "-";
         let is_between_dashes = matches!(&words[..], [rest @ .., open, number, close]
             if is_dash(open) && is_dash(close) && number.sort == Sort::Integer && close.end - open.start < 9 && rest.iter().all(|word| !word.sort.is_number() && !is_dash(word)));
-        let mut wording = DefaultHasher::new();
-        row.tokens().for_each(|token| row.text(token).hash(&mut wording));
         Self {
             says_total: texts().chain([letters.as_str()]).any(words::is_total),
             says_summary: words
@@ -97,8 +97,8 @@ impl<'a> Printed<'a> {
             says_page: is_between_dashes
                 || words.array_windows().any(is_page_number)
                 || words.array_windows().any(|[label, _, number]| is_page_number(&[*label, *number])),
-            wording: wording.finish(),
-            order: hash(phrases.iter().map(|phrase| phrase.sort.broad()).collect::<Vec<_>>()),
+            wording: row.tokens().fold(0, |earlier, token| hash((earlier, row.text(token)))),
+            order: phrases.iter().fold(0, |earlier, phrase| hash((earlier, phrase.sort.broad()))),
             copies: 1,
             is_typeset: false,
             lead: OnceLock::new(),
@@ -235,12 +235,21 @@ fn erase_leaders(row: &mut Row) -> bool {
 
 impl<'a> Sheet<'a> {
     pub fn new(runs: &'a [Vec<Line>], whole: bool) -> Self {
+        Self::of_some(runs, whole, &|_| true)
+    }
+
+    /// With only the lines that are `wanted`, which spares the search for words in the others.
+    pub fn of_some(runs: &'a [Vec<Line>], whole: bool, wanted: &dyn Fn(&Line) -> bool) -> Self {
         let decimal_mark = decimal_mark(runs.iter().flatten().take(2000));
         let mut sheet = Self { whole, is_tried_whole: whole, decimal_mark, ..Self::default() };
         for (run, lines) in runs.iter().enumerate() {
             let (mut blanks_above, mut rule_above, mut starts_page) = (0_u8, None, false);
             for line in lines.iter().filter(|line| line.flaw.is_none()) {
                 starts_page |= line.starts_page;
+                if !wanted(line) {
+                    (blanks_above, rule_above) = (0, None);
+                    continue;
+                }
                 if is_rule(line) && line.text().as_str().contains(|c: char| !c.is_whitespace() && !"|│".contains(c)) {
                     sheet.rules.push(line);
                     rule_above = rule_above.or(Some(line));
@@ -262,7 +271,7 @@ impl<'a> Sheet<'a> {
             }
         }
         sheet.mark_page_fractions();
-        let mut copies: HashMap<u64, usize> = HashMap::new();
+        let mut copies: HashMap<u64, usize> = HashMap::default();
         sheet.lines.iter().for_each(|line| *copies.entry(line.wording).or_default() += 1);
         sheet.lines.iter_mut().for_each(|line| line.copies = copies[&line.wording]);
         sheet
@@ -278,6 +287,15 @@ impl<'a> Sheet<'a> {
             });
             line.says_page |= is_own && line.phrases.len() < 3;
         }
+    }
+
+    /// The same for sheets in which the search sees the same.
+    pub fn digest(&self) -> u64 {
+        let of_line = |line: &Printed| {
+            let setting = (line.blanks_above, line.rule_above.is_some(), line.starts_page, line.run, line.is_typeset);
+            hash((line.line().text().bytes(), line.words.len(), line.copies, line.says_page, setting))
+        };
+        hash((self.decimal_mark, Vec::from_iter(self.lines.iter().map(of_line))))
     }
 
     /// Whether a stroke stands under each phrase of the line, and nowhere else.
@@ -338,7 +356,7 @@ fn decimal_mark<'a>(lines: impl Iterator<Item = &'a Line>) -> Option<u8> {
 /// Whether many of the lines have a bar in the same place, or at both ends.
 pub fn has_borders<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
     const BARS: [char; 5] = ['|', '¦', '│', '║', '┃'];
-    let (mut counts, mut framed, mut written) = (HashMap::<u32, usize>::new(), 0, 0);
+    let (mut counts, mut framed, mut written) = (HashMap::<u32, usize>::default(), 0, 0);
     for line in lines.filter(|line| !is_rule(line)) {
         let text = line.text().as_str().trim();
         written += 1;
