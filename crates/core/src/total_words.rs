@@ -36,7 +36,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 fn is_among(word: &str, known: &[&str]) -> bool {
-    known.iter().any(|known| word.chars().flat_map(char::to_lowercase).eq(known.chars()))
+    match word.is_ascii() {
+        true => known.iter().any(|known| word.eq_ignore_ascii_case(known)),
+        false => known.contains(&word.to_lowercase().as_str()),
+    }
 }
 
 pub fn has_total_word(text: &str) -> bool {

@@ -14,6 +14,7 @@ mod following;
 mod guess;
 mod hashing;
 mod hints;
+mod memory;
 mod names;
 mod pointing;
 mod readings;

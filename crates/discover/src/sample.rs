@@ -5,14 +5,10 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fanfold_core::{Line, LineReader, Next};
-use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Mapping, Positions};
-use fanfold_protocol::Hint;
+use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Positions};
 use fanfold_sources::{Document, Started};
 
-use crate::guess::Guess;
-use crate::recent::Recent;
-use crate::search::sheet::Judgements;
-use crate::trial::Trial;
+use crate::memory::Memory;
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
@@ -30,18 +26,6 @@ pub struct Sample {
     /// If it is the text of a document.
     laid: Option<Laid>,
     pub(crate) memory: Arc<Memory>,
-}
-
-/// What has been worked out from a sample. Each hint starts from the search before it and repeats most of its steps,
-/// and a hint that was tried is often given next.
-#[derive(Default)]
-pub(crate) struct Memory {
-    /// Enough for each meaning of two lines, and the guess in use.
-    pub searches: Recent<(Input, Vec<Hint>), Guess, 16>,
-    pub completions: Recent<(Guess, Vec<Hint>), Guess, 16>,
-    /// By the mapping and the number of lines. Enough for two guesses.
-    pub trials: Recent<(Mapping, u64), Result<Trial, Diagnostic>, 32>,
-    pub judgements: Judgements,
 }
 
 /// A document, and how it was made text. Another mapping may need it made otherwise.
@@ -76,11 +60,10 @@ pub struct Stretches {
 
 impl Stretches {
     /// With a run of neighbouring lines, unless the head has them already.
-    pub fn including(&self, run: Vec<Line>) -> Self {
-        let head = self.head().len();
-        let mut stretches = self.clone();
-        if run.last().is_some_and(|last| last.index >= head as u64) {
-            stretches.runs.push(run);
+    pub fn including(&self, run: Vec<Line>) -> Cow<'_, Self> {
+        let mut stretches = Cow::Borrowed(self);
+        if run.last().is_some_and(|last| last.index >= self.head().len() as u64) {
+            stretches.to_mut().runs.push(run);
         }
         stretches
     }

@@ -26,6 +26,7 @@ pub mod sums;
 mod trying;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fanfold_core::{Line, blank_borders};
 use fanfold_mapping::{Field, Input, Mapping, Record, Unnamed, limits};
@@ -119,7 +120,8 @@ pub struct Search<'a, 'b> {
 
 /// `lines` are the sample's, as `input` reads them.
 pub fn guess(sample: &Sample, input: &Input, hints: &[Hint], lines: impl FnOnce() -> Stretches) -> Guess {
-    let search = || guess_in(sample, &View::new(lines(), input.clone()), hints);
+    let view = || Arc::new(View::new(lines(), input.clone()));
+    let search = || guess_in(sample, &sample.memory.view.recall(input.clone(), view), hints);
     sample.memory.searches.recall((input.clone(), hints.to_vec()), search)
 }
 

@@ -1,0 +1,28 @@
+//! What has been worked out from a sample. Each hint starts from the search before it and repeats most of its steps, and
+//! a hint that was tried is often given next.
+
+use std::sync::Arc;
+
+use fanfold_mapping::{Diagnostic, Input, Mapping};
+use fanfold_protocol::Hint;
+
+use crate::guess::Guess;
+use crate::recent::Recent;
+use crate::search::View;
+use crate::search::sheet::Judgements;
+use crate::trial::Trial;
+
+/// Enough for each meaning of two lines, and the guess in use.
+const GUESSES: usize = 16;
+/// Enough for the steps of two guesses.
+const TRIALS: usize = 32;
+
+#[derive(Default)]
+pub struct Memory {
+    pub view: Recent<Input, Arc<View>, 1>,
+    pub judgements: Judgements,
+    pub searches: Recent<(Input, Vec<Hint>), Guess, GUESSES>,
+    pub completions: Recent<(Guess, Vec<Hint>), Guess, GUESSES>,
+    /// By the mapping and the number of lines.
+    pub trials: Recent<(Mapping, u64), Result<Trial, Diagnostic>, TRIALS>,
+}
