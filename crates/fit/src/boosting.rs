@@ -54,7 +54,7 @@ pub fn fit<S: Signs>(examples: &[&Example], size: Size) -> Model {
         slopes: Vec::new(),
         step: size.step,
     };
-    let (mut model, mut odds) = (Model { names: S::NAMES, trees: Vec::new() }, vec![0.0_f32; examples.len()]);
+    let (mut trees, mut odds) = (Vec::new(), vec![0.0_f32; examples.len()]);
     let (mut random, files) = (Rng::with_seed(1), examples.iter().map(|example| example.file + 1).max().unwrap_or(0));
     for _ in 0..size.trees {
         let slope = |(example, odds): (&&Example, &f32)| {
@@ -66,9 +66,9 @@ pub fn fit<S: Signs>(examples: &[&Example], size: Size) -> Model {
         let shown: Vec<usize> = (0..examples.len()).filter(|&nth| is_shown[examples[nth].file]).collect();
         let tree = fitting.grow(&shown, size.depth, [f32::MIN, f32::MAX], &mut random);
         odds.iter_mut().zip(examples).for_each(|(odds, example)| *odds += tree.weigh(&example.values));
-        model.trees.push(tree);
+        trees.push(tree);
     }
-    model
+    Model::new(S::NAMES, trees)
 }
 
 /// Round numbers between the values, so that the weights read back as they were fitted.

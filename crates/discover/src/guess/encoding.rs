@@ -26,7 +26,10 @@ pub fn label(sample: &Sample) -> (String, bool) {
         };
         return (ebcdic_label(head).into(), !head.iter().all(is_common));
     }
-    if sample.pieces().all(<[u8]>::is_ascii) && head.windows(3).any(|escape| escape == b"\x1B$B") {
+    if head.contains(&0x1B)
+        && sample.pieces().all(<[u8]>::is_ascii)
+        && head.windows(3).any(|escape| escape == b"\x1B$B")
+    {
         return sure("iso-2022-jp");
     }
     if is_utf8(sample) {

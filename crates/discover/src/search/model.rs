@@ -69,6 +69,30 @@ impl Tree {
         }
     }
 
+    fn depth(&self) -> u32 {
+        match self {
+            Self::Leaf(_) => 0,
+            Self::Fork { branches, .. } => 1 + branches[0].depth().max(branches[1].depth()),
+        }
+    }
+
+    /// Puts it at `place` among the nodes of a full tree. A leaf above the last level fills all that are under it.
+    fn fill(&self, nodes: &mut [Node], place: usize) {
+        let branches = match self {
+            _ if place >= nodes.len() => return,
+            Self::Leaf(weight) => {
+                nodes[place].number = *weight;
+                [self, self]
+            }
+            Self::Fork { sign, threshold, branches } => {
+                nodes[place] = Node { sign: *sign, number: *threshold };
+                branches.each_ref()
+            }
+        };
+        branches[0].fill(nodes, 2 * place + 1);
+        branches[1].fill(nodes, 2 * place + 2);
+    }
+
     /// A fork is `sign>threshold`, followed by its two branches.
     fn read<'a>(words: &mut impl Iterator<Item = &'a str>, names: &[&str]) -> Option<Self> {
         let word = words.next()?;
@@ -88,20 +112,47 @@ impl Tree {
     }
 }
 
+/// A fork's sign and threshold, or a leaf's weight.
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    sign: usize,
+    number: f32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub names: &'static [&'static str],
     pub trees: Vec<Tree>,
+    /// Each tree level by level, and all as deep as the deepest, so that the processor need not guess where one ends.
+    full_trees: Vec<Vec<Node>>,
 }
 
 impl Model {
+    pub fn new(names: &'static [&'static str], trees: Vec<Tree>) -> Self {
+        let depth = trees.iter().map(Tree::depth).max().unwrap_or(0);
+        let full = |tree: &Tree| {
+            let mut nodes = vec![Node::default(); (2 << depth) - 1];
+            tree.fill(&mut nodes, 0);
+            nodes
+        };
+        Self { names, full_trees: trees.iter().map(full).collect(), trees }
+    }
+
     /// The logarithm of the odds on yes.
     pub fn odds(&self, signs: &impl Signs) -> f32 {
         self.odds_of(&signs.values())
     }
 
     pub fn odds_of(&self, values: &[f32]) -> f32 {
-        self.trees.iter().map(|tree| tree.weigh(values)).sum()
+        let mut sum = 0.0;
+        for nodes in &self.full_trees {
+            let mut place = 0;
+            for _ in 0..nodes.len().ilog2() {
+                place = 2 * place + 1 + usize::from(values[nodes[place].sign] > nodes[place].number);
+            }
+            sum += nodes[place].number;
+        }
+        sum
     }
 
     fn read<S: Signs>(decision: &str) -> Self {
@@ -109,7 +160,7 @@ impl Model {
         let tree = |mut words: std::str::SplitAsciiWhitespace| {
             words.next().filter(|first| *first == decision).and_then(|_| Tree::read(&mut words, S::NAMES))
         };
-        Self { names: S::NAMES, trees: lines.filter_map(tree).collect() }
+        Self::new(S::NAMES, lines.filter_map(tree).collect())
     }
 }
 
@@ -154,5 +205,20 @@ impl Display for Weights {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_gives_the_sum_of_its_trees() {
+        let Weights { gap, row, heading, below, above, reading } = Weights::fitted();
+        let mut random = fastrand::Rng::with_seed(1);
+        for model in [gap, row, heading, below, above, reading].repeat(50) {
+            let values = Vec::from_iter(model.names.iter().map(|_| random.f32() * [1.0, 20.0][random.usize(..2)]));
+            assert_eq!(model.odds_of(&values), model.trees.iter().map(|tree| tree.weigh(&values)).sum::<f32>());
+        }
     }
 }
