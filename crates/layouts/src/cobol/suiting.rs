@@ -70,7 +70,10 @@ impl ViewTest {
     /// Whether the record has just text here, which this view would make binary numbers too long for their pictures.
     pub fn mistakes_text(&self, line: &Line) -> bool {
         let text = line.trimmed(self.extent.clone());
-        self.reads_numbers(line) && !text.is_empty() && !is_garbled(text) && !text.contains('\0') && !self.reads(line)
+        let is_too_long = |(range, number): &(Range<u32>, FieldTest)| {
+            !line.trimmed(range.clone()).is_empty() && number.passes(line) && !number.passes_picture(line)
+        };
+        !text.contains(char::is_control) && self.numbers.iter().any(is_too_long)
     }
 
     /// Signs that the record is of another view, though this one can read it.

@@ -293,7 +293,8 @@ impl<'a> Sheet<'a> {
     pub fn digest(&self) -> u64 {
         let of_line = |line: &Printed| {
             let setting = (line.blanks_above, line.rule_above.is_some(), line.starts_page, line.run, line.is_typeset);
-            hash((line.line().text().bytes(), line.words.len(), line.copies, line.says_page, setting))
+            let places = line.words.iter().fold(0, |earlier, word| hash((earlier, word.start, word.end)));
+            hash((line.line().text().bytes(), places, line.copies, line.says_page, setting))
         };
         hash((self.decimal_mark, Vec::from_iter(self.lines.iter().map(of_line))))
     }
