@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Input, is_default};
+use crate::defaults::is_default;
 
 /// Distances are in points, from the page's left edge.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,16 +79,6 @@ impl DocumentSettings {
             pdf: self.pdf.as_ref().map(|pdf| Pdf { pages: pdf.pages.clone(), ..Pdf::default() }),
             sheet: self.sheet.as_ref().map(|sheet| Sheet { widths: None, ..sheet.clone() }),
         }
-    }
-}
-
-impl Input {
-    pub fn document(&self) -> DocumentSettings {
-        DocumentSettings { pdf: self.pdf.clone(), sheet: self.sheet.clone() }
-    }
-
-    pub fn set_document(&mut self, settings: DocumentSettings) {
-        (self.pdf, self.sheet) = (settings.pdf, settings.sheet);
     }
 }
 

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, LengthField, Mapping, Match, Pdf, RecordPrefix, Sheet, is_default};
+use crate::defaults::is_default;
+use crate::document::{DocumentSettings, Pdf, Sheet};
+use crate::matching::Match;
+use crate::record_lengths::{LengthField, RecordPrefix};
 
 /// The settings, in the order in which they apply.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -165,16 +168,13 @@ impl Input {
     pub fn skipping_head(&self) -> Self {
         Self { skip_lines: u32::try_from(self.lines_set_aside()).unwrap_or(u32::MAX), ..self.without_head() }
     }
-}
 
-impl Mapping {
-    /// `input`, with all that the fields and its own keys imply.
-    pub fn settled_input(&self) -> Input {
-        Input { binary: self.input.binary || self.has_binary_fields(), ..self.input.clone() }.settled()
+    pub fn document(&self) -> DocumentSettings {
+        DocumentSettings { pdf: self.pdf.clone(), sheet: self.sheet.clone() }
     }
 
-    pub fn has_binary_fields(&self) -> bool {
-        self.kinds().iter().flat_map(|kind| &kind.record.fields).any(Field::is_binary)
+    pub fn set_document(&mut self, settings: DocumentSettings) {
+        (self.pdf, self.sheet) = (settings.pdf, settings.sheet);
     }
 }
 

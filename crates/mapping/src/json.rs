@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::{Diagnostic, Mapping, VERSION, limits};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::mapping::{Mapping, check_version};
+use crate::names::suggestion;
 
 impl Mapping {
     /// Parses and validates a mapping.
@@ -40,16 +43,6 @@ impl Mapping {
     }
 }
 
-pub(crate) fn check_version(version: u32) -> Result<(), Diagnostic> {
-    match version {
-        VERSION => Ok(()),
-        0 => Err(Diagnostic::mapping(format!("version must be {VERSION}"))),
-        _ => Err(Diagnostic::mapping(format!(
-            "the mapping has version {version}, and this Fanfold reads version {VERSION}: use a newer Fanfold"
-        ))),
-    }
-}
-
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Diagnostic {
     let (path, error) = (error.path().to_string(), error.into_inner());
     if error.to_string().starts_with("recursion limit") {
@@ -83,20 +76,4 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Diagnostic {
     };
     let place = if path == "." { String::new() } else { format!(", {path}") };
     Diagnostic::mapping(format!("line {} of the mapping{place}: {what}", error.line()))
-}
-
-/// The nearest of `known`, if one is near.
-pub fn nearest<'a>(unknown: &str, known: &[&'a str]) -> Option<&'a str> {
-    let unknown: String = unknown.to_lowercase().chars().take(64).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
-    known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.8)
-}
-
-/// Names the nearest of `known` if one is near, and otherwise all of them.
-pub fn suggestion(unknown: &str, known: &[&str]) -> String {
-    match nearest(unknown, known) {
-        Some(nearest) => format!("did you mean \"{nearest}\"?"),
-        None if known.is_empty() => "there is none to choose from".into(),
-        None => format!("choose from {}", known.join(", ")),
-    }
 }

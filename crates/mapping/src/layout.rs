@@ -1,26 +1,15 @@
 //! The layout of a fixed-width output: its defaults, its first draft, and borrowing it from a mapping.
 
-use crate::{
-    Align, Diagnostic, Field, FieldType, Format, LineEnd, Mapping, Notation, Output, Place, Positions, Record,
-    RecordPrefix, Role, Stars, Writing, limits,
-};
-
-/// A name as people mean it, whatever its case, spacing and hyphens.
-pub fn loose_name(name: &str) -> String {
-    name.chars()
-        .filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-' | '\u{FEFF}'))
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-/// The place of `wanted` among `names`: the very same, or else the only one that differs just in case and spacing.
-pub fn find_name<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    names.clone().position(|name| name == wanted).or_else(|| {
-        let wanted = loose_name(wanted);
-        let mut alike = names.enumerate().filter(|(_, name)| loose_name(name) == wanted);
-        alike.next().filter(|_| alike.next().is_none()).map(|(place, _)| place)
-    })
-}
+use crate::diagnostic::Diagnostic;
+use crate::field::{Align, Field, LeadingZeros, Notation, Place, Stars, Writing};
+use crate::field_type::FieldType;
+use crate::input::Positions;
+use crate::limits;
+use crate::mapping::Mapping;
+use crate::names::loose_name;
+use crate::output::{Format, LineEnd, Output};
+use crate::record::Role;
+use crate::record_lengths::RecordPrefix;
 
 /// A column to lay out: its name, the field that it was read by, and the bytes of its longest value.
 pub type Draft<'a> = (&'a str, &'a Field, u32);
@@ -68,7 +57,7 @@ impl Field {
         let notation = Notation {
             positive: None,
             stars: Stars::Reject,
-            leading_zeros: crate::LeadingZeros::Drop,
+            leading_zeros: LeadingZeros::Drop,
             format: self.notation.format.clone().filter(|_| !self.notation.takes_year()),
             year_from: None,
             year_until: None,
@@ -239,22 +228,6 @@ impl Mapping {
             ..settings
         };
         Ok(())
-    }
-}
-
-impl Record {
-    /// The last position that a field, a group or a positioned text of the record reaches.
-    pub fn reach(&self) -> Option<u32> {
-        let conditions = self.matching.conditions();
-        let end = |start: u32, text: &str| start.saturating_sub(1).saturating_add(text.chars().count() as u32);
-        let labels = conditions.iter().filter_map(|test| Some(end(test.start?, test.text.as_ref()?)));
-        self.fields
-            .iter()
-            .filter_map(Field::range)
-            .map(|range| range.end)
-            .chain(labels)
-            .chain(self.groups().map(|(_, occurs)| occurs.extent().end))
-            .max()
     }
 }
 

@@ -5,7 +5,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{is_default, is_one, one};
+use crate::defaults::{is_default, is_one, one};
 
 /// Conditions that must all hold. In JSON, a single one needs no list.
 #[derive(Clone, Debug, Default, PartialEq, JsonSchema)]

@@ -3,7 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Positions, RecordPrefix, Workbook, is_default};
+use crate::defaults::is_default;
+use crate::field::Field;
+use crate::input::Positions;
+use crate::record_lengths::RecordPrefix;
+use crate::workbook::Workbook;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

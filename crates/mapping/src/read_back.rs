@@ -2,11 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use crate::check::Check;
 use crate::expression::{Expression, Form};
-use crate::{
-    Align, BlankLines, Check, Condition, Control, Field, FieldType, Format, Input, LineEnd, Mapping, Match, Notation,
-    Output, Record, Table, Unmapped, Writing, find_name, unused_name,
-};
+use crate::field::{Align, Field, Notation, Writing};
+use crate::field_type::FieldType;
+use crate::input::{BlankLines, Input};
+use crate::mapping::Mapping;
+use crate::matching::{Condition, Match};
+use crate::names::{find_name, unused_name};
+use crate::output::{Control, Format, LineEnd, Output};
+use crate::record::{Record, Table, Unmapped};
 
 const UNMARKED: &str = "It has no records to read by: a trailer has no fixed text, so nothing tells it from a row. It can lend its layout.";
 

@@ -1,11 +1,12 @@
 //! `records`: the kinds of line, and how they nest.
 
-use std::ops::Range;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Mapping, Match, Occurs, Place, holders, is_default, is_one, one};
+use crate::defaults::{is_default, is_one, one};
+use crate::field::{Field, Place};
+use crate::matching::Match;
+use crate::occurs::Occurs;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -112,6 +113,40 @@ impl Record {
     pub fn has_checks(&self) -> bool {
         self.fields.iter().any(|field| field.check.is_some())
     }
+
+    /// The children that occur within its own positions.
+    pub fn groups(&self) -> impl Iterator<Item = (&Record, &Occurs)> {
+        self.children.iter().filter_map(|child| Some((child, child.occurs.as_ref()?)))
+    }
+
+    /// Whether it, or a group in it, is shorter where occurrences are not used.
+    pub fn shrinks(&self) -> bool {
+        self.occurs.as_ref().is_some_and(|occurs| occurs.stored == Stored::Used)
+            || self.groups().any(|(group, _)| group.shrinks())
+    }
+
+    /// Keeps the groups in it counted by a field that is renamed.
+    pub(crate) fn rename_counter(&mut self, new_name: &impl Fn(&str) -> Option<String>) {
+        for child in &mut self.children {
+            let Some(occurs) = &mut child.occurs else { continue };
+            occurs.depending_on = occurs.depending_on.take().map(|name| new_name(&name).unwrap_or(name));
+            child.rename_counter(new_name);
+        }
+    }
+
+    /// The last position that a field, a group or a positioned text of the record reaches.
+    pub fn reach(&self) -> Option<u32> {
+        let conditions = self.matching.conditions();
+        let end = |start: u32, text: &str| start.saturating_sub(1).saturating_add(text.chars().count() as u32);
+        let labels = conditions.iter().filter_map(|test| Some(end(test.start?, test.text.as_ref()?)));
+        self.fields
+            .iter()
+            .filter_map(Field::range)
+            .map(|range| range.end)
+            .chain(labels)
+            .chain(self.groups().map(|(_, occurs)| occurs.extent().end))
+            .max()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -210,119 +245,4 @@ pub enum Unmapped {
     #[default]
     Reject,
     Ignore,
-}
-
-/// A record type with its place in the tree. Everywhere, a kind's number is its place in document
-/// order, so a kind and its descendants are a range of numbers.
-#[derive(Clone, Debug)]
-pub struct Kind<'a> {
-    pub record: &'a Record,
-    pub parent: Option<usize>,
-    pub depth: usize,
-    /// The kind itself and all that stand under it.
-    pub subtree: Range<usize>,
-}
-
-/// The kinds whose values rows take without standing under them: page headings and footings.
-pub fn shared_kinds(kinds: &[Kind]) -> Vec<usize> {
-    (0..kinds.len()).filter(|&kind| matches!(kinds[kind].record.role, Role::Page | Role::Footing)).collect()
-}
-
-/// The kinds beside a footing whose rows, and those under them, take its values.
-pub fn kinds_above_footing(kinds: &[Kind], footing: usize) -> Vec<usize> {
-    let has_table = |kind: &Kind| kinds[kind.subtree.clone()].iter().any(|each| each.record.table_name().is_some());
-    let is_served =
-        |kind: &Kind| kind.parent == kinds[footing].parent && kind.record.occurs.is_none() && has_table(kind);
-    (0..kinds.len()).filter(|&kind| is_served(&kinds[kind])).collect()
-}
-
-/// The kind and column that `record.field` names, among the page headings and the records that a kind stands under.
-pub fn heading_column(kinds: &[Kind], kind: usize, path: &str) -> Option<(usize, usize)> {
-    heading_columns(kinds, kind).into_iter().find(|(name, ..)| name == path).map(|(_, kind, column)| (kind, column))
-}
-
-/// All of those, each with its name.
-pub fn heading_columns(kinds: &[Kind], kind: usize) -> Vec<(String, usize, usize)> {
-    let own = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);
-    let own = holders(kinds, own).last().unwrap_or(own);
-    let ancestors = std::iter::successors(kinds[own].parent, |&kind| kinds[kind].parent);
-    let pages = (0..kinds.len()).filter(|&other| other != kind && kinds[other].record.role == Role::Page);
-    let of_kind = |kind: usize| {
-        let record = kinds[kind].record;
-        let columns = record.columns().into_iter().enumerate();
-        columns.map(move |(column, field)| (format!("{}.{}", record.name, field.name), kind, column))
-    };
-    ancestors.chain(pages).flat_map(of_kind).collect()
-}
-
-impl Mapping {
-    pub fn kinds(&self) -> Vec<Kind<'_>> {
-        fn walk<'a>(records: &'a [Record], parent: Option<usize>, depth: usize, kinds: &mut Vec<Kind<'a>>) {
-            for record in records {
-                let number = kinds.len();
-                kinds.push(Kind { record, parent, depth, subtree: number..number });
-                walk(&record.children, Some(number), depth + 1, kinds);
-                kinds[number].subtree.end = kinds.len();
-            }
-        }
-        let mut kinds = Vec::new();
-        walk(&self.records, None, 0, &mut kinds);
-        kinds
-    }
-
-    pub fn record(&self, kind: usize) -> Option<&Record> {
-        self.kinds().get(kind).map(|kind| kind.record)
-    }
-
-    pub fn record_mut(&mut self, kind: usize) -> Option<&mut Record> {
-        let (siblings, place) = self.siblings_mut(kind)?;
-        siblings.get_mut(place)
-    }
-
-    pub fn kind_named(&self, name: &str) -> Option<usize> {
-        self.kinds().iter().position(|kind| kind.record.name == name)
-    }
-
-    /// The list that holds a kind, and its place in that list.
-    pub(crate) fn siblings_mut(&mut self, kind: usize) -> Option<(&mut Vec<Record>, usize)> {
-        let kinds = self.kinds();
-        let parent = kinds.get(kind)?.parent;
-        let place = kinds[..kind].iter().filter(|other| other.parent == parent).count();
-        Some((self.children_mut(parent)?, place))
-    }
-
-    pub(crate) fn children_mut(&mut self, parent: Option<usize>) -> Option<&mut Vec<Record>> {
-        match parent {
-            Some(parent) => Some(&mut self.record_mut(parent)?.children),
-            None => Some(&mut self.records),
-        }
-    }
-
-    /// Calls `edit` on every record, in document order.
-    pub fn edit_records(&mut self, mut edit: impl FnMut(&mut Record)) {
-        fn walk(records: &mut [Record], edit: &mut impl FnMut(&mut Record)) {
-            for record in records {
-                edit(record);
-                walk(&mut record.children, edit);
-            }
-        }
-        walk(&mut self.records, &mut edit);
-    }
-
-    /// The names of the tables, in document order.
-    pub fn tables(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for name in self.kinds().iter().filter_map(|kind| kind.record.table_name()) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
-    }
-
-    /// One record type that takes every line: a plain fixed-width table.
-    pub fn is_flat(&self) -> bool {
-        matches!(self.records.as_slice(), [only]
-            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1 && !only.has_labels())
-    }
 }

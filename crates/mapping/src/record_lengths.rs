@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteOrder, Field, FieldType, Notation, Sign, Storage, is_default, is_one, one};
+use crate::defaults::{is_default, is_one, one};
+use crate::field::{ByteOrder, Field, Notation, Sign, Storage};
+use crate::field_type::FieldType;
 
 /// Four bytes before each record: its length in two, and two zeros. `Little` reverses all four, and
 /// `Exclusive` leaves them out of the length.

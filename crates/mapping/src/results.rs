@@ -3,21 +3,8 @@
 //! Each table has a name and a list of steps. One that is read has `steps`, or else the result of its own name. Any
 //! other result starts from an earlier table, as that one's steps leave it.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Join, Mapping, Output, Step, is_default};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ResultTable {
-    pub name: String,
-    /// A table that is read, or an earlier result. By default, the only table.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub from: Option<String>,
-    #[serde(default)]
-    pub steps: Vec<Step>,
-}
+use crate::mapping::{Join, Mapping, Step};
+use crate::output::Output;
 
 impl Mapping {
     /// The tables that are read, and then the results.

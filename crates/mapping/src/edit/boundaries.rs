@@ -3,7 +3,11 @@
 
 use std::ops::Range;
 
-use crate::{Diagnostic, Field, FieldType, Record, Unnamed, limits};
+use crate::diagnostic::Diagnostic;
+use crate::field::{Field, Unnamed};
+use crate::field_type::FieldType;
+use crate::limits;
+use crate::record::Record;
 
 impl Record {
     /// Every place on the line where a field starts or ends, in order.

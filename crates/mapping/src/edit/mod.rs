@@ -11,8 +11,16 @@ use serde::{Deserialize, Serialize};
 pub use boundaries::parse_widths;
 pub use tree::Placement;
 
+use crate::check::Check;
+use crate::diagnostic::Diagnostic;
 use crate::expression::rename_columns;
-use crate::{Check, Diagnostic, Field, Input, Mapping, Output, Place, Record, Step, Unnamed, limits};
+use crate::field::{Field, Place, Unnamed};
+use crate::input::Input;
+use crate::limits;
+use crate::mapping::{Mapping, Step};
+use crate::names::{means, unused_name};
+use crate::output::Output;
+use crate::record::{Record, Role, Table};
 
 /// A change that the engine proposes, such as the fix for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,12 +35,6 @@ pub enum Change {
     Records(Vec<Record>),
     Output(Box<Output>),
     Mapping(Box<Mapping>),
-}
-
-/// `wanted`, or else the first of `wanted_2`, `wanted_3` … that is not taken.
-pub fn unused_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken(name)).expect("the numbers never end")
 }
 
 impl Mapping {
@@ -66,7 +68,7 @@ impl Mapping {
         record.rename_counter(&|counter| (counter == old).then(|| name.to_owned()));
 
         let kinds = self.kinds();
-        let is_part = kinds[kind].record.role == crate::Role::Part;
+        let is_part = kinds[kind].record.role == Role::Part;
         let owner = kinds[kinds[kind].parent.filter(|_| is_part).unwrap_or(kind)].record;
         if owner.columns().iter().any(|column| column.name == old) {
             return;
@@ -85,8 +87,8 @@ impl Mapping {
     /// In each table that a kind's fields may be columns of.
     fn rename_columns_of(&mut self, kind: usize, new_name: &dyn Fn(&str) -> Option<String>) {
         let kinds = self.kinds();
-        let owner = kinds[kind].parent.filter(|_| kinds[kind].record.role == crate::Role::Part).unwrap_or(kind);
-        let is_shared = matches!(kinds[kind].record.role, crate::Role::Page | crate::Role::Footing);
+        let owner = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);
+        let is_shared = matches!(kinds[kind].record.role, Role::Page | Role::Footing);
         let below = if is_shared { &kinds[..] } else { &kinds[kinds[owner].subtree.clone()] };
         let tables = BTreeSet::from_iter(below.iter().filter_map(|kind| kind.record.table_name()).map(String::from));
         tables.iter().for_each(|table| self.rename_after(table, 0, new_name));
@@ -95,9 +97,9 @@ impl Mapping {
     /// Numbers the fields that nobody has named, `field_1` and so on, in their order.
     pub fn renumber_fields(&mut self, kind: usize) {
         // Where a name joins two records' fields into one column, it is not ours to change.
-        let is_part = |record: &Record| record.role == crate::Role::Part;
+        let is_part = |record: &Record| record.role == Role::Part;
         let shares_columns = |record: &Record| {
-            is_part(record) || record.children.iter().any(is_part) || matches!(record.table, crate::Table::Named(_))
+            is_part(record) || record.children.iter().any(is_part) || matches!(record.table, Table::Named(_))
         };
         let Some(record) = self.record_mut(kind).filter(|record| !shares_columns(record)) else { return };
         let given: BTreeSet<String> =
@@ -137,8 +139,8 @@ impl Mapping {
         let Some(record) = self.record_mut(kind) else { return };
         let old = std::mem::replace(&mut record.name, name.to_owned());
         self.edit_records(|record| {
-            if record.table == crate::Table::Named(old.clone()) {
-                record.table = crate::Table::Named(name.to_owned());
+            if record.table == Table::Named(old.clone()) {
+                record.table = Table::Named(name.to_owned());
             }
         });
         self.edit_references(|rows, _| {
@@ -262,10 +264,4 @@ fn edit_check(text: &mut String, edit: &mut impl FnMut(&mut String, Option<&mut 
         }
         (parts != before).then_some(parts)
     });
-}
-
-/// Whether a step that says `written` means this column, and none of the others.
-pub fn means(written: &str, column: &str, others: &[String]) -> bool {
-    written == column
-        || (crate::loose_name(written) == crate::loose_name(column) && others.iter().all(|other| other != written))
 }

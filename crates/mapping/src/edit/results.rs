@@ -1,8 +1,9 @@
 //! Changes to the steps of a table, and to the list of results.
 
-use super::unused_name;
 use crate::expression::rename_columns;
-use crate::{Compare, Mapping, ResultTable, Step};
+use crate::mapping::{Mapping, ResultTable, Step};
+use crate::names::unused_name;
+use crate::step_settings::Compare;
 
 impl Mapping {
     pub fn set_steps(&mut self, table: &str, steps: Vec<Step>) {

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::{Field, Mapping, Occurs, Record, Role, Stored, unused_name};
+use crate::field::Field;
+use crate::mapping::Mapping;
+use crate::names::unused_name;
+use crate::occurs::{Occurs, Stored};
+use crate::record::{Record, Role};
 
 /// Where a kind goes, relative to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

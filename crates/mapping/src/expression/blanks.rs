@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Expression, Form};
-use crate::{FieldType, find_name};
+use super::syntax::{Expression, Form};
+use crate::field_type::FieldType;
+use crate::names::find_name;
 
 /// The expression with each empty value counted as 0 in `+` and `-`, and as no text in `||`.
 pub fn with_blanks_filled(text: &str, columns: &[(String, FieldType)]) -> String {

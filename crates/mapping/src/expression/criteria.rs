@@ -1,7 +1,8 @@
 //! Filters that are simple enough for a form: columns compared with values, all or any of which must hold.
 
-use super::{Expression, Form, quoted_name, quoted_text};
-use crate::FieldType;
+use super::quoting::{quoted_name, quoted_text};
+use super::syntax::{Expression, Form};
+use crate::field_type::FieldType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Comparison {

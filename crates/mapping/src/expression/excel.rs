@@ -1,8 +1,8 @@
 //! Formulas as Excel has them in a table: `=IF([Amount]>0, "due", "")`.
 
 use super::parser::{Parsed, Parser};
+use super::syntax::{Expression, Form, Mistake};
 use super::tokens::{Token, is_word, number_length, quoted, tokens};
-use super::{Expression, Form, Mistake};
 
 /// The longer first.
 const SIGNS: [&str; 17] = ["<=", ">=", "<>", "<", ">", "=", "+", "-", "*", "/", "^", "&", "%", "(", ")", ",", ";"];

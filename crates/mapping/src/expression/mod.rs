@@ -3,138 +3,20 @@
 
 mod blanks;
 mod criteria;
+mod dialect;
 mod excel;
 mod excel_functions;
 mod parser;
+mod quoting;
+mod sql;
+mod syntax;
 mod tokens;
-
-use std::ops::Range;
 
 pub use blanks::with_blanks_filled;
 pub use criteria::{Comparison, Criteria, Criterion};
+pub(crate) use dialect::rename_columns;
 pub use excel::{bracketed_name, is_excel};
 pub use excel_functions::{EXCEL_FUNCTIONS, ExcelFunction};
+pub use quoting::{quoted_name, quoted_text};
+pub use syntax::{Expression, Form, Mistake};
 pub use tokens::is_word;
-
-use crate::{Code, Diagnostic, FieldType, limits};
-
-const KEYWORDS: [&str; 20] = [
-    "and", "as", "between", "case", "distinct", "else", "end", "escape", "false", "from", "ilike", "in", "is", "like",
-    "not", "null", "or", "then", "true", "when",
-];
-
-/// Characters of an expression that are shown on either side of a mistake's start.
-const SHOWN: usize = 50;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expression {
-    /// Its bytes in the text.
-    pub at: Range<usize>,
-    pub form: Form,
-    depth: usize,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Form {
-    Null,
-    Boolean(bool),
-    Number(String),
-    Text(String),
-    /// The parts between its dots.
-    Name(Vec<String>),
-    /// The argument of `count(*)`.
-    Star,
-    /// A function or an operator, in lower case. `case` has each test and its result, and last the
-    /// result otherwise; `case of` has its subject before those.
-    Call(String, Vec<Expression>),
-    /// One of Excel's functions in capitals, or one of its operators. `negate` is its minus sign.
-    Excel(String, Vec<Expression>),
-    /// With the digits in all and the decimals among them, if they are given.
-    Cast(Box<Expression>, FieldType, Option<(u8, u8)>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mistake {
-    at: Range<usize>,
-    what: String,
-}
-
-impl Mistake {
-    pub fn new(at: Range<usize>, what: impl Into<String>) -> Self {
-        Self { at, what: what.into() }
-    }
-
-    /// What is wrong, then the text, then a line that points into it.
-    pub fn pointing_into(&self, text: &str) -> Diagnostic {
-        let flat =
-            |part: &str| -> Vec<char> { part.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect() };
-        let (before, rest) = (flat(&text[..self.at.start]), flat(&text[self.at.start..]));
-        let (before, rest) = (&before[before.len().saturating_sub(SHOWN)..], &rest[..rest.len().min(SHOWN)]);
-        let marks = "^".repeat(text[self.at.clone()].chars().count().clamp(1, SHOWN));
-        let line: String = before.iter().chain(rest).collect();
-        let mut diagnostic = Diagnostic::mapping(&self.what).with_code(Code::Expression);
-        diagnostic.excerpt = Some(format!("  {line}\n  {}{marks}", " ".repeat(before.len())));
-        diagnostic
-    }
-}
-
-impl Expression {
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
-        if text.len() > limits::EXPRESSION_BYTES {
-            let most = limits::EXPRESSION_BYTES;
-            return Err(Mistake::new(0..0, format!("an expression may hold at most {most} bytes")));
-        }
-        if is_excel(text) { excel::parse(text) } else { parser::parse(text) }
-    }
-
-    pub fn mistake(&self, what: impl Into<String>) -> Mistake {
-        Mistake::new(self.at.clone(), what)
-    }
-
-    fn operands(&self) -> &[Self] {
-        match &self.form {
-            Form::Call(_, operands) | Form::Excel(_, operands) => operands,
-            Form::Cast(operand, ..) => std::slice::from_ref(operand),
-            _ => &[],
-        }
-    }
-
-    /// How often it calls any of these functions or operators.
-    pub fn calls(&self, names: &[&str]) -> usize {
-        let is_one = matches!(&self.form, Form::Call(name, _) | Form::Excel(name, _) if names.contains(&name.as_str()));
-        usize::from(is_one) + self.operands().iter().map(|operand| operand.calls(names)).sum::<usize>()
-    }
-
-    /// The names in it, from left to right, each with where it stands.
-    pub fn names(&self) -> Vec<(&[String], Range<usize>)> {
-        match &self.form {
-            Form::Name(parts) => vec![(parts, self.at.clone())],
-            _ => self.operands().iter().flat_map(Self::names).collect(),
-        }
-    }
-}
-
-/// A column's name as an expression must write it.
-pub fn quoted_name(name: &str) -> String {
-    let is_plain = name.chars().all(tokens::is_word)
-        && name.starts_with(|first: char| !first.is_ascii_digit())
-        && !KEYWORDS.contains(&name.to_lowercase().as_str());
-    if is_plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
-}
-
-pub fn quoted_text(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
-}
-
-/// Rewrites the names for which `new_name` has others. A text that does not parse stays as it is.
-pub(crate) fn rename_columns(text: &mut String, new_name: &mut dyn FnMut(&[String]) -> Option<Vec<String>>) {
-    let Ok(expression) = Expression::parse(text) else { return };
-    let mut names = expression.names();
-    names.sort_by_key(|(_, at)| std::cmp::Reverse(at.start));
-    let written = if is_excel(text) { bracketed_name } else { quoted_name };
-    for (parts, at) in names {
-        if let Some(parts) = new_name(parts) {
-            text.replace_range(at, &parts.iter().map(|part| written(part)).collect::<Vec<_>>().join("."));
-        }
-    }
-}

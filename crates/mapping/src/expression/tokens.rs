@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Mistake;
+use super::syntax::Mistake;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

@@ -1,8 +1,10 @@
 //! A field: its [`Place`] in a record, its type and [`Notation`], and its way of [`Writing`].
 
+mod continuation;
 mod keys;
 mod notation;
 mod place;
+mod retype;
 mod writing;
 
 use std::ops::Range;
@@ -10,14 +12,16 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use continuation::{Fill, Joint};
 pub use notation::{Align, ByteOrder, LeadingZeros, Notation, Sign, Stars, Storage};
 pub use place::{Origin, Place, Words};
 pub use writing::{Overflow, Writing};
 
-use crate::FieldType;
+use crate::field_type::FieldType;
+use keys::Keys;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "keys::Keys", into = "keys::Keys")]
+#[serde(try_from = "Keys", into = "Keys")]
 pub struct Field {
     pub name: String,
     pub unnamed: Unnamed,
@@ -51,23 +55,6 @@ impl PartialEq for Unnamed {
     fn eq(&self, _: &Self) -> bool {
         true
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Fill {
-    Down,
-}
-
-/// What stands between the pieces of a text that is on several lines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Joint {
-    #[default]
-    Space,
-    /// Nothing where the field's edge has cut a word, and otherwise a space.
-    MidWord,
-    Line,
 }
 
 impl Default for Field {
@@ -206,69 +193,120 @@ impl Field {
     pub fn with_writing(self, change: impl FnOnce(Writing) -> Writing) -> Self {
         Self { writing: change(self.writing), ..self }
     }
+}
 
-    /// The same field in another storage, with a type and keys that suit it.
-    pub fn stored_as(&self, storage: Option<Storage>) -> Self {
-        let old = &self.notation;
-        let Some(way) = storage else {
-            return Self { notation: Notation { storage, byte_order: ByteOrder::Big, ..old.clone() }, ..self.clone() };
-        };
-        let usual = if way.is_float() { FieldType::Float } else { FieldType::Integer };
-        let field_type = if way.holds(self.field_type) { self.field_type } else { usual };
-        let notation = Notation {
-            storage,
-            encoding: old.encoding.clone().filter(|_| way == Storage::Zoned),
-            sign: old.sign.filter(|sign| way == Storage::Zoned || *sign == Sign::None),
-            byte_order: if way.has_byte_order() { old.byte_order } else { ByteOrder::Big },
-            implied_decimals: old.implied_decimals.filter(|_| !way.is_float()),
-            format: old.format.clone().filter(|_| field_type.is_temporal()),
-            first_year: old.first_year.filter(|_| field_type.is_temporal()),
-            null_values: old.null_values.clone(),
-            ..Notation::default()
-        };
-        let mut stored = Self { notation, extract: None, ..self.retyped(field_type) };
-        stored.writing.decimals = None;
-        stored
+impl TryFrom<Keys> for Field {
+    type Error = String;
+
+    fn try_from(mut keys: Keys) -> Result<Self, String> {
+        Ok(Self {
+            place: keys.place().map_err(|what| format!("field \"{}\": {what}", keys.name))?,
+            name: keys.name,
+            unnamed: Unnamed(keys.unnamed),
+            line: keys.line,
+            lines: keys.lines,
+            join: keys.join,
+            pushes: keys.pushes,
+            fill_stops_at: keys.fill_stops_at,
+            field_type: keys.field_type,
+            trim: keys.trim,
+            extract: keys.extract,
+            fill: keys.fill,
+            required: keys.required,
+            skip: keys.skip,
+            check: keys.check,
+            tolerance: keys.tolerance,
+            notation: Notation {
+                encoding: keys.encoding,
+                storage: keys.storage,
+                sign: keys.sign,
+                byte_order: keys.byte_order,
+                implied_decimals: keys.implied_decimals,
+                decimal_mark: keys.decimal_mark,
+                grouping: keys.grouping,
+                currency: keys.currency,
+                negative: keys.negative,
+                positive: keys.positive,
+                stars: keys.stars,
+                leading_zeros: keys.leading_zeros,
+                year_from: keys.year_from,
+                year_until: keys.year_until,
+                picture: keys.picture,
+                format: keys.format,
+                other_formats: keys.other_formats,
+                first_year: keys.first_year,
+                null_values: keys.null_values,
+                align: keys.align,
+                pad: keys.pad,
+            },
+            writing: Writing {
+                column: keys.column,
+                text: keys.text,
+                value: keys.value,
+                overflow: keys.overflow,
+                decimals: keys.decimals,
+                digits: keys.digits,
+            },
+        })
     }
+}
 
-    /// The same field with the type and notation of `reading`.
-    pub fn read_as(&self, reading: &Field) -> Self {
-        let (field_type, old, new) = (reading.field_type, &self.notation, &reading.notation);
-        let counts = field_type.is_exact();
-        let is_stored = old.storage.is_some_and(|storage| storage.holds(field_type));
-        let mut null_values = old.null_values.clone();
-        null_values.extend(new.null_values.iter().filter(|text| !old.null_values.contains(text)).cloned());
-        let notation = Notation {
-            encoding: old.encoding.clone(),
-            storage: old.storage.filter(|_| is_stored).or(new.storage),
-            sign: old.sign.filter(|_| is_stored || field_type.is_number()),
-            byte_order: if is_stored { old.byte_order } else { ByteOrder::Big },
-            null_values,
-            align: old.align,
-            pad: old.pad,
-            ..new.clone()
-        };
-        let has_point = field_type == FieldType::Decimal && new.implied_decimals.is_none();
-        let writing = Writing {
-            decimals: self.writing.decimals.filter(|_| has_point),
-            digits: self.writing.digits.filter(|_| counts),
-            overflow: if field_type == FieldType::Text { self.writing.overflow } else { Overflow::Reject },
-            ..self.writing.clone()
+impl From<Field> for Keys {
+    fn from(field: Field) -> Self {
+        let (after, before) = match &field.place {
+            Place::Label { after, before, .. } => (after.clone(), before.clone()),
+            _ => (None, None),
         };
         Self {
-            field_type,
-            notation,
-            writing,
-            pushes: self.pushes && field_type == FieldType::Text,
-            trim: self.trim || field_type != FieldType::Text,
-            check: self.check.clone().filter(|_| counts),
-            tolerance: self.tolerance.filter(|_| counts),
-            ..self.clone()
+            after,
+            before,
+            word: field.place.words().map(|words| words.first),
+            last_word: field.place.words().and_then(|words| words.last),
+            start: field.start(),
+            length: field.length(),
+            from: field.origin(),
+            column: field.column().map(String::from),
+            name: field.name,
+            unnamed: field.unnamed.0,
+            line: field.line,
+            lines: field.lines,
+            join: field.join,
+            pushes: field.pushes,
+            fill_stops_at: field.fill_stops_at,
+            field_type: field.field_type,
+            trim: field.trim,
+            extract: field.extract,
+            fill: field.fill,
+            required: field.required,
+            skip: field.skip,
+            check: field.check,
+            tolerance: field.tolerance,
+            encoding: field.notation.encoding,
+            storage: field.notation.storage,
+            sign: field.notation.sign,
+            byte_order: field.notation.byte_order,
+            implied_decimals: field.notation.implied_decimals,
+            decimal_mark: field.notation.decimal_mark,
+            grouping: field.notation.grouping,
+            currency: field.notation.currency,
+            negative: field.notation.negative,
+            positive: field.notation.positive,
+            stars: field.notation.stars,
+            leading_zeros: field.notation.leading_zeros,
+            year_from: field.notation.year_from,
+            year_until: field.notation.year_until,
+            picture: field.notation.picture,
+            format: field.notation.format,
+            other_formats: field.notation.other_formats,
+            first_year: field.notation.first_year,
+            null_values: field.notation.null_values,
+            align: field.notation.align,
+            pad: field.notation.pad,
+            text: field.writing.text,
+            value: field.writing.value,
+            overflow: field.writing.overflow,
+            decimals: field.writing.decimals,
+            digits: field.writing.digits,
         }
-    }
-
-    /// The same field as `field_type`, in that type's plainest notation.
-    pub fn retyped(&self, field_type: FieldType) -> Self {
-        self.read_as(&Self::reading(field_type, Notation::default()))
     }
 }

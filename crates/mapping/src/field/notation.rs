@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::FieldType;
+use crate::field_type::FieldType;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notation {

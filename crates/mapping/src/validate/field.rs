@@ -1,10 +1,13 @@
 //! The rules for one field: its place, and the keys that its type and storage allow.
 
-use super::{Verdict, at, require, within};
-use crate::{
-    Align, ByteOrder, Diagnostic, Field, FieldType, Input, LeadingZeros, Notation, Origin, Overflow, Place, Record,
-    Repair, Sign, Stars, Storage, limits, picture_runs,
-};
+use super::verdict::{Verdict, at, require, within};
+use crate::diagnostic::{Diagnostic, Repair};
+use crate::field::{Align, ByteOrder, Field, LeadingZeros, Notation, Origin, Overflow, Place, Sign, Stars, Storage};
+use crate::field_type::FieldType;
+use crate::input::Input;
+use crate::limits;
+use crate::picture::picture_runs;
+use crate::record::Record;
 
 const MOST_FORMATS: usize = 20;
 

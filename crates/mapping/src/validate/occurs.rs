@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Verdict, require, within};
-use crate::json::suggestion;
-use crate::{FieldType, Input, Kind, Occurs, Origin, Record, Role, Stored, counter_of, holders, limits};
+use super::verdict::{Verdict, require, within};
+use crate::field::Origin;
+use crate::field_type::FieldType;
+use crate::input::Input;
+use crate::limits;
+use crate::names::suggestion;
+use crate::occurs::{Occurs, Stored};
+use crate::record::{Record, Role};
+use crate::record_tree::{Kind, counter_of, holders};
 
 /// What a value takes in a written row, besides its text.
 const BYTES_AROUND_VALUE: u64 = 16;

@@ -1,9 +1,15 @@
 //! The rules for `output`. What depends on a column's type is checked where the layout is compiled.
 
 use super::field::{PAD, is_pad, place};
-use super::{Verdict, at, delimiter, require, within};
-use crate::json::suggestion;
-use crate::{Control, Field, Format, FormatCode, LineEnd, Mapping, Output, Title, Workbook, limits};
+use super::input::delimiter;
+use super::verdict::{Verdict, at, require, within};
+use crate::field::Field;
+use crate::format_code::FormatCode;
+use crate::limits;
+use crate::mapping::Mapping;
+use crate::names::suggestion;
+use crate::output::{Control, Format, LineEnd, Output};
+use crate::workbook::{Title, Workbook};
 
 pub fn output(mapping: &Mapping) -> Verdict {
     let (output, tables) = (&mapping.output, mapping.all_tables());

@@ -1,8 +1,11 @@
 //! The limit on patterns, each of which may take megabytes once it is compiled.
 
-use super::{Verdict, require};
+use super::verdict::{Verdict, require};
 use crate::expression::Expression;
-use crate::{Field, Mapping, Match, Step, limits};
+use crate::field::Field;
+use crate::limits;
+use crate::mapping::{Mapping, Step};
+use crate::matching::Match;
 
 pub fn patterns(mapping: &Mapping) -> Verdict {
     let joined = mapping.all_joins().into_iter().map(|join| &join.mapping);

@@ -1,11 +1,13 @@
 //! The rules for the keys that describe a report's shape: sections, floating and wrapped text, footings and groups.
 
-use super::{Verdict, require, within};
-use crate::json::suggestion;
-use crate::{
-    Field, FieldType, Input, Joint, Kind, Place, Record, Required, Role, Words, heading_column, heading_columns,
-    kinds_above_footing, limits,
-};
+use super::verdict::{Verdict, require, within};
+use crate::field::{Field, Joint, Place, Words};
+use crate::field_type::FieldType;
+use crate::input::Input;
+use crate::limits;
+use crate::names::suggestion;
+use crate::record::{Record, Required, Role};
+use crate::record_tree::{Kind, heading_column, heading_columns, kinds_above_footing};
 
 pub fn input(input: &Input) -> Verdict {
     if let Some(section) = &input.section {

@@ -1,8 +1,16 @@
 //! The rules for `steps` and `results`. Columns and expressions are checked where they are compiled.
 
-use super::{Verdict, at, field, file_name, require};
-use crate::json::suggestion;
-use crate::{Field, Format, Input, Join, Mapping, Record, ResultTable, Split, Step, Unpivot, limits};
+use super::field;
+use super::record::file_name;
+use super::verdict::{Verdict, at, require};
+use crate::field::Field;
+use crate::input::Input;
+use crate::limits;
+use crate::mapping::{Join, Mapping, ResultTable, Step};
+use crate::names::suggestion;
+use crate::output::Format;
+use crate::record::Record;
+use crate::step_settings::{Split, Unpivot};
 
 pub fn steps(mapping: &Mapping) -> Verdict {
     if !mapping.has_steps() {

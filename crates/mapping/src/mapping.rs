@@ -1,0 +1,212 @@
+//! The whole mapping, and the ways to its record types.
+//!
+//! A mapping has steps, and a join is a step that has a mapping, so those types are defined together.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::defaults::is_default;
+use crate::diagnostic::Diagnostic;
+use crate::expect::Expect;
+use crate::field::Field;
+use crate::input::Input;
+use crate::output::Output;
+use crate::record::{Record, Role};
+use crate::record_tree::Kind;
+use crate::step_settings::{Aggregate, Compare, Computed, Ignore, JoinKind, Pivot, Split, SplitRows, Unpivot, Window};
+
+/// The format version that this build writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mapping {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Input,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Expect,
+    #[serde(default)]
+    pub records: Vec<Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub results: Vec<ResultTable>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: Output,
+}
+
+impl Default for Mapping {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: String::new(),
+            notes: String::new(),
+            input: Input::default(),
+            expect: Expect::default(),
+            records: Vec::new(),
+            steps: Vec::new(),
+            results: Vec::new(),
+            output: Output::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ResultTable {
+    pub name: String,
+    /// A table that is read, or an earlier result. By default, the only table.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from: Option<String>,
+    #[serde(default)]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    /// Keeps the rows for which an expression is true.
+    Filter(String),
+    Compute(Computed),
+    Select(Vec<String>),
+    Split(Split),
+    SplitRows(SplitRows),
+    /// Columns, each with an optional ` desc`.
+    Sort(Vec<String>),
+    /// As `sort`, of files that are sorted already.
+    Merge(Vec<String>),
+    /// Keeps the first row for each value of these columns, or of all.
+    Distinct(Vec<String>),
+    Aggregate(Aggregate),
+    Join(Box<Join>),
+    Pivot(Pivot),
+    Unpivot(Unpivot),
+    /// The sum of a column from its group's first row to each.
+    RunningTotal(Window),
+    /// A value over the sum of its group's.
+    Share(Window),
+    /// The value in its group's row before.
+    Previous(Window),
+    /// Adds a text column that holds what the expression gave in the row before. The expression may name that column.
+    Carry(Computed),
+    Compare(Compare),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Join {
+    /// The name under which the right side's files are given.
+    pub source: String,
+    pub mapping: Mapping,
+    pub on: Vec<String>,
+    /// The right side's keys, if they have other names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub right_on: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: JoinKind,
+    /// The ways in which two texts may differ, and still be one key.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore: Vec<Ignore>,
+}
+
+impl Join {
+    pub fn right_keys(&self) -> &[String] {
+        if self.right_on.is_empty() { &self.on } else { &self.right_on }
+    }
+}
+
+impl Mapping {
+    pub fn kinds(&self) -> Vec<Kind<'_>> {
+        fn walk<'a>(records: &'a [Record], parent: Option<usize>, depth: usize, kinds: &mut Vec<Kind<'a>>) {
+            for record in records {
+                let number = kinds.len();
+                kinds.push(Kind { record, parent, depth, subtree: number..number });
+                walk(&record.children, Some(number), depth + 1, kinds);
+                kinds[number].subtree.end = kinds.len();
+            }
+        }
+        let mut kinds = Vec::new();
+        walk(&self.records, None, 0, &mut kinds);
+        kinds
+    }
+
+    pub fn record(&self, kind: usize) -> Option<&Record> {
+        self.kinds().get(kind).map(|kind| kind.record)
+    }
+
+    pub fn record_mut(&mut self, kind: usize) -> Option<&mut Record> {
+        let (siblings, place) = self.siblings_mut(kind)?;
+        siblings.get_mut(place)
+    }
+
+    pub fn kind_named(&self, name: &str) -> Option<usize> {
+        self.kinds().iter().position(|kind| kind.record.name == name)
+    }
+
+    /// The list that holds a kind, and its place in that list.
+    pub(crate) fn siblings_mut(&mut self, kind: usize) -> Option<(&mut Vec<Record>, usize)> {
+        let kinds = self.kinds();
+        let parent = kinds.get(kind)?.parent;
+        let place = kinds[..kind].iter().filter(|other| other.parent == parent).count();
+        Some((self.children_mut(parent)?, place))
+    }
+
+    pub(crate) fn children_mut(&mut self, parent: Option<usize>) -> Option<&mut Vec<Record>> {
+        match parent {
+            Some(parent) => Some(&mut self.record_mut(parent)?.children),
+            None => Some(&mut self.records),
+        }
+    }
+
+    /// Calls `edit` on every record, in document order.
+    pub fn edit_records(&mut self, mut edit: impl FnMut(&mut Record)) {
+        fn walk(records: &mut [Record], edit: &mut impl FnMut(&mut Record)) {
+            for record in records {
+                edit(record);
+                walk(&mut record.children, edit);
+            }
+        }
+        walk(&mut self.records, &mut edit);
+    }
+
+    /// The names of the tables, in document order.
+    pub fn tables(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.kinds().iter().filter_map(|kind| kind.record.table_name()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// One record type that takes every line: a plain fixed-width table.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.records.as_slice(), [only]
+            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1 && !only.has_labels())
+    }
+
+    /// `input`, with all that the fields and its own keys imply.
+    pub fn settled_input(&self) -> Input {
+        Input { binary: self.input.binary || self.has_binary_fields(), ..self.input.clone() }.settled()
+    }
+
+    pub fn has_binary_fields(&self) -> bool {
+        self.kinds().iter().flat_map(|kind| &kind.record.fields).any(Field::is_binary)
+    }
+}
+
+pub(crate) fn check_version(version: u32) -> Result<(), Diagnostic> {
+    match version {
+        VERSION => Ok(()),
+        0 => Err(Diagnostic::mapping(format!("version must be {VERSION}"))),
+        _ => Err(Diagnostic::mapping(format!(
+            "the mapping has version {version}, and this Fanfold reads version {VERSION}: use a newer Fanfold"
+        ))),
+    }
+}
