@@ -1,9 +1,10 @@
 //! What a person corrects on the page, what that does, and what is left for them to look at.
 
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{Change, Diagnostic, Mapping};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Fix, Hint, Meaning, Question};
+use crate::hint::{Hint, Meaning, Question};
+use crate::wording::thousands;
 
 /// What a person says of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +80,12 @@ pub struct Choice {
     pub fixes: Vec<Fix>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub label: String,
+    pub change: Change,
+}
+
 /// Printed figures of one sort that are neither in a table nor checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unchecked {
@@ -93,7 +100,7 @@ impl Unchecked {
     pub fn in_words(&self) -> String {
         match self.count {
             Some(1) => format!("“{}”", self.text),
-            Some(count) => format!("“{}”, and {} like it", self.text, crate::thousands(count - 1)),
+            Some(count) => format!("“{}”, and {} like it", self.text, thousands(count - 1)),
             None => format!("“{}”, and any like it", self.text),
         }
     }

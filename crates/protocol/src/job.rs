@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use fanfold_mapping::FieldType;
+use fanfold_mapping::{Diagnostic, FieldType};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, OutputView, Reject, Summary, plural, thousands};
+use crate::preview::OutputView;
+use crate::reject::Reject;
+use crate::summary::Summary;
+use crate::wording::{plural, thousands};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,18 +60,6 @@ pub enum Destination {
     Nowhere,
     /// None either, but a [`Glimpse`] is kept.
     Glimpse,
-}
-
-/// A file's name, less its folders.
-pub fn name_of(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-/// That, less its extension, and a `.gz` after that.
-pub fn stem_of(path: &str) -> &str {
-    let name = name_of(path);
-    let name = name.strip_suffix(".gz").unwrap_or(name);
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
 /// What became of one file of a batch.

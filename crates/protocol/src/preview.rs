@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Change, Expect, Field, FieldType, Mapping, Output, ResultTable, Step};
+use fanfold_mapping::{Change, Diagnostic, Expect, Field, FieldType, Mapping, Output, ResultTable, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Effect, Hint, Lesson, Question, Review, Summary, Taught};
+use crate::correction::{Effect, Fix, Lesson, Review, Taught};
+use crate::hint::{Hint, Question};
+use crate::summary::Summary;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -342,12 +344,6 @@ pub struct Instance {
     pub reason: Diagnostic,
     /// For a total that differs: the number of the first line that it covers.
     pub covers_from: Option<u64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fix {
-    pub label: String,
-    pub change: Change,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,6 +4,8 @@ use fanfold_mapping::{Ignore, Mapping};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::wording::{plural, thousands};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     /// Always the sum of [`Summary::accounts`] and `rejected`.
@@ -264,17 +266,4 @@ impl std::fmt::Display for Summary {
         }
         self.sources.iter().try_for_each(|source| write!(formatter, "\n{}: {}", source.name, source.summary))
     }
-}
-
-/// `1234567` as `1,234,567`.
-pub fn thousands(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
-    }
-}
-
-/// `1 line`, `1,200 lines`.
-pub fn plural(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }

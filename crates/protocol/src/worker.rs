@@ -1,9 +1,12 @@
 //! What the engine in a worker says to the script that drives it, and what that script reports to the page.
 
-use fanfold_mapping::Mapping;
+use fanfold_mapping::{Diagnostic, Mapping};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Envelope, Glimpse, Summary};
+use crate::hint::Question;
+use crate::job::{Glimpse, Outcome};
+use crate::preview::Envelope;
+use crate::summary::Summary;
 
 /// What a job or a preview needs or has, after one bounded piece of work.
 #[derive(Debug, Serialize)]
@@ -59,7 +62,7 @@ pub struct Finished {
     pub summaries: Vec<Summary>,
     /// For a batch: one for each file.
     #[serde(default)]
-    pub outcomes: Vec<crate::Outcome>,
+    pub outcomes: Vec<Outcome>,
     pub file_name: Option<String>,
     pub glimpse: Option<Glimpse>,
 }
@@ -83,5 +86,5 @@ pub struct Guess {
     /// What a person should look at, in sentences.
     pub doubts: Vec<String>,
     /// If there are any, the guess is unsure.
-    pub questions: Vec<crate::Question>,
+    pub questions: Vec<Question>,
 }
