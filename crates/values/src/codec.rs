@@ -5,9 +5,10 @@
 use fanfold_mapping::{Field, FieldType};
 
 use crate::fault::ValueFault;
+use crate::number::Style;
 use crate::scan::Padded;
 use crate::span::Span;
-use crate::{number, temporal};
+use crate::temporal::Pattern;
 
 /// One field's type and notation.
 #[derive(Clone, Debug)]
@@ -16,9 +17,9 @@ pub struct Codec(Notation);
 #[derive(Clone, Debug)]
 enum Notation {
     Text,
-    Number(number::Style),
+    Number(Style),
     /// With the patterns that are tried when that fails.
-    Temporal(temporal::Pattern, Vec<temporal::Pattern>),
+    Temporal(Pattern, Vec<Pattern>),
     /// With the field's own words for true and false, if it has them.
     Boolean(Option<[String; 2]>),
 }
@@ -27,15 +28,15 @@ impl Codec {
     pub fn new(field: &Field) -> Result<Self, String> {
         Ok(Self(match field.column_type() {
             FieldType::Text => Notation::Text,
-            FieldType::Integer | FieldType::Decimal | FieldType::Float => Notation::Number(number::Style::new(field)),
+            FieldType::Integer | FieldType::Decimal | FieldType::Float => Notation::Number(Style::new(field)),
             FieldType::Date | FieldType::Time | FieldType::Datetime => {
                 let other = |format: &String| {
                     let mut field = field.clone();
                     field.notation.format = Some(format.clone());
-                    temporal::Pattern::new(&field)
+                    Pattern::new(&field)
                 };
                 let others = field.notation.other_formats.iter().map(other).collect::<Result<_, _>>()?;
-                Notation::Temporal(temporal::Pattern::new(field)?, others)
+                Notation::Temporal(Pattern::new(field)?, others)
             }
             FieldType::Boolean => Notation::Boolean(field.notation.format.as_deref().map(truth_words).transpose()?),
         }))
@@ -93,7 +94,7 @@ fn each_while_good(
 }
 
 #[cold]
-fn read_otherwise(patterns: &[temporal::Pattern], text: &[u8], out: &mut Vec<u8>) -> Option<()> {
+fn read_otherwise(patterns: &[Pattern], text: &[u8], out: &mut Vec<u8>) -> Option<()> {
     patterns.iter().find_map(|pattern| pattern.read(text, out).ok())
 }
 

@@ -6,15 +6,14 @@ use fanfold_mapping::expression::{Expression, Form, Mistake};
 use fanfold_mapping::{Diagnostic, FieldType};
 
 use super::arithmetic::quotient;
+use super::scope::{Scope, column_named};
+use super::tree::{Expr, Inputs, Node};
 use super::value::{Outcome, Value, compare_canonical, exact, float};
-use super::{Expr, Inputs, Scope, column_named};
 use crate::column::{Column, Meaning};
 use crate::decimal::Decimal;
 
 /// The place of a result that cannot be worked out, if it is one's fault, and why.
 type Fault = (Option<usize>, Diagnostic);
-
-pub const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "first", "last"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Function {
@@ -105,13 +104,13 @@ impl Aggregation {
         };
         for &column in by {
             let (slot, slot_type) = aggregation.term(Function::First, aggregation.reading(column));
-            aggregation.results.push(Expr { node: super::Node::Slot(slot), value_type: Some(slot_type) });
+            aggregation.results.push(Expr { node: Node::Slot(slot), value_type: Some(slot_type) });
         }
         aggregation
     }
 
     fn reading(&self, column: usize) -> Expr {
-        Expr { node: super::Node::Slot(column), value_type: Some(self.columns[column].column_type) }
+        Expr { node: Node::Slot(column), value_type: Some(self.columns[column].column_type) }
     }
 
     fn term(&mut self, function: Function, operand: Expr) -> (usize, FieldType) {

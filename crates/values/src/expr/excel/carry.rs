@@ -7,8 +7,8 @@ use super::numbers::{DECIMAL, TWO};
 use crate::decimal::{Decimal, Rounding};
 use crate::expr::arithmetic::{Operator, QUOTIENT_DECIMALS};
 use crate::expr::functions::{Function, NUMBER, giving};
+use crate::expr::tree::{Expr, Node};
 use crate::expr::value::{Outcome, Value, exact};
-use crate::expr::{Expr, Node};
 
 const CARRIED: i32 = 30;
 const SHOWN: i32 = 15;

@@ -3,11 +3,12 @@
 use fanfold_mapping::FieldType::{Boolean, Date, Datetime, Decimal, Float, Integer, Text, Time};
 use fanfold_mapping::expression::{Form, Mistake, bracketed_name};
 
-use super::call;
-use crate::expr::compile::{Compiled, Operand, compared};
+use super::lookup::call;
 use crate::expr::functions::Takes;
+use crate::expr::operand::{Compiled, Operand};
+use crate::expr::sql::compared;
+use crate::expr::tree::{Expr, Node};
 use crate::expr::value::Value;
-use crate::expr::{Expr, Node};
 
 pub fn constant(number: u64) -> Expr {
     Expr { node: Node::Constant(Value::Exact(number.into())), value_type: Some(Integer) }

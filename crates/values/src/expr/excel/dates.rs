@@ -29,8 +29,12 @@ pub static FUNCTIONS: [Function; 11] = [
         _ => Err("the type of WEEKDAY must be 1, 2 or 3.".into()),
     })),
     giving(Decimal, &["seconds between"], &[Takes::Any; 2], |of| {
-        let nanoseconds = crate::Decimal::whole(moment(&of[0]).duration_since(moment(&of[1])).as_nanos());
-        exact(nanoseconds.times(crate::Decimal::from_canonical(b"0.000000001")).map(|seconds| seconds.trimmed(0)))
+        let nanoseconds = crate::decimal::Decimal::whole(moment(&of[0]).duration_since(moment(&of[1])).as_nanos());
+        exact(
+            nanoseconds
+                .times(crate::decimal::Decimal::from_canonical(b"0.000000001"))
+                .map(|seconds| seconds.trimmed(0)),
+        )
     }),
 ];
 

@@ -8,86 +8,33 @@ mod carry;
 mod convert;
 mod dates;
 mod format;
+mod lookup;
 mod numbers;
 mod texts;
 
 use std::cmp::Ordering;
 
+use fanfold_mapping::FieldType::{Boolean, Date, Datetime, Float, Integer, Text, Time};
 use fanfold_mapping::expression::{EXCEL_FUNCTIONS, Expression, Form, Mistake};
-use fanfold_mapping::{FieldType, FormatCode, suggestion};
+use fanfold_mapping::{FormatCode, suggestion};
 
 pub use format::formatted;
 
-use super::compile::{self, Compiled, Operand, arithmetic, called, case, compared, pair, typed, unified};
-use super::functions::{FUNCTIONS, Function, Takes, any_number, giving};
+use super::functions::Takes;
+use super::operand::{Compiled, Operand, pair, typed, unified};
+use super::sql::{arithmetic, called, case, compared};
+use super::tree::{Expr, Node};
 use super::value::Value;
-use super::{Expr, Node, Scope};
-use FieldType::{Boolean, Date, Datetime, Float, Integer, Text, Time};
 use carry::{any_carried, as_shown, carried};
 use convert::{constant, or_else};
+use lookup::{call, named};
 
 /// With one value, these are over a whole column, as in a table of Excel's.
-const OVER_ROWS: [(&str, &str); 6] =
+pub const OVER_ROWS: [(&str, &str); 6] =
     [("SUM", "sum"), ("AVERAGE", "avg"), ("MIN", "min"), ("MAX", "max"), ("COUNT", "count"), ("COUNTA", "count")];
 
-/// Functions that SQL has too, with the same meaning.
-const SHARED: [(&str, &str); 18] = [
-    ("&", "||"),
-    ("negate", "negate"),
-    ("ROUND", "round"),
-    ("ROUNDDOWN", "trunc"),
-    ("TRUNC", "trunc"),
-    ("INT", "floor"),
-    ("ABS", "abs"),
-    ("SIGN", "sign"),
-    ("LEN", "length"),
-    ("UPPER", "upper"),
-    ("LOWER", "lower"),
-    ("YEAR", "year"),
-    ("MONTH", "month"),
-    ("DAY", "day"),
-    ("ISOWEEKNUM", "week"),
-    ("HOUR", "hour"),
-    ("MINUTE", "minute"),
-    ("SECOND", "second"),
-];
-
-static LOGIC: [Function; 3] = [
-    any_number(giving(Boolean, &["AND"], &[Takes::Truth], |of| {
-        Ok(Value::Boolean(of.iter().filter_map(Value::truth).all(|truth| truth)))
-    })),
-    any_number(giving(Boolean, &["OR"], &[Takes::Truth], |of| {
-        Ok(Value::Boolean(of.iter().filter_map(Value::truth).any(|truth| truth)))
-    })),
-    any_number(giving(Text, &["no choice"], &[Takes::Any], |_| {
-        Err("none of the choices applies. Add one for all other rows.".into())
-    })),
-];
-
-fn named(name: &str) -> Option<&'static Function> {
-    let name = SHARED.iter().find(|(excel, _)| *excel == name).map_or(name, |(_, sql)| sql);
-    let tables = [&LOGIC[..], &numbers::FUNCTIONS, &texts::FUNCTIONS, &dates::FUNCTIONS, &FUNCTIONS];
-    tables.into_iter().flatten().find(|function| function.names.contains(&name))
-}
-
-/// A call of a function that is known, with operands that suit it.
-fn call(name: &str, exprs: Vec<Expr>) -> Compiled {
-    called(named(name).expect("the name is in a table"), exprs)
-}
-
-pub fn compile(name: &str, trees: &[Expression], whole: &Expression, scope: &mut dyn Scope) -> Compiled {
-    if let (Some((_, function)), [operand]) = (OVER_ROWS.iter().find(|(excel, _)| *excel == name), trees) {
-        return scope.aggregate(function, operand, whole).and_then(|(slot, of)| typed(Node::Slot(slot), of));
-    }
-    let mut operands = Vec::new();
-    for tree in trees {
-        operands.push(Operand { expr: compile::compile(tree, scope)?, tree });
-    }
-    operation(name, operands, whole)
-}
-
 #[inline(never)]
-fn operation<'a>(name: &str, mut operands: Vec<Operand<'a>>, whole: &'a Expression) -> Compiled {
+pub fn operation<'a>(name: &str, mut operands: Vec<Operand<'a>>, whole: &'a Expression) -> Compiled {
     let is_moment = operands.first().is_some_and(|first| first.expr.value_type().is_temporal());
     match (name, operands.len()) {
         ("+" | "-" | "*" | "/", _) => calculation(name, operands, whole),
