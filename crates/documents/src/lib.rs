@@ -6,8 +6,6 @@ mod workbook;
 use fanfold_mapping::Diagnostic;
 use fanfold_sources::Document;
 
-const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-
 /// With no password, give an empty one.
 pub fn open(bytes: Vec<u8>, password: &str) -> Result<Box<dyn Document>, Diagnostic> {
     if bytes.starts_with(b"%PDF-") {

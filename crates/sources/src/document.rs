@@ -7,6 +7,9 @@ use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, limits
 /// A PDF, a zip such as an xlsx, xlsb or ods, and the compound file of an xls.
 const SIGNATURES: [&[u8]; 3] = [b"%PDF-", b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
 
+/// What the text of every [`Document`] starts with.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
 /// What a document is to be read with.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Started {

@@ -6,5 +6,5 @@ mod document;
 mod unpacker;
 
 pub use archive::Archive;
-pub use document::{Document, Opener, Started, is_document, open_document, use_documents};
+pub use document::{BYTE_ORDER_MARK, Document, Opener, Started, is_document, open_document, use_documents};
 pub use unpacker::Unpacker;

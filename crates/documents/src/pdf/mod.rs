@@ -14,10 +14,9 @@ mod wraps;
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Pdf, Unread};
-use fanfold_sources::{Document, Started};
+use fanfold_sources::{BYTE_ORDER_MARK, Document, Started};
 use hayro_interpret::{InterpreterCache, hayro_syntax};
 
-use crate::BYTE_ORDER_MARK;
 use grid::Grid;
 use phrases::{Line, Phrase};
 

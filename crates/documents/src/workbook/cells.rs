@@ -3,8 +3,8 @@
 use calamine::{Data, Reader, Sheets};
 use fanfold_mapping::Diagnostic;
 
+use super::file::{Bytes, damaged};
 use super::values::{Sort, value_of};
-use super::{Bytes, damaged};
 
 /// Cells that are enough to tell a column of numbers.
 const STUDIED: usize = 5000;

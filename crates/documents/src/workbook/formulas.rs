@@ -6,8 +6,8 @@ use calamine::{DataRef, Sheets};
 use fanfold_mapping::{Diagnostic, Unread};
 
 use super::cells::{self, Cell};
+use super::file::{Bytes, damaged};
 use super::values::Sort;
-use super::{Bytes, damaged};
 
 /// Whether it is an xlsx that Excel is to calculate on opening: one that asks for that, or tells of no calculation.
 pub fn await_calculation(bytes: &[u8]) -> bool {

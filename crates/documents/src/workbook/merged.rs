@@ -4,8 +4,8 @@ use calamine::{Dimensions, Sheets};
 use fanfold_mapping::Diagnostic;
 
 use super::cells::{self, Cell};
+use super::file::{Bytes, damaged};
 use super::values::Sort;
-use super::{Bytes, damaged};
 
 /// The rows among which headings are sought.
 const HEAD_ROWS: u32 = 30;

@@ -1,27 +1,26 @@
 //! A workbook's sheet as comma-separated values, or as the report that it would be in print.
 
 mod cells;
+mod file;
 mod formulas;
 mod merged;
 mod values;
 
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::sync::Arc;
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets};
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Repair, Sheet, Unread, limits};
-use fanfold_sources::{Document, Started};
+use fanfold_mapping::{Code, Diagnostic, DocumentSettings, Repair, Sheet, Unread, limits};
+use fanfold_sources::{BYTE_ORDER_MARK, Document, Started};
 
-use crate::BYTE_ORDER_MARK;
 use cells::Cell;
+use file::{Bytes, check_zip, refusal, too_large};
 use values::Sort;
 
 /// Bytes of text that are given at a time.
 const AT_A_TIME: usize = 256 << 10;
 /// The blanks between two columns, at least.
 const GAP: u32 = 2;
-
-type Bytes = Cursor<Arc<[u8]>>;
 
 pub struct Workbook {
     file: Sheets<Bytes>,
@@ -35,39 +34,6 @@ pub struct Workbook {
     columns: u32,
     /// The cells, rows and bytes that have been given.
     given: (usize, u32, usize),
-}
-
-fn refusal(code: Code, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, message).with_code(code)
-}
-
-fn damaged(why: impl std::fmt::Display) -> Diagnostic {
-    refusal(Code::Damaged, format!("the workbook is damaged ({why}). Get a fresh copy, or save it again in Excel."))
-}
-
-fn too_large() -> Diagnostic {
-    let most = limits::UNPACKED_BYTES / 1_000_000;
-    refusal(Code::TooLarge, format!("the workbook unpacks to more than {most} MB. Save its sheet as CSV."))
-}
-
-/// A zip may state any size, so each part is measured. That also tries its checksum.
-fn check_zip(bytes: &[u8]) -> Result<(), Diagnostic> {
-    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if !["xl/workbook.xml", "xl/workbook.bin", "content.xml"].iter().any(|name| zip.index_for_name(name).is_some()) {
-        return Err(refusal(
-            Code::NotText,
-            "this is an Office file that is no workbook, or a zip in a place where one file is read. Unpack a zip first.",
-        ));
-    }
-    let mut left = limits::UNPACKED_BYTES as u64;
-    for place in 0..zip.len() {
-        let part = zip.by_index(place).map_err(damaged)?;
-        let (stated, mut part) = (part.size(), part.take(left + 1));
-        let size =
-            if stated > left { stated } else { std::io::copy(&mut part, &mut std::io::sink()).map_err(damaged)? };
-        left = left.checked_sub(size).ok_or_else(too_large)?;
-    }
-    Ok(())
 }
 
 impl Workbook {
