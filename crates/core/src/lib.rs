@@ -8,6 +8,7 @@ mod batch;
 mod borders;
 mod checks;
 mod chunk;
+mod chunk_output;
 mod column_headings;
 mod cut;
 mod cuttable;
@@ -41,7 +42,8 @@ mod total_words;
 
 pub use batch::{Amendment, Batch, Fate, LineEntry, Row, Total};
 pub use borders::blank_borders;
-pub use chunk::{Chunk, Origin, mapping_of_columns, pack_value, packed_values};
+pub use chunk::{Chunk, Origin, pack_value, packed_values};
+pub use chunk_output::mapping_of_columns;
 pub use cut::FieldTest;
 pub use encoding::Encoding;
 pub use fault::{Cause, Fault};

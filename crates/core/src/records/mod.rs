@@ -22,6 +22,7 @@ mod odd_rows;
 mod parts;
 mod pieces;
 mod reader;
+mod rejecting;
 mod run;
 mod seam;
 mod state;

@@ -1,6 +1,7 @@
 //! The changes that a person makes to a mapping. Each keeps the names that other keys refer to.
 
 mod boundaries;
+mod output;
 mod results;
 mod tree;
 
