@@ -15,7 +15,7 @@ pub struct CheckProgram {
     pub kind: usize,
     pub place: usize,
     pub column: usize,
-    pub duty: Duty,
+    pub method: Method,
     pub counts_lines: bool,
     /// Whether it covers the rows under its record, not those before.
     pub on_heading: bool,
@@ -38,16 +38,17 @@ pub struct CheckProgram {
 }
 
 #[derive(Debug)]
-pub enum Duty {
+pub enum Method {
     /// The printed total must equal this tally.
     Plain,
-    Formula(Expr, Vec<Slot>),
+    Formula(Expr, Vec<Variable>),
     /// It serves the formula before it.
     Term,
 }
 
+/// A value that a formula reads.
 #[derive(Clone, Copy, Debug)]
-pub enum Slot {
+pub enum Variable {
     /// Counted from the formula's first.
     Tally(usize),
     /// The sum there, over the count after it.
@@ -88,7 +89,7 @@ struct Formula<'a> {
     field: &'a Field,
     source: &'a [Kind<'a>],
     terms: Vec<Term>,
-    slots: Vec<Slot>,
+    variables: Vec<Variable>,
 }
 
 /// Inside a sum: the fields on the rows' own lines.
@@ -116,9 +117,9 @@ impl Scope for Summed<'_> {
 }
 
 impl Formula<'_> {
-    fn slot(&mut self, slot: Slot, slot_type: FieldType) -> (usize, FieldType) {
-        self.slots.push(slot);
-        (self.slots.len() - 1, slot_type)
+    fn variable(&mut self, variable: Variable, value_type: FieldType) -> (usize, FieldType) {
+        self.variables.push(variable);
+        (self.variables.len() - 1, value_type)
     }
 
     fn previous(&mut self, parts: &[String]) -> Result<(usize, FieldType), String> {
@@ -126,7 +127,7 @@ impl Formula<'_> {
         if !matches!(parts, [owner, name] if owner == record && name == field) {
             return Err(format!("previous takes the field that is checked, {record}.{field}"));
         }
-        Ok(self.slot(Slot::Previous, self.field.field_type))
+        Ok(self.variable(Variable::Previous, self.field.field_type))
     }
 
     /// Two tallies: the least, the most or the sum, and then how many values there are.
@@ -138,16 +139,16 @@ impl Formula<'_> {
         let columns: Vec<(usize, usize)> =
             check.targets(self.source).into_iter().filter(has_field).map(column_in).collect::<Result<_, String>>()?;
         let first = self.terms.len();
-        let (feed, slot): (fn(usize) -> Feed, _) = match function {
-            "min" => (|column| Feed::Extreme(column, Ordering::Less), Slot::Tally(first)),
-            "max" => (|column| Feed::Extreme(column, Ordering::Greater), Slot::Tally(first)),
-            _ => (Feed::Column, Slot::Mean(first)),
+        let (feed, variable): (fn(usize) -> Feed, _) = match function {
+            "min" => (|column| Feed::Extreme(column, Ordering::Less), Variable::Tally(first)),
+            "max" => (|column| Feed::Extreme(column, Ordering::Greater), Variable::Tally(first)),
+            _ => (Feed::Column, Variable::Mean(first)),
         };
         for feed in [feed, Feed::Filled] {
             let feeds = columns.iter().map(|&(target, column)| (target, feed(column))).collect();
             self.terms.push(Term { counts_lines: false, feeds });
         }
-        Ok(self.slot(slot, FieldType::Decimal))
+        Ok(self.variable(variable, FieldType::Decimal))
     }
 
     fn computed(&self, operand: &Expression) -> Result<Term, Mistake> {
@@ -189,7 +190,7 @@ impl Scope for Formula<'_> {
                 .map(|column| (column, owner.record.columns()[column].column_type()))
         };
         let (column, column_type) = own_column(owner, name).or_else(|missing| of_part().ok_or(missing))?;
-        Ok(self.slot(Slot::Field { up, column }, column_type))
+        Ok(self.variable(Variable::Field { up, column }, column_type))
     }
 
     fn is_over_rows(&self, function: &str) -> bool {
@@ -222,24 +223,24 @@ impl Scope for Formula<'_> {
             }
         }?;
         self.terms.push(term);
-        Ok(self.slot(
-            Slot::Tally(self.terms.len() - 1),
+        Ok(self.variable(
+            Variable::Tally(self.terms.len() - 1),
             if function == "sum" { FieldType::Decimal } else { FieldType::Integer },
         ))
     }
 }
 
-fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(Duty, Vec<Term>), String> {
+fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(Method, Vec<Term>), String> {
     if let Some(check) = Check::plain(text, kind, source) {
-        return Ok((Duty::Plain, vec![Term::plain(&check, source)]));
+        return Ok((Method::Plain, vec![Term::plain(&check, source)]));
     }
-    let mut formula = Formula { kind, field, source, terms: Vec::new(), slots: Vec::new() };
+    let mut formula = Formula { kind, field, source, terms: Vec::new(), variables: Vec::new() };
     let expr = Expr::compile(text, &mut formula).map_err(|error| error.to_string())?;
     if !expr.value_type().is_exact() {
         return Err(format!("it must give the number that is printed, not {}", expr.value_type().name()));
     }
     formula.terms.extend(formula.terms.is_empty().then(|| Term { counts_lines: false, feeds: Vec::new() }));
-    Ok((Duty::Formula(expr, formula.slots), formula.terms))
+    Ok((Method::Formula(expr, formula.variables), formula.terms))
 }
 
 fn key_columns(by: &[String], rows: &Kind) -> Result<Vec<usize>, String> {
@@ -258,7 +259,7 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
             let Some(text) = &field.check else { continue };
             let in_field =
                 |what: String| format!("record \"{}\": field \"{}\": check: {what}", kind.record.name, field.name);
-            let (mut duty, terms) = compile(text, field, number, source).map_err(in_field)?;
+            let (mut method, terms) = compile(text, field, number, source).map_err(in_field)?;
             let is_below = |(other, _): &(usize, Feed)| *other != number && kind.subtree.contains(other);
             let on_heading = terms[0].feeds.iter().any(is_below);
             if terms.iter().any(|term| term.feeds.iter().any(is_below) != on_heading) {
@@ -266,9 +267,9 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
             }
             let scope = if on_heading { Some(number) } else { kind.parent };
             let tolerance = format!("{:.15}", field.tolerance.unwrap_or(0.0));
-            let slots = if let Duty::Formula(_, slots) = &duty { slots.as_slice() } else { &[] };
-            let runs = slots.iter().any(|slot| matches!(slot, Slot::Previous));
-            let has_mean = slots.iter().any(|slot| matches!(slot, Slot::Mean(_)));
+            let variables = if let Method::Formula(_, variables) = &method { variables.as_slice() } else { &[] };
+            let runs = variables.iter().any(|variable| matches!(variable, Variable::Previous));
+            let has_mean = variables.iter().any(|variable| matches!(variable, Variable::Mean(_)));
             let is_in_scope =
                 |target: &usize| scope.is_none_or(|scope| *target != scope && source[scope].subtree.contains(target));
             let targets: BTreeSet<usize> =
@@ -299,7 +300,7 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                     kind: number,
                     place,
                     column: kinds[number].fields[place].column.unwrap_or(0),
-                    duty: std::mem::replace(&mut duty, Duty::Term),
+                    method: std::mem::replace(&mut method, Method::Term),
                     counts_lines,
                     on_heading,
                     top_level: scope.is_none(),
@@ -314,12 +315,12 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                     printed_key: by.iter().map(repeats).collect(),
                     required: !on_heading && kinds[number].is_required,
                     tolerance: Decimal::from_canonical(tolerance.trim_end_matches('0').as_bytes()),
-                    targets: feeds.iter().map(|(target, _)| kinds[*target].host).collect(),
+                    targets: feeds.iter().map(|(target, _)| kinds[*target].line_owner).collect(),
                 });
                 feeds.into_iter().for_each(|(target, feed)| kinds[target].feeds.push((id, feed)));
                 keys.iter().for_each(|(target, columns)| kinds[*target].grouped.push((id, columns.clone())));
-                scope.into_iter().for_each(|scope| kinds[scope].scopes.push(id));
-                kinds[number].prints.push(id);
+                scope.into_iter().for_each(|scope| kinds[scope].scoped_checks.push(id));
+                kinds[number].printed_checks.push(id);
             }
         }
     }

@@ -42,13 +42,13 @@ impl KindProgram {
 
     fn need_of_other_lines(&self, number: usize) -> Option<&'static str> {
         let needs = [
-            (self.parent.is_some() && self.host == number, "belongs to a record on an earlier line"),
+            (self.parent.is_some() && self.line_owner == number, "belongs to a record on an earlier line"),
             (self.role == Role::Page, "gives its values to later lines"),
             (self.role == Role::Footing, "gives its values to earlier lines"),
             (self.tested_lines.len() > 1, "reaches over several lines"),
             (self.mentions_page_line, "is matched by its line on the page"),
             (!self.key.is_empty(), "has a key, by which it may continue an earlier one"),
-            (!self.prints.is_empty(), "has a check over other lines"),
+            (!self.printed_checks.is_empty(), "has a check over other lines"),
             (self.fields.iter().any(|field| field.fill.is_some()), "has a field that fills down"),
             (self.has_field(Origin::Line), "has a field from the line's number, which counts from the start"),
             (self.has_field(Origin::Page), "has a field from the page's number, which counts from the start"),

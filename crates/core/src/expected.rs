@@ -47,7 +47,7 @@ impl Expected {
     pub fn new(mapping: &Mapping, kinds: &[KindProgram], input: &Input, encoding: &Encoding) -> Self {
         let (source, Expect { headings, width, filled }) = (mapping.kinds(), &mapping.expect);
         let holds_rows = |number: usize| {
-            kinds[number].role == Role::Data && kinds[number].host == number && !source[number].record.total
+            kinds[number].role == Role::Data && kinds[number].line_owner == number && !source[number].record.total
         };
         let is_row = |number: usize| holds_rows(number) && !kinds[number].subtree.clone().skip(1).any(holds_rows);
         let is_row: Vec<bool> = (0..kinds.len()).map(is_row).collect();

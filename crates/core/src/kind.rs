@@ -15,8 +15,8 @@ use crate::gaps::Gaps;
 use crate::label::Label;
 use crate::line::Line;
 use crate::matcher::Matcher;
+use crate::prefilter::Kinds;
 use crate::repetition::Repetition;
-use crate::sieve::Kinds;
 
 #[derive(Debug)]
 pub(crate) struct KindProgram {
@@ -26,7 +26,7 @@ pub(crate) struct KindProgram {
     pub depth: usize,
     pub subtree: Range<usize>,
     /// The kind that takes its line: itself, unless it occurs in another's.
-    pub host: usize,
+    pub line_owner: usize,
     pub repetition: Option<Repetition>,
     pub matcher: Matcher,
     /// The kinds that are tried while it is the innermost open record.
@@ -41,7 +41,7 @@ pub(crate) struct KindProgram {
     /// Whether it is one line, read by itself at the mapping's positions.
     pub is_simple: bool,
     /// Whether the indent of its last line is all that there is to know a damaged one by.
-    pub minds_indent: bool,
+    pub tests_indent: bool,
     /// The kind that must be open for it to be tried.
     pub needs_open: Option<usize>,
     pub is_above: bool,
@@ -49,7 +49,7 @@ pub(crate) struct KindProgram {
     pub tested_lines: Vec<bool>,
     pub tests_page_line: bool,
     /// Whether its match asks for a text or a digit on its first line.
-    pub has_telling_match: bool,
+    pub has_specific_match: bool,
     /// As that, but a negated test counts too.
     pub mentions_page_line: bool,
     pub counts_pages: bool,
@@ -80,13 +80,13 @@ pub(crate) struct KindProgram {
     /// The checks that must know how its rows are grouped, each with the columns of the key.
     pub grouped: Vec<(usize, Vec<usize>)>,
     /// Whether a total or a footing is due before it closes.
-    pub has_dues: bool,
+    pub awaits_closing_line: bool,
     /// The checks that count its rows, or add something up for each.
     pub feeds: Vec<(usize, Feed)>,
     /// The checks that start afresh when it opens.
-    pub scopes: Vec<usize>,
+    pub scoped_checks: Vec<usize>,
     /// The checks that are printed on it.
-    pub prints: Vec<usize>,
+    pub printed_checks: Vec<usize>,
     /// The fill-down values that its opening forgets.
     pub child_fills: Vec<usize>,
     /// Roughly the bytes that one of its rows takes, written out, besides its values.
@@ -168,7 +168,7 @@ impl KindProgram {
         let siblings: Vec<usize> =
             (number + 1..parent.map_or(0, |parent| kinds[parent].subtree.end)).filter(is_sibling).collect();
         let floats = record.fields.iter().any(|field| field.place.floats() || field.pushes);
-        let minds_indent =
+        let tests_indent =
             (subtree.len() > 1 || record.role == Role::Page) && !matcher.is_empty() && !matcher.has_outline();
         let parts = record.children.iter().filter(|child| child.role == Role::Part);
         let joining: Vec<&Field> = record
@@ -195,9 +195,9 @@ impl KindProgram {
             is_simple: record.lines == 1
                 && siblings.is_empty()
                 && !floats
-                && !minds_indent
+                && !tests_indent
                 && input.column_headings.is_none(),
-            minds_indent,
+            tests_indent,
             needs_open: needs_open(number, kinds),
             is_above: record.above,
             siblings,
@@ -212,9 +212,9 @@ impl KindProgram {
             is_required: record.required != Required::Never && input.max_rows.is_none(),
             grouped: Vec::new(),
             cuts_words: joining.iter().any(|field| field.join == Joint::MidWord),
-            has_dues: false,
+            awaits_closing_line: false,
             quick: QuickCutter::new(&fields).filter(|_| repetition.is_none() && !floats),
-            host: holders(kinds, number).last().unwrap_or(number),
+            line_owner: holders(kinds, number).last().unwrap_or(number),
             repetition,
             own_columns,
             rejects_unmapped,
@@ -222,7 +222,7 @@ impl KindProgram {
             lines: record.lines as usize,
             tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),
             tests_page_line: conditions.iter().any(|test| test.page_line.is_some() && !test.not),
-            has_telling_match: record.matching.0.iter().any(|test| {
+            has_specific_match: record.matching.0.iter().any(|test| {
                 let has_digit = test.mask.as_ref().is_some_and(|mask| mask.contains('#'));
                 test.line == 1
                     && !test.not
@@ -236,8 +236,8 @@ impl KindProgram {
             weight: columns.iter().map(|field| size_of::<fanfold_values::Span>() + field.name.len()).sum(),
             columns: columns.iter().map(|field| field.column_type()).collect(),
             feeds: Vec::new(),
-            scopes: Vec::new(),
-            prints: Vec::new(),
+            scoped_checks: Vec::new(),
+            printed_checks: Vec::new(),
             child_fills: Vec::new(),
             parent,
             depth,
@@ -276,10 +276,10 @@ pub(crate) fn tried_within(innermost: Option<usize>, kinds: &[Kind]) -> Kinds {
 pub(crate) fn link_children(kinds: &mut [KindProgram]) {
     for number in 0..kinds.len() {
         let kind = &mut kinds[number];
-        kind.has_dues = !kind.scopes.is_empty();
+        kind.awaits_closing_line = !kind.scoped_checks.is_empty();
         let fills: Vec<usize> = kind.fields.iter().filter_map(|field| field.fill).collect();
         if let Some(parent) = kind.parent {
-            kinds[parent].has_dues |= kinds[number].role == Role::Footing;
+            kinds[parent].awaits_closing_line |= kinds[number].role == Role::Footing;
             kinds[parent].child_fills.extend(fills);
         }
     }

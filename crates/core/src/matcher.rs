@@ -10,17 +10,19 @@ use regex::bytes::Regex;
 use crate::encoding::Encoding;
 use crate::label::Label;
 use crate::line::{Line, width_of};
-use crate::mask::{Block, Slot, has_outline, is_start, is_written_out, mask_length, nearly_fits, telling_slots};
-use crate::sieve::Gate;
+use crate::mask::{
+    Block, CharClass, has_outline, is_start, is_written_out, mask_length, nearly_fits, specific_classes,
+};
+use crate::prefilter::Requirement;
 
 /// Positions to either side within which a damaged label is looked for, and characters if it may be anywhere.
 const NEAR: u32 = 2;
 const SEARCHED: usize = 500;
 /// Fewer digits and letters than this are nearly anywhere.
-const TELLING: usize = 3;
+const LEAST_SPECIFIC: usize = 3;
 
 /// What a match may look at.
-pub(crate) trait Scene {
+pub(crate) trait MatchContext {
     /// The line being tried (0) or one that follows it, with its page and its line on that page.
     fn line(&self, nth: usize) -> Option<(&Line, u64, u64)>;
     /// A column of the open record at a depth.
@@ -37,11 +39,11 @@ pub(crate) struct Matcher(Vec<Test>);
 struct Test {
     nth: usize,
     not: bool,
-    what: What,
+    predicate: Predicate,
 }
 
 #[derive(Clone, Debug)]
-enum What {
+enum Predicate {
     At {
         position: u32,
         pattern: Pattern,
@@ -65,18 +67,18 @@ enum What {
 #[derive(Clone, Debug)]
 enum Pattern {
     /// Tried where the text starts. If it is all ASCII, it is in blocks too.
-    Mask(Vec<Slot>, Option<Vec<Block>>),
-    MaskAnywhere(Vec<Slot>),
+    Mask(Vec<CharClass>, Option<Vec<Block>>),
+    MaskAnywhere(Vec<CharClass>),
     Regex(Regex),
 }
 
 impl Matcher {
     pub fn new(matching: &Match, input: &Input, encoding: &Encoding, resolve: Resolver) -> Result<Self, String> {
         let compile = |test: &Condition| {
-            let what = if let Some(line) = test.page_line {
-                What::PageLine { line: line.into(), every: test.every_pages.unwrap_or(1).into() }
+            let predicate = if let Some(line) = test.page_line {
+                Predicate::PageLine { line: line.into(), every: test.every_pages.unwrap_or(1).into() }
             } else if !test.any.is_empty() {
-                What::Any(
+                Predicate::Any(
                     test.any.iter().map(|each| Self::new(each, input, encoding, resolve)).collect::<Result<_, _>>()?,
                 )
             } else if let Some(bytes) = test.bytes() {
@@ -84,35 +86,40 @@ impl Matcher {
                     return Err("hex is for binary data; set binary in input".into());
                 }
                 let start = test.start.unwrap_or(1) - 1;
-                What::Bytes(start..start.saturating_add(bytes.len() as u32), bytes)
+                Predicate::Bytes(start..start.saturating_add(bytes.len() as u32), bytes)
             } else if let Some(path) = &test.field {
                 let (depth, column) = resolve(path).ok_or(format!("no ancestor has the field \"{path}\""))?;
-                What::Ancestor { depth, column, pattern: Pattern::new(test)? }
+                Predicate::Ancestor { depth, column, pattern: Pattern::new(test)? }
             } else {
                 let position = test.start.unwrap_or(1) - 1;
                 let label = test.text.as_deref().filter(|_| test.start.is_some() && !test.not);
                 let covers = label.map(|text| position..position.saturating_add(width_of_text(text, input, encoding)));
-                What::At { position, pattern: Pattern::new(test)?, covers }
+                Predicate::At { position, pattern: Pattern::new(test)?, covers }
             };
-            Ok(Test { nth: test.line as usize - 1, not: test.not, what })
+            Ok(Test { nth: test.line as usize - 1, not: test.not, predicate })
         };
         matching.0.iter().map(compile).collect::<Result<_, String>>().map(Self)
     }
 
     pub fn of_labels(labels: Vec<Label>) -> Self {
-        Self(vec![Test { nth: 0, not: false, what: What::Labels(labels) }])
+        Self(vec![Test { nth: 0, not: false, predicate: Predicate::Labels(labels) }])
     }
 
-    pub fn gate(&self) -> Option<Gate<impl Fn(char) -> bool>> {
-        let gates = self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
-            What::At { position, pattern: Pattern::Mask(slots, _), .. } => {
-                let nth = slots.iter().position(|slot| !matches!(slot, Slot::Blank | Slot::Anything))?;
-                Some(Gate::Byte { position: *position as usize + nth, admits: move |byte| slots[nth].fits(byte) })
-            }
-            What::PageLine { line, .. } => Some(Gate::PageLine(*line)),
-            _ => None,
-        });
-        gates.min_by_key(|gate| matches!(gate, Gate::Byte { .. }))
+    pub fn requirement(&self) -> Option<Requirement<impl Fn(char) -> bool>> {
+        let requirements =
+            self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.predicate {
+                Predicate::At { position, pattern: Pattern::Mask(classes, _), .. } => {
+                    let nth =
+                        classes.iter().position(|class| !matches!(class, CharClass::Blank | CharClass::Anything))?;
+                    Some(Requirement::Byte {
+                        position: *position as usize + nth,
+                        admits: move |byte| classes[nth].fits(byte),
+                    })
+                }
+                Predicate::PageLine { line, .. } => Some(Requirement::PageLine(*line)),
+                _ => None,
+            });
+        requirements.min_by_key(|requirement| matches!(requirement, Requirement::Byte { .. }))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -120,56 +127,62 @@ impl Matcher {
     }
 
     #[inline]
-    pub fn holds(&self, scene: &impl Scene) -> bool {
-        self.0.iter().all(|test| test.holds(scene))
+    pub fn holds(&self, context: &impl MatchContext) -> bool {
+        self.0.iter().all(|test| test.holds(context))
     }
 
-    /// As [`holds`](Self::holds), and quicker for masks. `line` is the scene's first.
+    /// As [`holds`](Self::holds), and quicker for masks. `line` is the first in the context.
     #[inline]
-    pub fn holds_on(&self, line: &Line, scene: &impl Scene) -> bool {
+    pub fn holds_on(&self, line: &Line, context: &impl MatchContext) -> bool {
         let plain_len = if line.is_plain() { line.text().len() } else { 0 };
-        self.0.iter().all(|test| match &test.what {
-            What::At { position, pattern: Pattern::Mask(slots, Some(blocks)), .. }
-                if test.nth == 0 && *position as usize + slots.len() <= plain_len =>
+        self.0.iter().all(|test| match &test.predicate {
+            Predicate::At { position, pattern: Pattern::Mask(classes, Some(blocks)), .. }
+                if test.nth == 0 && *position as usize + classes.len() <= plain_len =>
             {
                 let fits =
                     |(nth, block): (usize, &Block)| block.fits(line, *position as usize + nth * ByteRanges::LANES);
                 blocks.iter().enumerate().all(fits) != test.not
             }
-            _ => test.holds(scene),
+            _ => test.holds(context),
         })
     }
 
     /// The masks and texts that the record's first line must have, each with its position if it has one.
-    fn masks(&self) -> impl Iterator<Item = (Option<u32>, &[Slot])> {
-        self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.what {
-            What::At { position, pattern: Pattern::Mask(slots, _), .. } => Some((Some(*position), slots.as_slice())),
-            What::At { pattern: Pattern::MaskAnywhere(slots), .. } => Some((None, slots.as_slice())),
+    fn masks(&self) -> impl Iterator<Item = (Option<u32>, &[CharClass])> {
+        self.0.iter().filter(|test| test.nth == 0 && !test.not).filter_map(|test| match &test.predicate {
+            Predicate::At { position, pattern: Pattern::Mask(classes, _), .. } => {
+                Some((Some(*position), classes.as_slice()))
+            }
+            Predicate::At { pattern: Pattern::MaskAnywhere(classes), .. } => Some((None, classes.as_slice())),
             _ => None,
         })
     }
 
     fn alternatives(&self) -> impl Iterator<Item = &[Self]> {
         let of_test = |test| {
-            if let &Test { not: false, what: What::Any(ref all), .. } = test { Some(all.as_slice()) } else { None }
+            if let &Test { not: false, predicate: Predicate::Any(ref all), .. } = test {
+                Some(all.as_slice())
+            } else {
+                None
+            }
         };
         self.0.iter().filter_map(of_test)
     }
 
     /// Whether the line has its masks and texts, but for a slip or a small shift, and is not ruled out.
-    pub fn nearly_holds(&self, line: &Line, scene: &impl Scene) -> bool {
-        let is_near = |(position, slots): (Option<u32>, &[Slot])| match position {
+    pub fn nearly_holds(&self, line: &Line, context: &impl MatchContext) -> bool {
+        let is_near = |(position, classes): (Option<u32>, &[CharClass])| match position {
             Some(position) => {
                 let start = line.drifted(position).saturating_sub(NEAR);
-                nearly_fits(slots, characters(line, start).take(slots.len() + 2 * NEAR as usize))
-                    || is_written_out(slots, characters(line, line.drifted(position)))
+                nearly_fits(classes, characters(line, start).take(classes.len() + 2 * NEAR as usize))
+                    || is_written_out(classes, characters(line, line.drifted(position)))
             }
-            None => nearly_fits(slots, characters(line, 0).take(SEARCHED.min(line.width() as usize))),
+            None => nearly_fits(classes, characters(line, 0).take(SEARCHED.min(line.width() as usize))),
         };
-        let is_telling = self.masks().map(|(_, slots)| telling_slots(slots)).sum::<usize>() >= TELLING;
-        let has_near = |all: &[Self]| all.iter().any(|each| each.nearly_holds(line, scene));
-        let is_ruled_out = self.0.iter().any(|test| test.not && !test.holds(scene));
-        !is_ruled_out && self.masks().all(is_near) && (is_telling || self.alternatives().any(has_near))
+        let is_specific = self.masks().map(|(_, classes)| specific_classes(classes)).sum::<usize>() >= LEAST_SPECIFIC;
+        let has_near = |all: &[Self]| all.iter().any(|each| each.nearly_holds(line, context));
+        let is_ruled_out = self.0.iter().any(|test| test.not && !test.holds(context));
+        !is_ruled_out && self.masks().all(is_near) && (is_specific || self.alternatives().any(has_near))
     }
 
     /// Whether it says where on the line ink must be.
@@ -179,22 +192,25 @@ impl Matcher {
     }
 
     pub fn outline_holds(&self, line: &Line) -> bool {
-        let holds = |(position, slots): (Option<u32>, &[Slot])| {
-            position.is_none_or(|position| has_outline(slots, characters(line, line.drifted(position))))
+        let holds = |(position, classes): (Option<u32>, &[CharClass])| {
+            position.is_none_or(|position| has_outline(classes, characters(line, line.drifted(position))))
         };
         self.masks().all(holds) && self.alternatives().all(|all| all.iter().any(|each| each.outline_holds(line)))
     }
 
     /// The positions on a line of the record that labels account for: those that must be there, and
-    /// with a scene also those of the alternatives that hold.
-    pub fn covers(&self, nth: usize, scene: Option<&impl Scene>, found: &mut Vec<Range<u32>>) {
+    /// with a context also those of the alternatives that hold.
+    pub fn covers(&self, nth: usize, context: Option<&impl MatchContext>, found: &mut Vec<Range<u32>>) {
         for test in self.0.iter().filter(|test| !test.not) {
-            match (&test.what, scene) {
-                (What::At { covers: Some(range), .. } | What::Bytes(range, _), _) if test.nth == nth => {
+            match (&test.predicate, context) {
+                (Predicate::At { covers: Some(range), .. } | Predicate::Bytes(range, _), _) if test.nth == nth => {
                     found.push(range.clone())
                 }
-                (What::Any(alternatives), Some(seen)) => {
-                    alternatives.iter().filter(|each| each.holds(seen)).for_each(|each| each.covers(nth, scene, found));
+                (Predicate::Any(alternatives), Some(seen)) => {
+                    alternatives
+                        .iter()
+                        .filter(|each| each.holds(seen))
+                        .for_each(|each| each.covers(nth, context, found));
                 }
                 _ => {}
             }
@@ -219,36 +235,36 @@ pub(crate) fn width_of_text(text: &str, input: &Input, encoding: &Encoding) -> u
 }
 
 impl Test {
-    fn holds(&self, scene: &impl Scene) -> bool {
-        let found = match &self.what {
-            What::At { position, pattern, .. } => scene.line(self.nth).is_some_and(|(line, ..)| {
+    fn holds(&self, context: &impl MatchContext) -> bool {
+        let found = match &self.predicate {
+            Predicate::At { position, pattern, .. } => context.line(self.nth).is_some_and(|(line, ..)| {
                 let text = line.text().bytes();
                 line.offset(line.drifted(*position)).is_ok_and(|start| match pattern {
-                    Pattern::Mask(slots, _) => mask_length(slots, &text[start..]).is_some(),
+                    Pattern::Mask(classes, _) => mask_length(classes, &text[start..]).is_some(),
                     // Editors strip the blanks at a line's end, so a match may not depend on them.
                     Pattern::Regex(regex) => regex.is_match(&text[start..line.trim(start..text.len()).end]),
-                    Pattern::MaskAnywhere(slots) => {
-                        (0..=text.len()).any(|at| is_start(text, at) && mask_length(slots, &text[at..]).is_some())
+                    Pattern::MaskAnywhere(classes) => {
+                        (0..=text.len()).any(|at| is_start(text, at) && mask_length(classes, &text[at..]).is_some())
                     }
                 })
             }),
-            What::Bytes(range, bytes) => {
-                scene.line(self.nth).is_some_and(|(line, ..)| line.bytes(range.clone()) == bytes)
+            Predicate::Bytes(range, bytes) => {
+                context.line(self.nth).is_some_and(|(line, ..)| line.bytes(range.clone()) == bytes)
             }
-            What::Ancestor { depth, column, pattern } => {
-                let value = scene.ancestor(*depth, *column);
+            Predicate::Ancestor { depth, column, pattern } => {
+                let value = context.ancestor(*depth, *column);
                 match pattern {
-                    Pattern::Mask(slots, _) | Pattern::MaskAnywhere(slots) => {
-                        mask_length(slots, value) == Some(value.len())
+                    Pattern::Mask(classes, _) | Pattern::MaskAnywhere(classes) => {
+                        mask_length(classes, value) == Some(value.len())
                     }
                     Pattern::Regex(regex) => regex.is_match(value),
                 }
             }
-            What::PageLine { line, every } => scene
+            Predicate::PageLine { line, every } => context
                 .line(self.nth)
                 .is_some_and(|(_, page, page_line)| page_line == *line && page.saturating_sub(1) % every == 0),
-            What::Any(alternatives) => alternatives.iter().any(|each| each.holds(scene)),
-            What::Labels(labels) => scene
+            Predicate::Any(alternatives) => alternatives.iter().any(|each| each.holds(context)),
+            Predicate::Labels(labels) => context
                 .line(0)
                 .is_some_and(|(line, ..)| labels.iter().any(|label| label.find_in(line, line.body()).next().is_some())),
         };
@@ -259,22 +275,22 @@ impl Test {
 impl Pattern {
     fn new(test: &Condition) -> Result<Self, String> {
         let literal = |character: char| match character {
-            ' ' => Slot::Blank,
-            _ if test.ignore_case => Slot::EitherCase(character),
-            _ => Slot::Exactly(character),
+            ' ' => CharClass::Blank,
+            _ if test.ignore_case => CharClass::EitherCase(character),
+            _ => CharClass::Exactly(character),
         };
-        let slots: Vec<Slot> = match (&test.text, &test.mask, &test.regex) {
+        let classes: Vec<CharClass> = match (&test.text, &test.mask, &test.regex) {
             (Some(text), ..) => text.chars().map(literal).collect(),
             (_, Some(mask), _) => {
                 let mut characters = mask.chars();
-                let mut slots = Vec::new();
+                let mut classes = Vec::new();
                 while let Some(character) = characters.next() {
-                    slots.push(match character {
-                        '#' => Slot::Digit,
-                        'A' => Slot::Letter,
-                        '_' => Slot::Blank,
-                        '*' => Slot::Ink,
-                        '?' => Slot::Anything,
+                    classes.push(match character {
+                        '#' => CharClass::Digit,
+                        'A' => CharClass::Letter,
+                        '_' => CharClass::Blank,
+                        '*' => CharClass::Ink,
+                        '?' => CharClass::Anything,
                         '\\' => literal(
                             characters
                                 .next()
@@ -283,15 +299,15 @@ impl Pattern {
                         other => literal(other),
                     });
                 }
-                slots
+                classes
             }
             (.., regex) => return compile_regex(regex.as_deref().unwrap_or(""), test.ignore_case).map(Self::Regex),
         };
-        if slots.len() > limits::MATCH_CHARACTERS {
+        if classes.len() > limits::MATCH_CHARACTERS {
             return Err(format!("a text or a mask may have at most {} characters", limits::MATCH_CHARACTERS));
         }
-        let blocks = slots.chunks(ByteRanges::LANES).map(Block::new).collect();
-        Ok(if test.start.is_some() { Self::Mask(slots, blocks) } else { Self::MaskAnywhere(slots) })
+        let blocks = classes.chunks(ByteRanges::LANES).map(Block::new).collect();
+        Ok(if test.start.is_some() { Self::Mask(classes, blocks) } else { Self::MaskAnywhere(classes) })
     }
 }
 
@@ -335,7 +351,7 @@ impl Bounds {
     }
 }
 
-impl Scene for Line {
+impl MatchContext for Line {
     fn line(&self, nth: usize) -> Option<(&Line, u64, u64)> {
         (nth == 0).then_some((self, 0, 0))
     }
@@ -351,7 +367,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::sieve::Sieve;
+    use crate::prefilter::Prefilter;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
@@ -365,7 +381,7 @@ mod tests {
             let condition = Condition { start: Some(start), mask: Some(mask), ignore_case, not, ..Condition::default() };
             let (LineTest(matcher), line) = (LineTest::new(&Match(vec![condition]), &Input::default()).unwrap(), Line::from_text(&text));
             prop_assert_eq!(matcher.holds_on(&line, &line), matcher.holds(&line));
-            let passes = Sieve::new([matcher.gate()].into_iter()).passing(&line, 1).take_first() == Some(0);
+            let passes = Prefilter::new([matcher.requirement()].into_iter()).passing(&line, 1).take_first() == Some(0);
             prop_assert!(passes || !matcher.holds(&line));
         }
     }

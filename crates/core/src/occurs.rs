@@ -12,11 +12,11 @@ use crate::kind::KindProgram;
 use crate::line::Line;
 use crate::repetition::{Member, Repetition};
 
-/// The line's own record, or one occurrence.
+/// One occurrence of a group. The line's own record counts as the first.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
+pub struct Occurrence {
     pub kind: usize,
-    /// The slot that it is in; the first is in itself.
+    /// The occurrence that it is in; the first is in itself.
     pub holder: usize,
     /// Which occurrence it is, from 1.
     pub number: u32,
@@ -24,11 +24,11 @@ pub struct Slot {
     first_field: usize,
 }
 
-/// One line's slots, in document order.
+/// One line's occurrences, in document order.
 #[derive(Debug, Default)]
-pub struct Spread {
-    pub slots: Vec<Slot>,
-    /// The positions of each slot's fields in turn.
+pub struct Expansion {
+    pub occurrences: Vec<Occurrence>,
+    /// The positions of each occurrence's fields in turn.
     pub ranges: Vec<Range<u32>>,
     pub gaps: Vec<Range<u32>>,
     /// Why the positions from some point on cannot be trusted.
@@ -43,31 +43,31 @@ pub struct Walk<'a> {
     pub line: &'a Line,
     /// Whether the line has its full length, with no blanks trimmed from its end.
     pub is_whole: bool,
-    /// Whether occurrences that are stored but yield no row get slots too.
+    /// Whether occurrences that are stored but yield no row are listed too.
     pub wants_unused: bool,
 }
 
-impl Spread {
+impl Expansion {
     pub fn lay_out(&mut self, walk: Walk, kind: usize) {
-        self.slots.clear();
+        self.occurrences.clear();
         self.ranges.clear();
         self.gaps.clear();
         self.fault = None;
-        self.add_slot(walk, Slot { kind, holder: 0, number: 1, first_field: 0 }, 0, true);
+        self.add_occurrence(walk, Occurrence { kind, holder: 0, number: 1, first_field: 0 }, 0, true);
     }
 
-    pub fn range(&self, slot: usize, place: usize) -> Range<u32> {
-        self.ranges[self.slots[slot].first_field + place].clone()
+    pub fn range(&self, occurrence: usize, place: usize) -> Range<u32> {
+        self.ranges[self.occurrences[occurrence].first_field + place].clone()
     }
 
-    /// Takes the shift at the slot's start, and gives the one at its end.
-    fn add_slot(&mut self, walk: Walk, slot: Slot, mut shift: i64, is_used: bool) -> i64 {
-        let (kind, own) = (&walk.kinds[slot.kind], self.slots.len());
-        self.slots.push(slot);
-        self.ranges.resize(slot.first_field + kind.fields.len(), 0..0);
+    /// Takes the shift at the occurrence's start, and gives the one at its end.
+    fn add_occurrence(&mut self, walk: Walk, occurrence: Occurrence, mut shift: i64, is_used: bool) -> i64 {
+        let (kind, own) = (&walk.kinds[occurrence.kind], self.occurrences.len());
+        self.occurrences.push(occurrence);
+        self.ranges.resize(occurrence.first_field + kind.fields.len(), 0..0);
         for member in kind.repetition.iter().flat_map(|repetition| &repetition.members) {
             match member {
-                Member::Field(place, range) => self.ranges[slot.first_field + place] = shifted(range, shift),
+                Member::Field(place, range) => self.ranges[occurrence.first_field + place] = shifted(range, shift),
                 Member::Gap(gap) => self.gaps.push(shifted(gap, shift)),
                 Member::Group(group) => shift = self.add_group(walk, *group, own, shift, is_used),
             }
@@ -94,8 +94,12 @@ impl Spread {
             };
             let is_row = number <= used && !is_blank();
             if is_row || walk.wants_unused {
-                shift =
-                    self.add_slot(walk, Slot { kind, holder, number, first_field: self.ranges.len() }, shift, is_row);
+                shift = self.add_occurrence(
+                    walk,
+                    Occurrence { kind, holder, number, first_field: self.ranges.len() },
+                    shift,
+                    is_row,
+                );
             }
             let needed = if walk.is_whole { shifted(&occurs.first(), shift).end } else { positions.start + 1 };
             if is_row && group.counter.is_some() && walk.line.width() < needed {
@@ -107,11 +111,11 @@ impl Spread {
     }
 
     /// How many occurrences a field says there are; none if it does not say.
-    fn count(&mut self, walk: Walk, (kind, place): (usize, usize), mut slot: usize, most: u32) -> u32 {
-        while self.slots[slot].kind != kind {
-            slot = self.slots[slot].holder;
+    fn count(&mut self, walk: Walk, (kind, place): (usize, usize), mut occurrence: usize, most: u32) -> u32 {
+        while self.occurrences[occurrence].kind != kind {
+            occurrence = self.occurrences[occurrence].holder;
         }
-        let (field, range) = (&walk.kinds[kind].fields[place], self.range(slot, place));
+        let (field, range) = (&walk.kinds[kind].fields[place], self.range(occurrence, place));
         let (text, spare) = &mut self.count;
         let count = field.read_alone(walk.line, range.clone(), text, spare).map(|digits| {
             str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()).filter(|count| *count <= most)

@@ -11,7 +11,7 @@ use crate::kind::{Counts, KindProgram, link_children, tried_within};
 use crate::layout::Layout;
 use crate::lines::LineReader;
 use crate::matcher::{Bounds, LineTest};
-use crate::sieve::{Kinds, Sieve};
+use crate::prefilter::{Kinds, Prefilter};
 
 /// Blank lines that may stand around a page heading inside a record of several lines.
 const BLANKS_AROUND_HEADING: usize = 24;
@@ -39,7 +39,7 @@ pub struct Program {
     pub(crate) layout: Option<Layout>,
     /// Whether a batch needs more of each line than its text.
     pub(crate) keeps_sources: bool,
-    pub(crate) sieve: Sieve,
+    pub(crate) prefilter: Prefilter,
     /// The kinds that are tried while no record is open.
     pub(crate) outermost: Kinds,
     /// Lines that must be in view before one is read that may be of the kinds in `looking_ahead`.
@@ -96,7 +96,7 @@ impl Program {
         let until_looks_ahead = kinds.iter().any(|kind| !kind.until.is_empty() && reach(kind) > 1);
         let looks_ahead = |&number: &usize| reach(&kinds[number]) > 1;
         Ok(Self {
-            sieve: Sieve::new(kinds.iter().map(|kind| kind.matcher.gate())),
+            prefilter: Prefilter::new(kinds.iter().map(|kind| kind.matcher.requirement())),
             outermost: tried_within(None, &source),
             looking_ahead: if until_looks_ahead { Kinds::ALL } else { (0..kinds.len()).filter(looks_ahead).collect() },
             lookahead: kinds.iter().map(|kind| reach(kind) + room(kind)).max().unwrap_or(1),

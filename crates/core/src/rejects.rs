@@ -37,7 +37,7 @@ impl Program {
         let mut why =
             fault.diagnostic(text, self).in_file(file).on_line(line).in_field(field.map(|field| field.name.as_str()));
         if field.is_some()
-            && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].host != usize::from(kind))
+            && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].line_owner != usize::from(kind))
         {
             why.message = format!("in its occurrence at position {}, {}", fault.positions.start + 1, why.message);
         }

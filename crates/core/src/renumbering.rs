@@ -4,23 +4,23 @@ use crate::batch::Batch;
 
 /// For one sort of number: those from `first` on were given after the stretch, and lack so much.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lag {
+pub(crate) struct Shortfall {
     first: u64,
     pub by: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Renumbering {
-    pub(crate) index: Lag,
-    pub(crate) number: Lag,
-    pub(crate) page: Lag,
+    pub(crate) index: Shortfall,
+    pub(crate) number: Shortfall,
+    pub(crate) page: Shortfall,
     /// The count of lines that kinds have taken.
-    pub(crate) taken: Lag,
+    pub(crate) taken: Shortfall,
     /// What the lines lack that are on the page which the stretch began in.
     pub(crate) page_line: u64,
 }
 
-impl Lag {
+impl Shortfall {
     /// From the reader's own number and the true one at some later place.
     pub fn new(first: u64, own: u64, right: u64) -> Option<Self> {
         Some(Self { first, by: right.checked_sub(own)? })

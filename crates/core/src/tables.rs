@@ -11,11 +11,11 @@ pub struct Table {
     pub name: String,
     pub columns: Vec<Column>,
     /// By kind: where each column's value is, if that kind feeds the table.
-    feeds: Vec<Option<Feed>>,
+    feeds: Vec<Option<ColumnSources>>,
 }
 
 #[derive(Clone, Debug)]
-struct Feed {
+struct ColumnSources {
     owners: Vec<Owner>,
     /// For each column, an owner and one of its columns.
     sources: Vec<Option<(usize, usize)>>,
@@ -25,11 +25,11 @@ struct Feed {
 #[derive(Clone, Copy, Debug)]
 struct Owner {
     kind: usize,
-    way: Way,
+    link: Link,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Way {
+enum Link {
     /// The page record or footing of this number.
     Page(usize),
     /// So many parents up; 0 is the row itself.
@@ -68,11 +68,11 @@ impl Table {
             let mut sources = Vec::new();
             for (number, owner) in owners.iter().enumerate() {
                 let Kind { record, depth, .. } = kinds[owner.kind];
-                let rank = match owner.way {
-                    Way::Page(_) if record.role == Role::Footing => usize::MAX,
-                    Way::Page(_) => 0,
-                    Way::Up(0) => OWN,
-                    Way::Up(_) => depth + 1,
+                let rank = match owner.link {
+                    Link::Page(_) if record.role == Role::Footing => usize::MAX,
+                    Link::Page(_) => 0,
+                    Link::Up(0) => OWN,
+                    Link::Up(_) => depth + 1,
                 };
                 let owner = record.table_name().unwrap_or(&record.name);
                 for (column, field) in record.columns().into_iter().enumerate() {
@@ -114,8 +114,10 @@ impl Table {
         let mut feeds = vec![None; kinds.len()];
         for (feeder, owners, sources) in feeders {
             let sources: std::collections::BTreeMap<_, _> = sources.into_iter().collect();
-            feeds[feeder] =
-                Some(Feed { owners, sources: order.iter().map(|candidate| sources.get(candidate).copied()).collect() });
+            feeds[feeder] = Some(ColumnSources {
+                owners,
+                sources: order.iter().map(|candidate| sources.get(candidate).copied()).collect(),
+            });
         }
         Ok(Self { name: name.into(), columns: named, feeds })
     }
@@ -171,7 +173,7 @@ impl Table {
             slots.clear();
             for owner in &feed.owners {
                 slots.extend(
-                    alike.iter().map(|row| owning_row(batch, row, owner.way).map_or(NONE, |owning| owning.slot)),
+                    alike.iter().map(|row| owning_row(batch, row, owner.link).map_or(NONE, |owning| owning.slot)),
                 );
             }
             // A kind's own slots rise, so the first and the last tell whether any between was left out.
@@ -182,7 +184,7 @@ impl Table {
                     continue;
                 };
                 let spans = &batch.columns[feed.owners[owner].kind][place];
-                if matches!(feed.owners[owner].way, Way::Up(0)) && own.len() == alike.len() {
+                if matches!(feed.owners[owner].link, Link::Up(0)) && own.len() == alike.len() {
                     column.extend_from_slice(&spans[own.clone()]);
                 } else {
                     let slots = &slots[owner * alike.len()..][..alike.len()];
@@ -194,7 +196,7 @@ impl Table {
     }
 
     pub fn rows<'a>(&'a self, batch: &'a Batch) -> TableRows<'a> {
-        let resolve = |feed: &Feed| {
+        let resolve = |feed: &ColumnSources| {
             let spans =
                 |&(owner, column): &(usize, usize)| (owner, batch.columns[feed.owners[owner].kind][column].as_slice());
             feed.sources.iter().map(|source| source.as_ref().map_or((0, &[][..]), spans)).collect()
@@ -213,8 +215,8 @@ fn owners(kinds: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
         .filter(|&(_, kind)| kinds[kind].record.role == Role::Page || is_above(kind));
     let lineage = std::iter::successors(Some(feeder), |&kind| kinds[kind].parent)
         .take_while(|&kind| !nested || kind == feeder || kinds[kind].record.table_name().is_none());
-    let pages = pages.map(|(number, kind)| Owner { kind, way: Way::Page(number) });
-    pages.chain(lineage.enumerate().map(|(steps, kind)| Owner { kind, way: Way::Up(steps) })).collect()
+    let pages = pages.map(|(number, kind)| Owner { kind, link: Link::Page(number) });
+    pages.chain(lineage.enumerate().map(|(steps, kind)| Owner { kind, link: Link::Up(steps) })).collect()
 }
 
 /// One table's view of one batch.
@@ -239,7 +241,7 @@ impl<'a> TableRows<'a> {
         let batch = self.batch;
         self.slots.clear();
         for owner in self.table.feeds[usize::from(row.kind)].iter().flat_map(|feed| &feed.owners) {
-            self.slots.push(owning_row(batch, row, owner.way).map_or(NONE, |owning| owning.slot));
+            self.slots.push(owning_row(batch, row, owner.link).map_or(NONE, |owning| owning.slot));
         }
         let slots = self.slots.as_slice();
         let value =
@@ -250,14 +252,14 @@ impl<'a> TableRows<'a> {
     /// The index of the line that starts the record from which a row has a column's value.
     pub fn source_line(&self, row: &Row, column: usize) -> Option<u64> {
         let feed = self.table.feeds[usize::from(row.kind)].as_ref()?;
-        owning_row(self.batch, row, feed.owners[feed.sources[column]?.0].way).map(|owning| owning.index)
+        owning_row(self.batch, row, feed.owners[feed.sources[column]?.0].link).map(|owning| owning.index)
     }
 }
 
 #[inline]
-fn owning_row<'a>(batch: &'a Batch, row: &'a Row, way: Way) -> Option<&'a Row> {
-    match way {
-        Way::Page(number) => batch.rows.get(*batch.page_rows.get(row.pages as usize + number)? as usize),
-        Way::Up(steps) => (0..steps).try_fold(row, |row, _| batch.parent_of(row)),
+fn owning_row<'a>(batch: &'a Batch, row: &'a Row, link: Link) -> Option<&'a Row> {
+    match link {
+        Link::Page(number) => batch.rows.get(*batch.page_rows.get(row.pages as usize + number)? as usize),
+        Link::Up(steps) => (0..steps).try_fold(row, |row, _| batch.parent_of(row)),
     }
 }

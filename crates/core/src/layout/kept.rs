@@ -13,7 +13,7 @@ use crate::encoding::Encoding;
 use crate::fault::{Cause, Fault};
 use crate::kind::KindProgram;
 use crate::line::Line;
-use crate::occurs::{Spread, Walk};
+use crate::occurs::{Expansion, Walk};
 
 #[derive(Debug)]
 pub struct KeptLayout {
@@ -21,8 +21,8 @@ pub struct KeptLayout {
     /// In a binary file: its encoding.
     binary: Option<Encoding>,
     /// By kind, then by line of the record; none for a kind that the chosen table leaves out.
-    pieces: Vec<Option<Vec<Vec<Piece>>>>,
-    whole_line: Vec<Piece>,
+    segments: Vec<Option<Vec<Vec<Segment>>>>,
+    whole_line: Vec<Segment>,
     /// By kind, then by field.
     contents: Vec<Vec<Content>>,
     writes_header: bool,
@@ -31,7 +31,7 @@ pub struct KeptLayout {
 
 /// Positions between two boundaries.
 #[derive(Debug)]
-struct Piece {
+struct Segment {
     range: Range<u32>,
     content: Content,
 }
@@ -72,10 +72,11 @@ impl KeptLayout {
         let contents: Vec<Vec<Content>> = kinds.iter().map(contents_of).collect::<Result<_, String>>()?;
         let of_kind = |(number, kind): (usize, &KindProgram)| {
             let owner = kind.parent.filter(|_| kind.role == Role::Part).unwrap_or(number);
-            let feeds_chosen = |other: usize| kinds[other].host == owner && source[other].record.table_name() == chosen;
+            let feeds_chosen =
+                |other: usize| kinds[other].line_owner == owner && source[other].record.table_name() == chosen;
             let on_line = |line: u32| {
                 let fields = kind.fields.iter().zip(&contents[number]);
-                pieces(fields.filter_map(|(field, content)| Some((field.source.range_on(line)?, content))))
+                segments(fields.filter_map(|(field, content)| Some((field.source.range_on(line)?, content))))
             };
             (chosen.is_none() || kinds[owner].subtree.clone().any(feeds_chosen))
                 .then(|| (1..=kind.lines as u32).map(on_line).collect())
@@ -83,9 +84,9 @@ impl KeptLayout {
         let is_counted = frame.prefix.is_none() && frame.line_end.is_empty();
         Ok(Self {
             binary: mapping.settled_input().binary.then(|| input.clone()),
-            pieces: kinds.iter().enumerate().map(of_kind).collect(),
+            segments: kinds.iter().enumerate().map(of_kind).collect(),
             contents,
-            whole_line: vec![Piece { range: 0..u32::MAX, content: Content::Text }],
+            whole_line: vec![Segment { range: 0..u32::MAX, content: Content::Text }],
             writes_header: mapping.output.header != Some(false),
             // A blank line is no record, but would become one.
             writes_blanks: chosen.is_none() && (!is_counted || mapping.input.has_records()),
@@ -94,7 +95,7 @@ impl KeptLayout {
     }
 
     pub fn takes(&self, kind: usize) -> bool {
-        self.pieces[kind].is_some()
+        self.segments[kind].is_some()
     }
 
     pub fn wants(&self, line: &LineEntry) -> bool {
@@ -115,10 +116,11 @@ impl KeptLayout {
         line: &Line,
         out: &mut Vec<u8>,
     ) -> Result<(), Box<Fault>> {
-        let spread = kind
+        let expansion = kind
             .filter(|&kind| kinds[kind].repetition.is_some())
-            .map(|kind| self.pieces_with_groups(kinds, kind, line));
-        let pieces = spread.as_ref().or_else(|| self.pieces[kind?].as_ref()?.get(nth)).unwrap_or(&self.whole_line);
+            .map(|kind| self.segments_with_groups(kinds, kind, line));
+        let segments =
+            expansion.as_ref().or_else(|| self.segments[kind?].as_ref()?.get(nth)).unwrap_or(&self.whole_line);
         if line.starts_page && line.control() == 0 && !self.frame.line_end.is_empty() {
             self.frame.encoding.encode("\x0C", out).map_err(|lacking| unfit(Misfit::Lacks(lacking), "\x0C"))?;
         }
@@ -130,11 +132,11 @@ impl KeptLayout {
             .filter(|_| self.binary.is_none())
             .map_or(line.width(), |length| line.width().min(length.max(ink_end)));
         let all = |out: &mut Vec<u8>| {
-            let piece = |piece: &Piece| {
-                self.write_piece(piece, line, end, out)
-                    .map_err(|fault| Box::new(fault.at(piece.range.start..piece.range.end.min(end))))
+            let segment = |segment: &Segment| {
+                self.write_segment(segment, line, end, out)
+                    .map_err(|fault| Box::new(fault.at(segment.range.start..segment.range.end.min(end))))
             };
-            pieces.iter().take_while(|piece| piece.range.start < end).map(piece).sum()
+            segments.iter().take_while(|segment| segment.range.start < end).map(segment).sum()
         };
         self.frame.record(out, all, |why| unfit(why, line.text().as_str()))?;
         if let Some(end) = out.last_mut().filter(|_| self.frame.keeps_new_line && line.has_new_line) {
@@ -143,17 +145,23 @@ impl KeptLayout {
         Ok(())
     }
 
-    fn pieces_with_groups(&self, kinds: &[KindProgram], kind: usize, line: &Line) -> Vec<Piece> {
-        let mut spread = Spread::default();
-        spread.lay_out(Walk { kinds, line, is_whole: false, wants_unused: true }, kind);
-        pieces(spread.ranges.iter().cloned().zip(spread.slots.iter().flat_map(|slot| &self.contents[slot.kind])))
+    fn segments_with_groups(&self, kinds: &[KindProgram], kind: usize, line: &Line) -> Vec<Segment> {
+        let mut expansion = Expansion::default();
+        expansion.lay_out(Walk { kinds, line, is_whole: false, wants_unused: true }, kind);
+        segments(
+            expansion
+                .ranges
+                .iter()
+                .cloned()
+                .zip(expansion.occurrences.iter().flat_map(|occurrence| &self.contents[occurrence.kind])),
+        )
     }
 
-    /// Gives the positions written: as many as the piece has, unless the line ends in it.
-    fn write_piece(&self, piece: &Piece, line: &Line, end: u32, out: &mut Vec<u8>) -> Result<u32, Box<Fault>> {
-        let (positions, frame) = (piece.range.start..piece.range.end.min(end), &self.frame);
+    /// Gives the positions written: as many as the segment has, unless the line ends in it.
+    fn write_segment(&self, segment: &Segment, line: &Line, end: u32, out: &mut Vec<u8>) -> Result<u32, Box<Fault>> {
+        let (positions, frame) = (segment.range.start..segment.range.end.min(end), &self.frame);
         let (bytes, mut decoded) = (line.bytes(positions.clone()), Vec::new());
-        let text = match (&piece.content, &self.binary) {
+        let text = match (&segment.content, &self.binary) {
             (Content::Bytes(Some(stored)), _) if stored.is_blank(bytes) && bytes[0] != 0 => {
                 frame.push_blank_bytes(bytes.len(), out);
                 return Ok(bytes.len() as u32);
@@ -174,15 +182,15 @@ impl KeptLayout {
             (_, None) => &line.text().as_str()[line.offsets(positions.clone())],
         };
         let repunched =
-            if let Content::Zoned(read, written) = &piece.content { Some(written.repunch(text, read)) } else { None };
-        let (text, start, room) = (repunched.as_deref().unwrap_or(text), out.len(), piece.range.len() as u32);
+            if let Content::Zoned(read, written) = &segment.content { Some(written.repunch(text, read)) } else { None };
+        let (text, start, room) = (repunched.as_deref().unwrap_or(text), out.len(), segment.range.len() as u32);
         let mut width = 0;
         // A text that has grown may give up its blanks.
         for attempt in [text, text.trim_end_matches(is_blank), text.trim_matches(is_blank)] {
             out.truncate(start);
             width = frame.push(attempt, out).map_err(|why| unfit(why, text))?;
             if width <= room {
-                let filled = if piece.range.end <= end { room } else { width };
+                let filled = if segment.range.end <= end { room } else { width };
                 frame.fill(&frame.blank, filled - width, out.len(), out);
                 return Ok(filled);
             }
@@ -196,11 +204,11 @@ fn unfit(why: Misfit, text: &str) -> Box<Fault> {
 }
 
 /// A line with these fields, cut at every boundary but those inside a stored number.
-fn pieces<'a>(fields: impl Iterator<Item = (Range<u32>, &'a Content)>) -> Vec<Piece> {
+fn segments<'a>(fields: impl Iterator<Item = (Range<u32>, &'a Content)>) -> Vec<Segment> {
     let mut fields: Vec<_> = fields.collect();
     fields.sort_by_key(|(range, _)| range.start);
-    // Numbers that overlap are one piece, whose bytes are copied if any of them is packed or binary.
-    let mut stored: Vec<Piece> = Vec::new();
+    // Numbers that overlap are one segment, whose bytes are copied if any of them is packed or binary.
+    let mut stored: Vec<Segment> = Vec::new();
     for (range, content) in fields.iter().filter(|(_, content)| !matches!(content, Content::Text)) {
         match stored.last_mut().filter(|last| range.start < last.range.end) {
             Some(last) => {
@@ -209,7 +217,7 @@ fn pieces<'a>(fields: impl Iterator<Item = (Range<u32>, &'a Content)>) -> Vec<Pi
                     last.content = Content::clone(content);
                 }
             }
-            None => stored.push(Piece { range: range.clone(), content: Content::clone(content) }),
+            None => stored.push(Segment { range: range.clone(), content: Content::clone(content) }),
         }
     }
     let number_at = |position: u32| {
@@ -222,9 +230,9 @@ fn pieces<'a>(fields: impl Iterator<Item = (Range<u32>, &'a Content)>) -> Vec<Pi
     edges.retain(|&edge| number_at(edge).is_none_or(|number| number.range.start == edge));
     edges.sort_unstable();
     edges.dedup();
-    let piece = |&[start, end]: &[u32; 2]| Piece {
+    let segment = |&[start, end]: &[u32; 2]| Segment {
         range: start..end,
         content: number_at(start).map_or(Content::Text, |number| number.content.clone()),
     };
-    edges.array_windows().map(piece).collect()
+    edges.array_windows().map(segment).collect()
 }

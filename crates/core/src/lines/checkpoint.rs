@@ -11,7 +11,7 @@ pub struct LineCheckpoint {
     pub index: u64,
     /// The next line's number.
     pub number: u64,
-    pub(super) mark: Mark,
+    pub(super) mark: ByteOrderMark,
     pub(super) shift: Shift,
     pub(super) to_remove: u64,
     pub(super) removal_split: bool,
@@ -44,7 +44,7 @@ impl LineCheckpoint {
 
 /// The file's byte-order mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum ByteOrderMark {
     #[default]
     Unread,
     Absent,

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use fanfold_mapping::{Input, Positions};
 use fanfold_protocol::Diagnostic;
 
-use super::checkpoint::{LineCheckpoint, Mark};
+use super::checkpoint::{ByteOrderMark, LineCheckpoint};
 use super::length_field::LengthReader;
 use super::no_text;
 use super::scanner::{Scanner, Stop};
-use super::side_by_side::{Columns, Flow, Held};
+use super::side_by_side::{Columns, Flow, SharedLines};
 use crate::encoding::{Encoding, Shift};
 use crate::line::{Line, Standing};
 
@@ -53,7 +53,7 @@ pub struct LineReader {
     pub(crate) anchors: BTreeSet<u32>,
     length: Option<LengthReader>,
     columns: Option<Arc<Columns>>,
-    held: Held,
+    shared: SharedLines,
 }
 
 impl LineReader {
@@ -84,7 +84,7 @@ impl LineReader {
         let given = checkpoint.pieces_given;
         let at = LineCheckpoint { index: checkpoint.index - u64::from(given), pieces_given: 0, ..checkpoint };
         let mut reader = Self::standing_at(at, self.input.clone(), self.encoding.clone(), self.anchors.clone());
-        (reader.columns, reader.held.given) = (self.columns.clone(), given);
+        (reader.columns, reader.shared.given) = (self.columns.clone(), given);
         reader
     }
 
@@ -107,14 +107,14 @@ impl LineReader {
             probed: None,
             anchors,
             columns: None,
-            held: Held::default(),
+            shared: SharedLines::default(),
         };
         reader.obey_mark();
         reader
     }
 
     pub fn checkpoint(&self) -> LineCheckpoint {
-        let (at, given) = (self.held.start.unwrap_or(self.at), self.held.given);
+        let (at, given) = (self.shared.start.unwrap_or(self.at), self.shared.given);
         LineCheckpoint { index: at.index + u64::from(given), pieces_given: given, ..at }
     }
 
@@ -165,26 +165,26 @@ impl LineReader {
     #[inline(never)]
     fn next_piece(&mut self, line: &mut Line) -> Result<Next, Diagnostic> {
         let columns = self.columns.clone().expect("the caller has seen them");
-        while !self.held.is_complete {
+        while !self.shared.is_complete {
             let before = self.at;
             let next = self.next_whole(line)?;
             let flow = (next == Next::Line).then(|| columns.flow_at(line, before.is_flowing));
             if next == Next::NeedBytes {
                 return Ok(next);
-            } else if self.held.start.is_some() && flow != Some(Flow::GoesOn) {
+            } else if self.shared.start.is_some() && flow != Some(Flow::GoesOn) {
                 // That line is read again once the pieces are given.
-                (self.at, self.held.is_complete) = (before, true);
+                (self.at, self.shared.is_complete) = (before, true);
                 continue;
             }
             self.at.is_flowing = flow.is_some_and(|flow| flow != Flow::Across);
             if !self.at.is_flowing {
                 return Ok(next);
             }
-            self.held.add(line, before)?;
+            self.shared.add(line, before)?;
         }
         self.probed = None;
-        if self.held.give(&columns, line) {
-            (self.at.index, self.held) = (line.index + 1, Held::default());
+        if self.shared.give(&columns, line) {
+            (self.at.index, self.shared) = (line.index + 1, SharedLines::default());
         }
         Ok(Next::Line)
     }
@@ -214,7 +214,7 @@ impl LineReader {
     }
 
     fn read(&mut self, line: &mut Line) -> Result<(), Stop> {
-        if self.at.mark == Mark::Unread || self.at.to_remove > 0 {
+        if self.at.mark == ByteOrderMark::Unread || self.at.to_remove > 0 {
             self.read_head()?;
         }
         let LineCheckpoint { index, offset, .. } = self.at;
@@ -294,13 +294,13 @@ impl LineReader {
     /// The byte-order mark, then the characters to remove.
     #[cold]
     fn read_head(&mut self) -> Result<(), Stop> {
-        if self.at.mark == Mark::Unread {
+        if self.at.mark == ByteOrderMark::Unread {
             if !self.finished && !no_text::can_tell(&self.buffer) {
                 return Err(Stop::NeedBytes);
             }
             no_text::refusal_of_no_text(&self.buffer).map_or(Ok(()), Err)?;
             (self.at.mark, self.at.offset) = match self.buffer[..] {
-                _ if self.input.binary || self.input.record_prefix.is_some() => (Mark::Absent, 0),
+                _ if self.input.binary || self.input.record_prefix.is_some() => (ByteOrderMark::Absent, 0),
                 _ if self.buffer.len() < 4 && !self.finished => return Err(Stop::NeedBytes),
                 [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
                     return Err(Diagnostic::data(
@@ -309,10 +309,10 @@ impl LineReader {
                     )
                     .into());
                 }
-                [0xEF, 0xBB, 0xBF, ..] => (Mark::Utf8, 3),
-                [0xFF, 0xFE, ..] => (Mark::Utf16Le, 2),
-                [0xFE, 0xFF, ..] => (Mark::Utf16Be, 2),
-                _ => (Mark::Absent, 0),
+                [0xEF, 0xBB, 0xBF, ..] => (ByteOrderMark::Utf8, 3),
+                [0xFF, 0xFE, ..] => (ByteOrderMark::Utf16Le, 2),
+                [0xFE, 0xFF, ..] => (ByteOrderMark::Utf16Be, 2),
+                _ => (ByteOrderMark::Absent, 0),
             };
             self.obey_mark();
         }
@@ -324,10 +324,10 @@ impl LineReader {
 
     fn obey_mark(&mut self) {
         match self.at.mark {
-            Mark::Unread | Mark::Absent => {}
-            Mark::Utf8 => self.encoding = Encoding::UTF_8,
-            Mark::Utf16Le => self.encoding = Encoding::UTF_16LE,
-            Mark::Utf16Be => self.encoding = Encoding::UTF_16BE,
+            ByteOrderMark::Unread | ByteOrderMark::Absent => {}
+            ByteOrderMark::Utf8 => self.encoding = Encoding::UTF_8,
+            ByteOrderMark::Utf16Le => self.encoding = Encoding::UTF_16LE,
+            ByteOrderMark::Utf16Be => self.encoding = Encoding::UTF_16BE,
         }
         let Input { max_line_length, carriage_control, delimiter, .. } = self.input;
         let is_shaped = max_line_length.is_some()

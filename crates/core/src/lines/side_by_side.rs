@@ -21,7 +21,7 @@ pub struct Columns {
 
 /// The lines that the columns share.
 #[derive(Clone, Debug, Default)]
-pub struct Held {
+pub struct SharedLines {
     /// The place before the first.
     pub start: Option<LineCheckpoint>,
     lines: Vec<Line>,
@@ -89,7 +89,7 @@ impl Columns {
     }
 }
 
-impl Held {
+impl SharedLines {
     pub fn add(&mut self, line: &Line, before: LineCheckpoint) -> Result<(), Diagnostic> {
         self.start.get_or_insert(before);
         self.bytes += line.text().len();

@@ -2,7 +2,7 @@
 
 use super::assemble::Assembler;
 use super::parts::note_cut;
-use super::state::Above;
+use super::state::PartsAbove;
 use crate::batch::{Fate, LineEntry, NONE};
 use crate::fault::{Cause, Fault};
 
@@ -14,7 +14,7 @@ impl Assembler<'_> {
             self.give_up_above(None);
         }
         self.close_from(self.program.kinds[parent].depth, None);
-        let mut above = self.state.above.take().unwrap_or_else(|| Above {
+        let mut above = self.state.above.take().unwrap_or_else(|| PartsAbove {
             parent,
             index: self.now(),
             number: entry.number,
@@ -42,7 +42,13 @@ impl Assembler<'_> {
         self.state.above = Some(above);
     }
 
-    fn add_to_above(&self, above: &mut Above, column: usize, added: &[u8], edges: (bool, bool)) -> Result<(), Cause> {
+    fn add_to_above(
+        &self,
+        above: &mut PartsAbove,
+        column: usize,
+        added: &[u8],
+        edges: (bool, bool),
+    ) -> Result<(), Cause> {
         if added.is_empty() {
             return Ok(());
         }
@@ -80,7 +86,7 @@ impl Assembler<'_> {
     /// Rejects the parts that wait, since their line is not the next. `after` is a rejected line that may have been it.
     #[inline]
     pub fn give_up_above(&mut self, after: Option<u64>) {
-        let Some(Above { parent, index, number, .. }) = self.state.above.take() else { return };
+        let Some(PartsAbove { parent, index, number, .. }) = self.state.above.take() else { return };
         let fault = Fault::new(after.map_or(Cause::NoRowBelow, |line| Cause::Because { line }));
         self.note(&fault, number, None);
         self.reject_earlier(index..self.now(), self.program.kinds[parent].subtree.clone(), fault);

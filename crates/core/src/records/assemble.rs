@@ -4,9 +4,9 @@ use fanfold_mapping::Role;
 use fanfold_protocol::Reject;
 
 use super::classify::Classifier;
-use super::hold::Hold;
-use super::state::{Open, PageRecord, State};
+use super::state::{OpenRecord, PageRecord, State};
 use super::view::Seen;
+use super::waiting::WaitingBatches;
 use super::window::{Claim, Window};
 use crate::batch::{Amendment, Fate, LineEntry, NONE, Revision};
 use crate::fault::{Cause, Fault};
@@ -14,7 +14,7 @@ use crate::layout::Layout;
 use crate::line::Standing;
 use crate::lines::Run;
 use crate::locate::Located;
-use crate::occurs::Spread;
+use crate::occurs::Expansion;
 use crate::program::Program;
 
 /// Memory that is used again for each record.
@@ -32,9 +32,9 @@ pub struct Buffers {
     pub run: Run,
     /// How many lines the last run took.
     pub last_run: usize,
-    /// For a record with groups: where its fields are, and the slot that is being cut.
-    pub spread: Spread,
-    pub slot: Option<usize>,
+    /// For a record with groups: where its fields are, and the occurrence that is being cut.
+    pub expansion: Expansion,
+    pub occurrence: Option<usize>,
     /// For a record whose fields are not at the mapping's positions: where they are.
     pub located: Option<Located>,
 }
@@ -44,7 +44,7 @@ pub struct Assembler<'a> {
     pub file: &'a str,
     pub window: &'a mut Window,
     pub(super) state: &'a mut State,
-    pub hold: &'a mut Hold,
+    pub waiting: &'a mut WaitingBatches,
     pub first_reject: &'a mut Option<Reject>,
     pub buffers: &'a mut Buffers,
 }
@@ -64,26 +64,26 @@ impl Assembler<'_> {
     /// Reads the window's first line, and drops it from view.
     #[inline]
     pub fn take_line(&mut self) {
-        let slot = self.window.at(0);
+        let in_view = self.window.at(0);
         let mut entry = LineEntry {
-            number: slot.line.number,
-            page: slot.page,
-            starts_page: slot.page_line == 1,
+            number: in_view.line.number,
+            page: in_view.page,
+            starts_page: in_view.page_line == 1,
             fate: Fate::Blank,
             kind: None,
             nth: 0,
-            overprints: slot.line.overprints,
-            text: self.state.batch.append(slot.line.text().bytes()),
+            overprints: in_view.line.overprints,
+            text: self.state.batch.append(in_view.line.text().bytes()),
             row: NONE,
             occurrences: 0,
             fault: NONE,
         };
-        if slot.line.wrapped_at > 0 {
-            self.state.batch.wraps.push((self.state.batch.lines.len(), slot.line.wrapped_at));
+        if in_view.line.wrapped_at > 0 {
+            self.state.batch.wraps.push((self.state.batch.lines.len(), in_view.line.wrapped_at));
         }
-        match slot.line.standing {
+        match in_view.line.standing {
             Standing::Removed => entry.fate = Fate::Removed,
-            _ if slot.claim.is_some() => self.take_claimed(&mut entry),
+            _ if in_view.claim.is_some() => self.take_claimed(&mut entry),
             _ if self.program.input.delimiter.is_some() => match self.take_heading() {
                 Some(fate) => entry.fate = fate,
                 None => self.take_body(&mut entry),
@@ -92,8 +92,8 @@ impl Assembler<'_> {
             Standing::Body => self.take_body(&mut entry),
         }
         let may_be_heading = matches!(entry.fate, Fate::Ignored | Fate::Header | Fate::LeftOut);
-        if !self.state.watch.is_settled || (may_be_heading && !self.program.expected.headings.is_empty()) {
-            self.watch_line(&mut entry);
+        if !self.state.heading_check.is_settled || (may_be_heading && !self.program.expected.headings.is_empty()) {
+            self.check_headings(&mut entry);
         }
         if self.program.keeps_sources {
             self.keep_source(&mut entry);
@@ -110,7 +110,7 @@ impl Assembler<'_> {
             let raw = batch.append(&line.raw);
             batch.raw.push(raw);
         }
-        if let (Some(binding), Some(kind)) = (&self.state.columns.binding, entry.kind) {
+        if let (Some(binding), Some(kind)) = (&self.state.header.binding, entry.kind) {
             let cells =
                 binding.cells[usize::from(kind)].iter().map(|cell| cell.map_or(0..0, |cell| line.cell_positions(cell)));
             batch.add_field_positions(cells);
@@ -168,7 +168,7 @@ impl Assembler<'_> {
         }
         self.state.taken += self.buffers.places.len() as u64;
         if self.buffers.places.len() > 1 || !self.buffers.faults.is_empty() {
-            self.share_out(kind, entry);
+            self.assign_faults(kind, entry);
         }
     }
 
@@ -198,7 +198,7 @@ impl Assembler<'_> {
             Seen::Text | Seen::Opening if skipped => (kind, Fate::Blank),
             Seen::Text | Seen::Opening => {
                 let may_leave_out = self.program.leaves_out || seen == Seen::Opening;
-                let kind = kind.filter(|&kind| !may_leave_out || !self.is_taken_for_want_of_a_match(kind));
+                let kind = kind.filter(|&kind| !may_leave_out || !self.is_taken_by_default(kind));
                 if kind.is_none() {
                     self.take_stray(entry, may_leave_out);
                 }
@@ -217,7 +217,7 @@ impl Assembler<'_> {
     #[inline]
     fn take_ignored(&mut self, kind: usize, entry: &mut LineEntry) {
         entry.fate = Fate::Ignored;
-        if !self.program.kinds[kind].prints.is_empty() {
+        if !self.program.kinds[kind].printed_checks.is_empty() {
             let row = self.cut(kind, self.parent_row(kind), entry);
             self.settle_totals(kind, row, entry.number);
         }
@@ -251,7 +251,7 @@ impl Assembler<'_> {
         if !program.grouped.is_empty() && self.buffers.faults.is_empty() {
             self.join_groups(kind, row);
         }
-        if program.has_parts || !program.prints.is_empty() {
+        if program.has_parts || !program.printed_checks.is_empty() {
             self.mark_sums(program.depth);
         }
         if entry.occurrences > 0 {
@@ -261,7 +261,7 @@ impl Assembler<'_> {
         if !program.feeds.is_empty() && self.buffers.faults.is_empty() {
             self.count_row(kind, row, entry.number);
         }
-        if !program.prints.is_empty() {
+        if !program.printed_checks.is_empty() {
             self.settle_totals(kind, row, entry.number);
         }
         if let Some((first, line)) = above.zip(self.rejected_for()) {
@@ -271,7 +271,7 @@ impl Assembler<'_> {
             let cut_columns = if program.cuts_words { self.cut_columns(kind) } else { Vec::new() };
             let printed = if program.key.is_empty() { Vec::new() } else { self.values_of(row, kind) };
             let (index, rejected, weight) = (self.now(), self.rejected_for(), self.buffers.weight);
-            self.state.open.push(Open {
+            self.state.open.push(OpenRecord {
                 kind,
                 row,
                 index,
@@ -283,7 +283,7 @@ impl Assembler<'_> {
                 printed,
                 cut_columns,
             });
-            self.start_tallies(&program.scopes, entry.number);
+            self.start_tallies(&program.scoped_checks, entry.number);
             self.for_counted_occurrences(entry, Self::count_row);
             program.child_fills.iter().for_each(|&fill| self.state.fills[fill].forget());
         }
@@ -328,7 +328,7 @@ impl Assembler<'_> {
             if open.changed_late {
                 self.amend_values(&open);
             }
-            if self.program.kinds[open.kind].has_dues {
+            if self.program.kinds[open.kind].awaits_closing_line {
                 self.give_up_footings(Some(open.kind), after);
                 self.close_tallies(&open, after);
             }
@@ -336,9 +336,9 @@ impl Assembler<'_> {
     }
 
     #[cold]
-    fn amend_values(&mut self, open: &Open) {
+    fn amend_values(&mut self, open: &OpenRecord) {
         let change = Revision::Values { kind: open.kind, values: self.values_of(open.row, open.kind) };
-        self.hold.amend(Amendment { lines: open.index..self.now(), change });
+        self.waiting.amend(Amendment { lines: open.index..self.now(), change });
     }
 
     /// `whole` is false if reading broke off, when missing totals prove nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use super::assemble::Assembler;
-use super::columns::{Binding, Columns};
+use super::binding::{Binding, HeaderSearch};
 use crate::batch::Fate;
 use crate::fault::{Cause, Fault};
 use crate::header::{column_names, lacks_columns, other_delimiter};
@@ -13,8 +13,8 @@ use crate::header::{column_names, lacks_columns, other_delimiter};
 impl Assembler<'_> {
     /// The fate of the line in view if it is the header, or stands above it.
     pub fn take_heading(&mut self) -> Option<Fate> {
-        let (line, columns) = (&self.window.at(0).line, &mut self.state.columns);
-        match &columns.binding {
+        let (line, search) = (&self.window.at(0).line, &mut self.state.header);
+        match &search.binding {
             // Files that were joined end to end keep each one's header.
             Some(binding) => {
                 return (binding.names.is_some() && binding.header == line.text().bytes()).then_some(Fate::Header);
@@ -39,20 +39,20 @@ impl Assembler<'_> {
                 Diagnostic::from(lacks_columns(&missing, &column_names(line))).with_code(Code::NoHeader),
             ),
             (None, Ok(binding)) => {
-                *columns = Columns { binding: Some(Arc::new(binding)), ..Columns::default() };
+                *search = HeaderSearch { binding: Some(Arc::new(binding)), ..HeaderSearch::default() };
                 return Some(Fate::Header);
             }
         };
-        columns.titles += 1;
-        if columns.nearest.as_ref().is_none_or(|(fewest, _)| lacking < *fewest) {
-            columns.nearest = Some((lacking, complaint.with_kind(DiagnosticKind::Data).on_line(line.number)));
+        search.titles += 1;
+        if search.nearest.as_ref().is_none_or(|(fewest, _)| lacking < *fewest) {
+            search.nearest = Some((lacking, complaint.with_kind(DiagnosticKind::Data).on_line(line.number)));
         }
         Some(Fate::Removed)
     }
 
     /// Looks for values that no field takes, and for a delimiter that has split one.
     pub fn check_cells(&mut self, kind: usize) {
-        let Columns { binding: Some(binding), in_first_row, .. } = &mut self.state.columns else { return };
+        let HeaderSearch { binding: Some(binding), in_first_row, .. } = &mut self.state.header else { return };
         for (nth, &place) in self.buffers.places.iter().enumerate() {
             let line = &self.window.at(place).line;
             let (has, header) = (line.cell_count(), binding.names.as_ref().map_or(usize::MAX, Vec::len));

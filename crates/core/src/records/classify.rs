@@ -2,21 +2,21 @@
 
 use fanfold_mapping::{BlankLines, Role};
 
-use super::state::Open;
+use super::state::OpenRecord;
 use super::view::Seen;
 use super::window::Window;
 use crate::batch::Batch;
 use crate::kind::KindProgram;
 use crate::line::Line;
-use crate::matcher::{Matcher, Scene};
+use crate::matcher::{MatchContext, Matcher};
+use crate::prefilter::Kinds;
 use crate::program::Program;
-use crate::sieve::Kinds;
 
 #[derive(Clone, Copy)]
 pub struct Classifier<'a> {
     pub program: &'a Program,
     pub window: &'a Window,
-    pub open: &'a [Open],
+    pub open: &'a [OpenRecord],
     pub batch: &'a Batch,
 }
 
@@ -27,11 +27,11 @@ pub struct Candidate<'a> {
     start: usize,
 }
 
-impl Scene for Candidate<'_> {
+impl MatchContext for Candidate<'_> {
     #[inline]
     fn line(&self, nth: usize) -> Option<(&Line, u64, u64)> {
         let place = if nth == 0 { self.start } else { self.places().nth(nth)? };
-        self.classifier.window.get(place).map(|slot| (&slot.line, slot.page, slot.page_line))
+        self.classifier.window.get(place).map(|in_view| (&in_view.line, in_view.page, in_view.page_line))
     }
 
     fn ancestor(&self, depth: usize, column: usize) -> &[u8] {
@@ -105,7 +105,7 @@ impl<'a> Classifier<'a> {
     pub fn is_available(self, number: usize) -> bool {
         let kinds = &self.program.kinds;
         let is_open = |parent: usize| self.open.get(kinds[parent].depth).is_some_and(|open| open.kind == parent);
-        kinds[number].host == number && kinds[number].needs_open.is_none_or(is_open)
+        kinds[number].line_owner == number && kinds[number].needs_open.is_none_or(is_open)
     }
 
     /// The first of those that `wanted` accepts.
@@ -187,10 +187,10 @@ impl<'a> Classifier<'a> {
         let page = self.window.at(0).page;
         let mut start = place;
         loop {
-            let slot = self.window.get(start)?;
-            let new_page = slot.page != page;
-            let skipped = self.is_skipped(&slot.line);
-            if slot.seen == Seen::ColumnHeadings
+            let in_view = self.window.get(start)?;
+            let new_page = in_view.page != page;
+            let skipped = self.is_skipped(&in_view.line);
+            if in_view.seen == Seen::ColumnHeadings
                 && self
                     .first_available(|number| {
                         self.program.kinds[number].is_heading()

@@ -7,13 +7,13 @@ use crate::fault::Cause;
 
 /// The value that a blank will repeat.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filled {
+pub struct FillDown {
     value: Vec<u8>,
     /// The rejected line that may have held a newer value.
     spoiled_by: Option<u64>,
 }
 
-impl Filled {
+impl FillDown {
     pub fn forget(&mut self) {
         self.value.clear();
         self.spoiled_by = None;

@@ -48,7 +48,7 @@ impl Assembler<'_> {
             (0..program.columns.len()).for_each(|column| *batch.cell(awaited.row, column) = *batch.cell(row, column));
             if index < batch.first {
                 let change = Revision::Values { kind, values: self.values_of(row, kind) };
-                self.hold.amend(Amendment { lines: index..self.now(), change });
+                self.waiting.amend(Amendment { lines: index..self.now(), change });
             }
             self.state.list_pages();
         }

@@ -26,17 +26,17 @@ impl Assembler<'_> {
         if program.is_simple && self.window.at(0).line.flaw.is_none() && !self.program.keeps_sources {
             places.push(0);
         } else {
-            self.gather_with_care(kind);
+            self.gather_general(kind);
         }
     }
 
     #[inline(never)]
-    fn gather_with_care(&mut self, kind: usize) {
+    fn gather_general(&mut self, kind: usize) {
         let kinds = &self.program.kinds;
         if kinds[kind].is_block {
             self.gather_block(kind);
         }
-        if kinds[kind].minds_indent {
+        if kinds[kind].tests_indent {
             self.state.indents[kind] = Some(self.window.at(0).line.indent());
         }
         let classifier =
@@ -73,7 +73,7 @@ impl Assembler<'_> {
             faults.push((0, Fault::new(next.map_or(Cause::MissingLines { has }, |_| Cause::NextRecord { has }))));
         }
         let has_drifted = places.iter().any(|&place| self.window.at(place).line.drift.is_some());
-        let is_read = kinds[kind].role != Role::Ignore || !kinds[kind].prints.is_empty();
+        let is_read = kinds[kind].role != Role::Ignore || !kinds[kind].printed_checks.is_empty();
         if is_read && (has_drifted || readers.iter().any(|&reader| kinds[reader].floats)) {
             self.locate(kind);
         }

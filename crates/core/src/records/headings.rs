@@ -3,7 +3,7 @@
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
 
 use super::assemble::Assembler;
-use super::watch::Found;
+use super::heading_check::HeadingMatch;
 use crate::batch::{Fate, LineEntry};
 use crate::expected::Difference;
 use crate::fault::{Cause, Fault};
@@ -19,7 +19,7 @@ fn other_file(message: String, repair: Repair) -> Diagnostic {
 impl Assembler<'_> {
     /// For each line up to the first row, and after that for those that are no data.
     #[inline(never)]
-    pub fn watch_line(&mut self, entry: &mut LineEntry) {
+    pub fn check_headings(&mut self, entry: &mut LineEntry) {
         let line = &self.window.at(0).line;
         if line.is_blank()
             || line.index < self.program.input.skip_lines.into() && self.program.expected.headings.is_empty()
@@ -29,38 +29,39 @@ impl Assembler<'_> {
         let is_heading = self.look_for_headings();
         let kind = entry.kind.map(usize::from);
         if kind.is_some_and(|kind| self.program.is_row(kind)) && entry.nth == 0 {
-            self.state.watch.refusal = self.lack_of_headings(entry.number, is_heading);
-            self.state.watch.is_settled = self.state.watch.refusal.is_none();
+            self.state.heading_check.refusal = self.lack_of_headings(entry.number, is_heading);
+            self.state.heading_check.is_settled = self.state.heading_check.refusal.is_none();
         } else if self.state.last_row.is_none() && !is_heading && entry.fate != Fate::Rejected {
-            self.watch_head(entry);
+            self.check_unread_line(entry);
         }
     }
 
     /// Says whether the line is one of the expected headings.
     fn look_for_headings(&mut self) -> bool {
-        let (line, watch, wanted) = (&self.window.at(0).line, &mut self.state.watch, &self.program.expected.headings);
+        let (line, heading_check, wanted) =
+            (&self.window.at(0).line, &mut self.state.heading_check, &self.program.expected.headings);
         let is_same = |nth: usize| wanted[nth].is_printed_as(line);
-        if watch.is_settled
+        if heading_check.is_settled
             && ((0..wanted.len()).any(is_same) || !wanted.iter().any(|heading| heading.may_be_rearranged_on(line)))
         {
             return false;
         }
         let differences: Vec<Option<Difference>> = wanted.iter().map(|heading| heading.difference(line)).collect();
         let is_heading = differences.iter().any(Option::is_none);
-        for (found, difference) in watch.headings.iter_mut().zip(differences) {
+        for (found, difference) in heading_check.headings.iter_mut().zip(differences) {
             let Some(Difference { shared, has_same_words, message }) = difference else {
-                (*found, watch.is_known) = (Found::Same, true);
+                (*found, heading_check.is_known) = (HeadingMatch::Same, true);
                 continue;
             };
             let is_nearer = match found {
-                Found::Nothing => shared > 0 || line.standing == Standing::Header,
-                Found::Other { shared: most, .. } => shared > *most,
-                Found::Same => has_same_words,
+                HeadingMatch::Nothing => shared > 0 || line.standing == Standing::Header,
+                HeadingMatch::Other { shared: most, .. } => shared > *most,
+                HeadingMatch::Same => has_same_words,
             };
             if is_nearer && !is_heading {
                 let repair = if has_same_words { Repair::FollowHeadings } else { Repair::CheckFile };
-                *found = Found::Other { shared, refusal: other_file(message, repair).on_line(line.number) };
-                watch.is_settled = false;
+                *found = HeadingMatch::Other { shared, refusal: other_file(message, repair).on_line(line.number) };
+                heading_check.is_settled = false;
             }
         }
         is_heading
@@ -82,15 +83,17 @@ impl Assembler<'_> {
     }
 
     fn unseen_headings(&self, of_none: impl Fn(String) -> Diagnostic) -> Option<Diagnostic> {
-        self.state.watch.headings.iter().zip(&self.program.expected.headings).find_map(|(found, wanted)| match found {
-            Found::Same => None,
-            Found::Other { refusal, .. } => Some(refusal.clone()),
-            Found::Nothing => Some(of_none(wanted.quoted())),
+        self.state.heading_check.headings.iter().zip(&self.program.expected.headings).find_map(|(found, wanted)| {
+            match found {
+                HeadingMatch::Same => None,
+                HeadingMatch::Other { refusal, .. } => Some(refusal.clone()),
+                HeadingMatch::Nothing => Some(of_none(wanted.quoted())),
+            }
         })
     }
 
     /// A line above the first record that the mapping does not read.
-    fn watch_head(&mut self, entry: &mut LineEntry) {
+    fn check_unread_line(&mut self, entry: &mut LineEntry) {
         let (program, line) = (self.program, &self.window.at(0).line);
         let rows = (0..program.kinds.len()).filter(|&kind| program.is_row(kind)).map(|kind| &program.kinds[kind]);
         let is_early = line.index < NAMED_WITHIN;
@@ -100,10 +103,10 @@ impl Assembler<'_> {
             .map(|kind| &program.kinds[usize::from(kind)])
             .is_some_and(|kind| !kind.matcher.is_empty() && !kind.tests_page_line);
         let is_bound = program.input.delimiter.is_some() && entry.fate == Fate::Header;
-        self.state.watch.is_known |= has_names || is_matched || is_bound;
+        self.state.heading_check.is_known |= has_names || is_matched || is_bound;
         if has_names && program.expected.headings.is_empty() && program.column_headings.is_none() {
             let crossed = rows.clone().find_map(|kind| kind.crossed_names(line));
-            self.state.watch.refusal =
+            self.state.heading_check.refusal =
                 crossed.map(|message| other_file(message, Repair::FollowHeadings).on_line(entry.number));
         }
         let is_unread = line.standing != Standing::Body && line.index >= program.input.skip_lines.into();
@@ -117,7 +120,7 @@ impl Assembler<'_> {
 
     /// At the file's end. An error message or an empty export must not become an empty table.
     pub fn failure_for_no_content(&self) -> Option<Diagnostic> {
-        if self.state.watch.is_settled {
+        if self.state.heading_check.is_settled {
             return None;
         }
         let unseen = self.unseen_headings(|quoted| {
@@ -126,7 +129,7 @@ impl Assembler<'_> {
         let is_bare = self.state.last_row.is_none() && self.first_reject.is_none();
         let message =
             "the file has neither rows nor the mapping's heading. It may be a failed export, so get a fresh copy.";
-        let unknown = (is_bare && self.program.expected.wants_content && !self.state.watch.is_known)
+        let unknown = (is_bare && self.program.expected.wants_content && !self.state.heading_check.is_known)
             .then(|| Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NoRows));
         // Headings may be altered after the last row, where they do no harm.
         unknown.or(unseen.filter(|_| self.state.last_row.is_none()))

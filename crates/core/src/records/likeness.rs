@@ -25,7 +25,7 @@ pub enum Likeness {
 
 /// What a kind's fields make of a line.
 #[derive(Default)]
-struct Reading {
+struct FieldCounts {
     fields: usize,
     /// Those that are not blank.
     written: usize,
@@ -40,12 +40,12 @@ struct Reading {
 
 impl Assembler<'_> {
     /// `at` is the line's place in the window.
-    fn reading_as(&self, kind: usize, at: usize) -> Reading {
+    fn count_fields_as(&self, kind: usize, at: usize) -> FieldCounts {
         let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
         let located = locate(&self.program.kinds, &[kind], &[line]);
         let has_loose_text =
             !program.gaps.is_empty() && self.loose_text(&[kind], line, 0, located.covered(0).collect()).is_some();
-        let mut reading = Reading { has_loose_text, ..Reading::default() };
+        let mut counts = FieldCounts { has_loose_text, ..FieldCounts::default() };
         let is_read = |place: &usize| {
             let field = &program.fields[*place];
             field.column.is_some() && field.nth == 0 && field.source.origin().is_none()
@@ -53,8 +53,8 @@ impl Assembler<'_> {
         for place in (0..program.fields.len()).filter(is_read) {
             let field = &program.fields[place];
             let is_typed = field.source.field_type != FieldType::Text;
-            (reading.fields, reading.typed) = (reading.fields + 1, reading.typed + usize::from(is_typed));
-            let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            (counts.fields, counts.typed) = (counts.fields + 1, counts.typed + usize::from(is_typed));
+            let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
             let found = || Some(located.pieces_of((kind, place)).first()?.range.clone());
             let piece = cell.map(|cell| line.cell_positions(cell)).or_else(found).map(|range| Piece {
                 line,
@@ -63,20 +63,20 @@ impl Assembler<'_> {
                 cell,
             });
             let Some(piece) = piece.filter(|piece| !piece.is_blank()) else { continue };
-            reading.written += 1;
+            counts.written += 1;
             let is_whole = cell.is_some() || !(line.cuts_word(piece.range.start) || line.cuts_word(piece.range.end));
             let is_good = field.read(std::iter::once(piece), &mut Vec::new(), &mut Vec::new()).is_ok();
-            reading.filled += usize::from(is_good && (is_typed || is_whole));
-            reading.good += usize::from(is_good && is_typed);
-            reading.bad += usize::from(!is_good);
+            counts.filled += usize::from(is_good && (is_typed || is_whole));
+            counts.good += usize::from(is_good && is_typed);
+            counts.bad += usize::from(!is_good);
         }
-        reading
+        counts
     }
 
     /// Whether a line in view would be a good record of the kind, by more than that text reads anything.
     pub fn starts_row(&self, kind: usize, at: usize) -> bool {
         let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
-        if program.role != Role::Data || program.host != kind || line.is_blank() || line.flaw.is_some() {
+        if program.role != Role::Data || program.line_owner != kind || line.is_blank() || line.flaw.is_some() {
             return false;
         }
         // Most lines fail here, at little cost.
@@ -85,8 +85,8 @@ impl Assembler<'_> {
         if !self.classifier().matches_at(kind, at) || first.is_some_and(|(field, span)| !field.reads(line, span)) {
             return false;
         }
-        let Reading { fields, written, typed, good, bad, has_loose_text, .. } = self.reading_as(kind, at);
-        let is_proven = if typed > 0 { good > 0 } else { program.has_telling_match };
+        let FieldCounts { fields, written, typed, good, bad, has_loose_text, .. } = self.count_fields_as(kind, at);
+        let is_proven = if typed > 0 { good > 0 } else { program.has_specific_match };
         is_proven && bad == 0 && !has_loose_text && written * 2 > fields
     }
 
@@ -138,7 +138,7 @@ impl Assembler<'_> {
         let has_outline = program.matcher.outline_holds(line)
             && self.state.indents[kind].is_none_or(|indent| indent == line.indent());
         let by_fields = |reader: usize| {
-            let Reading { fields, filled, typed, good, bad, has_loose_text, .. } = self.reading_as(reader, 0);
+            let FieldCounts { fields, filled, typed, good, bad, has_loose_text, .. } = self.count_fields_as(reader, 0);
             let is_mostly_right = good > 0 && filled * 2 > fields;
             let lacks_only_its_label =
                 has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
@@ -150,17 +150,17 @@ impl Assembler<'_> {
                 Likeness::None
             }
         };
-        let readers = program.subtree.clone().filter(|&reader| self.program.kinds[reader].host == kind);
+        let readers = program.subtree.clone().filter(|&reader| self.program.kinds[reader].line_owner == kind);
         readers.map(by_fields).max().unwrap_or(Likeness::None)
     }
 
     /// Whether a kind takes the line only because it takes any. Nothing in the line is like the kind's own, and it
     /// either cannot be read or is known to be the section's title.
-    pub fn is_taken_for_want_of_a_match(&self, kind: usize) -> bool {
+    pub fn is_taken_by_default(&self, kind: usize) -> bool {
         let program = &self.program.kinds[kind];
         let is_unreadable = || {
-            let reading = self.reading_as(kind, 0);
-            reading.bad > 0 || reading.has_loose_text
+            let counts = self.count_fields_as(kind, 0);
+            counts.bad > 0 || counts.has_loose_text
         };
         program.matcher.is_empty()
             && program.role != Role::Ignore

@@ -3,19 +3,19 @@
 //! The [`Window`](window::Window) keeps the next lines in view. For the first of them the classifier picks a kind, and
 //! the [`Assembler`](assemble::Assembler) gathers its record's lines, cuts them, and does what the kind's role asks. It
 //! has a file for each of those jobs. All that it remembers is in [`State`](state::State), so a copy of that is a
-//! checkpoint. Where a later line changes earlier rows, their batch waits in the [`Hold`](hold::Hold) and is amended.
+//! checkpoint. Where a later line changes earlier rows, their batch waits in the [`WaitingBatches`](waiting::WaitingBatches) and is amended.
 
 mod above;
 mod assemble;
+mod binding;
 mod cells;
 mod classify;
-mod columns;
 mod fill;
 mod footings;
 mod gather;
 mod groups;
+mod heading_check;
 mod headings;
-mod hold;
 mod likeness;
 mod occurrences;
 mod odd_rows;
@@ -32,11 +32,11 @@ mod totals;
 mod usual;
 mod values;
 mod view;
-mod watch;
+mod waiting;
 mod window;
 mod years;
 
-pub use hold::Patience;
 pub use reader::{RecordCheckpoint, RecordReader, Yield};
 pub use seam::GuessedPiece;
 pub use usual::Usual;
+pub use waiting::Patience;

@@ -13,29 +13,30 @@ impl Assembler<'_> {
     /// As [`cut`](Self::cut), for a kind with groups. Gives the line's own row.
     #[inline(never)]
     pub fn cut_with_occurrences(&mut self, kind: usize, parent: u32, entry: &mut LineEntry) -> u32 {
-        let (line, spread) = (&self.window.at(0).line, &mut self.buffers.spread);
+        let (line, expansion) = (&self.window.at(0).line, &mut self.buffers.expansion);
         let is_whole = self.program.input.has_records();
-        spread.lay_out(Walk { kinds: &self.program.kinds, line, is_whole, wants_unused: false }, kind);
-        let fault = spread.fault.take().or_else(|| text_in(&spread.gaps, line).map(|text| Fault::unmapped(line, text)));
+        expansion.lay_out(Walk { kinds: &self.program.kinds, line, is_whole, wants_unused: false }, kind);
+        let fault =
+            expansion.fault.take().or_else(|| text_in(&expansion.gaps, line).map(|text| Fault::unmapped(line, text)));
         self.buffers.faults.extend(fault.map(|fault| (0, fault)));
-        self.state.batch.add_field_positions(spread.ranges.iter().cloned());
+        self.state.batch.add_field_positions(expansion.ranges.iter().cloned());
 
-        self.buffers.slot = Some(0);
+        self.buffers.occurrence = Some(0);
         let row = self.cut(kind, parent, entry);
         let own_weight = self.buffers.weight;
-        // By slot: the bytes that a flat row repeats of it and of the slots that it is in.
+        // By occurrence: the bytes that a flat row repeats of it and of the occurrences that it is in.
         let mut weights = vec![own_weight];
-        for number in 1..self.buffers.spread.slots.len() {
-            let slot = self.buffers.spread.slots[number];
-            self.buffers.slot = Some(number);
-            let added = self.cut(slot.kind, row + slot.holder as u32, entry);
+        for number in 1..self.buffers.expansion.occurrences.len() {
+            let occurrence = self.buffers.expansion.occurrences[number];
+            self.buffers.occurrence = Some(number);
+            let added = self.cut(occurrence.kind, row + occurrence.holder as u32, entry);
             debug_assert_eq!(added, row + number as u32);
             self.buffers.faults.truncate(FAULTS);
-            self.state.batch.weight += weights[slot.holder];
-            weights.push(weights[slot.holder] + self.buffers.weight - self.inherited_weight(slot.kind));
+            self.state.batch.weight += weights[occurrence.holder];
+            weights.push(weights[occurrence.holder] + self.buffers.weight - self.inherited_weight(occurrence.kind));
         }
-        (self.buffers.slot, self.buffers.weight) = (None, own_weight);
-        entry.occurrences = self.buffers.spread.slots.len() as u32 - 1;
+        (self.buffers.occurrence, self.buffers.weight) = (None, own_weight);
+        entry.occurrences = self.buffers.expansion.occurrences.len() as u32 - 1;
         row
     }
 

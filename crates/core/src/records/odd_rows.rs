@@ -3,7 +3,7 @@
 use fanfold_mapping::FieldType;
 use fanfold_values::{Decimal, Span};
 
-use super::usual::{Habit, Usual, delimiters_in, end_of, scale_of, text_of};
+use super::usual::{RowProfile, Usual, delimiters_in, end_of, scale_of, text_of};
 use crate::batch::{Batch, Fate, LineEntry};
 use crate::fault::Cause;
 use crate::kind::KindProgram;
@@ -21,13 +21,13 @@ pub enum End {
     InLine,
 }
 
-struct Row<'a> {
+struct Suspect<'a> {
     batch: &'a Batch,
     program: &'a Program,
     line: &'a LineEntry,
     number: usize,
     kind: &'a KindProgram,
-    habit: &'a Habit,
+    profile: &'a RowProfile,
 }
 
 /// Each with its place among the batch's lines.
@@ -35,13 +35,13 @@ pub fn find(batch: &Batch, usual: &Usual, end: End, program: &Program) -> Vec<(u
     let row = |place: usize| {
         let line = batch.lines.get(place).filter(|line| line.fate == Fate::Row)?;
         let number = usize::from(line.kind?);
-        let (kind, habit) = (&program.kinds[number], usual.habits.get(number)?.as_ref()?);
+        let (kind, profile) = (&program.kinds[number], usual.profiles.get(number)?.as_ref()?);
         // A printed total proves the rows that it adds up.
-        let is_open = kind.lines == 1 && !kind.is_block && kind.feeds.is_empty() && kind.prints.is_empty();
-        (is_open && !program.input.binary).then_some(Row { batch, program, line, number, kind, habit })
+        let is_open = kind.lines == 1 && !kind.is_block && kind.feeds.is_empty() && kind.printed_checks.is_empty();
+        (is_open && !program.input.binary).then_some(Suspect { batch, program, line, number, kind, profile })
     };
     let mut found = Vec::new();
-    if (0..usual.habits.len()).any(|kind| may_have_odd_rows(kind, batch, usual, program)) {
+    if (0..usual.profiles.len()).any(|kind| may_have_odd_rows(kind, batch, usual, program)) {
         found.extend((0..batch.lines.len()).filter_map(|place| Some((place, row(place)?.oddity(usual)?))));
     }
     let last = batch.lines.iter().rposition(|line| matches!(line.fate, Fate::Row | Fate::Rejected));
@@ -59,20 +59,20 @@ pub fn find(batch: &Batch, usual: &Usual, end: End, program: &Program) -> Vec<(u
 
 /// Most batches have no empty value where it counts, which a look down those columns shows.
 fn may_have_odd_rows(kind: usize, batch: &Batch, usual: &Usual, program: &Program) -> bool {
-    let Some(habit) = &usual.habits[kind] else { return false };
+    let Some(profile) = &usual.profiles[kind] else { return false };
     let has_gap =
         |column: &usize| batch.columns[kind][*column].iter().fold(false, |has, span: &Span| has | span.is_null());
     // Such a line lacks half of those values, so it lacks one of any half and one more.
     let any_of_half = |columns: &[usize]| columns.iter().take(columns.len() / 2 + 1).any(has_gap);
     let is_all_text = program.kinds[kind].columns.iter().all(|column| *column == FieldType::Text);
     (is_all_text && !usual.heading.is_empty())
-        || habit.labels.iter().any(has_gap)
+        || profile.labels.iter().any(has_gap)
         || (batch.first == 0 && !program.expected.filled[kind].is_empty())
         || any_of_half(&program.expected.filled[kind])
         || (program.input.delimiter.is_some() && program.expected.filled[kind].last().is_some_and(has_gap))
 }
 
-impl Row<'_> {
+impl Suspect<'_> {
     fn text(&self) -> &str {
         text_of(self.batch, self.line)
     }
@@ -98,7 +98,7 @@ impl Row<'_> {
     }
 
     fn oddity(&self, usual: &Usual) -> Option<Cause> {
-        let (labels, expected) = (&self.habit.labels, &self.program.expected.filled[self.number]);
+        let (labels, expected) = (&self.profile.labels, &self.program.expected.filled[self.number]);
         let (unlabelled, missing) = (self.empty_among(labels), self.empty_among(expected));
         let lacks_labels = unlabelled > 0 && unlabelled * 2 >= labels.len();
         // Where a value is left out with its delimiter, those after it have moved.
@@ -129,8 +129,9 @@ impl Row<'_> {
     }
 
     fn is_closing_total(&self) -> bool {
-        let Habit { labels, rows, .. } = self.habit;
-        let has_no_label = !labels.is_empty() && self.empty_among(labels) == labels.len() && *rows >= Habit::TELLING;
+        let RowProfile { labels, rows, .. } = self.profile;
+        let has_no_label =
+            !labels.is_empty() && self.empty_among(labels) == labels.len() && *rows >= RowProfile::ENOUGH_ROWS;
         self.has_figure()
             && (self.says_total()
                 || has_no_label
@@ -150,7 +151,7 @@ impl Row<'_> {
         let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);
         let above = above.filter(|line| line.fate == Fate::Row && line.kind == self.line.kind);
         let values = above.map(|line| self.batch.bytes(line.row, column)).filter(|value| digits(value) > 0);
-        let has_labels = self.empty_among(&self.habit.labels) == 0;
+        let has_labels = self.empty_among(&self.profile.labels) == 0;
         // Where amounts cancel out, a row that repeats one is their sum by chance.
         if has_labels && values.clone().any(|value| value == self.value(column)) {
             return false;
@@ -166,7 +167,7 @@ impl Row<'_> {
     }
 
     fn is_cut_off(&self) -> bool {
-        let (Habit { filled, scales, end, delimiters, .. }, text) = (self.habit, self.text());
+        let (RowProfile { filled, scales, end, delimiters, .. }, text) = (self.profile, self.text());
         let ends_in = |column: usize| {
             let digits = text.trim_end_matches(['.', ',']).rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or("");
             !digits.is_empty() && self.value(column).ends_with(digits.as_bytes())
@@ -180,7 +181,7 @@ impl Row<'_> {
         let lacks_decimals = |&last: &usize| {
             self.kind.columns[last] == FieldType::Decimal && ends_in(last) && scale_of(self.value(last)) == 0
         };
-        (self.habit.rows < 2 && self.program.expected.filled[self.number].last().is_some_and(lacks_decimals))
+        (self.profile.rows < 2 && self.program.expected.filled[self.number].last().is_some_and(lacks_decimals))
             || scales.iter().any(|&(column, scale)| ends_in(column) && scale_of(self.value(column)) < scale)
             || end.is_some_and(|end| end_of(text) < end)
             || delimiters_in(text, self.program) < *delimiters

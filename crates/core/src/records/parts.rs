@@ -4,7 +4,7 @@ use fanfold_mapping::{FieldType, Joint, limits};
 use fanfold_values::Span;
 
 use super::assemble::Assembler;
-use super::state::Open;
+use super::state::OpenRecord;
 use crate::batch::{Fate, LineEntry};
 use crate::cut::separator;
 use crate::fault::{Cause, Fault};
@@ -47,7 +47,7 @@ impl Assembler<'_> {
             self.note_first_fault();
             self.return_to_mark(depth, |_| true);
             self.state.open[depth].rejected = Some(line);
-            let Open { kind: parent, first_index, .. } = self.state.open[depth];
+            let OpenRecord { kind: parent, first_index, .. } = self.state.open[depth];
             let kinds = self.program.kinds[parent].subtree.clone();
             self.reject_earlier(first_index..self.now(), kinds, Fault::new(Cause::Because { line }));
         }
@@ -56,7 +56,7 @@ impl Assembler<'_> {
     /// Adds a part's values to the open record at `depth`.
     fn join(&mut self, part: usize, row: u32, depth: usize) {
         let program = &self.program.kinds[part];
-        let Open { kind: parent, row: parent_row, index, .. } = self.state.open[depth];
+        let OpenRecord { kind: parent, row: parent_row, index, .. } = self.state.open[depth];
         for (place, field) in program.fields.iter().enumerate() {
             let Some(own) = field.column else { continue };
             let (column, added) = (program.joins[own], *self.state.batch.cell(row, own));

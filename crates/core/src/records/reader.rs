@@ -5,10 +5,10 @@ use std::sync::Arc;
 use fanfold_protocol::{Code, Diagnostic, Reject};
 
 use super::assemble::{Assembler, Buffers};
-use super::hold::{Awaited, Hold, Patience};
 use super::odd_rows::{self, End};
 use super::state::State;
 use super::usual::{Usual, unexpected};
+use super::waiting::{Awaited, Patience, WaitingBatches};
 use super::window::Window;
 use crate::batch::{Amendment, Batch};
 use crate::fault::Fault;
@@ -55,7 +55,7 @@ pub struct RecordReader {
     lines: LineReader,
     window: Window,
     state: State,
-    hold: Hold,
+    waiting: WaitingBatches,
     first_reject: Option<Reject>,
     /// Why no more lines can be read. The lines before it are given first.
     failure: Option<Diagnostic>,
@@ -86,7 +86,7 @@ impl RecordReader {
             lines: program.lines.resume(checkpoint.lines),
             window: checkpoint.window,
             state: checkpoint.state,
-            hold: Hold::new(patience),
+            waiting: WaitingBatches::new(patience),
             first_reject: None,
             failure: None,
             ended: false,
@@ -147,12 +147,12 @@ impl RecordReader {
 
     /// Under [`Patience::NearLines`]: what came too late for the batches that it concerns.
     pub fn far_amendments(&self) -> &[Amendment] {
-        &self.hold.far
+        &self.waiting.far
     }
 
     /// Makes the far amendments of an earlier reading known in advance.
     pub fn foretell(&mut self, amendments: Vec<Amendment>) {
-        self.hold.far = amendments;
+        self.waiting.far = amendments;
     }
 
     /// Gives a batch's memory back for use again.
@@ -166,7 +166,7 @@ impl RecordReader {
             return Ok(batch);
         }
         if self.ended {
-            debug_assert!(self.hold.is_empty());
+            debug_assert!(self.waiting.is_empty());
             return self.failure.clone().map_or(Ok(Yield::End), Err);
         }
         let mut assembler = Assembler {
@@ -174,7 +174,7 @@ impl RecordReader {
             file: &self.file,
             window: &mut self.window,
             state: &mut self.state,
-            hold: &mut self.hold,
+            waiting: &mut self.waiting,
             first_reject: &mut self.first_reject,
             buffers: &mut self.buffers,
         };
@@ -182,11 +182,11 @@ impl RecordReader {
         loop {
             let fullness =
                 if assembler.state.batch.lines.is_empty() { 0 } else { assembler.state.batch.size() / BATCH_BYTES };
-            let may_run = fullness == 0 && assembler.state.watch.is_settled && !self.program.keeps_sources;
+            let may_run = fullness == 0 && assembler.state.heading_check.is_settled && !self.program.keeps_sources;
             if may_run && self.program.is_stateless() && assembler.take_run(&mut self.lines) {
                 continue;
             }
-            let is_stuck = assembler.state.columns.is_hopeless() || assembler.state.watch.refusal.is_some();
+            let is_stuck = assembler.state.header.has_given_up() || assembler.state.heading_check.refusal.is_some();
             match assembler.window.fill(&mut self.lines, &self.program) {
                 // The batch that ends the file is to have its last row, so blank lines do not start another.
                 Ok(Next::Line) if fullness > usize::from(assembler.window.at(0).line.is_blank()) && !is_stuck => break,
@@ -200,7 +200,8 @@ impl RecordReader {
                 Ok(Next::NeedBytes) if !is_stuck => return Ok(Yield::NeedBytes),
                 Ok(_) => {
                     let is_at_end = self.lines.reads_to_end() && self.failure.is_none() && !is_stuck;
-                    let unfound = assembler.state.watch.refusal.clone().or_else(|| assembler.state.columns.failure());
+                    let unfound =
+                        assembler.state.heading_check.refusal.clone().or_else(|| assembler.state.header.failure());
                     let unfound = unfound.or_else(|| assembler.window.view.failure());
                     let unfound = unfound.or_else(|| assembler.failure_for_no_rows());
                     let unfound = unfound.or_else(|| assembler.failure_for_no_content().filter(|_| is_at_end));
@@ -220,7 +221,7 @@ impl RecordReader {
         }
         self.judge_rows(end);
         let sealed = self.state.seal(&self.program, self.spare_batch.take().unwrap_or_default());
-        self.hold.push(sealed, scratch)?;
+        self.waiting.push(sealed, scratch)?;
         if is_at_seam {
             self.seam = self.checkpoint().map(Box::new);
         }
@@ -263,7 +264,7 @@ impl RecordReader {
 
     fn release(&mut self, scratch: &mut Scratch) -> Result<Option<Yield>, Diagnostic> {
         let awaited = if self.ended { Awaited::default() } else { self.state.awaited(&self.program) };
-        let Some(mut batch) = self.hold.release(awaited, self.state.batch.end(), scratch)? else { return Ok(None) };
+        let Some(mut batch) = self.waiting.release(awaited, self.state.batch.end(), scratch)? else { return Ok(None) };
         // Only now are the rows' values final.
         if let Some(Layout::Fields(layout)) = &self.program.layout
             && let Some(unfit) = layout.write(&mut batch)

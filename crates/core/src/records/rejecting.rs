@@ -28,7 +28,7 @@ impl Assembler<'_> {
     }
 
     /// Gives each of the record's lines its faults, and claims the later ones.
-    pub fn share_out(&mut self, kind: usize, entry: &mut LineEntry) {
+    pub fn assign_faults(&mut self, kind: usize, entry: &mut LineEntry) {
         self.note_first_fault();
         let because = self.rejected_for().map(|line| Fault::new(Cause::Because { line }));
         for nth in 0..self.buffers.places.len() {
@@ -64,7 +64,7 @@ impl Assembler<'_> {
     pub fn reject_earlier(&mut self, lines: Range<u64>, kinds: Range<usize>, fault: Fault) {
         let amendment = Amendment { lines, change: Revision::Reject { kinds, fault } };
         self.state.batch.amend(&amendment);
-        self.hold.amend(amendment);
+        self.waiting.amend(amendment);
     }
 
     /// Notes the record's own fault before what it does to other records is noted.

@@ -14,7 +14,7 @@ use super::tally::Tally;
 use crate::batch::Batch;
 use crate::kind::Feed;
 use crate::program::Program;
-use crate::renumbering::{Lag, Renumbering};
+use crate::renumbering::{Renumbering, Shortfall};
 
 /// A piece that was read from a guessed state, and had no rejects.
 pub struct GuessedPiece {
@@ -35,7 +35,9 @@ impl RecordCheckpoint {
 
     /// Whether all that only a file's head has is over.
     pub fn is_past_head(&self, program: &Program) -> bool {
-        self.state.watch.is_settled && self.state.last_row.is_some() && self.index() > program.input.lines_in_head()
+        self.state.heading_check.is_settled
+            && self.state.last_row.is_some()
+            && self.index() > program.input.lines_in_head()
     }
 
     fn renumbered(mut self, renumbering: &Renumbering) -> Self {
@@ -107,11 +109,11 @@ impl GuessedPiece {
         let (own, [head_page, _], [right_page, right_line]) = (&self.start, head.window.page(), right.window.page());
         let [own_page, own_line] = own.window.page();
         let renumbering = Renumbering {
-            index: Lag::new(head.lines.index, own.lines.index, right.lines.index)?,
-            number: Lag::new(head.lines.number, own.lines.number, right.lines.number)?,
-            page: Lag::new(head_page + 1, own_page, right_page)?,
-            taken: Lag::new(head.state.taken + 1, own.state.taken, right.state.taken)?,
-            page_line: if own_page == head_page && !program.minds_page_line() {
+            index: Shortfall::new(head.lines.index, own.lines.index, right.lines.index)?,
+            number: Shortfall::new(head.lines.number, own.lines.number, right.lines.number)?,
+            page: Shortfall::new(head_page + 1, own_page, right_page)?,
+            taken: Shortfall::new(head.state.taken + 1, own.state.taken, right.state.taken)?,
+            page_line: if own_page == head_page && !program.uses_page_line() {
                 right_line.checked_sub(own_line)?
             } else {
                 0
@@ -122,13 +124,13 @@ impl GuessedPiece {
         wanted.forget();
         let [own_tallies, right_tallies] = [&mut own, &mut wanted].map(|each| std::mem::take(&mut each.state.tallies));
         let is_same = own.lines == wanted.lines && own.state == wanted.state && own.window.is_same_as(&wanted.window);
-        if !is_same || end.state.watch != own.state.watch || end.window.foresees_rejects() {
+        if !is_same || end.state.heading_check != own.state.heading_check || end.window.foresees_rejects() {
             return None;
         }
         for (check, at_end) in end.state.tallies.iter_mut().enumerate() {
             let (own, right_tally, about) = (&own_tallies[check], &right_tallies[check], &program.checks[check]);
-            let is_open =
-                about.top_level || right.state.open.iter().any(|open| program.kinds[open.kind].scopes.contains(&check));
+            let is_open = about.top_level
+                || right.state.open.iter().any(|open| program.kinds[open.kind].scoped_checks.contains(&check));
             let has_restarted = at_end.since != own.since;
             if own == right_tally || (has_restarted && !is_open) {
                 continue;
@@ -160,19 +162,19 @@ impl Tally {
 }
 
 impl Program {
-    fn minds_page_line(&self) -> bool {
+    fn uses_page_line(&self) -> bool {
         self.input.pages.is_some() || self.kinds.iter().any(|kind| kind.mentions_page_line || kind.role == Role::Page)
     }
 
     /// Whether what a row does to a tally is the same whatever came before.
     fn only_adds(&self, check: usize) -> bool {
-        let is_fellow = |other: usize| {
+        let is_same_check = |other: usize| {
             let [one, other] = [check, other].map(|check| (self.checks[check].kind, self.checks[check].place));
             one == other
         };
         self.kinds.iter().all(|kind| {
-            kind.grouped.iter().all(|(other, _)| !is_fellow(*other))
-                && kind.feeds.iter().all(|(other, feed)| !(matches!(feed, Feed::Extreme(..)) && is_fellow(*other)))
+            kind.grouped.iter().all(|(other, _)| !is_same_check(*other))
+                && kind.feeds.iter().all(|(other, feed)| !(matches!(feed, Feed::Extreme(..)) && is_same_check(*other)))
         })
     }
 }

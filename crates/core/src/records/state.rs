@@ -5,19 +5,19 @@ use std::sync::Arc;
 use fanfold_mapping::{Role, limits};
 use fanfold_values::Decimal;
 
-use super::columns::Columns;
-use super::fill::Filled;
-use super::hold::Awaited;
+use super::binding::HeaderSearch;
+use super::fill::FillDown;
+use super::heading_check::HeadingCheck;
 use super::tally::Tally;
 use super::usual::Usual;
-use super::watch::Watch;
+use super::waiting::Awaited;
 use crate::batch::{Batch, NONE};
 use crate::checks::CheckProgram;
 use crate::program::Program;
 
 /// A record whose children may still come.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Open {
+pub struct OpenRecord {
     pub kind: usize,
     /// Its row in the batch being filled.
     pub row: u32,
@@ -54,7 +54,7 @@ impl PageRecord {
 
 /// Parts that have been read, whose parent's line is yet to come.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Above {
+pub struct PartsAbove {
     pub parent: usize,
     /// Of the first.
     pub index: u64,
@@ -67,7 +67,7 @@ pub struct Above {
 
 /// The last date that a field has given a year.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dated {
+pub struct LastDate {
     pub date: Vec<u8>,
     /// The heading's values then, and the index of the parent's line.
     pub under: (Vec<u8>, u64),
@@ -75,16 +75,16 @@ pub struct Dated {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
-    pub open: Vec<Open>,
+    pub open: Vec<OpenRecord>,
     pub pages: Vec<PageRecord>,
     pub tallies: Vec<Tally>,
     /// The sums as they were when each open record, by depth, then each check's unproven rows, and then each
     /// footing's rows began.
     pub marks: Vec<Vec<Decimal>>,
-    pub fills: Vec<Filled>,
-    pub dates: Vec<Dated>,
-    pub above: Option<Above>,
-    /// By kind, for those that mind it: the indent of the last line.
+    pub fills: Vec<FillDown>,
+    pub dates: Vec<LastDate>,
+    pub above: Option<PartsAbove>,
+    /// By kind, for those that test it: the indent of the last line.
     pub indents: Vec<Option<u32>>,
     /// Lines that kinds have taken, for `count(*)`.
     pub taken: u64,
@@ -96,8 +96,8 @@ pub struct State {
     pub has_left_out: bool,
     /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
     pub goes_without_total: Vec<bool>,
-    pub columns: Columns,
-    pub watch: Watch,
+    pub header: HeaderSearch,
+    pub heading_check: HeadingCheck,
     /// Known from the end of the first batch on.
     pub usual: Option<Arc<Usual>>,
     pub batch: Batch,
@@ -111,8 +111,8 @@ impl State {
             pages: vec![PageRecord::NONE; program.shared_kinds.len()],
             tallies: vec![Tally::default(); program.checks.len()],
             marks: vec![Vec::new(); limits::DEPTH + program.checks.len() + program.shared_kinds.len()],
-            fills: vec![Filled::default(); program.counts.fills],
-            dates: vec![Dated::default(); program.counts.years],
+            fills: vec![FillDown::default(); program.counts.fills],
+            dates: vec![LastDate::default(); program.counts.years],
             above: None,
             indents: vec![None; program.kinds.len()],
             taken: 0,
@@ -121,8 +121,8 @@ impl State {
             last_row: None,
             has_left_out: false,
             goes_without_total: vec![false; program.kinds.len()],
-            columns: Columns::new(program),
-            watch: Watch::new(program, first > 0),
+            header: HeaderSearch::new(program),
+            heading_check: HeadingCheck::new(program, first > 0),
             usual: None,
             batch: Batch::default(),
         };
@@ -134,8 +134,9 @@ impl State {
     pub fn awaited(&self, program: &Program) -> Awaited {
         let first_open =
             |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
-        let heading =
-            first_open(&|kind| program.kinds[kind].prints.iter().any(|&check| program.checks[check].on_heading));
+        let heading = first_open(&|kind| {
+            program.kinds[kind].printed_checks.iter().any(|&check| program.checks[check].on_heading)
+        });
         let headings = heading.into_iter().chain(self.bare_heading(program).map(|(open, _)| open.index));
         let footings = self.pages.iter().filter_map(|page| Some(page.awaited_since?.0));
         Awaited {
@@ -155,11 +156,12 @@ impl State {
     }
 
     /// The open record that has nothing under it yet, and a total that it needs.
-    pub fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&Open, &'a CheckProgram)> {
-        let is_bare = |open: &&Open| Some(open.index) == self.last_row && !self.goes_without_total[open.kind];
+    pub fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&OpenRecord, &'a CheckProgram)> {
+        let is_bare = |open: &&OpenRecord| Some(open.index) == self.last_row && !self.goes_without_total[open.kind];
         let open = self.open.last().filter(is_bare).filter(|open| open.rejected.is_none())?;
-        let mut checks = program.kinds[open.kind].scopes.iter().map(|&check| &program.checks[check]);
-        let has_own_row = |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].host == kind;
+        let mut checks = program.kinds[open.kind].scoped_checks.iter().map(|&check| &program.checks[check]);
+        let has_own_row =
+            |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].line_owner == kind;
         Some((open, checks.find(|check| check.required && has_own_row(check.kind))?))
     }
 

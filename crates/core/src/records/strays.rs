@@ -7,7 +7,7 @@ use super::assemble::Assembler;
 use super::likeness::Likeness;
 use super::tally::Previous;
 use super::view::Seen;
-use super::window::Slot;
+use super::window::WindowLine;
 use crate::batch::{Fate, LineEntry, NONE};
 use crate::fault::{Cause, Fault};
 use crate::kind::KindProgram;
@@ -49,7 +49,7 @@ impl Assembler<'_> {
 
     /// Whether the line may be a damaged end of the section, or stands where the columns have been lost.
     fn may_change_the_view(&self) -> bool {
-        let Slot { line, seen, .. } = self.window.at(0);
+        let WindowLine { line, seen, .. } = self.window.at(0);
         let until = self.program.section.as_ref().and_then(|section| section.until.as_ref());
         (*seen == Seen::Text && until.is_some_and(|until| until.nearly_holds(line)))
             || line.flaw.as_ref().is_some_and(|flaw| matches!(flaw.cause, Cause::OtherHeadings | Cause::Because { .. }))
@@ -66,7 +66,7 @@ impl Assembler<'_> {
     /// The kinds that the line is most like, if it is like any.
     fn most_alike(&self) -> Vec<usize> {
         let likeness = |(number, kind): (usize, &KindProgram)| match kind.role {
-            _ if kind.host != number => Likeness::None,
+            _ if kind.line_owner != number => Likeness::None,
             Role::Ignore => Likeness::None,
             Role::Part if !self.classifier().is_available(number) => Likeness::None,
             Role::Page => self.likeness_to_page(number),
@@ -79,11 +79,11 @@ impl Assembler<'_> {
 
     /// On a page that has not had its heading yet, a line in that heading's place is likely to be it.
     fn likeness_to_page(&self, kind: usize) -> Likeness {
-        let (slot, heading) = (self.window.at(0), self.state.pages[self.program.shared_number(kind)]);
-        let is_due = heading.row != NONE && heading.page != slot.page;
+        let (in_view, heading) = (self.window.at(0), self.state.pages[self.program.shared_number(kind)]);
+        let is_due = heading.row != NONE && heading.page != in_view.page;
         match self.likeness(kind) {
             _ if self.program.kinds[kind].columns.is_empty() => Likeness::None,
-            _ if is_due && heading.page_line == slot.page_line => Likeness::Likely,
+            _ if is_due && heading.page_line == in_view.page_line => Likeness::Likely,
             Likeness::Possible if !is_due => Likeness::None,
             likeness => likeness,
         }
@@ -93,7 +93,7 @@ impl Assembler<'_> {
     fn lose_line_of(&mut self, kind: usize, line: u64) {
         let (kinds, program) = (&self.program.kinds, &self.program.kinds[kind]);
         program.fields.iter().filter_map(|field| field.fill).for_each(|fill| self.state.fills[fill].spoil(line));
-        program.prints.iter().for_each(|&check| self.state.tallies[check].previous = Previous::Unknown);
+        program.printed_checks.iter().for_each(|&check| self.state.tallies[check].previous = Previous::Unknown);
         if self.state.above.as_ref().is_some_and(|above| above.parent == kind) {
             self.give_up_above(Some(line));
         }

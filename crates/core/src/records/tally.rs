@@ -11,7 +11,7 @@ pub struct Tally {
     pub taken_at_start: u64,
     /// The index and number of the first row that no total has covered yet.
     pub unproven: Option<(u64, u64)>,
-    /// Only where groups are minded: the key of the rows, and how many they are.
+    /// Only for a total with `by` or `unless_alone`: the key of the rows, and how many they are.
     pub key: Vec<Vec<u8>>,
     pub rows: u64,
     pub previous: Previous,

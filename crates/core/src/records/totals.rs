@@ -4,10 +4,10 @@ use fanfold_mapping::limits;
 use fanfold_values::{Decimal, Inputs, Value};
 
 use super::assemble::Assembler;
-use super::state::Open;
+use super::state::OpenRecord;
 use super::tally::{Previous, Tally};
 use crate::batch::Total;
-use crate::checks::{CheckProgram, Duty, Slot};
+use crate::checks::{CheckProgram, Method, Variable};
 use crate::fault::{Cause, Fault};
 use crate::kind::Feed;
 
@@ -111,7 +111,7 @@ impl Assembler<'_> {
     /// Compares the totals printed on the record being read with the rows above it.
     pub fn settle_totals(&mut self, kind: usize, row: u32, number: u64) {
         let readable = self.buffers.faults.is_empty();
-        for &check in &self.program.kinds[kind].prints {
+        for &check in &self.program.kinds[kind].printed_checks {
             let program = &self.program.checks[check];
             // A running balance that is left blank is carried on to the next that is printed.
             let is_put_off = || program.runs && readable && self.state.batch.bytes(row, program.column).is_empty();
@@ -134,11 +134,11 @@ impl Assembler<'_> {
     }
 
     /// Settles what a record leaves behind: the totals on it, and rows under it that no total covered.
-    pub fn close_tallies(&mut self, open: &Open, after: Option<u64>) {
+    pub fn close_tallies(&mut self, open: &OpenRecord, after: Option<u64>) {
         let kind = &self.program.kinds[open.kind];
         let now = self.now();
         self.state.goes_without_total[open.kind] |= Some(open.index) == self.state.last_row;
-        for &check in &kind.scopes {
+        for &check in &kind.scoped_checks {
             if !self.program.checks[check].on_heading {
                 self.reject_unproven(check, after);
             } else if open.rejected.is_none()
@@ -158,7 +158,9 @@ impl Assembler<'_> {
 
     /// At the file's end, such a heading is where the file was cut.
     pub fn reject_bare_heading(&mut self) {
-        let Some((&Open { index, number, kind, .. }, check)) = self.state.bare_heading(self.program) else { return };
+        let Some((&OpenRecord { index, number, kind, .. }, check)) = self.state.bare_heading(self.program) else {
+            return;
+        };
         let fault = Fault::new(Cause::NoTotal { after: None }).in_field(check.kind, check.place);
         self.note(&fault, number, None);
         self.reject_earlier(index..self.now(), self.program.kinds[kind].subtree.clone(), fault);
@@ -189,24 +191,24 @@ impl Assembler<'_> {
 
     /// A blank amount is zero here too. The result is None if it cannot be worked out, and may be null.
     fn work_out(&self, check: usize, row: u32, previous: Option<Decimal>) -> Option<Option<Decimal>> {
-        let Duty::Formula(formula, slots) = &self.program.checks[check].duty else {
+        let Method::Formula(formula, variables) = &self.program.checks[check].method else {
             return self.tallied(check).map(Some);
         };
         let batch = &self.state.batch;
-        let value = |slot: &Slot| match *slot {
-            Slot::Tally(term) => Some(self.tallied(check + term)?.to_string().into_bytes()),
-            Slot::Mean(term) => Some(
+        let value = |variable: &Variable| match *variable {
+            Variable::Tally(term) => Some(self.tallied(check + term)?.to_string().into_bytes()),
+            Variable::Mean(term) => Some(
                 Decimal::mean(self.tallied(check + term)?, self.tallied(check + term + 1)?)?.to_string().into_bytes(),
             ),
-            Slot::Previous => Some(previous.map_or(Vec::new(), |balance| balance.to_string().into_bytes())),
-            Slot::Field { up, column } => {
+            Variable::Previous => Some(previous.map_or(Vec::new(), |balance| balance.to_string().into_bytes())),
+            Variable::Field { up, column } => {
                 let owner = (0..up).try_fold(row, |row, _| Some(batch.rows.get(row as usize)?.parent))?;
                 let column_type = self.program.kinds[usize::from(batch.rows.get(owner as usize)?.kind)].columns[column];
                 let value = batch.bytes(owner, column);
                 Some(if value.is_empty() && column_type.is_exact() { b"0" } else { value }.into())
             }
         };
-        let values: Vec<Vec<u8>> = slots.iter().map(value).collect::<Option<_>>()?;
+        let values: Vec<Vec<u8>> = variables.iter().map(value).collect::<Option<_>>()?;
         let result = formula.evaluate(&Inputs::new(&|slot| &values[slot], 0)).ok()?;
         Some((!matches!(result, Value::Null)).then(|| result.as_exact()))
     }
@@ -236,11 +238,11 @@ impl Assembler<'_> {
     fn compare(&mut self, number_of_check: usize, row: u32, number: u64, settled_at: u64) -> Option<Fault> {
         let check = &self.program.checks[number_of_check];
         let printed = self.amount(row, check.column);
-        let mut read = match &check.duty {
-            Duty::Plain => self.tallied(number_of_check),
-            Duty::Formula(..) if check.runs => self.next_balance(number_of_check, row, printed)?,
-            Duty::Formula(..) => self.expected(number_of_check, row)?,
-            Duty::Term => return None,
+        let mut read = match &check.method {
+            Method::Plain => self.tallied(number_of_check),
+            Method::Formula(..) if check.runs => self.next_balance(number_of_check, row, printed)?,
+            Method::Formula(..) => self.expected(number_of_check, row)?,
+            Method::Term => return None,
         };
         if check.has_mean {
             read = read.and_then(|mean| mean.rounded_like(printed));

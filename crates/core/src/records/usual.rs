@@ -17,14 +17,14 @@ const EMPTY_ROWS: usize = 5;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usual {
     /// By kind, for those that are rows.
-    pub(super) habits: Vec<Option<Habit>>,
+    pub(super) profiles: Vec<Option<RowProfile>>,
     /// The last line that `input` set aside with words on it.
     pub(super) heading: Vec<u8>,
 }
 
 /// What all the studied rows of a kind have.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Habit {
+pub(super) struct RowProfile {
     pub filled: Vec<usize>,
     /// Those of them that hold no numbers, and so are empty on a line of totals.
     pub labels: Vec<usize>,
@@ -67,11 +67,11 @@ fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 impl Usual {
     pub(super) fn new(batch: &Batch, program: &Program) -> Self {
         let last = batch.lines.iter().rfind(|line| line.fate == Fate::Row).map(|line| line.row);
-        let habit = |kind: usize| {
+        let profile = |kind: usize| {
             // Those that may be odd have no say.
             let is_plain = |line: &&LineEntry| Some(line.row) != last && !has_total_word(text_of(batch, line));
             let rows: Vec<&LineEntry> = rows_of(batch, kind).filter(is_plain).collect();
-            if rows.is_empty() { Habit::default() } else { Habit::new(&rows, kind, batch, program) }
+            if rows.is_empty() { RowProfile::default() } else { RowProfile::new(&rows, kind, batch, program) }
         };
         let is_heading = |line: &&LineEntry| {
             matches!(line.fate, Fate::Header | Fate::Removed) && text_of(batch, line).contains(char::is_alphabetic)
@@ -79,25 +79,26 @@ impl Usual {
         let head =
             batch.lines.iter().take(program.input.lines_set_aside() as usize).skip(program.input.skip_lines as usize);
         Self {
-            habits: (0..program.kinds.len()).map(|kind| program.is_row(kind).then(|| habit(kind))).collect(),
+            profiles: (0..program.kinds.len()).map(|kind| program.is_row(kind).then(|| profile(kind))).collect(),
             heading: head.rev().find(is_heading).map_or(Vec::new(), |line| text_of(batch, line).trim_end().into()),
         }
     }
 
     /// The width and the filled fields that other files of this sort can be expected to have.
     pub fn expectation(&self, program: &Program) -> Expect {
-        let studied = program.kinds.iter().zip(&self.habits);
-        let studied = studied.filter_map(|(kind, habit)| Some((kind, habit.as_ref().filter(|habit| habit.rows > 1)?)));
+        let studied = program.kinds.iter().zip(&self.profiles);
+        let studied =
+            studied.filter_map(|(kind, profile)| Some((kind, profile.as_ref().filter(|profile| profile.rows > 1)?)));
         let mut expect = Expect::default();
-        for (kind, habit) in studied.clone() {
+        for (kind, profile) in studied.clone() {
             let filled =
-                kind.fields.iter().filter(|field| field.column.is_some_and(|column| habit.filled.contains(&column)));
+                kind.fields.iter().filter(|field| field.column.is_some_and(|column| profile.filled.contains(&column)));
             expect.filled.extend(filled.map(|field| format!("{}.{}", kind.name, field.source.name)));
         }
         // An editor may trim the blanks, so they count only where nothing else would show another file.
-        let width = |(kind, habit): (&KindProgram, &Habit)| {
-            habit.end.or(habit.length.filter(|_| {
-                habit.rows >= Habit::TELLING && kind.columns.iter().all(|column| *column == FieldType::Text)
+        let width = |(kind, profile): (&KindProgram, &RowProfile)| {
+            profile.end.or(profile.length.filter(|_| {
+                profile.rows >= RowProfile::ENOUGH_ROWS && kind.columns.iter().all(|column| *column == FieldType::Text)
             }))
         };
         let is_placed = program.input.delimiter.is_none() && !program.input.has_records();
@@ -108,9 +109,9 @@ impl Usual {
     }
 }
 
-impl Habit {
+impl RowProfile {
     /// What so many rows have in common is no chance.
-    pub const TELLING: usize = 8;
+    pub const ENOUGH_ROWS: usize = 8;
 
     fn new(rows: &[&LineEntry], kind: usize, batch: &Batch, program: &Program) -> Self {
         let (texts, kind) = (rows.iter().map(|line| text_of(batch, line)), &program.kinds[kind]);
@@ -129,7 +130,7 @@ impl Habit {
             labels: filled.iter().copied().filter(|&column| !kind.columns[column].is_number()).collect(),
             scales: columns.iter().filter_map(scale).collect(),
             end: shared(texts.clone().map(end_of))
-                .filter(|_| (end_in_digits || rows.len() >= Self::TELLING) && program.input.delimiter.is_none()),
+                .filter(|_| (end_in_digits || rows.len() >= Self::ENOUGH_ROWS) && program.input.delimiter.is_none()),
             rows: rows.len(),
             length: shared(texts.clone().map(|text| text.chars().count())),
             delimiters: texts.map(|text| delimiters_in(text, program)).min().unwrap_or(0),

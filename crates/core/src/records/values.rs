@@ -33,7 +33,7 @@ impl Assembler<'_> {
                 }
             }
         }
-        if self.state.columns.binding.is_some() {
+        if self.state.header.binding.is_some() {
             self.check_cells(kind);
         }
 
@@ -43,7 +43,7 @@ impl Assembler<'_> {
             program.quick.as_ref().filter(|_| !is_located && (self.program.narrow_output.is_none() || line.is_plain()));
         let size = quick
             .and_then(|quick| quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[kind]));
-        let weight = program.weight + size.unwrap_or_else(|| self.cut_with_care(kind, entry.page));
+        let weight = program.weight + size.unwrap_or_else(|| self.cut_general(kind, entry.page));
         let weight = weight + self.inherited_weight(kind);
         let batch = &mut self.state.batch;
         batch.columns[kind][program.own_columns..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
@@ -66,10 +66,10 @@ impl Assembler<'_> {
 
     /// Fills the record's own columns, whatever its fields and lines are like, and gives the values' lengths together.
     #[inline(never)]
-    fn cut_with_care(&mut self, kind: usize, page: u64) -> usize {
+    fn cut_general(&mut self, kind: usize, page: u64) -> usize {
         let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
         for &(fill, place) in &self.program.kinds[kind].fill_stops {
-            let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
             if self.lines().pieces(kind, place, cell, None).any(|piece| !piece.is_blank()) {
                 self.state.fills[fill].forget();
             }
@@ -96,10 +96,10 @@ impl Assembler<'_> {
     /// A fault gives null, and joins the record's.
     fn cut_field(&mut self, kind: usize, place: usize, page: u64, doubt: bool) -> Span {
         let field = &self.program.kinds[kind].fields[place];
-        let Buffers { places, faults, value: spare, spread, slot, located, .. } = &mut *self.buffers;
+        let Buffers { places, faults, value: spare, expansion, occurrence, located, .. } = &mut *self.buffers;
         let lines = RecordLines { program: self.program, window: self.window, places, located: located.as_ref() };
-        let cell = self.state.columns.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
-        let pieces = lines.pieces(kind, place, cell, slot.map(|slot| spread.range(slot, place)));
+        let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+        let pieces = lines.pieces(kind, place, cell, occurrence.map(|nth| expansion.range(nth, place)));
         let (first, text) = (lines.line(field.nth), &mut self.state.batch.text);
 
         let mut cut = match (field.source.origin(), field.column) {
@@ -116,7 +116,7 @@ impl Assembler<'_> {
                 )
             }
             (Some(origin), _) => {
-                let occurrence = slot.map_or(1, |slot| spread.slots[slot].number);
+                let occurrence = occurrence.map_or(1, |nth| expansion.occurrences[nth].number);
                 Ok(Source { line: first, file: self.file, page, occurrence }.read(origin, text))
             }
             (None, _) => field.read(pieces.clone(), text, spare),

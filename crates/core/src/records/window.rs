@@ -10,12 +10,12 @@ use super::view::{Seen, View};
 use crate::fault::Fault;
 use crate::line::{Line, Standing};
 use crate::lines::{LineReader, Next};
+use crate::prefilter::Kinds;
 use crate::program::Program;
 use crate::renumbering::Renumbering;
-use crate::sieve::Kinds;
 
 #[derive(Clone, Debug, Default)]
-pub struct Slot {
+pub struct WindowLine {
     pub line: Line,
     pub page: u64,
     pub page_line: u64,
@@ -34,16 +34,16 @@ pub struct Claim {
     pub positions: Vec<Range<u32>>,
 }
 
-/// Slots whose buffers are used again. For most lines only the first is needed.
+/// A few lines, whose buffers are used again. For most lines only the first is needed.
 #[derive(Clone, Debug)]
 pub struct Window {
-    first: Slot,
-    /// A ring of the others, which starts at `front`.
-    slots: Vec<Slot>,
+    first: WindowLine,
+    /// The others, from `front` on.
+    ring: Vec<WindowLine>,
     front: usize,
     len: usize,
     bytes: usize,
-    /// Slots that know their page. The others wait for a match below them that may start one.
+    /// Lines that know their page. The others wait for a match below them that may start one.
     paged: usize,
     delay: usize,
     page: u64,
@@ -61,10 +61,10 @@ impl Window {
     pub fn new(program: &Program) -> Self {
         let delay = program.input.pages.as_ref().map_or(0, |pages| pages.offset.min(0).unsigned_abs() as usize);
         let delay = delay + if program.column_headings.is_some() { limits::ABOVE_COLUMN_HEADINGS } else { 0 };
-        let slots = vec![Slot::default(); (program.lookahead + delay).next_power_of_two()];
+        let ring = vec![WindowLine::default(); (program.lookahead + delay).next_power_of_two()];
         Self {
-            first: Slot::default(),
-            slots,
+            first: WindowLine::default(),
+            ring,
             front: 0,
             len: 0,
             bytes: 0,
@@ -82,26 +82,26 @@ impl Window {
 
     #[inline]
     fn place(&self, nth: usize) -> usize {
-        (self.front + nth - 1) & (self.slots.len() - 1)
+        (self.front + nth - 1) & (self.ring.len() - 1)
     }
 
     #[inline]
-    pub fn get(&self, nth: usize) -> Option<&Slot> {
+    pub fn get(&self, nth: usize) -> Option<&WindowLine> {
         (nth < self.paged).then(|| self.at(nth))
     }
 
     #[inline]
-    pub fn at(&self, nth: usize) -> &Slot {
-        if nth == 0 { &self.first } else { &self.slots[self.place(nth)] }
+    pub fn at(&self, nth: usize) -> &WindowLine {
+        if nth == 0 { &self.first } else { &self.ring[self.place(nth)] }
     }
 
     #[inline]
-    pub fn at_mut(&mut self, nth: usize) -> &mut Slot {
+    pub fn at_mut(&mut self, nth: usize) -> &mut WindowLine {
         if nth == 0 {
             return &mut self.first;
         }
         let place = self.place(nth);
-        &mut self.slots[place]
+        &mut self.ring[place]
     }
 
     #[inline]
@@ -110,7 +110,7 @@ impl Window {
         self.len -= 1;
         self.paged -= 1;
         if self.len > 0 {
-            std::mem::swap(&mut self.first, &mut self.slots[self.front]);
+            std::mem::swap(&mut self.first, &mut self.ring[self.front]);
             self.front = self.place(2);
         }
     }
@@ -144,27 +144,27 @@ impl Window {
         mend_page(&mut self.page, &mut self.page_line);
         self.page_starts.iter_mut().for_each(|start| renumbering.index.mend(start));
         for nth in 0..self.len {
-            let slot = self.at_mut(nth);
-            renumbering.index.mend(&mut slot.line.index);
-            renumbering.number.mend(&mut slot.line.number);
-            mend_page(&mut slot.page, &mut slot.page_line);
+            let in_view = self.at_mut(nth);
+            renumbering.index.mend(&mut in_view.line.index);
+            renumbering.number.mend(&mut in_view.line.number);
+            mend_page(&mut in_view.page, &mut in_view.page_line);
         }
     }
 
     /// Whether the lines to come would be read alike.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let has_same_slot = |nth: usize| {
+        let has_same_line = |nth: usize| {
             let (one, other) = (self.at(nth), other.at(nth));
             let [line, other_line] = [&one.line, &other.line].map(|line| {
                 (line.index, line.number, line.starts_page, line.overprints, line.text().bytes(), &line.flaw)
             });
-            let [place, other_place] =
-                [one, other].map(|slot| (slot.page, slot.page_line, slot.seen, &slot.claim, &slot.line.drift));
+            let [place, other_place] = [one, other]
+                .map(|in_view| (in_view.page, in_view.page_line, in_view.seen, &in_view.claim, &in_view.line.drift));
             line == other_line && (nth >= self.paged || place == other_place)
         };
         let [own, others] = [self, other]
             .map(|window| (window.len, window.paged, window.page(), &window.page_starts, window.ended, &window.view));
-        own == others && (0..self.len).all(has_same_slot)
+        own == others && (0..self.len).all(has_same_line)
     }
 
     pub fn foresees_rejects(&self) -> bool {
@@ -186,7 +186,7 @@ impl Window {
             (self.first.claim, self.bytes, self.len) = (None, self.first.line.text().len(), 1);
             self.number_next(program);
         }
-        if self.wants_more(program) || self.len == 0 { self.fill_with_care(reader, program) } else { Ok(Next::Line) }
+        if self.wants_more(program) || self.len == 0 { self.fill_general(reader, program) } else { Ok(Next::Line) }
     }
 
     #[inline]
@@ -196,18 +196,18 @@ impl Window {
     }
 
     #[inline(never)]
-    fn fill_with_care(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Diagnostic> {
+    fn fill_general(&mut self, reader: &mut LineReader, program: &Program) -> Result<Next, Diagnostic> {
         while self.wants_more(program) {
-            let slot = self.at_mut(self.len);
-            match reader.next(&mut slot.line)? {
-                Next::Line => slot.claim = None,
+            let in_view = self.at_mut(self.len);
+            match reader.next(&mut in_view.line)? {
+                Next::Line => in_view.claim = None,
                 Next::NeedBytes => return Ok(Next::NeedBytes),
                 Next::End => {
                     self.end(program);
                     break;
                 }
             }
-            let (number, bytes) = (slot.line.number, slot.line.text().len());
+            let (number, bytes) = (in_view.line.number, in_view.line.text().len());
             self.bytes += bytes;
             self.len += 1;
             if self.bytes > limits::HELD_BYTES {
@@ -252,8 +252,9 @@ impl Window {
         if program.has_view {
             self.see_next(program, page_line == 1);
         }
-        let slot = self.at_mut(self.paged);
-        (slot.page, slot.page_line, slot.may_be) = (page, page_line, program.sieve.passing(&slot.line, page_line));
+        let in_view = self.at_mut(self.paged);
+        (in_view.page, in_view.page_line, in_view.may_be) =
+            (page, page_line, program.prefilter.passing(&in_view.line, page_line));
         self.paged += 1;
     }
 
@@ -273,8 +274,8 @@ impl Window {
             }
         }
         let mut view = std::mem::take(&mut self.view);
-        let slot = self.at_mut(self.paged);
-        slot.seen = view.see(&mut slot.line, program);
+        let in_view = self.at_mut(self.paged);
+        in_view.seen = view.see(&mut in_view.line, program);
         self.view = view;
     }
 }

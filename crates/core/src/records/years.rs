@@ -17,7 +17,7 @@ impl State {
         };
         let (from, until) = (value(source.from)?, value(source.until)?);
         let own = &program.kinds[kind];
-        let depth = program.kinds[own.host].depth - usize::from(own.role == Role::Part);
+        let depth = program.kinds[own.line_owner].depth - usize::from(own.role == Role::Part);
         let parent = depth.checked_sub(1).and_then(|depth| self.open.get(depth)).map_or(0, |parent| parent.index);
         let (last, under) = (&mut self.dates[source.number], ([&from[..], &until].concat(), parent));
         if last.under != under {

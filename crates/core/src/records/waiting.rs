@@ -30,7 +30,7 @@ pub struct Awaited {
 }
 
 #[derive(Debug)]
-pub struct Hold {
+pub struct WaitingBatches {
     patience: Patience,
     /// The oldest batches, each with the index after its last line.
     spilled: VecDeque<(Extent, u64)>,
@@ -39,7 +39,7 @@ pub struct Hold {
     pub far: Vec<Amendment>,
 }
 
-impl Hold {
+impl WaitingBatches {
     pub fn new(patience: Patience) -> Self {
         Self { patience, spilled: VecDeque::new(), in_memory: VecDeque::new(), far: Vec::new() }
     }

@@ -20,7 +20,7 @@ pub struct Binding {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Columns {
+pub struct HeaderSearch {
     pub binding: Option<Arc<Binding>>,
     pub titles: usize,
     /// Of the lines tried for the header, the one that lacks fewest fields: how many, and the complaint.
@@ -49,7 +49,7 @@ impl Binding {
     }
 }
 
-impl Columns {
+impl HeaderSearch {
     pub fn new(program: &Program) -> Self {
         let goes_by_order = program.input.delimiter.is_some() && !program.input.header;
         Self {
@@ -60,14 +60,14 @@ impl Columns {
 
     /// Whether more lines have passed than may stand above a header.
     #[inline]
-    pub fn is_hopeless(&self) -> bool {
+    pub fn has_given_up(&self) -> bool {
         self.titles > TITLE_LINES
     }
 
     /// Why the file cannot be read, if it has shown no such header.
     pub fn failure(&self) -> Option<Diagnostic> {
         let mut error = self.nearest.as_ref()?.1.clone();
-        if self.is_hopeless() {
+        if self.has_given_up() {
             let why =
                 format!("at most {TITLE_LINES} lines with text may stand above the header, and this comes nearest");
             error.message = format!("{why}: {}", error.message);

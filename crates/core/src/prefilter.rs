@@ -35,39 +35,40 @@ impl FromIterator<usize> for Kinds {
 }
 
 /// One thing that a line must have for a match to hold.
-pub(crate) enum Gate<Admits> {
+pub(crate) enum Requirement<Admits> {
     Byte { position: usize, admits: Admits },
     PageLine(u64),
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Sieve {
+pub(crate) struct Prefilter {
     /// For a position: the kinds that each ASCII byte there lets through.
     bytes: Vec<(usize, [Kinds; 128])>,
     /// A line of the page, and the kinds that are left on any other line.
     page_lines: Vec<(u64, Kinds)>,
 }
 
-impl Sieve {
-    /// `gates` has each kind's, in order.
-    pub fn new(gates: impl Iterator<Item = Option<Gate<impl Fn(char) -> bool>>>) -> Self {
-        let mut sieve = Self::default();
-        for (kind, gate) in gates.take(Kinds::LAST).enumerate() {
+impl Prefilter {
+    /// `requirements` has each kind's, in order.
+    pub fn new(requirements: impl Iterator<Item = Option<Requirement<impl Fn(char) -> bool>>>) -> Self {
+        let mut prefilter = Self::default();
+        for (kind, requirement) in requirements.take(Kinds::LAST).enumerate() {
             let others = Kinds(!(1 << kind));
-            match gate {
-                Some(Gate::PageLine(line)) => sieve.page_lines.push((line, others)),
-                Some(Gate::Byte { position, admits }) => {
-                    let place = sieve.bytes.iter().position(|(at, _)| *at == position).unwrap_or_else(|| {
-                        sieve.bytes.push((position, [Kinds::ALL; 128]));
-                        sieve.bytes.len() - 1
+            match requirement {
+                Some(Requirement::PageLine(line)) => prefilter.page_lines.push((line, others)),
+                Some(Requirement::Byte { position, admits }) => {
+                    let place = prefilter.bytes.iter().position(|(at, _)| *at == position).unwrap_or_else(|| {
+                        prefilter.bytes.push((position, [Kinds::ALL; 128]));
+                        prefilter.bytes.len() - 1
                     });
-                    let refusing = (0..).zip(&mut sieve.bytes[place].1).filter(|(byte, _)| !admits(char::from(*byte)));
+                    let refusing =
+                        (0..).zip(&mut prefilter.bytes[place].1).filter(|(byte, _)| !admits(char::from(*byte)));
                     refusing.for_each(|(_, kinds): (u8, _)| *kinds = kinds.and(others));
                 }
                 None => {}
             }
         }
-        sieve
+        prefilter
     }
 
     #[inline]

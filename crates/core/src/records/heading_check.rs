@@ -6,7 +6,7 @@ use crate::program::Program;
 
 /// What stands for one line of the expected headings.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Found {
+pub enum HeadingMatch {
     Nothing,
     Same,
     /// The line that comes nearest, and the words that it shares.
@@ -17,8 +17,8 @@ pub enum Found {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Watch {
-    pub headings: Vec<Found>,
+pub struct HeadingCheck {
+    pub headings: Vec<HeadingMatch>,
     /// Whether rows have begun under the right headings.
     pub is_settled: bool,
     /// Whether some line has shown that this is the mapping's sort of file.
@@ -26,10 +26,10 @@ pub struct Watch {
     pub refusal: Option<Diagnostic>,
 }
 
-impl Watch {
+impl HeadingCheck {
     /// In mid-file, the head is another reader's concern.
     pub fn new(program: &Program, is_past_head: bool) -> Self {
-        let found = if is_past_head { Found::Same } else { Found::Nothing };
+        let found = if is_past_head { HeadingMatch::Same } else { HeadingMatch::Nothing };
         let headings = vec![found; program.expected.headings.len()];
         Self { headings, is_settled: is_past_head, is_known: is_past_head, refusal: None }
     }
