@@ -9,8 +9,8 @@ use flate2::write::MultiGzDecoder;
 use crate::document::{Document, check_size, is_document, open_document};
 
 const GZIP: [u8; 3] = [0x1F, 0x8B, 0x08];
-/// Bytes that tell any kind from the others.
-const TELLING: usize = 5;
+/// Bytes that tell any format from the others.
+const SIGNATURE_BYTES: usize = 5;
 
 /// Unpacked bytes to give at a time, however well they were packed.
 const PIECE: usize = 256 << 10;
@@ -20,13 +20,13 @@ pub struct Unpacker {
     /// Bytes fed and not yet given or unpacked.
     input: Vec<u8>,
     used: usize,
-    kind: Kind,
+    stage: Stage,
     finished: bool,
     settings: DocumentSettings,
 }
 
 #[derive(Default)]
-enum Kind {
+enum Stage {
     #[default]
     Unknown,
     Plain,
@@ -48,7 +48,7 @@ impl Unpacker {
     }
 
     pub fn holds_document(&self) -> bool {
-        matches!(self.kind, Kind::Gathering)
+        matches!(self.stage, Stage::Gathering)
     }
 
     /// About the first `most` bytes that `packed` holds, and whether they are all. `is_whole` says that it is the whole file.
@@ -81,7 +81,7 @@ impl Unpacker {
 
     /// Takes the next bytes. Plain ones go straight to `take`.
     pub fn feed(&mut self, bytes: &[u8], take: impl FnOnce(&[u8])) {
-        if matches!(self.kind, Kind::Plain) && self.input.is_empty() {
+        if matches!(self.stage, Stage::Plain) && self.input.is_empty() {
             take(bytes);
         } else {
             self.input.extend_from_slice(bytes);
@@ -94,40 +94,42 @@ impl Unpacker {
 
     /// Whether the source has ended and all of it has been given.
     pub fn is_drained(&self) -> bool {
-        matches!(self.kind, Kind::Drained)
+        matches!(self.stage, Stage::Drained)
     }
 
     /// Gives `take` a piece of what was fed, and says whether it got further. If not, it needs bytes.
     pub fn advance(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Diagnostic> {
-        match &mut self.kind {
+        match &mut self.stage {
             // A program's first line may be all that comes for a while.
-            Kind::Unknown if self.input.len() < TELLING && !self.input.contains(&b'\n') && !self.finished => {
+            Stage::Unknown if self.input.len() < SIGNATURE_BYTES && !self.input.contains(&b'\n') && !self.finished => {
                 return Ok(false);
             }
-            Kind::Unknown if is_document(&self.input) => self.kind = Kind::Gathering,
-            Kind::Unknown if Self::recognises(&self.input) => {
-                self.kind = Kind::Packed(Box::new(MultiGzDecoder::new(Vec::new())))
+            Stage::Unknown if is_document(&self.input) => self.stage = Stage::Gathering,
+            Stage::Unknown if Self::recognises(&self.input) => {
+                self.stage = Stage::Packed(Box::new(MultiGzDecoder::new(Vec::new())))
             }
-            Kind::Unknown => self.kind = Kind::Plain,
-            Kind::Drained => return Ok(false),
-            Kind::Gathering if !self.finished => return check_size(self.input.len()).map(|()| false),
-            Kind::Gathering => self.kind = Kind::Document(started(std::mem::take(&mut self.input), &self.settings)?),
-            Kind::Document(document) => {
+            Stage::Unknown => self.stage = Stage::Plain,
+            Stage::Drained => return Ok(false),
+            Stage::Gathering if !self.finished => return check_size(self.input.len()).map(|()| false),
+            Stage::Gathering => {
+                self.stage = Stage::Document(open_and_start(std::mem::take(&mut self.input), &self.settings)?)
+            }
+            Stage::Document(document) => {
                 let mut text = Vec::new();
                 if document.read(&mut text)? >= 1.0 {
-                    self.kind = Kind::Drained;
+                    self.stage = Stage::Drained;
                 }
                 take(&text);
             }
             _ if self.input.is_empty() && !self.finished => return Ok(false),
-            Kind::Plain if self.input.is_empty() => self.kind = Kind::Drained,
-            Kind::Plain => take(&std::mem::take(&mut self.input)),
-            Kind::Packed(decoder) if self.input.is_empty() => {
+            Stage::Plain if self.input.is_empty() => self.stage = Stage::Drained,
+            Stage::Plain => take(&std::mem::take(&mut self.input)),
+            Stage::Packed(decoder) if self.input.is_empty() => {
                 decoder.try_finish().map_err(damaged)?;
                 take(decoder.get_ref());
-                self.kind = Kind::Drained;
+                self.stage = Stage::Drained;
             }
-            Kind::Packed(decoder) => {
+            Stage::Packed(decoder) => {
                 while decoder.get_ref().len() < PIECE && self.used < self.input.len() {
                     match decoder.write(&self.input[self.used..]).map_err(damaged)? {
                         0 => return Err(damaged("it has bytes past its end")),
@@ -147,7 +149,7 @@ impl Unpacker {
 }
 
 /// No sheet is passed over unasked.
-fn started(bytes: Vec<u8>, settings: &DocumentSettings) -> Result<Box<dyn Document>, Diagnostic> {
+fn open_and_start(bytes: Vec<u8>, settings: &DocumentSettings) -> Result<Box<dyn Document>, Diagnostic> {
     let mut document = open_document(bytes)?;
     let sheets = document.start(settings)?.sheets;
     if sheets.len() > 1 && settings.sheet.as_ref().is_none_or(|sheet| sheet.name.is_none()) {

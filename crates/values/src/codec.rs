@@ -12,10 +12,10 @@ use crate::temporal::Pattern;
 
 /// One field's type and notation.
 #[derive(Clone, Debug)]
-pub struct Codec(Notation);
+pub struct Codec(Syntax);
 
 #[derive(Clone, Debug)]
-enum Notation {
+enum Syntax {
     Text,
     Number(Style),
     /// With the patterns that are tried when that fails.
@@ -27,8 +27,8 @@ enum Notation {
 impl Codec {
     pub fn new(field: &Field) -> Result<Self, String> {
         Ok(Self(match field.column_type() {
-            FieldType::Text => Notation::Text,
-            FieldType::Integer | FieldType::Decimal | FieldType::Float => Notation::Number(Style::new(field)),
+            FieldType::Text => Syntax::Text,
+            FieldType::Integer | FieldType::Decimal | FieldType::Float => Syntax::Number(Style::new(field)),
             FieldType::Date | FieldType::Time | FieldType::Datetime => {
                 let other = |format: &String| {
                     let mut field = field.clone();
@@ -36,9 +36,9 @@ impl Codec {
                     Pattern::new(&field)
                 };
                 let others = field.notation.other_formats.iter().map(other).collect::<Result<_, _>>()?;
-                Notation::Temporal(Pattern::new(field)?, others)
+                Syntax::Temporal(Pattern::new(field)?, others)
             }
-            FieldType::Boolean => Notation::Boolean(field.notation.format.as_deref().map(truth_words).transpose()?),
+            FieldType::Boolean => Syntax::Boolean(field.notation.format.as_deref().map(truth_words).transpose()?),
         }))
     }
 
@@ -54,7 +54,7 @@ impl Codec {
     #[inline(never)]
     pub fn read_each(&self, values: &mut [Span], source: Padded, base: usize, out: &mut Vec<u8>) -> usize {
         match &self.0 {
-            Notation::Number(style) => each_while_good(values, source, base, |value, at| style.read(value, at, out)),
+            Syntax::Number(style) => each_while_good(values, source, base, |value, at| style.read(value, at, out)),
             _ => each_while_good(values, source, base, |value, at| self.read(value, at, out)),
         }
     }
@@ -65,12 +65,12 @@ impl Codec {
     pub fn read(&self, value: Padded, at: usize, out: &mut Vec<u8>) -> Result<Span, ValueFault> {
         let start = out.len();
         match &self.0 {
-            Notation::Text => return Ok(Span::new(at..at + value.len())),
-            Notation::Number(style) => return style.read(value, at, out),
-            Notation::Temporal(pattern, others) => pattern
+            Syntax::Text => return Ok(Span::new(at..at + value.len())),
+            Syntax::Number(style) => return style.read(value, at, out),
+            Syntax::Temporal(pattern, others) => pattern
                 .read(value.bytes(), out)
                 .or_else(|fault| read_otherwise(others, value.bytes(), out).ok_or(fault))?,
-            Notation::Boolean(words) => out.extend_from_slice(boolean(value.bytes(), words.as_ref())?),
+            Syntax::Boolean(words) => out.extend_from_slice(boolean(value.bytes(), words.as_ref())?),
         }
         Ok(Span::new(start..out.len()))
     }

@@ -5,7 +5,7 @@ use fanfold_mapping::{Field, picture_runs};
 use crate::misfit::Misfit;
 
 #[derive(Clone, Debug)]
-pub struct Edited {
+pub struct EditedPicture {
     /// One for each position, but for `V`, CR and DB.
     symbols: Vec<char>,
     /// The sign or `$` that is repeated, and so moves up to the first digit.
@@ -17,7 +17,7 @@ pub struct Edited {
     pub scale: i8,
 }
 
-impl Edited {
+impl EditedPicture {
     pub fn new(field: &Field) -> Option<Self> {
         let runs = picture_runs(field.notation.picture.as_deref()?)?.into_iter().filter(|(symbol, _)| *symbol != 'P');
         let symbols: Vec<char> = runs.flat_map(|(symbol, times)| std::iter::repeat_n(symbol, times as usize)).collect();

@@ -4,7 +4,7 @@ use fanfold_mapping::{Field, FieldType, Sign};
 use jiff::civil::{Date, DateTime, Time};
 
 use crate::codec::{Codec, truth_words};
-use crate::edited::Edited;
+use crate::edited::EditedPicture;
 use crate::misfit::Misfit;
 use crate::temporal::format_of;
 
@@ -21,7 +21,7 @@ pub struct Printer {
     field: Field,
     reads_back: Codec,
     words: [String; 2],
-    edited: Option<Edited>,
+    edited: Option<EditedPicture>,
 }
 
 impl Printer {
@@ -32,7 +32,7 @@ impl Printer {
             field: field.clone(),
             reads_back: Codec::new(field)?,
             words: truth_words(words)?,
-            edited: Edited::new(field),
+            edited: EditedPicture::new(field),
         })
     }
 

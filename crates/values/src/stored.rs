@@ -74,13 +74,13 @@ impl Stored {
     pub fn read(&self, bytes: &[u8], out: &mut Vec<u8>) -> Option<()> {
         out.clear();
         let negative = match self.storage {
-            Storage::Zoned => self.unpunch(std::str::from_utf8(bytes).ok()?, out)?,
-            Storage::Packed => unpack(bytes, out)?,
+            Storage::Zoned => self.read_zoned(std::str::from_utf8(bytes).ok()?, out)?,
+            Storage::Packed => read_packed(bytes, out)?,
             Storage::Bcd => {
                 out.extend(nibbles(bytes));
                 out.iter().all(u8::is_ascii_digit).then_some(false)?
             }
-            Storage::Binary => self.unbin(bytes, out),
+            Storage::Binary => self.read_binary(bytes, out),
             Storage::HexFloat | Storage::Float => {
                 out.extend_from_slice(float::read(self.storage, &self.in_order(bytes.into()))?.as_bytes());
                 return Some(());
@@ -93,7 +93,7 @@ impl Stored {
         (!negative || self.sign != Some(Sign::None)).then_some(())
     }
 
-    fn unpunch(&self, text: &str, out: &mut Vec<u8>) -> Option<bool> {
+    fn read_zoned(&self, text: &str, out: &mut Vec<u8>) -> Option<bool> {
         let (mut rest, leads) = (text.chars(), self.sign == Some(Sign::Leading));
         let (digit, negative) = match if leads { rest.next() } else { rest.next_back() }? {
             plain @ '0'..='9' => (plain as u8, false),
@@ -119,7 +119,7 @@ impl Stored {
         bytes
     }
 
-    fn unbin(&self, bytes: &[u8], out: &mut Vec<u8>) -> bool {
+    fn read_binary(&self, bytes: &[u8], out: &mut Vec<u8>) -> bool {
         let mut word = [0; 16];
         word[..bytes.len()].copy_from_slice(bytes);
         if self.byte_order == ByteOrder::Little {
@@ -200,7 +200,7 @@ fn nibbles(bytes: &[u8]) -> impl Iterator<Item = u8> {
     bytes.iter().flat_map(|byte| [b'0' + (byte >> 4), b'0' + (byte & 0x0F)])
 }
 
-fn unpack(bytes: &[u8], out: &mut Vec<u8>) -> Option<bool> {
+fn read_packed(bytes: &[u8], out: &mut Vec<u8>) -> Option<bool> {
     out.extend(nibbles(bytes));
     let sign = out.pop()? - b'0';
     (sign > 9 && out.iter().all(u8::is_ascii_digit)).then_some(matches!(sign, 0xB | 0xD))

@@ -1,17 +1,17 @@
 //! Rows of ruled cells: a cell's lines are joined, and one that is merged down stands in each of its rows.
 
-use super::phrases::{Line, Phrase, lines, mend};
+use super::phrases::{Line, Phrase, join_split_words, lines};
 use super::rules::{Cell, Rules};
 
 /// A cell with more lines is a frame around some text.
 const MOST_LINES: usize = 14;
 
-struct Filled {
+struct FilledCell {
     cell: Cell,
     lines: Vec<Line>,
 }
 
-impl Filled {
+impl FilledCell {
     /// Whether it could be one value. Column rules alone enclose a value of each row.
     fn is_one_value(&self) -> bool {
         let is_figure = |line: &&Line| line.phrases.iter().all(Phrase::is_figure);
@@ -94,27 +94,28 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         let mut phrases: Vec<Phrase> = same.iter().map(|(_, phrase)| phrase.clone()).collect();
         // Only the order in which they are drawn tells that of turned lines.
         phrases.dedup_by(|next, last| (next.is_turned && last.is_turned).then(|| last.append(" ", next)).is_some());
-        Filled { cell: same[0].0, lines: lines(phrases) }
+        FilledCell { cell: same[0].0, lines: lines(phrases) }
     };
-    let mut cells: Vec<Filled> = inside.chunk_by(|(one, _), (other, _)| one == other).map(filled).collect();
-    cells.iter_mut().flat_map(|filled| &mut filled.lines).for_each(|line| mend(line, rules));
+    let mut cells: Vec<FilledCell> = inside.chunk_by(|(one, _), (other, _)| one == other).map(filled).collect();
+    cells.iter_mut().flat_map(|filled| &mut filled.lines).for_each(|line| join_split_words(line, rules));
     let mut rows = Vec::new();
     while !cells.is_empty() {
         let mut bottom = cells[0].cell.bottom;
-        let is_beside = |filled: &&Filled| {
+        let is_beside = |filled: &&FilledCell| {
             filled.cell.top < bottom && {
                 bottom = bottom.max(filled.cell.bottom);
                 true
             }
         };
-        let mut block: Vec<Filled> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
+        let mut block: Vec<FilledCell> = cells.drain(..cells.iter().take_while(is_beside).count()).collect();
         take_in_nested(&mut block);
         let has_several_rows = block.len() > 2 && block.iter().all(|filled| filled.lines.len() > 3);
         let is_title = matches!(&block[0].lines[..], [line] if line.phrases.len() == 1);
         // Where most cells have one line, a long one is wrapped however it looks.
         let short = block.iter().filter(|filled| filled.lines.len() == 1).count();
-        let is_wrapped = short > 2 && short * 5 >= block.len() * 2 && !block.iter().any(Filled::lists_amounts);
-        if is_wrapped || ((block.len() > 1 || is_title) && !has_several_rows && block.iter().all(Filled::is_one_value))
+        let is_wrapped = short > 2 && short * 5 >= block.len() * 2 && !block.iter().any(FilledCell::lists_amounts);
+        if is_wrapped
+            || ((block.len() > 1 || is_title) && !has_several_rows && block.iter().all(FilledCell::is_one_value))
         {
             rows.extend(rows_of(&block));
         } else {
@@ -125,7 +126,7 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
 }
 
 /// A table inside one of a row's cells is more of that cell's text, and makes no rows of its own.
-fn take_in_nested(block: &mut Vec<Filled>) {
+fn take_in_nested(block: &mut Vec<FilledCell>) {
     let first = block[0].cell;
     let row = block.iter().take_while(|filled| filled.cell.top == first.top).count();
     let holds = |outer: &Cell, inner: &Cell| {
@@ -142,20 +143,21 @@ fn take_in_nested(block: &mut Vec<Filled>) {
 }
 
 /// For cells that stand beside each other, or beside one that is merged down.
-fn rows_of(block: &[Filled]) -> Vec<Line> {
+fn rows_of(block: &[FilledCell]) -> Vec<Line> {
     let mut edges: Vec<f32> = block.iter().flat_map(|filled| [filled.cell.top, filled.cell.bottom]).collect();
     edges.sort_by(f32::total_cmp);
     edges.dedup();
     let starts = |band: &(f32, f32)| block.iter().any(|filled| filled.cell.top == band.0);
     let bands: Vec<(f32, f32)> = edges.windows(2).map(|pair| (pair[0], pair[1])).filter(starts).collect();
-    let is_over_several =
-        |wide: &Filled| block.iter().any(|other| other.cell.left > wide.cell.left && other.cell.left < wide.cell.right);
+    let is_over_several = |wide: &FilledCell| {
+        block.iter().any(|other| other.cell.left > wide.cell.left && other.cell.left < wide.cell.right)
+    };
     let has_wide_cell = |top: f32| block.iter().any(|filled| filled.cell.top == top && is_over_several(filled));
     let first = block.iter().map(|filled| filled.cell.left).fold(f32::MAX, f32::min);
     // Headings of two levels.
     let is_heading = bands.len() < 4 && has_wide_cell(edges[0]);
     // A heading over a few others is a part of each. One over most of them is a title.
-    let is_shared = |upper: &Filled| {
+    let is_shared = |upper: &FilledCell| {
         let lower = || block.iter().filter(|lower| upper.is_over(lower));
         is_heading
             && (2..=block.len() / 2).contains(&lower().count())
@@ -169,7 +171,7 @@ fn rows_of(block: &[Filled]) -> Vec<Line> {
             .map(|filled| filled.cell.left)
             .fold(f32::MAX, f32::min);
         let is_total = has_wide_cell(band.0);
-        let stands_here = |filled: &&Filled| match filled.spans(band) {
+        let stands_here = |filled: &&FilledCell| match filled.spans(band) {
             true if is_heading => bands.get(nth + 1).is_none_or(|next| !filled.spans(*next)),
             true if is_total => filled.cell.top == band.0,
             // An amount that was repeated would be counted twice.
@@ -178,7 +180,7 @@ fn rows_of(block: &[Filled]) -> Vec<Line> {
             }
             false => false,
         };
-        let own = |filled: &Filled| {
+        let own = |filled: &FilledCell| {
             let mut phrases = filled.phrases(filled.cell.left == first);
             for upper in block.iter().rev().filter(|upper| is_shared(upper) && upper.is_over(filled)) {
                 phrases[0].text.insert_str(0, &format!("{} ", upper.phrases(false)[0].text));

@@ -63,7 +63,7 @@ impl Page {
         let words = drawing.words.iter().filter(|word| may_be_monospaced && word.turns == turns).map(Phrase::from);
         let (mut lines, loose) = cells::rows(phrases::phrases(&drawing.words, turns, &rules, bounds), &rules);
         for mut line in phrases::lines(loose) {
-            phrases::mend(&mut line, &rules);
+            phrases::join_split_words(&mut line, &rules);
             line.phrases.iter_mut().for_each(Phrase::put_in_reading_order);
             lines.push(line);
         }

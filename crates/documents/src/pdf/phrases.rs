@@ -163,7 +163,7 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
     let has_spaces = words.iter().filter(|word| word.spaces > 0.0).count() * 20 > words.len();
     let (mut found, mut others) = (Vec::new(), Vec::new());
     let is_one = |last: &Word, word: &Word| {
-        let rule = || rules.upright.after(last.right - word.size * 0.2, word.baseline - word.size * 0.3);
+        let rule = || rules.vertical.after(last.right - word.size * 0.2, word.baseline - word.size * 0.3);
         continues(word, last, has_spaces)
             && (word.turns != turns || rule().is_none_or(|at| at > word.left + word.size * 0.2))
     };
@@ -248,9 +248,9 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
 }
 
 /// Joins the pieces of a word that were drawn apart.
-pub fn mend(line: &mut Line, rules: &Rules) {
+pub fn join_split_words(line: &mut Line, rules: &Rules) {
     line.phrases.dedup_by(|next, last| {
-        let is_parted = || rules.upright.after(last.right - 1.0, last.middle()).is_some_and(|at| at < next.left + 1.0);
+        let is_parted = || rules.vertical.after(last.right - 1.0, last.middle()).is_some_and(|at| at < next.left + 1.0);
         let touches =
             (next.left - last.right).abs() < last.size * 0.1 && (next.size - last.size).abs() < 0.5 && !is_parted();
         if touches {

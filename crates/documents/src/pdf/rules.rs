@@ -17,9 +17,9 @@ struct Rule {
 pub struct Parallels(Vec<Rule>);
 
 pub struct Rules {
-    pub level: Parallels,
-    pub upright: Parallels,
-    /// The level ones, with the tops and bottoms of shades.
+    pub horizontal: Parallels,
+    pub vertical: Parallels,
+    /// The horizontal ones, with the tops and bottoms of shades.
     borders: Parallels,
 }
 
@@ -62,17 +62,17 @@ impl Parallels {
 
 impl Rules {
     pub fn new(shapes: impl Iterator<Item = Rect>, shades: impl Iterator<Item = Rect>) -> Self {
-        let (mut level, mut upright) = (Vec::new(), Vec::new());
+        let (mut horizontal, mut vertical) = (Vec::new(), Vec::new());
         for shape in shapes {
             match shape.width() > shape.height() {
-                true => level.push(Rule { at: shape.center().y as f32, span: shape.x0 as f32..shape.x1 as f32 }),
-                false => upright.push(Rule { at: shape.center().x as f32, span: shape.y0 as f32..shape.y1 as f32 }),
+                true => horizontal.push(Rule { at: shape.center().y as f32, span: shape.x0 as f32..shape.x1 as f32 }),
+                false => vertical.push(Rule { at: shape.center().x as f32, span: shape.y0 as f32..shape.y1 as f32 }),
             }
         }
         let sides =
             |shade: Rect| [shade.y0, shade.y1].map(|at| Rule { at: at as f32, span: shade.x0 as f32..shade.x1 as f32 });
-        let borders = Parallels::new(shades.flat_map(sides).chain(level.iter().cloned()).collect());
-        Self { level: Parallels::new(level), upright: Parallels::new(upright), borders }
+        let borders = Parallels::new(shades.flat_map(sides).chain(horizontal.iter().cloned()).collect());
+        Self { horizontal: Parallels::new(horizontal), vertical: Parallels::new(vertical), borders }
     }
 
     /// The borders above and below a point.
@@ -81,11 +81,13 @@ impl Rules {
     }
 
     pub fn cell_at(&self, x: f32, y: f32) -> Option<Cell> {
-        let (left, right) = (self.upright.before(x, y)?, self.upright.after(x, y)?);
+        let (left, right) = (self.vertical.before(x, y)?, self.vertical.after(x, y)?);
         // An underline is no side of a cell, and reaches neither corner.
-        let near = |at: &f32| self.level.after(at - 0.1, left + NEAR * 1.5) == Some(*at);
-        let top = std::iter::successors(self.level.before(y, x), |at| self.level.before(at - 0.1, x)).find(near)?;
-        let bottom = std::iter::successors(self.level.after(y, x), |at| self.level.after(*at, x)).find(near)?;
+        let near = |at: &f32| self.horizontal.after(at - 0.1, left + NEAR * 1.5) == Some(*at);
+        let top =
+            std::iter::successors(self.horizontal.before(y, x), |at| self.horizontal.before(at - 0.1, x)).find(near)?;
+        let bottom =
+            std::iter::successors(self.horizontal.after(y, x), |at| self.horizontal.after(*at, x)).find(near)?;
         Some(Cell { left, right, top, bottom })
     }
 }

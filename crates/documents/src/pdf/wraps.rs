@@ -59,8 +59,9 @@ fn lacked_room(more: &Line, row: &Line, rules: &Rules) -> bool {
         let above = row.phrases.iter().find(|above| above.overlaps(phrase) && above.font == phrase.font);
         above.is_some_and(|above| {
             let edge =
-                rules.upright.after(above.right - 1.0, above.middle()).filter(|_| phrase.left > above.left - 1.0);
-            let is_parted = rules.level.after(row.baseline, phrase.centre()).is_some_and(|at| at < phrase.middle());
+                rules.vertical.after(above.right - 1.0, above.middle()).filter(|_| phrase.left > above.left - 1.0);
+            let is_parted =
+                rules.horizontal.after(row.baseline, phrase.centre()).is_some_and(|at| at < phrase.middle());
             edge.is_some_and(|edge| edge - above.right < phrase.pitch * (word + 2) as f32) && !is_parted
         })
     })

@@ -4,7 +4,7 @@ use calamine::{Data, Reader, Sheets};
 use fanfold_mapping::Diagnostic;
 
 use super::file::{Bytes, damaged};
-use super::values::{Sort, value_of};
+use super::values::{CellType, value_of};
 
 /// Cells that are enough to tell a column of numbers.
 const STUDIED: usize = 5000;
@@ -14,7 +14,7 @@ pub struct Cell {
     pub row: u32,
     pub column: u32,
     pub text: Box<str>,
-    pub sort: Sort,
+    pub cell_type: CellType,
 }
 
 impl Cell {
@@ -24,7 +24,7 @@ impl Cell {
 
     /// The byte that rejects its line.
     pub fn mark(&self) -> Option<u8> {
-        if let Sort::Unread(unread) = self.sort { Some(unread as u8) } else { None }
+        if let CellType::Unread(unread) = self.cell_type { Some(unread as u8) } else { None }
     }
 }
 
@@ -35,8 +35,8 @@ pub fn put_in_order(cells: &mut Vec<Cell>) {
 }
 
 fn cell((row, column): (u32, u32), data: &Data, format: &str) -> Option<Cell> {
-    let (text, sort) = value_of(data, format);
-    (!text.trim().is_empty()).then(|| Cell { row, column, text: text.into(), sort })
+    let (text, cell_type) = value_of(data, format);
+    (!text.trim().is_empty()).then(|| Cell { row, column, text: text.into(), cell_type })
 }
 
 /// In order, and at most so many. Only an xlsx tells the formats of its numbers.
@@ -71,6 +71,6 @@ pub fn number_columns(cells: &[Cell], columns: u32) -> Vec<bool> {
     cells
         .iter()
         .take(STUDIED)
-        .for_each(|cell| votes[cell.column as usize] += if cell.sort == Sort::Number { 1 } else { -1 });
+        .for_each(|cell| votes[cell.column as usize] += if cell.cell_type == CellType::Number { 1 } else { -1 });
     votes.into_iter().map(|votes: i32| votes > 0).collect()
 }

@@ -7,7 +7,7 @@ use fanfold_mapping::{Diagnostic, Unread};
 
 use super::cells::{self, Cell};
 use super::file::{Bytes, damaged};
-use super::values::Sort;
+use super::values::CellType;
 
 /// Whether it is an xlsx that Excel is to calculate on opening: one that asks for that, or tells of no calculation.
 pub fn await_calculation(bytes: &[u8]) -> bool {
@@ -28,7 +28,7 @@ pub fn mark_unsaved(file: &mut Sheets<Bytes>, sheet: &str, cells: &mut Vec<Cell>
         }
     }
     unsaved.extend(zeros.into_iter().filter(|_| !has_value));
-    let marked = |(row, column)| Cell { row, column, text: "=?".into(), sort: Sort::Unread(Unread::Formula) };
+    let marked = |(row, column)| Cell { row, column, text: "=?".into(), cell_type: CellType::Unread(Unread::Formula) };
     cells.splice(0..0, unsaved.into_iter().map(marked));
     cells::put_in_order(cells);
     Ok(())

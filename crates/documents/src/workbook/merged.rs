@@ -5,7 +5,7 @@ use fanfold_mapping::Diagnostic;
 
 use super::cells::{self, Cell};
 use super::file::{Bytes, damaged};
-use super::values::Sort;
+use super::values::CellType;
 
 /// The rows among which headings are sought.
 const HEAD_ROWS: u32 = 30;
@@ -36,7 +36,8 @@ pub fn spread(regions: &[Dimensions], cells: &mut Vec<Cell>) {
     if regions.is_empty() {
         return;
     }
-    let first_figure = cells.iter().find(|cell| cell.sort == Sort::Number && row_of(cells, cell.row).len() > 2);
+    let first_figure =
+        cells.iter().find(|cell| cell.cell_type == CellType::Number && row_of(cells, cell.row).len() > 2);
     let above_figures = 0..first_figure.map_or(0, |cell| cell.row).min(HEAD_ROWS);
     if let Some((row, names)) = above_figures.rev().find_map(|row| Some((row, joined_names(row, regions, cells)?))) {
         cells.retain(|cell| cell.row != row && cell.row != row + 1);
@@ -46,7 +47,8 @@ pub fn spread(regions: &[Dimensions], cells: &mut Vec<Cell>) {
     let mut copies = Vec::new();
     for Dimensions { start, end } in regions {
         // An amount that was repeated would be counted twice.
-        let is_label = |cell: &&Cell| cell.sort == Sort::Text || row_of(cells, cell.row)[0].column == cell.column;
+        let is_label =
+            |cell: &&Cell| cell.cell_type == CellType::Text || row_of(cells, cell.row)[0].column == cell.column;
         let Some(label) = cell_at(cells, *start).filter(is_label) else { continue };
         let below = &cells[cells.partition_point(|cell| cell.row <= start.0)..];
         let rows = below.chunk_by(|one, next| one.row == next.row).take_while(|row| row[0].row <= end.0);
@@ -59,7 +61,7 @@ pub fn spread(regions: &[Dimensions], cells: &mut Vec<Cell>) {
 /// The names that a row makes with the next, if each of its cells is merged over several of those or stands over none.
 fn joined_names(row: u32, regions: &[Dimensions], cells: &[Cell]) -> Option<Vec<Cell>> {
     let (uppers, lowers) = (row_of(cells, row), row_of(cells, row + 1));
-    if uppers.len() < 2 || lowers.len() < 2 || lowers.iter().any(|cell| cell.sort != Sort::Text) {
+    if uppers.len() < 2 || lowers.len() < 2 || lowers.iter().any(|cell| cell.cell_type != CellType::Text) {
         return None;
     }
     let mut names = lowers.to_vec();

@@ -15,7 +15,7 @@ use fanfold_sources::{BYTE_ORDER_MARK, Document, Started};
 
 use cells::Cell;
 use file::{Bytes, check_zip, refusal, too_large};
-use values::Sort;
+use values::CellType;
 
 /// Bytes of text that are given at a time.
 const AT_A_TIME: usize = 256 << 10;
@@ -64,12 +64,12 @@ impl Workbook {
         for (place, cell) in self.cells.iter().enumerate() {
             let next = self.cells.get(place + 1).filter(|next| next.row == cell.row).map(|next| next.column);
             let length = cell.text.chars().count() as u32;
-            let (wanted, until) = match (cell.sort, next) {
-                (Sort::Text, None) if place > 0 && self.cells[place - 1].row == cell.row => {
+            let (wanted, until) = match (cell.cell_type, next) {
+                (CellType::Text, None) if place > 0 && self.cells[place - 1].row == cell.row => {
                     (length + length / 2, cell.column + 1)
                 }
-                (Sort::Text, None) => continue,
-                (Sort::Text, Some(next)) => (length + length / 2 + 4, next),
+                (CellType::Text, None) => continue,
+                (CellType::Text, Some(next)) => (length + length / 2 + 4, next),
                 _ => (length + 4, cell.column + 1),
             };
             let has: u32 = widths[cell.column as usize..until as usize].iter().sum();
@@ -98,14 +98,14 @@ fn write_lined_up(row: &[Cell], starts: &[u32], is_right: &[bool], out: &mut Vec
     for cell in row {
         let (column, length) = (cell.column as usize, cell.text.chars().count() as u32);
         let wanted = match starts.get(column..column + 2) {
-            Some(&[_, end]) if cell.sort == Sort::Number || (is_right[column] && row.len() > 1) => {
+            Some(&[_, end]) if cell.cell_type == CellType::Number || (is_right[column] && row.len() > 1) => {
                 end.saturating_sub(GAP + length).max(starts[column].saturating_sub(length))
             }
             Some(&[start, _]) => start,
             _ => starts[starts.len() - 1],
         };
         let start = wanted.max(if written > 0 { written + GAP } else { 0 });
-        is_crowded |= start > wanted + 1 && cell.sort == Sort::Number;
+        is_crowded |= start > wanted + 1 && cell.cell_type == CellType::Number;
         out.resize(out.len() + (start - written) as usize, b' ');
         out.extend(cell.mark());
         out.extend(cell.text.replace(char::is_control, " ").bytes());

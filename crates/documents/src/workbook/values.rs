@@ -4,31 +4,31 @@ use calamine::{Data, ExcelDateTime};
 use fanfold_mapping::Unread;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
+pub enum CellType {
     Text,
     Number,
     Unread(Unread),
 }
 
 /// `format` is the cell's number format, or empty.
-pub fn value_of(data: &Data, format: &str) -> (String, Sort) {
+pub fn value_of(data: &Data, format: &str) -> (String, CellType) {
     match data {
         Data::Int(number) => number_in(number.to_string(), format),
         // Excel keeps 15 digits, and the rest is the noise of its arithmetic.
         Data::Float(number) => {
             number_in(format!("{number:.14e}").parse::<f64>().map_or(*number, |short| short + 0.0).to_string(), format)
         }
-        Data::String(text) => (text.replace('\x0C', " "), Sort::Text),
-        Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Sort::Text),
-        Data::Bool(is_true) => (is_true.to_string(), Sort::Text),
-        Data::DateTime(moment) => (moment_of(moment, format), Sort::Text),
-        Data::Error(error) => (error.to_string(), Sort::Unread(Unread::ErrorCell)),
-        Data::Empty => (String::new(), Sort::Text),
+        Data::String(text) => (text.replace('\x0C', " "), CellType::Text),
+        Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), CellType::Text),
+        Data::Bool(is_true) => (is_true.to_string(), CellType::Text),
+        Data::DateTime(moment) => (moment_of(moment, format), CellType::Text),
+        Data::Error(error) => (error.to_string(), CellType::Unread(Unread::ErrorCell)),
+        Data::Empty => (String::new(), CellType::Text),
     }
 }
 
 /// A code keeps the zeros that its format shows, and an amount its decimals. No number is rounded to its format.
-fn number_in(number: String, format: &str) -> (String, Sort) {
+fn number_in(number: String, format: &str) -> (String, CellType) {
     let format = format.split(';').next().unwrap_or_default().replace(['\\', '"'], "");
     let zeros = format.matches('0').count();
     if zeros > 1
@@ -38,15 +38,18 @@ fn number_in(number: String, format: &str) -> (String, Sort) {
     {
         let padded = format!("{number:0>zeros$}");
         let mut digits = padded.chars();
-        return (format.chars().filter_map(|c| if c == '0' { digits.next() } else { Some(c) }).collect(), Sort::Text);
+        return (
+            format.chars().filter_map(|c| if c == '0' { digits.next() } else { Some(c) }).collect(),
+            CellType::Text,
+        );
     }
     let shown = format
         .split_once("0.")
         .filter(|_| !format.contains(['%', 'E', 'e']))
         .map_or(0, |(_, rest)| rest.bytes().take_while(|byte| *byte == b'0').count());
     match number.split_once('.').unwrap_or((&number, "")) {
-        (whole, fraction) if fraction.len() < shown => (format!("{whole}.{fraction:0<shown$}"), Sort::Number),
-        _ => (number, Sort::Number),
+        (whole, fraction) if fraction.len() < shown => (format!("{whole}.{fraction:0<shown$}"), CellType::Number),
+        _ => (number, CellType::Number),
     }
 }
 

@@ -56,7 +56,7 @@ pub struct Function {
     /// How many of the last operands may be left out.
     pub optional: usize,
     /// Whether the last may be repeated. Such a function is given nulls too.
-    pub takes_any_number: bool,
+    pub is_variadic: bool,
     /// None for the type of the first operand.
     pub gives: Option<FieldType>,
     body: Body,
@@ -66,7 +66,7 @@ pub type Body = fn(&[Value]) -> Outcome<'static>;
 
 impl Function {
     pub fn takes_count(&self, count: usize) -> bool {
-        count + self.optional >= self.takes.len() && (count <= self.takes.len() || self.takes_any_number)
+        count + self.optional >= self.takes.len() && (count <= self.takes.len() || self.is_variadic)
     }
 
     /// What each operand must be.
@@ -86,28 +86,29 @@ impl Function {
     }
 
     pub fn call(&self, operands: &[Value]) -> Outcome<'static> {
-        if operands.iter().any(Value::is_null) && !self.takes_any_number {
-            Ok(Value::Null)
-        } else {
-            (self.body)(operands)
-        }
+        if operands.iter().any(Value::is_null) && !self.is_variadic { Ok(Value::Null) } else { (self.body)(operands) }
     }
 }
 
-pub const fn giving(gives: FieldType, names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
-    Function { names, takes, optional: 0, takes_any_number: false, gives: Some(gives), body }
+pub const fn returning(
+    gives: FieldType,
+    names: &'static [&'static str],
+    takes: &'static [Takes],
+    body: Body,
+) -> Function {
+    Function { names, takes, optional: 0, is_variadic: false, gives: Some(gives), body }
 }
 
-pub const fn alike(names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
-    Function { names, takes, optional: 0, takes_any_number: false, gives: None, body }
+pub const fn keeping_type(names: &'static [&'static str], takes: &'static [Takes], body: Body) -> Function {
+    Function { names, takes, optional: 0, is_variadic: false, gives: None, body }
 }
 
 pub const fn last_optional(function: Function) -> Function {
     Function { optional: 1, ..function }
 }
 
-pub const fn any_number(function: Function) -> Function {
-    Function { takes_any_number: true, ..function }
+pub const fn variadic(function: Function) -> Function {
+    Function { is_variadic: true, ..function }
 }
 
 pub const TEXT: &[Takes] = &[Takes::Text];
@@ -121,53 +122,57 @@ pub const DAY_COUNT: &[Takes] = &[Takes::Day, Takes::Whole];
 const CLOCK: &[Takes] = &[Takes::Clock];
 
 pub static FUNCTIONS: [Function; 45] = [
-    giving(Text, &["||"], &[Takes::Any, Takes::Any], concatenated),
-    any_number(giving(Text, &["concat"], &[Takes::Any], concatenated)),
-    giving(Text, &["upper"], TEXT, |of| text(of[0].as_text().to_uppercase())),
-    giving(Text, &["lower"], TEXT, |of| text(of[0].as_text().to_lowercase())),
-    last_optional(giving(Text, &["trim"], TEXTS, |of| text(of[0].as_text().trim_matches(trimmed(of))))),
-    last_optional(giving(Text, &["ltrim"], TEXTS, |of| text(of[0].as_text().trim_start_matches(trimmed(of))))),
-    last_optional(giving(Text, &["rtrim"], TEXTS, |of| text(of[0].as_text().trim_end_matches(trimmed(of))))),
-    giving(Integer, &["length", "len"], TEXT, |of| whole(length(&of[0]))),
-    giving(Integer, &["octet_length"], TEXT, |of| whole(of[0].as_text().len())),
-    giving(Integer, &["crc32"], TEXT, |of| whole(crc32fast::hash(of[0].as_text().as_bytes()))),
-    last_optional(giving(Text, &["substr", "substring"], &[Takes::Text, Takes::Whole, Takes::Whole], substring)),
-    giving(Text, &["left"], TEXT_COUNT, |of| characters(&of[0], 0, counted(&of[0], &of[1]))),
-    giving(Text, &["right"], TEXT_COUNT, |of| characters(&of[0], length(&of[0]) - counted(&of[0], &of[1]), i64::MAX)),
-    giving(Text, &["replace"], &[Takes::Text; 3], replaced),
-    last_optional(giving(Text, &["lpad"], PADDING, padded_left)),
-    last_optional(giving(Text, &["rpad"], PADDING, |of| text(of[0].as_text().into_owned() + &padding(of)?))),
-    giving(Integer, &["instr", "strpos"], TEXTS, place_of),
-    giving(Text, &["split_part"], &[Takes::Text, Takes::Text, Takes::Whole], part),
-    giving(Boolean, &["contains"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().contains(&*of[1].as_text())))),
-    giving(Boolean, &["starts_with"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().starts_with(&*of[1].as_text())))),
-    giving(Boolean, &["ends_with"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().ends_with(&*of[1].as_text())))),
-    alike(&["negate"], NUMBER, |of| signed(&of[0], true)),
-    alike(&["abs"], NUMBER, |of| signed(&of[0], sign(&of[0]) < 0)),
-    giving(Integer, &["sign"], NUMBER, |of| whole(sign(&of[0]))),
-    last_optional(alike(&["round"], ROUNDING, |of| rounded(of, Rounding::HalfAway))),
-    last_optional(alike(&["trunc"], ROUNDING, |of| rounded(of, Rounding::TowardsZero))),
-    alike(&["floor"], NUMBER, |of| rounded(of, Rounding::Down)),
-    alike(&["ceil", "ceiling"], NUMBER, |of| rounded(of, Rounding::Up)),
-    giving(Integer, &["year"], DAY, |of| whole(date(&of[0]).year())),
-    giving(Integer, &["quarter"], DAY, |of| whole((date(&of[0]).month() + 2) / 3)),
-    giving(Integer, &["month"], DAY, |of| whole(date(&of[0]).month())),
-    giving(Integer, &["week"], DAY, |of| whole(date(&of[0]).iso_week_date().week())),
-    giving(Integer, &["day"], DAY, |of| whole(date(&of[0]).day())),
-    giving(Integer, &["isodow"], DAY, |of| whole(date(&of[0]).weekday().to_monday_one_offset())),
-    giving(Integer, &["hour"], CLOCK, |of| clock_part(&of[0], 0)),
-    giving(Integer, &["minute"], CLOCK, |of| clock_part(&of[0], 1)),
-    giving(Integer, &["second"], CLOCK, |of| clock_part(&of[0], 2)),
-    giving(Date, &["make_date"], &[Takes::Whole; 3], made_date),
-    giving(Date, &["first_day"], DAY, |of| day(Some(date(&of[0]).first_of_month()), "")),
-    giving(Date, &["last_day"], DAY, |of| day(Some(date(&of[0]).last_of_month()), "")),
-    alike(&["add_days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(of[1].as_count()).ok())),
-    alike(&["subtract days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(-of[1].as_count()).ok())),
-    alike(&["add_months"], DAY_COUNT, |of| moved(&of[0], Span::new().try_months(of[1].as_count()).ok())),
-    giving(Integer, &["subtract dates"], &[Takes::Day; 2], |of| {
+    returning(Text, &["||"], &[Takes::Any, Takes::Any], concatenated),
+    variadic(returning(Text, &["concat"], &[Takes::Any], concatenated)),
+    returning(Text, &["upper"], TEXT, |of| text(of[0].as_text().to_uppercase())),
+    returning(Text, &["lower"], TEXT, |of| text(of[0].as_text().to_lowercase())),
+    last_optional(returning(Text, &["trim"], TEXTS, |of| text(of[0].as_text().trim_matches(trimmed(of))))),
+    last_optional(returning(Text, &["ltrim"], TEXTS, |of| text(of[0].as_text().trim_start_matches(trimmed(of))))),
+    last_optional(returning(Text, &["rtrim"], TEXTS, |of| text(of[0].as_text().trim_end_matches(trimmed(of))))),
+    returning(Integer, &["length", "len"], TEXT, |of| whole(length(&of[0]))),
+    returning(Integer, &["octet_length"], TEXT, |of| whole(of[0].as_text().len())),
+    returning(Integer, &["crc32"], TEXT, |of| whole(crc32fast::hash(of[0].as_text().as_bytes()))),
+    last_optional(returning(Text, &["substr", "substring"], &[Takes::Text, Takes::Whole, Takes::Whole], substring)),
+    returning(Text, &["left"], TEXT_COUNT, |of| characters(&of[0], 0, counted(&of[0], &of[1]))),
+    returning(Text, &["right"], TEXT_COUNT, |of| {
+        characters(&of[0], length(&of[0]) - counted(&of[0], &of[1]), i64::MAX)
+    }),
+    returning(Text, &["replace"], &[Takes::Text; 3], replaced),
+    last_optional(returning(Text, &["lpad"], PADDING, padded_left)),
+    last_optional(returning(Text, &["rpad"], PADDING, |of| text(of[0].as_text().into_owned() + &padding(of)?))),
+    returning(Integer, &["instr", "strpos"], TEXTS, place_of),
+    returning(Text, &["split_part"], &[Takes::Text, Takes::Text, Takes::Whole], part),
+    returning(Boolean, &["contains"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().contains(&*of[1].as_text())))),
+    returning(Boolean, &["starts_with"], TEXTS, |of| {
+        Ok(Value::Boolean(of[0].as_text().starts_with(&*of[1].as_text())))
+    }),
+    returning(Boolean, &["ends_with"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text().ends_with(&*of[1].as_text())))),
+    keeping_type(&["negate"], NUMBER, |of| signed(&of[0], true)),
+    keeping_type(&["abs"], NUMBER, |of| signed(&of[0], sign(&of[0]) < 0)),
+    returning(Integer, &["sign"], NUMBER, |of| whole(sign(&of[0]))),
+    last_optional(keeping_type(&["round"], ROUNDING, |of| rounded(of, Rounding::HalfAway))),
+    last_optional(keeping_type(&["trunc"], ROUNDING, |of| rounded(of, Rounding::TowardsZero))),
+    keeping_type(&["floor"], NUMBER, |of| rounded(of, Rounding::Down)),
+    keeping_type(&["ceil", "ceiling"], NUMBER, |of| rounded(of, Rounding::Up)),
+    returning(Integer, &["year"], DAY, |of| whole(date(&of[0]).year())),
+    returning(Integer, &["quarter"], DAY, |of| whole((date(&of[0]).month() + 2) / 3)),
+    returning(Integer, &["month"], DAY, |of| whole(date(&of[0]).month())),
+    returning(Integer, &["week"], DAY, |of| whole(date(&of[0]).iso_week_date().week())),
+    returning(Integer, &["day"], DAY, |of| whole(date(&of[0]).day())),
+    returning(Integer, &["isodow"], DAY, |of| whole(date(&of[0]).weekday().to_monday_one_offset())),
+    returning(Integer, &["hour"], CLOCK, |of| clock_part(&of[0], 0)),
+    returning(Integer, &["minute"], CLOCK, |of| clock_part(&of[0], 1)),
+    returning(Integer, &["second"], CLOCK, |of| clock_part(&of[0], 2)),
+    returning(Date, &["make_date"], &[Takes::Whole; 3], made_date),
+    returning(Date, &["first_day"], DAY, |of| day(Some(date(&of[0]).first_of_month()), "")),
+    returning(Date, &["last_day"], DAY, |of| day(Some(date(&of[0]).last_of_month()), "")),
+    keeping_type(&["add_days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(of[1].as_count()).ok())),
+    keeping_type(&["subtract days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(-of[1].as_count()).ok())),
+    keeping_type(&["add_months"], DAY_COUNT, |of| moved(&of[0], Span::new().try_months(of[1].as_count()).ok())),
+    returning(Integer, &["subtract dates"], &[Takes::Day; 2], |of| {
         whole(date(&of[0]).duration_since(date(&of[1])).as_hours() / 24)
     }),
-    giving(Text, &["format_date"], &[Takes::Day, Takes::Text], formatted),
+    returning(Text, &["format_date"], &[Takes::Day, Takes::Text], formatted),
 ];
 
 pub fn concatenated(operands: &[Value]) -> Outcome<'static> {

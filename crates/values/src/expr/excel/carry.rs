@@ -6,7 +6,7 @@
 use super::numbers::{DECIMAL, TWO};
 use crate::decimal::{Decimal, Rounding};
 use crate::expr::arithmetic::{Operator, QUOTIENT_DECIMALS};
-use crate::expr::functions::{Function, NUMBER, giving};
+use crate::expr::functions::{Function, NUMBER, returning};
 use crate::expr::tree::{Expr, Node};
 use crate::expr::value::{Outcome, Value, exact};
 
@@ -14,12 +14,12 @@ const CARRIED: i32 = 30;
 const SHOWN: i32 = 15;
 
 static OPERATORS: [Function; 4] = [
-    giving(DECIMAL, &["carried +"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact())),
-    giving(DECIMAL, &["carried -"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact().negated())),
-    giving(DECIMAL, &["carried *"], TWO, |of| exact(of[0].as_exact().times_nearly(of[1].as_exact()))),
-    giving(DECIMAL, &["carried /"], TWO, quotient),
+    returning(DECIMAL, &["carried +"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact())),
+    returning(DECIMAL, &["carried -"], TWO, |of| sum(of[0].as_exact(), of[1].as_exact().negated())),
+    returning(DECIMAL, &["carried *"], TWO, |of| exact(of[0].as_exact().times_nearly(of[1].as_exact()))),
+    returning(DECIMAL, &["carried /"], TWO, quotient),
 ];
-static AS_SHOWN: Function = giving(DECIMAL, &["shown"], NUMBER, |of| shown(of[0].as_exact()));
+static AS_SHOWN: Function = returning(DECIMAL, &["shown"], NUMBER, |of| shown(of[0].as_exact()));
 
 fn sum(one: Decimal, other: Decimal) -> Outcome<'static> {
     let decimals = (CARRIED - one.magnitude().max(other.magnitude())).max(0);

@@ -5,30 +5,30 @@ use jiff::Span;
 use jiff::civil::{self, Weekday};
 
 use super::format::moment;
-use crate::expr::functions::{DAY_COUNT, Function, Takes, date, day, giving, last_optional};
+use crate::expr::functions::{DAY_COUNT, Function, Takes, date, day, last_optional, returning};
 use crate::expr::value::{Outcome, Value, exact, whole};
 
 const DAYS: &[Takes] = &[Takes::Day; 2];
 
 pub static FUNCTIONS: [Function; 11] = [
-    giving(Date, &["DATE"], &[Takes::Whole; 3], made),
-    giving(Date, &["EDATE"], DAY_COUNT, |of| day(months_on(date(&of[0]), of[1].as_count()), "")),
-    giving(Date, &["EOMONTH"], DAY_COUNT, |of| {
+    returning(Date, &["DATE"], &[Takes::Whole; 3], made),
+    returning(Date, &["EDATE"], DAY_COUNT, |of| day(months_on(date(&of[0]), of[1].as_count()), "")),
+    returning(Date, &["EOMONTH"], DAY_COUNT, |of| {
         day(months_on(date(&of[0]), of[1].as_count()).map(civil::Date::last_of_month), "")
     }),
-    giving(Integer, &["DAYS"], DAYS, |of| whole(days_between(date(&of[1]), date(&of[0])))),
-    giving(Integer, &["DATEDIF"], &[Takes::Day, Takes::Day, Takes::Text], difference),
-    giving(Integer, &["NETWORKDAYS"], DAYS, |of| whole(working_days(date(&of[0]), date(&of[1])))),
-    giving(Date, &["WORKDAY"], DAY_COUNT, |of| day(working_days_on(date(&of[0]), of[1].as_count()), "")),
-    giving(Integer, &["DAYS360"], DAYS, |of| whole(days_360(date(&of[0]), date(&of[1])))),
-    last_optional(giving(Integer, &["WEEKNUM"], DAY_COUNT, week_number)),
-    last_optional(giving(Integer, &["WEEKDAY"], DAY_COUNT, |of| match of.get(1).map_or(1, Value::as_count) {
+    returning(Integer, &["DAYS"], DAYS, |of| whole(days_between(date(&of[1]), date(&of[0])))),
+    returning(Integer, &["DATEDIF"], &[Takes::Day, Takes::Day, Takes::Text], difference),
+    returning(Integer, &["NETWORKDAYS"], DAYS, |of| whole(working_days(date(&of[0]), date(&of[1])))),
+    returning(Date, &["WORKDAY"], DAY_COUNT, |of| day(working_days_on(date(&of[0]), of[1].as_count()), "")),
+    returning(Integer, &["DAYS360"], DAYS, |of| whole(days_360(date(&of[0]), date(&of[1])))),
+    last_optional(returning(Integer, &["WEEKNUM"], DAY_COUNT, week_number)),
+    last_optional(returning(Integer, &["WEEKDAY"], DAY_COUNT, |of| match of.get(1).map_or(1, Value::as_count) {
         1 => whole(date(&of[0]).weekday().to_sunday_one_offset()),
         2 => whole(date(&of[0]).weekday().to_monday_one_offset()),
         3 => whole(date(&of[0]).weekday().to_monday_zero_offset()),
         _ => Err("the type of WEEKDAY must be 1, 2 or 3.".into()),
     })),
-    giving(Decimal, &["seconds between"], &[Takes::Any; 2], |of| {
+    returning(Decimal, &["seconds between"], &[Takes::Any; 2], |of| {
         let nanoseconds = crate::decimal::Decimal::whole(moment(&of[0]).duration_since(moment(&of[1])).as_nanos());
         exact(
             nanoseconds

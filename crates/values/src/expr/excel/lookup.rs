@@ -5,7 +5,7 @@ use fanfold_mapping::FieldType::{Boolean, Text};
 use super::dates;
 use super::numbers;
 use super::texts;
-use crate::expr::functions::{FUNCTIONS, Function, Takes, any_number, giving};
+use crate::expr::functions::{FUNCTIONS, Function, Takes, returning, variadic};
 use crate::expr::operand::Compiled;
 use crate::expr::sql::called;
 use crate::expr::tree::Expr;
@@ -34,13 +34,13 @@ const SHARED: [(&str, &str); 18] = [
 ];
 
 static LOGIC: [Function; 3] = [
-    any_number(giving(Boolean, &["AND"], &[Takes::Truth], |of| {
+    variadic(returning(Boolean, &["AND"], &[Takes::Truth], |of| {
         Ok(Value::Boolean(of.iter().filter_map(Value::truth).all(|truth| truth)))
     })),
-    any_number(giving(Boolean, &["OR"], &[Takes::Truth], |of| {
+    variadic(returning(Boolean, &["OR"], &[Takes::Truth], |of| {
         Ok(Value::Boolean(of.iter().filter_map(Value::truth).any(|truth| truth)))
     })),
-    any_number(giving(Text, &["no choice"], &[Takes::Any], |_| {
+    variadic(returning(Text, &["no choice"], &[Takes::Any], |_| {
         Err("none of the choices applies. Add one for all other rows.".into())
     })),
 ];

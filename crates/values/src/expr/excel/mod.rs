@@ -68,7 +68,7 @@ fn function(name: &str, operands: Vec<Operand>, whole: &Expression) -> Compiled 
     let Some(function) = named(name).filter(|function| function.takes_count(operands.len())) else {
         return Err(whole.mistake(why_not(name)));
     };
-    let keeps_blanks = function.takes_any_number;
+    let keeps_blanks = function.is_variadic;
     let taken = operands.into_iter().zip(function.wants()).map(|(operand, wanted)| match wanted {
         Takes::Any if keeps_blanks => Ok(operand.expr),
         Takes::Any | Takes::Text => operand.text(),

@@ -8,7 +8,7 @@ use fanfold_mapping::{Diagnostic, Field, Notation};
 use crate::codec::Codec;
 use crate::decimal::{Decimal, Rounding};
 use crate::expr::arithmetic::Operator;
-use crate::expr::functions::{Function, NUMBER, ROUNDING, TEXT, Takes, alike, any_number, giving, rounded};
+use crate::expr::functions::{Function, NUMBER, ROUNDING, TEXT, Takes, keeping_type, returning, rounded, variadic};
 use crate::expr::value::{Outcome, Value, exact, whole};
 use crate::text::quote;
 
@@ -16,26 +16,26 @@ pub const TWO: &[Takes] = &[Takes::Number; 2];
 pub const DECIMAL: FieldType = FieldType::Decimal;
 
 pub static FUNCTIONS: [Function; 13] = [
-    any_number(giving(DECIMAL, &["SUM"], NUMBER, sum)),
-    any_number(giving(DECIMAL, &["AVERAGE"], NUMBER, |of| Operator::Divide.apply(&sum(of)?, &filled(of)?))),
-    any_number(giving(Integer, &["COUNTA"], &[Takes::Any], filled)),
-    any_number(giving(DECIMAL, &["PRODUCT"], NUMBER, |of| {
+    variadic(returning(DECIMAL, &["SUM"], NUMBER, sum)),
+    variadic(returning(DECIMAL, &["AVERAGE"], NUMBER, |of| Operator::Divide.apply(&sum(of)?, &filled(of)?))),
+    variadic(returning(Integer, &["COUNTA"], &[Takes::Any], filled)),
+    variadic(returning(DECIMAL, &["PRODUCT"], NUMBER, |of| {
         let mut factors = of.iter().filter(|factor| !factor.is_null()).map(Value::as_exact);
         let first = factors.next().unwrap_or_default();
         exact(factors.try_fold(first, Decimal::times_nearly))
     })),
-    giving(Integer, &["QUOTIENT"], TWO, |of| Operator::DivideTo(0, Rounding::TowardsZero).apply(&of[0], &of[1])),
-    alike(&["ROUNDUP"], ROUNDING, |of| rounded(of, Rounding::AwayFromZero)),
-    giving(DECIMAL, &["MROUND"], TWO, |of| to_multiple(of, Rounding::HalfAway)),
-    giving(DECIMAL, &["CEILING"], TWO, |of| to_multiple(of, Rounding::Up)),
-    giving(DECIMAL, &["FLOOR"], TWO, |of| to_multiple(of, Rounding::Down)),
-    giving(DECIMAL, &["MOD"], TWO, |of| {
+    returning(Integer, &["QUOTIENT"], TWO, |of| Operator::DivideTo(0, Rounding::TowardsZero).apply(&of[0], &of[1])),
+    keeping_type(&["ROUNDUP"], ROUNDING, |of| rounded(of, Rounding::AwayFromZero)),
+    returning(DECIMAL, &["MROUND"], TWO, |of| to_multiple(of, Rounding::HalfAway)),
+    returning(DECIMAL, &["CEILING"], TWO, |of| to_multiple(of, Rounding::Up)),
+    returning(DECIMAL, &["FLOOR"], TWO, |of| to_multiple(of, Rounding::Down)),
+    returning(DECIMAL, &["MOD"], TWO, |of| {
         let times = Operator::DivideTo(0, Rounding::Down).apply(&of[0], &of[1])?;
         Operator::Subtract.apply(&of[0], &Operator::Multiply.apply(&times, &of[1])?)
     }),
-    giving(DECIMAL, &["POWER", "^"], TWO, power),
-    giving(DECIMAL, &["SQRT"], NUMBER, |of| approximately(of[0].as_float().sqrt())),
-    giving(DECIMAL, &["VALUE"], TEXT, |of| value_of(of[0].as_text().trim())),
+    returning(DECIMAL, &["POWER", "^"], TWO, power),
+    returning(DECIMAL, &["SQRT"], NUMBER, |of| approximately(of[0].as_float().sqrt())),
+    returning(DECIMAL, &["VALUE"], TEXT, |of| value_of(of[0].as_text().trim())),
 ];
 
 fn sum(numbers: &[Value]) -> Outcome<'static> {

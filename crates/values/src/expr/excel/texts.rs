@@ -5,8 +5,8 @@ use fanfold_mapping::{Diagnostic, FormatCode};
 
 use super::format::formatted;
 use crate::expr::functions::{
-    Function, TEXT, TEXT_COUNT, TEXTS, Takes, any_number, characters, concatenated, giving, last_optional, length,
-    replaced,
+    Function, TEXT, TEXT_COUNT, TEXTS, Takes, characters, concatenated, last_optional, length, replaced, returning,
+    variadic,
 };
 use crate::expr::value::{Outcome, Value, room_for, text, whole};
 use crate::text::quote;
@@ -16,44 +16,49 @@ const FINDING: &[Takes] = &[Takes::Text, Takes::Text, Takes::Whole];
 const LONGEST_PATTERN: usize = 255;
 
 pub static FUNCTIONS: [Function; 17] = [
-    giving(Text, &["as text"], &[Takes::Any], |of| match &of[0] {
+    returning(Text, &["as text"], &[Takes::Any], |of| match &of[0] {
         Value::Exact(number) => text(number.trimmed(0).to_string()),
         Value::Boolean(truth) => text(if *truth { "TRUE" } else { "FALSE" }),
         other => text(other.as_text()),
     }),
-    giving(Text, &["TEXT"], &[Takes::Any, Takes::Text], |of| {
+    returning(Text, &["TEXT"], &[Takes::Any, Takes::Text], |of| {
         text(formatted(&of[0], &FormatCode::parse(&of[1].as_text())?))
     }),
-    last_optional(giving(Text, &["LEFT"], TEXT_COUNT, |of| characters(&of[0], 0, at_least(0, of.get(1))?))),
-    last_optional(giving(Text, &["RIGHT"], TEXT_COUNT, |of| {
+    last_optional(returning(Text, &["LEFT"], TEXT_COUNT, |of| characters(&of[0], 0, at_least(0, of.get(1))?))),
+    last_optional(returning(Text, &["RIGHT"], TEXT_COUNT, |of| {
         characters(&of[0], length(&of[0]) - at_least(0, of.get(1))?, i64::MAX)
     })),
-    giving(Text, &["MID"], &[Takes::Text, Takes::Whole, Takes::Whole], |of| {
+    returning(Text, &["MID"], &[Takes::Text, Takes::Whole, Takes::Whole], |of| {
         stretch(of).and_then(|(start, end)| characters(&of[0], start, end))
     }),
-    giving(Text, &["REPLACE"], &[Takes::Text, Takes::Whole, Takes::Whole, Takes::Text], |of| {
+    returning(Text, &["REPLACE"], &[Takes::Text, Takes::Whole, Takes::Whole, Takes::Text], |of| {
         let (start, end) = stretch(of)?;
         concatenated(&[characters(&of[0], 0, start)?, of[3].borrowed(), characters(&of[0], end, i64::MAX)?])
     }),
-    giving(Text, &["TRIM"], TEXT, |of| {
+    returning(Text, &["TRIM"], TEXT, |of| {
         text(Vec::from_iter(of[0].as_text().split(' ').filter(|word| !word.is_empty())).join(" "))
     }),
-    giving(Text, &["CLEAN"], TEXT, |of| text(of[0].as_text().replace(|sign| sign < ' ', ""))),
-    giving(Text, &["CHAR"], &[Takes::Whole], |of| match of[0].as_count() {
+    returning(Text, &["CLEAN"], TEXT, |of| text(of[0].as_text().replace(|sign| sign < ' ', ""))),
+    returning(Text, &["CHAR"], &[Takes::Whole], |of| match of[0].as_count() {
         code @ (1..=127 | 160..=255) => text(char::from(code as u8)),
         _ => Err("the code must be from 1 to 127, or from 160 to 255.".into()),
     }),
-    giving(Text, &["PROPER"], TEXT, proper),
-    last_optional(giving(Text, &["SUBSTITUTE"], &[Takes::Text, Takes::Text, Takes::Text, Takes::Whole], substituted)),
-    last_optional(giving(Integer, &["FIND"], FINDING, |of| found(of, place_of_text))),
-    last_optional(giving(Integer, &["SEARCH"], FINDING, |of| found(of, place_of_pattern))),
-    giving(Boolean, &["EXACT"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text() == of[1].as_text()))),
-    giving(Text, &["REPT"], TEXT_COUNT, |of| {
+    returning(Text, &["PROPER"], TEXT, proper),
+    last_optional(returning(
+        Text,
+        &["SUBSTITUTE"],
+        &[Takes::Text, Takes::Text, Takes::Text, Takes::Whole],
+        substituted,
+    )),
+    last_optional(returning(Integer, &["FIND"], FINDING, |of| found(of, place_of_text))),
+    last_optional(returning(Integer, &["SEARCH"], FINDING, |of| found(of, place_of_pattern))),
+    returning(Boolean, &["EXACT"], TEXTS, |of| Ok(Value::Boolean(of[0].as_text() == of[1].as_text()))),
+    returning(Text, &["REPT"], TEXT_COUNT, |of| {
         let (once, times) = (of[0].as_text(), at_least(0, of.get(1))? as usize);
         room_for(once.len().saturating_mul(times)).and_then(|()| text(once.repeat(times)))
     }),
-    any_number(giving(Text, &["CONCAT", "CONCATENATE"], TEXT, concatenated)),
-    any_number(giving(Text, &["TEXTJOIN"], &[Takes::Text, Takes::Truth, Takes::Text], |of| {
+    variadic(returning(Text, &["CONCAT", "CONCATENATE"], TEXT, concatenated)),
+    variadic(returning(Text, &["TEXTJOIN"], &[Takes::Text, Takes::Truth, Takes::Text], |of| {
         let texts = of[2..].iter().filter(|value| of[1].truth() != Some(true) || !value.as_text().is_empty());
         concatenated(&Vec::from_iter(texts.flat_map(|value| [of[0].borrowed(), value.borrowed()]).skip(1)))
     })),
