@@ -26,7 +26,11 @@ impl Mapping {
                 match Check::plain(text, number, &kinds) {
                     Some(Check::Sum { rows, field }) => found.push(CheckedField { rows, field, is_added: true }),
                     Some(_) => {}
-                    None => Expression::parse(text).iter().for_each(|formula| add_named(formula, true, &mut found)),
+                    None => {
+                        if let Ok(formula) = Expression::parse(text) {
+                            add_named(&formula, true, &mut found);
+                        }
+                    }
                 }
             }
         }

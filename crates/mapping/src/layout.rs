@@ -8,7 +8,7 @@ use crate::limits;
 use crate::mapping::Mapping;
 use crate::names::loose_name;
 use crate::output::{Format, LineEnd, Output};
-use crate::record::Role;
+use crate::record::{Record, Role};
 use crate::record_lengths::RecordPrefix;
 
 /// A column to lay out: its name, the field that it was read by, and the bytes of its longest value.
@@ -28,13 +28,10 @@ pub fn draft_layout(columns: &[Draft], may_stay: bool) -> Vec<Field> {
             Some(length) => length.max(longest),
             // A notation may add to the canonical text.
             None if source.field_type.is_number() => {
-                longest
-                    + source.notation.grouping.map_or(0, |_| longest / 3)
-                    + [&source.notation.currency, &source.notation.negative]
-                        .into_iter()
-                        .flatten()
-                        .map(|text| text.len() as u32)
-                        .sum::<u32>()
+                let Notation { grouping, currency, negative, .. } = &source.notation;
+                let group_marks = if grouping.is_some() { longest / 3 } else { 0 };
+                let signs: u32 = [currency, negative].into_iter().flatten().map(|text| text.len() as u32).sum();
+                longest + group_marks + signs
             }
             None if source.field_type.is_temporal() => {
                 longest.max(source.notation.format.as_ref().map_or(0, |format| format.len() as u32 + 4))
@@ -172,16 +169,12 @@ impl Mapping {
             self.output = Output { table, per_file, ..output };
             return Ok(());
         }
+        let is_plain = |record: &Record| {
+            let is_one_line = record.role == Role::Data && record.children.is_empty() && record.lines == 1;
+            is_one_line && layout.input.delimiter.is_none() && !record.fields.iter().any(|field| field.place.floats())
+        };
         let record = match layout.records.as_slice() {
-            [only]
-                if only.role == Role::Data
-                    && only.children.is_empty()
-                    && only.lines == 1
-                    && layout.input.delimiter.is_none()
-                    && !only.fields.iter().any(|field| field.place.floats()) =>
-            {
-                only
-            }
+            [only] if is_plain(only) => only,
             _ => {
                 return Err(Diagnostic::mapping(
                     "an output layout needs one record type of one line, with fields by position",

@@ -187,8 +187,9 @@ impl Mapping {
 
     /// One record type that takes every line: a plain fixed-width table.
     pub fn is_flat(&self) -> bool {
-        matches!(self.records.as_slice(), [only]
-            if only.role == Role::Data && only.matching.is_empty() && only.children.is_empty() && only.lines == 1 && !only.has_labels())
+        let [only] = self.records.as_slice() else { return false };
+        let takes_every_line = only.matching.is_empty() && !only.has_labels();
+        only.role == Role::Data && takes_every_line && only.children.is_empty() && only.lines == 1
     }
 
     /// `input`, with all that the fields and its own keys imply.

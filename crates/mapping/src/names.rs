@@ -1,5 +1,10 @@
 //! Comparing the names of columns as people mean them, making new ones, and suggesting one for a misspelling.
 
+/// Only the start of a long name is compared with the known ones.
+const COMPARED_CHARACTERS: usize = 64;
+/// The Jaro-Winkler similarity above which a known name is worth suggesting.
+const LEAST_LIKENESS: f64 = 0.8;
+
 /// A name as people mean it, whatever its case, spacing and hyphens.
 pub fn loose_name(name: &str) -> String {
     name.chars()
@@ -30,9 +35,13 @@ pub fn unused_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
 
 /// The nearest of `known`, if one is near.
 pub fn nearest<'a>(unknown: &str, known: &[&'a str]) -> Option<&'a str> {
-    let unknown: String = unknown.to_lowercase().chars().take(64).collect();
+    let unknown: String = unknown.to_lowercase().chars().take(COMPARED_CHARACTERS).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
-    known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.8)
+    known
+        .iter()
+        .copied()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|name| likeness(name) > LEAST_LIKENESS)
 }
 
 /// Names the nearest of `known` if one is near, and otherwise all of them.

@@ -61,7 +61,11 @@ impl Step {
 
     /// Follows the renaming of columns that it reads.
     pub(crate) fn rename(&mut self, new_name: &dyn Fn(&str) -> Option<String>) {
-        let plain = |name: &mut String| new_name(name).into_iter().for_each(|new| *name = new);
+        let plain = |name: &mut String| {
+            if let Some(new) = new_name(name) {
+                *name = new;
+            }
+        };
         for text in self.expressions() {
             rename_columns(text, &mut |parts| Some(vec![new_name(&parts.join("."))?]));
         }

@@ -178,7 +178,9 @@ impl Compare {
         (0..runs.len()).filter(|&first| [4, 6, 8].contains(&runs[first].len())).find_map(|first| {
             let rest = runs[first + 1..].iter().take_while(|run| run.len() == 2);
             let digits = String::from_iter([&runs[first]].into_iter().chain(rest).copied());
-            (("1900"..="2099").contains(&&digits[..4]) && ("01"..="12").contains(&digits.get(4..6)?)).then_some(digits)
+            let is_year = ("1900"..="2099").contains(&&digits[..4]);
+            let is_month = ("01"..="12").contains(&digits.get(4..6)?);
+            (is_year && is_month).then_some(digits)
         })
     }
 

@@ -32,7 +32,7 @@ impl Meaning {
             Role::Page => Self::PageHeading,
             Role::Footing if record.has_checks() => Self::Total,
             Role::Part | Role::Footing => Self::Continuation,
-            _ if record.role == Role::Ignore || record.is_total() && record.table_name().is_none() => Self::Total,
+            _ if record.role == Role::Ignore || (record.is_total() && record.table_name().is_none()) => Self::Total,
             _ if nth > 1 => Self::Continuation,
             _ if has_rows_below || record.table == Table::None => Self::GroupHeading,
             _ => Self::Detail,

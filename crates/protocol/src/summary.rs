@@ -257,7 +257,9 @@ impl std::fmt::Display for Summary {
             let values = plural(self.formulas_escaped, "value");
             write!(formatter, "; {values} that a spreadsheet would run got a leading '")?;
         }
-        self.steps.iter().try_for_each(|step| write!(formatter, "; {step}"))?;
+        for step in &self.steps {
+            write!(formatter, "; {step}")?;
+        }
         if self.rows_rejected > 0 {
             write!(formatter, "; {} rejected after reading", plural(self.rows_rejected, "row"))?;
         }

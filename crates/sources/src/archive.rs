@@ -34,7 +34,10 @@ impl<R: Read + Seek> Archive<R> {
     pub fn open(mut file: R) -> Result<Option<Self>, Diagnostic> {
         let mut head = [0; 2];
         let is_zip = file.read_exact(&mut head).is_ok() && head == *b"PK";
-        let Some(zip) = is_zip.then(|| ZipArchive::new(file).ok()).flatten() else { return Ok(None) };
+        if !is_zip {
+            return Ok(None);
+        }
+        let Ok(zip) = ZipArchive::new(file) else { return Ok(None) };
         if OFFICE_PARTS.iter().any(|name| zip.index_for_name(name).is_some()) {
             return Ok(None);
         }
@@ -58,9 +61,10 @@ impl<R: Read + Seek> Archive<R> {
     pub fn read(&mut self, nth: usize) -> Result<Vec<u8>, Diagnostic> {
         let file = self.zip.by_index(self.places[nth]).map_err(unreadable)?;
         let (stated, mut bytes) = (file.size().min(limits::UNPACKED_BYTES as u64), Vec::new());
-        match file.take(stated + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 == stated {
-            true => Ok(bytes),
-            false => Err(unreadable("it is not of its stated size")),
+        let read = file.take(stated + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if read as u64 != stated {
+            return Err(unreadable("it is not of its stated size"));
         }
+        Ok(bytes)
     }
 }

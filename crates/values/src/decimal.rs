@@ -5,6 +5,10 @@ use std::cmp::Ordering;
 use fanfold_mapping::limits;
 use serde::{Deserialize, Serialize};
 
+/// So many digits always fit in 64 bits, which are quicker to add up.
+const I64_DIGITS: usize = 18;
+const MEAN_DECIMALS: i32 = 12;
+
 /// `units` × 10^−`scale`. Equality is of value: 1.50 is 1.5.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Decimal {
@@ -24,7 +28,7 @@ impl Decimal {
             (*byte != b'.').then_some(byte & 0x0F)
         });
         let size = match number.len() {
-            ..=18 => digits.fold(0, |size, digit| size * 10 + i64::from(digit)).into(),
+            ..=I64_DIGITS => digits.fold(0, |size, digit| size * 10 + i64::from(digit)).into(),
             _ => digits.fold(0_i128, |size, digit| size.saturating_mul(10).saturating_add(digit.into())),
         };
         Self { units: if negative { -size } else { size }, scale: scale as u8 }
@@ -47,9 +51,13 @@ impl Decimal {
         true
     }
 
-    /// With twelve more decimals than the sum has. That of no values is zero.
+    /// With `MEAN_DECIMALS` more decimals than the sum has. That of no values is zero.
     pub fn mean(sum: Self, count: Self) -> Option<Self> {
-        if count.units == 0 { Some(sum) } else { sum.divided(count, i32::from(sum.scale) + 12, Rounding::HalfAway) }
+        if count.units == 0 {
+            Some(sum)
+        } else {
+            sum.divided(count, i32::from(sum.scale) + MEAN_DECIMALS, Rounding::HalfAway)
+        }
     }
 
     /// Rounded to the decimals of `printed`. A half goes to `printed`, since programs differ on that.
@@ -160,14 +168,14 @@ impl Decimal {
         let (size, by) = (self.units.unsigned_abs(), divisor.units.unsigned_abs());
         let shift = decimals - i32::from(self.scale) + i32::from(divisor.scale);
         let power = 10_u128.checked_pow(shift.unsigned_abs());
-        let (mut quotient, rest, by) =
-            match power.and_then(|power| if shift < 0 { by } else { size }.checked_mul(power)) {
-                Some(by) if shift < 0 => (size / by, size % by, by),
-                // The divisor is then over twice the size.
-                None if shift < 0 => (0, size.min(1), u128::MAX),
-                Some(size) => (size / by, size % by, by),
-                None => (0..shift).try_fold((size / by, size % by, by), next_digit)?,
-            };
+        let to_scale = if shift < 0 { by } else { size };
+        let (mut quotient, rest, by) = match power.and_then(|power| to_scale.checked_mul(power)) {
+            Some(by) if shift < 0 => (size / by, size % by, by),
+            // The divisor is then over twice the size.
+            None if shift < 0 => (0, size.min(1), u128::MAX),
+            Some(size) => (size / by, size % by, by),
+            None => (0..shift).try_fold((size / by, size % by, by), next_digit)?,
+        };
         let is_negative = (self.units < 0) != (divisor.units < 0);
         quotient += u128::from(match rounding {
             Rounding::HalfAway => rest >= by - rest,

@@ -27,13 +27,11 @@ impl EditedPicture {
         // An integer may be grouped by points.
         let is_point = |symbol: char| symbol == 'V' || (symbol == point && field.notation.grouping != Some(point));
         let decimals = symbols.iter().skip_while(|symbol| !is_point(**symbol)).filter(is_digit).count();
+        let has_printed_point = is_point(point) && symbols.contains(&point);
+        let implied = field.notation.implied_decimals.filter(|_| !has_printed_point);
         Some(Self {
             places: symbols.iter().filter(is_digit).count() - usize::from(floating.is_some()),
-            scale: field
-                .notation
-                .implied_decimals
-                .filter(|_| !(is_point(point) && symbols.contains(&point)))
-                .unwrap_or(decimals.min(i8::MAX as usize) as i8),
+            scale: implied.unwrap_or(decimals.min(i8::MAX as usize) as i8),
             point: if is_point(point) { point } else { 'V' },
             currency: field.notation.currency.clone().unwrap_or("$".into()),
             symbols,
@@ -65,10 +63,11 @@ impl EditedPicture {
             let digit = if "9Z*".contains(symbol) || (floats && may_float) { digits.next() } else { None };
             let starts =
                 symbol == '9' || symbol == 'V' || symbol == self.point || digit.is_some_and(|digit| digit != '0');
-            if starts && !std::mem::replace(&mut has_started, true) && may_float {
+            if starts && !has_started && may_float {
                 out.pop();
                 out.extend(self.floating.map(shown));
             }
+            has_started |= starts;
             may_float |= floats;
             match symbol {
                 'V' => {}

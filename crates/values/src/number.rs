@@ -6,6 +6,9 @@ use crate::fault::ValueFault;
 use crate::scan::Padded;
 use crate::span::Span;
 
+/// The bytes that a quick path writes into: a sign, 16 digits and a point, with room to copy 16 bytes at a time.
+const ROOM: usize = 48;
+
 #[derive(Clone, Debug)]
 pub struct Style {
     field_type: FieldType,
@@ -82,8 +85,8 @@ impl Style {
                     return Ok(Span::new(at + signed + whole..at + value.len()));
                 }
                 // The sign is always written and then stepped over, which spares a branch that cannot be predicted.
-                out.extend_from_slice(&[b'-'; 48]);
-                let (written, block, len) = (&mut out[start..][..48], digits.block(), point - whole);
+                out.extend_from_slice(&[b'-'; ROOM]);
+                let (written, block, len) = (&mut out[start..][..ROOM], digits.block(), point - whole);
                 written[1..17].copy_from_slice(&block[whole..][..16]);
                 written[1 + len] = b'.';
                 written[2 + len..][..16].copy_from_slice(&block[point..][..16]);
@@ -124,8 +127,8 @@ impl Style {
         }
         // The sign is always written, and each group of digits is copied in a whole block over the mark before it.
         let (start, block) = (out.len(), number.block());
-        out.extend_from_slice(&[b'-'; 48]);
-        let written = &mut out[start..][..48];
+        out.extend_from_slice(&[b'-'; ROOM]);
+        let written = &mut out[start..][..ROOM];
         written[1..17].copy_from_slice(&block[..16]);
         let (mut rest, mut dropped) = (groups, 0);
         while rest != 0 {
@@ -261,7 +264,9 @@ fn take_exponent(text: &mut &[u8]) -> i64 {
     }
     // Old Fortran prints a blank for the exponent's plus sign.
     let negative = strip(&mut ahead, b"-");
-    let _ = negative || strip(&mut ahead, b"+") || strip(&mut ahead, b" ");
+    if !negative && !strip(&mut ahead, b"+") {
+        strip(&mut ahead, b" ");
+    }
     let digits = take_digits(&mut ahead);
     if digits.is_empty() {
         return 0;

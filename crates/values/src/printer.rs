@@ -106,7 +106,8 @@ impl Printer {
             (false, ..) => "",
         };
         let trails = self.field.notation.sign.map_or(mark.contains(char::is_alphabetic), |sign| sign == Sign::Trailing);
-        if trails { &mut out.body } else { &mut out.before }.push_str(mark);
+        let side = if trails { &mut out.body } else { &mut out.before };
+        side.push_str(mark);
     }
 
     fn moment(&self, value: &str, out: &mut String) -> Result<(), Misfit> {
@@ -117,7 +118,7 @@ impl Printer {
         let parts = jiff::fmt::strtime::BrokenDownTime::from(moment.map_err(|_| Misfit::WrongType)?);
         parts.format(format_of(&self.field).trim(), &mut *out).map_err(|_| Misfit::ReadsOtherwise)?;
         // A format may leave out the seconds, but two digits must not stand for another year.
-        let keeps = if self.field.field_type == FieldType::Time { "hh" } else { "yyyy-mm-dd" }.len();
+        let keeps = if self.field.field_type == FieldType::Time { "hh".len() } else { "yyyy-mm-dd".len() };
         let is_same = self.reads_back.parse(out.trim_start()).is_ok_and(|read| read[..keeps] == value[..keeps]);
         if is_same { Ok(()) } else { Err(Misfit::ReadsOtherwise) }
     }

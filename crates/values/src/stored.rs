@@ -9,6 +9,13 @@ use crate::float;
 use crate::misfit::Misfit;
 use crate::temporal::Pattern;
 
+const EBCDIC_BLANK: u8 = 0x40;
+/// The bytes of the longest binary number.
+const WIDEST: usize = size_of::<u128>();
+/// The last half byte of a packed number, as it is written.
+const PLUS: u8 = 0xC;
+const MINUS: u8 = 0xD;
+const UNSIGNED: u8 = 0xF;
 /// The zones that stand for a sign in EBCDIC, each with whether it is a minus. The first two are the ones written.
 const ZONES: [(u8, bool); 5] = [(0xC0, false), (0xD0, true), (0xA0, false), (0xB0, true), (0xE0, false)];
 /// The same for the digits 0 to 9 in other encodings. COBOL on ASCII machines sets a bit in the digit instead.
@@ -32,11 +39,10 @@ impl Stored {
     /// `ebcdic` is the character of each byte, if the encoding is one of those.
     pub fn new(field: &Field, ebcdic: Option<&[char; 256]>) -> Result<Option<Self>, String> {
         let Some(storage) = field.notation.storage else { return Ok(None) };
-        let least_digits = match field.field_type.is_temporal() {
-            true => {
-                Pattern::new(field)?.digits().ok_or("with a storage, format may hold only digits, as %Y%m%d does")?
-            }
-            false => 1,
+        let least_digits = if field.field_type.is_temporal() {
+            Pattern::new(field)?.digits().ok_or("with a storage, format may hold only digits, as %Y%m%d does")?
+        } else {
+            1
         };
         let (sign, byte_order) = (field.notation.sign, field.notation.byte_order);
         let punched = match ebcdic {
@@ -48,7 +54,7 @@ impl Stored {
             }
             None => PUNCHED.map(|(digits, minus)| (from_fn(|digit| digits.as_bytes()[digit].into()), minus)).into(),
         };
-        let (blank, most_digits) = (if ebcdic.is_some() { 0x40 } else { b' ' }, field.writing.digits);
+        let (blank, most_digits) = (if ebcdic.is_some() { EBCDIC_BLANK } else { b' ' }, field.writing.digits);
         Ok(Some(Self { storage, sign, byte_order, punched, blank, most_digits, least_digits }))
     }
 
@@ -56,7 +62,7 @@ impl Stored {
     pub fn is_blank(&self, bytes: &[u8]) -> bool {
         let is_all = |blank: u8| bytes.iter().all(|byte| *byte == blank);
         match self.storage {
-            Storage::Packed => [0x00, 0x20, 0x40].into_iter().any(is_all),
+            Storage::Packed => [0, b' ', EBCDIC_BLANK].into_iter().any(is_all),
             Storage::HexFloat | Storage::Float => is_all(self.blank),
             Storage::Zoned | Storage::Binary | Storage::Bcd => false,
         }
@@ -95,7 +101,8 @@ impl Stored {
 
     fn read_zoned(&self, text: &str, out: &mut Vec<u8>) -> Option<bool> {
         let (mut rest, leads) = (text.chars(), self.sign == Some(Sign::Leading));
-        let (digit, negative) = match if leads { rest.next() } else { rest.next_back() }? {
+        let signed = if leads { rest.next() } else { rest.next_back() };
+        let (digit, negative) = match signed? {
             plain @ '0'..='9' => (plain as u8, false),
             other => self.sign_in(other).map(|(digit, negative)| (b'0' + digit, negative))?,
         };
@@ -120,7 +127,7 @@ impl Stored {
     }
 
     fn read_binary(&self, bytes: &[u8], out: &mut Vec<u8>) -> bool {
-        let mut word = [0; 16];
+        let mut word = [0; WIDEST];
         word[..bytes.len()].copy_from_slice(bytes);
         if self.byte_order == ByteOrder::Little {
             word[..bytes.len()].reverse();
@@ -172,21 +179,24 @@ impl Stored {
             }
             Storage::Bcd if negative => return Err(Misfit::Negative),
             Storage::Packed | Storage::Bcd => {
-                let sign = if !is_signed { 0xF } else { 0xC + u8::from(negative) };
+                let sign = if negative { MINUS } else { PLUS };
+                let sign = if is_signed { sign } else { UNSIGNED };
                 let sign = (self.storage == Storage::Packed).then_some(sign);
                 let needs = (digits.len() + sign.iter().len()).div_ceil(2) as u32;
                 let mut nibbles = filled(length * 2 - sign.iter().len()).ok_or(Misfit::TooLong { needs })?.chain(sign);
                 out.extend(std::iter::from_fn(|| Some(nibbles.next()? << 4 | nibbles.next()?)));
             }
             Storage::Binary => {
-                let size = if digits.is_empty() { Ok(0) } else { digits.parse::<u128>() }
-                    .map_err(|_| Misfit::TooLong { needs: 17 })?;
+                let too_long = |_| Misfit::TooLong { needs: WIDEST as u32 + 1 };
+                let size: u128 = if digits.is_empty() { 0 } else { digits.parse().map_err(too_long)? };
                 let bits = 128 - size.saturating_sub(negative.into()).leading_zeros() + u32::from(is_signed);
                 if bits as usize > 8 * length {
                     return Err(Misfit::TooLong { needs: bits.div_ceil(8) });
                 }
                 let start = out.len();
-                out.extend_from_slice(&if negative { size.wrapping_neg() } else { size }.to_be_bytes()[16 - length..]);
+                out.extend_from_slice(
+                    &if negative { size.wrapping_neg() } else { size }.to_be_bytes()[WIDEST - length..],
+                );
                 if self.byte_order == ByteOrder::Little {
                     out[start..].reverse();
                 }
@@ -203,5 +213,5 @@ fn nibbles(bytes: &[u8]) -> impl Iterator<Item = u8> {
 fn read_packed(bytes: &[u8], out: &mut Vec<u8>) -> Option<bool> {
     out.extend(nibbles(bytes));
     let sign = out.pop()? - b'0';
-    (sign > 9 && out.iter().all(u8::is_ascii_digit)).then_some(matches!(sign, 0xB | 0xD))
+    (sign > 9 && out.iter().all(u8::is_ascii_digit)).then_some(matches!(sign, 0xB | MINUS))
 }

@@ -24,6 +24,8 @@ const MONTHS: [&str; 12] = [
 ];
 /// Has every day, so it can stand in until a date is given its year.
 const LEAP_YEAR: i16 = 2000;
+/// A year of two digits is one of the hundred from this on, unless the field says otherwise.
+const USUAL_FIRST_YEAR: i16 = 1950;
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +113,7 @@ impl FullWidth {
         let ([a, b, c, d], [e, f], [g, h]) =
             (*text[year..].first_chunk()?, *text[month..].first_chunk()?, *text[day..].first_chunk()?);
         let written = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        // All eight at once: a digit becomes 0 to 9, which alone stays below 16 when 6 is added.
         let digits = written ^ 0x3030_3030_3030_3030;
         if (digits | digits.wrapping_add(0x0606_0606_0606_0606)) & 0xF0F0_F0F0_F0F0_F0F0 != 0 {
             return None;
@@ -151,21 +154,22 @@ impl Pattern {
         let days = (months, count(Unit::Day), count(Unit::DayOfYear));
         let (writes_date, writes_time) = (field.field_type != FieldType::Time, field.field_type != FieldType::Date);
         let lacks_year = field.notation.takes_year();
-        if lacks_year && (has(Unit::Year) || has(Unit::YearOfCentury) || days != (1, 1, 0)) {
+        let years = count(Unit::Year) + count(Unit::YearOfCentury);
+        let has_month_and_day = days == (1, 1, 0);
+        let has_day_of_year = days == (0, 0, 1);
+        if lacks_year && (years > 0 || !has_month_and_day) {
             return Err("with year_from or year_until, format needs a month and a day but no year, as in %d.%m.".into());
         }
-        if writes_date
-            && !lacks_year
-            && (count(Unit::Year) + count(Unit::YearOfCentury) != 1 || ![(1, 1, 0), (0, 0, 1)].contains(&days))
-        {
+        let has_whole_date = years == 1 && (has_month_and_day || has_day_of_year);
+        if writes_date && !lacks_year && !has_whole_date {
             return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j; if no year is printed, take it from a heading".into());
         }
-        if !writes_time && has(Unit::Minute) && !has(Unit::Hour) && !has(Unit::HourOfHalfDay) {
+        let hours = count(Unit::Hour) + count(Unit::HourOfHalfDay);
+        if !writes_time && has(Unit::Minute) && hours == 0 {
             return Err("format has %M, the minute, but no hour; the month is %m".into());
         }
-        if writes_time
-            && (count(Unit::Hour) + count(Unit::HourOfHalfDay) != 1 || count(Unit::Minute) != 1 && has(Unit::Second))
-        {
+        let lacks_minute = has(Unit::Second) && count(Unit::Minute) != 1;
+        if writes_time && (hours != 1 || lacks_minute) {
             return Err("format needs one hour (%H, or %I with %p), and a minute (%M) before any second".into());
         }
         if field.field_type == FieldType::Time && months > 0 && !has(Unit::Day) {
@@ -181,7 +185,7 @@ impl Pattern {
             lacks_year,
             day_of_year: has(Unit::DayOfYear),
             half_day: has(Unit::HourOfHalfDay),
-            first_year: field.notation.first_year.unwrap_or(1950),
+            first_year: field.notation.first_year.unwrap_or(USUAL_FIRST_YEAR),
             full_width: FullWidth::new(&parts).filter(|_| !lacks_year),
             parts,
         })
@@ -270,10 +274,12 @@ impl Pattern {
     }
 
     fn date(&self, value: impl Fn(Unit) -> i16) -> Option<Date> {
-        let year = match self.two_digit_year {
-            _ if self.lacks_year => LEAP_YEAR,
-            true => self.first_year + (value(Unit::YearOfCentury) - self.first_year).rem_euclid(100),
-            false => value(Unit::Year),
+        let year = if self.lacks_year {
+            LEAP_YEAR
+        } else if self.two_digit_year {
+            self.first_year + (value(Unit::YearOfCentury) - self.first_year).rem_euclid(100)
+        } else {
+            value(Unit::Year)
         };
         if year == 0 {
             None

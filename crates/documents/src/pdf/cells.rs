@@ -1,10 +1,17 @@
 //! Rows of ruled cells: a cell's lines are joined, and one that is merged down stands in each of its rows.
 
+use super::drawing::{MIDDLE, SMALL_PRINT};
 use super::phrases::{Line, Phrase, join_split_words, lines};
 use super::rules::{Cell, Rules};
 
 /// A cell with more lines is a frame around some text.
 const MOST_LINES: usize = 14;
+/// Baselines that are further apart, in font sizes, have a blank line between them.
+const BLANK_LINE: f32 = 2.6;
+/// Phrases that are further apart, in font sizes, are in two columns.
+const COLUMN_GAP: f32 = 2.0;
+/// Characters in a bullet or a currency, which may stand far from its text.
+const LONGEST_SIGN: usize = 3;
 
 struct FilledCell {
     cell: Cell,
@@ -15,11 +22,11 @@ impl FilledCell {
     /// Whether it could be one value. Column rules alone enclose a value of each row.
     fn is_one_value(&self) -> bool {
         let is_figure = |line: &&Line| line.phrases.iter().all(Phrase::is_figure);
-        let has_gap = |pair: &[Line]| pair[1].baseline - pair[0].baseline > pair[0].size() * 2.6;
-        let has_columns = |line: &&Line| {
-            line.phrases
-                .windows(2)
-                .any(|pair| pair[1].left - pair[0].right > pair[0].size * 2.0 && pair[0].text.chars().count() > 3)
+        let has_gap = |pair: &[Line]| pair[1].baseline - pair[0].baseline > pair[0].size() * BLANK_LINE;
+        let has_columns = |line: &Line| {
+            line.phrases.windows(2).any(|pair| {
+                pair[1].left - pair[0].right > pair[0].size * COLUMN_GAP && pair[0].text.chars().count() > LONGEST_SIGN
+            })
         };
         // Justified text has wide gaps too, but not one above the other.
         let gaps = |line: &'_ Line| -> Vec<(f32, f32)> {
@@ -29,13 +36,15 @@ impl FilledCell {
             let is_wide =
                 |(one, other): ((f32, f32), (f32, f32))| one.1.min(other.1) - one.0.max(other.0) > pair[0].size();
             gaps(&pair[0]).into_iter().any(|one| gaps(&pair[1]).into_iter().any(|other| is_wide((one, other))))
-                && pair[0].phrases[0].text.chars().count() > 3
+                && pair[0].phrases[0].text.chars().count() > LONGEST_SIGN
         };
-        self.lines.len() == 1
-            || (self.lines.len() <= MOST_LINES
-                && self.lines.iter().filter(is_figure).count() < 2
-                && self.lines.iter().filter(has_columns).count() == 0
-                && !self.lines.windows(2).any(|pair| has_gap(pair) || has_gutter(pair)))
+        if self.lines.len() == 1 {
+            return true;
+        }
+        self.lines.len() <= MOST_LINES
+            && self.lines.iter().filter(is_figure).count() < 2
+            && !self.lines.iter().any(has_columns)
+            && !self.lines.windows(2).any(|pair| has_gap(pair) || has_gutter(pair))
     }
 
     /// A lone phrase takes the whole cell, so that it finds its column. In a row's first cell it may be indented.
@@ -43,10 +52,10 @@ impl FilledCell {
         let Cell { left, right, .. } = self.cell;
         let mut phrases: Vec<Phrase> = self.lines.iter().flat_map(|line| line.phrases.iter().cloned()).collect();
         phrases.iter_mut().for_each(Phrase::put_in_reading_order);
-        let is_sign = |phrase: &Phrase| phrase.text.chars().count() < 4 && !phrase.is_figure();
+        let is_sign = |phrase: &Phrase| phrase.text.chars().count() <= LONGEST_SIGN && !phrase.is_figure();
         phrases.dedup_by(|next, last| {
-            let is_near = next.left - last.right < last.size * 2.0
-                && !(last.is_figure() && (next.is_figure() || next.size < last.size * 0.85));
+            let is_near = next.left - last.right < last.size * COLUMN_GAP
+                && !(last.is_figure() && (next.is_figure() || next.size < last.size * SMALL_PRINT));
             let joins = self.lines.len() > 1 || is_near || is_sign(last);
             if joins {
                 last.append(" ", next);
@@ -114,9 +123,8 @@ pub fn rows(phrases: Vec<Phrase>, rules: &Rules) -> (Vec<Line>, Vec<Phrase>) {
         // Where most cells have one line, a long one is wrapped however it looks.
         let short = block.iter().filter(|filled| filled.lines.len() == 1).count();
         let is_wrapped = short > 2 && short * 5 >= block.len() * 2 && !block.iter().any(FilledCell::lists_amounts);
-        if is_wrapped
-            || ((block.len() > 1 || is_title) && !has_several_rows && block.iter().all(FilledCell::is_one_value))
-        {
+        let may_be_row = (block.len() > 1 || is_title) && !has_several_rows;
+        if is_wrapped || (may_be_row && block.iter().all(FilledCell::is_one_value)) {
             rows.extend(rows_of(&block));
         } else {
             loose.extend(block.into_iter().flat_map(|filled| filled.lines).flat_map(|line| line.phrases));
@@ -171,14 +179,16 @@ fn rows_of(block: &[FilledCell]) -> Vec<Line> {
             .map(|filled| filled.cell.left)
             .fold(f32::MAX, f32::min);
         let is_total = has_wide_cell(band.0);
-        let stands_here = |filled: &&FilledCell| match filled.spans(band) {
-            true if is_heading => bands.get(nth + 1).is_none_or(|next| !filled.spans(*next)),
-            true if is_total => filled.cell.top == band.0,
-            // An amount that was repeated would be counted twice.
-            true => {
-                filled.cell.top == band.0 || filled.cell.left < first_own || !filled.lines[0].phrases[0].is_figure()
+        let stands_here = |filled: &&FilledCell| {
+            if !filled.spans(band) {
+                return false;
             }
-            false => false,
+            if is_heading {
+                return bands.get(nth + 1).is_none_or(|next| !filled.spans(*next));
+            }
+            // An amount that was repeated would be counted twice.
+            let may_repeat = || filled.cell.left < first_own || !filled.lines[0].phrases[0].is_figure();
+            filled.cell.top == band.0 || (!is_total && may_repeat())
         };
         let own = |filled: &FilledCell| {
             let mut phrases = filled.phrases(filled.cell.left == first);
@@ -191,7 +201,7 @@ fn rows_of(block: &[FilledCell]) -> Vec<Line> {
             block.iter().filter(stands_here).filter(|filled| !is_shared(filled)).flat_map(own).collect();
         phrases.sort_by(|one, other| one.left.total_cmp(&other.left));
         let size = phrases.first()?.size;
-        Some(Line { phrases, top: (band.0 + size).min(band.1), baseline: band.1 - size * 0.3, is_ruled: true })
+        Some(Line { phrases, top: (band.0 + size).min(band.1), baseline: band.1 - size * MIDDLE, is_ruled: true })
     };
     bands.iter().enumerate().filter_map(row).collect()
 }

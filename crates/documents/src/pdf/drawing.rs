@@ -9,6 +9,14 @@ use hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, I
 pub const UNKNOWN: char = '\u{FFFD}';
 /// A wider gap between glyphs parts two words. This and the like are shares of the font's size.
 const WORD_GAP: f32 = 0.16;
+/// How far above its baseline the middle of a letter is.
+pub const MIDDLE: f32 = 0.3;
+/// Baselines that are nearer are one.
+pub const SAME_BASELINE: f32 = 0.2;
+/// Text that is smaller than this, beside other text, may be a footnote's mark.
+pub const SMALL_PRINT: f32 = 0.85;
+/// Text is straight if it goes so many times further one way than the other.
+const STRAIGHT: f64 = 6.0;
 /// A filled shape that is thinner, in points, is a rule.
 const RULE_WIDTH: f64 = 3.0;
 
@@ -64,10 +72,12 @@ pub fn upright(turns: usize, page: Rect) -> Affine {
 /// None for text at a slant, such as a watermark.
 fn turns_of(transform: Affine) -> Option<usize> {
     let [across, down, ..] = transform.as_coeffs();
-    match (across.abs() > down.abs() * 6.0, down.abs() > across.abs() * 6.0) {
-        (true, _) => Some(if across > 0.0 { 0 } else { 2 }),
-        (_, true) => Some(if down > 0.0 { 1 } else { 3 }),
-        _ => None,
+    if across.abs() > down.abs() * STRAIGHT {
+        Some(if across > 0.0 { 0 } else { 2 })
+    } else if down.abs() > across.abs() * STRAIGHT {
+        Some(if down > 0.0 { 1 } else { 3 })
+    } else {
+        None
     }
 }
 
@@ -102,7 +112,7 @@ impl Drawing {
             // A space that takes no room is none.
             let most = if spaces > 0.0 { 0.05 } else { WORD_GAP };
             word.turns == glyph.turns
-                && (word.baseline - glyph.baseline).abs() < glyph.size * 0.2
+                && (word.baseline - glyph.baseline).abs() < glyph.size * SAME_BASELINE
                 && gap < most
                 && glyph.left > last.1 - glyph.size * 0.1
         });
@@ -122,10 +132,13 @@ impl Drawing {
 
     fn add_rule(&mut self, shape: Rect) {
         let seen = shape.intersect(self.clip().inflate(1.0, 1.0));
-        match shape.width().min(shape.height()) < RULE_WIDTH {
-            _ if seen.width().max(seen.height()) < RULE_WIDTH => {}
-            true => self.rules.push(seen),
-            false => self.shades.push(seen),
+        if seen.width().max(seen.height()) < RULE_WIDTH {
+            return;
+        }
+        if shape.width().min(shape.height()) < RULE_WIDTH {
+            self.rules.push(seen);
+        } else {
+            self.shades.push(seen);
         }
     }
 }
@@ -165,7 +178,7 @@ impl Device<'_> for Drawing {
         let is_seen = |glyph: &Word| {
             clip.contains(Point::new(
                 f64::from(glyph.left + glyph.right) / 2.0,
-                f64::from(glyph.baseline - glyph.size * 0.3),
+                f64::from(glyph.baseline - glyph.size * MIDDLE),
             ))
         };
         // What a cell's edge cuts off is still a part of its value.
@@ -209,7 +222,9 @@ impl Device<'_> for Drawing {
             match element {
                 PathEl::MoveTo(_) => {
                     start = point;
-                    outline.take().into_iter().for_each(|outline| self.add_rule(outline));
+                    if let Some(outline) = outline.take() {
+                        self.add_rule(outline);
+                    }
                 }
                 PathEl::QuadTo(..) | PathEl::CurveTo(..) => self.curves += 1,
                 _ if is_stroked => self.add_rule(step),

@@ -22,6 +22,10 @@ use super::drawing::Drawing;
 
 /// The most that deflate makes of a byte.
 const DEFLATE_RATIO: usize = 1032;
+/// How far past its type a stream's data is looked for.
+const DICTIONARY_BYTES: usize = 4096;
+/// Forms within forms.
+const FORM_DEPTH: usize = 50;
 
 pub fn damaged(how: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(DiagnosticKind::Data, format!("the PDF is damaged: {how}. Get a fresh copy."))
@@ -54,8 +58,8 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
     }
     // These are unpacked as the file is opened.
     for rest in places(b"/ObjStm").chain(places(b"/XRef")).map(|place| &bytes[place..]) {
-        let packed = memchr::memmem::find(&rest[..rest.len().min(4096)], b"stream")
-            .map_or(&[][..], |at| rest[at + 6..].trim_ascii_start());
+        let packed = memchr::memmem::find(&rest[..rest.len().min(DICTIONARY_BYTES)], b"stream")
+            .map_or(&[][..], |at| rest[at + "stream".len()..].trim_ascii_start());
         if inflated(packed).0.len() > limits::PDF_PART_BYTES {
             return Err(too_large("its list of objects"));
         }
@@ -139,7 +143,7 @@ fn work(content: &[u8], resources: &Resources, known: &mut BTreeMap<ObjectIdenti
         if !known.contains_key(&form.obj_id()) {
             known.insert(form.obj_id(), usize::MAX);
             let own = form.dict().get::<Dict>("Resources").map(Resources::new);
-            let inner = unpacked(&form).filter(|_| depth < 50);
+            let inner = unpacked(&form).filter(|_| depth < FORM_DEPTH);
             let more =
                 inner.map_or(usize::MAX, |inner| work(&inner, own.as_ref().unwrap_or(resources), known, depth + 1));
             known.insert(form.obj_id(), more);

@@ -12,6 +12,8 @@ use super::phrases::{Line, Phrase};
 const GAP: u32 = 2;
 /// A text that starts nearer to a stop, in points, is not indented.
 const ON_STOP: f32 = 3.5;
+/// In a monospaced font, a distance below this share of a character's width is none.
+const OFF_PITCH: f32 = 0.3;
 
 #[derive(Clone)]
 struct Strip {
@@ -136,11 +138,8 @@ impl Grid {
             };
             let is_near =
                 nth > 0 && own(nth) == own(nth - 1) && phrase.left - line.phrases[nth - 1].right < phrase.size * 0.6;
-            let start = if is_near && !line.is_ruled && alone.is_none() && !phrase.is_figure() {
-                free - 1
-            } else {
-                wanted.max(free)
-            };
+            let goes_on = is_near && !line.is_ruled && alone.is_none() && !phrase.is_figure();
+            let start = if goes_on { free - 1 } else { wanted.max(free) };
             free = start + length + GAP;
             Placed { start, pushed: alone.filter(|_| start > wanted).map(|strip| (strip, start - wanted)) }
         })
@@ -186,7 +185,7 @@ fn in_reading_order(line: &Line, pitch: f32) -> Cow<'_, [Phrase]> {
     if line.phrases.iter().all(|word| word.text.is_ascii()) {
         return Cow::Borrowed(&line.phrases);
     }
-    let together = line.phrases.chunk_by(|word, next| (next.left - word.right - pitch).abs() < pitch * 0.3);
+    let together = line.phrases.chunk_by(|word, next| (next.left - word.right - pitch).abs() < pitch * OFF_PITCH);
     let joined = |words: &[Phrase]| {
         let mut phrase = words[0].clone();
         words[1..].iter().for_each(|word| phrase.append(" ", word));
@@ -200,7 +199,7 @@ fn in_reading_order(line: &Line, pitch: f32) -> Cow<'_, [Phrase]> {
 pub fn write_monospaced(line: &Line, margin: f32, pitch: f32, out: &mut Vec<u8>) {
     let (mut written, mut right) = (0, f32::MIN);
     for word in in_reading_order(line, pitch).iter() {
-        let is_apart = written > 0 && (word.left - right).abs() > pitch * 0.3;
+        let is_apart = written > 0 && (word.left - right).abs() > pitch * OFF_PITCH;
         let start = (((word.left - margin) / pitch).round() as u32).max(written + u32::from(is_apart));
         (written, right) = (write_at(start, written, &word.text, out), word.right);
     }

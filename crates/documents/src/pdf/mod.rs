@@ -24,6 +24,10 @@ use phrases::{Line, Phrase};
 const STUDIED: usize = 24;
 /// Pages that are given at a time, and share their fonts.
 const AT_A_TIME: usize = 16;
+/// A scan may have a stamp or a page number on it, of fewer words than this.
+const WORDS_ON_SCAN: usize = 12;
+/// A page with more curves and no words has its letters drawn as shapes.
+const CURVES_OF_OUTLINED_TEXT: usize = 5000;
 
 /// A page in both ways that it may be laid out.
 #[derive(Default)]
@@ -54,8 +58,9 @@ impl Page {
         may_be_monospaced: bool,
     ) -> Result<Self, Diagnostic> {
         let (mut drawing, bounds) = file::draw(&file.pages()[place], place + 1, cache)?;
-        // A scan may have a stamp or a page number on it.
-        if (drawing.pictured > 0.5 && drawing.words.len() < 12) || (drawing.curves > 5000 && drawing.words.is_empty()) {
+        let is_picture = drawing.pictured > 0.5 && drawing.words.len() < WORDS_ON_SCAN;
+        let is_outlined = drawing.curves > CURVES_OF_OUTLINED_TEXT && drawing.words.is_empty();
+        if is_picture || is_outlined {
             return Ok(Self { is_scan: true, ..Self::default() });
         }
         raised::lower(&mut drawing.words);
@@ -147,9 +152,10 @@ impl Document for PdfReader {
             let spacing = wraps::row_spacing(&lines).unwrap_or(f32::MAX);
             for (nth, line) in lines.iter().enumerate() {
                 out.extend(wraps::is_apart(&lines, nth, spacing).then_some(b'\n'));
-                match is_monospaced {
-                    true => grid::write_monospaced(line, self.settings.margin.unwrap_or(0) as f32, self.pitch, out),
-                    false => grid.write(line, out),
+                if is_monospaced {
+                    grid::write_monospaced(line, self.settings.margin.unwrap_or(0) as f32, self.pitch, out);
+                } else {
+                    grid.write(line, out);
                 }
                 out.push(b'\n');
                 if !is_monospaced && lines.get(nth + 1).is_some_and(|next| line.heads(next)) {

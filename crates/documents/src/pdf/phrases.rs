@@ -3,7 +3,7 @@
 use hayro_interpret::kurbo::Rect;
 use unicode_bidi::ParagraphBidiInfo;
 
-use super::drawing::{Drawing, Word, upright};
+use super::drawing::{Drawing, MIDDLE, SAME_BASELINE, Word, upright};
 use super::rules::Rules;
 
 /// Words that belong together.
@@ -48,7 +48,7 @@ impl Phrase {
 
     /// Half way up its letters.
     pub fn middle(&self) -> f32 {
-        self.baseline - self.size * 0.3
+        self.baseline - self.size * MIDDLE
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -58,7 +58,8 @@ impl Phrase {
     /// A number, an amount or a date, perhaps with a mark such as `CR`.
     pub fn is_figure(&self) -> bool {
         let digits = self.text.bytes().filter(u8::is_ascii_digit).count();
-        digits > 0 && self.text.chars().filter(|c| c.is_alphabetic()).count() <= if digits > 2 { 2 } else { 0 }
+        let most_letters = if digits > 2 { "CR".len() } else { 0 };
+        digits > 0 && self.text.chars().filter(|c| c.is_alphabetic()).count() <= most_letters
     }
 
     /// Whether it could head a column.
@@ -85,7 +86,8 @@ impl Phrase {
     fn holds(&self, other: &Self) -> bool {
         let is_at = |(at, _): (usize, &str)| {
             let off = self.left + self.text[..at].chars().count() as f32 * self.pitch - other.left;
-            off.abs() < self.pitch * if at == 0 { 0.4 } else { 2.0 }
+            let most_characters = if at == 0 { 0.4 } else { 2.0 };
+            off.abs() < self.pitch * most_characters
         };
         other.right < self.right + self.pitch * 0.4
             && other.left < self.right
@@ -148,7 +150,9 @@ fn continues(word: &Word, last: &Word, has_spaces: bool) -> bool {
         _ if word.goes_on || !has_spaces => 0.5,
         _ => 0.0,
     };
-    word.turns == last.turns && (word.baseline - last.baseline).abs() < word.size * 0.2 && (-0.1..most).contains(&gap)
+    word.turns == last.turns
+        && (word.baseline - last.baseline).abs() < word.size * SAME_BASELINE
+        && (-0.1..most).contains(&gap)
 }
 
 /// Tells whether three or more of the edges are at some place.
@@ -163,7 +167,7 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
     let has_spaces = words.iter().filter(|word| word.spaces > 0.0).count() * 20 > words.len();
     let (mut found, mut others) = (Vec::new(), Vec::new());
     let is_one = |last: &Word, word: &Word| {
-        let rule = || rules.vertical.after(last.right - word.size * 0.2, word.baseline - word.size * 0.3);
+        let rule = || rules.vertical.after(last.right - word.size * 0.2, word.baseline - word.size * MIDDLE);
         continues(word, last, has_spaces)
             && (word.turns != turns || rule().is_none_or(|at| at > word.left + word.size * 0.2))
     };
@@ -172,12 +176,11 @@ pub fn phrases(words: &[Word], turns: usize, rules: &Rules, page: Rect) -> Vec<P
     let is_start = is_shared(phrases().map(|words| words[0].left));
     let is_end = is_shared(phrases().map(|words| words[words.len() - 1].right));
     let is_tab = is_shared(words.iter().filter(|word| has_spaces && word.spaces == 0.0).map(|word| word.left));
-    let is_parted = |last: &Word, word: &Word| match word.spaces > 0.0 {
-        true => {
+    let is_parted = |last: &Word, word: &Word| {
+        if word.spaces > 0.0 {
             let is_wide = word.left - last.right > (word.spaces + word.size * 0.1).min(word.size * 0.45);
             (is_wide || !word.goes_on) && is_start(word.left)
-        }
-        false => {
+        } else {
             is_tab(word.left) || is_start(word.left) || (is_end(last.right) && last.text.ends_with(char::is_numeric))
         }
     };
@@ -219,9 +222,8 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
             let (drop, last) = (phrase.baseline - line.top, line.phrases[0].size);
             let is_under =
                 |other: &Phrase| other.overlaps(&phrase) && phrase.baseline - other.baseline > phrase.size * 0.3;
-            drop < 0.5
-                || (drop < (phrase.size.max(last) * 0.42).min(phrase.size.min(last) * 0.7)
-                    && !line.phrases.iter().any(is_under))
+            let is_near = drop < (phrase.size.max(last) * 0.42).min(phrase.size.min(last) * 0.7);
+            drop < 0.5 || (is_near && !line.phrases.iter().any(is_under))
         };
         match lines.last_mut().filter(is_on) {
             Some(line) => line.phrases.push(phrase),

@@ -1,10 +1,10 @@
 //! Small raised text, such as the mark of a footnote. It must become neither a line nor a digit of a number.
 
-use super::drawing::Word;
+use super::drawing::{SMALL_PRINT, Word};
 
 fn is_raised_beside(small: &Word, word: &Word, gap: f32) -> bool {
     small.turns == word.turns
-        && small.size < word.size * 0.85
+        && small.size < word.size * SMALL_PRINT
         && (0.15..0.65).contains(&((word.baseline - small.baseline) / word.size))
         && (-0.1..0.4).contains(&(gap / word.size))
 }

@@ -64,9 +64,10 @@ impl Rules {
     pub fn new(shapes: impl Iterator<Item = Rect>, shades: impl Iterator<Item = Rect>) -> Self {
         let (mut horizontal, mut vertical) = (Vec::new(), Vec::new());
         for shape in shapes {
-            match shape.width() > shape.height() {
-                true => horizontal.push(Rule { at: shape.center().y as f32, span: shape.x0 as f32..shape.x1 as f32 }),
-                false => vertical.push(Rule { at: shape.center().x as f32, span: shape.y0 as f32..shape.y1 as f32 }),
+            if shape.width() > shape.height() {
+                horizontal.push(Rule { at: shape.center().y as f32, span: shape.x0 as f32..shape.x1 as f32 });
+            } else {
+                vertical.push(Rule { at: shape.center().x as f32, span: shape.y0 as f32..shape.y1 as f32 });
             }
         }
         let sides =

@@ -12,6 +12,9 @@ use super::phrases::{Line, Phrase};
 const NEAR: f32 = 1.5;
 /// Between two columns there is at most this share of the text that the thinner of them has.
 const GUTTER: f32 = 0.2;
+/// Positions beyond the longest value here. An amount has room for a thousand times as much, and a sign.
+const SPARE_FOR_AMOUNT: u32 = 7;
+const SPARE_FOR_TEXT: u32 = 3;
 
 /// What some phrases have in common.
 struct Column {
@@ -87,10 +90,14 @@ impl Column {
         let centre = commonest(own.iter().map(|phrase| phrase.centre()));
         let has_figures = own.iter().filter(|phrase| phrase.is_figure() && !is_date(phrase)).count() * 2
             > own.iter().filter(|phrase| phrase.text.contains(char::is_alphanumeric)).count();
-        let (align, at) = match () {
-            _ if has_figures || right.0 > left.0.max(centre.0) * 3 / 2 => (StopAlign::Right, right.1),
-            _ if centre.0 > left.0 * 3 / 2 => (StopAlign::Centre, centre.1),
-            _ => (StopAlign::Left, left.1),
+        let is_flush_right = right.0 > left.0.max(centre.0) * 3 / 2;
+        let is_centred = centre.0 > left.0 * 3 / 2;
+        let (align, at) = if has_figures || is_flush_right {
+            (StopAlign::Right, right.1)
+        } else if is_centred {
+            (StopAlign::Centre, centre.1)
+        } else {
+            (StopAlign::Left, left.1)
         };
         let mut ends: Vec<f32> = own.iter().map(|phrase| phrase.right).collect();
         ends.sort_by(f32::total_cmp);
@@ -183,11 +190,13 @@ fn give_room(pdf: &mut Pdf, lines: &[&Line]) {
     let fitting: Vec<u32> = pdf.stops.iter().map(|stop| stop.length).collect();
     for (nth, phrase) in all.filter_map(|phrase| Some((grid.strip_of(phrase)?, phrase))) {
         let length = phrase.text.chars().count() as u32;
-        let spare = match phrase.lines > 1 && length > fitting[nth] {
-            true => fitting[nth],
-            // A thousand times as much, and a sign.
-            false if phrase.is_amount() => 7,
-            false => 3,
+        let was_wrapped = phrase.lines > 1 && length > fitting[nth];
+        let spare = if was_wrapped {
+            fitting[nth]
+        } else if phrase.is_amount() {
+            SPARE_FOR_AMOUNT
+        } else {
+            SPARE_FOR_TEXT
         };
         let wanted = length + spare;
         pdf.stops[nth].length = pdf.stops[nth].length.max(wanted);

@@ -5,6 +5,8 @@ use super::rules::Rules;
 
 /// A band with more lines is no row.
 const MOST_LINES: usize = 10;
+/// The lines of one text are nearer than this, in font sizes.
+const WRAPPED_SPACING: f32 = 1.6;
 
 /// The distance that is usual between a row and the line above it.
 pub fn row_spacing(lines: &[Line]) -> Option<f32> {
@@ -72,7 +74,9 @@ pub fn is_apart(lines: &[Line], nth: usize, spacing: f32) -> bool {
     let gap = |nth: usize| Some(lines.get(nth)?.top - lines.get(nth.checked_sub(1)?)?.baseline);
     let least = [nth.saturating_sub(1), nth + 1].into_iter().filter_map(gap).fold(f32::MAX, f32::min);
     gap(nth).is_some_and(|gap| {
-        gap > spacing * 1.9 || (gap > spacing * 1.15 && gap > least * 1.3 && gap > lines[nth].size() * 1.7)
+        let skips_a_row = gap > spacing * 1.9;
+        let stands_out = gap > spacing * 1.15 && gap > least * 1.3 && gap > lines[nth].size() * 1.7;
+        skips_a_row || stands_out
     })
 }
 
@@ -81,7 +85,7 @@ fn as_row(band: &[Line]) -> Option<Line> {
     let main = (0..band.len()).rev().max_by_key(|&nth| band[nth].phrases.len()).filter(|_| band.len() <= MOST_LINES)?;
     let mut row = Some(band[main].clone()).filter(|row| row.phrases.len() > 2)?;
     for more in band[main + 1..].iter().chain(band[..main].iter().rev()) {
-        let is_near = (more.top - row.baseline).max(row.top - more.baseline) < more.size() * 1.6;
+        let is_near = (more.top - row.baseline).max(row.top - more.baseline) < more.size() * WRAPPED_SPACING;
         let has_figure = more
             .phrases
             .iter()
@@ -156,7 +160,7 @@ fn with_lines_above(lines: Vec<Line>) -> Vec<Line> {
             };
             row.phrases.len() > above.phrases.len() + 1
                 && row.phrases.iter().any(Phrase::is_amount)
-                && gap < (spacing * 0.85).min(row.size() * 1.6)
+                && gap < (spacing * 0.85).min(row.size() * WRAPPED_SPACING)
                 && above.phrases.iter().all(is_alike)
                 && could_continue(above, row, false)
         };
@@ -177,7 +181,7 @@ fn with_lines_below(lines: Vec<Line>, rules: &Rules) -> Vec<Line> {
             let gap = line.top - row.baseline;
             let is_row = row.phrases.len() > line.phrases.len()
                 && (row.phrases.len() > 2 || row.phrases.iter().any(Phrase::is_figure));
-            let is_near = gap < spacing * 0.9 && gap < line.size() * 1.6;
+            let is_near = gap < spacing * 0.9 && gap < line.size() * WRAPPED_SPACING;
             is_row
                 && (is_near || (gap < spacing * 1.1 && lacked_room(&line, row, rules)))
                 && could_continue(&line, row, false)

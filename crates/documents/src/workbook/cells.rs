@@ -8,6 +8,9 @@ use super::values::{CellType, value_of};
 
 /// Cells that are enough to tell a column of numbers.
 const STUDIED: usize = 5000;
+/// The most that Excel allows.
+const SHEET_ROWS: u32 = 1 << 20;
+const SHEET_COLUMNS: u32 = 1 << 14;
 
 #[derive(Clone)]
 pub struct Cell {
@@ -51,7 +54,7 @@ pub fn of(file: &mut Sheets<Bytes>, sheet: &str, most: usize) -> Result<Vec<Cell
     let (mut reader, mut cells) = (file.worksheet_cells_reader(sheet).map_err(damaged)?, Vec::new());
     while let Some((found, style)) = reader.next_cell_with_style_id().map_err(damaged)?.filter(|_| cells.len() < most) {
         let (row, column) = found.get_position();
-        if row >= 1 << 20 || column >= 1 << 14 {
+        if row >= SHEET_ROWS || column >= SHEET_COLUMNS {
             return Err(damaged("a cell lies outside the sheet"));
         }
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());

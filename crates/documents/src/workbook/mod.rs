@@ -83,12 +83,15 @@ impl Workbook {
         for cell in row {
             out.extend(std::iter::repeat_n(b',', (cell.column - std::mem::replace(&mut column, cell.column)) as usize));
             out.extend(cell.mark());
-            match cell.text.contains([',', '"', '\n', '\r']) {
-                true => out.extend(format!("\"{}\"", cell.text.replace('"', "\"\"")).bytes()),
-                false => out.extend(cell.text.bytes()),
+            if cell.text.contains([',', '"', '\n', '\r']) {
+                out.extend(format!("\"{}\"", cell.text.replace('"', "\"\"")).bytes());
+            } else {
+                out.extend(cell.text.bytes());
             }
         }
-        out.extend(std::iter::repeat_n(b',', if row.is_empty() { 0 } else { self.columns - 1 - column } as usize));
+        if !row.is_empty() {
+            out.extend(std::iter::repeat_n(b',', (self.columns - 1 - column) as usize));
+        }
     }
 }
 

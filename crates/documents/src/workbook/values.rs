@@ -31,11 +31,8 @@ pub fn value_of(data: &Data, format: &str) -> (String, CellType) {
 fn number_in(number: String, format: &str) -> (String, CellType) {
     let format = format.split(';').next().unwrap_or_default().replace(['\\', '"'], "");
     let zeros = format.matches('0').count();
-    if zeros > 1
-        && format.chars().all(|c| "0- ".contains(c))
-        && number.len() <= zeros
-        && number.bytes().all(|byte| byte.is_ascii_digit())
-    {
+    let is_code_format = zeros > 1 && format.chars().all(|c| "0- ".contains(c));
+    if is_code_format && number.len() <= zeros && number.bytes().all(|byte| byte.is_ascii_digit()) {
         let padded = format!("{number:0>zeros$}");
         let mut digits = padded.chars();
         return (
@@ -62,9 +59,12 @@ fn moment_of(moment: &ExcelDateTime, format: &str) -> String {
     }
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
-    match (days.fract() == 0.0 && !format.contains(['h', 'H']), milli) {
-        (true, _) => date,
-        (false, 0) => format!("{date} {hour:02}:{minute:02}:{second:02}"),
-        (false, _) => format!("{date} {hour:02}:{minute:02}:{second:02}.{milli:03}"),
+    let has_time = days.fract() != 0.0 || format.contains(['h', 'H']);
+    if !has_time {
+        date
+    } else if milli == 0 {
+        format!("{date} {hour:02}:{minute:02}:{second:02}")
+    } else {
+        format!("{date} {hour:02}:{minute:02}:{second:02}.{milli:03}")
     }
 }

@@ -116,7 +116,11 @@ impl Mapping {
         record.rename_counter(&|counter| renamed.get(counter).cloned());
         let owners = [Some(record.name.clone()), record.table_name().map(str::to_owned)];
         self.edit_references(|rows, field| {
-            field.filter(|_| owners.contains(&Some(rows.clone()))).into_iter().for_each(rename)
+            if let Some(field) = field
+                && owners.contains(&Some(rows.clone()))
+            {
+                rename(field);
+            }
         });
         self.rename_columns_of(kind, &|column| renamed.get(column).cloned());
     }
@@ -253,7 +257,8 @@ fn edit_check(text: &mut String, edit: &mut impl FnMut(&mut String, Option<&mut 
             Check::Lines => {}
         }
         if check != before {
-            return *text = check.to_string();
+            *text = check.to_string();
+            return;
         }
     }
     rename_columns(text, &mut |before| {

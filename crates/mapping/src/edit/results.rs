@@ -5,6 +5,9 @@ use crate::mapping::{Mapping, ResultTable, Step};
 use crate::names::unused_name;
 use crate::step_settings::Compare;
 
+/// Characters in a name that is made for a result.
+const LONGEST_NAME: usize = 40;
+
 impl Mapping {
     pub fn set_steps(&mut self, table: &str, steps: Vec<Step>) {
         self.pin_steps();
@@ -55,7 +58,7 @@ impl Mapping {
     /// As near to `wanted` as a file's name can be.
     pub fn free_table_name(&self, wanted: &str) -> String {
         let allowed = |sign: char| if sign.is_control() || r#"/\:*?"<>|"#.contains(sign) { ' ' } else { sign };
-        let wanted: String = wanted.chars().map(allowed).take(40).collect();
+        let wanted: String = wanted.chars().map(allowed).take(LONGEST_NAME).collect();
         let wanted = Some(wanted.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("Result");
         unused_name(wanted, |name| self.all_tables().iter().any(|other| other.to_lowercase() == name.to_lowercase()))
     }

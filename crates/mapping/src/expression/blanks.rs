@@ -12,7 +12,9 @@ pub fn with_blanks_filled(text: &str, columns: &[(String, FieldType)]) -> String
     let mut fill = |at: &Range<usize>, blank: &str| {
         insertions.extend([(at.start, "coalesce(".to_owned()), (at.end, format!(", {blank})"))]);
     };
-    Expression::parse(text).iter().for_each(|tree| find(tree, columns, &mut fill));
+    if let Ok(tree) = Expression::parse(text) {
+        find(&tree, columns, &mut fill);
+    }
     insertions.sort_by_key(|(at, _)| *at);
     let mut filled = text.to_owned();
     insertions.iter().rev().for_each(|(at, words)| filled.insert_str(*at, words));

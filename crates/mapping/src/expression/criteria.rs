@@ -139,9 +139,10 @@ impl Criterion {
         let (column, mut found) = (tree.names().first()?.0.join("."), Vec::new());
         add_values(tree, &mut found);
         let candidates = Comparison::ALL.into_iter().map(|comparison| {
-            let values = match comparison.takes_list() {
-                true => vec![found.join("; ")],
-                false => found.iter().take(comparison.values()).cloned().collect(),
+            let values = if comparison.takes_list() {
+                vec![found.join("; ")]
+            } else {
+                found.iter().take(comparison.values()).cloned().collect()
             };
             Self { column: column.clone(), comparison, values }
         });

@@ -30,13 +30,14 @@ pub fn parse(text: &str) -> Parsed {
     }
     parser.expect("=")?;
     let whole = formula(&mut parser)?;
-    Err(parser.mistake(match parser.peek() {
+    let what = match parser.peek() {
         Token::End => return Ok(whole),
         Token::Word(_) => "an operator is missing; a column's name stands in square brackets",
         Token::Sign(")") => "this ) has no ( before it",
         Token::Sign("," | ";") => "this is out of place; write numbers as in 1234.5",
         _ => "an operator is missing",
-    }))
+    };
+    Err(parser.mistake(what))
 }
 
 fn token(rest: &str, first: char) -> Result<(Token, usize), String> {
@@ -125,7 +126,9 @@ fn operand(parser: &mut Parser) -> Parsed {
         Token::Name(name) => Form::Name(vec![name]),
         Token::Word(word) => match (word.to_uppercase(), parser.take("(")) {
             (truth, has_brackets) if truth == "TRUE" || truth == "FALSE" => {
-                has_brackets.then(|| parser.expect(")")).transpose()?;
+                if has_brackets {
+                    parser.expect(")")?;
+                }
                 Form::Boolean(truth == "TRUE")
             }
             (function, true) => Form::Excel(function, arguments(parser)?),

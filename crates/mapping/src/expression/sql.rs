@@ -232,8 +232,10 @@ impl Parser {
     }
 
     fn case(&mut self, start: usize) -> Parsed {
-        let mut operands: Vec<_> =
-            (!self.is_at("when")).then(|| self.expression(OR)).transpose()?.into_iter().collect();
+        let mut operands = Vec::new();
+        if !self.is_at("when") {
+            operands.push(self.expression(OR)?);
+        }
         let name = if operands.is_empty() { "case" } else { "case of" };
         while operands.len() < 2 || self.is_at("when") {
             for keyword in ["when", "then"] {

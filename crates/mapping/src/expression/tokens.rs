@@ -40,10 +40,10 @@ pub fn tokens(text: &str, token: Reader) -> Result<Vec<(Token, Range<usize>)>, M
 
 pub fn sql_token(rest: &str, first: char) -> Result<(Token, usize), String> {
     if let Some(len) = number_length(rest) {
-        return match rest[len..].starts_with(is_word) {
-            true => Err("a name that starts with a digit needs double quotes around it".into()),
-            false => Ok((Token::Number(rest[..len].into()), len)),
-        };
+        if rest[len..].starts_with(is_word) {
+            return Err("a name that starts with a digit needs double quotes around it".into());
+        }
+        return Ok((Token::Number(rest[..len].into()), len));
     }
     match first {
         '\'' => quoted(rest, first).map(|(text, len)| (Token::Text(text), len)),

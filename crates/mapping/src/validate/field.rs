@@ -64,15 +64,12 @@ impl Field {
     /// For an output field, once it has its type, which may be its column's.
     pub fn validate_for_writing(&self) -> Result<(), Diagnostic> {
         let pads_with_zeros = self.notation.pad == Some('0') && self.side() == Align::Right;
-        let changes_value = self.field_type != FieldType::Text
-            && !pads_with_zeros
-            && self
-                .notation
-                .pad
-                .is_some_and(|pad| pad.is_ascii_digit() || (self.field_type.is_number() && "+-.,()".contains(pad)));
-        keys(self).and_then(|()| {
-            require(!changes_value, "its pad would read as a part of the value; only zeros on the left do not")
-        })
+        let is_part_of_value =
+            |pad: char| pad.is_ascii_digit() || (self.field_type.is_number() && "+-.,()".contains(pad));
+        let changes_value =
+            self.field_type != FieldType::Text && !pads_with_zeros && self.notation.pad.is_some_and(is_part_of_value);
+        keys(self)?;
+        require(!changes_value, "its pad would read as a part of the value; only zeros on the left do not")
     }
 }
 
@@ -166,13 +163,12 @@ pub fn keys(field: &Field) -> Verdict {
 fn is_edited(picture: &str, field: &Field) -> bool {
     let mut after_groups =
         picture.chars().filter(|c| ".,".contains(*c)).skip_while(|c| Some(*c) == field.notation.grouping);
-    after_groups
-        .next()
-        .is_none_or(|point| point == field.notation.decimal_mark.unwrap_or('.') && after_groups.next().is_none())
-        && picture_runs(picture).is_some_and(|runs| {
-            runs.iter().all(|(symbol, _)| "9VPZ*+-$.,Bcd".contains(*symbol))
-                && (1..=limits::POSITION.into()).contains(&runs.iter().map(|(_, times)| u64::from(*times)).sum::<u64>())
-        })
+    let mark = field.notation.decimal_mark.unwrap_or('.');
+    let has_right_marks = after_groups.next().is_none_or(|point| point == mark && after_groups.next().is_none());
+    let Some(runs) = picture_runs(picture) else { return false };
+    let has_known_symbols = runs.iter().all(|(symbol, _)| "9VPZ*+-$.,Bcd".contains(*symbol));
+    let length: u64 = runs.iter().map(|(_, times)| u64::from(*times)).sum();
+    has_right_marks && has_known_symbols && (1..=limits::POSITION.into()).contains(&length)
 }
 
 pub const PAD: &str = "pad cannot be a line end or a form feed";
@@ -212,7 +208,7 @@ fn storage(field: &Field) -> Verdict {
         Storage::Bcd => limits::DIGITS as u32 / 2,
         Storage::Zoned => limits::POSITION,
         Storage::Packed => limits::DIGITS as u32 / 2 + 1,
-        Storage::Binary => 16,
+        Storage::Binary => size_of::<i128>() as u32,
     };
     within("the length in this storage", field.length(), most)
 }

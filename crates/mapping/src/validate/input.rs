@@ -33,7 +33,9 @@ fn input(input: &Input) -> Verdict {
         input.carriage_control.is_none() || input.max_line_length.is_none(),
         "carriage_control needs whole lines, so it cannot go with max_line_length",
     )?;
-    input.pdf.iter().try_for_each(pdf)?;
+    if let Some(settings) = &input.pdf {
+        pdf(settings)?;
+    }
     let widths = input.sheet.iter().flat_map(|sheet| sheet.widths.iter().flatten());
     room(widths.copied())?;
     require(input.skip_lines == 0 || input.add_lines <= 0, "skip_lines cannot go with a positive add_lines")?;
@@ -110,7 +112,9 @@ pub fn framing(input: &Input) -> Verdict {
         (("binary data", input.binary), &[wraps, prints, codes, adds, flows, drifts, borders]),
     ];
     for ((way, _), others) in ways.into_iter().filter(|((_, is_set), _)| *is_set) {
-        others.iter().try_for_each(|(key, is_set)| require(!is_set, format_args!("{way} cannot go with {key}")))?;
+        for (key, is_set) in others {
+            require(!is_set, format_args!("{way} cannot go with {key}"))?;
+        }
     }
     Ok(())
 }

@@ -23,11 +23,11 @@ impl Mapping {
     pub fn validate(&self) -> Result<(), Diagnostic> {
         check_version(self.version)?;
         self.input.validate()?;
-        records(&self.kinds(), &self.input)
-            .and_then(|()| at("input", framing(&self.settled_input())))
-            .and_then(|()| at("expect", expect(&self.expect)))
-            .and_then(|()| at("output", output::output(self)))
-            .and_then(|()| steps::steps(self))
-            .and_then(|()| patterns::patterns(self))
+        records(&self.kinds(), &self.input)?;
+        at("input", framing(&self.settled_input()))?;
+        at("expect", expect(&self.expect))?;
+        at("output", output::output(self))?;
+        steps::steps(self)?;
+        patterns::patterns(self)
     }
 }

@@ -34,7 +34,9 @@ pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         record.fields.iter().all(|field| field.check.is_none() && field.fill.is_none()),
         "the fields of a record with occurs take no check or fill",
     )?;
-    positions(record, occurs, parent).and_then(|()| counter(number, kinds, occurs)).and_then(|()| size(number, kinds))
+    positions(record, occurs, parent)?;
+    counter(number, kinds, occurs)?;
+    size(number, kinds)
 }
 
 fn positions(record: &Record, occurs: &Occurs, parent: &Record) -> Verdict {

@@ -83,13 +83,12 @@ fn fixed(mapping: &Mapping) -> Verdict {
 
 fn control(fields: &[Field]) -> Verdict {
     require(!fields.is_empty(), "it needs a field")?;
-    fields.iter().try_for_each(|field| {
-        let contents = [field.writing.value.is_some(), field.writing.text.is_some(), field.skip]
-            .into_iter()
-            .filter(|has| *has)
-            .count();
-        require(contents == 1, format_args!("field \"{}\" needs one of value, text and skip", field.name))
-    })
+    for field in fields {
+        let contents = [field.writing.value.is_some(), field.writing.text.is_some(), field.skip];
+        let has_one = contents.into_iter().filter(|has| *has).count() == 1;
+        require(has_one, format_args!("field \"{}\" needs one of value, text and skip", field.name))?;
+    }
+    Ok(())
 }
 
 fn record(fields: &[Field], output: &Output) -> Verdict {

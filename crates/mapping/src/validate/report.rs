@@ -19,9 +19,14 @@ pub fn input(input: &Input) -> Verdict {
             rise && (2..=limits::SIDE_BY_SIDE).contains(&flow.starts.len()),
             format_args!("side_by_side.starts needs 2 to {} positions, from left to right", limits::SIDE_BY_SIDE),
         )?;
-        flow.starts.iter().try_for_each(|&start| within("side_by_side.starts", Some(start), limits::POSITION))?;
+        for &start in &flow.starts {
+            within("side_by_side.starts", Some(start), limits::POSITION)?;
+        }
     }
-    input.column_headings.iter().try_for_each(|line| words("column_headings", line))
+    if let Some(line) = &input.column_headings {
+        words("column_headings", line)?;
+    }
+    Ok(())
 }
 
 fn words(key: &str, text: &str) -> Verdict {
@@ -77,8 +82,12 @@ pub fn field(field: &Field, number: usize, kinds: &[Kind], input: &Input) -> Ver
 
 fn place(field: &Field) -> Verdict {
     if let Place::Label { after, before, .. } = &field.place {
-        after.iter().try_for_each(|label| words("after", label))?;
-        before.iter().try_for_each(|label| words("before", label))?;
+        if let Some(label) = after {
+            words("after", label)?;
+        }
+        if let Some(label) = before {
+            words("before", label)?;
+        }
         require(after.is_some() || field.lines == 1, "only a value after a label can go on below it")?;
     }
     let Some(Words { first, last }) = field.place.words() else { return Ok(()) };

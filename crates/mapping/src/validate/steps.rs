@@ -124,19 +124,18 @@ fn unpivot(Unpivot { values, groups, .. }: &Unpivot) -> Verdict {
 
 fn split(Split { fields, .. }: &Split) -> Verdict {
     require((1..=limits::FIELDS).contains(&fields.len()), format_args!("it needs 1 to {} fields", limits::FIELDS))?;
-    let is_plain =
-        |field: &Field| field.origin().is_none() && field.fill.is_none() && field.check.is_none() && !field.is_binary();
-    fields.iter().try_for_each(|each| {
-        let is_fixed = !each.place.floats() && !each.pushes && !each.notation.takes_year();
-        let plain =
-            require(is_plain(each), "a field of a split takes no from, fill or check, and is not packed or binary")
-                .and(require(
-                    is_fixed,
-                    "a field of a split has a start and a length, and takes no pushes, year_from or year_until",
-                ));
-        let valid = plain.and_then(|()| field::for_reading(each, &Record::new("", Vec::new()), &Input::default()));
-        at(format_args!("field \"{}\"", each.name), valid)
-    })
+    for field in fields {
+        at(format_args!("field \"{}\"", field.name), field_of_split(field))?;
+    }
+    Ok(())
+}
+
+fn field_of_split(field: &Field) -> Verdict {
+    let is_plain = field.origin().is_none() && field.fill.is_none() && field.check.is_none() && !field.is_binary();
+    require(is_plain, "a field of a split takes no from, fill or check, and is not packed or binary")?;
+    let is_fixed = !field.place.floats() && !field.pushes && !field.notation.takes_year();
+    require(is_fixed, "a field of a split has a start and a length, and takes no pushes, year_from or year_until")?;
+    field::for_reading(field, &Record::new("", Vec::new()), &Input::default())
 }
 
 fn join(join: &Join) -> Verdict {

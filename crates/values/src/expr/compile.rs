@@ -28,10 +28,15 @@ fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
         Form::Boolean(truth) => typed(Node::Constant(Value::Boolean(*truth)), Boolean),
         Form::Text(text) => typed(Node::Constant(Value::Text(text.clone().into())), Text),
         Form::Number(digits) => {
-            let number_type =
-                [(['e', 'E'], Float), (['.'; 2], Decimal)].into_iter().find(|(marks, _)| digits.contains(*marks));
+            let number_type = if digits.contains(['e', 'E']) {
+                Float
+            } else if digits.contains('.') {
+                Decimal
+            } else {
+                Integer
+            };
             let expr = typed(Node::Constant(Value::Text(digits.clone().into())), Text)?;
-            Operand { expr, tree }.cast(number_type.map_or(Integer, |(_, number_type)| number_type), None)
+            Operand { expr, tree }.cast(number_type, None)
         }
         Form::Name(parts) => {
             let (slot, slot_type) = scope.column(parts).map_err(|what| tree.mistake(what.to_string()))?;

@@ -1,7 +1,7 @@
 //! The functions of text, numbers and dates. Texts are counted in characters, from 1.
 
-use fanfold_mapping::Diagnostic;
 use fanfold_mapping::FieldType::{self, Boolean, Date, Integer, Text};
+use fanfold_mapping::{Diagnostic, limits};
 use jiff::Span;
 use jiff::civil::{self, DateTime};
 use regex::bytes::Regex;
@@ -254,7 +254,8 @@ fn place_of(operands: &[Value]) -> Outcome<'static> {
 fn part(operands: &[Value]) -> Outcome<'static> {
     let (within, joint, number) = (operands[0].as_text(), operands[1].as_text(), operands[2].as_count());
     let nth = (number.unsigned_abs() as usize).wrapping_sub(1);
-    text(if number < 0 { within.rsplit(&*joint).nth(nth) } else { within.split(&*joint).nth(nth) }.unwrap_or(""))
+    let found = if number < 0 { within.rsplit(&*joint).nth(nth) } else { within.split(&*joint).nth(nth) };
+    text(found.unwrap_or(""))
 }
 
 fn sign(number: &Value) -> i128 {
@@ -274,12 +275,14 @@ fn signed(number: &Value, is_negated: bool) -> Outcome<'static> {
 
 /// A float is rounded as it is written.
 pub fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
-    let decimals = operands.get(1).map_or(0, Value::as_count).clamp(-38, 38) as i32;
+    const MOST: usize = limits::DIGITS;
+    let decimals = operands.get(1).map_or(0, Value::as_count).clamp(-(MOST as i64), MOST as i64) as i32;
     let Value::Float(number) = operands[0] else { return exact(operands[0].as_exact().rounded(decimals, rounding)) };
     let digits = number.to_string();
-    let digits = if digits.len() <= 38 { digits } else { format!("{number:.36}") };
-    let exact =
-        Some(&digits).filter(|digits| digits.len() <= 39).map(|digits| Decimal::from_canonical(digits.as_bytes()));
+    let digits = if digits.len() <= MOST { digits } else { format!("{number:.0$}", MOST - "0.".len()) };
+    let exact = Some(&digits)
+        .filter(|digits| digits.len() <= MOST + 1)
+        .map(|digits| Decimal::from_canonical(digits.as_bytes()));
     float(
         exact
             .and_then(|exact| exact.rounded(decimals, rounding))

@@ -5,6 +5,9 @@ use fanfold_mapping::{FieldType, find_name, nearest};
 
 use crate::column::Column;
 
+/// Columns that a message lists.
+const MOST_LISTED: usize = 40;
+
 pub const AGGREGATES: [&str; 7] = ["count", "sum", "avg", "min", "max", "first", "last"];
 
 /// What names mean where an expression stands. Each is a numbered slot of some type.
@@ -42,7 +45,7 @@ pub fn column_named(columns: &[Column], name: &str) -> Result<usize, String> {
             columns.iter().filter(|column| !column.is_hidden()).map(|column| column.name.as_str()).collect();
         let advice = match nearest(name, &known) {
             Some(nearest) => format!("did you mean {}?", quoted_name(nearest)),
-            None => format!("there are {}", known[..known.len().min(40)].join(", ")),
+            None => format!("there are {}", known[..known.len().min(MOST_LISTED)].join(", ")),
         };
         format!("there is no column \"{name}\"; {advice}")
     })

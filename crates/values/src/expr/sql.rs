@@ -106,7 +106,8 @@ fn matching(name: &str, mut operands: Vec<Operand>) -> Compiled {
     let (mut pattern, mut characters) = (String::new(), written.chars());
     while let Some(character) = characters.next() {
         let is_escape = escape.as_ref().is_some_and(|escape| escape.starts_with(character));
-        pattern += &match (characters.by_ref().take(is_escape.into()).next(), character) {
+        let escaped = if is_escape { characters.next() } else { None };
+        pattern += &match (escaped, character) {
             (None, '%') => ".*".into(),
             (None, '_') => ".".into(),
             (escaped, _) => regex::escape(&escaped.unwrap_or(character).to_string()),
@@ -121,7 +122,11 @@ pub fn case(has_subject: bool, mut operands: Vec<Operand>) -> Compiled {
     let (otherwise, mut results) = (operands.pop(), Vec::new());
     let mut tests: Vec<Operand> = operands.drain(..usize::from(has_subject)).collect();
     for (place, operand) in operands.into_iter().enumerate() {
-        if place % 2 == 0 { &mut tests } else { &mut results }.push(operand);
+        if place % 2 == 0 {
+            tests.push(operand);
+        } else {
+            results.push(operand);
+        }
     }
     results.extend(otherwise);
     let mut tests = if has_subject { unified(tests)?.0 } else { all_taken_as(tests, Takes::Truth)? };

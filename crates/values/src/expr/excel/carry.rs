@@ -10,6 +10,7 @@ use crate::expr::functions::{Function, NUMBER, returning};
 use crate::expr::tree::{Expr, Node};
 use crate::expr::value::{Outcome, Value, exact};
 
+/// Significant digits.
 const CARRIED: i32 = 30;
 const SHOWN: i32 = 15;
 

@@ -13,7 +13,11 @@ pub fn formatted(value: &Value, code: &FormatCode) -> String {
         return of_moment(moment(value), &code.0[0]);
     }
     let number = value.as_exact();
-    let own_section = code.0.get([1, 2, 0][(number.signum() + 1) as usize]);
+    let own_section = code.0.get(match number.signum() {
+        1 => 0,
+        -1 => 1,
+        _ => 2,
+    });
     let shown = of_number(number.max(number.negated()), own_section.unwrap_or(&code.0[0]));
     let has_sign = number.signum() < 0 && own_section.is_none() && shown.contains(|sign| ('1'..='9').contains(&sign));
     if has_sign { format!("-{shown}") } else { shown }

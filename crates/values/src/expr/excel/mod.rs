@@ -29,6 +29,8 @@ use carry::{any_carried, as_shown, carried};
 use convert::{constant, or_else};
 use lookup::{call, named};
 
+const SECONDS_IN_DAY: u64 = 86_400;
+
 /// With one value, these are over a whole column, as in a table of Excel's.
 pub const OVER_ROWS: [(&str, &str); 6] =
     [("SUM", "sum"), ("AVERAGE", "avg"), ("MIN", "min"), ("MAX", "max"), ("COUNT", "count"), ("COUNTA", "count")];
@@ -120,7 +122,7 @@ fn calculation(sign: &str, mut operands: Vec<Operand>, whole: &Expression) -> Co
         }
         ("-", Date | Datetime, Date | Datetime) | ("-", Time, Time) => {
             let seconds = or_else(call("seconds between", vec![left.expr, right.expr])?, Value::Exact(0.into()));
-            arithmetic("/", vec![operand(seconds), operand(constant(86_400))], whole)
+            arithmetic("/", vec![operand(seconds), operand(constant(SECONDS_IN_DAY))], whole)
         }
         ("+" | "-", Date, _) | ("+" | "-", Datetime, Integer) => {
             call(if sign == "+" { "add_days" } else { "subtract days" }, vec![left.expr, right.whole_number()?])
@@ -201,10 +203,13 @@ fn as_text(mut operands: Vec<Operand>) -> Compiled {
     let Form::Text(code) = &format.tree.form else {
         return Err(format.tree.mistake("this must be a format in double quotes, such as \"#,##0.00\""));
     };
-    let value = match FormatCode::parse(code).map_err(|what| format.tree.mistake(what))?.is_for_dates() {
-        true if value.expr.value_type == Some(Time) => value.expr,
-        true => value.moment(Takes::Day)?,
-        false => value.exact_number()?,
+    let is_for_dates = FormatCode::parse(code).map_err(|what| format.tree.mistake(what))?.is_for_dates();
+    let value = if !is_for_dates {
+        value.exact_number()?
+    } else if value.expr.value_type == Some(Time) {
+        value.expr
+    } else {
+        value.moment(Takes::Day)?
     };
     call("TEXT", vec![value, format.expr])
 }
