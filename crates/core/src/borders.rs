@@ -33,7 +33,9 @@ pub(crate) fn is_rule(line: &Line) -> bool {
 /// Takes the ink from the rules and bars of neighbouring lines, as the reader does under `borders`.
 pub fn blank_borders(lines: &mut [Line]) {
     let mut bars = Bars::default();
-    lines.iter_mut().for_each(|line| _ = bars.blank_rule_or_bars(line));
+    for line in lines {
+        bars.blank_rule_or_bars(line);
+    }
 }
 
 /// The positions of the bars on the line above.

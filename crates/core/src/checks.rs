@@ -160,10 +160,10 @@ impl Formula<'_> {
         counted.validate(self.kind, self.source).map_err(|error| Mistake::new(at.clone(), error.to_string()))?;
         let feed = |target: usize| {
             let expr = Expr::of_tree(operand, &mut Summed { rows, kind: &self.source[target] })?;
-            match expr.value_type().is_exact() {
-                true => Ok((target, Feed::Computed(Box::new(expr)))),
-                false => Err(operand.mistake("a check adds up integers and decimals only; CAST it")),
+            if !expr.value_type().is_exact() {
+                return Err(operand.mistake("a check adds up integers and decimals only; CAST it"));
             }
+            Ok((target, Feed::Computed(Box::new(expr))))
         };
         Ok(Term {
             counts_lines: false,
@@ -239,7 +239,10 @@ fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(M
     if !expr.value_type().is_exact() {
         return Err(format!("it must give the number that is printed, not {}", expr.value_type().name()));
     }
-    formula.terms.extend(formula.terms.is_empty().then(|| Term { counts_lines: false, feeds: Vec::new() }));
+    if formula.terms.is_empty() {
+        // The first tally settles the check, so there must be one.
+        formula.terms.push(Term { counts_lines: false, feeds: Vec::new() });
+    }
     Ok((Method::Formula(expr, formula.variables), formula.terms))
 }
 
@@ -293,6 +296,8 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                     .iter()
                     .position(|own| own.name == *name && !own.skip && !keys.is_empty() && is_alike(own))
             };
+            let is_footing_or_ignored = matches!(kind.record.role, Role::Footing | Role::Ignore);
+            let restarts = scope.is_none() || runs || !by.is_empty() || is_footing_or_ignored;
             for Term { counts_lines, mut feeds } in terms {
                 feeds.retain(|(target, _)| is_in_scope(target));
                 let id = checks.len();
@@ -304,11 +309,7 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                     counts_lines,
                     on_heading,
                     top_level: scope.is_none(),
-                    restarts: scope.is_none()
-                        || runs
-                        || !by.is_empty()
-                        || kind.record.role == Role::Footing
-                        || kind.record.role == Role::Ignore,
+                    restarts,
                     runs,
                     has_mean,
                     spares_lone_row,
@@ -319,7 +320,9 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                 });
                 feeds.into_iter().for_each(|(target, feed)| kinds[target].feeds.push((id, feed)));
                 keys.iter().for_each(|(target, columns)| kinds[*target].grouped.push((id, columns.clone())));
-                scope.into_iter().for_each(|scope| kinds[scope].scoped_checks.push(id));
+                if let Some(scope) = scope {
+                    kinds[scope].scoped_checks.push(id);
+                }
                 kinds[number].printed_checks.push(id);
             }
         }

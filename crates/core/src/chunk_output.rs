@@ -36,9 +36,11 @@ impl Program {
         let mut batch = Batch::default();
         batch.reset(&self.widths, 0);
         let types = &self.kinds[table].columns;
-        for row in (0..chunk.len()).filter(|_| chunk.columns.len() > types.len()) {
-            batch.written.extend_from_slice(chunk.value(row, types.len()));
-            batch.written_ends.push(batch.written.len() as u32);
+        if chunk.columns.len() > types.len() {
+            for row in 0..chunk.len() {
+                batch.written.extend_from_slice(chunk.value(row, types.len()));
+                batch.written_ends.push(batch.written.len() as u32);
+            }
         }
         chunk.columns.truncate(types.len());
         batch.add_rows(table, 0, chunk.len());
@@ -55,15 +57,17 @@ impl Program {
             occurrences: 0,
             fault: NONE,
         }));
-        for (encoding, row) in
-            self.narrow_output.iter().flat_map(|encoding| (0..chunk.len()).map(move |row| (encoding, row)))
-        {
-            let lacking = |column: usize| {
-                let value = Some(chunk.value(row, column)).filter(|value| !value.is_ascii())?;
-                let lacking = encoding.encode(&String::from_utf8_lossy(value), &mut Vec::new()).err()?;
-                Some(Fault::new(Cause::Unwritable(lacking)).in_field(table, column))
-            };
-            (0..types.len()).find_map(lacking).into_iter().for_each(|fault| batch.reject_line(row, fault));
+        if let Some(encoding) = &self.narrow_output {
+            for row in 0..chunk.len() {
+                let lacking = |column: usize| {
+                    let value = Some(chunk.value(row, column)).filter(|value| !value.is_ascii())?;
+                    let lacking = encoding.encode(&String::from_utf8_lossy(value), &mut Vec::new()).err()?;
+                    Some(Fault::new(Cause::Unwritable(lacking)).in_field(table, column))
+                };
+                if let Some(fault) = (0..types.len()).find_map(lacking) {
+                    batch.reject_line(row, fault);
+                }
+            }
         }
         (batch.text, batch.columns[table]) = (chunk.text, chunk.columns);
         batch.pad();

@@ -45,7 +45,9 @@ impl ColumnHeadings {
             let expected = drift.map_or(expected.start, |drift| drift.position(expected.start));
             (shared, has_moved) = (shared + 1, has_moved | (spare.remove(nth).1.start != expected));
         }
-        has_moved && shared > 1 && shared * 2 > self.words.len() && spare.len() <= (self.words.len() / 3).max(1)
+        let has_most_words = shared > 1 && shared * 2 > self.words.len();
+        let has_little_else = spare.len() <= (self.words.len() / 3).max(1);
+        has_moved && has_most_words && has_little_else
     }
 
     /// None for a line with many more digits than the headings, as most rows have.

@@ -9,6 +9,8 @@ use crate::line::Line;
 
 /// Lines with text that may stand above a header.
 pub const TITLE_LINES: usize = 30;
+/// Columns that a message chooses from.
+const MOST_LISTED: usize = 40;
 
 /// The names of a header's columns: a blank one is numbered, and so is one that repeats.
 pub fn column_names(header: &Line) -> Vec<String> {
@@ -44,7 +46,9 @@ pub fn find_cells<'a>(
             (_, _, None) => Some(next),
             _ => exact.get(name).or_else(|| loose.get(&loose_name(name))).copied(),
         };
-        missing.extend((cell.is_none() && !field.skip).then_some(name));
+        if cell.is_none() && !field.skip {
+            missing.push(name);
+        }
         next = cell.map_or(next, |cell| cell + 1);
         cell
     };
@@ -59,7 +63,7 @@ pub fn lacks_columns(missing: &[&str], names: &[String]) -> String {
         if missing.len() > 1 { format!(", nor {} more of the fields", missing.len() - 1) } else { String::new() };
     let advice = match names {
         [_] => "it is one column, so check the delimiter.".into(),
-        _ => suggestion(first, &names.iter().take(40).map(String::as_str).collect::<Vec<_>>()),
+        _ => suggestion(first, &names.iter().take(MOST_LISTED).map(String::as_str).collect::<Vec<_>>()),
     };
     format!("the header has no column {}{others}; {advice}", quote(first))
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use fanfold_mapping::{
-    Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders, kinds_above_footing,
-    limits, shared_kinds,
+    Condition, Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders,
+    kinds_above_footing, limits, shared_kinds,
 };
 use fanfold_values::Expr;
 
@@ -184,7 +184,11 @@ impl KindProgram {
             let name = field.source.fill_stops_at.as_ref()?;
             Some((field.fill?, record.fields.iter().position(|other| other.name == *name)?))
         };
-        let (shared, is_footing) = (shared_kinds(kinds), |kind: usize| kinds[kind].record.role == Role::Footing);
+        let shared = shared_kinds(kinds);
+        let is_footing = |kind: usize| kinds[kind].record.role == Role::Footing;
+        let is_awaited = |other: usize| is_footing(other) && kinds_above_footing(kinds, other).contains(&number);
+        let is_at_fixed_positions = !floats && input.column_headings.is_none();
+        let is_simple = record.lines == 1 && siblings.is_empty() && is_at_fixed_positions && !tests_indent;
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
@@ -192,22 +196,14 @@ impl KindProgram {
             is_block: record.block,
             goes_by_labels,
             floats,
-            is_simple: record.lines == 1
-                && siblings.is_empty()
-                && !floats
-                && !tests_indent
-                && input.column_headings.is_none(),
+            is_simple,
             tests_indent,
             needs_open: needs_open(number, kinds),
             is_above: record.above,
             siblings,
             joints: columns.iter().map(joint).collect(),
             fill_stops: fields.iter().filter_map(fill_stop).collect(),
-            footings: (0..shared.len())
-                .filter(|&footing| {
-                    is_footing(shared[footing]) && kinds_above_footing(kinds, shared[footing]).contains(&number)
-                })
-                .collect(),
+            footings: (0..shared.len()).filter(|&nth| is_awaited(shared[nth])).collect(),
             rows_above: if is_footing(number) { kinds_above_footing(kinds, number) } else { Vec::new() },
             is_required: record.required != Required::Never && input.max_rows.is_none(),
             grouped: Vec::new(),
@@ -222,12 +218,7 @@ impl KindProgram {
             lines: record.lines as usize,
             tested_lines: (1..=reach).map(|line| conditions.iter().any(|test| test.line == line)).collect(),
             tests_page_line: conditions.iter().any(|test| test.page_line.is_some() && !test.not),
-            has_specific_match: record.matching.0.iter().any(|test| {
-                let has_digit = test.mask.as_ref().is_some_and(|mask| mask.contains('#'));
-                test.line == 1
-                    && !test.not
-                    && (has_digit || test.text.as_ref().is_some_and(|text| !text.trim().is_empty()))
-            }),
+            has_specific_match: record.matching.0.iter().any(is_specific),
             counts_pages: conditions.iter().any(|test| test.every_pages.is_some()),
             mentions_page_line: conditions.iter().any(|test| test.page_line.is_some()),
             has_parts: record.children.iter().any(|child| child.role == Role::Part && !child.above),
@@ -252,6 +243,13 @@ impl KindProgram {
     pub fn is_heading(&self) -> bool {
         matches!(self.role, Role::Page | Role::Ignore)
     }
+}
+
+/// Whether a condition asks for a text or a digit on the record's first line.
+fn is_specific(test: &Condition) -> bool {
+    let has_digit = test.mask.as_ref().is_some_and(|mask| mask.contains('#'));
+    let has_text = test.text.as_ref().is_some_and(|text| !text.trim().is_empty());
+    test.line == 1 && !test.not && (has_digit || has_text)
 }
 
 pub(crate) fn column_named(kind: &Kind, name: &str) -> Option<usize> {

@@ -7,6 +7,9 @@ use fanfold_values::is_blank;
 
 use crate::line::Line;
 
+/// Characters in a name that is too short to be known after a slip.
+const SHORT_NAME: usize = 4;
+
 /// Its words, between which a line may have any number of blanks.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label(Vec<String>);
@@ -47,7 +50,8 @@ impl Label {
 pub(crate) fn is_same_but_for_a_slip(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(str::to_lowercase);
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let may_slip = other.chars().count() > 4 && one.len().abs_diff(other.len()) <= 4 && digits(&one) == digits(&other);
+    let has_like_length = one.len().abs_diff(other.len()) <= char::MAX.len_utf8();
+    let may_slip = other.chars().count() > SHORT_NAME && has_like_length && digits(&one) == digits(&other);
     one == other || (may_slip && strsim::osa_distance(&one, &other) == 1)
 }
 

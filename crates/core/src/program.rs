@@ -15,6 +15,8 @@ use crate::prefilter::{Kinds, Prefilter};
 
 /// Blank lines that may stand around a page heading inside a record of several lines.
 const BLANKS_AROUND_HEADING: usize = 24;
+/// Lines of page headings that are allowed for there.
+const MOST_HEADING_LINES: usize = 1000;
 
 #[derive(Debug)]
 pub struct Program {
@@ -89,7 +91,11 @@ impl Program {
         let reach = |kind: &KindProgram| kind.tested_lines.len();
         let headings: usize = kinds.iter().filter(|kind| kind.is_heading()).map(reach).sum();
         let room = |kind: &KindProgram| {
-            if kind.is_heading() || reach(kind) == 1 { 0 } else { headings.min(1000) + BLANKS_AROUND_HEADING }
+            if kind.is_heading() || reach(kind) == 1 {
+                0
+            } else {
+                headings.min(MOST_HEADING_LINES) + BLANKS_AROUND_HEADING
+            }
         };
         let from_page =
             |kind: &Kind| kind.record.fields.iter().any(|field| field.origin() == Some(fanfold_mapping::Origin::Page));

@@ -1,7 +1,6 @@
 //! A fault as a diagnostic: its code, its words, and the way to mend it.
 
-use fanfold_mapping::Unread;
-use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, hex, limits};
+use fanfold_mapping::{Code, Diagnostic, Field, FieldType, Repair, Sign, Storage, Unread, hex, limits};
 use fanfold_values::{ValueFault, quote};
 
 use crate::cut::is_stars;
@@ -335,6 +334,6 @@ fn stored_reason(field: &Field) -> String {
 
 /// What a binary field reads as when it holds blanks.
 pub fn blanks_as_number(field: &Field, encoding: &str) -> u128 {
-    let blank = if Encoding::for_label(encoding).is_ok_and(|encoding| encoding.is_ebcdic()) { 0x40 } else { 0x20 };
+    let blank = u128::from(Encoding::for_label(encoding).map_or(b' ', |encoding| encoding.blank_byte()));
     (0..field.length().unwrap_or(0)).fold(0, |number, _| number << 8 | blank)
 }

@@ -1,11 +1,9 @@
 //! A rejected line, as a list of rejects has it.
 
-use fanfold_mapping::{DocumentSettings, Unread};
+use fanfold_mapping::{DocumentSettings, Unread, hex};
 use fanfold_protocol::Reject;
 
 use crate::batch::Batch;
-use fanfold_mapping::hex;
-
 use crate::fault::{Cause, Fault};
 use crate::program::Program;
 
@@ -64,7 +62,9 @@ impl Batch {
 
     /// Those of all lines.
     pub fn rejects(&self, program: &Program, file: &str) -> Vec<Reject> {
-        let places = (0..self.lines.len()).take_while(|_| self.has_rejects());
-        places.filter_map(|place| self.reject(place, program, file)).collect()
+        if !self.has_rejects() {
+            return Vec::new();
+        }
+        (0..self.lines.len()).filter_map(|place| self.reject(place, program, file)).collect()
     }
 }

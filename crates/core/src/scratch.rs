@@ -102,7 +102,9 @@ impl Scratch {
 
     /// When all is released, the file is used again from its start.
     fn release(&mut self, extent: Extent) {
-        self.file.iter_mut().for_each(|file| file.release(extent.offset));
+        if let Some(file) = &mut self.file {
+            file.release(extent.offset);
+        }
         self.stored -= extent.len as u64;
         if self.stored == 0 {
             self.end = 0;

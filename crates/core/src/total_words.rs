@@ -36,9 +36,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 fn is_among(word: &str, known: &[&str]) -> bool {
-    match word.is_ascii() {
-        true => known.iter().any(|known| word.eq_ignore_ascii_case(known)),
-        false => known.contains(&word.to_lowercase().as_str()),
+    if word.is_ascii() {
+        known.iter().any(|known| word.eq_ignore_ascii_case(known))
+    } else {
+        known.contains(&word.to_lowercase().as_str())
     }
 }
 

@@ -80,7 +80,10 @@ impl QuickCutter {
             let len = line.text().len();
             return self.cut_by(|position| Some(len.min(position as usize)), line, base, text, columns);
         }
-        self.skipped.iter().all(|range| line.offset(range.start).and(line.offset(range.end)).is_ok()).then_some(())?;
+        let is_whole = |range: &Range<u32>| line.offset(range.start).and(line.offset(range.end)).is_ok();
+        if !self.skipped.iter().all(is_whole) {
+            return None;
+        }
         self.cut_by(|position| line.offset(position).ok(), line, base, text, columns)
     }
 

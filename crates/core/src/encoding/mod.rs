@@ -45,6 +45,8 @@ enum Scheme {
 impl Encoding {
     /// The line end of z/OS, in every EBCDIC code page.
     pub(crate) const NEW_LINE: u8 = 0x15;
+    /// The other line end of EBCDIC.
+    pub(crate) const LINE_FEED: u8 = 0x25;
     pub const UTF_8: Self = Self { name: "utf-8", scheme: Scheme::Utf8 };
     pub(crate) const UTF_16LE: Self = Self { name: "utf-16le", scheme: Scheme::Utf16 { big_endian: false } };
     pub(crate) const UTF_16BE: Self = Self { name: "utf-16be", scheme: Scheme::Utf16 { big_endian: true } };
@@ -145,6 +147,11 @@ impl Encoding {
 
     pub fn is_ebcdic(&self) -> bool {
         self.ebcdic_page().is_some()
+    }
+
+    /// The byte that fills a packed or binary field which holds nothing.
+    pub(crate) fn blank_byte(&self) -> u8 {
+        if self.is_ebcdic() { 0x40 } else { b' ' }
     }
 
     /// Bytes in the shortest character.
@@ -278,7 +285,7 @@ impl Encoding {
 fn widened(character: char) -> char {
     match character {
         ' ' => '\u{3000}',
-        '!'..='~' => char::from_u32(u32::from(character) + 0xFEE0).unwrap_or(character),
+        '!'..='~' => char::from_u32(u32::from(character) - u32::from('!') + u32::from('！')).unwrap_or(character),
         _ => character,
     }
 }

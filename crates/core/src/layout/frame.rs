@@ -103,7 +103,7 @@ impl Frame {
 
     /// Appends a packed field that holds nothing.
     pub fn push_blank_bytes(&self, count: usize, out: &mut Vec<u8>) {
-        out.resize(out.len() + count, if self.encoding.is_ebcdic() { 0x40 } else { b' ' });
+        out.resize(out.len() + count, self.encoding.blank_byte());
     }
 
     /// Appends a record whose text `write` appends, giving its positions. After a failure, `out` is as it was.

@@ -33,9 +33,11 @@ impl Layout {
             return Ok(None);
         }
         let frame = Frame::new(mapping, output)?;
-        Ok(Some(match mapping.output.keeps_records() {
-            true => Self::Kept(Box::new(KeptLayout::new(mapping, kinds, input, frame)?)),
-            false => Self::Fields(Box::new(FieldLayout::new(mapping, frame)?)),
-        }))
+        let layout = if mapping.output.keeps_records() {
+            Self::Kept(Box::new(KeptLayout::new(mapping, kinds, input, frame)?))
+        } else {
+            Self::Fields(Box::new(FieldLayout::new(mapping, frame)?))
+        };
+        Ok(Some(layout))
     }
 }

@@ -6,7 +6,7 @@ use fanfold_mapping::RecordPrefix;
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::scanner::{Ending, Scanner, Stop};
-use crate::encoding::{Shift, Symbol};
+use crate::encoding::{Encoding, Shift, Symbol};
 use crate::fault::Cause;
 use crate::line::Line;
 
@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
             whole if whole.len() >= length => &whole[..length],
             _ if !self.finished => return Err(Stop::NeedBytes),
             [] | b"\n" | b"\r\n" => return Err(Stop::End),
-            [0x15 | 0x25] if self.encoding.is_ebcdic() => return Err(Stop::End),
+            [Encoding::NEW_LINE | Encoding::LINE_FEED] if self.encoding.is_ebcdic() => return Err(Stop::End),
             tail => tail,
         };
         self.advance(record.len());

@@ -115,9 +115,9 @@ impl<'a> Scanner<'a> {
 
     /// For bytes that are missing, or have not yet arrived.
     fn cut_off(&self, what: String) -> Stop {
-        match self.finished {
-            true => self.misframed(what + ".").with_repair(Repair::CheckRecordPrefix).into(),
-            false => Stop::NeedBytes,
+        if !self.finished {
+            return Stop::NeedBytes;
         }
+        self.misframed(what + ".").with_repair(Repair::CheckRecordPrefix).into()
     }
 }

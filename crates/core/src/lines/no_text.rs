@@ -36,6 +36,7 @@ const SIGNATURES: [(usize, &[u8], &str, &str); 27] = [
     (4, b"Standard Jet DB", "an Access database", EXPORT),
     (4, b"Standard ACE DB", "an Access database", EXPORT),
 ];
+/// Where the furthest signature, that of tar, ends.
 const REACH: usize = 265;
 
 /// The first line, as far as any signature reaches. A program's first line may be all that comes for a while.

@@ -298,7 +298,9 @@ impl LineReader {
             if !self.finished && !no_text::can_tell(&self.buffer) {
                 return Err(Stop::NeedBytes);
             }
-            no_text::refusal_of_no_text(&self.buffer).map_or(Ok(()), Err)?;
+            if let Some(refusal) = no_text::refusal_of_no_text(&self.buffer) {
+                return Err(refusal.into());
+            }
             (self.at.mark, self.at.offset) = match self.buffer[..] {
                 _ if self.input.binary || self.input.record_prefix.is_some() => (ByteOrderMark::Absent, 0),
                 _ if self.buffer.len() < 4 && !self.finished => return Err(Stop::NeedBytes),

@@ -4,9 +4,7 @@
 
 use std::ops::Range;
 
-use fanfold_values::Span;
-
-use fanfold_values::is_blank;
+use fanfold_values::{Span, is_blank};
 
 use super::reader::LineReader;
 use crate::encoding::Shift;
@@ -78,7 +76,8 @@ impl Run {
         // Before a line's uneven positions, offsets count from its start; after them, from its end.
         let (is_before, is_after) = (positions.end <= self.uneven.start, positions.start >= self.uneven.end);
         let first = |line: &RunLine| {
-            start + if is_after { line.text.end } else { line.text.start + line.width as usize } - line.width as usize
+            let line_end = if is_after { line.text.end } else { line.text.start + line.width as usize };
+            start + line_end - line.width as usize
         };
         if end <= self.shortest && (1..=Line::WORD).contains(&positions.len()) {
             // In many columns every value fills its field, and then its ends are all that need be looked at.
@@ -182,7 +181,8 @@ impl LineReader {
                 let (offset, between) =
                     (run.text.text.len() - start, if uneven.is_empty() { 0 } else { width - uneven.end });
                 (offset - between as usize..=offset).for_each(|offset| run.offsets.push(offset as u16));
-                uneven = if uneven.is_empty() { width } else { uneven.start }..width + own;
+                let first = if uneven.is_empty() { width } else { uneven.start };
+                uneven = first..width + own;
                 (1..own).for_each(|_| run.offsets.push(SPLIT));
                 run.long_blanks.extend(is_blank(character).then_some(run.text.text.len()));
             }
@@ -204,9 +204,12 @@ impl LineReader {
     /// The numbers of a run's lines.
     pub(crate) fn numbers_in<'a>(&self, run: &'a Run) -> impl Fn(usize) -> u64 + use<'a> {
         let (at, by_offset) = (self.at, self.numbers_by_offset);
-        move |place| match by_offset {
-            true => at.offset + place.checked_sub(1).map_or(0, |before| run.lines[before].source_end as u64),
-            false => at.number + place as u64,
+        move |place| {
+            if by_offset {
+                at.offset + place.checked_sub(1).map_or(0, |before| run.lines[before].source_end as u64)
+            } else {
+                at.number + place as u64
+            }
         }
     }
 

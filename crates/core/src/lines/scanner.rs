@@ -57,7 +57,8 @@ impl Scanner<'_> {
             line.mark_flaw(Cause::SplitCharacter, 1);
         }
         let (start, buffered) = (self.at.offset, self.rest.len());
-        let ending = match if self.is_framed() { self.fill_framed(line) } else { self.fill(line) } {
+        let filled = if self.is_framed() { self.fill_framed(line) } else { self.fill(line) };
+        let ending = match filled {
             Err(Stop::NeedBytes) if buffered > 2 * limits::LINE_BYTES => Err(self.too_long(line)),
             other => other,
         };
@@ -211,7 +212,9 @@ impl Scanner<'_> {
         }
         if self.at.tab_blanks == 0 {
             line.push(character, width);
-            mark.into_iter().for_each(|mark| line.push(mark, 0));
+            if let Some(mark) = mark {
+                line.push(mark, 0);
+            }
         }
         self.at.record_left = self.at.record_left.saturating_sub(width);
         self.advance(len);
@@ -296,18 +299,15 @@ impl Scanner<'_> {
     pub fn skip_bytes(&mut self, count: usize) -> Result<(), Stop> {
         // One byte past the limit is enough for the line to be refused.
         let count = count.min(limits::LINE_BYTES + 1);
-        match (count > self.rest.len(), self.finished) {
-            (false, _) => self.advance(count),
-            (true, false) => return Err(Stop::NeedBytes),
-            (true, true) => {
-                return Err(Diagnostic::data(
-                    self.at.number,
-                    "a printer code announces more data than the file has left. The file is cut off, or is not PCL.",
-                )
-                .into());
-            }
+        if count <= self.rest.len() {
+            self.advance(count);
+            return Ok(());
         }
-        Ok(())
+        if !self.finished {
+            return Err(Stop::NeedBytes);
+        }
+        let message = "a printer code announces more data than the file has left. The file is cut off, or is not PCL.";
+        Err(Diagnostic::data(self.at.number, message).into())
     }
 
     #[inline]

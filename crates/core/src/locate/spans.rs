@@ -43,7 +43,8 @@ pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, locat
             }
             let by = by.unwrap_or(0);
             for (_, range) in spans.iter_mut().filter(|(_, range)| range.end >= end) {
-                *range = if range.start >= end { range.start + by } else { range.start }..range.end + by;
+                let start = if range.start >= end { range.start + by } else { range.start };
+                *range = start..range.end + by;
             }
             unsure.push((place, end + by));
         }

@@ -116,15 +116,11 @@ impl Assembler<'_> {
             batch.add_field_positions(cells);
         }
         let Some(Layout::Kept(layout)) = &self.program.layout else { return };
-        let outcome = match layout.wants(entry) {
-            true => layout.write(
-                &self.program.kinds,
-                entry.kind.map(usize::from),
-                entry.nth.into(),
-                line,
-                &mut batch.written,
-            ),
-            false => Ok(()),
+        let kind = entry.kind.map(usize::from);
+        let outcome = if layout.wants(entry) {
+            layout.write(&self.program.kinds, kind, entry.nth.into(), line, &mut batch.written)
+        } else {
+            Ok(())
         };
         batch.written_ends.push(batch.written.len() as u32);
         if let Err(fault) = outcome {
@@ -175,7 +171,7 @@ impl Assembler<'_> {
     fn close_ended(&mut self, skipped: bool) {
         let seen = self.window.at(0).seen;
         let counts = seen == Seen::Rule || (!skipped && seen != Seen::Outside);
-        if let Some(depth) = counts.then(|| self.classifier().first_ended()).flatten() {
+        if counts && let Some(depth) = self.classifier().first_ended() {
             self.close_from(depth, None);
         }
     }
@@ -238,7 +234,7 @@ impl Assembler<'_> {
             None => self.cut(kind, parent, entry),
             Some(_) => self.cut_with_occurrences(kind, parent, entry),
         };
-        let above = self.state.above.is_some().then(|| self.join_above(kind, row)).flatten();
+        let above = if self.state.above.is_some() { self.join_above(kind, row) } else { None };
         if !program.key.is_empty() && self.continues_open(kind, row, inherited) {
             entry.fate = Fate::Joined;
             return;

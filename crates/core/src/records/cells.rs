@@ -68,7 +68,8 @@ impl Assembler<'_> {
                 self.buffers.faults.insert(0, (nth, Fault::new(Cause::OtherDelimiter(other))));
                 continue;
             }
-            let (cell, cause) = if has > header && (has != usual || (header..has).any(|cell| is_filled(&cell))) {
+            let has_too_many = has > header && (has != usual || (header..has).any(|cell| is_filled(&cell)));
+            let (cell, cause) = if has_too_many {
                 (header, Cause::TooManyCells { has: has as u32, header: header as u32 })
             } else if self.program.kinds[kind].rejects_unmapped
                 && let Some(cell) = (0..has).find(|cell| !is_taken(cell) && is_filled(cell))

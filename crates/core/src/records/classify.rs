@@ -149,10 +149,7 @@ impl<'a> Classifier<'a> {
             let is_candidate = matches!(other.role, Role::Data | Role::Footing) && !(is_its_own && number == kind);
             is_candidate && !other.matcher.is_empty() && self.holds(&other.matcher, number, place)
         };
-        match self.window.at(place).line.is_blank() {
-            true => is_its_own,
-            false => self.first_available(starts_record).is_some(),
-        }
+        if self.window.at(place).line.is_blank() { is_its_own } else { self.first_available(starts_record).is_some() }
     }
 
     /// Whether the match of any kind, open or not, holds for the line at `place`.
@@ -190,14 +187,11 @@ impl<'a> Classifier<'a> {
             let in_view = self.window.get(start)?;
             let new_page = in_view.page != page;
             let skipped = self.is_skipped(&in_view.line);
-            if in_view.seen == Seen::ColumnHeadings
-                && self
-                    .first_available(|number| {
-                        self.program.kinds[number].is_heading()
-                            && self.holds(&self.program.kinds[number].matcher, number, start)
-                    })
-                    .is_none()
-            {
+            let is_matching_heading = |number: usize| {
+                let kind = &self.program.kinds[number];
+                kind.is_heading() && self.holds(&kind.matcher, number, start)
+            };
+            if in_view.seen == Seen::ColumnHeadings && self.first_available(is_matching_heading).is_none() {
                 return Some(start + 1);
             }
             let heading = self.first_available(|number| {

@@ -59,13 +59,11 @@ impl Assembler<'_> {
             } else if let Some(Layout::Kept(layout)) = &self.program.layout {
                 // Tried now, so that what depends on a line that cannot be written falls with it.
                 value.clear();
-                faults.extend(
-                    layout
-                        .takes(kind)
-                        .then(|| layout.write(kinds, Some(kind), nth, line, value).err())
-                        .flatten()
-                        .map(|fault| (nth, *fault)),
-                );
+                if layout.takes(kind)
+                    && let Err(fault) = layout.write(kinds, Some(kind), nth, line, value)
+                {
+                    faults.push((nth, *fault));
+                }
             }
         }
         if places.len() < kinds[longest].lines {

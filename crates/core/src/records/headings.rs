@@ -21,9 +21,8 @@ impl Assembler<'_> {
     #[inline(never)]
     pub fn check_headings(&mut self, entry: &mut LineEntry) {
         let line = &self.window.at(0).line;
-        if line.is_blank()
-            || line.index < self.program.input.skip_lines.into() && self.program.expected.headings.is_empty()
-        {
+        let is_skipped = line.index < self.program.input.skip_lines.into();
+        if line.is_blank() || (is_skipped && self.program.expected.headings.is_empty()) {
             return;
         }
         let is_heading = self.look_for_headings();

@@ -140,8 +140,8 @@ impl Assembler<'_> {
         let by_fields = |reader: usize| {
             let FieldCounts { fields, filled, typed, good, bad, has_loose_text, .. } = self.count_fields_as(reader, 0);
             let is_mostly_right = good > 0 && filled * 2 > fields;
-            let lacks_only_its_label =
-                has_outline && !has_loose_text && bad == 0 && if typed > 0 { good > 0 } else { filled > 0 };
+            let has_a_value = if typed > 0 { good > 0 } else { filled > 0 };
+            let lacks_only_its_label = has_outline && !has_loose_text && bad == 0 && has_a_value;
             if good > 1 && (bad == 0 || is_mostly_right) {
                 Likeness::Likely
             } else if is_mostly_right || lacks_only_its_label || has_tab || self.is_moved_row(reader) {

@@ -12,6 +12,9 @@ use crate::total_words::{has_total_word, is_total_label};
 
 /// The most rows that a subtotal is sought over.
 const SUMMED: usize = 100;
+/// A sum with fewer digits other than 0 may agree by chance. A subtotal is tried more often, and so needs more.
+const DIGITS_OF_GRAND_TOTAL: usize = 3;
+const DIGITS_OF_SUBTOTAL: usize = 4;
 
 /// How the file ends, if it does so in the batch.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,9 +111,10 @@ impl Suspect<'_> {
         let is_total = (lacks_labels && has_total_word(self.text()))
             || (unlabelled > 0 && self.says_total())
             || (missing > 0 && !self.has_date() && self.columns().any(|column| self.is_sum(column, false)));
+        let lacks_most = missing > 1 && missing * 2 > expected.len();
         if is_total && self.has_figure() {
             (!self.program.input.totals_are_rows).then_some(Cause::TotalLine)
-        } else if missing * 2 > expected.len() && missing > 1 || missing > 0 && is_short() {
+        } else if lacks_most || (missing > 0 && is_short()) {
             Some(Cause::LacksValues)
         } else {
             let is_heading = self.batch.text[self.line.text.range()].trim_ascii_end() == usual.heading;
@@ -142,10 +146,8 @@ impl Suspect<'_> {
     /// batch is the same for any number of readers.
     fn is_sum(&self, column: usize, of_all: bool) -> bool {
         let digits = |value: &[u8]| value.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
-        if !self.kind.columns[column].is_exact()
-            || self.batch.first > 0
-            || digits(self.value(column)) < if of_all { 3 } else { 4 }
-        {
+        let least_digits = if of_all { DIGITS_OF_GRAND_TOTAL } else { DIGITS_OF_SUBTOTAL };
+        if !self.kind.columns[column].is_exact() || self.batch.first > 0 || digits(self.value(column)) < least_digits {
             return false;
         }
         let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);

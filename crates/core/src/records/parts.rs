@@ -69,17 +69,16 @@ impl Assembler<'_> {
             };
             let batch = &mut self.state.batch;
             let held = *batch.cell(parent_row, column);
-            let joined = match held.is_null() {
-                true => Ok(added),
-                false => {
-                    self.program.kinds[parent].separator(column, held.len() + added.len(), is_cut).map(|separator| {
-                        let start = batch.text.len();
-                        batch.text.extend_from_within(held.range());
-                        batch.text.extend(separator);
-                        batch.text.extend_from_within(added.range());
-                        Span::new(start..batch.text.len())
-                    })
-                }
+            let joined = if held.is_null() {
+                Ok(added)
+            } else {
+                self.program.kinds[parent].separator(column, held.len() + added.len(), is_cut).map(|separator| {
+                    let start = batch.text.len();
+                    batch.text.extend_from_within(held.range());
+                    batch.text.extend(separator);
+                    batch.text.extend_from_within(added.range());
+                    Span::new(start..batch.text.len())
+                })
             };
             match joined {
                 Ok(value) => {

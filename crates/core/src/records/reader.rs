@@ -200,12 +200,12 @@ impl RecordReader {
                 Ok(Next::NeedBytes) if !is_stuck => return Ok(Yield::NeedBytes),
                 Ok(_) => {
                     let is_at_end = self.lines.reads_to_end() && self.failure.is_none() && !is_stuck;
-                    let unfound =
+                    let refusal =
                         assembler.state.heading_check.refusal.clone().or_else(|| assembler.state.header.failure());
-                    let unfound = unfound.or_else(|| assembler.window.view.failure());
-                    let unfound = unfound.or_else(|| assembler.failure_for_no_rows());
-                    let unfound = unfound.or_else(|| assembler.failure_for_no_content().filter(|_| is_at_end));
-                    self.failure = self.failure.take().or(unfound.map(|error| error.in_file(&self.file)));
+                    let refusal = refusal.or_else(|| assembler.window.view.failure());
+                    let refusal = refusal.or_else(|| assembler.failure_for_no_rows());
+                    let refusal = refusal.or_else(|| assembler.failure_for_no_content().filter(|_| is_at_end));
+                    self.failure = self.failure.take().or(refusal.map(|error| error.in_file(&self.file)));
                     assembler.end_file(self.failure.is_none());
                     if is_at_end {
                         end = if self.lines.checkpoint().lacks_line_end { End::InLine } else { End::AfterLine };
@@ -237,9 +237,8 @@ impl RecordReader {
                 (self.failure, self.ended) = (Some(refusal.in_file(&self.file)), true);
             }
         }
-        for (place, cause) in
-            usual.iter().flat_map(|usual| odd_rows::find(batch, usual, end, program)).collect::<Vec<_>>()
-        {
+        let odd = usual.as_ref().map_or(Vec::new(), |usual| odd_rows::find(batch, usual, end, program));
+        for (place, cause) in odd {
             batch.reject_line(place, Fault::new(cause));
             if self.first_reject.as_ref().is_none_or(|first| batch.lines[place].number < first.line()) {
                 self.first_reject = batch.reject(place, program, &self.file);

@@ -71,7 +71,7 @@ impl Assembler<'_> {
             },
             Feed::Filled(column) => tallies[check].add(&Decimal::from(u64::from(value(*column).is_some()))),
             Feed::Extreme(column, order) => {
-                let is_first = tallies[check + 1].sum.cmp(&Decimal::default()).is_eq();
+                let is_first = tallies[check + 1].sum == Decimal::default();
                 let sum = &mut tallies[check].sum;
                 *sum = value(*column).filter(|value| is_first || value.cmp(sum) == *order).unwrap_or(*sum);
             }
@@ -183,9 +183,10 @@ impl Assembler<'_> {
 
     fn tallied(&self, check: usize) -> Option<Decimal> {
         let tally = &self.state.tallies[check];
-        match self.program.checks[check].counts_lines {
-            true => Some(Decimal::from(self.state.taken - tally.taken_at_start)),
-            false => Some(tally.sum).filter(|_| !tally.overflowed),
+        if self.program.checks[check].counts_lines {
+            Some(Decimal::from(self.state.taken - tally.taken_at_start))
+        } else {
+            Some(tally.sum).filter(|_| !tally.overflowed)
         }
     }
 

@@ -20,9 +20,9 @@ impl Assembler<'_> {
         let program = &self.program.kinds[kind];
         let is_located = self.buffers.located.is_some();
         if is_located {
-            (0..self.buffers.places.len())
-                .filter(|_| program.rejects_unmapped)
-                .for_each(|nth| self.check_coverage(nth));
+            if program.rejects_unmapped {
+                (0..self.buffers.places.len()).for_each(|nth| self.check_coverage(nth));
+            }
         } else {
             if program.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
                 self.check_coverage(0);
@@ -84,7 +84,9 @@ impl Assembler<'_> {
                 size += value.len();
             }
         }
-        self.buffers.faults.extend((size > limits::ROW_BYTES).then(|| (0, Fault::new(Cause::RowTooLong))));
+        if size > limits::ROW_BYTES {
+            self.buffers.faults.push((0, Fault::new(Cause::RowTooLong)));
+        }
         size
     }
 
@@ -103,10 +105,11 @@ impl Assembler<'_> {
         let (first, text) = (lines.line(field.nth), &mut self.state.batch.text);
 
         let mut cut = match (field.source.origin(), field.column) {
-            (_, None) => {
-                let is_whole = |piece: Piece| field.offsets(piece.line, &piece.range).map(drop);
-                pieces.clone().take(1).try_for_each(is_whole).map(|()| Cut::Value(Span::NULL))
-            }
+            // A skip field gives no value, but its ends must not split a character.
+            (_, None) => match pieces.clone().next() {
+                Some(piece) => field.offsets(piece.line, &piece.range).map(|_| Cut::Value(Span::NULL)),
+                None => Ok(Cut::Value(Span::NULL)),
+            },
             (Some(Origin::File), _) if field.parses_origin() => {
                 let name = Line::from_text(fanfold_protocol::name_of(self.file));
                 field.read(
