@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek};
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, limits};
+use fanfold_mapping::{Code, Diagnostic, limits};
 use zip::ZipArchive;
 
 /// Office and OpenDocument files are zips too, with one of these at the top.
@@ -15,12 +15,11 @@ pub struct Archive<R> {
     places: Vec<usize>,
 }
 
-fn refusal(code: Code, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, message).with_code(code)
-}
-
 fn unreadable(why: impl std::fmt::Display) -> Diagnostic {
-    refusal(Code::Damaged, format!("it cannot be taken out of its zip ({why}). Unpack the zip, or get a fresh copy."))
+    Diagnostic::refusal(
+        Code::Damaged,
+        format!("it cannot be taken out of its zip ({why}). Unpack the zip, or get a fresh copy."),
+    )
 }
 
 /// Folders, and what Windows and macOS add to them, are nobody's files.
@@ -48,11 +47,11 @@ impl<R: Read + Seek> Archive<R> {
         files.sort();
         let (names, places): (Vec<_>, _) = files.into_iter().filter(|(name, _)| is_wanted(name)).unzip();
         if names.is_empty() {
-            return Err(refusal(Code::NotText, "the zip holds no file."));
+            return Err(Diagnostic::refusal(Code::NotText, "the zip holds no file."));
         } else if names.len() > limits::ZIP_FILES || zip.decompressed_size() > Some(limits::UNPACKED_BYTES as u128) {
             let (files, most) = (limits::ZIP_FILES, limits::UNPACKED_BYTES / 1_000_000);
             let message = format!("a zip may hold at most {files} files and {most} MB. Unpack it first.");
-            return Err(refusal(Code::TooLarge, message));
+            return Err(Diagnostic::refusal(Code::TooLarge, message));
         }
         Ok(Some(Self { zip, names, places }))
     }

@@ -46,7 +46,7 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let message = format!("a PDF or a workbook may have at most {} MB. Split it.", limits::DOCUMENT_BYTES / 1_000_000);
-    Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::TooLarge))
+    Err(Diagnostic::refusal(Code::TooLarge, message))
 }
 
 pub fn open_document(bytes: Vec<u8>) -> Result<Box<dyn Document>, Diagnostic> {

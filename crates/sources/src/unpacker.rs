@@ -154,9 +154,7 @@ fn open_and_start(bytes: Vec<u8>, settings: &DocumentSettings) -> Result<Box<dyn
     let sheets = document.start(settings)?.sheets;
     if sheets.len() > 1 && settings.sheet.as_ref().is_none_or(|sheet| sheet.name.is_none()) {
         let message = format!("the workbook has several sheets: “{}”.", sheets.join("”, “"));
-        return Err(Diagnostic::new(DiagnosticKind::Data, message)
-            .with_code(Code::WhichSheet)
-            .with_repair(Repair::ChooseSheet));
+        return Err(Diagnostic::refusal(Code::WhichSheet, message).with_repair(Repair::ChooseSheet));
     }
     Ok(document)
 }

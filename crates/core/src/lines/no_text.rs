@@ -1,6 +1,6 @@
 //! Files that start as some other format does, and so hold no lines.
 
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
+use fanfold_protocol::{Code, Diagnostic};
 
 const UNPACK: &str = "Unpack it first.";
 const EXPORT: &str = "Export it as text or CSV.";
@@ -54,5 +54,5 @@ pub fn refusal_of_no_text(head: &[u8]) -> Option<Diagnostic> {
     let (_, _, what, advice) =
         SIGNATURES.iter().find(|(at, bytes, ..)| head.get(*at..).is_some_and(|rest| rest.starts_with(bytes)))?;
     let message = format!("this is {what}, which Fanfold does not read. {advice}");
-    Some(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NotText).with_value("format", what))
+    Some(Diagnostic::refusal(Code::NotText, message).with_value("format", what))
 }

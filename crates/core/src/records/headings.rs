@@ -1,6 +1,6 @@
 //! Holds the lines above the rows against the mapping: its headings must be there, and no row may pass for one.
 
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::assemble::Assembler;
 use super::heading_check::HeadingMatch;
@@ -13,7 +13,7 @@ use crate::line::Standing;
 const NAMED_WITHIN: u64 = 100;
 
 fn other_file(message: String, repair: Repair) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile).with_repair(repair)
+    Diagnostic::refusal(Code::OtherFile, message).with_repair(repair)
 }
 
 impl Assembler<'_> {
@@ -129,7 +129,7 @@ impl Assembler<'_> {
         let message =
             "the file has neither rows nor the mapping's heading. It may be a failed export, so get a fresh copy.";
         let unknown = (is_bare && self.program.expected.wants_content && !self.state.heading_check.is_known)
-            .then(|| Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NoRows));
+            .then(|| Diagnostic::refusal(Code::NoRows, message));
         // Headings may be altered after the last row, where they do no harm.
         unknown.or(unseen.filter(|_| self.state.last_row.is_none()))
     }

@@ -1,7 +1,7 @@
 //! A line that no kind takes. It costs that line, and what would depend on it if it is a damaged line of some kind.
 
 use fanfold_mapping::{FieldType, Role};
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use super::assemble::Assembler;
 use super::likeness::Likeness;
@@ -58,9 +58,8 @@ impl Assembler<'_> {
     /// At the file's end. A mapping for another report would otherwise give an empty table, and no complaint.
     pub fn failure_for_no_rows(&self) -> Option<Diagnostic> {
         let has_none = self.state.has_left_out && self.state.last_row.is_none() && self.first_reject.is_none();
-        let failure = || Diagnostic::new(DiagnosticKind::Data, "no line is a row; all were left out.");
-        (has_none && self.program.leaves_out)
-            .then(|| failure().with_code(Code::NoRows).with_repair(Repair::CheckMatches))
+        let failure = || Diagnostic::refusal(Code::NoRows, "no line is a row; all were left out.");
+        (has_none && self.program.leaves_out).then(|| failure().with_repair(Repair::CheckMatches))
     }
 
     /// The kinds that the line is most like, if it is like any.

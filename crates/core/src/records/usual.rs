@@ -1,7 +1,7 @@
 //! What a file's first rows have in common, against which its odd lines show.
 
 use fanfold_mapping::{Expect, FieldType};
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::batch::{Batch, Fate, LineEntry};
 use crate::kind::KindProgram;
@@ -142,8 +142,7 @@ impl RowProfile {
 /// Why the first rows show another file than the mapping expects.
 pub(super) fn unexpected(batch: &Batch, program: &Program) -> Option<Diagnostic> {
     let refusal = |line: &LineEntry, message: String| {
-        let refusal = Diagnostic::new(DiagnosticKind::Data, message).on_line(line.number);
-        Some(refusal.with_code(Code::OtherFile).with_repair(Repair::CheckFile))
+        Some(Diagnostic::refusal(Code::OtherFile, message).on_line(line.number).with_repair(Repair::CheckFile))
     };
     let is_row = |line: &&LineEntry| line.nth == 0 && line.kind.is_some_and(|kind| program.is_row(kind.into()));
     let rows = batch.lines.iter().filter(is_row).take(STUDIED);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Repair};
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::borders::Bars;
 use crate::drift::Drift;
@@ -49,7 +49,7 @@ impl View {
             }
             _ => return None,
         };
-        Some(Diagnostic::new(DiagnosticKind::Data, message).with_code(code).with_repair(repair))
+        Some(Diagnostic::refusal(code, message).with_repair(repair))
     }
 
     pub fn is_lost(&self) -> bool {

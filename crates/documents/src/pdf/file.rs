@@ -5,7 +5,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair, limits};
+use fanfold_mapping::{Code, Diagnostic, Repair, limits};
 use flate2::read::DeflateDecoder;
 use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::content::ops::TypedInstruction;
@@ -28,14 +28,13 @@ const DICTIONARY_BYTES: usize = 4096;
 const FORM_DEPTH: usize = 50;
 
 pub fn damaged(how: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, format!("the PDF is damaged: {how}. Get a fresh copy."))
-        .with_code(Code::Damaged)
+    Diagnostic::refusal(Code::Damaged, format!("the PDF is damaged: {how}. Get a fresh copy."))
 }
 
 fn too_large(what: &str) -> Diagnostic {
     let message =
         format!("{what} unpacks to more than {} MB. Print the PDF to a new one.", limits::PDF_PART_BYTES / 1_000_000);
-    Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::TooLarge)
+    Diagnostic::refusal(Code::TooLarge, message)
 }
 
 /// Up to just past the limit, and whether it is whole. The checksum is not asked for, since writers often leave it out.
@@ -71,7 +70,7 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
             let message =
                 if password.is_empty() { "the PDF has a password." } else { "that is not the PDF's password." };
-            Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::Password).with_repair(Repair::GivePassword)
+            Diagnostic::refusal(Code::Password, message).with_repair(Repair::GivePassword)
         }
         LoadPdfError::Decryption(_) => damaged("its encryption is of no known kind"),
         LoadPdfError::Invalid => damaged("its pages cannot be found"),
@@ -96,8 +95,7 @@ pub fn open(bytes: Vec<u8>, password: &str) -> Result<Pdf, Diagnostic> {
 }
 
 fn too_many_pages() -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, format!("a PDF may have at most {} pages. Split it.", limits::PDF_PAGES))
-        .with_code(Code::TooLarge)
+    Diagnostic::refusal(Code::TooLarge, format!("a PDF may have at most {} pages. Split it.", limits::PDF_PAGES))
 }
 
 /// None if it cannot be unpacked to its end.

@@ -109,14 +109,14 @@ impl PdfReader {
             let message = scan.map_or("the PDF has no text.".into(), |page| {
                 format!("page {page} is a scan or a picture, and no other has text. Ask for the report as its program wrote it.")
             });
-            return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::Scan));
+            return Err(Diagnostic::refusal(Code::Scan, message));
         };
         if let Some(pitch) = grid::monospaced_pitch(words) {
             self.pitch = pitch;
             self.settings.margin.get_or_insert(left.round() as u32);
         } else if settings.margin.is_some() {
             let message = "the mapping is for a PDF in one monospaced font, which this is not.";
-            return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile));
+            return Err(Diagnostic::refusal(Code::OtherFile, message));
         } else {
             self.settings = Pdf { pages: settings.pages.clone(), ..stops::find(&lines) };
             self.grid = Grid::new(&self.settings);

@@ -3,28 +3,27 @@
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, limits};
+use fanfold_mapping::{Code, Diagnostic, limits};
 
 pub type Bytes = Cursor<Arc<[u8]>>;
 
-pub fn refusal(code: Code, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(DiagnosticKind::Data, message).with_code(code)
-}
-
 pub fn damaged(why: impl std::fmt::Display) -> Diagnostic {
-    refusal(Code::Damaged, format!("the workbook is damaged ({why}). Get a fresh copy, or save it again in Excel."))
+    Diagnostic::refusal(
+        Code::Damaged,
+        format!("the workbook is damaged ({why}). Get a fresh copy, or save it again in Excel."),
+    )
 }
 
 pub fn too_large() -> Diagnostic {
     let most = limits::UNPACKED_BYTES / 1_000_000;
-    refusal(Code::TooLarge, format!("the workbook unpacks to more than {most} MB. Save its sheet as CSV."))
+    Diagnostic::refusal(Code::TooLarge, format!("the workbook unpacks to more than {most} MB. Save its sheet as CSV."))
 }
 
 /// A zip may state any size, so each part is measured. That also tries its checksum.
 pub fn check_zip(bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if !["xl/workbook.xml", "xl/workbook.bin", "content.xml"].iter().any(|name| zip.index_for_name(name).is_some()) {
-        return Err(refusal(
+        return Err(Diagnostic::refusal(
             Code::NotText,
             "this is an Office file that is no workbook, or a zip in a place where one file is read. Unpack a zip first.",
         ));

@@ -14,7 +14,7 @@ use fanfold_mapping::{Code, Diagnostic, DocumentSettings, Repair, Sheet, Unread,
 use fanfold_sources::{BYTE_ORDER_MARK, Document, Started};
 
 use cells::Cell;
-use file::{Bytes, check_zip, refusal, too_large};
+use file::{Bytes, check_zip, too_large};
 use values::CellType;
 
 /// Bytes of text that are given at a time.
@@ -43,7 +43,7 @@ impl Workbook {
         }
         let awaits_calculation = formulas::await_calculation(&bytes);
         let mut file = calamine::open_workbook_auto_from_rs(Cursor::new(Arc::from(bytes))).map_err(|_| {
-            refusal(
+            Diagnostic::refusal(
                 Code::Damaged,
                 "this Office file is no workbook, has a password or is damaged. Save its sheet anew, with none.",
             )
@@ -124,9 +124,13 @@ impl Document for Workbook {
         let name = match &asked {
             Some(asked) => self.file.sheet_names().into_iter().find(is_asked).ok_or_else(|| {
                 let message = format!("the workbook has no sheet “{asked}”, but “{}”.", self.sheets.join("”, “"));
-                refusal(Code::WhichSheet, message).with_repair(Repair::ChooseSheet)
+                Diagnostic::refusal(Code::WhichSheet, message).with_repair(Repair::ChooseSheet)
             })?,
-            None => self.sheets.first().cloned().ok_or_else(|| refusal(Code::NoRows, "the workbook is empty."))?,
+            None => self
+                .sheets
+                .first()
+                .cloned()
+                .ok_or_else(|| Diagnostic::refusal(Code::NoRows, "the workbook is empty."))?,
         };
         if self.name.as_ref() != Some(&name) {
             self.cells = cells::of(&mut self.file, &name, usize::MAX)?;

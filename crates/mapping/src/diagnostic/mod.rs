@@ -81,6 +81,11 @@ impl Diagnostic {
         Self::new(DiagnosticKind::Data, message).on_line(line)
     }
 
+    /// For a file that cannot be read at all, or any further.
+    pub fn refusal(code: Code, message: impl Into<String>) -> Self {
+        Self::new(DiagnosticKind::Data, message).with_code(code)
+    }
+
     pub fn reject(code: Code, message: impl Into<String>) -> Self {
         Self::new(DiagnosticKind::Reject, message).with_code(code)
     }
