@@ -15,7 +15,7 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
             Misfit::TooLong { needs } => format!(
                 "{value} would take {needs} positions in the output, and has fewer. Count characters there, or lengthen the record."
             ),
-            _ => format!("{value} holds a line end, which would break the record."),
+            _ => breaks_record(&value),
         };
         return (what, None);
     };
@@ -57,7 +57,7 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
         Misfit::Negative => (format!("{value} is negative, but the output field has no sign."), None),
         Misfit::Null if field.required => ("there is no value, but the output field is required.".into(), None),
         Misfit::Null => ("there is no value, and a binary field cannot be blank.".into(), Some(Repair::GiveNullValue)),
-        Misfit::LineEnd => (format!("{value} holds a line end, which would break the record."), None),
+        Misfit::LineEnd => (breaks_record(&value), None),
         Misfit::Lacks(character) => (lacking(character), None),
         Misfit::WrongType => (
             format!(
@@ -71,6 +71,10 @@ pub(crate) fn misfit_reason(why: Misfit, value: &str, field: Option<&Field>) -> 
             Some(Repair::CheckFirstYear),
         ),
     }
+}
+
+fn breaks_record(quoted: &str) -> String {
+    format!("{quoted} holds a line end, which would break the record.")
 }
 
 pub(crate) fn lacking(character: char) -> String {

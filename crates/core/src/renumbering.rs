@@ -6,7 +6,7 @@ use crate::batch::Batch;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shortfall {
     first: u64,
-    pub by: u64,
+    by: u64,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -52,3 +52,8 @@ pub fn suggestion(unknown: &str, known: &[&str]) -> String {
         None => format!("choose from {}", known.join(", ")),
     }
 }
+
+/// On any system.
+pub fn is_barred_from_file_names(character: char) -> bool {
+    character.is_control() || r#"/\:*?"<>|"#.contains(character)
+}

@@ -307,10 +307,16 @@ fn write_float(out: &mut Vec<u8>, sign: usize, negative: bool, exponent: i64) ->
         return Err(ValueFault::OutOfRange);
     }
     out.truncate(sign + usize::from(negative && !is_zero));
-    let mut buffer = ryu::Buffer::new();
-    let shortest = buffer.format_finite(size);
-    out.extend_from_slice(shortest.strip_suffix(".0").unwrap_or(shortest).as_bytes());
+    append_float(size, out);
     Ok(Span::new(sign..out.len()))
+}
+
+/// Appends a finite float in canonical notation.
+#[inline]
+pub fn append_float(number: f64, out: &mut Vec<u8>) {
+    let mut buffer = ryu::Buffer::new();
+    let shortest = buffer.format_finite(number);
+    out.extend_from_slice(shortest.strip_suffix(".0").unwrap_or(shortest).as_bytes());
 }
 
 #[cfg(test)]

@@ -190,14 +190,14 @@ impl<'a> Padded<'a> {
 
     /// For each of the first 16 bytes, a bit if it is a digit, a bit if it is `one`, and a bit if it is `other`.
     #[inline(always)]
-    pub fn digits_and(self, one: u8, other: u8) -> [u32; 3] {
+    pub(crate) fn digits_and(self, one: u8, other: u8) -> [u32; 3] {
         let lanes = vector(self.with_padding);
         [between(lanes, b'0', b'9'), any_of(lanes, [one]), any_of(lanes, [other])]
     }
 
     /// If the text is 1 to 16 digits, how many zeros lead it.
     #[inline(always)]
-    pub fn leading_zeros_of_digits(self) -> Option<usize> {
+    pub(crate) fn leading_zeros_of_digits(self) -> Option<usize> {
         let lanes = vector(self.with_padding);
         let all_digits = self.len > 0 && between(lanes, b'0', b'9').trailing_ones() as usize >= self.len;
         all_digits.then(|| (any_of(lanes, [b'0']).trailing_ones() as usize).min(self.len))

@@ -58,6 +58,12 @@ impl HeaderSearch {
         }
     }
 
+    /// The cell that a field reads, if the file is delimited and its header is known.
+    #[inline]
+    pub fn cell_of(&self, kind: usize, place: usize) -> Option<usize> {
+        self.binding.as_ref().and_then(|binding| binding.cells[kind][place])
+    }
+
     /// Whether more lines have passed than may stand above a header.
     #[inline]
     pub fn has_given_up(&self) -> bool {

@@ -54,7 +54,7 @@ impl Assembler<'_> {
             let field = &program.fields[place];
             let is_typed = field.source.field_type != FieldType::Text;
             (counts.fields, counts.typed) = (counts.fields + 1, counts.typed + usize::from(is_typed));
-            let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            let cell = self.state.header.cell_of(kind, place);
             let found = || Some(located.pieces_of((kind, place)).first()?.range.clone());
             let piece = cell.map(|cell| line.cell_positions(cell)).or_else(found).map(|range| Piece {
                 line,

@@ -69,7 +69,7 @@ impl Assembler<'_> {
     fn cut_general(&mut self, kind: usize, page: u64) -> usize {
         let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
         for &(fill, place) in &self.program.kinds[kind].fill_stops {
-            let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+            let cell = self.state.header.cell_of(kind, place);
             if self.lines().pieces(kind, place, cell, None).any(|piece| !piece.is_blank()) {
                 self.state.fills[fill].forget();
             }
@@ -100,7 +100,7 @@ impl Assembler<'_> {
         let field = &self.program.kinds[kind].fields[place];
         let Buffers { places, faults, value: spare, expansion, occurrence, located, .. } = &mut *self.buffers;
         let lines = RecordLines { program: self.program, window: self.window, places, located: located.as_ref() };
-        let cell = self.state.header.binding.as_ref().and_then(|binding| binding.cells[kind][place]);
+        let cell = self.state.header.cell_of(kind, place);
         let pieces = lines.pieces(kind, place, cell, occurrence.map(|nth| expansion.range(nth, place)));
         let (first, text) = (lines.line(field.nth), &mut self.state.batch.text);
 

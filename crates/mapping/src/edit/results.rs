@@ -2,7 +2,7 @@
 
 use crate::expression::rename_columns;
 use crate::mapping::{Mapping, ResultTable, Step};
-use crate::names::unused_name;
+use crate::names::{is_barred_from_file_names, unused_name};
 use crate::step_settings::Compare;
 
 /// Characters in a name that is made for a result.
@@ -57,7 +57,7 @@ impl Mapping {
 
     /// As near to `wanted` as a file's name can be.
     pub fn free_table_name(&self, wanted: &str) -> String {
-        let allowed = |sign: char| if sign.is_control() || r#"/\:*?"<>|"#.contains(sign) { ' ' } else { sign };
+        let allowed = |sign: char| if is_barred_from_file_names(sign) { ' ' } else { sign };
         let wanted: String = wanted.chars().map(allowed).take(LONGEST_NAME).collect();
         let wanted = Some(wanted.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("Result");
         unused_name(wanted, |name| self.all_tables().iter().any(|other| other.to_lowercase() == name.to_lowercase()))

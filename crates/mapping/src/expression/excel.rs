@@ -2,7 +2,7 @@
 
 use super::parser::{Parsed, Parser};
 use super::syntax::{Expression, Form, Mistake};
-use super::tokens::{Token, is_word, number_length, quoted, tokens};
+use super::tokens::{Token, is_word, number_length, quoted, tokens, word};
 
 /// The longer first.
 const SIGNS: [&str; 17] = ["<=", ">=", "<>", "<", ">", "=", "+", "-", "*", "/", "^", "&", "%", "(", ")", ",", ";"];
@@ -51,10 +51,7 @@ fn token(rest: &str, first: char) -> Result<(Token, usize), String> {
             Err("write \"text\" in plain double quotes, and a [column] in brackets".into())
         }
         '$' | ':' | '!' => Err("there are no cells here; name a column, as in [Amount]".into()),
-        _ if is_word(first) => {
-            let len = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
-            Ok((Token::Word(rest[..len].into()), len))
-        }
+        _ if is_word(first) => Ok(word(rest)),
         _ => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
             Some(sign) => Ok((Token::Sign(sign), sign.len())),
             None => Err(format!("{first} has no meaning here; a column's name stands in square brackets")),

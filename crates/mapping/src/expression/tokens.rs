@@ -52,15 +52,17 @@ pub fn sql_token(rest: &str, first: char) -> Result<(Token, usize), String> {
         // SQL would take the rest for a comment.
         '-' if rest.starts_with("--") => Err("put a blank between two minus signs".into()),
         '[' | '&' => Err(format!("{first} belongs to Excel's formulas, which start with =")),
-        _ if is_word(first) => {
-            let len = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
-            Ok((Token::Word(rest[..len].into()), len))
-        }
+        _ if is_word(first) => Ok(word(rest)),
         _ => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
             Some(sign) => Ok((Token::Sign(sign), sign.len())),
             None => Err(format!("{first} has no meaning here; a column's name that holds it needs double quotes")),
         },
     }
+}
+
+pub fn word(rest: &str) -> (Token, usize) {
+    let len = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
+    (Token::Word(rest[..len].into()), len)
 }
 
 pub fn number_length(rest: &str) -> Option<usize> {

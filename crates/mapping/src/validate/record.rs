@@ -11,7 +11,7 @@ use super::verdict::{Verdict, at, require, within};
 use crate::field::Field;
 use crate::input::Input;
 use crate::limits;
-use crate::names::suggestion;
+use crate::names::{is_barred_from_file_names, suggestion};
 use crate::record::{Record, Role, Table};
 use crate::record_tree::Kind;
 
@@ -105,7 +105,7 @@ pub fn file_name(name: &str) -> Verdict {
     let numbered_port =
         stem.strip_suffix(|last: char| last.is_ascii_digit()).is_some_and(|port| ["com", "lpt"].contains(&port));
     let plain = (1..=200).contains(&name.len())
-        && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+        && !name.contains(is_barred_from_file_names)
         && !name.starts_with(['.', ' '])
         && !name.ends_with(['.', ' '])
         && !numbered_port

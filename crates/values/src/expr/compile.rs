@@ -39,7 +39,7 @@ fn compile(tree: &Expression, scope: &mut dyn Scope) -> Compiled {
             Operand { expr, tree }.cast(number_type, None)
         }
         Form::Name(parts) => {
-            let (slot, slot_type) = scope.column(parts).map_err(|what| tree.mistake(what.to_string()))?;
+            let (slot, slot_type) = scope.column(parts).map_err(|what| tree.mistake(what))?;
             typed(Node::Slot(slot), slot_type)
         }
         Form::Star => Err(tree.mistake("* stands only in count(*)")),

@@ -169,9 +169,7 @@ pub static FUNCTIONS: [Function; 45] = [
     keeping_type(&["add_days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(of[1].as_count()).ok())),
     keeping_type(&["subtract days"], DAY_COUNT, |of| moved(&of[0], Span::new().try_days(-of[1].as_count()).ok())),
     keeping_type(&["add_months"], DAY_COUNT, |of| moved(&of[0], Span::new().try_months(of[1].as_count()).ok())),
-    returning(Integer, &["subtract dates"], &[Takes::Day; 2], |of| {
-        whole(date(&of[0]).duration_since(date(&of[1])).as_hours() / 24)
-    }),
+    returning(Integer, &["subtract dates"], &[Takes::Day; 2], |of| whole(days_between(date(&of[1]), date(&of[0])))),
     returning(Text, &["format_date"], &[Takes::Day, Takes::Text], formatted),
 ];
 
@@ -292,6 +290,10 @@ pub fn rounded(operands: &[Value], rounding: Rounding) -> Outcome<'static> {
 
 pub fn date(value: &Value) -> civil::Date {
     value.as_text().get(.."yyyy-mm-dd".len()).and_then(|date| date.parse().ok()).unwrap_or_default()
+}
+
+pub fn days_between(start: civil::Date, end: civil::Date) -> i64 {
+    end.duration_since(start).as_hours() / 24
 }
 
 pub fn day(date: Option<civil::Date>, time: &str) -> Outcome<'static> {

@@ -81,7 +81,7 @@ pub fn unified(operands: Vec<Operand>) -> Result<(Vec<Expr>, Option<FieldType>),
                         _ => "CAST one, or set its field's type",
                     };
                     let what = format!("this is {}, but what it goes with is {}; {advice}", other.name(), one.name());
-                    return Err(operand.tree.mistake(what.to_string()));
+                    return Err(operand.tree.mistake(what));
                 }
             }),
         };

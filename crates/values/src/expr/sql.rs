@@ -66,7 +66,7 @@ pub fn call(name: &str, mut operands: Vec<Operand>, whole: &Expression) -> Compi
                 notation: Notation { format: Some(format), ..Notation::default() },
                 ..Field::default()
             });
-            let codec = codec.map_err(|what| operands[1].tree.mistake(what.to_string()))?;
+            let codec = codec.map_err(|what| operands[1].tree.mistake(what))?;
             typed(Node::Parse(Box::new(operands.remove(0).expr), codec), field_type)
         }
         _ if SPECIAL.contains(&name) => Err(whole.mistake(format!("{name} has the wrong number of values"))),
@@ -114,7 +114,7 @@ fn matching(name: &str, mut operands: Vec<Operand>) -> Compiled {
         };
     }
     let pattern = if name == "regexp_like" { written } else { format!("(?s)^{pattern}$") };
-    let regex = compile_regex(&pattern, name == "ilike").map_err(|what| operands[1].tree.mistake(what.to_string()))?;
+    let regex = compile_regex(&pattern, name == "ilike").map_err(|what| operands[1].tree.mistake(what))?;
     typed(Node::Matches(Box::new(operands.remove(0).taken_as(Takes::Text)?), regex), Boolean)
 }
 

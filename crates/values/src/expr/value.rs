@@ -7,6 +7,7 @@ use fanfold_mapping::{Diagnostic, Field, FieldType, limits};
 
 use crate::codec::Codec;
 use crate::decimal::{Decimal, Rounding};
+use crate::number::append_float;
 use crate::text::quote;
 
 /// Dates and times are their canonical text.
@@ -90,11 +91,7 @@ impl<'a> Value<'a> {
             Self::Null => {}
             Self::Boolean(truth) => out.extend_from_slice(if *truth { b"true" } else { b"false" }),
             Self::Exact(number) => number.append_to(out),
-            Self::Float(number) => {
-                let mut buffer = ryu::Buffer::new();
-                let shortest = buffer.format_finite(*number);
-                out.extend_from_slice(shortest.strip_suffix(".0").unwrap_or(shortest).as_bytes());
-            }
+            Self::Float(number) => append_float(*number, out),
             Self::Text(text) => out.extend_from_slice(text.as_bytes()),
         }
     }

@@ -5,7 +5,7 @@ use jiff::Span;
 use jiff::civil::{self, Weekday};
 
 use super::format::moment;
-use crate::expr::functions::{DAY_COUNT, Function, Takes, date, day, last_optional, returning};
+use crate::expr::functions::{DAY_COUNT, Function, Takes, date, day, days_between, last_optional, returning};
 use crate::expr::value::{Outcome, Value, exact, whole};
 
 const DAYS: &[Takes] = &[Takes::Day; 2];
@@ -40,10 +40,6 @@ pub static FUNCTIONS: [Function; 11] = [
 
 fn months_on(start: civil::Date, months: i64) -> Option<civil::Date> {
     start.checked_add(Span::new().try_months(months).ok()?).ok()
-}
-
-fn days_between(start: civil::Date, end: civil::Date) -> i64 {
-    end.duration_since(start).as_hours() / 24
 }
 
 /// The month 13 is next January, and the day 0 the last of the month before.
