@@ -22,7 +22,7 @@ pub enum Fate {
     /// It was read into a row that starts elsewhere: a part, a page, a later line, a repeated heading.
     Joined,
     Ignored,
-    /// It is outside the section, or no kind wants it.
+    /// It is outside the section, or no record type wants it.
     LeftOut,
     Blank,
     Removed,
@@ -36,7 +36,7 @@ pub struct LineEntry {
     pub page: u64,
     pub starts_page: bool,
     pub fate: Fate,
-    /// The kind that took it.
+    /// The record type that took it.
     pub kind: Option<u16>,
     /// Which line of its record it is, from 0.
     pub nth: u16,
@@ -55,7 +55,7 @@ pub struct Row {
     pub kind: u16,
     /// The index of its first line.
     pub index: u64,
-    /// Its place in its kind's columns.
+    /// Its place in its record type's columns.
     pub(crate) slot: u32,
     pub(crate) parent: u32,
     /// Where in `page_rows` the page records in force are listed.
@@ -86,10 +86,10 @@ pub struct Amendment {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Revision {
-    /// The lines of these kinds are rejects after all.
-    Reject { kinds: Range<usize>, fault: Fault },
+    /// The lines of these record types are rejects after all.
+    Reject { types: Range<usize>, fault: Fault },
     /// The final values of the record that starts at the first of the lines.
-    Values { kind: usize, values: Vec<Vec<u8>> },
+    Values { record_type: usize, values: Vec<Vec<u8>> },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ pub struct Batch {
     #[serde(with = "serde_bytes")]
     pub(crate) text: Vec<u8>,
     pub(crate) rows: Vec<Row>,
-    /// By kind, then column, then slot.
+    /// By record type, then column, then slot.
     pub(crate) columns: Vec<Vec<Vec<Span>>>,
     pub(crate) slots: Vec<u32>,
     pub(crate) page_rows: Vec<u32>,
@@ -109,7 +109,8 @@ pub struct Batch {
     pub(crate) faults: Vec<(u32, Fault)>,
     /// In a binary file: each line's bytes.
     pub(crate) raw: Vec<Span>,
-    /// Where fields are not at their mapped positions: a line's place in `lines`, and where its fields start in `field_positions`.
+    /// Where fields are not at their mapped positions: a line's place in `lines`, and where its fields start in
+    /// `field_positions`.
     field_lists: Vec<(u32, u32)>,
     field_positions: Vec<Range<u32>>,
     /// For each later piece of a wrapped line: its place in `lines`, and the positions that earlier pieces took.
@@ -123,7 +124,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Empties the batch, keeping its memory. `widths` has the number of columns of each kind.
+    /// Empties the batch, keeping its memory. `widths` has the number of columns of each record type.
     pub(crate) fn reset(&mut self, widths: &[usize], first: u64) {
         (self.first, self.weight) = (first, 0);
         self.lines.clear();
@@ -174,25 +175,25 @@ impl Batch {
         Span::new(start..self.text.len())
     }
 
-    /// Adds a row whose values are in its kind's columns already.
+    /// Adds a row whose values are in its record type's columns already.
     #[inline]
-    pub(crate) fn add_row(&mut self, kind: usize, index: u64, parent: u32, pages: u32) -> u32 {
-        self.rows.push(Row { kind: kind as u16, index, slot: self.slots[kind], parent, pages });
-        self.slots[kind] += 1;
+    pub(crate) fn add_row(&mut self, record_type: usize, index: u64, parent: u32, pages: u32) -> u32 {
+        self.rows.push(Row { kind: record_type as u16, index, slot: self.slots[record_type], parent, pages });
+        self.slots[record_type] += 1;
         self.rows.len() as u32 - 1
     }
 
     /// Adds rows with no parent for consecutive lines, and gives the first.
-    pub(crate) fn add_rows(&mut self, kind: usize, index: u64, count: usize) -> u32 {
-        let (first, slot) = (self.rows.len() as u32, self.slots[kind]);
+    pub(crate) fn add_rows(&mut self, record_type: usize, index: u64, count: usize) -> u32 {
+        let (first, slot) = (self.rows.len() as u32, self.slots[record_type]);
         self.rows.extend((0..count as u32).map(|nth| Row {
-            kind: kind as u16,
+            kind: record_type as u16,
             index: index + u64::from(nth),
             slot: slot + nth,
             parent: NONE,
             pages: 0,
         }));
-        self.slots[kind] += count as u32;
+        self.slots[record_type] += count as u32;
         first
     }
 
@@ -282,7 +283,8 @@ impl Batch {
         self.field_positions.extend(positions);
     }
 
-    /// For a line whose fields are not at their mapped positions, where each field of each of its rows is. `place` is the line's in `lines`.
+    /// For a line whose fields are not at their mapped positions, where each field of each of its rows is. `place` is
+    /// the line's in `lines`.
     pub fn field_positions(&self, place: usize) -> &[Range<u32>] {
         let Ok(list) = self.field_lists.binary_search_by_key(&(place as u32), |(line, _)| *line) else { return &[] };
         let end = self.field_lists.get(list + 1).map_or(self.field_positions.len(), |(_, start)| *start as usize);
@@ -315,18 +317,18 @@ impl Batch {
             return;
         }
         match &amendment.change {
-            Revision::Reject { kinds, fault } => {
+            Revision::Reject { types, fault } => {
                 for place in places {
                     let line = &self.lines[place];
                     if matches!(line.fate, Fate::Row | Fate::Joined)
-                        && line.kind.is_some_and(|kind| kinds.contains(&kind.into()))
+                        && line.kind.is_some_and(|record_type| types.contains(&record_type.into()))
                     {
                         self.reject_line(place, fault.clone());
                     }
                 }
             }
-            Revision::Values { kind, values } => {
-                let is_record = |row: &Row| row.index == amendment.lines.start && usize::from(row.kind) == *kind;
+            Revision::Values { record_type, values } => {
+                let is_record = |row: &Row| row.index == amendment.lines.start && usize::from(row.kind) == *record_type;
                 let Some(row) = self.rows.iter().position(is_record) else { return };
                 for (column, value) in values.iter().enumerate() {
                     *self.cell(row as u32, column) = self.append(value);

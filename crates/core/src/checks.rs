@@ -7,12 +7,12 @@ use fanfold_mapping::expression::{Expression, Form, Mistake};
 use fanfold_mapping::{Check, Field, FieldType, Kind, Required, Role, find_name, suggestion};
 use fanfold_values::{Decimal, Expr, Scope};
 
-use crate::kind::{Feed, KindProgram, column_named};
+use crate::record_type::{Feed, RecordType, column_named};
 
 /// One tally. A formula's tallies stand together, and the first of them settles the check.
 #[derive(Debug)]
 pub struct CheckProgram {
-    pub kind: usize,
+    pub record_type: usize,
     pub place: usize,
     pub column: usize,
     pub method: Method,
@@ -33,7 +33,7 @@ pub struct CheckProgram {
     /// Whether rows are rejects if it never comes.
     pub required: bool,
     pub tolerance: Decimal,
-    /// The kinds that take the lines of the rows that it covers.
+    /// The record types that take the lines of the rows that it covers.
     pub targets: Vec<usize>,
 }
 
@@ -68,8 +68,8 @@ struct Term {
 
 impl Term {
     fn plain(check: &Check, source: &[Kind]) -> Self {
-        let is_plain_data = |kind: &usize| {
-            let record = source[*kind].record;
+        let is_plain_data = |record_type: &usize| {
+            let record = source[*record_type].record;
             record.role == Role::Data && record.occurs.is_none() && !record.has_checks()
         };
         let feed = |target: usize| match check {
@@ -85,7 +85,7 @@ impl Term {
 
 /// Outside its sums, a formula may name its own record's fields and its ancestors'.
 struct Formula<'a> {
-    kind: usize,
+    record_type: usize,
     field: &'a Field,
     source: &'a [Kind<'a>],
     terms: Vec<Term>,
@@ -95,22 +95,22 @@ struct Formula<'a> {
 /// Inside a sum: the fields on the rows' own lines.
 struct Summed<'a> {
     rows: &'a str,
-    kind: &'a Kind<'a>,
+    record_type: &'a Kind<'a>,
 }
 
 /// A part may add to the other columns later.
-fn own_column(kind: &Kind, name: &str) -> Result<(usize, FieldType), String> {
-    let own: Vec<_> = kind.record.fields.iter().filter(|field| !field.skip).collect();
+fn own_column(record_type: &Kind, name: &str) -> Result<(usize, FieldType), String> {
+    let own: Vec<_> = record_type.record.fields.iter().filter(|field| !field.skip).collect();
     let names: Vec<&str> = own.iter().map(|field| field.name.as_str()).collect();
     let missing =
-        || format!("\"{}\" has no field \"{name}\" of its own; {}", kind.record.name, suggestion(name, &names));
+        || format!("\"{}\" has no field \"{name}\" of its own; {}", record_type.record.name, suggestion(name, &names));
     find_name(name, names.iter().copied()).map(|column| (column, own[column].column_type())).ok_or_else(missing)
 }
 
 impl Scope for Summed<'_> {
     fn column(&mut self, parts: &[String]) -> Result<(usize, FieldType), String> {
         match parts {
-            [rows, name] if rows == self.rows => own_column(self.kind, name),
+            [rows, name] if rows == self.rows => own_column(self.record_type, name),
             _ => Err(format!("in this sum, write each field as {}.NAME", self.rows)),
         }
     }
@@ -123,7 +123,7 @@ impl Formula<'_> {
     }
 
     fn previous(&mut self, parts: &[String]) -> Result<(usize, FieldType), String> {
-        let (record, field) = (&self.source[self.kind].record.name, &self.field.name);
+        let (record, field) = (&self.source[self.record_type].record.name, &self.field.name);
         if !matches!(parts, [owner, name] if owner == record && name == field) {
             return Err(format!("previous takes the field that is checked, {record}.{field}"));
         }
@@ -133,7 +133,7 @@ impl Formula<'_> {
     /// Two tallies: the least, the most or the sum, and then how many values there are.
     fn statistic(&mut self, function: &str, rows: &str, field: &str) -> Result<(usize, FieldType), String> {
         let check = Check::Sum { rows: rows.into(), field: field.into() };
-        check.validate(self.kind, self.source).map_err(|error| error.to_string())?;
+        check.validate(self.record_type, self.source).map_err(|error| error.to_string())?;
         let has_field = |target: &usize| column_named(&self.source[*target], field).is_some();
         let column_in = |target: usize| Ok((target, own_column(&self.source[target], field)?.0));
         let columns: Vec<(usize, usize)> =
@@ -157,9 +157,9 @@ impl Formula<'_> {
             return Err(operand.mistake("name the rows that are added up, as in item.amount"));
         };
         let counted = Check::Count { rows: rows.clone() };
-        counted.validate(self.kind, self.source).map_err(|error| Mistake::new(at.clone(), error.to_string()))?;
+        counted.validate(self.record_type, self.source).map_err(|error| Mistake::new(at.clone(), error.to_string()))?;
         let feed = |target: usize| {
-            let expr = Expr::of_tree(operand, &mut Summed { rows, kind: &self.source[target] })?;
+            let expr = Expr::of_tree(operand, &mut Summed { rows, record_type: &self.source[target] })?;
             if !expr.value_type().is_exact() {
                 return Err(operand.mistake("a check adds up integers and decimals only; CAST it"));
             }
@@ -174,13 +174,13 @@ impl Formula<'_> {
 
 impl Scope for Formula<'_> {
     fn column(&mut self, parts: &[String]) -> Result<(usize, FieldType), String> {
-        let lineage = std::iter::successors(Some(self.kind), |&kind| self.source[kind].parent);
-        let mut owners = lineage.map(|kind| &self.source[kind]).enumerate();
+        let lineage = std::iter::successors(Some(self.record_type), |&record_type| self.source[record_type].parent);
+        let mut owners = lineage.map(|record_type| &self.source[record_type]).enumerate();
         let (owner, name) = match parts {
-            [record, name] => (owners.find(|(_, kind)| kind.record.name == *record), name),
+            [record, name] => (owners.find(|(_, record_type)| record_type.record.name == *record), name),
             _ => (None, &parts[0]),
         };
-        let own = &self.source[self.kind].record.name;
+        let own = &self.source[self.record_type].record.name;
         let (up, owner) =
             owner.ok_or(format!("outside a sum, name a field of this record or one above, as in {own}.NAME"))?;
         // The parts of a record above have had their say by now.
@@ -203,7 +203,7 @@ impl Scope for Formula<'_> {
         operand: &Expression,
         call: &Expression,
     ) -> Result<(usize, FieldType), Mistake> {
-        let plain = |check: Check| match check.validate(self.kind, self.source) {
+        let plain = |check: Check| match check.validate(self.record_type, self.source) {
             Ok(()) => Ok(Term::plain(&check, self.source)),
             Err(error) => Err(operand.mistake(error.to_string())),
         };
@@ -230,11 +230,11 @@ impl Scope for Formula<'_> {
     }
 }
 
-fn compile(text: &str, field: &Field, kind: usize, source: &[Kind]) -> Result<(Method, Vec<Term>), String> {
-    if let Some(check) = Check::plain(text, kind, source) {
+fn compile(text: &str, field: &Field, record_type: usize, source: &[Kind]) -> Result<(Method, Vec<Term>), String> {
+    if let Some(check) = Check::plain(text, record_type, source) {
         return Ok((Method::Plain, vec![Term::plain(&check, source)]));
     }
-    let mut formula = Formula { kind, field, source, terms: Vec::new(), variables: Vec::new() };
+    let mut formula = Formula { record_type, field, source, terms: Vec::new(), variables: Vec::new() };
     let expr = Expr::compile(text, &mut formula).map_err(|error| error.to_string())?;
     if !expr.value_type().is_exact() {
         return Err(format!("it must give the number that is printed, not {}", expr.value_type().name()));
@@ -255,20 +255,21 @@ fn key_columns(by: &[String], rows: &Kind) -> Result<Vec<usize>, String> {
         .collect()
 }
 
-pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<CheckProgram>, String> {
+pub fn link_checks(source: &[Kind], types: &mut [RecordType]) -> Result<Vec<CheckProgram>, String> {
     let mut checks = Vec::new();
-    for (number, kind) in source.iter().enumerate() {
-        for (place, field) in kind.record.fields.iter().enumerate() {
+    for (number, record_type) in source.iter().enumerate() {
+        for (place, field) in record_type.record.fields.iter().enumerate() {
             let Some(text) = &field.check else { continue };
-            let in_field =
-                |what: String| format!("record \"{}\": field \"{}\": check: {what}", kind.record.name, field.name);
+            let in_field = |what: String| {
+                format!("record \"{}\": field \"{}\": check: {what}", record_type.record.name, field.name)
+            };
             let (mut method, terms) = compile(text, field, number, source).map_err(in_field)?;
-            let is_below = |(other, _): &(usize, Feed)| *other != number && kind.subtree.contains(other);
+            let is_below = |(other, _): &(usize, Feed)| *other != number && record_type.subtree.contains(other);
             let on_heading = terms[0].feeds.iter().any(is_below);
             if terms.iter().any(|term| term.feeds.iter().any(is_below) != on_heading) {
                 return Err(in_field("it cannot add up both rows under its record and rows before it".into()));
             }
-            let scope = if on_heading { Some(number) } else { kind.parent };
+            let scope = if on_heading { Some(number) } else { record_type.parent };
             let tolerance = format!("{:.15}", field.tolerance.unwrap_or(0.0));
             let variables = if let Method::Formula(_, variables) = &method { variables.as_slice() } else { &[] };
             let runs = variables.iter().any(|variable| matches!(variable, Variable::Previous));
@@ -277,7 +278,7 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                 |target: &usize| scope.is_none_or(|scope| *target != scope && source[scope].subtree.contains(target));
             let targets: BTreeSet<usize> =
                 terms.iter().flat_map(|term| &term.feeds).map(|(target, _)| *target).filter(is_in_scope).collect();
-            let (by, spares_lone_row) = (&kind.record.by, kind.record.required == Required::UnlessAlone);
+            let (by, spares_lone_row) = (&record_type.record.by, record_type.record.required == Required::UnlessAlone);
             if on_heading && (runs || !by.is_empty()) {
                 return Err(in_field("a check of the rows under its record takes no previous or by".into()));
             }
@@ -291,20 +292,21 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                         own_column(&source[*target], name).is_ok_and(|(_, of_rows)| of_rows == own.column_type())
                     })
                 };
-                kind.record
+                record_type
+                    .record
                     .fields
                     .iter()
                     .position(|own| own.name == *name && !own.skip && !keys.is_empty() && is_alike(own))
             };
-            let is_footing_or_ignored = matches!(kind.record.role, Role::Footing | Role::Ignore);
+            let is_footing_or_ignored = matches!(record_type.record.role, Role::Footing | Role::Ignore);
             let restarts = scope.is_none() || runs || !by.is_empty() || is_footing_or_ignored;
             for Term { counts_lines, mut feeds } in terms {
                 feeds.retain(|(target, _)| is_in_scope(target));
                 let id = checks.len();
                 checks.push(CheckProgram {
-                    kind: number,
+                    record_type: number,
                     place,
-                    column: kinds[number].fields[place].column.unwrap_or(0),
+                    column: types[number].fields[place].column.unwrap_or(0),
                     method: std::mem::replace(&mut method, Method::Term),
                     counts_lines,
                     on_heading,
@@ -314,16 +316,16 @@ pub fn link_checks(source: &[Kind], kinds: &mut [KindProgram]) -> Result<Vec<Che
                     has_mean,
                     spares_lone_row,
                     printed_key: by.iter().map(repeats).collect(),
-                    required: !on_heading && kinds[number].is_required,
+                    required: !on_heading && types[number].is_required,
                     tolerance: Decimal::from_canonical(tolerance.trim_end_matches('0').as_bytes()),
-                    targets: feeds.iter().map(|(target, _)| kinds[*target].line_owner).collect(),
+                    targets: feeds.iter().map(|(target, _)| types[*target].line_owner).collect(),
                 });
-                feeds.into_iter().for_each(|(target, feed)| kinds[target].feeds.push((id, feed)));
-                keys.iter().for_each(|(target, columns)| kinds[*target].grouped.push((id, columns.clone())));
+                feeds.into_iter().for_each(|(target, feed)| types[target].feeds.push((id, feed)));
+                keys.iter().for_each(|(target, columns)| types[*target].grouped.push((id, columns.clone())));
                 if let Some(scope) = scope {
-                    kinds[scope].scoped_checks.push(id);
+                    types[scope].scoped_checks.push(id);
                 }
-                kinds[number].printed_checks.push(id);
+                types[number].printed_checks.push(id);
             }
         }
     }

@@ -35,14 +35,14 @@ impl Program {
     pub fn batch_of(&self, table: usize, mut chunk: Chunk) -> (Batch, Vec<Origin>) {
         let mut batch = Batch::default();
         batch.reset(&self.widths, 0);
-        let types = &self.kinds[table].columns;
-        if chunk.columns.len() > types.len() {
+        let column_types = &self.types[table].columns;
+        if chunk.columns.len() > column_types.len() {
             for row in 0..chunk.len() {
-                batch.written.extend_from_slice(chunk.value(row, types.len()));
+                batch.written.extend_from_slice(chunk.value(row, column_types.len()));
                 batch.written_ends.push(batch.written.len() as u32);
             }
         }
-        chunk.columns.truncate(types.len());
+        chunk.columns.truncate(column_types.len());
         batch.add_rows(table, 0, chunk.len());
         batch.lines.extend(chunk.origins.iter().zip(0..).map(|(origin, row)| LineEntry {
             number: origin.line,
@@ -64,7 +64,7 @@ impl Program {
                     let lacking = encoding.encode(&String::from_utf8_lossy(value), &mut Vec::new()).err()?;
                     Some(Fault::new(Cause::Unwritable(lacking)).in_field(table, column))
                 };
-                if let Some(fault) = (0..types.len()).find_map(lacking) {
+                if let Some(fault) = (0..column_types.len()).find_map(lacking) {
                     batch.reject_line(row, fault);
                 }
             }

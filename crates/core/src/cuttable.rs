@@ -2,30 +2,31 @@
 
 use fanfold_mapping::{Origin, Role};
 
-use crate::kind::KindProgram;
 use crate::lines::LineReader;
 use crate::program::Program;
+use crate::record_type::RecordType;
 
 impl Program {
     /// Why a piece of a file cannot be read by itself, if it cannot.
     pub fn why_uncuttable(&self) -> Option<String> {
         let of_input = self.lines.why_uncuttable().or(self.input.pages.as_ref().map(|_| "pages counts from the start"));
         let of_input = of_input.or(self.input.max_rows.map(|_| "max_rows counts from the start"));
-        let of_kind = |(number, kind): (usize, &KindProgram)| {
-            Some(format!("record \"{}\" {}", kind.name, kind.need_of_other_lines(number)?))
+        let of_type = |(number, record_type): (usize, &RecordType)| {
+            Some(format!("record \"{}\" {}", record_type.name, record_type.need_of_other_lines(number)?))
         };
         let of_shape = || Some(format!("with {} a line is read by the lines around it", self.input.report_key()?));
-        of_input.map(String::from).or_else(of_shape).or_else(|| self.kinds.iter().enumerate().find_map(of_kind))
+        of_input.map(String::from).or_else(of_shape).or_else(|| self.types.iter().enumerate().find_map(of_type))
     }
 
     /// Whether a piece can be read from a guess at what the lines above it mean, which is checked afterwards.
     /// Where rejects do not fail the job, a missing grand total could still reject the first row.
     pub fn may_guess_at_cuts(&self, keeps_going: bool) -> bool {
-        let counts =
-            |kind: &KindProgram| kind.counts_pages || kind.has_field(Origin::Line) || kind.has_field(Origin::Page);
+        let counts = |record_type: &RecordType| {
+            record_type.counts_pages || record_type.has_field(Origin::Line) || record_type.has_field(Origin::Page)
+        };
         self.input.max_rows.is_none()
             && (!keeps_going || self.checks.is_empty())
-            && !self.kinds.iter().any(counts)
+            && !self.types.iter().any(counts)
             && (!self.input.has_records() || self.lines.why_uncuttable().is_none())
     }
 
@@ -35,7 +36,7 @@ impl Program {
     }
 }
 
-impl KindProgram {
+impl RecordType {
     fn has_field(&self, origin: Origin) -> bool {
         self.fields.iter().any(|field| field.source.origin() == Some(origin))
     }

@@ -8,16 +8,16 @@ use fanfold_values::quote;
 
 use crate::column_headings::{words_in, words_of};
 use crate::encoding::Encoding;
-use crate::kind::KindProgram;
 use crate::line::Line;
+use crate::record_type::RecordType;
 
 #[derive(Debug)]
 pub(crate) struct Expected {
     pub headings: Vec<HeadingLine>,
     pub width: Option<u32>,
-    /// By kind: the columns that were never empty.
+    /// By record type: the columns that were never empty.
     pub filled: Vec<Vec<usize>>,
-    /// By kind: whether its lines are the rows, as against headings, parts and totals.
+    /// By record type: whether its lines are the rows, as against headings, parts and totals.
     pub is_row: Vec<bool>,
     /// Whether a file has to show something, so that one with no rows and no known heading is refused.
     pub wants_content: bool,
@@ -44,34 +44,36 @@ pub(crate) struct Difference {
 }
 
 impl Expected {
-    pub fn new(mapping: &Mapping, kinds: &[KindProgram], input: &Input, encoding: &Encoding) -> Self {
+    pub fn new(mapping: &Mapping, types: &[RecordType], input: &Input, encoding: &Encoding) -> Self {
         let (source, Expect { headings, width, filled }) = (mapping.kinds(), &mapping.expect);
         let holds_rows = |number: usize| {
-            kinds[number].role == Role::Data && kinds[number].line_owner == number && !source[number].record.total
+            types[number].role == Role::Data && types[number].line_owner == number && !source[number].record.total
         };
-        let is_row = |number: usize| holds_rows(number) && !kinds[number].subtree.clone().skip(1).any(holds_rows);
-        let is_row: Vec<bool> = (0..kinds.len()).map(is_row).collect();
-        let rows = kinds.iter().zip(&is_row).filter(|(_, is_row)| **is_row);
+        let is_row = |number: usize| holds_rows(number) && !types[number].subtree.clone().skip(1).any(holds_rows);
+        let is_row: Vec<bool> = (0..types.len()).map(is_row).collect();
+        let rows = types.iter().zip(&is_row).filter(|(_, is_row)| **is_row);
         let is_placed = input.column_headings.is_none()
-            && rows.flat_map(|(kind, _)| &kind.fields).any(|field| field.span.is_some());
+            && rows.flat_map(|(record_type, _)| &record_type.fields).any(|field| field.span.is_some());
         let heading = |text: &String| {
             let (words, positions) = words_in(text, input, encoding);
             let letters = letters_in(text.as_bytes());
             HeadingLine { text: text.clone(), words, positions, is_placed, has_borders: input.borders, letters }
         };
         let filled: BTreeSet<&str> = filled.iter().map(String::as_str).collect();
-        let filled_of = |kind: &KindProgram| {
-            let named =
-                kind.fields.iter().filter(|field| filled.contains(&*format!("{}.{}", kind.name, field.source.name)));
+        let filled_of = |record_type: &RecordType| {
+            let named = record_type
+                .fields
+                .iter()
+                .filter(|field| filled.contains(&*format!("{}.{}", record_type.name, field.source.name)));
             named.filter_map(|field| field.column).collect()
         };
         Self {
             headings: headings.iter().map(heading).collect(),
             width: *width,
-            filled: kinds.iter().map(filled_of).collect(),
+            filled: types.iter().map(filled_of).collect(),
             wants_content: !mapping.expect.is_empty()
                 || input.lines_set_aside() > input.skip_lines.into()
-                || kinds.iter().any(KindProgram::is_heading),
+                || types.iter().any(RecordType::is_heading),
             is_row,
         }
     }
@@ -139,8 +141,8 @@ impl HeadingLine {
     }
 }
 
-/// What a line says of a kind's fields, by their names alone. It is all that there is to go by with no `expect`.
-impl KindProgram {
+/// What a line says of a record type's fields, by their names alone. It is all that there is to go by with no `expect`.
+impl RecordType {
     /// Whether the line has the names of several fields, or of all.
     pub fn is_named_on(&self, line: &Line) -> bool {
         let words: BTreeSet<String> =

@@ -54,7 +54,7 @@ pub enum Cause {
     FileName,
     Required,
     Unwritable(char),
-    /// With a kind that the line nearly fits.
+    /// With a record type that the line nearly fits.
     NoKind {
         like: Option<u16>,
     },
@@ -123,7 +123,7 @@ pub enum Cause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault {
     pub cause: Cause,
-    /// The kind, and the field's place in it.
+    /// The record type, and the field's place in it.
     pub field: Option<(u16, u16)>,
     /// 0-based; empty if the fault is the whole line's.
     pub positions: Range<u32>,
@@ -144,8 +144,8 @@ impl Fault {
         Self { quoted: text.start as u32..text.end as u32, ..self }
     }
 
-    pub(crate) fn in_field(self, kind: usize, place: usize) -> Self {
-        Self { field: Some((kind as u16, place as u16)), ..self }
+    pub(crate) fn in_field(self, record_type: usize, place: usize) -> Self {
+        Self { field: Some((record_type as u16, place as u16)), ..self }
     }
 
     /// Whether the line can be read, and is rejected for what it seems to be.

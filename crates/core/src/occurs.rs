@@ -8,14 +8,14 @@ use std::ops::Range;
 use fanfold_mapping::Stored;
 
 use crate::fault::{Cause, Fault};
-use crate::kind::KindProgram;
 use crate::line::Line;
+use crate::record_type::RecordType;
 use crate::repetition::{Member, Repetition};
 
 /// One occurrence of a group. The line's own record counts as the first.
 #[derive(Clone, Copy, Debug)]
 pub struct Occurrence {
-    pub kind: usize,
+    pub record_type: usize,
     /// The occurrence that it is in; the first is in itself.
     pub holder: usize,
     /// Which occurrence it is, from 1.
@@ -39,7 +39,7 @@ pub struct Expansion {
 /// What a line is laid out by.
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
-    pub kinds: &'a [KindProgram],
+    pub types: &'a [RecordType],
     pub line: &'a Line,
     /// Whether the line has its full length, with no blanks trimmed from its end.
     pub is_whole: bool,
@@ -48,12 +48,12 @@ pub struct Walk<'a> {
 }
 
 impl Expansion {
-    pub fn lay_out(&mut self, walk: Walk, kind: usize) {
+    pub fn lay_out(&mut self, walk: Walk, record_type: usize) {
         self.occurrences.clear();
         self.ranges.clear();
         self.gaps.clear();
         self.fault = None;
-        self.add_occurrence(walk, Occurrence { kind, holder: 0, number: 1, first_field: 0 }, 0, true);
+        self.add_occurrence(walk, Occurrence { record_type, holder: 0, number: 1, first_field: 0 }, 0, true);
     }
 
     pub fn range(&self, occurrence: usize, place: usize) -> Range<u32> {
@@ -62,10 +62,10 @@ impl Expansion {
 
     /// Takes the shift at the occurrence's start, and gives the one at its end.
     fn add_occurrence(&mut self, walk: Walk, occurrence: Occurrence, mut shift: i64, is_used: bool) -> i64 {
-        let (kind, own) = (&walk.kinds[occurrence.kind], self.occurrences.len());
+        let (record_type, own) = (&walk.types[occurrence.record_type], self.occurrences.len());
         self.occurrences.push(occurrence);
-        self.ranges.resize(occurrence.first_field + kind.fields.len(), 0..0);
-        for member in kind.repetition.iter().flat_map(|repetition| &repetition.members) {
+        self.ranges.resize(occurrence.first_field + record_type.fields.len(), 0..0);
+        for member in record_type.repetition.iter().flat_map(|repetition| &repetition.members) {
             match member {
                 Member::Field(place, range) => self.ranges[occurrence.first_field + place] = shifted(range, shift),
                 Member::Gap(gap) => self.gaps.push(shifted(gap, shift)),
@@ -75,8 +75,10 @@ impl Expansion {
         shift
     }
 
-    fn add_group(&mut self, walk: Walk, kind: usize, holder: usize, mut shift: i64, is_used: bool) -> i64 {
-        let Some(group @ Repetition { occurs: Some(occurs), .. }) = &walk.kinds[kind].repetition else { return shift };
+    fn add_group(&mut self, walk: Walk, record_type: usize, holder: usize, mut shift: i64, is_used: bool) -> i64 {
+        let Some(group @ Repetition { occurs: Some(occurs), .. }) = &walk.types[record_type].repetition else {
+            return shift;
+        };
         let used = match group.counter {
             _ if !is_used => 0,
             Some(counter) => self.count(walk, counter, holder, occurs.times),
@@ -96,14 +98,18 @@ impl Expansion {
             if is_row || walk.wants_unused {
                 shift = self.add_occurrence(
                     walk,
-                    Occurrence { kind, holder, number, first_field: self.ranges.len() },
+                    Occurrence { record_type, holder, number, first_field: self.ranges.len() },
                     shift,
                     is_row,
                 );
             }
             let needed = if walk.is_whole { shifted(&occurs.first(), shift).end } else { positions.start + 1 };
             if is_row && group.counter.is_some() && walk.line.width() < needed {
-                self.fault.get_or_insert(Fault::new(Cause::MissingOccurrence { kind: kind as u16, number, used }));
+                self.fault.get_or_insert(Fault::new(Cause::MissingOccurrence {
+                    kind: record_type as u16,
+                    number,
+                    used,
+                }));
             }
             shift += length;
         }
@@ -111,17 +117,17 @@ impl Expansion {
     }
 
     /// How many occurrences a field says there are; none if it does not say.
-    fn count(&mut self, walk: Walk, (kind, place): (usize, usize), mut occurrence: usize, most: u32) -> u32 {
-        while self.occurrences[occurrence].kind != kind {
+    fn count(&mut self, walk: Walk, (record_type, place): (usize, usize), mut occurrence: usize, most: u32) -> u32 {
+        while self.occurrences[occurrence].record_type != record_type {
             occurrence = self.occurrences[occurrence].holder;
         }
-        let (field, range) = (&walk.kinds[kind].fields[place], self.range(occurrence, place));
+        let (field, range) = (&walk.types[record_type].fields[place], self.range(occurrence, place));
         let (text, spare) = &mut self.count;
         let count = field.read_alone(walk.line, range.clone(), text, spare).map(|digits| {
             str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()).filter(|count| *count <= most)
         });
         count.and_then(|count| count.ok_or(Cause::Count { most })).unwrap_or_else(|cause| {
-            self.fault.get_or_insert_with(|| field.fault(cause, kind, place, walk.line, range));
+            self.fault.get_or_insert_with(|| field.fault(cause, record_type, place, walk.line, range));
             0
         })
     }

@@ -14,7 +14,8 @@ const LONGEST_CHECK: usize = 80;
 
 impl Fault {
     pub(crate) fn field_in<'a>(&self, program: &'a Program) -> Option<&'a Field> {
-        self.field.map(|(kind, place)| &program.kinds[usize::from(kind)].fields[usize::from(place)].source)
+        self.field
+            .map(|(record_type, place)| &program.types[usize::from(record_type)].fields[usize::from(place)].source)
     }
 
     /// What is wrong with `line`, and how to mend it.
@@ -45,7 +46,7 @@ impl Fault {
         let position = self.positions.start + 1;
         let blank = Field::default();
         let field = self.field_in(program).unwrap_or(&blank);
-        let kind = self.field.map_or("", |(kind, _)| &program.kinds[usize::from(kind)].name);
+        let record_type = self.field.map_or("", |(record_type, _)| &program.types[usize::from(record_type)].name);
         let check = field.check.as_deref().unwrap_or("");
         match &self.cause {
             Cause::Undecodable { byte, .. } if let Some(unread) = program.unread(*byte) => match unread {
@@ -120,10 +121,10 @@ impl Fault {
                 format!("the number of occurrences must be from 0 to {most}. Check the field, and occurs.times."),
                 None,
             ),
-            Cause::MissingOccurrence { kind, number, used } => (
+            Cause::MissingOccurrence { kind: record_type, number, used } => (
                 format!(
                     "the line should have {used} of \"{}\", but ends before number {number} does. Check occurs.length and occurs.stored.",
-                    program.kinds[usize::from(*kind)].name
+                    program.types[usize::from(*record_type)].name
                 ),
                 None,
             ),
@@ -135,10 +136,10 @@ impl Fault {
             Cause::Required => ("the column must have a value, but has none.".into(), None),
             Cause::Unwritable(character) => (lacking(*character), None),
             Cause::NoKind { like: None } => ("the line fits no line type.".into(), Some(Repair::AddKind)),
-            Cause::NoKind { like: Some(kind) } => (
+            Cause::NoKind { like: Some(record_type) } => (
                 format!(
                     "the line fits no line type, though it is much like \"{}\".",
-                    program.kinds[usize::from(*kind)].name
+                    program.types[usize::from(*record_type)].name
                 ),
                 Some(Repair::AddKind),
             ),
@@ -185,8 +186,8 @@ impl Fault {
                 None,
             ),
             Cause::NoRowBelow => ("the line should go on in a row below it, but none follows.".into(), None),
-            Cause::NoFooting { kind } => (
-                format!("its footing, \"{}\", never comes.", program.kinds[usize::from(*kind)].name),
+            Cause::NoFooting { kind: record_type } => (
+                format!("its footing, \"{}\", never comes.", program.types[usize::from(*record_type)].name),
                 Some(Repair::AllowNoTotal),
             ),
             Cause::OtherGroup => ("the total names another group than the rows above it do.".into(), None),
@@ -197,9 +198,9 @@ impl Fault {
                 let (what, repair) = value_reason(*fault, field);
                 (format!("{value} {what}"), repair)
             }
-            Cause::Orphan { kind, after } => {
-                let child = &program.kinds[usize::from(*kind)];
-                let parent = child.parent.map_or("", |parent| &program.kinds[parent].name);
+            Cause::Orphan { kind: record_type, after } => {
+                let child = &program.types[usize::from(*record_type)];
+                let parent = child.parent.map_or("", |parent| &program.types[parent].name);
                 let since = after.map_or(String::new(), |line| format!(" since line {line}, which is rejected"));
                 (format!("this looks like \"{}\", but no \"{parent}\" is open{since}.", child.name), None)
             }
@@ -236,10 +237,10 @@ impl Fault {
                 None,
             ),
             Cause::NoTotal { after: Some(line) } => {
-                (format!("its total, \"{kind}\", does not come before line {line}, which is rejected."), None)
+                (format!("its total, \"{record_type}\", does not come before line {line}, which is rejected."), None)
             }
             Cause::NoTotal { after: None } => {
-                (format!("its total, \"{kind}\", never comes."), Some(Repair::AllowNoTotal))
+                (format!("its total, \"{record_type}\", never comes."), Some(Repair::AllowNoTotal))
             }
             Cause::Because { line } => (format!("it depends on line {line}, which is rejected."), None),
         }

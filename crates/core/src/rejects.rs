@@ -35,7 +35,9 @@ impl Program {
         let mut why =
             fault.diagnostic(text, self).in_file(file).on_line(line).in_field(field.map(|field| field.name.as_str()));
         if field.is_some()
-            && fault.field.is_some_and(|(kind, _)| self.kinds[usize::from(kind)].line_owner != usize::from(kind))
+            && fault.field.is_some_and(|(record_type, _)| {
+                self.types[usize::from(record_type)].line_owner != usize::from(record_type)
+            })
         {
             why.message = format!("in its occurrence at position {}, {}", fault.positions.start + 1, why.message);
         }

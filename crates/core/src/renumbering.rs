@@ -14,7 +14,7 @@ pub struct Renumbering {
     pub(crate) index: Shortfall,
     pub(crate) number: Shortfall,
     pub(crate) page: Shortfall,
-    /// The count of lines that kinds have taken.
+    /// The count of lines that record types have taken.
     pub(crate) taken: Shortfall,
     /// What the lines lack that are on the page which the stretch began in.
     pub(crate) page_line: u64,

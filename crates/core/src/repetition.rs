@@ -6,11 +6,11 @@ use fanfold_mapping::{Kind, Occurs, Unmapped, counter_of};
 
 use crate::gaps::gaps_between;
 
-/// What a kind that occurs, or has groups that do, needs for the walk.
+/// What a record type that occurs, or has groups that do, needs for the walk.
 #[derive(Debug)]
 pub struct Repetition {
     pub occurs: Option<Occurs>,
-    /// The kind and place of the field that says how many occurrences are used.
+    /// The record type and place of the field that says how many occurrences are used.
     pub counter: Option<(usize, usize)>,
     /// Whether an occurrence of blanks is no row. Zero bytes are blanks, but also a binary 0.
     pub skips_blanks: bool,
@@ -30,8 +30,8 @@ pub enum Member {
 
 impl Repetition {
     /// `matched` are the positions that the record's match covers.
-    pub fn new(number: usize, kinds: &[Kind], mut matched: Vec<Range<u32>>) -> Option<Self> {
-        let Kind { record, subtree, .. } = &kinds[number];
+    pub fn new(number: usize, types: &[Kind], mut matched: Vec<Range<u32>>) -> Option<Self> {
+        let Kind { record, subtree, .. } = &types[number];
         if record.occurs.is_none() && record.groups().next().is_none() {
             return None;
         }
@@ -40,9 +40,10 @@ impl Repetition {
             .iter()
             .enumerate()
             .filter_map(|(place, field)| Some((field.range()?, Member::Field(place, field.range()?))));
-        let children = subtree.clone().filter(|&kind| kinds[kind].parent == Some(number));
-        let groups =
-            children.filter_map(|kind| Some((kinds[kind].record.occurs.as_ref()?.extent(), Member::Group(kind))));
+        let children = subtree.clone().filter(|&record_type| types[record_type].parent == Some(number));
+        let groups = children.filter_map(|record_type| {
+            Some((types[record_type].record.occurs.as_ref()?.extent(), Member::Group(record_type)))
+        });
         let mut members: Vec<(Range<u32>, Member)> = fields.chain(groups).collect();
         if record.unmapped == Unmapped::Reject {
             matched.extend(members.iter().map(|(range, _)| range.clone()));
@@ -51,11 +52,11 @@ impl Repetition {
             members.extend(gaps.filter(|gap| !gap.is_empty()).map(|gap| (gap.clone(), Member::Gap(gap))));
         }
         members.sort_by_key(|(range, _)| range.start);
-        let mut fields = subtree.clone().flat_map(|kind| &kinds[kind].record.fields);
+        let mut fields = subtree.clone().flat_map(|record_type| &types[record_type].record.fields);
         let has_shrinking_groups = record.groups().any(|(group, _)| group.shrinks());
         Some(Self {
             occurs: record.occurs.clone(),
-            counter: counter_of(kinds, number),
+            counter: counter_of(types, number),
             skips_blanks: !has_shrinking_groups
                 && !fields
                     .any(|field| field.is_binary() && field.notation.storage != Some(fanfold_mapping::Storage::Packed)),

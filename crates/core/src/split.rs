@@ -42,7 +42,7 @@ impl Splitter {
         }
         line.seal();
         for (place, field) in
-            self.program.kinds[0].fields.iter().enumerate().filter(|(_, field)| field.column.is_some())
+            self.program.types[0].fields.iter().enumerate().filter(|(_, field)| field.column.is_some())
         {
             let Some(span) = &field.span else { continue };
             let read = field.read_alone(line, span.clone(), value, spare);

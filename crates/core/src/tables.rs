@@ -1,6 +1,8 @@
 //! Tables: which columns a row has once its page and its ancestors are joined to it.
 
-use fanfold_mapping::{FieldType, Kind, Mapping, Role, kinds_above_footing, loose_name, shared_kinds, unused_name};
+use fanfold_mapping::{
+    FieldType, Kind, Mapping, Role, loose_name, pages_and_footings, types_above_footing, unused_name,
+};
 use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Meaning, Padded, Span};
 
@@ -10,7 +12,7 @@ use crate::batch::{Batch, NONE, Row};
 pub struct Table {
     pub name: String,
     pub columns: Vec<Column>,
-    /// By kind: where each column's value is, if that kind feeds the table.
+    /// By record type: where each column's value is, if that record type feeds the table.
     feeds: Vec<Option<ColumnSources>>,
 }
 
@@ -24,7 +26,7 @@ struct ColumnSources {
 /// A record that gives a row some of its values.
 #[derive(Clone, Copy, Debug)]
 struct Owner {
-    kind: usize,
+    record_type: usize,
     link: Link,
 }
 
@@ -59,15 +61,15 @@ impl Table {
             least_scale: usize,
         }
 
-        let kinds = mapping.kinds();
+        let types = mapping.kinds();
         let mut found: Vec<Candidate> = Vec::new();
         let mut known = std::collections::BTreeMap::new();
         let mut feeders = Vec::new();
-        for feeder in (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name() == Some(name)) {
-            let owners = owners(&kinds, feeder, nested);
+        for feeder in (0..types.len()).filter(|&record_type| types[record_type].record.table_name() == Some(name)) {
+            let owners = owners(&types, feeder, nested);
             let mut sources = Vec::new();
             for (number, owner) in owners.iter().enumerate() {
-                let Kind { record, depth, .. } = kinds[owner.kind];
+                let Kind { record, depth, .. } = types[owner.record_type];
                 let rank = match owner.link {
                     Link::Page(_) if record.role == Role::Footing => usize::MAX,
                     Link::Page(_) => 0,
@@ -111,7 +113,7 @@ impl Table {
         }
         named[..others.len()].reverse();
 
-        let mut feeds = vec![None; kinds.len()];
+        let mut feeds = vec![None; types.len()];
         for (feeder, owners, sources) in feeders {
             let sources: std::collections::BTreeMap<_, _> = sources.into_iter().collect();
             feeds[feeder] = Some(ColumnSources {
@@ -134,17 +136,19 @@ impl Table {
 
     /// The columns that checks name, each with whether one adds it up over this table's rows.
     pub fn checked_columns(&self, mapping: &Mapping) -> Vec<(usize, bool)> {
-        let (kinds, checked, mut found) = (mapping.kinds(), mapping.checked_fields(), Vec::new());
-        let feeders = (0..kinds.len()).filter(|&kind| self.feeds[kind].is_some());
+        let (types, checked, mut found) = (mapping.kinds(), mapping.checked_fields(), Vec::new());
+        let feeders = (0..types.len()).filter(|&record_type| self.feeds[record_type].is_some());
         for (feeder, column) in feeders.flat_map(|feeder| (0..self.columns.len()).map(move |column| (feeder, column))) {
-            let Some((kind, place)) = self.source(feeder, column).filter(|_| !checked.is_empty()) else { continue };
-            let record = kinds[kind].record;
+            let Some((record_type, place)) = self.source(feeder, column).filter(|_| !checked.is_empty()) else {
+                continue;
+            };
+            let record = types[record_type].record;
             let parts = record.children.iter().filter(|child| child.role == Role::Part).map(|part| part.name.as_str());
             let owners = Vec::from_iter(parts.chain([record.name.as_str()]).chain(record.table_name()));
             let name = loose_name(&record.columns()[place].name);
             let own =
                 checked.iter().filter(|one| owners.contains(&one.rows.as_str()) && loose_name(&one.field) == name);
-            found.extend(own.map(|one| (column, one.is_added && kind == feeder)));
+            found.extend(own.map(|one| (column, one.is_added && record_type == feeder)));
         }
         found
     }
@@ -154,10 +158,10 @@ impl Table {
         self.feeds[usize::from(row.kind)].is_some()
     }
 
-    /// The kind that holds a column for rows of the kind `feeder`, and its column there.
+    /// The record type that holds a column for rows of the record type `feeder`, and its column there.
     pub fn source(&self, feeder: usize, column: usize) -> Option<(usize, usize)> {
         let feed = self.feeds.get(feeder)?.as_ref()?;
-        feed.sources[column].map(|(owner, column)| (feed.owners[owner].kind, column))
+        feed.sources[column].map(|(owner, column)| (feed.owners[owner].record_type, column))
     }
 
     /// Replaces `columns` with the values of a batch's good rows of this table, and gives the number of rows.
@@ -176,14 +180,14 @@ impl Table {
                     alike.iter().map(|row| owning_row(batch, row, owner.link).map_or(NONE, |owning| owning.slot)),
                 );
             }
-            // A kind's own slots rise, so the first and the last tell whether any between was left out.
+            // A record type's own slots rise, so the first and the last tell whether any between was left out.
             let own = alike[0].slot as usize..alike[alike.len() - 1].slot as usize + 1;
             for (column, source) in columns.iter_mut().zip(&feed.sources) {
                 let Some((owner, place)) = *source else {
                     column.resize(column.len() + alike.len(), Span::NULL);
                     continue;
                 };
-                let spans = &batch.columns[feed.owners[owner].kind][place];
+                let spans = &batch.columns[feed.owners[owner].record_type][place];
                 if matches!(feed.owners[owner].link, Link::Up(0)) && own.len() == alike.len() {
                     column.extend_from_slice(&spans[own.clone()]);
                 } else {
@@ -197,8 +201,9 @@ impl Table {
 
     pub fn rows<'a>(&'a self, batch: &'a Batch) -> TableRows<'a> {
         let resolve = |feed: &ColumnSources| {
-            let spans =
-                |&(owner, column): &(usize, usize)| (owner, batch.columns[feed.owners[owner].kind][column].as_slice());
+            let spans = |&(owner, column): &(usize, usize)| {
+                (owner, batch.columns[feed.owners[owner].record_type][column].as_slice())
+            };
             feed.sources.iter().map(|source| source.as_ref().map_or((0, &[][..]), spans)).collect()
         };
         let columns = self.feeds.iter().map(|feed| feed.as_ref().map_or(Vec::new(), resolve)).collect();
@@ -206,24 +211,27 @@ impl Table {
     }
 }
 
-fn owners(kinds: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
-    let is_above =
-        |footing: usize| kinds_above_footing(kinds, footing).iter().any(|&kind| kinds[kind].subtree.contains(&feeder));
-    let pages = shared_kinds(kinds)
+fn owners(types: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
+    let is_above = |footing: usize| {
+        types_above_footing(types, footing).iter().any(|&record_type| types[record_type].subtree.contains(&feeder))
+    };
+    let pages = pages_and_footings(types)
         .into_iter()
         .enumerate()
-        .filter(|&(_, kind)| kinds[kind].record.role == Role::Page || is_above(kind));
-    let lineage = std::iter::successors(Some(feeder), |&kind| kinds[kind].parent)
-        .take_while(|&kind| !nested || kind == feeder || kinds[kind].record.table_name().is_none());
-    let pages = pages.map(|(number, kind)| Owner { kind, link: Link::Page(number) });
-    pages.chain(lineage.enumerate().map(|(steps, kind)| Owner { kind, link: Link::Up(steps) })).collect()
+        .filter(|&(_, record_type)| types[record_type].record.role == Role::Page || is_above(record_type));
+    let lineage =
+        std::iter::successors(Some(feeder), |&record_type| types[record_type].parent).take_while(|&record_type| {
+            !nested || record_type == feeder || types[record_type].record.table_name().is_none()
+        });
+    let pages = pages.map(|(number, record_type)| Owner { record_type, link: Link::Page(number) });
+    pages.chain(lineage.enumerate().map(|(steps, record_type)| Owner { record_type, link: Link::Up(steps) })).collect()
 }
 
 /// One table's view of one batch.
 pub struct TableRows<'a> {
     table: &'a Table,
     batch: &'a Batch,
-    /// By kind, then column: the owner and its values.
+    /// By record type, then column: the owner and its values.
     columns: Vec<Vec<(usize, &'a [Span])>>,
     slots: Vec<u32>,
 }

@@ -40,7 +40,7 @@ impl Check {
         }
     }
 
-    /// The numbers of the kinds whose rows are added up.
+    /// The numbers of the record types whose rows are added up.
     pub fn targets(&self, kinds: &[Kind]) -> Vec<usize> {
         let named = |kind: &Kind| {
             let record = kind.record;

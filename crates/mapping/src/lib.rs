@@ -56,7 +56,9 @@ pub use output::{Control, Format, Formulas, LineEnd, Output};
 pub use picture::picture_runs;
 pub use record::{Record, Required, Role, Table, Unmapped};
 pub use record_lengths::{LengthField, RecordPrefix};
-pub use record_tree::{Kind, counter_of, heading_column, heading_columns, holders, kinds_above_footing, shared_kinds};
+pub use record_tree::{
+    Kind, counter_of, heading_column, heading_columns, holders, pages_and_footings, types_above_footing,
+};
 pub use step_settings::{
     Aggregate, ColumnGroup, Compare, Computed, Ignore, JoinKind, Per, Pivot, Split, SplitRows, Unpivot, Window,
     sort_key,

@@ -148,7 +148,7 @@ impl Mapping {
         self.kinds().iter().position(|kind| kind.record.name == name)
     }
 
-    /// The list that holds a kind, and its place in that list.
+    /// The list that holds a record type, and its place in that list.
     pub(crate) fn siblings_mut(&mut self, kind: usize) -> Option<(&mut Vec<Record>, usize)> {
         let kinds = self.kinds();
         let parent = kinds.get(kind)?.parent;

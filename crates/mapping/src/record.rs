@@ -1,4 +1,4 @@
-//! `records`: the kinds of line, and how they nest.
+//! `records`: the record types, and how they nest.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -28,7 +28,7 @@ pub enum Lesson {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Taught {
     pub mapping: Mapping,
-    /// The kind that the lesson was about.
+    /// The record type that the lesson was about.
     pub kind: usize,
     pub effect: Effect,
     /// The hints that hold now.

@@ -136,7 +136,7 @@ pub enum Target {
     /// A line by the number that an editor gives it.
     Number(u64),
     Last,
-    /// The next line that no kind takes.
+    /// The next line that no record type takes.
     Stray,
 }
 
@@ -314,7 +314,7 @@ pub struct Extent {
 pub struct Checked {
     pub summary: Summary,
     pub problems: Vec<Problem>,
-    /// By kind, then by the place of the field.
+    /// By record type, then by the place of the field.
     pub profiles: Vec<Vec<Profile>>,
     /// The index of the first line that `max_rows` leaves unread.
     pub unread_from: Option<u64>,
@@ -327,7 +327,7 @@ pub struct Checked {
 /// Rejects of one sort: one cause, in one field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
-    /// The kind and the place of the field.
+    /// The record type and the place of the field.
     pub field: Option<(usize, usize)>,
     pub count: u64,
     /// Lines that are rejects only because these are.
@@ -404,7 +404,7 @@ pub struct Reading {
     pub starts_page: bool,
     pub faults: Vec<Range<u32>>,
     pub reason: Option<Diagnostic>,
-    /// In a delimited file: where each of the kind's fields is.
+    /// In a delimited file: where each of the record type's fields is.
     pub fields: Vec<Range<u32>>,
     pub binary: Vec<BinaryValue>,
 }
@@ -452,7 +452,7 @@ impl ColumnShape {
 pub struct ColumnShape {
     pub name: String,
     pub column_type: FieldType,
-    /// The fields that fill it, each as its kind and place.
+    /// The fields that fill it, each as its record type and place.
     pub fields: Vec<(usize, usize)>,
 }
 
@@ -469,7 +469,7 @@ pub struct Cell {
     /// The value, or for a faulty cell its source text. Empty is null.
     pub text: String,
     pub faulty: bool,
-    /// The index of the line that it was read from, with the kind and place of its field.
+    /// The index of the line that it was read from, with the record type and place of its field.
     pub source: Option<(u64, usize, usize)>,
 }
 

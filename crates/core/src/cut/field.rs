@@ -39,7 +39,7 @@ pub(crate) struct FieldReader {
 pub(crate) struct YearSource {
     /// Its number among such fields.
     pub number: usize,
-    /// Each a kind and one of its columns.
+    /// Each a record type and one of its columns.
     pub from: Option<(usize, usize)>,
     pub until: Option<(usize, usize)>,
 }
@@ -332,15 +332,15 @@ impl FieldReader {
 
     /// A fault of this field's value, pointing at its positions if they are fixed.
     #[cold]
-    pub fn fault_in_value(&self, cause: Cause, kind: usize, place: usize) -> (usize, Fault) {
-        let fault = Fault::new(cause).in_field(kind, place);
+    pub fn fault_in_value(&self, cause: Cause, record_type: usize, place: usize) -> (usize, Fault) {
+        let fault = Fault::new(cause).in_field(record_type, place);
         (self.nth, self.span.clone().into_iter().fold(fault, Fault::at))
     }
 
     /// A fault of this field, pointing at its text in `line`.
     #[cold]
-    pub fn fault(&self, cause: Cause, kind: usize, place: usize, line: &Line, positions: Range<u32>) -> Fault {
-        Fault::new(cause).in_field(kind, place).quoting(line.trim(line.offsets(positions.clone()))).at(positions)
+    pub fn fault(&self, cause: Cause, record_type: usize, place: usize, line: &Line, positions: Range<u32>) -> Fault {
+        Fault::new(cause).in_field(record_type, place).quoting(line.trim(line.offsets(positions.clone()))).at(positions)
     }
 }
 

@@ -31,7 +31,8 @@ struct QuickColumn {
 }
 
 impl QuickColumn {
-    /// What stands for a trimmed text before its type is checked: its span, or null. None if it may not be null, but is.
+    /// What stands for a trimmed text before its type is checked: its span, or null. None if it may not be null, but
+    /// is.
     #[inline]
     fn ruled(&self, value: Span, text: &[u8]) -> Option<Span> {
         let is_null = value.is_null() || self.null_values.iter().any(|null| *null.as_bytes() == text[value.range()]);

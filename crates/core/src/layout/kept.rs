@@ -11,19 +11,19 @@ use crate::batch::{Fate, LineEntry};
 use crate::cut::FieldReader;
 use crate::encoding::Encoding;
 use crate::fault::{Cause, Fault};
-use crate::kind::KindProgram;
 use crate::line::Line;
 use crate::occurs::{Expansion, Walk};
+use crate::record_type::RecordType;
 
 #[derive(Debug)]
 pub struct KeptLayout {
     frame: Frame,
     /// In a binary file: its encoding.
     binary: Option<Encoding>,
-    /// By kind, then by line of the record; none for a kind that the chosen table leaves out.
+    /// By record type, then by line of the record; none for a record type that the chosen table leaves out.
     segments: Vec<Option<Vec<Vec<Segment>>>>,
     whole_line: Vec<Segment>,
-    /// By kind, then by field.
+    /// By record type, then by field.
     contents: Vec<Vec<Content>>,
     writes_header: bool,
     writes_blanks: bool,
@@ -57,34 +57,30 @@ impl Content {
 }
 
 impl KeptLayout {
-    pub(super) fn new(
-        mapping: &Mapping,
-        kinds: &[KindProgram],
-        input: &Encoding,
-        frame: Frame,
-    ) -> Result<Self, String> {
+    pub(super) fn new(mapping: &Mapping, types: &[RecordType], input: &Encoding, frame: Frame) -> Result<Self, String> {
         if mapping.input.delimiter.is_some() {
             return Err("a delimited file has no positions to keep; give the output its fields".into());
         }
         let (source, chosen) = (mapping.kinds(), mapping.output.table.as_deref());
-        let contents_of =
-            |kind: &KindProgram| kind.fields.iter().map(|field| Content::of(field, &frame.encoding)).collect();
-        let contents: Vec<Vec<Content>> = kinds.iter().map(contents_of).collect::<Result<_, String>>()?;
-        let of_kind = |(number, kind): (usize, &KindProgram)| {
-            let owner = kind.parent.filter(|_| kind.role == Role::Part).unwrap_or(number);
+        let contents_of = |record_type: &RecordType| {
+            record_type.fields.iter().map(|field| Content::of(field, &frame.encoding)).collect()
+        };
+        let contents: Vec<Vec<Content>> = types.iter().map(contents_of).collect::<Result<_, String>>()?;
+        let of_type = |(number, record_type): (usize, &RecordType)| {
+            let owner = record_type.parent.filter(|_| record_type.role == Role::Part).unwrap_or(number);
             let feeds_chosen =
-                |other: usize| kinds[other].line_owner == owner && source[other].record.table_name() == chosen;
+                |other: usize| types[other].line_owner == owner && source[other].record.table_name() == chosen;
             let on_line = |line: u32| {
-                let fields = kind.fields.iter().zip(&contents[number]);
+                let fields = record_type.fields.iter().zip(&contents[number]);
                 segments(fields.filter_map(|(field, content)| Some((field.source.range_on(line)?, content))))
             };
-            (chosen.is_none() || kinds[owner].subtree.clone().any(feeds_chosen))
-                .then(|| (1..=kind.lines as u32).map(on_line).collect())
+            (chosen.is_none() || types[owner].subtree.clone().any(feeds_chosen))
+                .then(|| (1..=record_type.lines as u32).map(on_line).collect())
         };
         let is_counted = frame.prefix.is_none() && frame.line_end.is_empty();
         Ok(Self {
             binary: mapping.settled_input().binary.then(|| input.clone()),
-            segments: kinds.iter().enumerate().map(of_kind).collect(),
+            segments: types.iter().enumerate().map(of_type).collect(),
             contents,
             whole_line: vec![Segment { range: 0..u32::MAX, content: Content::Text }],
             writes_header: mapping.output.header != Some(false),
@@ -94,33 +90,35 @@ impl KeptLayout {
         })
     }
 
-    pub fn takes(&self, kind: usize) -> bool {
-        self.segments[kind].is_some()
+    pub fn takes(&self, record_type: usize) -> bool {
+        self.segments[record_type].is_some()
     }
 
     pub fn wants(&self, line: &LineEntry) -> bool {
         match line.fate {
-            Fate::Row | Fate::Joined | Fate::Ignored => line.kind.is_some_and(|kind| self.takes(kind.into())),
+            Fate::Row | Fate::Joined | Fate::Ignored => {
+                line.kind.is_some_and(|record_type| self.takes(record_type.into()))
+            }
             Fate::Header => self.writes_header,
             Fate::Blank => self.writes_blanks,
             Fate::LeftOut | Fate::Removed | Fate::Rejected => false,
         }
     }
 
-    /// Appends line `nth` of a record of `kind`, or a line that is no record's.
+    /// Appends line `nth` of a record of `record_type`, or a line that is no record's.
     pub fn write(
         &self,
-        kinds: &[KindProgram],
-        kind: Option<usize>,
+        types: &[RecordType],
+        record_type: Option<usize>,
         nth: usize,
         line: &Line,
         out: &mut Vec<u8>,
     ) -> Result<(), Box<Fault>> {
-        let expansion = kind
-            .filter(|&kind| kinds[kind].repetition.is_some())
-            .map(|kind| self.segments_with_groups(kinds, kind, line));
+        let expansion = record_type
+            .filter(|&record_type| types[record_type].repetition.is_some())
+            .map(|record_type| self.segments_with_groups(types, record_type, line));
         let segments =
-            expansion.as_ref().or_else(|| self.segments[kind?].as_ref()?.get(nth)).unwrap_or(&self.whole_line);
+            expansion.as_ref().or_else(|| self.segments[record_type?].as_ref()?.get(nth)).unwrap_or(&self.whole_line);
         if line.starts_page && line.control() == 0 && !self.frame.line_end.is_empty() {
             self.frame.encoding.encode("\x0C", out).map_err(|lacking| unfit(Misfit::Lacks(lacking), "\x0C"))?;
         }
@@ -145,15 +143,15 @@ impl KeptLayout {
         Ok(())
     }
 
-    fn segments_with_groups(&self, kinds: &[KindProgram], kind: usize, line: &Line) -> Vec<Segment> {
+    fn segments_with_groups(&self, types: &[RecordType], record_type: usize, line: &Line) -> Vec<Segment> {
         let mut expansion = Expansion::default();
-        expansion.lay_out(Walk { kinds, line, is_whole: false, wants_unused: true }, kind);
+        expansion.lay_out(Walk { types, line, is_whole: false, wants_unused: true }, record_type);
         segments(
             expansion
                 .ranges
                 .iter()
                 .cloned()
-                .zip(expansion.occurrences.iter().flat_map(|occurrence| &self.contents[occurrence.kind])),
+                .zip(expansion.occurrences.iter().flat_map(|occurrence| &self.contents[occurrence.record_type])),
         )
     }
 

@@ -9,7 +9,7 @@ mod patch;
 use fanfold_mapping::{Format, Mapping};
 
 use crate::encoding::Encoding;
-use crate::kind::KindProgram;
+use crate::record_type::RecordType;
 use fields::FieldLayout;
 use frame::Frame;
 use kept::KeptLayout;
@@ -25,7 +25,7 @@ pub enum Layout {
 impl Layout {
     pub fn new(
         mapping: &Mapping,
-        kinds: &[KindProgram],
+        types: &[RecordType],
         input: &Encoding,
         output: &Encoding,
     ) -> Result<Option<Self>, String> {
@@ -34,7 +34,7 @@ impl Layout {
         }
         let frame = Frame::new(mapping, output)?;
         let layout = if mapping.output.keeps_records() {
-            Self::Kept(Box::new(KeptLayout::new(mapping, kinds, input, frame)?))
+            Self::Kept(Box::new(KeptLayout::new(mapping, types, input, frame)?))
         } else {
             Self::Fields(Box::new(FieldLayout::new(mapping, frame)?))
         };

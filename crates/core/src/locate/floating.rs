@@ -7,9 +7,9 @@ use fanfold_mapping::{Field, FieldType, Words};
 use super::found::{Found, Located};
 use crate::cut::FieldReader;
 use crate::fault::{Cause, Fault};
-use crate::kind::KindProgram;
 use crate::label::{Label, labels_on, phrases};
 use crate::line::Line;
+use crate::record_type::RecordType;
 
 /// After so many blanks, a capital letter is taken to start a label.
 const WIDE_GAP: usize = 3;
@@ -23,10 +23,11 @@ struct Search<'a> {
     taken: Vec<Vec<Range<usize>>>,
 }
 
-pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located: &mut Located) {
-    let of_kind =
-        |&kind: &usize| kinds[kind].fields.iter().enumerate().map(move |(place, field)| ((kind, place), field));
-    let fields: Vec<_> = readers.iter().flat_map(of_kind).filter(|(_, field)| field.source.place.floats()).collect();
+pub fn locate(types: &[RecordType], readers: &[usize], lines: &[&Line], located: &mut Located) {
+    let of_type = |&record_type: &usize| {
+        types[record_type].fields.iter().enumerate().map(move |(place, field)| ((record_type, place), field))
+    };
+    let fields: Vec<_> = readers.iter().flat_map(of_type).filter(|(_, field)| field.source.place.floats()).collect();
     if fields.is_empty() {
         return;
     }
@@ -38,9 +39,10 @@ pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located
             .map(|nth| located.covered(nth).map(|range| lines[nth].offsets(range)).collect())
             .collect(),
     };
-    let start_of = |&((kind, place), field): &((usize, usize), &'_ FieldReader)| {
-        let twins = kinds[kind].fields[..place].iter().filter(|other| is_twin(&other.source, &field.source)).count();
-        Some((search.start_of(field, twins)?, (kind, place), &kinds[kind].fields[place]))
+    let start_of = |&((record_type, place), field): &((usize, usize), &'_ FieldReader)| {
+        let twins =
+            types[record_type].fields[..place].iter().filter(|other| is_twin(&other.source, &field.source)).count();
+        Some((search.start_of(field, twins)?, (record_type, place), &types[record_type].fields[place]))
     };
     let mut starts: Vec<_> = fields.iter().filter_map(start_of).collect();
     starts.sort_by_key(|((nth, _), ..)| *nth);
@@ -74,7 +76,7 @@ pub fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line], located
             search.taken[below].push(more);
         }
     }
-    if kinds[readers[0]].is_block {
+    if types[readers[0]].is_block {
         located.faults.extend(search.label_left_over(&located.labels));
     }
 }

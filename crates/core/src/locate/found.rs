@@ -7,7 +7,7 @@ use crate::fault::Fault;
 /// A field's positions on one line.
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
-    /// The kind, and the field's place in it.
+    /// The record type, and the field's place in it.
     pub field: (usize, usize),
     pub nth: usize,
     pub range: Range<u32>,
@@ -34,9 +34,9 @@ impl Located {
         pieces.chain(self.labels.iter().cloned()).filter(move |(line, _)| *line == nth).map(|(_, range)| range)
     }
 
-    /// Where each of a kind's fields is on one line, for a viewer; nowhere is an empty range.
-    pub fn positions(&self, kind: usize, fields: usize, nth: usize) -> Vec<Range<u32>> {
-        let on_line = |place| self.pieces_of((kind, place)).iter().find(|piece| piece.nth == nth);
+    /// Where each of a record type's fields is on one line, for a viewer; nowhere is an empty range.
+    pub fn positions(&self, record_type: usize, fields: usize, nth: usize) -> Vec<Range<u32>> {
+        let on_line = |place| self.pieces_of((record_type, place)).iter().find(|piece| piece.nth == nth);
         (0..fields).map(|place| on_line(place).map_or(0..0, |piece| piece.range.clone())).collect()
     }
 }

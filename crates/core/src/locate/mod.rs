@@ -9,18 +9,18 @@ mod spans;
 
 pub(crate) use found::{Found, Located};
 
-use crate::kind::KindProgram;
 use crate::line::Line;
+use crate::record_type::RecordType;
 
-/// `readers` are the kinds that read the lines together.
-pub(crate) fn locate(kinds: &[KindProgram], readers: &[usize], lines: &[&Line]) -> Located {
+/// `readers` are the record types that read the lines together.
+pub(crate) fn locate(types: &[RecordType], readers: &[usize], lines: &[&Line]) -> Located {
     let mut located = Located::default();
-    for &kind in readers {
+    for &record_type in readers {
         for (nth, line) in lines.iter().enumerate() {
-            spans::locate(kinds, kind, nth, line, &mut located);
+            spans::locate(types, record_type, nth, line, &mut located);
         }
     }
-    floating::locate(kinds, readers, lines, &mut located);
+    floating::locate(types, readers, lines, &mut located);
     located.pieces.sort_by_key(|piece| (piece.field, piece.nth));
     located
 }

@@ -7,19 +7,19 @@ use fanfold_mapping::FieldType;
 use super::found::{Found, Located};
 use crate::fault::{Cause, Fault};
 use crate::gaps::{gaps_between, text_in};
-use crate::kind::KindProgram;
 use crate::line::Line;
+use crate::record_type::RecordType;
 
 /// Words past its field's end that a value may have.
 const WORDS: usize = 20;
 /// Blanks between two columns that a field which pushes may have been given.
 const GUTTER: u32 = 2;
 
-/// A field's place in its kind, and its positions.
+/// A field's place in its record type, and its positions.
 type Placed = (usize, Range<u32>);
 
-pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, located: &mut Located) {
-    let fields = &kinds[kind].fields;
+pub fn locate(types: &[RecordType], record_type: usize, nth: usize, line: &Line, located: &mut Located) {
+    let fields = &types[record_type].fields;
     let on_line = |place: usize| Some((place, fields[place].source.range_on(nth as u32 + 1)?));
     let mut spans: Vec<Placed> = (0..fields.len()).filter_map(on_line).collect();
     spans.sort_by_key(|(_, range)| range.start);
@@ -37,9 +37,9 @@ pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, locat
     for pusher in 0..spans.len() {
         if fields[spans[pusher].0].source.pushes {
             let (place, own) = spans[pusher].clone();
-            let (by, end) = (push_of(&kinds[kind], line, &spans[pusher..]), own.end);
+            let (by, end) = (push_of(&types[record_type], line, &spans[pusher..]), own.end);
             if by.is_none() {
-                located.faults.push((nth, Fault::new(Cause::UnclearPush).in_field(kind, place).at(own)));
+                located.faults.push((nth, Fault::new(Cause::UnclearPush).in_field(record_type, place).at(own)));
             }
             let by = by.unwrap_or(0);
             for (_, range) in spans.iter_mut().filter(|(_, range)| range.end >= end) {
@@ -50,29 +50,29 @@ pub fn locate(kinds: &[KindProgram], kind: usize, nth: usize, line: &Line, locat
         }
     }
     if let Some(&(place, at)) = unsure.iter().find(|(_, at)| line.cuts_word(*at)) {
-        located.faults.push((nth, Fault::new(Cause::CutsWord).in_field(kind, place).at(at..at + 1)));
+        located.faults.push((nth, Fault::new(Cause::CutsWord).in_field(record_type, place).at(at..at + 1)));
     }
-    located.pieces.extend(spans.into_iter().map(|(place, range)| Found { field: (kind, place), nth, range }));
+    located.pieces.extend(spans.into_iter().map(|(place, range)| Found { field: (record_type, place), nth, range }));
 }
 
 /// The least that the first span's value can have pushed the others by, such that they read well. None if they
 /// read as well further on, with other numbers.
-fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> Option<u32> {
+fn push_of(record_type: &RecordType, line: &Line, spans: &[Placed]) -> Option<u32> {
     let own = &spans[0].1;
     let later: Vec<&Placed> = spans.iter().filter(|(_, range)| range.start >= own.end).collect();
     // What follows the next field that pushes cannot be judged yet.
-    let judged = later.iter().position(|(place, _)| kind.fields[*place].source.pushes).unwrap_or(later.len());
+    let judged = later.iter().position(|(place, _)| record_type.fields[*place].source.pushes).unwrap_or(later.len());
     let fits = |by: &u32| {
         let moved = |range: &Range<u32>| range.start + by..range.end + by;
         let reads = |(place, range): &&Placed| {
-            let (field, range) = (&kind.fields[*place], moved(range));
+            let (field, range) = (&record_type.fields[*place], moved(range));
             let is_whole = !line.cuts_word(range.start) && !line.cuts_word(range.end);
             is_whole && (field.column.is_none() || field.reads(line, range))
         };
         let mut covered: Vec<Range<u32>> = later[..judged].iter().map(|(_, range)| moved(range)).collect();
         covered.push(0..own.end + by);
         covered.extend(later.get(judged).map(|(_, next)| next.start + by..line.width().max(next.start + by)));
-        let is_covered = !kind.rejects_unmapped || text_in(&gaps_between(covered), line).is_none();
+        let is_covered = !record_type.rejects_unmapped || text_in(&gaps_between(covered), line).is_none();
         !line.cuts_word(own.end + by) && is_covered && later[..judged].iter().all(reads)
     };
     // A value that took every word to the line's end would leave nothing to misfit, whatever the line held.
@@ -87,7 +87,7 @@ fn push_of(kind: &KindProgram, line: &Line, spans: &[Placed]) -> Option<u32> {
     let Some(least) = fitting.next() else { return Some(0) };
     let numbers = |by: u32| {
         let typed =
-            later[..judged].iter().filter(|(place, _)| kind.fields[*place].source.field_type != FieldType::Text);
+            later[..judged].iter().filter(|(place, _)| record_type.fields[*place].source.field_type != FieldType::Text);
         typed.map(move |(_, range)| line.trimmed(range.start + by..range.end + by))
     };
     let is_rival = |by: u32| numbers(by).any(|number| !number.is_empty()) && !numbers(by).eq(numbers(least));

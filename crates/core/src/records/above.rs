@@ -8,12 +8,12 @@ use crate::fault::{Cause, Fault};
 
 impl Assembler<'_> {
     #[inline(never)]
-    pub fn take_above(&mut self, kind: usize, entry: &mut LineEntry) {
-        let parent = self.program.kinds[kind].parent.expect("a part has a parent");
+    pub fn take_above(&mut self, record_type: usize, entry: &mut LineEntry) {
+        let parent = self.program.types[record_type].parent.expect("a part has a parent");
         if self.state.above.as_ref().is_some_and(|above| above.parent != parent) {
             self.give_up_above(None);
         }
-        self.close_from(self.program.kinds[parent].depth, None);
+        self.close_from(self.program.types[parent].depth, None);
         let mut above = self.state.above.take().unwrap_or_else(|| PartsAbove {
             parent,
             index: self.now(),
@@ -29,9 +29,9 @@ impl Assembler<'_> {
             if reader == 0 {
                 entry.row = row;
             }
-            for (place, field) in self.program.kinds[part].fields.iter().enumerate() {
+            for (place, field) in self.program.types[part].fields.iter().enumerate() {
                 let Some(own) = field.column else { continue };
-                let column = self.program.kinds[part].joins[own];
+                let column = self.program.types[part].joins[own];
                 let added = self.state.batch.bytes(row, own).to_vec();
                 if let Err(cause) = self.add_to_above(&mut above, column, &added, self.edges(part, place)) {
                     self.buffers.faults.push(field.fault_in_value(cause, part, place));
@@ -56,7 +56,7 @@ impl Assembler<'_> {
         let is_cut = note_cut(&mut above.cut_columns, column, reaches_edge) && starts_at_edge;
         let held = &mut above.values[column];
         if !held.is_empty() {
-            held.extend(self.program.kinds[above.parent].separator(column, held.len() + added.len(), is_cut)?);
+            held.extend(self.program.types[above.parent].separator(column, held.len() + added.len(), is_cut)?);
         }
         held.extend_from_slice(added);
         Ok(())
@@ -64,16 +64,16 @@ impl Assembler<'_> {
 
     /// Puts the waiting values before those of a row that has just been cut, and gives the index of their first line.
     #[inline(never)]
-    pub fn join_above(&mut self, kind: usize, row: u32) -> Option<u64> {
-        let Some(mut above) = self.state.above.take_if(|above| above.parent == kind) else {
+    pub fn join_above(&mut self, record_type: usize, row: u32) -> Option<u64> {
+        let Some(mut above) = self.state.above.take_if(|above| above.parent == record_type) else {
             self.give_up_above(None);
             return None;
         };
-        for (place, field) in self.program.kinds[kind].fields.iter().enumerate() {
+        for (place, field) in self.program.types[record_type].fields.iter().enumerate() {
             let Some(column) = field.column else { continue };
             let own = self.state.batch.bytes(row, column).to_vec();
-            if let Err(cause) = self.add_to_above(&mut above, column, &own, self.edges(kind, place)) {
-                self.buffers.faults.push(field.fault_in_value(cause, kind, place));
+            if let Err(cause) = self.add_to_above(&mut above, column, &own, self.edges(record_type, place)) {
+                self.buffers.faults.push(field.fault_in_value(cause, record_type, place));
             }
         }
         for (column, value) in above.values.iter().enumerate() {
@@ -89,6 +89,6 @@ impl Assembler<'_> {
         let Some(PartsAbove { parent, index, number, .. }) = self.state.above.take() else { return };
         let fault = Fault::new(after.map_or(Cause::NoRowBelow, |line| Cause::Because { line }));
         self.note(&fault, number, None);
-        self.reject_earlier(index..self.now(), self.program.kinds[parent].subtree.clone(), fault);
+        self.reject_earlier(index..self.now(), self.program.types[parent].subtree.clone(), fault);
     }
 }

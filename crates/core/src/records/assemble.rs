@@ -24,7 +24,7 @@ pub struct Buffers {
     pub places: Vec<usize>,
     /// The record's faults, each with the line of the record that it is on.
     pub faults: Vec<(usize, Fault)>,
-    /// The kinds that read the record: one, or several sibling parts.
+    /// The record types that read the record: one, or several sibling parts.
     pub readers: Vec<usize>,
     pub value: Vec<u8>,
     /// Of the row last cut.
@@ -110,15 +110,16 @@ impl Assembler<'_> {
             let raw = batch.append(&line.raw);
             batch.raw.push(raw);
         }
-        if let (Some(binding), Some(kind)) = (&self.state.header.binding, entry.kind) {
-            let cells =
-                binding.cells[usize::from(kind)].iter().map(|cell| cell.map_or(0..0, |cell| line.cell_positions(cell)));
+        if let (Some(binding), Some(record_type)) = (&self.state.header.binding, entry.kind) {
+            let cells = binding.cells[usize::from(record_type)]
+                .iter()
+                .map(|cell| cell.map_or(0..0, |cell| line.cell_positions(cell)));
             batch.add_field_positions(cells);
         }
         let Some(Layout::Kept(layout)) = &self.program.layout else { return };
-        let kind = entry.kind.map(usize::from);
+        let record_type = entry.kind.map(usize::from);
         let outcome = if layout.wants(entry) {
-            layout.write(&self.program.kinds, kind, entry.nth.into(), line, &mut batch.written)
+            layout.write(&self.program.types, record_type, entry.nth.into(), line, &mut batch.written)
         } else {
             Ok(())
         };
@@ -130,9 +131,9 @@ impl Assembler<'_> {
     }
 
     fn take_claimed(&mut self, entry: &mut LineEntry) {
-        let Some(Claim { kind, nth, faults, positions }) = self.window.at_mut(0).claim.take() else { return };
-        (entry.kind, entry.nth) = (Some(kind as u16), nth as u16);
-        entry.fate = if self.program.kinds[kind].role == Role::Ignore { Fate::Ignored } else { Fate::Joined };
+        let Some(Claim { record_type, nth, faults, positions }) = self.window.at_mut(0).claim.take() else { return };
+        (entry.kind, entry.nth) = (Some(record_type as u16), nth as u16);
+        entry.fate = if self.program.types[record_type].role == Role::Ignore { Fate::Ignored } else { Fate::Joined };
         if !positions.is_empty() {
             self.state.batch.add_field_positions(positions.into_iter());
         }
@@ -145,26 +146,26 @@ impl Assembler<'_> {
         if self.program.has_until {
             self.close_ended(skipped);
         }
-        let kind = if skipped { self.classifier().kind_of_blank() } else { self.classifier().kind() };
-        let kind = match kind {
-            _ if self.program.has_view => self.kind_in_view(kind, skipped, entry),
+        let record_type = if skipped { self.classifier().type_of_blank() } else { self.classifier().record_type() };
+        let record_type = match record_type {
+            _ if self.program.has_view => self.type_in_view(record_type, skipped, entry),
             None if !skipped => return self.take_stray(entry, false),
-            kind => kind,
+            record_type => record_type,
         };
-        let Some(kind) = kind else { return };
-        entry.kind = Some(kind as u16);
-        self.gather(kind);
-        match self.program.kinds[kind].role {
-            Role::Data => self.take_data(kind, entry),
-            Role::Part if self.program.kinds[kind].is_above => self.take_above(kind, entry),
-            Role::Part => self.take_parts(kind, entry),
-            Role::Page => self.take_page(kind, entry),
-            Role::Footing => self.take_footing(kind, entry),
-            Role::Ignore => self.take_ignored(kind, entry),
+        let Some(record_type) = record_type else { return };
+        entry.kind = Some(record_type as u16);
+        self.gather(record_type);
+        match self.program.types[record_type].role {
+            Role::Data => self.take_data(record_type, entry),
+            Role::Part if self.program.types[record_type].is_above => self.take_above(record_type, entry),
+            Role::Part => self.take_parts(record_type, entry),
+            Role::Page => self.take_page(record_type, entry),
+            Role::Footing => self.take_footing(record_type, entry),
+            Role::Ignore => self.take_ignored(record_type, entry),
         }
         self.state.taken += self.buffers.places.len() as u64;
         if self.buffers.places.len() > 1 || !self.buffers.faults.is_empty() {
-            self.assign_faults(kind, entry);
+            self.assign_faults(record_type, entry);
         }
     }
 
@@ -176,99 +177,104 @@ impl Assembler<'_> {
         }
     }
 
-    /// Has `input`'s say on the kind that would take the line. With no kind, the line has its fate.
+    /// Has `input`'s say on the record type that would take the line. With no record type, the line has its fate.
     #[inline(never)]
-    fn kind_in_view(&mut self, kind: Option<usize>, skipped: bool, entry: &mut LineEntry) -> Option<usize> {
+    fn type_in_view(&mut self, record_type: Option<usize>, skipped: bool, entry: &mut LineEntry) -> Option<usize> {
         let (seen, classifier) = (self.window.at(0).seen, self.classifier());
         let heading = |wanted: &[Role]| {
             classifier.first_available(|number| {
-                let other = &self.program.kinds[number];
+                let other = &self.program.types[number];
                 wanted.contains(&other.role) && !other.matcher.is_empty() && classifier.matches(number)
             })
         };
-        let (kind, otherwise) = match seen {
+        let (record_type, otherwise) = match seen {
             Seen::Rule => (heading(&[Role::Page, Role::Ignore]), Fate::Ignored),
             Seen::ColumnHeadings => (heading(&[Role::Page, Role::Ignore]), Fate::Header),
-            Seen::Outside if skipped => (kind.filter(|&kind| self.program.kinds[kind].role == Role::Page), Fate::Blank),
+            Seen::Outside if skipped => {
+                (record_type.filter(|&record_type| self.program.types[record_type].role == Role::Page), Fate::Blank)
+            }
             Seen::Outside => (heading(&[Role::Page]), Fate::LeftOut),
-            Seen::Text | Seen::Opening if skipped => (kind, Fate::Blank),
+            Seen::Text | Seen::Opening if skipped => (record_type, Fate::Blank),
             Seen::Text | Seen::Opening => {
                 let may_leave_out = self.program.leaves_out || seen == Seen::Opening;
-                let kind = kind.filter(|&kind| !may_leave_out || !self.is_taken_by_default(kind));
-                if kind.is_none() {
+                let record_type =
+                    record_type.filter(|&record_type| !may_leave_out || !self.is_taken_by_default(record_type));
+                if record_type.is_none() {
                     self.take_stray(entry, may_leave_out);
                 }
-                return kind;
+                return record_type;
             }
         };
         entry.fate = otherwise;
-        kind
+        record_type
     }
 
     #[inline]
-    pub fn parent_row(&self, kind: usize) -> u32 {
-        self.program.kinds[kind].depth.checked_sub(1).map_or(NONE, |depth| self.state.open[depth].row)
+    pub fn parent_row(&self, record_type: usize) -> u32 {
+        self.program.types[record_type].depth.checked_sub(1).map_or(NONE, |depth| self.state.open[depth].row)
     }
 
     #[inline]
-    fn take_ignored(&mut self, kind: usize, entry: &mut LineEntry) {
+    fn take_ignored(&mut self, record_type: usize, entry: &mut LineEntry) {
         entry.fate = Fate::Ignored;
-        if !self.program.kinds[kind].printed_checks.is_empty() {
-            let row = self.cut(kind, self.parent_row(kind), entry);
-            self.settle_totals(kind, row, entry.number);
+        if !self.program.types[record_type].printed_checks.is_empty() {
+            let row = self.cut(record_type, self.parent_row(record_type), entry);
+            self.settle_totals(record_type, row, entry.number);
         }
     }
 
     #[inline]
-    fn take_data(&mut self, kind: usize, entry: &mut LineEntry) {
-        let program = &self.program.kinds[kind];
-        let parent = program.depth.checked_sub(1).map(|depth| &self.state.open[depth]);
+    fn take_data(&mut self, record_type: usize, entry: &mut LineEntry) {
+        let compiled = &self.program.types[record_type];
+        let parent = compiled.depth.checked_sub(1).map(|depth| &self.state.open[depth]);
         let inherited = parent
             .and_then(|parent| parent.rejected)
             .or_else(|| self.state.pages.iter().find_map(|page| page.rejected));
         let parent = parent.map_or(NONE, |parent| parent.row);
-        if !program.footings.is_empty() {
-            self.await_footings(kind, entry.number);
+        if !compiled.footings.is_empty() {
+            self.await_footings(record_type, entry.number);
         }
-        let row = match program.repetition {
-            None => self.cut(kind, parent, entry),
-            Some(_) => self.cut_with_occurrences(kind, parent, entry),
+        let row = match compiled.repetition {
+            None => self.cut(record_type, parent, entry),
+            Some(_) => self.cut_with_occurrences(record_type, parent, entry),
         };
-        let above = if self.state.above.is_some() { self.join_above(kind, row) } else { None };
-        if !program.key.is_empty() && self.continues_open(kind, row, inherited) {
+        let above = if self.state.above.is_some() { self.join_above(record_type, row) } else { None };
+        if !compiled.key.is_empty() && self.continues_open(record_type, row, inherited) {
             entry.fate = Fate::Joined;
             return;
         }
         (entry.fate, entry.row) = (Fate::Row, row);
         self.state.stray = None;
-        self.close_from(program.depth, None);
+        self.close_from(compiled.depth, None);
         self.state.last_row = Some(self.now());
         self.depend_on(inherited);
-        if !program.grouped.is_empty() && self.buffers.faults.is_empty() {
-            self.join_groups(kind, row);
+        if !compiled.grouped.is_empty() && self.buffers.faults.is_empty() {
+            self.join_groups(record_type, row);
         }
-        if program.has_parts || !program.printed_checks.is_empty() {
-            self.mark_sums(program.depth);
+        if compiled.has_parts || !compiled.printed_checks.is_empty() {
+            self.mark_sums(compiled.depth);
         }
         if entry.occurrences > 0 {
             // Should their total never come, the whole line is taken out of the sums again.
-            self.for_counted_occurrences(entry, |assembler, kind, _, number| assembler.await_totals(kind, number));
+            self.for_counted_occurrences(entry, |assembler, record_type, _, number| {
+                assembler.await_totals(record_type, number)
+            });
         }
-        if !program.feeds.is_empty() && self.buffers.faults.is_empty() {
-            self.count_row(kind, row, entry.number);
+        if !compiled.feeds.is_empty() && self.buffers.faults.is_empty() {
+            self.count_row(record_type, row, entry.number);
         }
-        if !program.printed_checks.is_empty() {
-            self.settle_totals(kind, row, entry.number);
+        if !compiled.printed_checks.is_empty() {
+            self.settle_totals(record_type, row, entry.number);
         }
         if let Some((first, line)) = above.zip(self.rejected_for()) {
-            self.reject_earlier(first..self.now(), program.subtree.clone(), Fault::new(Cause::Because { line }));
+            self.reject_earlier(first..self.now(), compiled.subtree.clone(), Fault::new(Cause::Because { line }));
         }
-        if program.subtree.len() > 1 || !program.key.is_empty() {
-            let cut_columns = if program.cuts_words { self.cut_columns(kind) } else { Vec::new() };
-            let printed = if program.key.is_empty() { Vec::new() } else { self.values_of(row, kind) };
+        if compiled.subtree.len() > 1 || !compiled.key.is_empty() {
+            let cut_columns = if compiled.cuts_words { self.cut_columns(record_type) } else { Vec::new() };
+            let printed = if compiled.key.is_empty() { Vec::new() } else { self.values_of(row, record_type) };
             let (index, rejected, weight) = (self.now(), self.rejected_for(), self.buffers.weight);
             self.state.open.push(OpenRecord {
-                kind,
+                record_type,
                 row,
                 index,
                 first_index: above.unwrap_or(index),
@@ -279,23 +285,29 @@ impl Assembler<'_> {
                 printed,
                 cut_columns,
             });
-            self.start_tallies(&program.scoped_checks, entry.number);
+            self.start_tallies(&compiled.scoped_checks, entry.number);
             self.for_counted_occurrences(entry, Self::count_row);
-            program.child_fills.iter().for_each(|&fill| self.state.fills[fill].forget());
+            compiled.child_fills.iter().for_each(|&fill| self.state.fills[fill].forget());
         }
     }
 
     /// Whether the record repeats the open one. If it has that one's key but another value, it gets a fault.
-    fn continues_open(&mut self, kind: usize, row: u32, inherited: Option<u64>) -> bool {
-        let program = &self.program.kinds[kind];
-        let Some(open) = self.state.open.get(program.depth).filter(|open| open.kind == kind) else { return false };
+    fn continues_open(&mut self, record_type: usize, row: u32, inherited: Option<u64>) -> bool {
+        let compiled = &self.program.types[record_type];
+        let Some(open) = self.state.open.get(compiled.depth).filter(|open| open.record_type == record_type) else {
+            return false;
+        };
         let differs = |column: usize| self.state.batch.bytes(row, column) != open.printed[column];
-        if !self.buffers.faults.is_empty() || program.key.iter().any(|&column| differs(column)) {
+        if !self.buffers.faults.is_empty() || compiled.key.iter().any(|&column| differs(column)) {
             return false;
         }
-        let mut printed = program.fields.iter().enumerate().filter(|(_, field)| field.source.origin().is_none());
+        let mut printed = compiled.fields.iter().enumerate().filter(|(_, field)| field.source.origin().is_none());
         if let Some((place, field)) = printed.find(|(_, field)| field.column.is_some_and(differs)) {
-            self.buffers.faults.push(field.fault_in_value(Cause::KeyDiffers { first: open.number }, kind, place));
+            self.buffers.faults.push(field.fault_in_value(
+                Cause::KeyDiffers { first: open.number },
+                record_type,
+                place,
+            ));
             self.note_first_fault();
             return false;
         }
@@ -303,14 +315,14 @@ impl Assembler<'_> {
         true
     }
 
-    fn take_page(&mut self, kind: usize, entry: &mut LineEntry) {
-        let row = self.cut(kind, NONE, entry);
+    fn take_page(&mut self, record_type: usize, entry: &mut LineEntry) {
+        let row = self.cut(record_type, NONE, entry);
         (entry.fate, entry.row) = (Fate::Joined, row);
-        self.settle_totals(kind, row, entry.number);
+        self.settle_totals(record_type, row, entry.number);
         // Rows depend on a heading only for its values.
-        let rejected = self.rejected_for().filter(|_| !self.program.kinds[kind].columns.is_empty());
+        let rejected = self.rejected_for().filter(|_| !self.program.types[record_type].columns.is_empty());
         let page_line = self.window.at(0).page_line;
-        self.state.pages[self.program.shared_number(kind)] =
+        self.state.pages[self.program.shared_number(record_type)] =
             PageRecord { row, page: entry.page, page_line, rejected, awaited_since: None };
         self.state.list_pages();
     }
@@ -324,8 +336,8 @@ impl Assembler<'_> {
             if open.changed_late {
                 self.amend_values(&open);
             }
-            if self.program.kinds[open.kind].awaits_closing_line {
-                self.give_up_footings(Some(open.kind), after);
+            if self.program.types[open.record_type].awaits_closing_line {
+                self.give_up_footings(Some(open.record_type), after);
                 self.close_tallies(&open, after);
             }
         }
@@ -333,7 +345,8 @@ impl Assembler<'_> {
 
     #[cold]
     fn amend_values(&mut self, open: &OpenRecord) {
-        let change = Revision::Values { kind: open.kind, values: self.values_of(open.row, open.kind) };
+        let change =
+            Revision::Values { record_type: open.record_type, values: self.values_of(open.row, open.record_type) };
         self.waiting.amend(Amendment { lines: open.index..self.now(), change });
     }
 
@@ -352,7 +365,9 @@ impl Assembler<'_> {
         }
     }
 
-    pub fn values_of(&self, row: u32, kind: usize) -> Vec<Vec<u8>> {
-        (0..self.program.kinds[kind].columns.len()).map(|column| self.state.batch.bytes(row, column).to_vec()).collect()
+    pub fn values_of(&self, row: u32, record_type: usize) -> Vec<Vec<u8>> {
+        (0..self.program.types[record_type].columns.len())
+            .map(|column| self.state.batch.bytes(row, column).to_vec())
+            .collect()
     }
 }

@@ -11,9 +11,9 @@ use crate::program::Program;
 
 #[derive(Debug, PartialEq)]
 pub struct Binding {
-    /// By kind, then by the place of the field.
+    /// By record type, then by the place of the field.
     pub cells: Vec<Vec<Option<usize>>>,
-    /// By kind, then by cell: whether a field takes it.
+    /// By record type, then by cell: whether a field takes it.
     pub taken: Vec<Vec<bool>>,
     pub names: Option<Vec<String>>,
     pub header: Vec<u8>,
@@ -32,13 +32,13 @@ pub struct HeaderSearch {
 impl Binding {
     pub fn new<'a>(program: &'a Program, header: Option<&Line>) -> Result<Self, Vec<&'a str>> {
         let names = header.map(column_names);
-        let of_kind = |kind: &'a crate::kind::KindProgram| {
+        let of_type = |record_type: &'a crate::record_type::RecordType| {
             find_cells(
-                kind.fields.iter().map(|field| &field.source),
-                names.as_deref().filter(|_| kind.role != Role::Ignore),
+                record_type.fields.iter().map(|field| &field.source),
+                names.as_deref().filter(|_| record_type.role != Role::Ignore),
             )
         };
-        let cells: Vec<Vec<Option<usize>>> = program.kinds.iter().map(of_kind).collect::<Result<_, _>>()?;
+        let cells: Vec<Vec<Option<usize>>> = program.types.iter().map(of_type).collect::<Result<_, _>>()?;
         let taken = |cells: &Vec<Option<usize>>| {
             let mut taken = vec![false; cells.iter().flatten().max().map_or(0, |last| last + 1)];
             cells.iter().flatten().for_each(|&cell| taken[cell] = true);
@@ -60,8 +60,8 @@ impl HeaderSearch {
 
     /// The cell that a field reads, if the file is delimited and its header is known.
     #[inline]
-    pub fn cell_of(&self, kind: usize, place: usize) -> Option<usize> {
-        self.binding.as_ref().and_then(|binding| binding.cells[kind][place])
+    pub fn cell_of(&self, record_type: usize, place: usize) -> Option<usize> {
+        self.binding.as_ref().and_then(|binding| binding.cells[record_type][place])
     }
 
     /// Whether more lines have passed than may stand above a header.

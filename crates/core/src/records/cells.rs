@@ -22,11 +22,10 @@ impl Assembler<'_> {
             None if line.is_blank() => return Some(Fate::Blank),
             None => {}
         }
-        let named = self
-            .program
-            .kinds
-            .first()
-            .map_or(0, |kind| kind.fields.iter().filter(|field| field.source.origin().is_none()).count());
+        let named =
+            self.program.types.first().map_or(0, |record_type| {
+                record_type.fields.iter().filter(|field| field.source.origin().is_none()).count()
+            });
         let other = other_delimiter(line, named, &self.program.input);
         let flaw = other.map(|other| Fault::new(Cause::OtherDelimiter(other)));
         let (lacking, complaint) = match (line.flaw.as_deref(), Binding::new(self.program, Some(line))) {
@@ -51,7 +50,7 @@ impl Assembler<'_> {
     }
 
     /// Looks for values that no field takes, and for a delimiter that has split one.
-    pub fn check_cells(&mut self, kind: usize) {
+    pub fn check_cells(&mut self, record_type: usize) {
         let HeaderSearch { binding: Some(binding), in_first_row, .. } = &mut self.state.header else { return };
         for (nth, &place) in self.buffers.places.iter().enumerate() {
             let line = &self.window.at(place).line;
@@ -60,7 +59,7 @@ impl Assembler<'_> {
             let is_taken = |cell: &usize| {
                 self.buffers.readers.iter().any(|&reader| binding.taken[reader].get(*cell) == Some(&true))
             };
-            let (usual, wanted) = (*in_first_row.get_or_insert(has), binding.taken[kind].len());
+            let (usual, wanted) = (*in_first_row.get_or_insert(has), binding.taken[record_type].len());
             if (has.max(usual) < wanted && binding.names.is_none())
                 && let Some(other) = other_delimiter(line, wanted, &self.program.input)
             {
@@ -71,7 +70,7 @@ impl Assembler<'_> {
             let has_too_many = has > header && (has != usual || (header..has).any(|cell| is_filled(&cell)));
             let (cell, cause) = if has_too_many {
                 (header, Cause::TooManyCells { has: has as u32, header: header as u32 })
-            } else if self.program.kinds[kind].rejects_unmapped
+            } else if self.program.types[record_type].rejects_unmapped
                 && let Some(cell) = (0..has).find(|cell| !is_taken(cell) && is_filled(cell))
             {
                 (cell, Cause::UnmappedCell(cell as u32, binding.names.as_ref().map(|names| names[cell].clone())))

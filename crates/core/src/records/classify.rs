@@ -1,4 +1,4 @@
-//! Which kind takes a line, and which lines its record takes. Nothing here changes any state.
+//! Which record type takes a line, and which lines its record takes. Nothing here changes any state.
 
 use fanfold_mapping::{BlankLines, Role};
 
@@ -6,11 +6,11 @@ use super::state::OpenRecord;
 use super::view::Seen;
 use super::window::Window;
 use crate::batch::Batch;
-use crate::kind::KindProgram;
 use crate::line::Line;
 use crate::matcher::{MatchContext, Matcher};
-use crate::prefilter::Kinds;
+use crate::prefilter::RecordTypeSet;
 use crate::program::Program;
+use crate::record_type::RecordType;
 
 #[derive(Clone, Copy)]
 pub struct Classifier<'a> {
@@ -23,7 +23,7 @@ pub struct Classifier<'a> {
 /// A record that would start at a place in the window.
 pub struct Candidate<'a> {
     classifier: Classifier<'a>,
-    kind: usize,
+    record_type: usize,
     start: usize,
 }
 
@@ -42,13 +42,13 @@ impl MatchContext for Candidate<'_> {
 impl Candidate<'_> {
     /// Where in the window its lines are. A page heading may stand between two of them.
     pub fn places(&self) -> impl Iterator<Item = usize> {
-        let Self { classifier, kind, start } = *self;
-        let record = &classifier.program.kinds[kind];
+        let Self { classifier, record_type, start } = *self;
+        let record = &classifier.program.types[record_type];
         let (mut place, mut nth) = (start, 0);
         std::iter::from_fn(move || {
             if nth > 0 && !record.is_heading() {
                 let tested = record.tested_lines.get(nth) == Some(&true);
-                while let Some(after) = classifier.past_heading(place, kind, tested) {
+                while let Some(after) = classifier.past_heading(place, record_type, tested) {
                     place = after;
                 }
             }
@@ -74,95 +74,97 @@ impl Candidate<'_> {
 
 impl<'a> Classifier<'a> {
     #[inline]
-    pub fn candidate(self, kind: usize, start: usize) -> Candidate<'a> {
-        Candidate { classifier: self, kind, start }
+    pub fn candidate(self, record_type: usize, start: usize) -> Candidate<'a> {
+        Candidate { classifier: self, record_type, start }
     }
 
     #[inline]
-    fn holds(self, matcher: &Matcher, kind: usize, start: usize) -> bool {
-        matcher.is_empty() || matcher.holds(&self.candidate(kind, start))
+    fn holds(self, matcher: &Matcher, record_type: usize, start: usize) -> bool {
+        matcher.is_empty() || matcher.holds(&self.candidate(record_type, start))
     }
 
     #[inline]
-    pub fn matches(self, kind: usize) -> bool {
-        self.holds(&self.program.kinds[kind].matcher, kind, 0)
+    pub fn matches(self, record_type: usize) -> bool {
+        self.holds(&self.program.types[record_type].matcher, record_type, 0)
     }
 
-    pub fn matches_at(self, kind: usize, place: usize) -> bool {
-        self.holds(&self.program.kinds[kind].matcher, kind, place)
+    pub fn matches_at(self, record_type: usize, place: usize) -> bool {
+        self.holds(&self.program.types[record_type].matcher, record_type, place)
     }
 
     /// The depth of the outermost open record that its `until` closes.
     #[inline]
     pub fn first_ended(self) -> Option<usize> {
         self.open.iter().position(|open| {
-            let until = &self.program.kinds[open.kind].until;
-            !until.is_empty() && self.holds(until, open.kind, 0)
+            let until = &self.program.types[open.record_type].until;
+            !until.is_empty() && self.holds(until, open.record_type, 0)
         })
     }
 
-    /// Whether the kind takes lines of its own, and the record that it needs is open.
+    /// Whether the record type takes lines of its own, and the record that it needs is open.
     pub fn is_available(self, number: usize) -> bool {
-        let kinds = &self.program.kinds;
-        let is_open = |parent: usize| self.open.get(kinds[parent].depth).is_some_and(|open| open.kind == parent);
-        kinds[number].line_owner == number && kinds[number].needs_open.is_none_or(is_open)
+        let types = &self.program.types;
+        let is_open = |parent: usize| self.open.get(types[parent].depth).is_some_and(|open| open.record_type == parent);
+        types[number].line_owner == number && types[number].needs_open.is_none_or(is_open)
     }
 
     /// The first of those that `wanted` accepts.
     #[inline(never)]
     pub fn first_available(self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
-        (0..self.program.kinds.len()).find(|&number| self.is_available(number) && wanted(number))
+        (0..self.program.types.len()).find(|&number| self.is_available(number) && wanted(number))
     }
 
     #[inline]
-    pub fn kind(self) -> Option<usize> {
+    pub fn record_type(self) -> Option<usize> {
         let front = self.window.at(0);
-        let tried = self.open.last().map_or(self.program.outermost, |open| self.program.kinds[open.kind].within);
+        let tried = self.open.last().map_or(self.program.outermost, |open| self.program.types[open.record_type].within);
         let mut candidates = front.may_be.and(tried);
-        while let Some(kind) = candidates.take_first() {
-            if kind == Kinds::LAST {
-                return self.first_available(|later| later >= kind && self.matches(later));
+        while let Some(record_type) = candidates.take_first() {
+            if record_type == RecordTypeSet::LAST {
+                return self.first_available(|later| later >= record_type && self.matches(later));
             }
-            if self.program.kinds[kind].matcher.holds_on(&front.line, &self.candidate(kind, 0)) {
-                return Some(kind);
+            if self.program.types[record_type].matcher.holds_on(&front.line, &self.candidate(record_type, 0)) {
+                return Some(record_type);
             }
         }
         None
     }
 
     /// A blank line is skipped, unless a record of several lines starts at its place on the page.
-    pub fn kind_of_blank(self) -> Option<usize> {
+    pub fn type_of_blank(self) -> Option<usize> {
         if self.window.at(0).may_be.and(self.program.looking_ahead).is_empty() {
             return None;
         }
         self.first_available(|number| {
-            let kind = &self.program.kinds[number];
-            kind.lines > 1 && kind.tests_page_line && self.matches(number)
+            let record_type = &self.program.types[number];
+            record_type.lines > 1 && record_type.tests_page_line && self.matches(number)
         })
     }
 
-    /// Whether a block of `kind` ends above the line at `place`.
-    pub fn ends_block(self, kind: usize, place: usize) -> bool {
-        let is_its_own = self.program.kinds[kind].goes_by_labels;
+    /// Whether a block of `record_type` ends above the line at `place`.
+    pub fn ends_block(self, record_type: usize, place: usize) -> bool {
+        let is_its_own = self.program.types[record_type].goes_by_labels;
         let starts_record = |number: usize| {
-            let other = &self.program.kinds[number];
-            let is_candidate = matches!(other.role, Role::Data | Role::Footing) && !(is_its_own && number == kind);
+            let other = &self.program.types[number];
+            let is_candidate =
+                matches!(other.role, Role::Data | Role::Footing) && !(is_its_own && number == record_type);
             is_candidate && !other.matcher.is_empty() && self.holds(&other.matcher, number, place)
         };
         if self.window.at(place).line.is_blank() { is_its_own } else { self.first_available(starts_record).is_some() }
     }
 
-    /// Whether the match of any kind, open or not, holds for the line at `place`.
+    /// Whether the match of any record type, open or not, holds for the line at `place`.
     pub fn is_matched(self, place: usize) -> bool {
-        let holds = |(number, kind): (usize, &KindProgram)| {
-            !kind.matcher.is_empty() && self.holds(&kind.matcher, number, place)
+        let holds = |(number, record_type): (usize, &RecordType)| {
+            !record_type.matcher.is_empty() && self.holds(&record_type.matcher, number, place)
         };
-        self.program.kinds.iter().enumerate().any(holds)
+        self.program.types.iter().enumerate().any(holds)
     }
 
-    /// A kind that would take the line if its parent were open.
-    pub fn orphaned_kind(self) -> Option<usize> {
-        (0..self.program.kinds.len()).find(|&kind| !self.program.kinds[kind].matcher.is_empty() && self.matches(kind))
+    /// A record type that would take the line if its parent were open.
+    pub fn orphaned_type(self) -> Option<usize> {
+        (0..self.program.types.len())
+            .find(|&record_type| !self.program.types[record_type].matcher.is_empty() && self.matches(record_type))
     }
 
     #[inline]
@@ -175,10 +177,10 @@ impl<'a> Classifier<'a> {
             }
     }
 
-    /// If a heading interrupts a record of the kind `interrupted` at `place`, the place after it.
+    /// If a heading interrupts a record of the record type `interrupted` at `place`, the place after it.
     ///
     /// A page record always interrupts, and so does an ignored line that is known by its place on
-    /// the page. Another ignored line does if it is tried before the record's kind, unless the
+    /// the page. Another ignored line does if it is tried before the record's record type, unless the
     /// record's match is to test this line and no page has begun.
     fn past_heading(self, place: usize, interrupted: usize, tested: bool) -> Option<usize> {
         let page = self.window.at(0).page;
@@ -188,23 +190,23 @@ impl<'a> Classifier<'a> {
             let new_page = in_view.page != page;
             let skipped = self.is_skipped(&in_view.line);
             let is_matching_heading = |number: usize| {
-                let kind = &self.program.kinds[number];
-                kind.is_heading() && self.holds(&kind.matcher, number, start)
+                let record_type = &self.program.types[number];
+                record_type.is_heading() && self.holds(&record_type.matcher, number, start)
             };
             if in_view.seen == Seen::ColumnHeadings && self.first_available(is_matching_heading).is_none() {
                 return Some(start + 1);
             }
             let heading = self.first_available(|number| {
-                let kind = &self.program.kinds[number];
-                let always = kind.role == Role::Page || kind.tests_page_line;
-                kind.is_heading()
-                    && !kind.matcher.is_empty()
+                let record_type = &self.program.types[number];
+                let always = record_type.role == Role::Page || record_type.tests_page_line;
+                record_type.is_heading()
+                    && !record_type.matcher.is_empty()
                     && (always || (number < interrupted && (new_page || !tested)))
-                    && (!skipped || (kind.lines > 1 && kind.tests_page_line))
-                    && self.holds(&kind.matcher, number, start)
+                    && (!skipped || (record_type.lines > 1 && record_type.tests_page_line))
+                    && self.holds(&record_type.matcher, number, start)
             });
             match heading {
-                Some(kind) => return Some(start + self.program.kinds[kind].lines),
+                Some(record_type) => return Some(start + self.program.types[record_type].lines),
                 // Blank lines at the top of a page belong to the heading that follows them.
                 None if skipped && new_page => start += 1,
                 None => return None,

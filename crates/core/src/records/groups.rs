@@ -6,8 +6,8 @@ use crate::fault::{Cause, Fault};
 impl Assembler<'_> {
     /// Before a good row is counted. A row with another key ends the group above it, which has had no total.
     #[inline(never)]
-    pub fn join_groups(&mut self, kind: usize, row: u32) {
-        let grouped = &self.program.kinds[kind].grouped;
+    pub fn join_groups(&mut self, record_type: usize, row: u32) {
+        let grouped = &self.program.types[record_type].grouped;
         let key =
             |columns: &[usize]| columns.iter().map(|&column| self.state.batch.bytes(row, column).to_vec()).collect();
         let keys: Vec<(usize, Vec<Vec<u8>>)> = grouped.iter().map(|(check, columns)| (*check, key(columns))).collect();
@@ -27,11 +27,11 @@ impl Assembler<'_> {
     pub fn other_group(&self, check: usize, row: u32) -> Option<(usize, Fault)> {
         let (key, check) = (&self.state.tallies[check].key, &self.program.checks[check]);
         let differs = |(of_rows, place): (&Vec<u8>, &Option<usize>)| {
-            let field = &self.program.kinds[check.kind].fields[(*place)?];
+            let field = &self.program.types[check.record_type].fields[(*place)?];
             let printed = self.state.batch.bytes(row, field.column?);
             (!printed.is_empty() && printed != of_rows).then_some(field.fault_in_value(
                 Cause::OtherGroup,
-                check.kind,
+                check.record_type,
                 (*place)?,
             ))
         };

@@ -26,8 +26,8 @@ impl Assembler<'_> {
             return;
         }
         let is_heading = self.look_for_headings();
-        let kind = entry.kind.map(usize::from);
-        if kind.is_some_and(|kind| self.program.is_row(kind)) && entry.nth == 0 {
+        let record_type = entry.kind.map(usize::from);
+        if record_type.is_some_and(|record_type| self.program.is_row(record_type)) && entry.nth == 0 {
             self.state.heading_check.refusal = self.lack_of_headings(entry.number, is_heading);
             self.state.heading_check.is_settled = self.state.heading_check.refusal.is_none();
         } else if self.state.last_row.is_none() && !is_heading && entry.fate != Fate::Rejected {
@@ -94,23 +94,29 @@ impl Assembler<'_> {
     /// A line above the first record that the mapping does not read.
     fn check_unread_line(&mut self, entry: &mut LineEntry) {
         let (program, line) = (self.program, &self.window.at(0).line);
-        let rows = (0..program.kinds.len()).filter(|&kind| program.is_row(kind)).map(|kind| &program.kinds[kind]);
+        let rows = (0..program.types.len())
+            .filter(|&record_type| program.is_row(record_type))
+            .map(|record_type| &program.types[record_type]);
         let is_early = line.index < NAMED_WITHIN;
-        let has_names = is_early && rows.clone().any(|kind| kind.is_named_on(line));
+        let has_names = is_early && rows.clone().any(|record_type| record_type.is_named_on(line));
         let is_matched = entry
             .kind
-            .map(|kind| &program.kinds[usize::from(kind)])
-            .is_some_and(|kind| !kind.matcher.is_empty() && !kind.tests_page_line);
+            .map(|record_type| &program.types[usize::from(record_type)])
+            .is_some_and(|record_type| !record_type.matcher.is_empty() && !record_type.tests_page_line);
         let is_bound = program.input.delimiter.is_some() && entry.fate == Fate::Header;
         self.state.heading_check.is_known |= has_names || is_matched || is_bound;
         if has_names && program.expected.headings.is_empty() && program.column_headings.is_none() {
-            let crossed = rows.clone().find_map(|kind| kind.crossed_names(line));
+            let crossed = rows.clone().find_map(|record_type| record_type.crossed_names(line));
             self.state.heading_check.refusal =
                 crossed.map(|message| other_file(message, Repair::FollowHeadings).on_line(entry.number));
         }
         let is_unread = line.standing != Standing::Body && line.index >= program.input.skip_lines.into();
         let has_places = program.input.delimiter.is_none() || !program.input.header;
-        if is_unread && has_places && !has_names && (0..program.kinds.len()).any(|kind| self.starts_row(kind, 0)) {
+        if is_unread
+            && has_places
+            && !has_names
+            && (0..program.types.len()).any(|record_type| self.starts_row(record_type, 0))
+        {
             let fault = Fault::new(Cause::RowInHeading);
             self.note(&fault, entry.number, Some(0));
             self.reject(entry, vec![fault]);

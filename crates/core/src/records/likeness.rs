@@ -1,4 +1,4 @@
-//! How like a kind's lines another line is, which tells a damaged row or heading from a remark.
+//! How like a record type's lines another line is, which tells a damaged row or heading from a remark.
 
 use std::ops::Range;
 
@@ -19,11 +19,11 @@ pub enum Likeness {
     None,
     /// Nothing speaks against it.
     Possible,
-    /// It has the kind's label but for a slip, or several values of the right types.
+    /// It has the record type's label but for a slip, or several values of the right types.
     Likely,
 }
 
-/// What a kind's fields make of a line.
+/// What a record type's fields make of a line.
 #[derive(Default)]
 struct FieldCounts {
     fields: usize,
@@ -40,22 +40,22 @@ struct FieldCounts {
 
 impl Assembler<'_> {
     /// `at` is the line's place in the window.
-    fn count_fields_as(&self, kind: usize, at: usize) -> FieldCounts {
-        let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
-        let located = locate(&self.program.kinds, &[kind], &[line]);
-        let has_loose_text =
-            !program.gaps.is_empty() && self.loose_text(&[kind], line, 0, located.covered(0).collect()).is_some();
+    fn count_fields_as(&self, record_type: usize, at: usize) -> FieldCounts {
+        let (compiled, line) = (&self.program.types[record_type], &self.window.at(at).line);
+        let located = locate(&self.program.types, &[record_type], &[line]);
+        let has_loose_text = !compiled.gaps.is_empty()
+            && self.loose_text(&[record_type], line, 0, located.covered(0).collect()).is_some();
         let mut counts = FieldCounts { has_loose_text, ..FieldCounts::default() };
         let is_read = |place: &usize| {
-            let field = &program.fields[*place];
+            let field = &compiled.fields[*place];
             field.column.is_some() && field.nth == 0 && field.source.origin().is_none()
         };
         for place in (0..program.fields.len()).filter(is_read) {
-            let field = &program.fields[place];
+            let field = &compiled.fields[place];
             let is_typed = field.source.field_type != FieldType::Text;
             (counts.fields, counts.typed) = (counts.fields + 1, counts.typed + usize::from(is_typed));
-            let cell = self.state.header.cell_of(kind, place);
-            let found = || Some(located.pieces_of((kind, place)).first()?.range.clone());
+            let cell = self.state.header.cell_of(record_type, place);
+            let found = || Some(located.pieces_of((record_type, place)).first()?.range.clone());
             let piece = cell.map(|cell| line.cell_positions(cell)).or_else(found).map(|range| Piece {
                 line,
                 nth: 0,
@@ -73,32 +73,34 @@ impl Assembler<'_> {
         counts
     }
 
-    /// Whether a line in view would be a good record of the kind, by more than that text reads anything.
-    pub fn starts_row(&self, kind: usize, at: usize) -> bool {
-        let (program, line) = (&self.program.kinds[kind], &self.window.at(at).line);
-        if program.role != Role::Data || program.line_owner != kind || line.is_blank() || line.flaw.is_some() {
+    /// Whether a line in view would be a good record of the record type, by more than that text reads anything.
+    pub fn starts_row(&self, record_type: usize, at: usize) -> bool {
+        let (compiled, line) = (&self.program.types[record_type], &self.window.at(at).line);
+        if compiled.role != Role::Data || compiled.line_owner != record_type || line.is_blank() || line.flaw.is_some() {
             return false;
         }
         // Most lines fail here, at little cost.
-        let typed = program.fields.iter().find(|field| field.nth == 0 && field.source.field_type != FieldType::Text);
+        let typed = compiled.fields.iter().find(|field| field.nth == 0 && field.source.field_type != FieldType::Text);
         let first = typed.and_then(|field| Some((field, field.span.clone()?)));
-        if !self.classifier().matches_at(kind, at) || first.is_some_and(|(field, span)| !field.reads(line, span)) {
+        if !self.classifier().matches_at(record_type, at) || first.is_some_and(|(field, span)| !field.reads(line, span))
+        {
             return false;
         }
-        let FieldCounts { fields, written, typed, good, bad, has_loose_text, .. } = self.count_fields_as(kind, at);
-        let is_proven = if typed > 0 { good > 0 } else { program.has_specific_match };
+        let FieldCounts { fields, written, typed, good, bad, has_loose_text, .. } =
+            self.count_fields_as(record_type, at);
+        let is_proven = if typed > 0 { good > 0 } else { compiled.has_specific_match };
         is_proven && bad == 0 && !has_loose_text && written * 2 > fields
     }
 
     /// Whether the line has a row's values in their order, wherever they stand. A heading has too few to be told so.
-    fn is_moved_row(&self, kind: usize) -> bool {
-        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
-        let is_heading = program.subtree.clone().skip(1).any(|below| self.program.kinds[below].role == Role::Data);
-        if program.role != Role::Data || is_heading || self.program.input.binary {
+    fn is_moved_row(&self, record_type: usize) -> bool {
+        let (compiled, line) = (&self.program.types[record_type], &self.window.at(0).line);
+        let is_heading = compiled.subtree.clone().skip(1).any(|below| self.program.types[below].role == Role::Data);
+        if compiled.role != Role::Data || is_heading || self.program.input.binary {
             return false;
         }
         let is_placed = |field: &&FieldReader| field.column.is_some() && field.nth == 0 && field.span.is_some();
-        let mut fields: Vec<&FieldReader> = program.fields.iter().filter(is_placed).collect();
+        let mut fields: Vec<&FieldReader> = compiled.fields.iter().filter(is_placed).collect();
         fields.sort_by_key(|field| field.span.as_ref().map(|span| span.start));
         let typed: Vec<_> = fields.iter().filter(|field| field.source.field_type != FieldType::Text).collect();
         let reads = |field: &FieldReader, offsets: &Range<usize>| field.reads(line, line.positions(offsets.clone()));
@@ -120,14 +122,14 @@ impl Assembler<'_> {
             (rest, found) = (&rest[nth + 1..], found + 1);
         }
         let has_most = found * 2 > typed.len() && (telling > 0 || found > 2);
-        has_most || telling > 1 || (has_a_phrase_for_each && (!typed.is_empty() || program.matcher.is_empty()))
+        has_most || telling > 1 || (has_a_phrase_for_each && (!typed.is_empty() || compiled.matcher.is_empty()))
     }
 
-    /// Of the line in view, to a kind or to any that occurs in its lines.
-    pub fn likeness(&self, kind: usize) -> Likeness {
-        let (program, line) = (&self.program.kinds[kind], &self.window.at(0).line);
-        let labels = program.fields.iter().filter_map(|field| field.after.as_ref());
-        if program.matcher.nearly_holds(line, &self.classifier().candidate(kind, 0))
+    /// Of the line in view, to a record type or to any that occurs in its lines.
+    pub fn likeness(&self, record_type: usize) -> Likeness {
+        let (compiled, line) = (&self.program.types[record_type], &self.window.at(0).line);
+        let labels = compiled.fields.iter().filter_map(|field| field.after.as_ref());
+        if compiled.matcher.nearly_holds(line, &self.classifier().candidate(record_type, 0))
             || !labels_on(line, labels.clone()).is_empty()
             || labels.into_iter().any(|label| label.is_nearly_on(line))
         {
@@ -135,8 +137,8 @@ impl Assembler<'_> {
         }
         // No position after a tab can be trusted, so nothing can be ruled out.
         let has_tab = line.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::Tab);
-        let has_outline = program.matcher.outline_holds(line)
-            && self.state.indents[kind].is_none_or(|indent| indent == line.indent());
+        let has_outline = compiled.matcher.outline_holds(line)
+            && self.state.indents[record_type].is_none_or(|indent| indent == line.indent());
         let by_fields = |reader: usize| {
             let FieldCounts { fields, filled, typed, good, bad, has_loose_text, .. } = self.count_fields_as(reader, 0);
             let is_mostly_right = good > 0 && filled * 2 > fields;
@@ -150,21 +152,21 @@ impl Assembler<'_> {
                 Likeness::None
             }
         };
-        let readers = program.subtree.clone().filter(|&reader| self.program.kinds[reader].line_owner == kind);
+        let readers = compiled.subtree.clone().filter(|&reader| self.program.types[reader].line_owner == record_type);
         readers.map(by_fields).max().unwrap_or(Likeness::None)
     }
 
-    /// Whether a kind takes the line only because it takes any. Nothing in the line is like the kind's own, and it
-    /// either cannot be read or is known to be the section's title.
-    pub fn is_taken_by_default(&self, kind: usize) -> bool {
-        let program = &self.program.kinds[kind];
+    /// Whether a record type takes the line only because it takes any. Nothing in the line is like the record type's
+    /// own, and it either cannot be read or is known to be the section's title.
+    pub fn is_taken_by_default(&self, record_type: usize) -> bool {
+        let compiled = &self.program.types[record_type];
         let is_unreadable = || {
-            let counts = self.count_fields_as(kind, 0);
+            let counts = self.count_fields_as(record_type, 0);
             counts.bad > 0 || counts.has_loose_text
         };
-        program.matcher.is_empty()
-            && program.role != Role::Ignore
+        compiled.matcher.is_empty()
+            && compiled.role != Role::Ignore
             && (self.window.at(0).seen == Seen::Opening || is_unreadable())
-            && self.likeness(kind) == Likeness::None
+            && self.likeness(record_type) == Likeness::None
     }
 }

@@ -1,9 +1,10 @@
 //! Lines to rows: matching, nesting, totals, and the waiting that they need.
 //!
-//! The [`Window`](window::Window) keeps the next lines in view. For the first of them the classifier picks a kind, and
-//! the [`Assembler`](assemble::Assembler) gathers its record's lines, cuts them, and does what the kind's role asks. It
-//! has a file for each of those jobs. All that it remembers is in [`State`](state::State), so a copy of that is a
-//! checkpoint. Where a later line changes earlier rows, their batch waits in the [`WaitingBatches`](waiting::WaitingBatches) and is amended.
+//! The [`Window`](window::Window) keeps the next lines in view. For the first of them the classifier picks a record
+//! type, and the [`Assembler`](assemble::Assembler) gathers its record's lines, cuts them, and does what the record
+//! type's role asks. It has a file for each of those jobs. All that it remembers is in [`State`](state::State), so a
+//! copy of that is a checkpoint. Where a later line changes earlier rows, their batch waits in the
+//! [`WaitingBatches`](waiting::WaitingBatches) and is amended.
 
 mod above;
 mod assemble;

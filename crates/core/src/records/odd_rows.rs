@@ -1,4 +1,5 @@
-//! Lines that read as rows and are none: a total, a title, a repeated heading, or what is left of a row that is cut off.
+//! Lines that read as rows and are none: a total, a title, a repeated heading, or what is left of a row that is cut
+//! off.
 
 use fanfold_mapping::FieldType;
 use fanfold_values::{Decimal, Span};
@@ -6,8 +7,8 @@ use fanfold_values::{Decimal, Span};
 use super::usual::{RowProfile, Usual, delimiters_in, end_of, scale_of, text_of};
 use crate::batch::{Batch, Fate, LineEntry};
 use crate::fault::Cause;
-use crate::kind::KindProgram;
 use crate::program::Program;
+use crate::record_type::RecordType;
 use crate::total_words::{has_total_word, is_total_label};
 
 /// The most rows that a subtotal is sought over.
@@ -29,7 +30,7 @@ struct Suspect<'a> {
     program: &'a Program,
     line: &'a LineEntry,
     number: usize,
-    kind: &'a KindProgram,
+    record_type: &'a RecordType,
     profile: &'a RowProfile,
 }
 
@@ -38,13 +39,16 @@ pub fn find(batch: &Batch, usual: &Usual, end: End, program: &Program) -> Vec<(u
     let row = |place: usize| {
         let line = batch.lines.get(place).filter(|line| line.fate == Fate::Row)?;
         let number = usize::from(line.kind?);
-        let (kind, profile) = (&program.kinds[number], usual.profiles.get(number)?.as_ref()?);
+        let (record_type, profile) = (&program.types[number], usual.profiles.get(number)?.as_ref()?);
         // A printed total proves the rows that it adds up.
-        let is_open = kind.lines == 1 && !kind.is_block && kind.feeds.is_empty() && kind.printed_checks.is_empty();
-        (is_open && !program.input.binary).then_some(Suspect { batch, program, line, number, kind, profile })
+        let is_open = record_type.lines == 1
+            && !record_type.is_block
+            && record_type.feeds.is_empty()
+            && record_type.printed_checks.is_empty();
+        (is_open && !program.input.binary).then_some(Suspect { batch, program, line, number, record_type, profile })
     };
     let mut found = Vec::new();
-    if (0..usual.profiles.len()).any(|kind| may_have_odd_rows(kind, batch, usual, program)) {
+    if (0..usual.profiles.len()).any(|record_type| may_have_odd_rows(record_type, batch, usual, program)) {
         found.extend((0..batch.lines.len()).filter_map(|place| Some((place, row(place)?.oddity(usual)?))));
     }
     let last = batch.lines.iter().rposition(|line| matches!(line.fate, Fate::Row | Fate::Rejected));
@@ -61,18 +65,19 @@ pub fn find(batch: &Batch, usual: &Usual, end: End, program: &Program) -> Vec<(u
 }
 
 /// Most batches have no empty value where it counts, which a look down those columns shows.
-fn may_have_odd_rows(kind: usize, batch: &Batch, usual: &Usual, program: &Program) -> bool {
-    let Some(profile) = &usual.profiles[kind] else { return false };
-    let has_gap =
-        |column: &usize| batch.columns[kind][*column].iter().fold(false, |has, span: &Span| has | span.is_null());
+fn may_have_odd_rows(record_type: usize, batch: &Batch, usual: &Usual, program: &Program) -> bool {
+    let Some(profile) = &usual.profiles[record_type] else { return false };
+    let has_gap = |column: &usize| {
+        batch.columns[record_type][*column].iter().fold(false, |has, span: &Span| has | span.is_null())
+    };
     // Such a line lacks half of those values, so it lacks one of any half and one more.
     let any_of_half = |columns: &[usize]| columns.iter().take(columns.len() / 2 + 1).any(has_gap);
-    let is_all_text = program.kinds[kind].columns.iter().all(|column| *column == FieldType::Text);
+    let is_all_text = program.types[record_type].columns.iter().all(|column| *column == FieldType::Text);
     (is_all_text && !usual.heading.is_empty())
         || profile.labels.iter().any(has_gap)
-        || (batch.first == 0 && !program.expected.filled[kind].is_empty())
-        || any_of_half(&program.expected.filled[kind])
-        || (program.input.delimiter.is_some() && program.expected.filled[kind].last().is_some_and(has_gap))
+        || (batch.first == 0 && !program.expected.filled[record_type].is_empty())
+        || any_of_half(&program.expected.filled[record_type])
+        || (program.input.delimiter.is_some() && program.expected.filled[record_type].last().is_some_and(has_gap))
 }
 
 impl Suspect<'_> {
@@ -96,7 +101,8 @@ impl Suspect<'_> {
 
     /// Those that the line itself fills.
     fn columns(&self) -> impl Iterator<Item = usize> {
-        let printed = self.kind.fields.iter().filter(|field| field.source.origin().is_none() && field.fill.is_none());
+        let printed =
+            self.record_type.fields.iter().filter(|field| field.source.origin().is_none() && field.fill.is_none());
         printed.filter_map(|field| field.column).filter(|&column| !self.value(column).is_empty())
     }
 
@@ -105,7 +111,7 @@ impl Suspect<'_> {
         let (unlabelled, missing) = (self.empty_among(labels), self.empty_among(expected));
         let lacks_labels = unlabelled > 0 && unlabelled * 2 >= labels.len();
         // Where a value is left out with its delimiter, those after it have moved.
-        let cells = self.kind.fields.iter().filter(|field| field.source.origin().is_none());
+        let cells = self.record_type.fields.iter().filter(|field| field.source.origin().is_none());
         let is_short =
             || self.program.input.delimiter.is_some() && delimiters_in(self.text(), self.program) + 1 < cells.count();
         let is_total = (lacks_labels && has_total_word(self.text()))
@@ -123,13 +129,13 @@ impl Suspect<'_> {
     }
 
     fn says_total(&self) -> bool {
-        let mut texts = self.columns().filter(|&column| !self.kind.columns[column].is_number());
+        let mut texts = self.columns().filter(|&column| !self.record_type.columns[column].is_number());
         texts.next().is_some_and(|first| is_total_label(&String::from_utf8_lossy(self.value(first))))
     }
 
     /// A payment may settle the rows above it, but that has a date.
     fn has_date(&self) -> bool {
-        self.columns().any(|column| self.kind.columns[column].is_temporal())
+        self.columns().any(|column| self.record_type.columns[column].is_temporal())
     }
 
     fn is_closing_total(&self) -> bool {
@@ -147,7 +153,10 @@ impl Suspect<'_> {
     fn is_sum(&self, column: usize, of_all: bool) -> bool {
         let digits = |value: &[u8]| value.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
         let least_digits = if of_all { DIGITS_OF_GRAND_TOTAL } else { DIGITS_OF_SUBTOTAL };
-        if !self.kind.columns[column].is_exact() || self.batch.first > 0 || digits(self.value(column)) < least_digits {
+        if !self.record_type.columns[column].is_exact()
+            || self.batch.first > 0
+            || digits(self.value(column)) < least_digits
+        {
             return false;
         }
         let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);
@@ -174,14 +183,19 @@ impl Suspect<'_> {
             let digits = text.trim_end_matches(['.', ',']).rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or("");
             !digits.is_empty() && self.value(column).ends_with(digits.as_bytes())
         };
-        let last =
-            self.kind.fields.iter().rev().find(|field| field.source.origin().is_none()).and_then(|field| field.column);
+        let last = self
+            .record_type
+            .fields
+            .iter()
+            .rev()
+            .find(|field| field.source.origin().is_none())
+            .and_then(|field| field.column);
         let lacks_number = last.is_some_and(|last| {
-            filled.contains(&last) && self.kind.columns[last].is_number() && self.value(last).is_empty()
+            filled.contains(&last) && self.record_type.columns[last].is_number() && self.value(last).is_empty()
         });
         // With too few rows to go by, an amount that was always there should have its decimals.
         let lacks_decimals = |&last: &usize| {
-            self.kind.columns[last] == FieldType::Decimal && ends_in(last) && scale_of(self.value(last)) == 0
+            self.record_type.columns[last] == FieldType::Decimal && ends_in(last) && scale_of(self.value(last)) == 0
         };
         (self.profile.rows < 2 && self.program.expected.filled[self.number].last().is_some_and(lacks_decimals))
             || scales.iter().any(|&(column, scale)| ends_in(column) && scale_of(self.value(column)) < scale)

@@ -8,9 +8,9 @@ use super::state::OpenRecord;
 use crate::batch::{Fate, LineEntry};
 use crate::cut::separator;
 use crate::fault::{Cause, Fault};
-use crate::kind::KindProgram;
+use crate::record_type::RecordType;
 
-impl KindProgram {
+impl RecordType {
     /// What stands between a column's value so far and one that is added to it, if they can be joined.
     pub fn separator(&self, column: usize, lengths: usize, is_cut: bool) -> Result<Option<u8>, Cause> {
         if self.columns[column] != FieldType::Text {
@@ -24,8 +24,8 @@ impl KindProgram {
 }
 
 impl Assembler<'_> {
-    pub fn take_parts(&mut self, kind: usize, entry: &mut LineEntry) {
-        let depth = self.program.kinds[kind].depth - 1;
+    pub fn take_parts(&mut self, record_type: usize, entry: &mut LineEntry) {
+        let depth = self.program.types[record_type].depth - 1;
         self.give_up_above(None);
         self.close_from(depth + 1, None);
         entry.fate = Fate::Joined;
@@ -47,23 +47,23 @@ impl Assembler<'_> {
             self.note_first_fault();
             self.return_to_mark(depth, |_| true);
             self.state.open[depth].rejected = Some(line);
-            let OpenRecord { kind: parent, first_index, .. } = self.state.open[depth];
-            let kinds = self.program.kinds[parent].subtree.clone();
-            self.reject_earlier(first_index..self.now(), kinds, Fault::new(Cause::Because { line }));
+            let OpenRecord { record_type: parent, first_index, .. } = self.state.open[depth];
+            let types = self.program.types[parent].subtree.clone();
+            self.reject_earlier(first_index..self.now(), types, Fault::new(Cause::Because { line }));
         }
     }
 
     /// Adds a part's values to the open record at `depth`.
     fn join(&mut self, part: usize, row: u32, depth: usize) {
-        let program = &self.program.kinds[part];
-        let OpenRecord { kind: parent, row: parent_row, index, .. } = self.state.open[depth];
-        for (place, field) in program.fields.iter().enumerate() {
+        let compiled = &self.program.types[part];
+        let OpenRecord { record_type: parent, row: parent_row, index, .. } = self.state.open[depth];
+        for (place, field) in compiled.fields.iter().enumerate() {
             let Some(own) = field.column else { continue };
-            let (column, added) = (program.joins[own], *self.state.batch.cell(row, own));
+            let (column, added) = (compiled.joins[own], *self.state.batch.cell(row, own));
             if added.is_null() {
                 continue;
             }
-            let is_cut = self.program.kinds[parent].joints[column] == Joint::MidWord && {
+            let is_cut = self.program.types[parent].joints[column] == Joint::MidWord && {
                 let (starts_at_edge, reaches_edge) = self.edges(part, place);
                 note_cut(&mut self.state.open[depth].cut_columns, column, reaches_edge) && starts_at_edge
             };
@@ -72,7 +72,7 @@ impl Assembler<'_> {
             let joined = if held.is_null() {
                 Ok(added)
             } else {
-                self.program.kinds[parent].separator(column, held.len() + added.len(), is_cut).map(|separator| {
+                self.program.types[parent].separator(column, held.len() + added.len(), is_cut).map(|separator| {
                     let start = batch.text.len();
                     batch.text.extend_from_within(held.range());
                     batch.text.extend(separator);
@@ -93,8 +93,8 @@ impl Assembler<'_> {
 
     /// Whether a field's text starts at its first position, and whether it reaches its last.
     #[inline(never)]
-    pub fn edges(&self, kind: usize, place: usize) -> (bool, bool) {
-        let pieces = self.lines().pieces(kind, place, None, None);
+    pub fn edges(&self, record_type: usize, place: usize) -> (bool, bool) {
+        let pieces = self.lines().pieces(record_type, place, None, None);
         let written: Vec<_> = pieces.filter(|piece| !piece.is_blank()).collect();
         (
             written.first().is_some_and(|piece| piece.starts_at_edge()),
@@ -103,9 +103,9 @@ impl Assembler<'_> {
     }
 
     /// The record's own columns whose text reaches its field's edge.
-    pub fn cut_columns(&self, kind: usize) -> Vec<usize> {
-        let fields = self.program.kinds[kind].fields.iter().enumerate();
-        fields.filter_map(|(place, field)| field.column.filter(|_| self.edges(kind, place).1)).collect()
+    pub fn cut_columns(&self, record_type: usize) -> Vec<usize> {
+        let fields = self.program.types[record_type].fields.iter().enumerate();
+        fields.filter_map(|(place, field)| field.column.filter(|_| self.edges(record_type, place).1)).collect()
     }
 }
 

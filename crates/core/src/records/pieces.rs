@@ -30,13 +30,13 @@ impl<'a> RecordLines<'a> {
     #[inline]
     pub fn pieces(
         self,
-        kind: usize,
+        record_type: usize,
         place: usize,
         cell: Option<usize>,
         in_occurrence: Option<Range<u32>>,
     ) -> impl Iterator<Item = Piece<'a>> + Clone {
-        let field = &self.program.kinds[kind].fields[place];
-        let found = self.located.map(|located| located.pieces_of((kind, place)));
+        let field = &self.program.types[record_type].fields[place];
+        let found = self.located.map(|located| located.pieces_of((record_type, place)));
         let span = in_occurrence.or(field.span.clone());
         (0..found.map_or(field.source.lines as usize, <[Found]>::len)).filter_map(move |number| {
             let nth = found.map_or(field.nth + number, |found| found[number].nth);

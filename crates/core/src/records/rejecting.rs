@@ -28,25 +28,26 @@ impl Assembler<'_> {
     }
 
     /// Gives each of the record's lines its faults, and claims the later ones.
-    pub fn assign_faults(&mut self, kind: usize, entry: &mut LineEntry) {
+    pub fn assign_faults(&mut self, record_type: usize, entry: &mut LineEntry) {
         self.note_first_fault();
         let because = self.rejected_for().map(|line| Fault::new(Cause::Because { line }));
         for nth in 0..self.buffers.places.len() {
             let own = self.buffers.faults.iter().filter(|(on, _)| *on == nth);
             let mut faults: Vec<Fault> = own.map(|(_, fault)| fault.clone()).collect();
-            if faults.is_empty() && self.program.kinds[kind].role != Role::Ignore {
+            if faults.is_empty() && self.program.types[record_type].role != Role::Ignore {
                 faults.extend(because.clone());
             }
             match nth {
                 0 => self.reject(entry, faults),
                 _ => {
-                    let fields = self.program.kinds[kind].fields.len();
+                    let fields = self.program.types[record_type].fields.len();
                     let positions = self
                         .buffers
                         .located
                         .as_ref()
-                        .map_or(Vec::new(), |located| located.positions(kind, fields, nth));
-                    self.window.at_mut(self.buffers.places[nth]).claim = Some(Claim { kind, nth, faults, positions });
+                        .map_or(Vec::new(), |located| located.positions(record_type, fields, nth));
+                    self.window.at_mut(self.buffers.places[nth]).claim =
+                        Some(Claim { record_type, nth, faults, positions });
                 }
             }
         }
@@ -61,8 +62,8 @@ impl Assembler<'_> {
         }
     }
 
-    pub fn reject_earlier(&mut self, lines: Range<u64>, kinds: Range<usize>, fault: Fault) {
-        let amendment = Amendment { lines, change: Revision::Reject { kinds, fault } };
+    pub fn reject_earlier(&mut self, lines: Range<u64>, types: Range<usize>, fault: Fault) {
+        let amendment = Amendment { lines, change: Revision::Reject { types, fault } };
         self.state.batch.amend(&amendment);
         self.waiting.amend(amendment);
     }

@@ -17,14 +17,14 @@ impl Assembler<'_> {
     /// For a stateless program. Says whether it read any lines.
     #[inline(never)]
     pub fn take_run(&mut self, reader: &mut LineReader) -> bool {
-        let Some(kind) = self.program.kinds.first() else { return false };
-        let (Some(quick), Some(page)) = (&kind.quick, self.window.idle_page()) else { return false };
+        let Some(record_type) = self.program.types.first() else { return false };
+        let (Some(quick), Some(page)) = (&record_type.quick, self.window.idle_page()) else { return false };
         let (run, last) = (&mut self.buffers.run, std::mem::take(&mut self.buffers.last_run));
-        let weight = kind.weight + quick.most_bytes(LineReader::LONGEST_IN_RUN);
+        let weight = record_type.weight + quick.most_bytes(LineReader::LONGEST_IN_RUN);
         // Work past a bad line is wasted, so a run is at most twice the last.
         reader.peek_run((last * 2 + 1).min(LINES).min(VALUE_BYTES / weight.max(1)), run);
 
-        let gaps = kind.gaps.first().map_or(&[][..], |gaps| &gaps.ranges);
+        let gaps = record_type.gaps.first().map_or(&[][..], |gaps| &gaps.ranges);
         let is_usual = |line: &&RunLine| {
             let is_blank = |gap| run.offsets(line, gap).is_some_and(|offsets| !run.text.has_ink(offsets));
             run.text.has_ink(line.text.clone()) && gaps.iter().take_while(|gap| gap.start < line.width).all(is_blank)
@@ -57,7 +57,7 @@ impl Assembler<'_> {
             occurrences: 0,
             fault: NONE,
         }));
-        batch.weight += good * (kind.weight + quick.most_bytes(run.text.text().len() / run.lines.len()));
+        batch.weight += good * (record_type.weight + quick.most_bytes(run.text.text().len() / run.lines.len()));
         reader.skip_run(run, good);
         self.window.pass(good);
         self.buffers.last_run = good;

@@ -12,14 +12,14 @@ use super::reader::RecordCheckpoint;
 use super::state::State;
 use super::tally::Tally;
 use crate::batch::Batch;
-use crate::kind::Feed;
 use crate::program::Program;
+use crate::record_type::Feed;
 use crate::renumbering::{Renumbering, Shortfall};
 
 /// A piece that was read from a guessed state, and had no rejects.
 pub struct GuessedPiece {
     start: RecordCheckpoint,
-    /// The kind and the place of each field whose total was compared.
+    /// The record type and the place of each field whose total was compared.
     compared: BTreeSet<(usize, usize)>,
 }
 
@@ -130,7 +130,7 @@ impl GuessedPiece {
         for (check, at_end) in end.state.tallies.iter_mut().enumerate() {
             let (own, right_tally, about) = (&own_tallies[check], &right_tallies[check], &program.checks[check]);
             let is_open = about.top_level
-                || right.state.open.iter().any(|open| program.kinds[open.kind].scoped_checks.contains(&check));
+                || right.state.open.iter().any(|open| program.types[open.record_type].scoped_checks.contains(&check));
             let has_restarted = at_end.since != own.since;
             if own == right_tally || (has_restarted && !is_open) {
                 continue;
@@ -138,7 +138,7 @@ impl GuessedPiece {
             let may_miss_reject = !about.top_level && own.unproven.is_some() != right_tally.unproven.is_some();
             if has_restarted
                 || may_miss_reject
-                || self.compared.contains(&(about.kind, about.place))
+                || self.compared.contains(&(about.record_type, about.place))
                 || !program.only_adds(check)
             {
                 return None;
@@ -163,18 +163,22 @@ impl Tally {
 
 impl Program {
     fn uses_page_line(&self) -> bool {
-        self.input.pages.is_some() || self.kinds.iter().any(|kind| kind.mentions_page_line || kind.role == Role::Page)
+        self.input.pages.is_some()
+            || self.types.iter().any(|record_type| record_type.mentions_page_line || record_type.role == Role::Page)
     }
 
     /// Whether what a row does to a tally is the same whatever came before.
     fn only_adds(&self, check: usize) -> bool {
         let is_same_check = |other: usize| {
-            let [one, other] = [check, other].map(|check| (self.checks[check].kind, self.checks[check].place));
+            let [one, other] = [check, other].map(|check| (self.checks[check].record_type, self.checks[check].place));
             one == other
         };
-        self.kinds.iter().all(|kind| {
-            kind.grouped.iter().all(|(other, _)| !is_same_check(*other))
-                && kind.feeds.iter().all(|(other, feed)| !(matches!(feed, Feed::Extreme(..)) && is_same_check(*other)))
+        self.types.iter().all(|record_type| {
+            record_type.grouped.iter().all(|(other, _)| !is_same_check(*other))
+                && record_type
+                    .feeds
+                    .iter()
+                    .all(|(other, feed)| !(matches!(feed, Feed::Extreme(..)) && is_same_check(*other)))
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::program::Program;
 /// A record whose children may still come.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OpenRecord {
-    pub kind: usize,
+    pub record_type: usize,
     /// Its row in the batch being filled.
     pub row: u32,
     pub index: u64,
@@ -37,7 +37,7 @@ pub struct OpenRecord {
     pub cut_columns: Vec<usize>,
 }
 
-/// The page record in force for one kind; or for a footing, the row that its values are yet to fill.
+/// The page record in force for one record type; or for a footing, the row that its values are yet to fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PageRecord {
     pub row: u32,
@@ -84,9 +84,9 @@ pub struct State {
     pub fills: Vec<FillDown>,
     pub dates: Vec<LastDate>,
     pub above: Option<PartsAbove>,
-    /// By kind, for those that test it: the indent of the last line.
+    /// By record type, for those that test it: the indent of the last line.
     pub indents: Vec<Option<u32>>,
-    /// Lines that kinds have taken, for `count(*)`.
+    /// Lines that record types have taken, for `count(*)`.
     pub taken: u64,
     /// The line that nothing took, if no data record has come since.
     pub stray: Option<u64>,
@@ -94,7 +94,8 @@ pub struct State {
     /// The index of the latest line that started a data record.
     pub last_row: Option<u64>,
     pub has_left_out: bool,
-    /// By kind: whether a group has ended with nothing under its heading, which shows that it needs no total then.
+    /// By record type: whether a group has ended with nothing under its heading, which shows that it needs no total
+    /// then.
     pub goes_without_total: Vec<bool>,
     pub header: HeaderSearch,
     pub heading_check: HeadingCheck,
@@ -108,19 +109,19 @@ impl State {
     pub fn new(program: &Program, first: u64) -> Self {
         let mut state = Self {
             open: Vec::new(),
-            pages: vec![PageRecord::NONE; program.shared_kinds.len()],
+            pages: vec![PageRecord::NONE; program.pages_and_footings.len()],
             tallies: vec![Tally::default(); program.checks.len()],
-            marks: vec![Vec::new(); limits::DEPTH + program.checks.len() + program.shared_kinds.len()],
+            marks: vec![Vec::new(); limits::DEPTH + program.checks.len() + program.pages_and_footings.len()],
             fills: vec![FillDown::default(); program.counts.fills],
             dates: vec![LastDate::default(); program.counts.years],
             above: None,
-            indents: vec![None; program.kinds.len()],
+            indents: vec![None; program.types.len()],
             taken: 0,
             stray: None,
             last_number: 0,
             last_row: None,
             has_left_out: false,
-            goes_without_total: vec![false; program.kinds.len()],
+            goes_without_total: vec![false; program.types.len()],
             header: HeaderSearch::new(program),
             heading_check: HeadingCheck::new(program, first > 0),
             usual: None,
@@ -132,15 +133,16 @@ impl State {
     }
 
     pub fn awaited(&self, program: &Program) -> Awaited {
-        let first_open =
-            |wanted: &dyn Fn(usize) -> bool| self.open.iter().find(|open| wanted(open.kind)).map(|open| open.index);
-        let heading = first_open(&|kind| {
-            program.kinds[kind].printed_checks.iter().any(|&check| program.checks[check].on_heading)
+        let first_open = |wanted: &dyn Fn(usize) -> bool| {
+            self.open.iter().find(|open| wanted(open.record_type)).map(|open| open.index)
+        };
+        let heading = first_open(&|record_type| {
+            program.types[record_type].printed_checks.iter().any(|&check| program.checks[check].on_heading)
         });
         let headings = heading.into_iter().chain(self.bare_heading(program).map(|(open, _)| open.index));
         let footings = self.pages.iter().filter_map(|page| Some(page.awaited_since?.0));
         Awaited {
-            parts: first_open(&|kind| program.kinds[kind].has_parts)
+            parts: first_open(&|record_type| program.types[record_type].has_parts)
                 .into_iter()
                 .chain(footings)
                 .chain(self.above.as_ref().map(|above| above.index))
@@ -157,12 +159,14 @@ impl State {
 
     /// The open record that has nothing under it yet, and a total that it needs.
     pub fn bare_heading<'a>(&self, program: &'a Program) -> Option<(&OpenRecord, &'a CheckProgram)> {
-        let is_bare = |open: &&OpenRecord| Some(open.index) == self.last_row && !self.goes_without_total[open.kind];
+        let is_bare =
+            |open: &&OpenRecord| Some(open.index) == self.last_row && !self.goes_without_total[open.record_type];
         let open = self.open.last().filter(is_bare).filter(|open| open.rejected.is_none())?;
-        let mut checks = program.kinds[open.kind].scoped_checks.iter().map(|&check| &program.checks[check]);
-        let has_own_row =
-            |kind: usize| program.kinds[kind].role == Role::Data && program.kinds[kind].line_owner == kind;
-        Some((open, checks.find(|check| check.required && has_own_row(check.kind))?))
+        let mut checks = program.types[open.record_type].scoped_checks.iter().map(|&check| &program.checks[check]);
+        let has_own_row = |record_type: usize| {
+            program.types[record_type].role == Role::Data && program.types[record_type].line_owner == record_type
+        };
+        Some((open, checks.find(|check| check.required && has_own_row(check.record_type))?))
     }
 
     /// Notes the page records that rows will join from here on.
@@ -182,12 +186,12 @@ impl State {
         let mut sealed = std::mem::replace(&mut self.batch, next);
         let mut copy = |row: u32, parent: u32| {
             let Some(&source) = sealed.rows.get(row as usize) else { return NONE };
-            let kind = usize::from(source.kind);
-            for column in 0..program.kinds[kind].columns.len() {
+            let record_type = usize::from(source.kind);
+            for column in 0..program.types[record_type].columns.len() {
                 let value = self.batch.append(sealed.bytes(row, column));
-                self.batch.columns[kind][column].push(value);
+                self.batch.columns[record_type][column].push(value);
             }
-            self.batch.add_row(kind, source.index, parent, 0)
+            self.batch.add_row(record_type, source.index, parent, 0)
         };
         for page in &mut self.pages {
             page.row = copy(page.row, NONE);

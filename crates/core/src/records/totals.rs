@@ -9,7 +9,7 @@ use super::tally::{Previous, Tally};
 use crate::batch::Total;
 use crate::checks::{CheckProgram, Method, Variable};
 use crate::fault::{Cause, Fault};
-use crate::kind::Feed;
+use crate::record_type::Feed;
 
 impl Assembler<'_> {
     pub fn start_tallies(&mut self, checks: &[usize], number: u64) {
@@ -29,10 +29,10 @@ impl Assembler<'_> {
         Decimal::from_canonical(self.state.batch.bytes(row, column))
     }
 
-    /// Notes that a row of `kind` needs the totals that cover it.
+    /// Notes that a row of `record_type` needs the totals that cover it.
     #[inline(always)]
-    pub fn await_totals(&mut self, kind: usize, number: u64) {
-        for &(check, _) in &self.program.kinds[kind].feeds {
+    pub fn await_totals(&mut self, record_type: usize, number: u64) {
+        for &(check, _) in &self.program.types[record_type].feeds {
             if self.state.tallies[check].unproven.is_none() && self.program.checks[check].required {
                 self.state.tallies[check].unproven = Some((self.now(), number));
                 self.mark_sums(limits::DEPTH + check);
@@ -40,11 +40,11 @@ impl Assembler<'_> {
         }
     }
 
-    pub fn count_row(&mut self, kind: usize, row: u32, number: u64) {
-        self.await_totals(kind, number);
+    pub fn count_row(&mut self, record_type: usize, row: u32, number: u64) {
+        self.await_totals(record_type, number);
         // Totals at several levels add up the same column, which need be read only once.
         let mut last = (usize::MAX, Decimal::default());
-        for (check, feed) in &self.program.kinds[kind].feeds {
+        for (check, feed) in &self.program.types[record_type].feeds {
             match feed {
                 Feed::One => self.state.tallies[*check].add(&Decimal::from(1)),
                 Feed::Column(column) => {
@@ -80,8 +80,8 @@ impl Assembler<'_> {
     }
 
     /// Counts a value that a part has just given a row.
-    pub fn count_value(&mut self, kind: usize, row: u32, column: usize) {
-        for &(check, _) in self.program.kinds[kind]
+    pub fn count_value(&mut self, record_type: usize, row: u32, column: usize) {
+        for &(check, _) in self.program.types[record_type]
             .feeds
             .iter()
             .filter(|(_, feed)| matches!(feed, Feed::Column(summed) if *summed == column))
@@ -109,9 +109,9 @@ impl Assembler<'_> {
     }
 
     /// Compares the totals printed on the record being read with the rows above it.
-    pub fn settle_totals(&mut self, kind: usize, row: u32, number: u64) {
+    pub fn settle_totals(&mut self, record_type: usize, row: u32, number: u64) {
         let readable = self.buffers.faults.is_empty();
-        for &check in &self.program.kinds[kind].printed_checks {
+        for &check in &self.program.types[record_type].printed_checks {
             let program = &self.program.checks[check];
             // A running balance that is left blank is carried on to the next that is printed.
             let is_put_off = || program.runs && readable && self.state.batch.bytes(row, program.column).is_empty();
@@ -121,7 +121,7 @@ impl Assembler<'_> {
             if !readable {
                 self.state.tallies[check].previous = Previous::Unknown;
             } else if let Some(fault) = self.compare(check, row, number, self.now()) {
-                self.buffers.faults.push((self.program.kinds[kind].fields[program.place].nth, fault));
+                self.buffers.faults.push((self.program.types[record_type].fields[program.place].nth, fault));
             } else if !program.printed_key.is_empty() && self.buffers.faults.is_empty() {
                 let fault = self.other_group(check, row);
                 self.buffers.faults.extend(fault);
@@ -135,21 +135,21 @@ impl Assembler<'_> {
 
     /// Settles what a record leaves behind: the totals on it, and rows under it that no total covered.
     pub fn close_tallies(&mut self, open: &OpenRecord, after: Option<u64>) {
-        let kind = &self.program.kinds[open.kind];
+        let record_type = &self.program.types[open.record_type];
         let now = self.now();
-        self.state.goes_without_total[open.kind] |= Some(open.index) == self.state.last_row;
-        for &check in &kind.scoped_checks {
+        self.state.goes_without_total[open.record_type] |= Some(open.index) == self.state.last_row;
+        for &check in &record_type.scoped_checks {
             if !self.program.checks[check].on_heading {
                 self.reject_unproven(check, after);
             } else if open.rejected.is_none()
                 && let Some(fault) = self.compare(check, open.row, open.number, now - 1)
             {
                 self.note(&fault, open.number, None);
-                self.return_to_mark(kind.depth, |other| !kind.subtree.contains(&other.kind));
-                self.reject_earlier(open.index..now, open.kind..open.kind + 1, fault);
+                self.return_to_mark(record_type.depth, |other| !record_type.subtree.contains(&other.record_type));
+                self.reject_earlier(open.index..now, open.record_type..open.record_type + 1, fault);
                 self.reject_earlier(
                     open.first_index..now,
-                    kind.subtree.clone(),
+                    record_type.subtree.clone(),
                     Fault::new(Cause::Because { line: open.number }),
                 );
             }
@@ -158,12 +158,13 @@ impl Assembler<'_> {
 
     /// At the file's end, such a heading is where the file was cut.
     pub fn reject_bare_heading(&mut self) {
-        let Some((&OpenRecord { index, number, kind, .. }, check)) = self.state.bare_heading(self.program) else {
+        let Some((&OpenRecord { index, number, record_type, .. }, check)) = self.state.bare_heading(self.program)
+        else {
             return;
         };
-        let fault = Fault::new(Cause::NoTotal { after: None }).in_field(check.kind, check.place);
+        let fault = Fault::new(Cause::NoTotal { after: None }).in_field(check.record_type, check.place);
         self.note(&fault, number, None);
-        self.reject_earlier(index..self.now(), self.program.kinds[kind].subtree.clone(), fault);
+        self.reject_earlier(index..self.now(), self.program.types[record_type].subtree.clone(), fault);
     }
 
     pub fn reject_unproven(&mut self, check: usize, after: Option<u64>) {
@@ -171,13 +172,14 @@ impl Assembler<'_> {
         if self.program.checks[check].spares_lone_row && self.state.tallies[check].rows == 1 {
             return;
         }
-        let (mark, check, kinds) = (limits::DEPTH + check, &self.program.checks[check], &self.program.kinds);
-        let is_rejected = |kind: &usize| check.targets.iter().any(|&target| kinds[target].subtree.contains(kind));
+        let (mark, check, types) = (limits::DEPTH + check, &self.program.checks[check], &self.program.types);
+        let is_rejected =
+            |record_type: &usize| check.targets.iter().any(|&target| types[target].subtree.contains(record_type));
         self.return_to_mark(mark, |other| other.targets.iter().all(is_rejected));
-        let fault = Fault::new(Cause::NoTotal { after }).in_field(check.kind, check.place);
+        let fault = Fault::new(Cause::NoTotal { after }).in_field(check.record_type, check.place);
         self.note(&fault, number, None);
         for &target in &check.targets {
-            self.reject_earlier(index..self.now(), self.program.kinds[target].subtree.clone(), fault.clone());
+            self.reject_earlier(index..self.now(), self.program.types[target].subtree.clone(), fault.clone());
         }
     }
 
@@ -204,7 +206,7 @@ impl Assembler<'_> {
             Variable::Previous => Some(previous.map_or(Vec::new(), |balance| balance.to_string().into_bytes())),
             Variable::Field { up, column } => {
                 let owner = (0..up).try_fold(row, |row, _| Some(batch.rows.get(row as usize)?.parent))?;
-                let column_type = self.program.kinds[usize::from(batch.rows.get(owner as usize)?.kind)].columns[column];
+                let column_type = self.program.types[usize::from(batch.rows.get(owner as usize)?.kind)].columns[column];
                 let value = batch.bytes(owner, column);
                 Some(if value.is_empty() && column_type.is_exact() { b"0" } else { value }.into())
             }
@@ -251,9 +253,20 @@ impl Assembler<'_> {
         let agrees = read.is_some_and(|read| read.is_within(check.tolerance, printed));
         let last = if check.runs { number } else { self.state.last_number };
         let lines = ((self.state.tallies[number_of_check].since + 1).min(last), last);
-        let (kind, place) = (check.kind as u16, check.place as u16);
-        self.state.batch.totals.push(Total { settled_at, number, kind, place, printed, read, agrees, lines });
-        let field = &self.program.kinds[check.kind].fields[check.place];
-        (!agrees).then(|| field.fault_in_value(Cause::TotalDiffers { printed, read, lines }, check.kind, check.place).1)
+        let (record_type, place) = (check.record_type as u16, check.place as u16);
+        self.state.batch.totals.push(Total {
+            settled_at,
+            number,
+            kind: record_type,
+            place,
+            printed,
+            read,
+            agrees,
+            lines,
+        });
+        let field = &self.program.types[check.record_type].fields[check.place];
+        (!agrees).then(|| {
+            field.fault_in_value(Cause::TotalDiffers { printed, read, lines }, check.record_type, check.place).1
+        })
     }
 }

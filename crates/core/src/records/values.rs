@@ -14,39 +14,42 @@ use crate::gaps::{gaps_between, text_in};
 use crate::line::Line;
 
 impl Assembler<'_> {
-    /// Adds a row of `kind` from the gathered lines, and its faults to the record's.
+    /// Adds a row of `record_type` from the gathered lines, and its faults to the record's.
     #[inline]
-    pub fn cut(&mut self, kind: usize, parent: u32, entry: &LineEntry) -> u32 {
-        let program = &self.program.kinds[kind];
+    pub fn cut(&mut self, record_type: usize, parent: u32, entry: &LineEntry) -> u32 {
+        let compiled = &self.program.types[record_type];
         let is_located = self.buffers.located.is_some();
         if is_located {
-            if program.rejects_unmapped {
+            if compiled.rejects_unmapped {
                 (0..self.buffers.places.len()).for_each(|nth| self.check_coverage(nth));
             }
         } else {
-            if program.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
+            if compiled.gaps.first().is_some_and(|gaps| gaps.hold_text(&self.window.at(0).line)) {
                 self.check_coverage(0);
             }
-            for (nth, gaps) in program.gaps.iter().enumerate().skip(1) {
+            for (nth, gaps) in compiled.gaps.iter().enumerate().skip(1) {
                 if self.buffers.places.get(nth).is_some_and(|&place| gaps.hold_text(&self.window.at(place).line)) {
                     self.check_coverage(nth);
                 }
             }
         }
         if self.state.header.binding.is_some() {
-            self.check_cells(kind);
+            self.check_cells(record_type);
         }
 
         let (line, batch) = (&self.window.at(0).line, &mut self.state.batch);
         // Only other text than ASCII can be lacking in the output's encoding.
-        let quick =
-            program.quick.as_ref().filter(|_| !is_located && (self.program.narrow_output.is_none() || line.is_plain()));
-        let size = quick
-            .and_then(|quick| quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[kind]));
-        let weight = program.weight + size.unwrap_or_else(|| self.cut_general(kind, entry.page));
-        let weight = weight + self.inherited_weight(kind);
+        let quick = compiled
+            .quick
+            .as_ref()
+            .filter(|_| !is_located && (self.program.narrow_output.is_none() || line.is_plain()));
+        let size = quick.and_then(|quick| {
+            quick.cut(line, entry.text.range().start, &mut batch.text, &mut batch.columns[record_type])
+        });
+        let weight = compiled.weight + size.unwrap_or_else(|| self.cut_general(record_type, entry.page));
+        let weight = weight + self.inherited_weight(record_type);
         let batch = &mut self.state.batch;
-        batch.columns[kind][program.own_columns..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
+        batch.columns[record_type][compiled.own_columns..].iter_mut().for_each(|of_parts| of_parts.push(Span::NULL));
         // Fields may overlap, and a flat row repeats its ancestors, so the text's size is no measure of the output's.
         batch.weight += weight;
         self.buffers.weight = weight;
@@ -55,30 +58,31 @@ impl Assembler<'_> {
         if !self.buffers.faults.is_empty() {
             self.note_first_fault();
         }
-        self.state.batch.add_row(kind, index, parent, pages)
+        self.state.batch.add_row(record_type, index, parent, pages)
     }
 
     #[inline]
-    pub fn inherited_weight(&self, kind: usize) -> usize {
-        let ancestors = self.state.open.len().min(self.program.kinds[kind].depth);
+    pub fn inherited_weight(&self, record_type: usize) -> usize {
+        let ancestors = self.state.open.len().min(self.program.types[record_type].depth);
         self.state.open[..ancestors].last().map_or(0, |parent| parent.weight)
     }
 
     /// Fills the record's own columns, whatever its fields and lines are like, and gives the values' lengths together.
     #[inline(never)]
-    fn cut_general(&mut self, kind: usize, page: u64) -> usize {
-        let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[kind] as usize);
-        for &(fill, place) in &self.program.kinds[kind].fill_stops {
-            let cell = self.state.header.cell_of(kind, place);
-            if self.lines().pieces(kind, place, cell, None).any(|piece| !piece.is_blank()) {
+    fn cut_general(&mut self, record_type: usize, page: u64) -> usize {
+        let (doubt, slot) = (!self.buffers.faults.is_empty(), self.state.batch.slots[record_type] as usize);
+        for &(fill, place) in &self.program.types[record_type].fill_stops {
+            let cell = self.state.header.cell_of(record_type, place);
+            if self.lines().pieces(record_type, place, cell, None).any(|piece| !piece.is_blank()) {
                 self.state.fills[fill].forget();
             }
         }
         let mut size = 0;
-        for (place, field) in self.program.kinds[kind].fields.iter().enumerate() {
-            let value = if size > limits::ROW_BYTES { Span::NULL } else { self.cut_field(kind, place, page, doubt) };
+        for (place, field) in self.program.types[record_type].fields.iter().enumerate() {
+            let value =
+                if size > limits::ROW_BYTES { Span::NULL } else { self.cut_field(record_type, place, page, doubt) };
             if let Some(column) = field.column {
-                let column = &mut self.state.batch.columns[kind][column];
+                let column = &mut self.state.batch.columns[record_type][column];
                 column.truncate(slot);
                 column.push(value);
                 size += value.len();
@@ -96,12 +100,12 @@ impl Assembler<'_> {
     }
 
     /// A fault gives null, and joins the record's.
-    fn cut_field(&mut self, kind: usize, place: usize, page: u64, doubt: bool) -> Span {
-        let field = &self.program.kinds[kind].fields[place];
+    fn cut_field(&mut self, record_type: usize, place: usize, page: u64, doubt: bool) -> Span {
+        let field = &self.program.types[record_type].fields[place];
         let Buffers { places, faults, value: spare, expansion, occurrence, located, .. } = &mut *self.buffers;
         let lines = RecordLines { program: self.program, window: self.window, places, located: located.as_ref() };
-        let cell = self.state.header.cell_of(kind, place);
-        let pieces = lines.pieces(kind, place, cell, occurrence.map(|nth| expansion.range(nth, place)));
+        let cell = self.state.header.cell_of(record_type, place);
+        let pieces = lines.pieces(record_type, place, cell, occurrence.map(|nth| expansion.range(nth, place)));
         let (first, text) = (lines.line(field.nth), &mut self.state.batch.text);
 
         let mut cut = match (field.source.origin(), field.column) {
@@ -127,7 +131,7 @@ impl Assembler<'_> {
         if let (Some(source), &Ok(Cut::Value(date))) = (field.year, &cut)
             && !date.is_null()
         {
-            cut = self.state.give_year(self.program, kind, source, date).and(cut);
+            cut = self.state.give_year(self.program, record_type, source, date).and(cut);
         }
         let text = &mut self.state.batch.text;
         if let Some(fill) = field.fill {
@@ -148,9 +152,9 @@ impl Assembler<'_> {
         });
         value.unwrap_or_else(|cause| {
             let (nth, fault) = match pieces.clone().next() {
-                _ if field.parses_origin() => (0, Fault::new(Cause::FileName).in_field(kind, place)),
-                Some(piece) => (piece.nth, field.fault(cause, kind, place, piece.line, piece.range)),
-                None => field.fault_in_value(cause, kind, place),
+                _ if field.parses_origin() => (0, Fault::new(Cause::FileName).in_field(record_type, place)),
+                Some(piece) => (piece.nth, field.fault(cause, record_type, place, piece.line, piece.range)),
+                None => field.fault_in_value(cause, record_type, place),
             };
             // A fault of the line's own is reported before one that it only inherits.
             let inherited =
@@ -168,7 +172,7 @@ impl Assembler<'_> {
         let covered = match located {
             Some(located) => located.covered(nth).collect(),
             None => {
-                let fields = readers.iter().flat_map(|&reader| &self.program.kinds[reader].fields);
+                let fields = readers.iter().flat_map(|&reader| &self.program.types[reader].fields);
                 fields.filter_map(|field| field.source.range_on(nth as u32 + 1)).collect()
             }
         };
@@ -196,7 +200,7 @@ impl Assembler<'_> {
         let mut labels = Vec::new();
         for &reader in readers {
             let candidate = self.classifier().candidate(reader, 0);
-            self.program.kinds[reader].matcher.covers(nth, Some(&candidate), &mut labels);
+            self.program.types[reader].matcher.covers(nth, Some(&candidate), &mut labels);
         }
         let drifted = |label: Range<u32>| line.drifted(label.start)..line.drifted(label.start) + label.len() as u32;
         covered.extend(labels.into_iter().map(drifted));

@@ -1,4 +1,5 @@
-//! What `input` says that a line is, before any kind is tried: outside the section, a rule, or the column headings.
+//! What `input` says that a line is, before any record type is tried: outside the section, a rule, or the column
+//! headings.
 
 use std::sync::Arc;
 

@@ -10,7 +10,7 @@ use super::view::{Seen, View};
 use crate::fault::Fault;
 use crate::line::{Line, Standing};
 use crate::lines::{LineReader, Next};
-use crate::prefilter::Kinds;
+use crate::prefilter::RecordTypeSet;
 use crate::program::Program;
 use crate::renumbering::Renumbering;
 
@@ -19,7 +19,7 @@ pub struct WindowLine {
     pub line: Line,
     pub page: u64,
     pub page_line: u64,
-    pub(crate) may_be: Kinds,
+    pub(crate) may_be: RecordTypeSet,
     pub seen: Seen,
     /// Set when a record that starts above has taken this line.
     pub claim: Option<Claim>,
@@ -27,10 +27,10 @@ pub struct WindowLine {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
-    pub kind: usize,
+    pub record_type: usize,
     pub nth: usize,
     pub faults: Vec<Fault>,
-    /// Where the kind's fields are on the line, if they had to be located.
+    /// Where the record type's fields are on the line, if they had to be located.
     pub positions: Vec<Range<u32>>,
 }
 

@@ -85,7 +85,7 @@ impl Mapping {
         self.rename_columns_of(kind, &|column| means(column, &old, &others).then(|| name.to_owned()));
     }
 
-    /// In each table that a kind's fields may be columns of.
+    /// In each table that a record type's fields may be columns of.
     fn rename_columns_of(&mut self, kind: usize, new_name: &dyn Fn(&str) -> Option<String>) {
         let kinds = self.kinds();
         let owner = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);

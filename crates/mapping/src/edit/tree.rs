@@ -1,4 +1,4 @@
-//! Rearranging the kinds of line.
+//! Rearranging the record types.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::names::unused_name;
 use crate::occurs::{Occurs, Stored};
 use crate::record::{Record, Role};
 
-/// Where a kind goes, relative to another.
+/// Where a record type goes, relative to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     Before(usize),
@@ -18,7 +18,7 @@ pub enum Placement {
 }
 
 impl Mapping {
-    /// Adds a kind and gives its number.
+    /// Adds a record type and gives its number.
     pub fn insert_kind(&mut self, record: Record, placement: Placement) -> Option<usize> {
         let name = record.name.clone();
         let (siblings, place) = match placement {
@@ -33,7 +33,7 @@ impl Mapping {
         self.kind_named(&name)
     }
 
-    /// Moves a kind with all that stands under it, and gives its new number. A move that makes no
+    /// Moves a record type with all that stands under it, and gives its new number. A move that makes no
     /// sense changes nothing.
     pub fn move_kind(&mut self, kind: usize, placement: Placement) -> Option<usize> {
         let kinds = self.kinds();
@@ -60,7 +60,8 @@ impl Mapping {
         self.insert_kind(record, placement)
     }
 
-    /// Makes some positions of a kind's line a group of their own, with the fields that lie within, and gives its number.
+    /// Makes some positions of a record type's line a group of their own, with the fields that lie within, and gives
+    /// its number.
     pub fn make_group(&mut self, kind: usize, positions: Range<u32>) -> Option<usize> {
         let name = unused_name("group", |name| self.kind_named(name).is_some());
         let is_within = |field: &mut Field| {
@@ -72,7 +73,7 @@ impl Mapping {
         self.insert_kind(Record { occurs: Some(occurs), ..Record::new(name, fields) }, Placement::Inside(Some(kind)))
     }
 
-    /// Removes a kind, its parts and its groups. Its other children take its place.
+    /// Removes a record type, its parts and its groups. Its other children take its place.
     pub fn remove_kind(&mut self, kind: usize) {
         if let Some((siblings, place)) = self.siblings_mut(kind) {
             let children = std::mem::take(&mut siblings[place].children);

@@ -27,7 +27,7 @@ pub fn check(field: &Field, number: usize, kinds: &[Kind]) -> Verdict {
 }
 
 impl Check {
-    /// The check on a field of this kind, if it is one sum or count, whose names need no quotes.
+    /// The check on a field of this record type, if it is one sum or count, whose names need no quotes.
     pub fn plain(text: &str, kind: usize, kinds: &[Kind]) -> Option<Self> {
         Self::parse(text).filter(|check| plain_check(check, kind, kinds).is_ok())
     }

@@ -7,7 +7,7 @@ use crate::input::Input;
 use crate::limits;
 use crate::names::suggestion;
 use crate::record::{Record, Required, Role};
-use crate::record_tree::{Kind, heading_column, heading_columns, kinds_above_footing};
+use crate::record_tree::{Kind, heading_column, heading_columns, types_above_footing};
 
 pub fn input(input: &Input) -> Verdict {
     if let Some(section) = &input.section {
@@ -46,7 +46,7 @@ pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         require(matches!(record.role, Role::Data | Role::Footing), "only a data record or a footing can be a block")?;
     }
     require(
-        record.role != Role::Footing || !kinds_above_footing(kinds, number).is_empty(),
+        record.role != Role::Footing || !types_above_footing(kinds, number).is_empty(),
         "a footing must stand beside the record type of the rows that take its values",
     )?;
     require(

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use fanfold_mapping::{
-    Condition, Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders,
-    kinds_above_footing, limits, shared_kinds,
+    Condition, Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders, limits,
+    pages_and_footings, types_above_footing,
 };
 use fanfold_values::Expr;
 
@@ -15,22 +15,22 @@ use crate::gaps::Gaps;
 use crate::label::Label;
 use crate::line::Line;
 use crate::matcher::Matcher;
-use crate::prefilter::Kinds;
+use crate::prefilter::RecordTypeSet;
 use crate::repetition::Repetition;
 
 #[derive(Debug)]
-pub(crate) struct KindProgram {
+pub(crate) struct RecordType {
     pub name: String,
     pub role: Role,
     pub parent: Option<usize>,
     pub depth: usize,
     pub subtree: Range<usize>,
-    /// The kind that takes its line: itself, unless it occurs in another's.
+    /// The record type that takes its line: itself, unless it occurs in another's.
     pub line_owner: usize,
     pub repetition: Option<Repetition>,
     pub matcher: Matcher,
-    /// The kinds that are tried while it is the innermost open record.
-    pub within: Kinds,
+    /// The record types that are tried while it is the innermost open record.
+    pub within: RecordTypeSet,
     pub until: Matcher,
     pub lines: usize,
     pub is_block: bool,
@@ -42,7 +42,7 @@ pub(crate) struct KindProgram {
     pub is_simple: bool,
     /// Whether the indent of its last line is all that there is to know a damaged one by.
     pub tests_indent: bool,
-    /// The kind that must be open for it to be tried.
+    /// The record type that must be open for it to be tried.
     pub needs_open: Option<usize>,
     pub is_above: bool,
     /// For each line that the record or its match reaches: whether the match says what it is.
@@ -72,9 +72,9 @@ pub(crate) struct KindProgram {
     pub key: Vec<usize>,
     /// Each fill-down value that stops at a new transaction, with the place of the field that starts one.
     pub fill_stops: Vec<(usize, usize)>,
-    /// The footings that its rows wait for, each by its number among the shared kinds.
+    /// The footings that its rows wait for, each by its place in `Program::pages_and_footings`.
     pub footings: Vec<usize>,
-    /// For a footing: the kinds of those rows.
+    /// For a footing: the record types of those rows.
     pub rows_above: Vec<usize>,
     pub is_required: bool,
     /// The checks that must know how its rows are grouped, each with the columns of the key.
@@ -100,19 +100,19 @@ pub(crate) struct Counts {
     pub years: usize,
 }
 
-impl KindProgram {
+impl RecordType {
     pub(crate) fn new(
         number: usize,
-        kinds: &[Kind],
+        types: &[Kind],
         input: &Input,
         encoding: &Encoding,
         counts: &mut Counts,
     ) -> Result<Self, String> {
-        let Kind { record, parent, depth, subtree } = kinds[number].clone();
+        let Kind { record, parent, depth, subtree } = types[number].clone();
         let resolve = |path: &str| {
-            std::iter::successors(Some(number), |&kind| kinds[kind].parent).find_map(|kind| {
-                let field = path.strip_prefix(&kinds[kind].record.name)?.strip_prefix('.')?;
-                Some((kinds[kind].depth, column_named(&kinds[kind], field)?))
+            std::iter::successors(Some(number), |&record_type| types[record_type].parent).find_map(|record_type| {
+                let field = path.strip_prefix(&types[record_type].record.name)?.strip_prefix('.')?;
+                Some((types[record_type].depth, column_named(&types[record_type], field)?))
             })
         };
         let matcher =
@@ -128,7 +128,7 @@ impl KindProgram {
             counts.fills += usize::from(fill.is_some());
             let mut reader = FieldReader::new(field, column, fill, input, encoding)
                 .map_err(|what| format!("field \"{}\": {what}", field.name))?;
-            let heading = |path: &Option<String>| heading_column(kinds, number, path.as_ref()?);
+            let heading = |path: &Option<String>| heading_column(types, number, path.as_ref()?);
             let (from, until) = (heading(&field.notation.year_from), heading(&field.notation.year_until));
             reader.year = field.notation.takes_year().then_some(YearSource { number: counts.years, from, until });
             counts.years += usize::from(reader.year.is_some());
@@ -149,7 +149,7 @@ impl KindProgram {
         let rejects_unmapped = record.unmapped == Unmapped::Reject;
         let mut matched = Vec::new();
         matcher.covers(0, None::<&Line>, &mut matched);
-        let repetition = Repetition::new(number, kinds, matched);
+        let repetition = Repetition::new(number, types, matched);
         let watched =
             if rejects_unmapped && input.delimiter.is_none() && repetition.is_none() { record.lines } else { 0 };
         let conditions = record.matching.conditions();
@@ -160,13 +160,13 @@ impl KindProgram {
             .fold(if record.block { limits::BLOCK_LINES + 1 } else { record.lines }, u32::max);
         let columns = record.columns();
         let in_parent =
-            |field: &&Field| column_named(&kinds[parent.filter(|_| record.role == Role::Part)?], &field.name);
+            |field: &&Field| column_named(&types[parent.filter(|_| record.role == Role::Part)?], &field.name);
         let is_sibling = |other: &usize| {
-            let Kind { record: beside, parent: its_parent, .. } = kinds[*other];
+            let Kind { record: beside, parent: its_parent, .. } = types[*other];
             its_parent == parent && [record.role, beside.role] == [Role::Part; 2] && beside.above == record.above
         };
         let siblings: Vec<usize> =
-            (number + 1..parent.map_or(0, |parent| kinds[parent].subtree.end)).filter(is_sibling).collect();
+            (number + 1..parent.map_or(0, |parent| types[parent].subtree.end)).filter(is_sibling).collect();
         let floats = record.fields.iter().any(|field| field.place.floats() || field.pushes);
         let tests_indent =
             (subtree.len() > 1 || record.role == Role::Page) && !matcher.is_empty() && !matcher.has_outline();
@@ -184,33 +184,33 @@ impl KindProgram {
             let name = field.source.fill_stops_at.as_ref()?;
             Some((field.fill?, record.fields.iter().position(|other| other.name == *name)?))
         };
-        let shared = shared_kinds(kinds);
-        let is_footing = |kind: usize| kinds[kind].record.role == Role::Footing;
-        let is_awaited = |other: usize| is_footing(other) && kinds_above_footing(kinds, other).contains(&number);
+        let shared = pages_and_footings(types);
+        let is_footing = |record_type: usize| types[record_type].record.role == Role::Footing;
+        let is_awaited = |other: usize| is_footing(other) && types_above_footing(types, other).contains(&number);
         let is_at_fixed_positions = !floats && input.column_headings.is_none();
         let is_simple = record.lines == 1 && siblings.is_empty() && is_at_fixed_positions && !tests_indent;
         Ok(Self {
             name: record.name.clone(),
             role: record.role,
-            within: tried_within(Some(number), kinds),
+            within: tried_within(Some(number), types),
             is_block: record.block,
             goes_by_labels,
             floats,
             is_simple,
             tests_indent,
-            needs_open: needs_open(number, kinds),
+            needs_open: needs_open(number, types),
             is_above: record.above,
             siblings,
             joints: columns.iter().map(joint).collect(),
             fill_stops: fields.iter().filter_map(fill_stop).collect(),
             footings: (0..shared.len()).filter(|&nth| is_awaited(shared[nth])).collect(),
-            rows_above: if is_footing(number) { kinds_above_footing(kinds, number) } else { Vec::new() },
+            rows_above: if is_footing(number) { types_above_footing(types, number) } else { Vec::new() },
             is_required: record.required != Required::Never && input.max_rows.is_none(),
             grouped: Vec::new(),
             cuts_words: joining.iter().any(|field| field.join == Joint::MidWord),
             awaits_closing_line: false,
             quick: QuickCutter::new(&fields).filter(|_| repetition.is_none() && !floats),
-            line_owner: holders(kinds, number).last().unwrap_or(number),
+            line_owner: holders(types, number).last().unwrap_or(number),
             repetition,
             own_columns,
             rejects_unmapped,
@@ -223,7 +223,7 @@ impl KindProgram {
             mentions_page_line: conditions.iter().any(|test| test.page_line.is_some()),
             has_parts: record.children.iter().any(|child| child.role == Role::Part && !child.above),
             joins: columns.iter().filter_map(in_parent).collect(),
-            key: record.key.iter().filter_map(|name| column_named(&kinds[number], name)).collect(),
+            key: record.key.iter().filter_map(|name| column_named(&types[number], name)).collect(),
             weight: columns.iter().map(|field| size_of::<fanfold_values::Span>() + field.name.len()).sum(),
             columns: columns.iter().map(|field| field.column_type()).collect(),
             feeds: Vec::new(),
@@ -252,33 +252,35 @@ fn is_specific(test: &Condition) -> bool {
     test.line == 1 && !test.not && (has_digit || has_text)
 }
 
-pub(crate) fn column_named(kind: &Kind, name: &str) -> Option<usize> {
-    kind.record.columns().iter().position(|column| column.name == name)
+pub(crate) fn column_named(record_type: &Kind, name: &str) -> Option<usize> {
+    record_type.record.columns().iter().position(|column| column.name == name)
 }
 
 /// Its parent; but a part above comes while that one is yet to open.
-fn needs_open(kind: usize, kinds: &[Kind]) -> Option<usize> {
-    let parent = kinds[kind].parent?;
-    if kinds[kind].record.above { kinds[parent].parent } else { Some(parent) }
+fn needs_open(record_type: usize, types: &[Kind]) -> Option<usize> {
+    let parent = types[record_type].parent?;
+    if types[record_type].record.above { types[parent].parent } else { Some(parent) }
 }
 
-/// The kinds that take a line of their own, and need `innermost` to be open, an ancestor of it, or none.
-pub(crate) fn tried_within(innermost: Option<usize>, kinds: &[Kind]) -> Kinds {
-    let is_open = |parent: usize| innermost.is_some_and(|innermost| kinds[parent].subtree.contains(&innermost));
-    (0..kinds.len())
-        .filter(|&kind| kinds[kind].record.occurs.is_none() && needs_open(kind, kinds).is_none_or(is_open))
+/// The record types that take a line of their own, and need `innermost` to be open, an ancestor of it, or none.
+pub(crate) fn tried_within(innermost: Option<usize>, types: &[Kind]) -> RecordTypeSet {
+    let is_open = |parent: usize| innermost.is_some_and(|innermost| types[parent].subtree.contains(&innermost));
+    (0..types.len())
+        .filter(|&record_type| {
+            types[record_type].record.occurs.is_none() && needs_open(record_type, types).is_none_or(is_open)
+        })
         .collect()
 }
 
-/// Notes what kinds need because of others, once their checks are linked.
-pub(crate) fn link_children(kinds: &mut [KindProgram]) {
-    for number in 0..kinds.len() {
-        let kind = &mut kinds[number];
-        kind.awaits_closing_line = !kind.scoped_checks.is_empty();
-        let fills: Vec<usize> = kind.fields.iter().filter_map(|field| field.fill).collect();
-        if let Some(parent) = kind.parent {
-            kinds[parent].awaits_closing_line |= kinds[number].role == Role::Footing;
-            kinds[parent].child_fills.extend(fills);
+/// Notes what record types need because of others, once their checks are linked.
+pub(crate) fn link_children(types: &mut [RecordType]) {
+    for number in 0..types.len() {
+        let record_type = &mut types[number];
+        record_type.awaits_closing_line = !record_type.scoped_checks.is_empty();
+        let fills: Vec<usize> = record_type.fields.iter().filter_map(|field| field.fill).collect();
+        if let Some(parent) = record_type.parent {
+            types[parent].awaits_closing_line |= types[number].role == Role::Footing;
+            types[parent].child_fills.extend(fills);
         }
     }
 }
