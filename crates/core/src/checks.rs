@@ -1,4 +1,8 @@
 //! `check`, compiled: a running tally for each sum or count in it, and the formula over those.
+//!
+//! Rows are not kept until their total comes. Each adds to the tallies that its record type feeds, so a check takes the
+//! same memory for any number of rows. `records/totals.rs` runs what is compiled here, and finds a formula's tallies by
+//! their distance from its first. So their order matters.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;

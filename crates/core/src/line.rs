@@ -1,4 +1,9 @@
 //! One decoded line, and the way from its positions to its text.
+//!
+//! The text is UTF-8, whatever the file's encoding. Only the characters that do not take one byte and one position are
+//! listed, so on most lines a position is an offset. *Ink* is whatever is not blank. It is kept as a bit for each byte,
+//! so trimming a field takes a few instructions. A line is written and then sealed, which pads it and marks its ink.
+//! Reading one that is not sealed gives the last line's length and ink.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! Compiled matches.
+//!
+//! `holds` is the rule. `holds_on` and the prefilter are quicker ways to the same answer, which the test below keeps
+//! them to. `nearly_holds` never gives a line to a record type: it tells a damaged line from an unrelated one.
 
 use std::ops::Range;
 

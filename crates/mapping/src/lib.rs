@@ -1,7 +1,30 @@
 //! The mapping: one JSON document that says how to read a file and what to write.
 //!
-//! It holds no path and no command, so a stranger's mapping is safe to open. This crate knows the
-//! document's shape and its edits; it never sees data.
+//! It holds no path and no command, so a stranger's mapping is safe to open. This crate knows the document's shape, its
+//! rules and its edits. It never sees data, so the page can edit a mapping without the engine.
+//!
+//! The types are the file format: the JSON Schema and the TypeScript types are generated from them, with their doc
+//! comments. Saved mappings must stay readable, so a new key needs a default, at which it is left out of the JSON.
+//! Parsing checks only the shape, because an editor has to hold half-made mappings. [`Mapping::validate`] checks the
+//! rest, and the reader relies on it.
+//!
+//! Record types nest, and code refers to one by its number in [`Mapping::kinds`], which lists them in document order.
+//! An edit that adds, moves or removes one changes those numbers.
+//!
+//! ```
+//! use fanfold_mapping::{Mapping, Step};
+//!
+//! let mut mapping = Mapping::from_json(
+//!     r#"{"version": 1,
+//!         "records": [{"name": "row", "fields": [{"name": "amt", "start": 1, "length": 8, "type": "decimal"}]}],
+//!         "steps": [{"filter": "amt > 0"}]}"#,
+//! )?;
+//!
+//! // An edit keeps the rest of the mapping true.
+//! mapping.rename_field(0, 0, "net amount");
+//! assert_eq!(mapping.steps, [Step::Filter(r#""net amount" > 0"#.into())]);
+//! # Ok::<(), fanfold_mapping::Diagnostic>(())
+//! ```
 
 mod check;
 mod checked_fields;

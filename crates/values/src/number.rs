@@ -1,4 +1,7 @@
 //! Numbers as they are printed. Digits are checked and copied, never converted, so none is lost.
+//!
+//! `read` has two quick paths, for bare digits and for amounts such as `1,234.50-`. Each declines whatever it is unsure
+//! of, and `read_any` decides. So a new notation goes into `read_any`, and the quick paths must be made to decline it.
 
 use fanfold_mapping::{Field, FieldType, LeadingZeros, limits};
 

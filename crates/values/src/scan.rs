@@ -1,4 +1,7 @@
 //! The loops that look at every byte, sixteen at a time.
+//!
+//! They read whole blocks, and so past the end of a text. [`Padded`] promises that those bytes exist, but not what they
+//! hold: they may be the next value. Every result must be masked or cut to the text's length.
 
 use std::ops::RangeInclusive;
 

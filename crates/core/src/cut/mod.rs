@@ -1,4 +1,8 @@
 //! Cuts one record's lines into checked values.
+//!
+//! `field` reads any field. `quick` reads only plain ones, and gives up at the first thing amiss, so only `field` has
+//! to say what is wrong. A new key that changes a value must be ruled out in `QuickCutter::new`, or the usual lines
+//! will ignore it.
 
 mod field;
 mod field_test;

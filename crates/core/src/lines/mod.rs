@@ -1,4 +1,9 @@
 //! Bytes to lines: everything in `input` up to `header`.
+//!
+//! A line is read in one of three ways. `run` decodes many usual lines at once, `LineReader::next_plain` takes one of
+//! printable ASCII, and the `scanner` takes any. A new key that shapes lines goes into the scanner, and must turn the
+//! other two off in `LineReader::obey_mark`. All that one line leaves for the next belongs in [`LineCheckpoint`], or a
+//! reader that resumes will differ.
 
 mod checkpoint;
 mod cuts;

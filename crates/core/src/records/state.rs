@@ -1,4 +1,7 @@
 //! All that earlier lines mean for later ones.
+//!
+//! A copy of it is a checkpoint, and `seam` compares two of them. So a new field that holds a line's index, its number
+//! or its page must be renumbered there, and one that holds a row of the batch must be copied in `State::seal`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! Running totals, and their comparison with the printed ones.
+//!
+//! A row is counted as soon as it is read, though a later line may make it a reject. So the sums are noted at a *mark*
+//! before such rows, and are set back to it if that happens.
 
 use fanfold_mapping::limits;
 use fanfold_values::{Decimal, Inputs, Value};

@@ -1,4 +1,7 @@
 //! Batches that wait for a later line: a part that adds to their rows, or a total that proves them.
+//!
+//! Rows are given in order, so all later batches wait too. Past the budget, the oldest go to [`Scratch`]. An amendment
+//! to one of those is kept, and applied when the batch comes back.
 
 use std::collections::VecDeque;
 

@@ -1,5 +1,10 @@
 //! A PDF as lines of text: `file` draws a page, `phrases`, `cells` and `wraps` make its lines, `stops` finds the
 //! columns of all pages, and `grid` writes each line in them.
+//!
+//! A PDF has only glyphs at places, so words, lines and columns are all inferred. Most thresholds are shares of the
+//! font's size, and each stage works on what the last has joined, so a small change early on can move columns at the
+//! end. The stops are found from a sample of pages and saved in the mapping, so that next month's file gets the same
+//! positions.
 
 mod cells;
 mod drawing;

@@ -1,4 +1,7 @@
 //! A workbook's sheet as comma-separated values, or as the report that it would be in print.
+//!
+//! The sheet is held as a list of the cells that are not empty, in order of row and column. Lookups are binary
+//! searches, so whatever adds cells must put them in order again.
 
 mod cells;
 mod file;

@@ -1,4 +1,8 @@
 //! The changes that a person makes to a mapping. Each keeps the names that other keys refer to.
+//!
+//! Checks, keys, steps and output fields refer to columns by name, some from inside an expression. So a new key that
+//! holds a name must be added to the renaming here, or in `results`. An edit does not validate: it may leave a mapping
+//! half-made, for the person to finish.
 
 mod boundaries;
 mod output;

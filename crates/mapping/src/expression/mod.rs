@@ -1,5 +1,9 @@
-//! The syntax of expressions, which are written as in SQL, or after a `=` as in Excel. What they mean is the reader's
-//! concern.
+//! The syntax of expressions, which are written as in SQL, or after a `=` as in Excel. What they mean is up to
+//! `fanfold-values`.
+//!
+//! Both syntaxes give one tree, in which each node knows its bytes in the text. So a mistake can point at its place,
+//! and a column can be renamed without changing the rest of what the person wrote. Code that walks the tree recurses
+//! freely, because the parser limits its depth. Make every node with `Parser::made`, which keeps that limit.
 
 mod blanks;
 mod criteria;

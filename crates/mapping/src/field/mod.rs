@@ -1,4 +1,7 @@
 //! A field: its [`Place`] in a record, its type and [`Notation`], and its way of [`Writing`].
+//!
+//! JSON has all of that as one flat list, which `keys` defines. A new key goes there, and into both conversions at the
+//! foot of this file. If it suits only some types, `retype` must drop it for the others.
 
 mod continuation;
 mod keys;

@@ -1,5 +1,8 @@
 //! The rules that a mapping must keep, beyond its shape. Encodings, patterns and date formats are
 //! checked where they are compiled.
+//!
+//! Only the first broken rule is reported, so the order of the rules decides the message. Later rules also rely on
+//! earlier ones, and so does the reader: it subtracts 1 from a position without asking whether that is 0.
 
 mod check;
 mod field;
