@@ -11,8 +11,9 @@ use fanfold_values::{Codec, Decimal};
 
 use crate::guess::grid::overlap;
 use crate::readings::Evidence;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::sorting::sort_by_key;
+use crate::stretches::Stretches;
 use crate::trial::Trial;
 use crate::values::STUDIED;
 

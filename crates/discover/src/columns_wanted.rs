@@ -4,8 +4,9 @@
 use fanfold_mapping::{Field, FieldType, Mapping, loose_name, unused_name};
 use fanfold_protocol::{ColumnShape, Matched, TableShape, WantedColumn};
 
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::sorting::sort_by;
+use crate::stretches::Stretches;
 use crate::values::evidence_for;
 
 /// `choice` is a person's, for one wanted column: the table's column, or none. Without one, the

@@ -6,13 +6,14 @@ use fanfold_core::{Cause, Glyph, Line, Standing, blank_borders};
 use fanfold_mapping::{Expect, Field, FieldType, Mapping, Role, limits, loose_name};
 use fanfold_protocol::{Code, Hint};
 
+use crate::guess::Guess;
 use crate::guess::grid::{Row, has_digit, overlap};
-use crate::guess::{Guess, words};
+use crate::guess::words;
 use crate::sample::Sample;
 use crate::search::columns::headings::ColumnHeadings;
-use crate::search::model::Weights;
 use crate::search::rows::template::Template;
 use crate::search::sheet::{Printed, Sheet};
+use crate::search::weights::Weights;
 use crate::trial::Trial;
 
 /// Lines that are enough to see a file's headings and first rows, as a rule.

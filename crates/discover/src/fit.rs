@@ -4,16 +4,14 @@
 
 use std::cell::OnceCell;
 
-use fanfold_core::Cause;
 use fanfold_mapping::{Field, Mapping, Storage};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
+use crate::following;
 use crate::guess::grid::{Row, overlap};
+use crate::guessing::guess;
+use crate::refusal::{knows_its_files, refusal};
 use crate::sample::Sample;
-use crate::trial::Trial;
-
-/// Lines that say enough of how well a mapping reads.
-const TRIED: u64 = 2000;
 
 /// A file, as mappings are held against it.
 pub struct Fitting<'a> {
@@ -28,7 +26,7 @@ impl<'a> Fitting<'a> {
     }
 
     pub fn fresh(&self) -> &Mapping {
-        self.fresh.get_or_init(|| crate::guess(self.sample).mapping)
+        self.fresh.get_or_init(|| guess(self.sample).mapping)
     }
 
     pub fn fits(&self, mapping: &Mapping) -> bool {
@@ -67,36 +65,8 @@ impl<'a> Fitting<'a> {
 
     /// The mapping with each field under its heading, if the file's columns have only moved or changed places.
     pub fn followed(&self, mapping: &Mapping) -> Option<Mapping> {
-        refusal(mapping, self.sample).and_then(|_| crate::following::followed(mapping, self.sample, self.fresh()))
+        refusal(mapping, self.sample).and_then(|_| following::followed(mapping, self.sample, self.fresh()))
     }
-}
-
-fn knows_its_files(mapping: &Mapping) -> bool {
-    let names_columns = mapping.input.delimiter.is_some() && mapping.input.header;
-    names_columns || !mapping.expect.headings.is_empty() || mapping.expect.width.is_some()
-}
-
-/// Why the reader would refuse the file, or too much of it.
-pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let tried = sample
-        .under(&mapping.input.document())
-        .and_then(|sample| Ok((Trial::of_lines(mapping, &sample, TRIED)?, sample)));
-    let (trial, sample) = match tried {
-        Ok(tried) => tried,
-        Err(error) => return Some(error),
-    };
-    // A total that is missing or differs is the file's fault, which a fresh guess could hide.
-    let (read, rejected) = (trial.read + trial.unproven, trial.rejected - trial.unproven);
-    // A few bad lines are what the mapping is there to find.
-    let is_unread = rejected * 10 > read + 10 * u64::from(read >= 5) || trial.suspects(&Cause::RowInHeading);
-    // The head may end inside a record.
-    let counts = |failure: &Diagnostic| sample.is_whole() || read == 0 || failure.code == Code::OtherFile;
-    let no_rows = || Diagnostic::new(DiagnosticKind::Data, "no line is a row.").with_code(Code::NoRows);
-    let rejects = trial.first_reject.filter(|_| is_unread).map(Diagnostic::from);
-    let mut refusal =
-        trial.failure.filter(counts).or(rejects).or((read == 0 && !knows_its_files(mapping)).then(no_rows))?;
-    refusal.place.file = None;
-    Some(refusal)
 }
 
 /// For a mapping that expects nothing: whether the guess finds the same columns.

@@ -10,12 +10,15 @@ use fanfold_values::{Codec, Misfit};
 
 use crate::expecting::expectation;
 use crate::fit::Fitting;
+use crate::guess::encoding;
+use crate::guess::framing;
 use crate::guess::grid::Row;
-use crate::guess::{encoding, framing};
+use crate::guessing::guess;
 use crate::names::unused_field_name;
 use crate::readings::describe;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::sorting::sort_by_key;
+use crate::stretches::Stretches;
 use crate::values::{evidence_for, lines_of};
 
 /// A rejected line, with what is known of the file.
@@ -51,7 +54,7 @@ pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -
         fixes.extend(Fitting::new(sample, None).followed(mapping).map(|followed| fix("Follow the headings", followed)));
         fixes.push(fix("Read it all the same", Mapping { expect: expectation(mapping, sample), ..mapping.clone() }));
     } else if mapping.input.delimiter.is_some()
-        && let delimiter @ Some(_) = crate::guess(sample).mapping.input.delimiter
+        && let delimiter @ Some(_) = guess(sample).mapping.input.delimiter
     {
         let input = Input { delimiter, ..mapping.input.clone() };
         fixes.extend(

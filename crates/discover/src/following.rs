@@ -3,8 +3,9 @@
 use fanfold_core::Table;
 use fanfold_mapping::{Field, Mapping, loose_name};
 
-use crate::fit::refusal;
+use crate::expecting::expectation;
 use crate::guess::grid::overlap;
+use crate::refusal::refusal;
 use crate::sample::Sample;
 
 /// How far sideways a whole report is looked for.
@@ -56,7 +57,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
     (result.steps, result.results) = (mapping.steps.clone(), mapping.results.clone());
     result.output = mapping.output.clone();
     result.input.max_rows = mapping.input.max_rows;
-    result.expect = crate::expectation(&result, &*sample.under(&result.input.document()).ok()?);
+    result.expect = expectation(&result, &*sample.under(&result.input.document()).ok()?);
     (columns(&result)? == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
         .then_some(result)
 }

@@ -8,8 +8,8 @@ use fanfold_protocol::Hint;
 
 use crate::guess::Guess;
 use crate::recent::Recent;
-use crate::search::View;
 use crate::search::sheet::Judgements;
+use crate::search::view::View;
 use crate::trial::Trial;
 
 /// Enough for each meaning of two lines, and the guess in use.

@@ -1,19 +1,18 @@
 //! What a mapping leaves open in a file: figures that nothing checks, and doubts that a person can settle.
 
-use fanfold_core::{Bounds, Line, blank_borders};
 use fanfold_mapping::expression::quoted_name;
-use fanfold_mapping::{Change, Field, FieldType, Kind, Mapping, Record, Role, Table};
+use fanfold_mapping::{Change, Field, FieldType, Mapping, Record};
 use fanfold_protocol::{Choice, Code, Diagnostic, Fix, Review, Unchecked};
 use fanfold_values::Codec;
 
-use crate::guess::doubts::quoted;
+use crate::empty_groups::of_empty_group;
+use crate::head::Head;
 use crate::readings::describe;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::search::draft::matches::label_of;
 use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, Sheet};
-use crate::trial::{Taken, Trial};
-use crate::values::{STUDIED, evidence_for};
+use crate::stretches::Stretches;
+use crate::values::evidence_for;
 
 /// Sorts of unchecked figure that are listed.
 const LISTED: usize = 6;
@@ -31,57 +30,6 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-
-/// A file's first lines, less those outside its section, and what a mapping makes of them.
-pub struct Head<'a> {
-    kinds: Vec<Kind<'a>>,
-    runs: [Vec<Line>; 1],
-    pub trial: Trial,
-    pub is_whole: bool,
-}
-
-impl<'a> Head<'a> {
-    pub fn new(mapping: &'a Mapping, sample: &Sample) -> Option<Self> {
-        let input = mapping.settled_input();
-        let trial =
-            Trial::of_lines(mapping, sample, STUDIED).ok().filter(|_| input.delimiter.is_none() && !input.binary)?;
-        let mut lines = sample.first_lines(&input.without_head(), STUDIED as usize);
-        if input.borders {
-            blank_borders(&mut lines);
-        }
-        let is_whole = sample.is_whole() && lines.len() < STUDIED as usize;
-        if let Some(section) = &input.section {
-            let bounds = Bounds::new(&section.from, &section.until, &input).ok()?;
-            let mut is_inside = bounds.from.is_none();
-            lines.retain(|line| {
-                is_inside = bounds.starts_at(line) || (is_inside && !bounds.ends_at(line));
-                is_inside
-            });
-        }
-        Some(Self { kinds: mapping.kinds(), runs: [lines], trial, is_whole })
-    }
-
-    pub fn sheet(&self) -> Sheet<'_> {
-        Sheet::new(&self.runs, self.is_whole)
-    }
-
-    /// Of the lines that no record uses, and those of the records that are `wanted`. As a rule those are few.
-    pub fn sheet_with(&self, wanted: fn(&Record) -> bool) -> Sheet<'_> {
-        let is_wanted = |line: &Line| self.user_of(line).is_none_or(|(_, record)| wanted(record));
-        Sheet::of_some(&self.runs, self.is_whole, &is_wanted)
-    }
-
-    pub fn lines(&self) -> &[Line] {
-        &self.runs[0]
-    }
-
-    /// How the line is taken, unless that is only to ignore it.
-    pub fn user_of(&self, line: &Line) -> Option<(Taken, &'a Record)> {
-        let found = self.trial.taken.binary_search_by_key(&line.index, |taken| taken.index).ok()?;
-        let (taken, record) = (self.trial.taken[found], self.kinds[self.trial.taken[found].kind].record);
-        (record.role != Role::Ignore || record.has_checks()).then_some((taken, record))
-    }
-}
 
 pub fn review<'a>(
     mapping: &Mapping,
@@ -231,53 +179,4 @@ fn meaning_of(value: &str, reading: &Field) -> Option<String> {
     let [year, month, day] = read.get(..10)?.split('-').collect::<Vec<_>>()[..] else { return None };
     let month = MONTHS.get(month.parse::<usize>().ok()?.checked_sub(1)?)?;
     Some(format!("{} {month} {year}", day.trim_start_matches('0')))
-}
-
-/// The first heading that has an amount and no rows, and the kind that has the amount.
-fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
-    let rows = head.trial.is_row.iter().position(|is_row| *is_row)?;
-    let heading = head.kinds[rows].parent.filter(|&parent| head.kinds[parent].record.table_name().is_none())?;
-    // Each heading that no row follows, and the lines of its group that are neither totals nor parts.
-    let (mut empty, mut open) = (Vec::new(), None::<(&Line, Vec<(u64, usize)>)>);
-    for (line, (taken, record)) in head.lines().iter().filter_map(|line| Some((line, head.user_of(line)?))) {
-        if taken.kind == heading && taken.nth == 1 && !taken.is_joined {
-            empty.extend(open.replace((line, Vec::new())));
-        }
-        if record.table_name().is_some() {
-            open = None;
-        } else if let Some((_, lines)) = open.as_mut().filter(|_| record.role == Role::Data && !record.is_total()) {
-            lines.push((line.index, taken.kind));
-        }
-    }
-    empty.extend(open.filter(|_| head.is_whole));
-    let indexes = Vec::from_iter(empty.iter().flat_map(|(_, lines)| lines).map(|(index, _)| *index));
-    indexes.first()?;
-    let sheet = Sheet::of_some(&head.runs, head.is_whole, &|line| indexes.binary_search(&line.index).is_ok());
-    let has_amount = |line: &&Printed| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
-    let first = sheet.lines.iter().find(has_amount)?.line().index;
-    let with_it = |(heading, lines): &(&Line, Vec<(u64, usize)>)| {
-        lines.iter().find(|(index, _)| *index == first).map(|(_, kind)| ((*heading).clone(), *kind))
-    };
-    empty.iter().find_map(with_it)
-}
-
-/// The table lacks such a group, and so its amount.
-pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let has_groups = mapping.kinds().iter().any(|kind| kind.depth > 0 && kind.record.table_name().is_some());
-    let (line, _) = first_empty_group(&has_groups.then(|| Head::new(mapping, sample))??)?;
-    let message = format!("{} has an amount but no rows, so it is not in the table.", quoted([&line]));
-    Some(Diagnostic::doubt(Code::EmptyGroup, message).on_line(line.number))
-}
-
-fn of_empty_group(mapping: &Mapping, doubt: &Diagnostic, sample: &Sample) -> Option<Choice> {
-    let (line, kind) = first_empty_group(&Head::new(mapping, sample)?)?;
-    let mut listed = mapping.clone();
-    listed.record_mut(kind)?.table = Table::Own;
-    let fix = Fix { label: "Add a second table that lists each one".into(), change: Change::Records(listed.records) };
-    Some(Choice {
-        doubts: vec![doubt.clone()],
-        message: doubt.message.clone(),
-        lines: vec![line.number],
-        fixes: vec![fix],
-    })
 }

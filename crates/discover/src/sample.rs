@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fanfold_core::{Line, LineReader, Next};
-use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Positions};
+use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Mapping, Output, Positions};
 use fanfold_sources::{Document, Started};
 
 use crate::memory::Memory;
+use crate::stretches::Stretches;
+use crate::trial::Trial;
 
 const HEAD: u64 = 512 << 10;
 const WINDOWS: u64 = 24;
@@ -47,34 +49,6 @@ impl Laid {
 
     pub fn read(&self, text: &mut Vec<u8>) -> Result<f32, Diagnostic> {
         self.document.lock().expect("no reader has panicked").read(text)
-    }
-}
-
-/// A sample's lines: runs of neighbours, the first of which starts the file.
-#[derive(Clone, Debug, Default)]
-pub struct Stretches {
-    pub runs: Vec<Vec<Line>>,
-    /// Whether these are all of the file's lines.
-    pub whole: bool,
-}
-
-impl Stretches {
-    /// With a run of neighbouring lines, unless the head has them already.
-    pub fn including(&self, run: Vec<Line>) -> Cow<'_, Self> {
-        let mut stretches = Cow::Borrowed(self);
-        if run.last().is_some_and(|last| last.index >= self.head().len() as u64) {
-            stretches.to_mut().runs.push(run);
-        }
-        stretches
-    }
-
-    /// The run that starts the file.
-    pub fn head(&self) -> &[Line] {
-        self.runs.first().map_or(&[], Vec::as_slice)
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
-        self.runs.iter().flatten()
     }
 }
 
@@ -205,6 +179,22 @@ impl Sample {
             }
         }
         Stretches { runs, whole }
+    }
+}
+
+// These are here because a sample remembers its trials, while a trial needs only bytes.
+impl Trial {
+    pub fn new(mapping: &Mapping, sample: &Sample) -> Result<Self, Diagnostic> {
+        Self::of_lines(mapping, sample, u64::MAX)
+    }
+
+    /// Stops soon after so many lines.
+    pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
+        let unwritten = mapping.without_steps(Output::default());
+        sample
+            .memory
+            .trials
+            .recall((unwritten.clone(), enough), || Self::run(&unwritten, sample.head(), sample.is_whole(), enough))
     }
 }
 

@@ -32,3 +32,10 @@ pub fn grouped(places: &[usize], key: impl Fn(usize) -> u64) -> Vec<Vec<usize>> 
     }
     groups
 }
+
+/// Of items that are as common, the least.
+pub fn commonest<T: Ord + Copy>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut items: Vec<T> = items.collect();
+    sort_by(&mut items, T::cmp);
+    items.chunk_by(T::eq).rev().max_by_key(|run| run.len()).map(|run| run[0])
+}

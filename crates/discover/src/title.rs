@@ -2,7 +2,7 @@
 
 use fanfold_mapping::{Mapping, Role};
 
-use crate::review::Head;
+use crate::head::Head;
 use crate::sample::Sample;
 
 /// The printed lines that it may stand on, and the phrases that it may have: as a rule, the firm's and the report's.

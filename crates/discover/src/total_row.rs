@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fanfold_mapping::{Check, Kind, Mapping};
 
-use crate::review::Head;
+use crate::head::Head;
 use crate::sample::Sample;
 
 /// The most traded, less those whose codes are also words.

@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fanfold_core::{Cause, Fate, Fault, Line, Patience, Program, RecordReader, Scratch, Yield};
-use fanfold_mapping::{Expect, Mapping, Output};
+use fanfold_mapping::{Expect, Mapping};
 use fanfold_protocol::{Code, Diagnostic, Reject, plural};
-
-use crate::sample::Sample;
 
 /// A line that a kind has taken, whatever became of it then.
 #[derive(Clone, Copy)]
@@ -54,26 +52,17 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(mapping: &Mapping, sample: &Sample) -> Result<Self, Diagnostic> {
-        Self::of_lines(mapping, sample, u64::MAX)
-    }
-
-    /// Stops soon after so many lines.
-    pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
-        let unwritten = mapping.without_steps(Output::default());
-        sample.memory.trials.recall((unwritten.clone(), enough), || Self::run(&unwritten, sample, enough))
-    }
-
-    fn run(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
+    /// `is_whole` tells whether the file ends with its `head`.
+    pub(crate) fn run(mapping: &Mapping, head: &[u8], is_whole: bool, enough: u64) -> Result<Self, Diagnostic> {
         let program = Arc::new(Program::new(mapping)?);
         let mut reader = RecordReader::new(program.clone(), "", Patience::Parts);
-        reader.lines().feed(sample.head());
+        reader.lines().feed(head);
         reader.lines().finish();
         let (mut trial, mut scratch, mut last) = (Self::default(), Scratch::new(None), 0);
         let has_table: Vec<bool> = mapping.kinds().iter().map(|kind| kind.record.table_name().is_some()).collect();
         trial.is_row = (0..has_table.len()).map(|kind| program.is_row(kind)).collect();
         let is_about_totals = |fault: &Fault| matches!(fault.cause, Cause::NoTotal { .. } | Cause::TotalDiffers { .. });
-        let awaits_total = |fault: &Fault| !sample.is_whole() && fault.cause == Cause::NoTotal { after: None };
+        let awaits_total = |fault: &Fault| !is_whole && fault.cause == Cause::NoTotal { after: None };
         while trial.read + trial.rejected < enough {
             let batch = match reader.next(&mut scratch) {
                 Ok(Yield::Batch(batch)) => batch,
@@ -119,7 +108,7 @@ impl Trial {
             trial.totals_agreed += (batch.totals.len() - differing.len()) as u64;
             trial.differing_totals.extend(differing);
         }
-        if !sample.is_whole() {
+        if !is_whole {
             // The last line may be cut short.
             trial.faulty_lines.retain(|&number| number != last);
             trial.differing_totals.retain(|&number| number != last);

@@ -4,7 +4,8 @@ use fanfold_core::{Line, Standing, TITLE_LINES, column_names, find_cells};
 use fanfold_mapping::Mapping;
 
 use crate::readings::Evidence;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
+use crate::stretches::Stretches;
 use crate::trial::Trial;
 
 /// Lines of a report that can be studied between two clicks.

@@ -1,6 +1,7 @@
 //! Fits a sum of small trees to examples, each tree to what the earlier ones still get wrong.
 
-use fanfold_discover::search::model::{Model, Signs, Tree};
+use fanfold_discover::search::model::{Model, Tree};
+use fanfold_discover::search::signs::Signs;
 use fastrand::Rng;
 
 /// Thresholds that are tried for each sign.

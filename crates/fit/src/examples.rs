@@ -3,12 +3,16 @@
 use std::collections::HashMap;
 
 use fanfold_discover::search::columns::headings::ColumnHeadings;
-use fanfold_discover::search::model::{Signs, Weights, flag, share_of};
-use fanfold_discover::search::outline::{Outline, groups, roles};
+use fanfold_discover::search::context::Search;
+use fanfold_discover::search::outline::{building, groups, roles};
+use fanfold_discover::search::rows::tables;
 use fanfold_discover::search::rows::template::Template;
-use fanfold_discover::search::rows::{RowSigns, tables};
+use fanfold_discover::search::shares::{flag, share_of};
 use fanfold_discover::search::sheet::{Sheet, spread};
-use fanfold_discover::search::{Search, View, choice, columns, rows};
+use fanfold_discover::search::signs::{RowSigns, Signs};
+use fanfold_discover::search::view::View;
+use fanfold_discover::search::weights::Weights;
+use fanfold_discover::search::{choice, columns, rows};
 use fanfold_discover::{Guess, Sample};
 
 use crate::boosting::Example;
@@ -146,7 +150,7 @@ impl<'a> Studied<'a> {
         let odds = rows::odds_beside(sheet, &rows, weights);
         let template = Template::new(sheet, &rows, weights);
         let headings = ColumnHeadings::find(sheet, 0..rows[0], &template.ranges());
-        let outline = Outline::of_rows(sheet, rows, 1, template, headings, &[]);
+        let outline = building::of_rows(sheet, rows, 1, template, headings, &[]);
         let groups = groups::gather(sheet, &outline.standings, &outline.rows);
         let truths = truth::roles(self.known, sheet, &outline.rows);
         let mut random = fastrand::Rng::with_seed(self.file as u64);

@@ -1,11 +1,11 @@
 //! Fits the weights, one sort of decision after the other, and measures them on files that they were not fitted to.
 
-use fanfold_discover::search::choice::ReadingSigns;
-use fanfold_discover::search::columns::gaps::GapSigns;
-use fanfold_discover::search::model::{Model, Signs, Weights};
-use fanfold_discover::search::outline::roles::RoleSigns;
-use fanfold_discover::search::rows::RowSigns;
-use fanfold_discover::search::{SURE, Search, View};
+use fanfold_discover::search::SURE;
+use fanfold_discover::search::context::Search;
+use fanfold_discover::search::model::Model;
+use fanfold_discover::search::signs::{GapSigns, ReadingSigns, RoleSigns, RowSigns, Signs};
+use fanfold_discover::search::view::View;
+use fanfold_discover::search::weights::Weights;
 use fanfold_discover::{Sample, framing};
 use rayon::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::boosting::{self, Example, Size};
 use crate::examples::{Judged, Studied};
 use crate::judge::Verdict;
 use crate::known::Known;
+use crate::scoring::Outcome;
 use crate::truth;
 
 /// Each share of the files is judged by weights fitted to the others.
@@ -30,12 +31,6 @@ fn fit_folds<S: Signs>(examples: &[Example], size: Size) -> Vec<Model> {
         boosting::fit::<S>(&examples.iter().filter(|example| example.file % FOLDS != fold).collect::<Vec<_>>(), size)
     };
     (0..=FOLDS).into_par_iter().map(fit).collect()
-}
-
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub is_sure: bool,
-    pub why: String,
 }
 
 /// The weights, and what those fitted without each file make of it.

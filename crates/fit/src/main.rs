@@ -5,6 +5,7 @@ mod examples;
 mod fitting;
 mod judge;
 mod known;
+mod scoring;
 mod show;
 mod truth;
 mod user;
@@ -13,12 +14,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use fanfold_discover::{Sample, guess};
 use rayon::prelude::*;
 
-use fitting::Outcome;
-use judge::Verdict;
 use known::Known;
+use scoring::{report, score};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask guess")]
@@ -71,30 +70,4 @@ fn main() -> Result<()> {
         Command::Show(files) => files.read()?.iter().for_each(show::show),
     }
     Ok(())
-}
-
-fn score(known: &Known) -> Outcome {
-    let guess = guess(&Sample::of(&known.bytes));
-    let judgement = judge::judge(known, &guess.mapping);
-    let question = guess.questions.first().map_or("", |question| &question.message);
-    Outcome {
-        verdict: judgement.verdict,
-        is_sure: guess.questions.is_empty(),
-        why: format!("{} {question}", judgement.why),
-    }
-}
-
-fn report(files: &[Known], outcomes: &[Outcome]) {
-    for (known, Outcome { verdict, is_sure, why }) in files.iter().zip(outcomes) {
-        println!("{:8}{:7}{}  {why}", format!("{verdict:?}"), if *is_sure { "sure" } else { "unsure" }, known.name);
-    }
-    for is_sure in [true, false] {
-        let count = |verdict: Verdict| {
-            let count =
-                outcomes.iter().filter(|outcome| outcome.is_sure == is_sure && outcome.verdict == verdict).count();
-            format!("{count} {verdict:?}").to_lowercase()
-        };
-        let counts = [Verdict::Exact, Verdict::Coarse, Verdict::Refused, Verdict::Wrong].map(count);
-        println!("Of {} files, {}: {}", files.len(), if is_sure { "sure" } else { "unsure" }, counts.join(", "));
-    }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use fanfold_discover::search::model::Weights;
-use fanfold_discover::search::{View, choice};
+use fanfold_discover::search::choice;
+use fanfold_discover::search::view::View;
+use fanfold_discover::search::weights::Weights;
 use fanfold_discover::{Sample, framing, guess};
 
 use crate::known::Known;
-use crate::{score, truth};
+use crate::scoring::score;
+use crate::truth;
 
 /// Lines that are printed of each sort, and of all.
 const OF_SORT: usize = 2;

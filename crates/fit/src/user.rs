@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fanfold_core::Fate;
-use fanfold_discover::search::View;
 use fanfold_discover::search::sheet::{Printed, Sheet};
+use fanfold_discover::search::view::View;
 use fanfold_discover::{Sample, framing, guess_with};
 use fanfold_protocol::{Hint, Meaning};
 use rayon::prelude::*;

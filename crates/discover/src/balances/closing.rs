@@ -8,10 +8,11 @@ use fanfold_mapping::{
 };
 use fanfold_protocol::{Code, Hint, Meaning};
 
+use crate::conditions::only;
 use crate::guess::Guess;
-use crate::review::Head;
+use crate::head::Head;
 use crate::sample::Sample;
-use crate::search::draft::matches::{label_of, only};
+use crate::search::draft::matches::label_of;
 use crate::search::sheet::word::Sort;
 use crate::search::sheet::{Printed, Sheet};
 use crate::trial::Trial;

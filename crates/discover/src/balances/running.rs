@@ -3,8 +3,10 @@
 use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Field, FieldType, Mapping};
 
+use crate::conditions::only;
 use crate::sample::Sample;
-use crate::search::draft::{aside, matches};
+use crate::search::draft::aside;
+use crate::search::draft::matches;
 use crate::search::sheet::Sheet;
 use crate::trial::Trial;
 
@@ -50,7 +52,7 @@ pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
     let label = sheet.lines.first().filter(|_| has_no_change).and_then(matches::label_of);
     if let Some(label) = label {
         let mut without = proven.clone();
-        aside::add_names(&mut without, vec![matches::only(label)]);
+        aside::add_names(&mut without, vec![only(label)]);
         proven =
             if holds(&without, u64::MAX).is_some_and(|rest| rest.rows == trial.rows[1..]) { without } else { proven };
     }

@@ -4,10 +4,11 @@ use fanfold_mapping::{DocumentSettings, FieldType, Input, Mapping, Place, Sheet}
 use fanfold_protocol::{Hint, Question};
 use fanfold_sources::Started;
 
-use super::{Guess, delimited};
+use super::Guess;
+use super::delimited;
+use crate::names::ROWS;
 use crate::sample::Sample;
 use crate::search;
-use crate::search::draft::ROWS;
 use crate::trial::Trial;
 
 /// `completed` finishes a guess by the sample that it was made from.

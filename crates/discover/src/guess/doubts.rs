@@ -4,7 +4,7 @@ use fanfold_core::Line;
 use fanfold_mapping::Input;
 use fanfold_protocol::{Code, Diagnostic, Repair, plural};
 
-use crate::sample::Stretches;
+use crate::stretches::Stretches;
 
 /// Doubts about fields that are worded before the rest are counted.
 const FIELDS: usize = 4;

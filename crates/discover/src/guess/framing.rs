@@ -4,11 +4,13 @@ use fanfold_core::{Cause, Encoding, Line};
 use fanfold_mapping::{CarriageControl, Input, Positions, PrinterCodes};
 use fanfold_protocol::{Code, Diagnostic};
 
+use super::encoding;
 use super::grid::Row;
+use super::lengths;
 use super::words;
-use super::{encoding, lengths};
 use crate::hashing::HashMap;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
+use crate::stretches::Stretches;
 
 pub struct Framed {
     pub input: Input,

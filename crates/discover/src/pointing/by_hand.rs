@@ -6,16 +6,20 @@ use fanfold_core::Line;
 use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
 use fanfold_protocol::{Lesson, Meaning};
 
+use crate::conditions::{any_of, only};
 use crate::guess::typed::{self, TypeCodes};
 use crate::names::table_name;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::search::columns::headings::ColumnHeadings;
-use crate::search::draft::matches::{self, Matcher, any_of, only};
-use crate::search::fields::{cut, labels};
-use crate::search::model::Weights;
-use crate::search::outline::groups::lead;
+use crate::search::draft::matcher::Matcher;
+use crate::search::draft::matches;
+use crate::search::fields::cut;
+use crate::search::fields::labels;
 use crate::search::rows::ALIKE;
 use crate::search::sheet::Sheet;
+use crate::search::sheet::wording::lead;
+use crate::search::weights::Weights;
+use crate::stretches::Stretches;
 use crate::trial::Trial;
 use crate::values::STUDIED;
 

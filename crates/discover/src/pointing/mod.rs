@@ -9,17 +9,20 @@
 
 mod by_hand;
 mod reading;
-pub mod titles;
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, Input, Kind, Mapping, Record};
 use fanfold_protocol::{Effect, Hint, Lesson, Meaning, Taught, plural};
 
+use crate::guess::Guess;
 use crate::guess::grid::overlap;
 use crate::guess::typed::TypeCodes;
-use crate::guess::{Guess, delimited};
-use crate::sample::{Sample, Stretches};
-use crate::search::{self, one_table};
+use crate::guessing::search_again;
+use crate::sample::Sample;
+use crate::search;
+use crate::search::one_table;
+use crate::stretches::Stretches;
+use crate::title_columns;
 use reading::{Harm, Reading};
 
 /// A mapping as it stands, and the hints that it follows.
@@ -63,7 +66,7 @@ pub fn teach(
         }
         Lesson::OnlyTable => pupil.only_table(number, stretches)?,
         Lesson::Column { start, end } => {
-            let changed = titles::column(mapping, sample, number, start..end)?;
+            let changed = title_columns::column(mapping, sample, number, start..end)?;
             pupil.changed((changed, 0), Some(Hint::Value { line: number, start: start + 1, length: end - start }))
         }
         Lesson::Without { start, end } => pupil.changed(by_hand::without(mapping, example.trimmed(start..end))?, None),
@@ -206,22 +209,6 @@ impl<'a> Pupil<'a> {
             counts.map(|count| search_again(&self.mapping.input, self.sample, &self.hints[..count]).mapping);
         guesses.find(|guess| self.mapping.is_flat() || structure(guess) == structure(self.mapping))
     }
-}
-
-/// The mapping's way of turning bytes into lines, which the person may have corrected, less what a search decides.
-pub fn for_search(input: &Input) -> Input {
-    let Input { section, other_lines, column_headings, side_by_side, borders, totals_are_rows, .. } = Input::default();
-    Input { section, other_lines, column_headings, side_by_side, borders, totals_are_rows, ..input.without_head() }
-}
-
-pub fn search_again(input: &Input, sample: &Sample, hints: &[Hint]) -> Guess {
-    let mut guess = match (input.delimiter, for_search(input)) {
-        (Some(delimiter), _) => delimited::guess_with(sample, delimiter, None, hints),
-        (None, input) => search::guess(sample, &input, hints, || sample.lines(&input)),
-    };
-    guess.mapping.input.set_document(input.document());
-    crate::guess::document::give_room(&mut guess.mapping, sample);
-    crate::completed(guess, sample, hints)
 }
 
 /// The kinds, less their names and fields.

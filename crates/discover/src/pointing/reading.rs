@@ -6,7 +6,7 @@ use fanfold_mapping::{Kind, Mapping, Record, Role};
 use fanfold_protocol::{Effect, Hint, Meaning, Tally};
 
 use crate::sample::Sample;
-use crate::search::outline::groups::commonest;
+use crate::sorting::commonest;
 use crate::trial::{Taken, Trial};
 use crate::values::STUDIED;
 

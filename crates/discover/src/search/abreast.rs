@@ -2,9 +2,11 @@
 
 use fanfold_mapping::{Input, Mapping, Match, Occurs, Record, SideBySide};
 
-use super::draft::matches::{label_of, only};
-use super::model::share_of;
+use super::draft::matches::label_of;
 use super::outline::Outline;
+use super::shares::share_of;
+use crate::conditions::only;
+use crate::names::ROWS;
 
 pub struct Abreast {
     /// Where each record's column starts.
@@ -67,7 +69,7 @@ impl Abreast {
             let count = record.fields.len() / self.starts.len();
             let spans: Option<Vec<_>> = record.fields.iter().take(count + 1).map(|field| field.range()).collect();
             let Some(spans) = spans.filter(|_| {
-                record.name == super::draft::ROWS
+                record.name == ROWS
                     && record.occurs.is_none()
                     && record.children.is_empty()
                     && count > 0

@@ -3,95 +3,24 @@
 use fanfold_protocol::Meaning;
 
 use super::columns::ENOUGH;
-use super::model::{Weights, flag, share, share_of, signs};
-use super::outline::groups::{self, Standing};
+use super::outline::building;
 use super::outline::nesting::Nesting;
-use super::outline::{Kind, Outline, Role};
-use super::rows::proposals::{self, LEANING};
+use super::outline::{Kind, Outline, Role, Standing};
+use super::rows::proposals;
+use super::rows::tables;
 use super::rows::template::{Column, Template};
-use super::rows::{CERTAIN, Rows, tables};
+use super::rows::{CERTAIN, LEANING, Rows};
+use super::shares::{flag, share, share_of};
 use super::sheet::Sheet;
 use super::sheet::word::Sort;
+use super::sheet::wording;
+use super::signs::ReadingSigns;
+use super::weights::Weights;
 use crate::hashing::HashSet;
 use crate::sorting::sort_by;
 
 /// Odds, for or against, below which a line is in doubt.
 pub const DOUBTFUL: f32 = 1.5;
-
-signs! {
-    /// The shares are of the file's ink.
-    ReadingSigns {
-        rows: 0,
-        columns: 0,
-        number_columns: 0,
-        is_form: 0,
-        period: 0,
-        /// How alike the lines of one record are, at most.
-        lines_alike: 0,
-        /// Kinds of heading that do not nest with the others.
-        loose_headings: -1,
-        /// The rows in each of the innermost groups, if several groups all have as many.
-        even_groups: 0,
-        rows_have_digits: 1,
-        in_rows: 1,
-        in_records: 1,
-        in_parts: 0,
-        in_headings: 0,
-        explained: 1,
-        /// Of the lines that have figures.
-        figures_explained: 1,
-        /// Lines between the first row and the last that nothing explains: with figures, with text alone, and
-        /// straight under a row.
-        figures_inside: -1,
-        texts_inside: -1,
-        touching_inside: -1,
-        figures_outside: -1,
-        /// Rows of the same shape under other column headings, for each row.
-        other_tables: -1,
-        heading_fit: 1,
-        is_underlined: 1,
-        sums: 1,
-        headings: 0,
-        parts: 0,
-        wraps: 0,
-        /// Parts that come several times for one row, for each row.
-        repeated_parts: -1,
-        rows_say_total: -1,
-        rows_have_labels: -1,
-        rows_have_copies: -1,
-        rows_come_together: 0,
-        row_shapes: 0,
-        /// How alike a row and the next are, and the share that are more like the one after that.
-        rows_alike: 1,
-        rows_alternate: -1,
-        /// The share of the columns that hold both numbers and words, and of the cells that are filled.
-        mixed_columns: -1,
-        filled_cells: 1,
-        /// How alike the rows and the lines that it takes for something else are, at most.
-        others_like_rows: -1,
-        lowest_row: 1,
-        highest_other: -1,
-        mean_odds: 1,
-        expected_mistakes: -1,
-        /// The odds that it goes against.
-        overruled: -1,
-        /// The same for the roles of the other lines.
-        lowest_role: 1,
-        role_mistakes: -1,
-        /// The share of the file that comes before its first row.
-        starts_late: 0,
-        /// Beside the greatest of the other readings.
-        rows_beside_rival: 1,
-        ink_beside_rival: 1,
-        explained_beside_rival: 1,
-        /// The ink of the greatest reading that shares no line with it, beside its own.
-        separate_rival: -1,
-        /// The share of its rows that a reading with more rows takes for headings, parts or totals.
-        serves_rival: -1,
-        /// The rows in which the likest other reading differs, for each row.
-        twin_differs: 0,
-    }
-}
 
 pub struct Reading<'a, 'b> {
     pub outline: Outline<'a, 'b>,
@@ -160,9 +89,9 @@ impl<'a, 'b> Reading<'a, 'b> {
             template = Template::new(sheet, &table.rows, weights);
         }
         let other_tables = tables.iter().map(|table| (table.rows[0], table.rows.len())).collect();
+        let outline = building::of_rows(sheet, table.rows, period, template, table.headings, said);
         let mut reading = Self {
-            outline: Outline::of_rows(sheet, table.rows, period, template, table.headings, said)
-                .with_roles(&odds, said, weights),
+            outline: building::with_roles(outline, &odds, said, weights),
             odds,
             other_tables,
             candidates: places,
@@ -284,7 +213,7 @@ impl<'a, 'b> Reading<'a, 'b> {
             wraps: share(outline.lines_with(|role| matches!(role, Role::Wrap { .. })).count(), rows.len()),
             repeated_parts: share(repeated, rows.len()),
             rows_say_total: share_of(&printed, |row| row.says_total || row.says_page),
-            rows_have_labels: share_of(&printed, |row| groups::label(row).is_some()) * flag(!outline.is_form()),
+            rows_have_labels: share_of(&printed, |row| wording::label(row).is_some()) * flag(!outline.is_form()),
             rows_have_copies: share_of(&printed, |row| {
                 row.copies > 1 && row.words.iter().all(|word| word.sort != Sort::Amount)
             }) * flag(outline.period == 1),

@@ -5,7 +5,7 @@ use fanfold_mapping::{Input, Positions, limits};
 
 use super::outline::Outline;
 use super::sheet::{Printed, is_rule};
-use crate::sample::Stretches;
+use crate::stretches::Stretches;
 
 /// The file's lines as they would be with no drift, and the settings that have the reader follow it.
 pub fn undone(outline: &Outline, runs: &[Vec<Line>], input: &Input) -> Option<(Stretches, Input)> {

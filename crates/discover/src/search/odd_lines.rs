@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::outline::groups::Standing;
 use super::outline::nesting::Nesting;
-use super::outline::{Kind, Outline, Role};
+use super::outline::{Kind, Outline, Role, Standing};
 use super::rows::has_only_years;
-use super::rows::template::{Column, shape};
+use super::rows::template::Column;
+use super::sheet::Printed;
+use super::sheet::shape::shape;
 use super::sheet::word::{Sort, Word};
-use super::sheet::{Printed, Sheet};
-use super::sums;
+use super::sums::{self, sums_among};
 use crate::guess::words;
 
 /// Among this many rows, the last does not outweigh all the others by chance.
@@ -50,22 +50,6 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
             (is_alone && (starts_alike || cells(line).iter().enumerate().any(recurs))).then_some(place)
         }
     }
-}
-
-/// The rows that are the sum of some above them.
-pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<usize> {
-    let step = |nth: usize| sums::Step {
-        amounts: sums::amounts(&sheet.lines[rows[nth]], columns),
-        is_row: true,
-        may_start: nth == 0 || rows[nth - 1] + 1 < rows[nth],
-    };
-    // In a long run some sum agrees by chance, unless it has many digits or comes last.
-    let needed = |row: usize| sums::TELLING + if Some(&row) == rows.last() { 0 } else { rows.len().ilog10() };
-    let summings = rows.iter().copied().zip(sums::summings((0..rows.len()).map(step)));
-    summings
-        .filter(|(row, summing)| summing.is_telling() && summing.strength >= needed(*row))
-        .map(|(row, _)| row)
-        .collect()
 }
 
 /// Headings and parts with an amount in a named column that no row fills. They may be rows themselves, as in a journal.

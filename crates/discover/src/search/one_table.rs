@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fanfold_mapping::{Condition, Match, Section};
 
-use super::draft::matches::{escaped, only};
-use super::outline::groups::lead;
 use super::sheet::word::Sort;
+use super::sheet::wording::lead;
 use super::sheet::{Printed, Sheet};
+use crate::conditions::{escaped, only};
 use crate::guess::words;
 
 /// Lines under a title within which its column headings come.

@@ -8,8 +8,7 @@ use fanfold_protocol::{Answer, Hint, Meaning, Question, plural};
 
 use super::choice::Reading;
 use super::odd_lines;
-use super::outline::Outline;
-use super::outline::groups::Standing;
+use super::outline::{Outline, Standing};
 use super::sheet::{Printed, Sheet};
 use crate::guess::doubts::quoted;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sheet::Printed;
+use super::sheet::{Printed, Sheet};
 use crate::hashing::HashMap;
 
 /// Columns of numbers that are added up, from the right.
@@ -111,4 +111,20 @@ pub fn summings(steps: impl Iterator<Item = Step>) -> Vec<Summing> {
         summing
     };
     steps.map(summing).collect()
+}
+
+/// The rows that are the sum of some above them.
+pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<usize> {
+    let step = |nth: usize| Step {
+        amounts: amounts(&sheet.lines[rows[nth]], columns),
+        is_row: true,
+        may_start: nth == 0 || rows[nth - 1] + 1 < rows[nth],
+    };
+    // In a long run some sum agrees by chance, unless it has many digits or comes last.
+    let needed = |row: usize| TELLING + if Some(&row) == rows.last() { 0 } else { rows.len().ilog10() };
+    let summings = rows.iter().copied().zip(summings((0..rows.len()).map(step)));
+    summings
+        .filter(|(row, summing)| summing.is_telling() && summing.strength >= needed(*row))
+        .map(|(row, _)| row)
+        .collect()
 }

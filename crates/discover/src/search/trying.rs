@@ -3,24 +3,85 @@
 use fanfold_mapping::{FieldType, Mapping, Required};
 use fanfold_protocol::Meaning;
 
-use super::Search;
-use super::draft::matches::Matcher;
-use super::draft::{self, Draft, Plainer, aside};
+use super::choice::Reading;
+use super::context::Search;
+use super::draft::aside;
+use super::draft::builder::Plainer;
+use super::draft::matcher::Matcher;
+use super::draft::{self, Draft};
 use super::fields::years;
 use super::outline::{Outline, Role};
+use super::questions;
+use super::rows;
+use super::rows::periods;
+use super::rows::proposals;
+use super::sheet::wording;
+use crate::guess::Guess;
 use crate::trial::Trial;
 
 /// Matches that may be added for lines which the reader would not leave out.
 const NAMED: usize = 60;
 
-pub struct Tried {
-    pub draft: Draft,
-    pub trial: Trial,
+struct Tried {
+    draft: Draft,
+    trial: Trial,
 }
 
-impl Search<'_, '_> {
+impl<'a, 'b> Search<'a, 'b> {
+    /// Takes a reading of the studied lines over all of them, and makes its mapping.
+    pub fn carry_out(&self, studied: &Reading) -> Option<(Guess, Reading<'a, 'b>)> {
+        let (sheet, rows, period) = (self.sheet, &studied.outline.rows, studied.outline.period);
+        let rows = match studied.odds.len() == sheet.lines.len() {
+            true => rows::Rows { places: studied.candidates.clone(), odds: studied.odds.clone(), period },
+            false if period > 1 => {
+                let (starts, period) =
+                    periods::find(sheet).into_iter().find(|(starts, _)| starts.contains(&rows[0]))?;
+                proposals::as_they_are(sheet, starts, period)
+            }
+            false if studied.outline.is_form() => {
+                let label = wording::label(&sheet.lines[rows[0]]);
+                proposals::as_they_are(
+                    sheet,
+                    (0..sheet.lines.len()).filter(|&place| wording::label(&sheet.lines[place]) == label).collect(),
+                    1,
+                )
+            }
+            false => rows::extend(sheet, &studied.candidates, &studied.odds, self.weights),
+        };
+        let reading = Reading::new(sheet, rows, &self.said, self.weights);
+        let outline = &reading.outline;
+        let Tried { draft: Draft { mapping, mut doubts, differing, .. }, trial } = self.try_out(outline)?;
+        let mut questions: Vec<_> = differing
+            .iter()
+            .filter(|place| self.said.iter().all(|(other, _)| other != *place))
+            .take(1)
+            .map(|&place| questions::of_differing_total((&sheet.lines[place]).into()))
+            .collect();
+        let read: Vec<usize> = self.places(&trial.rows);
+        let seen = outline.rows.iter().filter(|&&row| {
+            sheet.lines[row].run == 0 && (sheet.whole || sheet.lines.get(row + 50).is_some_and(|next| next.run == 0))
+        });
+        let lost =
+            seen.filter(|row| read.binary_search(row).is_err()).chain(read.iter().filter(|&&row| !outline.is_row(row)));
+        let lost: Vec<usize> =
+            lost.copied().filter(|place| trial.rejected == 0 && !outline.told.contains(place)).collect();
+        questions.extend(lost.first().map(|&first| questions::of_line(sheet, first, &lost)));
+        // No mapping may go against a hint unasked.
+        let is_defied =
+            |(place, meaning): &&(usize, Meaning)| *meaning != Meaning::Detail && read.binary_search(place).is_ok();
+        if self.said.iter().any(|said| is_defied(&said)) {
+            let is_open = |row: &&usize| self.said.iter().all(|(place, _)| place != *row);
+            let odd = read.iter().filter(is_open).min_by_key(|&&row| sheet.lines[row].start());
+            questions.extend(odd.map(|&row| questions::of_line(sheet, row, &[row])));
+        }
+        questions.extend(questions::of_odd_lines(outline, &self.said));
+        questions.extend(questions::of_sign(outline, &mapping).filter(|_| self.columns.is_empty()));
+        doubts.splice(0..0, trial.doubts());
+        Some((Guess { mapping, doubts, questions }, reading))
+    }
+
     /// None if no mapping can say what the outline does.
-    pub(super) fn try_out(&self, outline: &Outline) -> Option<Tried> {
+    fn try_out(&self, outline: &Outline) -> Option<Tried> {
         let mut plainer = Plainer::default();
         let mut best = self.try_draft(outline, &plainer)?;
         for keeps_nesting in [true, false] {
@@ -45,7 +106,7 @@ impl Search<'_, '_> {
     }
 
     /// The places in the sheet of the head's lines with these indexes.
-    pub(super) fn places(&self, indexes: &[u64]) -> Vec<usize> {
+    fn places(&self, indexes: &[u64]) -> Vec<usize> {
         let place = |index: &u64| {
             self.sheet.lines.binary_search_by_key(&(0, *index), |line| (line.run, line.line().index)).ok()
         };

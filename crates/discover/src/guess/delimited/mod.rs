@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use fanfold_core::{Line, TITLE_LINES, column_names};
 use fanfold_mapping::{Field, Input, Mapping, Place, Record, Unnamed, limits};
-
 use fanfold_protocol::{Hint, Meaning};
 
-use super::{Guess, doubts, encoding};
+use super::Guess;
+use super::doubts;
+use super::encoding;
 use crate::readings::Evidence;
 use crate::sample::Sample;
 use crate::search::questions;

@@ -5,10 +5,10 @@ use fanfold_mapping::{Condition, Field, Input, Match, Record, Role};
 use fanfold_protocol::{Hint, Meaning, Question};
 use fanfold_values::Codec;
 
+use crate::conditions::{any_of, escaped, only};
 use crate::guess::grid::is_number;
 use crate::guess::words;
-use crate::search::draft::aside::IGNORED;
-use crate::search::draft::matches::{any_of, escaped, only};
+use crate::names::IGNORED;
 use crate::search::questions::{self, Subject};
 use crate::search::sheet::word;
 use crate::search::sums;

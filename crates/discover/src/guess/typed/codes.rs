@@ -6,9 +6,9 @@ use std::ops::Range;
 use fanfold_core::Line;
 use fanfold_mapping::{Condition, Input, Match};
 
+use crate::conditions::{one_of, only};
 use crate::guess::grid::{Class, has_digit};
 use crate::guess::words;
-use crate::search::draft::matches::{one_of, only};
 use crate::search::sheet::is_rule;
 use crate::sorting::sort_by_key;
 

@@ -13,15 +13,17 @@ use fanfold_protocol::{Code, Diagnostic};
 
 use super::Guess;
 use super::grid::Row;
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::fields::cut::{self, Cut};
-use crate::search::model::Weights;
 use crate::search::sheet::{Printed, Sheet};
+use crate::search::weights::Weights;
+use crate::stretches::Stretches;
 use crate::trial::Trial;
-pub use codes::TypeCodes;
 use tree::{Step, Tree};
+
+pub use codes::TypeCodes;
 
 /// Lines in which fields that touch are looked for.
 const HEAD: usize = 1500;

@@ -4,7 +4,8 @@ use fanfold_mapping::{Change, FieldType, Mapping, Role};
 use fanfold_protocol::CheckOffer;
 
 use crate::checks::{Offer, Sums};
-use crate::sample::{Sample, Stretches};
+use crate::sample::Sample;
+use crate::stretches::Stretches;
 
 /// Numbers that are tried as totals.
 const MOST_TOTALS: usize = 200;

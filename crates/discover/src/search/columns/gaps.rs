@@ -8,63 +8,10 @@ use super::headings::ColumnHeadings;
 use crate::guess::grid::overlap;
 use crate::guess::words;
 use crate::hashing::HashSet;
-use crate::search::model::{flag, share, share_of, signs};
+use crate::search::shares::{flag, share, share_of};
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::{Sort, Word};
-
-signs! {
-    GapSigns {
-        width: 1,
-        rows: 0,
-        /// Of the rows with something on the right, those in which it comes one blank after the left.
-        flows: -1,
-        /// How many it does not.
-        breaks: 1,
-        right_alone: 1,
-        left_filled: 0,
-        right_filled: 1,
-        right_count: 0,
-        left_numbers: 0,
-        left_amounts: 1,
-        left_codes: 0,
-        left_texts: 0,
-        left_fillers: 0,
-        right_numbers: 0,
-        right_amounts: 1,
-        right_codes: 0,
-        right_texts: 0,
-        right_fillers: 0,
-        left_starts: 0,
-        left_ends: 0,
-        right_starts: 0,
-        right_ends: 0,
-        left_variety: 0,
-        right_variety: 0,
-        left_width: 0,
-        right_width: 0,
-        /// Words in the column so far, and in the piece on the right.
-        left_words: 0,
-        right_words: 0,
-        names_month: -1,
-        right_is_time: 0,
-        right_is_lower_case: 0,
-        left_ends_in_mark: -1,
-        is_last: 0,
-        has_names: 0,
-        left_named: 1,
-        right_named: 1,
-        name_at_right_edge: 1,
-        /// A name that starts after two blanks or more.
-        name_starts_apart: 1,
-        name_spans: -1,
-        phrase_spans: -1,
-        stroke_spans: -1,
-        stroke_ends: 1,
-        has_bars: -1,
-        /// The share of the other gaps that are one blank wide.
-        narrow_gaps: 0,
-    }
-}
+use crate::search::signs::GapSigns;
 
 pub struct Gap<'a, 'b> {
     pub rows: &'b [&'b Printed<'a>],

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::guess::grid::{Row, overlap, runs};
-use crate::search::model::{flag, share_of};
-use crate::search::outline::groups::label;
+use crate::search::shares::{flag, share_of};
 use crate::search::sheet::word::{Sort, Word};
+use crate::search::sheet::wording::label;
 use crate::search::sheet::{Printed, Sheet};
 use crate::sorting::sort_by;
 

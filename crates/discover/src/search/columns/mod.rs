@@ -9,9 +9,10 @@ use std::ops::Range;
 use fanfold_mapping::limits;
 
 use crate::guess::grid::{Row, runs};
-use crate::search::model::{Weights, share_of};
+use crate::search::shares::share_of;
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, spread};
+use crate::search::weights::Weights;
 use gaps::Gap;
 use headings::ColumnHeadings;
 

@@ -8,7 +8,7 @@ use fanfold_values::Codec;
 
 use crate::guess::grid::{Class, Row, runs};
 use crate::readings::Evidence;
-use crate::search::model::share_of;
+use crate::search::shares::share_of;
 use crate::sorting::sort_by;
 
 /// A run this wide, with no name over it, is more likely several fields than one code.

@@ -7,12 +7,13 @@ use fanfold_core::Line;
 use fanfold_mapping::{Condition, Input, Match, OtherLines, Record, Role, Section};
 use fanfold_protocol::Diagnostic;
 
-use super::matches::{self, Matcher, any_of, only};
+use super::matcher::Matcher;
+use super::matches;
+use crate::conditions::{any_of, only};
 use crate::guess::doubts::of_lines;
-use crate::search::outline::Outline;
-use crate::search::outline::groups::Standing;
+use crate::names::IGNORED;
+use crate::search::outline::{Outline, Standing};
 
-pub const IGNORED: &str = "ignored";
 /// Sorts of line that are named one by one.
 const NAMED: usize = 16;
 

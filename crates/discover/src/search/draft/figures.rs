@@ -5,8 +5,8 @@ use std::ops::Range;
 use fanfold_mapping::{Check, Field, Notation, Place, Words};
 use fanfold_values::Codec;
 
-use super::ROWS;
 use crate::guess::grid::overlap;
+use crate::names::ROWS;
 use crate::readings::Evidence;
 use crate::search::columns;
 use crate::search::sheet::Printed;

@@ -3,8 +3,8 @@
 use crate::guess::grid::is_number;
 use crate::guess::words;
 use crate::search::fields::cut::Cut;
-use crate::search::model::share_of;
 use crate::search::outline::{Kind, Outline, Role};
+use crate::search::shares::share_of;
 
 /// Whether one of its lines closes each run of rows, with no heading to open them.
 pub fn closes_each_group(outline: &Outline, kind: &Kind) -> bool {

@@ -2,17 +2,18 @@
 
 use fanfold_mapping::{Match, Record, Table, Unmapped, unused_name};
 
-use super::{Builder, ROWS, footings};
+use super::builder::Builder;
+use super::footings;
 use crate::guess::grid::has_digit;
 use crate::guess::words;
-use crate::names::table_name;
+use crate::names::{ROWS, label_name, table_name};
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::fields::cut::{self, Cut};
 use crate::search::fields::labels::{self, Labelled};
 use crate::search::fields::years;
-use crate::search::model::share_of;
 use crate::search::outline::Role;
 use crate::search::outline::nesting::Nesting;
+use crate::search::shares::share_of;
 use crate::search::sheet::Printed;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +77,7 @@ impl Builder<'_, '_, '_> {
         if let [code, name, ..] = &mut cuts[..]
             && is_pair
         {
-            name.name = name.name.take().or(code.name.as_deref().map(labels::name_after));
+            name.name = name.name.take().or(code.name.as_deref().map(name_after));
         }
         if is_heading {
             name_by_own_words(&mut cuts);
@@ -166,7 +167,7 @@ fn name_by_own_words(cuts: &mut [Cut]) {
         };
         let words = values.first().filter(|_| values.len() >= ENOUGH).into_iter().flat_map(|first| first.split(' '));
         let start =
-            labels::name(&Vec::from_iter(words.enumerate().take_while(is_shared).map(|(_, word)| word)).join(" "));
+            label_name(&Vec::from_iter(words.enumerate().take_while(is_shared).map(|(_, word)| word)).join(" "));
         let (before, is_unnamed) = (label.take(), cuts[place].name.is_none());
         if is_unnamed && start.as_deref().is_some_and(|start| values.iter().all(|value| *value == start)) {
             label = start;

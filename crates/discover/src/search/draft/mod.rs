@@ -1,9 +1,11 @@
 //! An outline as a mapping: a record for each kind of line, a match that tells it from the others, and their tree.
 
 pub mod aside;
+pub mod builder;
 pub mod figures;
 pub mod footings;
 pub mod heading_records;
+pub mod matcher;
 pub mod matches;
 pub mod row_records;
 pub mod total_records;
@@ -13,19 +15,17 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fanfold_core::{Line, LineTest};
-use fanfold_mapping::{Condition, Field, Input, Mapping, Match, Record, Role, unused_name};
+use fanfold_mapping::{Condition, Field, Input, Mapping, Match, Record, Role};
 use fanfold_protocol::Diagnostic;
 
-use crate::search::fields::cut::{self, Cut};
-use crate::search::model::Weights;
+use crate::search::fields::cut;
 use crate::search::outline::Outline;
 use crate::search::outline::nesting::Nesting;
+use crate::search::weights::Weights;
 use crate::sorting::sort_by_key;
 use aside::SetAside;
-use matches::Matcher;
-
-/// The name of the rows' record.
-pub const ROWS: &str = "row";
+use builder::{Builder, Entry, Plainer};
+use matcher::Matcher;
 
 pub struct Draft {
     pub mapping: Mapping,
@@ -36,38 +36,6 @@ pub struct Draft {
     pub agrees: bool,
     /// The lines that records take, other than to ignore them.
     pub taken: Vec<usize>,
-}
-
-/// What a draft is to go without, since the reader could not follow it.
-#[derive(Default)]
-pub struct Plainer {
-    /// Totals among these kinds are not checked, and the lines of the others are one text each.
-    pub kinds: Vec<usize>,
-    /// Whether each heading is just carried until the next of its kind.
-    pub has_no_levels: bool,
-}
-
-/// A record before it has its match and its children.
-pub struct Entry {
-    pub record: Record,
-    pub lines: Vec<usize>,
-    /// The entry that it stands under.
-    pub parent: Option<usize>,
-    /// Whether words that all its lines have will be on next month's too.
-    pub has_fixed_words: bool,
-}
-
-pub struct Builder<'a, 'b, 'c> {
-    pub outline: &'c Outline<'a, 'b>,
-    pub plainer: &'c Plainer,
-    pub weights: &'c Weights,
-    /// The first is the rows'.
-    pub entries: Vec<Entry>,
-    /// The names of the table's columns, in small letters.
-    pub names: BTreeSet<String>,
-    pub doubts: Vec<Diagnostic>,
-    /// The later lines of records that have several.
-    pub inside: Vec<usize>,
 }
 
 /// `told` has the positions that a person has called columns.
@@ -164,21 +132,4 @@ fn tree(entries: &[Entry], parent: Option<usize>) -> Vec<Record> {
         (record.total || record.role == Role::Footing, record.role == Role::Data && !record.total)
     });
     records
-}
-
-impl Builder<'_, '_, '_> {
-    /// Gives the entry's number.
-    pub fn add(&mut self, mut record: Record, lines: &[usize], parent: Option<usize>) -> usize {
-        let is_taken =
-            |name: &str| name == aside::IGNORED || self.entries.iter().any(|entry| entry.record.name == name);
-        record.name = unused_name(&record.name, is_taken);
-        let has_fixed_words =
-            !self.entries.is_empty() && (record.total || !record.matching.is_empty() || record.has_labels());
-        self.entries.push(Entry { record, lines: lines.to_vec(), parent, has_fixed_words });
-        self.entries.len() - 1
-    }
-
-    pub fn fields(&mut self, cuts: &[Cut]) -> Vec<Field> {
-        cut::fields(cuts, &mut self.names, self.outline.sheet, &mut self.doubts)
-    }
 }

@@ -5,11 +5,13 @@ use std::ops::Range;
 use fanfold_mapping::{Condition, Field, FieldType, Match, Record, Unmapped};
 use fanfold_protocol::{Code, Diagnostic};
 
+use super::builder::Builder;
 use super::heading_records::Purpose;
-use super::{Builder, ROWS, matches};
+use super::matches;
 use crate::guess::doubts::of_field;
 use crate::guess::grid::has_digit;
 use crate::guess::words;
+use crate::names::ROWS;
 use crate::search::columns;
 use crate::search::fields::cut::Cut;
 use crate::search::fields::forms;

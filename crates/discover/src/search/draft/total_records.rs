@@ -2,9 +2,10 @@
 
 use fanfold_mapping::{Check, Field, FieldType, LeadingZeros, Record, Table, Unmapped, unused_name};
 
+use super::builder::Builder;
 use super::figures::Source;
 use super::totals::{self, Total};
-use super::{Builder, ROWS};
+use crate::names::ROWS;
 use crate::readings::Evidence;
 use crate::search::fields::rows::RowCuts;
 use crate::search::outline::Role;

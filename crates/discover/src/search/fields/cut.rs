@@ -6,11 +6,12 @@ use std::ops::Range;
 use fanfold_mapping::{Field, Place, Unnamed, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
+use crate::conditions::escaped;
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
+use crate::names::label_name;
 use crate::readings::Evidence;
-use crate::search::draft::matches::escaped;
-use crate::search::model::share_of;
+use crate::search::shares::share_of;
 use crate::search::sheet::word::Word;
 use crate::search::sheet::{Printed, Sheet};
 
@@ -30,6 +31,9 @@ pub struct Cut<'a> {
     /// Where the shortest line that has a value ends.
     pub line_end: Option<u32>,
 }
+
+/// The fields, and where each stands on a usual row.
+pub type Cuts<'a> = (Vec<Cut<'a>>, Vec<Range<u32>>);
 
 impl<'a> Cut<'a> {
     pub fn new(place: Place, values: Vec<&'a str>) -> Self {
@@ -88,7 +92,7 @@ impl<'a> Cut<'a> {
         };
         let (before, after) = ["\"", "\","].into_iter().find(is_quoted).map_or((before, after), |mark| ("\"", mark));
         let (before, after) = self.wrapping().unwrap_or((before, after));
-        self.name = super::labels::name(before).or(self.name);
+        self.name = label_name(before).or(self.name);
         if is_continued || !before.is_empty() || !after.is_empty() {
             let optional =
                 |mark: &str| if mark.is_empty() { String::new() } else { format!(r"(?:\s*{}\s*)?", escaped(mark)) };

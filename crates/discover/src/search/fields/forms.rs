@@ -5,11 +5,11 @@ use std::ops::Range;
 use fanfold_mapping::{Place, limits};
 
 use super::cut::Cut;
-use super::labels;
 use crate::hashing::hash;
-use crate::search::outline::groups::label;
+use crate::names::label_name;
 use crate::search::outline::{Outline, Role};
 use crate::search::sheet::Printed;
+use crate::search::sheet::wording::label;
 use crate::sorting::grouped;
 
 pub struct Block<'a> {
@@ -69,7 +69,7 @@ pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
                 if nth == keys.len() {
                     let place = Place::Label { after: Some(text.clone()), before: None, words: None };
                     block.cuts.push(Cut {
-                        name: labels::name(&text),
+                        name: label_name(&text),
                         is_labelled: true,
                         ..Cut::new(place, vec![""; rows.len()])
                     });

@@ -8,11 +8,13 @@ use super::cut::{self, Cut};
 use super::phrases;
 use crate::guess::grid::has_digit;
 use crate::guess::words;
+use crate::names::{label_name, name_after};
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
-use crate::search::model::{Weights, share_of};
-use crate::search::outline::groups::label;
+use crate::search::shares::share_of;
+use crate::search::sheet::wording::label;
 use crate::search::sheet::{Printed, spread};
+use crate::search::weights::Weights;
 
 #[derive(Default)]
 pub struct Labelled<'a> {
@@ -24,32 +26,13 @@ pub struct Labelled<'a> {
     pub floats: bool,
 }
 
-/// A label as a name.
-pub fn name(label: &str) -> Option<String> {
-    let name = label
-        .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '%')
-        .trim_end_matches(|c: char| !c.is_alphanumeric() && !"#%)]".contains(c));
-    Some(name.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|name| name.contains(char::is_alphabetic))
-}
-
-/// `Customer name` for the text after a customer's number.
-pub fn name_after(name: &str) -> String {
-    let stem = name.trim_end_matches(['#', ' ']);
-    let stem = ["NUMBER", "Number", "number", " NO", " No", " no", " ID", " Id", " id", "CODE", "Code", "code"]
-        .iter()
-        .find_map(|end| stem.strip_suffix(end))
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or(stem);
-    format!("{} {}", stem.trim_end(), if name.contains(char::is_lowercase) { "name" } else { "NAME" })
-}
-
 /// On a heading, a code and the name after it are two fields.
 pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadings, weights: &Weights) -> Labelled<'a> {
     let labels = phrases::labels(lines);
     let text = |label: &Vec<Range<u32>>| lines[0].row.text(label[0].clone());
     let is_fixed = |label: &Vec<Range<u32>>| label.iter().all(|range| *range == label[0]);
     let mut labelled = Labelled {
-        first_label: labels.iter().find_map(|label| name(text(label))),
+        first_label: labels.iter().find_map(|label| label_name(text(label))),
         floats: !labels.iter().all(is_fixed),
         ..Labelled::default()
     };
@@ -70,7 +53,7 @@ pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadin
                 floating(before.map(text), after.map(text), values)
             }
         };
-        let label = before.and_then(|label| name(text(label)));
+        let label = before.and_then(|label| label_name(text(label)));
         for (place, cut) in cuts.iter_mut().enumerate() {
             let is_name = cut.values.iter().all(|value| value.is_empty() || value.contains(char::is_alphabetic));
             let follower = last_name.take().map(|name| if is_name { name_after(&name) } else { name });

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
-use crate::search::outline::groups::label;
 use crate::search::sheet::Printed;
+use crate::search::sheet::wording::label;
 
 /// Words of a line among which labels are looked for.
 const WORDS: usize = 60;

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::cut::{self, Cut};
-use super::ragged::Cuts;
-use crate::search::columns::{self, headings::ColumnHeadings};
-use crate::search::model::{Weights, share_of};
-use crate::search::outline::groups::commonest;
+use super::cut::{self, Cut, Cuts};
+use crate::search::columns;
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::shares::share_of;
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::{Sort, Word};
+use crate::search::weights::Weights;
+use crate::sorting::commonest;
 
 /// The blanks that may follow a long text.
 const GUTTER: u32 = 4;

@@ -4,18 +4,16 @@ use std::ops::Range;
 
 use fanfold_mapping::{Place, Words};
 
-use super::cut::Cut;
+use super::cut::{Cut, Cuts};
 use super::pushed;
 use crate::guess::grid::is_number;
-use crate::search::columns::{self, headings::ColumnHeadings};
-use crate::search::model::{Weights, share_of};
-use crate::search::outline::groups::commonest;
+use crate::search::columns;
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::shares::share_of;
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, spread};
-use crate::sorting::{grouped, sort_by_key};
-
-/// The fields, and where each stands on a usual row.
-pub type Cuts<'a> = (Vec<Cut<'a>>, Vec<Range<u32>>);
+use crate::search::weights::Weights;
+use crate::sorting::{commonest, grouped, sort_by_key};
 
 /// The neatest way to cut the rows, if that is not at the `inks` of their columns.
 pub fn cuts<'a>(

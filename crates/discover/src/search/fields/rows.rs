@@ -5,14 +5,16 @@ use std::ops::Range;
 use fanfold_mapping::{Fill, Joint};
 
 use super::cut::{self, Cut};
-use super::{labels, ragged};
+use super::ragged;
 use crate::guess::grid::{has_digit, is_number, overlap};
+use crate::names::label_name;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
-use crate::search::model::{Weights, share, share_of};
 use crate::search::outline::{Outline, Role};
+use crate::search::shares::{share, share_of};
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::Word;
+use crate::search::weights::Weights;
 use crate::sorting::sort_by_key;
 
 #[derive(Default)]
@@ -107,7 +109,7 @@ fn name_by_labels(cuts: &mut [Cut]) {
         let label = cuts[nth - 1].values[0];
         if label.ends_with([':', '=']) && !has_digit(label) && !cuts[nth - 1].varies() && cuts[nth].values.len() > 1 {
             cuts[nth - 1].field.skip = true;
-            cuts[nth].name = cuts[nth].name.take().or(labels::name(label));
+            cuts[nth].name = cuts[nth].name.take().or(label_name(label));
         }
     }
 }

@@ -3,8 +3,8 @@
 use fanfold_mapping::{Field, FieldType, Mapping, Notation, Role};
 use fanfold_values::Codec;
 
+use crate::names::ROWS;
 use crate::readings::Evidence;
-use crate::search::draft::ROWS;
 use crate::search::outline::Outline;
 use crate::search::sheet::Printed;
 

@@ -4,58 +4,15 @@
 //! company, and never come together: the headings `NORTH` and `SOUTH` take turns, but a street and a town do not.
 
 use crate::hashing::{HashMap, hash};
-use crate::search::model::share_of;
-use crate::search::rows::template::shape;
+use crate::search::outline::Standing;
+use crate::search::shares::share_of;
 use crate::search::sheet::word::Sort;
+use crate::search::sheet::wording::{label, lead};
 use crate::search::sheet::{Printed, Sheet, spread};
-use crate::sorting::{sort_by, sort_by_key};
+use crate::sorting::{commonest, sort_by, sort_by_key};
 
 /// Groups that a smaller one is tried against.
 const TRIED: usize = 80;
-
-/// What is known of a line before the groups are made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Standing {
-    Row,
-    /// Column headings, and what every page or group repeats.
-    Furniture,
-    /// It has figures, and says or shows that it is a total.
-    Total,
-    Other,
-}
-
-/// The words up to a colon or an equals sign at the line's start.
-pub fn label<'a>(line: &Printed<'a>) -> Option<&'a str> {
-    line.line().text().bytes().iter().find(|byte| b":=".contains(byte))?;
-    let text = line.value(&(0..line.end()));
-    let (label, rest) = text.split_once([':', '='])?;
-    let is_in_word = rest.starts_with(|c: char| c.is_alphabetic() || "/\\:".contains(c))
-        && !label.ends_with(' ')
-        && (rest.starts_with(char::is_lowercase)
-            || rest.split(' ').next().is_some_and(|word| word.contains([':', '/', '\\'])));
-    let is_time = label.ends_with(|c: char| c.is_ascii_digit()) && rest.starts_with(|c: char| c.is_ascii_digit());
-    let label = label.trim_end_matches([' ', '.']);
-    let has_value = label.contains("   ")
-        || label.split(' ').any(|word| word.trim_start_matches('#').starts_with(|c: char| c.is_ascii_digit()));
-    Some(label).filter(|label| {
-        label.contains(char::is_alphabetic) && label.len() < 50 && !has_value && !is_time && !is_in_word
-    })
-}
-
-/// The same for lines that start alike.
-pub fn lead(line: &Printed) -> u64 {
-    let first = line.words.iter().find(|word| word.sort != Sort::Filler).unwrap_or(&line.words[0]);
-    *line.lead.get_or_init(|| match label(line) {
-        Some(label) => hash(label),
-        None if first.sort == Sort::Text => hash((line.start(), line.text(first), line.says_page)),
-        // `(3 of 3 counted)` starts with its bracket.
-        None if line.text(first).starts_with('(') && !line.text(first).contains(')') => hash((line.start(), '(')),
-        None if first.sort.is_number() => {
-            hash((first.edge, line.says_page, line.words.get(1).map(|word| word.sort.broad())))
-        }
-        None => hash((line.start(), shape(line.text(first)), line.says_page)),
-    })
-}
 
 struct Group {
     lines: Vec<usize>,
@@ -65,13 +22,6 @@ struct Group {
     before: (Standing, u32),
     after: (Standing, u32),
     has_amounts: bool,
-}
-
-/// Of items that are as common, the least.
-pub fn commonest<T: Ord + Copy>(items: impl Iterator<Item = T>) -> Option<T> {
-    let mut items: Vec<T> = items.collect();
-    sort_by(&mut items, T::cmp);
-    items.chunk_by(T::eq).rev().max_by_key(|run| run.len()).map(|run| run[0])
 }
 
 /// In the order in which they first come.
@@ -195,10 +145,4 @@ impl Group {
         ];
         (keeps_company && !come_together()).then(|| kinship.into_iter().map(u8::from).sum())
     }
-}
-
-/// Whether the rows all start with one label.
-pub fn is_form(sheet: &Sheet, rows: &[usize]) -> bool {
-    let first = label(&sheet.lines[rows[0]]);
-    first.is_some() && rows.len() > 1 && rows.iter().take(50).all(|&row| label(&sheet.lines[row]) == first)
 }

@@ -1,7 +1,8 @@
 //! How the kinds of heading stand inside each other, from the order in which they come.
 
-use super::{Outline, Role, says};
-use crate::search::model::share_of;
+use super::{Outline, Role};
+use crate::search::shares::share_of;
+use crate::search::sheet::wording::says;
 use crate::sorting::sort_by_key;
 
 /// Levels beyond these are carried as page headings are.

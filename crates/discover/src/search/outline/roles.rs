@@ -1,96 +1,17 @@
 //! The signs by which a line that is no row is a heading of the rows below, or more of the row above or below it.
 
-use super::groups::{Standing, commonest, label};
-use super::{Outline, says};
+use super::{Outline, Standing};
 use crate::hashing::{HashMap, HashSet};
 use crate::search::columns::ENOUGH;
-use crate::search::model::{flag, share, share_of, signs};
-use crate::search::rows::template::Column;
+use crate::search::rows::template::keeps_to_columns;
+use crate::search::shares::{flag, share, share_of};
+use crate::search::sheet::wording::{label, says};
 use crate::search::sheet::{Printed, spread};
+use crate::search::signs::RoleSigns;
+use crate::sorting::commonest;
 
 /// Lines that are looked at between a line and the nearest row.
 const REACH: usize = 40;
-
-signs! {
-    RoleSigns {
-        before_rows: 0,
-        after_rows: 0,
-        /// Lines to the nearest row, less furniture; and the totals and the furniture among them.
-        distance_above: 0,
-        distance_below: 0,
-        totals_above: 0,
-        totals_below: 0,
-        furniture_above: 0,
-        furniture_below: 0,
-        /// Blank lines and rules on the way there, beyond what the rows have between them.
-        breaks_above: 0,
-        breaks_below: 0,
-        nearer_below: 0,
-        stands_off: 0,
-        rule_below: 0,
-        above_column_headings: 0,
-        indent: 0,
-        indent_from_above: 0,
-        indent_of_below: 0,
-        starts_column: 0,
-        column_number: 0,
-        keeps_to_texts: 0,
-        keeps_to_columns: 0,
-        figures_in_columns: 0,
-        numbers: 0,
-        phrases: 0,
-        words: 0,
-        has_label: 0,
-        ends_in_colon: 0,
-        starts_small: 0,
-        starts_with_digit: 0,
-        is_total: 0,
-        says_page: 0,
-        starts_page: 0,
-        copies: 0,
-        row_odds: 0,
-        like_row: 0,
-        /// How much of its column the text above it fills, and how much its own text does.
-        fills_above: 0,
-        fills_own: 0,
-        /// How often the rows fill a column that it fills and the next row does not.
-        completes_next: 0,
-        next_row_hangs: 0,
-        is_form: 0,
-        rows_come_together: 0,
-        /// Of the lines in its group.
-        group_size: 0,
-        group_for_each_row: 0,
-        group_for_each_break: 0,
-        group_in_one_gap: 0,
-        group_opens: 0,
-        group_closes: 0,
-        group_varies: 0,
-        group_follows_rows: 0,
-        group_leads_to_rows: 0,
-        group_nearer_below: 0,
-        /// Of the lines that start where it does.
-        fellows: 0,
-        fellows_for_each_row: 0,
-        fellows_open: 0,
-        fellows_close: 0,
-        fellows_nearer_below: 0,
-    }
-}
-
-/// Whether each of its words starts in a column that `may_wrap`, and stops short of the next.
-pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&Column) -> bool) -> bool {
-    line.words.iter().all(|word| {
-        let next = columns.partition_point(|column| column.range.start <= word.start + 1);
-        let own = &columns[next.max(1) - 1];
-        // What looks like two columns of text may be one.
-        let is_short = |next: &Column| {
-            word.end <= next.range.start
-                || (!next.holds_digits() && next.filled() * 10 < columns[0].filled().max(own.filled()) * 9)
-        };
-        next > 0 && may_wrap(own) && columns.get(next).is_none_or(is_short)
-    })
-}
 
 /// The signs of each line of each group. `odds` are those on the lines being rows.
 pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<RoleSigns>> {

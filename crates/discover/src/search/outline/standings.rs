@@ -2,12 +2,12 @@
 
 use fanfold_protocol::Meaning;
 
-use super::groups::{Standing, label, lead};
-use super::{Outline, says};
+use super::{Outline, Standing};
 use crate::guess::words;
 use crate::hashing::HashMap;
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::Word;
+use crate::search::sheet::wording::{label, lead, says};
 use crate::search::sums::{self, TELLING, Tally};
 use crate::sorting::grouped;
 

@@ -1,13 +1,13 @@
 //! Makes kinds of the groups of lines that have roles: some are one kind after all, and some belong to another.
 
-use super::groups::{Standing, commonest, label, lead};
-use super::roles::keeps_to_columns;
-use super::{Kind, Outline, Role, says};
+use super::{Kind, Outline, Role, Standing};
 use crate::search::fields::years;
-use crate::search::model::share_of;
+use crate::search::rows::template::keeps_to_columns;
+use crate::search::shares::share_of;
 use crate::search::sheet::Printed;
 use crate::search::sheet::word::Sort;
-use crate::sorting::sort_by_key;
+use crate::search::sheet::wording::{label, lead, says};
+use crate::sorting::{commonest, sort_by_key};
 
 const WRAP: Role = Role::Wrap { above: false };
 const PART: Role = Role::Part { heading: None };

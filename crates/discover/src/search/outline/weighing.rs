@@ -2,12 +2,13 @@
 
 use fanfold_protocol::Meaning;
 
-use super::groups::{Standing, label, lead};
-use super::roles::RoleSigns;
-use super::{Outline, Role};
-use crate::search::model::{Signs, Weights, flag, share_of};
+use super::{Outline, Role, Standing};
 use crate::search::rows::CERTAIN;
+use crate::search::shares::{flag, share_of};
 use crate::search::sheet::word::Sort;
+use crate::search::sheet::wording::{label, lead};
+use crate::search::signs::{RoleSigns, Signs};
+use crate::search::weights::Weights;
 
 /// Odds that are added for a line that has values, since a spare column costs less than a lost one.
 const LEAD: f32 = 1.5;

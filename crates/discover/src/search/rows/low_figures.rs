@@ -1,7 +1,7 @@
 //! Rows whose figures stand on the last line of a wrapped text, as on many bank statements.
 
-use super::template::{Column, Template};
-use crate::search::outline::roles::keeps_to_columns;
+use super::LEANING;
+use super::template::{Column, Template, keeps_to_columns};
 use crate::search::sheet::{Printed, Sheet};
 
 /// Lines that one row's text may take.
@@ -33,9 +33,8 @@ pub fn starts(sheet: &Sheet, rows: &[usize], template: &Template) -> Option<Vec<
 /// The lines among and beside the `rows` that end in figures, if the others all start those.
 pub fn rows(sheet: &Sheet, rows: &[usize], odds: &[f32], template: &Template) -> Option<Vec<usize>> {
     let (lines, columns) = (&sheet.lines, &template.columns);
-    let is_candidate = |place: &usize| {
-        odds[*place] > -super::proposals::LEANING && !lines[*place].says_total && !lines[*place].says_summary
-    };
+    let is_candidate =
+        |place: &usize| odds[*place] > -LEANING && !lines[*place].says_total && !lines[*place].says_summary;
     let candidates: Vec<usize> =
         (rows[0]..(rows[rows.len() - 1] + LINES).min(lines.len())).filter(is_candidate).collect();
     let past = |first: usize| {

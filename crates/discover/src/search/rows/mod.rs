@@ -8,10 +8,12 @@ pub mod template;
 
 use crate::guess::words;
 use crate::hashing::{HashMap, HashSet, hash};
-use crate::search::model::{Weights, flag, share, signs};
+use crate::search::shares::{flag, share};
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Judgement, Printed, Sheet};
+use crate::search::signs::RowSigns;
 use crate::search::sums::{self, Summing};
+use crate::search::weights::Weights;
 use crate::sorting::{grouped, sort_by};
 use template::Template;
 
@@ -20,84 +22,11 @@ pub const ALIKE: f32 = 0.75;
 const ROUNDS: usize = 4;
 /// The odds on a line that a person has spoken for or against.
 pub const CERTAIN: f32 = 20.0;
-/// The odds on a line that plain facts decide: no wider or narrower set of rows differs on it.
-const SETTLED: f32 = proposals::LEANING + 0.1;
+/// The odds by which the likeliest set of rows is also tried wider and narrower.
+pub const LEANING: f32 = 2.5;
 
-signs! {
-    /// A trait such as `says_total` counts as far as it is rare among the rows.
-    RowSigns {
-        members: 0,
-        columns: 0,
-        digit_columns: 0,
-        phrases: 0,
-        filled: 1,
-        digits_filled: 1,
-        numbers: 0,
-        conflicts: -1,
-        text_for_digits: -1,
-        lead_conflicts: -1,
-        lead_missing: 0,
-        missing: -1,
-        misplaced: -1,
-        crosses_digits: -1,
-        crosses_text: -1,
-        other_decimals: -1,
-        greatest: -1,
-        known_values: 1,
-        surprise: -1,
-        alien_ink: -1,
-        same_order: 1,
-        same_indent: 1,
-        same_first_shape: 1,
-        says_total: -1,
-        /// The phrases before the one that says so.
-        total_comes_late: 1,
-        says_summary: -1,
-        says_page: -1,
-        /// The share of its words that often name columns.
-        names_columns: -1,
-        /// The share of its numbers that are years, or one more or less than the last, as those over columns are.
-        counts_up: -1,
-        lacks_digits: -1,
-        has_label: -1,
-        has_copies: -1,
-        rule_above: -1,
-        rule_below: -1,
-        blanks_above: -1,
-        blanks_below: -1,
-        sum_strength: -1,
-        sums: -1,
-        repeats: -1,
-        sum_of_rows_below: -1,
-        row_above: 1,
-        row_below: 1,
-        like_row_above: 1,
-        like_row_below: 1,
-        /// The lesser and the greater of those two.
-        like_both_rows: 1,
-        like_either_row: 1,
-        /// The lines to the nearest row above and below, and the lesser of the two.
-        distance_above: 0,
-        distance_below: 0,
-        distance: -1,
-        above_is_total: 0,
-        /// How far the line below has the numbers that it lacks, and lacks its first value; and the same of the line above.
-        completed_below: -1,
-        completes_above: 1,
-        /// Whether it comes straight under the rule or the words that end the column headings.
-        opens_rows: 1,
-        /// Of the lines that fill the columns as it does.
-        fellows: 0,
-        fellows_among_rows: 1,
-        fellows_follow_rows: 1,
-        fellows_lead_to_rows: 1,
-        fellows_come_together: 1,
-        fellows_are_sums: -1,
-        fellows_say_total: -1,
-        fellows_come_first: 0,
-        fellows_for_each_row: 0,
-    }
-}
+/// The odds on a line that plain facts decide: no wider or narrower set of rows differs on it.
+const SETTLED: f32 = LEANING + 0.1;
 
 /// Lines of one shape, those with the most to read first. Copies of a line count once.
 pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
@@ -237,7 +166,7 @@ fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
         let mean = fellows.iter().map(|&place| odds[place]).sum::<f32>() / fellows.len() as f32;
         // One that is clearly a row has only the words of those in another table.
         for place in fellows.into_iter().filter(|_| mean < 0.0) {
-            odds[place] = if odds[place] < proposals::LEANING { mean.min(odds[place]) } else { odds[place] };
+            odds[place] = if odds[place] < LEANING { mean.min(odds[place]) } else { odds[place] };
         }
     }
 }

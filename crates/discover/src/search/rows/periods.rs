@@ -3,11 +3,10 @@
 use fanfold_mapping::limits;
 
 use crate::hashing::hash;
-use crate::search::model::share_of;
-use crate::search::outline::Outline;
-use crate::search::outline::groups::{commonest, label, lead};
+use crate::search::shares::share_of;
+use crate::search::sheet::wording::{label, lead};
 use crate::search::sheet::{Printed, Sheet};
-use crate::sorting::{grouped, sort_by_key};
+use crate::sorting::{commonest, grouped, sort_by_key};
 
 const MOST_LINES: usize = 60;
 const PROPOSED: usize = 2;
@@ -119,9 +118,4 @@ fn records(sheet: &Sheet, set: &[usize]) -> Option<(Vec<usize>, usize)> {
     let (&first, &last) =
         own.first().zip(own.last()).filter(|_| own.iter().filter(|&&offset| varies(offset)).count() > 1)?;
     Some((starts.iter().map(|start| start + first).collect(), last - first + 1))
-}
-
-/// For each line of the records but the first, its places.
-pub fn lines_of_records(outline: &Outline) -> Vec<Vec<usize>> {
-    (1..outline.period).map(|offset| outline.rows.iter().map(|row| row + offset).collect()).collect()
 }

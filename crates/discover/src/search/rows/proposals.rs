@@ -2,20 +2,21 @@
 
 use fanfold_protocol::Meaning;
 
+use super::LEANING;
+use super::low_figures;
+use super::periods;
 use super::template::Template;
-use super::{low_figures, periods};
 use crate::hashing::{HashSet, hash};
-use crate::search::model::{Weights, share_of};
-use crate::search::odd_lines;
-use crate::search::outline::groups;
 use crate::search::rows::{self, CERTAIN, Rows};
+use crate::search::shares::share_of;
 use crate::search::sheet::Sheet;
+use crate::search::sheet::wording;
+use crate::search::sums::sums_among;
+use crate::search::weights::Weights;
 use crate::sorting::grouped;
 
 /// Sets of rows that are grown.
 const SEEDS: usize = 7;
-/// The odds by which the first of them is also tried wider and narrower.
-pub const LEANING: f32 = 2.5;
 
 /// Those that agree with what a person has `said`.
 pub fn all(sheet: &Sheet, said: &[(usize, Meaning)], weights: &Weights) -> Vec<Rows> {
@@ -35,7 +36,7 @@ pub fn all(sheet: &Sheet, said: &[(usize, Meaning)], weights: &Weights) -> Vec<R
     forms.retain(|starts| blocks.iter().all(|(others, _)| others.len() != starts.len()));
     blocks.extend(forms.into_iter().map(|starts| (starts, 1)));
     let is_line_of_block = |places: &[usize]| {
-        let label = |place: usize| groups::label(&sheet.lines[place]);
+        let label = |place: usize| wording::label(&sheet.lines[place]);
         let has_one_label = label(places[0]).is_some() && places.iter().all(|&place| label(place) == label(places[0]));
         has_one_label && blocks.iter().any(|(starts, _)| starts.len() == places.len())
     };
@@ -99,7 +100,7 @@ fn variants(sheet: &Sheet, Rows { places, odds, .. }: &Rows, weights: &Weights) 
         Rows { odds: (0..odds.len()).map(firm).collect(), places, period: 1 }
     };
     let template = Template::new(sheet, places, weights);
-    let sums = odd_lines::sums_among(sheet, places, &template.number_columns());
+    let sums = sums_among(sheet, places, &template.number_columns());
     let without_sums = (sums.len() > 1).then(|| places.iter().copied().filter(|place| !sums.contains(place)).collect());
     let others = [low_figures::rows(sheet, places, odds, &template), without_sums].into_iter().flatten();
     [above(-LEANING), above(LEANING)].into_iter().chain(others.map(reasoned)).collect()
@@ -108,7 +109,7 @@ fn variants(sheet: &Sheet, Rows { places, odds, .. }: &Rows, weights: &Weights) 
 /// Labels and their values line up as two columns do, but they are no table if the labels come round again.
 fn lists_labels(sheet: &Sheet, places: &[usize]) -> bool {
     let lines = sheet.pick(places);
-    let labels: Vec<&str> = lines.iter().filter_map(|line| groups::label(line)).collect();
+    let labels: Vec<&str> = lines.iter().filter_map(|line| wording::label(line)).collect();
     let distinct = labels.iter().collect::<HashSet<_>>().len();
     let come_round =
         (2..=labels.len() / 2).contains(&distinct) && share_of(labels.windows(2), |pair| pair[0] == pair[1]) < 0.3;
@@ -123,7 +124,7 @@ pub fn as_they_are(sheet: &Sheet, places: Vec<usize>, period: usize) -> Rows {
 
 /// Where labels come round in turn, the lines with the first of them could each start a record.
 fn form_starts(sheet: &Sheet, told: &[usize]) -> Vec<Vec<usize>> {
-    let label = |place: usize| groups::label(&sheet.lines[place]).filter(|_| !sheet.lines[place].says_page);
+    let label = |place: usize| wording::label(&sheet.lines[place]).filter(|_| !sheet.lines[place].says_page);
     let labelled: Vec<usize> = (0..sheet.lines.len()).filter(|&place| label(place).is_some()).collect();
     let mut sets = grouped(&labelled, |place| hash(label(place)));
     sets.retain(|places| places.len() > 1 && share_of(places.windows(2), |pair| pair[0] + 1 == pair[1]) < 0.3);

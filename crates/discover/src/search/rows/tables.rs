@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::search::columns::headings::{ColumnHeadings, REACH};
-use crate::search::outline::groups::is_form;
+use crate::search::sheet::wording::is_form;
 use crate::search::sheet::{Printed, Sheet};
 
 /// Stretches between rows in which new column headings are looked for.

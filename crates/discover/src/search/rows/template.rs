@@ -4,19 +4,20 @@
 
 use std::ops::Range;
 
-use super::RowSigns;
 use crate::guess::words;
 use crate::hashing::HashMap;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::columns::{self, ENOUGH};
-use crate::search::model::{Weights, flag, share, share_of};
+use crate::search::shares::{flag, share, share_of};
+use crate::search::sheet::shape::{CLASSES, class, shape};
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, Sheet, spread};
+use crate::search::signs::RowSigns;
+use crate::search::weights::Weights;
 use crate::sorting::sort_by;
 
 /// Positions past this one are not counted one by one.
 const WIDTH: usize = 400;
-const CLASSES: usize = 6;
 
 pub struct Template<'a> {
     pub columns: Vec<Column<'a>>,
@@ -86,35 +87,18 @@ impl Column<'_> {
     }
 }
 
-#[inline(always)]
-fn class(character: char) -> usize {
-    const OF_ASCII: [u8; 128] = {
-        let (mut classes, mut byte) = ([0; 128], 0);
-        while byte < 128 {
-            classes[byte as usize] = match byte {
-                b' ' => 0,
-                b'0'..=b'9' => 1,
-                b'.' | b',' => 2,
-                b'a'..=b'z' => 3,
-                b'A'..=b'Z' => 4,
-                _ => 5,
-            };
-            byte += 1;
-        }
-        classes
-    };
-    match character {
-        '\0'..='\x7f' => OF_ASCII[character as usize].into(),
-        _ if character.is_lowercase() => 3,
-        _ if character.is_alphabetic() => 4,
-        _ => 5,
-    }
-}
-
-/// The same for texts that have the same runs of digits, capitals, small letters and marks.
-pub fn shape(text: &str) -> u64 {
-    let add = |runs: u64, class: u64| if runs % 8 == class { runs } else { runs * 8 + class };
-    text.chars().take(12).map(|character| class(character) as u64 + 1).fold(0, add)
+/// Whether each of its words starts in a column that `may_wrap`, and stops short of the next.
+pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&Column) -> bool) -> bool {
+    line.words.iter().all(|word| {
+        let next = columns.partition_point(|column| column.range.start <= word.start + 1);
+        let own = &columns[next.max(1) - 1];
+        // What looks like two columns of text may be one.
+        let is_short = |next: &Column| {
+            word.end <= next.range.start
+                || (!next.holds_digits() && next.filled() * 10 < columns[0].filled().max(own.filled()) * 9)
+        };
+        next > 0 && may_wrap(own) && columns.get(next).is_none_or(is_short)
+    })
 }
 
 fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {

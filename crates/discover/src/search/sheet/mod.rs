@@ -1,6 +1,8 @@
 //! The sampled lines that have something to read, each with what can be seen in it alone.
 
+pub mod shape;
 pub mod word;
+pub mod wording;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -38,7 +40,7 @@ pub struct Printed<'a> {
     pub order: u64,
     /// How many lines have its wording.
     pub copies: usize,
-    /// What [`lead`](super::outline::groups::lead) and [`says`](super::outline::says) gave, since they are often asked.
+    /// What [`wording::lead`] and [`wording::says`] gave, since they are often asked.
     pub lead: OnceLock<u64>,
     pub says: OnceLock<u64>,
 }

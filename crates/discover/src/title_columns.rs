@@ -5,15 +5,17 @@ use std::ops::Range;
 use fanfold_core::Standing;
 use fanfold_mapping::{Condition, Field, Mapping, Place, Record, Required, Role, Unmapped, unused_name};
 
+use crate::conditions::only;
 use crate::guess::grid::overlap;
+use crate::head::Head;
+use crate::names::label_name;
 use crate::readings::Evidence;
-use crate::review::Head;
 use crate::sample::Sample;
 use crate::search::draft::aside;
-use crate::search::draft::matches::{self, Matcher, only};
-use crate::search::fields::labels;
-use crate::search::outline::groups::lead;
+use crate::search::draft::matcher::Matcher;
+use crate::search::draft::matches;
 use crate::search::sheet::word::Sort;
+use crate::search::sheet::wording::lead;
 use crate::search::sheet::{Printed, Sheet};
 use crate::trial::Trial;
 use crate::values::STUDIED;
@@ -108,7 +110,7 @@ fn name_for(mapping: &Mapping, example: &Printed, value: &Range<u32>) -> String 
     let before = example.phrases.iter().rfind(|phrase| phrase.start < first);
     let label = before.map(|phrase| example.row.text(phrase.start..phrase.end.min(first)));
     let is_label = |label: &&str| before.is_some_and(|phrase| phrase.end > first) || label.ends_with(':');
-    let name = label.filter(is_label).and_then(labels::name).filter(|name| name.len() < 30).unwrap_or("Heading".into());
+    let name = label.filter(is_label).and_then(label_name).filter(|name| name.len() < 30).unwrap_or("Heading".into());
     let kinds = mapping.kinds();
     unused_name(&name, |name| kinds.iter().flat_map(|kind| &kind.record.fields).any(|field| field.name == name))
 }
@@ -143,7 +145,7 @@ pub fn named_by_header(mapping: &Mapping, sample: &Sample) -> Mapping {
         let words = Vec::from_iter(words.map(|word| header.text(word))).join(" ");
         // Names that touch are cut where their fields are.
         let own = if words.is_empty() { header.value(&ranges[place]) } else { &words };
-        if let Some(name) = labels::name(own) {
+        if let Some(name) = label_name(own) {
             let name = unused_name(&name, |name| named.records[0].fields.iter().any(|field| field.name == name));
             named.rename_field(0, place, &name);
         }

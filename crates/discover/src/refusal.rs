@@ -1,0 +1,39 @@
+//! Whether the reader would refuse a file under a mapping.
+
+use fanfold_core::Cause;
+use fanfold_mapping::Mapping;
+use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
+
+use crate::sample::Sample;
+use crate::trial::Trial;
+
+/// Lines that say enough of how well a mapping reads.
+const TRIED: u64 = 2000;
+
+pub fn knows_its_files(mapping: &Mapping) -> bool {
+    let names_columns = mapping.input.delimiter.is_some() && mapping.input.header;
+    names_columns || !mapping.expect.headings.is_empty() || mapping.expect.width.is_some()
+}
+
+/// Why the reader would refuse the file, or too much of it.
+pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
+    let tried = sample
+        .under(&mapping.input.document())
+        .and_then(|sample| Ok((Trial::of_lines(mapping, &sample, TRIED)?, sample)));
+    let (trial, sample) = match tried {
+        Ok(tried) => tried,
+        Err(error) => return Some(error),
+    };
+    // A total that is missing or differs is the file's fault, which a fresh guess could hide.
+    let (read, rejected) = (trial.read + trial.unproven, trial.rejected - trial.unproven);
+    // A few bad lines are what the mapping is there to find.
+    let is_unread = rejected * 10 > read + 10 * u64::from(read >= 5) || trial.suspects(&Cause::RowInHeading);
+    // The head may end inside a record.
+    let counts = |failure: &Diagnostic| sample.is_whole() || read == 0 || failure.code == Code::OtherFile;
+    let no_rows = || Diagnostic::new(DiagnosticKind::Data, "no line is a row.").with_code(Code::NoRows);
+    let rejects = trial.first_reject.filter(|_| is_unread).map(Diagnostic::from);
+    let mut refusal =
+        trial.failure.filter(counts).or(rejects).or((read == 0 && !knows_its_files(mapping)).then(no_rows))?;
+    refusal.place.file = None;
+    Some(refusal)
+}

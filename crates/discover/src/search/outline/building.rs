@@ -1,0 +1,80 @@
+//! The steps from a set of rows to its outline.
+
+use fanfold_protocol::Meaning;
+
+use super::groups;
+use super::roles;
+use super::standings;
+use super::tidying;
+use super::weighing;
+use super::{Kind, Outline, Role, Standing};
+use crate::search::columns::headings::ColumnHeadings;
+use crate::search::rows::low_figures;
+use crate::search::rows::template::Template;
+use crate::search::sheet::Sheet;
+use crate::search::weights::Weights;
+
+/// With no line given a role yet, but for those of records that all have the same number.
+pub fn of_rows<'a, 'b>(
+    sheet: &'b Sheet<'a>,
+    rows: Vec<usize>,
+    period: usize,
+    template: Template<'a>,
+    headings: ColumnHeadings<'a, 'b>,
+    said: &[(usize, Meaning)],
+) -> Outline<'a, 'b> {
+    let mut outline = Outline {
+        sheet,
+        rows,
+        period,
+        template,
+        headings,
+        kinds: Vec::new(),
+        standings: Vec::new(),
+        sums: 0,
+        doubts: Vec::new(),
+        told: said.iter().map(|(place, _)| *place).collect(),
+    };
+    (outline.standings, outline.sums) = standings::find(&outline, said);
+    let offsets = lines_of_records(&outline);
+    offsets.iter().flatten().for_each(|&place| outline.standings[place] = Standing::Furniture);
+    outline.kinds.extend(offsets.into_iter().map(|lines| Kind { role: Role::Line, lines }));
+    outline
+}
+
+/// `odds` are those on each line being a row, and `said` is what a person has said of some.
+pub fn with_roles<'a, 'b>(
+    mut outline: Outline<'a, 'b>,
+    odds: &[f32],
+    said: &[(usize, Meaning)],
+    weights: &Weights,
+) -> Outline<'a, 'b> {
+    let is_allowed = |starts: &Vec<usize>| {
+        said.iter().all(|(place, meaning)| *meaning == Meaning::Continuation || !starts.contains(place))
+    };
+    if outline.period == 1
+        && let Some(lines) = low_figures::starts(outline.sheet, &outline.rows, &outline.template).filter(is_allowed)
+    {
+        lines.iter().for_each(|&place| outline.standings[place] = Standing::Furniture);
+        outline.kinds.push(Kind { role: Role::Wrap { above: true }, lines });
+    }
+    let groups = groups::gather(outline.sheet, &outline.standings, &outline.rows);
+    let mut kinds: Vec<Kind> = Vec::new();
+    for (lines, signs) in groups.iter().zip(roles::signs(&outline, &groups, odds)) {
+        let first = kinds.len();
+        for (&place, (role, margin)) in lines.iter().zip(weighing::roles(&outline, lines, &signs, said, weights)) {
+            outline.doubts.extend(margin.map(|margin| (place, margin)));
+            match kinds[first..].iter_mut().find(|kind| kind.role == role) {
+                Some(kind) => kind.lines.push(place),
+                None => kinds.push(Kind { role, lines: vec![place] }),
+            }
+        }
+    }
+    tidying::add_kinds(&mut outline, kinds);
+    outline
+}
+
+/// For each line of the records but the first, its places.
+fn lines_of_records(outline: &Outline) -> Vec<Vec<usize>> {
+    (1..outline.period).map(|offset| outline.rows.iter().map(|row| row + offset).collect()).collect()
+}
