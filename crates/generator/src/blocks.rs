@@ -1,8 +1,11 @@
 //! Prints each record as a block of labelled values.
 
+use crate::field::Field;
+use crate::groups::Level;
 use crate::printer::Printed;
+use crate::style::Style;
+use crate::surroundings;
 use crate::text::{Align, indent, pad, put, rule, widest};
-use crate::{fields::Field, groups::Level, style::Style, surroundings};
 
 pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
     let dice = style.dice;

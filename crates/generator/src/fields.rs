@@ -1,46 +1,12 @@
 //! Chooses the columns of the rows, and makes up their values.
 
-use crate::style::{NumberFormat, Style, Theme, Twist};
+use crate::field::{Field, Kind};
+use crate::groups::Level;
+use crate::report::Sort;
+use crate::style::{NumberFormat, Style, Theme, Twist, company};
 use crate::text::{Align, widest};
-use crate::{Sort, groups::Level, words::*};
+use crate::words::*;
 
-#[derive(Clone)]
-pub struct Field {
-    pub name: String,
-    pub unit: &'static str,
-    pub sort: Sort,
-    pub align: Align,
-    pub cells: Vec<String>,
-    pub kind: Kind,
-    pub format: NumberFormat,
-    /// The numbers behind the cells, for sums and statistics.
-    pub values: Vec<i64>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// Every cell follows the same one of these patterns.
-    Code(&'static str),
-    /// Each cell is any of these.
-    Choice(&'static str),
-    Serial,
-    Person,
-    Company,
-    Thing,
-    Sentence,
-    Date,
-    Time,
-    Count,
-    Quantity,
-    Money,
-    Price,
-    Percent,
-    Measure,
-    Exponent,
-    /// One of a run of like columns, such as years or ages of debt.
-    Spread,
-    Balance,
-}
 use Kind::*;
 
 type Menu = &'static [(&'static str, Kind)];
@@ -176,10 +142,6 @@ fn money_format(style: &Style) -> NumberFormat {
     let (decimals, thousands) = (dice.pick(&[2, 2, 2, 2, 2, 0]), dice.chance(70));
     let drops_zero = decimals > 0 && !decimal_comma && dice.chance(20);
     NumberFormat { decimals, thousands, decimal_comma, drops_zero, prefix, fill, suffix: "", minus }
-}
-
-pub fn company(style: &Style) -> String {
-    format!("{} {}", style.say(BRANDS), style.say(TRADES))
 }
 
 fn field(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Field {
@@ -322,12 +284,6 @@ fn sparse(style: &Style, levels: &[Level], money: NumberFormat) -> Vec<Field> {
     }
     fields.extend(runs.then_some(balance));
     fields
-}
-
-impl Field {
-    pub fn is_summed(&self) -> bool {
-        matches!(self.kind, Money | Spread | Quantity)
-    }
 }
 
 /// How many of the first columns an entry of several rows prints only on its first, as in a journal.

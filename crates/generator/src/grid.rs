@@ -1,6 +1,6 @@
 //! Sets columns side by side, with their headings, rules and boxes.
 
-use crate::fields::{Field, Kind};
+use crate::field::{Field, Kind};
 use crate::style::{Style, Twist};
 use crate::text::{Align, indent, pad, rule, widest, width, wrap};
 

@@ -1,10 +1,12 @@
 //! Parts the rows into nested groups, and words their headings.
 
-use crate::fields::{Field, Kind, company};
-use crate::style::{NumberFormat, Style, Twist};
-use crate::text::{Align, indent, pad, put, rule, width};
-use crate::{Column, Sort, words::*};
 use std::ops::Range;
+
+use crate::field::{Field, Kind};
+use crate::report::{Column, Sort};
+use crate::style::{NumberFormat, Style, Twist, company};
+use crate::text::{Align, indent, pad, put, rule, width};
+use crate::words::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {

@@ -1,11 +1,14 @@
 //! Prints rows in order, with their group headings and totals, and breaks them into pages.
 
+use crate::field::Field;
 use crate::grid::{Grid, Look};
 use crate::groups::{Form, Level};
+use crate::report::Role;
 use crate::style::{Style, Theme, Twist};
+use crate::surroundings;
 use crate::text::{Align, indent, pad, widest};
 use crate::totals::{self, Totals};
-use crate::{Role, fields::Field, surroundings, words};
+use crate::words;
 
 struct Pages {
     header: Vec<String>,

@@ -1,6 +1,8 @@
 //! The choices that hold for a whole report, and how it prints words, numbers and dates.
 
-use crate::{dice::Dice, text, words};
+use crate::dice::Dice;
+use crate::text;
+use crate::words;
 
 /// The one thing that makes a report hard.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +108,10 @@ impl<'a> Style<'a> {
         };
         pattern.chars().map(part).collect()
     }
+}
+
+pub fn company(style: &Style) -> String {
+    format!("{} {}", style.say(BRANDS), style.say(TRADES))
 }
 
 #[derive(Clone, Copy, Default)]

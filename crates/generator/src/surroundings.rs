@@ -1,7 +1,6 @@
 //! The text around the rows: titles, page headers and footers, parameters, notes and closing lines.
 
-use crate::fields::company;
-use crate::style::{Style, Theme};
+use crate::style::{Style, Theme, company};
 use crate::text::{Align, pad, put, rule, width, wrap};
 use crate::words::*;
 

@@ -1,11 +1,12 @@
 //! Prints sums, statistics and balances under their columns.
 
-use crate::fields::Kind;
+use std::ops::Range;
+
+use crate::field::Kind;
 use crate::grid::{Grid, Slot};
 use crate::style::{Style, Twist};
 use crate::text::{Align, indent, pad, rule, width};
 use crate::words;
-use std::ops::Range;
 
 /// How the totals of one level look.
 pub struct Totals {
