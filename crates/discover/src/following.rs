@@ -11,22 +11,24 @@ use crate::sample::Sample;
 /// How far sideways a whole report is looked for.
 const SHIFT: i32 = 20;
 
-/// The positions by which all of the mapping would have to move.
-pub fn shift(mapping: &Mapping, sample: &Sample) -> Option<i32> {
-    let fits_shifted = |by: &i32| {
-        let mut shifted = mapping.clone();
-        shifted.shift(*by).is_ok() && refusal(&shifted, sample).is_none()
-    };
+/// The mapping, moved sideways by the fewest positions that make it fit.
+fn shifted(mapping: &Mapping, sample: &Sample) -> Option<Mapping> {
     // Only headings or positioned matches pin a shift down; a plain table would read under several.
     let is_pinned = (!mapping.is_flat() || !mapping.expect.headings.is_empty()) && sample.started().is_none();
-    (1..=SHIFT).flat_map(|by| [by, -by]).filter(|_| is_pinned).find(fits_shifted)
+    if !is_pinned {
+        return None;
+    }
+    (1..=SHIFT).flat_map(|by| [by, -by]).find_map(|by| {
+        let mut shifted = mapping.clone();
+        let fits = shifted.shift(by).is_ok() && refusal(&shifted, sample).is_none();
+        fits.then_some(shifted)
+    })
 }
 
 /// One that gives the same table, each field from under its own heading. `fresh` is the guess for the sample.
 pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<Mapping> {
-    if let Some(by) = shift(mapping, sample) {
-        let mut shifted = mapping.clone();
-        return shifted.shift(by).ok().map(|()| shifted);
+    if let Some(shifted) = shifted(mapping, sample) {
+        return Some(shifted);
     }
     let (own, theirs) = (row_kind(mapping)?, row_kind(fresh)?);
     let found = &fresh.record(theirs)?.fields;

@@ -117,13 +117,6 @@ impl<'a> Row<'a> {
         runs(self.width(), |position| self.inked(position))
     }
 
-    /// Tokens, joined where only one blank parts them.
-    pub fn phrases(&self) -> impl Iterator<Item = Range<u32>> {
-        runs(self.width(), |position| {
-            self.inked(position) || (position > 0 && self.inked(position - 1) && self.inked(position + 1))
-        })
-    }
-
     pub fn has_digit(&self, mut range: Range<u32>) -> bool {
         range.any(|position| self.at(position).is_ascii_digit())
     }

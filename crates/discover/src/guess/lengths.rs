@@ -92,8 +92,9 @@ pub fn repeats_rather_at(sample: &Sample, encoding: &Encoding, period: u32, leng
     let characters = Vec::from_iter((0..=u8::MAX).map(|byte| encoding.character_of(byte).unwrap_or('?')));
     let cells: Vec<char> = sample.head().iter().map(|byte| characters[usize::from(*byte)]).collect();
     let (recurrence, period, length) = (recurrence(&cells), period as usize, length as usize);
+    let at_period = recurrence(period);
     if !length.is_multiple_of(period) {
-        return recurrence(period) >= PLAIN && recurrence(length) < recurrence(period) * SURE;
+        return at_period >= PLAIN && recurrence(length) < at_period * SURE;
     }
     // Either repeats as well as the other. But a record that has a table in it starts unlike the table's entries.
     let starts = (0..cells.len().saturating_sub(length + period - 1)).step_by(length).take(200);
@@ -102,8 +103,7 @@ pub fn repeats_rather_at(sample: &Sample, encoding: &Encoding, period: u32, leng
         places.filter(|at| Class::of(cells[*at]) == Class::of(cells[at + distance])).count()
     };
     let of_records = likeness(length);
-    recurrence(period) >= PLAIN
-        && (period..length).step_by(period).all(|distance| likeness(distance) * 10 >= of_records * 9)
+    at_period >= PLAIN && (period..length).step_by(period).all(|distance| likeness(distance) * 10 >= of_records * 9)
 }
 
 /// Sets `record_length` if the file has no line ends and repeats itself.

@@ -71,12 +71,11 @@ pub fn could_be_row(cells: &[&str], below: &[Vec<&str>]) -> bool {
     };
     let (usual, odd): (Vec<usize>, Vec<usize>) =
         (0..cells.len()).filter(|&nth| !cells[nth].is_empty()).partition(is_like_values);
-    let is_familiar = |cell: &&str| is_usual_name(cell) || cell.split(|c: char| !c.is_alphabetic()).any(names_column);
     let stand_out = odd
         .iter()
         .all(|&odd| is_placeholder(cells[odd]) || usual.iter().all(|&usual| style(cells[usual]) != style(cells[odd])));
     let repeat = odd.len() > 1 && odd.iter().all(|&nth| cells[nth] == cells[odd[0]]);
-    !usual.is_empty() && !odd.is_empty() && (stand_out || repeat) && !cells.iter().any(is_familiar)
+    !usual.is_empty() && !odd.is_empty() && (stand_out || repeat) && !cells.iter().any(|cell| is_familiar_name(cell))
 }
 
 /// Whether a column of this name holds quantities, though they have zeros in front.
@@ -92,7 +91,7 @@ pub fn is_page(word: &str) -> bool {
 }
 
 /// Whether it speaks of a balance, or a sum that passes from page to page.
-pub fn is_carry(word: &str) -> bool {
+fn is_carry(word: &str) -> bool {
     is_among(
         word,
         "balance saldo anfangssaldo endsaldo solde forward fwd b/f c/f b/fwd c/fwd übertrag reporter transport",
@@ -135,4 +134,9 @@ pub fn is_usual_name(text: &str) -> bool {
     let usual = "account address bank category city code country date description email first id item key last note \
                  state status title type value";
     text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| word.ends_with("name") || is_among(word, usual))
+}
+
+/// Whether it has any word that often names a column.
+pub fn is_familiar_name(text: &str) -> bool {
+    is_usual_name(text) || text.split(|c: char| !c.is_alphabetic()).any(names_column)
 }

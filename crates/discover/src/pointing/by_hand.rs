@@ -8,7 +8,7 @@ use fanfold_protocol::{Lesson, Meaning};
 
 use crate::conditions::{any_of, only};
 use crate::guess::typed::{self, TypeCodes};
-use crate::names::table_name;
+use crate::names::{IGNORED, table_name};
 use crate::sample::Sample;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::draft::matcher::Matcher;
@@ -99,7 +99,7 @@ fn ignore(mapping: &mut Mapping, matching: Match) -> usize {
     match mapping.records.first_mut().filter(|first| is_plain(first)) {
         Some(ignored) => ignored.matching = any_of(vec![ignored.matching.clone(), matching]),
         None => {
-            let name = unused_name("ignored", |name| mapping.kind_named(name).is_some());
+            let name = unused_name(IGNORED, |name| mapping.kind_named(name).is_some());
             mapping.records.insert(0, Record { role: Role::Ignore, matching, ..Record::new(name, Vec::new()) });
         }
     }
@@ -203,7 +203,7 @@ impl Pointed<'_, '_> {
             Meaning::Total => ("total", Role::Data, Table::None),
             Meaning::Continuation => ("continuation", Role::Part, Table::Own),
             Meaning::PageHeading => ("page_heading", Role::Page, Table::Own),
-            Meaning::Ignore => ("ignored", Role::Ignore, Table::Own),
+            Meaning::Ignore => (IGNORED, Role::Ignore, Table::Own),
         };
         let unmapped = if role == Role::Page { Unmapped::Ignore } else { Unmapped::Reject };
         let record =

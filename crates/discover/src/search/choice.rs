@@ -186,7 +186,7 @@ impl<'a, 'b> Reading<'a, 'b> {
             } else {
                 0.0
             },
-            rows_have_digits: share_of(&printed, |row| row.words.iter().any(|word| word.sort.has_digits())),
+            rows_have_digits: share_of(&printed, |row| row.has_digits()),
             in_rows: share(in_rows, all),
             in_records: share(in_rows + in_parts, all),
             in_parts: share(in_parts, in_rows + in_parts),

@@ -114,8 +114,9 @@ impl Model {
         sum
     }
 
-    pub(super) fn read<S: Signs>(decision: &str) -> Self {
-        let lines = include_str!("weights.txt").lines().map(str::split_ascii_whitespace);
+    /// From the lines of `text` that start with the name of the `decision`.
+    pub(super) fn read<S: Signs>(text: &str, decision: &str) -> Self {
+        let lines = text.lines().map(str::split_ascii_whitespace);
         let tree = |mut words: std::str::SplitAsciiWhitespace| {
             words.next().filter(|first| *first == decision).and_then(|_| Tree::read(&mut words, S::NAMES))
         };

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Condition, Match, Section};
+use fanfold_mapping::{Match, Section};
 
 use super::sheet::word::Sort;
 use super::sheet::wording::lead;
 use super::sheet::{Printed, Sheet};
-use crate::conditions::{escaped, only};
+use crate::conditions::{escaped, only, regex};
 use crate::guess::words;
 
 /// Lines under a title within which its column headings come.
@@ -78,5 +78,5 @@ fn named(line: &Printed) -> Match {
     let texts = line.words.iter().map(|word| line.text(word)).enumerate().take(6);
     let lasts = |(nth, text): &(usize, &str)| *nth < 2 || !(words::is_date(text) || text.contains(char::is_numeric));
     let pattern = Vec::from_iter(texts.take_while(lasts).map(|(_, text)| escaped(text))).join(r"\W+");
-    only(Condition { regex: Some(format!(r"^.?\W*{pattern}(\W|$)")), ..Condition::default() })
+    only(regex(format!(r"^.?\W*{pattern}(\W|$)")))
 }

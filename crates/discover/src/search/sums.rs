@@ -25,15 +25,13 @@ pub fn amounts(line: &Printed, columns: &[Range<u32>]) -> Vec<i64> {
 pub struct Tally {
     sum: i64,
     terms: u32,
-    /// For each such sum, the terms until then and the place of the last line before which it stood so.
-    starts: HashMap<i64, (u32, usize)>,
+    /// For each such sum, the terms until then.
+    starts: HashMap<i64, u32>,
 }
 
 /// A run of rows that ends with the last one, and adds up to some number.
 #[derive(Clone, Copy)]
 pub struct Agreement {
-    /// The place of its first row.
-    pub from: usize,
     /// Rows whose amount is not zero.
     pub terms: u32,
     /// Its terms and significant digits together, or 0 for a single term.
@@ -41,9 +39,9 @@ pub struct Agreement {
 }
 
 impl Tally {
-    /// Notes that a group could start at `place`.
-    pub fn mark(&mut self, place: usize) {
-        self.starts.insert(self.sum, (self.terms, place));
+    /// Notes that a group could start with the next term.
+    pub fn mark(&mut self) {
+        self.starts.insert(self.sum, self.terms);
     }
 
     pub fn add(&mut self, units: i64) {
@@ -51,9 +49,9 @@ impl Tally {
     }
 
     pub fn agreement(&self, units: i64) -> Option<Agreement> {
-        let &(earlier, from) = self.starts.get(&self.sum.wrapping_sub(units)).filter(|_| units != 0)?;
+        let earlier = self.starts.get(&self.sum.wrapping_sub(units)).filter(|_| units != 0)?;
         let terms = self.terms - earlier;
-        Some(Agreement { from, terms, strength: if terms > 1 { terms.min(3) + significant_digits(units) } else { 0 } })
+        Some(Agreement { terms, strength: if terms > 1 { terms.min(3) + significant_digits(units) } else { 0 } })
     }
 }
 
@@ -103,7 +101,7 @@ pub fn summings(steps: impl Iterator<Item = Step>) -> Vec<Summing> {
         let is_added = is_row && !summing.is_telling();
         for (tally, units) in tallies.iter_mut().zip(&amounts).filter(|_| is_added) {
             if may_start || !follows_row {
-                tally.mark(0);
+                tally.mark();
             }
             tally.add(*units);
         }

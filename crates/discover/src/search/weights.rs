@@ -22,13 +22,14 @@ pub struct Weights {
 
 impl Weights {
     pub fn fitted() -> &'static Self {
+        const TEXT: &str = include_str!("weights.txt");
         static FITTED: LazyLock<Weights> = LazyLock::new(|| Weights {
-            gap: Model::read::<GapSigns>("gap"),
-            row: Model::read::<RowSigns>("row"),
-            heading: Model::read::<RoleSigns>("heading"),
-            below: Model::read::<RoleSigns>("below"),
-            above: Model::read::<RoleSigns>("above"),
-            reading: Model::read::<ReadingSigns>("reading"),
+            gap: Model::read::<GapSigns>(TEXT, "gap"),
+            row: Model::read::<RowSigns>(TEXT, "row"),
+            heading: Model::read::<RoleSigns>(TEXT, "heading"),
+            below: Model::read::<RoleSigns>(TEXT, "below"),
+            above: Model::read::<RoleSigns>(TEXT, "above"),
+            reading: Model::read::<ReadingSigns>(TEXT, "reading"),
         });
         &FITTED
     }

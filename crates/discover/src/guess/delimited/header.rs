@@ -70,10 +70,7 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
                     || mostly(cell, &is_number) && is_number(line.cell(cell))
             })
     };
-    let is_familiar = |&cell: &usize| {
-        let name = header.cell(cell);
-        is_usual_name(name) || name.split(|c: char| !c.is_alphabetic()).any(words::names_column)
-    };
+    let is_familiar = |&cell: &usize| words::is_familiar_name(header.cell(cell));
     // A row may have a word for a missing number, in several columns. Names would be written alike.
     let (odd, others): (Vec<usize>, Vec<usize>) = named.iter().partition(|cell| tells(cell));
     let is_capitalised = |cell: &usize| header.cell(*cell).starts_with(char::is_uppercase);

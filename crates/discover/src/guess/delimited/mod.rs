@@ -12,6 +12,7 @@ use fanfold_protocol::{Hint, Meaning};
 use super::Guess;
 use super::doubts;
 use super::encoding;
+use crate::names::ROWS;
 use crate::readings::Evidence;
 use crate::sample::Sample;
 use crate::search::questions;
@@ -106,7 +107,7 @@ pub fn guess_with(sample: &Sample, delimiter: char, has_header: Option<bool>, hi
     let numbers: Vec<(&Field, usize)> =
         fields.iter().zip(cells).filter(|(field, _)| field.field_type.is_exact()).collect();
     questions.extend(odd_lines::questions(&body, stretches.head(), &numbers, width, hints));
-    let records = ignored.into_iter().chain([Record::new("row", fields)]).collect();
+    let records = ignored.into_iter().chain([Record::new(ROWS, fields)]).collect();
     Guess { mapping: Mapping { input, records, ..Mapping::default() }, doubts: doubts::shortened(doubts), questions }
 }
 

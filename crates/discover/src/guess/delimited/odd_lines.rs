@@ -5,7 +5,7 @@ use fanfold_mapping::{Condition, Field, Input, Match, Record, Role};
 use fanfold_protocol::{Hint, Meaning, Question};
 use fanfold_values::Codec;
 
-use crate::conditions::{any_of, escaped, only};
+use crate::conditions::{any_of, escaped, only, regex};
 use crate::guess::grid::is_number;
 use crate::guess::words;
 use crate::names::IGNORED;
@@ -46,10 +46,7 @@ fn condition(line: &Line, body: &[&Line], input: &Input) -> Condition {
             _ if cell.contains(total) => format!("[^{mark}]*{}[^{mark}]*{mark}", escaped(total)),
             _ => format!("[^{mark}]*{mark}"),
         };
-        return Condition {
-            regex: Some(format!("^{}", cells.iter().map(cell).collect::<String>())),
-            ..Condition::default()
-        };
+        return regex(format!("^{}", cells.iter().map(cell).collect::<String>()));
     }
     let text = line.text().as_str();
     let start = &text[..text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len())];

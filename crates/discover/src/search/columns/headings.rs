@@ -270,7 +270,7 @@ fn has_fellows(sheet: &Sheet, place: usize) -> bool {
             && other.start().abs_diff(line.start()) <= 1
             && other.likeness(line) > 0.75
     };
-    let has_digits = line.words.iter().any(|word| word.sort.has_digits());
+    let has_digits = line.has_digits();
     let is_underlined = sheet.lines[place + 1].rule_above.is_some() && line.phrases.len() > 1;
     let alike = sheet
         .lines

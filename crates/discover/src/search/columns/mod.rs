@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fanfold_mapping::limits;
 
-use crate::guess::grid::{Row, runs};
+use crate::guess::grid::{Row, is_number, runs};
 use crate::search::shares::share_of;
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, spread};
@@ -185,7 +185,7 @@ fn attach_signs(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
         let is_unsigned = |column: &Range<u32>| {
             rows.iter().all(|row| match row.value(column) {
                 "" => row.value(signs).is_empty(),
-                value => crate::guess::grid::is_number(value) && !value.contains(['-', '+', '(']),
+                value => is_number(value) && !value.contains(['-', '+', '(']),
             })
         };
         let distance = |other: usize| columns.get(other).filter(|other| is_unsigned(other));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
-use crate::guess::grid::{Class, Row, runs};
+use crate::guess::grid::{Class, Row, is_number, runs};
 use crate::readings::Evidence;
 use crate::search::shares::share_of;
 use crate::sorting::sort_by;
@@ -118,7 +118,7 @@ fn split_run(
             };
             let has_next = |row: &&Row| {
                 " -+".contains(row.at(at))
-                    && crate::guess::grid::is_number(
+                    && is_number(
                         row.text(at..run.end).split([' ', '-', '+']).find(|piece| !piece.is_empty()).unwrap_or(""),
                     )
             };

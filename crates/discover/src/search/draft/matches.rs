@@ -6,6 +6,7 @@ use fanfold_core::Line;
 use fanfold_mapping::Condition;
 
 use crate::conditions::{escaped, regex};
+use crate::guess::grid::{has_digit, runs};
 use crate::guess::words;
 use crate::search::sheet::word::{Sort, Word};
 use crate::search::sheet::{Printed, spread};
@@ -144,9 +145,8 @@ fn common_slots(lines: &[&Printed]) -> Vec<char> {
 /// The shapes of their amounts, dates and codes; their indent; where their texts start, and where they end.
 pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
     let slots = common_slots(lines);
-    let mask =
-        |range: std::ops::Range<usize>| Condition::mask_at(range.start as u32, slots[range].iter().collect::<String>());
-    let inked: Vec<_> = crate::guess::grid::runs(slots.len() as u32, |at| !"_?".contains(slots[at as usize]))
+    let mask = |range: Range<usize>| Condition::mask_at(range.start as u32, slots[range].iter().collect::<String>());
+    let inked: Vec<_> = runs(slots.len() as u32, |at| !"_?".contains(slots[at as usize]))
         .map(|run| run.start as usize..run.end as usize)
         .collect();
     let (mut shapes, mut starts) = (Vec::new(), Vec::new());
@@ -184,7 +184,7 @@ pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
                 },
         )
     });
-    let blanks = crate::guess::grid::runs(slots.len() as u32, |at| slots[at as usize] == '_')
+    let blanks = runs(slots.len() as u32, |at| slots[at as usize] == '_')
         .filter(|run| run.len() > 8 && run.start as usize > control);
     let blanks = blanks.map(|run| mask(run.end as usize - (run.len() / 2).min(30)..run.end as usize - 1));
     shapes.into_iter().chain(indent).chain(starts).chain(blanks).collect()
@@ -194,9 +194,7 @@ pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
 pub(super) fn patterns(lines: &[&Printed]) -> Vec<Condition> {
     let end = lines.iter().map(|line| line.end()).max().unwrap_or(0);
     let fewest = |count: fn(&Printed) -> usize| lines.iter().map(|line| count(line)).min().unwrap_or(0).min(12);
-    let numbers = fewest(|line| {
-        line.row.tokens().filter(|token| crate::guess::grid::has_digit(line.row.text(token.clone()))).count()
-    });
+    let numbers = fewest(|line| line.row.tokens().filter(|token| has_digit(line.row.text(token.clone()))).count());
     let amounts =
         ["[0-9][.,][0-9]", "[0-9]$", "^ *[0-9]", "^ *[^0-9 ]", "^[^0-9]*$", "[^ ]  +[^ ]", "^ *[^ ]+( [^ ]+)*$"]
             .map(|pattern| regex(pattern.into()));

@@ -12,6 +12,7 @@ use crate::names::{label_name, name_after};
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::shares::share_of;
+use crate::search::sheet::word::Word;
 use crate::search::sheet::wording::label;
 use crate::search::sheet::{Printed, spread};
 use crate::search::weights::Weights;
@@ -89,7 +90,7 @@ fn in_columns<'a>(
     let some = spread(&clipped, columns::ENOUGH);
     let is_form_value = is_labelled && !is_heading && within.end > lines[0].end() && label(lines[0]).is_some();
     let mut found = columns::join_by(&clipped, &columns::pieces(&clipped), |gap| {
-        let is_code = |(_, left, right): (_, &crate::search::sheet::word::Word, &crate::search::sheet::word::Word)| {
+        let is_code = |(_, left, right): (_, &Word, &Word)| {
             left.sort.has_digits() && left.start == some[0].start().min(left.start) && !right.sort.has_digits()
         };
         let ends_code = (is_heading || !is_labelled)

@@ -135,8 +135,7 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
         *nearer += signs.nearer_below;
     }
     for (group, signs) in groups.iter().zip(&mut found) {
-        let mut gaps: Vec<usize> = group.iter().map(|&place| outline.gap(place)).collect();
-        gaps.dedup();
+        let gaps = outline.gaps(group);
         let wordings = spread(group, 50).into_iter().map(|place| says(&lines[place])).collect::<HashSet<_>>().len();
         let mean = |sign: fn(&RoleSigns) -> f32| signs.iter().map(sign).sum::<f32>() / group.len() as f32;
         let (follows, leads, nearer) = (

@@ -55,10 +55,8 @@ fn mark_furniture(outline: &Outline, standings: &mut [Standing]) {
                 && line.common_words(own) > 0.6
         };
         let variants: Vec<&Printed> = others.iter().take(2000).map(|&place| &lines[place]).filter(is_variant).collect();
-        let names_group = |line: &&Printed| {
-            line.words.len() == own.words.len()
-                && (lead(line) != lead(own) || line.words.iter().any(|word| word.sort.has_digits()))
-        };
+        let names_group =
+            |line: &&Printed| line.words.len() == own.words.len() && (lead(line) != lead(own) || line.has_digits());
         if !variants.iter().any(names_group) {
             names
                 .extend(variants.into_iter().filter(|line| !line.has_figures()).chain([*own]).map(|line| line.wording));
@@ -115,7 +113,7 @@ fn mark_totals(outline: &Outline, standings: &mut [Standing]) -> usize {
         if standings[place] == Standing::Row {
             for (tally, column) in tallies.iter_mut().zip(columns) {
                 if place == 0 || standings[place - 1] != Standing::Row || line.stands_off() {
-                    tally.mark(place);
+                    tally.mark();
                 }
                 tally.add(sums::amount(line, column));
             }
@@ -135,7 +133,7 @@ fn mark_totals(outline: &Outline, standings: &mut [Standing]) -> usize {
         let is_sum = is_telling || (agreeing * 2 > figures().count() && outline.has_figures_in_columns(line));
         telling += usize::from(is_telling);
 
-        let has_number = line.words.iter().any(|word| word.sort.has_digits());
+        let has_number = line.has_digits();
         let is_announced = place > 0
             && lines[place - 1].says_total
             && standings[place - 1] == Standing::Other

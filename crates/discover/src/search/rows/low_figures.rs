@@ -2,14 +2,14 @@
 
 use super::LEANING;
 use super::template::{Column, Template, keeps_to_columns};
+use crate::search::sheet::word::Sort;
 use crate::search::sheet::{Printed, Sheet};
 
 /// Lines that one row's text may take.
 const LINES: usize = 12;
 
 fn fills(line: &Printed, column: &Column) -> bool {
-    line.cell(&column.range)
-        .is_some_and(|cell| !column.holds_digits() || cell.sort != crate::search::sheet::word::Sort::Text)
+    line.cell(&column.range).is_some_and(|cell| !column.holds_digits() || cell.sort != Sort::Text)
 }
 
 /// The lines that start each row whose own line lacks its first value. None unless every such row has them.

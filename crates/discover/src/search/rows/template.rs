@@ -116,13 +116,9 @@ fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
         below.and_then(|below| below.rule_above).map(|_| Trait::RuleBelow),
         Some(Trait::BlanksAbove(line.blanks_above.min(2))),
         below.map(|below| Trait::BlanksBelow(below.blanks_above.min(2))),
-        (!has_digits(line)).then_some(Trait::LacksDigits),
+        (!line.has_digits()).then_some(Trait::LacksDigits),
         line.says_summary.then_some(Trait::SaysSummary),
     ]
-}
-
-fn has_digits(line: &Printed) -> bool {
-    line.words.iter().any(|word| word.sort.has_digits())
 }
 
 impl<'a> Template<'a> {
@@ -213,7 +209,7 @@ impl<'a> Template<'a> {
             says_summary: flag(line.says_summary)
                 * (2.0 - support[12] - flag(line.phrases[0].end != line.words[0].end) / 2.0),
             says_page: flag(line.says_page),
-            names_columns: if has_digits(line) {
+            names_columns: if line.has_digits() {
                 0.0
             } else {
                 share_of(&line.words, |word| words::names_column(line.text(word)))

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use fanfold_core::Line;
 
-use crate::guess::grid::Row;
+use crate::guess::grid::{Row, is_number};
 use crate::guess::words;
 use crate::hashing::{HashMap, hash};
 use crate::recent::Recent;
@@ -160,6 +160,10 @@ impl<'a> Printed<'a> {
 
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &Word> {
         self.words.iter().filter(|word| word.sort.is_number())
+    }
+
+    pub fn has_digits(&self) -> bool {
+        self.words.iter().any(|word| word.sort.has_digits())
     }
 
     /// Whether it has a number that is no mere part of a phrase.
@@ -344,8 +348,7 @@ fn decimal_mark<'a>(lines: impl Iterator<Item = &'a Line>) -> Option<u8> {
         let word = word.trim_end_matches(['-', '+']);
         // Dollars and pounds have a point, and so has a number with two commas.
         commas -= i32::from(
-            word.starts_with(['$', '£'])
-                || (word.matches(',').count() > 1 && crate::guess::grid::is_number(word) && word.len() > 8),
+            word.starts_with(['$', '£']) || (word.matches(',').count() > 1 && is_number(word) && word.len() > 8),
         );
         if let [.., b'0'..=b'9', mark @ (b'.' | b','), b'0'..=b'9', b'0'..=b'9'] = word.as_bytes()
             && word.bytes().filter(|byte| byte == mark).count() == 1
