@@ -19,6 +19,10 @@ use crate::values::STUDIED;
 
 /// Fields that are tried as the one that a total adds up.
 const SUMMED: usize = 200;
+/// Checks that are offered for one field.
+const OFFERED: usize = 30;
+/// Of the totals, those that must agree for a check to be likely.
+const LIKELY_PERCENT: u64 = 60;
 
 /// A mapping's records in a sample, for trying sums on.
 pub struct Sums<'a> {
@@ -151,7 +155,7 @@ impl<'a> Sums<'a> {
                     .is_some_and(|(above, below)| overlap(&above, &below) as usize * 2 > above.len().min(below.len()));
             // A grand total lies beyond the sample, so only its place speaks for it; the whole file will tell.
             let share = agreed * 100 / tried.max(1);
-            let likely = share >= 60 || (tried == 0 && stands_under);
+            let likely = share >= LIKELY_PERCENT || (tried == 0 && stands_under);
             let retyped = summed
                 .filter(|field| place.is_some_and(|place| kinds[source].record.fields[place] != **field))
                 .cloned();
@@ -163,7 +167,7 @@ impl<'a> Sums<'a> {
         };
         let mut offers: Vec<_> = sources.into_iter().take(SUMMED).map(offer).collect();
         sort_by_key(&mut offers, |(rank, _)| std::cmp::Reverse(*rank));
-        offers.into_iter().take(30).map(|(_, offer)| offer).collect()
+        offers.into_iter().take(OFFERED).map(|(_, offer)| offer).collect()
     }
 
     /// A total's few values may not show their notation, which is that of the column they add up.

@@ -40,7 +40,10 @@ pub fn match_columns(
     // Names are given up first, since two columns may swap theirs.
     for (number, column) in table.columns.iter().enumerate() {
         let has_lost = wanted.iter().zip(&picks).any(|(want, pick)| want.name == column.name && *pick != Some(number));
-        for &(kind, place) in column.fields.iter().filter(|_| has_lost) {
+        if !has_lost {
+            continue;
+        }
+        for &(kind, place) in &column.fields {
             let former = column
                 .source(mapping)
                 .and_then(|field| field.column().map(String::from))
@@ -113,11 +116,16 @@ fn likeness(want: &WantedColumn, name: &str) -> f64 {
             && short.chars().next() == long.chars().next()
             && short.chars().all(|letter| rest.any(|other| other == letter))
     };
-    let to = |wanted: String| match () {
-        () if wanted == name => 1.0,
-        () if name.len().min(wanted.len()) > 2 && (wanted.contains(&name) || name.contains(&wanted)) => 0.8,
-        () if abbreviates(&name, &wanted) || abbreviates(&wanted, &name) => 0.6,
-        () => 0.0,
+    let to = |wanted: String| {
+        if wanted == name {
+            1.0
+        } else if name.len().min(wanted.len()) > 2 && (wanted.contains(&name) || name.contains(&wanted)) {
+            0.8
+        } else if abbreviates(&name, &wanted) || abbreviates(&wanted, &name) {
+            0.6
+        } else {
+            0.0
+        }
     };
     [&want.name, &want.label]
         .into_iter()

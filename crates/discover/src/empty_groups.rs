@@ -28,7 +28,9 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     }
     empty.extend(open.filter(|_| head.is_whole));
     let indexes = Vec::from_iter(empty.iter().flat_map(|(_, lines)| lines).map(|(index, _)| *index));
-    indexes.first()?;
+    if indexes.is_empty() {
+        return None;
+    }
     let sheet = Sheet::of_some(&head.runs, head.is_whole, &|line| indexes.binary_search(&line.index).is_ok());
     let has_amount = |line: &&Printed| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
     let first = sheet.lines.iter().find(has_amount)?.line().index;
@@ -41,7 +43,10 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
 /// The table lacks such a group, and so its amount.
 pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
     let has_groups = mapping.kinds().iter().any(|kind| kind.depth > 0 && kind.record.table_name().is_some());
-    let (line, _) = first_empty_group(&has_groups.then(|| Head::new(mapping, sample))??)?;
+    if !has_groups {
+        return None;
+    }
+    let (line, _) = first_empty_group(&Head::new(mapping, sample)?)?;
     let message = format!("{} has an amount but no rows, so it is not in the table.", quoted([&line]));
     Some(Diagnostic::doubt(Code::EmptyGroup, message).on_line(line.number))
 }

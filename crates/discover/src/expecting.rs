@@ -133,9 +133,10 @@ fn lasting_text(line: &Line, fields: &[Field]) -> String {
         row.tokens().filter(|token| changes(row.text(token.clone())) && !names_field(token)).collect();
     let mut text = String::new();
     for Glyph { character, position, width } in line.glyphs(0) {
-        match changing.iter().any(|token| token.contains(&position)) {
-            true => text.extend(std::iter::repeat_n(Expect::ANY, width as usize)),
-            false => text.push(if position < line.control() { ' ' } else { character }),
+        if changing.iter().any(|token| token.contains(&position)) {
+            text.extend(std::iter::repeat_n(Expect::ANY, width as usize));
+        } else {
+            text.push(if position < line.control() { ' ' } else { character });
         }
     }
     text.trim_end().into()

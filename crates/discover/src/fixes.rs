@@ -57,10 +57,9 @@ pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -
         && let delimiter @ Some(_) = guess(sample).mapping.input.delimiter
     {
         let input = Input { delimiter, ..mapping.input.clone() };
-        fixes.extend(
-            (input != mapping.input)
-                .then(|| Fix { label: "Use this file’s delimiter".into(), change: Change::Input(input.into()) }),
-        );
+        if input != mapping.input {
+            fixes.push(Fix { label: "Use this file’s delimiter".into(), change: Change::Input(input.into()) });
+        }
     }
     fixes
 }

@@ -20,7 +20,9 @@ pub fn guess(sample: &Sample) -> Guess {
 
 /// A mapping from the file, and from what a person has said of it.
 pub fn guess_with(sample: &Sample, hints: &[Hint]) -> Result<Guess, Diagnostic> {
-    fanfold_core::refusal_of_no_text(sample.head()).map_or(Ok(()), Err)?;
+    if let Some(refusal) = fanfold_core::refusal_of_no_text(sample.head()) {
+        return Err(refusal);
+    }
     if sample.is_whole() && sample.head().trim_ascii().is_empty() {
         let message = "the file is empty. It may be a failed export, so get a fresh copy.";
         return Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::NoRows));

@@ -9,6 +9,9 @@ use crate::trial::Trial;
 
 /// Lines that say enough of how well a mapping reads.
 const TRIED: u64 = 2000;
+/// One reject is allowed for each so many lines that are read, and one more once a few are.
+const LINES_FOR_REJECT: u64 = 10;
+const FEW_LINES: u64 = 5;
 
 pub fn knows_its_files(mapping: &Mapping) -> bool {
     let names_columns = mapping.input.delimiter.is_some() && mapping.input.header;
@@ -27,7 +30,8 @@ pub fn refusal(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
     // A total that is missing or differs is the file's fault, which a fresh guess could hide.
     let (read, rejected) = (trial.read + trial.unproven, trial.rejected - trial.unproven);
     // A few bad lines are what the mapping is there to find.
-    let is_unread = rejected * 10 > read + 10 * u64::from(read >= 5) || trial.suspects(&Cause::RowInHeading);
+    let allowed = read / LINES_FOR_REJECT + u64::from(read >= FEW_LINES);
+    let is_unread = rejected > allowed || trial.suspects(&Cause::RowInHeading);
     // The head may end inside a record.
     let counts = |failure: &Diagnostic| sample.is_whole() || read == 0 || failure.code == Code::OtherFile;
     let no_rows = || Diagnostic::new(DiagnosticKind::Data, "no line is a row.").with_code(Code::NoRows);

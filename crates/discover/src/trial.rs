@@ -87,8 +87,10 @@ impl Trial {
                     trial.rejected += 1;
                     trial.unproven += u64::from(own.is_none());
                 }
-                trial.faulty_lines.extend(own.filter(|fault| fault.follows().is_none()).map(|_| line.number));
-                trial.faulty.extend(own.filter(|fault| fault.follows().is_none()).map(|_| index));
+                if own.is_some_and(|fault| fault.follows().is_none()) {
+                    trial.faulty_lines.push(line.number);
+                    trial.faulty.push(index);
+                }
                 let (nth, is_joined) = (u32::from(line.nth) + 1, fate == Fate::Joined);
                 trial.taken.extend(line.kind.map(|kind| Taken {
                     index,
@@ -97,9 +99,13 @@ impl Trial {
                     nth,
                     is_joined,
                 }));
-                trial.differing.extend(differing.contains(&line.number).then_some(index));
+                if differing.contains(&line.number) {
+                    trial.differing.push(index);
+                }
                 let is_of_table = line.kind.is_some_and(|kind| has_table[usize::from(kind)]);
-                trial.rows.extend((fate == Fate::Row && is_of_table).then_some(index));
+                if fate == Fate::Row && is_of_table {
+                    trial.rows.push(index);
+                }
                 let fields = batch.faults_of(line).filter_map(|fault| fault.field);
                 trial.faulty_fields.extend(fields.map(|(kind, place)| (kind.into(), place.into())));
                 last = line.number;

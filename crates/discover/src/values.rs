@@ -49,13 +49,11 @@ pub fn evidence_for<'a>(
     }
     let by_header =
         |line: &'a Line| Some((Some(line), find_cells(record.fields.iter(), Some(&column_names(line))).ok()?));
-    let found = match mapping.input.header {
-        true => stretches
-            .lines()
-            .filter(|line| line.standing != Standing::Removed && !line.is_blank())
-            .take(TITLE_LINES + 1)
-            .find_map(by_header),
-        false => find_cells(record.fields.iter(), None).ok().map(|cells| (None, cells)),
+    let found = if mapping.input.header {
+        let written = stretches.lines().filter(|line| line.standing != Standing::Removed && !line.is_blank());
+        written.take(TITLE_LINES + 1).find_map(by_header)
+    } else {
+        find_cells(record.fields.iter(), None).ok().map(|cells| (None, cells))
     };
     let Some((header, cell)) = found.and_then(|(header, cells)| Some((header, cells[place]?))) else { return none() };
     let head = stretches.head().as_ptr_range();

@@ -8,8 +8,12 @@ use fastrand::Rng;
 const THRESHOLDS: usize = 24;
 /// Shrinks the weight of a leaf that has few examples.
 const CAUTION: f32 = 1.0;
-/// The share of the signs, and of the files, that each tree is shown.
+/// The share of the files that each tree is shown. Each fork is shown half that share of the signs.
 const SHOWN: f32 = 0.6;
+/// A fork that lessens the loss by no more than this is not made.
+const LEAST_GAIN: f32 = 0.05;
+/// Keeps an example that is all but certain from taking a huge step.
+const LEAST_CURVATURE: f32 = 0.002;
 
 #[derive(Clone)]
 pub struct Example {
@@ -60,7 +64,10 @@ pub fn fit<S: Signs>(examples: &[&Example], size: Size) -> Model {
     for _ in 0..size.trees {
         let slope = |(example, odds): (&&Example, &f32)| {
             let chance = 1.0 / (1.0 + (-odds).exp());
-            [(chance - example.answer) * example.weight, (chance * (1.0 - chance)).max(0.002) * example.weight]
+            [
+                (chance - example.answer) * example.weight,
+                (chance * (1.0 - chance)).max(LEAST_CURVATURE) * example.weight,
+            ]
         };
         fitting.slopes = examples.iter().zip(&odds).map(slope).collect();
         let is_shown: Vec<bool> = (0..files).map(|_| random.f32() < SHOWN).collect();
@@ -95,17 +102,17 @@ impl Fitting<'_> {
         let mut best: Option<(f32, usize, usize, f32)> = None;
         for sign in (0..self.bins.len()).filter(|_| depth > 0 && random.f32() < SHOWN / 2.0) {
             let mut bins = [[0.0; 2]; THRESHOLDS + 1];
-            examples.iter().for_each(|&nth| {
-                bins[usize::from(self.bins[sign][nth])] = add(bins[usize::from(self.bins[sign][nth])], self.slopes[nth])
-            });
+            for &nth in examples {
+                let bin = usize::from(self.bins[sign][nth]);
+                bins[bin] = add(bins[bin], self.slopes[nth]);
+            }
             let mut low = [0.0; 2];
             for (bin, sums) in bins.iter().enumerate().take(self.thresholds[sign].len()) {
                 low = add(low, *sums);
                 let high = [all[0] - low[0], all[1] - low[1]];
                 let gained = gain(low) + gain(high) - gain(all);
-                if (weight(high) - weight(low)) * f32::from(self.trends[sign]) >= 0.0
-                    && gained > best.map_or(0.05, |best| best.0)
-                {
+                let follows_trend = (weight(high) - weight(low)) * f32::from(self.trends[sign]) >= 0.0;
+                if follows_trend && gained > best.map_or(LEAST_GAIN, |best| best.0) {
                     best = Some((gained, sign, bin, (weight(low) + weight(high)) / 2.0));
                 }
             }
@@ -116,7 +123,11 @@ impl Fitting<'_> {
         let (low, high): (Vec<usize>, Vec<usize>) =
             examples.iter().partition(|&&nth| usize::from(self.bins[sign][nth]) <= bin);
         let (below, above) = ([bounds[0], middle], [middle, bounds[1]]);
-        let [of_low, of_high] = [[above, below], [bounds, bounds], [below, above]][(self.trends[sign] + 1) as usize];
+        let (of_low, of_high) = match self.trends[sign] {
+            ..0 => (above, below),
+            0 => (bounds, bounds),
+            1.. => (below, above),
+        };
         let branches =
             Box::new([self.grow(&low, depth - 1, of_low, random), self.grow(&high, depth - 1, of_high, random)]);
         Tree::Fork { sign, threshold: self.thresholds[sign][bin], branches }

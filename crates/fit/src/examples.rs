@@ -8,7 +8,7 @@ use fanfold_discover::search::outline::{building, groups, roles};
 use fanfold_discover::search::rows::tables;
 use fanfold_discover::search::rows::template::Template;
 use fanfold_discover::search::shares::{flag, share_of};
-use fanfold_discover::search::sheet::{Sheet, spread};
+use fanfold_discover::search::sheet::{Printed, Sheet, spread};
 use fanfold_discover::search::signs::{RowSigns, Signs};
 use fanfold_discover::search::view::View;
 use fanfold_discover::search::weights::Weights;
@@ -62,7 +62,7 @@ impl<'a> Studied<'a> {
             let pieces = columns::usual_pieces(&rows);
             let weight = 1.0 / (pieces.len() as f32 / 8.0).max(1.0) / 2.0;
             columns::join_by(&rows, &pieces, |gap| {
-                let is_in_one_cell = |(line, left, right): (&fanfold_discover::search::sheet::Printed, _, _)| {
+                let is_in_one_cell = |(line, left, right): (&Printed, _, _)| {
                     let row = all.iter().position(|other| std::ptr::eq(*other, line)).unwrap_or(0);
                     let both = crate::known::squeezed(&format!("{} {}", line.text(left), line.text(right)));
                     self.known.columns.iter().any(|column| has_value(&column.cells[row], &both))
@@ -124,9 +124,9 @@ impl<'a> Studied<'a> {
             let mut round = 0;
             rows::grow_watched(&self.sheet, seed, weights, |signs| {
                 round += 1;
-                if round <= if nth == 0 { 3 } else { 1 }
-                    && share_of(signs.iter().zip(0..), |(signs, place)| is_row(&place) && signs.filled > 0.5) > 0.0
-                {
+                let rounds_taken = if nth == 0 { 3 } else { 1 };
+                let has_true_row = || signs.iter().zip(0..).any(|(signs, place)| is_row(&place) && signs.filled > 0.5);
+                if round <= rounds_taken && has_true_row() {
                     take(signs);
                 }
             });

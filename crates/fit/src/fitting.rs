@@ -20,6 +20,10 @@ use crate::truth;
 const FOLDS: usize = 4;
 /// The rows' weights are fitted again to the lines that they have misjudged.
 const ROUNDS: usize = 3;
+/// Trees that each round but the last adds.
+const EARLY_TREES: usize = 50;
+/// The share of its values that a row must have on one line, for that line to count as the row.
+const ON_MAIN_LINE: f32 = 0.45;
 const GAP: Size = Size { trees: 120, depth: 3, step: 0.2 };
 const ROW: Size = Size { trees: 200, depth: 3, step: 0.2 };
 const ROLE: Size = Size { trees: 70, depth: 4, step: 0.3 };
@@ -43,7 +47,7 @@ pub fn fit(files: &[Known]) -> (Weights, Vec<Outcome>) {
     let views: Vec<View> = samples.par_iter().map(view).collect();
     let study = |file: usize| {
         let sheet = views[file].sheet();
-        let truth = truth::find(&files[file], &sheet).filter(|truth| truth.share > 0.45);
+        let truth = truth::find(&files[file], &sheet).filter(|truth| truth.share > ON_MAIN_LINE);
         let studied = Search::new(&samples[file], &views[file], &sheet, &[], Weights::fitted()).studied();
         Studied { file, studied, known: &files[file], sample: &samples[file], view: &views[file], sheet, truth }
     };
@@ -54,15 +58,11 @@ pub fn fit(files: &[Known]) -> (Weights, Vec<Outcome>) {
     let mut examples: Vec<Example> = Vec::new();
     for round in 1..=ROUNDS {
         examples.par_extend(studied.par_iter().flat_map(|file| file.rows(&weights[FOLDS])));
-        match round {
-            ROUNDS => weights
-                .iter_mut()
-                .zip(fit_folds::<RowSigns>(&examples, ROW))
-                .for_each(|(weights, row)| weights.row = row),
-            _ => {
-                weights[FOLDS].row =
-                    boosting::fit::<RowSigns>(&examples.iter().collect::<Vec<_>>(), Size { trees: 50 * round, ..ROW })
-            }
+        if round == ROUNDS {
+            weights.iter_mut().zip(fit_folds::<RowSigns>(&examples, ROW)).for_each(|(weights, row)| weights.row = row);
+        } else {
+            let size = Size { trees: EARLY_TREES * round, ..ROW };
+            weights[FOLDS].row = boosting::fit::<RowSigns>(&examples.iter().collect::<Vec<_>>(), size);
         }
     }
 

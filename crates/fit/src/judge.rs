@@ -150,7 +150,9 @@ fn is_number(printed: &str, got: &str, decimal_comma: bool) -> bool {
     let rest = format!("{}{}", &printed[..start], &printed[end..]);
     let (Ok(size), Some(got)) = (digits.parse::<f64>(), plain_number(got)) else { return false };
     let has_either_sign = ["CR", "DR", "DB"].iter().any(|mark| rest.to_uppercase().contains(mark));
-    got == if rest.contains(['-', '−', '(', '<']) || (has_either_sign && got < 0.0) { -size } else { size }
+    let is_negative = rest.contains(['-', '−', '(', '<']) || (has_either_sign && got < 0.0);
+    let wanted = if is_negative { -size } else { size };
+    got == wanted
 }
 
 /// Whether `got` is an ISO date or time whose last part but zeros is printed.

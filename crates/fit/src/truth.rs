@@ -6,6 +6,8 @@ use crate::known::{Known, Sort, squeezed};
 
 /// A record's other lines may come this far above the one that `row_line` names.
 const ABOVE: u64 = 25;
+/// Lines on either side of a row in which its other values are looked for.
+const REACH: usize = 60;
 
 pub struct Truth {
     /// For each row, the place of the line that has most of its values.
@@ -77,7 +79,7 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
     let mut roles = vec![Role::None; texts.len()];
     for (nth, &row) in rows.iter().enumerate() {
         let above = nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..row;
-        let below = row + 1..rows.get(nth + 1).copied().unwrap_or(texts.len()).min(row + 60);
+        let below = row + 1..rows.get(nth + 1).copied().unwrap_or(texts.len()).min(row + REACH);
         for column in known
             .columns
             .iter()
@@ -97,22 +99,24 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
             };
             let is_new = nth == 0 || column.cells[nth - 1] != cell;
             let changes = column.cells.windows(2).filter(|pair| pair[0] != pair[1]).count() + 1;
-            let (over, under) = (above.clone().rev().take(60).find(has_all), below.clone().find(has_all));
+            let (over, under) = (above.clone().rev().take(REACH).find(has_all), below.clone().find(has_all));
             match column.sort {
                 Sort::Optional => {
                     let near = above
                         .clone()
                         .rev()
-                        .take(60)
+                        .take(REACH)
                         .filter(has_all)
                         .chain(under)
                         .chain(below.clone().take_while(has_piece));
-                    near.for_each(|place| {
-                        roles[place] = if roles[place] == Role::None { Role::Either } else { roles[place] }
-                    });
+                    for place in near {
+                        if roles[place] == Role::None {
+                            roles[place] = Role::Either;
+                        }
+                    }
                 }
                 Sort::Carried => {
-                    let with_label = above.clone().rev().take(60).filter(has_all).max_by_key(|&place| {
+                    let with_label = above.clone().rev().take(REACH).filter(has_all).max_by_key(|&place| {
                         (
                             !sheet.lines[place].says_total && !sheet.lines[place].says_page,
                             usize::MAX - sheet.lines[place].phrases.len().min(4),
@@ -120,25 +124,24 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
                         )
                     });
                     let is_repeat = |place: &usize| {
-                        is_new
-                            || (sheet.lines[*place].copies > 1 || texts[*place].to_lowercase().contains("cont"))
-                                && !sheet.lines[*place].says_total
-                                && cell.len() > 2
+                        let comes_again =
+                            || sheet.lines[*place].copies > 1 || texts[*place].to_lowercase().contains("cont");
+                        is_new || (comes_again() && !sheet.lines[*place].says_total && cell.len() > 2)
                     };
-                    with_label.filter(is_repeat).into_iter().for_each(|place| roles[place] = Role::Heading);
+                    if let Some(place) = with_label.filter(is_repeat) {
+                        roles[place] = Role::Heading;
+                    }
                 }
                 _ if under.is_some() && (over.is_none() || nth > 0 && roles[over.unwrap_or(0)] == Role::Below) => {
                     under.into_iter().for_each(|place| roles[place] = Role::Below)
                 }
                 _ if over.is_some() => {
-                    let role = if changes * 10 < rows.len() * 8
-                        && column.cells.iter().zip(rows).all(|(cell, &row)| !has_value(&texts[row], cell))
-                    {
-                        Role::Heading
-                    } else {
-                        Role::Above
-                    };
-                    over.filter(|_| is_new).into_iter().for_each(|place| roles[place] = role);
+                    let is_of_group = changes * 10 < rows.len() * 8
+                        && column.cells.iter().zip(rows).all(|(cell, &row)| !has_value(&texts[row], cell));
+                    let role = if is_of_group { Role::Heading } else { Role::Above };
+                    if let Some(place) = over.filter(|_| is_new) {
+                        roles[place] = role;
+                    }
                 }
                 _ => {
                     let is_skipped = |place: &usize| sheet.lines[*place].copies > 1 || sheet.lines[*place].says_page;
@@ -152,7 +155,9 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
                             && roles[*place] != Role::Below
                             && cell.starts_with(sheet.lines[*place].text(&sheet.lines[*place].words[0]))
                     };
-                    above.clone().next_back().filter(starts).into_iter().for_each(|place| roles[place] = Role::Above);
+                    if let Some(place) = above.clone().next_back().filter(starts) {
+                        roles[place] = Role::Above;
+                    }
                 }
             }
         }

@@ -7,6 +7,8 @@ use crate::style::Style;
 use crate::surroundings;
 use crate::text::{Align, indent, pad, put, rule, widest};
 
+const PAGE_WIDTH: usize = 64;
+
 pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
     let dice = style.dice;
     let (form, across, inset) = (dice.range(0, 5), dice.pick(&[1, 1, 1, 2, 3]), dice.pick(&[0, 0, 2, 4]));
@@ -24,9 +26,9 @@ pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
         format!("{} {}", pad(&label, if form == 1 { label_width + 1 } else { 0 }, Align::Left), field.cells[row].trim())
     };
 
-    let (mut lines, mut first_row) = (surroundings::opening(style, 64), 0);
+    let (mut lines, mut first_row) = (surroundings::opening(style, PAGE_WIDTH), 0);
     // Parameters just above would read as a record of their own.
-    lines.extend((!lines.is_empty()).then(|| rule("=", 64)));
+    lines.extend((!lines.is_empty()).then(|| rule("=", PAGE_WIDTH)));
     for row in 0..style.rows {
         for (level, group) in levels.iter().filter_map(|level| Some((level, level.opens(row)?))) {
             lines.extend(level.heading(group, 0, 0, 0, "").into_iter().chain([String::new()]));
@@ -40,8 +42,8 @@ pub fn print(style: &Style, levels: &[Level], fields: &[Field]) -> Printed {
             let line = shown.fold(String::new(), |line, (at, field)| put(&line, at * step, &pair(field, row)));
             lines.extend((!line.is_empty()).then(|| indent(left, &line)));
         }
-        lines.push(rule(divider, 64));
+        lines.push(rule(divider, PAGE_WIDTH));
     }
-    lines.extend(surroundings::closing(style, 64));
+    lines.extend(surroundings::closing(style, PAGE_WIDTH));
     (lines, first_row, Vec::new())
 }

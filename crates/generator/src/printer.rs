@@ -120,7 +120,8 @@ fn grids<'a>(style: &Style, look: &'a Look, levels: &[Level], fields: &[Field], 
     let mut first: Vec<Field> = levels.iter().filter(|level| level.is_leading()).map(Level::field).collect();
     first.extend_from_slice(fields);
     let mut lower = Vec::new();
-    for _ in 0..if style.twist == Twist::Stacked { dice.pick(&[1, 1, 2]) } else { 0 } {
+    let lower_lines = if style.twist == Twist::Stacked { dice.pick(&[1, 1, 2]) } else { 0 };
+    for _ in 0..lower_lines {
         let movable = (1..first.len()).rev().filter(|&at| !first[at].is_summed());
         let moved: Vec<usize> = movable.take(dice.range(1, 3).min((first.len() - 1) / 2)).collect();
         lower.push(moved.into_iter().map(|at| first.remove(at)).collect::<Vec<_>>());
@@ -304,7 +305,9 @@ impl Printer<'_> {
     }
 
     fn blank(&mut self) {
-        self.lines.extend(self.lines.last().is_some_and(|line| !line.trim().is_empty()).then(String::new));
+        if self.lines.last().is_some_and(|line| !line.trim().is_empty()) {
+            self.lines.push(String::new());
+        }
     }
 
     fn is_full(&self, needed: usize) -> bool {
@@ -337,7 +340,9 @@ impl Printer<'_> {
         if let Some(footer) = &self.pages.footer {
             self.lines.extend([String::new(), footer.replace('~', &self.page.to_string())]);
         }
-        self.lines.extend(vec![String::new(); if self.pages.feed.is_empty() { 2 } else { 0 }]);
+        if self.pages.feed.is_empty() {
+            self.lines.extend([String::new(), String::new()]);
+        }
         self.page_header();
         self.page_row = row;
         let continued = self.pages.continued.clone();

@@ -56,16 +56,12 @@ impl<'a> Style<'a> {
         let (low, high) = dice.pick(&[(4, 8), (8, 20), (8, 20), (12, 30), (12, 30), (20, 60), (20, 60), (40, 150)]);
         let rows = dice.range(low, high).max(4 + 5 * depth);
         let language = if theme == Business && dice.chance(18) { dice.range(1, 4) } else { 0 };
-        let (capitals, year) = (
-            dice.chance(if theme == Business {
-                50
-            } else if theme == System {
-                0
-            } else {
-                20
-            }),
-            dice.range(1994, 2026),
-        );
+        let capitals = dice.chance(match theme {
+            Business => 50,
+            System => 0,
+            _ => 20,
+        });
+        let year = dice.range(1994, 2026);
         let style = Self { dice, twist, theme, rows, depth, language, capitals, dates: "", year };
         Self { dates: dice.word(style.list(words::DATES)), ..style }
     }

@@ -25,6 +25,7 @@ pub struct Totals {
 impl Totals {
     pub fn new(style: &Style, labels: &str, stars: usize, grid: &Grid) -> Self {
         let (dice, is_open) = (style.dice, grid.look.bar.is_empty());
+        // Forms 0 to 5 each have an oddity, and the rest are plain.
         let form = if is_open && grid.slots.iter().any(|slot| slot.field.is_summed()) { dice.range(0, 13) } else { 13 };
         let count = style.say(" (~ items)|  Count: ~| - ~ records; (~)");
         Self {

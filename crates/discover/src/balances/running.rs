@@ -53,8 +53,9 @@ pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
     if let Some(label) = label {
         let mut without = proven.clone();
         aside::add_names(&mut without, vec![only(label)]);
-        proven =
-            if holds(&without, u64::MAX).is_some_and(|rest| rest.rows == trial.rows[1..]) { without } else { proven };
+        if holds(&without, u64::MAX).is_some_and(|rest| rest.rows == trial.rows[1..]) {
+            proven = without;
+        }
     }
     *mapping = proven;
     Some(())

@@ -5,6 +5,13 @@ use fanfold_protocol::{Code, Diagnostic};
 
 use crate::sample::Sample;
 
+/// Bytes that the detector is shown.
+const DETECTED_BYTES: usize = 64 << 10;
+const EBCDIC_BLANK: u8 = 0x40;
+/// In EBCDIC, these two enclose characters of two bytes.
+const SHIFT_OUT: u8 = 0x0E;
+const SHIFT_IN: u8 = 0x0F;
+
 /// A label for `input.encoding`, and whether the bytes leave room for doubt.
 pub fn label(sample: &Sample) -> (String, bool) {
     let head = sample.head();
@@ -52,14 +59,14 @@ pub fn ebcdic_label(head: &[u8]) -> &'static str {
         run.len() >= 4 && japanese.as_ref().is_ok_and(|japanese| japanese.decode(run, &mut Vec::new()).is_ok())
     };
     let (mut runs, mut single) = (0, Vec::new());
-    for (number, piece) in head.split(|byte| *byte == 0x0E).enumerate() {
+    for (number, piece) in head.split(|byte| *byte == SHIFT_OUT).enumerate() {
         let shifted =
-            piece.iter().position(|byte| *byte == 0x0F).filter(|end| number > 0 && is_japanese(&piece[..*end]));
+            piece.iter().position(|byte| *byte == SHIFT_IN).filter(|end| number > 0 && is_japanese(&piece[..*end]));
         runs += usize::from(shifted.is_some());
         single.extend_from_slice(&piece[shifted.unwrap_or(0)..]);
     }
     // Packed numbers have such bytes too.
-    if runs == 0 || runs * 4 < head.iter().filter(|byte| **byte == 0x0E).count() {
+    if runs == 0 || runs * 4 < head.iter().filter(|byte| **byte == SHIFT_OUT).count() {
         return "cp037";
     }
     japanese_page(&single)
@@ -75,7 +82,7 @@ pub fn japanese_page(single_bytes: &[u8]) -> &'static str {
             (before, small) if small.is_ascii_lowercase() => !before.is_ascii_alphabetic(),
             (before, after) => before.is_ascii_alphabetic() && is_kana(after),
         };
-        Some([&[0x40], single_bytes].concat().windows(2).filter(is_odd).count())
+        Some([&[EBCDIC_BLANK], single_bytes].concat().windows(2).filter(is_odd).count())
     };
     ["cp939", "cp930"].into_iter().min_by_key(oddities).unwrap_or_default()
 }
@@ -128,10 +135,13 @@ fn utf16(head: &[u8]) -> Option<&'static str> {
     let ascii_in =
         |low: usize| units.iter().filter(|unit| unit[1 - low] == 0 && (1..0x80).contains(&unit[low])).count();
     let (little, big) = (ascii_in(0), ascii_in(1));
-    match little.max(big) * 5 > units.len() * 2 {
-        true if little > big * 10 => Some("utf-16le"),
-        true if big > little * 10 => Some("utf-16be"),
-        _ => None,
+    let has_much_ascii = little.max(big) * 5 > units.len() * 2;
+    if has_much_ascii && little > big * 10 {
+        Some("utf-16le")
+    } else if has_much_ascii && big > little * 10 {
+        Some("utf-16be")
+    } else {
+        None
     }
 }
 
@@ -141,8 +151,8 @@ fn is_ebcdic_alphanumeric(byte: u8) -> bool {
 
 fn is_ebcdic(head: &[u8]) -> bool {
     let count = |wanted: &dyn Fn(u8) -> bool| head.iter().filter(|&&byte| wanted(byte)).count();
-    let telling = count(&|byte| matches!(byte, 0x40 | 0xF0..=0xF9));
-    let text = count(&|byte| byte == 0x40 || is_ebcdic_alphanumeric(byte));
+    let telling = count(&|byte| matches!(byte, EBCDIC_BLANK | 0xF0..=0xF9));
+    let text = count(&|byte| byte == EBCDIC_BLANK || is_ebcdic_alphanumeric(byte));
     telling > 4 * count(&|byte| matches!(byte, b' ' | b'0'..=b'9' | b'\n'))
         && (text * 2 > count(&|byte| byte != 0) || ebcdic_label(head) != "cp037")
         && !head.is_ascii()
@@ -173,7 +183,7 @@ fn words_beyond_ascii(sample: &Sample) -> Vec<u8> {
             split.drain(..usize::from(number > 0));
         }
         for word in split.into_iter().filter(|word| !word.is_ascii()) {
-            if words.len() < 64 << 10 {
+            if words.len() < DETECTED_BYTES {
                 words.extend_from_slice(word);
                 words.push(b' ');
             }

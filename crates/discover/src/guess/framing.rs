@@ -91,9 +91,10 @@ fn has_asa_control(stretches: &Stretches) -> bool {
     let opens_title = |&place: &usize| head[place].text().as_str().split(' ').any(words::is_page);
     // Right-aligned numbers from 10 to 19 start so too.
     let are_numbers = pages.iter().all(|&place| head[place].text().bytes().get(1).is_some_and(u8::is_ascii_digit));
-    (pages.first() == Some(&0) || (pages.len() > 1 && !are_numbers))
-        && pages.len() * 4 <= head.len()
-        && (pages.iter().filter(is_like_neighbour).count() * 2 < pages.len() || pages.iter().all(opens_title))
+    let has_pages = pages.first() == Some(&0) || (pages.len() > 1 && !are_numbers);
+    let are_titles =
+        || pages.iter().filter(is_like_neighbour).count() * 2 < pages.len() || pages.iter().all(opens_title);
+    has_pages && pages.len() * 4 <= head.len() && are_titles()
 }
 
 /// The first of the settings under which the most words start and end in the same places.

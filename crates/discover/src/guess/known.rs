@@ -54,7 +54,9 @@ pub fn recognise(sample: &Sample) -> Option<Guess> {
 fn first_of(record: &Record, lines: &[Line], input: &Input) -> Option<u64> {
     let mut lines = Vec::from_iter(lines);
     for condition in &record.matching.0 {
-        lines.first()?;
+        if lines.is_empty() {
+            return None;
+        }
         let test = LineTest::new(&Match(vec![condition.clone()]), input).ok()?;
         lines.retain(|line| test.holds(line));
     }

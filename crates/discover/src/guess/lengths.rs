@@ -21,9 +21,12 @@ const PLAIN: f64 = 0.4;
 
 pub fn frame(sample: &Sample, encoding: &Encoding, input: &mut Input, doubts: &mut Vec<Diagnostic>) {
     // Packed numbers hold bytes that look like line ends, among other control bytes.
-    let is_packed = |byte: &&u8| match encoding.is_ebcdic() {
-        true => matches!(byte, 0x01..0x40) && !b"\x05\x0C\x0D\x15\x25".contains(byte),
-        false => encoding.unit() == 1 && matches!(byte, 0x01..0x20) && !b"\t\n\x0C\r\x1A\x1B".contains(byte),
+    let is_packed = |byte: &&u8| {
+        if encoding.is_ebcdic() {
+            matches!(byte, 0x01..0x40) && !b"\x05\x0C\x0D\x15\x25".contains(byte)
+        } else {
+            encoding.unit() == 1 && matches!(byte, 0x01..0x20) && !b"\t\n\x0C\r\x1A\x1B".contains(byte)
+        }
     };
     let is_binary = |data: &[u8]| data.iter().filter(is_packed).count() > 4.min(data.len() / 60);
     let has_packed = match prefixed(sample, input) {
@@ -121,9 +124,10 @@ fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mu
     let mut best: Option<(f64, usize, Positions)> = None;
     let mut longest = 0;
     for (positions, lines) in units {
-        let cells: Vec<char> = match is_binary {
-            true => sample.head().iter().map(|&byte| char::from(byte.wrapping_sub(0x20))).collect(),
-            false => lines.iter().flat_map(|line| Row::new(line).into_cells()).collect(),
+        let cells: Vec<char> = if is_binary {
+            sample.head().iter().map(|&byte| char::from(byte.wrapping_sub(0x20))).collect()
+        } else {
+            lines.iter().flat_map(|line| Row::new(line).into_cells()).collect()
         };
         let counts_bytes = encoding.unit() == 1
             && (positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii());
@@ -185,8 +189,9 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
         total.is_some_and(|total| total % length as u64 <= slack && (length > 8 || total % length as u64 == 0))
     };
     let is_short = cells.len() < 240;
-    let lengths = (2..=(cells.len() / if is_short { 3 } else { 2 }).min(LONGEST_RECORD))
-        .filter(|&length| length <= 2000 || divides(length));
+    let fewest_records = if is_short { 3 } else { 2 };
+    let lengths =
+        (2..=(cells.len() / fewest_records).min(LONGEST_RECORD)).filter(|&length| length <= 2000 || divides(length));
     let scored: Vec<(f64, usize)> =
         lengths.map(|length| (recurrence(length) * if divides(length) { 1.0 } else { 0.8 }, length)).collect();
     let best = scored.iter().map(|(score, _)| *score).fold(0.0, f64::max);
@@ -199,9 +204,8 @@ fn period(cells: &[char], total: Option<u64>) -> Option<(f64, usize)> {
     }
     // Every multiple of the length repeats as well as the length does.
     let (_, winner) = *scored.iter().find(|(score, _)| *score == best && best >= least)?;
-    scored
-        .into_iter()
-        .find(|&(score, length)| winner % length == 0 && score >= best * if length >= 10 { 0.65 } else { 0.85 })
+    let share_of_best = |length: usize| if length >= 10 { 0.65 } else { 0.85 };
+    scored.into_iter().find(|&(score, length)| winner % length == 0 && score >= best * share_of_best(length))
 }
 
 /// The shortest length that cuts a few records so that their words start and their numbers end alike.

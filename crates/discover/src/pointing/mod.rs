@@ -224,7 +224,9 @@ fn carry_over(field: &Field, mapping: &mut Mapping, kind: usize) {
         None => other.place == field.place,
     };
     let first = mapping.record(kind).and_then(|record| record.fields.iter().position(is_in_the_way));
-    first.into_iter().for_each(|place| mapping.rename_field(kind, place, &field.name));
+    if let Some(place) = first {
+        mapping.rename_field(kind, place, &field.name);
+    }
     if !field.field_type.is_exact() {
         // Only numbers add up.
         let sum = format!(".{})", field.name);

@@ -8,6 +8,11 @@ use super::shares::share_of;
 use crate::conditions::only;
 use crate::names::ROWS;
 
+/// Records on one line.
+const MOST_COLUMNS: usize = 20;
+/// The share of the lines that must be in order for the records to be read across.
+const IN_ORDER: f32 = 0.8;
+
 pub struct Abreast {
     /// Where each record's column starts.
     starts: Vec<u32>,
@@ -26,7 +31,7 @@ pub fn find(outline: &Outline) -> Option<Abreast> {
     let starts: Vec<u32> = names.words.iter().step_by(size).map(|word| word.start - (names.start() - first)).collect();
     let is_clear = |start: &u32| rows.iter().all(|row| !(row.row.inked(start - 1) && row.row.inked(*start)));
     let has_one_heading = outline.headings.names.iter().all(|line| line.words.len() % starts.len() == 0);
-    if starts.len() > 20 || !starts[1..].iter().all(is_clear) || !has_one_heading || outline.period > 1 {
+    if starts.len() > MOST_COLUMNS || !starts[1..].iter().all(is_clear) || !has_one_heading || outline.period > 1 {
         return None;
     }
     let key = |row: usize, column: usize| {
@@ -37,7 +42,7 @@ pub fn find(outline: &Outline) -> Option<Abreast> {
     // Read across, a line's second record comes no later than the next line's first.
     let go_across = share_of(outline.rows.windows(2), |pair| {
         key(pair[0], 1).is_some_and(|second| key(pair[0], 0) <= Some(second) && Some(second) <= key(pair[1], 0))
-    }) > 0.8;
+    }) > IN_ORDER;
     Some(Abreast { starts, go_across })
 }
 
@@ -67,23 +72,18 @@ impl Abreast {
         }
         mapping.edit_records(|record| {
             let count = record.fields.len() / self.starts.len();
-            let spans: Option<Vec<_>> = record.fields.iter().take(count + 1).map(|field| field.range()).collect();
-            let Some(spans) = spans.filter(|_| {
-                record.name == ROWS
-                    && record.occurs.is_none()
-                    && record.children.is_empty()
-                    && count > 0
-                    && record.fields.len() % count == 0
-            }) else {
+            let is_plain_row = record.name == ROWS && record.occurs.is_none() && record.children.is_empty();
+            if !is_plain_row || count == 0 || record.fields.len() % count != 0 {
                 return;
-            };
+            }
+            let spans: Option<Vec<_>> = record.fields.iter().take(count + 1).map(|field| field.range()).collect();
+            let Some(spans) = spans else { return };
             let start = spans[count].start.saturating_sub(length).max(spans[count - 1].end.saturating_sub(length));
             let mut fields: Vec<_> = std::mem::take(&mut record.fields).into_iter().take(count).collect();
-            fields
-                .iter_mut()
-                .zip(&spans)
-                .for_each(|(field, span)| field.set_range(span.start.max(start)..span.end.min(start + length)));
-            fields.iter_mut().for_each(|field| field.required = false);
+            for (field, span) in fields.iter_mut().zip(&spans) {
+                field.set_range(span.start.max(start)..span.end.min(start + length));
+                field.required = false;
+            }
             let occurs = Occurs {
                 start: start + 1,
                 length,

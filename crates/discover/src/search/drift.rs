@@ -16,11 +16,8 @@ pub fn undone(outline: &Outline, runs: &[Vec<Line>], input: &Input) -> Option<(S
         && input.carriage_control.is_none()
         && !input.borders
         && input.side_by_side.is_none();
-    if !is_plain
-        || input.column_headings.is_some()
-        || names.words.len() < 2
-        || !lines.iter().any(|line| is_headings(line) && has_moved(line))
-    {
+    let can_follow = is_plain && input.column_headings.is_none() && names.words.len() > 1;
+    if !can_follow || !lines.iter().any(|line| is_headings(line) && has_moved(line)) {
         return None;
     }
     let mut moved = runs.to_vec();
@@ -51,9 +48,12 @@ pub fn undone(outline: &Outline, runs: &[Vec<Line>], input: &Input) -> Option<(S
 fn moved_back(line: &Printed, from: &Printed, to: &Printed) -> String {
     let mut text = String::new();
     for phrase in &line.phrases {
-        let distance = |nth: &usize| match phrase.sort.is_number() {
-            true => from.words[*nth].end.abs_diff(phrase.edge),
-            false => from.words[*nth].start.abs_diff(phrase.start),
+        let distance = |nth: &usize| {
+            if phrase.sort.is_number() {
+                from.words[*nth].end.abs_diff(phrase.edge)
+            } else {
+                from.words[*nth].start.abs_diff(phrase.start)
+            }
         };
         let nearest = (0..from.words.len()).min_by_key(distance).unwrap_or(0);
         let start = (phrase.start + to.words[nearest].start).saturating_sub(from.words[nearest].start) as usize;

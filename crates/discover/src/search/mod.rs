@@ -52,6 +52,8 @@ use weights::Weights;
 pub const SURE: f32 = 0.8;
 /// A reading whose odds are this far behind the best is not offered.
 const RIVAL: f32 = 4.0;
+/// A reading with this many times the rows of the best is offered, though the two share lines.
+const MORE_ROWS: f32 = 1.5;
 
 /// `lines` are the sample's, as `input` reads them.
 pub fn guess(sample: &Sample, input: &Input, hints: &[Hint], lines: impl FnOnce() -> Stretches) -> Guess {
@@ -127,7 +129,7 @@ impl Search<'_, '_> {
             let uses = best.uses();
             let is_rival = |rival: &&Reading| {
                 (rival.outline.rows.len() > 2 && !uses[rival.outline.rows[0]])
-                    || rival.signs.rows > best.signs.rows * 1.5
+                    || rival.signs.rows > best.signs.rows * MORE_ROWS
             };
             let rivals =
                 weighed.iter().filter(|(theirs, _)| *theirs > odds - RIVAL).map(|(_, rival)| *rival).filter(is_rival);

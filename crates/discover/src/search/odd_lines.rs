@@ -34,22 +34,23 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
         rows[0].checked_sub(1).filter(|&place| sheet.touches_above(place + 1) && sheet.lines[place].copies == 1)?;
     let (line, first_shape) =
         (&sheet.lines[place], |place: usize| shape(sheet.lines[place].text(&sheet.lines[place].words[0])));
-    match outline.headings.places == (place..place + 1) {
-        true if has_only_years(line) && !has_only_years(&sheet.lines[rows[0]]) => None,
-        true => (words::could_be_row(&cells(line), &below)
-            || (outline.has_figures_in_columns(line)
-                && line.numbers().count() == 1 + usize::from(line.words[0].sort.is_number())
-                && line.words.len() < 4))
-            .then_some(place),
-        // A title would not start with a value like the rows' first, nor be a value of theirs.
-        false => {
-            let starts_alike = line.start() == sheet.lines[rows[0]].start()
-                && first_shape(place) == first_shape(rows[0])
-                && line.phrases[0].end <= outline.template.columns[0].range.end;
-            let recurs = |(nth, cell): (usize, &&str)| !cell.is_empty() && below.iter().any(|row| row[nth] == *cell);
-            (is_alone && (starts_alike || cells(line).iter().enumerate().any(recurs))).then_some(place)
+    if outline.headings.places == (place..place + 1) {
+        if has_only_years(line) && !has_only_years(&sheet.lines[rows[0]]) {
+            return None;
         }
+        let is_short_row = || {
+            outline.has_figures_in_columns(line)
+                && line.numbers().count() == 1 + usize::from(line.words[0].sort.is_number())
+                && line.words.len() < 4
+        };
+        return (words::could_be_row(&cells(line), &below) || is_short_row()).then_some(place);
     }
+    // A title would not start with a value like the rows' first, nor be a value of theirs.
+    let starts_alike = line.start() == sheet.lines[rows[0]].start()
+        && first_shape(place) == first_shape(rows[0])
+        && line.phrases[0].end <= outline.template.columns[0].range.end;
+    let recurs = |(nth, cell): (usize, &&str)| !cell.is_empty() && below.iter().any(|row| row[nth] == *cell);
+    (is_alone && (starts_alike || cells(line).iter().enumerate().any(recurs))).then_some(place)
 }
 
 /// Headings and parts with an amount in a named column that no row fills. They may be rows themselves, as in a journal.
@@ -89,14 +90,15 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
     };
     let is_dropped = |place: &usize| {
         let line = &sheet.lines[*place];
-        (outline.is_under_row(*place) || outline.is_over_row(*place))
-            && outline.standings[*place] == Standing::Other
-            && !line.says_page
-            && !line.says_summary
-            && (outline.has_figures_in_columns(line)
-                || is_lone_code(line)
-                || (line.words.iter().any(|word| word.sort == Sort::Amount)
-                    && (1..outline.rows.len()).contains(&outline.gap(*place))))
+        let touches_row = outline.is_under_row(*place) || outline.is_over_row(*place);
+        let is_unexplained = outline.standings[*place] == Standing::Other && !line.says_page && !line.says_summary;
+        let is_amount_among_rows = || {
+            line.words.iter().any(|word| word.sort == Sort::Amount)
+                && (1..outline.rows.len()).contains(&outline.gap(*place))
+        };
+        touches_row
+            && is_unexplained
+            && (outline.has_figures_in_columns(line) || is_lone_code(line) || is_amount_among_rows())
     };
     let mut found: Vec<usize> = outline.lines_with(|role| role == Role::Other).filter(is_dropped).collect();
     found.sort_unstable();
@@ -142,7 +144,9 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
     let is_great =
         |(nth, size): (usize, &i64)| matches!(outweighs(nth), (MANY_ROWS.., sum) if sum <= size.unsigned_abs());
     let is_beyond_sample = !outline.sheet.whole && amounts(last).iter().enumerate().any(is_great);
-    found.extend((!columns.is_empty() && ((says_so(last) && is_alone) || is_beyond_sample)).then_some(last));
+    if !columns.is_empty() && ((says_so(last) && is_alone) || is_beyond_sample) {
+        found.push(last);
+    }
 
     let fills_columns =
         |line: &Printed| outline.template.columns.iter().all(|column| line.cell(&column.range).is_some());
@@ -155,7 +159,9 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
         let is_clear = lines[total].says_summary
             || (lines[total].says_total
                 && (!outline.sheet.whole || outline.template.columns.len() < 3 || adds_up(total)));
-        found.extend(Some(total).filter(|total| is_like_row(total) && !is_clear));
+        if is_like_row(&total) && !is_clear {
+            found.push(total);
+        }
     }
     found
 }

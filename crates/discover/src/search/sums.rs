@@ -96,14 +96,20 @@ pub fn summings(steps: impl Iterator<Item = Step>) -> Vec<Summing> {
         let mut summing = Summing::default();
         for agreement in tallies.iter().zip(&amounts).filter_map(|(tally, units)| tally.agreement(*units)) {
             summing.strength += agreement.strength;
-            *if agreement.terms > 1 { &mut summing.sums } else { &mut summing.repeats } += each;
+            if agreement.terms > 1 {
+                summing.sums += each;
+            } else {
+                summing.repeats += each;
+            }
         }
         let is_added = is_row && !summing.is_telling();
-        for (tally, units) in tallies.iter_mut().zip(&amounts).filter(|_| is_added) {
-            if may_start || !follows_row {
-                tally.mark();
+        if is_added {
+            for (tally, units) in tallies.iter_mut().zip(&amounts) {
+                if may_start || !follows_row {
+                    tally.mark();
+                }
+                tally.add(*units);
             }
-            tally.add(*units);
         }
         follows_row = is_added;
         summing

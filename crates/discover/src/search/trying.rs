@@ -21,6 +21,8 @@ use crate::trial::Trial;
 
 /// Matches that may be added for lines which the reader would not leave out.
 const NAMED: usize = 60;
+/// A row this near the end of a sample's head may be cut off from its record, and so is not missed.
+const HEAD_MARGIN: usize = 50;
 
 struct Tried {
     draft: Draft,
@@ -31,22 +33,17 @@ impl<'a, 'b> Search<'a, 'b> {
     /// Takes a reading of the studied lines over all of them, and makes its mapping.
     pub fn carry_out(&self, studied: &Reading) -> Option<(Guess, Reading<'a, 'b>)> {
         let (sheet, rows, period) = (self.sheet, &studied.outline.rows, studied.outline.period);
-        let rows = match studied.odds.len() == sheet.lines.len() {
-            true => rows::Rows { places: studied.candidates.clone(), odds: studied.odds.clone(), period },
-            false if period > 1 => {
-                let (starts, period) =
-                    periods::find(sheet).into_iter().find(|(starts, _)| starts.contains(&rows[0]))?;
-                proposals::as_they_are(sheet, starts, period)
-            }
-            false if studied.outline.is_form() => {
-                let label = wording::label(&sheet.lines[rows[0]]);
-                proposals::as_they_are(
-                    sheet,
-                    (0..sheet.lines.len()).filter(|&place| wording::label(&sheet.lines[place]) == label).collect(),
-                    1,
-                )
-            }
-            false => rows::extend(sheet, &studied.candidates, &studied.odds, self.weights),
+        let rows = if studied.odds.len() == sheet.lines.len() {
+            rows::Rows { places: studied.candidates.clone(), odds: studied.odds.clone(), period }
+        } else if period > 1 {
+            let (starts, period) = periods::find(sheet).into_iter().find(|(starts, _)| starts.contains(&rows[0]))?;
+            proposals::as_they_are(sheet, starts, period)
+        } else if studied.outline.is_form() {
+            let label = wording::label(&sheet.lines[rows[0]]);
+            let starts = (0..sheet.lines.len()).filter(|&place| wording::label(&sheet.lines[place]) == label).collect();
+            proposals::as_they_are(sheet, starts, 1)
+        } else {
+            rows::extend(sheet, &studied.candidates, &studied.odds, self.weights)
         };
         let reading = Reading::new(sheet, rows, &self.said, self.weights);
         let outline = &reading.outline;
@@ -59,7 +56,8 @@ impl<'a, 'b> Search<'a, 'b> {
             .collect();
         let read: Vec<usize> = self.places(&trial.rows);
         let seen = outline.rows.iter().filter(|&&row| {
-            sheet.lines[row].run == 0 && (sheet.whole || sheet.lines.get(row + 50).is_some_and(|next| next.run == 0))
+            sheet.lines[row].run == 0
+                && (sheet.whole || sheet.lines.get(row + HEAD_MARGIN).is_some_and(|next| next.run == 0))
         });
         let lost =
             seen.filter(|row| read.binary_search(row).is_err()).chain(read.iter().filter(|&&row| !outline.is_row(row)));
@@ -135,10 +133,9 @@ impl<'a, 'b> Search<'a, 'b> {
             let mut as_text = draft.mapping.clone();
             for &(kind, place) in &trial.faulty_fields {
                 let field = as_text.record_mut(kind).and_then(|record| record.fields.get_mut(place));
-                field
-                    .filter(|field| field.check.is_none())
-                    .into_iter()
-                    .for_each(|field| *field = field.retyped(FieldType::Text));
+                if let Some(field) = field.filter(|field| field.check.is_none()) {
+                    *field = field.retyped(FieldType::Text);
+                }
             }
             // A column that a total adds up has to stay one of numbers.
             if let Some(tried) = try_mapping(&as_text) {
@@ -148,9 +145,11 @@ impl<'a, 'b> Search<'a, 'b> {
 
         // Each total that was seen agrees, so if the reader misses one, some groups go without.
         if draft.agrees && trial.unproven > 0 && trial.faulty.is_empty() {
-            draft
-                .mapping
-                .edit_records(|record| record.required = if record.total { Required::Never } else { record.required });
+            draft.mapping.edit_records(|record| {
+                if record.total {
+                    record.required = Required::Never;
+                }
+            });
             trial = try_mapping(&draft.mapping)?;
         }
 

@@ -44,11 +44,10 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     // A word above numbers or dates tells, and a date above numbers. So do years in a row, which some tables have.
     let tells = |&cell: &usize| {
         let name = header.cell(cell);
-        match is_name(name) {
-            true => {
-                !is_placeholder(name) && ((!has_digit(name) && mostly(cell, &has_digit)) || mostly(cell, &is_number))
-            }
-            false => !is_number(name) && years::is_date(name) && mostly(cell, &is_number),
+        if is_name(name) {
+            !is_placeholder(name) && ((!has_digit(name) && mostly(cell, &has_digit)) || mostly(cell, &is_number))
+        } else {
+            !is_number(name) && years::is_date(name) && mostly(cell, &is_number)
         }
     };
     let is_year = |cell: usize| header.cell(cell).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
@@ -58,17 +57,17 @@ pub fn find_header(lines: &[&Line], cells: usize) -> Option<Header> {
     let has_years = named.iter().filter(|&&cell| is_year(cell) && !mostly(cell, &|value| value.len() == 4)).count() > 1;
     let has_known_names = named.iter().filter(|&&cell| is_usual_name(header.cell(cell))).count() * 3 >= named.len();
     let telling = named.iter().filter(|cell| tells(cell)).count();
-    let is_header = telling
-        > named.iter().filter(|cell| is_value(cell) || (is_name(header.cell(**cell)) && repeats(cell))).count()
-        || (!named.iter().any(|cell| is_value(cell) || repeats(cell)) && (has_years || has_known_names || place > 0));
+    let against = named.iter().filter(|cell| is_value(cell) || (is_name(header.cell(**cell)) && repeats(cell))).count();
+    let has_no_values = || !named.iter().any(|cell| is_value(cell) || repeats(cell));
+    let is_header = telling > against || (has_no_values() && (has_years || has_known_names || place > 0));
     // What stands above it would be lost as well.
     let is_title = |line: &&Line| {
-        (line.cell_count() == 1 && cells > 2)
-            || !(0..line.cell_count()).all(|cell| {
-                line.cell(cell).is_empty()
-                    || !named.contains(&cell)
-                    || mostly(cell, &is_number) && is_number(line.cell(cell))
-            })
+        let could_be_of_row = |cell: usize| {
+            line.cell(cell).is_empty()
+                || !named.contains(&cell)
+                || (mostly(cell, &is_number) && is_number(line.cell(cell)))
+        };
+        (line.cell_count() == 1 && cells > 2) || !(0..line.cell_count()).all(could_be_of_row)
     };
     let is_familiar = |&cell: &usize| words::is_familiar_name(header.cell(cell));
     // A row may have a word for a missing number, in several columns. Names would be written alike.

@@ -160,7 +160,8 @@ fn is_lined_up(rows: &[&Line], cells: usize, delimiter: char) -> bool {
         }
 }
 
-/// Whether the file has what only print has: rules, labels, indented lines of several shapes, or titles and runs of tabs around rows that tabs line up.
+/// Whether the file has what only print has: rules, labels, indented lines of several shapes, or titles and runs of
+/// tabs around rows that tabs line up.
 pub fn may_be_print(mapping: &Mapping, sample: &Sample) -> bool {
     let lines = sample.first_lines(&mapping.input, 300);
     let written: Vec<&Line> = lines.iter().filter(|line| !line.is_blank()).collect();
@@ -173,11 +174,12 @@ pub fn may_be_print(mapping: &Mapping, sample: &Sample) -> bool {
             || (0..line.cell_count()).all(|cell| line.cell(cell).contains(": ") || line.cell(cell).contains('='))
     };
     let usual = usual_cells(&written).map_or(0, |(cells, _)| cells);
-    count(&is_rule) > 0 && mapping.input.delimiter != Some(',')
-        || count(&has_labels) * 2 > written.len()
-        || (count(&|line| line.text().as_str().starts_with("   ")) * 4 > written.len()
-            && count(&|line| line.cell_count() != usual) * 4 > written.len())
-        || mapping.input.delimiter == Some('\t')
-            && count(&|line| line.text().as_str().contains("\t\t")) * 2 > written.len()
-            && count(&|line| line.cell_count() != usual) > 1
+    let (lines, delimiter) = (written.len(), mapping.input.delimiter);
+    let odd_lines = count(&|line| line.cell_count() != usual);
+    let has_rules = || count(&is_rule) > 0 && delimiter != Some(',');
+    let is_form = || count(&has_labels) * 2 > lines;
+    let is_indented = || count(&|line| line.text().as_str().starts_with("   ")) * 4 > lines && odd_lines * 4 > lines;
+    let is_tabbed =
+        || delimiter == Some('\t') && count(&|line| line.text().as_str().contains("\t\t")) * 2 > lines && odd_lines > 1;
+    has_rules() || is_form() || is_indented() || is_tabbed()
 }

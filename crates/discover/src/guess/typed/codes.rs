@@ -75,9 +75,11 @@ impl Layout {
         let count = |bits: u128| (apart & bits).count_ones();
         let (clashes, added, lacking) = (count(own & others), count(!own), count(!others));
         let is_trailer_like = rarer.lines <= 2 || rarer.lines * 8 <= self.lines;
-        count(u128::MAX) * 8 >= (own | others).count_ones()
-            && count(u128::MAX) >= 4
-            && if is_first_column { clashes > 2 || added.min(lacking) > 2 || is_trailer_like } else { clashes > 5 }
+        let differences = apart.count_ones();
+        let has_many = differences >= 4 && differences * 8 >= (own | others).count_ones();
+        let is_other_layout =
+            if is_first_column { clashes > 2 || added.min(lacking) > 2 || is_trailer_like } else { clashes > 5 };
+        has_many && is_other_layout
     }
 
     fn is_all(&self, class: Class) -> bool {

@@ -9,6 +9,11 @@ use crate::stretches::Stretches;
 
 /// Numbers that are tried as totals.
 const MOST_TOTALS: usize = 200;
+/// The percentage of totals that must agree: where they stand under their column, and elsewhere.
+const MOST: u64 = 60;
+const NEARLY_ALL: u64 = 90;
+/// On fewer headings, a number could be a sum by chance.
+const FEWEST_HEADINGS: u64 = 4;
 
 /// Gives a check to each number that the rows bear out, on the kinds named in `totals` and on headings.
 ///
@@ -33,11 +38,13 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
     let borne_out = |number: usize| {
         offers[number].iter().find(|offer| {
             let CheckOffer { tried, agreed, stands_under, .. } = offer.check;
-            match is_total(fields[number].0) && offer.retyped.is_none() {
-                true if stands_under && offer.is_telling => true,
-                true => agreed > 0 && agreed * 10 >= tried * if stands_under { 6 } else { 9 },
-                false => agreed * 10 >= tried * 9 && agreed > if is_total(fields[number].0) { 0 } else { 3 },
+            let is_on_total = is_total(fields[number].0);
+            let is_plain_total = is_on_total && offer.retyped.is_none();
+            if is_plain_total && stands_under {
+                return offer.is_telling || (agreed > 0 && agreed * 100 >= tried * MOST);
             }
+            let fewest = if is_on_total { 1 } else { FEWEST_HEADINGS };
+            agreed >= fewest && agreed * 100 >= tried * NEARLY_ALL
         })
     };
     let proven: Vec<_> = (0..fields.len()).filter_map(|number| borne_out(number)?.summed).collect();
@@ -45,7 +52,8 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
         let CheckOffer { tried, stands_under, ref field, .. } = offer.check;
         let is_proven = offer.summed.is_some_and(|summed| proven.contains(&summed));
         let is_beyond_sample = tried == 0 && field.field_type == FieldType::Decimal && offer.retyped.is_none();
-        stands_under && if proven.is_empty() { is_beyond_sample } else { is_proven && tried <= 2 }
+        let is_likely = if proven.is_empty() { is_beyond_sample } else { is_proven && tried <= 2 };
+        stands_under && is_likely
     };
     let mut changes = Vec::new();
     for (number, &(kind, place)) in fields.iter().enumerate() {

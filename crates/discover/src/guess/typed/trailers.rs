@@ -14,7 +14,9 @@ pub fn likely_totals<'a>(covered: impl Iterator<Item = (&'a Record, Vec<&'a Line
             lines.iter().map(|line| line.trimmed(range.clone()).parse::<u64>().ok().map(u128::from)).sum()
         };
         totals.extend(record.fields.iter().filter_map(sum).filter(|sum: &u128| *sum > 999));
-        totals.extend(Some(lines.len() as u128).filter(|count| *count > 1));
+        if lines.len() > 1 {
+            totals.push(lines.len() as u128);
+        }
     }
     totals
 }
@@ -37,10 +39,8 @@ pub fn cut_at(totals: &[u128], line: &Line, record: &mut Record) {
             pieces.push(range.start..range.start + length as u32);
             (rest, range.start) = (&rest[length..], range.start + length as u32);
         }
-        if pieces.is_empty() {
+        if pieces.is_empty() || !range.is_empty() {
             pieces.push(range);
-        } else {
-            pieces.extend(Some(range).filter(|rest| !rest.is_empty()));
         }
         let is_cut = pieces.len() > 1;
         for piece in pieces {

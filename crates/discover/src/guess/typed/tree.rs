@@ -73,7 +73,9 @@ impl Tree {
         let mut last: Option<Step> = None;
         self.steps.iter().filter(move |step| step.kind == kind || self.places[step.kind].is_some()).map(move |&step| {
             let before = last.filter(|last| last.run == step.run).map(|last| last.kind);
-            last = if step.kind == kind { last } else { Some(step) };
+            if step.kind != kind {
+                last = Some(step);
+            }
             (step, before)
         })
     }

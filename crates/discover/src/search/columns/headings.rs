@@ -11,6 +11,8 @@ use crate::sorting::sort_by;
 
 /// How far above the rows they are looked for.
 pub const REACH: usize = 16;
+/// Columns that one phrase may name.
+const MOST_SHARING: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct ColumnHeadings<'a, 'b> {
@@ -87,7 +89,8 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
     /// Whether they could be nothing else, and so show that another table starts.
     pub fn are_clear(&self) -> bool {
         let Some(names) = self.main().filter(|names| self.fit > 0.8 && !has_values(names)) else { return false };
-        let has_many = names.phrases.len() > 2 || self.fit > if names.words.len() > 3 { 1.1 } else { 1.2 };
+        let good_fit = if names.words.len() > 3 { 1.1 } else { 1.2 };
+        let has_many = names.phrases.len() > 2 || self.fit > good_fit;
         let is_wordy = has_many && share_of(&names.words, |word| word.sort.has_digits()) < 0.3;
         let is_prose =
             names.phrases.len() == 1 && names.words.iter().any(|word| names.text(word).starts_with(char::is_lowercase));
@@ -108,8 +111,11 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
 
     /// The words over each column, from the top down. A phrase over several columns goes to each.
     pub fn of_columns(&self, columns: &[Range<u32>]) -> Vec<Option<String>> {
+        if columns.is_empty() {
+            return Vec::new();
+        }
         let mut names: Vec<Vec<&str>> = vec![Vec::new(); columns.len()];
-        for (nth, line) in self.names.iter().enumerate().filter(|_| !columns.is_empty()) {
+        for (nth, line) in self.names.iter().enumerate() {
             let words = named_words(line);
             let owners = if nth == self.best { self.owners_in_order(&words, columns) } else { Vec::new() };
             let mut at = 0;
@@ -126,10 +132,9 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
                     let placed = if line.is_typeset { phrase[0].joined_to(&phrase[phrase.len() - 1]) } else { *word };
                     let own = [owners.get(at).copied().unwrap_or_else(|| self.owner(&placed, &span, columns))];
                     let takers = if is_shared { &under[..] } else { &own };
-                    takers
-                        .iter()
-                        .filter(|_| takers.len() <= 3)
-                        .for_each(|&place| names[place].push(as_printed(line, word)));
+                    if takers.len() <= MOST_SHARING {
+                        takers.iter().for_each(|&place| names[place].push(as_printed(line, word)));
+                    }
                     at += 1;
                 }
             }
@@ -179,13 +184,15 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
     /// Names that are as many as the columns go to them in order, though they stand askew.
     fn owners_in_order(&self, words: &[Word], columns: &[Range<u32>]) -> Vec<usize> {
         let phrases: Vec<&[Word]> = words.chunk_by(|one, next| one.end + 1 == next.start).collect();
-        match columns.len() {
-            _ if self.names.len() > 1 => Vec::new(),
-            count if count == phrases.len() => {
-                phrases.iter().enumerate().flat_map(|(nth, phrase)| vec![nth; phrase.len()]).collect()
-            }
-            count if count == words.len() && phrases.len() * 2 < count => (0..count).collect(),
-            _ => Vec::new(),
+        let count = columns.len();
+        if self.names.len() > 1 {
+            Vec::new()
+        } else if count == phrases.len() {
+            phrases.iter().enumerate().flat_map(|(nth, phrase)| vec![nth; phrase.len()]).collect()
+        } else if count == words.len() && phrases.len() * 2 < count {
+            (0..count).collect()
+        } else {
+            Vec::new()
         }
     }
 }
@@ -249,13 +256,8 @@ fn fit(sheet: &Sheet, place: usize, first_row: usize, columns: &[Range<u32>]) ->
         && line.value(&(0..line.end())).contains(". ")
         && share_of(&words, |word| line.text(word).starts_with(char::is_lowercase)) > 0.6;
     let has_amounts = share_of(&words, |word| word.sort == Sort::Amount) > 0.5;
-    if is_prose
-        || is_sentence
-        || has_amounts
-        || line.says_page
-        || (wordy < 0.5 && aligned < 0.7)
-        || words.len() < columns.len().min(2)
-    {
+    let is_unlike_names = (wordy < 0.5 && aligned < 0.7) || words.len() < columns.len().min(2);
+    if is_prose || is_sentence || has_amounts || line.says_page || is_unlike_names {
         return 0.0;
     }
     let distance = (first_row - place) as f32 / REACH as f32;

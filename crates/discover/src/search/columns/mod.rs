@@ -86,7 +86,8 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
         let are_cells = share_of(gap.neighbours(), |(row, left, right)| row.is_typeset && left.end + 1 < right.start)
             > 0.9
             && gap.neighbours().any(|(row, left, right)| !is_sign(row.text(left)) && !is_sign(row.text(right)));
-        are_amounts || are_cells || !is_in_phrase && weights.gap.odds(&gap.signs(headings, pieces)) > 0.0
+        let is_likely = || weights.gap.odds(&gap.signs(headings, pieces)) > 0.0;
+        are_amounts || are_cells || (!is_in_phrase && is_likely())
     })
 }
 
@@ -104,9 +105,10 @@ pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weigh
     let names = headings.main().map(|names| &names.row);
     let split = |column: Range<u32>| {
         let is_plain = share_of(rows, |row| row.cell(&column).is_none_or(|cell| cell.sort.is_number())) == 1.0;
-        match is_plain && is_print {
-            true => without_stars(rows, column),
-            false => touching::split(&grids, column, names, &headings.strokes, is_print),
+        if is_plain && is_print {
+            without_stars(rows, column)
+        } else {
+            touching::split(&grids, column, names, &headings.strokes, is_print)
         }
     };
     let mut columns: Vec<Range<u32>> = columns.into_iter().flat_map(split).take(limits::FIELDS).collect();
@@ -118,10 +120,8 @@ pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weigh
 fn around_digits(rows: &[&Printed], column: Range<u32>) -> Vec<Range<u32>> {
     let digits = column.clone().take_while(|&at| rows.iter().all(|row| row.row.at(at).is_ascii_digit())).count() as u32;
     let end = column.start + digits;
-    match digits > 5 && end + 1 < column.end && rows.iter().all(|row| !row.row.inked(end)) {
-        true => vec![column.start..end, end + 1..column.end],
-        false => vec![column],
-    }
+    let is_own_field = digits > 5 && end + 1 < column.end && rows.iter().all(|row| !row.row.inked(end));
+    if is_own_field { vec![column.start..end, end + 1..column.end] } else { vec![column] }
 }
 
 /// Parts the stars that mark some numbers from them.
@@ -150,7 +150,9 @@ fn join_grouped_numbers(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
         };
         let are_numbers = || rows.iter().flat_map(|row| row.words_in(right)).all(|word| word.sort.is_number());
         let joins = right.start == left.end + 1 && rows.iter().all(is_grouped) && are_numbers() && shows();
-        left.end = if joins { right.end } else { left.end };
+        if joins {
+            left.end = right.end;
+        }
         joins
     });
 }
@@ -188,10 +190,13 @@ fn attach_signs(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
                 value => is_number(value) && !value.contains(['-', '+', '(']),
             })
         };
-        let distance = |other: usize| columns.get(other).filter(|other| is_unsigned(other));
-        let before =
-            place.checked_sub(1).and_then(distance).map(|column| signs.start - column.end).filter(|gap| *gap <= 2);
-        let after = distance(place + 1).map(|column| column.start - signs.end).filter(|gap| *gap <= 8);
+        let unsigned_column = |other: usize| columns.get(other).filter(|other| is_unsigned(other));
+        let before = place
+            .checked_sub(1)
+            .and_then(unsigned_column)
+            .map(|column| signs.start - column.end)
+            .filter(|gap| *gap <= 2);
+        let after = unsigned_column(place + 1).map(|column| column.start - signs.end).filter(|gap| *gap <= 8);
         let trails = match (before, after) {
             (Some(before), Some(after)) if after > before + 3 => true,
             (Some(_), None) => true,

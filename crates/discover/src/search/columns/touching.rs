@@ -201,7 +201,9 @@ fn split_by_class(rows: &[&Row], piece: Range<u32>, names: Option<&Row>) -> Vec<
             }
             _ => false,
         };
-        cuts.extend(cut.then_some(at));
+        if cut {
+            cuts.push(at);
+        }
     }
     if names.is_none() && piece.len() > 8 {
         let dates =

@@ -48,7 +48,9 @@ pub fn plan(
         .filter(|&&place| lines[place].copies == 1 || lines[place].has_figures())
         .partition(|&&place| outline.standings[place] == Standing::Total && place > taken[0]);
     for (what, places) in [("Not checked, since no sum of the rows equals it", figures), ("Left out", texts)] {
-        doubts.extend((!places.is_empty()).then(|| of_lines(what, sheet.pick(&places).iter().map(|line| line.line()))));
+        if !places.is_empty() {
+            doubts.push(of_lines(what, sheet.pick(&places).iter().map(|line| line.line())));
+        }
     }
 
     // Next month's file may lack a line between the names and the rows, or one with figures, and would then lose a row.
@@ -63,12 +65,12 @@ pub fn plan(
         && input.side_by_side.is_none()
         && input.section.is_none()
         && others.iter().all(is_title);
-    if is_plain
+    let has_only_titles = is_plain
         && taken.len() == outline.rows.len()
         && others.iter().all(|place| *place < taken[0])
         && rules.iter().all(is_above)
-        && lines[taken[0]].run == 0
-    {
+        && lines[taken[0]].run == 0;
+    if has_only_titles {
         let above = others.iter().map(|&place| lines[place].line()).chain(sheet.rules.iter().copied().filter(is_above));
         let count = above.map(|line| line.index + 1).max().unwrap_or(0);
         input.header = outline.headings.main().is_some_and(|names| names.line().index + 1 == count);
@@ -96,15 +98,19 @@ pub fn plan(
     // Next month a row may start with a title's words.
     let rows = sheet.pick(&outline.rows);
     let guard = matches::lacks_digits_of(&rows, &sheet.pick(&others)).filter(|_| !others.is_empty());
-    for name in names.iter_mut().filter(|_| guard.is_none()) {
-        let test = matcher.test_all(name);
-        let own: Vec<usize> = others.iter().copied().filter(|&place| test(place)).collect();
-        drop(test);
-        name.0.extend(matches::lacks_figures_of(&rows, &sheet.pick(&own)));
+    if guard.is_none() {
+        for name in &mut names {
+            let test = matcher.test_all(name);
+            let own: Vec<usize> = others.iter().copied().filter(|&place| test(place)).collect();
+            drop(test);
+            name.0.extend(matches::lacks_figures_of(&rows, &sheet.pick(&own)));
+        }
     }
     names.extend((!rules.is_empty()).then(|| only(matches::of_rules(&rules))));
     let mut record = (!names.is_empty()).then(|| ignoring(names));
-    record.iter_mut().zip(guard).for_each(|(record, guard)| record.matching.0.push(guard));
+    if let (Some(record), Some(guard)) = (&mut record, guard) {
+        record.matching.0.push(guard);
+    }
     SetAside { record, left_out, section: read }
 }
 
@@ -117,7 +123,9 @@ pub fn add_names(mapping: &mut fanfold_mapping::Mapping, mut names: Vec<Match>) 
         }
         matching => names.extend(matching),
     }
-    mapping.records.splice(place.unwrap_or(0)..place.unwrap_or(0), (!names.is_empty()).then(|| ignoring(names)));
+    if !names.is_empty() {
+        mapping.records.insert(place.unwrap_or(0), ignoring(names));
+    }
 }
 
 fn ignoring(names: Vec<Match>) -> Record {

@@ -150,7 +150,8 @@ impl Builder<'_, '_, '_> {
                 field.name =
                     unused_name(&format!("{} total", field.name), |name| self.names.contains(&name.to_lowercase()));
             }
-            return record.fields.extend(fields);
+            record.fields.extend(fields);
+            return;
         }
     }
 }

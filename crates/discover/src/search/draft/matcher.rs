@@ -17,9 +17,22 @@ use crate::sorting::{grouped, sort_by, sort_by_key};
 /// Lines of different shapes that a match is held against.
 const SHAPES: usize = 600;
 
+/// Conditions of one tier in a match.
 const CONDITIONS: usize = 6;
-
+/// Matches in an `any`.
 const ALTERNATIVES: usize = 12;
+
+/// A sort of condition.
+#[derive(Clone, Copy)]
+enum Tier {
+    Masks,
+    Patterns,
+    Words,
+    LineBelow(u32),
+}
+
+/// In the order in which they are tried, the plainest first.
+const TIERS: [Tier; 5] = [Tier::Masks, Tier::Patterns, Tier::Words, Tier::LineBelow(1), Tier::LineBelow(2)];
 
 pub struct Matcher<'a, 'b> {
     pub sheet: &'b Sheet<'a>,
@@ -40,7 +53,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
             return test.clone();
         }
         let test = LineTest::new(&only(condition.clone()), self.input).ok().map(Rc::new);
-        self.patterns.borrow_mut().extend(condition.regex.is_some().then(|| (condition, test.clone())));
+        if condition.regex.is_some() {
+            self.patterns.borrow_mut().push((condition, test.clone()));
+        }
         test
     }
 
@@ -116,7 +131,19 @@ impl<'a, 'b> Matcher<'a, 'b> {
         (matching, left)
     }
 
-    /// Takes, one by one, the condition that turns away the most unwanted lines. The plainer sorts are tried first.
+    /// Conditions on the line that stands so many below each.
+    fn on_line_below(&self, wanted: &[usize], unwanted: &[usize], by: u32) -> Vec<Condition> {
+        let below =
+            |places: &[usize]| -> Option<Vec<&Printed>> { places.iter().map(|&place| self.below(place, by)).collect() };
+        let own = below(wanted).map_or(vec![regex("^$".into())], |lines| {
+            [common_words(&lines), masks(&lines), single_positions(&lines)].concat()
+        });
+        let theirs = below(unwanted).map_or(Vec::new(), |lines| masks(&lines));
+        let not_theirs = theirs.into_iter().map(|mask| Condition { not: true, ..mask });
+        own.into_iter().chain(not_theirs).map(|condition| Condition { line: by + 1, ..condition }).collect()
+    }
+
+    /// Takes, one by one, the condition that turns away the most unwanted lines.
     fn all_of(
         &self,
         mut chosen: Vec<Condition>,
@@ -130,27 +157,17 @@ impl<'a, 'b> Matcher<'a, 'b> {
             left.retain(|&place| test(place));
         }
         let lines = self.sheet.pick(wanted);
-        for sort in 0..5 {
+        for tier in TIERS {
             if left.is_empty() {
                 break;
             }
-            let candidates = match sort {
-                0 => [if by_words { common_words(&lines) } else { Vec::new() }, masks(&lines)].concat(),
-                1 => [patterns(&lines), refusals(&self.sheet.pick(&left)), single_positions(&lines)].concat(),
-                2 => common_words(&lines),
-                _ => {
-                    let below: Option<Vec<&Printed>> =
-                        wanted.iter().map(|&place| self.below(place, sort - 2)).collect();
-                    let own = below.map_or(vec![regex("^$".into())], |below| {
-                        [common_words(&below), masks(&below), single_positions(&below)].concat()
-                    });
-                    let theirs: Option<Vec<&Printed>> = left.iter().map(|&place| self.below(place, sort - 2)).collect();
-                    let theirs = theirs
-                        .map_or(Vec::new(), |below| masks(&below))
-                        .into_iter()
-                        .map(|mask| Condition { not: true, ..mask });
-                    own.into_iter().chain(theirs).map(|condition| Condition { line: sort - 1, ..condition }).collect()
+            let candidates = match tier {
+                Tier::Masks => [if by_words { common_words(&lines) } else { Vec::new() }, masks(&lines)].concat(),
+                Tier::Patterns => {
+                    [patterns(&lines), refusals(&self.sheet.pick(&left)), single_positions(&lines)].concat()
                 }
+                Tier::Words => common_words(&lines),
+                Tier::LineBelow(by) => self.on_line_below(wanted, &left, by),
             };
             let tests: Vec<_> = candidates.iter().map(|condition| self.test(condition)).collect();
             let mut holds_for_all: Vec<Option<bool>> = vec![None; tests.len()];

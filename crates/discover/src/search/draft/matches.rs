@@ -174,15 +174,8 @@ pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
     let control = lines[0].line().control() as usize;
     let indent = control + slots.iter().skip(control).take_while(|slot| **slot == '_').count();
     let indent = (indent > control).then(|| {
-        Condition::mask_at(
-            control as u32,
-            "_".repeat(indent - control)
-                + if inked.first().is_some_and(|run| run.start == indent && lines[0].words[0].sort >= Sort::Code) {
-                    "*"
-                } else {
-                    ""
-                },
-        )
+        let ends_at_text = inked.first().is_some_and(|run| run.start == indent && lines[0].words[0].sort >= Sort::Code);
+        Condition::mask_at(control as u32, "_".repeat(indent - control) + if ends_at_text { "*" } else { "" })
     });
     let blanks = runs(slots.len() as u32, |at| slots[at as usize] == '_')
         .filter(|run| run.len() > 8 && run.start as usize > control);

@@ -58,7 +58,9 @@ impl<'a> Builder<'a, '_, '_> {
             record.fields.extend(fields.into_iter().map(|field| Field { line, ..field }));
             record.matching.0.extend(matching.0.into_iter().map(|condition| Condition { line, ..condition }));
             record.lines = line;
-            record.unmapped = if unmapped == Unmapped::Ignore { unmapped } else { record.unmapped };
+            if unmapped == Unmapped::Ignore {
+                record.unmapped = unmapped;
+            }
             self.inside.extend(&kind.lines);
         }
         for kind in outline.kinds.iter().filter(|kind| kind.role == Role::Part { heading: None }) {
@@ -125,8 +127,8 @@ impl<'a> Builder<'a, '_, '_> {
         };
         // Where a last column of amounts is empty, next month's may have those of the one before it.
         let is_spare = |(field, cut): (&Field, &Cut)| field.field_type.is_number() && cut.is_empty();
-        let count =
-            fields.len().saturating_sub(if fields.last().zip(cuts.last()).is_some_and(is_spare) { 2 } else { 0 });
+        let ends_in_spare = fields.last().zip(cuts.last()).is_some_and(is_spare);
+        let count = fields.len().saturating_sub(if ends_in_spare { 2 } else { 0 });
         if let Some((field, _)) = fields.iter_mut().zip(&row.cuts).take(count).rfind(is_due) {
             field.required = true;
         }

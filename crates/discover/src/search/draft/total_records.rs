@@ -36,9 +36,10 @@ impl Builder<'_, '_, '_> {
                 (None, _) => "subtotal".into(),
             };
             // A data record would close the groups that go on after it.
-            let (role, table) = match total.interrupts {
-                true => (fanfold_mapping::Role::Ignore, Table::Own),
-                false => (fanfold_mapping::Role::Data, Table::None),
+            let (role, table) = if total.interrupts {
+                (fanfold_mapping::Role::Ignore, Table::Own)
+            } else {
+                (fanfold_mapping::Role::Data, Table::None)
             };
             let record = Record { role, table, required: total.required, ..Record::new(name, fields) };
             self.add(Record { total: true, unmapped: Unmapped::Ignore, ..record }, lines, parent);

@@ -73,7 +73,9 @@ impl<'a> Cut<'a> {
             return self;
         }
         let is_continued = self.is_heading && self.values.iter().any(|value| words::without_continued(value) != *value);
-        self.values.iter_mut().filter(|_| is_continued).for_each(|value| *value = words::without_continued(value));
+        if is_continued {
+            self.values.iter_mut().for_each(|value| *value = words::without_continued(value));
+        }
         let is_ornament = |word: &&str| self.is_heading && !word.contains(char::is_alphanumeric) && word.len() > 1;
         let first = self.filled().next().copied().unwrap_or_default();
         let before = first.split(' ').next().filter(is_ornament).into_iter().chain([":", ";"]);
@@ -118,9 +120,11 @@ impl<'a> Cut<'a> {
         // Brackets around a number alone may be its sign.
         let is_bracketed = before == "(" && after.starts_with(')');
         let is_label = before.ends_with([':', '=']) && before.len() > 2 && first[before.len()..].starts_with(' ');
-        match self.filled().all(is_wrapped_number) && !is_bracketed && !(before.is_empty() && after.is_empty()) {
-            true => Some((before, after)),
-            false => is_label.then_some((before, "")),
+        let has_wrapping = !before.is_empty() || !after.is_empty();
+        if self.filled().all(is_wrapped_number) && !is_bracketed && has_wrapping {
+            Some((before, after))
+        } else {
+            is_label.then_some((before, ""))
         }
     }
 
@@ -258,7 +262,9 @@ pub fn widened(
         let dot = |line: &&Printed| blanks.clone().rfind(|&at| line.line().trimmed(at..at + 1) == ".");
         if let Some(last) = lines.iter().take(500).filter_map(dot).max() {
             ranges[n].end = ranges[n].end.max(last + 1);
-            ranges.get_mut(n + 1).into_iter().for_each(|next| next.start = next.start.max(last + 1));
+            if let Some(next) = ranges.get_mut(n + 1) {
+                next.start = next.start.max(last + 1);
+            }
         }
     }
     ranges

@@ -17,6 +17,9 @@ use crate::search::sheet::wording::label;
 use crate::search::sheet::{Printed, spread};
 use crate::search::weights::Weights;
 
+/// With fewer lines than this, a gap is not weighed: it parts two values if it is wider than one blank.
+const FEW_LINES: usize = 5;
+
 #[derive(Default)]
 pub struct Labelled<'a> {
     pub cuts: Vec<Cut<'a>>,
@@ -45,14 +48,11 @@ pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadin
             before.map_or(lines[line].line().control(), |label| label[line].end)
                 ..after.map_or(end + 40, |label| label[line].start)
         };
-        let mut cuts = match before {
-            _ if before.is_none_or(is_fixed) && after.is_none_or(is_fixed) => {
-                in_columns(lines, between(0), before.is_some(), is_heading, headings, weights)
-            }
-            _ => {
-                let values = (0..lines.len()).map(|line| lines[line].value(&between(line))).collect();
-                floating(before.map(text), after.map(text), values)
-            }
+        let mut cuts = if before.is_none_or(is_fixed) && after.is_none_or(is_fixed) {
+            in_columns(lines, between(0), before.is_some(), is_heading, headings, weights)
+        } else {
+            let values = (0..lines.len()).map(|line| lines[line].value(&between(line))).collect();
+            floating(before.map(text), after.map(text), values)
         };
         let label = before.and_then(|label| label_name(text(label)));
         for (place, cut) in cuts.iter_mut().enumerate() {
@@ -64,11 +64,11 @@ pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadin
             cut.name = own.or(follower);
         }
         if let Some(label) = before {
-            match is_fixed(label) {
-                true => labelled.conditions.push(Condition::text_at(label[0].start, text(label))),
+            if is_fixed(label) {
+                labelled.conditions.push(Condition::text_at(label[0].start, text(label)));
+            } else if cuts.is_empty() {
                 // Something has to account for it.
-                false if cuts.is_empty() => cuts = floating(Some(text(label)), None, Vec::new()),
-                false => {}
+                cuts = floating(Some(text(label)), None, Vec::new());
             }
         }
         labelled.cuts.extend(cuts);
@@ -109,13 +109,12 @@ fn in_columns<'a>(
         if is_form_value && !gap.neighbours().all(|(_, left, _)| left.sort.is_number()) {
             return false;
         }
-        let is_wide = gap.right.start > gap.left.end + 1 && gap.rows.len() < 5;
+        let (is_wide, has_few_rows) = (gap.right.start > gap.left.end + 1, gap.rows.len() < FEW_LINES);
         let is_plain_text =
             share_of(gap.neighbours(), |(_, left, right)| left.sort.is_number() && right.sort.is_number()) < 0.5;
-        ends_code
-            || is_wide
-            || (gap.right.start > gap.left.end + 1 || (gap.rows.len() >= 5 && !(is_labelled && is_plain_text)))
-                && weights.gap.odds(&gap.signs(&ColumnHeadings::default(), &[])) > 0.0
+        let is_open = is_wide || !(has_few_rows || (is_labelled && is_plain_text));
+        let is_likely = || weights.gap.odds(&gap.signs(&ColumnHeadings::default(), &[])) > 0.0;
+        ends_code || (is_wide && has_few_rows) || (is_open && is_likely())
     });
     found.truncate(100);
     let mut ranges = cut::widened(&found, &clipped, None, within.clone());

@@ -73,7 +73,9 @@ fn with_texts_joined(rows: &[&Printed], columns: &[Range<u32>]) -> Vec<Range<u32
     columns.dedup_by(|right, left| {
         let stays = share_of(rows, |row| row.words.iter().any(|word| word.start == right.start)) > 0.5;
         let joins = !are_counted && !stays && is_text(left) && is_text(right);
-        left.end = if joins { right.end } else { left.end };
+        if joins {
+            left.end = right.end;
+        }
         joins
     });
     columns
@@ -88,9 +90,10 @@ fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     if !all().any(|text| text.contains(' ')) || rows.iter().any(|row| figures(row) == 0) {
         return None;
     }
-    let figure = match all().any(|text| text.contains('.')) {
-        true => r"(?:[-($€£¥]+ *)?[-+]?[\d.,']*\d[-)%]?(?: (?:[CD][Rr]|[%€)]))?",
-        false => r"[-+(]?\d{1,3}(?: ?\d{3})*,\d+[-)%]?(?: (?:[CD][Rr]|[%€)]))?",
+    let figure = if all().any(|text| text.contains('.')) {
+        r"(?:[-($€£¥]+ *)?[-+]?[\d.,']*\d[-)%]?(?: (?:[CD][Rr]|[%€)]))?"
+    } else {
+        r"[-+(]?\d{1,3}(?: ?\d{3})*,\d+[-)%]?(?: (?:[CD][Rr]|[%€)]))?"
     };
     let has_code = rows.iter().all(|row| figures(row) > 1 && row.words[0].sort.has_digits())
         && rows.iter().all(|row| !row.text(&row.words[0]).contains(' '));
@@ -197,9 +200,10 @@ fn by_phrases<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     let text =
         |row: &Printed<'a>| row.line().text().as_str().get(row.line().control() as usize..).unwrap_or_default().trim();
     let pieces = |row: &&Printed<'a>| -> Vec<&'a str> {
-        match has_bars {
-            true => text(row).trim_matches('|').split('|').map(str::trim).collect(),
-            false => text(row).split("  ").map(str::trim).filter(|piece| !piece.is_empty()).collect(),
+        if has_bars {
+            text(row).trim_matches('|').split('|').map(str::trim).collect()
+        } else {
+            text(row).split("  ").map(str::trim).filter(|piece| !piece.is_empty()).collect()
         }
     };
     let count = pieces(&rows[0]).len();
@@ -213,12 +217,10 @@ fn by_phrases<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     let line = rows[0].line().control()..rows.iter().map(|row| row.row.width()).max()? * 2;
     let cut = |nth: usize| {
         let mut cut = Cut::new(Place::span(line.clone()), split.iter().map(|pieces| pieces[nth]).collect());
-        cut.field.extract = Some(match has_bars {
-            true => format!(
-                r"^(?:[^|]*\|){{{nth}}}\s*([^|]*?)\s*(?:\||$)|^[^|]*(?:\|[^|]*){{0,{}}}()$",
-                nth.saturating_sub(1)
-            ),
-            false => format!(r"^(?:\S+(?: \S+)*  +){{{nth}}}(\S+(?: \S+)*)(?:  +\S+(?: \S+)*){{{}}}$", count - 1 - nth),
+        cut.field.extract = Some(if has_bars {
+            format!(r"^(?:[^|]*\|){{{nth}}}\s*([^|]*?)\s*(?:\||$)|^[^|]*(?:\|[^|]*){{0,{}}}()$", nth.saturating_sub(1))
+        } else {
+            format!(r"^(?:\S+(?: \S+)*  +){{{nth}}}(\S+(?: \S+)*)(?:  +\S+(?: \S+)*){{{}}}$", count - 1 - nth)
         });
         cut
     };

@@ -38,7 +38,9 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
         let is_wrapped = wraps.iter().any(|line| bridges(&line)) && right.start <= left.end + 2;
         let is_one_cell = sheet.cell_ends.iter().find(|end| **end > left.start).is_some_and(|end| right.end <= *end);
         let joins = is_one_cell || (is_wrapped && is_text(left) && is_text(right));
-        left.end = if joins { right.end } else { left.end };
+        if joins {
+            left.end = right.end;
+        }
         joins
     });
     join_ordinals(&mut inks, &rows, headings);
@@ -202,10 +204,12 @@ pub fn of_wraps<'a>(
             && printed.iter().any(|line| line.start() < ink.end && line.end() > next);
         if overruns || is_overrun {
             let cut = Cut::of_span(
-                ink.start..reach.max(printed.iter().map(|line| line.end()).max().unwrap_or(0)) + 20,
+                ink.start..reach.max(printed.iter().map(|line| line.end()).max().unwrap_or(0)) + cut::ROOM,
                 &printed,
             );
-            found.extend((!is_overrun).then_some(Wrapped { field, cut, joins: true, adds: true }));
+            if !is_overrun {
+                found.push(Wrapped { field, cut, joins: true, adds: true });
+            }
             is_overrun = true;
             continue;
         }
@@ -239,20 +243,21 @@ pub fn of_wraps<'a>(
             lines.iter().filter(|&&place| outline.is_row(place.wrapping_sub(1))).count().min(pairs.len()),
             outline.rows.len(),
         ) > 0.8;
-        let joins = above
-            || pairs.len() * 2 < cut.values.iter().filter(|value| !value.is_empty()).count()
-            || match is_usual {
-                true => had_no_room > 0.6 || lines.len() > outline.rows.len() * 3 / 2,
-                false => had_no_room > 0.75 || is_flush > 0.5,
-            };
+        let is_mostly_alone = || pairs.len() * 2 < cut.values.iter().filter(|value| !value.is_empty()).count();
+        let goes_on = if is_usual {
+            had_no_room > 0.6 || lines.len() > outline.rows.len() * 3 / 2
+        } else {
+            had_no_room > 0.75 || is_flush > 0.5
+        };
+        let joins = above || is_mostly_alone() || goes_on;
         let are_cut_off = pairs.len() > 1
             && share_of(&pairs, |(first, second)| first.end + 1 >= ink.end && second.start <= ink.start + 1) > 0.85;
-        if joins
+        let breaks_words = joins
             && are_cut_off
             && is_flush > 0.5
             && row.cuts[field].field.range().is_some()
-            && share_of(&pairs, |(first, _)| first.end == ink.end) > 0.7
-        {
+            && share_of(&pairs, |(first, _)| first.end == ink.end) > 0.7;
+        if breaks_words {
             for field in [&mut cut.field, &mut row.cuts[field].field] {
                 field.set_range(ink.clone());
                 field.join = Joint::MidWord;

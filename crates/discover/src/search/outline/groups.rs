@@ -31,8 +31,10 @@ pub fn gather(sheet: &Sheet, standings: &[Standing], rows: &[usize]) -> Vec<Vec<
     // Totals of several levels may look alike, and then only their order tells them apart.
     let (mut turns, mut last_gap) = (HashMap::<u64, usize>::default(), 0);
     for (place, standing) in standings.iter().enumerate().filter(|(_, standing)| **standing >= Standing::Total) {
-        if std::mem::replace(&mut last_gap, gap(place)) != last_gap {
+        let own_gap = gap(place);
+        if own_gap != last_gap {
             turns.clear();
+            last_gap = own_gap;
         }
         let line = &sheet.lines[place];
         let mut key = hash((lead(line), *standing));

@@ -72,9 +72,8 @@ fn mark_furniture(outline: &Outline, standings: &mut [Standing]) {
     for places in grouped(&others, |place| says(&lines[place])) {
         let line = &lines[places[0]];
         let gaps = outline.gaps(&places);
-        let is_on_each_page = gaps.iter().filter(|gap| pages.binary_search(gap).is_ok()).count() * 10
-            >= later_pages * 8
-            && gaps.len() <= pages.len() * 3 / 2 + 1;
+        let on_pages = gaps.iter().filter(|gap| pages.binary_search(gap).is_ok()).count();
+        let is_on_each_page = on_pages * 10 >= later_pages * 8 && gaps.len() <= pages.len() * 3 / 2 + 1;
         // With as many pages as rows, it may be a value that the rows happen to share.
         let is_of_rows =
             gaps.len() * 2 > outline.rows.len() && label(line).is_some() && !":=".contains(line.row.at(line.end() - 1));
@@ -144,11 +143,15 @@ fn mark_totals(outline: &Outline, standings: &mut [Standing]) -> usize {
             standings[place] = Standing::Total;
             let is_in_value = line.words[0].sort.has_digits()
                 || label(line).is_some_and(|label| !label.split(' ').any(words::is_total));
-            named.extend((!is_sum && is_in_value).then_some(place));
+            if !is_sum && is_in_value {
+                named.push(place);
+            }
         } else if has_number && !line.says_page {
             let (all, sums) = by_lead.entry(lead(line)).or_default();
             all.push(place);
-            sums.extend(is_sum.then_some(place));
+            if is_sum {
+                sums.push(place);
+            }
         }
     }
     // A firm may be called Total, on a line that is like many others.

@@ -53,12 +53,14 @@ fn drop_false_headings(outline: &mut Outline) {
     let is_false = |kind: &Kind| {
         let first = kind.lines[0];
         let later = &kind.lines[usize::from(first < rows[0])..];
+        // Where some lines are unseen, any odd one would be taken for a lone heading's fellow, but for its label.
+        let is_lone_heading =
+            || later.is_empty() && (outline.sheet.whole || (first + 1 == rows[0] && label(&lines[first]).is_some()));
         kind.role == Role::Heading
             && kind.lines.len() * LONG_RUN < rows.len()
             && !outline.is_told(kind)
             && later.iter().all(|&place| is_damage(first, place))
-            // Where some lines are unseen, any odd one would be taken for a lone heading's fellow, but for its label.
-            && !(later.is_empty() && (outline.sheet.whole || (first + 1 == rows[0] && label(&lines[first]).is_some())))
+            && !is_lone_heading()
     };
     let found: Vec<usize> = (0..outline.kinds.len()).filter(|&kind| is_false(&outline.kinds[kind])).collect();
     found.into_iter().for_each(|kind| outline.kinds[kind].role = Role::Other);

@@ -97,9 +97,8 @@ pub fn roles(
         let is_near_rows =
             signs.distance_above.min(signs.distance_below) < 2.0 && signs.before_rows + signs.after_rows == 0.0;
         let weighed = group.weighed(odds, signs);
-        match told(place)
-            .or(beside.filter(|_| weighed == Role::Other && is_near_rows && signs.says_page + signs.is_total == 0.0))
-        {
+        let follows_neighbour = weighed == Role::Other && is_near_rows && signs.says_page + signs.is_total == 0.0;
+        match told(place).or(beside.filter(|_| follows_neighbour)) {
             Some(meaning) if meaning != Meaning::Detail => (group.told(meaning, odds, signs), None),
             _ => (weighed, Some(odds.margin())),
         }

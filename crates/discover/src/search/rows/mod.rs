@@ -19,6 +19,9 @@ use template::Template;
 
 /// Lines this alike start a set together.
 pub const ALIKE: f32 = 0.75;
+/// Sets that a line is tried against.
+const RECENT_SETS: usize = 60;
+/// Times that a set of rows is judged and grown, unless it settles sooner.
 const ROUNDS: usize = 4;
 /// The odds on a line that a person has spoken for or against.
 pub const CERTAIN: f32 = 20.0;
@@ -31,7 +34,7 @@ const SETTLED: f32 = LEANING + 0.1;
 /// Lines of one shape, those with the most to read first. Copies of a line count once.
 pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
     let mut sets: Vec<Vec<usize>> = Vec::new();
-    // The sets that were added to last come first, and only so many are tried.
+    // The sets that were added to last come first.
     let mut recent: Vec<usize> = Vec::new();
     for (place, line) in sheet.lines.iter().enumerate() {
         let is_like = |set: &usize| {
@@ -39,14 +42,15 @@ pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
             (first.says_total, first.says_summary) == (line.says_total, line.says_summary)
                 && first.likeness(line) >= ALIKE
         };
-        let set = recent.iter().take(60).position(is_like).map_or(sets.len(), |nth| recent.remove(nth));
+        let set = recent.iter().take(RECENT_SETS).position(is_like).map_or(sets.len(), |nth| recent.remove(nth));
         sets.resize(sets.len().max(set + 1), Vec::new());
         sets[set].push(place);
         recent.insert(0, set);
     }
     let weight = |line: &Printed| {
         let values = line.phrases.len() + line.numbers().count();
-        values.min(12) as f32 / (line.copies as f32).sqrt() / if line.says_total || line.says_page { 4.0 } else { 1.0 }
+        let discount = if line.says_total || line.says_page { 4.0 } else { 1.0 };
+        values.min(12) as f32 / (line.copies as f32).sqrt() / discount
     };
     let mut weighed: Vec<(f32, Vec<usize>)> =
         sets.into_iter().map(|set| (sheet.pick(&set).into_iter().map(weight).sum(), set)).collect();
@@ -89,7 +93,9 @@ fn grow_by(
         rows.odds = odds;
         obey(sheet, said, &patterns, &mut rows.odds);
         let places: Vec<usize> = (0..sheet.lines.len()).filter(|&place| rows.odds[place] > 0.0).collect();
-        if std::mem::replace(&mut rows.places, places) == rows.places || rows.places.is_empty() {
+        let is_settled = places == rows.places || places.is_empty();
+        rows.places = places;
+        if is_settled {
             break;
         }
     }
@@ -165,8 +171,12 @@ fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
     for fellows in grouped(&worded, key).into_iter().filter(|fellows| fellows.len() > 2) {
         let mean = fellows.iter().map(|&place| odds[place]).sum::<f32>() / fellows.len() as f32;
         // One that is clearly a row has only the words of those in another table.
-        for place in fellows.into_iter().filter(|_| mean < 0.0) {
-            odds[place] = if odds[place] < LEANING { mean.min(odds[place]) } else { odds[place] };
+        if mean < 0.0 {
+            for place in fellows {
+                if odds[place] < LEANING {
+                    odds[place] = mean.min(odds[place]);
+                }
+            }
         }
     }
 }

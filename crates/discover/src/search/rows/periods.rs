@@ -8,7 +8,9 @@ use crate::search::sheet::wording::{label, lead};
 use crate::search::sheet::{Printed, Sheet};
 use crate::sorting::{commonest, grouped, sort_by_key};
 
+/// Lines in one record.
 const MOST_LINES: usize = 60;
+/// Sets of such records that are proposed.
 const PROPOSED: usize = 2;
 
 /// The first lines of such records, and how many lines each has. Those that cover the most lines come first.
@@ -89,14 +91,14 @@ fn records(sheet: &Sheet, set: &[usize]) -> Option<(Vec<usize>, usize)> {
         let labels = || starts.iter().map(|start| label(&lines[start + offset]));
         labels().any(|label| label.is_none()) || labels().all(|other| other == label(&lines[starts[0] + offset]))
     };
-    if !(0..step).all(|offset| {
+    let is_regular = |offset: usize| {
         is_steady(offset) && is_alike(offset) && has_one_label(offset) && !lines[starts[0] + offset].says_page
-    }) {
+    };
+    if !(0..step).all(is_regular) {
         return None;
     }
-    if lines[starts[0] + step - 1].line().index.wrapping_sub(lines[starts[0]].line().index)
-        >= u64::from(limits::RECORD_LINES)
-    {
+    let height = lines[starts[0] + step - 1].line().index.wrapping_sub(lines[starts[0]].line().index);
+    if height >= u64::from(limits::RECORD_LINES) {
         return None;
     }
     // Lines that are alike are rows, and so are those that a total follows.

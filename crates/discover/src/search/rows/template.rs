@@ -101,6 +101,7 @@ pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&C
     })
 }
 
+/// `Template::signs` takes them apart in this order.
 fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
     let (line, below) = (&sheet.lines[place], sheet.lines.get(place + 1));
     let has_label = line.words.iter().any(|word| word.sort == Sort::Text && line.text(word).ends_with(':'));
@@ -169,7 +170,7 @@ impl<'a> Template<'a> {
             let class = class(line.row.at(position));
             let (same, blank) = (usize::from(counts[class]) - own, usize::from(counts[0]));
             missed += others - same;
-            compared += usize::from(class > 0) * others + if class > 0 { 0 } else { others + own - blank };
+            compared += if class > 0 { others } else { others + own - blank };
             inked += usize::from(class > 0);
             alien += usize::from(class > 0 && blank == others);
         }
@@ -181,7 +182,22 @@ impl<'a> Template<'a> {
         let line = &sheet.lines[place];
         let own = usize::from(self.members.binary_search(&place).is_ok());
         let others = self.members.len() - own;
-        let support = traits(sheet, place)
+        // For each trait, the share of the other rows that have it too.
+        let [
+            order,
+            start,
+            first_edge,
+            first_shape,
+            says_total,
+            has_label,
+            has_copies,
+            rule_above,
+            rule_below,
+            blanks_above,
+            blanks_below,
+            lacks_digits,
+            says_summary,
+        ] = traits(sheet, place)
             .map(|each| each.map_or(1.0, |each| share(self.traits.get(&each).map_or(0, |count| count - own), others)));
         let (surprise, alien_ink) = self.surprise(line, own);
         let numbers = line.numbers().count() as f32;
@@ -190,24 +206,24 @@ impl<'a> Template<'a> {
             columns: self.columns.len() as f32,
             surprise: surprise - self.usual_surprise,
             alien_ink,
-            same_order: support[0],
+            same_order: order,
             phrases: line.phrases.len() as f32,
-            same_indent: support[1].max(support[2]),
-            same_first_shape: support[3],
-            says_total: 1.0 - support[4],
+            same_indent: start.max(first_edge),
+            same_first_shape: first_shape,
+            says_total: 1.0 - says_total,
             total_comes_late: line
                 .phrases
                 .iter()
                 .position(|phrase| line.says_total && words::is_total(line.text(phrase)))
                 .unwrap_or(0) as f32,
-            has_label: 1.0 - support[5],
-            has_copies: 1.0 - support[6],
-            rule_above: 1.0 - support[7],
-            rule_below: 1.0 - support[8],
-            blanks_above: flag(line.blanks_above > 0) * (1.0 - support[9]),
-            blanks_below: 1.0 - support[10],
+            has_label: 1.0 - has_label,
+            has_copies: 1.0 - has_copies,
+            rule_above: 1.0 - rule_above,
+            rule_below: 1.0 - rule_below,
+            blanks_above: flag(line.blanks_above > 0) * (1.0 - blanks_above),
+            blanks_below: 1.0 - blanks_below,
             says_summary: flag(line.says_summary)
-                * (2.0 - support[12] - flag(line.phrases[0].end != line.words[0].end) / 2.0),
+                * (2.0 - says_summary - flag(line.phrases[0].end != line.words[0].end) / 2.0),
             says_page: flag(line.says_page),
             names_columns: if line.has_digits() {
                 0.0
@@ -217,7 +233,7 @@ impl<'a> Template<'a> {
             counts_up: share_of(line.numbers().zip(line.numbers().skip(1)), |(one, next)| {
                 one.units.abs_diff(next.units) == Word::ONE as u64 || (one.is_year() && next.is_year())
             }) * flag(numbers > 2.0),
-            lacks_digits: 1.0 - support[11],
+            lacks_digits: 1.0 - lacks_digits,
             numbers: (numbers + 0.5) / (share(self.numbers, self.members.len()) + 0.5),
             ..RowSigns::default()
         };

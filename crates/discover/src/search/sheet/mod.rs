@@ -86,8 +86,17 @@ impl<'a> Printed<'a> {
             number.sort.has_digits() && label.sort == Sort::Text && words::is_page(row.text(label.range()))
         };
         let is_dash = |word: &Word| row.text(word.range()) == "-";
-        let is_between_dashes = matches!(&words[..], [rest @ .., open, number, close]
-            if is_dash(open) && is_dash(close) && number.sort == Sort::Integer && close.end - open.start < 9 && rest.iter().all(|word| !word.sort.is_number() && !is_dash(word)));
+        // As in `- 3 -`.
+        let is_between_dashes = match &words[..] {
+            [rest @ .., open, number, close] => {
+                is_dash(open)
+                    && is_dash(close)
+                    && number.sort == Sort::Integer
+                    && close.end - open.start < 9
+                    && rest.iter().all(|word| !word.sort.is_number() && !is_dash(word))
+            }
+            _ => false,
+        };
         Self {
             says_total: texts().chain([letters.as_str()]).any(words::is_total),
             says_summary: words
@@ -356,7 +365,11 @@ fn decimal_mark<'a>(lines: impl Iterator<Item = &'a Line>) -> Option<u8> {
             commas += if *mark == b',' { 1 } else { -1 };
         }
     }
-    [Some(b'.'), None, Some(b',')][(commas.signum() + 1) as usize]
+    match commas {
+        ..0 => Some(b'.'),
+        0 => None,
+        1.. => Some(b','),
+    }
 }
 
 /// Whether many of the lines have a bar in the same place, or at both ends.

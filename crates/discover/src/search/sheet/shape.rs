@@ -1,5 +1,6 @@
 //! Classes of character, and the shapes that texts make of them.
 
+/// A blank, a digit, a point or a comma, a small letter, a capital, and anything else, numbered from 0.
 pub const CLASSES: usize = 6;
 
 #[inline(always)]

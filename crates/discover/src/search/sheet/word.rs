@@ -82,12 +82,12 @@ impl Word {
     /// Whether the two could be values of one column.
     pub fn lines_up_with(&self, other: &Self) -> bool {
         let is_placed = self.start == other.start || self.edge == other.edge;
-        match self.sort.is_number() && other.sort.is_number() {
-            true => is_placed || self.overlaps(&other.range()),
-            false if self.sort == other.sort => {
-                is_placed || (self.start + self.end).abs_diff(other.start + other.end) < 2
-            }
-            false => is_placed && self.sort.max(other.sort) == Sort::Filler,
+        if self.sort.is_number() && other.sort.is_number() {
+            is_placed || self.overlaps(&other.range())
+        } else if self.sort == other.sort {
+            is_placed || (self.start + self.end).abs_diff(other.start + other.end) < 2
+        } else {
+            is_placed && self.sort.max(other.sort) == Sort::Filler
         }
     }
 
@@ -218,8 +218,6 @@ fn number_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
             last = next;
         }
     }
-    Some(
-        last + 1
-            + usize::from(touches(last + 1) && matches!(text(last + 1), "CR" | "DR" | "Cr" | "Dr" | "%" | "€" | ")")),
-    )
+    let has_suffix = touches(last + 1) && matches!(text(last + 1), "CR" | "DR" | "Cr" | "Dr" | "%" | "€" | ")");
+    Some(last + 1 + usize::from(has_suffix))
 }
