@@ -43,23 +43,23 @@ pub fn match_columns(
         if !has_lost {
             continue;
         }
-        for &(kind, place) in &column.fields {
+        for &(record_type, place) in &column.fields {
             let former = column
                 .source(mapping)
                 .and_then(|field| field.column().map(String::from))
                 .filter(|name| !is_taken(name));
             matched.rename_field(
-                kind,
+                record_type,
                 place,
                 &former.unwrap_or_else(|| unused_name(&format!("column_{}", number + 1), is_taken)),
             );
-            edit(&mut matched, (kind, place), |field| Field { required: false, ..field.clone() });
+            edit(&mut matched, (record_type, place), |field| Field { required: false, ..field.clone() });
         }
     }
     for (want, column) in wanted.iter().zip(&picks).filter_map(|(want, pick)| Some((want, &table.columns[(*pick)?]))) {
-        for &(kind, place) in &column.fields {
-            matched.rename_field(kind, place, &want.name);
-            edit(&mut matched, (kind, place), |field| match field.origin() {
+        for &(record_type, place) in &column.fields {
+            matched.rename_field(record_type, place, &want.name);
+            edit(&mut matched, (record_type, place), |field| match field.origin() {
                 Some(_) => field.clone(),
                 None => Field {
                     required: want.required,
@@ -141,12 +141,13 @@ fn readings(
     sample: &Sample,
     stretches: &Stretches,
 ) -> Vec<Field> {
-    column.fields.first().map_or(Vec::new(), |&(kind, place)| {
-        evidence_for(mapping, kind, place, sample, stretches).lenient().readings_as(wanted)
+    column.fields.first().map_or(Vec::new(), |&(record_type, place)| {
+        evidence_for(mapping, record_type, place, sample, stretches).lenient().readings_as(wanted)
     })
 }
 
-/// The field as `wanted`, in the one notation that suits its values. Where two do, it stays text for a person to choose.
+/// The field as `wanted`, in the one notation that suits its values. Where two do, it stays text for a person to
+/// choose.
 fn with_type(field: &Field, wanted: FieldType, readings: impl FnOnce() -> Vec<Field>) -> Field {
     if field.field_type == wanted {
         return field.clone();
@@ -158,8 +159,8 @@ fn with_type(field: &Field, wanted: FieldType, readings: impl FnOnce() -> Vec<Fi
     }
 }
 
-fn edit(mapping: &mut Mapping, (kind, place): (usize, usize), change: impl FnOnce(&Field) -> Field) {
-    if let Some(field) = mapping.record_mut(kind).and_then(|record| record.fields.get_mut(place)) {
+fn edit(mapping: &mut Mapping, (record_type, place): (usize, usize), change: impl FnOnce(&Field) -> Field) {
+    if let Some(field) = mapping.record_mut(record_type).and_then(|record| record.fields.get_mut(place)) {
         *field = change(field);
     }
 }

@@ -10,10 +10,11 @@ use crate::sample::Sample;
 use crate::search::sheet::word::Sort;
 use crate::search::sheet::{Printed, Sheet};
 
-/// The first heading that has an amount and no rows, and the kind that has the amount.
+/// The first heading that has an amount and no rows, and the record type that has the amount.
 fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     let rows = head.trial.is_row.iter().position(|is_row| *is_row)?;
-    let heading = head.kinds[rows].parent.filter(|&parent| head.kinds[parent].record.table_name().is_none())?;
+    let heading =
+        head.record_types[rows].parent.filter(|&parent| head.record_types[parent].record.table_name().is_none())?;
     // Each heading that no row follows, and the lines of its group that are neither totals nor parts.
     let (mut empty, mut open) = (Vec::new(), None::<(&Line, Vec<(u64, usize)>)>);
     for (line, (taken, record)) in head.lines().iter().filter_map(|line| Some((line, head.user_of(line)?))) {
@@ -35,14 +36,15 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     let has_amount = |line: &&Printed| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
     let first = sheet.lines.iter().find(has_amount)?.line().index;
     let with_it = |(heading, lines): &(&Line, Vec<(u64, usize)>)| {
-        lines.iter().find(|(index, _)| *index == first).map(|(_, kind)| ((*heading).clone(), *kind))
+        lines.iter().find(|(index, _)| *index == first).map(|(_, record_type)| ((*heading).clone(), *record_type))
     };
     empty.iter().find_map(with_it)
 }
 
 /// The table lacks such a group, and so its amount.
 pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let has_groups = mapping.kinds().iter().any(|kind| kind.depth > 0 && kind.record.table_name().is_some());
+    let has_groups =
+        mapping.kinds().iter().any(|record_type| record_type.depth > 0 && record_type.record.table_name().is_some());
     if !has_groups {
         return None;
     }
@@ -52,9 +54,9 @@ pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
 }
 
 pub fn of_empty_group(mapping: &Mapping, doubt: &Diagnostic, sample: &Sample) -> Option<Choice> {
-    let (line, kind) = first_empty_group(&Head::new(mapping, sample)?)?;
+    let (line, record_type) = first_empty_group(&Head::new(mapping, sample)?)?;
     let mut listed = mapping.clone();
-    listed.record_mut(kind)?.table = Table::Own;
+    listed.record_mut(record_type)?.table = Table::Own;
     let fix = Fix { label: "Add a second table that lists each one".into(), change: Change::Records(listed.records) };
     Some(Choice {
         doubts: vec![doubt.clone()],

@@ -28,9 +28,9 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
     let mut nameless = Mapping { expect: Expect::default(), ..mapping.clone() };
     let mut trial = with(&Expect::default());
     if trial.as_ref().is_ok_and(|trial| trial.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile)) {
-        for kind in 0..mapping.kinds().len() {
-            let places = 0..mapping.record(kind).map_or(0, |record| record.fields.len());
-            places.for_each(|place| nameless.rename_field(kind, place, &format!("f{kind}x{place}")));
+        for record_type in 0..mapping.kinds().len() {
+            let places = 0..mapping.record(record_type).map_or(0, |record| record.fields.len());
+            places.for_each(|place| nameless.rename_field(record_type, place, &format!("f{record_type}x{place}")));
         }
         trial = Trial::of_lines(&nameless, sample, HEAD);
     }
@@ -71,8 +71,9 @@ pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
 /// Amounts that have yet to pass a thousand will be grouped as the others are.
 fn share_grouping(mapping: &mut Mapping) {
     let is_amount = |field: &Field| field.field_type == FieldType::Decimal;
-    let kinds = mapping.kinds();
-    let mut amounts = kinds.iter().flat_map(|kind| &kind.record.fields).filter(|field| is_amount(field));
+    let record_types = mapping.kinds();
+    let mut amounts =
+        record_types.iter().flat_map(|record_type| &record_type.record.fields).filter(|field| is_amount(field));
     let Some(grouped) = amounts.find(|field| field.notation.grouping.is_some_and(|mark| mark != ' ')) else { return };
     let (mark, grouping) = (grouped.notation.decimal_mark, grouped.notation.grouping);
     mapping.edit_records(|record| {
@@ -83,7 +84,7 @@ fn share_grouping(mapping: &mut Mapping) {
 
 /// The lines that name the columns of the first rows, unless the mapping reads them as data.
 fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
-    let (input, kinds) = (mapping.settled_input(), mapping.kinds());
+    let (input, record_types) = (mapping.settled_input(), mapping.kinds());
     let rows = trial.taken.iter().filter(|taken| taken.nth == 1 && trial.is_row[taken.kind]).take(ROWS);
     let Some((first, last)) = rows.clone().next().zip(rows.clone().last()) else { return Vec::new() };
     if input.delimiter.is_some() || input.binary || first.index == 0 {
@@ -99,7 +100,8 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
     let Some(&top) = places.first() else { return Vec::new() };
     let found = ColumnHeadings::find(&sheet, 0..top, &Template::new(&sheet, &places, Weights::fitted()).ranges());
 
-    let names: Vec<String> = kinds[first.kind].record.fields.iter().map(|field| loose_name(&field.name)).collect();
+    let names: Vec<String> =
+        record_types[first.kind].record.fields.iter().map(|field| loose_name(&field.name)).collect();
     let gives_names = |line: &Printed| {
         let words = line.words.iter().map(|word| loose_name(line.text(word))).filter(|word| !word.is_empty());
         words.filter(|word| names.iter().any(|name| name.contains(word))).count() > 1
@@ -109,12 +111,15 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
     let mut lines: Vec<&Line> = found.names.iter().filter(|_| are_sure).map(|names| names.line()).collect();
     lines.extend(header.filter(|_| lines.is_empty()));
     let is_data = |line: &Line| {
-        trial.taken.iter().any(|taken| taken.index == line.index && kinds[taken.kind].record.role != Role::Ignore)
+        trial
+            .taken
+            .iter()
+            .any(|taken| taken.index == line.index && record_types[taken.kind].record.role != Role::Ignore)
     };
     let texts = lines
         .into_iter()
         .filter(|line| !is_data(line))
-        .map(|line| lasting_text(line, &kinds[first.kind].record.fields));
+        .map(|line| lasting_text(line, &record_types[first.kind].record.fields));
     texts.filter(|text| text.contains(char::is_alphabetic)).take(limits::HEADING_LINES).collect()
 }
 

@@ -34,7 +34,8 @@ impl<'a> Fitting<'a> {
             && (knows_its_files(mapping) || agrees(mapping, self.sample, self.fresh()))
     }
 
-    /// The place of the one mapping that fits. One that knows its files by sight goes before one that merely reads this.
+    /// The place of the one mapping that fits. One that knows its files by sight goes before one that merely reads
+    /// this.
     pub fn choose(&self, mappings: &[Mapping]) -> Result<usize, Diagnostic> {
         let fitting = |knows: bool| -> Vec<usize> {
             (0..mappings.len())

@@ -28,7 +28,7 @@ pub struct Case<'a> {
     pub stretches: &'a Stretches,
     pub fault: &'a Fault,
     pub text: &'a str,
-    /// The kind that took the line, and which of its lines this is, from 1.
+    /// The record type that took the line, and which of its lines this is, from 1.
     pub taken_by: Option<(usize, u32)>,
     pub index: u64,
 }
@@ -142,8 +142,8 @@ fn optional_total(case: &Case) -> Option<Fix> {
 
 /// Fixes for text outside every field.
 fn cover(case: &Case) -> Option<Vec<Fix>> {
-    let (kind, line) = case.taken_by?;
-    let record: &Record = case.mapping.record(kind)?;
+    let (record_type, line) = case.taken_by?;
+    let record: &Record = case.mapping.record(record_type)?;
     let text = case.fault.positions.clone();
     let boundaries = record.boundaries(line);
     let left = boundaries.iter().copied().rfind(|&boundary| boundary <= text.start);
@@ -151,7 +151,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
 
     // The other lines' text in the same gap needs covering too.
     let gap = left.unwrap_or(0)..right.unwrap_or(limits::POSITION);
-    let extents = lines_of(case.mapping, kind, line, case.sample, case.stretches)
+    let extents = lines_of(case.mapping, record_type, line, case.sample, case.stretches)
         .into_iter()
         .filter_map(|other| Row::new(other).extent(gap.clone()));
     let has_labels = record.matching.conditions().iter().any(|test| test.text.is_some());
@@ -168,7 +168,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
             !touches,
             Fix {
                 label: format!("Widen {}", field.name),
-                change: Change::Field { kind, place, field: Box::new(field) },
+                change: Change::Field { kind: record_type, place, field: Box::new(field) },
             },
         ))
     };
@@ -186,25 +186,25 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
     let new = record.new_field(line, all.clone());
     let name = unused_field_name("left_out", &record.fields);
     let left_out = Field { skip: true, name, ..new.clone() };
-    Some(widenings.into_iter().map(|(_, fix)| fix).chain(new_field(kind, new, left_out)).collect())
+    Some(widenings.into_iter().map(|(_, fix)| fix).chain(new_field(record_type, new, left_out)).collect())
 }
 
 fn cover_cell(case: &Case, cell: u32, name: Option<&str>) -> Option<Vec<Fix>> {
-    let (kind, _) = case.taken_by?;
-    let record = case.mapping.record(kind)?;
+    let (record_type, _) = case.taken_by?;
+    let record = case.mapping.record(record_type)?;
     let own = unused_field_name(name.unwrap_or(&Field::numbered_name(cell as usize + 1)), &record.fields);
     let column = name.filter(|name| *name != own).map(String::from);
     let place = Place::Column { number: name.is_none().then_some(cell + 1), name: column };
     let field = Field { name: own, unnamed: Unnamed(name.is_none()), place, ..Field::default() };
-    Some(new_field(kind, field.clone(), Field { skip: true, ..field }).into())
+    Some(new_field(record_type, field.clone(), Field { skip: true, ..field }).into())
 }
 
-fn new_field(kind: usize, kept: Field, left_out: Field) -> [Fix; 2] {
+fn new_field(record_type: usize, kept: Field, left_out: Field) -> [Fix; 2] {
     // A place past the last adds a field.
     let place = usize::from(u16::MAX);
     [("Make a column", kept), ("Leave it out", left_out)].map(|(label, field)| Fix {
         label: label.into(),
-        change: Change::Field { kind, place, field: Box::new(field) },
+        change: Change::Field { kind: record_type, place, field: Box::new(field) },
     })
 }
 
@@ -223,10 +223,13 @@ fn mend_output(mapping: &Mapping, place: usize, why: Misfit) -> Vec<Fix> {
 }
 
 fn mend_field(case: &Case) -> Option<Vec<Fix>> {
-    let (kind, place) = case.fault.field.map(|(kind, place)| (usize::from(kind), usize::from(place)))?;
-    let field = case.mapping.record(kind)?.fields.get(place)?;
-    let fix =
-        |label: String, field: Field| Fix { label, change: Change::Field { kind, place, field: Box::new(field) } };
+    let (record_type, place) =
+        case.fault.field.map(|(record_type, place)| (usize::from(record_type), usize::from(place)))?;
+    let field = case.mapping.record(record_type)?.fields.get(place)?;
+    let fix = |label: String, field: Field| Fix {
+        label,
+        change: Change::Field { kind: record_type, place, field: Box::new(field) },
+    };
     let as_text = fix("Read as text".into(), field.retyped(FieldType::Text));
     let value = case.fault.quoted_text(case.text);
     Some(match case.fault.cause {
@@ -237,7 +240,7 @@ fn mend_field(case: &Case) -> Option<Vec<Fix>> {
         )],
         Cause::CutShort | Cause::RepeatedValue => vec![as_text],
         Cause::Value(_) => {
-            let evidence = evidence_for(case.mapping, kind, place, case.sample, case.stretches).lenient();
+            let evidence = evidence_for(case.mapping, record_type, place, case.sample, case.stretches).lenient();
             let types = [field.field_type]
                 .into_iter()
                 .chain((field.field_type == FieldType::Integer).then_some(FieldType::Decimal));

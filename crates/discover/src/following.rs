@@ -30,7 +30,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
     if let Some(shifted) = shifted(mapping, sample) {
         return Some(shifted);
     }
-    let (own, theirs) = (row_kind(mapping)?, row_kind(fresh)?);
+    let (own, theirs) = (row_type(mapping)?, row_type(fresh)?);
     let found = &fresh.record(theirs)?.fields;
     let mut result = Mapping { input: fresh.input.clone(), expect: fresh.expect.clone(), ..mapping.clone() };
     (result.records, result.steps, result.results) = (fresh.records.clone(), Vec::new(), Vec::new());
@@ -64,12 +64,14 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
         .then_some(result)
 }
 
-/// The innermost kind with a table.
-fn row_kind(mapping: &Mapping) -> Option<usize> {
-    let kinds = mapping.kinds();
-    (0..kinds.len())
-        .filter(|&kind| kinds[kind].record.table_name().is_some() && !kinds[kind].record.total)
-        .max_by_key(|&kind| kinds[kind].depth)
+/// The innermost record type with a table.
+fn row_type(mapping: &Mapping) -> Option<usize> {
+    let record_types = mapping.kinds();
+    (0..record_types.len())
+        .filter(|&record_type| {
+            record_types[record_type].record.table_name().is_some() && !record_types[record_type].record.total
+        })
+        .max_by_key(|&record_type| record_types[record_type].depth)
 }
 
 /// The words that stand over a field; or its name, if the mapping knows of none.
@@ -99,5 +101,10 @@ fn columns(mapping: &Mapping) -> Option<Vec<Vec<String>>> {
 }
 
 fn checks(mapping: &Mapping) -> usize {
-    mapping.kinds().iter().flat_map(|kind| &kind.record.fields).filter(|field| field.check.is_some()).count()
+    mapping
+        .kinds()
+        .iter()
+        .flat_map(|record_type| &record_type.record.fields)
+        .filter(|field| field.check.is_some())
+        .count()
 }

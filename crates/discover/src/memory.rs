@@ -1,5 +1,5 @@
-//! What has been worked out from a sample. Each hint starts from the search before it and repeats most of its steps, and
-//! a hint that was tried is often given next.
+//! What has been worked out from a sample. Each hint starts from the search before it and repeats most of its steps,
+//! and a hint that was tried is often given next.
 
 use std::sync::Arc;
 

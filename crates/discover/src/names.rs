@@ -1,4 +1,4 @@
-//! Names for kinds and fields.
+//! Names for record types and fields.
 
 use fanfold_mapping::{Field, unused_name};
 

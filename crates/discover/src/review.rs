@@ -53,7 +53,11 @@ pub fn unchecked_figures(mapping: &Mapping, sample: &Sample) -> (Vec<Unchecked>,
 }
 
 fn unchecked(head: &Head) -> Vec<Unchecked> {
-    let rows = head.kinds.iter().filter(|kind| kind.record.table_name().is_some()).flat_map(|kind| &kind.record.fields);
+    let rows = head
+        .record_types
+        .iter()
+        .filter(|record_type| record_type.record.table_name().is_some())
+        .flat_map(|record_type| &record_type.record.fields);
     let quantities: Vec<_> = rows.filter(|field| field.field_type.is_number()).filter_map(Field::range).collect();
     let sheet = head.sheet_with(|record| record.total || record.is_total());
     let mut found: Vec<(String, Unchecked)> = Vec::new();
@@ -99,27 +103,29 @@ fn of_types(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches
         readings: Vec<Field>,
         example: String,
     }
-    let (kinds, mut all) = (mapping.kinds(), Vec::<Alike>::new());
+    let (record_types, mut all) = (mapping.kinds(), Vec::<Alike>::new());
     for doubt in doubts.iter().filter(|doubt| doubt.code == Code::UnsureType) {
         let is_it = |field: &Field| {
             doubt.place.field.as_ref() == Some(&field.name) && field.field_type == FieldType::Text && !field.skip
         };
-        let found =
-            kinds.iter().enumerate().find_map(|(kind, own)| Some((kind, own.record.fields.iter().position(is_it)?)));
-        let Some((kind, place)) = found else { continue };
-        let evidence = evidence_for(mapping, kind, place, sample, stretches);
+        let found = record_types
+            .iter()
+            .enumerate()
+            .find_map(|(record_type, own)| Some((record_type, own.record.fields.iter().position(is_it)?)));
+        let Some((record_type, place)) = found else { continue };
+        let evidence = evidence_for(mapping, record_type, place, sample, stretches);
         let readings =
             Some(evidence.moments()).filter(|moments| !moments.is_empty()).unwrap_or_else(|| evidence.numbers());
         match all.iter_mut().find(|alike| alike.readings == readings) {
             Some(alike) => {
                 alike.doubts.push(doubt);
-                alike.places.push((kind, place));
+                alike.places.push((record_type, place));
             }
             None => {
                 let example = telling_value(&readings, evidence.tried());
                 all.extend(example.map(|example| Alike {
                     doubts: vec![doubt],
-                    places: vec![(kind, place)],
+                    places: vec![(record_type, place)],
                     readings,
                     example,
                 }));
@@ -129,11 +135,11 @@ fn of_types(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches
     let choice = |Alike { doubts, places, readings, example }: Alike| {
         let fix = |reading: &Field| {
             let mut changed = mapping.clone();
-            for &(kind, place) in &places {
+            for &(record_type, place) in &places {
                 changed.apply(Change::Field {
-                    kind,
+                    kind: record_type,
                     place,
-                    field: Box::new(kinds[kind].record.fields[place].read_as(reading)),
+                    field: Box::new(record_types[record_type].record.fields[place].read_as(reading)),
                 });
             }
             Fix {

@@ -111,8 +111,10 @@ fn name_for(mapping: &Mapping, example: &Printed, value: &Range<u32>) -> String 
     let label = before.map(|phrase| example.row.text(phrase.start..phrase.end.min(first)));
     let is_label = |label: &&str| before.is_some_and(|phrase| phrase.end > first) || label.ends_with(':');
     let name = label.filter(is_label).and_then(label_name).filter(|name| name.len() < 30).unwrap_or("Heading".into());
-    let kinds = mapping.kinds();
-    unused_name(&name, |name| kinds.iter().flat_map(|kind| &kind.record.fields).any(|field| field.name == name))
+    let record_types = mapping.kinds();
+    unused_name(&name, |name| {
+        record_types.iter().flat_map(|record_type| &record_type.record.fields).any(|field| field.name == name)
+    })
 }
 
 /// A plain table drops its first lines unread. It has to name them instead, if one of them is to be read.

@@ -13,13 +13,13 @@ const CODES: &str = "USD EUR JPY GBP CNY AUD CAD CHF HKD SGD SEK KRW NOK NZD INR
 
 /// Groups that the report does not add together may be of unlike units. Those of a ledger are accounts.
 pub fn suits_total_row(mapping: &Mapping, sample: &Sample) -> bool {
-    let kinds = mapping.kinds();
-    let covers_all = |(number, kind): (usize, &Kind)| {
-        let is_grand = kind.parent.is_none() && kind.subtree.len() == 1;
-        let mut checks = kind.record.fields.iter().filter_map(|field| field.check.as_deref());
-        checks.any(|check| is_grand || Check::plain(check, number, &kinds).is_none())
+    let record_types = mapping.kinds();
+    let covers_all = |(number, record_type): (usize, &Kind)| {
+        let is_grand = record_type.parent.is_none() && record_type.subtree.len() == 1;
+        let mut checks = record_type.record.fields.iter().filter_map(|field| field.check.as_deref());
+        checks.any(|check| is_grand || Check::plain(check, number, &record_types).is_none())
     };
-    kinds.iter().enumerate().any(covers_all) && !has_several_currencies(mapping, sample)
+    record_types.iter().enumerate().any(covers_all) && !has_several_currencies(mapping, sample)
 }
 
 fn has_several_currencies(mapping: &Mapping, sample: &Sample) -> bool {

@@ -7,12 +7,12 @@ use fanfold_core::{Cause, Fate, Fault, Line, Patience, Program, RecordReader, Sc
 use fanfold_mapping::{Expect, Mapping};
 use fanfold_protocol::{Code, Diagnostic, Reject, plural};
 
-/// A line that a kind has taken, whatever became of it then.
+/// A line that a record type has taken, whatever became of it then.
 #[derive(Clone, Copy)]
 pub struct Taken {
     pub index: u64,
     pub number: u64,
-    pub kind: usize,
+    pub record_type: usize,
     /// Which line of its record it is, from 1.
     pub nth: u32,
     /// Whether it only adds to a row that starts elsewhere, as a repeated heading does.
@@ -32,7 +32,7 @@ pub struct Trial {
     /// The indexes of those lines, and of the lines that start rows of a table.
     pub faulty: Vec<u64>,
     pub rows: Vec<u64>,
-    /// The kind and place of each field that could not be read on some line.
+    /// The record type and place of each field that could not be read on some line.
     pub faulty_fields: BTreeSet<(usize, usize)>,
     /// The indexes and the numbers of the lines whose totals differ.
     pub differing: Vec<u64>,
@@ -45,7 +45,7 @@ pub struct Trial {
     pub failure: Option<Diagnostic>,
     /// The lines that can be read but are rejected for what they seem to be, by number. They count as if they were not.
     pub suspects: Vec<(u64, Cause)>,
-    /// By kind: whether its lines are the rows, as against headings, parts and totals.
+    /// By record type: whether its lines are the rows, as against headings, parts and totals.
     pub is_row: Vec<bool>,
     /// What the first rows lead one to expect of other files.
     pub expectation: Expect,
@@ -59,8 +59,9 @@ impl Trial {
         reader.lines().feed(head);
         reader.lines().finish();
         let (mut trial, mut scratch, mut last) = (Self::default(), Scratch::new(None), 0);
-        let has_table: Vec<bool> = mapping.kinds().iter().map(|kind| kind.record.table_name().is_some()).collect();
-        trial.is_row = (0..has_table.len()).map(|kind| program.is_row(kind)).collect();
+        let has_table: Vec<bool> =
+            mapping.kinds().iter().map(|record_type| record_type.record.table_name().is_some()).collect();
+        trial.is_row = (0..has_table.len()).map(|record_type| program.is_row(record_type)).collect();
         let is_about_totals = |fault: &Fault| matches!(fault.cause, Cause::NoTotal { .. } | Cause::TotalDiffers { .. });
         let awaits_total = |fault: &Fault| !is_whole && fault.cause == Cause::NoTotal { after: None };
         while trial.read + trial.rejected < enough {
@@ -92,22 +93,22 @@ impl Trial {
                     trial.faulty.push(index);
                 }
                 let (nth, is_joined) = (u32::from(line.nth) + 1, fate == Fate::Joined);
-                trial.taken.extend(line.kind.map(|kind| Taken {
+                trial.taken.extend(line.kind.map(|record_type| Taken {
                     index,
                     number: line.number,
-                    kind: kind.into(),
+                    kind: record_type.into(),
                     nth,
                     is_joined,
                 }));
                 if differing.contains(&line.number) {
                     trial.differing.push(index);
                 }
-                let is_of_table = line.kind.is_some_and(|kind| has_table[usize::from(kind)]);
+                let is_of_table = line.kind.is_some_and(|record_type| has_table[usize::from(record_type)]);
                 if fate == Fate::Row && is_of_table {
                     trial.rows.push(index);
                 }
                 let fields = batch.faults_of(line).filter_map(|fault| fault.field);
-                trial.faulty_fields.extend(fields.map(|(kind, place)| (kind.into(), place.into())));
+                trial.faulty_fields.extend(fields.map(|(record_type, place)| (record_type.into(), place.into())));
                 last = line.number;
             }
             trial.totals_checked += batch.totals.len() as u64;
@@ -126,7 +127,7 @@ impl Trial {
         Ok(trial)
     }
 
-    /// Those of the file's first lines that a kind has taken.
+    /// Those of the file's first lines that a record type has taken.
     pub fn taken_among<'a>(&self, head: &'a [Line]) -> impl Iterator<Item = (Taken, &'a Line)> {
         let line = |taken: &Taken| Some(&head[head.binary_search_by_key(&taken.index, |line| line.index).ok()?]);
         self.taken.iter().filter_map(move |taken| Some((*taken, line(taken)?)))

@@ -1,4 +1,4 @@
-//! What a mapping's kinds and fields hold in a sample.
+//! What a mapping's record types and fields hold in a sample.
 
 use fanfold_core::{Line, Standing, TITLE_LINES, column_names, find_cells};
 use fanfold_mapping::Mapping;
@@ -11,10 +11,10 @@ use crate::trial::Trial;
 /// Lines of a report that can be studied between two clicks.
 pub const STUDIED: u64 = 6000;
 
-/// The sampled lines that are the `nth` line, from 1, of a record of `kind`.
+/// The sampled lines that are the `nth` line, from 1, of a record of `record_type`.
 pub fn lines_of<'a>(
     mapping: &Mapping,
-    kind: usize,
+    record_type: usize,
     nth: u32,
     sample: &Sample,
     stretches: &'a Stretches,
@@ -24,26 +24,27 @@ pub fn lines_of<'a>(
     }
     let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
     let taken = trial.taken_among(stretches.head());
-    taken.filter(|(taken, _)| taken.kind == kind && taken.nth == nth).map(|(_, line)| line).collect()
+    taken.filter(|(taken, _)| taken.kind == record_type && taken.nth == nth).map(|(_, line)| line).collect()
 }
 
 /// The values that a field of a mapping has in a sample.
 pub fn evidence_for<'a>(
     mapping: &Mapping,
-    kind: usize,
+    record_type: usize,
     place: usize,
     sample: &Sample,
     stretches: &'a Stretches,
 ) -> Evidence<'a> {
     let none = || Evidence::new([], false);
-    let Some((record, field)) = mapping.record(kind).and_then(|record| Some((record, record.fields.get(place)?)))
+    let Some((record, field)) =
+        mapping.record(record_type).and_then(|record| Some((record, record.fields.get(place)?)))
     else {
         return none();
     };
     if field.notation.storage.is_some() {
         return none();
     }
-    let lines = lines_of(mapping, kind, field.line, sample, stretches);
+    let lines = lines_of(mapping, record_type, field.line, sample, stretches);
     if mapping.input.delimiter.is_none() {
         return Evidence::of_field(field, lines.into_iter(), stretches.whole);
     }

@@ -13,7 +13,8 @@ const SPARE: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Exact,
-    /// The rows are right and no value is lost, but columns are fused, untyped or spare, or a group's values are absent.
+    /// The rows are right and no value is lost, but columns are fused, untyped or spare, or a group's values are
+    /// absent.
     Coarse,
     /// A line is a reject.
     Refused,
@@ -106,14 +107,16 @@ fn read(known: &Known, mapping: &Mapping, judgement: &mut Judgement) -> Result<V
     );
     reader.lines().feed(&known.bytes);
     reader.lines().finish();
-    let (mut columns, kinds) = (vec![Vec::new(); table.columns.len()], mapping.kinds());
+    let (mut columns, record_types) = (vec![Vec::new(); table.columns.len()], mapping.kinds());
     loop {
         match reader.next(&mut Scratch::new(None)).map_err(|error| error.to_string())? {
             Yield::Batch(batch) => {
                 judgement.fates.extend(batch.lines.iter().map(|line| (line.number, line.fate)));
                 let starts_row = |line: &&fanfold_core::LineEntry| {
                     line.nth == 0
-                        && line.kind.is_some_and(|kind| kinds[usize::from(kind)].record.table_name() == Some(name))
+                        && line.kind.is_some_and(|record_type| {
+                            record_types[usize::from(record_type)].record.table_name() == Some(name)
+                        })
                 };
                 judgement.rows.extend(batch.lines.iter().filter(starts_row).map(|line| line.number));
                 let mut view = table.rows(&batch);

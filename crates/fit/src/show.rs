@@ -35,9 +35,10 @@ pub fn show(known: &Known) {
 
     let (mut counts, mut printed) = (HashMap::new(), 0);
     for (place, line) in sheet.lines.iter().enumerate() {
-        let kind = best.outline.kinds.iter().zip(0..).find(|(kind, _)| kind.lines.contains(&place));
-        let role =
-            kind.map_or(format!("{:?}", best.outline.standings[place]), |(kind, nth)| format!("{nth}{:?}", kind.role));
+        let line_type = best.outline.line_types.iter().zip(0..).find(|(line_type, _)| line_type.lines.contains(&place));
+        let role = line_type.map_or(format!("{:?}", best.outline.standings[place]), |(line_type, nth)| {
+            format!("{nth}{:?}", line_type.role)
+        });
         let role: String = role.chars().take_while(|c| c.is_alphanumeric()).collect();
         let is_true = truth.contains(&place);
         let count = counts.entry((role.clone(), is_true)).or_insert(0);
@@ -50,11 +51,12 @@ pub fn show(known: &Known) {
             println!("{:4}{mark}{:3.0} {role:9}|{}", line.number, best.odds[place], line.text().as_str().trim_end());
         }
     }
-    for kind in guess(&sample).mapping.kinds().iter().filter(|kind| !kind.record.fields.is_empty()) {
+    for record_type in guess(&sample).mapping.kinds().iter().filter(|record_type| !record_type.record.fields.is_empty())
+    {
         let field = |field: &&fanfold_mapping::Field| {
             format!("{} {:?} {}", field.name, field.range().unwrap_or_default(), field.field_type.name())
         };
-        let fields: Vec<String> = kind.record.columns().iter().map(field).collect();
-        println!("  {}{}: {}", " ".repeat(kind.depth), kind.record.name, fields.join(" | "));
+        let fields: Vec<String> = record_type.record.columns().iter().map(field).collect();
+        println!("  {}{}: {}", " ".repeat(record_type.depth), record_type.record.name, fields.join(" | "));
     }
 }

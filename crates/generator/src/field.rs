@@ -11,14 +11,14 @@ pub struct Field {
     pub sort: Sort,
     pub align: Align,
     pub cells: Vec<String>,
-    pub kind: Kind,
+    pub content: Content,
     pub format: NumberFormat,
     /// The numbers behind the cells, for sums and statistics.
     pub values: Vec<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum Content {
     /// Every cell follows the same one of these patterns.
     Code(&'static str),
     /// Each cell is any of these.
@@ -44,6 +44,6 @@ pub enum Kind {
 
 impl Field {
     pub fn is_summed(&self) -> bool {
-        matches!(self.kind, Money | Spread | Quantity)
+        matches!(self.content, Money | Spread | Quantity)
     }
 }

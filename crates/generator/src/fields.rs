@@ -1,22 +1,22 @@
 //! Chooses the columns of the rows, and makes up their values.
 
-use crate::field::{Field, Kind};
+use crate::field::{Content, Field};
 use crate::groups::Level;
 use crate::report::Sort;
 use crate::style::{NumberFormat, Style, Theme, Twist, company};
 use crate::text::{Align, widest};
 use crate::words::*;
 
-use Kind::*;
+use Content::*;
 
-type Menu = &'static [(&'static str, Kind)];
-const DATE: (&str, Kind) = ("Date|Due Date|Posted|Last Change|Start Date;Fecha;Datum;Date;Data", Date);
-const PERSON: (&str, Kind) = ("Name|Employee Name|Contact|Entered By;Nombre;Name;Nom;Nome", Person);
-const COMPANY: (&str, Kind) = ("Payee|Supplier Name|Sold To;Razón Social;Firma;Tiers;Favorecido", Company);
-const THING: (&str, Kind) = ("Description|Item Description|Product;Artículo;Bezeichnung;Libellé;Produto", Thing);
-const PLACE: (&str, Kind) = ("City|Town|Station Name;Ciudad;Ort;Ville;Cidade", Choice(PLACES));
-const SENTENCE: (&str, Kind) = ("Details|Memo|Work Done|Narrative;Concepto;Text;Objet;Histórico", Sentence);
-const AMOUNT: (&str, Kind) = ("Amount|Net Amount|Total|Gross Pay|Ext Cost;Importe;Betrag;Montant;Valor", Money);
+type Menu = &'static [(&'static str, Content)];
+const DATE: (&str, Content) = ("Date|Due Date|Posted|Last Change|Start Date;Fecha;Datum;Date;Data", Date);
+const PERSON: (&str, Content) = ("Name|Employee Name|Contact|Entered By;Nombre;Name;Nom;Nome", Person);
+const COMPANY: (&str, Content) = ("Payee|Supplier Name|Sold To;Razón Social;Firma;Tiers;Favorecido", Company);
+const THING: (&str, Content) = ("Description|Item Description|Product;Artículo;Bezeichnung;Libellé;Produto", Thing);
+const PLACE: (&str, Content) = ("City|Town|Station Name;Ciudad;Ort;Ville;Cidade", Choice(PLACES));
+const SENTENCE: (&str, Content) = ("Details|Memo|Work Done|Narrative;Concepto;Text;Objet;Histórico", Sentence);
+const AMOUNT: (&str, Content) = ("Amount|Net Amount|Total|Gross Pay|Ext Cost;Importe;Betrag;Montant;Valor", Money);
 const KEYS: Menu = &[
     ("No.|ID|Seq|Line|Check Number|#;Núm.;Nr.;N°;Nº", Serial),
     ("Item No|Ref|Invoice|Doc Number;Código;Beleg;Réf.;Código", Code("0#####|@@-####|INV%####|##-###-#|@###|00##/@")),
@@ -82,7 +82,7 @@ pub fn fields(style: &Style, levels: &[Level]) -> Vec<Field> {
     let dice = style.dice;
     let some = |menu: Menu, low, high| dice.shuffled(menu.iter().copied()).into_iter().take(dice.range(low, high));
     let least = if matches!(style.twist, Twist::Stacked | Twist::Labelled | Twist::Blocks) { 2 } else { 0 };
-    let mut menu: Vec<(&str, Kind)> = Vec::new();
+    let mut menu: Vec<(&str, Content)> = Vec::new();
     match style.theme {
         _ if style.twist == Twist::Leaders => menu.push(dice.pick(&[PERSON, COMPANY, THING])),
         Theme::Business => {
@@ -110,7 +110,7 @@ pub fn fields(style: &Style, levels: &[Level]) -> Vec<Field> {
 
     let money = money_format(style);
     let mut fields: Vec<Field> =
-        menu.iter().map(|&(names, kind)| field(style, style.say(names), kind, money)).collect();
+        menu.iter().map(|&(names, content)| field(style, style.say(names), content, money)).collect();
     vary(style, &mut fields);
     if style.theme == Theme::Series {
         fields.extend(series(style, money));
@@ -144,19 +144,19 @@ fn money_format(style: &Style) -> NumberFormat {
     NumberFormat { decimals, thousands, decimal_comma, drops_zero, prefix, fill, suffix: "", minus }
 }
 
-fn field(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Field {
+fn field(style: &Style, name: String, content: Content, money: NumberFormat) -> Field {
     let dice = style.dice;
-    if matches!(kind, Count | Quantity | Money | Price | Percent | Measure | Spread | Balance) {
-        return numbers(style, name, kind, money);
+    if matches!(content, Count | Quantity | Money | Price | Percent | Measure | Spread | Balance) {
+        return numbers(style, name, content, money);
     }
     let (form, step) = (dice.range(0, 3), dice.pick(&[1, 1, 3, 40]));
-    let mut counter = if kind == Serial { dice.pick(&[0, 0, 100, 4710, 208_300]) } else { dice.range(0, 300) };
+    let mut counter = if content == Serial { dice.pick(&[0, 0, 100, 4710, 208_300]) } else { dice.range(0, 300) };
     let time = dice.word("H:M|H:M:S|h:M P|Y-m-d H:M:S|Y-m-dTH:M:S|m/d/Y H:M");
-    let pattern = if let Code(patterns) = kind { dice.word(patterns) } else { "" };
+    let pattern = if let Code(patterns) = content { dice.word(patterns) } else { "" };
     let cell = |_| {
         counter += dice.range(1, step);
         let (first, last) = (style.say(FIRST_NAMES), style.say(LAST_NAMES));
-        match kind {
+        match content {
             Code(_) => dice.code(pattern),
             Choice(list) => style.fill(list),
             Serial if form == 0 => format!("{counter:07}"),
@@ -177,14 +177,14 @@ fn field(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Field 
         }
     };
     let cells = (0..style.rows).map(cell).collect();
-    let (sort, align) = match kind {
+    let (sort, align) = match content {
         Exponent => (Sort::Number { decimal_comma: false }, Align::Right),
         Date | Time => (Sort::Date, Align::Left),
         Serial => (Sort::Text, dice.pick(&[Align::Right, Align::Right, Align::Left])),
         Code(_) | Choice(_) if dice.chance(15) => (Sort::Text, dice.pick(&[Align::Centre, Align::Right])),
         _ => (Sort::Text, Align::Left),
     };
-    Field { name, unit: "", sort, align, cells, kind, format: money, values: Vec::new() }
+    Field { name, unit: "", sort, align, cells, content, format: money, values: Vec::new() }
 }
 
 fn sentence(style: &Style, clauses: usize) -> String {
@@ -193,10 +193,10 @@ fn sentence(style: &Style, clauses: usize) -> String {
     clauses.fold(format!("{action} {thing}"), |text, clause| text + " " + &style.case(&style.dice.code(clause)))
 }
 
-fn numbers(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Field {
+fn numbers(style: &Style, name: String, content: Content, money: NumberFormat) -> Field {
     let dice = style.dice;
     let plain = NumberFormat { decimal_comma: money.decimal_comma, minus: ("-", ""), ..NumberFormat::default() };
-    let (format, digits, unit) = match kind {
+    let (format, digits, unit) = match content {
         Count | Quantity => {
             (NumberFormat { thousands: money.thousands && money.decimals > 0, ..plain }, dice.range(1, 5), "")
         }
@@ -208,7 +208,7 @@ fn numbers(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Fiel
         Price => (money, money.decimals + dice.range(2, 3), ""),
         _ => (money, money.decimals + dice.range(3, 5), ""),
     };
-    let negatives = match kind {
+    let negatives = match content {
         Measure => dice.pick(&[0, 0, 40]),
         Money => dice.pick(&[0, 0, 12]),
         _ => 0,
@@ -216,23 +216,32 @@ fn numbers(style: &Style, name: String, kind: Kind, money: NumberFormat) -> Fiel
     let zeros = dice.pick(&[0, 0, 0, 0, 25]);
     let value = |_| {
         let size = dice.range(1, 10usize.pow(digits.saturating_sub(dice.pick(&[0, 0, 1])).max(1) as u32) - 1) as i64;
-        if kind != Spread && dice.chance(zeros) { 0 } else { size * if dice.chance(negatives) { -1 } else { 1 } }
+        if content != Spread && dice.chance(zeros) { 0 } else { size * if dice.chance(negatives) { -1 } else { 1 } }
     };
     let values: Vec<i64> = (0..style.rows).map(value).collect();
     // Amounts are always printed, or a row could be left looking like a heading.
-    let hides_zero = style.twist != Twist::Blocks && kind != Money && dice.chance(50);
+    let hides_zero = style.twist != Twist::Blocks && content != Money && dice.chance(50);
     let nil = dice.word("|||-|--|n/a");
     let cell = |&value: &i64| if value == 0 && hides_zero { nil.into() } else { format.print(value) };
     let cells = values.iter().map(cell).collect();
     let align = if style.theme == Theme::System && dice.chance(40) { Align::Left } else { Align::Right };
-    Field { name, unit, sort: Sort::Number { decimal_comma: money.decimal_comma }, align, cells, kind, format, values }
+    Field {
+        name,
+        unit,
+        sort: Sort::Number { decimal_comma: money.decimal_comma },
+        align,
+        cells,
+        content,
+        format,
+        values,
+    }
 }
 
 /// Leaves some text blank, repeats or cuts some, and now and then names a row like a total.
 fn vary(style: &Style, fields: &mut [Field]) {
     let dice = style.dice;
     let may_be_blank = fields.len() > 3;
-    let has_key = matches!(fields[0].kind, Serial | Code(_) | Date);
+    let has_key = matches!(fields[0].content, Serial | Code(_) | Date);
     for field in fields.iter_mut().skip(1).filter(|field| matches!(field.sort, Sort::Text | Sort::Date)) {
         let (blanks, repeats) = dice.pick(&[(0, 0), (0, 0), (0, 0), (0, 0), (0, 0), (0, 60), (25, 0)]);
         for row in 1..style.rows {
@@ -242,10 +251,10 @@ fn vary(style: &Style, fields: &mut [Field]) {
                 field.cells[row].clear();
             }
         }
-        if matches!(field.kind, Company | Thing) && has_key && dice.chance(20) {
+        if matches!(field.content, Company | Thing) && has_key && dice.chance(20) {
             field.cells[dice.range(0, style.rows - 1)] = style.say(FALSE_TOTALS);
         }
-        if matches!(field.kind, Company | Thing | Sentence) && style.twist == Twist::None && dice.chance(30) {
+        if matches!(field.content, Company | Thing | Sentence) && style.twist == Twist::None && dice.chance(30) {
             let limit = (widest(&field.cells) * 3 / 4).max(10);
             field.cells.iter_mut().for_each(|cell| *cell = cell.chars().take(limit).collect());
         }

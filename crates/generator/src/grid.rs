@@ -1,6 +1,6 @@
 //! Sets columns side by side, with their headings, rules and boxes.
 
-use crate::field::{Field, Kind};
+use crate::field::{Content, Field};
 use crate::style::{Style, Twist};
 use crate::text::{Align, indent, pad, rule, widest, width, wrap};
 
@@ -69,12 +69,13 @@ impl<'a> Grid<'a> {
         let (dice, mut slots) = (style.dice, Vec::new());
         let wraps_many = dice.chance(35);
         for field in fields {
-            let is_name = matches!(field.kind, Kind::Company | Kind::Thing) && (!slots.is_empty() || style.depth == 0);
-            let wraps = style.twist == Twist::Wraps && (field.kind == Kind::Sentence || (is_name && wraps_many));
+            let is_name =
+                matches!(field.content, Content::Company | Content::Thing) && (!slots.is_empty() || style.depth == 0);
+            let wraps = style.twist == Twist::Wraps && (field.content == Content::Sentence || (is_name && wraps_many));
             let mut needed = widest(&field.cells) + dice.range(0, look.slack);
             if wraps {
                 needed = if is_name { dice.range(13, 17) } else { dice.range(18, 38) };
-            } else if field.is_summed() || field.kind == Kind::Balance {
+            } else if field.is_summed() || field.content == Content::Balance {
                 let largest: i64 = field.values.iter().map(|value| value.abs()).sum();
                 needed = needed.max(width(&field.format.print(-largest)));
             }

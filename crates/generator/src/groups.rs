@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::field::{Field, Kind};
+use crate::field::{Content, Field};
 use crate::report::{Column, Sort};
 use crate::style::{NumberFormat, Style, Twist, company};
 use crate::text::{Align, indent, pad, put, rule, width};
@@ -177,8 +177,8 @@ impl Level {
     /// The level as a leading column.
     pub fn field(&self) -> Field {
         let Column { name, sort, cells } = self.column(&self.label, Sort::Carried, |group| group.title().into());
-        let (kind, format) = (Kind::Choice(""), NumberFormat::default());
-        Field { name, unit: "", sort, align: Align::Left, cells, kind, format, values: Vec::new() }
+        let (content, format) = (Content::Choice(""), NumberFormat::default());
+        Field { name, unit: "", sort, align: Align::Left, cells, content, format, values: Vec::new() }
     }
 
     /// `name_at` is where the rows' second column starts, and `suffix` marks a heading that is printed again.

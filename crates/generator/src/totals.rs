@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::field::Kind;
+use crate::field::Content;
 use crate::grid::{Grid, Slot};
 use crate::style::{Style, Twist};
 use crate::text::{Align, indent, pad, rule, width};
@@ -105,7 +105,7 @@ pub fn balance(style: &Style, grid: &Grid, label: &str, row: usize, is_before: b
     let (Twist::Balances, [.., debit, credit, _]) = (style.twist, &grid.slots[..]) else { return Vec::new() };
     let change = if is_before { debit.field.values[row] - credit.field.values[row] } else { 0 };
     let value = |slot: &Slot| {
-        (slot.field.kind == Kind::Balance).then(|| slot.field.format.print(slot.field.values[row] - change))
+        (slot.field.content == Content::Balance).then(|| slot.field.format.print(slot.field.values[row] - change))
     };
     labelled(grid, label, if style.year.is_multiple_of(2) { Align::Left } else { Align::Centre }, value)
 }

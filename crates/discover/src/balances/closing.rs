@@ -37,11 +37,12 @@ pub fn prove(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
 
 /// With the numbers of the balances' lines.
 fn proven(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Option<(Mapping, Vec<u64>)> {
-    let kinds = mapping.kinds();
-    let mut with_tables = (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name().is_some());
+    let record_types = mapping.kinds();
+    let mut with_tables =
+        (0..record_types.len()).filter(|&record_type| record_types[record_type].record.table_name().is_some());
     let rows = with_tables.next().filter(|_| with_tables.next().is_none() && !mapping.is_flat())?;
     let is_amount = |field: &&Field| field.field_type == FieldType::Decimal && !field.skip && field.check.is_none();
-    let amounts: Vec<&Field> = kinds[rows].record.fields.iter().rev().filter(is_amount).take(2).collect();
+    let amounts: Vec<&Field> = record_types[rows].record.fields.iter().rev().filter(is_amount).take(2).collect();
     let head = Head::new(mapping, sample).filter(|_| !amounts.is_empty())?;
     let sheet = head.sheet_with(|_| false);
     let is_unwanted =
@@ -112,7 +113,7 @@ fn with_balances(
     let (first, mut last) = (record("opening_balance", opening)?, record("closing_balance", closing)?);
     let row = &mapping.record(rows)?.name;
     let sums = |field: &Field| {
-        [&first.name, row].map(|kind| format!("sum({}.{})", quoted_name(kind), quoted_name(&field.name)))
+        [&first.name, row].map(|record_type| format!("sum({}.{})", quoted_name(record_type), quoted_name(&field.name)))
     };
     let mut check = sums(&last.fields[0]).join(" + ");
     if let Some(credit) = last.fields.get(1) {

@@ -17,10 +17,11 @@ const ROWS: usize = 5;
 
 /// The balance is the last amount, and changes by the one or two before it.
 pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
-    let kinds = mapping.kinds();
-    let mut with_tables = (0..kinds.len()).filter(|&kind| kinds[kind].record.table_name().is_some());
-    let kind = with_tables.next().filter(|_| with_tables.next().is_none())?;
-    let record = kinds[kind].record;
+    let record_types = mapping.kinds();
+    let mut with_tables =
+        (0..record_types.len()).filter(|&record_type| record_types[record_type].record.table_name().is_some());
+    let record_type = with_tables.next().filter(|_| with_tables.next().is_none())?;
+    let record = record_types[record_type].record;
     let is_amount =
         |place: &usize| record.fields[*place].field_type == FieldType::Decimal && !record.fields[*place].skip;
     let amounts: Vec<usize> = (0..record.fields.len()).rev().filter(is_amount).take(3).collect();
@@ -31,7 +32,7 @@ pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
         let terms: String =
             signs.iter().zip(changes).rev().map(|(sign, &place)| format!(" {sign} sum({})", name(place))).collect();
         let mut checked = mapping.clone();
-        checked.record_mut(kind)?.fields[balance].check = Some(format!("previous({}){terms}", name(balance)));
+        checked.record_mut(record_type)?.fields[balance].check = Some(format!("previous({}){terms}", name(balance)));
         Some(checked)
     };
     let holds = |mapping: &Mapping, lines: u64| {

@@ -62,8 +62,8 @@ fn is_several_values(word: &str) -> bool {
         (1900..2100).contains(&part(0..4)) && (1..=12).contains(&part(4..6)) && (1..=31).contains(&part(6..8));
     // With 4 or 6 more digits it may be a time.
     let follows_date = starts_with_date && shape.starts_with("9999999999999") && shape.len() != 14;
-    let joins_kinds = shape.contains("99999AAA") || (digits >= MANY_DIGITS && shape.contains("99999A"));
-    shape.bytes().all(|sign| b"9A.,+-".contains(&sign)) && !is_iban && (is_long || follows_date || joins_kinds)
+    let joins_classes = shape.contains("99999AAA") || (digits >= MANY_DIGITS && shape.contains("99999A"));
+    shape.bytes().all(|sign| b"9A.,+-".contains(&sign)) && !is_iban && (is_long || follows_date || joins_classes)
 }
 
 /// For records whose fields have nothing between them, or are binary.

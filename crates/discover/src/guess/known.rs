@@ -49,8 +49,8 @@ pub fn recognise(sample: &Sample) -> Option<Guess> {
     MAPPINGS.iter().find_map(|format| saving.inputs(format).find_map(|input| fits(format, input)))
 }
 
-/// The number of the first line that a record matches. Every guess asks this of every format, so a condition is compiled
-/// only if some line has passed those before it.
+/// The number of the first line that a record matches. Every guess asks this of every format, so a condition is
+/// compiled only if some line has passed those before it.
 fn first_of(record: &Record, lines: &[Line], input: &Input) -> Option<u64> {
     let mut lines = Vec::from_iter(lines);
     for condition in &record.matching.0 {
@@ -95,8 +95,13 @@ fn without_header(mut mapping: Mapping, sample: &Sample) -> Option<Guess> {
 
 /// The length of the format's records.
 fn width(format: &Mapping) -> u32 {
-    let kinds = format.kinds();
-    kinds.iter().flat_map(|kind| &kind.record.fields).filter_map(|field| Some(field.range()?.end)).max().unwrap_or(0)
+    let record_types = format.kinds();
+    record_types
+        .iter()
+        .flat_map(|record_type| &record_type.record.fields)
+        .filter_map(|field| Some(field.range()?.end))
+        .max()
+        .unwrap_or(0)
 }
 
 /// What a file's bytes show of how it was saved.

@@ -67,7 +67,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     }
     doubts.append(&mut guess.doubts);
     let has_heading = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
-    let is_named = |kind: &Kind| kind.record.fields.iter().any(|field| !field.unnamed.0);
+    let is_named = |record_type: &Kind| record_type.record.fields.iter().any(|field| !field.unnamed.0);
     if !has_heading && (looks_like_records || !guess.mapping.kinds().iter().any(is_named)) {
         doubts.splice(0..0, touching);
     }

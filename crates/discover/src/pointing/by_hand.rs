@@ -1,4 +1,4 @@
-//! Changes to one kind of a mapping that a person has built, which leave the others as they are.
+//! Changes to one record type of a mapping that a person has built, which leave the others as they are.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +23,7 @@ use crate::stretches::Stretches;
 use crate::trial::Trial;
 use crate::values::STUDIED;
 
-/// The changed mapping, and the kind that the lesson was about.
+/// The changed mapping, and the record type that the lesson was about.
 pub fn change(
     mapping: &Mapping,
     sample: &Sample,
@@ -38,47 +38,52 @@ pub fn change(
         if lesson != Lesson::New(Meaning::Ignore) {
             return Err("This line has no text to read. It can only be left out.".into());
         }
-        let kind = ignore(&mut changed, only(matches::of_rules(&[example])));
-        return Ok((changed, kind));
+        let record_type = ignore(&mut changed, only(matches::of_rules(&[example])));
+        return Ok((changed, record_type));
     };
     let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
-    let kind_of = |place: usize| {
+    let record_type_of = |place: usize| {
         let (line, taken) = (&sheet.lines[place], &trial.taken);
         let found = taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok().filter(|_| line.run == 0);
         found.map(|nth| taken[nth]).filter(|taken| taken.nth == 1).map(|taken| taken.kind)
     };
     let pointed = Pointed {
         matcher: Matcher::new(&sheet, &mapping.input),
-        kinds: (0..sheet.lines.len()).map(kind_of).collect(),
+        record_types: (0..sheet.lines.len()).map(record_type_of).collect(),
         place,
     };
     let alike = pointed.alike(lesson == Lesson::New(Meaning::Detail));
 
-    // A line that is like those of a kind with this meaning joins it, where a second kind would split the table.
+    // A line that is like those of a record type with this meaning joins it, where a second record type would split the
+    // table.
     let lesson = match lesson {
-        Lesson::New(meaning) if codes.is_none() => pointed.kind_like_it(mapping, meaning).map_or(lesson, Lesson::Is),
+        Lesson::New(meaning) if codes.is_none() => {
+            pointed.record_type_like_it(mapping, meaning).map_or(lesson, Lesson::Is)
+        }
         _ => lesson,
     };
-    let kind = match lesson {
-        Lesson::New(meaning) => pointed.add_kind(&mut changed, &alike, meaning, codes)?,
-        Lesson::Is(kind) | Lesson::IsNot(kind) => kind,
+    let record_type = match lesson {
+        Lesson::New(meaning) => pointed.add_record_type(&mut changed, &alike, meaning, codes)?,
+        Lesson::Is(record_type) | Lesson::IsNot(record_type) => record_type,
         _ => return Err("That is said of no line type.".into()),
     };
-    let name = changed.record(kind).ok_or("That line type is gone.")?.name.clone();
-    if let Lesson::Is(kind) = lesson {
-        let is_wanted = |place: &usize| pointed.kinds[*place] == Some(kind) || alike.binary_search(place).is_ok();
+    let name = changed.record(record_type).ok_or("That line type is gone.")?.name.clone();
+    if let Lesson::Is(record_type) = lesson {
+        let is_wanted =
+            |place: &usize| pointed.record_types[*place] == Some(record_type) || alike.binary_search(place).is_ok();
         let wanted: Vec<usize> = (0..sheet.lines.len()).filter(is_wanted).collect();
-        pointed.refine(&mut changed, kind, &wanted, 0..sheet.lines.len());
+        pointed.refine(&mut changed, record_type, &wanted, 0..sheet.lines.len());
     }
-    // The kind that has the line gives it up, unless it is tried later anyway.
-    let taker = pointed.kinds[place].and_then(|taker| Some((taker, changed.kind_named(&mapping.record(taker)?.name)?)));
-    if let Some((was, is)) = taker.filter(|(_, is)| *is < kind || lesson == Lesson::IsNot(*is)) {
+    // The record type that has the line gives it up, unless it is tried later anyway.
+    let taker =
+        pointed.record_types[place].and_then(|taker| Some((taker, changed.kind_named(&mapping.record(taker)?.name)?)));
+    if let Some((was, is)) = taker.filter(|(_, is)| *is < record_type || lesson == Lesson::IsNot(*is)) {
         let rest: Vec<usize> = pointed.lines_of(was).filter(|place| !alike.contains(place)).collect();
         pointed.refine(&mut changed, is, &rest, alike.iter().copied());
     }
     changed.forget_missing();
-    let kind = changed.kind_named(&name).unwrap_or(0);
-    Ok((changed, kind))
+    let record_type = changed.kind_named(&name).unwrap_or(0);
+    Ok((changed, record_type))
 }
 
 /// Ignores each line that has the text anywhere.
@@ -87,11 +92,11 @@ pub fn without(mapping: &Mapping, text: &str) -> Result<(Mapping, usize), String
         return Err("The selection has no text.".into());
     }
     let mut changed = mapping.clone();
-    let kind = ignore(&mut changed, only(Condition { text: Some(text.into()), ..Condition::default() }));
-    Ok((changed, kind))
+    let record_type = ignore(&mut changed, only(Condition { text: Some(text.into()), ..Condition::default() }));
+    Ok((changed, record_type))
 }
 
-/// Adds to the kind that ignores lines, and gives its number.
+/// Adds to the record type that ignores lines, and gives its number.
 fn ignore(mapping: &mut Mapping, matching: Match) -> usize {
     let is_plain = |record: &Record| {
         record.role == Role::Ignore && record.lines == 1 && !record.matching.is_empty() && !record.total
@@ -109,43 +114,48 @@ fn ignore(mapping: &mut Mapping, matching: Match) -> usize {
 /// The line that is pointed at, among the others.
 struct Pointed<'a, 'b> {
     matcher: Matcher<'a, 'b>,
-    /// For each line, the kind whose record it starts.
-    kinds: Vec<Option<usize>>,
+    /// For each line, the record type whose record it starts.
+    record_types: Vec<Option<usize>>,
     place: usize,
 }
 
 impl Pointed<'_, '_> {
-    fn lines_of(&self, kind: usize) -> impl Iterator<Item = usize> {
-        (0..self.kinds.len()).filter(move |&place| self.kinds[place] == Some(kind))
+    fn lines_of(&self, record_type: usize) -> impl Iterator<Item = usize> {
+        (0..self.record_types.len()).filter(move |&place| self.record_types[place] == Some(record_type))
     }
 
-    fn kind_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
-        let (lines, kinds) = (&self.matcher.sheet.lines, mapping.kinds());
+    fn record_type_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
+        let (lines, record_types) = (&self.matcher.sheet.lines, mapping.kinds());
         let is_like = |place: usize| lines[place].likeness(&lines[self.place]) >= ALIKE || meaning == Meaning::Detail;
-        let has_meaning = |kind: &usize| meaning != Meaning::Ignore && Meaning::of(kinds[*kind].record, 1) == meaning;
-        (0..kinds.len()).filter(has_meaning).find(|&kind| self.lines_of(kind).take(50).any(is_like))
+        let has_meaning = |record_type: &usize| {
+            meaning != Meaning::Ignore && Meaning::of(record_types[*record_type].record, 1) == meaning
+        };
+        (0..record_types.len())
+            .filter(has_meaning)
+            .find(|&record_type| self.lines_of(record_type).take(50).any(is_like))
     }
 
-    /// The lines that are meant with it. Where those of its shape are most of a kind, only its first word can tell.
+    /// The lines that are meant with it. Where those of its shape are most of a record type, only its first word can
+    /// tell.
     fn alike(&self, are_rows: bool) -> Vec<usize> {
-        let (lines, own) = (&self.matcher.sheet.lines, self.kinds[self.place]);
+        let (lines, own) = (&self.matcher.sheet.lines, self.record_types[self.place]);
         let example = &lines[self.place];
         let is_alike = |place: &usize| {
             let line = &lines[*place];
             let has_shape = line.likeness(example) >= ALIKE || (!are_rows && lead(line) == lead(example));
-            self.kinds[*place] == own && line.says_total == example.says_total && has_shape
+            self.record_types[*place] == own && line.says_total == example.says_total && has_shape
         };
         let mut alike: Vec<usize> = (0..lines.len()).filter(is_alike).collect();
-        if !are_rows && own.is_some_and(|kind| alike.len() * 2 > self.lines_of(kind).count()) {
+        if !are_rows && own.is_some_and(|record_type| alike.len() * 2 > self.lines_of(record_type).count()) {
             let first_word = |place: usize| lines[place].text(&lines[place].words[0]);
             alike.retain(|&place| first_word(place) == first_word(self.place));
         }
         alike
     }
 
-    /// Has a kind take the `wanted` lines and none of the `others`, keeping the conditions that allow it.
-    fn refine(&self, mapping: &mut Mapping, kind: usize, wanted: &[usize], others: impl Iterator<Item = usize>) {
-        let Some(record) = mapping.record_mut(kind).filter(|_| !wanted.is_empty()) else { return };
+    /// Has a record type take the `wanted` lines and none of the `others`, keeping the conditions that allow it.
+    fn refine(&self, mapping: &mut Mapping, record_type: usize, wanted: &[usize], others: impl Iterator<Item = usize>) {
+        let Some(record) = mapping.record_mut(record_type).filter(|_| !wanted.is_empty()) else { return };
         let is_of_text = |condition: &Condition| {
             only(condition.clone()).conditions().iter().all(|each| each.field.is_none() && each.page_line.is_none())
         };
@@ -160,7 +170,7 @@ impl Pointed<'_, '_> {
         record.matching.0.extend(beside);
     }
 
-    fn add_kind(
+    fn add_record_type(
         &self,
         mapping: &mut Mapping,
         alike: &[usize],
@@ -172,27 +182,29 @@ impl Pointed<'_, '_> {
             return Ok(ignore(mapping, record.matching));
         }
         record.name = unused_name(&record.name, |name| mapping.kind_named(name).is_some());
-        let kinds = mapping.kinds();
-        let is_data = |kind: &usize| kinds[*kind].record.role == Role::Data && !kinds[*kind].record.is_total();
-        let above = self.kinds[..self.place].iter().rev().flatten().copied().find(is_data);
-        let below = self.kinds[self.place + 1..].iter().flatten().copied().find(is_data);
-        let is_heading = |kind: usize| kinds[kind].record.table_name().is_none();
+        let record_types = mapping.kinds();
+        let is_data = |record_type: &usize| {
+            record_types[*record_type].record.role == Role::Data && !record_types[*record_type].record.is_total()
+        };
+        let above = self.record_types[..self.place].iter().rev().flatten().copied().find(is_data);
+        let below = self.record_types[self.place + 1..].iter().flatten().copied().find(is_data);
+        let is_heading = |record_type: usize| record_types[record_type].record.table_name().is_none();
         let placement = match (meaning, above, below) {
             (Meaning::Continuation, None, _) => return Err("First say what the line above this one is.".into()),
             (Meaning::Continuation, above, _) => Placement::Inside(above),
-            (Meaning::PageHeading, ..) if !kinds.is_empty() => Placement::Before(0),
+            (Meaning::PageHeading, ..) if !record_types.is_empty() => Placement::Before(0),
             (Meaning::GroupHeading, _, Some(below)) => Placement::Before(below),
             (_, Some(above), _) if is_heading(above) => Placement::Inside(Some(above)),
             // One that takes every line has to come last.
-            (_, Some(above), _) if kinds[above].record.matching.is_empty() => Placement::Before(above),
+            (_, Some(above), _) if record_types[above].record.matching.is_empty() => Placement::Before(above),
             (_, Some(above), _) => Placement::After(above),
             _ => Placement::Inside(None),
         };
-        let kind = mapping.insert_kind(record, placement).ok_or("There is no place for such a line.")?;
+        let record_type = mapping.insert_kind(record, placement).ok_or("There is no place for such a line.")?;
         if meaning == Meaning::GroupHeading && below.is_some() {
-            mapping.move_kind(kind + 1, Placement::Inside(Some(kind)));
+            mapping.move_kind(record_type + 1, Placement::Inside(Some(record_type)));
         }
-        Ok(kind)
+        Ok(record_type)
     }
 
     fn record(&self, alike: &[usize], meaning: Meaning, codes: Option<&TypeCodes>) -> Record {

@@ -1,7 +1,7 @@
 //! What becomes of a mapping when a person says what a line is.
 //!
 //! That is a hint, and the search makes the mapping again with it and the earlier ones. The fields and names that the
-//! person has set are carried over. A mapping whose kinds the person has made cannot be made again, and is
+//! person has set are carried over. A mapping whose record types the person has made cannot be made again, and is
 //! [`by_hand`]'s to change.
 //!
 //! A true hint must never make things worse, and a search may. So the real reader tries each way to follow the hint,
@@ -108,9 +108,9 @@ impl<'a> Pupil<'a> {
     }
 
     /// For a change that no search has made.
-    fn changed(&self, (mapping, kind): (Mapping, usize), hint: Option<Hint>) -> Taught {
+    fn changed(&self, (mapping, record_type): (Mapping, usize), hint: Option<Hint>) -> Taught {
         let hints = hint.map_or_else(|| self.hints.clone(), |hint| self.with(&hint));
-        Taught { mapping, kind, effect: Effect::default(), hints, open: None }
+        Taught { mapping, kind: record_type, effect: Effect::default(), hints, open: None }
     }
 
     fn with_effect(&self, taught: Taught, is_total: bool) -> Taught {
@@ -139,8 +139,9 @@ impl<'a> Pupil<'a> {
             let is_better = |new: &Mapping| self.now.is_bettered_by(&Reading::new(new, self.sample));
             let better =
                 searched.filter(|(harm, new)| is_same(&new.mapping) || (harm.is_none() && is_better(&new.mapping)));
-            let same =
-                || self.changed((self.mapping.clone(), self.now.kind_of(number).unwrap_or(0)), Some(hint.clone()));
+            let same = || {
+                self.changed((self.mapping.clone(), self.now.record_type_of(number).unwrap_or(0)), Some(hint.clone()))
+            };
             return Ok(better.map_or_else(same, |(_, taught)| taught));
         }
         let own = || by_hand().map(|changed| weighed(self.changed(changed, Some(hint.clone()))));
@@ -152,7 +153,7 @@ impl<'a> Pupil<'a> {
         if !harm.is_grave() {
             return Ok(taught);
         }
-        // The kinds that were made by hand are given up only where they cannot be built on.
+        // The record types that were made by hand are given up only where they cannot be built on.
         let fresh = (may_search && in_use.is_none())
             .then(|| self.searched(&hint, &search_again(&self.mapping.input, self.sample, &[]).mapping));
         let fresh = fresh.flatten().map(weighed).filter(|(harm, _)| !harm.defies && !harm.is_grave());
@@ -183,8 +184,8 @@ impl<'a> Pupil<'a> {
         let Guess { mapping: mut after, questions, doubts } = search_again(&mapping.input, sample, &hints);
         let counterparts = self.now.counterparts(&Reading::new(&after, sample));
         let guessed = before.kinds();
-        for (kind, counterpart) in counterparts {
-            let record = mapping.record(kind)?;
+        for (record_type, counterpart) in counterparts {
+            let record = mapping.record(record_type)?;
             let own = |field: &&Field| guessed.iter().all(|guessed| !guessed.record.fields.contains(field));
             record.fields.iter().filter(own).for_each(|field| carry_over(field, &mut after, counterpart));
             if before.kind_named(&record.name).is_none() && after.kind_named(&record.name).is_none() {
@@ -194,11 +195,18 @@ impl<'a> Pupil<'a> {
         after.forget_missing();
         after.validate().ok()?;
         let line = if let Hint::Only { only } = hint { Some(*only) } else { hint.line() };
-        let kind = line.and_then(|number| Reading::new(&after, sample).kind_of(number)).unwrap_or(0);
-        Some(Taught { mapping: after, kind, effect: Effect::default(), hints, open: Some((questions, doubts)) })
+        let record_type = line.and_then(|number| Reading::new(&after, sample).record_type_of(number)).unwrap_or(0);
+        Some(Taught {
+            mapping: after,
+            kind: record_type,
+            effect: Effect::default(),
+            hints,
+            open: Some((questions, doubts)),
+        })
     }
 
-    /// The guess from which the mapping has its kinds, unless they are made by hand. The last hints may have left it as it was.
+    /// The guess from which the mapping has its record types, unless they are made by hand. The last hints may have
+    /// left it as it was.
     fn guess_in_use(&self) -> Option<Mapping> {
         const TRIED: usize = 4;
         if self.mapping.records.is_empty() {
@@ -211,21 +219,23 @@ impl<'a> Pupil<'a> {
     }
 }
 
-/// The kinds, less their names and fields.
+/// The record types, less their names and fields.
 fn structure(mapping: &Mapping) -> Vec<impl PartialEq> {
-    let of = |kind: &Kind| (kind.depth, kind.record.role, kind.record.lines, kind.record.matching.clone());
+    let of = |record_type: &Kind| {
+        (record_type.depth, record_type.record.role, record_type.record.lines, record_type.record.matching.clone())
+    };
     mapping.kinds().iter().map(of).collect()
 }
 
-/// Puts a field in place of those that the kind has there. Checks of the first of them follow.
-fn carry_over(field: &Field, mapping: &mut Mapping, kind: usize) {
+/// Puts a field in place of those that the record type has there. Checks of the first of them follow.
+fn carry_over(field: &Field, mapping: &mut Mapping, record_type: usize) {
     let is_in_the_way = |other: &Field| match field.range().zip(other.range()) {
         Some((own, theirs)) => other.line == field.line && overlap(&own, &theirs) > 0,
         None => other.place == field.place,
     };
-    let first = mapping.record(kind).and_then(|record| record.fields.iter().position(is_in_the_way));
+    let first = mapping.record(record_type).and_then(|record| record.fields.iter().position(is_in_the_way));
     if let Some(place) = first {
-        mapping.rename_field(kind, place, &field.name);
+        mapping.rename_field(record_type, place, &field.name);
     }
     if !field.field_type.is_exact() {
         // Only numbers add up.
@@ -234,7 +244,7 @@ fn carry_over(field: &Field, mapping: &mut Mapping, kind: usize) {
             record.fields.iter_mut().for_each(|field| drop(field.check.take_if(|check| check.ends_with(&sum))))
         });
     }
-    if let Some(record) = mapping.record_mut(kind) {
+    if let Some(record) = mapping.record_mut(record_type) {
         record.fields.retain(|other| !is_in_the_way(other));
         record.fields.insert(first.unwrap_or(record.fields.len()), field.clone());
     }

@@ -43,7 +43,7 @@ fn gives_values(meaning: Option<Meaning>) -> bool {
 }
 
 pub struct Reading<'a> {
-    kinds: Vec<Kind<'a>>,
+    record_types: Vec<Kind<'a>>,
     trial: Trial,
     is_partial: bool,
 }
@@ -52,7 +52,7 @@ impl<'a> Reading<'a> {
     pub fn new(mapping: &'a Mapping, sample: &Sample) -> Self {
         let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
         let is_partial = !sample.is_whole() || trial.read + trial.rejected >= STUDIED;
-        Self { kinds: mapping.kinds(), trial, is_partial }
+        Self { record_types: mapping.kinds(), trial, is_partial }
     }
 
     fn taken(&self, number: u64) -> Option<Taken> {
@@ -60,18 +60,19 @@ impl<'a> Reading<'a> {
         taken.get(taken.partition_point(|taken| taken.number < number)).copied().filter(|taken| taken.number == number)
     }
 
-    pub fn kind_of(&self, number: u64) -> Option<usize> {
+    pub fn record_type_of(&self, number: u64) -> Option<usize> {
         self.taken(number).map(|taken| taken.kind)
     }
 
     pub fn record_of(&self, number: u64) -> Option<&'a Record> {
-        self.kind_of(number).map(|kind| self.kinds[kind].record)
+        self.record_type_of(number).map(|record_type| self.record_types[record_type].record)
     }
 
     /// None for a reject. A line that is set aside is not needed, though it may be a page heading too.
     fn meaning_of(&self, number: u64) -> Option<Meaning> {
         let taken = self.taken(number);
-        let meaning = taken.map_or(Meaning::Ignore, |taken| Meaning::of(self.kinds[taken.kind].record, taken.nth));
+        let meaning =
+            taken.map_or(Meaning::Ignore, |taken| Meaning::of(self.record_types[taken.kind].record, taken.nth));
         self.trial.faulty_lines.binary_search(&number).is_err().then_some(meaning)
     }
 
@@ -150,8 +151,9 @@ impl<'a> Reading<'a> {
     }
 
     fn columns(&self) -> Vec<&str> {
-        let gives_columns = |kind: &&Kind| kind.record.role != Role::Ignore && !kind.record.is_total();
-        let fields = self.kinds.iter().filter(gives_columns).flat_map(|kind| &kind.record.fields);
+        let gives_columns =
+            |record_type: &&Kind| record_type.record.role != Role::Ignore && !record_type.record.is_total();
+        let fields = self.record_types.iter().filter(gives_columns).flat_map(|record_type| &record_type.record.fields);
         let mut seen = BTreeSet::new();
         fields.filter(|field| !field.skip).map(|field| field.name.as_str()).filter(|name| seen.insert(*name)).collect()
     }
@@ -180,14 +182,14 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Each kind with the one of the same role that takes most of its lines in the other reading.
+    /// Each record type with the one of the same role that takes most of its lines in the other reading.
     pub fn counterparts(&self, other: &Self) -> Vec<(usize, usize)> {
-        let counterpart = |(kind, Kind { record, .. }): (usize, &Kind)| {
-            let own = self.trial.taken.iter().filter(|taken| taken.kind == kind);
-            let counterpart = commonest(own.filter_map(|taken| other.kind_of(taken.number)))?;
-            let theirs = other.kinds[counterpart].record;
-            (theirs.role == record.role && theirs.total == record.total).then_some((kind, counterpart))
+        let counterpart = |(record_type, Kind { record, .. }): (usize, &Kind)| {
+            let own = self.trial.taken.iter().filter(|taken| taken.kind == record_type);
+            let counterpart = commonest(own.filter_map(|taken| other.record_type_of(taken.number)))?;
+            let theirs = other.record_types[counterpart].record;
+            (theirs.role == record.role && theirs.total == record.total).then_some((record_type, counterpart))
         };
-        self.kinds.iter().enumerate().filter_map(counterpart).collect()
+        self.record_types.iter().enumerate().filter_map(counterpart).collect()
     }
 }

@@ -5,7 +5,7 @@ use fanfold_protocol::Meaning;
 use super::columns::ENOUGH;
 use super::outline::building;
 use super::outline::nesting::Nesting;
-use super::outline::{Kind, Outline, Role, Standing};
+use super::outline::{LineType, Outline, Role, Standing};
 use super::rows::proposals;
 use super::rows::tables;
 use super::rows::template::{Column, Template};
@@ -127,13 +127,13 @@ impl<'a, 'b> Reading<'a, 'b> {
         let mut places: Vec<(usize, f32)> =
             of_rows.chain(self.outline.doubts.iter().copied().filter(|(_, odds)| *odds < DOUBTFUL / 2.0)).collect();
         // What every heading has is at worst a spare column.
-        let kinds = &self.outline.kinds;
-        let is_usual = |kind: &&Kind| {
-            matches!(kind.role, Role::Part { heading: Some(own) } if kinds[own].lines.len() == kind.lines.len())
-                && kind.lines.len() > 2
+        let line_types = &self.outline.line_types;
+        let is_usual = |line_type: &&LineType| {
+            matches!(line_type.role, Role::Part { heading: Some(own) } if line_types[own].lines.len() == line_type.lines.len())
+                && line_type.lines.len() > 2
         };
-        for kind in kinds.iter().filter(is_usual) {
-            places.retain(|(place, _)| self.odds[*place] > -DOUBTFUL || !kind.lines.contains(place));
+        for line_type in line_types.iter().filter(is_usual) {
+            places.retain(|(place, _)| self.odds[*place] > -DOUBTFUL || !line_type.lines.contains(place));
         }
         sort_by(&mut places, |one, other| one.1.total_cmp(&other.1));
         places.into_iter().map(|(place, _)| place).collect()
@@ -151,10 +151,14 @@ impl<'a, 'b> Reading<'a, 'b> {
             unexplained.iter().partition(|place| (rows[0]..rows[rows.len() - 1] + 2).contains(place));
         let has_figures =
             |place: &&usize| lines[**place].has_figures() && outline.standings[**place] != Standing::Total;
-        let count = |holds: fn(Role) -> bool| outline.kinds.iter().filter(|kind| holds(kind.role)).count() as f32;
-        let parts = outline.kinds.iter().filter(|kind| kind.role == Role::Part { heading: None });
+        let count = |holds: fn(Role) -> bool| {
+            outline.line_types.iter().filter(|line_type| holds(line_type.role)).count() as f32
+        };
+        let parts = outline.line_types.iter().filter(|line_type| line_type.role == Role::Part { heading: None });
         let repeated: usize = parts
-            .map(|kind| kind.lines.windows(2).filter(|pair| outline.gap(pair[0]) == outline.gap(pair[1])).count())
+            .map(|line_type| {
+                line_type.lines.windows(2).filter(|pair| outline.gap(pair[0]) == outline.gap(pair[1])).count()
+            })
             .sum();
         // Lines of another table may be as likely as the rows.
         let is_inside = |place: usize| (rows[0]..rows[rows.len() - 1]).contains(&place) && self.other_tables.is_empty();
@@ -227,10 +231,10 @@ impl<'a, 'b> Reading<'a, 'b> {
             mixed_columns: share_of(columns, Column::is_mixed),
             filled_cells: share(columns.iter().map(Column::filled).sum(), columns.len() * rows.len().min(ENOUGH)),
             others_like_rows: outline
-                .kinds
+                .line_types
                 .iter()
-                .filter(|kind| kind.role != Role::Total)
-                .filter_map(|kind| kind.lines.last())
+                .filter(|line_type| line_type.role != Role::Total)
+                .filter_map(|line_type| line_type.lines.last())
                 .map(like_rows)
                 .fold(0.0, f32::max),
             lowest_role: outline.doubts.iter().map(|(_, odds)| *odds).fold(CERTAIN, f32::min),

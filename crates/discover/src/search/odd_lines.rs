@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outline::nesting::Nesting;
-use super::outline::{Kind, Outline, Role, Standing};
+use super::outline::{LineType, Outline, Role, Standing};
 use super::rows::has_only_years;
 use super::rows::template::Column;
 use super::sheet::Printed;
@@ -73,10 +73,16 @@ pub fn named_amounts(outline: &Outline) -> Vec<usize> {
 
 /// Headings with figures in the rows' columns that only some rows stand under. They may be more of the row above.
 pub fn late_headings(outline: &Outline) -> Vec<usize> {
-    let is_late = |kind: &&Kind| kind.role == Role::Heading && kind.lines[0] > outline.rows[0];
+    let is_late = |line_type: &&LineType| line_type.role == Role::Heading && line_type.lines[0] > outline.rows[0];
     let has_figures =
         |place: &usize| outline.is_under_row(*place) && outline.has_figures_in_columns(&outline.sheet.lines[*place]);
-    outline.kinds.iter().filter(is_late).flat_map(|kind| kind.lines.iter().copied()).filter(has_figures).collect()
+    outline
+        .line_types
+        .iter()
+        .filter(is_late)
+        .flat_map(|line_type| line_type.lines.iter().copied())
+        .filter(has_figures)
+        .collect()
 }
 
 /// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.
@@ -121,7 +127,10 @@ pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
             && !outline.is_row(*place)
             && !line.says_page
             && head.iter().all(|title| title.common_words(line) < 0.5)
-            && !outline.kinds.iter().any(|kind| kind.role != Role::Other && kind.lines.binary_search(place).is_ok())
+            && !outline
+                .line_types
+                .iter()
+                .any(|line_type| line_type.role != Role::Other && line_type.lines.binary_search(place).is_ok())
     };
     (outline.rows[0] + 1..lines.len()).filter(is_dropped).collect()
 }
@@ -166,7 +175,8 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
     found
 }
 
-/// In a report with groups: lines that come just before rows and are unlike its headings, and headings that do not nest.
+/// In a report with groups: lines that come just before rows and are unlike its headings, and headings that do not
+/// nest.
 pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
     let (lines, nesting) = (&outline.sheet.lines, Nesting::new(outline));
     let Some(inner) = nesting.levels.last() else { return Vec::new() };
@@ -182,18 +192,18 @@ pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
             (1..outline.rows.len()).contains(&outline.gap(*place)) && outline.standings[*place] == Standing::Other;
         is_among_rows && line.copies == 1 && !line.says_page && !line.has_figures() && leads_on(*place)
     };
-    let is_loose = |(nth, kind): &(usize, &Kind)| match kind.role {
+    let is_loose = |(nth, line_type): &(usize, &LineType)| match line_type.role {
         Role::Other => true,
-        Role::Heading => nesting.level_of(*nth).is_none() && kind.lines[0] > outline.rows[0],
-        Role::Wrap { .. } | Role::Part { heading: None } => kind.lines.len() == 1,
+        Role::Heading => nesting.level_of(*nth).is_none() && line_type.lines[0] > outline.rows[0],
+        Role::Wrap { .. } | Role::Part { heading: None } => line_type.lines.len() == 1,
         _ => false,
     };
     let mut found: Vec<usize> = outline
-        .kinds
+        .line_types
         .iter()
         .enumerate()
         .filter(is_loose)
-        .flat_map(|(_, kind)| kind.lines.iter().copied())
+        .flat_map(|(_, line_type)| line_type.lines.iter().copied())
         .filter(is_odd)
         .collect();
     found.sort_unstable();

@@ -13,7 +13,8 @@ use crate::guess::words;
 /// Lines under a title within which its column headings come.
 const REACH: usize = 5;
 
-/// The section of the table that has the line with this number, and the indexes of its lines. None if it is the only one.
+/// The section of the table that has the line with this number, and the indexes of its lines. None if it is the only
+/// one.
 pub fn find(sheet: &Sheet, number: u64) -> Option<(Section, Range<u64>)> {
     let lines = &sheet.lines[..sheet.lines.partition_point(|line| line.run == 0)];
     let place = lines.iter().position(|line| line.line().number >= number)?;

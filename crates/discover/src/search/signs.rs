@@ -139,7 +139,8 @@ signs! {
         distance_below: 0,
         distance: -1,
         above_is_total: 0,
-        /// How far the line below has the numbers that it lacks, and lacks its first value; and the same of the line above.
+        /// How far the line below has the numbers that it lacks, and lacks its first value; and the same of the line
+        /// above.
         completed_below: -1,
         completes_above: 1,
         /// Whether it comes straight under the rule or the words that end the column headings.
@@ -234,7 +235,7 @@ signs! {
         period: 0,
         /// How alike the lines of one record are, at most.
         lines_alike: 0,
-        /// Kinds of heading that do not nest with the others.
+        /// Types of heading that do not nest with the others.
         loose_headings: -1,
         /// The rows in each of the innermost groups, if several groups all have as many.
         even_groups: 0,

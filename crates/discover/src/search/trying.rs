@@ -85,16 +85,16 @@ impl<'a, 'b> Search<'a, 'b> {
         for keeps_nesting in [true, false] {
             let faulty = self.places(&best.trial.faulty);
             let differing = if best.draft.agrees { self.places(&best.trial.differing) } else { Vec::new() };
-            let has_fault = |kind: &usize| {
-                let kind = &outline.kinds[*kind];
-                kind.role != Role::Other
-                    && faulty.iter().chain(&differing).any(|place| kind.lines.binary_search(place).is_ok())
+            let has_fault = |line_type: &usize| {
+                let line_type = &outline.line_types[*line_type];
+                line_type.role != Role::Other
+                    && faulty.iter().chain(&differing).any(|place| line_type.lines.binary_search(place).is_ok())
             };
-            let kinds: Vec<usize> = (0..outline.kinds.len()).filter(has_fault).collect();
-            if kinds.is_empty() {
+            let line_types: Vec<usize> = (0..outline.line_types.len()).filter(has_fault).collect();
+            if line_types.is_empty() {
                 break;
             }
-            plainer = Plainer { kinds: [plainer.kinds, kinds].concat(), has_no_levels: !keeps_nesting };
+            plainer = Plainer { line_types: [plainer.line_types, line_types].concat(), has_no_levels: !keeps_nesting };
             best = self
                 .try_draft(outline, &plainer)
                 .filter(|tried| tried.trial.rejected < best.trial.rejected)
@@ -131,8 +131,8 @@ impl<'a, 'b> Search<'a, 'b> {
         // A value that the type rejects is no damage if a person has called its line a row.
         if self.places(&trial.faulty).iter().any(|&place| self.said.contains(&(place, Meaning::Detail))) {
             let mut as_text = draft.mapping.clone();
-            for &(kind, place) in &trial.faulty_fields {
-                let field = as_text.record_mut(kind).and_then(|record| record.fields.get_mut(place));
+            for &(record_type, place) in &trial.faulty_fields {
+                let field = as_text.record_mut(record_type).and_then(|record| record.fields.get_mut(place));
                 if let Some(field) = field.filter(|field| field.check.is_none()) {
                     *field = field.retyped(FieldType::Text);
                 }

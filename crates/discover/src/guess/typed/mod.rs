@@ -40,55 +40,63 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     let mut codes =
         TypeCodes::find(&written, input).filter(|_| blanks <= 1 && input.carriage_control.is_none() && !is_prose)?;
 
-    // Kinds are numbered as they first come.
-    let (mut kinds, mut steps): (Vec<(usize, Vec<&Line>)>, Vec<Step>) = (Vec::new(), Vec::new());
+    // Record types are numbered as they first come.
+    let (mut record_types, mut steps): (Vec<(usize, Vec<&Line>)>, Vec<Step>) = (Vec::new(), Vec::new());
     for (run, lines) in stretches.runs.iter().enumerate() {
         for line in lines.iter().filter(is_evidence) {
             let Some(layout) = codes.admit(line) else { continue };
-            let kind = kinds.iter().position(|(other, _)| *other == layout).unwrap_or(kinds.len());
-            if kind == kinds.len() {
-                kinds.push((layout, Vec::new()));
+            let record_type = record_types.iter().position(|(other, _)| *other == layout).unwrap_or(record_types.len());
+            if record_type == record_types.len() {
+                record_types.push((layout, Vec::new()));
             }
-            kinds[kind].1.push(line);
-            steps.push(Step { kind, run });
+            record_types[record_type].1.push(line);
+            steps.push(Step { record_type, run });
         }
     }
 
-    let mut tree = Tree::new(steps, kinds.len());
+    let mut tree = Tree::new(steps, record_types.len());
     let (mut records, mut doubts, mut trailers) = (Vec::<(usize, Record)>::new(), Vec::new(), Vec::new());
-    for (kind, (layout, lines)) in kinds.iter().enumerate() {
-        let parent = tree.home(kind, |parent| !trailers.contains(&records[parent].1.name));
+    for (record_type, (layout, lines)) in record_types.iter().enumerate() {
+        let parent = tree.home(record_type, |parent| !trailers.contains(&records[parent].1.name));
         let name = unused_name(&codes.type_name(*layout), |name| records.iter().any(|(_, other)| other.name == name));
-        let is_once = parent.map_or(lines.len() == 1, |parent| !tree.under(kind, parent).repeats);
-        if is_once && (0..kind).any(|other| tree.parent(other) == parent && kinds[other].1.len() >= lines.len()) {
+        let is_once = parent.map_or(lines.len() == 1, |parent| !tree.under(record_type, parent).repeats);
+        if is_once
+            && (0..record_type).any(|other| tree.parent(other) == parent && record_types[other].1.len() >= lines.len())
+        {
             trailers.push(name.clone());
         }
-        tree.place(kind, parent);
+        tree.place(record_type, parent);
         let matching = codes.match_for(lines[0]);
         let fields = fields(lines, &matching, stretches.whole, &mut doubts);
-        records.push((kind, Record { matching, ..Record::new(name, fields) }));
+        records.push((record_type, Record { matching, ..Record::new(name, fields) }));
     }
-    for (kind, _) in records.iter().filter(|(_, record)| trailers.contains(&record.name)).cloned().collect::<Vec<_>>() {
+    for (record_type, _) in
+        records.iter().filter(|(_, record)| trailers.contains(&record.name)).cloned().collect::<Vec<_>>()
+    {
         // The records that the first such trailer closes.
-        let (trailer, parent) = (kinds[kind].1[0], tree.parent(kind));
-        let opened = parent
-            .and_then(|parent| kinds[parent].1.iter().map(|line| line.index).rfind(|index| *index < trailer.index));
+        let (trailer, parent) = (record_types[record_type].1[0], tree.parent(record_type));
+        let opened = parent.and_then(|parent| {
+            record_types[parent].1.iter().map(|line| line.index).rfind(|index| *index < trailer.index)
+        });
         let is_covered = |line: &&Line| (opened.unwrap_or(0)..trailer.index).contains(&line.index);
-        let rows = (0..kinds.len()).filter(|&other| other != kind && stretches.whole && Some(other) != parent);
+        let rows =
+            (0..record_types.len()).filter(|&other| other != record_type && stretches.whole && Some(other) != parent);
         let covered =
-            rows.map(|other| (&records[other].1, kinds[other].1.iter().copied().filter(is_covered).collect()));
+            rows.map(|other| (&records[other].1, record_types[other].1.iter().copied().filter(is_covered).collect()));
         let totals = trailers::likely_totals(covered);
-        trailers::cut_at(&totals, trailer, &mut records[kind].1);
+        trailers::cut_at(&totals, trailer, &mut records[record_type].1);
     }
     let mut mapping = Mapping { input: input.clone(), records: tree.records(&records, None), ..Mapping::default() };
     if !input.binary {
         proof::add_checks(&mut mapping, sample, stretches, &trailers);
     }
-    trailers
-        .retain(|name| mapping.kind_named(name).and_then(|kind| mapping.record(kind)).is_some_and(Record::has_checks));
+    trailers.retain(|name| {
+        mapping.kind_named(name).and_then(|record_type| mapping.record(record_type)).is_some_and(Record::has_checks)
+    });
     // A record with no child would be missing from its children's table.
-    if (0..kinds.len()).all(|kind| tree.parent(kind).is_none_or(|parent| tree.under(kind, parent).is_in_every_group()))
-    {
+    if (0..record_types.len()).all(|record_type| {
+        tree.parent(record_type).is_none_or(|parent| tree.under(record_type, parent).is_in_every_group())
+    }) {
         proof::choose_table(&mut mapping, &trailers);
     }
 
@@ -101,7 +109,7 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     };
     let found = Diagnostic::doubt(
         Code::UnsureLines,
-        format!("Position {} tells {} types of record apart.{caveat}", codes.position(), kinds.len()),
+        format!("Position {} tells {} types of record apart.{caveat}", codes.position(), record_types.len()),
     );
     Some(Guess { mapping, doubts: [vec![found], trial.doubts(), doubts].concat(), questions: Vec::new() })
 }

@@ -15,25 +15,29 @@ const NEARLY_ALL: u64 = 90;
 /// On fewer headings, a number could be a sum by chance.
 const FEWEST_HEADINGS: u64 = 4;
 
-/// Gives a check to each number that the rows bear out, on the kinds named in `totals` and on headings.
+/// Gives a check to each number that the rows bear out, on the record types named in `totals` and on headings.
 ///
 /// A total that stands under a column which it or other totals sometimes add up gets one even if it differs: the
 /// report may be wrong, and that must show.
 pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches, totals: &[String]) {
-    let kinds = mapping.kinds();
-    let is_total = |kind: usize| totals.contains(&kinds[kind].record.name);
-    let has_rows = |kind: usize| kinds[kind].record.children.iter().any(|child| child.role == Role::Data);
-    let may_be_total = |&(kind, place): &(usize, usize)| {
-        is_total(kind) || (has_rows(kind) && kinds[kind].record.fields[place].field_type.is_exact())
+    let record_types = mapping.kinds();
+    let is_total = |record_type: usize| totals.contains(&record_types[record_type].record.name);
+    let has_rows =
+        |record_type: usize| record_types[record_type].record.children.iter().any(|child| child.role == Role::Data);
+    let may_be_total = |&(record_type, place): &(usize, usize)| {
+        is_total(record_type)
+            || (has_rows(record_type) && record_types[record_type].record.fields[place].field_type.is_exact())
     };
-    let fields = (0..kinds.len()).flat_map(|kind| (0..kinds[kind].record.fields.len()).map(move |place| (kind, place)));
+    let fields = (0..record_types.len()).flat_map(|record_type| {
+        (0..record_types[record_type].record.fields.len()).map(move |place| (record_type, place))
+    });
     let fields: Vec<(usize, usize)> = fields.filter(may_be_total).take(MOST_TOTALS).collect();
     if fields.is_empty() {
         return;
     }
     let sums = Sums::new(mapping, sample, stretches, u64::MAX);
     let offers: Vec<Vec<Offer>> =
-        fields.iter().map(|&(kind, place)| sums.offers(kind, place, is_total(kind))).collect();
+        fields.iter().map(|&(record_type, place)| sums.offers(record_type, place, is_total(record_type))).collect();
 
     let borne_out = |number: usize| {
         offers[number].iter().find(|offer| {
@@ -56,12 +60,12 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
         stands_under && is_likely
     };
     let mut changes = Vec::new();
-    for (number, &(kind, place)) in fields.iter().enumerate() {
-        let expected = || offers[number].iter().find(is_expected).filter(|_| is_total(kind));
+    for (number, &(record_type, place)) in fields.iter().enumerate() {
+        let expected = || offers[number].iter().find(is_expected).filter(|_| is_total(record_type));
         let Some(offer) = borne_out(number).or_else(expected) else { continue };
-        changes.push(Change::Field { kind, place, field: Box::new(offer.check.field.clone()) });
-        changes.extend(offer.summed.zip(offer.retyped.clone()).map(|((kind, place), field)| Change::Field {
-            kind,
+        changes.push(Change::Field { kind: record_type, place, field: Box::new(offer.check.field.clone()) });
+        changes.extend(offer.summed.zip(offer.retyped.clone()).map(|((record_type, place), field)| Change::Field {
+            kind: record_type,
             place,
             field: Box::new(field),
         }));
@@ -71,11 +75,15 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
 
 /// Has one CSV hold the innermost table, if every other is above it and so joins its rows, or is among `totals`.
 pub fn choose_table(mapping: &mut Mapping, totals: &[String]) {
-    let kinds = mapping.kinds();
-    let has_rows =
-        |kind: &usize| kinds[*kind].record.table_name().is_some() && !totals.contains(&kinds[*kind].record.name);
-    let tables: Vec<usize> = (0..kinds.len()).filter(has_rows).collect();
-    let innermost = tables.last().filter(|last| tables.iter().all(|&other| kinds[other].subtree.contains(last)));
-    let name = innermost.and_then(|&kind| kinds[kind].record.table_name()).filter(|_| mapping.tables().len() > 1);
+    let record_types = mapping.kinds();
+    let has_rows = |record_type: &usize| {
+        record_types[*record_type].record.table_name().is_some()
+            && !totals.contains(&record_types[*record_type].record.name)
+    };
+    let tables: Vec<usize> = (0..record_types.len()).filter(has_rows).collect();
+    let innermost = tables.last().filter(|last| tables.iter().all(|&other| record_types[other].subtree.contains(last)));
+    let name = innermost
+        .and_then(|&record_type| record_types[record_type].record.table_name())
+        .filter(|_| mapping.tables().len() > 1);
     mapping.output.table = name.map(String::from);
 }

@@ -97,7 +97,8 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
         !is_prose && (is_wordy || self.is_underlined)
     }
 
-    /// Those of the `nth` line of records that have as many `lines` as there are of names. Otherwise all are every line's.
+    /// Those of the `nth` line of records that have as many `lines` as there are of names. Otherwise all are every
+    /// line's.
     pub fn of_line(&self, nth: usize, lines: usize) -> Self {
         match self.names.get(nth).filter(|_| self.names.len() == lines) {
             Some(names) => Self { names: vec![names], best: 0, ..self.clone() },

@@ -91,7 +91,8 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
     })
 }
 
-/// The columns that hold every word of the rows. In `print`, a word is one value however its digits and letters alternate.
+/// The columns that hold every word of the rows. In `print`, a word is one value however its digits and letters
+/// alternate.
 pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weights: &Weights) -> Vec<Range<u32>> {
     let mut columns = join(rows, &pieces(rows), headings, weights);
     if rows.first().is_some_and(|row| row.is_typeset) {

@@ -13,9 +13,9 @@ use crate::search::weights::Weights;
 /// What a draft is to go without, since the reader could not follow it.
 #[derive(Default)]
 pub struct Plainer {
-    /// Totals among these kinds are not checked, and the lines of the others are one text each.
-    pub kinds: Vec<usize>,
-    /// Whether each heading is just carried until the next of its kind.
+    /// Totals among these line types are not checked, and the lines of the others are one text each.
+    pub line_types: Vec<usize>,
+    /// Whether each heading is just carried until the next of its line type.
     pub has_no_levels: bool,
 }
 

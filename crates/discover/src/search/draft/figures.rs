@@ -1,4 +1,4 @@
-//! The numbers on a kind of total, and how each compares with the sums of the rows.
+//! The numbers on a type of total, and how each compares with the sums of the rows.
 
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ impl Source {
     }
 }
 
-/// A number that each line of a kind has, or leaves blank.
+/// A number that each line of a line type has, or leaves blank.
 pub struct Figure<'a> {
     place: Place,
     ink: Range<u32>,

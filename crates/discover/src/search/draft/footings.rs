@@ -3,25 +3,25 @@
 use crate::guess::grid::is_number;
 use crate::guess::words;
 use crate::search::fields::cut::Cut;
-use crate::search::outline::{Kind, Outline, Role};
+use crate::search::outline::{LineType, Outline, Role};
 use crate::search::shares::share_of;
 
 /// Whether one of its lines closes each run of rows, with no heading to open them.
-pub fn closes_each_group(outline: &Outline, kind: &Kind) -> bool {
-    let gaps: Vec<usize> = kind.lines.iter().map(|&place| outline.gap(place)).collect();
-    matches!(kind.role, Role::Total | Role::Other)
-        && !outline.is_told(kind)
+pub fn closes_each_group(outline: &Outline, line_type: &LineType) -> bool {
+    let gaps: Vec<usize> = line_type.lines.iter().map(|&place| outline.gap(place)).collect();
+    matches!(line_type.role, Role::Total | Role::Other)
+        && !outline.is_told(line_type)
         && gaps.len() > 1
         && gaps.windows(2).all(|pair| pair[0] < pair[1])
         && (gaps[0] > 0 && gaps[gaps.len() - 1] == outline.rows.len())
-        && !outline.sheet.lines[kind.lines[0]].says_page
+        && !outline.sheet.lines[line_type.lines[0]].says_page
         && outline.lines_with(|role| role == Role::Heading).next().is_none()
 }
 
 /// Whether a value of those lines says which group it is, as the rows do not.
-pub fn names_group(outline: &Outline, kind: &Kind, cut: &Cut) -> bool {
+pub fn names_group(outline: &Outline, line_type: &LineType, cut: &Cut) -> bool {
     let is_under_numbers = cut.field.range().is_some_and(|range| {
-        outline.sheet.lines[kind.lines[0]].words_in(&range).iter().any(|word| {
+        outline.sheet.lines[line_type.lines[0]].words_in(&range).iter().any(|word| {
             outline.template.columns.iter().skip(1).any(|column| column.holds_numbers() && word.overlaps(&column.range))
         })
     });
@@ -43,5 +43,5 @@ pub fn names_group(outline: &Outline, kind: &Kind, cut: &Cut) -> bool {
             .take(60)
             .any(|&row| outline.sheet.lines[row].line().text().as_str().contains(*value))
     };
-    cut.varies() && (is_code || is_name) && share_of(kind.lines.iter().zip(&cut.values).take(50), is_in_rows) < 0.5
+    cut.varies() && (is_code || is_name) && share_of(line_type.lines.iter().zip(&cut.values).take(50), is_in_rows) < 0.5
 }

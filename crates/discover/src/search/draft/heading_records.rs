@@ -39,8 +39,8 @@ impl Builder<'_, '_, '_> {
         let has_few_numbers =
             |line: &&Printed| line.phrases.iter().filter(|phrase| phrase.sort.is_number()).count() < 3;
         let is_prose = comes_again && first_label.is_none() && printed.iter().all(has_few_numbers);
-        let is_plainer =
-            !self.plainer.has_no_levels && self.plainer.kinds.iter().any(|&kind| outline.kinds[kind].lines == lines);
+        let is_plainer = !self.plainer.has_no_levels
+            && self.plainer.line_types.iter().any(|&line_type| outline.line_types[line_type].lines == lines);
         if is_prose || is_plainer {
             let end = printed.iter().map(|line| line.end()).max().unwrap_or(0);
             (cuts, conditions) =
@@ -101,48 +101,50 @@ impl Builder<'_, '_, '_> {
         let outline = self.outline;
         let has_pages = outline.sheet.lines.iter().skip(1).any(|line| line.starts_page || line.says_page);
         let mut levels: Vec<Option<usize>> = vec![None; nesting.levels.len()];
-        for (nth, kind) in outline.kinds.iter().enumerate() {
-            let parent = match kind.role {
+        for (nth, line_type) in outline.line_types.iter().enumerate() {
+            let parent = match line_type.role {
                 Role::Heading => None,
                 Role::Part { heading: Some(heading) } => nesting.level_of(heading).and_then(|level| levels[level]),
                 _ => continue,
             };
             if let Some(parent) = parent {
-                self.add_part(&kind.lines, parent);
+                self.add_part(&line_type.lines, parent);
                 continue;
             }
-            let mut record = self.labelled(&kind.lines, Purpose::Heading);
+            let mut record = self.labelled(&line_type.lines, Purpose::Heading);
             match nesting.level_of(nth) {
                 Some(level) => {
-                    let repeats = has_pages || nesting.levels[level].openings.len() < kind.lines.len();
+                    let repeats = has_pages || nesting.levels[level].openings.len() < line_type.lines.len();
                     record.key = record.columns().iter().filter(|_| repeats).map(|field| field.name.clone()).collect();
                     record.table = Table::None;
                     levels[level] = Some(self.entries.len());
                 }
                 None => record.role = fanfold_mapping::Role::Page,
             }
-            self.add(record, &kind.lines, None);
+            self.add(record, &line_type.lines, None);
         }
         let levels: Vec<usize> = levels.into_iter().flatten().collect();
         levels.windows(2).for_each(|pair| self.entries[pair[1]].parent = Some(pair[0]));
         levels
     }
 
-    /// Makes a footing of the first kind that names its group, which may be a total already.
+    /// Makes a footing of the first line type that names its group, which may be a total already.
     pub fn add_footing(&mut self) {
         let outline = self.outline;
-        for kind in outline.kinds.iter().filter(|kind| footings::closes_each_group(outline, kind)).take(6) {
+        for line_type in
+            outline.line_types.iter().filter(|line_type| footings::closes_each_group(outline, line_type)).take(6)
+        {
             let Labelled { mut cuts, conditions, first_label, .. } =
-                labels::cut(&outline.sheet.pick(&kind.lines), true, &outline.headings, self.weights);
-            cuts.retain(|cut| footings::names_group(outline, kind, cut));
+                labels::cut(&outline.sheet.pick(&line_type.lines), true, &outline.headings, self.weights);
+            cuts.retain(|cut| footings::names_group(outline, line_type, cut));
             if cuts.is_empty() {
                 continue;
             }
             let name = first_label.as_deref().and_then(table_name).unwrap_or("footing".into());
             let record =
                 Record { matching: Match(conditions), unmapped: Unmapped::Ignore, ..Record::new(name, Vec::new()) };
-            let total = self.entries.iter().position(|entry| entry.lines == kind.lines);
-            let entry = total.unwrap_or_else(|| self.add(record, &kind.lines, None));
+            let total = self.entries.iter().position(|entry| entry.lines == line_type.lines);
+            let entry = total.unwrap_or_else(|| self.add(record, &line_type.lines, None));
             let fields = self.fields(&cuts);
             let record = &mut self.entries[entry].record;
             (record.role, record.table, record.total) = (fanfold_mapping::Role::Footing, Table::Own, false);

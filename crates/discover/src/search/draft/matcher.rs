@@ -101,8 +101,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
         spread(&lines, SHAPES)
     }
 
-    /// A match that starts from the `known` conditions. With `by_words`, the words that all wanted lines have may serve.
-    /// Gives the unwanted lines that it still takes, too.
+    /// A match that starts from the `known` conditions. With `by_words`, the words that all wanted lines have may
+    /// serve. Gives the unwanted lines that it still takes, too.
     pub fn separate(
         &self,
         known: Vec<Condition>,

@@ -1,4 +1,4 @@
-//! An outline as a mapping: a record for each kind of line, a match that tells it from the others, and their tree.
+//! An outline as a mapping: a record for each line type, a match that tells it from the others, and their tree.
 
 pub mod aside;
 pub mod builder;

@@ -51,9 +51,9 @@ impl<'a> Builder<'a, '_, '_> {
             row = row_fields::of_rows(outline, told, is_print, self.weights);
             self.add_rows_in_columns(&mut row);
         }
-        for kind in outline.kinds.iter().filter(|kind| kind.role == Role::Line) {
-            let line = (lines[kind.lines[0]].line().index - lines[outline.rows[0]].line().index) as u32 + 1;
-            let Record { fields, matching, unmapped, .. } = self.labelled(&kind.lines, Purpose::Line);
+        for line_type in outline.line_types.iter().filter(|line_type| line_type.role == Role::Line) {
+            let line = (lines[line_type.lines[0]].line().index - lines[outline.rows[0]].line().index) as u32 + 1;
+            let Record { fields, matching, unmapped, .. } = self.labelled(&line_type.lines, Purpose::Line);
             let record = &mut self.entries[0].record;
             record.fields.extend(fields.into_iter().map(|field| Field { line, ..field }));
             record.matching.0.extend(matching.0.into_iter().map(|condition| Condition { line, ..condition }));
@@ -61,10 +61,10 @@ impl<'a> Builder<'a, '_, '_> {
             if unmapped == Unmapped::Ignore {
                 record.unmapped = unmapped;
             }
-            self.inside.extend(&kind.lines);
+            self.inside.extend(&line_type.lines);
         }
-        for kind in outline.kinds.iter().filter(|kind| kind.role == Role::Part { heading: None }) {
-            self.add_part(&kind.lines, 0);
+        for line_type in outline.line_types.iter().filter(|line_type| line_type.role == Role::Part { heading: None }) {
+            self.add_part(&line_type.lines, 0);
         }
         row
     }
@@ -72,16 +72,16 @@ impl<'a> Builder<'a, '_, '_> {
     fn add_rows_in_columns(&mut self, row: &mut RowCuts<'a>) {
         let outline = self.outline;
         let (mut wraps, mut remarks) = (Vec::new(), Vec::new());
-        for kind in &outline.kinds {
-            let Role::Wrap { above } = kind.role else { continue };
-            let fields = row_fields::of_wraps(outline, &kind.lines, above, row);
+        for line_type in &outline.line_types {
+            let Role::Wrap { above } = line_type.role else { continue };
+            let fields = row_fields::of_wraps(outline, &line_type.lines, above, row);
             // A remark of its own keeps to none of the row's fields.
             if matches!(&fields[..], [first, _, ..] if !first.joins)
-                && row_fields::cross_fields(outline, &kind.lines, row)
+                && row_fields::cross_fields(outline, &line_type.lines, row)
             {
-                remarks.push(&kind.lines);
+                remarks.push(&line_type.lines);
             } else {
-                wraps.push(Wraps { above, lines: &kind.lines, fields });
+                wraps.push(Wraps { above, lines: &line_type.lines, fields });
             }
         }
         // What a line above completes is not blank.

@@ -19,7 +19,7 @@ impl Builder<'_, '_, '_> {
             return Vec::new();
         }
         let mut totals = totals::find(self.outline, nesting, self.sources(row), &self.entries[0].record.fields);
-        totals.retain(|total| !self.plainer.kinds.contains(&total.kind));
+        totals.retain(|total| !self.plainer.line_types.contains(&total.line_type));
         for total in totals.iter().filter(|total| !total.fields.is_empty()) {
             let mut fields: Vec<Field> = Vec::new();
             for (field, summed) in &total.fields {
@@ -29,7 +29,8 @@ impl Builder<'_, '_, '_> {
                 let name = unused_name(&field.name, |name| fields.iter().any(|other| other.name == name));
                 fields.push(Field { name, ..field.clone() });
             }
-            let (lines, parent) = (&self.outline.kinds[total.kind].lines, total.scope.map(|level| levels[level]));
+            let (lines, parent) =
+                (&self.outline.line_types[total.line_type].lines, total.scope.map(|level| levels[level]));
             let name = match (parent, lines.len()) {
                 (Some(parent), _) => format!("{}_total", self.entries[parent].record.name),
                 (None, 1) => "total".into(),

@@ -1,4 +1,4 @@
-//! What each kind of total adds up, and so which checks its record gets.
+//! What each type of total adds up, and so which checks its record gets.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use super::figures::{self, Figure, Proof, Source};
 use crate::search::outline::nesting::Nesting;
 use crate::search::outline::{Outline, Role};
 
-/// Kinds of total that are studied.
-const KINDS: usize = 40;
+/// Types of total that are studied.
+const LINE_TYPES: usize = 40;
 
 pub struct Total {
-    pub kind: usize,
+    pub line_type: usize,
     /// The level of heading that it stands under.
     pub scope: Option<usize>,
     pub required: Required,
@@ -42,17 +42,20 @@ pub fn find(outline: &Outline, nesting: &Nesting, mut sources: Vec<Source>, fiel
     all.studies.iter().map(|study| all.total(study, &sources, fields)).collect()
 }
 
-/// Each kind of total, under the scope that suits it best.
+/// Each type of total, under the scope that suits it best.
 fn study<'a>(outline: &Outline<'a, 'a>, nesting: &Nesting, sources: &[Source]) -> Vec<Study<'a>> {
     let mut studies: Vec<Study> = Vec::new();
-    for kind in (0..outline.kinds.len()).filter(|&kind| outline.kinds[kind].role == Role::Total).take(KINDS) {
-        let lines = &outline.kinds[kind].lines;
+    for line_type in (0..outline.line_types.len())
+        .filter(|&line_type| outline.line_types[line_type].role == Role::Total)
+        .take(LINE_TYPES)
+    {
+        let lines = &outline.line_types[line_type].lines;
         let figures = figures::find(&outline.sheet.pick(lines));
         let is_open = |level: &usize| nesting.levels[*level].openings[0] < lines[0];
         let scopes = (0..nesting.levels.len()).rev().filter(is_open).map(Some).chain([None]);
         // Of scopes that do as well, a total that follows another has the outer one.
         let is_followed =
-            |other: &&Study| outline.gaps(&outline.kinds[other.kind].lines).contains(&outline.gap(lines[0]));
+            |other: &&Study| outline.gaps(&outline.line_types[other.line_type].lines).contains(&outline.gap(lines[0]));
         let rank = |study: &Study| {
             let is_taken = studies
                 .iter()
@@ -60,13 +63,14 @@ fn study<'a>(outline: &Outline<'a, 'a>, nesting: &Nesting, sources: &[Source]) -
                 .any(|other| other.scope == study.scope && other.may_agree() && other.shares_source(study));
             (study.agreed(), study.required != Required::Never, !is_taken, study.scope)
         };
-        let best = scopes.map(|scope| Study::new(outline, nesting, kind, scope, &figures, sources)).max_by_key(rank);
+        let best =
+            scopes.map(|scope| Study::new(outline, nesting, line_type, scope, &figures, sources)).max_by_key(rank);
         studies.extend(best.map(|study| Study { figures, ..study }));
     }
     studies
 }
 
-/// All the kinds of total, since what one proves bears on the others.
+/// All the types of total, since what one proves bears on the others.
 struct Studies<'a> {
     outline: &'a Outline<'a, 'a>,
     studies: Vec<Study<'a>>,
@@ -76,9 +80,10 @@ struct Studies<'a> {
 
 impl Studies<'_> {
     fn total(&self, study: &Study, sources: &[Source], fields: &[Field]) -> Total {
-        let Study { kind, scope, required, .. } = *study;
+        let Study { line_type, scope, required, .. } = *study;
         let interrupts = study.interrupts || self.studies.iter().any(|other| self.comes_before_inner(study, other));
-        let mut total = Total { kind, scope, required, interrupts, fields: Vec::new(), differing: None, agrees: true };
+        let mut total =
+            Total { line_type, scope, required, interrupts, fields: Vec::new(), differing: None, agrees: true };
         for (figure, proof) in study.figures.iter().zip(&study.proofs) {
             let Some(proof) = proof else { continue };
             let tolerance = (proof.rounded > 0 && self.is_rounded(proof.source)).then_some(proof.rounding);
@@ -100,7 +105,7 @@ impl Studies<'_> {
     }
 
     fn lines(&self, study: &Study) -> &[usize] {
-        &self.outline.kinds[study.kind].lines
+        &self.outline.line_types[study.line_type].lines
     }
 
     fn says_total(&self, study: &Study) -> bool {
@@ -168,9 +173,9 @@ impl Studies<'_> {
     }
 }
 
-/// One kind of total under one scope.
+/// One type of total under one scope.
 struct Study<'a> {
-    kind: usize,
+    line_type: usize,
     scope: Option<usize>,
     required: Required,
     interrupts: bool,
@@ -183,12 +188,12 @@ impl Study<'_> {
     fn new(
         outline: &Outline,
         nesting: &Nesting,
-        kind: usize,
+        line_type: usize,
         scope: Option<usize>,
         figures: &[Figure],
         sources: &[Source],
     ) -> Self {
-        let (lines, sheet) = (&outline.kinds[kind].lines, outline.sheet);
+        let (lines, sheet) = (&outline.line_types[line_type].lines, outline.sheet);
         let openings: &[usize] = scope.map_or(&[], |level| &nesting.levels[level].openings);
         // The rows that each line covers, unless the sample lacks some of them.
         let covered = |nth: usize| {
@@ -241,7 +246,14 @@ impl Study<'_> {
             })
         };
         interrupts |= lines.iter().any(goes_on);
-        Self { kind, scope, required, interrupts, figures: Vec::new(), proofs: figures.iter().map(proof).collect() }
+        Self {
+            line_type,
+            scope,
+            required,
+            interrupts,
+            figures: Vec::new(),
+            proofs: figures.iter().map(proof).collect(),
+        }
     }
 
     fn agreed(&self) -> usize {

@@ -1,4 +1,4 @@
-//! The fields of each kind of line: by the rows' columns, around labels, or by counting words.
+//! The fields of each line type: by the rows' columns, around labels, or by counting words.
 
 pub mod cut;
 pub mod forms;

@@ -82,7 +82,8 @@ fn common<'a>(lines: &[&Printed<'a>]) -> Vec<Vec<Phrase<'a>>> {
 }
 
 impl Phrase<'_> {
-    /// As `DATE` does in `INVOICE 12  DATE 3/1`. It takes several `lines` to tell a label from a text that has no digits.
+    /// As `DATE` does in `INVOICE 12  DATE 3/1`. It takes several `lines` to tell a label from a text that has no
+    /// digits.
     fn has_value(&self, lines: usize) -> bool {
         let Some((value, blanks)) = self.after else { return false };
         let blanks_before = self.before.map(|(_, blanks)| blanks);

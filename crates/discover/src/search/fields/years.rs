@@ -45,12 +45,12 @@ pub fn period(outline: &Outline) -> Option<usize> {
 
 /// The mapping with such dates typed, if it has any and a heading with two dates.
 pub fn given(mapping: &Mapping, outline: &Outline) -> Option<Mapping> {
-    let period = |kind: &fanfold_mapping::Kind| {
-        let dates = kind.record.fields.iter().filter(|field| field.field_type == FieldType::Date);
-        let names: Vec<String> = dates.map(|field| format!("{}.{}", kind.record.name, field.name)).collect();
+    let period = |record_type: &fanfold_mapping::Kind| {
+        let dates = record_type.record.fields.iter().filter(|field| field.field_type == FieldType::Date);
+        let names: Vec<String> = dates.map(|field| format!("{}.{}", record_type.record.name, field.name)).collect();
         <[String; 2]>::try_from(names)
             .ok()
-            .filter(|_| kind.record.role == Role::Data && kind.record.table_name().is_none())
+            .filter(|_| record_type.record.role == Role::Data && record_type.record.table_name().is_none())
     };
     let [from, until] = mapping.kinds().iter().find_map(period)?;
     let (mut dated, rows) = (mapping.clone(), outline.sheet.pick(&outline.rows));

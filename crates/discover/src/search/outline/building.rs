@@ -7,7 +7,7 @@ use super::roles;
 use super::standings;
 use super::tidying;
 use super::weighing;
-use super::{Kind, Outline, Role, Standing};
+use super::{LineType, Outline, Role, Standing};
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::rows::low_figures;
 use crate::search::rows::template::Template;
@@ -29,7 +29,7 @@ pub fn of_rows<'a, 'b>(
         period,
         template,
         headings,
-        kinds: Vec::new(),
+        line_types: Vec::new(),
         standings: Vec::new(),
         sums: 0,
         doubts: Vec::new(),
@@ -38,7 +38,7 @@ pub fn of_rows<'a, 'b>(
     (outline.standings, outline.sums) = standings::find(&outline, said);
     let offsets = lines_of_records(&outline);
     offsets.iter().flatten().for_each(|&place| outline.standings[place] = Standing::Furniture);
-    outline.kinds.extend(offsets.into_iter().map(|lines| Kind { role: Role::Line, lines }));
+    outline.line_types.extend(offsets.into_iter().map(|lines| LineType { role: Role::Line, lines }));
     outline
 }
 
@@ -56,21 +56,21 @@ pub fn with_roles<'a, 'b>(
         && let Some(lines) = low_figures::starts(outline.sheet, &outline.rows, &outline.template).filter(is_allowed)
     {
         lines.iter().for_each(|&place| outline.standings[place] = Standing::Furniture);
-        outline.kinds.push(Kind { role: Role::Wrap { above: true }, lines });
+        outline.line_types.push(LineType { role: Role::Wrap { above: true }, lines });
     }
     let groups = groups::gather(outline.sheet, &outline.standings, &outline.rows);
-    let mut kinds: Vec<Kind> = Vec::new();
+    let mut line_types: Vec<LineType> = Vec::new();
     for (lines, signs) in groups.iter().zip(roles::signs(&outline, &groups, odds)) {
-        let first = kinds.len();
+        let first = line_types.len();
         for (&place, (role, margin)) in lines.iter().zip(weighing::roles(&outline, lines, &signs, said, weights)) {
             outline.doubts.extend(margin.map(|margin| (place, margin)));
-            match kinds[first..].iter_mut().find(|kind| kind.role == role) {
-                Some(kind) => kind.lines.push(place),
-                None => kinds.push(Kind { role, lines: vec![place] }),
+            match line_types[first..].iter_mut().find(|line_type| line_type.role == role) {
+                Some(line_type) => line_type.lines.push(place),
+                None => line_types.push(LineType { role, lines: vec![place] }),
             }
         }
     }
-    tidying::add_kinds(&mut outline, kinds);
+    tidying::add_line_types(&mut outline, line_types);
     outline
 }
 

@@ -112,7 +112,7 @@ impl Group {
         if !is_placed || sort(self, one) != sort(smaller, other) {
             return None;
         }
-        // A label that keeps coming makes a kind of its own.
+        // A label that keeps coming makes a line type of its own.
         let has_own_label = |group: &Self, line: &Printed, others: usize| {
             label(line).is_some()
                 && group.lines.len() > 1.max(others / 5)

@@ -27,7 +27,7 @@ pub enum Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Heading,
-    /// More values for the heading that is this kind, or else for the row above.
+    /// More values for the heading that is this line type, or else for the row above.
     Part {
         heading: Option<usize>,
     },
@@ -42,7 +42,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub struct Kind {
+pub struct LineType {
     pub role: Role,
     pub lines: Vec<usize>,
 }
@@ -55,7 +55,7 @@ pub struct Outline<'a, 'b> {
     pub template: Template<'a>,
     pub headings: ColumnHeadings<'a, 'b>,
     /// In the order in which they first come.
-    pub kinds: Vec<Kind>,
+    pub line_types: Vec<LineType>,
     pub standings: Vec<Standing>,
     /// How many lines are beyond doubt sums of the rows.
     pub sums: usize,
@@ -68,12 +68,13 @@ pub struct Outline<'a, 'b> {
 impl<'a, 'b> Outline<'a, 'b> {
     /// The names over a row's first line, or over a later line that every row has.
     pub fn headings_of(&self, place: usize) -> ColumnHeadings<'a, 'b> {
-        let is_of_each_row = |kind: &&Kind| {
-            matches!(kind.role, Role::Line | Role::Part { heading: None } | Role::Wrap { above: false })
-                && kind.lines.len() == self.rows.len()
-                && self.gaps(&kind.lines).len() == self.rows.len()
+        let is_of_each_row = |line_type: &&LineType| {
+            matches!(line_type.role, Role::Line | Role::Part { heading: None } | Role::Wrap { above: false })
+                && line_type.lines.len() == self.rows.len()
+                && self.gaps(&line_type.lines).len() == self.rows.len()
         };
-        let later: Vec<usize> = self.kinds.iter().filter(is_of_each_row).map(|kind| kind.lines[0]).collect();
+        let later: Vec<usize> =
+            self.line_types.iter().filter(is_of_each_row).map(|line_type| line_type.lines[0]).collect();
         match later.iter().position(|first| *first == place) {
             Some(nth) => self.headings.of_line(nth + 1, later.len() + 1),
             None if self.is_row(place) => self.headings.of_line(0, later.len() + 1),
@@ -86,8 +87,8 @@ impl<'a, 'b> Outline<'a, 'b> {
         self.rows.partition_point(|&row| row < place)
     }
 
-    pub fn is_told(&self, kind: &Kind) -> bool {
-        self.told.iter().any(|place| kind.lines.binary_search(place).is_ok())
+    pub fn is_told(&self, line_type: &LineType) -> bool {
+        self.told.iter().any(|place| line_type.lines.binary_search(place).is_ok())
     }
 
     pub fn is_row(&self, place: usize) -> bool {
@@ -104,7 +105,10 @@ impl<'a, 'b> Outline<'a, 'b> {
     }
 
     pub fn lines_with(&self, holds: impl Fn(Role) -> bool) -> impl Iterator<Item = usize> {
-        self.kinds.iter().filter(move |kind| holds(kind.role)).flat_map(|kind| kind.lines.iter().copied())
+        self.line_types
+            .iter()
+            .filter(move |line_type| holds(line_type.role))
+            .flat_map(|line_type| line_type.lines.iter().copied())
     }
 
     /// Whether the line has a number under the rows' numbers.

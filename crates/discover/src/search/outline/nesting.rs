@@ -1,4 +1,4 @@
-//! How the kinds of heading stand inside each other, from the order in which they come.
+//! How the types of heading stand inside each other, from the order in which they come.
 
 use super::{Outline, Role};
 use crate::search::shares::share_of;
@@ -9,12 +9,12 @@ use crate::sorting::sort_by_key;
 const DEPTH: usize = 10;
 
 pub struct Level {
-    pub kind: usize,
+    pub line_type: usize,
     /// Its lines, less those that only repeat the heading that is open.
     pub openings: Vec<usize>,
 }
 
-/// The headings that every row stands under, from the outermost. Any other is carried until the next of its kind.
+/// The headings that every row stands under, from the outermost. Any other is carried until the next of its line type.
 #[derive(Default)]
 pub struct Nesting {
     pub levels: Vec<Level>,
@@ -24,37 +24,40 @@ impl Nesting {
     pub fn new(outline: &Outline) -> Self {
         let lines = &outline.sheet.lines;
         let is_whole = |one: usize, other: usize| lines[one].run == lines[other].run;
-        let mut kinds: Vec<usize> =
-            (0..outline.kinds.len()).filter(|&kind| outline.kinds[kind].role == Role::Heading).collect();
-        kinds.retain(|&kind| outline.kinds[kind].lines[0] < outline.rows[0]);
+        let mut line_types: Vec<usize> = (0..outline.line_types.len())
+            .filter(|&line_type| outline.line_types[line_type].role == Role::Heading)
+            .collect();
+        line_types.retain(|&line_type| outline.line_types[line_type].lines[0] < outline.rows[0]);
         // The last line of each before the first row gives their order.
-        let last_above =
-            |kind: &usize| outline.kinds[*kind].lines.iter().copied().rfind(|line| *line < outline.rows[0]);
-        sort_by_key(&mut kinds, last_above);
+        let last_above = |line_type: &usize| {
+            outline.line_types[*line_type].lines.iter().copied().rfind(|line| *line < outline.rows[0])
+        };
+        sort_by_key(&mut line_types, last_above);
 
         // From the innermost: a level holds the one inside it if that comes again after each of its openings.
         let mut levels: Vec<Level> = Vec::new();
-        for &kind in kinds.iter().rev() {
-            let own = &outline.kinds[kind].lines;
+        for &line_type in line_types.iter().rev() {
+            let own = &outline.line_types[line_type].lines;
             let opens = |nth: &usize| *nth == 0 || says(&lines[own[*nth]]) != says(&lines[own[nth - 1]]);
             let openings: Vec<usize> = (0..own.len()).filter(opens).map(|nth| own[nth]).collect();
             let is_followed = |inner: &Level, opening: usize| {
-                let inner = &outline.kinds[inner.kind].lines;
+                let inner = &outline.line_types[inner.line_type].lines;
                 let next = inner.get(inner.partition_point(|line| *line < opening));
                 let row = outline.rows.get(outline.gap(opening));
                 row.is_none_or(|&row| !is_whole(opening, row) || next.is_some_and(|next| *next < row))
             };
             let holds = levels.last().is_none_or(|inner| openings.iter().all(|&opening| is_followed(inner, opening)));
             let is_page_heading = share_of(outline.sheet.pick(own), |line| line.says_page) > 0.5;
-            let has_parts = outline.kinds.iter().any(|other| other.role == Role::Part { heading: Some(kind) });
+            let has_parts =
+                outline.line_types.iter().any(|other| other.role == Role::Part { heading: Some(line_type) });
             if holds && levels.len() < DEPTH && (!is_page_heading || has_parts) {
-                levels.push(Level { kind, openings });
+                levels.push(Level { line_type, openings });
             }
         }
         levels.reverse();
         // A heading that says the same as the last opens a group all the same if the one around it is new.
         for inner in 1..levels.len() {
-            let own = &outline.kinds[levels[inner].kind].lines;
+            let own = &outline.line_types[levels[inner].line_type].lines;
             let firsts: Vec<usize> = levels[inner - 1]
                 .openings
                 .iter()
@@ -68,7 +71,7 @@ impl Nesting {
         Self { levels }
     }
 
-    pub fn level_of(&self, kind: usize) -> Option<usize> {
-        self.levels.iter().position(|level| level.kind == kind)
+    pub fn level_of(&self, line_type: usize) -> Option<usize> {
+        self.levels.iter().position(|level| level.line_type == line_type)
     }
 }

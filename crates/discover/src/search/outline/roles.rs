@@ -120,7 +120,8 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
     };
     let mut found: Vec<Vec<RoleSigns>> = groups.iter().map(|group| group.iter().map(own).collect()).collect();
 
-    // For each start: how many lines have it, whether one opens or closes the rows, and the sum of their `nearer_below`.
+    // For each start: how many lines have it, whether one opens or closes the rows, and the sum of their
+    // `nearer_below`.
     let mut by_start: HashMap<u32, [f32; 4]> = HashMap::default();
     for (&place, signs) in groups
         .iter()

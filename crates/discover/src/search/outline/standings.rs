@@ -45,7 +45,8 @@ pub fn find(outline: &Outline, said: &[(usize, Meaning)]) -> (Vec<Standing>, usi
 fn mark_furniture(outline: &Outline, standings: &mut [Standing]) {
     let lines = &outline.sheet.lines;
     let others: Vec<usize> = (0..lines.len()).filter(|&place| standings[place] == Standing::Other).collect();
-    // Column headings may differ in a word from group to group. If that names the group, they are a kind like any other.
+    // Column headings may differ in a word from group to group. If that names the group, they are a line type like any
+    // other.
     let mut names = Vec::new();
     for own in &outline.headings.names {
         let is_variant = |line: &&Printed| {

@@ -243,7 +243,8 @@ impl<'a> Template<'a> {
 
     fn hold_against_columns(&self, line: &Printed, own: usize, signs: &mut RowSigns) -> u64 {
         let others = self.members.len() - own;
-        // Of all the columns and of those with digits: how often the rows fill them, and those that this line fills too.
+        // Of all the columns and of those with digits: how often the rows fill them, and those that this line fills
+        // too.
         let ([mut due, mut digits_due], [mut met, mut digits_met]) = ([0; 2], [0; 2]);
         let (mut cells, mut pattern, mut has_begun, mut has_lead) = (0.0_f32, 0_u64, false, false);
         let mut last: Option<(Word, bool)> = None;

@@ -45,7 +45,8 @@ pub struct Printed<'a> {
     pub says: OnceLock<u64>,
 }
 
-/// The odds on each line being one of some rows, before any hint, and a number that lines which fill the columns alike share.
+/// The odds on each line being one of some rows, before any hint, and a number that lines which fill the columns alike
+/// share.
 pub type Judgement = (Vec<f32>, Vec<u64>);
 
 /// By a sheet's digest and the rows. There is room for every round of one search.
@@ -180,7 +181,7 @@ impl<'a> Printed<'a> {
         self.phrases.iter().any(|phrase| phrase.sort.is_number())
     }
 
-    /// What lines of one kind tend to have in common.
+    /// What lines of one type tend to have in common.
     pub fn outline(&self) -> (u32, u32, bool) {
         let first = self.words[0];
         (
