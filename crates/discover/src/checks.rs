@@ -49,7 +49,7 @@ pub struct Offer {
     /// That field as a number, if it is text now.
     pub retyped: Option<Field>,
     /// Whether some total equals a sum of several amounts, which chance or an average would not.
-    pub is_telling: bool,
+    pub is_beyond_chance: bool,
 }
 
 /// The checks that a field could have, the likeliest first.
@@ -154,7 +154,7 @@ impl<'a> Sums<'a> {
             });
             let field = Field { check: Some(check.to_string()), ..self.in_notation(record_type, printed, summed) };
 
-            let (tried, agreed, is_telling) =
+            let (tried, agreed, is_beyond_chance) =
                 self.try_out(record_type, &field, scope, source, column.as_ref().map(|column| &column.amounts[..]));
             let is_detail = record_types[rows].record.table_name().is_some();
             let stands_under = is_detail
@@ -171,7 +171,7 @@ impl<'a> Sums<'a> {
             let check = CheckOffer { field, tried, agreed, stands_under, likely };
             (
                 (share, is_detail, stands_under, record_types[rows].depth),
-                Offer { check, summed: place.map(|place| (source, place)), retyped, is_telling },
+                Offer { check, summed: place.map(|place| (source, place)), retyped, is_beyond_chance },
             )
         };
         let mut offers: Vec<_> = sources.into_iter().take(SUMMED).map(offer).collect();

@@ -13,7 +13,7 @@ use crate::total_row;
 
 /// What follows any search: the columns that a person has pointed at, what is expected, and the balances.
 pub fn completed(guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {
-    sample.memory.completions.recall((guess.clone(), hints.to_vec()), || complete(guess, sample, hints))
+    sample.caches.completions.get_or_compute((guess.clone(), hints.to_vec()), || complete(guess, sample, hints))
 }
 
 fn complete(mut guess: Guess, sample: &Sample, hints: &[Hint]) -> Guess {

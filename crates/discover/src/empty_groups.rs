@@ -7,8 +7,8 @@ use fanfold_protocol::{Choice, Code, Diagnostic, Fix};
 use crate::guess::doubts::quoted;
 use crate::head::Head;
 use crate::sample::Sample;
-use crate::search::sheet::word::Sort;
-use crate::search::sheet::{Printed, Sheet};
+use crate::search::printout::word::Sort;
+use crate::search::printout::{PrintedLine, Printout};
 
 /// The first heading that has an amount and no rows, and the record type that has the amount.
 fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
@@ -32,9 +32,9 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     if indexes.is_empty() {
         return None;
     }
-    let sheet = Sheet::of_some(&head.runs, head.is_whole, &|line| indexes.binary_search(&line.index).is_ok());
-    let has_amount = |line: &&Printed| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
-    let first = sheet.lines.iter().find(has_amount)?.line().index;
+    let printout = Printout::of_some(&head.runs, head.is_whole, &|line| indexes.binary_search(&line.index).is_ok());
+    let has_amount = |line: &&PrintedLine| line.words.iter().any(|word| word.sort == Sort::Amount && word.units != 0);
+    let first = printout.lines.iter().find(has_amount)?.line().index;
     let with_it = |(heading, lines): &(&Line, Vec<(u64, usize)>)| {
         lines.iter().find(|(index, _)| *index == first).map(|(_, record_type)| ((*heading).clone(), *record_type))
     };

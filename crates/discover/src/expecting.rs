@@ -7,12 +7,12 @@ use fanfold_mapping::{Expect, Field, FieldType, Mapping, Role, limits, loose_nam
 use fanfold_protocol::{Code, Hint};
 
 use crate::guess::Guess;
-use crate::guess::grid::{Row, has_digit, overlap};
+use crate::guess::grid::{LineChars, has_digit, overlap};
 use crate::guess::words;
 use crate::sample::Sample;
 use crate::search::columns::headings::ColumnHeadings;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::rows::template::Template;
-use crate::search::sheet::{Printed, Sheet};
 use crate::search::weights::Weights;
 use crate::trial::Trial;
 
@@ -94,15 +94,15 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
     if input.borders {
         blank_borders(&mut runs[0]);
     }
-    let sheet = Sheet::new(&runs, false);
-    let place = |index: u64| sheet.lines.binary_search_by_key(&index, |line| line.line().index).ok();
+    let printout = Printout::new(&runs, false);
+    let place = |index: u64| printout.lines.binary_search_by_key(&index, |line| line.line().index).ok();
     let places: Vec<usize> = rows.filter(|row| row.kind == first.kind).filter_map(|row| place(row.index)).collect();
     let Some(&top) = places.first() else { return Vec::new() };
-    let found = ColumnHeadings::find(&sheet, 0..top, &Template::new(&sheet, &places, Weights::fitted()).ranges());
+    let found = ColumnHeadings::find(&printout, 0..top, &Template::new(&printout, &places, Weights::fitted()).ranges());
 
     let names: Vec<String> =
         record_types[first.kind].record.fields.iter().map(|field| loose_name(&field.name)).collect();
-    let gives_names = |line: &Printed| {
+    let gives_names = |line: &PrintedLine| {
         let words = line.words.iter().map(|word| loose_name(line.text(word))).filter(|word| !word.is_empty());
         words.filter(|word| names.iter().any(|name| name.contains(word))).count() > 1
     };
@@ -125,7 +125,7 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
 
 /// With no word that next month's file would have otherwise, unless a field would then keep a wrong name.
 fn lasting_text(line: &Line, fields: &[Field]) -> String {
-    let row = Row::new(line);
+    let row = LineChars::new(line);
     let changes = |word: &str| has_digit(word) || word.split(['-', '/']).any(words::is_date);
     let names_field = |token: &Range<u32>| {
         let is_under = |field: &&Field| field.range().is_none_or(|range| overlap(&range, token) > 0);

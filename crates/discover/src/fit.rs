@@ -8,7 +8,7 @@ use fanfold_mapping::{Field, Mapping, Storage};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use crate::following;
-use crate::guess::grid::{Row, overlap};
+use crate::guess::grid::{LineChars, overlap};
 use crate::guessing::guess;
 use crate::refusal::{knows_its_files, refusal};
 use crate::sample::Sample;
@@ -88,7 +88,8 @@ fn agrees(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> bool {
     let stretches = sample.lines(&mapping.settled_input());
     let mut body = stretches.lines().filter(|line| !line.is_blank());
     let set_aside = mapping.input.lines_set_aside();
-    let rows: Vec<Row> = body.by_ref().filter(|line| line.index >= set_aside).take(500).map(Row::new).collect();
+    let rows: Vec<LineChars> =
+        body.by_ref().filter(|line| line.index >= set_aside).take(500).map(LineChars::new).collect();
     let has_values =
         |field: &&&Field| rows.iter().any(|row| field.range().and_then(|range| row.extent(range)).is_some());
     let typed =

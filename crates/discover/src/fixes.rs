@@ -12,7 +12,7 @@ use crate::expecting::expectation;
 use crate::fit::Fitting;
 use crate::guess::encoding;
 use crate::guess::framing;
-use crate::guess::grid::Row;
+use crate::guess::grid::LineChars;
 use crate::guessing::guess;
 use crate::names::unused_field_name;
 use crate::readings::describe;
@@ -153,7 +153,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
     let gap = left.unwrap_or(0)..right.unwrap_or(limits::POSITION);
     let extents = lines_of(case.mapping, record_type, line, case.sample, case.stretches)
         .into_iter()
-        .filter_map(|other| Row::new(other).extent(gap.clone()));
+        .filter_map(|other| LineChars::new(other).extent(gap.clone()));
     let has_labels = record.matching.conditions().iter().any(|test| test.text.is_some());
     let all = extents
         .filter(|_| !has_labels)

@@ -4,7 +4,7 @@ use fanfold_core::{Bounds, Line, blank_borders};
 use fanfold_mapping::{Kind, Mapping, Record, Role};
 
 use crate::sample::Sample;
-use crate::search::sheet::Sheet;
+use crate::search::printout::Printout;
 use crate::trial::{Taken, Trial};
 use crate::values::STUDIED;
 
@@ -37,14 +37,14 @@ impl<'a> Head<'a> {
         Some(Self { record_types: mapping.kinds(), runs: [lines], trial, is_whole })
     }
 
-    pub fn sheet(&self) -> Sheet<'_> {
-        Sheet::new(&self.runs, self.is_whole)
+    pub fn printout(&self) -> Printout<'_> {
+        Printout::new(&self.runs, self.is_whole)
     }
 
     /// Of the lines that no record uses, and those of the records that are `wanted`. As a rule those are few.
-    pub fn sheet_with(&self, wanted: fn(&Record) -> bool) -> Sheet<'_> {
+    pub fn printout_with(&self, wanted: fn(&Record) -> bool) -> Printout<'_> {
         let is_wanted = |line: &Line| self.user_of(line).is_none_or(|(_, record)| wanted(record));
-        Sheet::of_some(&self.runs, self.is_whole, &is_wanted)
+        Printout::of_some(&self.runs, self.is_whole, &is_wanted)
     }
 
     pub fn lines(&self) -> &[Line] {

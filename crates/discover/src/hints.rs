@@ -5,7 +5,7 @@ use fanfold_mapping::Input;
 use fanfold_protocol::{Hint, Meaning};
 
 use crate::sample::Sample;
-use crate::search::sheet::has_text;
+use crate::search::printout::has_text;
 
 /// `input` has the settings that were guessed with them.
 pub fn check(hints: &[Hint], sample: &Sample, input: &Input) -> Result<(), String> {

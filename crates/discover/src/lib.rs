@@ -5,6 +5,8 @@
 //! it. A guess takes a person's hints, and has questions where it is unsure.
 
 mod balances;
+mod cache;
+mod caches;
 mod checks;
 mod columns_wanted;
 mod completing;
@@ -19,11 +21,9 @@ mod guessing;
 mod hashing;
 mod head;
 mod hints;
-mod memory;
 mod names;
 mod pointing;
 mod readings;
-mod recent;
 mod refusal;
 mod review;
 mod sample;

@@ -10,7 +10,7 @@ use crate::head::Head;
 use crate::readings::describe;
 use crate::sample::Sample;
 use crate::search::draft::matches::label_of;
-use crate::search::sheet::word::{Sort, Word};
+use crate::search::printout::word::{Sort, Word};
 use crate::stretches::Stretches;
 use crate::values::evidence_for;
 
@@ -59,9 +59,10 @@ fn unchecked(head: &Head) -> Vec<Unchecked> {
         .filter(|record_type| record_type.record.table_name().is_some())
         .flat_map(|record_type| &record_type.record.fields);
     let quantities: Vec<_> = rows.filter(|field| field.field_type.is_number()).filter_map(Field::range).collect();
-    let sheet = head.sheet_with(|record| record.total || record.is_total());
+    let printout = head.printout_with(|record| record.total || record.is_total());
     let mut found: Vec<(String, Unchecked)> = Vec::new();
-    for line in sheet.lines.iter().filter(|line| !line.says_page && !head.trial.faulty.contains(&line.line().index)) {
+    for line in printout.lines.iter().filter(|line| !line.says_page && !head.trial.faulty.contains(&line.line().index))
+    {
         let user = head.user_of(line.line()).map(|(_, record)| record);
         let is_figure = |word: &&Word| {
             let is_quantity = word.sort == Sort::Integer && quantities.iter().any(|column| word.overlaps(column));
@@ -76,7 +77,7 @@ fn unchecked(head: &Head) -> Vec<Unchecked> {
         match found.iter_mut().find(|(other, _)| *other == key) {
             Some((_, earlier)) => earlier.count = earlier.count.map(|count| count + 1),
             None => {
-                let label = label.map_or("", |label| line.row.text(label.start..label.end.min(figure.start)).trim());
+                let label = label.map_or("", |label| line.chars.text(label.start..label.end.min(figure.start)).trim());
                 let text = format!("{label} {}", line.text(figure)).trim().into();
                 found.push((key, Unchecked { text, line: line.line().number, count: head.is_whole.then_some(1) }));
             }

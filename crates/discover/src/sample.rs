@@ -8,7 +8,7 @@ use fanfold_core::{Line, LineReader, Next};
 use fanfold_mapping::{Diagnostic, DocumentSettings, Input, Mapping, Output, Positions};
 use fanfold_sources::{Document, Started};
 
-use crate::memory::Memory;
+use crate::caches::Caches;
 use crate::stretches::Stretches;
 use crate::trial::Trial;
 
@@ -27,7 +27,7 @@ pub struct Sample {
     size: Option<u64>,
     /// If it is the text of a document.
     laid: Option<Laid>,
-    pub(crate) memory: Arc<Memory>,
+    pub(crate) caches: Arc<Caches>,
 }
 
 /// A document, and how it was made text. Another mapping may need it made otherwise.
@@ -113,7 +113,7 @@ impl Sample {
     /// Pieces are added in order, the head first.
     pub fn add(&mut self, offset: u64, bytes: Vec<u8>) {
         self.pieces.push((offset, bytes));
-        self.memory = Arc::default();
+        self.caches = Arc::default();
     }
 
     pub fn head(&self) -> &[u8] {
@@ -191,10 +191,9 @@ impl Trial {
     /// Stops soon after so many lines.
     pub fn of_lines(mapping: &Mapping, sample: &Sample, enough: u64) -> Result<Self, Diagnostic> {
         let unwritten = mapping.without_steps(Output::default());
-        sample
-            .memory
-            .trials
-            .recall((unwritten.clone(), enough), || Self::run(&unwritten, sample.head(), sample.is_whole(), enough))
+        sample.caches.trials.get_or_compute((unwritten.clone(), enough), || {
+            Self::run(&unwritten, sample.head(), sample.is_whole(), enough)
+        })
     }
 }
 

@@ -24,9 +24,9 @@ pub struct Titles {
 
 pub fn printed_titles(mapping: &Mapping, sample: &Sample) -> Option<Titles> {
     let head = Head::new(mapping, sample)?;
-    let sheet = head.sheet();
+    let printout = head.printout();
     let is_over_columns = |text: &str| mapping.expect.headings.iter().any(|line| line.trim() == text.trim());
-    let above = sheet.lines.iter().take_while(|line| {
+    let above = printout.lines.iter().take_while(|line| {
         head.user_of(line.line()).is_none_or(|(_, record)| record.role == Role::Page)
             && !is_over_columns(line.line().text().as_str())
     });

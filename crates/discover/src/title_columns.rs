@@ -14,9 +14,9 @@ use crate::sample::Sample;
 use crate::search::draft::aside;
 use crate::search::draft::matcher::Matcher;
 use crate::search::draft::matches;
-use crate::search::sheet::word::Sort;
-use crate::search::sheet::wording::lead;
-use crate::search::sheet::{Printed, Sheet};
+use crate::search::printout::word::Sort;
+use crate::search::printout::wording::lead;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::trial::Trial;
 use crate::values::STUDIED;
 
@@ -26,23 +26,23 @@ const ROOM: u32 = 30;
 /// The mapping, with these positions of a title, a page heading or a closing line as a column of the rows.
 pub fn column(mapping: &Mapping, sample: &Sample, number: u64, selected: Range<u32>) -> Result<Mapping, String> {
     let head = Head::new(mapping, sample).ok_or("This file has no titles to take a column from.")?;
-    let (sheet, rows) = (head.sheet(), &head.trial.rows);
-    let example = sheet.lines.iter().find(|line| line.line().number == number);
+    let (printout, rows) = (head.printout(), &head.trial.rows);
+    let example = printout.lines.iter().find(|line| line.line().number == number);
     let example = example.ok_or("Select this text where it first stands, near the start of the file.")?;
     if !example.words.iter().any(|word| word.overlaps(&selected)) {
         return Err("The selection has no text.".into());
     }
     let is_alike = |place: &usize| {
-        let line = &sheet.lines[*place];
+        let line = &printout.lines[*place];
         let has_label = lead(line) == lead(example) && line.start() == example.start();
         head.user_of(line.line()).is_none()
             && (has_label || line.common_words(example) > 0.5 || std::ptr::eq(line, example))
     };
-    let (alike, others): (Vec<usize>, Vec<usize>) = (0..sheet.lines.len()).partition(is_alike);
-    let lines = sheet.pick(&alike);
+    let (alike, others): (Vec<usize>, Vec<usize>) = (0..printout.lines.len()).partition(is_alike);
+    let lines = printout.pick(&alike);
     let range = widened(selected, example, &lines);
 
-    let matcher = Matcher::new(&sheet, &mapping.input);
+    let matcher = Matcher::new(&printout, &mapping.input);
     let others = matcher.distinct(others.into_iter());
     let known = Vec::from_iter(fixed_words(example, &lines, &range));
     // The value itself will differ next month, so it is the last thing to know the line by.
@@ -67,7 +67,7 @@ pub fn column(mapping: &Mapping, sample: &Sample, number: u64, selected: Range<u
 
     let mut changed = mapping.clone();
     if example.line().index < mapping.input.lines_set_aside() {
-        ignore_head(&mut changed, &sheet, &matcher);
+        ignore_head(&mut changed, &printout, &matcher);
     }
     changed.records.insert(0, record);
     let tried = Trial::of_lines(&changed, sample, STUDIED).ok();
@@ -76,8 +76,8 @@ pub fn column(mapping: &Mapping, sample: &Sample, number: u64, selected: Range<u
 }
 
 /// To the whole words, or phrases, that any of the lines has there, and on into the blanks after them.
-fn widened(selected: Range<u32>, example: &Printed, lines: &[&Printed]) -> Range<u32> {
-    let touched = |line: &Printed, by_phrase: bool| {
+fn widened(selected: Range<u32>, example: &PrintedLine, lines: &[&PrintedLine]) -> Range<u32> {
+    let touched = |line: &PrintedLine, by_phrase: bool| {
         let all = if by_phrase { &line.phrases } else { &line.words };
         let mut touched = all.iter().filter(|word| word.overlaps(&selected)).map(|word| word.range());
         touched.next().map(|first| touched.next_back().map_or(first.clone(), |last| first.start..last.end))
@@ -95,7 +95,7 @@ fn widened(selected: Range<u32>, example: &Printed, lines: &[&Printed]) -> Range
 }
 
 /// The longest word outside the value that all the lines have.
-fn fixed_words(example: &Printed, lines: &[&Printed], value: &Range<u32>) -> Option<Condition> {
+fn fixed_words(example: &PrintedLine, lines: &[&PrintedLine], value: &Range<u32>) -> Option<Condition> {
     let words = example.words.iter().filter(|word| word.sort == Sort::Text && !word.overlaps(value));
     let everywhere =
         words.filter(|word| lines.iter().all(|line| line.line().text().as_str().contains(example.text(word))));
@@ -105,10 +105,10 @@ fn fixed_words(example: &Printed, lines: &[&Printed], value: &Range<u32>) -> Opt
     Some(Condition { start: condition.start.filter(|_| stays && !example.is_typeset), ..condition })
 }
 
-fn name_for(mapping: &Mapping, example: &Printed, value: &Range<u32>) -> String {
+fn name_for(mapping: &Mapping, example: &PrintedLine, value: &Range<u32>) -> String {
     let first = example.words.iter().find(|word| word.overlaps(value)).map_or(0, |word| word.start);
     let before = example.phrases.iter().rfind(|phrase| phrase.start < first);
-    let label = before.map(|phrase| example.row.text(phrase.start..phrase.end.min(first)));
+    let label = before.map(|phrase| example.chars.text(phrase.start..phrase.end.min(first)));
     let is_label = |label: &&str| before.is_some_and(|phrase| phrase.end > first) || label.ends_with(':');
     let name = label.filter(is_label).and_then(label_name).filter(|name| name.len() < 30).unwrap_or("Heading".into());
     let record_types = mapping.kinds();
@@ -118,12 +118,12 @@ fn name_for(mapping: &Mapping, example: &Printed, value: &Range<u32>) -> String 
 }
 
 /// A plain table drops its first lines unread. It has to name them instead, if one of them is to be read.
-fn ignore_head(mapping: &mut Mapping, sheet: &Sheet, matcher: &Matcher) {
+fn ignore_head(mapping: &mut Mapping, printout: &Printout, matcher: &Matcher) {
     let count = mapping.input.lines_set_aside();
     let (titles, rows): (Vec<usize>, Vec<usize>) =
-        (0..sheet.lines.len()).partition(|&place| sheet.lines[place].line().index < count);
+        (0..printout.lines.len()).partition(|&place| printout.lines[place].line().index < count);
     let mut names = aside::name(&titles, &rows, &matcher.distinct(rows.iter().copied()), matcher, titles.len());
-    let rules = Vec::from_iter(sheet.rules.iter().copied().filter(|rule| rule.index < count));
+    let rules = Vec::from_iter(printout.rules.iter().copied().filter(|rule| rule.index < count));
     names.extend((!rules.is_empty()).then(|| only(matches::of_rules(&rules))));
     mapping.input = mapping.input.without_head();
     aside::add_names(mapping, names);
@@ -134,7 +134,7 @@ pub fn named_by_header(mapping: &Mapping, sample: &Sample) -> Mapping {
     let mut named = mapping.clone();
     named.input.header = true;
     let lines = sample.first_lines(&named.settled_input(), named.input.lines_set_aside() as usize + 1);
-    let header = lines.iter().find(|line| line.standing == Standing::Header).map(|line| Printed::new(line, b'.'));
+    let header = lines.iter().find(|line| line.standing == Standing::Header).map(|line| PrintedLine::new(line, b'.'));
     let (Some(header), Some(record)) = (header, mapping.record(0).filter(|_| mapping.is_flat())) else { return named };
     let ranges: Vec<Range<u32>> = record.fields.iter().map(|field| field.range().unwrap_or_default()).collect();
     let owner = |word: &Range<u32>| (0..ranges.len()).rev().max_by_key(|&place| overlap(&ranges[place], word));

@@ -1,14 +1,14 @@
 //! Fits a sum of small trees to examples, each tree to what the earlier ones still get wrong.
 
+use fanfold_discover::search::features::Features;
 use fanfold_discover::search::model::{Model, Tree};
-use fanfold_discover::search::signs::Signs;
 use fastrand::Rng;
 
-/// Thresholds that are tried for each sign.
+/// Thresholds that are tried for each feature.
 const THRESHOLDS: usize = 24;
 /// Shrinks the weight of a leaf that has few examples.
 const CAUTION: f32 = 1.0;
-/// The share of the files that each tree is shown. Each fork is shown half that share of the signs.
+/// The share of the files that each tree is shown. Each fork is shown half that share of the features.
 const SHOWN: f32 = 0.6;
 /// A fork that lessens the loss by no more than this is not made.
 const LEAST_GAIN: f32 = 0.05;
@@ -35,21 +35,21 @@ pub struct Size {
 struct Fitting<'a> {
     trends: &'a [i8],
     thresholds: Vec<Vec<f32>>,
-    /// For each sign and example, how many thresholds are below its value.
+    /// For each feature and example, how many thresholds are below its value.
     bins: Vec<Vec<u8>>,
     /// The slope and the curvature of each example's loss.
     slopes: Vec<[f32; 2]>,
     step: f32,
 }
 
-pub fn fit<S: Signs>(examples: &[&Example], size: Size) -> Model {
+pub fn fit<S: Features>(examples: &[&Example], size: Size) -> Model {
     let thresholds: Vec<Vec<f32>> = (0..S::NAMES.len())
-        .map(|sign| thresholds(examples.iter().map(|example| example.values[sign]).collect()))
+        .map(|feature| thresholds(examples.iter().map(|example| example.values[feature]).collect()))
         .collect();
-    let bins = |(sign, thresholds): (usize, &Vec<f32>)| {
+    let bins = |(feature, thresholds): (usize, &Vec<f32>)| {
         examples
             .iter()
-            .map(|example| thresholds.partition_point(|threshold| *threshold < example.values[sign]) as u8)
+            .map(|example| thresholds.partition_point(|threshold| *threshold < example.values[feature]) as u8)
             .collect()
     };
     let mut fitting = Fitting {
@@ -93,43 +93,43 @@ fn thresholds(mut values: Vec<f32>) -> Vec<f32> {
 }
 
 impl Fitting<'_> {
-    /// No leaf goes outside `bounds`, which keep each sign to its trend.
+    /// No leaf goes outside `bounds`, which keep each feature to its trend.
     fn grow(&self, examples: &[usize], depth: u32, bounds: [f32; 2], random: &mut Rng) -> Tree {
         let add = |[a, b]: [f32; 2], [c, d]: [f32; 2]| [a + c, b + d];
         let all = examples.iter().fold([0.0; 2], |sum, &nth| add(sum, self.slopes[nth]));
         let weight = |[slope, curve]: [f32; 2]| (-slope / (curve + CAUTION)).clamp(bounds[0], bounds[1]);
         let gain = |sums: [f32; 2]| -weight(sums) * (2.0 * sums[0] + (sums[1] + CAUTION) * weight(sums));
         let mut best: Option<(f32, usize, usize, f32)> = None;
-        for sign in (0..self.bins.len()).filter(|_| depth > 0 && random.f32() < SHOWN / 2.0) {
+        for feature in (0..self.bins.len()).filter(|_| depth > 0 && random.f32() < SHOWN / 2.0) {
             let mut bins = [[0.0; 2]; THRESHOLDS + 1];
             for &nth in examples {
-                let bin = usize::from(self.bins[sign][nth]);
+                let bin = usize::from(self.bins[feature][nth]);
                 bins[bin] = add(bins[bin], self.slopes[nth]);
             }
             let mut low = [0.0; 2];
-            for (bin, sums) in bins.iter().enumerate().take(self.thresholds[sign].len()) {
+            for (bin, sums) in bins.iter().enumerate().take(self.thresholds[feature].len()) {
                 low = add(low, *sums);
                 let high = [all[0] - low[0], all[1] - low[1]];
                 let gained = gain(low) + gain(high) - gain(all);
-                let follows_trend = (weight(high) - weight(low)) * f32::from(self.trends[sign]) >= 0.0;
+                let follows_trend = (weight(high) - weight(low)) * f32::from(self.trends[feature]) >= 0.0;
                 if follows_trend && gained > best.map_or(LEAST_GAIN, |best| best.0) {
-                    best = Some((gained, sign, bin, (weight(low) + weight(high)) / 2.0));
+                    best = Some((gained, feature, bin, (weight(low) + weight(high)) / 2.0));
                 }
             }
         }
-        let Some((_, sign, bin, middle)) = best else {
+        let Some((_, feature, bin, middle)) = best else {
             return Tree::Leaf((weight(all) * self.step * 100.0).round() / 100.0);
         };
         let (low, high): (Vec<usize>, Vec<usize>) =
-            examples.iter().partition(|&&nth| usize::from(self.bins[sign][nth]) <= bin);
+            examples.iter().partition(|&&nth| usize::from(self.bins[feature][nth]) <= bin);
         let (below, above) = ([bounds[0], middle], [middle, bounds[1]]);
-        let (of_low, of_high) = match self.trends[sign] {
+        let (of_low, of_high) = match self.trends[feature] {
             ..0 => (above, below),
             0 => (bounds, bounds),
             1.. => (below, above),
         };
         let branches =
             Box::new([self.grow(&low, depth - 1, of_low, random), self.grow(&high, depth - 1, of_high, random)]);
-        Tree::Fork { sign, threshold: self.thresholds[sign][bin], branches }
+        Tree::Fork { feature, threshold: self.thresholds[feature][bin], branches }
     }
 }

@@ -2,8 +2,8 @@
 
 use fanfold_discover::search::SURE;
 use fanfold_discover::search::context::Search;
+use fanfold_discover::search::features::{Features, GapFeatures, ReadingFeatures, RoleFeatures, RowFeatures};
 use fanfold_discover::search::model::Model;
-use fanfold_discover::search::signs::{GapSigns, ReadingSigns, RoleSigns, RowSigns, Signs};
 use fanfold_discover::search::view::View;
 use fanfold_discover::search::weights::Weights;
 use fanfold_discover::{Sample, framing};
@@ -30,7 +30,7 @@ const ROLE: Size = Size { trees: 70, depth: 4, step: 0.3 };
 const READING: Size = Size { trees: 260, depth: 2, step: 0.08 };
 
 /// A model for each fold, and last one fitted to all the files.
-fn fit_folds<S: Signs>(examples: &[Example], size: Size) -> Vec<Model> {
+fn fit_folds<S: Features>(examples: &[Example], size: Size) -> Vec<Model> {
     let fit = |fold: usize| {
         boosting::fit::<S>(&examples.iter().filter(|example| example.file % FOLDS != fold).collect::<Vec<_>>(), size)
     };
@@ -46,29 +46,33 @@ pub fn fit(files: &[Known]) -> (Weights, Vec<Outcome>) {
     };
     let views: Vec<View> = samples.par_iter().map(view).collect();
     let study = |file: usize| {
-        let sheet = views[file].sheet();
-        let truth = truth::find(&files[file], &sheet).filter(|truth| truth.share > ON_MAIN_LINE);
-        let studied = Search::new(&samples[file], &views[file], &sheet, &[], Weights::fitted()).studied();
-        Studied { file, studied, known: &files[file], sample: &samples[file], view: &views[file], sheet, truth }
+        let printout = views[file].printout();
+        let truth = truth::find(&files[file], &printout).filter(|truth| truth.share > ON_MAIN_LINE);
+        let studied = Search::new(&samples[file], &views[file], &printout, &[], Weights::fitted()).studied();
+        Studied { file, studied, known: &files[file], sample: &samples[file], view: &views[file], printout, truth }
     };
     let studied: Vec<Studied> = (0..files.len()).into_par_iter().map(study).collect();
 
-    let gaps = fit_folds::<GapSigns>(&studied.par_iter().flat_map(Studied::gaps).collect::<Vec<_>>(), GAP);
+    let gaps = fit_folds::<GapFeatures>(&studied.par_iter().flat_map(Studied::gaps).collect::<Vec<_>>(), GAP);
     let mut weights: Vec<Weights> = gaps.into_iter().map(|gap| Weights { gap, ..Weights::default() }).collect();
     let mut examples: Vec<Example> = Vec::new();
     for round in 1..=ROUNDS {
         examples.par_extend(studied.par_iter().flat_map(|file| file.rows(&weights[FOLDS])));
         if round == ROUNDS {
-            weights.iter_mut().zip(fit_folds::<RowSigns>(&examples, ROW)).for_each(|(weights, row)| weights.row = row);
+            weights
+                .iter_mut()
+                .zip(fit_folds::<RowFeatures>(&examples, ROW))
+                .for_each(|(weights, row)| weights.row = row);
         } else {
             let size = Size { trees: EARLY_TREES * round, ..ROW };
-            weights[FOLDS].row = boosting::fit::<RowSigns>(&examples.iter().collect::<Vec<_>>(), size);
+            weights[FOLDS].row = boosting::fit::<RowFeatures>(&examples.iter().collect::<Vec<_>>(), size);
         }
     }
 
     let roles: Vec<_> = studied.par_iter().map(|file| file.roles(&weights[file.file % FOLDS])).collect();
-    let of_role =
-        |nth: usize| fit_folds::<RoleSigns>(&roles.iter().flat_map(|file| file[nth].clone()).collect::<Vec<_>>(), ROLE);
+    let of_role = |nth: usize| {
+        fit_folds::<RoleFeatures>(&roles.iter().flat_map(|file| file[nth].clone()).collect::<Vec<_>>(), ROLE)
+    };
     for (weights, ((heading, below), above)) in
         weights.iter_mut().zip(of_role(0).into_iter().zip(of_role(1)).zip(of_role(2)))
     {
@@ -84,11 +88,12 @@ pub fn fit(files: &[Known]) -> (Weights, Vec<Outcome>) {
         .collect();
     weights
         .iter_mut()
-        .zip(fit_folds::<ReadingSigns>(&examples, READING))
+        .zip(fit_folds::<ReadingFeatures>(&examples, READING))
         .for_each(|(weights, reading)| weights.reading = reading);
 
     let outcome = |(file, readings): (usize, &Vec<Judged>)| {
-        let weighed = readings.iter().map(|judged| (weights[file % FOLDS].reading.odds(&judged.reading.signs), judged));
+        let weighed =
+            readings.iter().map(|judged| (weights[file % FOLDS].reading.odds(&judged.reading.features), judged));
         let Some((odds, Judged { guess, judgement, .. })) = weighed.max_by(|one, other| one.0.total_cmp(&other.0))
         else {
             return Outcome { verdict: Verdict::Refused, is_sure: false, why: "no reading".into() };

@@ -24,9 +24,9 @@ pub fn show(known: &Known) {
 
     let framed = framing::find(&sample);
     let view = View::new(framed.stretches, framed.input);
-    let (sheet, weights) = (view.sheet(), Weights::fitted());
-    let truth = truth::find(known, &sheet).map_or(Vec::new(), |truth| truth.rows);
-    let readings = choice::readings(&sheet, &[], weights);
+    let (printout, weights) = (view.printout(), Weights::fitted());
+    let truth = truth::find(known, &printout).map_or(Vec::new(), |truth| truth.rows);
+    let readings = choice::readings(&printout, &[], weights);
     let weighed = choice::weighed(&readings, weights);
     let told: Vec<String> =
         weighed.iter().map(|(odds, reading)| format!("{} rows at {odds:.1}", reading.outline.rows.len())).collect();
@@ -34,9 +34,9 @@ pub fn show(known: &Known) {
     let Some((_, best)) = weighed.first() else { return };
 
     let (mut counts, mut printed) = (HashMap::new(), 0);
-    for (place, line) in sheet.lines.iter().enumerate() {
+    for (place, line) in printout.lines.iter().enumerate() {
         let line_type = best.outline.line_types.iter().zip(0..).find(|(line_type, _)| line_type.lines.contains(&place));
-        let role = line_type.map_or(format!("{:?}", best.outline.standings[place]), |(line_type, nth)| {
+        let role = line_type.map_or(format!("{:?}", best.outline.classes[place]), |(line_type, nth)| {
             format!("{nth}{:?}", line_type.role)
         });
         let role: String = role.chars().take_while(|c| c.is_alphanumeric()).collect();

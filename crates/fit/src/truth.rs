@@ -1,6 +1,6 @@
 //! Which of a file's lines are the rows of its right table.
 
-use fanfold_discover::search::sheet::Sheet;
+use fanfold_discover::search::printout::Printout;
 
 use crate::known::{Known, Sort, squeezed};
 
@@ -25,9 +25,9 @@ pub fn has_value(line: &str, value: &str) -> bool {
     !value.is_empty() && line.match_indices(value).any(is_whole)
 }
 
-pub fn find(known: &Known, sheet: &Sheet) -> Option<Truth> {
-    let first = sheet.lines.iter().position(|line| line.line().number + ABOVE >= known.row_line)?;
-    let texts: Vec<String> = sheet.lines[first..].iter().map(|line| squeezed(line.line().text().as_str())).collect();
+pub fn find(known: &Known, printout: &Printout) -> Option<Truth> {
+    let first = printout.lines.iter().position(|line| line.line().number + ABOVE >= known.row_line)?;
+    let texts: Vec<String> = printout.lines[first..].iter().map(|line| squeezed(line.line().text().as_str())).collect();
     let own: Vec<_> =
         known.columns.iter().filter(|column| !matches!(column.sort, Sort::Carried | Sort::Optional)).collect();
     let weight = |sort: Sort| if matches!(sort, Sort::Number { .. }) { 3 } else { 2 };
@@ -39,7 +39,7 @@ pub fn find(known: &Known, sheet: &Sheet) -> Option<Truth> {
     for row in 0..known.rows() {
         let mut takes = vec![true; slack + 1];
         for passed in 0..=slack {
-            let is_named = row == 0 && sheet.lines[first + passed].line().number == known.row_line;
+            let is_named = row == 0 && printout.lines[first + passed].line().number == known.row_line;
             let found = own.iter().filter(|column| has_value(&texts[row + passed], &column.cells[row]));
             best[passed] += found.map(|column| weight(column.sort)).sum::<usize>() + usize::from(is_named);
             if passed > 0 && best[passed - 1] >= best[passed] {
@@ -74,11 +74,11 @@ pub enum Role {
 }
 
 /// What each line is beside these `rows`, going by the values that the right table has and the rows' own lines lack.
-pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
-    let texts: Vec<String> = sheet.lines.iter().map(|line| squeezed(line.line().text().as_str())).collect();
+pub fn roles(known: &Known, printout: &Printout, rows: &[usize]) -> Vec<Role> {
+    let texts: Vec<String> = printout.lines.iter().map(|line| squeezed(line.line().text().as_str())).collect();
     let mut roles = vec![Role::None; texts.len()];
     for (nth, &row) in rows.iter().enumerate() {
-        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..row;
+        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..chars;
         let below = row + 1..rows.get(nth + 1).copied().unwrap_or(texts.len()).min(row + REACH);
         for column in known
             .columns
@@ -88,11 +88,11 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
             let cell = column.cells[nth].as_str();
             let has_all = |place: &usize| has_value(&texts[*place], cell);
             let has_piece = |place: &usize| {
-                let line = &sheet.lines[*place];
+                let line = &printout.lines[*place];
                 let pieces = line
                     .words
                     .chunk_by(|one, next| one.end + 1 >= next.start)
-                    .map(|words| squeezed(line.row.text(words[0].start..words[words.len() - 1].end)));
+                    .map(|words| squeezed(line.chars.text(words[0].start..words[words.len() - 1].end)));
                 pieces.into_iter().any(|piece| {
                     piece.contains(char::is_alphanumeric) && cell.contains(&piece) && !has_value(&texts[row], &piece)
                 })
@@ -118,15 +118,15 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
                 Sort::Carried => {
                     let with_label = above.clone().rev().take(REACH).filter(has_all).max_by_key(|&place| {
                         (
-                            !sheet.lines[place].says_total && !sheet.lines[place].says_page,
-                            usize::MAX - sheet.lines[place].phrases.len().min(4),
+                            !printout.lines[place].says_total && !printout.lines[place].says_page,
+                            usize::MAX - printout.lines[place].phrases.len().min(4),
                             place,
                         )
                     });
                     let is_repeat = |place: &usize| {
                         let comes_again =
-                            || sheet.lines[*place].copies > 1 || texts[*place].to_lowercase().contains("cont");
-                        is_new || (comes_again() && !sheet.lines[*place].says_total && cell.len() > 2)
+                            || printout.lines[*place].copies > 1 || texts[*place].to_lowercase().contains("cont");
+                        is_new || (comes_again() && !printout.lines[*place].says_total && cell.len() > 2)
                     };
                     if let Some(place) = with_label.filter(is_repeat) {
                         roles[place] = Role::Heading;
@@ -144,7 +144,8 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
                     }
                 }
                 _ => {
-                    let is_skipped = |place: &usize| sheet.lines[*place].copies > 1 || sheet.lines[*place].says_page;
+                    let is_skipped =
+                        |place: &usize| printout.lines[*place].copies > 1 || printout.lines[*place].says_page;
                     below
                         .clone()
                         .take_while(|place| has_piece(place) || is_skipped(place) || *place == row + 1)
@@ -153,7 +154,7 @@ pub fn roles(known: &Known, sheet: &Sheet, rows: &[usize]) -> Vec<Role> {
                     let starts = |place: &usize| {
                         has_piece(place)
                             && roles[*place] != Role::Below
-                            && cell.starts_with(sheet.lines[*place].text(&sheet.lines[*place].words[0]))
+                            && cell.starts_with(printout.lines[*place].text(&printout.lines[*place].words[0]))
                     };
                     if let Some(place) = above.clone().next_back().filter(starts) {
                         roles[place] = Role::Above;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fanfold_core::Fate;
-use fanfold_discover::search::sheet::{Printed, Sheet};
+use fanfold_discover::search::printout::{PrintedLine, Printout};
 use fanfold_discover::search::view::View;
 use fanfold_discover::{Sample, framing, guess_with};
 use fanfold_protocol::{Hint, Meaning};
@@ -35,9 +35,9 @@ fn correct(known: &Known) -> (Vec<Hint>, Judgement) {
     let sample = Sample::of(&known.bytes);
     let framed = framing::find(&sample);
     let view = View::new(framed.stretches, framed.input);
-    let sheet = view.sheet();
-    let rows = truth::find(known, &sheet).map_or(Vec::new(), |truth| truth.rows);
-    let user = User { known, sheet: &sheet, roles: truth::roles(known, &sheet, &rows), rows };
+    let printout = view.printout();
+    let rows = truth::find(known, &printout).map_or(Vec::new(), |truth| truth.rows);
+    let user = User { known, printout: &printout, roles: truth::roles(known, &printout, &rows), rows };
     let mut hints: Vec<Hint> = Vec::new();
     loop {
         // A later word on a line takes the place of an earlier one.
@@ -56,7 +56,7 @@ fn correct(known: &Known) -> (Vec<Hint>, Judgement) {
 
 struct User<'a> {
     known: &'a Known,
-    sheet: &'a Sheet<'a>,
+    printout: &'a Printout<'a>,
     /// The places of the rows' lines, and what each other line is.
     rows: Vec<usize>,
     roles: Vec<Role>,
@@ -64,12 +64,12 @@ struct User<'a> {
 
 impl User<'_> {
     fn number(&self, place: usize) -> u64 {
-        self.sheet.lines[place].line().number
+        self.printout.lines[place].line().number
     }
 
     /// Says what the line is.
     fn hint(&self, place: usize) -> Hint {
-        let line = &self.sheet.lines[place];
+        let line = &self.printout.lines[place];
         let meaning = match self.roles[place] {
             _ if self.rows.contains(&place) => Meaning::Detail,
             Role::Heading => Meaning::GroupHeading,
@@ -82,7 +82,7 @@ impl User<'_> {
 
     /// In the order in which a person would see them: wrong rows, rejects, missing values, and then spare ones.
     fn corrections(&self, judgement: &Judgement) -> Vec<Hint> {
-        let places = || 0..self.sheet.lines.len();
+        let places = || 0..self.printout.lines.len();
         let fate = |place: usize| {
             judgement.fates.iter().find(|(number, _)| *number == self.number(place)).map(|(_, fate)| *fate)
         };
@@ -108,7 +108,7 @@ impl User<'_> {
             is_used(*place)
                 && self.roles[*place] == Role::None
                 && !self.rows.contains(place)
-                && !self.sheet.lines[*place].says_total
+                && !self.printout.lines[*place].says_total
         };
         hints.extend(places().filter(is_spare).map(|place| self.hint(place)));
         hints
@@ -122,7 +122,7 @@ impl User<'_> {
             .iter()
             .zip(cells)
             .filter(|(_, cell)| !cell.is_empty())
-            .map(|(&place, cell)| span(&self.sheet.lines[place], cell))
+            .map(|(&place, cell)| span(&self.printout.lines[place], cell))
             .collect();
         if let Some(spans) = spans.into_iter().collect::<Option<Vec<_>>>() {
             return Some(Hint::column(
@@ -131,7 +131,7 @@ impl User<'_> {
         }
         let (own, cell) = (*self.rows.get(row)?, &cells[row]);
         let has_some = |place: &usize| {
-            let line = &self.sheet.lines[*place];
+            let line = &self.printout.lines[*place];
             let text = squeezed(line.line().text().as_str());
             self.roles[*place] != Role::None
                 && (has_value(&text, cell) || line.phrases.iter().any(|phrase| cell.contains(line.text(phrase))))
@@ -143,16 +143,16 @@ impl User<'_> {
 }
 
 /// Where the line has the value, as a word of its own if it can be.
-fn span(line: &Printed, value: &str) -> Option<Range<u32>> {
-    let starts = (line.start()..line.end()).filter(|&at| line.row.inked(at) && value.starts_with(line.row.at(at)));
+fn span(line: &PrintedLine, value: &str) -> Option<Range<u32>> {
+    let starts = (line.start()..line.end()).filter(|&at| line.chars.inked(at) && value.starts_with(line.chars.at(at)));
     let from = |start: u32| {
         (start + 1..=line.end())
             .take(200)
-            .find(|&end| squeezed(line.row.text(start..end)) == value)
+            .find(|&end| squeezed(line.chars.text(start..end)) == value)
             .map(|end| start..end)
     };
     let found: Vec<Range<u32>> = starts.filter_map(from).collect();
     let is_whole =
-        |span: &&Range<u32>| !line.row.inked(span.end) && (span.start == 0 || !line.row.inked(span.start - 1));
+        |span: &&Range<u32>| !line.chars.inked(span.end) && (span.start == 0 || !line.chars.inked(span.start - 1));
     found.iter().find(is_whole).or(found.first()).cloned()
 }

@@ -50,7 +50,7 @@ impl Look {
     }
 }
 
-pub struct Slot {
+pub struct GridColumn {
     pub field: Field,
     pub start: usize,
     pub width: usize,
@@ -61,16 +61,16 @@ pub struct Slot {
 /// One line of a record, with whatever wraps below it.
 pub struct Grid<'a> {
     pub look: &'a Look,
-    pub slots: Vec<Slot>,
+    pub columns: Vec<GridColumn>,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(style: &Style, look: &'a Look, fields: Vec<Field>, left: usize) -> Self {
-        let (dice, mut slots) = (style.dice, Vec::new());
+        let (dice, mut columns) = (style.dice, Vec::new());
         let wraps_many = dice.chance(35);
         for field in fields {
             let is_name =
-                matches!(field.content, Content::Company | Content::Thing) && (!slots.is_empty() || style.depth == 0);
+                matches!(field.content, Content::Company | Content::Thing) && (!columns.is_empty() || style.depth == 0);
             let wraps = style.twist == Twist::Wraps && (field.content == Content::Sentence || (is_name && wraps_many));
             let mut needed = widest(&field.cells) + dice.range(0, look.slack);
             if wraps {
@@ -85,44 +85,44 @@ impl<'a> Grid<'a> {
             if look.has_units && look.heading_lines > 0 && !field.unit.is_empty() {
                 heading.push(if look.hang == 0 { format!("({})", field.unit) } else { field.unit.into() });
             }
-            slots.push(Slot { start: 0, width: needed.max(widest(&heading)), field, heading, wraps });
+            columns.push(GridColumn { start: 0, width: needed.max(widest(&heading)), field, heading, wraps });
         }
-        let mut grid = Self { look, slots };
+        let mut grid = Self { look, columns };
         grid.place(left + 2 * usize::from(look.has_sides));
         grid
     }
 
     fn place(&mut self, mut start: usize) {
-        for (slot, gap) in self.slots.iter_mut().zip(&self.look.gaps) {
-            slot.start = start;
-            start += slot.width + gap;
+        for (column, gap) in self.columns.iter_mut().zip(&self.look.gaps) {
+            column.start = start;
+            start += column.width + gap;
         }
     }
 
     /// Sets the columns of `below` under this grid's, from its second on.
     pub fn share_columns(&mut self, below: &mut Self) {
-        self.slots[1..]
+        self.columns[1..]
             .iter_mut()
-            .zip(&below.slots)
+            .zip(&below.columns)
             .for_each(|(upper, lower)| upper.width = upper.width.max(lower.width));
-        self.place(self.slots[0].start);
-        for (upper, lower) in self.slots[1..].iter().zip(&mut below.slots) {
+        self.place(self.columns[0].start);
+        for (upper, lower) in self.columns[1..].iter().zip(&mut below.columns) {
             (lower.start, lower.width) = (upper.start, upper.width);
         }
     }
 
     pub fn width(&self) -> usize {
-        self.slots.last().map_or(0, |slot| slot.start + slot.width) + 2 * usize::from(self.look.has_sides)
+        self.columns.last().map_or(0, |column| column.start + column.width) + 2 * usize::from(self.look.has_sides)
     }
 
     /// A line with what `cell` gives for each column.
-    pub fn line(&self, cell: impl Fn(usize, &Slot) -> String) -> String {
+    pub fn line(&self, cell: impl Fn(usize, &GridColumn) -> String) -> String {
         let (mut line, bar) = (String::new(), self.look.bar);
-        for (at, slot) in self.slots.iter().enumerate() {
+        for (at, column) in self.columns.iter().enumerate() {
             if !bar.is_empty() && (at > 0 || self.look.has_sides) {
-                line = pad(&line, slot.start - 2, Align::Left) + bar;
+                line = pad(&line, column.start - 2, Align::Left) + bar;
             }
-            line = pad(&line, slot.start, Align::Left) + &pad(&cell(at, slot), slot.width, slot.field.align);
+            line = pad(&line, column.start, Align::Left) + &pad(&cell(at, column), column.width, column.field.align);
         }
         if self.look.has_sides { format!("{line} {bar}") } else { line }
     }
@@ -130,21 +130,21 @@ impl<'a> Grid<'a> {
     /// The lines of a row, with the first `hidden` columns left blank.
     pub fn row(&self, row: usize, hidden: usize, leader: &str) -> Vec<String> {
         let hang = self.look.hang;
-        let parts = |(at, slot): (usize, &Slot)| match &slot.field.cells[row] {
+        let parts = |(at, column): (usize, &GridColumn)| match &column.field.cells[row] {
             _ if at < hidden => Vec::new(),
-            cell if slot.wraps => wrap(cell, slot.width - hang),
+            cell if column.wraps => wrap(cell, column.width - hang),
             cell if at == 0 && !leader.is_empty() => {
                 // Nobody could tell a word's own dot from a leader that touches it.
                 let gap = (leader.len() / 2).max(usize::from(cell.ends_with('.')));
-                let dots = rule(leader, slot.width).chars().skip(width(cell) + gap).collect::<String>();
-                vec![cell.clone() + &pad(&dots, slot.width - width(cell), Align::Right)]
+                let dots = rule(leader, column.width).chars().skip(width(cell) + gap).collect::<String>();
+                vec![cell.clone() + &pad(&dots, column.width - width(cell), Align::Right)]
             }
             cell => vec![cell.clone()],
         };
-        let cells: Vec<Vec<String>> = self.slots.iter().enumerate().map(parts).collect();
+        let cells: Vec<Vec<String>> = self.columns.iter().enumerate().map(parts).collect();
         let height = cells.iter().map(Vec::len).max().unwrap_or(1);
         let part = |at: usize, line: usize| {
-            let is_low = self.look.ends_low && self.slots[at..].iter().all(|slot| !slot.wraps);
+            let is_low = self.look.ends_low && self.columns[at..].iter().all(|column| !column.wraps);
             let own = line.checked_sub(if is_low { height - 1 } else { 0 });
             own.and_then(|own| Some(indent(hang * own.min(1), cells[at].get(own)?))).unwrap_or_default()
         };
@@ -153,20 +153,20 @@ impl<'a> Grid<'a> {
 
     /// Makes room for leaders after the longest text of the first column.
     pub fn widen_first(&mut self, by: usize) {
-        self.slots[0].width += by;
-        self.place(self.slots[0].start);
+        self.columns[0].width += by;
+        self.place(self.columns[0].start);
     }
 
     pub fn names(&self, style: &Style) -> Vec<String> {
-        let depth = self.slots.iter().map(|slot| slot.heading.len()).max().unwrap_or(0);
+        let depth = self.columns.iter().map(|column| column.heading.len()).max().unwrap_or(0);
         let from_top =
-            style.dice.chance(25) || (self.look.has_units && self.slots.iter().any(|s| !s.field.unit.is_empty()));
-        let name = |slot: &Slot, line: usize| {
-            let at = if from_top { Some(line) } else { (line + slot.heading.len()).checked_sub(depth) };
-            let text = at.and_then(|at| slot.heading.get(at)).map_or("", String::as_str);
-            pad(text, slot.width, self.look.heading_align.unwrap_or(slot.field.align))
+            style.dice.chance(25) || (self.look.has_units && self.columns.iter().any(|s| !s.field.unit.is_empty()));
+        let name = |column: &GridColumn, line: usize| {
+            let at = if from_top { Some(line) } else { (line + column.heading.len()).checked_sub(depth) };
+            let text = at.and_then(|at| column.heading.get(at)).map_or("", String::as_str);
+            pad(text, column.width, self.look.heading_align.unwrap_or(column.field.align))
         };
-        let mut lines: Vec<String> = (0..depth).map(|line| self.line(|_, slot| name(slot, line))).collect();
+        let mut lines: Vec<String> = (0..depth).map(|line| self.line(|_, column| name(column, line))).collect();
         if !self.look.bar.is_empty() || depth == 0 {
             return lines;
         }
@@ -175,9 +175,9 @@ impl<'a> Grid<'a> {
             let by = style.dice.range(1, 2);
             lines.iter_mut().for_each(|line| *line = indent(by, line));
         }
-        let numbers = self.slots.iter().rev().take_while(|slot| slot.field.align == Align::Right).count();
-        if numbers > 1 && numbers < self.slots.len() && style.twist != Twist::Stacked && style.dice.chance(20) {
-            let start = self.slots[self.slots.len() - numbers].start;
+        let numbers = self.columns.iter().rev().take_while(|column| column.field.align == Align::Right).count();
+        if numbers > 1 && numbers < self.columns.len() && style.twist != Twist::Stacked && style.dice.chance(20) {
+            let start = self.columns[self.columns.len() - numbers].start;
             let title = style.say("This Period|Reported|Actual;Periodo;Zeitraum;Période;Período");
             let side = rule(style.dice.word("-|-| |."), (self.width() - start).saturating_sub(width(&title) + 2) / 2);
             lines.insert(0, indent(start, &format!("{side} {title} {side}")));
@@ -189,7 +189,7 @@ impl<'a> Grid<'a> {
     pub fn rule(&self, corners: [char; 3]) -> String {
         let Look { underline, bar, .. } = *self.look;
         if bar.is_empty() && self.look.underlines_columns {
-            return self.line(|_, slot| rule(underline, slot.width));
+            return self.line(|_, column| rule(underline, column.width));
         }
         let joint = |(at, mark): (usize, char)| match mark {
             ' ' => rule(underline, 1),

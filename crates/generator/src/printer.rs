@@ -160,7 +160,8 @@ fn names(style: &Style, grids: &[Grid]) -> Vec<String> {
 impl Printer<'_> {
     fn run(mut self, width: usize) -> Printed {
         let (style, dice, levels, look) = (self.style, self.style.dice, self.levels, self.grids[0].look);
-        let (is_open, has_sums) = (look.bar.is_empty(), self.grids[0].slots.iter().any(|slot| slot.field.is_summed()));
+        let (is_open, has_sums) =
+            (look.bar.is_empty(), self.grids[0].columns.iter().any(|column| column.field.is_summed()));
         let wants_totals = dice.chance(if has_sums { 80 } else { 20 * usize::from(is_open && style.depth > 0) });
         let new_totals = |labels, stars| Totals::new(style, labels, stars, &self.grids[0]);
         let level_totals = |depth| {
@@ -174,7 +175,7 @@ impl Printer<'_> {
             .then(|| if is_open { String::new() } else { self.grids[0].rule(['├', '┼', '┤']) });
         let parts_groups = is_open && (dice.chance(75) || style.twist != Twist::None);
         let leader = if style.twist == Twist::Leaders { dice.word(".|.|. |.  ") } else { "" };
-        let (note_left, gap_after_heading) = (self.grids[0].slots[0].start + dice.range(3, 12), dice.chance(25));
+        let (note_left, gap_after_heading) = (self.grids[0].columns[0].start + dice.range(3, 12), dice.chance(25));
         let balances = style.say(words::BALANCES);
         let (opening, closing) = balances.split_once(',').unwrap_or_default();
 
@@ -255,7 +256,7 @@ impl Printer<'_> {
             self.lines.extend((is_open && style.depth > 0).then(String::new));
             self.lines.extend(totals.lines(style, grid, 0..style.rows, "", ""));
         }
-        if is_open && grid.slots.iter().any(|slot| !slot.field.values.is_empty()) && style.dice.chance(14) {
+        if is_open && grid.columns.iter().any(|column| !column.field.values.is_empty()) && style.dice.chance(14) {
             self.lines.push(grid.rule([' '; 3]));
             self.lines.extend(totals::statistics(style, grid));
         }
@@ -269,7 +270,9 @@ impl Printer<'_> {
         let restates = self.page_row == row && self.pages.continued.is_some();
         let is_hidden = |level: &&Level| level.form == Form::OnChange && level.opens(row).is_none() && !restates;
         let repeats = row > 0
-            && self.grids[0].slots[..self.shared].iter().all(|slot| slot.field.cells[row] == slot.field.cells[row - 1]);
+            && self.grids[0].columns[..self.shared]
+                .iter()
+                .all(|column| column.field.cells[row] == column.field.cells[row - 1]);
         let hidden = self.levels.iter().filter(is_hidden).count() + if repeats { self.shared } else { 0 };
         let mut lines: Vec<String> = self.grids.iter().flat_map(|grid| grid.row(row, hidden, leader)).collect();
         let own = lines.len();
@@ -297,7 +300,10 @@ impl Printer<'_> {
     fn heading(&mut self, depth: usize, row: usize, suffix: &str) {
         let (level, grid) = (&self.levels[depth], &self.grids[0]);
         if let Some(group) = level.groups.iter().find(|group| group.rows.contains(&row)) {
-            self.add(level.heading(group, depth * self.step, grid.slots[1].start, grid.width(), suffix), Role::Heading);
+            self.add(
+                level.heading(group, depth * self.step, grid.columns[1].start, grid.width(), suffix),
+                Role::Heading,
+            );
         }
         if self.names_under == Some(depth) {
             self.lines.extend(self.names.clone());
@@ -325,12 +331,12 @@ impl Printer<'_> {
 
     fn page_total(&mut self, end: usize) {
         let (grid, rows) = (&self.grids[0], self.page_row..end);
-        let has_sums = grid.slots.iter().any(|slot| slot.field.is_summed());
+        let has_sums = grid.columns.iter().any(|column| column.field.is_summed());
         if let Some(label) = self.pages.total.as_ref().filter(|_| has_sums && !rows.is_empty()) {
             let sum =
                 |field: &Field| field.is_summed().then(|| field.format.print(field.values[rows.clone()].iter().sum()));
             self.lines.push(String::new());
-            self.lines.extend(totals::labelled(grid, label, Align::Left, |slot| sum(&slot.field)));
+            self.lines.extend(totals::labelled(grid, label, Align::Left, |column| sum(&column.field)));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::field::Content;
-use crate::grid::{Grid, Slot};
+use crate::grid::{Grid, GridColumn};
 use crate::style::{Style, Twist};
 use crate::text::{Align, indent, pad, rule, width};
 use crate::words;
@@ -26,7 +26,8 @@ impl Totals {
     pub fn new(style: &Style, labels: &str, stars: usize, grid: &Grid) -> Self {
         let (dice, is_open) = (style.dice, grid.look.bar.is_empty());
         // Forms 0 to 5 each have an oddity, and the rest are plain.
-        let form = if is_open && grid.slots.iter().any(|slot| slot.field.is_summed()) { dice.range(0, 13) } else { 13 };
+        let form =
+            if is_open && grid.columns.iter().any(|column| column.field.is_summed()) { dice.range(0, 13) } else { 13 };
         let count = style.say(" (~ items)|  Count: ~| - ~ records; (~)");
         Self {
             label: match form {
@@ -48,19 +49,22 @@ impl Totals {
     pub fn lines(&self, style: &Style, grid: &Grid, rows: Range<usize>, level: &str, name: &str) -> Vec<String> {
         let label =
             self.label.replace('^', level).replace('~', name) + &self.count.replace('~', &rows.len().to_string());
-        let sum = |slot: &Slot| {
-            slot.field.is_summed().then(|| slot.field.format.print(slot.field.values[rows.clone()].iter().sum()))
+        let sum = |column: &GridColumn| {
+            column.field.is_summed().then(|| column.field.format.print(column.field.values[rows.clone()].iter().sum()))
         };
         let under = |mark: &str| {
-            grid.line(|_, slot| if slot.field.is_summed() { rule(mark, slot.width) } else { String::new() })
+            grid.line(|_, column| if column.field.is_summed() { rule(mark, column.width) } else { String::new() })
         };
-        let left = grid.slots[0].start;
-        if !grid.slots.iter().any(|slot| slot.field.is_summed()) {
+        let left = grid.columns[0].start;
+        if !grid.columns.iter().any(|column| column.field.is_summed()) {
             return vec![String::new(), indent(left, &format!("{label}  ({} {})", rows.len(), style.case("entries")))];
         }
         if self.is_inline {
-            let pair = |slot: &Slot| Some(format!("   {}: {}", slot.field.name, sum(slot)?.trim()));
-            return vec![String::new(), indent(left, &label) + &grid.slots.iter().filter_map(pair).collect::<String>()];
+            let pair = |column: &GridColumn| Some(format!("   {}: {}", column.field.name, sum(column)?.trim()));
+            return vec![
+                String::new(),
+                indent(left, &label) + &grid.columns.iter().filter_map(pair).collect::<String>(),
+            ];
         }
         let mut lines = Vec::from_iter((self.spaced || !self.above.is_empty()).then(|| under(self.above)));
         lines.extend(
@@ -72,10 +76,10 @@ impl Totals {
 }
 
 /// Values under their columns, with the label to their left, or above if it is too long for that.
-pub fn labelled(grid: &Grid, label: &str, align: Align, value: impl Fn(&Slot) -> Option<String>) -> Vec<String> {
-    let line = grid.line(|_, slot| value(slot).unwrap_or_default());
-    let left = grid.slots[0].start;
-    let first_value = grid.slots.iter().find(|slot| value(slot).is_some()).map_or(left, |slot| slot.start);
+pub fn labelled(grid: &Grid, label: &str, align: Align, value: impl Fn(&GridColumn) -> Option<String>) -> Vec<String> {
+    let line = grid.line(|_, column| value(column).unwrap_or_default());
+    let left = grid.columns[0].start;
+    let first_value = grid.columns.iter().find(|column| value(column).is_some()).map_or(left, |column| column.start);
     let room = first_value.saturating_sub(left + if grid.look.bar.is_empty() { 1 } else { 3 });
     if width(label) > room {
         return vec![indent(left, label), line];
@@ -88,8 +92,8 @@ pub fn labelled(grid: &Grid, label: &str, align: Align, value: impl Fn(&Slot) ->
 pub fn statistics(style: &Style, grid: &Grid) -> Vec<String> {
     let names = style.say(words::STATISTICS);
     let line = |(at, name): (usize, &str)| {
-        labelled(grid, name, Align::Left, |slot| {
-            let field = &slot.field;
+        labelled(grid, name, Align::Left, |column| {
+            let field = &column.field;
             let shown = field.values.iter().zip(&field.cells).filter(|(_, cell)| cell.contains(char::is_numeric));
             let values: Vec<i64> = shown.map(|(value, _)| *value).collect();
             let (least, most) = (*values.iter().min()?, *values.iter().max()?);
@@ -102,10 +106,10 @@ pub fn statistics(style: &Style, grid: &Grid) -> Vec<String> {
 
 /// The running balance before or after a row, if the report has one.
 pub fn balance(style: &Style, grid: &Grid, label: &str, row: usize, is_before: bool) -> Vec<String> {
-    let (Twist::Balances, [.., debit, credit, _]) = (style.twist, &grid.slots[..]) else { return Vec::new() };
+    let (Twist::Balances, [.., debit, credit, _]) = (style.twist, &grid.columns[..]) else { return Vec::new() };
     let change = if is_before { debit.field.values[row] - credit.field.values[row] } else { 0 };
-    let value = |slot: &Slot| {
-        (slot.field.content == Content::Balance).then(|| slot.field.format.print(slot.field.values[row] - change))
+    let value = |column: &GridColumn| {
+        (column.field.content == Content::Balance).then(|| column.field.format.print(column.field.values[row] - change))
     };
     labelled(grid, label, if style.year.is_multiple_of(2) { Align::Left } else { Align::Centre }, value)
 }

@@ -13,8 +13,8 @@ use crate::guess::Guess;
 use crate::head::Head;
 use crate::sample::Sample;
 use crate::search::draft::matches::label_of;
-use crate::search::sheet::word::Sort;
-use crate::search::sheet::{Printed, Sheet};
+use crate::search::printout::word::Sort;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::trial::Trial;
 use crate::values::STUDIED;
 
@@ -24,7 +24,7 @@ const LABELS: usize = 4;
 /// Lines that no record uses, with one label and one amount each.
 struct Balances<'a> {
     label: Condition,
-    lines: Vec<&'a Printed<'a>>,
+    lines: Vec<&'a PrintedLine<'a>>,
 }
 
 pub fn prove(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
@@ -44,10 +44,10 @@ fn proven(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Option<(Mapping
     let is_amount = |field: &&Field| field.field_type == FieldType::Decimal && !field.skip && field.check.is_none();
     let amounts: Vec<&Field> = record_types[rows].record.fields.iter().rev().filter(is_amount).take(2).collect();
     let head = Head::new(mapping, sample).filter(|_| !amounts.is_empty())?;
-    let sheet = head.sheet_with(|_| false);
+    let printout = head.printout_with(|_| false);
     let is_unwanted =
-        |line: &Printed| hints.contains(&Hint::Line { line: line.line().number, meaning: Meaning::Ignore });
-    let mut labelled = labelled(&sheet);
+        |line: &PrintedLine| hints.contains(&Hint::Line { line: line.line().number, meaning: Meaning::Ignore });
+    let mut labelled = labelled(&printout);
     labelled.retain(|balances| !balances.lines.iter().any(|line| is_unwanted(line)));
     let first_row = *head.trial.rows.first()?;
     let (openings, closings): (Vec<_>, Vec<_>) =
@@ -73,9 +73,9 @@ fn holds(before: &Trial, after: &Trial) -> bool {
     agreed > differing && after.rows == before.rows && after.rejected == before.rejected + differing
 }
 
-fn labelled<'a>(sheet: &'a Sheet<'a>) -> Vec<Balances<'a>> {
+fn labelled<'a>(printout: &'a Printout<'a>) -> Vec<Balances<'a>> {
     let mut by_label: BTreeMap<(Option<u32>, Option<String>), Balances> = BTreeMap::new();
-    for line in &sheet.lines {
+    for line in &printout.lines {
         let ends_in_amount = line.words.last().is_some_and(|word| word.sort == Sort::Amount);
         if let Some(label) = label_of(line).filter(|_| ends_in_amount && line.numbers().count() == 1) {
             let balances =

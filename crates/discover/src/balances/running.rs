@@ -7,7 +7,7 @@ use crate::conditions::only;
 use crate::sample::Sample;
 use crate::search::draft::aside;
 use crate::search::draft::matches;
-use crate::search::sheet::Sheet;
+use crate::search::printout::Printout;
 use crate::trial::Trial;
 
 /// Lines that a sum is first tried on.
@@ -47,10 +47,10 @@ pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
     // The balance that is brought forward is no transaction.
     let first =
         [sample.first_lines(&mapping.settled_input(), trial.rows[0] as usize + 1).split_off(trial.rows[0] as usize)];
-    let sheet = Sheet::new(&first, false);
+    let printout = Printout::new(&first, false);
     let is_empty = |field: &Field| field.range().is_some_and(|range| first[0][0].trimmed(range).is_empty());
     let has_no_change = changes.iter().all(|&place| is_empty(&record.fields[place]));
-    let label = sheet.lines.first().filter(|_| has_no_change).and_then(matches::label_of);
+    let label = printout.lines.first().filter(|_| has_no_change).and_then(matches::label_of);
     if let Some(label) = label {
         let mut without = proven.clone();
         aside::add_names(&mut without, vec![only(label)]);

@@ -5,7 +5,7 @@ use fanfold_mapping::{CarriageControl, Input, Positions, PrinterCodes};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::encoding;
-use super::grid::Row;
+use super::grid::LineChars;
 use super::lengths;
 use super::words;
 use crate::hashing::HashMap;
@@ -75,7 +75,7 @@ fn has_asa_control(stretches: &Stretches) -> bool {
     }
     let head = stretches.head();
     let edges = |line: &Line| -> Vec<u32> {
-        let row = Row::new(line);
+        let row = LineChars::new(line);
         let tokens = row.tokens().filter(|token| token.end > 1);
         tokens.map(|token| if row.is_number(token.clone()) { token.end } else { token.start.max(1) }).collect()
     };
@@ -104,7 +104,7 @@ fn best_aligned<const N: usize>(sample: &Sample, candidates: [Input; N]) -> Inpu
         let stretches = sample.lines(input);
         let (plain, wide): (Vec<_>, Vec<_>) = stretches.lines().partition(|line| line.is_plain());
         for line in plain.into_iter().take(2000).chain(wide.into_iter().take(2000)) {
-            let row = Row::new(line);
+            let row = LineChars::new(line);
             let words = row.tokens().flat_map(|token| [(token.start, 0), (token.end, 1)]);
             words.chain([(line.width(), 2)]).for_each(|edge| *edges.entry(edge).or_default() += 1);
         }

@@ -29,7 +29,7 @@ impl Class {
 
 /// A wide character fills each of its positions, and every blank is a space.
 #[derive(Clone, Debug)]
-pub struct Row<'a> {
+pub struct LineChars<'a> {
     pub line: &'a Line,
     /// The line's, which is asked for too often to be checked as UTF-8 each time.
     text: &'a str,
@@ -38,7 +38,7 @@ pub struct Row<'a> {
     pub has_borders: bool,
 }
 
-impl<'a> Row<'a> {
+impl<'a> LineChars<'a> {
     pub fn new(line: &'a Line) -> Self {
         let text = line.text().as_str();
         // Most lines have neither a border nor any blank but a space.

@@ -4,7 +4,7 @@ use fanfold_core::{Encoding, Line, LineReader, Next};
 use fanfold_mapping::{Input, Positions, RecordPrefix};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
-use super::grid::{Class, Row};
+use super::grid::{Class, LineChars};
 use crate::sample::Sample;
 
 /// z/OS's longest record.
@@ -127,7 +127,7 @@ fn find_length(sample: &Sample, encoding: &Encoding, is_binary: bool, input: &mu
         let cells: Vec<char> = if is_binary {
             sample.head().iter().map(|&byte| char::from(byte.wrapping_sub(0x20))).collect()
         } else {
-            lines.iter().flat_map(|line| Row::new(line).into_cells()).collect()
+            lines.iter().flat_map(|line| LineChars::new(line).into_cells()).collect()
         };
         let counts_bytes = encoding.unit() == 1
             && (positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii());

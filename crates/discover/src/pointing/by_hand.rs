@@ -15,9 +15,9 @@ use crate::search::draft::matcher::Matcher;
 use crate::search::draft::matches;
 use crate::search::fields::cut;
 use crate::search::fields::labels;
+use crate::search::printout::Printout;
+use crate::search::printout::wording::lead;
 use crate::search::rows::ALIKE;
-use crate::search::sheet::Sheet;
-use crate::search::sheet::wording::lead;
 use crate::search::weights::Weights;
 use crate::stretches::Stretches;
 use crate::trial::Trial;
@@ -32,9 +32,9 @@ pub fn change(
     lesson: Lesson,
     codes: Option<&TypeCodes>,
 ) -> Result<(Mapping, usize), String> {
-    let (sheet, mut changed) = (Sheet::new(&stretches.runs, stretches.whole), mapping.clone());
+    let (printout, mut changed) = (Printout::new(&stretches.runs, stretches.whole), mapping.clone());
     let is_example = |line: &Line| line.index == example.index && line.text().bytes() == example.text().bytes();
-    let Some(place) = sheet.lines.iter().position(|line| is_example(line.line())) else {
+    let Some(place) = printout.lines.iter().position(|line| is_example(line.line())) else {
         if lesson != Lesson::New(Meaning::Ignore) {
             return Err("This line has no text to read. It can only be left out.".into());
         }
@@ -43,13 +43,13 @@ pub fn change(
     };
     let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
     let record_type_of = |place: usize| {
-        let (line, taken) = (&sheet.lines[place], &trial.taken);
+        let (line, taken) = (&printout.lines[place], &trial.taken);
         let found = taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok().filter(|_| line.run == 0);
         found.map(|nth| taken[nth]).filter(|taken| taken.nth == 1).map(|taken| taken.kind)
     };
     let pointed = Pointed {
-        matcher: Matcher::new(&sheet, &mapping.input),
-        record_types: (0..sheet.lines.len()).map(record_type_of).collect(),
+        matcher: Matcher::new(&printout, &mapping.input),
+        record_types: (0..printout.lines.len()).map(record_type_of).collect(),
         place,
     };
     let alike = pointed.alike(lesson == Lesson::New(Meaning::Detail));
@@ -71,8 +71,8 @@ pub fn change(
     if let Lesson::Is(record_type) = lesson {
         let is_wanted =
             |place: &usize| pointed.record_types[*place] == Some(record_type) || alike.binary_search(place).is_ok();
-        let wanted: Vec<usize> = (0..sheet.lines.len()).filter(is_wanted).collect();
-        pointed.refine(&mut changed, record_type, &wanted, 0..sheet.lines.len());
+        let wanted: Vec<usize> = (0..printout.lines.len()).filter(is_wanted).collect();
+        pointed.refine(&mut changed, record_type, &wanted, 0..printout.lines.len());
     }
     // The record type that has the line gives it up, unless it is tried later anyway.
     let taker =
@@ -125,7 +125,7 @@ impl Pointed<'_, '_> {
     }
 
     fn record_type_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
-        let (lines, record_types) = (&self.matcher.sheet.lines, mapping.kinds());
+        let (lines, record_types) = (&self.matcher.printout.lines, mapping.kinds());
         let is_like = |place: usize| lines[place].likeness(&lines[self.place]) >= ALIKE || meaning == Meaning::Detail;
         let has_meaning = |record_type: &usize| {
             meaning != Meaning::Ignore && Meaning::of(record_types[*record_type].record, 1) == meaning
@@ -138,7 +138,7 @@ impl Pointed<'_, '_> {
     /// The lines that are meant with it. Where those of its shape are most of a record type, only its first word can
     /// tell.
     fn alike(&self, are_rows: bool) -> Vec<usize> {
-        let (lines, own) = (&self.matcher.sheet.lines, self.record_types[self.place]);
+        let (lines, own) = (&self.matcher.printout.lines, self.record_types[self.place]);
         let example = &lines[self.place];
         let is_alike = |place: &usize| {
             let line = &lines[*place];
@@ -163,7 +163,7 @@ impl Pointed<'_, '_> {
             record.matching.0.iter().cloned().partition(is_of_text);
         known.retain(|condition| wanted.iter().copied().all(self.matcher.test(condition)));
         if known.is_empty() && !record.matching.is_empty() {
-            known = matches::outline_of(&self.matcher.sheet.pick(wanted));
+            known = matches::pinning_conditions(&self.matcher.printout.pick(wanted));
         }
         let unwanted = self.matcher.distinct(others.filter(|place| wanted.binary_search(place).is_err()));
         record.matching = self.matcher.separate(known, wanted, &unwanted, false).0;
@@ -208,7 +208,7 @@ impl Pointed<'_, '_> {
     }
 
     fn record(&self, alike: &[usize], meaning: Meaning, codes: Option<&TypeCodes>) -> Record {
-        let sheet = self.matcher.sheet;
+        let printout = self.matcher.printout;
         let (name, role, table) = match meaning {
             Meaning::Detail => ("detail", Role::Data, Table::Own),
             Meaning::GroupHeading => ("group", Role::Data, Table::None),
@@ -221,30 +221,31 @@ impl Pointed<'_, '_> {
         let record =
             Record { role, table, unmapped, total: meaning == Meaning::Total, ..Record::new(name, Vec::new()) };
         if let Some(codes) = codes {
-            let matching = codes.match_for(sheet.lines[self.place].line());
+            let matching = codes.match_for(printout.lines[self.place].line());
             let has_code = self.matcher.test_all(&matching);
-            let lines: Vec<&Line> = (0..sheet.lines.len())
+            let lines: Vec<&Line> = (0..printout.lines.len())
                 .filter(|&place| has_code(place))
-                .map(|place| sheet.lines[place].line())
+                .map(|place| printout.lines[place].line())
                 .collect();
             drop(has_code);
             return Record {
-                fields: typed::fields(&lines, &matching, sheet.whole, &mut Vec::new()),
+                fields: typed::fields(&lines, &matching, printout.whole, &mut Vec::new()),
                 matching,
                 ..record
             };
         }
         let labelled = labels::cut(
-            &sheet.pick(alike),
+            &printout.pick(alike),
             meaning == Meaning::GroupHeading,
             &ColumnHeadings::default(),
             Weights::fitted(),
         );
-        let others = self.matcher.distinct((0..sheet.lines.len()).filter(|place| alike.binary_search(place).is_err()));
+        let others =
+            self.matcher.distinct((0..printout.lines.len()).filter(|place| alike.binary_search(place).is_err()));
         Record {
             name: labelled.first_label.as_deref().and_then(table_name).unwrap_or(name.into()),
             matching: self.matcher.separate(labelled.conditions, alike, &others, meaning != Meaning::Detail).0,
-            fields: cut::fields(&labelled.cuts, &mut BTreeSet::new(), sheet, &mut Vec::new()),
+            fields: cut::fields(&labelled.cuts, &mut BTreeSet::new(), printout, &mut Vec::new()),
             ..record
         }
     }

@@ -8,7 +8,7 @@
 //! and the one that does the least harm is taken. That may be to change nothing.
 
 mod by_hand;
-mod reading;
+mod outcome;
 
 use fanfold_core::Line;
 use fanfold_mapping::{Field, Input, Kind, Mapping, Record};
@@ -23,13 +23,13 @@ use crate::search;
 use crate::search::one_table;
 use crate::stretches::Stretches;
 use crate::title_columns;
-use reading::{Harm, Reading};
+use outcome::{Harm, Outcome};
 
 /// A mapping as it stands, and the hints that it follows.
-struct Pupil<'a> {
+struct HintedMapping<'a> {
     mapping: &'a Mapping,
     sample: &'a Sample,
-    now: Reading<'a>,
+    now: Outcome<'a>,
     hints: Vec<Hint>,
 }
 
@@ -45,7 +45,7 @@ pub fn teach(
     if example.is_blank() {
         return Err("This line is blank. Select a line with text.".into());
     }
-    let (pupil, number) = (Pupil::new(mapping, sample, earlier), example.number);
+    let (current, number) = (HintedMapping::new(mapping, sample, earlier), example.number);
     let written: Vec<&Line> = stretches.lines().filter(|line| !line.is_blank()).collect();
     let codes = TypeCodes::find(&written, &mapping.input).filter(|_| mapping.input.delimiter.is_none());
     let is_in_head = stretches.head().last().is_some_and(|last| example.index <= last.index);
@@ -61,18 +61,20 @@ pub fn teach(
     };
     let taught = match lesson {
         Lesson::New(meaning) if takes_hints => {
-            let may_search = codes.is_none() && search::sheet::has_text(example);
-            pupil.say(number, meaning, may_search, by_hand)?
+            let may_search = codes.is_none() && search::printout::has_text(example);
+            current.say(number, meaning, may_search, by_hand)?
         }
-        Lesson::OnlyTable => pupil.only_table(number, stretches)?,
+        Lesson::OnlyTable => current.only_table(number, stretches)?,
         Lesson::Column { start, end } => {
             let changed = title_columns::column(mapping, sample, number, start..end)?;
-            pupil.changed((changed, 0), Some(Hint::Value { line: number, start: start + 1, length: end - start }))
+            current.changed((changed, 0), Some(Hint::Value { line: number, start: start + 1, length: end - start }))
         }
-        Lesson::Without { start, end } => pupil.changed(by_hand::without(mapping, example.trimmed(start..end))?, None),
-        _ => pupil.changed(by_hand()?, None),
+        Lesson::Without { start, end } => {
+            current.changed(by_hand::without(mapping, example.trimmed(start..end))?, None)
+        }
+        _ => current.changed(by_hand()?, None),
     };
-    Ok(pupil.with_effect(taught, lesson == Lesson::New(Meaning::Total)))
+    Ok(current.with_effect(taught, lesson == Lesson::New(Meaning::Total)))
 }
 
 /// The same, for the answer to one of the guess's questions.
@@ -88,15 +90,15 @@ pub fn answer(
     {
         return teach(mapping, sample, stretches, example, Lesson::New(meaning), earlier);
     }
-    let pupil = Pupil::new(mapping, sample, earlier);
-    let taught = pupil.guess_in_use().and_then(|before| pupil.searched(&hint, &before));
+    let current = HintedMapping::new(mapping, sample, earlier);
+    let taught = current.guess_in_use().and_then(|before| current.searched(&hint, &before));
     let taught = taught.ok_or("The line types have been changed by hand. Move the boundary yourself.")?;
-    Ok(pupil.with_effect(taught, false))
+    Ok(current.with_effect(taught, false))
 }
 
-impl<'a> Pupil<'a> {
+impl<'a> HintedMapping<'a> {
     fn new(mapping: &'a Mapping, sample: &'a Sample, earlier: &[Hint]) -> Self {
-        let now = Reading::new(mapping, sample);
+        let now = Outcome::new(mapping, sample);
         // One that was overruled by hand no longer holds.
         let hints = earlier.iter().filter(|hint| now.follows(hint)).cloned().collect();
         Self { mapping, sample, now, hints }
@@ -116,7 +118,7 @@ impl<'a> Pupil<'a> {
     fn with_effect(&self, taught: Taught, is_total: bool) -> Taught {
         let is_checked = taught.mapping.record(taught.kind).is_some_and(Record::has_checks);
         let is_unchecked_total = is_total && !is_checked && self.mapping.input.delimiter.is_none();
-        let effect = Effect { is_unchecked_total, ..self.now.effect(&Reading::new(&taught.mapping, self.sample)) };
+        let effect = Effect { is_unchecked_total, ..self.now.effect(&Outcome::new(&taught.mapping, self.sample)) };
         Taught { effect, ..taught }
     }
 
@@ -129,14 +131,14 @@ impl<'a> Pupil<'a> {
     ) -> Result<Taught, String> {
         let hint = Hint::Line { line: number, meaning };
         let weighed = |taught: Taught| {
-            let after = Reading::new(&taught.mapping, self.sample);
+            let after = Outcome::new(&taught.mapping, self.sample);
             (Harm { defies: !after.follows(&hint), ..self.now.harm(&after, number, meaning) }, taught)
         };
         let in_use = may_search.then(|| self.guess_in_use()).flatten();
         let searched = in_use.as_ref().and_then(|before| self.searched(&hint, before)).map(weighed);
         if self.now.has(number, meaning) && !self.mapping.records.is_empty() {
             let is_same = |new: &Mapping| (&new.input, &new.records) == (&self.mapping.input, &self.mapping.records);
-            let is_better = |new: &Mapping| self.now.is_bettered_by(&Reading::new(new, self.sample));
+            let is_better = |new: &Mapping| self.now.is_bettered_by(&Outcome::new(new, self.sample));
             let better =
                 searched.filter(|(harm, new)| is_same(&new.mapping) || (harm.is_none() && is_better(&new.mapping)));
             let same = || {
@@ -164,15 +166,15 @@ impl<'a> Pupil<'a> {
     }
 
     fn only_table(&self, number: u64, stretches: &Stretches) -> Result<Taught, String> {
-        let sheet = search::sheet::Sheet::new(&stretches.runs, stretches.whole);
-        let (section, _) = one_table::find(&sheet, number).ok_or("No other table was found in this file.")?;
+        let printout = search::printout::Printout::new(&stretches.runs, stretches.whole);
+        let (section, _) = one_table::find(&printout, number).ok_or("No other table was found in this file.")?;
         let hint = Hint::Only { only: number };
         let searched = self.guess_in_use().and_then(|before| self.searched(&hint, &before));
         let input = Input { section: Some(section), ..self.mapping.input.without_head() };
         let narrowed = self.changed((Mapping { input, ..self.mapping.clone() }, 0), Some(hint));
         // The rest of the file may have shown more of the table's columns than the table does alone.
         let proof = |taught: &Taught| {
-            let tally = Reading::new(&taught.mapping, self.sample).tally();
+            let tally = Outcome::new(&taught.mapping, self.sample).tally();
             if tally.rejected == 0 { tally.totals_agreed } else { 0 }
         };
         Ok(searched.filter(|searched| proof(searched) >= proof(&narrowed)).unwrap_or(narrowed))
@@ -182,7 +184,7 @@ impl<'a> Pupil<'a> {
     fn searched(&self, hint: &Hint, before: &Mapping) -> Option<Taught> {
         let (mapping, sample, hints) = (self.mapping, self.sample, self.with(hint));
         let Guess { mapping: mut after, questions, doubts } = search_again(&mapping.input, sample, &hints);
-        let counterparts = self.now.counterparts(&Reading::new(&after, sample));
+        let counterparts = self.now.counterparts(&Outcome::new(&after, sample));
         let guessed = before.kinds();
         for (record_type, counterpart) in counterparts {
             let record = mapping.record(record_type)?;
@@ -195,7 +197,7 @@ impl<'a> Pupil<'a> {
         after.forget_missing();
         after.validate().ok()?;
         let line = if let Hint::Only { only } = hint { Some(*only) } else { hint.line() };
-        let record_type = line.and_then(|number| Reading::new(&after, sample).record_type_of(number)).unwrap_or(0);
+        let record_type = line.and_then(|number| Outcome::new(&after, sample).record_type_of(number)).unwrap_or(0);
         Some(Taught {
             mapping: after,
             kind: record_type,

@@ -3,18 +3,18 @@
 use fanfold_protocol::Meaning;
 
 use super::columns::ENOUGH;
+use super::features::ReadingFeatures;
 use super::outline::building;
 use super::outline::nesting::Nesting;
-use super::outline::{LineType, Outline, Role, Standing};
+use super::outline::{LineClass, LineType, Outline, Role};
+use super::printout::Printout;
+use super::printout::word::Sort;
+use super::printout::wording;
 use super::rows::proposals;
 use super::rows::tables;
 use super::rows::template::{Column, Template};
 use super::rows::{CERTAIN, LEANING, Rows};
 use super::shares::{flag, share, share_of};
-use super::sheet::Sheet;
-use super::sheet::word::Sort;
-use super::sheet::wording;
-use super::signs::ReadingSigns;
 use super::weights::Weights;
 use crate::hashing::HashSet;
 use crate::sorting::sort_by;
@@ -30,38 +30,43 @@ pub struct Reading<'a, 'b> {
     pub other_tables: Vec<(usize, usize)>,
     /// Its rows and theirs.
     pub candidates: Vec<usize>,
-    pub signs: ReadingSigns,
+    pub features: ReadingFeatures,
 }
 
-/// Every reading that agrees with what a person has `said`.
-pub fn readings<'a, 'b>(sheet: &'b Sheet<'a>, said: &[(usize, Meaning)], weights: &Weights) -> Vec<Reading<'a, 'b>> {
-    let proposed = proposals::all(sheet, said, weights).into_iter();
-    let mut readings: Vec<Reading> = proposed.map(|rows| Reading::new(sheet, rows, said, weights)).collect();
+/// Every reading that agrees with the `line_hints`.
+pub fn readings<'a, 'b>(
+    printout: &'b Printout<'a>,
+    line_hints: &[(usize, Meaning)],
+    weights: &Weights,
+) -> Vec<Reading<'a, 'b>> {
+    let proposed = proposals::all(printout, line_hints, weights).into_iter();
+    let mut readings: Vec<Reading> = proposed.map(|rows| Reading::new(printout, rows, line_hints, weights)).collect();
     compare(&mut readings);
     readings
 }
 
 /// With the odds on each, the likeliest first.
 pub fn weighed<'a, 'b, 'c>(readings: &'c [Reading<'a, 'b>], weights: &Weights) -> Vec<(f32, &'c Reading<'a, 'b>)> {
-    let mut weighed: Vec<_> = readings.iter().map(|reading| (weights.reading.odds(&reading.signs), reading)).collect();
+    let mut weighed: Vec<_> =
+        readings.iter().map(|reading| (weights.reading.odds(&reading.features), reading)).collect();
     sort_by(&mut weighed, |one, other| other.0.total_cmp(&one.0));
     weighed
 }
 
 impl<'a, 'b> Reading<'a, 'b> {
     pub fn new(
-        sheet: &'b Sheet<'a>,
+        printout: &'b Printout<'a>,
         Rows { mut places, odds, period }: Rows,
-        said: &[(usize, Meaning)],
+        line_hints: &[(usize, Meaning)],
         weights: &Weights,
     ) -> Self {
         // Column headings of words alone can look like rows of words.
         let is_heading = |place: &usize| {
-            let line = &sheet.lines[*place];
+            let line = &printout.lines[*place];
             line.copies > 1
                 && !line.has_figures()
-                && sheet.is_underlined(*place)
-                && !said.contains(&(*place, Meaning::Detail))
+                && printout.is_underlined(*place)
+                && !line_hints.contains(&(*place, Meaning::Detail))
         };
         if places.iter().filter(|place| is_heading(place)).count() * 3 < places.len() {
             places.retain(|place| !is_heading(place));
@@ -69,45 +74,47 @@ impl<'a, 'b> Reading<'a, 'b> {
         // And the first row of words can look like the headings.
         let is_first_row = |place: &usize| {
             let is_like_next =
-                sheet.lines[*place].order == sheet.lines[place + 1].order && sheet.touches_above(place + 1);
-            period == 1 && is_like_next && place.checked_sub(1).is_some_and(|names| sheet.is_underlined(names))
+                printout.lines[*place].order == printout.lines[place + 1].order && printout.touches_above(place + 1);
+            period == 1 && is_like_next && place.checked_sub(1).is_some_and(|names| printout.is_underlined(names))
         };
-        let first =
-            places[0].checked_sub(1).filter(is_first_row).filter(|place| said.iter().all(|(other, _)| other != place));
+        let first = places[0]
+            .checked_sub(1)
+            .filter(is_first_row)
+            .filter(|place| line_hints.iter().all(|(other, _)| other != place));
         places.splice(0..0, first);
-        let mut template = Template::new(sheet, &places, weights);
-        let mut tables = tables::split(sheet, &places, period, &template.ranges());
-        let is_told = |table: &tables::Table| {
-            said.iter().any(|(place, meaning)| *meaning == Meaning::Detail && table.rows.contains(place))
+        let mut template = Template::new(printout, &places, weights);
+        let mut tables = tables::split(printout, &places, period, &template.ranges());
+        let is_hinted = |table: &tables::Table| {
+            line_hints.iter().any(|(place, meaning)| *meaning == Meaning::Detail && table.rows.contains(place))
         };
         let main =
-            (0..tables.len()).rev().max_by_key(|&nth| (is_told(&tables[nth]), tables[nth].rows.len())).unwrap_or(0);
+            (0..tables.len()).rev().max_by_key(|&nth| (is_hinted(&tables[nth]), tables[nth].rows.len())).unwrap_or(0);
         let mut table = tables.remove(main);
-        tables.extract_if(.., |other| is_told(other)).for_each(|other| table.rows.extend(other.rows));
+        tables.extract_if(.., |other| is_hinted(other)).for_each(|other| table.rows.extend(other.rows));
         table.rows.sort_unstable();
         if table.rows != places {
-            template = Template::new(sheet, &table.rows, weights);
+            template = Template::new(printout, &table.rows, weights);
         }
         let other_tables = tables.iter().map(|table| (table.rows[0], table.rows.len())).collect();
-        let outline = building::of_rows(sheet, table.rows, period, template, table.headings, said);
+        let outline = building::of_rows(printout, table.rows, period, template, table.headings, line_hints);
         let mut reading = Self {
-            outline: building::with_roles(outline, &odds, said, weights),
+            outline: building::with_roles(outline, &odds, line_hints, weights),
             odds,
             other_tables,
             candidates: places,
-            signs: ReadingSigns::default(),
+            features: ReadingFeatures::default(),
         };
-        reading.signs = reading.own_signs();
+        reading.features = reading.own_features();
         reading
     }
 
     fn ink(&self, places: impl Iterator<Item = usize>) -> usize {
-        places.map(|place| self.outline.sheet.lines[place].ink()).sum()
+        places.map(|place| self.outline.printout.lines[place].ink()).sum()
     }
 
     /// The lines that nothing explains, less those that a page or a group always has.
     pub fn unexplained(&self) -> Vec<usize> {
-        let lines = &self.outline.sheet.lines;
+        let lines = &self.outline.printout.lines;
         let others = self.outline.lines_with(|role| role == Role::Other);
         let mut places: Vec<usize> = others
             .filter(|&place| {
@@ -122,7 +129,7 @@ impl<'a, 'b> Reading<'a, 'b> {
     /// The lines on which the verdict is in doubt, the most doubtful first.
     pub fn doubtful(&self) -> Vec<usize> {
         let is_doubtful =
-            |place: &usize| self.odds[*place].abs() < DOUBTFUL && self.outline.standings[*place] != Standing::Furniture;
+            |place: &usize| self.odds[*place].abs() < DOUBTFUL && self.outline.classes[*place] != LineClass::Furniture;
         let of_rows = (0..self.odds.len()).filter(is_doubtful).map(|place| (place, self.odds[place].abs()));
         let mut places: Vec<(usize, f32)> =
             of_rows.chain(self.outline.doubts.iter().copied().filter(|(_, odds)| *odds < DOUBTFUL / 2.0)).collect();
@@ -139,18 +146,17 @@ impl<'a, 'b> Reading<'a, 'b> {
         places.into_iter().map(|(place, _)| place).collect()
     }
 
-    fn own_signs(&self) -> ReadingSigns {
+    fn own_features(&self) -> ReadingFeatures {
         let outline = &self.outline;
-        let (sheet, rows) = (outline.sheet, &outline.rows);
-        let (lines, printed) = (&sheet.lines, sheet.pick(rows));
+        let (printout, rows) = (outline.printout, &outline.rows);
+        let (lines, printed) = (&printout.lines, printout.pick(rows));
         let all = self.ink(0..lines.len());
         let is_part = |role| matches!(role, Role::Part { heading: None } | Role::Wrap { .. } | Role::Line);
         let (in_rows, in_parts) = (self.ink(rows.iter().copied()), self.ink(outline.lines_with(is_part)));
         let unexplained = self.unexplained();
         let (inside, outside): (Vec<usize>, Vec<usize>) =
             unexplained.iter().partition(|place| (rows[0]..rows[rows.len() - 1] + 2).contains(place));
-        let has_figures =
-            |place: &&usize| lines[**place].has_figures() && outline.standings[**place] != Standing::Total;
+        let has_figures = |place: &&usize| lines[**place].has_figures() && outline.classes[**place] != LineClass::Total;
         let count = |holds: fn(Role) -> bool| {
             outline.line_types.iter().filter(|line_type| holds(line_type.role)).count() as f32
         };
@@ -162,7 +168,7 @@ impl<'a, 'b> Reading<'a, 'b> {
             .sum();
         // Lines of another table may be as likely as the rows.
         let is_inside = |place: usize| (rows[0]..rows[rows.len() - 1]).contains(&place) && self.other_tables.is_empty();
-        let is_open = |place: usize| outline.standings[place] > Standing::Furniture;
+        let is_open = |place: usize| outline.classes[place] > LineClass::Furniture;
         let others =
             (0..lines.len()).filter(|&place| is_open(place) && (is_inside(place) || self.odds[place] < LEANING));
         let row_odds = || rows.iter().map(|&row| self.odds[row]);
@@ -175,7 +181,7 @@ impl<'a, 'b> Reading<'a, 'b> {
         let nesting = Nesting::new(outline);
         let openings = nesting.levels.last().map_or(&[][..], |level| &level.openings);
         let sizes: Vec<usize> = openings.windows(2).map(|pair| outline.gap(pair[1]) - outline.gap(pair[0])).collect();
-        ReadingSigns {
+        ReadingFeatures {
             rows: rows.len() as f32,
             columns: outline.template.columns.len() as f32,
             number_columns: outline.template.number_columns().len() as f32,
@@ -257,13 +263,13 @@ impl<'a, 'b> Reading<'a, 'b> {
                 .map(|odds| (-odds).max(0.0))
                 .chain(others.clone().map(|place| self.odds[place].max(0.0)))
                 .sum(),
-            ..ReadingSigns::default()
+            ..ReadingFeatures::default()
         }
     }
 
     /// Whether the line is one of its rows, or has a meaning beside them.
     pub fn uses(&self) -> Vec<bool> {
-        let mut uses = vec![false; self.outline.sheet.lines.len()];
+        let mut uses = vec![false; self.outline.printout.lines.len()];
         self.outline
             .lines_with(|role| role != Role::Other)
             .chain(self.outline.rows.iter().copied())
@@ -272,33 +278,35 @@ impl<'a, 'b> Reading<'a, 'b> {
     }
 }
 
-/// Fills in the signs that hold each reading against the others.
+/// Fills in the features that hold each reading against the others.
 fn compare(readings: &mut [Reading]) {
     let uses: Vec<Vec<bool>> = readings.iter().map(Reading::uses).collect();
     for nth in 0..readings.len() {
         let own = &readings[nth];
         let rivals = || readings.iter().enumerate().filter(|(other, _)| *other != nth);
-        let greatest = |sign: &dyn Fn(usize, &Reading) -> f32| {
-            rivals().map(|(other, rival)| sign(other, rival)).fold(0.0, f32::max)
+        let greatest = |feature: &dyn Fn(usize, &Reading) -> f32| {
+            rivals().map(|(other, rival)| feature(other, rival)).fold(0.0, f32::max)
         };
         let shared = |rival: &Reading| own.outline.rows.iter().filter(|&&row| rival.outline.is_row(row)).count();
         let is_separate = |rival: &Reading| share_of(&rival.outline.rows, |&row| uses[nth][row]) < 0.3;
         let serves = |other: usize, rival: &Reading| {
             share_of(&own.outline.rows, |&row| uses[other][row] && !rival.outline.is_row(row))
-                * flag(rival.signs.rows > own.signs.rows)
+                * flag(rival.features.rows > own.features.rows)
         };
-        let differs =
-            |rival: &Reading| (own.signs.rows + rival.signs.rows - 2.0 * shared(rival) as f32) / own.signs.rows;
-        let signs = ReadingSigns {
-            rows_beside_rival: own.signs.rows / greatest(&|_, rival| rival.signs.rows).max(own.signs.rows / 10.0),
-            ink_beside_rival: own.signs.in_records - greatest(&|_, rival| rival.signs.in_records),
-            explained_beside_rival: own.signs.explained - greatest(&|_, rival| rival.signs.explained),
-            separate_rival: greatest(&|_, rival| rival.signs.in_records * flag(is_separate(rival)))
-                / own.signs.in_records,
+        let differs = |rival: &Reading| {
+            (own.features.rows + rival.features.rows - 2.0 * shared(rival) as f32) / own.features.rows
+        };
+        let features = ReadingFeatures {
+            rows_beside_rival: own.features.rows
+                / greatest(&|_, rival| rival.features.rows).max(own.features.rows / 10.0),
+            ink_beside_rival: own.features.in_records - greatest(&|_, rival| rival.features.in_records),
+            explained_beside_rival: own.features.explained - greatest(&|_, rival| rival.features.explained),
+            separate_rival: greatest(&|_, rival| rival.features.in_records * flag(is_separate(rival)))
+                / own.features.in_records,
             serves_rival: greatest(&serves),
             twin_differs: rivals().map(|(_, rival)| differs(rival)).fold(1.0, f32::min),
-            ..own.signs.clone()
+            ..own.features.clone()
         };
-        readings[nth].signs = signs;
+        readings[nth].features = features;
     }
 }

@@ -4,14 +4,15 @@ use fanfold_core::Line;
 use fanfold_mapping::{Input, Positions, limits};
 
 use super::outline::Outline;
-use super::sheet::{Printed, is_rule};
+use super::printout::{PrintedLine, is_rule};
 use crate::stretches::Stretches;
 
 /// The file's lines as they would be with no drift, and the settings that have the reader follow it.
 pub fn undone(outline: &Outline, runs: &[Vec<Line>], input: &Input) -> Option<(Stretches, Input)> {
-    let (lines, names) = (&outline.sheet.lines, outline.headings.main()?);
-    let is_headings = |line: &Printed| line.wording == names.wording && line.words.len() == names.words.len();
-    let has_moved = |line: &Printed| line.words.iter().zip(&names.words).any(|(one, other)| one.start != other.start);
+    let (lines, names) = (&outline.printout.lines, outline.headings.main()?);
+    let is_headings = |line: &PrintedLine| line.wording == names.wording && line.words.len() == names.words.len();
+    let has_moved =
+        |line: &PrintedLine| line.words.iter().zip(&names.words).any(|(one, other)| one.start != other.start);
     let is_plain = input.positions == Positions::Characters
         && input.carriage_control.is_none()
         && !input.borders
@@ -41,11 +42,11 @@ pub fn undone(outline: &Outline, runs: &[Vec<Line>], input: &Input) -> Option<(S
         }
     }
     let column_headings = Some(names.line().text().as_str().trim_end().to_owned());
-    Some((Stretches { runs: moved, whole: outline.sheet.whole }, Input { column_headings, ..input.clone() }))
+    Some((Stretches { runs: moved, whole: outline.printout.whole }, Input { column_headings, ..input.clone() }))
 }
 
 /// Each phrase goes as far as the heading that it is nearest to.
-fn moved_back(line: &Printed, from: &Printed, to: &Printed) -> String {
+fn moved_back(line: &PrintedLine, from: &PrintedLine, to: &PrintedLine) -> String {
     let mut text = String::new();
     for phrase in &line.phrases {
         let distance = |nth: &usize| {

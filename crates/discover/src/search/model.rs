@@ -1,17 +1,17 @@
 //! The search's weights: sums of small decision trees, which `cargo xtask guess fit` writes to `weights.txt`.
 //!
-//! Each question that the search cannot settle by rule has a list of signs and a [`Model`] that weighs them.
+//! Each question that the search cannot settle by rule has a list of features and a [`Model`] that weighs them.
 
 use std::fmt;
 
-use crate::search::signs::Signs;
+use crate::search::features::Features;
 
 #[derive(Clone, Debug)]
 pub enum Tree {
     Leaf(f32),
-    /// The second branch is for a sign above the threshold.
+    /// The second branch is for a feature above the threshold.
     Fork {
-        sign: usize,
+        feature: usize,
         threshold: f32,
         branches: Box<[Tree; 2]>,
     },
@@ -23,7 +23,9 @@ impl Tree {
         loop {
             match tree {
                 Self::Leaf(weight) => return *weight,
-                Self::Fork { sign, threshold, branches } => tree = &branches[usize::from(values[*sign] > *threshold)],
+                Self::Fork { feature, threshold, branches } => {
+                    tree = &branches[usize::from(values[*feature] > *threshold)]
+                }
             }
         }
     }
@@ -43,8 +45,8 @@ impl Tree {
                 nodes[place].number = *weight;
                 [self, self]
             }
-            Self::Fork { sign, threshold, branches } => {
-                nodes[place] = Node { sign: *sign, number: *threshold };
+            Self::Fork { feature, threshold, branches } => {
+                nodes[place] = Node { feature: *feature, number: *threshold };
                 branches.each_ref()
             }
         };
@@ -52,29 +54,33 @@ impl Tree {
         branches[1].fill(nodes, 2 * place + 2);
     }
 
-    /// A fork is `sign>threshold`, followed by its two branches.
+    /// A fork is `feature>threshold`, followed by its two branches.
     fn read<'a>(words: &mut impl Iterator<Item = &'a str>, names: &[&str]) -> Option<Self> {
         let word = words.next()?;
         let Some((name, threshold)) = word.split_once('>') else { return word.parse().ok().map(Self::Leaf) };
-        let (sign, threshold) = (names.iter().position(|known| *known == name)?, threshold.parse().ok()?);
-        Some(Self::Fork { sign, threshold, branches: Box::new([Self::read(words, names)?, Self::read(words, names)?]) })
+        let (feature, threshold) = (names.iter().position(|known| *known == name)?, threshold.parse().ok()?);
+        Some(Self::Fork {
+            feature,
+            threshold,
+            branches: Box::new([Self::read(words, names)?, Self::read(words, names)?]),
+        })
     }
 
     pub(super) fn write(&self, names: &[&str], out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Leaf(weight) => write!(out, " {weight}"),
-            Self::Fork { sign, threshold, branches } => {
-                write!(out, " {}>{threshold}", names[*sign])?;
+            Self::Fork { feature, threshold, branches } => {
+                write!(out, " {}>{threshold}", names[*feature])?;
                 branches.iter().try_for_each(|branch| branch.write(names, out))
             }
         }
     }
 }
 
-/// A fork's sign and threshold, or a leaf's weight.
+/// A fork's feature and threshold, or a leaf's weight.
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    sign: usize,
+    feature: usize,
     number: f32,
 }
 
@@ -98,8 +104,8 @@ impl Model {
     }
 
     /// The logarithm of the odds on yes.
-    pub fn odds(&self, signs: &impl Signs) -> f32 {
-        self.odds_of(&signs.values())
+    pub fn odds(&self, features: &impl Features) -> f32 {
+        self.odds_of(&features.values())
     }
 
     pub fn odds_of(&self, values: &[f32]) -> f32 {
@@ -107,7 +113,7 @@ impl Model {
         for nodes in &self.full_trees {
             let mut place = 0;
             for _ in 0..nodes.len().ilog2() {
-                place = 2 * place + 1 + usize::from(values[nodes[place].sign] > nodes[place].number);
+                place = 2 * place + 1 + usize::from(values[nodes[place].feature] > nodes[place].number);
             }
             sum += nodes[place].number;
         }
@@ -115,7 +121,7 @@ impl Model {
     }
 
     /// From the lines of `text` that start with the name of the `decision`.
-    pub(super) fn read<S: Signs>(text: &str, decision: &str) -> Self {
+    pub(super) fn read<S: Features>(text: &str, decision: &str) -> Self {
         let lines = text.lines().map(str::split_ascii_whitespace);
         let tree = |mut words: std::str::SplitAsciiWhitespace| {
             words.next().filter(|first| *first == decision).and_then(|_| Tree::read(&mut words, S::NAMES))

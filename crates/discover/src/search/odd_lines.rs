@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::outline::nesting::Nesting;
-use super::outline::{LineType, Outline, Role, Standing};
+use super::outline::{LineClass, LineType, Outline, Role};
+use super::printout::PrintedLine;
+use super::printout::shape::shape;
+use super::printout::word::{Sort, Word};
 use super::rows::has_only_years;
 use super::rows::template::Column;
-use super::sheet::Printed;
-use super::sheet::shape::shape;
-use super::sheet::word::{Sort, Word};
 use super::sums::{self, sums_among};
 use crate::guess::words;
 
@@ -17,8 +17,8 @@ const MANY_ROWS: usize = 100;
 
 /// The place of the column headings, if they could as well be a row with words for its missing numbers.
 pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
-    let (sheet, rows) = (outline.sheet, &outline.rows);
-    let cells = |line: &Printed<'a>| -> Vec<&str> {
+    let (printout, rows) = (outline.printout, &outline.rows);
+    let cells = |line: &PrintedLine<'a>| -> Vec<&str> {
         outline
             .template
             .columns
@@ -26,16 +26,17 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
             .map(|column| line.cell(&column.range).map_or("", |cell| line.text(&cell)))
             .collect()
     };
-    let below: Vec<Vec<&str>> = sheet.pick(&rows[..rows.len().min(MANY_ROWS)]).into_iter().map(cells).collect();
+    let below: Vec<Vec<&str>> = printout.pick(&rows[..rows.len().min(MANY_ROWS)]).into_iter().map(cells).collect();
     let is_alone = rows[0] == 1
         && outline.headings.names.is_empty()
         && outline.lines_with(|role| role == Role::Other).any(|place| place == 0);
-    let place =
-        rows[0].checked_sub(1).filter(|&place| sheet.touches_above(place + 1) && sheet.lines[place].copies == 1)?;
+    let place = rows[0]
+        .checked_sub(1)
+        .filter(|&place| printout.touches_above(place + 1) && printout.lines[place].copies == 1)?;
     let (line, first_shape) =
-        (&sheet.lines[place], |place: usize| shape(sheet.lines[place].text(&sheet.lines[place].words[0])));
+        (&printout.lines[place], |place: usize| shape(printout.lines[place].text(&printout.lines[place].words[0])));
     if outline.headings.places == (place..place + 1) {
-        if has_only_years(line) && !has_only_years(&sheet.lines[rows[0]]) {
+        if has_only_years(line) && !has_only_years(&printout.lines[rows[0]]) {
             return None;
         }
         let is_short_row = || {
@@ -46,7 +47,7 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
         return (words::could_be_row(&cells(line), &below) || is_short_row()).then_some(place);
     }
     // A title would not start with a value like the rows' first, nor be a value of theirs.
-    let starts_alike = line.start() == sheet.lines[rows[0]].start()
+    let starts_alike = line.start() == printout.lines[rows[0]].start()
         && first_shape(place) == first_shape(rows[0])
         && line.phrases[0].end <= outline.template.columns[0].range.end;
     let recurs = |(nth, cell): (usize, &&str)| !cell.is_empty() && below.iter().any(|row| row[nth] == *cell);
@@ -55,7 +56,7 @@ pub fn doubtful_names<'a>(outline: &Outline<'a, '_>) -> Option<usize> {
 
 /// Headings and parts with an amount in a named column that no row fills. They may be rows themselves, as in a journal.
 pub fn named_amounts(outline: &Outline) -> Vec<usize> {
-    let (lines, columns) = (&outline.sheet.lines, outline.template.number_columns());
+    let (lines, columns) = (&outline.printout.lines, outline.template.number_columns());
     let Some(names) = outline.headings.main() else { return Vec::new() };
     let Some(own) = names.phrases.iter().position(|name| columns.last().is_some_and(|column| name.overlaps(column)))
     else {
@@ -75,7 +76,7 @@ pub fn named_amounts(outline: &Outline) -> Vec<usize> {
 pub fn late_headings(outline: &Outline) -> Vec<usize> {
     let is_late = |line_type: &&LineType| line_type.role == Role::Heading && line_type.lines[0] > outline.rows[0];
     let has_figures =
-        |place: &usize| outline.is_under_row(*place) && outline.has_figures_in_columns(&outline.sheet.lines[*place]);
+        |place: &usize| outline.is_under_row(*place) && outline.has_figures_in_columns(&outline.printout.lines[*place]);
     outline
         .line_types
         .iter()
@@ -87,17 +88,17 @@ pub fn late_headings(outline: &Outline) -> Vec<usize> {
 
 /// Lines that touch the rows and have figures in their columns, or only a code like theirs, and that nothing explains.
 pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
-    let sheet = outline.sheet;
-    let first = &sheet.lines[outline.rows[0]];
-    let is_lone_code = |line: &Printed| {
+    let printout = outline.printout;
+    let first = &printout.lines[outline.rows[0]];
+    let is_lone_code = |line: &PrintedLine| {
         matches!(&line.words[..], [word] if word.sort.has_digits()
             && word.start == first.start()
             && shape(line.text(word)) == shape(first.text(&first.words[0])))
     };
     let is_dropped = |place: &usize| {
-        let line = &sheet.lines[*place];
+        let line = &printout.lines[*place];
         let touches_row = outline.is_under_row(*place) || outline.is_over_row(*place);
-        let is_unexplained = outline.standings[*place] == Standing::Other && !line.says_page && !line.says_summary;
+        let is_unexplained = outline.classes[*place] == LineClass::Other && !line.says_page && !line.says_summary;
         let is_amount_among_rows = || {
             line.words.iter().any(|word| word.sort == Sort::Amount)
                 && (1..outline.rows.len()).contains(&outline.gap(*place))
@@ -114,7 +115,7 @@ pub fn dropped_figures(outline: &Outline) -> Vec<usize> {
 /// Lines that are left out and may be the end of a row's text: one that wraps onto a document's next page, or one that
 /// a stray form feed has cut off.
 pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
-    let (lines, columns) = (&outline.sheet.lines, &outline.template.columns);
+    let (lines, columns) = (&outline.printout.lines, &outline.template.columns);
     let head = &lines[..outline.rows[0]];
     let is_dropped = |place: &usize| {
         let line = &lines[*place];
@@ -138,9 +139,9 @@ pub fn dropped_texts(outline: &Outline) -> Vec<usize> {
 /// Rows that add up those above them or are alone in saying so, and a lone total of their shape that lacks either
 /// the word or the sum.
 pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
-    let (lines, rows, columns) = (&outline.sheet.lines, &outline.rows, outline.template.number_columns());
+    let (lines, rows, columns) = (&outline.printout.lines, &outline.rows, outline.template.number_columns());
     let amounts = |row: usize| sums::amounts(&lines[row], &columns);
-    let mut found = sums_among(outline.sheet, rows, &columns);
+    let mut found = sums_among(outline.printout, rows, &columns);
     let last = rows[rows.len() - 1];
     let says_so =
         |row: usize| (lines[row].says_total || lines[row].says_summary) && lines[row].words[0].sort == Sort::Text;
@@ -152,14 +153,14 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
     };
     let is_great =
         |(nth, size): (usize, &i64)| matches!(outweighs(nth), (MANY_ROWS.., sum) if sum <= size.unsigned_abs());
-    let is_beyond_sample = !outline.sheet.whole && amounts(last).iter().enumerate().any(is_great);
+    let is_beyond_sample = !outline.printout.whole && amounts(last).iter().enumerate().any(is_great);
     if !columns.is_empty() && ((says_so(last) && is_alone) || is_beyond_sample) {
         found.push(last);
     }
 
     let fills_columns =
-        |line: &Printed| outline.template.columns.iter().all(|column| line.cell(&column.range).is_some());
-    let is_like_row = |total: &usize| outline.sheet.touches_above(*total) && fills_columns(&lines[*total]);
+        |line: &PrintedLine| outline.template.columns.iter().all(|column| line.cell(&column.range).is_some());
+    let is_like_row = |total: &usize| outline.printout.touches_above(*total) && fills_columns(&lines[*total]);
     let adds_up = |total: usize| {
         let sum = |nth: usize| rows.iter().fold(0_i64, |sum, &row| sum.wrapping_add(amounts(row)[nth]));
         amounts(total).into_iter().enumerate().any(|(nth, printed)| printed == sum(nth))
@@ -167,7 +168,7 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
     if let [total] = outline.lines_with(|role| role == Role::Total).collect::<Vec<_>>()[..] {
         let is_clear = lines[total].says_summary
             || (lines[total].says_total
-                && (!outline.sheet.whole || outline.template.columns.len() < 3 || adds_up(total)));
+                && (!outline.printout.whole || outline.template.columns.len() < 3 || adds_up(total)));
         if is_like_row(&total) && !is_clear {
             found.push(total);
         }
@@ -178,18 +179,18 @@ pub fn doubtful_totals(outline: &Outline) -> Vec<usize> {
 /// In a report with groups: lines that come just before rows and are unlike its headings, and headings that do not
 /// nest.
 pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
-    let (lines, nesting) = (&outline.sheet.lines, Nesting::new(outline));
+    let (lines, nesting) = (&outline.printout.lines, Nesting::new(outline));
     let Some(inner) = nesting.levels.last() else { return Vec::new() };
     let leads_on = |place: usize| {
-        let next = (place + 1..lines.len()).find(|&next| outline.standings[next] != Standing::Furniture);
+        let next = (place + 1..lines.len()).find(|&next| outline.classes[next] != LineClass::Furniture);
         next.is_some_and(|next| {
-            outline.is_row(next) || (outline.sheet.touches_above(next) && inner.openings.contains(&next))
+            outline.is_row(next) || (outline.printout.touches_above(next) && inner.openings.contains(&next))
         })
     };
     let is_odd = |place: &usize| {
         let line = &lines[*place];
         let is_among_rows =
-            (1..outline.rows.len()).contains(&outline.gap(*place)) && outline.standings[*place] == Standing::Other;
+            (1..outline.rows.len()).contains(&outline.gap(*place)) && outline.classes[*place] == LineClass::Other;
         is_among_rows && line.copies == 1 && !line.says_page && !line.has_figures() && leads_on(*place)
     };
     let is_loose = |(nth, line_type): &(usize, &LineType)| match line_type.role {
@@ -212,18 +213,18 @@ pub fn doubtful_headings(outline: &Outline) -> Vec<usize> {
 
 /// A row, and the two columns of numbers whose only minus signs touch both, so that either could own them.
 pub fn doubtful_sign(outline: &Outline, columns: &[Range<u32>]) -> Option<(usize, [Range<u32>; 2], u32)> {
-    let lines = &outline.sheet.lines;
+    let lines = &outline.printout.lines;
     columns.windows(2).filter(|pair| pair[0].end == pair[1].start).find_map(|pair| {
-        let signs_of = |row: usize| (pair[0].start..pair[1].end).filter(move |&at| lines[row].row.at(at) == '-');
+        let signs_of = |row: usize| (pair[0].start..pair[1].end).filter(move |&at| lines[row].chars.at(at) == '-');
         let mut signs = outline.rows.iter().flat_map(|&row| signs_of(row).map(move |at| (row, at))).peekable();
         let &(first, position) = signs.peek()?;
         let touches_both = |(row, at): (usize, u32)| {
             at == position
                 && at > 0
-                && [at - 1, at + 1].iter().all(|&beside| lines[row].row.at(beside).is_ascii_digit())
+                && [at - 1, at + 1].iter().all(|&beside| lines[row].chars.at(beside).is_ascii_digit())
         };
         // Where the right number's width varies, only a sign that is its own would always touch it.
-        let keeps_width = |&row: &usize| lines[row].row.at(position + 1).is_ascii_digit();
+        let keeps_width = |&row: &usize| lines[row].chars.at(position + 1).is_ascii_digit();
         let is_open = (pair[0].end - 1..=pair[1].start).contains(&position) && outline.rows.iter().all(keeps_width);
         (is_open && signs.all(touches_both)).then(|| (first, [pair[0].clone(), pair[1].clone()], position))
     })

@@ -8,8 +8,8 @@ use fanfold_protocol::{Answer, Hint, Meaning, Question, plural};
 
 use super::choice::Reading;
 use super::odd_lines;
-use super::outline::{Outline, Standing};
-use super::sheet::{Printed, Sheet};
+use super::outline::{LineClass, Outline};
+use super::printout::{PrintedLine, Printout};
 use crate::guess::doubts::quoted;
 
 /// Questions about single lines that are asked at once.
@@ -31,8 +31,8 @@ impl<'a> From<&'a Line> for Subject<'a> {
     }
 }
 
-impl<'a> From<&Printed<'a>> for Subject<'a> {
-    fn from(printed: &Printed<'a>) -> Self {
+impl<'a> From<&PrintedLine<'a>> for Subject<'a> {
+    fn from(printed: &PrintedLine<'a>) -> Self {
         Self { line: printed.line(), has_number: printed.run == 0 }
     }
 }
@@ -61,13 +61,13 @@ impl Subject<'_> {
     }
 }
 
-fn numbers(sheet: &Sheet, places: &[usize]) -> Vec<u64> {
-    places.iter().take(LISTED).filter_map(|&place| Subject::from(&sheet.lines[place]).number()).collect()
+fn numbers(printout: &Printout, places: &[usize]) -> Vec<u64> {
+    places.iter().take(LISTED).filter_map(|&place| Subject::from(&printout.lines[place]).number()).collect()
 }
 
 /// `fellows` has the line and those like it.
-pub fn of_line(sheet: &Sheet, place: usize, fellows: &[usize]) -> Question {
-    let subject = Subject::from(&sheet.lines[place]);
+pub fn of_line(printout: &Printout, place: usize, fellows: &[usize]) -> Question {
+    let subject = Subject::from(&printout.lines[place]);
     let more = match fellows.len() {
         0 | 1 => String::new(),
         2 => " There is one more like it.".into(),
@@ -78,9 +78,9 @@ pub fn of_line(sheet: &Sheet, place: usize, fellows: &[usize]) -> Question {
         ("a heading for the rows below", Meaning::GroupHeading),
         ("more of the line above or below", Meaning::Continuation),
     ];
-    answers.extend(sheet.lines[place].has_figures().then_some(("a total", Meaning::Total)));
+    answers.extend(printout.lines[place].has_figures().then_some(("a total", Meaning::Total)));
     answers.push(("not needed", Meaning::Ignore));
-    Question { lines: numbers(sheet, fellows), ..subject.ask(format!("What is {subject}?{more}"), &answers) }
+    Question { lines: numbers(printout, fellows), ..subject.ask(format!("What is {subject}?{more}"), &answers) }
 }
 
 pub fn of_differing_total(subject: Subject) -> Question {
@@ -114,9 +114,9 @@ pub fn of_no_table() -> Question {
 }
 
 /// About lines that a mistake would turn into a wrong figure or a wrong group, whatever the odds on the reading.
-pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Question> {
-    let lines = &outline.sheet.lines;
-    let is_open = |place: &usize| said.iter().all(|(other, _)| other != place);
+pub fn of_odd_lines(outline: &Outline, line_hints: &[(usize, Meaning)]) -> Vec<Question> {
+    let lines = &outline.printout.lines;
+    let is_open = |place: &usize| line_hints.iter().all(|(other, _)| other != place);
     let names = odd_lines::doubtful_names(outline).filter(is_open).map(|place| of_first_line((&lines[place]).into()));
     let total = odd_lines::doubtful_totals(outline)
         .into_iter()
@@ -130,8 +130,8 @@ pub fn of_odd_lines(outline: &Outline, said: &[(usize, Meaning)]) -> Vec<Questio
         odd_lines::late_headings(outline),
     ]
     .concat();
-    headings.retain(|place| said.iter().all(|(other, _)| lines[*other].start() != lines[*place].start()));
-    let heading = headings.first().map(|&place| of_line(outline.sheet, place, &headings));
+    headings.retain(|place| line_hints.iter().all(|(other, _)| lines[*other].start() != lines[*place].start()));
+    let heading = headings.first().map(|&place| of_line(outline.printout, place, &headings));
     [names, total, heading].into_iter().flatten().collect()
 }
 
@@ -140,7 +140,7 @@ pub fn of_sign(outline: &Outline, mapping: &Mapping) -> Option<Question> {
     let numbers = rows.fields.iter().filter(|field| field.field_type.is_number() && field.line == 1);
     let (row, [left, right], at) =
         odd_lines::doubtful_sign(outline, &Vec::from_iter(numbers.filter_map(Field::range)))?;
-    let subject = Subject::from(&outline.sheet.lines[row]);
+    let subject = Subject::from(&outline.printout.lines[row]);
     let answers = [("the number before it", left.start..at + 1), ("the number after it", at..right.end)];
     Some(Question {
         answers: answers.map(|(words, positions)| Answer { words: words.into(), hint: Hint::column(positions) }).into(),
@@ -149,52 +149,54 @@ pub fn of_sign(outline: &Outline, mapping: &Mapping) -> Option<Question> {
 }
 
 /// The questions that would settle a reading. `rivals` has the first row of each other table, and how many it has.
-pub fn of_reading(reading: &Reading, rivals: &[(usize, usize)], said: &[(usize, Meaning)]) -> Vec<Question> {
-    let (outline, sheet) = (&reading.outline, reading.outline.sheet);
+pub fn of_reading(reading: &Reading, rivals: &[(usize, usize)], line_hints: &[(usize, Meaning)]) -> Vec<Question> {
+    let (outline, printout) = (&reading.outline, reading.outline.printout);
     let mut questions = Vec::new();
-    if !rivals.is_empty() && !said.iter().any(|(_, meaning)| *meaning == Meaning::Detail) {
+    if !rivals.is_empty() && !line_hints.iter().any(|(_, meaning)| *meaning == Meaning::Detail) {
         let tables: Vec<(usize, usize)> =
             std::iter::once((outline.rows[0], outline.rows.len())).chain(rivals.iter().copied()).take(5).collect();
         let answer = |&(first, rows): &(usize, usize)| {
-            let subject = Subject::from(&sheet.lines[first]);
+            let subject = Subject::from(&printout.lines[first]);
             subject.answer(&format!("{} like {subject}", plural(rows as u64, "row")), Meaning::Detail)
         };
         let firsts: Vec<usize> = tables.iter().map(|(first, _)| *first).collect();
         let message = "Which lines are the rows of the table?".into();
         questions.push(Question {
             message,
-            lines: numbers(sheet, &firsts),
+            lines: numbers(printout, &firsts),
             answers: tables.iter().filter_map(answer).collect(),
             wants_layout: false,
         });
     }
     let span = outline.rows[0]..outline.rows[outline.rows.len() - 1] + 2;
-    let is_lost = |place: &usize| span.contains(place) && outline.standings[*place] == Standing::Other;
+    let is_lost = |place: &usize| span.contains(place) && outline.classes[*place] == LineClass::Other;
     let mut open: Vec<usize> =
         reading.doubtful().into_iter().chain(reading.unexplained().into_iter().filter(is_lost)).collect();
     open.retain(|place| {
-        said.iter().all(|(other, _)| sheet.lines[*other].likeness(&sheet.lines[*place]) < 1.0 && other != place)
+        line_hints
+            .iter()
+            .all(|(other, _)| printout.lines[*other].likeness(&printout.lines[*place]) < 1.0 && other != place)
     });
     for _ in 0..LINES {
         let Some(&first) = open.first() else { break };
         let is_fellow = |other: &mut usize| {
             *other == first
-                || (sheet.lines[*other].likeness(&sheet.lines[first]) > 0.8
+                || (printout.lines[*other].likeness(&printout.lines[first]) > 0.8
                     && outline.is_row(*other) == outline.is_row(first))
         };
         let mut fellows: Vec<usize> = open.extract_if(.., is_fellow).collect();
         fellows.sort_unstable();
         fellows.dedup();
-        questions.push(of_line(sheet, first, &fellows));
+        questions.push(of_line(printout, first, &fellows));
     }
     questions
 }
 
 /// For a reading that is unsure though no line is in doubt.
-pub fn of_rows(Outline { sheet, rows, .. }: &Outline) -> Question {
-    let first = Subject::from(&sheet.lines[rows[0]]);
+pub fn of_rows(Outline { printout, rows, .. }: &Outline) -> Question {
+    let first = Subject::from(&printout.lines[rows[0]]);
     let message = format!("Are the rows of the table the {} like {first}?", plural(rows.len() as u64, "line"));
-    Question { lines: numbers(sheet, rows), ..first.ask(message, &[("yes", Meaning::Detail)]) }
+    Question { lines: numbers(printout, rows), ..first.ask(message, &[("yes", Meaning::Detail)]) }
 }
 
 /// Keeps one answer for each hint, and one question about each line.

@@ -2,27 +2,27 @@
 
 use std::ops::Range;
 
-use super::sheet::{Printed, Sheet};
+use super::printout::{PrintedLine, Printout};
 use crate::hashing::HashMap;
 
 /// Columns of numbers that are added up, from the right.
 pub const COLUMNS: usize = 16;
 /// A sum is beyond chance if it has this many terms and significant digits together.
-pub const TELLING: u32 = 6;
+pub const BEYOND_CHANCE: u32 = 6;
 
 /// What a line has in a column of numbers.
-pub fn amount(line: &Printed, column: &Range<u32>) -> i64 {
+pub fn amount(line: &PrintedLine, column: &Range<u32>) -> i64 {
     line.words_in(column).iter().rfind(|word| word.sort.is_number()).map_or(0, |word| word.units)
 }
 
 /// What it has in the last of these columns.
-pub fn amounts(line: &Printed, columns: &[Range<u32>]) -> Vec<i64> {
+pub fn amounts(line: &PrintedLine, columns: &[Range<u32>]) -> Vec<i64> {
     columns.iter().rev().take(COLUMNS).map(|column| amount(line, column)).collect()
 }
 
 /// The running sum of one column, and what it was wherever a group could start.
 #[derive(Clone, Default)]
-pub struct Tally {
+pub struct RunningSum {
     sum: i64,
     terms: u32,
     /// For each such sum, the terms until then.
@@ -38,7 +38,7 @@ pub struct Agreement {
     pub strength: u32,
 }
 
-impl Tally {
+impl RunningSum {
     /// Notes that a group could start with the next term.
     pub fn mark(&mut self) {
         self.starts.insert(self.sum, self.terms);
@@ -65,16 +65,16 @@ pub fn significant_digits(units: i64) -> u32 {
 
 /// How a line's numbers agree with the rows before it, each in its own column.
 #[derive(Clone, Copy, Default)]
-pub struct Summing {
+pub struct SumEvidence {
     pub strength: u32,
     /// The shares of its numbers that are sums of several rows, and that repeat a lone row.
     pub sums: f32,
     pub repeats: f32,
 }
 
-impl Summing {
-    pub fn is_telling(self) -> bool {
-        self.strength >= TELLING && self.sums * 3.0 >= 1.0
+impl SumEvidence {
+    pub fn is_beyond_chance(self) -> bool {
+        self.strength >= BEYOND_CHANCE && self.sums * 3.0 >= 1.0
     }
 }
 
@@ -88,47 +88,47 @@ pub struct Step {
 }
 
 /// Goes through the lines in the given order. A row that is beyond doubt a sum is not added.
-pub fn summings(steps: impl Iterator<Item = Step>) -> Vec<Summing> {
-    let (mut tallies, mut follows_row) = (Vec::<Tally>::new(), false);
-    let summing = |Step { amounts, is_row, may_start }| {
-        tallies.resize_with(amounts.len(), Tally::default);
+pub fn sum_evidence(steps: impl Iterator<Item = Step>) -> Vec<SumEvidence> {
+    let (mut running_sums, mut follows_row) = (Vec::<RunningSum>::new(), false);
+    let evidence = |Step { amounts, is_row, may_start }| {
+        running_sums.resize_with(amounts.len(), RunningSum::default);
         let each = 1.0 / amounts.iter().filter(|units| **units != 0).count().max(1) as f32;
-        let mut summing = Summing::default();
-        for agreement in tallies.iter().zip(&amounts).filter_map(|(tally, units)| tally.agreement(*units)) {
-            summing.strength += agreement.strength;
+        let mut evidence = SumEvidence::default();
+        for agreement in running_sums.iter().zip(&amounts).filter_map(|(running, units)| running.agreement(*units)) {
+            evidence.strength += agreement.strength;
             if agreement.terms > 1 {
-                summing.sums += each;
+                evidence.sums += each;
             } else {
-                summing.repeats += each;
+                evidence.repeats += each;
             }
         }
-        let is_added = is_row && !summing.is_telling();
+        let is_added = is_row && !evidence.is_beyond_chance();
         if is_added {
-            for (tally, units) in tallies.iter_mut().zip(&amounts) {
+            for (running, units) in running_sums.iter_mut().zip(&amounts) {
                 if may_start || !follows_row {
-                    tally.mark();
+                    running.mark();
                 }
-                tally.add(*units);
+                running.add(*units);
             }
         }
         follows_row = is_added;
-        summing
+        evidence
     };
-    steps.map(summing).collect()
+    steps.map(evidence).collect()
 }
 
 /// The rows that are the sum of some above them.
-pub fn sums_among(sheet: &Sheet, rows: &[usize], columns: &[Range<u32>]) -> Vec<usize> {
+pub fn sums_among(printout: &Printout, rows: &[usize], columns: &[Range<u32>]) -> Vec<usize> {
     let step = |nth: usize| Step {
-        amounts: amounts(&sheet.lines[rows[nth]], columns),
+        amounts: amounts(&printout.lines[rows[nth]], columns),
         is_row: true,
         may_start: nth == 0 || rows[nth - 1] + 1 < rows[nth],
     };
     // In a long run some sum agrees by chance, unless it has many digits or comes last.
-    let needed = |row: usize| TELLING + if Some(&row) == rows.last() { 0 } else { rows.len().ilog10() };
-    let summings = rows.iter().copied().zip(summings((0..rows.len()).map(step)));
-    summings
-        .filter(|(row, summing)| summing.is_telling() && summing.strength >= needed(*row))
+    let needed = |row: usize| BEYOND_CHANCE + if Some(&row) == rows.last() { 0 } else { rows.len().ilog10() };
+    let sum_evidence = rows.iter().copied().zip(sum_evidence((0..rows.len()).map(step)));
+    sum_evidence
+        .filter(|(row, evidence)| evidence.is_beyond_chance() && evidence.strength >= needed(*row))
         .map(|(row, _)| row)
         .collect()
 }

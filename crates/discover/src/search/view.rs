@@ -5,7 +5,7 @@ use fanfold_mapping::Input;
 use fanfold_protocol::Hint;
 
 use super::one_table;
-use super::sheet::{self, Sheet};
+use super::printout::{self, Printout};
 use crate::stretches::Stretches;
 
 /// The readings are proposed and weighed on so many lines, and only the best is carried over the rest.
@@ -21,7 +21,7 @@ pub struct View {
 impl View {
     pub fn new(Stretches { mut runs, whole }: Stretches, mut input: Input) -> Self {
         input.borders =
-            !input.binary && sheet::has_borders(runs.iter().flatten().filter(|line| !line.is_blank()).take(STUDIED));
+            !input.binary && printout::has_borders(runs.iter().flatten().filter(|line| !line.is_blank()).take(STUDIED));
         if input.borders {
             runs.iter_mut().for_each(|lines| blank_borders(lines));
         }
@@ -32,7 +32,7 @@ impl View {
     pub(super) fn narrowed(&self, hints: &[Hint]) -> Option<Self> {
         let number =
             hints.iter().rev().find_map(|hint| if let Hint::Only { only } = hint { Some(*only) } else { None })?;
-        let (section, indexes) = one_table::find(&self.sheet(), number)?;
+        let (section, indexes) = one_table::find(&self.printout(), number)?;
         let own = self.runs[0].iter().filter(|line| indexes.contains(&line.index)).cloned().collect();
         let later = self.runs[1..].iter().filter(|_| section.until.is_empty()).cloned();
         let (runs, whole) = (std::iter::once(own).chain(later).collect(), self.whole || !section.until.is_empty());
@@ -57,13 +57,13 @@ impl View {
         Some(Self { input: self.input.clone(), runs, whole: false })
     }
 
-    pub fn sheet(&self) -> Sheet<'_> {
-        let mut sheet = Sheet::new(&self.runs, self.whole);
+    pub fn printout(&self) -> Printout<'_> {
+        let mut printout = Printout::new(&self.runs, self.whole);
         let is_typeset = self.input.sheet.is_some() || self.input.pdf.as_ref().is_some_and(|pdf| !pdf.stops.is_empty());
-        sheet.lines.iter_mut().for_each(|line| line.is_typeset = is_typeset);
+        printout.lines.iter_mut().for_each(|line| line.is_typeset = is_typeset);
         let widths =
-            self.input.sheet.iter().filter_map(|sheet| sheet.widths.as_ref()).filter(|widths| widths.len() > 1);
-        widths.flatten().for_each(|width| sheet.cell_ends.push(sheet.cell_ends.last().unwrap_or(&0) + width));
-        sheet
+            self.input.sheet.iter().filter_map(|settings| settings.widths.as_ref()).filter(|widths| widths.len() > 1);
+        widths.flatten().for_each(|width| printout.cell_ends.push(printout.cell_ends.last().unwrap_or(&0) + width));
+        printout
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::sync::LazyLock;
 
+use super::features::{GapFeatures, ReadingFeatures, RoleFeatures, RowFeatures};
 use super::model::Model;
-use super::signs::{GapSigns, ReadingSigns, RoleSigns, RowSigns};
 
 #[derive(Clone, Debug, Default)]
 pub struct Weights {
@@ -24,12 +24,12 @@ impl Weights {
     pub fn fitted() -> &'static Self {
         const TEXT: &str = include_str!("weights.txt");
         static FITTED: LazyLock<Weights> = LazyLock::new(|| Weights {
-            gap: Model::read::<GapSigns>(TEXT, "gap"),
-            row: Model::read::<RowSigns>(TEXT, "row"),
-            heading: Model::read::<RoleSigns>(TEXT, "heading"),
-            below: Model::read::<RoleSigns>(TEXT, "below"),
-            above: Model::read::<RoleSigns>(TEXT, "above"),
-            reading: Model::read::<ReadingSigns>(TEXT, "reading"),
+            gap: Model::read::<GapFeatures>(TEXT, "gap"),
+            row: Model::read::<RowFeatures>(TEXT, "row"),
+            heading: Model::read::<RoleFeatures>(TEXT, "heading"),
+            below: Model::read::<RoleFeatures>(TEXT, "below"),
+            above: Model::read::<RoleFeatures>(TEXT, "above"),
+            reading: Model::read::<ReadingFeatures>(TEXT, "reading"),
         });
         &FITTED
     }

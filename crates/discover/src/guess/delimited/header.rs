@@ -5,7 +5,7 @@ use fanfold_core::{Line, TITLE_LINES};
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words::{self, is_placeholder, is_usual_name};
 use crate::search::fields::years;
-use crate::search::sheet::shape::shape;
+use crate::search::printout::shape::shape;
 
 pub fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !is_number(text)

@@ -167,7 +167,8 @@ pub fn may_be_print(mapping: &Mapping, sample: &Sample) -> bool {
     let written: Vec<&Line> = lines.iter().filter(|line| !line.is_blank()).collect();
     let count = |holds: &dyn Fn(&Line) -> bool| written.iter().filter(|line| holds(line)).count();
     let is_rule = |line: &Line| {
-        ["----", "===="].iter().any(|rule| line.text().as_str().contains(rule)) && crate::search::sheet::is_rule(line)
+        ["----", "===="].iter().any(|rule| line.text().as_str().contains(rule))
+            && crate::search::printout::is_rule(line)
     };
     let has_labels = |line: &Line| {
         (line.cell_count() == 2 && line.cell(0).ends_with(':'))

@@ -9,8 +9,8 @@ use crate::conditions::{any_of, escaped, only, regex};
 use crate::guess::grid::is_number;
 use crate::guess::words;
 use crate::names::IGNORED;
+use crate::search::printout::word;
 use crate::search::questions::{self, Subject};
-use crate::search::sheet::word;
 use crate::search::sums;
 
 /// A row may leave out its last, empty cells. It is odd if there are this many full rows for each that does.
@@ -85,10 +85,17 @@ fn totals<'a>(body: &[&'a Line], numbers: &[(&Field, usize)]) -> Vec<&'a Line> {
     let amount =
         |line: &Line, (codec, cell): &(Codec, usize)| Some(word::value(&codec.parse(line.cell(*cell)).ok()?, b'.')?.0);
     let amounts = |line: &Line| codecs.iter().map(|codec| amount(line, codec).unwrap_or(0)).collect();
-    let summings =
-        sums::summings(body.iter().map(|line| sums::Step { amounts: amounts(line), is_row: true, may_start: false }));
-    let mut found: Vec<&Line> =
-        body.iter().zip(summings).filter(|(_, summing)| summing.is_telling()).map(|(line, _)| *line).collect();
+    let sum_evidence = sums::sum_evidence(body.iter().map(|line| sums::Step {
+        amounts: amounts(line),
+        is_row: true,
+        may_start: false,
+    }));
+    let mut found: Vec<&Line> = body
+        .iter()
+        .zip(sum_evidence)
+        .filter(|(_, evidence)| evidence.is_beyond_chance())
+        .map(|(line, _)| *line)
+        .collect();
     let says_total = |line: &Line| (0..line.cell_count().min(3)).any(|cell| words::is_total(line.cell(cell)));
     if let [rows @ .., last] = body
         && !codecs.is_empty()

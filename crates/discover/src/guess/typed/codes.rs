@@ -9,7 +9,7 @@ use fanfold_mapping::{Condition, Input, Match};
 use crate::conditions::{one_of, only};
 use crate::guess::grid::{Class, has_digit};
 use crate::guess::words;
-use crate::search::sheet::is_rule;
+use crate::search::printout::is_rule;
 use crate::sorting::sort_by_key;
 
 /// Lines at each end of the sample in which a code is looked for.

@@ -12,12 +12,12 @@ use fanfold_mapping::{Field, Input, Mapping, Match, Record, unused_name};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::Guess;
-use super::grid::Row;
+use super::grid::LineChars;
 use crate::sample::Sample;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::fields::cut::{self, Cut};
-use crate::search::sheet::{Printed, Sheet};
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::weights::Weights;
 use crate::stretches::Stretches;
 use crate::trial::Trial;
@@ -101,7 +101,7 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
     }
 
     let trial = Trial::new(&mapping, sample).ok().filter(|trial| trial.is_sound(10))?;
-    let touch = |line: &&Line| Row::new(line).tokens().any(|token| token.len() > 14);
+    let touch = |line: &&Line| LineChars::new(line).tokens().any(|token| token.len() > 14);
     let caveat = if !input.binary && written.iter().take(HEAD).any(touch) {
         " Fields that touch may be left as one: check the boundaries."
     } else {
@@ -116,17 +116,17 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
 
 /// For the lines of one type, around the code that their match accounts for.
 pub fn fields(lines: &[&Line], matching: &Match, whole: bool, doubts: &mut Vec<Diagnostic>) -> Vec<Field> {
-    let printed: Vec<Printed> = lines.iter().map(|line| Printed::new(line, b'.')).collect();
+    let printed: Vec<PrintedLine> = lines.iter().map(|line| PrintedLine::new(line, b'.')).collect();
     let end = lines.iter().map(|line| line.width()).max().unwrap_or(0);
     let code = matching.0.first().and_then(|test| Some((test.start? - 1, test.text.as_ref()?.chars().count() as u32)));
     let (start, length) = code.unwrap_or_default();
     let mut cuts = Vec::new();
     for side in [0..start, start + length..end] {
-        let clipped: Vec<Printed> = printed.iter().filter_map(|line| line.clipped(&side)).collect();
-        let clipped: Vec<&Printed> = clipped.iter().collect();
+        let clipped: Vec<PrintedLine> = printed.iter().filter_map(|line| line.clipped(&side)).collect();
+        let clipped: Vec<&PrintedLine> = clipped.iter().collect();
         let inks = columns::exact(&clipped, &ColumnHeadings::default(), false, Weights::fitted());
         let within = if side.end == end { side.start..u32::MAX } else { side };
         cuts.extend(cut::widened(&inks, &clipped, None, within).into_iter().map(|range| Cut::of_span(range, &clipped)));
     }
-    cut::fields(&cuts, &mut BTreeSet::new(), &Sheet { is_tried_whole: whole, ..Sheet::default() }, doubts)
+    cut::fields(&cuts, &mut BTreeSet::new(), &Printout { is_tried_whole: whole, ..Printout::default() }, doubts)
 }

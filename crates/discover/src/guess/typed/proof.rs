@@ -45,7 +45,7 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
             let is_on_total = is_total(fields[number].0);
             let is_plain_total = is_on_total && offer.retyped.is_none();
             if is_plain_total && stands_under {
-                return offer.is_telling || (agreed > 0 && agreed * 100 >= tried * MOST);
+                return offer.is_beyond_chance || (agreed > 0 && agreed * 100 >= tried * MOST);
             }
             let fewest = if is_on_total { 1 } else { FEWEST_HEADINGS };
             agreed >= fewest && agreed * 100 >= tried * NEARLY_ALL

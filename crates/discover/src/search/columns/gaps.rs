@@ -8,13 +8,13 @@ use super::headings::ColumnHeadings;
 use crate::guess::grid::overlap;
 use crate::guess::words;
 use crate::hashing::HashSet;
+use crate::search::features::GapFeatures;
+use crate::search::printout::PrintedLine;
+use crate::search::printout::word::{Sort, Word};
 use crate::search::shares::{flag, share, share_of};
-use crate::search::sheet::Printed;
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::signs::GapSigns;
 
 pub struct Gap<'a, 'b> {
-    pub rows: &'b [&'b Printed<'a>],
+    pub rows: &'b [&'b PrintedLine<'a>],
     /// The column so far.
     pub left: Range<u32>,
     pub right: Range<u32>,
@@ -22,7 +22,7 @@ pub struct Gap<'a, 'b> {
 
 impl<'a> Gap<'a, '_> {
     /// The words on either side, in each row that has both.
-    pub fn neighbours(&self) -> impl Iterator<Item = (&Printed<'a>, &Word, &Word)> {
+    pub fn neighbours(&self) -> impl Iterator<Item = (&PrintedLine<'a>, &Word, &Word)> {
         self.rows
             .iter()
             .filter_map(|row| Some((*row, row.words_in(&self.left).last()?, row.words_in(&self.right).first()?)))
@@ -33,13 +33,13 @@ impl<'a> Gap<'a, '_> {
     }
 
     /// `pieces` are all of the rows' pieces.
-    pub fn signs(&self, headings: &ColumnHeadings, pieces: &[Range<u32>]) -> GapSigns {
+    pub fn features(&self, headings: &ColumnHeadings, pieces: &[Range<u32>]) -> GapFeatures {
         let Self { rows, left, right } = self;
         let lefts: Vec<_> = rows.iter().filter_map(|row| Some((*row, *row.words_in(left).last()?))).collect();
         let rights: Vec<_> = rows.iter().filter_map(|row| Some((*row, *row.words_in(right).first()?))).collect();
         let flowing = self.neighbours().filter(|(_, before, after)| before.end + 1 == after.start).count();
-        let of_sort = |side: &[(&Printed, Word)], sort: Sort| share_of(side, |(_, word)| word.sort == sort);
-        let variety = |side: &[(&Printed, Word)]| {
+        let of_sort = |side: &[(&PrintedLine, Word)], sort: Sort| share_of(side, |(_, word)| word.sort == sort);
+        let variety = |side: &[(&PrintedLine, Word)]| {
             share(side.iter().map(|(row, word)| row.text(word)).collect::<HashSet<_>>().len() - 1, side.len() - 1)
         };
         let cells = |range: &Range<u32>| rows.iter().filter_map(|row| row.cell(range)).collect::<Vec<_>>();
@@ -49,19 +49,19 @@ impl<'a> Gap<'a, '_> {
         };
         let (left_cells, right_cells) = (cells(left), cells(right));
         let word_count = |range: &Range<u32>| rows.iter().map(|row| row.words_in(range).len()).sum::<usize>();
-        let is_month = |(row, word): &(&Printed, Word)| word.sort == Sort::Text && words::is_date(row.text(word));
+        let is_month = |(row, word): &(&PrintedLine, Word)| word.sort == Sort::Text && words::is_date(row.text(word));
 
         let names = || headings.names.iter().flat_map(|line| &line.words);
         let next = pieces.iter().find(|piece| piece.start >= right.end).map_or(u32::MAX, |piece| piece.start);
         let is_own = |name: &&Word| name.start >= left.end && name.start < next && !name.overlaps(&(next..u32::MAX));
-        let starts_apart = |line: &&Printed| {
-            let is_apart = |name: &Word| name.start < 2 || !line.row.inked(name.start - 2);
+        let starts_apart = |line: &&PrintedLine| {
+            let is_apart = |name: &Word| name.start < 2 || !line.chars.inked(name.start - 2);
             line.words.iter().any(|name| (left.end..right.end).contains(&name.start) && is_apart(name))
         };
         let strokes = |range: &Range<u32>| headings.strokes.iter().position(|stroke| overlap(stroke, range) > 0);
         let (before, after) = (strokes(&(left.end - 1..left.end)).or(strokes(left)), strokes(right));
         let narrow = pieces.windows(2).filter(|pair| pair[0].end + 1 == pair[1].start && pair[1] != *right).count();
-        GapSigns {
+        GapFeatures {
             width: (right.start - left.end) as f32,
             rows: rows.len() as f32,
             flows: share(flowing, rights.len()),
@@ -113,14 +113,14 @@ impl<'a> Gap<'a, '_> {
             ),
             stroke_spans: flag(before.is_some() && before == after),
             stroke_ends: flag(after.is_some() && before != after),
-            has_bars: share_of(rows.iter(), |row| has_bar(row, 0..row.row.width())),
+            has_bars: share_of(rows.iter(), |row| has_bar(row, 0..chars.chars.width())),
             narrow_gaps: share(narrow, pieces.len().saturating_sub(2)),
         }
     }
 }
 
-fn has_bar(row: &Printed, range: Range<u32>) -> bool {
+fn has_bar(row: &PrintedLine, range: Range<u32>) -> bool {
     let glyphs = || row.line().glyphs(range.start).take_while(|glyph| glyph.position < range.end);
-    let is_bar = |glyph: Glyph| !glyph.is_blank() && glyph.character != '.' && !row.row.inked(glyph.position);
-    (row.row.has_borders || row.line().control() > range.start) && glyphs().any(is_bar)
+    let is_bar = |glyph: Glyph| !glyph.is_blank() && glyph.character != '.' && !row.chars.inked(glyph.position);
+    (row.chars.has_borders || row.line().control() > range.start) && glyphs().any(is_bar)
 }

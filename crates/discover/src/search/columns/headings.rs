@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::guess::grid::{Row, overlap, runs};
+use crate::guess::grid::{LineChars, overlap, runs};
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::wording::label;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::shares::{flag, share_of};
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::wording::label;
-use crate::search::sheet::{Printed, Sheet};
 use crate::sorting::sort_by;
 
 /// How far above the rows they are looked for.
@@ -17,8 +17,8 @@ const MOST_SHARING: usize = 3;
 #[derive(Clone, Default)]
 pub struct ColumnHeadings<'a, 'b> {
     /// From the top down.
-    pub names: Vec<&'b Printed<'a>>,
-    /// Their places in the sheet.
+    pub names: Vec<&'b PrintedLine<'a>>,
+    /// Their places in the printout.
     pub places: Range<usize>,
     /// The one of them that names the most columns.
     best: usize,
@@ -26,23 +26,25 @@ pub struct ColumnHeadings<'a, 'b> {
     pub strokes: Vec<Range<u32>>,
     pub is_underlined: bool,
     /// The line above them, which may name several columns at a time: `---- TAXES ----`.
-    banner: Option<&'b Printed<'a>>,
+    banner: Option<&'b PrintedLine<'a>>,
     /// From 0 to about 2: how well they suit the columns.
     pub fit: f32,
 }
 
 impl<'a, 'b> ColumnHeadings<'a, 'b> {
     /// Among the lines `above` a row.
-    pub fn find(sheet: &'b Sheet<'a>, above: Range<usize>, columns: &[Range<u32>]) -> Self {
+    pub fn find(printout: &'b Printout<'a>, above: Range<usize>, columns: &[Range<u32>]) -> Self {
         let above = above.start.max(above.end.saturating_sub(REACH))..above.end;
         let mut scored: Vec<(f32, usize)> =
-            above.clone().map(|place| (fit(sheet, place, above.end, columns), place)).collect();
+            above.clone().map(|place| (fit(printout, place, above.end, columns), place)).collect();
         sort_by(&mut scored, |one, other| other.0.total_cmp(&one.0));
         let mut likely = scored.into_iter().take_while(|(fit, _)| *fit > 0.0);
-        let Some((fit, best)) = likely.find(|&(_, place)| !has_fellows(sheet, place)) else { return Self::default() };
+        let Some((fit, best)) = likely.find(|&(_, place)| !has_fellows(printout, place)) else {
+            return Self::default();
+        };
 
         let stacks = |place: &usize| {
-            let line = &sheet.lines[*place];
+            let line = &printout.lines[*place];
             let covered = |phrase: &Word| columns.iter().filter(|column| phrase.overlaps(column)).count();
             let is_placed =
                 line.phrases.len() > 1 || (covered(&line.phrases[0]) <= 1 && line.start() >= columns[0].end);
@@ -54,31 +56,31 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
             let is_stamp =
                 |word: &Word| word.sort == Sort::Code && word.range().len() > 4 && line.text(word).contains(':');
             let is_title = line.words.iter().any(is_stamp)
-                || (*place > best && line.start() < columns[0].start.min(sheet.lines[best].start()));
-            let comes_as_often = line.copies * 5 >= sheet.lines[best].copies * 4;
+                || (*place > best && line.start() < columns[0].start.min(printout.lines[best].start()));
+            let comes_as_often = line.copies * 5 >= printout.lines[best].copies * 4;
             is_placed
                 && comes_as_often
                 && !is_title
                 && line.phrases.iter().all(is_narrow)
                 && !has_values(line)
-                && !has_fellows(sheet, *place)
+                && !has_fellows(printout, *place)
         };
         let first =
-            (above.start..best).rev().take_while(|place| sheet.touches_above(place + 1) && stacks(place)).last();
-        let last = (best + 1..above.end).take_while(|place| sheet.touches_above(*place) && stacks(place)).last();
+            (above.start..best).rev().take_while(|place| printout.touches_above(place + 1) && stacks(place)).last();
+        let last = (best + 1..above.end).take_while(|place| printout.touches_above(*place) && stacks(place)).last();
         let places = first.unwrap_or(best)..last.unwrap_or(best) + 1;
-        let underline = sheet.lines[places.end].rule_above;
+        let underline = printout.lines[places.end].rule_above;
         Self {
-            names: sheet.lines[places.clone()].iter().collect(),
+            names: printout.lines[places.clone()].iter().collect(),
             best: best - places.start,
             banner: places
                 .start
                 .checked_sub(1)
-                .filter(|_| sheet.touches_above(places.start))
-                .map(|place| &sheet.lines[place]),
+                .filter(|_| printout.touches_above(places.start))
+                .map(|place| &printout.lines[place]),
             places,
             strokes: underline
-                .map(|rule| strokes(&Row::new(rule)))
+                .map(|rule| strokes(&LineChars::new(rule)))
                 .filter(|strokes| strokes.len() > 1)
                 .unwrap_or_default(),
             is_underlined: underline.is_some(),
@@ -106,7 +108,7 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
         }
     }
 
-    pub fn main(&self) -> Option<&'b Printed<'a>> {
+    pub fn main(&self) -> Option<&'b PrintedLine<'a>> {
         self.names.get(self.best).copied()
     }
 
@@ -156,7 +158,7 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
             .words
             .chunk_by(|one, next| one.end + 1 == next.start)
             .find(|words| overlap(&(words[0].start..words[words.len() - 1].end), column) * 2 > column.len() as u32)?;
-        let text = banner.row.text(over[0].start..over[over.len() - 1].end);
+        let text = banner.chars.text(over[0].start..over[over.len() - 1].end);
         Some(text.strip_prefix("--")?.strip_suffix("--")?.trim_matches(['-', ' '])).filter(|words| !words.is_empty())
     }
 
@@ -199,7 +201,7 @@ impl<'a, 'b> ColumnHeadings<'a, 'b> {
 }
 
 /// Less the dashes and the like around a name.
-fn named_words(line: &Printed) -> Vec<Word> {
+fn named_words(line: &PrintedLine) -> Vec<Word> {
     let is_name = |word: &&Word| {
         line.text(word).contains(|c: char| c.is_alphanumeric() || "#%$&/".contains(c))
             && !(line.text(word).starts_with('<') && line.text(word).ends_with('>'))
@@ -208,15 +210,15 @@ fn named_words(line: &Printed) -> Vec<Word> {
 }
 
 /// With the dash after it, if it starts a range such as `31 - 60`.
-fn as_printed<'a>(line: &Printed<'a>, word: &Word) -> &'a str {
-    let with_dash = line.row.text(word.start..word.end + 2);
+fn as_printed<'a>(line: &PrintedLine<'a>, word: &Word) -> &'a str {
+    let with_dash = line.chars.text(word.start..word.end + 2);
     let starts_range = word.sort == Sort::Integer
         && with_dash.ends_with(" -")
         && line.words.iter().any(|next| next.start == word.end + 3 && next.sort == Sort::Integer);
     if starts_range { with_dash } else { line.text(word) }
 }
 
-fn strokes(rule: &Row) -> Vec<Range<u32>> {
+fn strokes(rule: &LineChars) -> Vec<Range<u32>> {
     let line = rule.line.text().as_str();
     let is_dash = |c: char| !(c.is_whitespace() || "+|X┼┬┴╋╪╬├┤:".contains(c) || (c == '-' && line.contains("=-=")));
     let dashes = rule.line.glyphs(rule.line.control()).filter(|glyph| is_dash(glyph.character));
@@ -225,7 +227,7 @@ fn strokes(rule: &Row) -> Vec<Range<u32>> {
 }
 
 /// Whether it has an amount, a page number or a label with its value, as column headings do not.
-fn has_values(line: &Printed) -> bool {
+fn has_values(line: &PrintedLine) -> bool {
     let is_label = |[label, value]: &[Word; 2]| {
         line.text(label).ends_with(':')
             && label.sort == Sort::Text
@@ -239,8 +241,8 @@ fn has_values(line: &Printed) -> bool {
 }
 
 /// Above 0 if the line at `place` could name the columns, and higher the better it does.
-fn fit(sheet: &Sheet, place: usize, first_row: usize, columns: &[Range<u32>]) -> f32 {
-    let line = &sheet.lines[place];
+fn fit(printout: &Printout, place: usize, first_row: usize, columns: &[Range<u32>]) -> f32 {
+    let line = &printout.lines[place];
     let words = named_words(line);
     let apart: Vec<&[Word]> = words.chunk_by(|one, next| one.end + 1 == next.start).collect();
     let is_near = |column: &Range<u32>, word: &Word| word.overlaps(&(column.start.saturating_sub(2)..column.end + 2));
@@ -251,7 +253,7 @@ fn fit(sheet: &Sheet, place: usize, first_row: usize, columns: &[Range<u32>]) ->
     let parted = apart.len().min(columns.len()) as f32 / apart.len().max(columns.len()) as f32;
     let wordy = share_of(&words, |word| line.text(word).contains(char::is_alphabetic));
     let is_prose = apart.len() == 1 && columns.len() > 1 && (aligned < 0.6 || words.len() > columns.len() * 2);
-    let is_underlined = sheet.lines[place + 1].rule_above.is_some();
+    let is_underlined = printout.lines[place + 1].rule_above.is_some();
     let is_sentence = words.len() > 6
         && apart.len() < 3
         && line.value(&(0..line.end())).contains(". ")
@@ -266,16 +268,16 @@ fn fit(sheet: &Sheet, place: usize, first_row: usize, columns: &[Range<u32>]) ->
 }
 
 /// Whether most lines of its shape say something else, as the headings of groups do.
-fn has_fellows(sheet: &Sheet, place: usize) -> bool {
-    let line = &sheet.lines[place];
-    let is_alike = |other: &&Printed| {
+fn has_fellows(printout: &Printout, place: usize) -> bool {
+    let line = &printout.lines[place];
+    let is_alike = |other: &&PrintedLine| {
         other.phrases.len().abs_diff(line.phrases.len()) <= 1
             && other.start().abs_diff(line.start()) <= 1
             && other.likeness(line) > 0.75
     };
     let has_digits = line.has_digits();
-    let is_underlined = sheet.lines[place + 1].rule_above.is_some() && line.phrases.len() > 1;
-    let alike = sheet
+    let is_underlined = printout.lines[place + 1].rule_above.is_some() && line.phrases.len() > 1;
+    let alike = printout
         .lines
         .iter()
         .enumerate()
@@ -283,11 +285,11 @@ fn has_fellows(sheet: &Sheet, place: usize) -> bool {
         .take(1000)
         .filter(|(nth, other)| *nth != place && is_alike(other));
     // Rows of text have the shape of their headings too, but they come together.
-    let is_lone = |(nth, _): &(usize, &Printed)| {
-        !is_alike(&&sheet.lines[nth - 1]) && !sheet.lines.get(nth + 1).is_some_and(|next| is_alike(&next))
+    let is_lone = |(nth, _): &(usize, &PrintedLine)| {
+        !is_alike(&&printout.lines[nth - 1]) && !printout.lines.get(nth + 1).is_some_and(|next| is_alike(&next))
     };
     // A short line with digits in it is the same only if they are.
-    let is_same = |other: &Printed| {
+    let is_same = |other: &PrintedLine| {
         other.common_words(line) > 0.6 && (other.wording == line.wording || !has_digits || line.words.len() > 5)
     };
     let (same, other): (Vec<_>, Vec<_>) = alike.filter(is_lone).partition(|(_, other)| is_same(other));

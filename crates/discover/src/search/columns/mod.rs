@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use fanfold_mapping::limits;
 
-use crate::guess::grid::{Row, is_number, runs};
+use crate::guess::grid::{LineChars, is_number, runs};
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::{PrintedLine, spread};
 use crate::search::shares::share_of;
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, spread};
 use crate::search::weights::Weights;
 use gaps::Gap;
 use headings::ColumnHeadings;
@@ -20,7 +20,7 @@ use headings::ColumnHeadings;
 pub const ENOUGH: usize = 300;
 
 /// How many of the rows have a word at each position.
-fn ink_counts(rows: &[&Printed]) -> Vec<u32> {
+fn ink_counts(rows: &[&PrintedLine]) -> Vec<u32> {
     let mut counts = vec![0; rows.iter().map(|row| row.end()).max().unwrap_or(0) as usize];
     for word in rows.iter().flat_map(|row| &row.words) {
         counts[word.start as usize..word.end as usize].iter_mut().for_each(|count| *count += 1);
@@ -29,13 +29,13 @@ fn ink_counts(rows: &[&Printed]) -> Vec<u32> {
 }
 
 /// The runs of positions that some row has a word in.
-pub fn pieces(rows: &[&Printed]) -> Vec<Range<u32>> {
+pub fn pieces(rows: &[&PrintedLine]) -> Vec<Range<u32>> {
     let counts = ink_counts(rows);
     runs(counts.len() as u32, |position| counts[position as usize] > 0).take(limits::FIELDS).collect()
 }
 
 /// The pieces, parted also where only a few rows that are out of line have words.
-pub fn usual_pieces(rows: &[&Printed]) -> Vec<Range<u32>> {
+pub fn usual_pieces(rows: &[&PrintedLine]) -> Vec<Range<u32>> {
     let counts = ink_counts(rows);
     let mut found = Vec::new();
     for piece in pieces(rows) {
@@ -56,7 +56,7 @@ pub fn usual_pieces(rows: &[&Printed]) -> Vec<Range<u32>> {
 }
 
 /// Joins the pieces that are parts of one value. `parts` is asked of each gap that has no bar.
-pub fn join_by(rows: &[&Printed], pieces: &[Range<u32>], mut parts: impl FnMut(&Gap) -> bool) -> Vec<Range<u32>> {
+pub fn join_by(rows: &[&PrintedLine], pieces: &[Range<u32>], mut parts: impl FnMut(&Gap) -> bool) -> Vec<Range<u32>> {
     let some = spread(rows, ENOUGH);
     let mut columns: Vec<Range<u32>> = Vec::new();
     for right in pieces {
@@ -75,7 +75,12 @@ pub fn join_by(rows: &[&Printed], pieces: &[Range<u32>], mut parts: impl FnMut(&
     columns
 }
 
-pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings, weights: &Weights) -> Vec<Range<u32>> {
+pub fn join(
+    rows: &[&PrintedLine],
+    pieces: &[Range<u32>],
+    headings: &ColumnHeadings,
+    weights: &Weights,
+) -> Vec<Range<u32>> {
     let is_amount = |word: &Word| word.sort == Sort::Amount;
     let is_sign = |text: &str| text.chars().all(|c| c.is_ascii_punctuation() || "€£¥₹￥−".contains(c));
     join_by(rows, pieces, |gap| {
@@ -86,14 +91,14 @@ pub fn join(rows: &[&Printed], pieces: &[Range<u32>], headings: &ColumnHeadings,
         let are_cells = share_of(gap.neighbours(), |(row, left, right)| row.is_typeset && left.end + 1 < right.start)
             > 0.9
             && gap.neighbours().any(|(row, left, right)| !is_sign(row.text(left)) && !is_sign(row.text(right)));
-        let is_likely = || weights.gap.odds(&gap.signs(headings, pieces)) > 0.0;
+        let is_likely = || weights.gap.odds(&gap.features(headings, pieces)) > 0.0;
         are_amounts || are_cells || (!is_in_phrase && is_likely())
     })
 }
 
 /// The columns that hold every word of the rows. In `print`, a word is one value however its digits and letters
 /// alternate.
-pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weights: &Weights) -> Vec<Range<u32>> {
+pub fn exact(rows: &[&PrintedLine], headings: &ColumnHeadings, is_print: bool, weights: &Weights) -> Vec<Range<u32>> {
     let mut columns = join(rows, &pieces(rows), headings, weights);
     if rows.first().is_some_and(|row| row.is_typeset) {
         attach_signs(&mut columns, rows);
@@ -102,8 +107,8 @@ pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weigh
         columns = columns.into_iter().flat_map(|column| around_digits(rows, column)).collect();
     }
     join_grouped_numbers(&mut columns, rows);
-    let grids: Vec<&Row> = rows.iter().map(|row| &row.row).collect();
-    let names = headings.main().map(|names| &names.row);
+    let grids: Vec<&LineChars> = rows.iter().map(|row| &row.chars).collect();
+    let names = headings.main().map(|names| &names.chars);
     let split = |column: Range<u32>| {
         let is_plain = share_of(rows, |row| row.cell(&column).is_none_or(|cell| cell.sort.is_number())) == 1.0;
         if is_plain && is_print {
@@ -118,28 +123,29 @@ pub fn exact(rows: &[&Printed], headings: &ColumnHeadings, is_print: bool, weigh
 }
 
 /// In a record, a long run of digits at the start of a text is a field of its own.
-fn around_digits(rows: &[&Printed], column: Range<u32>) -> Vec<Range<u32>> {
-    let digits = column.clone().take_while(|&at| rows.iter().all(|row| row.row.at(at).is_ascii_digit())).count() as u32;
+fn around_digits(rows: &[&PrintedLine], column: Range<u32>) -> Vec<Range<u32>> {
+    let digits =
+        column.clone().take_while(|&at| rows.iter().all(|row| row.chars.at(at).is_ascii_digit())).count() as u32;
     let end = column.start + digits;
-    let is_own_field = digits > 5 && end + 1 < column.end && rows.iter().all(|row| !row.row.inked(end));
+    let is_own_field = digits > 5 && end + 1 < column.end && rows.iter().all(|row| !row.chars.inked(end));
     if is_own_field { vec![column.start..end, end + 1..column.end] } else { vec![column] }
 }
 
 /// Parts the stars that mark some numbers from them.
-fn without_stars(rows: &[&Printed], column: Range<u32>) -> Vec<Range<u32>> {
-    let is_stars = |position: &u32| rows.iter().all(|row| " *".contains(row.row.at(*position)));
+fn without_stars(rows: &[&PrintedLine], column: Range<u32>) -> Vec<Range<u32>> {
+    let is_stars = |position: &u32| rows.iter().all(|row| " *".contains(row.chars.at(*position)));
     let end = column.clone().rev().take_while(is_stars).last().unwrap_or(column.end);
     [column.start..end, end..column.end].into_iter().filter(|piece| !piece.is_empty()).collect()
 }
 
 /// `6 829`: one to three digits, a blank, and then exactly three, where some rows have only the last.
-fn join_grouped_numbers(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
+fn join_grouped_numbers(columns: &mut Vec<Range<u32>>, rows: &[&PrintedLine]) {
     columns.dedup_by(|right, left| {
-        let is_grouped = |row: &&Printed| {
+        let is_grouped = |row: &&PrintedLine| {
             let (high, low) = (row.value(left).trim_start_matches(['-', '+']), row.value(right));
             let is_digits = high.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
             let group = high.rsplit(' ').next().unwrap_or_default();
-            let reaches = row.row.inked(left.end - 1) && row.row.inked(right.start);
+            let reaches = row.chars.inked(left.end - 1) && row.chars.inked(right.start);
             let low_digits = low.bytes().take_while(u8::is_ascii_digit).count();
             high.is_empty() || (is_digits && group.len() <= 3 && reaches && low_digits == 3)
         };
@@ -159,7 +165,7 @@ fn join_grouped_numbers(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
 }
 
 /// Whether the column holds signs, and not a dash that every row has.
-pub fn holds_signs(rows: &[&Printed], column: &Range<u32>) -> bool {
+pub fn holds_signs(rows: &[&PrintedLine], column: &Range<u32>) -> bool {
     let values = || rows.iter().map(|row| row.value(column));
     values().all(|value| ["", "-", "+", "CR", "DR"].contains(&value))
         && values().any(|value| ["-", "+"].contains(&value) || (value == "CR" && values().any(str::is_empty)))
@@ -167,7 +173,7 @@ pub fn holds_signs(rows: &[&Printed], column: &Range<u32>) -> bool {
 }
 
 /// The position of a column of signs that belongs to no number, since either neighbour could have it.
-pub fn loose_signs(rows: &[&Printed], columns: &[Range<u32>]) -> Option<u32> {
+pub fn loose_signs(rows: &[&PrintedLine], columns: &[Range<u32>]) -> Option<u32> {
     columns
         .iter()
         .find(|column| holds_signs(rows, column) && rows.iter().any(|row| row.value(column) == "+"))
@@ -175,12 +181,15 @@ pub fn loose_signs(rows: &[&Printed], columns: &[Range<u32>]) -> Option<u32> {
 }
 
 /// Gives a column of signs to the number beside it, if only one could be meant.
-fn attach_signs(columns: &mut Vec<Range<u32>>, rows: &[&Printed]) {
+fn attach_signs(columns: &mut Vec<Range<u32>>, rows: &[&PrintedLine]) {
     for place in (0..columns.len()).rev() {
         let signs = &columns[place];
         // As in `0101 - 0199`.
-        let parts_two = |row: &&Printed| {
-            signs.start > 1 && row.value(signs) == "-" && row.row.inked(signs.start - 2) && row.row.inked(signs.end + 1)
+        let parts_two = |row: &&PrintedLine| {
+            signs.start > 1
+                && row.value(signs) == "-"
+                && row.chars.inked(signs.start - 2)
+                && row.chars.inked(signs.end + 1)
         };
         if !holds_signs(rows, signs) || rows.iter().all(parts_two) {
             continue;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fanfold_mapping::{Field, FieldType, Notation};
 use fanfold_values::Codec;
 
-use crate::guess::grid::{Class, Row, is_number, runs};
+use crate::guess::grid::{Class, LineChars, is_number, runs};
 use crate::readings::Evidence;
 use crate::search::shares::share_of;
 use crate::sorting::sort_by;
@@ -27,7 +27,7 @@ struct Edge {
 }
 
 /// For the boundary after each position of the run. Each line is read once, since there may be more than a cache holds.
-fn edges(rows: &[&Row], run: &Range<u32>) -> Vec<Edge> {
+fn edges(rows: &[&LineChars], run: &Range<u32>) -> Vec<Edge> {
     let is_numeric = |c: char| matches!(c, '0'..='9' | '.' | ',' | '+' | '-' | '(' | ')' | '$');
     let mut edges = vec![Edge::default(); run.len()];
     for row in rows {
@@ -49,9 +49,9 @@ fn edges(rows: &[&Row], run: &Range<u32>) -> Vec<Edge> {
 
 /// Splits a column where its runs of text hold several fields.
 pub fn split(
-    rows: &[&Row],
+    rows: &[&LineChars],
     column: Range<u32>,
-    names: Option<&Row>,
+    names: Option<&LineChars>,
     strokes: &[Range<u32>],
     print: bool,
 ) -> Vec<Range<u32>> {
@@ -66,9 +66,9 @@ pub fn split(
 /// Splits a run of positions, each of which has text in some line. In `print`, a run that is never
 /// blank is one value, however its digits and letters alternate.
 fn split_run(
-    rows: &[&Row],
+    rows: &[&LineChars],
     run: Range<u32>,
-    names: Option<&Row>,
+    names: Option<&LineChars>,
     strokes: &[Range<u32>],
     print: bool,
 ) -> Vec<Range<u32>> {
@@ -80,7 +80,7 @@ fn split_run(
         let edge = edge_at(at);
         // Most lines pad the field on the left and start a new one here; the rest fill it.
         let starts_text = || {
-            let has_left = |row: &&&Row| !row.inked(at - 1) && row.inked(at) && row.extent(start..at).is_some();
+            let has_left = |row: &&&LineChars| !row.inked(at - 1) && row.inked(at) && row.extent(start..at).is_some();
             edge.starts >= edge.crossings
                 && edge.padded_starts * 3 >= edge.starts
                 && !edge.crosses_value
@@ -90,10 +90,10 @@ fn split_run(
         // Most lines end a number here, and the rest have the next one at its full width.
         let ends_number = || {
             let next = (at + 1..=run.end).find(|&later| edge_at(later).ends > 0).unwrap_or(run.end);
-            let is_apart = |row: &&&Row| row.inked(at - 1) && !row.inked(at) && row.inked(next - 1);
+            let is_apart = |row: &&&LineChars| row.inked(at - 1) && !row.inked(at) && row.inked(next - 1);
             let in_digits =
-                |row: &&Row| [at - 1, next - 1].into_iter().all(|position| !row.at(position).is_alphabetic());
-            let fills = |row: &&Row| !row.inked(at) || (at..next).all(|position| row.inked(position));
+                |row: &&LineChars| [at - 1, next - 1].into_iter().all(|position| !row.at(position).is_alphabetic());
+            let fills = |row: &&LineChars| !row.inked(at) || (at..next).all(|position| row.inked(position));
             edge.ends >= edge.crossings * 3
                 && next > at + 1
                 && rows.iter().all(in_digits)
@@ -108,15 +108,16 @@ fn split_run(
         };
         // Each line has a number's last decimal here, and another number after it.
         let ends_decimals = || {
-            let decimals =
-                |row: &Row| (start..at).rev().take_while(|&before| row.at(before).is_ascii_digit()).count() as u32;
-            let is_full = |row: &&Row| {
+            let decimals = |row: &LineChars| {
+                (start..at).rev().take_while(|&before| row.at(before).is_ascii_digit()).count() as u32
+            };
+            let is_full = |row: &&LineChars| {
                 decimals(row) > 0
                     && at > decimals(row)
                     && row.at(at - decimals(row) - 1) == '.'
                     && decimals(row) == decimals(rows[0])
             };
-            let has_next = |row: &&Row| {
+            let has_next = |row: &&LineChars| {
                 " -+".contains(row.at(at))
                     && is_number(
                         row.text(at..run.end).split([' ', '-', '+']).find(|piece| !piece.is_empty()).unwrap_or(""),
@@ -153,8 +154,8 @@ fn split_run(
 }
 
 /// Splits where every line turns from digits to letters or back, and around dates.
-fn split_by_class(rows: &[&Row], piece: Range<u32>, names: Option<&Row>) -> Vec<Range<u32>> {
-    let filled: Vec<&Row> = rows.iter().copied().filter(|row| row.extent(piece.clone()).is_some()).collect();
+fn split_by_class(rows: &[&LineChars], piece: Range<u32>, names: Option<&LineChars>) -> Vec<Range<u32>> {
+    let filled: Vec<&LineChars> = rows.iter().copied().filter(|row| row.extent(piece.clone()).is_some()).collect();
     let is_one_value = || {
         !Evidence::new(filled.iter().take(200).map(|row| row.text(piece.clone())), false)
             .readings()
@@ -217,7 +218,7 @@ fn split_by_class(rows: &[&Row], piece: Range<u32>, names: Option<&Row>) -> Vec<
 }
 
 /// Where, among some digits, every line has a likely `YYYYMMDD`.
-fn date_within(rows: &[&Row], digits: Range<u32>) -> Option<u32> {
+fn date_within(rows: &[&LineChars], digits: Range<u32>) -> Option<u32> {
     let codec = Codec::new(&Field {
         field_type: FieldType::Date,
         notation: Notation { format: Some("%Y%m%d".into()), ..Notation::default() },

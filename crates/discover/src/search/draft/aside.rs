@@ -12,7 +12,7 @@ use super::matches;
 use crate::conditions::{any_of, only};
 use crate::guess::doubts::of_lines;
 use crate::names::IGNORED;
-use crate::search::outline::{Outline, Standing};
+use crate::search::outline::{LineClass, Outline};
 
 /// Sorts of line that are named one by one.
 const NAMED: usize = 16;
@@ -34,22 +34,22 @@ pub fn plan(
     input: &mut Input,
     doubts: &mut Vec<Diagnostic>,
 ) -> SetAside {
-    let (sheet, lines) = (outline.sheet, &outline.sheet.lines);
+    let (printout, lines) = (outline.printout, &outline.printout.lines);
     let strays = strays(outline, taken);
     let mut others: Vec<usize> =
         (0..lines.len()).filter(|place| taken.binary_search(place).is_err() && !strays.contains(place)).collect();
     let first = lines[taken[0]].line();
     let is_above = |line: &&Line| line.index < first.index && std::ptr::from_ref(*line) < std::ptr::from_ref(first);
-    let rules: Vec<&Line> = sheet.rules.iter().copied().filter(|rule| !(input.borders && rule.is_blank())).collect();
+    let rules: Vec<&Line> = printout.rules.iter().copied().filter(|rule| !(input.borders && rule.is_blank())).collect();
 
     let remarks =
-        others.iter().filter(|&&place| outline.standings[place] != Standing::Furniture && !lines[place].says_page);
+        others.iter().filter(|&&place| outline.classes[place] != LineClass::Furniture && !lines[place].says_page);
     let (figures, texts): (Vec<usize>, Vec<usize>) = remarks
         .filter(|&&place| lines[place].copies == 1 || lines[place].has_figures())
-        .partition(|&&place| outline.standings[place] == Standing::Total && place > taken[0]);
+        .partition(|&&place| outline.classes[place] == LineClass::Total && place > taken[0]);
     for (what, places) in [("Not checked, since no sum of the rows equals it", figures), ("Left out", texts)] {
         if !places.is_empty() {
-            doubts.push(of_lines(what, sheet.pick(&places).iter().map(|line| line.line())));
+            doubts.push(of_lines(what, printout.pick(&places).iter().map(|line| line.line())));
         }
     }
 
@@ -71,7 +71,8 @@ pub fn plan(
         && rules.iter().all(is_above)
         && lines[taken[0]].run == 0;
     if has_only_titles {
-        let above = others.iter().map(|&place| lines[place].line()).chain(sheet.rules.iter().copied().filter(is_above));
+        let above =
+            others.iter().map(|&place| lines[place].line()).chain(printout.rules.iter().copied().filter(is_above));
         let count = above.map(|line| line.index + 1).max().unwrap_or(0);
         input.header = outline.headings.main().is_some_and(|names| names.line().index + 1 == count);
         input.add_lines = i64::from(input.header) - count as i64;
@@ -96,14 +97,14 @@ pub fn plan(
         names.clear();
     }
     // Next month a row may start with a title's words.
-    let rows = sheet.pick(&outline.rows);
-    let guard = matches::lacks_digits_of(&rows, &sheet.pick(&others)).filter(|_| !others.is_empty());
+    let rows = printout.pick(&outline.rows);
+    let guard = matches::lacks_digits_of(&rows, &printout.pick(&others)).filter(|_| !others.is_empty());
     if guard.is_none() {
         for name in &mut names {
             let test = matcher.test_all(name);
             let own: Vec<usize> = others.iter().copied().filter(|&place| test(place)).collect();
             drop(test);
-            name.0.extend(matches::lacks_figures_of(&rows, &sheet.pick(&own)));
+            name.0.extend(matches::lacks_figures_of(&rows, &printout.pick(&own)));
         }
     }
     names.extend((!rules.is_empty()).then(|| only(matches::of_rules(&rules))));
@@ -134,19 +135,19 @@ fn ignoring(names: Vec<Match>) -> Record {
 
 /// The odd lines in an unbroken run of rows. They are damage, which the reader must reject.
 pub fn strays(outline: &Outline, taken: &[usize]) -> Vec<usize> {
-    let (sheet, rows) = (outline.sheet, &outline.rows);
+    let (printout, rows) = (outline.printout, &outline.rows);
     let between = (rows[0]..rows[rows.len() - 1])
-        .filter(|place| taken.binary_search(place).is_err() && !outline.told.contains(place));
+        .filter(|place| taken.binary_search(place).is_err() && !outline.hinted.contains(place));
     let is_among_rows = |place: &usize| {
         outline.is_under_row(*place)
             && outline.is_over_row(*place)
-            && outline.standings[*place] == Standing::Other
-            && sheet.lines[*place].copies == 1
-            && !sheet.lines[*place].says_page
-            && outline.headings.main().is_none_or(|names| names.common_words(&sheet.lines[*place]) < 0.5)
+            && outline.classes[*place] == LineClass::Other
+            && printout.lines[*place].copies == 1
+            && !printout.lines[*place].says_page
+            && outline.headings.main().is_none_or(|names| names.common_words(&printout.lines[*place]) < 0.5)
     };
     let (strays, others): (Vec<usize>, Vec<usize>) = between.partition(is_among_rows);
-    let is_like_row = |place: &usize| outline.has_figures_in_columns(&sheet.lines[*place]);
+    let is_like_row = |place: &usize| outline.has_figures_in_columns(&printout.lines[*place]);
     if others.is_empty() && strays.len() * 50 < rows.len() {
         strays
     } else {
@@ -158,17 +159,21 @@ pub fn strays(outline: &Outline, taken: &[usize]) -> Vec<usize> {
 pub fn name(lines: &[usize], taken: &[usize], shapes: &[usize], matcher: &Matcher, most: usize) -> Vec<Match> {
     let (mut left, mut names) = (lines.to_vec(), Vec::new());
     while let Some(&first) = left.first().filter(|_| names.len() < most) {
-        let line = &matcher.sheet.lines[first];
+        let line = &matcher.printout.lines[first];
         let is_safe = |condition: &Condition| !taken.iter().copied().any(matcher.test(condition));
         let label = matches::label_of(line).map(|label| matches::unpinned(label, line));
         // Lines of figures that say different things may still have one shape.
-        let alike: Vec<usize> =
-            left.iter().copied().filter(|&other| matcher.sheet.lines[other].likeness(line) > 0.9).take(200).collect();
+        let alike: Vec<usize> = left
+            .iter()
+            .copied()
+            .filter(|&other| matcher.printout.lines[other].likeness(line) > 0.9)
+            .take(200)
+            .collect();
         let varies = label.as_ref().is_none_or(|label| {
             line.has_figures() && alike.len() > 3 && !alike.iter().copied().all(matcher.test(label))
         });
         let by_shape = || {
-            let known = matches::outline_of(&matcher.sheet.pick(&alike));
+            let known = matches::pinning_conditions(&matcher.printout.pick(&alike));
             let (matching, still) = matcher.separate(known, &alike, shapes, true);
             Some(matching).filter(|matching| {
                 still.is_empty() && !matching.is_empty() && !taken.iter().copied().any(matcher.test_all(matching))
@@ -191,7 +196,7 @@ pub fn name(lines: &[usize], taken: &[usize], shapes: &[usize], matcher: &Matche
 
 /// Bounds around the lines that are taken, and the places between them.
 fn section(taken: &[usize], matcher: &Matcher) -> Option<(Section, std::ops::Range<usize>)> {
-    let (lines, first, last) = (&matcher.sheet.lines, taken[0], taken[taken.len() - 1]);
+    let (lines, first, last) = (&matcher.printout.lines, taken[0], taken[taken.len() - 1]);
     let label = |place: usize| {
         matches::label_of(&lines[place]).filter(|label| label.text.as_ref().is_some_and(|text| text.len() > 4))
     };

@@ -12,7 +12,7 @@ use crate::search::weights::Weights;
 
 /// What a draft is to go without, since the reader could not follow it.
 #[derive(Default)]
-pub struct Plainer {
+pub struct Fallback {
     /// Totals among these line types are not checked, and the lines of the others are one text each.
     pub line_types: Vec<usize>,
     /// Whether each heading is just carried until the next of its line type.
@@ -31,7 +31,7 @@ pub struct Entry {
 
 pub struct Builder<'a, 'b, 'c> {
     pub outline: &'c Outline<'a, 'b>,
-    pub plainer: &'c Plainer,
+    pub fallback: &'c Fallback,
     pub weights: &'c Weights,
     /// The first is the rows'.
     pub entries: Vec<Entry>,
@@ -54,6 +54,6 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn fields(&mut self, cuts: &[Cut]) -> Vec<Field> {
-        cut::fields(cuts, &mut self.names, self.outline.sheet, &mut self.doubts)
+        cut::fields(cuts, &mut self.names, self.outline.printout, &mut self.doubts)
     }
 }

@@ -9,9 +9,9 @@ use crate::guess::grid::overlap;
 use crate::names::ROWS;
 use crate::readings::Evidence;
 use crate::search::columns;
-use crate::search::sheet::Printed;
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sums::{self, TELLING};
+use crate::search::printout::PrintedLine;
+use crate::search::printout::word::{Sort, Word};
+use crate::search::sums::{self, BEYOND_CHANCE};
 
 /// A column of the rows that totals may add up.
 pub struct Source {
@@ -66,14 +66,14 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn is_telling(&self) -> bool {
-        let needed = if self.stands_under { TELLING - 2 } else { TELLING };
+    pub fn is_beyond_chance(&self) -> bool {
+        let needed = if self.stands_under { BEYOND_CHANCE - 2 } else { BEYOND_CHANCE };
         self.strength + self.agreed.min(4) as u32 > needed && self.agreed > 0
     }
 }
 
 /// Those that stand in a column of their own, and those that are always so many words from the line's end.
-pub fn find<'a>(lines: &[&Printed<'a>]) -> Vec<Figure<'a>> {
+pub fn find<'a>(lines: &[&PrintedLine<'a>]) -> Vec<Figure<'a>> {
     let figure = |place: Place, words: Vec<Option<Word>>| {
         let present = || words.iter().flatten();
         let ink = present().map(|word| word.start).min()?..present().map(|word| word.end).max()?;
@@ -92,7 +92,7 @@ pub fn find<'a>(lines: &[&Printed<'a>]) -> Vec<Figure<'a>> {
         let room = if last.is_some_and(is_number) { 12 } else { 5 };
         let start = last.map_or(lines[0].line().control(), |last| last.end + 1).max(piece.start.saturating_sub(room));
         let stars =
-            piece.clone().rev().take_while(|&at| lines.iter().all(|line| " *".contains(line.row.at(at)))).count()
+            piece.clone().rev().take_while(|&at| lines.iter().all(|line| " *".contains(line.chars.at(at)))).count()
                 as u32;
         let end = if stars > 0 {
             piece.end - stars
@@ -105,8 +105,8 @@ pub fn find<'a>(lines: &[&Printed<'a>]) -> Vec<Figure<'a>> {
     };
     let mut found: Vec<Figure> = (0..pieces.len().min(200)).filter_map(in_column).collect();
     for back in 1..=8 {
-        let word = |line: &&Printed| {
-            let token = line.row.tokens().collect::<Vec<_>>().into_iter().nth_back(back - 1)?;
+        let word = |line: &&PrintedLine| {
+            let token = line.chars.tokens().collect::<Vec<_>>().into_iter().nth_back(back - 1)?;
             line.words
                 .iter()
                 .find(|word| word.range() == token)

@@ -10,18 +10,18 @@ use crate::search::shares::share_of;
 pub fn closes_each_group(outline: &Outline, line_type: &LineType) -> bool {
     let gaps: Vec<usize> = line_type.lines.iter().map(|&place| outline.gap(place)).collect();
     matches!(line_type.role, Role::Total | Role::Other)
-        && !outline.is_told(line_type)
+        && !outline.is_hinted(line_type)
         && gaps.len() > 1
         && gaps.windows(2).all(|pair| pair[0] < pair[1])
         && (gaps[0] > 0 && gaps[gaps.len() - 1] == outline.rows.len())
-        && !outline.sheet.lines[line_type.lines[0]].says_page
+        && !outline.printout.lines[line_type.lines[0]].says_page
         && outline.lines_with(|role| role == Role::Heading).next().is_none()
 }
 
 /// Whether a value of those lines says which group it is, as the rows do not.
 pub fn names_group(outline: &Outline, line_type: &LineType, cut: &Cut) -> bool {
     let is_under_numbers = cut.field.range().is_some_and(|range| {
-        outline.sheet.lines[line_type.lines[0]].words_in(&range).iter().any(|word| {
+        outline.printout.lines[line_type.lines[0]].words_in(&range).iter().any(|word| {
             outline.template.columns.iter().skip(1).any(|column| column.holds_numbers() && word.overlaps(&column.range))
         })
     });
@@ -41,7 +41,7 @@ pub fn names_group(outline: &Outline, line_type: &LineType, cut: &Cut) -> bool {
             .iter()
             .rev()
             .take(60)
-            .any(|&row| outline.sheet.lines[row].line().text().as_str().contains(*value))
+            .any(|&row| outline.printout.lines[row].line().text().as_str().contains(*value))
     };
     cut.varies() && (is_code || is_name) && share_of(line_type.lines.iter().zip(&cut.values).take(50), is_in_rows) < 0.5
 }

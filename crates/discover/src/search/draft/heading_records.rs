@@ -13,8 +13,8 @@ use crate::search::fields::labels::{self, Labelled};
 use crate::search::fields::years;
 use crate::search::outline::Role;
 use crate::search::outline::nesting::Nesting;
+use crate::search::printout::PrintedLine;
 use crate::search::shares::share_of;
-use crate::search::sheet::Printed;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -28,20 +28,20 @@ pub enum Purpose {
 impl Builder<'_, '_, '_> {
     /// A record for lines with labels, named after the first.
     pub fn labelled(&mut self, lines: &[usize], purpose: Purpose) -> Record {
-        let (outline, printed) = (self.outline, self.outline.sheet.pick(lines));
+        let (outline, printed) = (self.outline, self.outline.printout.pick(lines));
         let is_heading = purpose == Purpose::Heading;
         // The line that gives the rows their year may be a summary, with columns of its own.
-        let is_period = is_heading && years::period(outline) == Some(lines[0]) && !outline.told.contains(&lines[0]);
+        let is_period = is_heading && years::period(outline) == Some(lines[0]) && !outline.hinted.contains(&lines[0]);
         let headings = if is_period { ColumnHeadings::default() } else { outline.headings_of(lines[0]) };
         let Labelled { mut cuts, mut conditions, first_label, floats } =
             labels::cut(&printed, is_heading, &headings, self.weights);
         let comes_again = purpose == Purpose::Part && outline.gaps(lines).len() < lines.len();
         let has_few_numbers =
-            |line: &&Printed| line.phrases.iter().filter(|phrase| phrase.sort.is_number()).count() < 3;
+            |line: &&PrintedLine| line.phrases.iter().filter(|phrase| phrase.sort.is_number()).count() < 3;
         let is_prose = comes_again && first_label.is_none() && printed.iter().all(has_few_numbers);
-        let is_plainer = !self.plainer.has_no_levels
-            && self.plainer.line_types.iter().any(|&line_type| outline.line_types[line_type].lines == lines);
-        if is_prose || is_plainer {
+        let falls_back = !self.fallback.has_no_levels
+            && self.fallback.line_types.iter().any(|&line_type| outline.line_types[line_type].lines == lines);
+        if is_prose || falls_back {
             let end = printed.iter().map(|line| line.end()).max().unwrap_or(0);
             (cuts, conditions) =
                 (vec![Cut::of_span(printed[0].line().control()..end + 2 * cut::ROOM, &printed)], Vec::new());
@@ -99,7 +99,7 @@ impl Builder<'_, '_, '_> {
     /// Gives the entry of each level.
     pub fn add_headings(&mut self, nesting: &Nesting) -> Vec<usize> {
         let outline = self.outline;
-        let has_pages = outline.sheet.lines.iter().skip(1).any(|line| line.starts_page || line.says_page);
+        let has_pages = outline.printout.lines.iter().skip(1).any(|line| line.starts_page || line.says_page);
         let mut levels: Vec<Option<usize>> = vec![None; nesting.levels.len()];
         for (nth, line_type) in outline.line_types.iter().enumerate() {
             let parent = match line_type.role {
@@ -135,7 +135,7 @@ impl Builder<'_, '_, '_> {
             outline.line_types.iter().filter(|line_type| footings::closes_each_group(outline, line_type)).take(6)
         {
             let Labelled { mut cuts, conditions, first_label, .. } =
-                labels::cut(&outline.sheet.pick(&line_type.lines), true, &outline.headings, self.weights);
+                labels::cut(&outline.printout.pick(&line_type.lines), true, &outline.headings, self.weights);
             cuts.retain(|cut| footings::names_group(outline, line_type, cut));
             if cuts.is_empty() {
                 continue;

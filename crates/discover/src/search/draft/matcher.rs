@@ -9,9 +9,9 @@ use fanfold_mapping::{Condition, Input, Match};
 use super::matches::{common_words, masks, patterns, refusals, single_positions};
 use crate::conditions::{any_of, only, regex};
 use crate::hashing::{HashSet, hash};
-use crate::search::sheet::word::Sort;
-use crate::search::sheet::wording::lead;
-use crate::search::sheet::{Printed, Sheet, spread};
+use crate::search::printout::word::Sort;
+use crate::search::printout::wording::lead;
+use crate::search::printout::{PrintedLine, Printout, spread};
 use crate::sorting::{grouped, sort_by, sort_by_key};
 
 /// Lines of different shapes that a match is held against.
@@ -35,15 +35,15 @@ enum Tier {
 const TIERS: [Tier; 5] = [Tier::Masks, Tier::Patterns, Tier::Words, Tier::LineBelow(1), Tier::LineBelow(2)];
 
 pub struct Matcher<'a, 'b> {
-    pub sheet: &'b Sheet<'a>,
+    pub printout: &'b Printout<'a>,
     input: &'b Input,
     /// The tests of the patterns that were tried, which are slow to make.
     patterns: RefCell<Vec<(Condition, Option<Rc<LineTest>>)>>,
 }
 
 impl<'a, 'b> Matcher<'a, 'b> {
-    pub fn new(sheet: &'b Sheet<'a>, input: &'b Input) -> Self {
-        Self { sheet, input, patterns: RefCell::default() }
+    pub fn new(printout: &'b Printout<'a>, input: &'b Input) -> Self {
+        Self { printout, input, patterns: RefCell::default() }
     }
 
     fn line_test(&self, condition: Condition) -> Option<Rc<LineTest>> {
@@ -60,10 +60,10 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     /// The line so many below the one at `place`, if no blank line or rule comes between.
-    fn below(&self, place: usize, by: u32) -> Option<&Printed<'a>> {
+    fn below(&self, place: usize, by: u32) -> Option<&PrintedLine<'a>> {
         (place + 1..=place + by as usize)
-            .all(|next| self.sheet.touches_above(next))
-            .then(|| &self.sheet.lines[place + by as usize])
+            .all(|next| self.printout.touches_above(next))
+            .then(|| &self.printout.lines[place + by as usize])
     }
 
     /// A test of the line at a place.
@@ -72,7 +72,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
         let (by, not) = (condition.line - 1, condition.not);
         let blank = Line::from_text("");
         move |place| {
-            test.as_ref().is_some_and(|test| not != test.holds(self.below(place, by).map_or(&blank, Printed::line)))
+            test.as_ref().is_some_and(|test| not != test.holds(self.below(place, by).map_or(&blank, PrintedLine::line)))
         }
     }
 
@@ -85,7 +85,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
     pub fn distinct(&self, lines: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut seen = HashSet::default();
         let shape = |place: &usize| {
-            let line = &self.sheet.lines[*place];
+            let line = &self.printout.lines[*place];
             let words =
                 line.phrases.iter().map(|word| (word.sort, if word.sort.is_number() { word.edge } else { word.start }));
             let below = self.below(*place, 1).map(|below| (below.order, below.start()));
@@ -115,11 +115,11 @@ impl<'a, 'b> Matcher<'a, 'b> {
             return (matching, left);
         }
         // The lines may be of several shapes, each of which is easy to tell.
-        let by_shape = |line: &Printed| {
+        let by_shape = |line: &PrintedLine| {
             hash((line.words[0].sort.broad(), line.start() * u32::from(!line.words[0].sort.is_number())))
         };
-        for key in [by_shape, |line: &Printed| line.order, lead] {
-            let shapes = grouped(wanted, |place| key(&self.sheet.lines[place]));
+        for key in [by_shape, |line: &PrintedLine| line.order, lead] {
+            let shapes = grouped(wanted, |place| key(&self.printout.lines[place]));
             if (2..=ALTERNATIVES).contains(&shapes.len()) {
                 let (each, still): (Vec<Match>, Vec<Vec<usize>>) =
                     shapes.iter().map(|lines| self.all_of(Vec::new(), lines, &left, true)).unzip();
@@ -133,8 +133,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
 
     /// Conditions on the line that stands so many below each.
     fn on_line_below(&self, wanted: &[usize], unwanted: &[usize], by: u32) -> Vec<Condition> {
-        let below =
-            |places: &[usize]| -> Option<Vec<&Printed>> { places.iter().map(|&place| self.below(place, by)).collect() };
+        let below = |places: &[usize]| -> Option<Vec<&PrintedLine>> {
+            places.iter().map(|&place| self.below(place, by)).collect()
+        };
         let own = below(wanted).map_or(vec![regex("^$".into())], |lines| {
             [common_words(&lines), masks(&lines), single_positions(&lines)].concat()
         });
@@ -156,7 +157,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             let test = self.test(condition);
             left.retain(|&place| test(place));
         }
-        let lines = self.sheet.pick(wanted);
+        let lines = self.printout.pick(wanted);
         for tier in TIERS {
             if left.is_empty() {
                 break;
@@ -164,7 +165,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             let candidates = match tier {
                 Tier::Masks => [if by_words { common_words(&lines) } else { Vec::new() }, masks(&lines)].concat(),
                 Tier::Patterns => {
-                    [patterns(&lines), refusals(&self.sheet.pick(&left)), single_positions(&lines)].concat()
+                    [patterns(&lines), refusals(&self.printout.pick(&left)), single_positions(&lines)].concat()
                 }
                 Tier::Words => common_words(&lines),
                 Tier::LineBelow(by) => self.on_line_below(wanted, &left, by),

@@ -8,14 +8,14 @@ use fanfold_mapping::Condition;
 use crate::conditions::{escaped, regex};
 use crate::guess::grid::{has_digit, runs};
 use crate::guess::words;
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, spread};
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::{PrintedLine, spread};
 
 /// Positions past this one tell no lines apart.
 const WIDTH: u32 = 300;
 
 /// The words by which a line can be known: its first phrase that has no digits and names no day, or as much of one.
-pub fn label_of(line: &Printed) -> Option<Condition> {
+pub fn label_of(line: &PrintedLine) -> Option<Condition> {
     let is_fixed = |word: &&Word| !word.sort.has_digits() && !words::is_date(line.text(word));
     let first = line.words.iter().position(|word| is_fixed(&word) && word.sort == Sort::Text)?;
     let fixed: Vec<_> = line.words[first..].iter().take(6).take_while(is_fixed).collect();
@@ -23,11 +23,11 @@ pub fn label_of(line: &Printed) -> Option<Condition> {
         .windows(2)
         .take_while(|pair| !line.text(pair[0]).ends_with(':') && pair[1].end - fixed[0].start < 40)
         .count();
-    Some(Condition::text_at(fixed[0].start, line.row.text(fixed[0].start..fixed[count].end)))
+    Some(Condition::text_at(fixed[0].start, line.chars.text(fixed[0].start..fixed[count].end)))
 }
 
 /// A typeset title may be centred, and so start elsewhere when its date or its page's number is longer.
-pub fn unpinned(label: Condition, line: &Printed) -> Condition {
+pub fn unpinned(label: Condition, line: &PrintedLine) -> Condition {
     match label.text.as_ref().filter(|_| line.is_typeset && line.start() > 8 && label.start == Some(line.start() + 1)) {
         Some(text) => {
             let words = Vec::from_iter(text.split_whitespace().map(escaped)).join(r"\s+");
@@ -38,7 +38,7 @@ pub fn unpinned(label: Condition, line: &Printed) -> Condition {
 }
 
 /// Conditions that pin the lines down, so that no row that differs from today's could pass for one of them.
-pub fn outline_of(lines: &[&Printed]) -> Vec<Condition> {
+pub fn pinning_conditions(lines: &[&PrintedLine]) -> Vec<Condition> {
     let slots: String = common_slots(lines).into_iter().collect();
     let mask = slots.trim_end_matches(['?', '_']).replace('A', "*");
     let indent = mask.len() - mask.trim_start_matches('_').len();
@@ -50,14 +50,14 @@ pub fn outline_of(lines: &[&Printed]) -> Vec<Condition> {
 }
 
 /// A condition that no row passes, and that the `others` pass with room to spare.
-pub fn lacks_digits_of(rows: &[&Printed], others: &[&Printed]) -> Option<Condition> {
+pub fn lacks_digits_of(rows: &[&PrintedLine], others: &[&PrintedLine]) -> Option<Condition> {
     let (slots, mut start) = (common_slots(rows), 0);
     let runs = slots.chunk_by(|one, other| one == other).map(|run| {
         start += run.len() as u32;
         (run[0], start - run.len() as u32..start)
     });
     let is_clear =
-        |run: &Range<u32>| !others.iter().any(|line| line.row.has_digit(run.start.saturating_sub(1)..run.end + 1));
+        |run: &Range<u32>| !others.iter().any(|line| line.chars.has_digit(run.start.saturating_sub(1)..run.end + 1));
     let run =
         runs.filter(|(slot, run)| *slot == '#' && is_clear(run)).map(|(_, run)| run).max_by_key(|run| run.len())?;
     Some(Condition { not: true, ..Condition::mask_at(run.start, "#".repeat(run.len().min(2))) })
@@ -65,12 +65,12 @@ pub fn lacks_digits_of(rows: &[&Printed], others: &[&Printed]) -> Option<Conditi
 
 /// The same where the rows have their digits in no one place: a condition that turns away a line with a digit under
 /// their numbers. None if the `others` have one there, or start where no row's text does.
-pub fn lacks_figures_of(rows: &[&Printed], others: &[&Printed]) -> Option<Condition> {
+pub fn lacks_figures_of(rows: &[&PrintedLine], others: &[&PrintedLine]) -> Option<Condition> {
     let (first, is_figure) = (others.first()?, |word: &&Word| word.sort.is_number());
     let is_where_rows_start = rows.iter().any(|row| row.words[0].sort == Sort::Text)
         && (first.is_typeset || rows.iter().any(|row| row.start() == first.start()));
     let start = rows.iter().filter_map(|row| row.words[1..].iter().find(is_figure)).map(|word| word.start).min()?;
-    let is_clear = |line: &&Printed| !line.row.has_digit(start..line.end());
+    let is_clear = |line: &&PrintedLine| !line.chars.has_digit(start..line.end());
     (is_where_rows_start && others.iter().all(is_clear)).then(|| Condition {
         start: Some(start + 1),
         not: true,
@@ -94,14 +94,16 @@ pub fn of_rules(rules: &[&Line]) -> Condition {
 }
 
 /// The runs of words without digits that all the lines have, in one place or anywhere.
-pub(super) fn common_words(lines: &[&Printed]) -> Vec<Condition> {
+pub(super) fn common_words(lines: &[&PrintedLine]) -> Vec<Condition> {
     let (first, some) = (lines[0], spread(lines, 100));
     let is_fixed = |word: &Word| !word.sort.has_digits() && !words::is_date(first.text(word));
-    let stays = |word: &Word| is_fixed(word) && some.iter().all(|line| line.row.text(word.range()) == first.text(word));
+    let stays =
+        |word: &Word| is_fixed(word) && some.iter().all(|line| line.chars.text(word.range()) == first.text(word));
     let words = &first.words[..first.words.len().min(30)];
     let runs =
         words.chunk_by(|one, next| stays(one) && stays(next) && one.end + 1 == next.start).filter(|run| stays(&run[0]));
-    let placed = runs.map(|run| Condition::text_at(run[0].start, first.row.text(run[0].start..run[run.len() - 1].end)));
+    let placed =
+        runs.map(|run| Condition::text_at(run[0].start, first.chars.text(run[0].start..run[run.len() - 1].end)));
     let is_anywhere = |word: &&Word| {
         is_fixed(word)
             && word.range().len() > 2
@@ -115,13 +117,13 @@ pub(super) fn common_words(lines: &[&Printed]) -> Vec<Condition> {
 }
 
 /// What all the lines have at each position, as a character of a mask.
-fn common_slots(lines: &[&Printed]) -> Vec<char> {
+fn common_slots(lines: &[&PrintedLine]) -> Vec<char> {
     let width = lines.iter().map(|line| line.end()).max().unwrap_or(0).min(WIDTH);
-    let slots = |line: &Printed| {
+    let slots = |line: &PrintedLine| {
         let mut slots = vec![b'_'; width as usize];
         slots.iter_mut().take(line.line().control() as usize).for_each(|slot| *slot = b'?');
         for glyph in line.line().glyphs(line.line().control()).filter(|glyph| !glyph.is_blank()) {
-            let slot = match line.row.at(glyph.position) {
+            let slot = match line.chars.at(glyph.position) {
                 '0'..='9' => b'#',
                 // A bar or a leader.
                 ' ' => b'?',
@@ -143,7 +145,7 @@ fn common_slots(lines: &[&Printed]) -> Vec<char> {
 }
 
 /// The shapes of their amounts, dates and codes; their indent; where their texts start, and where they end.
-pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
+pub(super) fn masks(lines: &[&PrintedLine]) -> Vec<Condition> {
     let slots = common_slots(lines);
     let mask = |range: Range<usize>| Condition::mask_at(range.start as u32, slots[range].iter().collect::<String>());
     let inked: Vec<_> = runs(slots.len() as u32, |at| !"_?".contains(slots[at as usize]))
@@ -164,7 +166,7 @@ pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
                 shapes.push(mask(run.start..last + 1))
             }
             (_, Some(last)) => shapes.push(mask(last..last + 1)),
-            _ if run.start == 0 || lines.iter().all(|line| !line.row.inked(run.start as u32 - 1)) => {
+            _ if run.start == 0 || lines.iter().all(|line| !line.chars.inked(run.start as u32 - 1)) => {
                 starts.push(Condition::mask_at(run.start as u32, "*"))
             }
             // They all have a letter here by chance.
@@ -184,28 +186,28 @@ pub(super) fn masks(lines: &[&Printed]) -> Vec<Condition> {
 }
 
 /// For values that do not stay in place, and for lines that end early.
-pub(super) fn patterns(lines: &[&Printed]) -> Vec<Condition> {
+pub(super) fn patterns(lines: &[&PrintedLine]) -> Vec<Condition> {
     let end = lines.iter().map(|line| line.end()).max().unwrap_or(0);
-    let fewest = |count: fn(&Printed) -> usize| lines.iter().map(|line| count(line)).min().unwrap_or(0).min(12);
-    let numbers = fewest(|line| line.row.tokens().filter(|token| has_digit(line.row.text(token.clone()))).count());
+    let fewest = |count: fn(&PrintedLine) -> usize| lines.iter().map(|line| count(line)).min().unwrap_or(0).min(12);
+    let numbers = fewest(|line| line.chars.tokens().filter(|token| has_digit(line.chars.text(token.clone()))).count());
     let amounts =
         ["[0-9][.,][0-9]", "[0-9]$", "^ *[0-9]", "^ *[^0-9 ]", "^[^0-9]*$", "[^ ]  +[^ ]", "^ *[^ ]+( [^ ]+)*$"]
             .map(|pattern| regex(pattern.into()));
     let ends = [20, 8, 2, 0].map(|room| Condition { start: Some(end + room + 1), ..regex("^ *$".into()) });
     let counts = [
         format!("([0-9][^ ]* +([^ ]+ +)*){{{}}}[^ ]*[0-9]", numbers.max(1) - 1),
-        format!("([^ ]+ +){{{}}}[^ ]", fewest(|line| line.row.tokens().count()).max(1) - 1),
+        format!("([^ ]+ +){{{}}}[^ ]", fewest(|line| line.chars.tokens().count()).max(1) - 1),
     ];
     ends.into_iter().chain(amounts).chain(counts.map(regex)).collect()
 }
 
-pub(super) fn single_positions(lines: &[&Printed]) -> Vec<Condition> {
+pub(super) fn single_positions(lines: &[&PrintedLine]) -> Vec<Condition> {
     let slots = common_slots(lines).into_iter().zip(0..).filter(|(slot, _)| *slot != '?');
     slots.map(|(slot, position)| Condition::mask_at(position, slot)).collect()
 }
 
 /// Conditions that turn these lines away by their own words.
-pub(super) fn refusals(lines: &[&Printed]) -> Vec<Condition> {
+pub(super) fn refusals(lines: &[&PrintedLine]) -> Vec<Condition> {
     let mut found: Vec<Condition> = Vec::new();
     for line in spread(lines, 40) {
         let totals = line.words.iter().filter(|word| words::is_total(line.text(word)));

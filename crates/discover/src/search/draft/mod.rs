@@ -24,7 +24,7 @@ use crate::search::outline::nesting::Nesting;
 use crate::search::weights::Weights;
 use crate::sorting::sort_by_key;
 use aside::SetAside;
-use builder::{Builder, Entry, Plainer};
+use builder::{Builder, Entry, Fallback};
 use matcher::Matcher;
 
 pub struct Draft {
@@ -38,19 +38,19 @@ pub struct Draft {
     pub taken: Vec<usize>,
 }
 
-/// `told` has the positions that a person has called columns.
-pub fn draft(outline: &Outline, input: &Input, told: &[Range<u32>], plainer: &Plainer, weights: &Weights) -> Draft {
-    let nesting = if plainer.has_no_levels { Nesting::default() } else { Nesting::new(outline) };
+/// `hinted` has the positions that a person has called columns.
+pub fn draft(outline: &Outline, input: &Input, hinted: &[Range<u32>], fallback: &Fallback, weights: &Weights) -> Draft {
+    let nesting = if fallback.has_no_levels { Nesting::default() } else { Nesting::new(outline) };
     let mut builder = Builder {
         outline,
-        plainer,
+        fallback,
         weights,
         entries: Vec::new(),
         names: BTreeSet::new(),
         doubts: Vec::new(),
         inside: Vec::new(),
     };
-    let row = builder.add_rows(told, !input.has_records());
+    let row = builder.add_rows(hinted, !input.has_records());
     let levels = builder.add_headings(&nesting);
     builder.entries[0].parent = levels.last().copied();
     let totals = builder.add_totals(&nesting, &levels, &row);
@@ -62,7 +62,7 @@ pub fn draft(outline: &Outline, input: &Input, told: &[Range<u32>], plainer: &Pl
     taken.sort_unstable();
     taken.dedup();
     let mut mapping = Mapping { input: input.clone(), ..Mapping::default() };
-    let matcher = Matcher::new(outline.sheet, input);
+    let matcher = Matcher::new(outline.printout, input);
     let set_aside = aside::plan(outline, &taken, &matcher, &mut mapping.input, &mut doubts);
     tell_apart(&mut entries, outline, &taken, &set_aside, &matcher);
     // Tried first, it would take those of a record's later lines that are like the lines outside.
@@ -98,13 +98,16 @@ fn tell_apart(entries: &mut [Entry], outline: &Outline, taken: &[usize], set_asi
 /// That the lines are blank where the rows' last number ends, so that a row which is out of place is no such line.
 fn lacks_figures(outline: &Outline, lines: &[usize]) -> Option<Condition> {
     let column = outline.template.number_columns().pop()?;
-    let edge = outline.rows.iter().find_map(|&row| outline.sheet.lines[row].cell(&column))?.edge;
-    lines.iter().all(|&place| outline.sheet.lines[place].row.width() < edge).then(|| Condition::mask_at(edge - 1, "_"))
+    let edge = outline.rows.iter().find_map(|&row| outline.printout.lines[row].cell(&column))?.edge;
+    lines
+        .iter()
+        .all(|&place| outline.printout.lines[place].chars.width() < edge)
+        .then(|| Condition::mask_at(edge - 1, "_"))
 }
 
 /// Has no record start on a rule, and makes skip fields of those between a record's lines.
 fn mind_rules(entries: &mut [Entry], outline: &Outline, input: &Input) {
-    let rules: Vec<&Line> = outline.sheet.rules.iter().copied().filter(|rule| !rule.is_blank()).collect();
+    let rules: Vec<&Line> = outline.printout.rules.iter().copied().filter(|rule| !rule.is_blank()).collect();
     for Entry { record, .. } in entries.iter_mut() {
         let of_first_line = Match(record.matching.0.iter().filter(|test| test.line == 1).cloned().collect());
         if LineTest::new(&of_first_line, input).is_ok_and(|test| rules.iter().any(|rule| test.holds(rule))) {
@@ -112,7 +115,7 @@ fn mind_rules(entries: &mut [Entry], outline: &Outline, input: &Input) {
         }
     }
     let [first, last] =
-        [0, outline.period - 1].map(|offset| outline.sheet.lines[outline.rows[0] + offset].line().index);
+        [0, outline.period - 1].map(|offset| outline.printout.lines[outline.rows[0] + offset].line().index);
     for rule in rules.iter().filter(|rule| (first..last).contains(&rule.index)) {
         let line = (rule.index - first) as u32 + 1;
         entries[0].record.fields.push(Field {

@@ -30,8 +30,8 @@ struct Wraps<'a, 'b> {
 
 impl<'a> Builder<'a, '_, '_> {
     /// Gives the rows' fields, if they stand in columns.
-    pub fn add_rows(&mut self, told: &[Range<u32>], is_print: bool) -> RowCuts<'a> {
-        let (outline, lines) = (self.outline, &self.outline.sheet.lines);
+    pub fn add_rows(&mut self, hinted: &[Range<u32>], is_print: bool) -> RowCuts<'a> {
+        let (outline, lines) = (self.outline, &self.outline.printout.lines);
         let mut row = RowCuts::default();
         if let Some(block) = (outline.is_form() && outline.period == 1).then(|| forms::block(outline)).flatten() {
             let unmapped = if block.has_remarks { Unmapped::Ignore } else { Unmapped::Reject };
@@ -48,7 +48,7 @@ impl<'a> Builder<'a, '_, '_> {
             self.add(Record { name: ROWS.into(), ..record }, &outline.rows, None);
             self.entries[0].has_fixed_words = outline.is_form();
         } else {
-            row = row_fields::of_rows(outline, told, is_print, self.weights);
+            row = row_fields::of_rows(outline, hinted, is_print, self.weights);
             self.add_rows_in_columns(&mut row);
         }
         for line_type in outline.line_types.iter().filter(|line_type| line_type.role == Role::Line) {
@@ -112,7 +112,7 @@ impl<'a> Builder<'a, '_, '_> {
                 self.doubts.push(of_field(&fields[nth].name, "is blank where it would repeat, and is filled down."));
             }
         }
-        if let Some(position) = columns::loose_signs(&self.outline.sheet.pick(&self.outline.rows), &row.inks) {
+        if let Some(position) = columns::loose_signs(&self.outline.printout.pick(&self.outline.rows), &row.inks) {
             let message =
                 format!("Position {} holds signs that belong to no number yet. Join them to theirs.", position + 1);
             self.doubts.push(Diagnostic::doubt(Code::UnsureField, message));

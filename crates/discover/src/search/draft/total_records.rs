@@ -19,7 +19,7 @@ impl Builder<'_, '_, '_> {
             return Vec::new();
         }
         let mut totals = totals::find(self.outline, nesting, self.sources(row), &self.entries[0].record.fields);
-        totals.retain(|total| !self.plainer.line_types.contains(&total.line_type));
+        totals.retain(|total| !self.fallback.line_types.contains(&total.line_type));
         for total in totals.iter().filter(|total| !total.fields.is_empty()) {
             let mut fields: Vec<Field> = Vec::new();
             for (field, summed) in &total.fields {
@@ -52,7 +52,7 @@ impl Builder<'_, '_, '_> {
     /// are left out, since a column that repeats a total is easily added up by mistake.
     pub fn check_headings(&mut self, nesting: &Nesting, levels: &[usize], row: &RowCuts) {
         let (outline, sources) = (self.outline, self.sources(row));
-        for (level, &entry) in nesting.levels.iter().zip(levels).filter(|_| outline.sheet.whole) {
+        for (level, &entry) in nesting.levels.iter().zip(levels).filter(|_| outline.printout.whole) {
             let starts: Vec<usize> = level.openings.iter().map(|&line| outline.gap(line)).collect();
             let ends = starts.iter().skip(1).copied().chain([outline.rows.len()]);
             let groups: Vec<_> = starts.iter().zip(ends).map(|(start, end)| *start..end).collect();
@@ -61,14 +61,16 @@ impl Builder<'_, '_, '_> {
             let mut has_check = false;
             for field in record.fields.iter_mut().rev().filter(|field| field.field_type.is_exact()) {
                 let Some(range) = field.range() else { continue };
-                let printed = || level.openings.iter().map(|&line| sums::amount(&outline.sheet.lines[line], &range));
+                let printed = || level.openings.iter().map(|&line| sums::amount(&outline.printout.lines[line], &range));
                 let agrees = |source: &&Source| {
                     let stands_over = source.range.start < range.end && range.start < source.range.end;
                     stands_over && printed().eq(groups.iter().map(|rows| source.sum(rows)))
                 };
                 let digits = printed().zip(&groups).filter(|(_, rows)| rows.len() > 1);
-                let is_telling = digits.map(|(units, _)| sums::significant_digits(units)).sum::<u32>() >= sums::TELLING;
-                if let Some(place) = sources.iter().filter(|_| is_telling).find(agrees).and_then(|source| source.field)
+                let is_beyond_chance =
+                    digits.map(|(units, _)| sums::significant_digits(units)).sum::<u32>() >= sums::BEYOND_CHANCE;
+                if let Some(place) =
+                    sources.iter().filter(|_| is_beyond_chance).find(agrees).and_then(|source| source.field)
                 {
                     let check = Check::Sum { rows: ROWS.into(), field: summed[place].name.clone() };
                     field.skip = std::mem::replace(&mut has_check, true);
@@ -96,12 +98,12 @@ impl Builder<'_, '_, '_> {
             let numbers: Vec<(i64, u8)> = row.cuts[place]
                 .values
                 .iter()
-                .map(|value| self.outline.sheet.number(value).unwrap_or_default())
+                .map(|value| self.outline.printout.number(value).unwrap_or_default())
                 .collect();
             let decimals = numbers.iter().map(|(_, decimals)| *decimals).max().unwrap_or(0);
             Source::new(Some(place), row.inks[place].clone(), numbers.into_iter().map(|(units, _)| units), decimals)
         };
-        let columns = (0..row.cuts.len()).rev().filter(could_add_up).take(sums::COLUMNS).map(source);
+        let columns = (0..chars.cuts.len()).rev().filter(could_add_up).take(sums::COLUMNS).map(source);
         std::iter::once(Source::count(self.outline.rows.len())).chain(columns).collect()
     }
 }

@@ -30,14 +30,14 @@ pub fn find(outline: &Outline, nesting: &Nesting, mut sources: Vec<Source>, fiel
     let mut studies = study(outline, nesting, &sources);
     // The rows have no column for their count, so its place is where counts agree.
     let proofs = studies.iter().flat_map(|study| study.figures.iter().zip(&study.proofs));
-    let is_count = |proof: &Proof| sources[proof.source].field.is_none() && proof.is_telling();
+    let is_count = |proof: &Proof| sources[proof.source].field.is_none() && proof.is_beyond_chance();
     let count = proofs.filter(|(_, proof)| proof.as_ref().is_some_and(is_count)).map(|(figure, _)| figure.ink()).next();
     if let Some(ink) = count {
         sources[0].range = ink;
         studies = study(outline, nesting, &sources);
     }
     let proofs = studies.iter().flat_map(|study| study.proofs.iter().flatten());
-    let proven = proofs.filter(|proof| proof.is_telling()).map(|proof| proof.source).collect();
+    let proven = proofs.filter(|proof| proof.is_beyond_chance()).map(|proof| proof.source).collect();
     let all = Studies { outline, studies, proven };
     all.studies.iter().map(|study| all.total(study, &sources, fields)).collect()
 }
@@ -50,7 +50,7 @@ fn study<'a>(outline: &Outline<'a, 'a>, nesting: &Nesting, sources: &[Source]) -
         .take(LINE_TYPES)
     {
         let lines = &outline.line_types[line_type].lines;
-        let figures = figures::find(&outline.sheet.pick(lines));
+        let figures = figures::find(&outline.printout.pick(lines));
         let is_open = |level: &usize| nesting.levels[*level].openings[0] < lines[0];
         let scopes = (0..nesting.levels.len()).rev().filter(is_open).map(Some).chain([None]);
         // Of scopes that do as well, a total that follows another has the outer one.
@@ -109,7 +109,7 @@ impl Studies<'_> {
     }
 
     fn says_total(&self, study: &Study) -> bool {
-        let line = &self.outline.sheet.lines[self.lines(study)[0]];
+        let line = &self.outline.printout.lines[self.lines(study)[0]];
         line.says_total && !line.says_summary && !line.says_page
     }
 
@@ -138,8 +138,8 @@ impl Studies<'_> {
             0 => looks_it && (is_proven || (self.proven.is_empty() && figure.has_only_amounts())),
             tried if agreed == tried => {
                 let is_expected =
-                    proof.stands_under && (is_proven || study.proofs.iter().flatten().any(Proof::is_telling));
-                proof.is_telling() || is_expected || looks_it || (says_total && proof.strength > 0)
+                    proof.stands_under && (is_proven || study.proofs.iter().flatten().any(Proof::is_beyond_chance));
+                proof.is_beyond_chance() || is_expected || looks_it || (says_total && proof.strength > 0)
             }
             _ if proof.of_other_rows > 0 => false,
             1 if proof.stands_under && is_proven && study.is_borne_out(proof) => true,
@@ -150,7 +150,7 @@ impl Studies<'_> {
                     && study.required == Required::Always
                     && !self.has_grand_total(proof.source)
             }
-            tried => proof.is_telling() && agreed * 2 >= tried && agreed + proof.near + proof.rounded == tried,
+            tried => proof.is_beyond_chance() && agreed * 2 >= tried && agreed + proof.near + proof.rounded == tried,
         }
     }
 
@@ -161,13 +161,13 @@ impl Studies<'_> {
 
     /// Whether it is nearly the sum that it says it is, in a file where nothing adds up.
     fn is_suspect(&self, study: &Study, proof: &Proof) -> bool {
-        let (lines, first_row) = (&self.outline.sheet.lines, self.outline.rows[0]);
+        let (lines, first_row) = (&self.outline.printout.lines, self.outline.rows[0]);
         let is_near = proof.stands_under && proof.tried > 0 && proof.near == proof.tried && proof.of_other_rows == 0;
         // A line like it above the rows has what it starts from.
         let has_opening = || {
             self.outline
                 .lines_with(|role| role == Role::Other)
-                .any(|line| line < first_row && lines[line].outline() == lines[self.lines(study)[0]].outline())
+                .any(|line| line < first_row && lines[line].shape_key() == lines[self.lines(study)[0]].shape_key())
         };
         self.says_total(study) && is_near && self.proven.is_empty() && !has_opening()
     }
@@ -193,13 +193,13 @@ impl Study<'_> {
         figures: &[Figure],
         sources: &[Source],
     ) -> Self {
-        let (lines, sheet) = (&outline.line_types[line_type].lines, outline.sheet);
+        let (lines, printout) = (&outline.line_types[line_type].lines, outline.printout);
         let openings: &[usize] = scope.map_or(&[], |level| &nesting.levels[level].openings);
         // The rows that each line covers, unless the sample lacks some of them.
         let covered = |nth: usize| {
             let opening = openings[..openings.partition_point(|&opening| opening < lines[nth])].last().copied();
             let from = opening.max(nth.checked_sub(1).map(|last| lines[last]));
-            (from.map_or(0, |from| sheet.lines[from].run) == sheet.lines[lines[nth]].run)
+            (from.map_or(0, |from| printout.lines[from].run) == printout.lines[lines[nth]].run)
                 .then(|| from.map_or(0, |from| outline.gap(from))..outline.gap(lines[nth]))
         };
         let covered: Vec<Option<Range<usize>>> = (0..lines.len()).map(covered).collect();
@@ -208,7 +208,7 @@ impl Study<'_> {
                 .rev()
                 .take(8)
                 .take_while(|&above| !outline.is_row(above))
-                .flat_map(|above| sheet.lines[above].numbers())
+                .flat_map(|above| printout.lines[above].numbers())
                 .map(|number| number.units)
                 .collect()
         };
@@ -219,17 +219,18 @@ impl Study<'_> {
                 .enumerate()
                 .map(|(nth, source)| Proof { source: nth, ..figure.held_against(source, &covered, &beside) });
             proofs.filter(|proof| proof.agreed > 0 || proof.stands_under).max_by_key(|proof| {
-                (proof.is_telling() || proof.stands_under, proof.agreed + proof.rounded, proof.stands_under)
+                (proof.is_beyond_chance() || proof.stands_under, proof.agreed + proof.rounded, proof.stands_under)
             })
         };
 
-        let ends = openings.iter().skip(1).copied().chain([sheet.lines.len()]);
+        let ends = openings.iter().skip(1).copied().chain([printout.lines.len()]);
         let (mut required, mut interrupts) = (Required::Always, false);
         for (start, end) in openings.iter().copied().chain(scope.is_none().then_some(0)).zip(ends) {
             let own = &lines[lines.partition_point(|&line| line < start)..lines.partition_point(|&line| line < end)];
             let left_over = outline.gap(end) - outline.gap(own.last().copied().unwrap_or(start));
-            let is_seen = sheet.lines[start].run == sheet.lines[end - 1].run
-                && (sheet.whole || sheet.lines.get(end).is_some_and(|next| next.run == sheet.lines[start].run));
+            let is_seen = printout.lines[start].run == printout.lines[end - 1].run
+                && (printout.whole
+                    || printout.lines.get(end).is_some_and(|next| next.run == printout.lines[start].run));
             interrupts |= scope.is_some() && own.len() > 1 && is_seen;
             required = match left_over {
                 _ if left_over == 0 || !is_seen => required,
@@ -239,8 +240,10 @@ impl Study<'_> {
         }
         let inner = nesting.levels.get(scope.map_or(0, |level| level + 1)).map(|level| &level.openings);
         let goes_on = |line: &usize| {
-            let next =
-                outline.rows.get(outline.gap(*line)).filter(|&&row| sheet.lines[row].run == sheet.lines[*line].run);
+            let next = outline
+                .rows
+                .get(outline.gap(*line))
+                .filter(|&&row| printout.lines[row].run == printout.lines[*line].run);
             next.zip(inner).is_some_and(|(row, inner)| {
                 inner.partition_point(|opening| opening < line) == inner.partition_point(|opening| opening < row)
             })
@@ -268,7 +271,7 @@ impl Study<'_> {
     /// Whether each of its lines is shown to be a total of just these rows, by a figure other than this one.
     fn is_borne_out(&self, proof: &Proof) -> bool {
         let mut others = self.proofs.iter().flatten().filter(|other| other.source != proof.source);
-        others.any(|other| other.is_telling() && other.agreed == other.tried)
+        others.any(|other| other.is_beyond_chance() && other.agreed == other.tried)
     }
 
     fn shares_source(&self, other: &Self) -> bool {

@@ -11,9 +11,9 @@ use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
 use crate::names::label_name;
 use crate::readings::Evidence;
+use crate::search::printout::word::Word;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::shares::share_of;
-use crate::search::sheet::word::Word;
-use crate::search::sheet::{Printed, Sheet};
 
 /// Positions that a last field has to spare, for a longer value than any so far.
 pub const ROOM: u32 = 20;
@@ -40,13 +40,14 @@ impl<'a> Cut<'a> {
         Self { field: Field { place, ..Field::default() }, values, ..Self::default() }
     }
 
-    pub fn of_span(range: Range<u32>, lines: &[&Printed<'a>]) -> Self {
+    pub fn of_span(range: Range<u32>, lines: &[&PrintedLine<'a>]) -> Self {
         let range = range.start.min(limits::POSITION - 1)..range.end.min(limits::POSITION);
         let mut cut = Self::new(Place::span(range.clone()), lines.iter().map(|line| line.value(&range)).collect());
         let filled = lines.iter().zip(&cut.values).filter(|(_, value)| !value.is_empty());
         cut.line_end = filled.map(|(line, _)| line.line().width()).min();
-        let has_leader =
-            |line: &&Printed| line.has_leader && line.value(&range).len() < line.line().trimmed(range.clone()).len();
+        let has_leader = |line: &&PrintedLine| {
+            line.has_leader && line.value(&range).len() < line.line().trimmed(range.clone()).len()
+        };
         if let Some(line) = lines.iter().find(|line| has_leader(line)) {
             let dots = line.line().trimmed(range.clone()).strip_suffix('.').unwrap_or_default();
             let blanks = " ".repeat(dots.len() - dots.trim_end().len());
@@ -144,13 +145,18 @@ impl<'a> Cut<'a> {
 }
 
 /// Gives the fields their types, and names that none of those `taken` has.
-pub fn fields(cuts: &[Cut], taken: &mut BTreeSet<String>, sheet: &Sheet, doubts: &mut Vec<Diagnostic>) -> Vec<Field> {
+pub fn fields(
+    cuts: &[Cut],
+    taken: &mut BTreeSet<String>,
+    printout: &Printout,
+    doubts: &mut Vec<Diagnostic>,
+) -> Vec<Field> {
     let separators = cuts.iter().filter_map(Cut::separator).count();
     let cuts: Vec<Cut> = cuts.iter().map(|cut| cut.clone().tidied(separators)).collect();
     let evidence: Vec<Evidence> =
-        cuts.iter().map(|cut| Evidence::in_print(&cut.values, sheet.is_tried_whole)).collect();
+        cuts.iter().map(|cut| Evidence::in_print(&cut.values, printout.is_tried_whole)).collect();
     let by_thousands = || evidence.iter().any(Evidence::has_thousands_commas).then_some('.');
-    let file_mark = Evidence::file_mark(&evidence).or(sheet.decimal_mark.map(char::from)).or_else(by_thousands);
+    let file_mark = Evidence::file_mark(&evidence).or(printout.decimal_mark.map(char::from)).or_else(by_thousands);
     let mut count = taken.iter().filter(|name| !name.starts_with("label")).count();
     let field = |(cut, evidence): (&Cut, &Evidence)| {
         let skip = cut.field.skip || cut.is_decoration();
@@ -184,10 +190,10 @@ struct Growth {
     is_number: bool,
 }
 
-fn growth(column: &Range<u32>, lines: &[&Printed], names: Option<&Printed>) -> Growth {
-    let within = |line: &&Printed| {
-        let (cell, ink) = (line.cell(column)?, line.row.extent(column.clone())?);
-        Some(if cell.range() == ink { cell } else { Word::of(&line.row, ink) })
+fn growth(column: &Range<u32>, lines: &[&PrintedLine], names: Option<&PrintedLine>) -> Growth {
+    let within = |line: &&PrintedLine| {
+        let (cell, ink) = (line.cell(column)?, line.chars.extent(column.clone())?);
+        Some(if cell.range() == ink { cell } else { Word::of(&line.chars, ink) })
     };
     let cells: Vec<Word> = lines.iter().filter_map(within).collect();
     let Some(first) = cells.first() else { return Growth { left: true, right: true, is_number: false } };
@@ -215,8 +221,8 @@ fn growth(column: &Range<u32>, lines: &[&Printed], names: Option<&Printed>) -> G
 /// so that a value which reaches it is a reject.
 pub fn widened(
     columns: &[Range<u32>],
-    lines: &[&Printed],
-    names: Option<&Printed>,
+    lines: &[&PrintedLine],
+    names: Option<&PrintedLine>,
     within: Range<u32>,
 ) -> Vec<Range<u32>> {
     let growths: Vec<Growth> = columns.iter().map(|column| growth(column, lines, names)).collect();
@@ -244,8 +250,9 @@ pub fn widened(
         first.start = bar_in(&(within.start..first.start), lines).map_or(within.start, |bar| bar.end).min(first.start);
     }
     if let (Some(last), Some(growth)) = (ranges.last_mut(), growths.last()) {
-        let widest = lines.iter().map(|line| line.row.width()).max().unwrap_or(0);
-        let is_padded = lines.len() > 20 && !lines[0].is_typeset && lines.iter().all(|line| line.row.width() == widest);
+        let widest = lines.iter().map(|line| line.chars.width()).max().unwrap_or(0);
+        let is_padded =
+            lines.len() > 20 && !lines[0].is_typeset && lines.iter().all(|line| line.chars.width() == widest);
         let room = if is_padded {
             0
         } else if growth.right {
@@ -259,7 +266,7 @@ pub fn widened(
     // A leader belongs to the text before it.
     for n in (0..ranges.len()).filter(|_| lines.iter().any(|line| line.has_leader)) {
         let blanks = columns[n].end..columns.get(n + 1).map_or(within.end.min(1000), |next| next.start);
-        let dot = |line: &&Printed| blanks.clone().rfind(|&at| line.line().trimmed(at..at + 1) == ".");
+        let dot = |line: &&PrintedLine| blanks.clone().rfind(|&at| line.line().trimmed(at..at + 1) == ".");
         if let Some(last) = lines.iter().take(500).filter_map(dot).max() {
             ranges[n].end = ranges[n].end.max(last + 1);
             if let Some(next) = ranges.get_mut(n + 1) {
@@ -271,7 +278,7 @@ pub fn widened(
 }
 
 /// Where the first line has bars among these blanks.
-fn bar_in(blanks: &Range<u32>, lines: &[&Printed]) -> Option<Range<u32>> {
+fn bar_in(blanks: &Range<u32>, lines: &[&PrintedLine]) -> Option<Range<u32>> {
     let glyphs = lines.first()?.line().glyphs(blanks.start).take_while(|glyph| glyph.position < blanks.end);
     let bars: Vec<_> = glyphs.filter(|glyph| !glyph.is_blank() && glyph.character != '.').collect();
     Some(bars.first()?.position..bars.last().map(|bar| bar.position + bar.width)?)

@@ -8,8 +8,8 @@ use super::cut::Cut;
 use crate::hashing::hash;
 use crate::names::label_name;
 use crate::search::outline::{Outline, Role};
-use crate::search::sheet::Printed;
-use crate::search::sheet::wording::label;
+use crate::search::printout::PrintedLine;
+use crate::search::printout::wording::label;
 use crate::sorting::grouped;
 
 pub struct Block<'a> {
@@ -22,8 +22,8 @@ pub struct Block<'a> {
 
 /// None if a part for each label would do.
 pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
-    let (sheet, rows) = (outline.sheet, &outline.rows);
-    let lines = &sheet.lines;
+    let (printout, rows) = (outline.printout, &outline.rows);
+    let lines = &printout.lines;
     let mut parts: Vec<usize> = outline
         .lines_with(|role| role == Role::Part { heading: None })
         .filter(|&place| label(&lines[place]).is_some())
@@ -32,9 +32,9 @@ pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
     parts.sort_unstable();
     // For each line with labels: where each is, and where its value ends.
     let mut found: Vec<Vec<(Range<u32>, u32)>> = vec![Vec::new(); lines.len()];
-    let colons = |line: &Printed| line.words.iter().filter(|word| line.text(word).ends_with(':')).count();
+    let colons = |line: &PrintedLine| line.words.iter().filter(|word| line.text(word).ends_with(':')).count();
     for places in grouped(&parts, |place| hash((label(&lines[place]), colons(&lines[place])))) {
-        let labels = super::phrases::with_colons(&sheet.pick(&places));
+        let labels = super::phrases::with_colons(&printout.pick(&places));
         for (nth, &place) in places.iter().enumerate() {
             let ends = labels.iter().skip(1).map(|label| label[nth].start).chain([u32::MAX]);
             found[place] = labels.iter().map(|label| label[nth].clone()).zip(ends).collect();
@@ -42,7 +42,7 @@ pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
     }
 
     let goes_on = |place: usize, start: u32| {
-        sheet.touches_above(place)
+        printout.touches_above(place)
             && parts.binary_search(&place).is_err()
             && lines[place].start() > start
             && !outline.is_row(place)
@@ -55,7 +55,7 @@ pub fn block<'a>(outline: &Outline<'a, '_>) -> Option<Block<'a>> {
         let mut last = row;
         let end = rows.get(record + 1).copied().unwrap_or(lines.len());
         for &place in &parts[parts.partition_point(|part| *part < row)..parts.partition_point(|part| *part < end)] {
-            let more: Vec<&Printed> = (place + 1..)
+            let more: Vec<&PrintedLine> = (place + 1..)
                 .take_while(|&below| goes_on(below, lines[place].start()))
                 .map(|below| &lines[below])
                 .collect();

@@ -11,10 +11,10 @@ use crate::guess::words;
 use crate::names::{label_name, name_after};
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
+use crate::search::printout::word::Word;
+use crate::search::printout::wording::label;
+use crate::search::printout::{PrintedLine, spread};
 use crate::search::shares::share_of;
-use crate::search::sheet::word::Word;
-use crate::search::sheet::wording::label;
-use crate::search::sheet::{Printed, spread};
 use crate::search::weights::Weights;
 
 /// With fewer lines than this, a gap is not weighed: it parts two values if it is wider than one blank.
@@ -31,9 +31,14 @@ pub struct Labelled<'a> {
 }
 
 /// On a heading, a code and the name after it are two fields.
-pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadings, weights: &Weights) -> Labelled<'a> {
+pub fn cut<'a>(
+    lines: &[&PrintedLine<'a>],
+    is_heading: bool,
+    headings: &ColumnHeadings,
+    weights: &Weights,
+) -> Labelled<'a> {
     let labels = phrases::labels(lines);
-    let text = |label: &Vec<Range<u32>>| lines[0].row.text(label[0].clone());
+    let text = |label: &Vec<Range<u32>>| lines[0].chars.text(label[0].clone());
     let is_fixed = |label: &Vec<Range<u32>>| label.iter().all(|range| *range == label[0]);
     let mut labelled = Labelled {
         first_label: labels.iter().find_map(|label| label_name(text(label))),
@@ -78,15 +83,15 @@ pub fn cut<'a>(lines: &[&Printed<'a>], is_heading: bool, headings: &ColumnHeadin
 
 /// The fields between two labels that stay put. They take all the room, so that nothing is cut short.
 fn in_columns<'a>(
-    lines: &[&Printed<'a>],
+    lines: &[&PrintedLine<'a>],
     within: Range<u32>,
     is_labelled: bool,
     is_heading: bool,
     headings: &ColumnHeadings,
     weights: &Weights,
 ) -> Vec<Cut<'a>> {
-    let clipped: Vec<Printed> = lines.iter().filter_map(|line| line.clipped(&within)).collect();
-    let clipped: Vec<&Printed> = clipped.iter().collect();
+    let clipped: Vec<PrintedLine> = lines.iter().filter_map(|line| line.clipped(&within)).collect();
+    let clipped: Vec<&PrintedLine> = clipped.iter().collect();
     let some = spread(&clipped, columns::ENOUGH);
     let is_form_value = is_labelled && !is_heading && within.end > lines[0].end() && label(lines[0]).is_some();
     let mut found = columns::join_by(&clipped, &columns::pieces(&clipped), |gap| {
@@ -97,7 +102,7 @@ fn in_columns<'a>(
             && gap.rows.iter().all(|row| row.words_in(&gap.left).len() == 1)
             && gap.neighbours().all(is_code);
         // An ornament or a remark that the heading is continued goes with the value before it.
-        let is_trimming = |row: &&Printed| {
+        let is_trimming = |row: &&PrintedLine| {
             words::without_continued(&format!("- {}", row.value(&(gap.right.start..within.end))))
                 .chars()
                 .all(|c| !c.is_alphanumeric())
@@ -113,7 +118,7 @@ fn in_columns<'a>(
         let is_plain_text =
             share_of(gap.neighbours(), |(_, left, right)| left.sort.is_number() && right.sort.is_number()) < 0.5;
         let is_open = is_wide || !(has_few_rows || (is_labelled && is_plain_text));
-        let is_likely = || weights.gap.odds(&gap.signs(&ColumnHeadings::default(), &[])) > 0.0;
+        let is_likely = || weights.gap.odds(&gap.features(&ColumnHeadings::default(), &[])) > 0.0;
         ends_code || (is_wide && has_few_rows) || (is_open && is_likely())
     });
     found.truncate(100);

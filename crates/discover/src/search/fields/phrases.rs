@@ -4,28 +4,28 @@ use std::ops::Range;
 
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
-use crate::search::sheet::Printed;
-use crate::search::sheet::wording::label;
+use crate::search::printout::PrintedLine;
+use crate::search::printout::wording::label;
 
 /// Words of a line among which labels are looked for.
 const WORDS: usize = 60;
 const COLONS: [char; 2] = [':', '='];
 
 /// The line's words, parted also after a label's colon and before the next label.
-fn tokens(line: &Printed) -> Vec<Range<u32>> {
+fn tokens(line: &PrintedLine) -> Vec<Range<u32>> {
     let mut found = Vec::new();
     for word in &line.words {
         let mut start = word.start;
         for at in word.start + 1..word.end {
-            let (last, next) = (line.row.at(at - 1), line.row.at(at));
-            let has_colon = COLONS.contains(&last) && at > start + 1 && line.row.at(at - 2).is_alphabetic();
+            let (last, next) = (line.chars.at(at - 1), line.chars.at(at));
+            let has_colon = COLONS.contains(&last) && at > start + 1 && line.chars.at(at - 2).is_alphabetic();
             // Not so in `http://`, `a::b` or `mailto:name`.
             let starts_value = || {
                 !":/\\".contains(next) && (!next.is_alphabetic() || (start == line.start() && label(line).is_some()))
             };
             if last == ',' && next.is_alphabetic() && start > word.start {
                 found.push(std::mem::replace(&mut start, at - 1)..at - 1);
-            } else if has_colon && starts_value() && !has_digit(line.row.text(start..at)) {
+            } else if has_colon && starts_value() && !has_digit(line.chars.text(start..at)) {
                 found.push(std::mem::replace(&mut start, at)..at);
             }
         }
@@ -46,9 +46,9 @@ struct Phrase<'a> {
 }
 
 /// Each phrase without digits that all the lines have, in order, as it stands on each of them.
-fn common<'a>(lines: &[&Printed<'a>]) -> Vec<Vec<Phrase<'a>>> {
+fn common<'a>(lines: &[&PrintedLine<'a>]) -> Vec<Vec<Phrase<'a>>> {
     let all: Vec<Vec<Range<u32>>> = lines.iter().map(|line| tokens(line)).collect();
-    let text = |line: usize, nth: usize| lines[line].row.text(all[line][nth].clone());
+    let text = |line: usize, nth: usize| lines[line].chars.text(all[line][nth].clone());
     // For each common word, its place among the words of each line.
     let mut words: Vec<Vec<usize>> = Vec::new();
     for first in 0..all[0].len().min(WORDS) {
@@ -71,7 +71,7 @@ fn common<'a>(lines: &[&Printed<'a>]) -> Vec<Vec<Phrase<'a>>> {
         let (first, last, tokens) = (run[0][line], run[run.len() - 1][line], &all[line]);
         let range = tokens[first].start..tokens[last].end;
         Phrase {
-            text: lines[line].row.text(range.clone()),
+            text: lines[line].chars.text(range.clone()),
             before: first.checked_sub(1).map(|nth| (text(line, nth), range.start - tokens[nth].end)),
             after: tokens.get(last + 1).map(|next| (text(line, last + 1), next.start - range.end)),
             earlier_end: first.checked_sub(2).map(|nth| tokens[nth].end),
@@ -104,7 +104,7 @@ impl Phrase<'_> {
 }
 
 /// Where each line has each of the labels. Units and marks that stay put count as such, since they bound values too.
-pub fn labels(lines: &[&Printed]) -> Vec<Vec<Range<u32>>> {
+pub fn labels(lines: &[&PrintedLine]) -> Vec<Vec<Range<u32>>> {
     let phrases = common(lines);
     let has_colons = phrases.iter().any(|phrase| phrase[0].text.ends_with(COLONS));
     let mut labels: Vec<&[Phrase]> = Vec::new();
@@ -135,6 +135,6 @@ pub fn labels(lines: &[&Printed]) -> Vec<Vec<Range<u32>>> {
 }
 
 /// Those that end in a colon or an equals sign.
-pub fn with_colons(lines: &[&Printed]) -> Vec<Vec<Range<u32>>> {
+pub fn with_colons(lines: &[&PrintedLine]) -> Vec<Vec<Range<u32>>> {
     labels(lines).into_iter().filter(|label| lines[0].value(&label[0]).ends_with(COLONS)).collect()
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::cut::{self, Cut, Cuts};
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
+use crate::search::printout::PrintedLine;
+use crate::search::printout::word::{Sort, Word};
 use crate::search::shares::share_of;
-use crate::search::sheet::Printed;
-use crate::search::sheet::word::{Sort, Word};
 use crate::search::weights::Weights;
 use crate::sorting::commonest;
 
@@ -16,21 +16,21 @@ const GUTTER: u32 = 4;
 
 /// One way for each set of rows that could be those in line. Most rows keep to `usual` columns.
 pub fn ways<'a>(
-    rows: &[&Printed<'a>],
+    rows: &[&PrintedLine<'a>],
     usual: &[Range<u32>],
     headings: &ColumnHeadings,
     weights: &Weights,
 ) -> Vec<Cuts<'a>> {
-    let last = |row: &Printed| row.words[row.words.len() - 1];
+    let last = |row: &PrintedLine| row.words[row.words.len() - 1];
     let (start, edge) =
         (commonest(rows.iter().map(|row| last(row).start)), commonest(rows.iter().map(|row| last(row).edge)));
     let is_in_usual = |word: &Word| usual.iter().any(|column| column.start <= word.start && word.end <= column.end);
-    let tests: [&dyn Fn(&Printed) -> bool; 3] =
+    let tests: [&dyn Fn(&PrintedLine) -> bool; 3] =
         [&|row| row.words.iter().all(is_in_usual), &|row| Some(last(row).start) == start, &|row| {
             Some(last(row).edge) == edge
         }];
-    let way = |is_in_line: &dyn Fn(&Printed) -> bool| {
-        let in_line: Vec<&Printed> = rows.iter().copied().filter(|row| is_in_line(row)).collect();
+    let way = |is_in_line: &dyn Fn(&PrintedLine) -> bool| {
+        let in_line: Vec<&PrintedLine> = rows.iter().copied().filter(|row| is_in_line(row)).collect();
         (in_line.len() > 2 && in_line.len() * 4 > rows.len() && in_line.len() < rows.len())
             .then(|| cuts(rows, &in_line, headings, weights))?
     };
@@ -44,8 +44,8 @@ struct Column {
 }
 
 fn cuts<'a>(
-    rows: &[&Printed<'a>],
-    in_line: &[&Printed<'a>],
+    rows: &[&PrintedLine<'a>],
+    in_line: &[&PrintedLine<'a>],
     headings: &ColumnHeadings,
     weights: &Weights,
 ) -> Option<Cuts<'a>> {

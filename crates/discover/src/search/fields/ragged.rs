@@ -9,15 +9,15 @@ use super::pushed;
 use crate::guess::grid::is_number;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::{PrintedLine, spread};
 use crate::search::shares::share_of;
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, spread};
 use crate::search::weights::Weights;
 use crate::sorting::{commonest, grouped, sort_by_key};
 
 /// The neatest way to cut the rows, if that is not at the `inks` of their columns.
 pub fn cuts<'a>(
-    rows: &[&Printed<'a>],
+    rows: &[&PrintedLine<'a>],
     inks: &[Range<u32>],
     headings: &ColumnHeadings,
     weights: &Weights,
@@ -25,7 +25,7 @@ pub fn cuts<'a>(
     let some = spread(rows, columns::ENOUGH);
     let usual = columns::join(&some, &columns::usual_pieces(&some), headings, weights);
     let is_fused = |ink: &Range<u32>| {
-        let has_gap = |row: &&Printed| {
+        let has_gap = |row: &&PrintedLine| {
             row.words_in(ink).windows(2).any(|pair| {
                 pair[1].start > pair[0].end + 1
                     || (pair[0].sort.is_number() && pair[1].sort.is_number())
@@ -38,7 +38,7 @@ pub fn cuts<'a>(
     if !columns::pieces(rows).iter().any(is_fused) {
         return None;
     }
-    let tokens: Vec<Vec<Range<u32>>> = rows.iter().map(|row| row.row.tokens().collect()).collect();
+    let tokens: Vec<Vec<Range<u32>>> = rows.iter().map(|row| row.chars.tokens().collect()).collect();
     let by_words = |columns: &[Range<u32>]| by_words(rows, &tokens, &with_texts_joined(rows, columns));
     let counted = [by_figures(rows), by_phrases(rows), by_words(&word_by_word(rows)), by_words(&usual)];
     let ways = pushed::ways(rows, &usual, headings, weights).into_iter().chain(counted.into_iter().flatten());
@@ -64,7 +64,7 @@ fn neatness(cuts: &[Cut]) -> usize {
 }
 
 /// Where rows differ in their number of words, two texts are columns only if the second mostly starts in one place.
-fn with_texts_joined(rows: &[&Printed], columns: &[Range<u32>]) -> Vec<Range<u32>> {
+fn with_texts_joined(rows: &[&PrintedLine], columns: &[Range<u32>]) -> Vec<Range<u32>> {
     let is_text = |column: &Range<u32>| {
         share_of(rows, |row| row.words_in(column).iter().all(|word| word.sort >= Sort::Text)) > 0.5
     };
@@ -82,10 +82,10 @@ fn with_texts_joined(rows: &[&Printed], columns: &[Range<u32>]) -> Vec<Range<u32
 }
 
 /// For rows that all end in as many figures, some of which have blanks inside. What comes before is a code and a text.
-fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
+fn by_figures<'a>(rows: &[&PrintedLine<'a>]) -> Option<Cuts<'a>> {
     let count = rows.iter().map(|row| row.words.iter().rev().take_while(|word| word.sort == Sort::Amount).count());
     let count = count.min().filter(|count| (1..=12).contains(count))?;
-    let figures = |row: &Printed| row.words.len() - count;
+    let figures = |row: &PrintedLine| row.words.len() - count;
     let all = || rows.iter().flat_map(|row| row.words[figures(row)..].iter().map(|word| row.text(word)));
     if !all().any(|text| text.contains(' ')) || rows.iter().any(|row| figures(row) == 0) {
         return None;
@@ -97,8 +97,8 @@ fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     };
     let has_code = rows.iter().all(|row| figures(row) > 1 && row.words[0].sort.has_digits())
         && rows.iter().all(|row| !row.text(&row.words[0]).contains(' '));
-    let line = rows[0].line().control()..rows.iter().map(|row| row.row.width()).max()? * 2;
-    let cut = |pattern: String, place: &dyn Fn(&Printed) -> Range<u32>| {
+    let line = rows[0].line().control()..rows.iter().map(|row| row.chars.width()).max()? * 2;
+    let cut = |pattern: String, place: &dyn Fn(&PrintedLine) -> Range<u32>| {
         let mut cut = Cut::new(Place::span(line.clone()), rows.iter().map(|row| row.value(&place(row))).collect());
         cut.field.extract = Some(pattern);
         (cut, place(rows[0]))
@@ -106,7 +106,7 @@ fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     let (code, rest) = (if has_code { r"\S+\s+" } else { "" }, |count| format!(r"(?:\s+{figure}){{{count}}}$"));
     let mut cuts = Vec::from_iter(has_code.then(|| cut(r"^(\S+)".into(), &|row| row.words[0].range())));
     cuts.push(cut(format!("^{code}(.*?){}", rest(count)), &|row| {
-        row.words[usize::from(has_code)].start..row.words[figures(row) - 1].end
+        row.words[usize::from(has_code)].start..chars.words[figures(row) - 1].end
     }));
     cuts.extend((0..count).map(|nth| {
         cut(format!(r"\s({figure}){}", rest(count - 1 - nth)), &|row| row.words[figures(row) + nth].range())
@@ -115,7 +115,7 @@ fn by_figures<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
 }
 
 /// The words of a usual row, with those of a text as one.
-fn word_by_word(rows: &[&Printed]) -> Vec<Range<u32>> {
+fn word_by_word(rows: &[&PrintedLine]) -> Vec<Range<u32>> {
     let orders = grouped(&Vec::from_iter(0..rows.len()), |nth| rows[nth].order);
     let example = orders.iter().rev().max_by_key(|alike| alike.len()).map(|alike| rows[alike[0]]);
     let is_apart = |place: usize| {
@@ -136,7 +136,7 @@ fn word_by_word(rows: &[&Printed]) -> Vec<Range<u32>> {
 }
 
 /// Counts words from both ends of the line. One column may have any number.
-fn by_words<'a>(rows: &[&Printed<'a>], tokens: &[Vec<Range<u32>>], columns: &[Range<u32>]) -> Option<Cuts<'a>> {
+fn by_words<'a>(rows: &[&PrintedLine<'a>], tokens: &[Vec<Range<u32>>], columns: &[Range<u32>]) -> Option<Cuts<'a>> {
     let counts_of = |tokens: &Vec<Range<u32>>| {
         let within = |column: &Range<u32>| {
             tokens.iter().filter(|token| column.start <= token.start && token.end <= column.end).count()
@@ -158,14 +158,14 @@ fn by_words<'a>(rows: &[&Printed<'a>], tokens: &[Vec<Range<u32>>], columns: &[Ra
         };
         let cut = |nth: usize| {
             let (first, last) = places(nth);
-            let value = |(row, tokens): (&&Printed<'a>, &Vec<Range<u32>>)| {
+            let value = |(row, tokens): (&&PrintedLine<'a>, &Vec<Range<u32>>)| {
                 let place = |word: i32| if word > 0 { word - 1 } else { tokens.len() as i32 + word };
                 let token = |word: i32| tokens.get(usize::try_from(place(word)).ok()?);
                 let fits = free.map_or(tokens.len() == total, |free| tokens.len() >= total - counts[free]);
                 if place(first) > place(last) {
                     fits.then_some("")
                 } else {
-                    Some(row.row.text(token(first)?.start..token(last)?.end)).filter(|_| fits)
+                    Some(row.chars.text(token(first)?.start..token(last)?.end)).filter(|_| fits)
                 }
             };
             let values: Vec<&str> = rows.iter().zip(tokens).map(value).collect::<Option<_>>()?;
@@ -195,11 +195,12 @@ fn by_words<'a>(rows: &[&Printed<'a>], tokens: &[Vec<Range<u32>>], columns: &[Ra
 }
 
 /// For rows whose values are parted by bars, or by two blanks or more, and are as many in each.
-fn by_phrases<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
+fn by_phrases<'a>(rows: &[&PrintedLine<'a>]) -> Option<Cuts<'a>> {
     let has_bars = rows.iter().all(|row| row.line().text().as_str().contains('|'));
-    let text =
-        |row: &Printed<'a>| row.line().text().as_str().get(row.line().control() as usize..).unwrap_or_default().trim();
-    let pieces = |row: &&Printed<'a>| -> Vec<&'a str> {
+    let text = |row: &PrintedLine<'a>| {
+        row.line().text().as_str().get(row.line().control() as usize..).unwrap_or_default().trim()
+    };
+    let pieces = |row: &&PrintedLine<'a>| -> Vec<&'a str> {
         if has_bars {
             text(row).trim_matches('|').split('|').map(str::trim).collect()
         } else {
@@ -210,11 +211,11 @@ fn by_phrases<'a>(rows: &[&Printed<'a>]) -> Option<Cuts<'a>> {
     let split: Vec<Vec<&str>> =
         rows.iter().map(|row| Some(pieces(row)).filter(|pieces| pieces.len() == count)).collect::<Option<_>>()?;
     if count > 30
-        || (has_bars && rows.iter().any(|row| row.value(&(0..row.end())).is_empty() || text(row).starts_with("||")))
+        || (has_bars && rows.iter().any(|row| row.value(&(0..chars.end())).is_empty() || text(row).starts_with("||")))
     {
         return None;
     }
-    let line = rows[0].line().control()..rows.iter().map(|row| row.row.width()).max()? * 2;
+    let line = rows[0].line().control()..rows.iter().map(|row| row.chars.width()).max()? * 2;
     let cut = |nth: usize| {
         let mut cut = Cut::new(Place::span(line.clone()), split.iter().map(|pieces| pieces[nth]).collect());
         cut.field.extract = Some(if has_bars {

@@ -11,9 +11,9 @@ use crate::names::label_name;
 use crate::search::columns;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::outline::{Outline, Role};
+use crate::search::printout::PrintedLine;
+use crate::search::printout::word::Word;
 use crate::search::shares::{share, share_of};
-use crate::search::sheet::Printed;
-use crate::search::sheet::word::Word;
 use crate::search::weights::Weights;
 use crate::sorting::sort_by_key;
 
@@ -24,19 +24,19 @@ pub struct RowCuts<'a> {
     pub inks: Vec<Range<u32>>,
 }
 
-/// `told` has the positions that a person has called columns.
-pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: bool, weights: &Weights) -> RowCuts<'a> {
-    let (sheet, headings) = (outline.sheet, &outline.headings_of(outline.rows[0]));
-    let rows = sheet.pick(&outline.rows);
-    let wraps = sheet.pick(&outline.lines_with(|role| matches!(role, Role::Wrap { .. })).collect::<Vec<_>>());
+/// `hinted` has the positions that a person has called columns.
+pub fn of_rows<'a>(outline: &Outline<'a, '_>, hinted: &[Range<u32>], is_print: bool, weights: &Weights) -> RowCuts<'a> {
+    let (printout, headings) = (outline.printout, &outline.headings_of(outline.rows[0]));
+    let rows = printout.pick(&outline.rows);
+    let wraps = printout.pick(&outline.lines_with(|role| matches!(role, Role::Wrap { .. })).collect::<Vec<_>>());
     let mut inks = columns::exact(&rows, headings, is_print, weights);
     inks.dedup_by(|right, left| {
         let bridges =
-            |line: &&&Printed| line.words.iter().any(|word| word.start < left.end + 1 && word.end > right.start);
+            |line: &&&PrintedLine| line.words.iter().any(|word| word.start < left.end + 1 && word.end > right.start);
         let is_text =
             |ink: &Range<u32>| share_of(&rows, |row| row.cell(ink).is_some_and(|cell| cell.sort.is_number())) < 0.5;
         let is_wrapped = wraps.iter().any(|line| bridges(&line)) && right.start <= left.end + 2;
-        let is_one_cell = sheet.cell_ends.iter().find(|end| **end > left.start).is_some_and(|end| right.end <= *end);
+        let is_one_cell = printout.cell_ends.iter().find(|end| **end > left.start).is_some_and(|end| right.end <= *end);
         let joins = is_one_cell || (is_wrapped && is_text(left) && is_text(right));
         if joins {
             left.end = right.end;
@@ -45,7 +45,7 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
     });
     join_ordinals(&mut inks, &rows, headings);
     let empty = add_empty_columns(&mut inks, headings);
-    for column in told {
+    for column in hinted {
         let rest = |ink: Range<u32>| [ink.start..ink.end.min(column.start), ink.start.max(column.end)..ink.end];
         inks = inks
             .into_iter()
@@ -56,7 +56,7 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
         sort_by_key(&mut inks, |ink| ink.start);
     }
     let ragged =
-        (told.is_empty() && !rows[0].is_typeset).then(|| ragged::cuts(&rows, &inks, headings, weights)).flatten();
+        (hinted.is_empty() && !rows[0].is_typeset).then(|| ragged::cuts(&rows, &inks, headings, weights)).flatten();
     let (mut cuts, inks) = ragged.unwrap_or_else(|| {
         for word in wraps.iter().flat_map(|line| &line.words) {
             let own = inks.partition_point(|ink| ink.start <= word.start + 1).max(1) - 1;
@@ -73,14 +73,14 @@ pub fn of_rows<'a>(outline: &Outline<'a, '_>, told: &[Range<u32>], is_print: boo
     let later: Vec<usize> =
         outline.lines_with(|role| matches!(role, Role::Line | Role::Part { heading: None })).collect();
     let is_own = |(_, ink): &(Cut, Range<u32>)| {
-        !empty.contains(ink) || later.iter().all(|&place| sheet.lines[place].cell(ink).is_none())
+        !empty.contains(ink) || later.iter().all(|&place| printout.lines[place].cell(ink).is_none())
     };
     let (cuts, inks) = cuts.into_iter().zip(inks).filter(is_own).unzip();
     RowCuts { cuts, inks }
 }
 
 /// `1.` before a text is a part of it, unless a heading stands over just one of the two.
-fn join_ordinals(inks: &mut Vec<Range<u32>>, rows: &[&Printed], headings: &ColumnHeadings) {
+fn join_ordinals(inks: &mut Vec<Range<u32>>, rows: &[&PrintedLine], headings: &ColumnHeadings) {
     let is_ordinal = |value: &str| value.strip_suffix('.').is_some_and(|digits| digits.parse::<u16>().is_ok());
     let mut names = headings.names.iter().flat_map(|line| &line.phrases);
     if let [numbers, text, ..] = &inks[..]
@@ -190,8 +190,8 @@ pub fn of_wraps<'a>(
     above: bool,
     row: &mut RowCuts<'a>,
 ) -> Vec<Wrapped<'a>> {
-    let sheet = outline.sheet;
-    let printed = sheet.pick(lines);
+    let printout = outline.printout;
+    let printed = printout.pick(lines);
     let (mut found, mut is_overrun) = (Vec::new(), false);
     for (field, ink) in row.inks.iter().enumerate() {
         let next = row.inks.get(field + 1).map_or(u32::MAX, |next| next.start);
@@ -223,10 +223,10 @@ pub fn of_wraps<'a>(
         let pairs = lines.iter().filter_map(|&place| {
             let (first, second) = if above { (place, place + 1) } else { (place - 1, place) };
             Some((
-                sheet.lines[first]
+                printout.lines[first]
                     .cell(&range)
-                    .map(|cell| if sheet.lines[first].has_leader { Word { end: ink.end, ..cell } } else { cell })?,
-                *sheet.lines[second].words_in(&range).first()?,
+                    .map(|cell| if printout.lines[first].has_leader { Word { end: ink.end, ..cell } } else { cell })?,
+                *printout.lines[second].words_in(&range).first()?,
             ))
         });
         let pairs: Vec<_> = pairs.collect();
@@ -271,5 +271,5 @@ pub fn of_wraps<'a>(
 /// Whether the lines have texts that run over from one of the rows' fields into the next.
 pub fn cross_fields(outline: &Outline, lines: &[usize], row: &RowCuts) -> bool {
     let crosses = |phrase: &Word| row.inks.iter().skip(1).any(|ink| phrase.start < ink.start && ink.start < phrase.end);
-    outline.sheet.pick(lines).iter().flat_map(|line| &line.phrases).any(crosses)
+    outline.printout.pick(lines).iter().flat_map(|line| &line.phrases).any(crosses)
 }

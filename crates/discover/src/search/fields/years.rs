@@ -6,7 +6,7 @@ use fanfold_values::Codec;
 use crate::names::ROWS;
 use crate::readings::Evidence;
 use crate::search::outline::Outline;
-use crate::search::sheet::Printed;
+use crate::search::printout::PrintedLine;
 
 /// Each with a year that has every day, and how it would follow.
 const FORMATS: [(&str, &str); 6] =
@@ -30,8 +30,8 @@ pub fn is_date(text: &str) -> bool {
 
 /// The place of a line above the rows that gives their period, if they have such dates.
 pub fn period(outline: &Outline) -> Option<usize> {
-    let (lines, rows) = (&outline.sheet.lines, &outline.rows);
-    let has_two_dates = |line: &Printed| line.words.iter().filter(|word| is_date(line.text(word))).count() == 2;
+    let (lines, rows) = (&outline.printout.lines, &outline.rows);
+    let has_two_dates = |line: &PrintedLine| line.words.iter().filter(|word| is_date(line.text(word))).count() == 2;
     let lacks_years = || {
         outline
             .template
@@ -53,7 +53,7 @@ pub fn given(mapping: &Mapping, outline: &Outline) -> Option<Mapping> {
             .filter(|_| record_type.record.role == Role::Data && record_type.record.table_name().is_none())
     };
     let [from, until] = mapping.kinds().iter().find_map(period)?;
-    let (mut dated, rows) = (mapping.clone(), outline.sheet.pick(&outline.rows));
+    let (mut dated, rows) = (mapping.clone(), outline.printout.pick(&outline.rows));
     for field in dated
         .record_mut(mapping.kind_named(ROWS)?)?
         .fields

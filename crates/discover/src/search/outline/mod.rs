@@ -1,21 +1,21 @@
 //! What each line means, once the rows are known. A line has to earn a meaning; one that earns none is set aside.
 
 pub mod building;
+pub mod classes;
 pub mod groups;
 pub mod nesting;
 pub mod roles;
-pub mod standings;
 pub mod tidying;
 pub mod weighing;
 
 use crate::search::columns::headings::ColumnHeadings;
+use crate::search::printout::wording;
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::rows::template::{Column, Template};
-use crate::search::sheet::wording;
-use crate::search::sheet::{Printed, Sheet};
 
 /// What is known of a line before the groups are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Standing {
+pub enum LineClass {
     Row,
     /// Column headings, and what every page or group repeats.
     Furniture,
@@ -48,7 +48,7 @@ pub struct LineType {
 }
 
 pub struct Outline<'a, 'b> {
-    pub sheet: &'b Sheet<'a>,
+    pub printout: &'b Printout<'a>,
     pub rows: Vec<usize>,
     /// The lines that each record takes, if that is what marks them; otherwise 1.
     pub period: usize,
@@ -56,13 +56,13 @@ pub struct Outline<'a, 'b> {
     pub headings: ColumnHeadings<'a, 'b>,
     /// In the order in which they first come.
     pub line_types: Vec<LineType>,
-    pub standings: Vec<Standing>,
+    pub classes: Vec<LineClass>,
     /// How many lines are beyond doubt sums of the rows.
     pub sums: usize,
     /// The lines that were weighed for a role, each with the odds by which the verdict won.
     pub doubts: Vec<(usize, f32)>,
     /// The lines that a person has spoken of.
-    pub told: Vec<usize>,
+    pub hinted: Vec<usize>,
 }
 
 impl<'a, 'b> Outline<'a, 'b> {
@@ -87,21 +87,21 @@ impl<'a, 'b> Outline<'a, 'b> {
         self.rows.partition_point(|&row| row < place)
     }
 
-    pub fn is_told(&self, line_type: &LineType) -> bool {
-        self.told.iter().any(|place| line_type.lines.binary_search(place).is_ok())
+    pub fn is_hinted(&self, line_type: &LineType) -> bool {
+        self.hinted.iter().any(|place| line_type.lines.binary_search(place).is_ok())
     }
 
     pub fn is_row(&self, place: usize) -> bool {
-        self.standings.get(place) == Some(&Standing::Row)
+        self.classes.get(place) == Some(&LineClass::Row)
     }
 
     /// Whether a row stands straight above the line.
     pub fn is_under_row(&self, place: usize) -> bool {
-        self.sheet.touches_above(place) && self.is_row(place - 1)
+        self.printout.touches_above(place) && self.is_row(place - 1)
     }
 
     pub fn is_over_row(&self, place: usize) -> bool {
-        self.sheet.touches_above(place + 1) && self.is_row(place + 1)
+        self.printout.touches_above(place + 1) && self.is_row(place + 1)
     }
 
     pub fn lines_with(&self, holds: impl Fn(Role) -> bool) -> impl Iterator<Item = usize> {
@@ -112,7 +112,7 @@ impl<'a, 'b> Outline<'a, 'b> {
     }
 
     /// Whether the line has a number under the rows' numbers.
-    pub fn has_figures_in_columns(&self, line: &Printed) -> bool {
+    pub fn has_figures_in_columns(&self, line: &PrintedLine) -> bool {
         let is_under = |column: &&Column| {
             line.phrases.iter().any(|phrase| phrase.sort.is_number() && phrase.overlaps(&column.range))
         };
@@ -128,6 +128,6 @@ impl<'a, 'b> Outline<'a, 'b> {
 
     /// Whether the rows are the first lines of records that go by labels.
     pub fn is_form(&self) -> bool {
-        wording::is_form(self.sheet, &self.rows)
+        wording::is_form(self.printout, &self.rows)
     }
 }

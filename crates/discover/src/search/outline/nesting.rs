@@ -1,8 +1,8 @@
 //! How the types of heading stand inside each other, from the order in which they come.
 
 use super::{Outline, Role};
+use crate::search::printout::wording::says;
 use crate::search::shares::share_of;
-use crate::search::sheet::wording::says;
 use crate::sorting::sort_by_key;
 
 /// Levels beyond these are carried as page headings are.
@@ -22,7 +22,7 @@ pub struct Nesting {
 
 impl Nesting {
     pub fn new(outline: &Outline) -> Self {
-        let lines = &outline.sheet.lines;
+        let lines = &outline.printout.lines;
         let is_whole = |one: usize, other: usize| lines[one].run == lines[other].run;
         let mut line_types: Vec<usize> = (0..outline.line_types.len())
             .filter(|&line_type| outline.line_types[line_type].role == Role::Heading)
@@ -47,7 +47,7 @@ impl Nesting {
                 row.is_none_or(|&row| !is_whole(opening, row) || next.is_some_and(|next| *next < row))
             };
             let holds = levels.last().is_none_or(|inner| openings.iter().all(|&opening| is_followed(inner, opening)));
-            let is_page_heading = share_of(outline.sheet.pick(own), |line| line.says_page) > 0.5;
+            let is_page_heading = share_of(outline.printout.pick(own), |line| line.says_page) > 0.5;
             let has_parts =
                 outline.line_types.iter().any(|other| other.role == Role::Part { heading: Some(line_type) });
             if holds && levels.len() < DEPTH && (!is_page_heading || has_parts) {

@@ -1,31 +1,31 @@
-//! The signs by which a line that is no row is a heading of the rows below, or more of the row above or below it.
+//! The features by which a line that is no row is a heading of the rows below, or more of the row above or below it.
 
-use super::{Outline, Standing};
+use super::{LineClass, Outline};
 use crate::hashing::{HashMap, HashSet};
 use crate::search::columns::ENOUGH;
+use crate::search::features::RoleFeatures;
+use crate::search::printout::wording::{label, says};
+use crate::search::printout::{PrintedLine, spread};
 use crate::search::rows::template::keeps_to_columns;
 use crate::search::shares::{flag, share, share_of};
-use crate::search::sheet::wording::{label, says};
-use crate::search::sheet::{Printed, spread};
-use crate::search::signs::RoleSigns;
 use crate::sorting::commonest;
 
 /// Lines that are looked at between a line and the nearest row.
 const REACH: usize = 40;
 
-/// The signs of each line of each group. `odds` are those on the lines being rows.
-pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<RoleSigns>> {
-    let (sheet, rows, columns) = (outline.sheet, &outline.rows, &outline.template.columns);
-    let lines = &sheet.lines;
+/// The features of each line of each group. `odds` are those on the lines being rows.
+pub fn features(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<RoleFeatures>> {
+    let (printout, rows, columns) = (outline.printout, &outline.rows, &outline.template.columns);
+    let lines = &printout.lines;
     let some = spread(rows, ENOUGH);
     let starts: Vec<u32> = columns
         .iter()
         .map(|column| {
-            commonest(sheet.pick(&some).iter().filter_map(|row| Some(row.cell(&column.range)?.start))).unwrap_or(0)
+            commonest(printout.pick(&some).iter().filter_map(|row| Some(row.cell(&column.range)?.start))).unwrap_or(0)
         })
         .collect();
     let rows_start = some.iter().map(|&row| lines[row].start()).min().unwrap_or(0);
-    let breaks = |line: &Printed| {
+    let breaks = |line: &PrintedLine| {
         usize::from(line.blanks_above.min(3))
             + usize::from(line.rule_above.is_some())
             + 2 * usize::from(line.starts_page)
@@ -36,7 +36,7 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
     let together = share_of(&some, |row| outline.is_row(row + outline.period));
     let all_breaks = rows
         .windows(2)
-        .filter(|pair| (pair[0] + outline.period..pair[1]).any(|place| outline.standings[place] != Standing::Furniture))
+        .filter(|pair| (pair[0] + outline.period..pair[1]).any(|place| outline.classes[place] != LineClass::Furniture))
         .count()
         + 1;
     let is_form = flag(outline.is_form());
@@ -46,8 +46,8 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
         let (last, next) = (gap.checked_sub(1).map(|nth| rows[nth]), rows.get(gap).copied());
         let above = last.map_or(0, |row| row + 1).max(place.saturating_sub(REACH))..place;
         let below = place + 1..next.unwrap_or(lines.len()).min(place + REACH);
-        let count = |places: &std::ops::Range<usize>, standing: Standing| {
-            outline.standings[places.clone()].iter().filter(|other| **other == standing).count() as f32
+        let count = |places: &std::ops::Range<usize>, class: LineClass| {
+            outline.classes[places.clone()].iter().filter(|other| **other == class).count() as f32
         };
         let broken = |places: &std::ops::Range<usize>| {
             lines[places.start..(places.end + 1).min(lines.len())]
@@ -59,23 +59,24 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
             (last.map_or(20.0, |_| broken(&above)), next.map_or(20.0, |_| broken(&below)));
         let nth = columns.partition_point(|column| column.range.start <= line.start() + 1).max(1) - 1;
         let column = &columns[nth].range;
-        let fills = |line: &Printed| {
+        let fills = |line: &PrintedLine| {
             line.cell(column).map_or(0.0, |cell| share(cell.end.saturating_sub(column.start) as usize, column.len()))
         };
         let next_row = next.map(|row| &lines[row]);
         let completes = columns.iter().filter(|column| {
             line.cell(&column.range).is_some() && next_row.is_some_and(|row| row.cell(&column.range).is_none())
         });
-        let indent = |one: &Printed, other: &Printed| (one.start() as f32 - other.start() as f32).clamp(-9.0, 9.0);
-        RoleSigns {
+        let indent =
+            |one: &PrintedLine, other: &PrintedLine| (one.start() as f32 - other.start() as f32).clamp(-9.0, 9.0);
+        RoleFeatures {
             before_rows: flag(last.is_none()),
             after_rows: flag(next.is_none()),
-            distance_above: last.map_or(REACH as f32, |_| above.len() as f32 - count(&above, Standing::Furniture)),
-            distance_below: next.map_or(REACH as f32, |_| below.len() as f32 - count(&below, Standing::Furniture)),
-            totals_above: count(&above, Standing::Total),
-            totals_below: count(&below, Standing::Total),
-            furniture_above: count(&above, Standing::Furniture),
-            furniture_below: count(&below, Standing::Furniture),
+            distance_above: last.map_or(REACH as f32, |_| above.len() as f32 - count(&above, LineClass::Furniture)),
+            distance_below: next.map_or(REACH as f32, |_| below.len() as f32 - count(&below, LineClass::Furniture)),
+            totals_above: count(&above, LineClass::Total),
+            totals_below: count(&below, LineClass::Total),
+            furniture_above: count(&above, LineClass::Furniture),
+            furniture_below: count(&below, LineClass::Furniture),
             breaks_above,
             breaks_below,
             nearer_below: (breaks_above - breaks_below).clamp(-3.0, 3.0),
@@ -95,10 +96,10 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
             phrases: line.phrases.len() as f32,
             words: line.words.len() as f32,
             has_label: flag(label(line).is_some()),
-            ends_in_colon: flag(line.row.at(line.end() - 1) == ':'),
-            starts_small: flag(line.row.at(line.start()).is_lowercase()),
+            ends_in_colon: flag(line.chars.at(line.end() - 1) == ':'),
+            starts_small: flag(line.chars.at(line.start()).is_lowercase()),
             starts_with_digit: flag(line.words[0].sort.has_digits()),
-            is_total: flag(outline.standings[place] == Standing::Total),
+            is_total: flag(outline.classes[place] == LineClass::Total),
             says_page: flag(line.says_page),
             starts_page: flag(line.starts_page && place > 0),
             copies: line.copies as f32,
@@ -115,38 +116,37 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
             ),
             is_form,
             rows_come_together: together,
-            ..RoleSigns::default()
+            ..RoleFeatures::default()
         }
     };
-    let mut found: Vec<Vec<RoleSigns>> = groups.iter().map(|group| group.iter().map(own).collect()).collect();
+    let mut found: Vec<Vec<RoleFeatures>> = groups.iter().map(|group| group.iter().map(own).collect()).collect();
 
     // For each start: how many lines have it, whether one opens or closes the rows, and the sum of their
     // `nearer_below`.
     let mut by_start: HashMap<u32, [f32; 4]> = HashMap::default();
-    for (&place, signs) in groups
-        .iter()
-        .flatten()
-        .zip(found.iter().flatten())
-        .filter(|(_, signs)| signs.is_total == 0.0 && signs.distance_above.min(signs.distance_below) < 6.0)
+    for (&place, features) in
+        groups.iter().flatten().zip(found.iter().flatten()).filter(|(_, features)| {
+            features.is_total == 0.0 && features.distance_above.min(features.distance_below) < 6.0
+        })
     {
         let [count, opens, closes, nearer] = by_start.entry(lines[place].start()).or_default();
         *count += 1.0;
-        *opens = opens.max(signs.before_rows * (2.0 - signs.above_column_headings));
-        *closes = closes.max(signs.after_rows * flag(signs.breaks_above == 0.0));
-        *nearer += signs.nearer_below;
+        *opens = opens.max(features.before_rows * (2.0 - features.above_column_headings));
+        *closes = closes.max(features.after_rows * flag(features.breaks_above == 0.0));
+        *nearer += features.nearer_below;
     }
-    for (group, signs) in groups.iter().zip(&mut found) {
+    for (group, features) in groups.iter().zip(&mut found) {
         let gaps = outline.gaps(group);
         let wordings = spread(group, 50).into_iter().map(|place| says(&lines[place])).collect::<HashSet<_>>().len();
-        let mean = |sign: fn(&RoleSigns) -> f32| signs.iter().map(sign).sum::<f32>() / group.len() as f32;
+        let mean = |feature: fn(&RoleFeatures) -> f32| features.iter().map(feature).sum::<f32>() / group.len() as f32;
         let (follows, leads, nearer) = (
-            mean(|signs| flag(signs.distance_above == 0.0)),
-            mean(|signs| flag(signs.distance_below == 0.0)),
-            mean(|signs| signs.nearer_below),
+            mean(|features| flag(features.distance_above == 0.0)),
+            mean(|features| flag(features.distance_below == 0.0)),
+            mean(|features| features.nearer_below),
         );
-        for (signs, &place) in signs.iter_mut().zip(group) {
+        for (features, &place) in features.iter_mut().zip(group) {
             let [count, opens, closes, all_nearer] = by_start.get(&lines[place].start()).copied().unwrap_or_default();
-            *signs = RoleSigns {
+            *features = RoleFeatures {
                 group_size: group.len() as f32,
                 group_for_each_row: share(gaps.len(), rows.len()),
                 group_for_each_break: share(gaps.len(), all_breaks),
@@ -162,7 +162,7 @@ pub fn signs(outline: &Outline, groups: &[Vec<usize>], odds: &[f32]) -> Vec<Vec<
                 fellows_open: opens,
                 fellows_close: closes,
                 fellows_nearer_below: all_nearer / count.max(1.0),
-                ..std::mem::take(signs)
+                ..std::mem::take(features)
             };
         }
     }

@@ -1,13 +1,13 @@
 //! Makes line types of the groups of lines that have roles: some are one line type after all, and some belong to
 //! another.
 
-use super::{LineType, Outline, Role, Standing};
+use super::{LineClass, LineType, Outline, Role};
 use crate::search::fields::years;
+use crate::search::printout::PrintedLine;
+use crate::search::printout::word::Sort;
+use crate::search::printout::wording::{label, lead, says};
 use crate::search::rows::template::keeps_to_columns;
 use crate::search::shares::share_of;
-use crate::search::sheet::Printed;
-use crate::search::sheet::word::Sort;
-use crate::search::sheet::wording::{label, lead, says};
 use crate::sorting::{commonest, sort_by_key};
 
 const WRAP: Role = Role::Wrap { above: false };
@@ -31,7 +31,7 @@ pub fn add_line_types(outline: &mut Outline, mut line_types: Vec<LineType>) {
     }
     sort_by_key(&mut outline.line_types, |line_type| line_type.lines[0]);
     drop_false_headings(outline);
-    if let Some(period) = years::period(outline).filter(|period| !outline.told.contains(period)) {
+    if let Some(period) = years::period(outline).filter(|period| !outline.hinted.contains(period)) {
         outline
             .line_types
             .iter_mut()
@@ -49,7 +49,7 @@ pub fn add_line_types(outline: &mut Outline, mut line_types: Vec<LineType>) {
 
 /// A title and a few damaged lines in a long run of rows are no headings, though each has rows under it.
 fn drop_false_headings(outline: &mut Outline) {
-    let (lines, rows) = (&outline.sheet.lines, &outline.rows);
+    let (lines, rows) = (&outline.printout.lines, &outline.rows);
     let is_damage = |first: usize, place: usize| {
         let is_like_first = place != first && lines[place].words[0].sort == lines[first].words[0].sort;
         let is_like_first = is_like_first && (outline.is_row(first + 1) || lead(&lines[place]) == lead(&lines[first]));
@@ -60,10 +60,10 @@ fn drop_false_headings(outline: &mut Outline) {
         let later = &line_type.lines[usize::from(first < rows[0])..];
         // Where some lines are unseen, any odd one would be taken for a lone heading's fellow, but for its label.
         let is_lone_heading =
-            || later.is_empty() && (outline.sheet.whole || (first + 1 == rows[0] && label(&lines[first]).is_some()));
+            || later.is_empty() && (outline.printout.whole || (first + 1 == rows[0] && label(&lines[first]).is_some()));
         line_type.role == Role::Heading
             && line_type.lines.len() * LONG_RUN < rows.len()
-            && !outline.is_told(line_type)
+            && !outline.is_hinted(line_type)
             && later.iter().all(|&place| is_damage(first, place))
             && !is_lone_heading()
     };
@@ -75,10 +75,10 @@ fn drop_false_headings(outline: &mut Outline) {
 /// Lines that start in one place, and stand between the same sorts of line, have the role that most of them have.
 /// The `line_types` come with the largest first.
 fn follow_majority(outline: &Outline, line_types: &mut [LineType]) {
-    let lines = &outline.sheet.lines;
+    let lines = &outline.printout.lines;
     let company = |&place: &usize| {
         let line = &lines[place];
-        let is_text = !line.has_figures() && !line.says_page && outline.standings[place] == Standing::Other;
+        let is_text = !line.has_figures() && !line.says_page && outline.classes[place] == LineClass::Other;
         is_text
             .then(|| (line.start(), outline.is_under_row(place), outline.is_over_row(place), outline.is_row(place + 1)))
     };
@@ -98,7 +98,7 @@ fn follow_majority(outline: &Outline, line_types: &mut [LineType]) {
                 && own.lines.iter().all(|&place| gaps.binary_search(&outline.gap(place)).is_err())
         };
         let touches_row = usual[nth].is_some_and(|(_, is_under, _, leads)| is_under || leads);
-        if let Some(other) = (0..nth).find(outweighs).filter(|_| touches_row && !outline.is_told(own)) {
+        if let Some(other) = (0..nth).find(outweighs).filter(|_| touches_row && !outline.is_hinted(own)) {
             line_types[nth].role = line_types[other].role;
         }
     }
@@ -112,12 +112,12 @@ fn join(line_type: &mut LineType, lines: Vec<usize>) {
 /// Lines that start in one place and take turns are all parts, if some are. And a line that a page break has cut off
 /// from its row is a wrap like the others.
 fn settle_wraps(outline: &Outline, line_types: &mut [LineType]) {
-    let (lines, columns) = (&outline.sheet.lines, &outline.template.columns);
+    let (lines, columns) = (&outline.printout.lines, &outline.template.columns);
     let start = |line_type: &LineType| lines[line_type.lines[0]].start();
     let is_cut_off = |&place: &usize| {
         let leads_on =
             outline.is_row(place + 1) || lines.get(place + 1).is_some_and(|next| next.start() == lines[place].start());
-        let is_among_rows = outline.gap(place) > 0 && outline.standings[place] == Standing::Other;
+        let is_among_rows = outline.gap(place) > 0 && outline.classes[place] == LineClass::Other;
         is_among_rows && leads_on && keeps_to_columns(&lines[place], columns, |column| !column.holds_numbers())
     };
     for nth in 0..line_types.len().min(COMPARED) {
@@ -159,7 +159,7 @@ fn are_one(outline: &Outline, line_type: &LineType, smaller: &LineType) -> bool 
     if line_type.role != smaller.role || matches!(line_type.role, Role::Other | Role::Total | Role::Wrap { .. }) {
         return line_type.role == smaller.role && matches!(line_type.role, Role::Wrap { .. });
     }
-    let lines = &outline.sheet.lines;
+    let lines = &outline.printout.lines;
     let (one, other) = (&lines[line_type.lines[0]], &lines[smaller.lines[0]]);
     let (first, other_first) = (one.words[0], other.words[0]);
     let has_own_label = |line_type: &LineType| match line_type.lines[..] {
@@ -172,7 +172,7 @@ fn are_one(outline: &Outline, line_type: &LineType, smaller: &LineType) -> bool 
         one.start().abs_diff(other.start()) <= u32::from(smaller.lines.len() * 20 < line_type.lines.len());
     let is_centred = (one.start() + one.end()).abs_diff(other.start() + other.end()) <= 2;
     let is_placed = starts_alike || is_centred || (first.sort.is_number() && first.edge == other_first.edge);
-    let is_alike = outline.is_told(line_type)
+    let is_alike = outline.is_hinted(line_type)
         || first.sort.has_digits() == other_first.sort.has_digits()
         || one.phrases.len().max(other.phrases.len()) == 1;
     let come_together = || {
@@ -184,7 +184,7 @@ fn are_one(outline: &Outline, line_type: &LineType, smaller: &LineType) -> bool 
 
 /// Leaves out the rare line types, and each line that would add to a row which a heading or a total has closed.
 fn drop_loose_ends(outline: &mut Outline) {
-    let lines = &outline.sheet.lines;
+    let lines = &outline.printout.lines;
     let mut closers: Vec<usize> = outline.lines_with(|role| role == Role::Total).collect();
     for line_type in outline.line_types.iter().filter(|line_type| line_type.role == Role::Heading) {
         closers.extend(
@@ -201,7 +201,7 @@ fn drop_loose_ends(outline: &mut Outline) {
         line_types.iter_mut().filter(|line_type| matches!(line_type.role, Role::Part { .. } | Role::Wrap { .. }))
     {
         let (is_rare, is_above) = (
-            outline.told.is_empty() && line_type.lines.len() * RARE < outline.rows.len(),
+            outline.hinted.is_empty() && line_type.lines.len() * RARE < outline.rows.len(),
             line_type.role == Role::Wrap { above: true },
         );
         let is_closed = |place: usize| {
@@ -219,8 +219,8 @@ fn drop_loose_ends(outline: &mut Outline) {
 
 /// A heading that only ever comes under another adds to that one, and so do the odd lines between them and the rows.
 fn heading_that_it_adds_to(outline: &Outline, line_type: usize) -> Option<usize> {
-    let (lines, LineType { role, lines: own }) = (&outline.sheet.lines, &outline.line_types[line_type]);
-    if *role != Role::Heading && (*role != Role::Other || outline.is_told(&outline.line_types[line_type])) {
+    let (lines, LineType { role, lines: own }) = (&outline.printout.lines, &outline.line_types[line_type]);
+    if *role != Role::Heading && (*role != Role::Other || outline.is_hinted(&outline.line_types[line_type])) {
         return None;
     }
     let headings: Vec<usize> = (0..outline.line_types.len())
@@ -234,7 +234,7 @@ fn heading_that_it_adds_to(outline: &Outline, line_type: usize) -> Option<usize>
     let above = &outline.line_types[outer].lines;
 
     let is_plain = |place: usize| {
-        outline.standings[place] == Standing::Other
+        outline.classes[place] == LineClass::Other
             && label(&lines[place]).is_none()
             && !outline.has_figures_in_columns(&lines[place])
     };
@@ -242,7 +242,7 @@ fn heading_that_it_adds_to(outline: &Outline, line_type: usize) -> Option<usize>
         let nth = above.partition_point(|other| *other < place).max(1) - 1;
         let opens = nth == 0 || says(&lines[above[nth]]) != says(&lines[above[nth - 1]]);
         let is_close = *role == Role::Heading
-            || (is_plain(place) && (above[nth] + 1..=place).all(|line| outline.sheet.touches_above(line)));
+            || (is_plain(place) && (above[nth] + 1..=place).all(|line| outline.printout.touches_above(line)));
         above[nth] < place && outline.gap(above[nth]) == outline.gap(place) && opens && is_close
     };
     let is_fellow = |other: &LineType| {
@@ -260,14 +260,14 @@ fn heading_that_it_adds_to(outline: &Outline, line_type: usize) -> Option<usize>
                 || outline.line_types.iter().any(is_fellow)
         }
     };
-    let is_paged = || share_of(outline.sheet.pick(above), |line| line.says_page || line.starts_page) > 0.5;
+    let is_paged = || share_of(outline.printout.pick(above), |line| line.says_page || line.starts_page) > 0.5;
     (is_wanted && above.len() > 1 && !is_paged() && own.iter().all(follows)).then_some(outer)
 }
 
 /// Parts with nothing but a text in the same place cannot be told apart, and are one text.
 fn join_like_parts(outline: &mut Outline) {
-    let lines = &outline.sheet.lines;
-    let is_text = |line: &Printed| {
+    let lines = &outline.printout.lines;
+    let is_text = |line: &PrintedLine| {
         let is_unbroken = line.words.windows(2).all(|pair| pair[1].start <= pair[0].end + 2);
         is_unbroken && label(line).is_none() && line.words.iter().any(|word| word.sort == Sort::Text)
     };

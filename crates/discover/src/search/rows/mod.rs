@@ -8,11 +8,11 @@ pub mod template;
 
 use crate::guess::words;
 use crate::hashing::{HashMap, HashSet, hash};
+use crate::search::features::RowFeatures;
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::{PrintedLine, Printout, RowOdds};
 use crate::search::shares::{flag, share};
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Judgement, Printed, Sheet};
-use crate::search::signs::RowSigns;
-use crate::search::sums::{self, Summing};
+use crate::search::sums::{self, SumEvidence};
 use crate::search::weights::Weights;
 use crate::sorting::{grouped, sort_by};
 use template::Template;
@@ -32,13 +32,13 @@ pub const LEANING: f32 = 2.5;
 const SETTLED: f32 = LEANING + 0.1;
 
 /// Lines of one shape, those with the most to read first. Copies of a line count once.
-pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
+pub fn seeds(printout: &Printout) -> Vec<Vec<usize>> {
     let mut sets: Vec<Vec<usize>> = Vec::new();
     // The sets that were added to last come first.
     let mut recent: Vec<usize> = Vec::new();
-    for (place, line) in sheet.lines.iter().enumerate() {
+    for (place, line) in printout.lines.iter().enumerate() {
         let is_like = |set: &usize| {
-            let first = &sheet.lines[sets[*set][0]];
+            let first = &printout.lines[sets[*set][0]];
             (first.says_total, first.says_summary) == (line.says_total, line.says_summary)
                 && first.likeness(line) >= ALIKE
         };
@@ -47,13 +47,13 @@ pub fn seeds(sheet: &Sheet) -> Vec<Vec<usize>> {
         sets[set].push(place);
         recent.insert(0, set);
     }
-    let weight = |line: &Printed| {
+    let weight = |line: &PrintedLine| {
         let values = line.phrases.len() + line.numbers().count();
         let discount = if line.says_total || line.says_page { 4.0 } else { 1.0 };
         values.min(12) as f32 / (line.copies as f32).sqrt() / discount
     };
     let mut weighed: Vec<(f32, Vec<usize>)> =
-        sets.into_iter().map(|set| (sheet.pick(&set).into_iter().map(weight).sum(), set)).collect();
+        sets.into_iter().map(|set| (printout.pick(&set).into_iter().map(weight).sum(), set)).collect();
     sort_by(&mut weighed, |one, other| other.0.total_cmp(&one.0));
     weighed.into_iter().map(|(_, set)| set).collect()
 }
@@ -67,32 +67,37 @@ pub struct Rows {
     pub period: usize,
 }
 
-/// `said` has the lines that a person has called rows, or something else.
-pub fn grow(sheet: &Sheet, seed: &[usize], said: &[(usize, bool)], weights: &Weights) -> Rows {
-    let digest = sheet.digest();
-    grow_by(sheet, seed, said, &mut |rows| {
-        let judge = || judge(sheet, rows, weights, &mut |_| {});
-        sheet.judgements.map_or_else(judge, |known| known.recall((digest, rows.to_vec()), judge))
+/// `line_hints` has the lines that a person has called rows, or something else.
+pub fn grow(printout: &Printout, seed: &[usize], line_hints: &[(usize, bool)], weights: &Weights) -> Rows {
+    let digest = printout.digest();
+    grow_by(printout, seed, line_hints, &mut |rows| {
+        let judge = || judge(printout, rows, weights, &mut |_| {});
+        printout.row_odds.map_or_else(judge, |known| known.get_or_compute((digest, rows.to_vec()), judge))
     })
 }
 
-/// `watch` is shown the signs of every line in each round.
-pub fn grow_watched(sheet: &Sheet, seed: &[usize], weights: &Weights, mut watch: impl FnMut(&[RowSigns])) -> Rows {
-    grow_by(sheet, seed, &[], &mut |rows| judge(sheet, rows, weights, &mut watch))
+/// `watch` is shown the features of every line in each round.
+pub fn grow_watched(
+    printout: &Printout,
+    seed: &[usize],
+    weights: &Weights,
+    mut watch: impl FnMut(&[RowFeatures]),
+) -> Rows {
+    grow_by(printout, seed, &[], &mut |rows| judge(printout, rows, weights, &mut watch))
 }
 
 fn grow_by(
-    sheet: &Sheet,
+    printout: &Printout,
     seed: &[usize],
-    said: &[(usize, bool)],
-    judge: &mut dyn FnMut(&[usize]) -> Judgement,
+    line_hints: &[(usize, bool)],
+    judge: &mut dyn FnMut(&[usize]) -> RowOdds,
 ) -> Rows {
     let mut rows = Rows { places: seed.to_vec(), odds: Vec::new(), period: 1 };
     for _ in 0..ROUNDS {
         let (odds, patterns) = judge(&rows.places);
         rows.odds = odds;
-        obey(sheet, said, &patterns, &mut rows.odds);
-        let places: Vec<usize> = (0..sheet.lines.len()).filter(|&place| rows.odds[place] > 0.0).collect();
+        obey(printout, line_hints, &patterns, &mut rows.odds);
+        let places: Vec<usize> = (0..printout.lines.len()).filter(|&place| rows.odds[place] > 0.0).collect();
         let is_settled = places == rows.places || places.is_empty();
         rows.places = places;
         if is_settled {
@@ -102,30 +107,30 @@ fn grow_by(
     rows
 }
 
-fn judge(sheet: &Sheet, rows: &[usize], weights: &Weights, watch: &mut dyn FnMut(&[RowSigns])) -> Judgement {
-    let (signs, patterns) = signs_of_lines(sheet, rows, weights);
-    watch(&signs);
-    let mut odds: Vec<f32> = signs.iter().map(|signs| weights.row.odds(signs)).collect();
-    agree(sheet, &patterns, &mut odds);
-    for (place, signs) in signs.iter().enumerate() {
-        odds[place] = overruled(odds[place], sheet, place, signs);
+fn judge(printout: &Printout, rows: &[usize], weights: &Weights, watch: &mut dyn FnMut(&[RowFeatures])) -> RowOdds {
+    let (features, patterns) = features_of_lines(printout, rows, weights);
+    watch(&features);
+    let mut odds: Vec<f32> = features.iter().map(|features| weights.row.odds(features)).collect();
+    agree(printout, &patterns, &mut odds);
+    for (place, features) in features.iter().enumerate() {
+        odds[place] = overruled(odds[place], printout, place, features);
     }
     (odds, patterns)
 }
 
 /// The odds on each line being one of these rows.
-pub fn odds_beside(sheet: &Sheet, rows: &[usize], weights: &Weights) -> Vec<f32> {
-    signs_of_lines(sheet, rows, weights).0.iter().map(|signs| weights.row.odds(signs)).collect()
+pub fn odds_beside(printout: &Printout, rows: &[usize], weights: &Weights) -> Vec<f32> {
+    features_of_lines(printout, rows, weights).0.iter().map(|features| weights.row.odds(features)).collect()
 }
 
 /// Carries the `rows` of the first lines, which have their `odds`, over the rest.
-pub fn extend(sheet: &Sheet, rows: &[usize], odds: &[f32], weights: &Weights) -> Rows {
+pub fn extend(printout: &Printout, rows: &[usize], odds: &[f32], weights: &Weights) -> Rows {
     // A first guess at each line's neighbours: those that are like a row are rows.
-    let shapes: HashSet<_> = sheet.pick(rows).into_iter().map(Printed::outline).collect();
-    let later = (odds.len()..sheet.lines.len()).filter(|&place| shapes.contains(&sheet.lines[place].outline()));
+    let shapes: HashSet<_> = printout.pick(rows).into_iter().map(PrintedLine::shape_key).collect();
+    let later = (odds.len()..printout.lines.len()).filter(|&place| shapes.contains(&printout.lines[place].shape_key()));
     let places: Vec<usize> = rows.iter().copied().chain(later).collect();
     let studied = odds.len();
-    let odds = [odds, &odds_beside(sheet, &places, weights)[odds.len()..]].concat();
+    let odds = [odds, &odds_beside(printout, &places, weights)[odds.len()..]].concat();
     let mut places: Vec<usize> =
         (studied..odds.len()).filter(|&place| odds[place] > 0.0).chain(rows.iter().copied()).collect();
     places.sort_unstable();
@@ -134,16 +139,16 @@ pub fn extend(sheet: &Sheet, rows: &[usize], odds: &[f32], weights: &Weights) ->
 }
 
 /// What a few plain facts settle, however the rest weighs.
-fn overruled(odds: f32, sheet: &Sheet, place: usize, signs: &RowSigns) -> f32 {
-    let line = &sheet.lines[place];
+fn overruled(odds: f32, printout: &Printout, place: usize, features: &RowFeatures) -> f32 {
+    let line = &printout.lines[place];
     let is_total = line.says_total
-        && signs.total_comes_late == 0.0
-        && signs.sums >= 0.5
-        && signs.sum_strength >= sums::TELLING as f32;
-    let names_years = signs.row_above == 0.0
+        && features.total_comes_late == 0.0
+        && features.sums >= 0.5
+        && features.sum_strength >= sums::BEYOND_CHANCE as f32;
+    let names_years = features.row_above == 0.0
         && has_only_years(line)
-        && sheet.lines.get(place + 1).is_some_and(|next| !has_only_years(next));
-    let fits = signs.conflicts + signs.misplaced == 0.0 && signs.filled == 1.0 && signs.row_below > 0.0;
+        && printout.lines.get(place + 1).is_some_and(|next| !has_only_years(next));
+    let fits = features.conflicts + features.misplaced == 0.0 && features.filled == 1.0 && features.row_below > 0.0;
     let lacks_a_number =
         || line.words.iter().any(|word| word.sort == Sort::Filler && words::is_placeholder(line.text(word)));
     if is_total || names_years {
@@ -156,7 +161,7 @@ fn overruled(odds: f32, sheet: &Sheet, place: usize, signs: &RowSigns) -> f32 {
 }
 
 /// Whether its numbers are years in a row, as those over columns are.
-pub fn has_only_years(line: &Printed) -> bool {
+pub fn has_only_years(line: &PrintedLine) -> bool {
     let are_next = |(one, next): (&Word, &Word)| {
         one.is_year() && next.is_year() && one.units.abs_diff(next.units) == Word::ONE as u64
     };
@@ -165,9 +170,10 @@ pub fn has_only_years(line: &Printed) -> bool {
 
 /// No match could tell lines apart that start with the same word and fill the columns alike, so if most are no
 /// rows, the doubtful ones are none either.
-fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
-    let worded: Vec<usize> = (0..odds.len()).filter(|&place| sheet.lines[place].words[0].sort == Sort::Text).collect();
-    let key = |place: usize| hash((patterns[place], sheet.lines[place].text(&sheet.lines[place].phrases[0])));
+fn agree(printout: &Printout, patterns: &[u64], odds: &mut [f32]) {
+    let worded: Vec<usize> =
+        (0..odds.len()).filter(|&place| printout.lines[place].words[0].sort == Sort::Text).collect();
+    let key = |place: usize| hash((patterns[place], printout.lines[place].text(&printout.lines[place].phrases[0])));
     for fellows in grouped(&worded, key).into_iter().filter(|fellows| fellows.len() > 2) {
         let mean = fellows.iter().map(|&place| odds[place]).sum::<f32>() / fellows.len() as f32;
         // One that is clearly a row has only the words of those in another table.
@@ -183,21 +189,22 @@ fn agree(sheet: &Sheet, patterns: &[u64], odds: &mut [f32]) {
 
 /// What is said of a line goes for its fellows too: those that fill the columns as it does, unless most rows do, and
 /// then those that also start with its word.
-fn obey(sheet: &Sheet, said: &[(usize, bool)], patterns: &[u64], odds: &mut [f32]) {
-    let lead = |place: usize| sheet.lines[place].text(&sheet.lines[place].words[0]);
-    for &(place, is_row) in said {
+fn obey(printout: &Printout, line_hints: &[(usize, bool)], patterns: &[u64], odds: &mut [f32]) {
+    let lead = |place: usize| printout.lines[place].text(&printout.lines[place].words[0]);
+    for &(place, is_row) in line_hints {
         let fellows: Vec<usize> = (0..odds.len()).filter(|&other| patterns[other] == patterns[place]).collect();
         let rows = odds.iter().filter(|odds| **odds > 0.0).count();
         let rows_among = fellows.iter().filter(|&&other| odds[other] > 0.0).count();
         // That one firm is called Total says nothing of the totals.
-        let is_usual = rows_among * 2 > rows || (is_row && sheet.lines[place].says_total);
+        let is_usual = rows_among * 2 > rows || (is_row && printout.lines[place].says_total);
         let is_news = if is_row { rows_among < fellows.len() } else { rows_among > 0 };
-        let has_same_word = |other: usize| sheet.lines[place].words[0].sort == Sort::Text && lead(other) == lead(place);
+        let has_same_word =
+            |other: usize| printout.lines[place].words[0].sort == Sort::Text && lead(other) == lead(place);
         for other in fellows.into_iter().filter(|&other| is_news && (!is_usual || has_same_word(other))) {
             odds[other] = if is_row { CERTAIN } else { -CERTAIN } / 2.0;
         }
     }
-    said.iter().for_each(|&(place, is_row)| odds[place] = if is_row { CERTAIN } else { -CERTAIN });
+    line_hints.iter().for_each(|&(place, is_row)| odds[place] = if is_row { CERTAIN } else { -CERTAIN });
 }
 
 /// What the lines that fill the columns alike do.
@@ -213,11 +220,11 @@ struct Fellows {
     say_total: usize,
 }
 
-fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowSigns>, Vec<u64>) {
-    let lines = &sheet.lines;
-    let template = Template::new(sheet, rows, weights);
-    let (mut signs, patterns): (Vec<RowSigns>, Vec<u64>) =
-        (0..lines.len()).map(|place| template.signs(sheet, place)).unzip();
+fn features_of_lines(printout: &Printout, rows: &[usize], weights: &Weights) -> (Vec<RowFeatures>, Vec<u64>) {
+    let lines = &printout.lines;
+    let template = Template::new(printout, rows, weights);
+    let (mut features, patterns): (Vec<RowFeatures>, Vec<u64>) =
+        (0..lines.len()).map(|place| template.features(printout, place)).unzip();
     let patterns: Vec<u64> = patterns
         .into_iter()
         .zip(lines)
@@ -233,9 +240,9 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
         is_row: is_row[place],
         may_start: patterns.get(other) != Some(&patterns[place]),
     };
-    let above = sums::summings((0..lines.len()).map(|place| step(place, place.wrapping_sub(1))));
-    let below = sums::summings((0..lines.len()).rev().map(|place| step(place, place + 1)));
-    let below: Vec<Summing> = below.into_iter().rev().collect();
+    let above = sums::sum_evidence((0..lines.len()).map(|place| step(place, place.wrapping_sub(1))));
+    let below = sums::sum_evidence((0..lines.len()).rev().map(|place| step(place, place + 1)));
+    let below: Vec<SumEvidence> = below.into_iter().rev().collect();
 
     let mut fellows: HashMap<u64, Fellows> = HashMap::default();
     for (place, pattern) in patterns.iter().enumerate() {
@@ -248,12 +255,12 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
         fellows.are_sums += usize::from(above[place].sums.max(below[place].sums) + above[place].repeats >= 0.5);
         fellows.say_total += usize::from(lines[place].says_total || lines[place].says_summary);
     }
-    let completes = |[first, second]: &[RowSigns; 2]| {
+    let completes = |[first, second]: &[RowFeatures; 2]| {
         (second.digits_filled - first.digits_filled).max(0.0)
             * flag(second.lead_missing > 0.0 && second.conflicts == 0.0 && first.conflicts == 0.0)
     };
-    let completions: Vec<f32> = signs.array_windows().map(completes).chain([0.0]).collect();
-    for (place, signs) in signs.iter_mut().enumerate() {
+    let completions: Vec<f32> = features.array_windows().map(completes).chain([0.0]).collect();
+    for (place, features) in features.iter_mut().enumerate() {
         let before = rows.partition_point(|&row| row < place);
         let neighbours =
             [before.checked_sub(1).map(|nth| rows[nth]), rows.get(before + usize::from(is_row[place])).copied()];
@@ -262,7 +269,7 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
             neighbours.map(|row| row.map_or(99, |row| row.abs_diff(place).min(50)) as f32);
         let fellows = &fellows[&patterns[place]];
         let own = usize::from(is_row[place]);
-        *signs = RowSigns {
+        *features = RowFeatures {
             sum_strength: above[place].strength as f32 * above[place].sums,
             sums: above[place].sums,
             repeats: above[place].repeats,
@@ -276,15 +283,15 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
             distance_above,
             distance_below,
             distance: distance_above.min(distance_below),
-            above_is_total: flag(place > 0 && (lines[place - 1].says_total || above[place - 1].is_telling())),
-            completed_below: completions[place] * flag(sheet.touches_above(place + 1)),
-            completes_above: if sheet.touches_above(place) { completions[place - 1] } else { 0.0 },
+            above_is_total: flag(place > 0 && (lines[place - 1].says_total || above[place - 1].is_beyond_chance())),
+            completed_below: completions[place] * flag(printout.touches_above(place + 1)),
+            completes_above: if printout.touches_above(place) { completions[place - 1] } else { 0.0 },
             opens_rows: flag(
                 is_row[place + 1]
-                    && sheet.touches_above(place + 1)
+                    && printout.touches_above(place + 1)
                     && lines[place].rule_above.is_some()
-                    && signs.conflicts == 0.0
-                    && signs.lacks_digits == 0.0,
+                    && features.conflicts == 0.0
+                    && features.lacks_digits == 0.0,
             ),
             fellows: (fellows.count - 1) as f32,
             fellows_among_rows: share(fellows.among_rows - own, rows.len() - own),
@@ -295,8 +302,8 @@ fn signs_of_lines(sheet: &Sheet, rows: &[usize], weights: &Weights) -> (Vec<RowS
             fellows_say_total: share(fellows.say_total, fellows.count),
             fellows_come_first: flag(fellows.first < rows[0]),
             fellows_for_each_row: share(fellows.count, rows.len()),
-            ..std::mem::take(signs)
+            ..std::mem::take(features)
         };
     }
-    (signs, patterns)
+    (features, patterns)
 }

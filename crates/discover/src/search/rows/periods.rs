@@ -3,9 +3,9 @@
 use fanfold_mapping::limits;
 
 use crate::hashing::hash;
+use crate::search::printout::wording::{label, lead};
+use crate::search::printout::{PrintedLine, Printout};
 use crate::search::shares::share_of;
-use crate::search::sheet::wording::{label, lead};
-use crate::search::sheet::{Printed, Sheet};
 use crate::sorting::{commonest, grouped, sort_by_key};
 
 /// Lines in one record.
@@ -14,15 +14,15 @@ const MOST_LINES: usize = 60;
 const PROPOSED: usize = 2;
 
 /// The first lines of such records, and how many lines each has. Those that cover the most lines come first.
-pub fn find(sheet: &Sheet) -> Vec<(Vec<usize>, usize)> {
-    let lines = &sheet.lines;
-    let by_start = |line: &Printed| hash((line.outline().0, line.words[0].sort.broad(), line.stands_off()));
-    let by_order = |line: &Printed| hash((line.outline().0, line.order));
+pub fn find(printout: &Printout) -> Vec<(Vec<usize>, usize)> {
+    let lines = &printout.lines;
+    let by_start = |line: &PrintedLine| hash((line.shape_key().0, line.words[0].sort.broad(), line.stands_off()));
+    let by_order = |line: &PrintedLine| hash((line.shape_key().0, line.order));
     let mut found: Vec<(Vec<usize>, usize)> = Vec::new();
     let places: Vec<usize> = (0..lines.len()).filter(|&place| !lines[place].says_page).collect();
     for key in [lead, by_start, by_order] {
         let sets = grouped(&places, |place| key(&lines[place]));
-        found.extend(sets.iter().filter(|set| set.len() > 2).filter_map(|set| records(sheet, set)));
+        found.extend(sets.iter().filter(|set| set.len() > 2).filter_map(|set| records(printout, set)));
     }
     sort_by_key(&mut found, |(starts, period)| {
         (
@@ -45,8 +45,8 @@ pub fn find(sheet: &Sheet) -> Vec<(Vec<usize>, usize)> {
 }
 
 /// The records around lines that come at even steps.
-fn records(sheet: &Sheet, set: &[usize]) -> Option<(Vec<usize>, usize)> {
-    let lines = &sheet.lines;
+fn records(printout: &Printout, set: &[usize]) -> Option<(Vec<usize>, usize)> {
+    let lines = &printout.lines;
     let steps = || set.windows(2).map(|pair| pair[1] - pair[0]);
     let step =
         commonest(steps()).filter(|step| (2..=MOST_LINES).contains(step) && steps().all(|other| other >= *step))?;
@@ -103,7 +103,7 @@ fn records(sheet: &Sheet, set: &[usize]) -> Option<(Vec<usize>, usize)> {
     }
     // Lines that are alike are rows, and so are those that a total follows.
     let record = &lines[starts[0]..starts[0] + step];
-    let are_rows = |[one, next]: &[Printed; 2]| {
+    let are_rows = |[one, next]: &[PrintedLine; 2]| {
         one.likeness(next) > 0.85
             && one.has_figures()
             && label(one).is_none()

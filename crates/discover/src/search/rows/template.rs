@@ -8,11 +8,11 @@ use crate::guess::words;
 use crate::hashing::HashMap;
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::columns::{self, ENOUGH};
+use crate::search::features::RowFeatures;
+use crate::search::printout::shape::{CLASSES, class, shape};
+use crate::search::printout::word::{Sort, Word};
+use crate::search::printout::{PrintedLine, Printout, spread};
 use crate::search::shares::{flag, share, share_of};
-use crate::search::sheet::shape::{CLASSES, class, shape};
-use crate::search::sheet::word::{Sort, Word};
-use crate::search::sheet::{Printed, Sheet, spread};
-use crate::search::signs::RowSigns;
 use crate::search::weights::Weights;
 use crate::sorting::sort_by;
 
@@ -88,7 +88,7 @@ impl Column<'_> {
 }
 
 /// Whether each of its words starts in a column that `may_wrap`, and stops short of the next.
-pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&Column) -> bool) -> bool {
+pub fn keeps_to_columns(line: &PrintedLine, columns: &[Column], may_wrap: impl Fn(&Column) -> bool) -> bool {
     line.words.iter().all(|word| {
         let next = columns.partition_point(|column| column.range.start <= word.start + 1);
         let own = &columns[next.max(1) - 1];
@@ -101,9 +101,9 @@ pub fn keeps_to_columns(line: &Printed, columns: &[Column], may_wrap: impl Fn(&C
     })
 }
 
-/// `Template::signs` takes them apart in this order.
-fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
-    let (line, below) = (&sheet.lines[place], sheet.lines.get(place + 1));
+/// `Template::features` takes them apart in this order.
+fn traits(printout: &Printout, place: usize) -> [Option<Trait>; 13] {
+    let (line, below) = (&printout.lines[place], printout.lines.get(place + 1));
     let has_label = line.words.iter().any(|word| word.sort == Sort::Text && line.text(word).ends_with(':'));
     [
         Some(Trait::Order(line.order)),
@@ -123,12 +123,12 @@ fn traits(sheet: &Sheet, place: usize) -> [Option<Trait>; 13] {
 }
 
 impl<'a> Template<'a> {
-    pub fn new(sheet: &Sheet<'a>, rows: &[usize], weights: &Weights) -> Self {
+    pub fn new(printout: &Printout<'a>, rows: &[usize], weights: &Weights) -> Self {
         let members = spread(rows, ENOUGH);
-        let lines = sheet.pick(&members);
+        let lines = printout.pick(&members);
         let ranges = columns::join(&lines, &columns::usual_pieces(&lines), &ColumnHeadings::default(), weights);
         let mut columns: Vec<Column> = ranges.into_iter().map(|range| Column { range, ..Column::default() }).collect();
-        let width = sheet.lines.iter().map(|line| line.end() as usize).max().unwrap_or(0).min(WIDTH);
+        let width = printout.lines.iter().map(|line| line.end() as usize).max().unwrap_or(0).min(WIDTH);
         let (mut classes, mut counts) = (vec![[0; CLASSES]; width], HashMap::default());
         for (&place, line) in members.iter().zip(&lines) {
             for column in &mut columns {
@@ -142,9 +142,9 @@ impl<'a> Template<'a> {
                 column.greatest = [first.max(size), second.max(first.min(size))];
             }
             for (position, counts) in (0..).zip(&mut classes) {
-                counts[class(line.row.at(position))] += 1;
+                counts[class(line.chars.at(position))] += 1;
             }
-            traits(sheet, place).into_iter().flatten().for_each(|each| *counts.entry(each).or_default() += 1);
+            traits(printout, place).into_iter().flatten().for_each(|each| *counts.entry(each).or_default() += 1);
         }
         let numbers = lines.iter().map(|line| line.numbers().count()).sum();
         let mut template = Self { columns, members, classes, traits: counts, numbers, usual_surprise: 0.0 };
@@ -163,11 +163,11 @@ impl<'a> Template<'a> {
     }
 
     /// How unlike the rows' its characters are, and the share of its ink that is where they have none.
-    fn surprise(&self, line: &Printed, own: usize) -> (f32, f32) {
+    fn surprise(&self, line: &PrintedLine, own: usize) -> (f32, f32) {
         let others = self.members.len() - own;
         let (mut missed, mut compared, mut alien, mut inked) = (0, 0, 0, 0);
         for (position, counts) in (0..).zip(&self.classes) {
-            let class = class(line.row.at(position));
+            let class = class(line.chars.at(position));
             let (same, blank) = (usize::from(counts[class]) - own, usize::from(counts[0]));
             missed += others - same;
             compared += if class > 0 { others } else { others + own - blank };
@@ -177,9 +177,10 @@ impl<'a> Template<'a> {
         (share(missed, compared), share(alien, inked))
     }
 
-    /// The signs that the line at `place` gives by itself, and a number that lines which fill the columns alike share.
-    pub fn signs(&self, sheet: &Sheet, place: usize) -> (RowSigns, u64) {
-        let line = &sheet.lines[place];
+    /// The features that the line at `place` gives by itself, and a number that lines which fill the columns alike
+    /// share.
+    pub fn features(&self, printout: &Printout, place: usize) -> (RowFeatures, u64) {
+        let line = &printout.lines[place];
         let own = usize::from(self.members.binary_search(&place).is_ok());
         let others = self.members.len() - own;
         // For each trait, the share of the other rows that have it too.
@@ -197,11 +198,11 @@ impl<'a> Template<'a> {
             blanks_below,
             lacks_digits,
             says_summary,
-        ] = traits(sheet, place)
+        ] = traits(printout, place)
             .map(|each| each.map_or(1.0, |each| share(self.traits.get(&each).map_or(0, |count| count - own), others)));
         let (surprise, alien_ink) = self.surprise(line, own);
         let numbers = line.numbers().count() as f32;
-        let mut signs = RowSigns {
+        let mut features = RowFeatures {
             members: others as f32,
             columns: self.columns.len() as f32,
             surprise: surprise - self.usual_surprise,
@@ -235,13 +236,13 @@ impl<'a> Template<'a> {
             }) * flag(numbers > 2.0),
             lacks_digits: 1.0 - lacks_digits,
             numbers: (numbers + 0.5) / (share(self.numbers, self.members.len()) + 0.5),
-            ..RowSigns::default()
+            ..RowFeatures::default()
         };
-        let pattern = self.hold_against_columns(line, own, &mut signs);
-        (signs, pattern)
+        let pattern = self.hold_against_columns(line, own, &mut features);
+        (features, pattern)
     }
 
-    fn hold_against_columns(&self, line: &Printed, own: usize, signs: &mut RowSigns) -> u64 {
+    fn hold_against_columns(&self, line: &PrintedLine, own: usize, features: &mut RowFeatures) -> u64 {
         let others = self.members.len() - own;
         // Of all the columns and of those with digits: how often the rows fill them, and those that this line fills
         // too.
@@ -254,12 +255,12 @@ impl<'a> Template<'a> {
             let is_usual = filled * 10 >= others * 9;
             let is_lead = is_usual && !std::mem::replace(&mut has_lead, true);
             (due, digits_due) = (due + filled, digits_due + filled * usize::from(holds_digits));
-            signs.digit_columns += flag(holds_digits);
+            features.digit_columns += flag(holds_digits);
             let mark = cell.map_or(0, |cell| if holds_digits { 1 + cell.sort.broad() as u64 } else { 1 });
             pattern = pattern.wrapping_mul(7).wrapping_add(mark);
             let Some(cell) = cell else {
-                signs.lead_missing += flag(is_lead);
-                signs.missing += flag(is_usual && has_begun);
+                features.lead_missing += flag(is_lead);
+                features.missing += flag(is_usual && has_begun);
                 continue;
             };
             if !std::mem::replace(&mut has_begun, true) && !holds_digits {
@@ -272,33 +273,33 @@ impl<'a> Template<'a> {
             (met, digits_met) =
                 (met + filled * usize::from(fits), digits_met + filled * usize::from(fits && holds_digits));
             cells += 1.0;
-            signs.conflicts += flag(conflicts);
-            signs.text_for_digits += flag(conflicts && holds_digits && cell.sort == Sort::Text);
-            signs.lead_conflicts += flag(conflicts && is_lead) * (1.0 + flag(holds_digits));
+            features.conflicts += flag(conflicts);
+            features.text_for_digits += flag(conflicts && holds_digits && cell.sort == Sort::Text);
+            features.lead_conflicts += flag(conflicts && is_lead) * (1.0 + flag(holds_digits));
             let placed = count(column.starts.get(&cell.start)).max(count(column.edges.get(&cell.edge)));
-            signs.misplaced += flag(placed * 10 < filled);
-            signs.known_values += flag(!cell.sort.is_number() && count(column.values.get(line.text(&cell))) > 0);
+            features.misplaced += flag(placed * 10 < filled);
+            features.known_values += flag(!cell.sort.is_number() && count(column.values.get(line.text(&cell))) > 0);
             if cell.sort.is_number() && column.holds_numbers() {
-                signs.other_decimals += flag(count(column.decimals.get(&cell.decimals)) * 20 < filled);
+                features.other_decimals += flag(count(column.decimals.get(&cell.decimals)) * 20 < filled);
                 let size = cell.units.unsigned_abs();
-                signs.greatest += flag(size > column.greatest[usize::from(own == 1 && size == column.greatest[0])]);
+                features.greatest += flag(size > column.greatest[usize::from(own == 1 && size == column.greatest[0])]);
             }
             if let Some((_, other_holds_digits)) = last.filter(|(last, _)| last.end > cell.start) {
                 let crossings = if holds_digits || other_holds_digits {
-                    &mut signs.crosses_digits
+                    &mut features.crosses_digits
                 } else {
-                    &mut signs.crosses_text
+                    &mut features.crosses_text
                 };
                 *crossings += 1.0;
             }
             last = Some((cell, holds_digits));
         }
-        signs.filled = share(met, due);
-        signs.digits_filled = if digits_due == 0 { signs.filled } else { share(digits_met, digits_due) };
-        let RowSigns { conflicts, misplaced, known_values, other_decimals, greatest, .. } = signs;
+        features.filled = share(met, due);
+        features.digits_filled = if digits_due == 0 { features.filled } else { share(digits_met, digits_due) };
+        let RowFeatures { conflicts, misplaced, known_values, other_decimals, greatest, .. } = features;
         [conflicts, misplaced, known_values, other_decimals, greatest]
             .into_iter()
-            .for_each(|sign| *sign /= cells.max(1.0));
+            .for_each(|feature| *feature /= cells.max(1.0));
         pattern
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::guess::grid::{Row, has_digit, is_number, lettered_currency};
+use crate::guess::grid::{LineChars, has_digit, is_number, lettered_currency};
 use crate::guess::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,21 +50,21 @@ impl Word {
     const DECIMALS: u32 = 6;
     pub const ONE: i64 = 10_i64.pow(Self::DECIMALS);
 
-    fn new(row: &Row, range: Range<u32>, decimal_mark: u8) -> Self {
-        let text = row.text(range.clone());
+    fn new(chars: &LineChars, range: Range<u32>, decimal_mark: u8) -> Self {
+        let text = chars.text(range.clone());
         let plain = |sort| Self { start: range.start, end: range.end, edge: range.end, sort, decimals: 0, units: 0 };
         if !has_digit(text) {
             let is_text = text.contains(char::is_alphabetic) && !["NA", "N/A", "n/a", "NULL", "NaN"].contains(&text);
             return plain(if is_text { Sort::Text } else { Sort::Filler });
         }
         let Some((units, decimals, has_point)) = value(text, decimal_mark) else { return plain(Sort::Code) };
-        let edge = range.clone().rfind(|&position| row.at(position).is_ascii_digit()).map_or(range.end, |at| at + 1);
+        let edge = range.clone().rfind(|&position| chars.at(position).is_ascii_digit()).map_or(range.end, |at| at + 1);
         Self { edge, decimals, units, ..plain(if has_point { Sort::Amount } else { Sort::Integer }) }
     }
 
     /// Of positions that may be only a part of a word.
-    pub fn of(row: &Row, range: Range<u32>) -> Self {
-        Self::new(row, range, b'.')
+    pub fn of(chars: &LineChars, range: Range<u32>) -> Self {
+        Self::new(chars, range, b'.')
     }
 
     pub fn range(&self) -> Range<u32> {
@@ -136,15 +136,15 @@ pub fn value(text: &str, usual_mark: u8) -> Option<(i64, u8, bool)> {
     Some((if is_negative { units.wrapping_neg() } else { units }, decimals.min(99) as u8, point.is_some()))
 }
 
-pub fn words(row: &Row, decimal_mark: u8) -> Vec<Word> {
-    let tokens: Vec<Range<u32>> = row.tokens().collect();
+pub fn words(chars: &LineChars, decimal_mark: u8) -> Vec<Word> {
+    let tokens: Vec<Range<u32>> = chars.tokens().collect();
     let (mut found, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
     while let Some(first) = rest.first() {
-        let count = date_tokens(row, rest)
-            .or_else(|| clock_tokens(row, rest))
-            .or_else(|| number_tokens(row, rest))
+        let count = date_tokens(chars, rest)
+            .or_else(|| clock_tokens(chars, rest))
+            .or_else(|| number_tokens(chars, rest))
             .unwrap_or(1);
-        found.push(Word::new(row, first.start..rest[count - 1].end, decimal_mark));
+        found.push(Word::new(chars, first.start..rest[count - 1].end, decimal_mark));
         rest = &rest[count..];
     }
     found
@@ -165,8 +165,8 @@ pub fn phrases(words: &[Word]) -> Vec<Word> {
 }
 
 /// `3 Mar 2026`, `Mar 3, 2026` or `3/ 1/2026`.
-fn date_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
-    let text = |place: usize| tokens.get(place).map_or("", |token| row.text(token.clone()));
+fn date_tokens(chars: &LineChars, tokens: &[Range<u32>]) -> Option<usize> {
+    let text = |place: usize| tokens.get(place).map_or("", |token| chars.text(token.clone()));
     let is_padded = |place: &usize| {
         let starts_with_digit = |place: usize| text(place).starts_with(|c: char| c.is_ascii_digit());
         text(place - 1).ends_with('/')
@@ -187,9 +187,9 @@ fn date_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
 }
 
 /// `8:35 AM`, or `2026-01-31 08:05:00` as ISO 8601 and databases write it.
-fn clock_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
+fn clock_tokens(chars: &LineChars, tokens: &[Range<u32>]) -> Option<usize> {
     let [first, second] = tokens.first_chunk().filter(|[first, second]| first.end + 1 == second.start)?;
-    let (first, second) = (row.text(first.clone()).as_bytes(), row.text(second.clone()).as_bytes());
+    let (first, second) = (chars.text(first.clone()).as_bytes(), chars.text(second.clone()).as_bytes());
     let has_half = matches!(second, b"AM" | b"PM") && first.contains(&b':');
     let is_moment = matches!(first, [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _])
         && matches!(second, [b'0'..=b'2', _, b':', _, _, b':', ..]);
@@ -197,8 +197,8 @@ fn clock_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
 }
 
 /// `$  12.00`, `1 234,50` or `12.00 CR`.
-fn number_tokens(row: &Row, tokens: &[Range<u32>]) -> Option<usize> {
-    let text = |place: usize| tokens.get(place).map_or("", |token| row.text(token.clone()));
+fn number_tokens(chars: &LineChars, tokens: &[Range<u32>]) -> Option<usize> {
+    let text = |place: usize| tokens.get(place).map_or("", |token| chars.text(token.clone()));
     let touches = |place: usize| tokens.get(place).is_some_and(|token| token.start == tokens[place - 1].end + 1);
     let digits = |place: usize| text(place).bytes().take_while(u8::is_ascii_digit).count();
     let is_opening = lettered_currency(text(0)) == Some(text(0))

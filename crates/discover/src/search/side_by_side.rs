@@ -13,23 +13,23 @@ const MOST_COLUMNS: usize = 20;
 /// The share of the lines that must be in order for the records to be read across.
 const IN_ORDER: f32 = 0.8;
 
-pub struct Abreast {
+pub struct SideBySideRecords {
     /// Where each record's column starts.
     starts: Vec<u32>,
     /// Whether they are in order along the lines, and not down the columns.
     pub go_across: bool,
 }
 
-pub fn find(outline: &Outline) -> Option<Abreast> {
-    let (names, lines) = (outline.headings.main()?, &outline.sheet.lines);
+pub fn find(outline: &Outline) -> Option<SideBySideRecords> {
+    let (names, lines) = (outline.headings.main()?, &outline.printout.lines);
     let texts: Vec<&str> = names.words.iter().map(|word| names.text(word)).collect();
     let size = (2..=texts.len() / 2)
         .find(|&size| texts.len().is_multiple_of(size) && texts.chunks(size).all(|chunk| chunk == &texts[..size]))?;
-    let rows = outline.sheet.pick(&outline.rows);
+    let rows = outline.printout.pick(&outline.rows);
     // The first record's words may start to the left of its heading, and so may the others'.
     let first = rows.iter().map(|row| row.start()).chain([names.start()]).min()?;
     let starts: Vec<u32> = names.words.iter().step_by(size).map(|word| word.start - (names.start() - first)).collect();
-    let is_clear = |start: &u32| rows.iter().all(|row| !(row.row.inked(start - 1) && row.row.inked(*start)));
+    let is_clear = |start: &u32| rows.iter().all(|row| !(row.chars.inked(start - 1) && row.chars.inked(*start)));
     let has_one_heading = outline.headings.names.iter().all(|line| line.words.len() % starts.len() == 0);
     if starts.len() > MOST_COLUMNS || !starts[1..].iter().all(is_clear) || !has_one_heading || outline.period > 1 {
         return None;
@@ -43,13 +43,13 @@ pub fn find(outline: &Outline) -> Option<Abreast> {
     let go_across = share_of(outline.rows.windows(2), |pair| {
         key(pair[0], 1).is_some_and(|second| key(pair[0], 0) <= Some(second) && Some(second) <= key(pair[1], 0))
     }) > IN_ORDER;
-    Some(Abreast { starts, go_across })
+    Some(SideBySideRecords { starts, go_across })
 }
 
-impl Abreast {
+impl SideBySideRecords {
     /// The settings that read the columns one after the other.
     pub fn downwards(&self, outline: &Outline, input: &Input) -> Input {
-        let lines = &outline.sheet.lines;
+        let lines = &outline.printout.lines;
         let bound = |place: usize| lines.get(place).and_then(label_of).map_or(Match::default(), only);
         let last = outline.rows[outline.rows.len() - 1];
         let is_after = |place: &usize| {

@@ -9,16 +9,16 @@ use std::sync::OnceLock;
 
 use fanfold_core::Line;
 
-use crate::guess::grid::{Row, is_number};
+use crate::cache::Cache;
+use crate::guess::grid::{LineChars, is_number};
 use crate::guess::words;
 use crate::hashing::{HashMap, hash};
-use crate::recent::Recent;
 use word::{Sort, Word};
 
 #[derive(Clone)]
-pub struct Printed<'a> {
+pub struct PrintedLine<'a> {
     /// With blanks for its bars and dot leaders.
-    pub row: Row<'a>,
+    pub chars: LineChars<'a>,
     pub words: Vec<Word>,
     pub phrases: Vec<Word>,
     /// Since the last line with text.
@@ -47,14 +47,14 @@ pub struct Printed<'a> {
 
 /// The odds on each line being one of some rows, before any hint, and a number that lines which fill the columns alike
 /// share.
-pub type Judgement = (Vec<f32>, Vec<u64>);
+pub type RowOdds = (Vec<f32>, Vec<u64>);
 
-/// By a sheet's digest and the rows. There is room for every round of one search.
-pub type Judgements = Recent<(u64, Vec<usize>), Judgement, 32>;
+/// By a printout's digest and the rows. There is room for every round of one search.
+pub type RowOddsCache = Cache<(u64, Vec<usize>), RowOdds, 32>;
 
 #[derive(Clone, Default)]
-pub struct Sheet<'a> {
-    pub lines: Vec<Printed<'a>>,
+pub struct Printout<'a> {
+    pub lines: Vec<PrintedLine<'a>>,
     /// The lines of nothing but marks.
     pub rules: Vec<&'a Line>,
     /// Whether these are all of the file's lines.
@@ -66,7 +66,7 @@ pub struct Sheet<'a> {
     /// If any number shows it.
     pub decimal_mark: Option<u8>,
     /// What earlier searches have found with the fitted weights.
-    pub judgements: Option<&'a Judgements>,
+    pub row_odds: Option<&'a RowOddsCache>,
 }
 
 /// At most so many of the items, from all over.
@@ -75,18 +75,18 @@ pub fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
     (0..count).map(|nth| items[nth * (items.len() - 1) / (count - 1).max(1)]).collect()
 }
 
-impl<'a> Printed<'a> {
+impl<'a> PrintedLine<'a> {
     pub fn new(line: &'a Line, decimal_mark: u8) -> Self {
-        let mut row = Row::new(line);
-        let has_leader = erase_leaders(&mut row);
-        let words = word::words(&row, decimal_mark);
+        let mut chars = LineChars::new(line);
+        let has_leader = erase_leaders(&mut chars);
+        let words = word::words(&chars, decimal_mark);
         let phrases = word::phrases(&words);
-        let texts = || words.iter().filter(|word| word.sort == Sort::Text).map(|word| row.text(word.range()));
+        let texts = || words.iter().filter(|word| word.sort == Sort::Text).map(|word| chars.text(word.range()));
         let letters: String = texts().take_while(|text| text.len() == 1).collect();
         let is_page_number = |[label, number]: &[Word; 2]| {
-            number.sort.has_digits() && label.sort == Sort::Text && words::is_page(row.text(label.range()))
+            number.sort.has_digits() && label.sort == Sort::Text && words::is_page(chars.text(label.range()))
         };
-        let is_dash = |word: &Word| row.text(word.range()) == "-";
+        let is_dash = |word: &Word| chars.text(word.range()) == "-";
         // As in `- 3 -`.
         let is_between_dashes = match &words[..] {
             [rest @ .., open, number, close] => {
@@ -105,11 +105,11 @@ impl<'a> Printed<'a> {
                 .filter(|word| word.sort != Sort::Filler)
                 .take(4)
                 .take_while(|word| word.sort == Sort::Text)
-                .any(|word| words::is_summary(row.text(word.range()))),
+                .any(|word| words::is_summary(chars.text(word.range()))),
             says_page: is_between_dashes
                 || words.array_windows().any(is_page_number)
                 || words.array_windows().any(|[label, _, number]| is_page_number(&[*label, *number])),
-            wording: row.tokens().fold(0, |earlier, token| hash((earlier, row.text(token)))),
+            wording: chars.tokens().fold(0, |earlier, token| hash((earlier, chars.text(token)))),
             order: phrases.iter().fold(0, |earlier, phrase| hash((earlier, phrase.sort.broad()))),
             copies: 1,
             is_typeset: false,
@@ -120,7 +120,7 @@ impl<'a> Printed<'a> {
             starts_page: false,
             run: 0,
             has_leader,
-            row,
+            chars,
             words,
             phrases,
         }
@@ -130,14 +130,14 @@ impl<'a> Printed<'a> {
     pub fn clipped(&self, range: &Range<u32>) -> Option<Self> {
         let clip = |word: &Word| match word.start.max(range.start)..word.end.min(range.end) {
             within if within == word.range() => Some(*word),
-            within => Some(Word::of(&self.row, self.row.extent(within)?)),
+            within => Some(Word::of(&self.chars, self.chars.extent(within)?)),
         };
         let words: Vec<Word> = self.words_in(range).iter().filter_map(clip).collect();
         (!words.is_empty()).then(|| Self { phrases: word::phrases(&words), words, ..self.clone() })
     }
 
     pub fn line(&self) -> &'a Line {
-        self.row.line
+        self.chars.line
     }
 
     pub fn start(&self) -> u32 {
@@ -149,12 +149,12 @@ impl<'a> Printed<'a> {
     }
 
     pub fn text(&self, word: &Word) -> &'a str {
-        self.row.text(word.range())
+        self.chars.text(word.range())
     }
 
     /// What it has in these positions, less any leader.
     pub fn value(&self, range: &Range<u32>) -> &'a str {
-        self.row.extent(range.clone()).map_or("", |ink| self.row.text(ink))
+        self.chars.extent(range.clone()).map_or("", |ink| self.chars.text(ink))
     }
 
     pub fn words_in(&self, range: &Range<u32>) -> &[Word] {
@@ -182,7 +182,7 @@ impl<'a> Printed<'a> {
     }
 
     /// What lines of one type tend to have in common.
-    pub fn outline(&self) -> (u32, u32, bool) {
+    pub fn shape_key(&self) -> (u32, u32, bool) {
         let first = self.words[0];
         (
             if first.sort.is_number() { first.edge } else { first.start },
@@ -221,35 +221,35 @@ impl<'a> Printed<'a> {
 }
 
 /// Makes blanks of the dots that lead from a text to the next column.
-fn erase_leaders(row: &mut Row) -> bool {
-    let text = row.line.text().as_str();
+fn erase_leaders(chars: &mut LineChars) -> bool {
+    let text = chars.line.text().as_str();
     if !["....", ". . .", ".  ."].iter().any(|dots| text.contains(dots)) {
         return false;
     }
-    let dots: Vec<u32> = (1..row.width()).filter(|&at| row.at(at) == '.').collect();
+    let dots: Vec<u32> = (1..chars.width()).filter(|&at| chars.at(at) == '.').collect();
     let runs: Vec<&[u32]> =
-        dots.chunk_by(|&one, &next| next - one <= 3 && row.extent(one + 1..next).is_none()).collect();
+        dots.chunk_by(|&one, &next| next - one <= 3 && chars.extent(one + 1..next).is_none()).collect();
     let mut found = false;
     for mut run in runs.into_iter().filter(|run| run[run.len() - 1] - run[0] >= 3) {
         // A dot that is out of step with the rest ends a word, as in `Ltd.`.
         if let [first, second, .., before, last] = *run
-            && row.inked(first - 1)
+            && chars.inked(first - 1)
             && second - first != last - before
         {
             run = &run[1..];
         }
         // Dots between numbers stand for missing ones.
-        let follows_text = row.extent(run[0].saturating_sub(4)..run[0]).is_some();
-        let next = row.at(run[run.len() - 1] + 1);
+        let follows_text = chars.extent(run[0].saturating_sub(4)..run[0]).is_some();
+        let next = chars.at(run[run.len() - 1] + 1);
         if follows_text && !next.is_alphabetic() {
-            run.iter().for_each(|&dot| row.erase(dot));
+            run.iter().for_each(|&dot| chars.erase(dot));
             found = true;
         }
     }
     found
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Printout<'a> {
     pub fn new(runs: &'a [Vec<Line>], whole: bool) -> Self {
         Self::of_some(runs, whole, &|_| true)
     }
@@ -257,7 +257,7 @@ impl<'a> Sheet<'a> {
     /// With only the lines that are `wanted`, which spares the search for words in the others.
     pub fn of_some(runs: &'a [Vec<Line>], whole: bool, wanted: &dyn Fn(&Line) -> bool) -> Self {
         let decimal_mark = decimal_mark(runs.iter().flatten().take(2000));
-        let mut sheet = Self { whole, is_tried_whole: whole, decimal_mark, ..Self::default() };
+        let mut printout = Self { whole, is_tried_whole: whole, decimal_mark, ..Self::default() };
         for (run, lines) in runs.iter().enumerate() {
             let (mut blanks_above, mut rule_above, mut starts_page) = (0_u8, None, false);
             for line in lines.iter().filter(|line| line.flaw.is_none()) {
@@ -267,11 +267,11 @@ impl<'a> Sheet<'a> {
                     continue;
                 }
                 if is_rule(line) && line.text().as_str().contains(|c: char| !c.is_whitespace() && !"|│".contains(c)) {
-                    sheet.rules.push(line);
+                    printout.rules.push(line);
                     rule_above = rule_above.or(Some(line));
                     continue;
                 }
-                let printed = Printed::new(line, decimal_mark.unwrap_or(b'.'));
+                let printed = PrintedLine::new(line, decimal_mark.unwrap_or(b'.'));
                 if printed.words.is_empty() {
                     blanks_above = blanks_above.saturating_add(1);
                     continue;
@@ -282,15 +282,15 @@ impl<'a> Sheet<'a> {
                     [b'-', ..] if line.control() > 0 => 2,
                     _ => 0,
                 });
-                sheet.lines.push(Printed { blanks_above, rule_above, starts_page, run, ..printed });
+                printout.lines.push(PrintedLine { blanks_above, rule_above, starts_page, run, ..printed });
                 (blanks_above, rule_above, starts_page) = (0, None, false);
             }
         }
-        sheet.mark_page_fractions();
+        printout.mark_page_fractions();
         let mut copies: HashMap<u64, usize> = HashMap::default();
-        sheet.lines.iter().for_each(|line| *copies.entry(line.wording).or_default() += 1);
-        sheet.lines.iter_mut().for_each(|line| line.copies = copies[&line.wording]);
-        sheet
+        printout.lines.iter().for_each(|line| *copies.entry(line.wording).or_default() += 1);
+        printout.lines.iter_mut().for_each(|line| line.copies = copies[&line.wording]);
+        printout
     }
 
     /// A browser ends each page with its number and their count, as in `2/6`.
@@ -305,9 +305,9 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The same for sheets in which the search sees the same.
+    /// The same for printouts in which the search sees the same.
     pub fn digest(&self) -> u64 {
-        let of_line = |line: &Printed| {
+        let of_line = |line: &PrintedLine| {
             let setting = (line.blanks_above, line.rule_above.is_some(), line.starts_page, line.run, line.is_typeset);
             let places = line.words.iter().fold(0, |earlier, word| hash((earlier, word.start, word.end)));
             hash((line.line().text().bytes(), places, line.copies, line.says_page, setting))
@@ -319,7 +319,7 @@ impl<'a> Sheet<'a> {
     pub fn is_underlined(&self, place: usize) -> bool {
         let rule = self.lines.get(place + 1).and_then(|next| next.rule_above);
         let phrases = self.lines[place].phrases.iter().map(Word::range);
-        rule.is_some_and(|rule| phrases.len() > 1 && Row::new(rule).tokens().eq(phrases))
+        rule.is_some_and(|rule| phrases.len() > 1 && LineChars::new(rule).tokens().eq(phrases))
     }
 
     /// A text's value in millionths, and its decimals.
@@ -327,7 +327,7 @@ impl<'a> Sheet<'a> {
         word::value(text, self.decimal_mark.unwrap_or(b'.')).map(|(units, decimals, _)| (units, decimals))
     }
 
-    pub fn pick(&self, places: &[usize]) -> Vec<&Printed<'a>> {
+    pub fn pick(&self, places: &[usize]) -> Vec<&PrintedLine<'a>> {
         places.iter().map(|&place| &self.lines[place]).collect()
     }
 
@@ -382,13 +382,13 @@ pub fn has_borders<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
         written += 1;
         if text.contains(BARS) {
             framed += usize::from(text.starts_with(BARS) && text.ends_with(BARS));
-            let row = Row::new(line);
+            let chars = LineChars::new(line);
             let stands_free = |at: &u32| {
-                BARS.contains(&row.at(*at))
-                    && (*at == 0 || !row.inked(at - 1) || !row.inked(at + 1))
-                    && row.at(at + 1) != '-'
+                BARS.contains(&chars.at(*at))
+                    && (*at == 0 || !chars.inked(at - 1) || !chars.inked(at + 1))
+                    && chars.at(at + 1) != '-'
             };
-            (0..row.width()).filter(stands_free).for_each(|at| *counts.entry(at).or_default() += 1);
+            (0..chars.width()).filter(stands_free).for_each(|at| *counts.entry(at).or_default() += 1);
         }
     }
     counts.into_values().map(|count| count * 2).chain([framed * 6]).any(|count| count > written && count > 2)

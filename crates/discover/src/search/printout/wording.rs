@@ -2,12 +2,12 @@
 
 use super::shape::shape;
 use super::word::Sort;
-use super::{Printed, Sheet};
+use super::{PrintedLine, Printout};
 use crate::guess::words;
 use crate::hashing::hash;
 
 /// The words up to a colon or an equals sign at the line's start.
-pub fn label<'a>(line: &Printed<'a>) -> Option<&'a str> {
+pub fn label<'a>(line: &PrintedLine<'a>) -> Option<&'a str> {
     line.line().text().bytes().iter().find(|byte| b":=".contains(byte))?;
     let text = line.value(&(0..line.end()));
     let (label, rest) = text.split_once([':', '='])?;
@@ -25,7 +25,7 @@ pub fn label<'a>(line: &Printed<'a>) -> Option<&'a str> {
 }
 
 /// The same for lines that start alike.
-pub fn lead(line: &Printed) -> u64 {
+pub fn lead(line: &PrintedLine) -> u64 {
     let first = line.words.iter().find(|word| word.sort != Sort::Filler).unwrap_or(&line.words[0]);
     *line.lead.get_or_init(|| match label(line) {
         Some(label) => hash(label),
@@ -40,17 +40,17 @@ pub fn lead(line: &Printed) -> u64 {
 }
 
 /// Whether the rows all start with one label.
-pub fn is_form(sheet: &Sheet, rows: &[usize]) -> bool {
-    let first = label(&sheet.lines[rows[0]]);
-    first.is_some() && rows.len() > 1 && rows.iter().take(50).all(|&row| label(&sheet.lines[row]) == first)
+pub fn is_form(printout: &Printout, rows: &[usize]) -> bool {
+    let first = label(&printout.lines[rows[0]]);
+    first.is_some() && rows.len() > 1 && rows.iter().take(50).all(|&row| label(&printout.lines[row]) == first)
 }
 
 /// What a line says, less its page number, the time and any remark that it is continued.
-pub fn says(line: &Printed) -> u64 {
+pub fn says(line: &PrintedLine) -> u64 {
     *line.says.get_or_init(|| hash(lasting_words(line)))
 }
 
-fn lasting_words<'a>(line: &Printed<'a>) -> Vec<&'a str> {
+fn lasting_words<'a>(line: &PrintedLine<'a>) -> Vec<&'a str> {
     let words = &line.words;
     let is_numbers = words.iter().all(|word| word.sort != Sort::Text || line.text(word) == "of");
     let is_lone_number = is_numbers && words.len() < 4 && line.copies == 1 && line.stands_off() && line.start() > 20;

@@ -42,13 +42,13 @@ fn gives_values(meaning: Option<Meaning>) -> bool {
     !matches!(meaning, None | Some(Meaning::Ignore | Meaning::Total))
 }
 
-pub struct Reading<'a> {
+pub struct Outcome<'a> {
     record_types: Vec<Kind<'a>>,
     trial: Trial,
     is_partial: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Outcome<'a> {
     pub fn new(mapping: &'a Mapping, sample: &Sample) -> Self {
         let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
         let is_partial = !sample.is_whole() || trial.read + trial.rejected >= STUDIED;
@@ -159,8 +159,8 @@ impl<'a> Reading<'a> {
     }
 
     pub fn effect(&self, after: &Self) -> Effect {
-        let touched = [self, after].into_iter().flat_map(|reading| {
-            reading.trial.taken.iter().map(|taken| taken.number).chain(reading.trial.faulty_lines.iter().copied())
+        let touched = [self, after].into_iter().flat_map(|outcome| {
+            outcome.trial.taken.iter().map(|taken| taken.number).chain(outcome.trial.faulty_lines.iter().copied())
         });
         let numbers: BTreeSet<u64> = touched.collect();
         let meanings = numbers.into_iter().map(|number| (self.meaning_of(number), after.meaning_of(number)));
@@ -182,7 +182,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Each record type with the one of the same role that takes most of its lines in the other reading.
+    /// Each record type with the one of the same role that takes most of its lines in the other outcome.
     pub fn counterparts(&self, other: &Self) -> Vec<(usize, usize)> {
         let counterpart = |(record_type, Kind { record, .. }): (usize, &Kind)| {
             let own = self.trial.taken.iter().filter(|taken| taken.kind == record_type);

@@ -1,34 +1,34 @@
 //! What is measured for each decision that a model weighs.
 
 /// What is measured for one sort of decision.
-pub trait Signs {
+pub trait Features {
     const NAMES: &[&str];
-    /// 1 if more of a sign can only speak for yes, -1 if only against, and 0 if the fitting is free.
+    /// 1 if more of a feature can only speak for yes, -1 if only against, and 0 if the fitting is free.
     const TRENDS: &[i8];
 
     fn values(&self) -> Vec<f32>;
 }
 
-/// Declares a struct of signs, each with its trend.
-macro_rules! signs {
-    ($(#[$about:meta])* $name:ident { $($(#[$said:meta])* $sign:ident: $trend:literal,)* }) => {
+/// Declares a struct of features, each with its trend.
+macro_rules! features {
+    ($(#[$about:meta])* $name:ident { $($(#[$note:meta])* $feature:ident: $trend:literal,)* }) => {
         $(#[$about])*
         #[derive(Clone, Default)]
-        pub struct $name { $($(#[$said])* pub $sign: f32,)* }
+        pub struct $name { $($(#[$note])* pub $feature: f32,)* }
 
-        impl Signs for $name {
-            const NAMES: &[&str] = &[$(stringify!($sign)),*];
+        impl Features for $name {
+            const NAMES: &[&str] = &[$(stringify!($feature)),*];
             const TRENDS: &[i8] = &[$($trend),*];
 
             fn values(&self) -> Vec<f32> {
-                vec![$(self.$sign),*]
+                vec![$(self.$feature),*]
             }
         }
     };
 }
 
-signs! {
-    GapSigns {
+features! {
+    GapFeatures {
         width: 1,
         rows: 0,
         /// Of the rows with something on the right, those in which it comes one blank after the left.
@@ -81,9 +81,9 @@ signs! {
     }
 }
 
-signs! {
+features! {
     /// A trait such as `says_total` counts as far as it is rare among the rows.
-    RowSigns {
+    RowFeatures {
         members: 0,
         columns: 0,
         digit_columns: 0,
@@ -158,8 +158,8 @@ signs! {
     }
 }
 
-signs! {
-    RoleSigns {
+features! {
+    RoleFeatures {
         before_rows: 0,
         after_rows: 0,
         /// Lines to the nearest row, less furniture; and the totals and the furniture among them.
@@ -225,9 +225,9 @@ signs! {
     }
 }
 
-signs! {
+features! {
     /// The shares are of the file's ink.
-    ReadingSigns {
+    ReadingFeatures {
         rows: 0,
         columns: 0,
         number_columns: 0,

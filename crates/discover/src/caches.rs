@@ -6,9 +6,9 @@ use std::sync::Arc;
 use fanfold_mapping::{Diagnostic, Input, Mapping};
 use fanfold_protocol::Hint;
 
+use crate::cache::Cache;
 use crate::guess::Guess;
-use crate::recent::Recent;
-use crate::search::sheet::Judgements;
+use crate::search::printout::RowOddsCache;
 use crate::search::view::View;
 use crate::trial::Trial;
 
@@ -18,11 +18,11 @@ const GUESSES: usize = 16;
 const TRIALS: usize = 32;
 
 #[derive(Default)]
-pub struct Memory {
-    pub view: Recent<Input, Arc<View>, 1>,
-    pub judgements: Judgements,
-    pub searches: Recent<(Input, Vec<Hint>), Guess, GUESSES>,
-    pub completions: Recent<(Guess, Vec<Hint>), Guess, GUESSES>,
+pub struct Caches {
+    pub view: Cache<Input, Arc<View>, 1>,
+    pub row_odds: RowOddsCache,
+    pub searches: Cache<(Input, Vec<Hint>), Guess, GUESSES>,
+    pub completions: Cache<(Guess, Vec<Hint>), Guess, GUESSES>,
     /// By the mapping and the number of lines.
-    pub trials: Recent<(Mapping, u64), Result<Trial, Diagnostic>, TRIALS>,
+    pub trials: Cache<(Mapping, u64), Result<Trial, Diagnostic>, TRIALS>,
 }
