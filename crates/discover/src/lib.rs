@@ -1,8 +1,35 @@
 //! Makes mappings from the evidence in a file: the guess, the types that a field's values allow, and fixes for
 //! problems.
 //!
-//! All suggesting happens here. The reader never guesses and never falls back, and whatever is suggested is tried with
-//! it. A guess takes a person's hints, and has questions where it is unsure.
+//! All suggesting happens here, so that the reader never has to guess or fall back. Whatever is suggested is tried with
+//! the real reader, as a [`Trial`]. A guess takes a person's hints, and has questions where it is unsure.
+//!
+//! The work is done on a [`Sample`], which the host reads, so there is no I/O here. `guess` tells what sort of file it
+//! is, `search` handles the tables and reports, and `completing` adds what every guess gets. `pointing` follows a hint
+//! about a mapping that is in use, and `fixes` and `review` suggest changes to one.
+//!
+//! Two things are easy to break. A sample must give the same guess on the page as on the command line, so no result may
+//! depend on the order of hashes. And the search's weights were fitted to the code as it is, so a change to what it
+//! measures calls for a new fit: see `docs/guess.md`.
+//!
+//! ```
+//! use fanfold_discover::{Sample, guess};
+//! use fanfold_mapping::FieldType;
+//!
+//! let text = "\
+//! NAME          CITY            AMOUNT
+//! Ann Birch     Milton           12.50
+//! Hugo Frost    Cedar Falls    1340.00
+//! Ida Stone     Troy              7.25
+//! Otto Reed     Bay City        208.10
+//! ";
+//! let mapping = guess(&Sample::of(text.as_bytes())).mapping;
+//!
+//! let fields = &mapping.records[0].fields;
+//! let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+//! assert_eq!(names, ["NAME", "CITY", "AMOUNT"]);
+//! assert_eq!(fields[2].field_type, FieldType::Decimal);
+//! ```
 
 mod balances;
 mod cache;

@@ -1,4 +1,9 @@
 //! The parts of a file that guesses are made from.
+//!
+//! A guess must take about as long for any size of file, so it never sees more than this. The windows show late values
+//! and the last totals. Only the head has true line numbers, so hints and trials keep to it.
+//!
+//! Clones share their caches, so whatever changes a sample's bytes must start new ones, as [`Sample::add`] does.
 
 use std::borrow::Cow;
 use std::ops::Range;

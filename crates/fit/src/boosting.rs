@@ -1,4 +1,7 @@
 //! Fits a sum of small trees to examples, each tree to what the earlier ones still get wrong.
+//!
+//! This is gradient boosting with a logistic loss. There are few files, so much of it guards against learning them by
+//! heart: each tree sees only some files, and a feature with a trend can only push the odds one way.
 
 use fanfold_discover::search::features::Features;
 use fanfold_discover::search::model::{Model, Tree};

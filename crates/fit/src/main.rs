@@ -1,4 +1,13 @@
 //! Fits the guess to files whose right tables are known, and measures it on them. `docs/guess.md` has the method.
+//!
+//! The search's models depend on each other: columns shape the rows, rows the roles, and all three the whole readings.
+//! So `fitting` fits them in that order, each to `examples` that the search makes with the models before it. `truth`
+//! finds the right answers from a file's table, `boosting` grows the trees, and `judge` holds a mapping against the
+//! table.
+//!
+//! The examples come from the search's own functions, so that a feature means the same here as in a guess. The scores
+//! that `fit` prints come from weights that were fitted without the file. Keep it so, or they will flatter every
+//! change.
 
 mod boosting;
 mod examples;

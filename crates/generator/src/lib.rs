@@ -1,4 +1,12 @@
 //! Makes up printed reports and aligned tables from a seed, each with the flat table that a reader would want of it.
+//!
+//! Real reports with known tables are scarce, so the guess is fitted to these too, and tested on them. The table comes
+//! first and is then printed, so the right answer needs no reading. `style` makes the choices for the whole report,
+//! `groups` and `fields` make up the table, and `printer` or `blocks` prints it.
+//!
+//! Every choice draws on one stream of random numbers. To add, drop or reorder a draw changes the reports that the
+//! seeds give, and so what the tests and the fit see. A report must also stay one that a person could read in only one
+//! way, or the guess is fitted to noise.
 
 mod blocks;
 mod dice;

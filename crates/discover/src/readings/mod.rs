@@ -1,4 +1,8 @@
 //! The types and notations that a field's values allow.
+//!
+//! A *reading* is a field with only a type and a notation. Each is tried with the reader's own [`Codec`]. This module
+//! lists all that suit the values, and `verdict` picks one only where that is safe: a text that should be a number is
+//! seen at once, but a wrong date or amount is not.
 
 mod verdict;
 

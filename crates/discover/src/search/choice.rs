@@ -1,4 +1,7 @@
 //! Whole readings of a file, each from other rows, and how likely each is to be the one that a person wants.
+//!
+//! A line can look like a row and still belong to the wrong table. So each proposed set of rows is taken as far as an
+//! outline, and only then are they compared: by how much of the file each explains, and by whether its totals add up.
 
 use fanfold_protocol::Meaning;
 

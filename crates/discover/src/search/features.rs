@@ -1,4 +1,9 @@
 //! What is measured for each decision that a model weighs.
+//!
+//! The number after each name is its trend: see [`Features::TRENDS`].
+//!
+//! `weights.txt` knows a feature by its name. A tree with an unknown name is silently left out, so rename a feature in
+//! both places. To change what a feature measures, fit the weights again.
 
 /// What is measured for one sort of decision.
 pub trait Features {

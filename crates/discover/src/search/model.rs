@@ -1,6 +1,8 @@
-//! The search's weights: sums of small decision trees, which `cargo xtask guess fit` writes to `weights.txt`.
+//! A model: a sum of small decision trees that turns features into odds.
 //!
-//! Each question that the search cannot settle by rule has a list of features and a [`Model`] that weighs them.
+//! Each decision that the search cannot settle by rule has a list of features and a [`Model`] that weighs them. Odds
+//! are logarithms throughout the search: above 0 means yes, and they can be added. The search weighs every line many
+//! times, so the trees are also kept in a form that takes no branches.
 
 use std::fmt;
 

@@ -1,4 +1,7 @@
 //! Which printed numbers are sums of the rows.
+//!
+//! A run of rows adds up to a number if the running sum was less by just that number where the run starts. So one
+//! look-up tries every run that ends at a line. Amounts are millionths, and sums wrap rather than overflow.
 
 use std::ops::Range;
 

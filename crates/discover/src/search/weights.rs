@@ -1,4 +1,6 @@
 //! The search's fitted models, which `cargo xtask guess fit` writes to `weights.txt`.
+//!
+//! Each line there is one tree: the name of its decision, and then its forks and leaves, depth first.
 
 use std::fmt::{self, Display};
 use std::sync::LazyLock;

@@ -1,4 +1,8 @@
 //! The guess for a file of several record types, which a code in each record tells apart.
+//!
+//! `codes` finds where the code stands, and `tree` nests the types by the order in which they come. `trailers` and
+//! `proof` then find the totals. Any column of a table can look like a code, so the guess is dropped unless the real
+//! reader reads nearly all the lines with it.
 
 mod codes;
 mod proof;

@@ -1,4 +1,8 @@
 //! Where some lines have their columns.
+//!
+//! The runs of positions that have ink in some row are *pieces*. A blank between two pieces may be only the space in a
+//! name, so a model weighs each such gap, and the pieces of one value are joined. Then [`touching`] splits the columns
+//! that hold several values with no blank between them.
 
 pub mod gaps;
 pub mod headings;

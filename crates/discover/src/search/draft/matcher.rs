@@ -1,4 +1,8 @@
 //! Chooses conditions that hold for some lines and for none of the others.
+//!
+//! The choice is greedy, and takes plain conditions before patterns, since a person has to read the match. Each is
+//! tested with the reader's own [`LineTest`], so it means here what it will mean there. The order of the candidates
+//! settles ties, so to change it changes the mappings that are guessed.
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -1,4 +1,10 @@
 //! An outline as a mapping: a record for each line type, a match that tells it from the others, and their tree.
+//!
+//! The records come first, from a [`Builder`], and the matches last, since each match has to turn away the lines of all
+//! the other records. The first entry is always the rows'.
+//!
+//! A draft is only what the search believes. The real reader tries it, and what that cannot follow is drafted again
+//! with a [`Fallback`].
 
 pub mod aside;
 pub mod builder;

@@ -1,4 +1,8 @@
 //! What each type of total adds up, and so which checks its record gets.
+//!
+//! Each figure is held against each column of the rows, under each level of heading, and the level at which most agree
+//! is taken. A total that differs may be the very error that a person wants found. So it keeps its check if other
+//! totals prove what it should be, and loses it if it seems to be another sort of figure.
 
 use std::ops::Range;
 

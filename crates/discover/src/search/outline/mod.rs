@@ -1,4 +1,11 @@
 //! What each line means, once the rows are known. A line has to earn a meaning; one that earns none is set aside.
+//!
+//! [`building`] runs the steps. [`classes`] picks out the totals and the *furniture*, which is what every page repeats.
+//! [`groups`] gathers the other lines by their looks, [`roles`] measures them and [`weighing`] gives each a role.
+//! [`tidying`] makes line types of the result.
+//!
+//! Line types refer to each other by their indexes, so from then on none may be moved or removed. Each keeps its lines
+//! in order, since they are found by binary search.
 
 pub mod building;
 pub mod classes;

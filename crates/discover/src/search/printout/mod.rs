@@ -1,4 +1,10 @@
 //! The sampled lines that have something to read, each with what can be seen in it alone.
+//!
+//! A *place* is an index into [`Printout::lines`], which leaves out blank lines and rules. It is neither the line's
+//! number nor its index in the file. A *position* counts along a line, from 0. *Ink* is whatever is not blank.
+//!
+//! The odds on rows are cached by [`Printout::digest`]. Whatever those odds come to depend on must go into the digest,
+//! or one hint's search will be given another's odds.
 
 pub mod shape;
 pub mod word;

@@ -1,4 +1,10 @@
 //! Which lines are the rows: sets that grow from lines of one shape, as a fitted model judges each line against them.
+//!
+//! No one line shows what a row looks like, so a set starts from a seed of like lines. A [`Template`] is made of the
+//! set, every line is weighed against that, and the lines that pass are the next round's set.
+//!
+//! Hints are applied after the weighing, so that the odds can be cached from one hint to the next. *Fellows* are the
+//! lines that fill the template's columns alike.
 
 pub mod low_figures;
 pub mod periods;
