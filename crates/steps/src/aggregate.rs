@@ -8,7 +8,7 @@ use fanfold_values::{Accumulator, Aggregation, Span};
 use crate::key::Key;
 use crate::key_table::KeyTable;
 use crate::operator::{Context, Operator, Pull};
-use crate::row_by_row::{Rows, evaluate};
+use crate::row_cursor::{Rows, evaluate};
 use crate::sorter::Sorter;
 
 const ROWS_AT_A_TIME: usize = 20_000;

@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Expr, Inputs, Span};
 
 use crate::operator::{Context, Operator};
-use crate::row_by_row::Rows;
+use crate::row_cursor::Rows;
 
 pub struct Carry {
     pub name: String,

@@ -13,6 +13,7 @@ mod pipeline;
 mod pivot;
 mod plan;
 mod row_by_row;
+mod row_cursor;
 mod sort;
 mod sorter;
 mod split_rows;

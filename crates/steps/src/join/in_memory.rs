@@ -3,7 +3,7 @@
 use fanfold_core::Chunk;
 use fanfold_protocol::Matches;
 
-use super::Sides;
+use super::sides::Sides;
 use crate::key_table::{KeyTable, Strings};
 use crate::operator::Pull;
 

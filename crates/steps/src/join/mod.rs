@@ -3,54 +3,18 @@
 
 mod in_memory;
 mod near_matches;
+mod sides;
 mod sorted;
 
-use fanfold_core::{Chunk, Origin, pack_value, packed_values};
-use fanfold_mapping::JoinKind;
+use fanfold_core::Chunk;
 use fanfold_protocol::Diagnostic;
 
-use crate::key::Key;
+pub use sides::Sides;
+
 use crate::operator::{Context, Operator, Pull};
 use in_memory::InMemory;
 use near_matches::NearMatches;
 use sorted::Sorted;
-
-/// How the two sides' rows make one. A right row is packed with its keys last.
-pub struct Sides {
-    pub kind: JoinKind,
-    pub left_key: Key,
-    pub right_key: Key,
-    pub left_width: usize,
-    /// The right side's columns that the result has.
-    pub others: Vec<usize>,
-}
-
-impl Sides {
-    fn width(&self) -> usize {
-        self.left_width + self.others.len()
-    }
-
-    /// Completes a packed left row, with its match if it has one. The right's keys trail behind, unread.
-    #[inline]
-    fn add_right(&self, right: Option<&[u8]>, out: &mut Vec<u8>) {
-        match right {
-            Some(right) => out.extend_from_slice(&right[Origin::BYTES..]),
-            None => self.others.iter().for_each(|_| pack_value(&[], out)),
-        }
-    }
-
-    fn right_alone(&self, right: &[u8], out: &mut Vec<u8>) {
-        let keys: Vec<&[u8]> = packed_values(right).skip(self.others.len()).collect();
-        out.extend_from_slice(&right[..Origin::BYTES]);
-        for column in 0..self.left_width {
-            pack_value(
-                self.left_key.parts.iter().position(|part| part.column == column).map_or(&[], |part| keys[part]),
-                out,
-            );
-        }
-        self.add_right(Some(right), out);
-    }
-}
 
 enum Way {
     InMemory(Box<InMemory>),

@@ -4,7 +4,7 @@
 use fanfold_core::{Chunk, Scratch};
 use fanfold_protocol::{Diagnostic, Matches};
 
-use super::Sides;
+use super::sides::Sides;
 use crate::operator::Pull;
 use crate::sorter::{Entry, Run, Sorter};
 

@@ -3,34 +3,22 @@
 //! A feed is what one mapping reads. Each table that is needed of it is a branch, which starts from the feed or from an
 //! earlier branch, and may end in the output or in a join.
 
+mod feed;
+mod hidden_columns;
 mod operators;
 mod reshaping;
 
-use std::sync::Arc;
-
-use fanfold_core::{Chunk, Program, Table};
-use fanfold_mapping::{self as mapping, Field, FieldType, Mapping, Notation, Output, Role, Step};
+use fanfold_core::{Chunk, Table};
+use fanfold_mapping::{self as mapping, FieldType, Mapping, Output, Step};
 use fanfold_protocol::{Diagnostic, StepCount};
 use fanfold_values::Column;
 
+pub use feed::Feed;
+
 use crate::operator::Operator;
+use feed::{feed, needs_layout};
+use hidden_columns::{PACKED, RECORDS};
 use operators::Plan;
-
-/// The hidden column of records that are written as they were read.
-const RECORDS: &str = "\0";
-/// The hidden column in which a pivot packs those that the data tell.
-const PACKED: &str = "\0packed\0";
-
-/// What is read for the main input, or for one join's right side.
-pub struct Feed {
-    /// None for the main input.
-    pub source: Option<String>,
-    /// The mapping that reads, with no steps.
-    pub mapping: Mapping,
-    pub program: Arc<Program>,
-    pub keeps_records: bool,
-    pub(crate) branches: Vec<usize>,
-}
 
 pub struct Stage {
     pub operator: Box<dyn Operator>,
@@ -190,48 +178,4 @@ fn records(Branch { columns, table, .. }: &Branch) -> Result<usize, Diagnostic> 
     place
         .filter(|_| names(columns) == names(&table.columns))
         .ok_or_else(|| needs_layout("the steps change the table's columns"))
-}
-
-fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic> {
-    let table = mapping.only_table().map(|name| mapping.lineage(name)[0]);
-    let keeps_records = source.is_none() && mapping.output.keeps_records();
-    let output = if keeps_records { mapping.output.clone() } else { Output::default() };
-    let mut reading = mapping.without_steps(Output { table: table.map(String::from), ..output });
-    let is_split = |field: &Field| {
-        let names_it = |step: &Step| matches!(step, Step::Split(split) if mapping::loose_name(&split.field) == mapping::loose_name(&field.name));
-        mapping.all_steps().any(names_it)
-    };
-    reading.edit_records(|record| {
-        let is_trimmed = |field: &&Field| {
-            field.length().is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
-        };
-        let twin = |field: &Field| Field {
-            name: format!("{}{}", field.name, Column::HIDDEN),
-            trim: false,
-            notation: Notation { pad: None, ..field.notation.clone() },
-            ..field.clone()
-        };
-        let twins: Vec<Field> =
-            record.fields.iter().filter(is_trimmed).filter(|field| is_split(field)).map(twin).collect();
-        record.fields.extend(twins);
-    });
-    let is_one_line = |kind: &mapping::Kind| {
-        kind.record.lines == 1
-            && kind.record.occurs.is_none()
-            && kind.record.children.iter().all(|child| child.role != Role::Part)
-    };
-    if keeps_records && table.is_none() {
-        return Err(needs_layout("the steps make several tables"));
-    } else if keeps_records && !mapping.kinds().iter().filter(|kind| kind.record.table_name() == table).all(is_one_line)
-    {
-        return Err(needs_layout("the table's rows are not one line each"));
-    }
-    let program = Arc::new(Program::new(&reading)?);
-    Ok(Feed { source: source.map(String::from), mapping: reading, program, keeps_records, branches: Vec::new() })
-}
-
-fn needs_layout(why: &str) -> Diagnostic {
-    Diagnostic::mapping(format!(
-        "output: {why}, so records cannot be written as they were read; give the output its fields"
-    ))
 }

@@ -5,7 +5,8 @@ use fanfold_mapping::{self as mapping, Computed, Field, FieldType, Ignore, Mappi
 use fanfold_protocol::{Diagnostic, Repair};
 use fanfold_values::{Aggregation, Column, Expr, Meaning, column_named};
 
-use super::{PACKED, RECORDS, needs_layout};
+use super::feed::needs_layout;
+use super::hidden_columns::{PACKED, RECORDS};
 use crate::aggregate::Aggregate;
 use crate::carry::Carry;
 use crate::distinct::Distinct;

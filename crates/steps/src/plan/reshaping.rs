@@ -5,7 +5,7 @@ use fanfold_mapping::{self as mapping, FieldType, Per, Step, unused_name};
 use fanfold_protocol::Diagnostic;
 use fanfold_values::{Aggregation, Column, Expr, Meaning, column_named};
 
-use super::PACKED;
+use super::hidden_columns::PACKED;
 use super::operators::{Plan, places};
 use crate::aggregate::Aggregate;
 use crate::compare::{Compare, Compared, Settings};

@@ -1,0 +1,63 @@
+//! What is read for the steps: a mapping without them, and with the hidden fields that they need.
+
+use std::sync::Arc;
+
+use fanfold_core::Program;
+use fanfold_mapping::{self as mapping, Field, FieldType, Mapping, Notation, Output, Role, Step};
+use fanfold_protocol::Diagnostic;
+use fanfold_values::Column;
+
+/// What is read for the main input, or for one join's right side.
+pub struct Feed {
+    /// None for the main input.
+    pub source: Option<String>,
+    /// The mapping that reads, with no steps.
+    pub mapping: Mapping,
+    pub program: Arc<Program>,
+    pub keeps_records: bool,
+    pub(crate) branches: Vec<usize>,
+}
+
+pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic> {
+    let table = mapping.only_table().map(|name| mapping.lineage(name)[0]);
+    let keeps_records = source.is_none() && mapping.output.keeps_records();
+    let output = if keeps_records { mapping.output.clone() } else { Output::default() };
+    let mut reading = mapping.without_steps(Output { table: table.map(String::from), ..output });
+    let is_split = |field: &Field| {
+        let names_it = |step: &Step| matches!(step, Step::Split(split) if mapping::loose_name(&split.field) == mapping::loose_name(&field.name));
+        mapping.all_steps().any(names_it)
+    };
+    reading.edit_records(|record| {
+        let is_trimmed = |field: &&Field| {
+            field.length().is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
+        };
+        let twin = |field: &Field| Field {
+            name: format!("{}{}", field.name, Column::HIDDEN),
+            trim: false,
+            notation: Notation { pad: None, ..field.notation.clone() },
+            ..field.clone()
+        };
+        let twins: Vec<Field> =
+            record.fields.iter().filter(is_trimmed).filter(|field| is_split(field)).map(twin).collect();
+        record.fields.extend(twins);
+    });
+    let is_one_line = |kind: &mapping::Kind| {
+        kind.record.lines == 1
+            && kind.record.occurs.is_none()
+            && kind.record.children.iter().all(|child| child.role != Role::Part)
+    };
+    if keeps_records && table.is_none() {
+        return Err(needs_layout("the steps make several tables"));
+    } else if keeps_records && !mapping.kinds().iter().filter(|kind| kind.record.table_name() == table).all(is_one_line)
+    {
+        return Err(needs_layout("the table's rows are not one line each"));
+    }
+    let program = Arc::new(Program::new(&reading)?);
+    Ok(Feed { source: source.map(String::from), mapping: reading, program, keeps_records, branches: Vec::new() })
+}
+
+pub fn needs_layout(why: &str) -> Diagnostic {
+    Diagnostic::mapping(format!(
+        "output: {why}, so records cannot be written as they were read; give the output its fields"
+    ))
+}
