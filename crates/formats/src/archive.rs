@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use fanfold_core::Scratch;
 use fanfold_protocol::Diagnostic;
 
-use crate::Spool;
+use crate::spool::Spool;
 use crate::zipper::{LARGE, Zipper};
 
 pub struct Archive {

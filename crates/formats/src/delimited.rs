@@ -6,8 +6,9 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Padded, Span};
 use jiff::civil::Date;
 
+use crate::spool::Spool;
 use crate::transcoder::Transcoder;
-use crate::{Spool, Writer};
+use crate::writer::Writer;
 
 static STARTS_FORMULA: [bool; 256] = {
     let mut table = [false; 256];

@@ -5,8 +5,9 @@ use fanfold_mapping::Mapping;
 use fanfold_protocol::Diagnostic;
 
 use crate::controls::Controls;
+use crate::spool::Spool;
 use crate::transcoder::Transcoder;
-use crate::{Spool, Writer};
+use crate::writer::Writer;
 
 pub struct Fixed {
     /// The byte-order mark, until it is written.

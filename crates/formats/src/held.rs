@@ -6,7 +6,7 @@ use fanfold_mapping::FieldType;
 use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Padded, Span};
 
-use crate::Spool;
+use crate::spool::Spool;
 
 /// A length of this or more follows in four bytes.
 const LONG: u8 = u8::MAX;

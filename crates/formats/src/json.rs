@@ -5,7 +5,8 @@ use fanfold_mapping::{FieldType, Format, Output};
 use fanfold_protocol::Diagnostic;
 use fanfold_values::Padded;
 
-use crate::{Spool, Writer};
+use crate::spool::Spool;
+use crate::writer::Writer;
 
 /// Writes the members of one table's objects.
 pub struct Members(Vec<(Vec<u8>, FieldType)>);

@@ -18,11 +18,12 @@ mod rows;
 mod spool;
 mod text;
 mod transcoder;
+mod writer;
 mod xlsx;
 mod xml;
 mod zipper;
 
-use fanfold_core::{Batch, Program, Scratch, Table};
+use fanfold_core::{Program, Table};
 use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
@@ -33,31 +34,9 @@ pub use left_out::LeftOutList;
 pub use rejects::RejectList;
 pub use rows::Rows;
 pub use spool::Spool;
-pub use xlsx::{Cell, Cover, Listing, Look};
-
-/// Writes one output file.
-pub trait Writer {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic>;
-
-    fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic>;
-
-    /// After `finish`: writes the next piece of what had to wait for the last row, and gives the share
-    /// that is done. None if nothing was left.
-    fn write_held(&mut self, _out: &mut Spool, _scratch: &mut Scratch) -> Result<Option<f64>, Diagnostic> {
-        Ok(None)
-    }
-
-    /// For a workbook, before `finish`. It takes the listings away.
-    fn take_cover(&mut self, _cover: &mut Cover) {}
-
-    /// For a format that has work to share out.
-    fn take_helpers(&mut self, _helpers: Helpers) {}
-
-    /// Text values that were given a leading `'`.
-    fn formulas_escaped(&self) -> u64 {
-        0
-    }
-}
+pub use writer::Writer;
+pub use xlsx::cover::Cover;
+pub use xlsx::{Cell, Listing, Look};
 
 /// A writer of one table, flat; or with no table, of all that the format can hold.
 pub fn writer(mapping: &Mapping, program: &Program, table: Option<&str>) -> Result<Box<dyn Writer>, Diagnostic> {

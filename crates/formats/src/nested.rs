@@ -8,7 +8,8 @@ use fanfold_mapping::{Format, Mapping, unused_name};
 use fanfold_protocol::Diagnostic;
 
 use crate::json::{Members, key};
-use crate::{Spool, Writer};
+use crate::spool::Spool;
+use crate::writer::Writer;
 
 /// An array in a kind's objects, or at the top level.
 struct List {

@@ -4,7 +4,8 @@
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_protocol::Diagnostic;
 
-use crate::{Spool, Writer};
+use crate::spool::Spool;
+use crate::writer::Writer;
 
 pub struct Rows {
     table: Table,

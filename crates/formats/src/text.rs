@@ -4,8 +4,9 @@ use fanfold_core::{Batch, Fate, Scratch};
 use fanfold_mapping::Output;
 use fanfold_protocol::Diagnostic;
 
+use crate::spool::Spool;
 use crate::transcoder::Transcoder;
-use crate::{Spool, Writer};
+use crate::writer::Writer;
 
 pub struct Text {
     line_end: &'static str,

@@ -7,7 +7,8 @@ use fanfold_mapping::{Mapping, unused_name};
 use fanfold_protocol::Diagnostic;
 
 use crate::markup::{escape, escaped};
-use crate::{Spool, Writer};
+use crate::spool::Spool;
+use crate::writer::Writer;
 
 const HEAD: &[u8] = b"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<rows>\n";
 

@@ -15,7 +15,9 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Span};
 
 use crate::held::{Measure, pack, values};
-use crate::{Helpers, Spool, Writer};
+use crate::helpers::Helpers;
+use crate::spool::Spool;
+use crate::writer::Writer;
 use pages::{Description, encode};
 use storage::Storage;
 use thrift::write_struct;

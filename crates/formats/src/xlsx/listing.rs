@@ -9,8 +9,8 @@ use super::cells::{fits_excel, letters, lines_of};
 use super::columns::usual_format;
 use super::sheet::{Sheet, SheetPlan};
 use super::styles::{AS_TEXT, Look, Styles};
-use crate::Spool;
 use crate::held::{Measure, pack_length};
+use crate::spool::Spool;
 
 /// Characters in a cell. No more than Excel holds, if each takes two units.
 const LONGEST: usize = 16_000;

@@ -1,11 +1,10 @@
 //! The parts of a workbook that list its sheets and styles.
 
+use super::preamble::{DECLARATION, MAIN};
 use super::sheet::Sheet;
 use super::styles::Styles;
 use crate::markup::escaped;
 
-pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-pub const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006";
 const CONTENT: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml";

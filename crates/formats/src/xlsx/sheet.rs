@@ -4,7 +4,7 @@ use fanfold_mapping::{Orientation, Paper, Workbook};
 
 use super::block::Block;
 use super::cells::{LINE_HEIGHT, Row, Short, letters};
-use super::package::{DECLARATION, MAIN};
+use super::preamble::{DECLARATION, MAIN};
 use crate::markup::escaped;
 
 /// UTF-16 units in a sheet's name.

@@ -1,7 +1,7 @@
 //! The ways in which cells look, numbered as they are first asked for.
 
 use super::cells::Short;
-use super::package::MAIN;
+use super::preamble::MAIN;
 use crate::markup::escaped;
 
 /// Lower numbers are Excel's own formats.
