@@ -3,10 +3,9 @@
 use fanfold_mapping::{limits, nearest};
 use fanfold_protocol::Diagnostic;
 
-use super::tokens::Token;
-use super::{Literal, Name};
+use super::tokens::{Literal, Name, Token};
+use crate::diagnostics::refusal;
 use crate::limits::LIST_ITEMS;
-use crate::refusal;
 
 pub struct Cursor {
     tokens: Vec<(Token, u64)>,

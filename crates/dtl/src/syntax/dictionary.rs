@@ -3,11 +3,13 @@
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
-use super::tokens::{Token, tokens};
+use super::expression::Expression;
+use super::task::Layout;
+use super::tokens::{Name, Token, tokens};
 use super::variables::expand_texts;
-use super::{Expression, Layout, Name};
+use crate::diagnostics::refusal;
 use crate::limits::TASK_BYTES;
-use crate::{Surroundings, refusal};
+use crate::surroundings::Surroundings;
 
 #[derive(Default)]
 pub struct Dictionary {

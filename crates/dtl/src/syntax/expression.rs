@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
-use super::tokens::Token;
-use super::{Literal, Name};
+use super::tokens::{Literal, Name, Token};
 use crate::limits::{LIST_ITEMS, OPERATIONS};
 
 const NOT: u8 = 3;

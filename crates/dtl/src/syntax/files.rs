@@ -3,11 +3,12 @@
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
+use super::task::{File, Infile, Outfile};
+use super::tokens::Literal;
 use super::variables::{Variables, expanded};
-use super::{File, Infile, Literal, Outfile};
-use crate::OlderFile;
 use crate::encoding::Encoding;
 use crate::framing::RecordType;
+use crate::plan::OlderFile;
 
 const COMMON: [&str; 8] = ["STLF", "STCR", "STREAM", "FIXED", "ENCODING", "FIELDSEPARATOR", "NOTENCLOSED", "HEADER"];
 const OF_SOURCES: [&str; 4] = ["EXPANDWILDCARDS", "ENCLOSEDBY", "FDISCARDFIRST", "LAYOUT"];

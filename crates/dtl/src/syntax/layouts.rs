@@ -6,8 +6,8 @@ use fanfold_mapping::limits;
 use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
+use super::task::{DataType, Format, Item, Layout, LayoutField, Reformat};
 use super::tokens::Token;
-use super::{DataType, Format, Item, Layout, LayoutField, Reformat};
 use crate::dates::Pattern;
 
 const DATA_TYPES: [&str; 4] = ["CHARACTER", "EN", "DATETIME", "CHAR"];

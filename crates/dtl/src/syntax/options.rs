@@ -7,11 +7,12 @@ use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::dictionary::Dictionary;
-use super::tokens::{Token, tokens};
+use super::task::{File, Filter, Infile, Outfile, Side, SortKey, Statistic, Summary, Task, TaskKind};
+use super::tokens::{Name, Token, tokens};
 use super::variables::expand_texts;
-use super::{File, Filter, Infile, Name, Outfile, Side, SortKey, Statistic, Summary, Task, TaskKind};
+use crate::diagnostics::refusal;
 use crate::limits::{DICTIONARIES, LIST_ITEMS, TARGETS};
-use crate::{Surroundings, refusal};
+use crate::surroundings::Surroundings;
 
 const ONCE: [&str; 6] = ["/DTL", "/TASKTYPE", "/KEYS", "/GROUPBY", "/PADBYTE", "/COLLATINGSEQUENCE"];
 const OTHERS: [&str; 13] = [

@@ -2,9 +2,9 @@
 
 use fanfold_protocol::Diagnostic;
 
-use super::Literal;
 use crate::dates::Pattern;
-use crate::refusal;
+use crate::diagnostics::refusal;
+use crate::encoding::Encoding;
 
 /// The longer first.
 const SIGNS: [&str; 18] =
@@ -166,4 +166,48 @@ fn hex(digits: &str) -> Option<Vec<u8>> {
     let nibbles: Vec<u32> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let (pairs, odd) = nibbles.as_chunks();
     odd.is_empty().then(|| pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect())
+}
+
+/// Its case does not count.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub line: u64,
+}
+
+impl Name {
+    pub fn is(&self, other: &str) -> bool {
+        self.text.eq_ignore_ascii_case(other)
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Text(String),
+    /// What these stand for depends on the encoding.
+    Bytes(Vec<u8>),
+    /// A text with a variable that has no value, and what to say of it.
+    Unset(String),
+}
+
+impl Literal {
+    pub fn decoded(&self, encoding: Encoding, line: u64) -> Result<String, Diagnostic> {
+        let unknown = |byte: u8| {
+            let what = format!("X\"{byte:02X}\" is no character that can be given in hex for {}.", encoding.label);
+            refusal(line, what + " Write the character itself, in quotes.")
+        };
+        match self {
+            Self::Text(text) => Ok(text.clone()),
+            Self::Unset(what) => Err(refusal(line, format!("a text {what} For a $ itself, end the text after it."))),
+            Self::Bytes(bytes) => {
+                bytes.iter().map(|&byte| encoding.character(byte).ok_or_else(|| unknown(byte))).collect()
+            }
+        }
+    }
 }

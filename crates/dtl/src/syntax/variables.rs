@@ -1,7 +1,6 @@
 //! `$NAME` and `${NAME}`, in paths and in texts.
 
-use super::Literal;
-use super::tokens::Token;
+use super::tokens::{Literal, Token};
 
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 

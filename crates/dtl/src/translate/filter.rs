@@ -5,8 +5,8 @@ use fanfold_protocol::Diagnostic;
 use super::flow::Flow;
 use super::operators::condition;
 use super::scope::{Scope, Stage};
+use crate::diagnostics::refusal;
 use crate::encoding::Family;
-use crate::refusal;
 use crate::syntax::Filter;
 
 pub fn add_steps(filter: &Filter, scope: &Scope, flow: &mut Flow) -> Result<(), Diagnostic> {

@@ -6,8 +6,8 @@ use fanfold_mapping::expression::{Expression, Form};
 use fanfold_mapping::{Computed, Step, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
-use super::Notes;
-use crate::refusal;
+use super::notes::Notes;
+use crate::diagnostics::refusal;
 
 pub struct Flow<'a> {
     steps: Vec<Step>,

@@ -7,7 +7,7 @@ use super::operators::{alike, choice, condition};
 use super::scope::{Scope, Stage};
 use super::value::{Blank, Value};
 use crate::dates::Pattern;
-use crate::refusal;
+use crate::diagnostics::refusal;
 use crate::syntax::{DataType, Function, Reference};
 
 const SECONDS: [(&str, u32); 4] = [("second", 1), ("minute", 60), ("hour", 3600), ("day", 86_400)];

@@ -13,8 +13,8 @@ use fanfold_protocol::Diagnostic;
 use super::flow::Flow;
 use super::operators::choice;
 use super::value::{Blank, Value};
+use crate::diagnostics::refusal;
 use crate::limits::WRITTEN_OUT_BYTES;
-use crate::refusal;
 use crate::syntax::DataType;
 
 #[derive(Default)]

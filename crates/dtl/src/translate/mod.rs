@@ -3,30 +3,30 @@
 //! Fields are read as the text that they hold, and become numbers or dates only in the expression that
 //! needs one. So a record is copied as it stands, and one that a filter drops need not have the layout's types.
 
+mod evaluate;
 mod filter;
 mod flow;
 mod functions;
 mod memory;
+mod notes;
 mod operators;
 mod reading;
 mod scope;
+mod shape;
 mod target;
 mod task_types;
 mod value;
 mod writing;
 
-use std::collections::BTreeSet;
-
-use fanfold_mapping::{Mapping, Step, suggestion};
+use fanfold_mapping::{Mapping, Step};
 use fanfold_protocol::Diagnostic;
 
-use crate::syntax::{Function, Layout, Name, Outfile, Task};
-use crate::{Plan, Source, Target, refusal};
+use crate::diagnostics::refusal;
+use crate::plan::{Plan, Source, Target};
+use crate::syntax::{Function, Outfile, Task};
 use flow::Flow;
+use notes::Notes;
 use reading::Reading;
-
-/// Each with its line.
-type Notes = BTreeSet<(u64, String)>;
 
 pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     let mut notes = Notes::new();
@@ -83,14 +83,4 @@ fn target(
     let mapping = Mapping { name: outfile.file.path.clone(), steps, output, ..reading };
     mapping.validate().map_err(|error| refusal(line, format!("no mapping can write this target: {error}")))?;
     Ok(Target { line, path: outfile.file.path.clone(), older_file: outfile.older_file, framing, mapping })
-}
-
-fn layout_named<'a>(task: &'a Task, name: &Name) -> Result<&'a Layout, Diagnostic> {
-    task.layouts.iter().find(|layout| layout.name.is(&name.text)).ok_or_else(|| {
-        let known: Vec<&str> = task.layouts.iter().map(|layout| layout.name.text.as_str()).collect();
-        refusal(
-            name.line,
-            format!("no /RECORDLAYOUT or /DELIMITEDRECORDLAYOUT is named {name}; {}", suggestion(&name.text, &known)),
-        )
-    })
 }

@@ -3,7 +3,7 @@
 use fanfold_protocol::Diagnostic;
 
 use super::value::{Blank, Value};
-use crate::refusal;
+use crate::diagnostics::refusal;
 use crate::syntax::{DataType, Operator};
 
 pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Result<Value, Diagnostic> {

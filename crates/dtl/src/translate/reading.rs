@@ -4,17 +4,17 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::{
-    BlankLines, Condition, Field, Input, Mapping, Match, Origin, Place, Positions, Record, Unmapped,
+    BlankLines, Condition, Field, Input, Mapping, Match, Origin, Place, Positions, Record, Unmapped, suggestion,
 };
 use fanfold_protocol::Diagnostic;
 
-use super::target::{Content, Shape};
+use super::notes::Notes;
+use super::shape::{Content, Shape};
 use super::value::Value;
-use super::{Notes, layout_named};
+use crate::diagnostics::refusal;
 use crate::encoding::{Encoding, Family};
 use crate::framing::{Framing, RecordType};
 use crate::limits::TERMS;
-use crate::refusal;
 use crate::syntax::{DataType, File, Infile, Layout, LayoutField, Name, Reference, Reformat, Task};
 
 /// Every other column that is read has a dot in its name, and none that is written has a blank.
@@ -247,4 +247,14 @@ pub fn separator_of(file: &File, encoding: Encoding) -> Result<Option<char>, Dia
         separator.filter(|&separator| Input { delimiter: Some(separator), ..Input::default() }.validate().is_ok());
     let message = "FIELDSEPARATOR must be one ASCII symbol, a space or a tab (X\"09\"), and no double quote.";
     usable.map(Some).ok_or_else(|| refusal(file.line, message))
+}
+
+pub fn layout_named<'a>(task: &'a Task, name: &Name) -> Result<&'a Layout, Diagnostic> {
+    task.layouts.iter().find(|layout| layout.name.is(&name.text)).ok_or_else(|| {
+        let known: Vec<&str> = task.layouts.iter().map(|layout| layout.name.text.as_str()).collect();
+        refusal(
+            name.line,
+            format!("no /RECORDLAYOUT or /DELIMITEDRECORDLAYOUT is named {name}; {}", suggestion(&name.text, &known)),
+        )
+    })
 }

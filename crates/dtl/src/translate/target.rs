@@ -4,43 +4,11 @@ use fanfold_mapping::suggestion;
 use fanfold_protocol::Diagnostic;
 
 use super::flow::Flow;
-use super::layout_named;
-use super::reading::{Reading, separator_of};
+use super::reading::{Reading, layout_named, separator_of};
 use super::scope::{JoinKey, Scope, Stage};
-use super::value::Value;
-use crate::encoding::Encoding;
-use crate::refusal;
-use crate::syntax::{DataType, Expression, Form, Format, Item, Layout, Name, Outfile, Reformat};
-
-pub struct Shape {
-    pub content: Content,
-    pub encoding: Encoding,
-    /// Whether the sources' layouts stand for their whole records, so that text beyond them would be lost unasked.
-    pub is_whole_layout: bool,
-}
-
-pub enum Content {
-    /// Each record as it was read.
-    Records,
-    Positional(Vec<Cell>),
-    Delimited(Vec<Cell>, char),
-}
-
-/// One field of the target.
-pub struct Cell {
-    pub name: Name,
-    /// None leaves it blank.
-    pub value: Option<Value>,
-    pub format: Format,
-}
-
-impl Cell {
-    /// With the value's own format.
-    fn new(name: &Name, value: Value) -> Self {
-        let format = Format { data_type: value.data_type.clone(), length: value.length };
-        Self { name: name.clone(), value: Some(value), format }
-    }
-}
+use super::shape::{Cell, Content, Shape};
+use crate::diagnostics::refusal;
+use crate::syntax::{DataType, Expression, Form, Item, Layout, Name, Outfile, Reformat};
 
 pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape, Diagnostic> {
     let (line, source) = (outfile.file.line, &scope.readings[0]);

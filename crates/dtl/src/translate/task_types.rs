@@ -13,8 +13,9 @@ use super::memory::Memory;
 use super::reading::Reading;
 use super::scope::{JoinKey, Scope, Stage};
 use super::value::{Blank, Value};
+use crate::diagnostics::refusal;
+use crate::plan::RIGHT_SIDE;
 use crate::syntax::{DataType, Function, Reference, Statistic, Summary, Task, TaskKind};
-use crate::{RIGHT_SIDE, refusal};
 
 /// Gives what names mean after them.
 pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {

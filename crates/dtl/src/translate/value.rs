@@ -4,8 +4,8 @@ use fanfold_mapping::expression::{quoted_name, quoted_text};
 use fanfold_mapping::limits;
 use fanfold_protocol::Diagnostic;
 
+use crate::diagnostics::refusal;
 use crate::limits::WRITTEN_OUT_BYTES;
-use crate::refusal;
 use crate::syntax::{DataType, LayoutField};
 
 #[derive(Clone, Debug)]

@@ -8,11 +8,11 @@ use fanfold_protocol::Diagnostic;
 use super::flow::Flow;
 use super::reading::Reading;
 use super::scope::Scope;
-use super::target::{Cell, Content, Shape};
+use super::shape::{Cell, Content, Shape};
 use super::value::{Value, no_value};
+use crate::diagnostics::refusal;
 use crate::encoding::Encoding;
 use crate::framing::{Framing, RecordType};
-use crate::refusal;
 use crate::syntax::{DataType, LayoutField, Outfile, Task};
 
 pub fn output(
