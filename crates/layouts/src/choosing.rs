@@ -4,9 +4,11 @@ use fanfold_core::Program;
 use fanfold_discover::{Sample, Trial};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, listed};
-use super::misfits::{misfit, share_garbled};
-use super::settling::{TRIED_LINES, settle};
+use crate::columns::TRIED_LINES;
+use crate::draft::Draft;
+use crate::misfits::{misfit, share_garbled};
+use crate::settling::settle;
+use crate::wording::listed;
 
 /// A file may have bad lines, so a draft is out only if it rejects this much more than the best.
 const MARGIN: f64 = 0.15;

@@ -4,6 +4,9 @@ use fanfold_core::Line;
 use fanfold_discover::Trial;
 use fanfold_mapping::{Field, Kind, Mapping};
 
+/// Lines that say enough of how well a layout fits.
+pub const TRIED_LINES: u64 = 2000;
+
 /// A field, with the lines that its record takes. One that occurs stands for its first occurrence.
 pub struct Column<'a> {
     pub kind: usize,

@@ -5,7 +5,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use fanfold_mapping::expression::{Expression, quoted_name, quoted_text};
 use fanfold_mapping::{Field, FieldType};
 
-use super::tokens::{Cursor, Token};
+use crate::tokens::{Cursor, Token};
 
 /// Each comparison in SQL, its spellings, and the orders for which it holds.
 const COMPARISONS: [(&str, &[&str], &[Ordering]); 6] = [

@@ -4,10 +4,11 @@ use fanfold_core::Encoding;
 use fanfold_mapping::{ByteOrder, Field, FieldType, Input, Notation, Positions, Sign, Storage, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, FieldList, fault, placed, too_many_fields};
-use super::notation::{of_type, printed, scaled, skipped, spelled_moment, stored};
-use super::setup::{as_text_note, unread_note};
-use super::tokens::{self, Cursor, Token, through, whole_number};
+use crate::draft::Draft;
+use crate::field_list::{FieldList, placed};
+use crate::notation::{of_type, printed, scaled, skipped, spelled_moment, stored};
+use crate::tokens::{self, Cursor, Token, through, whole_number};
+use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
 fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens::split(text, |rest, _, _| rest.starts_with("//").then(|| through(rest, "\n")))

@@ -8,8 +8,10 @@ use fanfold_mapping::{Field, Input, Mapping, Record, limits};
 use fanfold_protocol::Diagnostic;
 use serde_json::{Map, Value};
 
-use super::draft::{Draft, FieldList, fault, filler, too_many_fields, too_many_kinds};
-use super::table::{Row, split_rows};
+use crate::draft::Draft;
+use crate::field_list::{FieldList, filler};
+use crate::table::{Row, split_rows};
+use crate::wording::{fault, too_many_fields, too_many_kinds};
 
 const HEADINGS: [&str; 6] = ["column", "start", "end", "length", "type", "settings"];
 /// What a spreadsheet would run, and the mark that stops it.

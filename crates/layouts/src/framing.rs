@@ -6,8 +6,9 @@ use fanfold_discover::{Sample, encoding, framing, lengths};
 use fanfold_mapping::{Input, Positions, RecordPrefix};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, FieldList};
-use super::own_lengths::OwnLengths;
+use crate::draft::Draft;
+use crate::field_list::FieldList;
+use crate::own_lengths::OwnLengths;
 
 /// Line ends are too rare to end records if there are so many records for each.
 const RARE: usize = 4;

@@ -11,7 +11,9 @@ mod conditions;
 mod datastage;
 mod draft;
 mod export;
+mod field_list;
 mod framing;
+mod mending;
 mod misfits;
 mod notation;
 mod own_lengths;
@@ -24,6 +26,7 @@ mod stata;
 mod stored_numbers;
 mod table;
 mod tokens;
+mod wording;
 
 use fanfold_core::{Line, LineReader, Next};
 use fanfold_discover::{Sample, Trial};

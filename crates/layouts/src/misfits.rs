@@ -7,10 +7,9 @@ use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
 
-use super::columns::{Column, columns};
-use super::draft::Draft;
-use super::framing::families;
-use super::settling::TRIED_LINES;
+use crate::columns::{Column, TRIED_LINES, columns};
+use crate::draft::Draft;
+use crate::framing::families;
 
 const GLANCED_LINES: usize = 200;
 /// So many different binary numbers do not all have the bytes of printed or packed digits by chance.

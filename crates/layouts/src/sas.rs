@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use fanfold_mapping::{Field, FieldType, Input, Notation, Record, Sign, Storage, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, add_record, fault, too_many_fields};
-use super::notation::{date_in, floating, grouped, moment, of_type, printed, skipped, stored};
-use super::selection::Choice;
-use super::setup::{self, Pointer, Remarks, as_text_note, format_parts, numbered_names, unread_note};
-use super::tokens::{self, Cursor, Token, through, whole_number};
+use crate::draft::{Draft, add_record};
+use crate::notation::{date_in, floating, grouped, moment, of_type, printed, skipped, stored};
+use crate::selection::Choice;
+use crate::setup::{self, Pointer, Remarks, format_parts, numbered_names};
+use crate::tokens::{self, Cursor, Token, through, whole_number};
+use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
 const DEEPEST_BLOCKS: usize = 1000;
 

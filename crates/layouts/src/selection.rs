@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 
 use fanfold_mapping::{BlankLines, Mapping, Step, limits};
 
-use super::conditions::Variables;
-use super::draft::listed;
-use super::tokens::Token;
+use crate::conditions::Variables;
+use crate::tokens::Token;
+use crate::wording::listed;
 
 pub enum Choice<'a> {
     KeepIf(&'a [Token<'a>]),

@@ -7,9 +7,11 @@ use fanfold_discover::one_of;
 use fanfold_mapping::{BlankLines, Field, FieldType, Input, Record, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, FieldList, fault, listed, placed, table_name, too_many_fields};
-use super::selection::Selection;
-use super::tokens::whole_number;
+use crate::draft::{Draft, table_name};
+use crate::field_list::{FieldList, placed};
+use crate::selection::Selection;
+use crate::tokens::whole_number;
+use crate::wording::{fault, listed, too_many_fields};
 
 const LONGEST_CODE: usize = 100;
 const MOST_CODES: usize = 1000;
@@ -168,12 +170,4 @@ pub fn format_parts(text: &str) -> Option<(String, Option<u32>, u32)> {
     let (name, width) = head.split_at(head.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let decimals = if decimals.is_empty() { 0 } else { whole_number(decimals)? };
     Some((name.to_ascii_uppercase(), whole_number(width), decimals))
-}
-
-pub fn unread_note(line: u64, format: &str) -> String {
-    format!("Line {line}: values stored as {format} cannot be read, so the field is skipped.")
-}
-
-pub fn as_text_note(line: u64, format: &str) -> String {
-    format!("Line {line}: the format {format} is not known, so the field is kept as text.")
 }

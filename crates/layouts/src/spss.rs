@@ -3,11 +3,13 @@
 use fanfold_mapping::{Field, FieldType, Input, Notation, Storage, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, add_record, fault, placed, too_many_fields};
-use super::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
-use super::selection::Choice;
-use super::setup::{self, Pointer, Remarks, as_text_note, format_parts, numbered_names, unread_note};
-use super::tokens::{self, Cursor, Token};
+use crate::draft::{Draft, add_record};
+use crate::field_list::placed;
+use crate::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
+use crate::selection::Choice;
+use crate::setup::{self, Pointer, Remarks, format_parts, numbered_names};
+use crate::tokens::{self, Cursor, Token};
+use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
 const DEEPEST_BRACKETS: usize = 8;
 

@@ -4,9 +4,9 @@ use fanfold_core::{FieldTest, blanks_as_number};
 use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
 
-use super::columns::{Column, columns};
-use super::draft::{Draft, listed};
-use super::settling::TRIED_LINES;
+use crate::columns::{Column, TRIED_LINES, columns};
+use crate::draft::Draft;
+use crate::wording::listed;
 
 /// The forms of floating point, the likelier first.
 const FLOATS: [(Storage, ByteOrder, &str); 3] = [

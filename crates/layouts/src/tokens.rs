@@ -2,7 +2,7 @@
 
 use fanfold_protocol::Diagnostic;
 
-use super::draft::fault;
+use crate::wording::fault;
 
 /// Bytes in a name or a property, which a range or a group may hand on to thousands of fields.
 const LONGEST_WORD: usize = 256;

@@ -9,9 +9,9 @@ use fanfold_discover::{any_of, one_of};
 use fanfold_mapping::{Condition, Match, Storage, hex};
 use fanfold_values::Stored;
 
-use super::super::draft::listed;
 use super::storage::{Area, Node};
 use super::suiting::{Records, ViewTest, suitable};
+use crate::wording::listed;
 
 const LONGEST_CODE: usize = 12;
 /// Fields that are tried against the data.

@@ -3,10 +3,10 @@
 use fanfold_mapping::{Sign, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::{fault, too_many_fields};
-use super::super::tokens::{Cursor, Token, whole_number};
-use super::picture::Picture;
-use super::special_names::SpecialNames;
+use super::picture::{Picture, SpecialNames};
+use super::special_names;
+use crate::tokens::{Cursor, Token, whole_number};
+use crate::wording::{fault, too_many_fields};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Usage {
@@ -116,7 +116,7 @@ fn is_name(token: &Token) -> bool {
 
 /// The records: the entries at level 1, or one made of the entries where there is none.
 pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, Diagnostic> {
-    let (names, tokens) = SpecialNames::read(tokens)?;
+    let (names, tokens) = special_names::read(tokens)?;
     let mut cursor = Cursor::new(data_division(tokens, notes));
     // The items that later ones may stand in, outermost first, under one that holds the records.
     let mut open = vec![Item::default()];

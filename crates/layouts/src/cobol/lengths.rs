@@ -2,8 +2,8 @@
 
 use fanfold_mapping::{FieldType, LengthField, RecordPrefix, Storage};
 
-use super::super::own_lengths::OwnLengths;
 use super::storage::{Area, Node};
+use crate::own_lengths::OwnLengths;
 
 /// A length stands near the start.
 const TRIED_ITEMS: usize = 8;

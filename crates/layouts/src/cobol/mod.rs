@@ -18,8 +18,8 @@ use fanfold_protocol::Diagnostic;
 
 pub use picture::Picture;
 
-use super::draft::Draft;
-use super::framing::{Framer, Framing};
+use crate::draft::Draft;
+use crate::framing::{Framer, Framing};
 use entries::Item;
 use source::Form;
 use storage::{Area, Dialect, Node, Placer};

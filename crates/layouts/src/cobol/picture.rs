@@ -2,8 +2,7 @@
 
 use fanfold_mapping::{Field, Notation, Sign, Storage, Writing, limits, picture_runs};
 
-use super::super::notation::{printed, scaled};
-use super::special_names::SpecialNames;
+use crate::notation::{printed, scaled};
 
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -25,6 +24,16 @@ pub enum Class {
     Number,
     /// A number laid out for print.
     Edited(Box<Field>),
+}
+
+/// What SPECIAL-NAMES says of the symbols in pictures.
+#[derive(Default)]
+pub struct SpecialNames {
+    pub has_decimal_comma: bool,
+    /// A copybook seldom has the clause, but one picture that shows it speaks for those that could go either way.
+    pub seems_decimal_comma: bool,
+    /// Each symbol that stands for a currency in a picture, and what is printed for it.
+    pub currencies: Vec<(char, String)>,
 }
 
 impl Picture {

@@ -7,10 +7,12 @@ use std::ops::Range;
 use fanfold_mapping::{Field, FieldType, Occurs, Origin, Place, Record, Stored, Table, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::{FieldList, add_record, fault, placed, table_name};
-use super::super::notation::skipped;
 use super::redefines::{Choice, Variant};
 use super::storage::{Area, Node};
+use crate::draft::{add_record, table_name};
+use crate::field_list::{FieldList, placed};
+use crate::notation::skipped;
+use crate::wording::fault;
 
 pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<Vec<Record>, Diagnostic> {
     let mut names = BTreeSet::new();

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use fanfold_core::Line;
 use fanfold_mapping::{Field, FieldType, Match, Sign, Storage};
 
-use super::super::draft::listed;
 use super::codes::{self, Codes};
 use super::storage::{Area, Node};
 use super::suiting::{Records, ViewTest, only_view};
+use crate::wording::listed;
 
 /// No more record types are made once there are so many.
 const MOST_VARIANTS: usize = 100;

@@ -2,8 +2,8 @@
 
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::fault;
-use super::super::tokens::Token;
+use crate::tokens::Token;
+use crate::wording::fault;
 
 const SEQUENCE_AREA: usize = 6;
 const RIGHT_MARGIN: usize = 72;

@@ -5,11 +5,10 @@ use std::ops::Range;
 use fanfold_mapping::{Align, ByteOrder, Field, Notation, Sign, Storage, Writing, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::fault;
-use super::super::notation::{floating, scaled, skipped, stored};
-use super::super::setup::unread_note;
 use super::entries::{Item, Usage};
 use super::picture::{Class, Picture};
+use crate::notation::{floating, scaled, skipped, stored};
+use crate::wording::{fault, unread_note};
 
 /// An item in its place. One that occurs stands for its first occurrence.
 pub struct Node<'a> {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fanfold_core::{FieldTest, Line};
 use fanfold_mapping::{FieldType, Input};
 
-use super::super::draft::placed;
-use super::super::misfits::is_garbled;
 use super::storage::Node;
+use crate::field_list::placed;
+use crate::misfits::is_garbled;
 
 /// Records of the data, and how they were read.
 #[derive(Clone, Copy)]

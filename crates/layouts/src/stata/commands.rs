@@ -6,12 +6,12 @@ use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Computed, Field, Step, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::super::conditions::Variables;
-use super::super::draft::fault;
-use super::super::notation::printed;
-use super::super::selection::Choice;
-use super::super::setup::Remarks;
-use super::super::tokens::{Cursor, Token};
+use crate::conditions::Variables;
+use crate::notation::printed;
+use crate::selection::Choice;
+use crate::setup::Remarks;
+use crate::tokens::{Cursor, Token};
+use crate::wording::fault;
 
 /// After these, the commands are about other data or are not run.
 const ENDINGS: [&str; 7] = ["use", "infix", "infile", "insheet", "import", "clear", "exit"];

@@ -5,10 +5,11 @@ mod commands;
 use fanfold_mapping::{Field, FieldType, Input};
 use fanfold_protocol::Diagnostic;
 
-use super::draft::{Draft, fault};
-use super::notation::{of_type, printed, scaled};
-use super::setup::{self, Pointer, format_parts, numbered_names};
-use super::tokens::{self, Cursor, Token, through, whole_number};
+use crate::draft::Draft;
+use crate::notation::{of_type, printed, scaled};
+use crate::setup::{self, Pointer, format_parts, numbered_names};
+use crate::tokens::{self, Cursor, Token, through, whole_number};
+use crate::wording::fault;
 
 fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens::split(text, |rest, _, starts_line| {

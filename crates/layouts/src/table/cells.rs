@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::super::tokens::whole_number;
-use super::{headings, types};
+use super::headings;
+use super::types;
+use crate::tokens::whole_number;
 
 #[derive(Clone, Debug, Default)]
 pub struct Row {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::super::tokens::whole_number;
 use super::cells::{Position, Row};
 use super::headings::{Heading, MOST_COLUMNS};
 use super::types;
+use crate::tokens::whole_number;
 
 /// Columns of numbers that are tried against each other.
 const MOST_NUMBERS: usize = 5;

@@ -4,11 +4,13 @@ use fanfold_core::gaps_between;
 use fanfold_mapping::{Field, FieldType, Input, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::{Draft, FieldList, fault, listed, placed};
 use super::cells::{Position, Row};
 use super::columns::Columns;
 use super::positions::Placing;
 use super::types::{self, Declared};
+use crate::draft::Draft;
+use crate::field_list::{FieldList, placed};
+use crate::wording::{fault, listed};
 
 const UNUSED: [&str; 8] = ["filler", "blank", "blanks", "unused", "reserved", "spare", "spaces", "not used"];
 const LONGEST_NAME: usize = 80;

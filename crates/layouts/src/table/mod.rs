@@ -18,8 +18,10 @@ use fanfold_protocol::Diagnostic;
 
 pub use cells::{Row, split_rows};
 
-use super::draft::{Draft, FieldList, fault, too_many_fields};
-use super::framing::Framer;
+use crate::draft::Draft;
+use crate::field_list::FieldList;
+use crate::framing::Framer;
+use crate::wording::{fault, too_many_fields};
 use cells::Position;
 use columns::Columns;
 use headings::Heading;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::fault;
 use super::cells::Position;
 use super::headings::Heading;
+use crate::wording::fault;
 
 /// What the last field is given where a table has only starts.
 const OPEN_END: u32 = 255;

@@ -9,11 +9,12 @@ use fanfold_discover::one_of;
 use fanfold_mapping::{Condition, Input, Match, Record, unused_name};
 use fanfold_protocol::Diagnostic;
 
-use super::super::draft::{Draft, add_record, listed, table_name};
 use super::cells::Row;
 use super::columns::Columns;
 use super::sections::record_name;
 use super::types::{QUOTES, is_constant};
+use crate::draft::{Draft, add_record, table_name};
+use crate::wording::listed;
 
 const LONGEST_CODE: usize = 12;
 /// Words after which a description gives a constant.

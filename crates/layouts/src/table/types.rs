@@ -2,9 +2,9 @@
 
 use fanfold_mapping::{Align, Field, FieldType, Notation, Sign, Storage};
 
-use super::super::cobol::Picture;
-use super::super::notation::{of_type, printed, scaled, spelled_moment, stored};
-use super::super::tokens::whole_number;
+use crate::cobol::Picture;
+use crate::notation::{of_type, printed, scaled, spelled_moment, stored};
+use crate::tokens::whole_number;
 
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
