@@ -8,7 +8,7 @@ use fanfold_values::{Accumulator, Aggregation, Span};
 use crate::key::Key;
 use crate::key_table::KeyTable;
 use crate::operator::{Context, Operator, Pull};
-use crate::row_cursor::{Rows, evaluate};
+use crate::row_cursor::{RowCursor, evaluate};
 use crate::sorter::Sorter;
 
 const ROWS_AT_A_TIME: usize = 20_000;
@@ -87,7 +87,7 @@ impl Aggregate {
 
     /// Works out a column for each term, and gives those with the rows for which that could be done.
     pub fn operands(&mut self, chunk: &mut Chunk, context: &mut Context) -> (Vec<Vec<Span>>, Vec<usize>) {
-        let mut rows = Rows::new(&mut self.rows_seen);
+        let mut rows = RowCursor::new(&mut self.rows_seen);
         let operands = evaluate(&Vec::from_iter(self.aggregation.operands()), None, chunk, &mut rows, context);
         (operands, rows.good().collect())
     }

@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Expr, Inputs, Span};
 
 use crate::operator::{Context, Operator};
-use crate::row_cursor::Rows;
+use crate::row_cursor::RowCursor;
 
 pub struct Carry {
     pub name: String,
@@ -17,14 +17,14 @@ pub struct Carry {
 
 impl Operator for Carry {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
-        let (mut rows, base) = (Rows::new(&mut self.seen), chunk.text.len());
+        let (mut rows, base) = (RowCursor::new(&mut self.seen), chunk.text.len());
         let (mut text, mut column) = (Vec::new(), Vec::new());
         while let Some(row) = rows.next(&mut chunk, text.len(), context) {
             let start = text.len();
             text.extend_from_slice(&self.carried);
             column.push(Span::new(base + start..base + text.len()));
-            let slots = |place| if place < chunk.columns.len() { chunk.value(row, place) } else { &text[start..] };
-            match self.value.evaluate(&Inputs::new(&slots, rows.number())) {
+            let value_at = |place| if place < chunk.columns.len() { chunk.value(row, place) } else { &text[start..] };
+            match self.value.evaluate(&Inputs::new(&value_at, rows.number())) {
                 Ok(value) => {
                     self.carried.clear();
                     value.append_to(&mut self.carried);

@@ -89,8 +89,8 @@ impl Compare {
         for Compared { place, column, difference } in &self.settings.compared {
             let both = [&before, &after].map(|row| row.get(*place).copied().unwrap_or_default());
             values.extend(both.map(Vec::from));
-            let slots = |slot: usize| both[slot];
-            let differs = match difference.as_ref().map(|difference| difference.evaluate(&Inputs::new(&slots, 0))) {
+            let value_at = |slot: usize| both[slot];
+            let differs = match difference.as_ref().map(|difference| difference.evaluate(&Inputs::new(&value_at, 0))) {
                 Some(Ok(difference)) => {
                     values.push(difference.as_text().as_bytes().into());
                     difference.as_float() != 0.0

@@ -43,7 +43,7 @@ impl Key {
 
     /// None if a part is null.
     #[inline]
-    pub fn whole(&mut self, chunk: &Chunk, row: usize) -> Option<&[u8]> {
+    pub fn non_null(&mut self, chunk: &Chunk, row: usize) -> Option<&[u8]> {
         self.parts.iter().all(|part| !chunk.value(row, part.column).is_empty()).then(|| self.of(chunk, row))
     }
 }
@@ -72,15 +72,15 @@ impl KeyPart {
         let start = out.len();
         match self.value_type {
             _ if value.is_empty() => return out.push(NULL),
-            _ if !self.ignores.is_empty() => text(self.loose(value).as_bytes(), out),
-            FieldType::Integer | FieldType::Decimal => exact(value, out),
+            _ if !self.ignores.is_empty() => encode_text(self.loose(value).as_bytes(), out),
+            FieldType::Integer | FieldType::Decimal => encode_exact(value, out),
             FieldType::Float => {
                 let bits = Value::read(FieldType::Float, value).as_float().to_bits();
                 out.push(ZERO);
                 out.extend((if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }).to_be_bytes());
             }
-            FieldType::Time | FieldType::Datetime => text(shortest_moment(value), out),
-            _ => text(value, out),
+            FieldType::Time | FieldType::Datetime => encode_text(shortest_moment(value), out),
+            _ => encode_text(value, out),
         }
         if self.descends {
             invert(&mut out[start..]);
@@ -94,27 +94,28 @@ fn invert(bytes: &mut [u8]) {
 
 /// UTF-8 leaves room to move each byte up by one, which frees 0 to end the text.
 #[inline]
-fn text(value: &[u8], out: &mut Vec<u8>) {
+fn encode_text(value: &[u8], out: &mut Vec<u8>) {
     out.extend(value.iter().map(|byte| byte + 1));
     out.push(0);
 }
 
 /// The place of the first digit, then the digits in pairs.
-fn exact(value: &[u8], out: &mut Vec<u8>) {
-    let size = value.strip_prefix(b"-").unwrap_or(value);
-    let counts = |byte: &u8| (b'1'..=b'9').contains(byte);
-    let Some((first, last)) = size.iter().position(counts).zip(size.iter().rposition(counts)) else {
+fn encode_exact(value: &[u8], out: &mut Vec<u8>) {
+    let magnitude = value.strip_prefix(b"-").unwrap_or(value);
+    let is_significant = |byte: &u8| (b'1'..=b'9').contains(byte);
+    let Some((first, last)) = magnitude.iter().position(is_significant).zip(magnitude.iter().rposition(is_significant))
+    else {
         return out.push(ZERO);
     };
-    let (start, point) = (out.len(), size.iter().position(|&byte| byte == b'.').unwrap_or(size.len()));
+    let (start, point) = (out.len(), magnitude.iter().position(|&byte| byte == b'.').unwrap_or(magnitude.len()));
     let place = point as i32 - first as i32 + i32::from(first > point);
     out.push((0xC0 + place.clamp(-0x3E, 0x3E)) as u8);
-    let mut digits = size[first..=last].iter().filter(|&&byte| byte != b'.').map(|digit| digit - b'0');
+    let mut digits = magnitude[first..=last].iter().filter(|&&byte| byte != b'.').map(|digit| digit - b'0');
     while let Some(tens) = digits.next() {
         out.push(1 + tens * 10 + digits.next().unwrap_or(0));
     }
     out.push(0);
-    if size.len() < value.len() {
+    if magnitude.len() < value.len() {
         invert(&mut out[start..]);
     }
 }

@@ -7,12 +7,12 @@ use hashbrown::HashTable;
 
 /// Byte strings, one after another.
 #[derive(Default)]
-pub struct Strings {
+pub struct ByteStrings {
     bytes: Vec<u8>,
     ends: Vec<u32>,
 }
 
-impl Strings {
+impl ByteStrings {
     #[inline]
     pub fn get(&self, number: usize) -> &[u8] {
         &self.bytes[number.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[number] as usize]
@@ -35,7 +35,7 @@ impl Strings {
 
 #[derive(Default)]
 pub struct KeyTable {
-    pub keys: Strings,
+    pub keys: ByteStrings,
     numbers: HashTable<u32>,
 }
 

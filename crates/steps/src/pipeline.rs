@@ -44,8 +44,8 @@ impl Pipeline {
         mapping.validate()?;
         let all =
             mapping.all_joins().into_iter().map(|join| &join.mapping).chain([mapping]).flat_map(Mapping::all_steps);
-        let keepers = all.filter(|step| step.needs_other_rows() || matches!(step, Step::Join(_))).count();
-        let room = (room / (keepers + mapping.results.len()).max(1)).min(MOST_ROOM);
+        let holding_steps = all.filter(|step| step.needs_other_rows() || matches!(step, Step::Join(_))).count();
+        let room = (room / (holding_steps + mapping.results.len()).max(1)).min(MOST_ROOM);
         let mut planned = Branches::default();
         planned.add(mapping, None, room)?;
         let Branches { feeds, all: branches } = planned;

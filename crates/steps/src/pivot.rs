@@ -25,11 +25,11 @@ pub struct Pivot {
     pub has_total: bool,
     /// Of the row's columns among the groups'.
     pub row_key: Key,
-    pub laying: Laying,
+    pub spreading: Spreading,
 }
 
 #[derive(Default)]
-pub struct Laying {
+pub struct Spreading {
     /// The column of each of the values.
     columns: Vec<usize>,
     groups: Chunk,
@@ -72,22 +72,22 @@ impl Pivot {
         chunk.push(origin, own.iter().chain(cells).chain(total).map(Vec::as_slice));
     }
 
-    fn lay_next(&mut self, chunk: &mut Chunk, context: &Context) -> Result<(), Diagnostic> {
+    fn spread_next(&mut self, chunk: &mut Chunk, context: &Context) -> Result<(), Diagnostic> {
         let (own, cells) = (self.own_width(), self.listed.len().max(self.values.names.len()));
-        let (groups, group) = (&self.laying.groups, self.laying.next);
+        let (groups, group) = (&self.spreading.groups, self.spreading.next);
         let key = self.row_key.of(groups, group).to_vec();
-        self.laying.open.take_if(|row| row.key != key).into_iter().for_each(|row| self.give(row, chunk));
-        let row = self.laying.open.get_or_insert_with(|| {
+        self.spreading.open.take_if(|row| row.key != key).into_iter().for_each(|row| self.give(row, chunk));
+        let row = self.spreading.open.get_or_insert_with(|| {
             let mut values = Vec::from_iter((0..own).map(|column| groups.value(group, column).to_vec()));
             values.resize(own + cells + usize::from(self.has_total), Vec::new());
             Row { key, origin: groups.origins[group], values }
         });
         let column = match groups.value(group, own) {
             WHOLE => cells,
-            _ => self.laying.columns[self.values.place(groups.value(group, own + 1), context)?],
+            _ => self.spreading.columns[self.values.place(groups.value(group, own + 1), context)?],
         };
         row.values[own + column] = groups.value(group, own + 2).into();
-        self.laying.next += 1;
+        self.spreading.next += 1;
         Ok(())
     }
 
@@ -134,20 +134,24 @@ impl Operator for Pivot {
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         let cells = self.listed.len().max(1);
         let mut chunk = Chunk::new(self.own_width() + cells + usize::from(self.has_total));
-        if self.laying.next == self.laying.groups.len() {
+        if self.spreading.next == self.spreading.groups.len() {
             match self.groups.pull(has_ended, context)? {
                 Pull::Chunk(groups) => {
-                    self.laying =
-                        Laying { columns: self.columns_of_values(), groups, next: 0, open: self.laying.open.take() };
+                    self.spreading = Spreading {
+                        columns: self.columns_of_values(),
+                        groups,
+                        next: 0,
+                        open: self.spreading.open.take(),
+                    };
                 }
-                Pull::Nothing if self.laying.open.is_some() => {
-                    self.laying.open.take().into_iter().for_each(|row| self.give(row, &mut chunk));
+                Pull::Nothing if self.spreading.open.is_some() => {
+                    self.spreading.open.take().into_iter().for_each(|row| self.give(row, &mut chunk));
                 }
                 other => return Ok(other),
             }
         }
-        while self.laying.next < self.laying.groups.len() && !chunk.is_full() {
-            self.lay_next(&mut chunk, context)?;
+        while self.spreading.next < self.spreading.groups.len() && !chunk.is_full() {
+            self.spread_next(&mut chunk, context)?;
         }
         Ok(if chunk.is_empty() { Pull::Working } else { Pull::Chunk(chunk) })
     }

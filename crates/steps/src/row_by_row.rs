@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Expr, Inputs, Span};
 
 use crate::operator::{Context, Operator};
-use crate::row_cursor::{Rows, evaluate};
+use crate::row_cursor::{RowCursor, evaluate};
 
 pub struct Filter {
     pub test: Expr,
@@ -14,10 +14,10 @@ pub struct Filter {
 
 impl Operator for Filter {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
-        let mut rows = Rows::new(&mut self.seen);
+        let mut rows = RowCursor::new(&mut self.seen);
         while let Some(row) = rows.next(&mut chunk, 0, context) {
-            let slots = |column| chunk.value(row, column);
-            let inputs = Inputs::new(&slots, rows.number());
+            let value_at = |column| chunk.value(row, column);
+            let inputs = Inputs::new(&value_at, rows.number());
             match self.test.evaluate(&inputs) {
                 Ok(value) => {
                     context.count.emptied += u64::from(inputs.has_emptied(&value));
@@ -42,7 +42,7 @@ pub struct Compute {
 
 impl Operator for Compute {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
-        let mut rows = Rows::new(&mut self.seen);
+        let mut rows = RowCursor::new(&mut self.seen);
         let values = evaluate(&[&self.value], Some(&self.name), &mut chunk, &mut rows, context).remove(0);
         if let Some((records, patch)) = &self.patch {
             for row in rows.good().collect::<Vec<_>>() {
@@ -80,7 +80,7 @@ pub struct Split {
 impl Operator for Split {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let seen = &mut 0;
-        let (mut rows, mut text) = (Rows::new(seen), Vec::new());
+        let (mut rows, mut text) = (RowCursor::new(seen), Vec::new());
         let (base, mut columns) = (chunk.text.len(), vec![vec![Span::NULL; chunk.len()]; self.width]);
         while let Some(row) = rows.next(&mut chunk, text.len(), context) {
             let trimmed = String::from_utf8_lossy(chunk.value(row, self.column));

@@ -8,16 +8,16 @@ use fanfold_values::{Expr, Inputs, Span};
 use crate::operator::Context;
 
 /// Once a step has added so many bytes to a chunk, it leaves the other rows for later.
-const GROWTH: usize = 4 << 20;
+const MOST_ADDED_BYTES: usize = 4 << 20;
 
 /// A chunk's rows while one step works on them.
-pub struct Rows<'a> {
+pub struct RowCursor<'a> {
     /// How many the step has come to, in all its chunks.
     seen: &'a mut u64,
     pub is_dropped: Vec<bool>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowCursor<'a> {
     pub fn new(seen: &'a mut u64) -> Self {
         Self { seen, is_dropped: Vec::new() }
     }
@@ -25,7 +25,7 @@ impl<'a> Rows<'a> {
     /// The next row to work on. `added` is the bytes that those before have made.
     pub fn next(&mut self, chunk: &mut Chunk, added: usize, context: &mut Context) -> Option<usize> {
         let row = self.is_dropped.len();
-        if row == chunk.len() || added > GROWTH {
+        if row == chunk.len() || added > MOST_ADDED_BYTES {
             *context.left_over = chunk.split_off(row);
             return None;
         }
@@ -61,14 +61,15 @@ pub fn evaluate(
     exprs: &[&Expr],
     name: Option<&str>,
     chunk: &mut Chunk,
-    rows: &mut Rows,
+    rows: &mut RowCursor,
     context: &mut Context,
 ) -> Vec<Vec<Span>> {
     let (base, mut text, mut columns) = (chunk.text.len(), Vec::new(), vec![Vec::new(); exprs.len()]);
     let mut worked_out: Vec<_> = exprs.iter().zip(&mut columns).filter(|(expr, _)| expr.as_slot().is_none()).collect();
     while let Some(row) = rows.next(chunk, text.len(), context) {
-        let slots = |column| chunk.value(row, column);
-        let (inputs, most, mut is_emptied) = (Inputs::new(&slots, *rows.seen), text.len() + limits::ROW_BYTES, false);
+        let value_at = |column| chunk.value(row, column);
+        let (inputs, most, mut is_emptied) =
+            (Inputs::new(&value_at, *rows.seen), text.len() + limits::ROW_BYTES, false);
         for (expr, column) in &mut worked_out {
             let start = text.len();
             match (!rows.is_dropped[row]).then(|| expr.evaluate(&inputs)) {

@@ -11,15 +11,15 @@ use crate::operator::Pull;
 const RUN_BYTES: usize = 8 << 20;
 const BLOCK_BYTES: usize = 64 << 10;
 /// An entry is two lengths, the key and the row.
-const LENGTHS: usize = 8;
+const HEADER_BYTES: usize = 8;
 /// The bytes of a key that are compared as a number, with room beside them for an entry's place.
-const PREFIX: usize = 12;
+const PREFIX_BYTES: usize = 12;
 
 #[inline]
 fn entry_at(bytes: &[u8], at: usize) -> Option<Entry<'_>> {
     let lengths = u64::from_le_bytes(*bytes[at..].first_chunk()?);
     let (key, row) = (lengths as u32 as usize, (lengths >> 32) as usize);
-    Some(Entry { whole: &bytes[at..at + LENGTHS + key + row], key })
+    Some(Entry { whole: &bytes[at..at + HEADER_BYTES + key + row], key })
 }
 
 #[derive(Clone, Copy)]
@@ -31,12 +31,12 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     #[inline]
     pub fn key(self) -> &'a [u8] {
-        &self.whole[LENGTHS..][..self.key]
+        &self.whole[HEADER_BYTES..][..self.key]
     }
 
     #[inline]
     pub fn row(self) -> &'a [u8] {
-        &self.whole[LENGTHS + self.key..]
+        &self.whole[HEADER_BYTES + self.key..]
     }
 
     pub fn all_in(block: &'a [u8]) -> impl Iterator<Item = Self> {
@@ -48,7 +48,7 @@ impl<'a> Entry<'a> {
 #[inline]
 fn ranked(key: &[u8], place: u32) -> u128 {
     let mut bytes = [0; 16];
-    let len = key.len().min(PREFIX);
+    let len = key.len().min(PREFIX_BYTES);
     bytes[..len].copy_from_slice(&key[..len]);
     u128::from_be_bytes(bytes) | u128::from(place)
 }
@@ -94,7 +94,7 @@ impl Merge {
         let count = merge.runs.len();
         let mut winners = vec![0; count];
         for run in 0..count {
-            winners.push(merge.contender(run, scratch)?);
+            winners.push(merge.head(run, scratch)?);
         }
         merge.tree = vec![0; count];
         for node in (1..count).rev() {
@@ -106,18 +106,18 @@ impl Merge {
     }
 
     #[inline]
-    fn first_of(&self, contender: u128) -> Option<Entry<'_>> {
-        let (run, at) = &self.runs[contender as u32 as usize];
+    fn entry_of(&self, head: u128) -> Option<Entry<'_>> {
+        let (run, at) = &self.runs[head as u32 as usize];
         entry_at(&run.tail, *at)
     }
 
     #[inline]
-    fn contender(&mut self, number: usize, scratch: &mut Scratch) -> Result<u128, Diagnostic> {
+    fn head(&mut self, number: usize, scratch: &mut Scratch) -> Result<u128, Diagnostic> {
         let (run, at) = &mut self.runs[number];
         if *at == run.tail.len() {
             (run.tail, *at) = (run.blocks.pop_front().map_or(Ok(Vec::new()), |block| scratch.fetch(block))?, 0);
         }
-        Ok(ranked(entry_at(&run.tail, *at).map_or(&[u8::MAX; PREFIX], Entry::key), number as u32))
+        Ok(ranked(entry_at(&run.tail, *at).map_or(&[u8::MAX; PREFIX_BYTES], Entry::key), number as u32))
     }
 
     #[inline]
@@ -125,8 +125,8 @@ impl Merge {
         if (one ^ other) >> 32 != 0 {
             return one < other;
         }
-        match (self.first_of(one), self.first_of(other)) {
-            (Some(first), Some(_)) if first.key <= PREFIX => one < other,
+        match (self.entry_of(one), self.entry_of(other)) {
+            (Some(first), Some(_)) if first.key <= PREFIX_BYTES => one < other,
             (Some(first), Some(second)) => (first.key(), one) < (second.key(), other),
             (first, _) => first.is_some(),
         }
@@ -134,14 +134,14 @@ impl Merge {
 
     #[inline]
     fn peek(&self) -> Option<Entry<'_>> {
-        self.first_of(*self.tree.first()?)
+        self.entry_of(*self.tree.first()?)
     }
 
     #[inline]
     fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let number = self.tree[0] as u32 as usize;
         self.runs[number].1 += self.peek().map_or(0, |entry| entry.whole.len());
-        let (mut winner, mut node) = (self.contender(number, scratch)?, (self.runs.len() + number) / 2);
+        let (mut winner, mut node) = (self.head(number, scratch)?, (self.runs.len() + number) / 2);
         while node > 0 {
             let other = self.tree[node];
             (winner, self.tree[node]) = if self.precedes(other, winner) { (other, winner) } else { (winner, other) };
@@ -184,12 +184,12 @@ impl Sorter {
         write_row: impl FnOnce(&mut Vec<u8>),
     ) -> Result<(), Diagnostic> {
         let at = self.unsorted.len();
-        self.unsorted.extend_from_slice(&[0; LENGTHS]);
+        self.unsorted.extend_from_slice(&[0; HEADER_BYTES]);
         self.unsorted.extend_from_slice(key);
         write_row(&mut self.unsorted);
         let len = self.unsorted.len() - at;
-        let lengths = ((len - LENGTHS - key.len()) as u64) << 32 | key.len() as u64;
-        self.unsorted[at..][..LENGTHS].copy_from_slice(&lengths.to_le_bytes());
+        let lengths = ((len - HEADER_BYTES - key.len()) as u64) << 32 | key.len() as u64;
+        self.unsorted[at..][..HEADER_BYTES].copy_from_slice(&lengths.to_le_bytes());
         self.ranks.push(ranked(key, at as u32));
         self.longest_entry = self.longest_entry.max(len);
         let size = self.unsorted.len() + self.ranks.len() * size_of::<u128>();
@@ -199,14 +199,14 @@ impl Sorter {
     /// Sorts by the keys' first bytes, then each stretch that ties by the next.
     fn sort(&mut self) {
         let key = |rank: u128| entry_at(&self.unsorted, rank as u32 as usize).map_or(&[][..], Entry::key);
-        let mut stretches = vec![(0..self.ranks.len(), PREFIX)];
+        let mut stretches = vec![(0..self.ranks.len(), PREFIX_BYTES)];
         while let Some((stretch, compared)) = stretches.pop() {
             let (mut start, ranks) = (stretch.start, &mut self.ranks[stretch]);
             ranks.sort_unstable();
             for tied in ranks.chunk_by_mut(|one, other| (one ^ other) >> 32 == 0) {
                 if tied.len() > 1 && key(tied[0]).len() > compared {
                     tied.iter_mut().for_each(|rank| *rank = ranked(&key(*rank)[compared..], *rank as u32));
-                    stretches.push((start..start + tied.len(), compared + PREFIX));
+                    stretches.push((start..start + tied.len(), compared + PREFIX_BYTES));
                 }
                 start += tied.len();
             }

@@ -4,7 +4,7 @@ use fanfold_core::Chunk;
 use fanfold_protocol::Matches;
 
 use super::sides::Sides;
-use crate::key_table::{KeyTable, Strings};
+use crate::key_table::{ByteStrings, KeyTable};
 use crate::operator::Pull;
 
 /// The right rows with one key.
@@ -19,7 +19,7 @@ struct Group {
 pub struct InMemory {
     keys: KeyTable,
     groups: Vec<Group>,
-    rows: Strings,
+    rows: ByteStrings,
     /// For each row: its group, unless its key is null, and the next row of that.
     links: Vec<(Option<u32>, Option<u32>)>,
     left: Chunk,
@@ -94,7 +94,7 @@ impl InMemory {
     /// Moves to the next left row, and says whether it has a match.
     fn look_up(&mut self, sides: &mut Sides, matches: &mut Matches) -> bool {
         self.next_left += 1;
-        let Some(group) = sides.left_key.whole(&self.left, self.next_left - 1).and_then(|key| self.keys.find(key))
+        let Some(group) = sides.left_key.non_null(&self.left, self.next_left - 1).and_then(|key| self.keys.find(key))
         else {
             return false;
         };

@@ -16,7 +16,7 @@ use in_memory::InMemory;
 use near_matches::NearMatches;
 use sorted::Sorted;
 
-enum Way {
+enum Strategy {
     InMemory(Box<InMemory>),
     /// The right side has outgrown its room.
     Sorted(Box<Sorted>),
@@ -27,7 +27,7 @@ pub struct Join {
     /// The right side's columns, in the order in which they are packed.
     packed: Vec<usize>,
     room: usize,
-    way: Way,
+    strategy: Strategy,
     near_matches: NearMatches,
 }
 
@@ -38,7 +38,7 @@ impl Join {
             packed.push(std::mem::replace(&mut part.column, packed.len()));
         }
         let near_matches = NearMatches::new([sides.left_key.clone(), sides.right_key.clone()], packed.len());
-        Self { sides, packed, room, way: Way::InMemory(Box::default()), near_matches }
+        Self { sides, packed, room, strategy: Strategy::InMemory(Box::default()), near_matches }
     }
 }
 
@@ -52,21 +52,21 @@ impl Operator for Join {
             row.clear();
             chunk.pack(number, &mut row);
             let mut key = std::mem::take(&mut self.sides.right_key);
-            match &mut self.way {
-                Way::InMemory(table) => table.add_right(key.whole(&chunk, number), &row),
-                Way::Sorted(sorted) => {
-                    sorted.add_right(key.whole(&chunk, number), &row, &self.sides, context.scratch)?
+            match &mut self.strategy {
+                Strategy::InMemory(table) => table.add_right(key.non_null(&chunk, number), &row),
+                Strategy::Sorted(sorted) => {
+                    sorted.add_right(key.non_null(&chunk, number), &row, &self.sides, context.scratch)?
                 }
             }
             self.sides.right_key = key;
-            if let Way::InMemory(table) = &self.way
+            if let Strategy::InMemory(table) = &self.strategy
                 && table.size() > self.room / 2
             {
                 let mut sorted = Sorted::new(self.room);
                 table
                     .right_rows()
                     .try_for_each(|(key, row)| sorted.add_right(key, row, &self.sides, context.scratch))?;
-                self.way = Way::Sorted(Box::new(sorted));
+                self.strategy = Strategy::Sorted(Box::new(sorted));
             }
         }
         Ok(())
@@ -75,19 +75,19 @@ impl Operator for Join {
     fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         context.count.matches.get_or_insert_default().left += chunk.len() as u64;
         self.near_matches.add_left(&chunk);
-        match &mut self.way {
-            Way::InMemory(table) => table.take_left(chunk),
-            Way::Sorted(sorted) => sorted.add_left(&chunk, &mut self.sides, context.scratch)?,
+        match &mut self.strategy {
+            Strategy::InMemory(table) => table.take_left(chunk),
+            Strategy::Sorted(sorted) => sorted.add_left(&chunk, &mut self.sides, context.scratch)?,
         }
         Ok(None)
     }
 
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         let matches = context.count.matches.get_or_insert_default();
-        let pull = match &mut self.way {
-            Way::InMemory(table) => table.pull(has_ended, &mut self.sides, matches),
-            Way::Sorted(sorted) if has_ended => sorted.pull(&self.sides, matches, context.scratch)?,
-            Way::Sorted(_) => Pull::Nothing,
+        let pull = match &mut self.strategy {
+            Strategy::InMemory(table) => table.pull(has_ended, &mut self.sides, matches),
+            Strategy::Sorted(sorted) if has_ended => sorted.pull(&self.sides, matches, context.scratch)?,
+            Strategy::Sorted(_) => Pull::Nothing,
         };
         if has_ended {
             context.count.near_match = self.near_matches.found.clone().filter(|_| matches.left_matched < matches.left);

@@ -50,7 +50,7 @@ impl NearMatches {
 
     pub fn add_right(&mut self, chunk: &Chunk) {
         for row in self.rows(1, chunk) {
-            let key = self.keys[1].whole(chunk, row);
+            let key = self.keys[1].non_null(chunk, row);
             let Some(key) = key.filter(|key| self.known.size() < BYTES && self.known.find(key).is_none()) else {
                 continue;
             };
@@ -68,7 +68,7 @@ impl NearMatches {
 
     pub fn add_left(&mut self, chunk: &Chunk) {
         for row in self.rows(0, chunk) {
-            let is_unmatched = self.keys[0].whole(chunk, row).is_some_and(|key| self.known.find(key).is_none());
+            let is_unmatched = self.keys[0].non_null(chunk, row).is_some_and(|key| self.known.find(key).is_none());
             let Some(near) = self.known_loosely.find(self.loosest[0].of(chunk, row)).filter(|_| is_unmatched) else {
                 continue;
             };

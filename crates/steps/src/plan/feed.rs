@@ -31,24 +31,25 @@ pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic>
         let is_trimmed = |field: &&Field| {
             field.length().is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
         };
-        let twin = |field: &Field| Field {
+        let untrimmed = |field: &Field| Field {
             name: format!("{}{}", field.name, Column::HIDDEN),
             trim: false,
             notation: Notation { pad: None, ..field.notation.clone() },
             ..field.clone()
         };
-        let twins: Vec<Field> =
-            record.fields.iter().filter(is_trimmed).filter(|field| is_split(field)).map(twin).collect();
-        record.fields.extend(twins);
+        let copies: Vec<Field> =
+            record.fields.iter().filter(is_trimmed).filter(|field| is_split(field)).map(untrimmed).collect();
+        record.fields.extend(copies);
     });
-    let is_one_line = |kind: &mapping::Kind| {
-        kind.record.lines == 1
-            && kind.record.occurs.is_none()
-            && kind.record.children.iter().all(|child| child.role != Role::Part)
+    let is_one_line = |record_type: &mapping::Kind| {
+        record_type.record.lines == 1
+            && record_type.record.occurs.is_none()
+            && record_type.record.children.iter().all(|child| child.role != Role::Part)
     };
     if keeps_records && table.is_none() {
         return Err(needs_layout("the steps make several tables"));
-    } else if keeps_records && !mapping.kinds().iter().filter(|kind| kind.record.table_name() == table).all(is_one_line)
+    } else if keeps_records
+        && !mapping.kinds().iter().filter(|record_type| record_type.record.table_name() == table).all(is_one_line)
     {
         return Err(needs_layout("the table's rows are not one line each"));
     }

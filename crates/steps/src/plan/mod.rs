@@ -18,7 +18,7 @@ pub use feed::Feed;
 use crate::operator::Operator;
 use feed::{feed, needs_layout};
 use hidden_columns::{PACKED, RECORDS};
-use operators::Plan;
+use operators::Planner;
 
 pub struct Stage {
     pub operator: Box<dyn Operator>,
@@ -118,11 +118,11 @@ impl Branches {
                 (table.clone(), table.columns.into_iter().chain(records).collect(), None)
             }
         };
-        let mut plan = Plan { mapping, table: &table, columns, room };
+        let mut planner = Planner { mapping, table: &table, columns, room };
         let (mut stages, mut rights, mut own_pivot) = (Vec::new(), Vec::new(), None);
         for (place, step) in mapping.steps_of(name).iter().enumerate() {
             let in_step = |what: Diagnostic| what.in_step(place + 1, step.name());
-            let (columns, mut right) = (plan.columns.clone(), Vec::new());
+            let (columns, mut right) = (planner.columns.clone(), Vec::new());
             match step {
                 Step::Join(join) => {
                     let side = self.right_side(join, room).map_err(|error| in_step(error.within("its mapping")))?;
@@ -134,13 +134,13 @@ impl Branches {
             }
             let count = StepCount { step: step.name().into(), ..StepCount::default() };
             stages.push(Stage {
-                operator: plan.operator(step, &right).map_err(in_step)?,
+                operator: planner.operator(step, &right).map_err(in_step)?,
                 columns,
                 left_over: None,
                 count,
             });
         }
-        let (columns, own) = (plan.columns, self.all.len());
+        let (columns, own) = (planner.columns, self.all.len());
         rights.into_iter().for_each(|(side, stage)| self.all[side].end = Some(End::Join(own, stage)));
         pivot = own_pivot.map(|stage| (own, stage)).or(pivot);
         let is_shown = |column: &usize| !columns[*column].is_hidden() || columns[*column].name == PACKED;

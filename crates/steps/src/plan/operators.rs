@@ -17,7 +17,7 @@ use crate::row_by_row::{Compute, Filter, Select, Split};
 use crate::sort::Sort;
 use crate::split_rows::SplitRows;
 
-pub struct Plan<'a> {
+pub struct Planner<'a> {
     pub mapping: &'a Mapping,
     /// As it is read.
     pub table: &'a Table,
@@ -33,7 +33,7 @@ pub fn places(columns: &[Column], names: &[String]) -> Result<Vec<usize>, String
     }
 }
 
-impl Plan<'_> {
+impl Planner<'_> {
     fn visible(&self) -> impl Iterator<Item = usize> {
         (0..self.columns.len()).filter(|&column| !self.columns[column].is_hidden())
     }
@@ -53,7 +53,8 @@ impl Plan<'_> {
     /// `right` has the columns of a join's right side.
     pub fn operator(&mut self, step: &Step, right: &[Column]) -> Result<Box<dyn Operator>, Diagnostic> {
         let follows_pivot = self.place(PACKED).is_some();
-        self.made(step, right).map_err(|why| if follows_pivot { why.with_repair(Repair::ListColumns) } else { why })
+        self.build_operator(step, right)
+            .map_err(|why| if follows_pivot { why.with_repair(Repair::ListColumns) } else { why })
     }
 
     /// For a step that gives several rows of one.
@@ -61,7 +62,7 @@ impl Plan<'_> {
         self.columns = self.columns.iter().map(Column::repeated).collect();
     }
 
-    fn made(&mut self, step: &Step, right: &[Column]) -> Result<Box<dyn Operator>, Diagnostic> {
+    fn build_operator(&mut self, step: &Step, right: &[Column]) -> Result<Box<dyn Operator>, Diagnostic> {
         Ok(match step {
             Step::Filter(text) => {
                 let test = Expr::compile(text, &mut self.columns.as_slice())?;
@@ -92,7 +93,7 @@ impl Plan<'_> {
                 if self.columns[column].column_type != FieldType::Text {
                     return Err(format!("\"{}\" must be text to hold a list", split.field).into());
                 }
-                // Neither the records as they were read nor the column's untrimmed twin hold one item.
+                // Neither the records as they were read nor the column's untrimmed copy hold one item.
                 let stale = [RECORDS.to_owned(), format!("{}{}", self.columns[column].name, Column::HIDDEN)];
                 self.columns
                     .iter_mut()
@@ -136,7 +137,7 @@ impl Plan<'_> {
             .filter(|_| is_in_records)
             .map(|records| Ok::<_, String>((records, self.patch(&column, place)?)));
         let patch = patch.transpose()?;
-        // Its untrimmed twin no longer is one.
+        // Its untrimmed copy no longer is one.
         if let Some(twin) = self.place(&format!("{name}{}", Column::HIDDEN)) {
             self.columns[twin].name.push(Column::HIDDEN);
         }
@@ -145,10 +146,13 @@ impl Plan<'_> {
     }
 
     fn patch(&self, column: &Column, place: usize) -> Result<Patch, String> {
-        let kinds = self.mapping.kinds();
-        let mut feeders = kinds.iter().filter(|kind| kind.record.table_name() == Some(&self.table.name));
-        let record =
-            feeders.next().filter(|_| feeders.next().is_none() && place < self.columns.len()).map(|kind| kind.record);
+        let record_types = self.mapping.kinds();
+        let mut feeders =
+            record_types.iter().filter(|record_type| record_type.record.table_name() == Some(&self.table.name));
+        let record = feeders
+            .next()
+            .filter(|_| feeders.next().is_none() && place < self.columns.len())
+            .map(|record_type| record_type.record);
         let is_its_own =
             |field: &&Field| field.name == column.name && field.length().is_some() && field.extract.is_none();
         let field = record.filter(|record| !record.shrinks()).and_then(|record| record.fields.iter().find(is_its_own));

@@ -6,7 +6,7 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Aggregation, Column, Expr, Meaning, column_named};
 
 use super::hidden_columns::PACKED;
-use super::operators::{Plan, places};
+use super::operators::{Planner, places};
 use crate::aggregate::Aggregate;
 use crate::compare::{Compare, Compared, Settings};
 use crate::key::Key;
@@ -24,7 +24,7 @@ fn wrong_type(column: &Column, wanted: &str) -> Diagnostic {
     format!("\"{}\" is {}, but {wanted} is needed; set its type", column.name, column.column_type.name()).into()
 }
 
-impl Plan<'_> {
+impl Planner<'_> {
     pub fn pivot(&mut self, pivot: &mapping::Pivot) -> Result<Pivot, Diagnostic> {
         let by = places(&self.columns, &pivot.by)?;
         let source = self.columns[column_named(&self.columns, &pivot.across)?].clone();
@@ -58,7 +58,7 @@ impl Plan<'_> {
             values: ValueList::new(&source.name, across.value_type()),
             listed: pivot.columns.clone(),
             has_total: pivot.total.is_some(),
-            laying: Default::default(),
+            spreading: Default::default(),
             across,
             row_key,
         })
