@@ -11,7 +11,8 @@ use crate::operator::{Context, Operator, Pull};
 use crate::row_cursor::{RowCursor, evaluate};
 use crate::sorter::Sorter;
 
-const ROWS_AT_A_TIME: usize = 20_000;
+/// In one pull. A turn gathers a row or gives a group.
+const TURNS_AT_A_TIME: usize = 20_000;
 
 pub struct Aggregate {
     aggregation: Aggregation,
@@ -23,7 +24,9 @@ pub struct Aggregate {
     /// Those of each group in turn.
     accumulators: Vec<Accumulator>,
     first_rows: Vec<Origin>,
+    /// The bytes of the values that accumulators hold, as those of `min` and `first` do.
     bytes_chosen: usize,
+    /// The rows of the groups that came when memory was full.
     later: Sorter,
     /// After the last row: the groups in memory that are yet to be given, the first last.
     pending: Option<Vec<usize>>,
@@ -128,7 +131,8 @@ impl Aggregate {
 impl Operator for Aggregate {
     fn push(&mut self, mut chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
         let (operands, rows) = self.operands(&mut chunk, context);
-        self.add(&chunk, &operands, &rows, context).map(|()| None)
+        self.add(&chunk, &operands, &rows, context)?;
+        Ok(None)
     }
 
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
@@ -141,7 +145,7 @@ impl Operator for Aggregate {
         let (mut chunk, width) = (Chunk::new(self.names.len()), self.width());
         let mut pending = self.pending.take().unwrap_or_else(|| self.in_key_order());
         let mut has_more = true;
-        for _ in 0..ROWS_AT_A_TIME {
+        for _ in 0..TURNS_AT_A_TIME {
             let next = self.later.peek();
             if let Some((_, origin, group)) = self.open.take_if(|(key, ..)| next.is_none_or(|next| next.key() != key)) {
                 self.give(origin, &group, &mut chunk, context);
@@ -161,10 +165,6 @@ impl Operator for Aggregate {
             }
         }
         self.pending = Some(pending);
-        Ok(match (chunk.is_empty(), has_more) {
-            (false, _) => Pull::Chunk(chunk),
-            (true, true) => Pull::Working,
-            (true, false) => Pull::Nothing,
-        })
+        Ok(Pull::of(chunk, has_more))
     }
 }

@@ -34,6 +34,6 @@ impl Operator for Carry {
         }
         chunk.text.append(&mut text);
         chunk.columns.push(column);
-        rows.keep_good(chunk)
+        Ok(Some(rows.keep_good(chunk)))
     }
 }

@@ -6,11 +6,9 @@ use fanfold_protocol::{Changes, Code, Diagnostic};
 use fanfold_values::{Column, Expr, Inputs};
 
 use crate::key::{Key, KeyPart};
-use crate::operator::{Context, Operator, Pull};
+use crate::operator::{Context, Operator, Pull, ROWS_AT_A_TIME};
 use crate::sorter::Sorter;
 use crate::value_list::ValueList;
-
-const ROWS_AT_A_TIME: usize = 10_000;
 
 pub struct Compared {
     pub place: usize,
@@ -20,7 +18,9 @@ pub struct Compared {
 }
 
 pub struct Settings {
-    pub period: (usize, Column),
+    /// The column that names the period, and its place.
+    pub period: Column,
+    pub period_place: usize,
     pub between: Option<[String; 2]>,
     pub key: Key,
     /// The keys, and the other columns that come from either row.
@@ -37,18 +37,27 @@ pub struct Compare {
     sorter: Sorter,
     /// After the last row: the places of the two periods.
     chosen: Option<[usize; 2]>,
-    /// The key in hand, and its packed row in each of them.
-    open: (Vec<u8>, [Option<Vec<u8>>; 2]),
+    /// The key in hand, and its packed row in each of the two periods.
+    open_key: Vec<u8>,
+    open_rows: [Option<Vec<u8>>; 2],
 }
 
 impl Compare {
     pub fn new(settings: Settings, room: usize) -> Self {
-        let periods = ValueList::new(&settings.period.1.name, settings.period.1.column_type);
-        Self { settings, periods, files: Vec::new(), sorter: Sorter::new(room), chosen: None, open: Default::default() }
+        let periods = ValueList::new(&settings.period.name, settings.period.column_type);
+        Self {
+            settings,
+            periods,
+            files: Vec::new(),
+            sorter: Sorter::new(room),
+            chosen: None,
+            open_key: Vec::new(),
+            open_rows: [None, None],
+        }
     }
 
     fn choose(&self, context: &mut Context) -> Result<[usize; 2], Diagnostic> {
-        let (Column { name: column, column_type, .. }, names) = (&self.settings.period.1, &self.periods.names);
+        let (Column { name: column, column_type, .. }, names) = (&self.settings.period, &self.periods.names);
         let mut order = self.periods.sorted();
         // A name such as December says nothing of its place in time, so its file's place must.
         let dates: Option<Vec<_>> = names.iter().map(|name| mapping::Compare::date_in(name)).collect();
@@ -81,8 +90,9 @@ impl Compare {
         Ok(chosen)
     }
 
+    /// Gives the row for the key in hand, if either period has one.
     fn close(&mut self, chunk: &mut Chunk, context: &mut Context) {
-        let rows = std::mem::take(&mut self.open.1);
+        let rows = std::mem::take(&mut self.open_rows);
         let Some(latest) = rows.iter().flatten().next_back() else { return };
         let [before, after] = rows.each_ref().map(|row| Vec::from_iter(row.iter().flat_map(|row| packed_values(row))));
         let (mut values, mut changed) = (Vec::new(), Vec::new());
@@ -98,7 +108,9 @@ impl Compare {
                 Some(Err(why)) => return context.reject(Origin::of(latest), Some(&column.name), why, String::new()),
                 None => !are_equal(both, column.column_type),
             };
-            changed.extend(differs.then_some(column.name.as_str()));
+            if differs {
+                changed.push(column.name.as_str());
+            }
         }
         let changes = context.count.changes.get_or_insert_default();
         let (count, change) = match rows {
@@ -109,7 +121,9 @@ impl Compare {
         };
         *count += 1;
         let changed = if change == "changed" { changed.join(", ") } else { String::new() };
-        values.extend((self.settings.compared.len() > 1).then(|| changed.into_bytes()));
+        if self.settings.compared.len() > 1 {
+            values.push(changed.into_bytes());
+        }
         let shown = self.settings.shown.iter().map(|&place| after.get(place).unwrap_or_else(|| &before[place]));
         chunk.push(
             Origin::of(latest),
@@ -129,13 +143,13 @@ fn are_equal(values: [&[u8]; 2], value_type: FieldType) -> bool {
 
 impl Operator for Compare {
     fn push(&mut self, chunk: Chunk, context: &mut Context) -> Result<Option<Chunk>, Diagnostic> {
-        let (place, column) = &self.settings.period;
+        let (place, column) = (self.settings.period_place, &self.settings.period);
         for (row, origin) in chunk.origins.iter().enumerate() {
-            if chunk.value(row, *place).is_empty() {
+            if chunk.value(row, place).is_empty() {
                 context.reject_row(&chunk, row, Some(&column.name), "it is empty, so the row is of no period.".into());
                 continue;
             }
-            let period = self.periods.place(chunk.value(row, *place), context)?;
+            let period = self.periods.place(chunk.value(row, place), context)?;
             self.files.resize(self.periods.names.len(), origin.file);
             self.files[period] = self.files[period].min(origin.file);
             self.sorter.add(self.settings.key.of(&chunk, row), context.scratch, |out| chunk.pack(row, out))?;
@@ -146,22 +160,25 @@ impl Operator for Compare {
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         if !has_ended {
             return Ok(Pull::Nothing);
-        } else if !self.sorter.prepare(context.scratch)? {
+        }
+        if !self.sorter.prepare(context.scratch)? {
             return Ok(Pull::Working);
         }
-        let chosen =
-            self.chosen.map_or_else(|| self.choose(context).map_err(|why| why.with_code(Code::NoPeriods)), Ok)?;
+        let chosen = match self.chosen {
+            Some(chosen) => chosen,
+            None => self.choose(context).map_err(|why| why.with_code(Code::NoPeriods))?,
+        };
         self.chosen = Some(chosen);
         let mut chunk = Chunk::new(self.settings.width);
         for _ in 0..ROWS_AT_A_TIME {
-            if self.sorter.peek().is_none_or(|entry| entry.key() != self.open.0) {
+            if self.sorter.peek().is_none_or(|entry| entry.key() != self.open_key) {
                 self.close(&mut chunk, context);
             }
             let Some(entry) = self.sorter.peek().filter(|_| !chunk.is_full()) else { break };
-            entry.key().clone_into(&mut self.open.0);
-            let value = packed_values(entry.row()).nth(self.settings.period.0).unwrap_or_default();
+            entry.key().clone_into(&mut self.open_key);
+            let value = packed_values(entry.row()).nth(self.settings.period_place).unwrap_or_default();
             let period = self.periods.place(value, context)?;
-            match chosen.iter().position(|other| *other == period).map(|side| &mut self.open.1[side]) {
+            match chosen.iter().position(|other| *other == period).map(|side| &mut self.open_rows[side]) {
                 Some(Some(first)) => {
                     let Origin { file, line, .. } = Origin::of(first);
                     let other = context.files.get(file as usize).filter(|_| file != Origin::of(entry.row()).file);
@@ -176,11 +193,7 @@ impl Operator for Compare {
             }
             self.sorter.advance(context.scratch)?;
         }
-        let is_done = self.sorter.peek().is_none() && self.open.1 == [None, None];
-        Ok(match (chunk.is_empty(), is_done) {
-            (false, _) => Pull::Chunk(chunk),
-            (true, false) => Pull::Working,
-            (true, true) => Pull::Nothing,
-        })
+        let is_done = self.sorter.peek().is_none() && self.open_rows == [None, None];
+        Ok(Pull::of(chunk, !is_done))
     }
 }

@@ -6,10 +6,8 @@ use fanfold_protocol::Diagnostic;
 
 use crate::key::Key;
 use crate::key_table::KeyTable;
-use crate::operator::{Context, Operator, Pull};
+use crate::operator::{Context, Operator, Pull, ROWS_AT_A_TIME};
 use crate::sorter::Sorter;
-
-const ROWS_AT_A_TIME: usize = 10_000;
 
 pub struct Distinct {
     key: Key,
@@ -65,7 +63,7 @@ impl Operator for Distinct {
             };
             if entry.key() != self.last_key {
                 entry.key().clone_into(&mut self.last_key);
-                let (number, row) = entry.row().split_at(size_of::<u64>());
+                let (number, row) = entry.numbered_row();
                 self.by_number.add(number, context.scratch, |out| out.extend_from_slice(row))?;
             }
             self.by_key.advance(context.scratch)?;

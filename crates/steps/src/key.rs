@@ -6,7 +6,12 @@ use fanfold_values::{Column, Value, shortest_moment};
 
 /// No value's bytes start with it, either way up.
 const NULL: u8 = 0xFF;
+/// An exact zero, which lies between the negative numbers and the positive. It also starts each float.
 const ZERO: u8 = 0x80;
+/// A positive number starts with this plus the place of its first digit, which keeps it between `ZERO` and `NULL`.
+const POSITIVE: i32 = 0xC0;
+const FURTHEST_PLACE: i32 = 0x3E;
+const SIGN_BIT: u64 = 1 << 63;
 
 #[derive(Clone, Debug)]
 pub struct KeyPart {
@@ -77,7 +82,8 @@ impl KeyPart {
             FieldType::Float => {
                 let bits = Value::read(FieldType::Float, value).as_float().to_bits();
                 out.push(ZERO);
-                out.extend((if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }).to_be_bytes());
+                let ordered = if bits & SIGN_BIT != 0 { !bits } else { bits | SIGN_BIT };
+                out.extend(ordered.to_be_bytes());
             }
             FieldType::Time | FieldType::Datetime => encode_text(shortest_moment(value), out),
             _ => encode_text(value, out),
@@ -109,13 +115,14 @@ fn encode_exact(value: &[u8], out: &mut Vec<u8>) {
     };
     let (start, point) = (out.len(), magnitude.iter().position(|&byte| byte == b'.').unwrap_or(magnitude.len()));
     let place = point as i32 - first as i32 + i32::from(first > point);
-    out.push((0xC0 + place.clamp(-0x3E, 0x3E)) as u8);
+    out.push((POSITIVE + place.clamp(-FURTHEST_PLACE, FURTHEST_PLACE)) as u8);
     let mut digits = magnitude[first..=last].iter().filter(|&&byte| byte != b'.').map(|digit| digit - b'0');
     while let Some(tens) = digits.next() {
         out.push(1 + tens * 10 + digits.next().unwrap_or(0));
     }
     out.push(0);
-    if magnitude.len() < value.len() {
+    let is_negative = magnitude.len() < value.len();
+    if is_negative {
         invert(&mut out[start..]);
     }
 }

@@ -4,10 +4,28 @@ use fanfold_core::{Chunk, Origin, Scratch};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind, Reject, StepCount};
 use fanfold_values::Column;
 
+/// The rows that a step goes through in one pull, so that the job soon gets control back.
+pub const ROWS_AT_A_TIME: usize = 10_000;
+
 pub enum Pull {
     Chunk(Chunk),
+    /// No rows yet, but there is more to do.
     Working,
+    /// There is nothing to do until the step is given rows, or told that there are no more.
     Nothing,
+}
+
+impl Pull {
+    /// The chunk if it has rows, and otherwise whether to pull again.
+    pub fn of(chunk: Chunk, has_more: bool) -> Self {
+        if !chunk.is_empty() {
+            Self::Chunk(chunk)
+        } else if has_more {
+            Self::Working
+        } else {
+            Self::Nothing
+        }
+    }
 }
 
 pub trait Operator {

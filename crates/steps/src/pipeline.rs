@@ -136,6 +136,7 @@ impl Pipeline {
         self.has_all_rows
     }
 
+    /// Does a bounded piece of work, and says what the caller must do next.
     pub fn advance(&mut self, scratch: &mut Scratch) -> Result<Flow, Diagnostic> {
         // The last first, so that no branch is given rows while it has some to pass on.
         for place in (0..self.feeds[self.current].branches.len()).rev() {
@@ -145,10 +146,12 @@ impl Pipeline {
         }
         if !self.has_all_rows {
             return Ok(Flow::Hungry);
-        } else if self.current + 1 < self.feeds.len() {
+        }
+        if self.current + 1 < self.feeds.len() {
             (self.current, self.has_all_rows) = (self.current + 1, false);
             return Ok(Flow::Drained);
-        } else if std::mem::take(&mut self.awaits_columns) {
+        }
+        if std::mem::take(&mut self.awaits_columns) {
             return Ok(Flow::Columns);
         }
         self.release(scratch)
@@ -177,9 +180,11 @@ impl Pipeline {
         let own = &mut self.branches[branch];
         if let Some(chunk) = own.given.take() {
             return self.pass(branch, chunk, 0, scratch).map(Some);
-        } else if own.is_drained() {
+        }
+        if own.is_drained() {
             return Ok(None);
-        } else if own.ended == 0 && has_no_more {
+        }
+        if own.ended == 0 && has_no_more {
             own.ended = 1;
             return Ok(Some(Flow::Working));
         }
@@ -203,6 +208,7 @@ impl Pipeline {
         Ok(None)
     }
 
+    /// Pushes a chunk through a branch's stages from the `first` on, and then to wherever the branch leads.
     fn pass(
         &mut self,
         branch: usize,
@@ -227,7 +233,10 @@ impl Pipeline {
             }
             Some(End::Output(place)) => match &mut self.outputs[place].1 {
                 Some(waiting) => {
-                    (0..chunk.len()).try_for_each(|row| waiting.add(&[], scratch, |out| chunk.pack(row, out)))?
+                    // With equal keys, a sorter is a queue that can spill.
+                    for row in 0..chunk.len() {
+                        waiting.add(&[], scratch, |out| chunk.pack(row, out))?;
+                    }
                 }
                 None => return Ok(Flow::Chunk(place, chunk)),
             },

@@ -28,6 +28,7 @@ pub struct Pivot {
     pub spreading: Spreading,
 }
 
+/// How far the groups have been spread over the columns of their rows.
 #[derive(Default)]
 pub struct Spreading {
     /// The column of each of the values.
@@ -76,7 +77,9 @@ impl Pivot {
         let (own, cells) = (self.own_width(), self.listed.len().max(self.values.names.len()));
         let (groups, group) = (&self.spreading.groups, self.spreading.next);
         let key = self.row_key.of(groups, group).to_vec();
-        self.spreading.open.take_if(|row| row.key != key).into_iter().for_each(|row| self.give(row, chunk));
+        if let Some(finished) = self.spreading.open.take_if(|row| row.key != key) {
+            self.give(finished, chunk);
+        }
         let row = self.spreading.open.get_or_insert_with(|| {
             let mut values = Vec::from_iter((0..own).map(|column| groups.value(group, column).to_vec()));
             values.resize(own + cells + usize::from(self.has_total), Vec::new());
@@ -144,9 +147,7 @@ impl Operator for Pivot {
                         open: self.spreading.open.take(),
                     };
                 }
-                Pull::Nothing if self.spreading.open.is_some() => {
-                    self.spreading.open.take().into_iter().for_each(|row| self.give(row, &mut chunk));
-                }
+                Pull::Nothing if let Some(last) = self.spreading.open.take() => self.give(last, &mut chunk),
                 other => return Ok(other),
             }
         }

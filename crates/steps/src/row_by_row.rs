@@ -21,12 +21,12 @@ impl Operator for Filter {
             match self.test.evaluate(&inputs) {
                 Ok(value) => {
                     context.count.emptied += u64::from(inputs.has_emptied(&value));
-                    rows.is_dropped[row] = value.truth() != Some(true);
+                    rows.set_dropped(row, value.truth() != Some(true));
                 }
                 Err(why) => rows.reject(&chunk, row, None, why, context),
             }
         }
-        rows.keep_good(chunk)
+        Ok(Some(rows.keep_good(chunk)))
     }
 }
 
@@ -56,7 +56,7 @@ impl Operator for Compute {
             }
         }
         chunk.columns.splice(self.place..chunk.columns.len().min(self.place + 1), [values]);
-        rows.keep_good(chunk)
+        Ok(Some(rows.keep_good(chunk)))
     }
 }
 
@@ -91,7 +91,9 @@ impl Operator for Split {
             let outcome = self.splitter.split(&whole.unwrap_or(trimmed), |value| {
                 text.extend_from_slice(value);
                 let span = Span::new(base + text.len() - value.len()..base + text.len());
-                columns.next().into_iter().for_each(|column| column[row] = span);
+                if let Some(column) = columns.next() {
+                    column[row] = span;
+                }
             });
             if let Err(mut why) = outcome {
                 // They count within the value, and would mislead beside a line's number.
@@ -102,6 +104,6 @@ impl Operator for Split {
         chunk.text.append(&mut text);
         columns.iter_mut().for_each(|column| column.truncate(chunk.len()));
         chunk.columns.append(&mut columns);
-        rows.keep_good(chunk)
+        Ok(Some(rows.keep_good(chunk)))
     }
 }

@@ -14,7 +14,7 @@ const MOST_ADDED_BYTES: usize = 4 << 20;
 pub struct RowCursor<'a> {
     /// How many the step has come to, in all its chunks.
     seen: &'a mut u64,
-    pub is_dropped: Vec<bool>,
+    is_dropped: Vec<bool>,
 }
 
 impl<'a> RowCursor<'a> {
@@ -43,16 +43,21 @@ impl<'a> RowCursor<'a> {
         (0..self.is_dropped.len()).filter(|&row| !self.is_dropped[row])
     }
 
+    #[inline]
+    pub fn set_dropped(&mut self, row: usize, is_dropped: bool) {
+        self.is_dropped[row] = is_dropped;
+    }
+
     pub fn reject(&mut self, chunk: &Chunk, row: usize, field: Option<&str>, why: Diagnostic, context: &mut Context) {
         self.is_dropped[row] = true;
         context.reject_row(chunk, row, field, why);
     }
 
-    pub fn keep_good(self, mut chunk: Chunk) -> Result<Option<Chunk>, Diagnostic> {
+    pub fn keep_good(self, mut chunk: Chunk) -> Chunk {
         if self.is_dropped.contains(&true) {
             chunk.pick(&self.good().collect::<Vec<_>>());
         }
-        Ok(Some(chunk))
+        chunk
     }
 }
 

@@ -9,8 +9,11 @@ use crate::operator::Pull;
 
 /// A larger run would be sorted outside the processor's cache.
 const RUN_BYTES: usize = 8 << 20;
-const BLOCK_BYTES: usize = 64 << 10;
-/// An entry is two lengths, the key and the row.
+/// A merge holds one block of each run, so blocks shrink with the room, within these bounds.
+const LEAST_BLOCK_BYTES: usize = 64;
+const MOST_BLOCK_BYTES: usize = 64 << 10;
+const BLOCKS_IN_ROOM: usize = 512;
+/// An entry is a header with two lengths, then the key, then the row.
 const HEADER_BYTES: usize = 8;
 /// The bytes of a key that are compared as a number, with room beside them for an entry's place.
 const PREFIX_BYTES: usize = 12;
@@ -39,18 +42,35 @@ impl<'a> Entry<'a> {
         &self.whole[HEADER_BYTES + self.key..]
     }
 
+    /// For a row that was stored after its number: the number's bytes, which sort as it does, and the row.
+    #[inline]
+    pub fn numbered_row(self) -> (&'a [u8], &'a [u8]) {
+        self.row().split_at(size_of::<u64>())
+    }
+
     pub fn all_in(block: &'a [u8]) -> impl Iterator<Item = Self> {
         let mut at = 0;
         std::iter::from_fn(move || entry_at(block, at).inspect(|entry| at += entry.whole.len()))
     }
 }
 
+/// A rank: the first bytes of a key and, in the low 32 bits, a place that breaks ties.
 #[inline]
 fn ranked(key: &[u8], place: u32) -> u128 {
     let mut bytes = [0; 16];
     let len = key.len().min(PREFIX_BYTES);
     bytes[..len].copy_from_slice(&key[..len]);
     u128::from_be_bytes(bytes) | u128::from(place)
+}
+
+#[inline]
+fn place_of(rank: u128) -> usize {
+    rank as u32 as usize
+}
+
+#[inline]
+fn have_same_prefix(one: u128, other: u128) -> bool {
+    (one ^ other) >> u32::BITS == 0
 }
 
 /// Entries in order, in blocks that scratch keeps.
@@ -101,16 +121,19 @@ impl Merge {
             let (one, other) = (winners[2 * node], winners[2 * node + 1]);
             (winners[node], merge.tree[node]) = if merge.precedes(one, other) { (one, other) } else { (other, one) };
         }
-        merge.tree.first_mut().into_iter().for_each(|winner| *winner = winners[1]);
+        if let Some(winner) = merge.tree.first_mut() {
+            *winner = winners[1];
+        }
         Ok(merge)
     }
 
     #[inline]
     fn entry_of(&self, head: u128) -> Option<Entry<'_>> {
-        let (run, at) = &self.runs[head as u32 as usize];
+        let (run, at) = &self.runs[place_of(head)];
         entry_at(&run.tail, *at)
     }
 
+    /// The rank of a run's next entry. A run that has ended ranks last.
     #[inline]
     fn head(&mut self, number: usize, scratch: &mut Scratch) -> Result<u128, Diagnostic> {
         let (run, at) = &mut self.runs[number];
@@ -122,7 +145,7 @@ impl Merge {
 
     #[inline]
     fn precedes(&self, one: u128, other: u128) -> bool {
-        if (one ^ other) >> 32 != 0 {
+        if !have_same_prefix(one, other) {
             return one < other;
         }
         match (self.entry_of(one), self.entry_of(other)) {
@@ -139,7 +162,7 @@ impl Merge {
 
     #[inline]
     fn advance(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        let number = self.tree[0] as u32 as usize;
+        let number = place_of(self.tree[0]);
         self.runs[number].1 += self.peek().map_or(0, |entry| entry.whole.len());
         let (mut winner, mut node) = (self.head(number, scratch)?, (self.runs.len() + number) / 2);
         while node > 0 {
@@ -173,7 +196,7 @@ impl Sorter {
     }
 
     pub fn block_bytes(&self) -> usize {
-        (self.room / 512).clamp(64, BLOCK_BYTES)
+        (self.room / BLOCKS_IN_ROOM).clamp(LEAST_BLOCK_BYTES, MOST_BLOCK_BYTES)
     }
 
     #[inline]
@@ -198,12 +221,12 @@ impl Sorter {
 
     /// Sorts by the keys' first bytes, then each stretch that ties by the next.
     fn sort(&mut self) {
-        let key = |rank: u128| entry_at(&self.unsorted, rank as u32 as usize).map_or(&[][..], Entry::key);
+        let key = |rank: u128| entry_at(&self.unsorted, place_of(rank)).map_or(&[][..], Entry::key);
         let mut stretches = vec![(0..self.ranks.len(), PREFIX_BYTES)];
         while let Some((stretch, compared)) = stretches.pop() {
             let (mut start, ranks) = (stretch.start, &mut self.ranks[stretch]);
             ranks.sort_unstable();
-            for tied in ranks.chunk_by_mut(|one, other| (one ^ other) >> 32 == 0) {
+            for tied in ranks.chunk_by_mut(|one, other| have_same_prefix(*one, *other)) {
                 if tied.len() > 1 && key(tied[0]).len() > compared {
                     tied.iter_mut().for_each(|rank| *rank = ranked(&key(*rank)[compared..], *rank as u32));
                     stretches.push((start..start + tied.len(), compared + PREFIX_BYTES));
@@ -217,11 +240,13 @@ impl Sorter {
     fn make_run(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.sort();
         let (mut run, block_bytes) = (Run::default(), self.block_bytes());
-        for entry in self.ranks.drain(..).filter_map(|rank| entry_at(&self.unsorted, rank as u32 as usize)) {
+        for entry in self.ranks.drain(..).filter_map(|rank| entry_at(&self.unsorted, place_of(rank))) {
             run.push(entry, block_bytes, scratch)?;
         }
         self.unsorted.clear();
-        run.seal(scratch).map(|()| self.runs.push_back(run))
+        run.seal(scratch)?;
+        self.runs.push_back(run);
+        Ok(())
     }
 
     /// Does a piece of what must be done after the last row, and says whether the rows can be read.
@@ -230,21 +255,28 @@ impl Sorter {
         let most_runs = (self.room / block_bytes.max(self.longest_entry)).max(2);
         if self.is_ready {
             return Ok(true);
-        } else if !self.ranks.is_empty() {
+        }
+        if !self.ranks.is_empty() {
             self.make_run(scratch)?;
         } else if let Some(longer) = self.merged.last_mut().filter(|_| self.merge.peek().is_some()) {
-            while let Some(entry) = self.merge.peek().filter(|_| moved < RUN_BYTES) {
+            // Too many runs to merge at once: go on making a longer one of some.
+            while moved < RUN_BYTES
+                && let Some(entry) = self.merge.peek()
+            {
                 moved += entry.whole.len();
                 longer.push(entry, block_bytes, scratch)?;
                 self.merge.advance(scratch)?;
             }
             longer.seal(scratch)?;
         } else if self.runs.is_empty() && !self.merged.is_empty() {
+            // A pass is over, and the longer runs start the next.
             self.runs.extend(self.merged.drain(..));
         } else {
             (self.unsorted, self.ranks) = Default::default();
             self.is_ready = self.merged.is_empty() && self.runs.len() <= most_runs;
-            self.merged.extend((!self.is_ready).then(Run::default));
+            if !self.is_ready {
+                self.merged.push(Run::default());
+            }
             self.merge = Merge::new(self.runs.drain(..self.runs.len().min(most_runs)), scratch)?;
         }
         Ok(self.is_ready)
@@ -267,7 +299,9 @@ impl Sorter {
             return Ok(Pull::Working);
         }
         let mut chunk = Chunk::new(width);
-        while let Some(entry) = self.peek().filter(|_| !chunk.is_full()) {
+        while let Some(entry) = self.peek()
+            && !chunk.is_full()
+        {
             chunk.push_packed(entry.row());
             self.advance(scratch)?;
         }

@@ -34,7 +34,8 @@ impl ValueList {
         self.part.encode(value, &mut self.key);
         if let Some(place) = self.keys.find(&self.key) {
             return Ok(place);
-        } else if self.names.len() == limits::PIVOT_COLUMNS || value.len() > LONGEST_NAME {
+        }
+        if self.names.len() == limits::PIVOT_COLUMNS || value.len() > LONGEST_NAME {
             let (column, most, longest) =
                 (&self.column, thousands(limits::PIVOT_COLUMNS as u64), thousands(LONGEST_NAME as u64));
             return Err(context.failure(format!(

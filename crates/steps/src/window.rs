@@ -5,10 +5,8 @@ use fanfold_protocol::Diagnostic;
 use fanfold_values::{Accumulator, Aggregation, Expr, Inputs};
 
 use crate::key::Key;
-use crate::operator::{Context, Operator, Pull};
+use crate::operator::{Context, Operator, Pull, ROWS_AT_A_TIME};
 use crate::sorter::Sorter;
-
-const ROWS_AT_A_TIME: usize = 10_000;
 
 /// What ends a key. For a share, each row's value comes ahead of all its group's rows, so that their sum is known.
 const AHEAD: u8 = 0;
@@ -92,7 +90,8 @@ impl Operator for Window {
     fn pull(&mut self, has_ended: bool, context: &mut Context) -> Result<Pull, Diagnostic> {
         if !has_ended {
             return Ok(Pull::Nothing);
-        } else if !self.by_key.prepare(context.scratch)? {
+        }
+        if !self.by_key.prepare(context.scratch)? {
             return Ok(Pull::Working);
         }
         for _ in 0..ROWS_AT_A_TIME {
@@ -106,7 +105,7 @@ impl Operator for Window {
             if let (AHEAD, Function::Share(sum, _)) = (*end, &self.function) {
                 sum.add(&mut self.group.sum, std::iter::once(entry.row()));
             } else {
-                let (number, row) = entry.row().split_at(size_of::<u64>());
+                let (number, row) = entry.numbered_row();
                 match self.function.next(packed_values(row).nth(self.column).unwrap_or_default(), &mut self.group) {
                     Ok(value) => self.by_number.add(number, context.scratch, |out| {
                         out.extend_from_slice(row);

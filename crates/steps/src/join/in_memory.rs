@@ -15,13 +15,20 @@ struct Group {
     is_matched: bool,
 }
 
+struct Link {
+    /// None if the row's key is null.
+    group: Option<u32>,
+    /// The next row of that group.
+    next: Option<u32>,
+}
+
 #[derive(Default)]
 pub struct InMemory {
     keys: KeyTable,
     groups: Vec<Group>,
     rows: ByteStrings,
-    /// For each row: its group, unless its key is null, and the next row of that.
-    links: Vec<(Option<u32>, Option<u32>)>,
+    /// One for each row.
+    links: Vec<Link>,
     left: Chunk,
     next_left: usize,
     /// The next match of the left row before that.
@@ -42,18 +49,18 @@ impl InMemory {
         let group = key.map(|key| self.keys.find(key).unwrap_or_else(|| self.keys.add(key)));
         match group.map(|group| self.groups.get_mut(group)) {
             Some(Some(group)) => {
-                self.links[std::mem::replace(&mut group.last, number) as usize].1 = Some(number);
+                self.links[std::mem::replace(&mut group.last, number) as usize].next = Some(number);
                 group.count += 1;
             }
             Some(None) => self.groups.push(Group { first: number, last: number, count: 1, is_matched: false }),
             None => {}
         }
-        self.links.push((group.map(|group| group as u32), None));
+        self.links.push(Link { group: group.map(|group| group as u32), next: None });
         self.rows.push(|bytes| bytes.extend_from_slice(row));
     }
 
     pub fn right_rows(&self) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
-        let keys = self.links.iter().map(|(group, _)| group.map(|group| self.keys.keys.get(group as usize)));
+        let keys = self.links.iter().map(|link| link.group.map(|group| self.keys.keys.get(group as usize)));
         keys.zip((0..self.rows.len()).map(|row| self.rows.get(row)))
     }
 
@@ -68,16 +75,17 @@ impl InMemory {
             if let Some(right) = self.next_match {
                 self.left.pack(self.next_left - 1, &mut row);
                 sides.add_right(Some(self.rows.get(right as usize)), &mut row);
-                self.next_match = self.links[right as usize].1;
+                self.next_match = self.links[right as usize].next;
             } else if self.next_left < self.left.len() {
                 if !self.look_up(sides, matches) && sides.kind.keeps_left() {
                     self.left.pack(self.next_left - 1, &mut row);
                     sides.add_right(None, &mut row);
                 }
-            } else if let Some((group, _)) =
-                self.links.get(self.next_unmatched).filter(|_| has_ended && sides.kind.keeps_right())
+            } else if has_ended
+                && sides.kind.keeps_right()
+                && let Some(link) = self.links.get(self.next_unmatched)
             {
-                if group.is_none_or(|group| !self.groups[group as usize].is_matched) {
+                if link.group.is_none_or(|group| !self.groups[group as usize].is_matched) {
                     sides.right_alone(self.rows.get(self.next_unmatched), &mut row);
                 }
                 self.next_unmatched += 1;
@@ -100,7 +108,10 @@ impl InMemory {
         };
         let group = &mut self.groups[group];
         matches.left_matched += 1;
-        matches.right_matched += if std::mem::replace(&mut group.is_matched, true) { 0 } else { group.count.into() };
+        if !group.is_matched {
+            group.is_matched = true;
+            matches.right_matched += u64::from(group.count);
+        }
         self.next_match = Some(group.first).filter(|_| sides.kind.keeps_pairs());
         true
     }

@@ -63,9 +63,9 @@ impl Operator for Join {
                 && table.size() > self.room / 2
             {
                 let mut sorted = Sorted::new(self.room);
-                table
-                    .right_rows()
-                    .try_for_each(|(key, row)| sorted.add_right(key, row, &self.sides, context.scratch))?;
+                for (key, row) in table.right_rows() {
+                    sorted.add_right(key, row, &self.sides, context.scratch)?;
+                }
                 self.strategy = Strategy::Sorted(Box::new(sorted));
             }
         }

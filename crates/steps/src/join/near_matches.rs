@@ -11,6 +11,9 @@ use crate::key_table::KeyTable;
 const ROWS: usize = 20_000;
 const BYTES: usize = 2 << 20;
 
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
 pub struct NearMatches {
     /// The left side's and the right's, as the join has them.
     keys: [Key; 2],
@@ -49,16 +52,16 @@ impl NearMatches {
     }
 
     pub fn add_right(&mut self, chunk: &Chunk) {
-        for row in self.rows(1, chunk) {
-            let key = self.keys[1].non_null(chunk, row);
+        for row in self.rows(RIGHT, chunk) {
+            let key = self.keys[RIGHT].non_null(chunk, row);
             let Some(key) = key.filter(|key| self.known.size() < BYTES && self.known.find(key).is_none()) else {
                 continue;
             };
             self.known.add(key);
-            let loosest = self.loosest[1].of(chunk, row);
+            let loosest = self.loosest[RIGHT].of(chunk, row);
             if self.known_loosely.find(loosest).is_none() {
                 self.known_loosely.add(loosest);
-                let is_key = |column| self.keys[1].parts.iter().any(|part| part.column == column);
+                let is_key = |column| self.keys[RIGHT].parts.iter().any(|part| part.column == column);
                 let values =
                     (0..chunk.columns.len()).map(|column| if is_key(column) { chunk.value(row, column) } else { &[] });
                 self.examples.push(chunk.origins[row], values);
@@ -67,9 +70,9 @@ impl NearMatches {
     }
 
     pub fn add_left(&mut self, chunk: &Chunk) {
-        for row in self.rows(0, chunk) {
-            let is_unmatched = self.keys[0].non_null(chunk, row).is_some_and(|key| self.known.find(key).is_none());
-            let Some(near) = self.known_loosely.find(self.loosest[0].of(chunk, row)).filter(|_| is_unmatched) else {
+        for row in self.rows(LEFT, chunk) {
+            let is_unmatched = self.keys[LEFT].non_null(chunk, row).is_some_and(|key| self.known.find(key).is_none());
+            let Some(near) = self.known_loosely.find(self.loosest[LEFT].of(chunk, row)).filter(|_| is_unmatched) else {
                 continue;
             };
             let text = |key: &Key, chunk: &Chunk, row| {
@@ -77,18 +80,19 @@ impl NearMatches {
                     .join(", ")
             };
             let found = self.found.get_or_insert_with(|| NearMatch {
-                left: text(&self.keys[0], chunk, row),
-                right: text(&self.keys[1], &self.examples, near),
+                left: text(&self.keys[LEFT], chunk, row),
+                right: text(&self.keys[RIGHT], &self.examples, near),
                 ignore: Vec::new(),
             });
             for each in Ignore::ALL {
-                let is_known =
-                    found.ignore.contains(&each) || self.keys[0].parts.iter().any(|part| part.ignores.contains(&each));
+                let is_known = found.ignore.contains(&each)
+                    || self.keys[LEFT].parts.iter().any(|part| part.ignores.contains(&each));
                 let [mut left, mut right] =
                     ignoring(&self.keys, &Vec::from_iter(Ignore::ALL.into_iter().filter(|other| *other != each)));
-                found
-                    .ignore
-                    .extend((!is_known && left.of(chunk, row) != right.of(&self.examples, near)).then_some(each));
+                // It is needed if the keys still differ with all else ignored.
+                if !is_known && left.of(chunk, row) != right.of(&self.examples, near) {
+                    found.ignore.push(each);
+                }
             }
         }
     }

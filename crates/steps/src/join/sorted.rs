@@ -5,10 +5,9 @@ use fanfold_core::{Chunk, Scratch};
 use fanfold_protocol::{Diagnostic, Matches};
 
 use super::sides::Sides;
-use crate::operator::Pull;
+use crate::operator::{Pull, ROWS_AT_A_TIME};
 use crate::sorter::{Entry, Run, Sorter};
 
-const ROWS_AT_A_TIME: usize = 10_000;
 /// The right side's rows are numbered from here, after any of the left.
 const FIRST_RIGHT: u64 = 1 << 63;
 
@@ -16,7 +15,9 @@ pub struct Sorted {
     /// Both hold each row after its number.
     left: Sorter,
     right: Sorter,
-    numbers: (u64, u64),
+    /// The number of the latest row on each side.
+    left_number: u64,
+    right_number: u64,
     result: Sorter,
     /// The key that both sides have reached, with its right rows, which may be too many for memory.
     key: Vec<u8>,
@@ -25,14 +26,19 @@ pub struct Sorted {
     next_block: usize,
 }
 
-fn numbered(entry: Entry<'_>) -> (&[u8], &[u8]) {
-    entry.row().split_at(size_of::<u64>())
-}
-
 impl Sorted {
     pub fn new(room: usize) -> Self {
         let [left, right, result] = [room / 4; 3].map(Sorter::new);
-        Self { left, right, numbers: (0, FIRST_RIGHT), result, key: Vec::new(), group: Run::default(), next_block: 0 }
+        Self {
+            left,
+            right,
+            left_number: 0,
+            right_number: FIRST_RIGHT,
+            result,
+            key: Vec::new(),
+            group: Run::default(),
+            next_block: 0,
+        }
     }
 
     pub fn add_right(
@@ -42,8 +48,8 @@ impl Sorted {
         sides: &Sides,
         scratch: &mut Scratch,
     ) -> Result<(), Diagnostic> {
-        self.numbers.1 += 1;
-        let number = self.numbers.1.to_be_bytes();
+        self.right_number += 1;
+        let number = self.right_number.to_be_bytes();
         match key {
             Some(key) => self.right.add(key, scratch, |out| out.extend(number.iter().chain(row))),
             None if sides.kind.keeps_right() => self.result.add(&number, scratch, |out| sides.right_alone(row, out)),
@@ -53,10 +59,10 @@ impl Sorted {
 
     pub fn add_left(&mut self, chunk: &Chunk, sides: &mut Sides, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         for row in 0..chunk.len() {
-            self.numbers.0 += 1;
-            // A key with a null in it is on the right side never, so it matches nothing.
+            self.left_number += 1;
+            // The right side holds no key with a null in it, so such a row matches nothing.
             self.left.add(sides.left_key.of(chunk, row), scratch, |out| {
-                out.extend(self.numbers.0.to_be_bytes());
+                out.extend(self.left_number.to_be_bytes());
                 chunk.pack(row, out);
             })?;
         }
@@ -94,7 +100,7 @@ impl Sorted {
                     self.left.advance(scratch)?;
                 }
                 (_, right) => {
-                    if let Some((number, row)) = right.map(numbered).filter(|_| sides.kind.keeps_right()) {
+                    if let Some((number, row)) = right.map(Entry::numbered_row).filter(|_| sides.kind.keeps_right()) {
                         self.result.add(number, scratch, |out| sides.right_alone(row, out))?;
                     }
                     self.right.advance(scratch)?;
@@ -116,7 +122,7 @@ impl Sorted {
         for (left, right) in
             self.left.peek().into_iter().cycle().zip(Entry::all_in(block.as_ref().unwrap_or(&self.group.tail)))
         {
-            add_pair(&mut self.result, left, Some(numbered(right).1), sides, scratch)?;
+            add_pair(&mut self.result, left, Some(right.numbered_row().1), sides, scratch)?;
             pairs += 1;
         }
         self.next_block += 1;
@@ -136,7 +142,7 @@ fn add_pair(
     sides: &Sides,
     scratch: &mut Scratch,
 ) -> Result<(), Diagnostic> {
-    let (number, row) = numbered(left);
+    let (number, row) = left.numbered_row();
     result.add(number, scratch, |out| {
         out.extend_from_slice(row);
         sides.add_right(right, out);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fanfold_core::Program;
 use fanfold_mapping::{self as mapping, Field, FieldType, Mapping, Notation, Output, Role, Step};
 use fanfold_protocol::Diagnostic;
-use fanfold_values::Column;
+
+use super::hidden_columns::untrimmed_name;
 
 /// What is read for the main input, or for one join's right side.
 pub struct Feed {
@@ -32,7 +33,7 @@ pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic>
             field.length().is_some() && field.column_type() == FieldType::Text && field.extract.is_none() && !field.skip
         };
         let untrimmed = |field: &Field| Field {
-            name: format!("{}{}", field.name, Column::HIDDEN),
+            name: untrimmed_name(&field.name),
             trim: false,
             notation: Notation { pad: None, ..field.notation.clone() },
             ..field.clone()
@@ -46,12 +47,14 @@ pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic>
             && record_type.record.occurs.is_none()
             && record_type.record.children.iter().all(|child| child.role != Role::Part)
     };
-    if keeps_records && table.is_none() {
-        return Err(needs_layout("the steps make several tables"));
-    } else if keeps_records
-        && !mapping.kinds().iter().filter(|record_type| record_type.record.table_name() == table).all(is_one_line)
-    {
-        return Err(needs_layout("the table's rows are not one line each"));
+    if keeps_records {
+        if table.is_none() {
+            return Err(needs_layout("the steps make several tables"));
+        }
+        let record_types = mapping.kinds();
+        if !record_types.iter().filter(|record_type| record_type.record.table_name() == table).all(is_one_line) {
+            return Err(needs_layout("the table's rows are not one line each"));
+        }
     }
     let program = Arc::new(Program::new(&reading)?);
     Ok(Feed { source: source.map(String::from), mapping: reading, program, keeps_records, branches: Vec::new() })

@@ -6,7 +6,7 @@ use fanfold_protocol::{Diagnostic, Repair};
 use fanfold_values::{Aggregation, Column, Expr, Meaning, column_named};
 
 use super::feed::needs_layout;
-use super::hidden_columns::{PACKED, RECORDS};
+use super::hidden_columns::{PACKED, RECORDS, mark_stale, untrimmed_name};
 use crate::aggregate::Aggregate;
 use crate::carry::Carry;
 use crate::distinct::Distinct;
@@ -94,11 +94,8 @@ impl Planner<'_> {
                     return Err(format!("\"{}\" must be text to hold a list", split.field).into());
                 }
                 // Neither the records as they were read nor the column's untrimmed copy hold one item.
-                let stale = [RECORDS.to_owned(), format!("{}{}", self.columns[column].name, Column::HIDDEN)];
-                self.columns
-                    .iter_mut()
-                    .filter(|each| stale.contains(&each.name))
-                    .for_each(|each| each.name.push(Column::HIDDEN));
+                let stale = [RECORDS.to_owned(), untrimmed_name(&self.columns[column].name)];
+                self.columns.iter_mut().filter(|each| stale.contains(&each.name)).for_each(mark_stale);
                 self.repeat_columns();
                 Box::new(SplitRows::new(column, split.at.as_deref()))
             }
@@ -132,14 +129,12 @@ impl Planner<'_> {
         let column = Column { meaning, ..Column::new(name, value.value_type()) };
         let place = self.place(name).unwrap_or(self.columns.len());
         let is_in_records = self.table.columns.iter().any(|column| column.name == *name);
-        let patch = self
-            .place(RECORDS)
-            .filter(|_| is_in_records)
-            .map(|records| Ok::<_, String>((records, self.patch(&column, place)?)));
-        let patch = patch.transpose()?;
-        // Its untrimmed copy no longer is one.
-        if let Some(twin) = self.place(&format!("{name}{}", Column::HIDDEN)) {
-            self.columns[twin].name.push(Column::HIDDEN);
+        let patch = match self.place(RECORDS) {
+            Some(records) if is_in_records => Some((records, self.patch(&column, place)?)),
+            _ => None,
+        };
+        if let Some(untrimmed) = self.place(&untrimmed_name(name)) {
+            mark_stale(&mut self.columns[untrimmed]);
         }
         self.columns.splice(place..self.columns.len().min(place + 1), [column]);
         Ok(Compute { name: name.clone(), value, place, patch, seen: 0 })
@@ -149,10 +144,11 @@ impl Planner<'_> {
         let record_types = self.mapping.kinds();
         let mut feeders =
             record_types.iter().filter(|record_type| record_type.record.table_name() == Some(&self.table.name));
-        let record = feeders
-            .next()
-            .filter(|_| feeders.next().is_none() && place < self.columns.len())
-            .map(|record_type| record_type.record);
+        let is_new_column = place >= self.columns.len();
+        let record = match (feeders.next(), feeders.next()) {
+            (Some(only), None) if !is_new_column => Some(only.record),
+            _ => None,
+        };
         let is_its_own =
             |field: &&Field| field.name == column.name && field.length().is_some() && field.extract.is_none();
         let field = record.filter(|record| !record.shrinks()).and_then(|record| record.fields.iter().find(is_its_own));
@@ -180,7 +176,7 @@ impl Planner<'_> {
         Ok(Split {
             splitter,
             column,
-            untrimmed: self.place(&format!("{name}{}", Column::HIDDEN)),
+            untrimmed: self.place(&untrimmed_name(&name)),
             width: self.columns.len() - before,
         })
     }
@@ -229,8 +225,10 @@ impl Planner<'_> {
             others: (0..right.len()).filter(|column| !right_places.contains(column)).collect(),
         };
         // A right row by itself has no record.
-        if let Some(records) = self.place(RECORDS).filter(|_| join.kind.keeps_right()) {
-            self.columns[records].name.push(Column::HIDDEN);
+        if join.kind.keeps_right()
+            && let Some(records) = self.place(RECORDS)
+        {
+            mark_stale(&mut self.columns[records]);
         }
         for column in sides.others.iter().map(|&column| &right[column]) {
             let wanted = if self.place(&column.name).is_some() {

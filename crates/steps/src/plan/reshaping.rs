@@ -49,7 +49,9 @@ impl Planner<'_> {
 
         self.columns = by.iter().map(|&column| self.columns[column].repeated()).collect();
         let row_key = Key::ascending(&self.columns, &Vec::from_iter(0..by.len()));
-        self.columns.extend(pivot.columns.is_empty().then(|| cell.clone()));
+        if pivot.columns.is_empty() {
+            self.columns.push(cell.clone());
+        }
         for name in pivot.columns.iter().chain(&pivot.total) {
             self.add_column(Column { name: name.clone(), ..cell.clone() })?;
         }
@@ -122,7 +124,9 @@ impl Planner<'_> {
         let free = |wanted: &str| unused_name(wanted, |name| shown.iter().any(|&column| given[column].name == name));
 
         self.add_column(Column::new(free("Change"), FieldType::Text))?;
-        shown.iter().try_for_each(|&column| self.add_column(given[column].repeated()))?;
+        for &column in shown {
+            self.add_column(given[column].repeated())?;
+        }
         let mut all = Vec::new();
         for &place in compared {
             let column = given[place].clone();
@@ -131,9 +135,9 @@ impl Planner<'_> {
                 .is_number()
                 .then(|| of_pair("coalesce(b, 0) - coalesce(a, 0)", &column))
                 .transpose()?;
-            for name in
-                mapping::Compare::names_for(&column.name).into_iter().take(2 + usize::from(difference.is_some()))
-            {
+            // Before and after, and for a number the difference.
+            let count = if difference.is_some() { 3 } else { 2 };
+            for name in mapping::Compare::names_for(&column.name).into_iter().take(count) {
                 self.add_column(Column { name, ..column.clone() })?;
             }
             all.push(Compared { place, column, difference });
@@ -142,7 +146,8 @@ impl Planner<'_> {
             self.add_column(Column::new(free("Changed in"), FieldType::Text))?;
         }
         let settings = Settings {
-            period: (places[0], given[places[0]].clone()),
+            period: given[places[0]].clone(),
+            period_place: places[0],
             between: compare.between.clone(),
             key: Key::ascending(&given, &shown[..compare.on.len()]),
             shown: shown.into(),
