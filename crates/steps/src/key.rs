@@ -1,4 +1,7 @@
 //! Keys as bytes that compare as their values do. Equal values have the same bytes, and no key starts another.
+//!
+//! So sorting, grouping and joining compare plain bytes, and know nothing of types. A descending part is inverted, and
+//! a null comes last either way. A new encoding must end itself, or a key of several parts would run them together.
 
 use fanfold_core::Chunk;
 use fanfold_mapping::{FieldType, Ignore};

@@ -1,4 +1,8 @@
 //! Moves rows through the steps, one feed after another and a bounded piece at a time.
+//!
+//! The right side of a join is read whole before its left, so feeds come in order, with the main input last. Within a
+//! feed, work is always taken from the furthest branch and stage that has any. So each holds one chunk at a time, which
+//! is what bounds memory. An edit that pushes to a stage before its `pull` has given `Nothing` overwrites that chunk.
 
 use fanfold_core::{Batch, Chunk, Scratch, packed_values};
 use fanfold_mapping::{Mapping, Step, unused_name};

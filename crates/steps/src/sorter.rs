@@ -1,4 +1,9 @@
 //! A stable sort of any number of rows by their keys: sorted runs that wait in scratch, and their merge.
+//!
+//! Every step that spills does so here. Rows are not moved while they are sorted: each has a rank, one number that
+//! holds the first bytes of its key and its place, and most comparisons need nothing more. The place also makes the
+//! sort stable, so runs must be merged in the order in which they were made. Ranks pad short keys with zeros, which is
+//! safe only because no key is the start of another.
 
 use std::collections::VecDeque;
 

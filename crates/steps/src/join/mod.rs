@@ -1,5 +1,8 @@
 //! `join`. Rows come in the left side's order, each with its matches in the right side's; the
 //! right rows that match nothing come last.
+//!
+//! A join starts in memory, and changes to sorting both sides once the right one outgrows its room. The two strategies
+//! must give the same rows in the same order, and the same counts of matches.
 
 mod in_memory;
 mod near_matches;
