@@ -109,8 +109,8 @@ fn find_tokens(bytes: &[u8], mut tokens: Vec<Token>, counts: &mut Counts) -> Vec
     tokens.clear();
     while let Some(word) = word_at(at) {
         let hash = word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let (slot, tag) = (&mut latest[(hash >> (u64::BITS - TABLE_BITS)) as usize], (hash >> 32) as u16);
-        let [earlier_tag, earlier] = std::mem::replace(slot, [tag, at as u16]);
+        let (entry, tag) = (&mut latest[(hash >> (u64::BITS - TABLE_BITS)) as usize], (hash >> 32) as u16);
+        let [earlier_tag, earlier] = std::mem::replace(entry, [tag, at as u16]);
         let back = usize::from((at as u16).wrapping_sub(earlier));
         if tag != earlier_tag || !(1..=WINDOW).contains(&back) || word_at(at - back) != Some(word) {
             counts.of_values[usize::from(word as u8)] += 1;
@@ -119,7 +119,7 @@ fn find_tokens(bytes: &[u8], mut tokens: Vec<Token>, counts: &mut Counts) -> Vec
             continue;
         }
         let length = SHORTEST + shared_length(&bytes[at - back + SHORTEST..], &bytes[at + SHORTEST..]);
-        let (distance, extra) = by_size(back as u32 - 1, 1);
+        let (distance, extra) = symbol_and_extra(back as u32 - 1, 1);
         counts.of_values[256 + length] += 1;
         counts.of_distances[distance] += 1;
         tokens.push(Token {
@@ -153,13 +153,13 @@ fn shared_length(earlier: &[u8], later: &[u8]) -> usize {
 /// The symbol of a token's value, and the bits that follow it.
 fn symbol_of(value: usize) -> (usize, Bits) {
     let Some(length) = value.checked_sub(256) else { return (value, Bits::default()) };
-    let (symbol, extra) = by_size(length.saturating_sub(3) as u32, 2);
+    let (symbol, extra) = symbol_and_extra(length.saturating_sub(3) as u32, 2);
     (END_OF_BLOCK + 1 + symbol, extra)
 }
 
 /// A symbol that tells a number's size and so many `bits` after its first; and the rest of the number.
 #[inline]
-fn by_size(number: u32, bits: u32) -> (usize, Bits) {
+fn symbol_and_extra(number: u32, bits: u32) -> (usize, Bits) {
     let length = (number | 1 << bits).ilog2() - bits;
     (((length << bits) + (number >> length)) as usize, Bits { bits: number & ((1 << length) - 1), length })
 }

@@ -25,7 +25,7 @@ pub struct Delimited {
     text: Vec<u8>,
     cells: Cells,
     line_end: &'static str,
-    owes_header: bool,
+    needs_header: bool,
     transcoder: Transcoder,
 }
 
@@ -82,7 +82,7 @@ impl Delimited {
             styles,
             cells: Cells { quoting, ..Cells::new(delimiter, output.formulas) },
             line_end: output.line_end.unwrap_or_default().text(),
-            owes_header: output.has_header(),
+            needs_header: output.has_header(),
             transcoder: Transcoder::new(output)?,
             table,
         })
@@ -91,9 +91,9 @@ impl Delimited {
 
 impl Writer for Delimited {
     fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
-        let Self { table, styles, columns, text, cells, line_end, owes_header, transcoder } = self;
+        let Self { table, styles, columns, text, cells, line_end, needs_header, transcoder } = self;
         transcoder.write(&mut out.tail, |out| {
-            if std::mem::take(owes_header) {
+            if std::mem::take(needs_header) {
                 cells.row(table.columns.iter().map(|column| column.name.as_str()), line_end, out);
             }
             if batch.lines.is_empty() {
@@ -157,8 +157,8 @@ impl Cells {
                     spans.iter().position(|&span| span.is_null() || !self.is_plain(batch.padded(span), style))
                 }
                 Style::Plain => None,
-                Style::Text if is_short => first_awkward::<16>(batch.text(), spans, self.delimiter),
-                Style::Text => first_awkward::<32>(batch.text(), spans, self.delimiter),
+                Style::Text if is_short => first_special::<16>(batch.text(), spans, self.delimiter),
+                Style::Text => first_special::<32>(batch.text(), spans, self.delimiter),
                 _ => spans.iter().position(|span| !span.is_null()),
             };
             let Some((span, rest)) = next.and_then(|next| spans[next..].split_first_mut()) else { return Ok(()) };
@@ -168,7 +168,7 @@ impl Cells {
             let (value, start) = (batch.padded(*span), text.len());
             match style {
                 _ if value.is_empty() => text.extend_from_slice(b"\"\""),
-                Style::Text => self.awkward_text(value, text),
+                Style::Text => self.special_text(value, text),
                 other => self.restyled(value, other, text)?,
             }
             (*span, spans) = (Span::new(start..text.len()), rest);
@@ -181,11 +181,11 @@ impl Cells {
 
     #[inline]
     fn text(&mut self, value: Padded, out: &mut Vec<u8>) {
-        if self.is_plain(value, &Style::Text) { value.append_to(out) } else { self.awkward_text(value, out) }
+        if self.is_plain(value, &Style::Text) { value.append_to(out) } else { self.special_text(value, out) }
     }
 
     #[inline(never)]
-    fn awkward_text(&mut self, value: Padded, out: &mut Vec<u8>) {
+    fn special_text(&mut self, value: Padded, out: &mut Vec<u8>) {
         let escape = self.escapes_formulas && is_formula(value.bytes());
         self.formulas_escaped += u64::from(escape);
         if escape
@@ -237,18 +237,18 @@ impl Cells {
 /// Whether a text is sure to need neither quotes nor a leading `'`. It is quickest with at most `USUAL` bytes.
 #[inline(always)]
 fn is_plain_text<const USUAL: usize>(value: Padded, delimiter: u8) -> bool {
-    let may_run = STARTS_FORMULA[usize::from(value.block()[0])] & !value.is_empty();
+    let may_be_formula = STARTS_FORMULA[usize::from(value.block()[0])] & !value.is_empty();
     let wanted = [delimiter, b'"'];
-    let is_held = if USUAL == 16 && value.len() <= 16 {
+    let has_special_byte = if USUAL == 16 && value.len() <= 16 {
         value.first_control_or(wanted) < value.len()
     } else {
         value.holds_control_or(wanted)
     };
-    !(is_held | may_run)
+    !(has_special_byte | may_be_formula)
 }
 
 #[inline(never)]
-fn first_awkward<const USUAL: usize>(text: Padded, spans: &[Span], delimiter: u8) -> Option<usize> {
+fn first_special<const USUAL: usize>(text: Padded, spans: &[Span], delimiter: u8) -> Option<usize> {
     spans.iter().position(|&span| !is_plain_text::<USUAL>(text.at(span), delimiter))
 }
 

@@ -11,24 +11,24 @@ use crate::writer::Writer;
 
 pub struct Fixed {
     /// The byte-order mark, until it is written.
-    mark: Vec<u8>,
+    bom: Vec<u8>,
     controls: Option<Controls>,
-    owes_headers: bool,
+    needs_headers: bool,
     /// The column names and the records, while the header records wait for their totals.
     body: Spool,
 }
 
 impl Fixed {
     pub fn new(mapping: &Mapping, program: &Program) -> Result<Self, Diagnostic> {
-        let (mut mark, mut body) = (Vec::new(), Spool::default());
-        Transcoder::new(&mapping.output)?.write(&mut mark, |_| Ok(()))?;
+        let (mut bom, mut body) = (Vec::new(), Spool::default());
+        Transcoder::new(&mapping.output)?.write(&mut bom, |_| Ok(()))?;
         body.tail.extend_from_slice(program.fixed_header());
-        Ok(Self { mark, controls: Controls::new(mapping)?, owes_headers: true, body })
+        Ok(Self { bom, controls: Controls::new(mapping)?, needs_headers: true, body })
     }
 
     fn start(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        if std::mem::take(&mut self.owes_headers) {
-            out.tail.append(&mut self.mark);
+        if std::mem::take(&mut self.needs_headers) {
+            out.tail.append(&mut self.bom);
             self.controls.iter().try_for_each(|controls| controls.write_headers(&mut out.tail))?;
             out.append(&mut self.body, scratch)?;
         }

@@ -11,14 +11,14 @@ use crate::json::{Members, key};
 use crate::spool::Spool;
 use crate::writer::Writer;
 
-/// An array in a kind's objects, or at the top level.
+/// An array in a record type's objects, or at the top level.
 struct List {
     key: Vec<u8>,
     waiting: Spool,
     has_rows: bool,
 }
 
-struct Shape {
+struct Nesting {
     table: usize,
     /// Objects around it.
     depth: usize,
@@ -30,11 +30,11 @@ struct Shape {
 
 pub struct Nested {
     tables: Vec<(Table, Members)>,
-    /// By kind.
-    shapes: Vec<Option<Shape>>,
+    /// By record type.
+    nestings: Vec<Option<Nesting>>,
     lists: Vec<List>,
     top: Vec<usize>,
-    /// The kinds of the open objects, each with the list whose spool takes its text, if one does.
+    /// The record types of the open objects, each with the list whose spool takes its text, if one does.
     open: Vec<(usize, Option<usize>)>,
     one_per_line: bool,
     started: bool,
@@ -49,18 +49,18 @@ impl Nested {
             Ok((table, members))
         };
         let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, Diagnostic>>()?;
-        let kinds = mapping.kinds();
-        let (mut shapes, mut lists, mut top): (Vec<Option<Shape>>, Vec<List>, Vec<usize>) = Default::default();
+        let record_types = mapping.kinds();
+        let (mut nestings, mut lists, mut top): (Vec<Option<Nesting>>, Vec<List>, Vec<usize>) = Default::default();
         let mut table_of_list = Vec::new();
-        for kind in &kinds {
-            let Some(table) = names.iter().position(|name| Some(*name) == kind.record.table_name()) else {
-                shapes.push(None);
+        for record_type in &record_types {
+            let Some(table) = names.iter().position(|name| Some(*name) == record_type.record.table_name()) else {
+                nestings.push(None);
                 continue;
             };
-            let holder =
-                std::iter::successors(kind.parent, |&above| kinds[above].parent).find(|&above| shapes[above].is_some());
-            let (siblings, depth, columns) = match holder.and_then(|holder| shapes[holder].as_mut()) {
-                Some(shape) => (&mut shape.lists, shape.depth + 1, tables[shape.table].0.columns.as_slice()),
+            let holder = std::iter::successors(record_type.parent, |&above| record_types[above].parent)
+                .find(|&above| nestings[above].is_some());
+            let (siblings, depth, columns) = match holder.and_then(|holder| nestings[holder].as_mut()) {
+                Some(nesting) => (&mut nesting.lists, nesting.depth + 1, tables[nesting.table].0.columns.as_slice()),
                 None => (&mut top, 0, &[][..]),
             };
             let list = siblings.iter().copied().find(|&list| table_of_list[list] == table).unwrap_or(lists.len());
@@ -76,11 +76,11 @@ impl Nested {
                 table_of_list.push(table);
                 siblings.push(list);
             }
-            shapes.push(Some(Shape { table, depth, list, lists: Vec::new() }));
+            nestings.push(Some(Nesting { table, depth, list, lists: Vec::new() }));
         }
         Ok(Self {
             tables,
-            shapes,
+            nestings,
             lists,
             top,
             open: Vec::new(),
@@ -101,11 +101,11 @@ impl Nested {
 
     fn close_from(&mut self, depth: usize, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         while self.open.len() > depth
-            && let Some((kind, sink)) = self.open.pop()
+            && let Some((record_type, sink)) = self.open.pop()
         {
             let mut text = std::mem::take(sink.map_or(&mut *out, |list| &mut self.lists[list].waiting));
             close_lists(
-                self.shapes[kind].as_ref().map_or(&[], |shape| &shape.lists),
+                self.nestings[record_type].as_ref().map_or(&[], |nesting| &nesting.lists),
                 &mut self.lists,
                 &mut text,
                 scratch,
@@ -151,12 +151,14 @@ impl Writer for Nested {
         let tables = std::mem::take(&mut self.tables);
         let mut views: Vec<_> = tables.iter().map(|(table, _)| table.rows(batch)).collect();
         for row in batch.good_rows() {
-            let kind = usize::from(row.kind);
-            let Some(&Shape { table, depth, list, .. }) = self.shapes[kind].as_ref() else { continue };
+            let record_type = usize::from(row.kind);
+            let Some(&Nesting { table, depth, list, .. }) = self.nestings[record_type].as_ref() else { continue };
             self.close_from(depth, out, scratch)?;
             let is_own_line = self.one_per_line && depth == 0;
             let (siblings, outer_sink) = match self.open.last() {
-                Some(&(holder, sink)) => (self.shapes[holder].as_ref().map_or(&[][..], |shape| &shape.lists), sink),
+                Some(&(holder, sink)) => {
+                    (self.nestings[holder].as_ref().map_or(&[][..], |nesting| &nesting.lists), sink)
+                }
                 None => (self.top.as_slice(), None),
             };
             let sink = if is_own_line || siblings.first() == Some(&list) { outer_sink } else { Some(list) };
@@ -169,11 +171,11 @@ impl Writer for Nested {
                 text.extend_from_slice(&self.lists[list].key);
             }
             tables[table].1.open(views[table].values(row), &mut text);
-            if let Some(&first) = self.shapes[kind].as_ref().and_then(|shape| shape.lists.first()) {
+            if let Some(&first) = self.nestings[record_type].as_ref().and_then(|nesting| nesting.lists.first()) {
                 open_list(&self.lists[first].key, &mut text);
             }
             *sink.map_or(&mut out.tail, |list| &mut self.lists[list].waiting.tail) = text;
-            self.open.push((kind, sink));
+            self.open.push((record_type, sink));
         }
         self.tables = tables;
         self.lists.iter_mut().try_for_each(|list| list.waiting.park(scratch))

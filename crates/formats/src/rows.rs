@@ -9,12 +9,12 @@ use crate::writer::Writer;
 
 pub struct Rows {
     table: Table,
-    owes_columns: bool,
+    needs_columns: bool,
 }
 
 impl Rows {
     pub fn new(table: Table) -> Self {
-        Self { table, owes_columns: true }
+        Self { table, needs_columns: true }
     }
 }
 
@@ -30,7 +30,7 @@ impl Writer for Rows {
     }
 
     fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
-        if std::mem::take(&mut self.owes_columns) {
+        if std::mem::take(&mut self.needs_columns) {
             let columns: Vec<[&str; 2]> =
                 self.table.columns.iter().map(|column| [&column.name, column.column_type.name()]).collect();
             serde_json::to_writer(&mut out.tail, &columns).expect("a Vec takes any bytes");

@@ -6,7 +6,7 @@ use fanfold_protocol::Diagnostic;
 
 pub struct Transcoder {
     encoding: Encoding,
-    owes_mark: bool,
+    needs_bom: bool,
 }
 
 impl Transcoder {
@@ -20,8 +20,8 @@ impl Transcoder {
             )));
         }
         // Plain `utf-16` leaves the byte order to the mark.
-        let owes_mark = output.bom || output.encoding_label().eq_ignore_ascii_case("utf-16");
-        Ok(Self { encoding, owes_mark })
+        let needs_bom = output.bom || output.encoding_label().eq_ignore_ascii_case("utf-16");
+        Ok(Self { encoding, needs_bom })
     }
 
     /// Appends to `out` what `write` writes.
@@ -31,7 +31,7 @@ impl Transcoder {
         write: impl FnOnce(&mut Vec<u8>) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let start = out.len();
-        if std::mem::take(&mut self.owes_mark) {
+        if std::mem::take(&mut self.needs_bom) {
             out.extend_from_slice("\u{FEFF}".as_bytes());
         }
         write(out)?;

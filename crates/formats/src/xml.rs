@@ -19,11 +19,11 @@ struct Tags {
 
 pub struct Xml {
     tables: Vec<(Table, Tags, Vec<Tags>)>,
-    /// By kind: its table, and how many rows are open around its own.
-    shapes: Vec<Option<(usize, usize)>>,
+    /// By record type: its table, and how many rows are open around its own.
+    nestings: Vec<Option<(usize, usize)>>,
     /// The tables of the open rows.
     open: Vec<usize>,
-    owes_head: bool,
+    needs_head: bool,
 }
 
 impl Tags {
@@ -50,10 +50,12 @@ impl Tags {
 impl Xml {
     /// With a `table`, that one alone, flat.
     pub fn new(mapping: &Mapping, table: Option<&str>) -> Result<Self, Diagnostic> {
-        let (names, kinds) = (table.map_or_else(|| mapping.tables(), |table| vec![table]), mapping.kinds());
-        let table_of = |kind: usize| names.iter().position(|name| Some(*name) == kinds[kind].record.table_name());
-        let above = |kind: usize| {
-            std::iter::successors(kinds[kind].parent, |&above| kinds[above].parent)
+        let (names, record_types) = (table.map_or_else(|| mapping.tables(), |table| vec![table]), mapping.kinds());
+        let table_of = |record_type: usize| {
+            names.iter().position(|name| Some(*name) == record_types[record_type].record.table_name())
+        };
+        let above = |record_type: usize| {
+            std::iter::successors(record_types[record_type].parent, |&above| record_types[above].parent)
                 .filter(|&above| table.is_none() && table_of(above).is_some())
         };
         let mut row_tags = BTreeSet::new();
@@ -61,15 +63,17 @@ impl Xml {
         for (number, name) in names.iter().enumerate() {
             let own = if table.is_some() { Table::flat(mapping, name) } else { Table::nested(mapping, name) }?;
             // A value must not pass for one of the rows that stand beside it.
-            let children = (0..kinds.len())
-                .filter(|&kind| above(kind).next().and_then(table_of) == Some(number))
+            let children = (0..record_types.len())
+                .filter(|&record_type| above(record_type).next().and_then(table_of) == Some(number))
                 .filter_map(table_of);
             let mut taken = children.map(|child| names[child].to_owned()).collect();
             let columns = own.columns.iter().map(|column| Tags::new(&column.name, &mut taken)).collect();
             tables.push((own, Tags::new(name, &mut row_tags), columns));
         }
-        let shapes = (0..kinds.len()).map(|kind| Some((table_of(kind)?, above(kind).count()))).collect();
-        Ok(Self { tables, shapes, open: Vec::new(), owes_head: true })
+        let nestings = (0..record_types.len())
+            .map(|record_type| Some((table_of(record_type)?, above(record_type).count())))
+            .collect();
+        Ok(Self { tables, nestings, open: Vec::new(), needs_head: true })
     }
 }
 
@@ -89,13 +93,13 @@ fn close_from(depth: usize, open: &mut Vec<usize>, tables: &[(Table, Tags, Vec<T
 impl Writer for Xml {
     fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         let out = &mut out.tail;
-        out.extend_from_slice(if std::mem::take(&mut self.owes_head) { HEAD } else { b"" });
+        out.extend_from_slice(if std::mem::take(&mut self.needs_head) { HEAD } else { b"" });
         if batch.lines.is_empty() {
             return Ok(());
         }
         let mut views: Vec<_> = self.tables.iter().map(|(table, ..)| table.rows(batch)).collect();
         for row in batch.good_rows() {
-            let Some((table, depth)) = self.shapes[usize::from(row.kind)] else { continue };
+            let Some((table, depth)) = self.nestings[usize::from(row.kind)] else { continue };
             close_from(depth, &mut self.open, &self.tables, out);
             let (_, row_tags, column_tags) = &self.tables[table];
             indent(depth + 1, &row_tags.open, out);

@@ -32,12 +32,12 @@ const VALUE_BYTES: usize = 8;
 
 /// One column, while rows come.
 #[derive(Default)]
-struct Filling {
+struct OpenColumn {
     /// Those of the row group being filled.
     values: Vec<u8>,
     measure: Measure,
     /// Whether it has a datetime whose nanoseconds since 1970 would not fit in 64 bits.
-    is_remote: bool,
+    has_far_date: bool,
 }
 
 /// A row group that waits for the last row.
@@ -50,7 +50,7 @@ struct Group {
 pub struct Parquet {
     table: Table,
     spans: Vec<Vec<Span>>,
-    columns: Vec<Filling>,
+    columns: Vec<OpenColumn>,
     helpers: Helpers,
     /// The rows and the bytes of the page being filled, and of the earlier pages of its group.
     page: (usize, usize),
@@ -71,13 +71,13 @@ struct Footer {
     offset: u64,
 }
 
-impl Filling {
+impl OpenColumn {
     fn new(column: &Column) -> Self {
         Self { measure: Measure::new(column), ..Self::default() }
     }
 
     fn storage(&self, column: &Column) -> Storage {
-        Storage::new(column, &self.measure, self.is_remote)
+        Storage::new(column, &self.measure, self.has_far_date)
     }
 
     /// Gives the row group's pages, unless its values must wait.
@@ -86,8 +86,8 @@ impl Filling {
             return Some(encode(self.storage(column), &self.values, page_rows));
         }
         self.measure.add_all(values(&self.values), column.column_type);
-        let is_remote = |value: &[u8]| !value.is_empty() && !(b"1678".as_slice()..b"2262").contains(&value);
-        self.is_remote |= column.column_type == FieldType::Datetime && values(&self.values).any(is_remote);
+        let has_far_date = |value: &[u8]| !value.is_empty() && !(b"1678".as_slice()..b"2262").contains(&value);
+        self.has_far_date |= column.column_type == FieldType::Datetime && values(&self.values).any(has_far_date);
         None
     }
 }
@@ -95,7 +95,7 @@ impl Filling {
 impl Parquet {
     pub fn new(table: Table) -> Self {
         Self {
-            columns: table.columns.iter().map(Filling::new).collect(),
+            columns: table.columns.iter().map(OpenColumn::new).collect(),
             helpers: Helpers::default(),
             spans: Vec::new(),
             page: (0, 0),
@@ -116,13 +116,13 @@ impl Parquet {
     fn end_group(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         let page_rows = std::mem::take(&mut self.group).0;
         let columns = self.columns.iter_mut().zip(&self.table.columns);
-        let ended = self.helpers.map(columns, |(filling, column)| filling.end_group(column, &page_rows));
-        let columns = ended.into_iter().zip(&mut self.columns).map(|(encoded, filling)| {
+        let ended = self.helpers.map(columns, |(open, column)| open.end_group(column, &page_rows));
+        let columns = ended.into_iter().zip(&mut self.columns).map(|(encoded, open)| {
             let kept = match encoded {
                 Some((pages, description)) => (scratch.keep(pages)?, Some(description)),
-                None => (scratch.keep(filling.values.as_slice())?, None),
+                None => (scratch.keep(open.values.as_slice())?, None),
             };
-            filling.values.clear();
+            open.values.clear();
             Ok(kept)
         });
         self.groups.push_back(Group { columns: columns.collect::<Result<_, Diagnostic>>()?, page_rows });
@@ -203,10 +203,10 @@ impl Writer for Parquet {
             while end < sizes.len() && self.page.1 < full {
                 (self.page, end) = ((self.page.0 + 1, self.page.1 + sizes[end]), end + 1);
             }
-            for (filling, spans) in self.columns.iter_mut().zip(&self.spans) {
-                let mut values = std::mem::take(&mut filling.values);
+            for (open, spans) in self.columns.iter_mut().zip(&self.spans) {
+                let mut values = std::mem::take(&mut open.values);
                 spans[start..end].iter().for_each(|&span| pack(batch.padded(span), &mut values));
-                filling.values = values;
+                open.values = values;
             }
             if self.page.1 >= full {
                 self.end_page();
@@ -227,7 +227,7 @@ impl Writer for Parquet {
         if !self.group.0.is_empty() {
             self.end_group(scratch)?;
         }
-        let storages = self.columns.iter().zip(&self.table.columns).map(|(filling, column)| filling.storage(column));
+        let storages = self.columns.iter().zip(&self.table.columns).map(|(open, column)| open.storage(column));
         self.footer = Some(Footer { storages: storages.collect(), offset: MAGIC.len() as u64, ..Footer::default() });
         out.tail.extend_from_slice(MAGIC);
         Ok(())

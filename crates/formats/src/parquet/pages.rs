@@ -178,7 +178,7 @@ impl Pages {
             body.push(width as u8);
             pack_run(self.places.iter().copied(), width, body);
         } else if self.storage == Storage::Boolean {
-            pack(self.plain.iter().map(|&truth| truth.into()), 1, body);
+            pack_bits(self.plain.iter().map(|&truth| truth.into()), 1, body);
         } else {
             body.extend_from_slice(&self.plain);
         }
@@ -239,11 +239,11 @@ fn pack_run(numbers: impl ExactSizeIterator<Item = u32>, width: u32, out: &mut V
     let groups = numbers.len().div_ceil(8);
     varint((groups as u64) << 1 | 1, out);
     let end = out.len() + groups * width as usize;
-    pack(numbers, width, out);
+    pack_bits(numbers, width, out);
     out.resize(end, 0);
 }
 
-fn pack(numbers: impl Iterator<Item = u32>, width: u32, out: &mut Vec<u8>) {
+fn pack_bits(numbers: impl Iterator<Item = u32>, width: u32, out: &mut Vec<u8>) {
     let (mut bits, mut held) = (0_u64, 0);
     for number in numbers {
         (bits, held) = (bits | u64::from(number) << held, held + width);

@@ -37,8 +37,8 @@ impl Storage {
         matches!(column.column_type, FieldType::Integer | FieldType::Decimal | FieldType::Time | FieldType::Datetime)
     }
 
-    /// `is_remote` says that there is a datetime whose nanoseconds since 1970 would not fit in 64 bits.
-    pub fn new(column: &Column, measure: &Measure, is_remote: bool) -> Self {
+    /// `has_far_date` says that there is a datetime whose nanoseconds since 1970 would not fit in 64 bits.
+    pub fn new(column: &Column, measure: &Measure, has_far_date: bool) -> Self {
         let (digits, in_nanoseconds) = (measure.whole + measure.scale, measure.scale > 6);
         match column.column_type {
             FieldType::Integer if digits <= DIGITS_IN_64_BITS => Self::Integer,
@@ -48,7 +48,7 @@ impl Storage {
             FieldType::Float => Self::Float,
             FieldType::Date => Self::Date,
             FieldType::Time => Self::Time { in_nanoseconds },
-            FieldType::Datetime if !(in_nanoseconds && is_remote) => Self::Timestamp { in_nanoseconds },
+            FieldType::Datetime if !(in_nanoseconds && has_far_date) => Self::Timestamp { in_nanoseconds },
             FieldType::Boolean => Self::Boolean,
             _ => Self::Text,
         }
@@ -86,7 +86,8 @@ impl Storage {
                 let number = if matches!(self, Self::Time { .. }) { 7 } else { 8 };
                 // Nanoseconds have no converted type.
                 let element = if in_nanoseconds { element } else { element.i32(6, if number == 7 { 8 } else { 10 }) };
-                element.nested(10, |logical| _ = logical.nested(number, |local| _ = local.no(1).nested(2, unit)))
+                element
+                    .nested(10, |logical| _ = logical.nested(number, |local| _ = local.bool_false(1).nested(2, unit)))
             }
             Self::Integer | Self::Float | Self::Boolean => element,
         };

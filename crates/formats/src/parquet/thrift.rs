@@ -27,14 +27,14 @@ pub fn write_struct(out: &mut Vec<u8>, fields: impl FnOnce(&mut Fields)) {
 }
 
 impl Fields<'_> {
-    fn start(&mut self, number: u8, kind: u8) {
+    fn start(&mut self, number: u8, wire_type: u8) {
         debug_assert!((1..16).contains(&(number - self.last)));
-        self.out.push((number - std::mem::replace(&mut self.last, number)) << 4 | kind);
+        self.out.push((number - std::mem::replace(&mut self.last, number)) << 4 | wire_type);
     }
 
-    fn start_list(&mut self, number: u8, kind: u8, len: usize) {
+    fn start_list(&mut self, number: u8, wire_type: u8, len: usize) {
         self.start(number, LIST);
-        self.out.push((len.min(15) as u8) << 4 | kind);
+        self.out.push((len.min(15) as u8) << 4 | wire_type);
         if len >= 15 {
             varint(len as u64, self.out);
         }
@@ -45,7 +45,7 @@ impl Fields<'_> {
         self.out.extend_from_slice(bytes);
     }
 
-    pub fn no(&mut self, number: u8) -> &mut Self {
+    pub fn bool_false(&mut self, number: u8) -> &mut Self {
         self.start(number, FALSE);
         self
     }

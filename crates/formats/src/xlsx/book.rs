@@ -19,7 +19,7 @@ use crate::zipper::{LARGE, Zipper};
 /// The rows that Excel holds in a sheet.
 const ROWS: u32 = 1 << 20;
 /// Blocks are packed side by side when their values come to this size.
-const ROUND_BYTES: usize = 2 << 20;
+const BYTES_AT_A_TIME: usize = 2 << 20;
 
 pub enum Content {
     Table(HeldTable, Box<TableSheet>),
@@ -117,7 +117,7 @@ impl Book {
             }
             if sheet.block.is_full() {
                 self.blocks.push(std::mem::take(&mut sheet.block));
-                if self.blocks.iter().map(Block::size).sum::<usize>() >= ROUND_BYTES {
+                if self.blocks.iter().map(Block::size).sum::<usize>() >= BYTES_AT_A_TIME {
                     self.pack_blocks(content);
                 }
             }

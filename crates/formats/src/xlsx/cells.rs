@@ -34,12 +34,12 @@ pub fn lines_of(text: &[u8], width: usize) -> usize {
 
 /// A part of a cell's tag, which is copied in one move.
 #[derive(Clone, Copy)]
-pub struct Short {
+pub struct TagPart {
     bytes: [u8; 16],
     len: usize,
 }
 
-impl Short {
+impl TagPart {
     #[inline]
     pub fn new(text: &str) -> Self {
         let mut bytes = [0; 16];
@@ -53,21 +53,21 @@ impl Short {
     }
 }
 
-impl std::fmt::Display for Short {
+impl std::fmt::Display for TagPart {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(&String::from_utf8_lossy(&self.bytes[..self.len]))
     }
 }
 
 /// `A`, … `Z`, `AA`, from 0.
-pub fn letters(column: usize) -> Short {
+pub fn letters(column: usize) -> TagPart {
     let before = (column / 26).checked_sub(1).map_or(String::new(), |before| letters(before).to_string());
-    Short::new(&format!("{before}{}", char::from(b'A' + (column % 26) as u8)))
+    TagPart::new(&format!("{before}{}", char::from(b'A' + (column % 26) as u8)))
 }
 
 /// A row that is being written. Each cell is given its column's letters, and its style's attribute.
 pub struct Row<'a> {
-    pub number: Short,
+    pub number: TagPart,
     out: &'a mut Vec<u8>,
 }
 
@@ -80,7 +80,7 @@ impl Drop for Row<'_> {
 impl<'a> Row<'a> {
     /// `level` is its depth in the outline, and `lines` are those of its tallest cell.
     pub fn new(number: u32, level: u8, lines: usize, out: &'a mut Vec<u8>) -> Self {
-        let number = Short::of_number(number);
+        let number = TagPart::of_number(number);
         append(out, [b"<row r=\"", &number.bytes[..number.len]]);
         if level > 0 {
             append(out, [b"\" outlineLevel=\"", &[b'0' + level]]);
@@ -93,7 +93,7 @@ impl<'a> Row<'a> {
     }
 
     #[inline(always)]
-    fn start(&mut self, letters: &Short, style: &Short) {
+    fn start(&mut self, letters: &TagPart, style: &TagPart) {
         self.out.extend_from_slice(b"<c r=\"");
         for part in [letters, &self.number, style] {
             let end = self.out.len() + part.len;
@@ -102,7 +102,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub fn empty(&mut self, letters: &Short, style: &Short) {
+    pub fn empty(&mut self, letters: &TagPart, style: &TagPart) {
         self.start(letters, style);
         self.out.extend_from_slice(b"/>");
     }
@@ -111,8 +111,8 @@ impl<'a> Row<'a> {
     #[inline(always)]
     fn plain<const N: usize, const M: usize>(
         &mut self,
-        letters: &Short,
-        style: &Short,
+        letters: &TagPart,
+        style: &TagPart,
         (before, value, after): (&[u8; N], Padded, &[u8; M]),
     ) {
         self.start(letters, style);
@@ -122,20 +122,26 @@ impl<'a> Row<'a> {
     }
 
     /// One of our own, with its value, so that a program that calculates nothing shows it too.
-    pub fn formula(&mut self, letters: &Short, style: &Short, formula: &str, digits: &str) {
+    pub fn formula(&mut self, letters: &TagPart, style: &TagPart, formula: &str, digits: &str) {
         self.start(letters, style);
         append(self.out, [b"><f>", formula.as_bytes(), b"</f><v>", digits.as_bytes(), b"</v></c>"]);
     }
 
     /// A canonical value that is not null. `text_style` is for one that must be text.
     #[inline]
-    pub fn value(&mut self, letters: &Short, [style, text_style]: &[Short; 2], value: Padded, of: FieldType) {
+    pub fn value(
+        &mut self,
+        letters: &TagPart,
+        [style, text_style]: &[TagPart; 2],
+        value: Padded,
+        column_type: FieldType,
+    ) {
         let bytes = value.bytes();
         // `_` may start what looks like an escape, and 0xEF a character that XML lacks.
         let is_plain = || {
             !value.holds_control_or([b'&', b'<', b'>', b'"', b'_', 0xEF]) && bytes[0] != b' ' && !bytes.ends_with(b" ")
         };
-        match of {
+        match column_type {
             FieldType::Text if is_plain() => {
                 self.plain(letters, text_style, (b" t=\"inlineStr\"><is><t>", value, b"</t></is></c>"));
             }
@@ -143,10 +149,12 @@ impl<'a> Row<'a> {
                 self.start(letters, style);
                 append(self.out, [b" t=\"b\"><v>", if bytes == b"true" { b"1" } else { b"0" }, b"</v></c>"]);
             }
-            _ if of == FieldType::Float || (of.is_exact() && fits_excel(bytes)) => {
+            _ if column_type == FieldType::Float || (column_type.is_exact() && fits_excel(bytes)) => {
                 self.plain(letters, style, (b"><v>", value, b"</v></c>"));
             }
-            FieldType::Date | FieldType::Time | FieldType::Datetime if let Some((day, time)) = serial(bytes, of) => {
+            FieldType::Date | FieldType::Time | FieldType::Datetime
+                if let Some((day, time)) = serial(bytes, column_type) =>
+            {
                 self.start(letters, style);
                 match time {
                     0 => append(self.out, [b"><v>", itoa::Buffer::new().format(day).as_bytes(), b"</v></c>"]),
@@ -160,7 +168,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub fn text(&mut self, letters: &Short, style: &Short, text: &[u8]) {
+    pub fn text(&mut self, letters: &TagPart, style: &TagPart, text: &[u8]) {
         self.start(letters, style);
         let (out, keeps_blanks) = (&mut *self.out, text.trim_ascii().len() < text.len());
         append(out, [b" t=\"inlineStr\"><is>", if keeps_blanks { b"<t xml:space=\"preserve\">" } else { b"<t>" }]);

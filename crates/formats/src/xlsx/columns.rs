@@ -14,14 +14,14 @@ const WIDEST: usize = 60;
 const WIDEST_IN_PRINT: usize = 36;
 
 /// What the mapping asks of a table's sheet, by the places of its columns.
-pub struct Choices {
+pub struct SheetOptions {
     pub name: String,
     pub summed: Vec<usize>,
     pub group: Option<usize>,
     formats: Vec<(usize, String)>,
 }
 
-impl Choices {
+impl SheetOptions {
     pub fn new(table: &str, columns: &[Column], workbook: &Workbook) -> Result<Self, Diagnostic> {
         let sheet = workbook.sheet(table);
         let at_fault = |what: String| {
@@ -35,8 +35,12 @@ impl Choices {
         let format = |(name, code): (&String, &String)| {
             let (place, is_for_dates) = (column_named(columns, name)?, FormatCode::parse(code)?.is_for_dates());
             match columns[place].column_type {
-                of if of.is_temporal() == is_for_dates && of.is_number() != is_for_dates => Ok((place, code.clone())),
-                of => Err(format!("\"{name}\" is {}, which the format {code} does not suit", of.name())),
+                column_type if column_type.is_temporal() == is_for_dates && column_type.is_number() != is_for_dates => {
+                    Ok((place, code.clone()))
+                }
+                column_type => {
+                    Err(format!("\"{name}\" is {}, which the format {code} does not suit", column_type.name()))
+                }
             }
         };
         let group = sheet.subtotals.as_ref().map(|name| column_named(columns, name)).transpose().map_err(at_fault)?;
@@ -96,11 +100,11 @@ fn widest(code: &FormatCode, measure: &Measure) -> Value<'static> {
 }
 
 /// With the characters that it shows.
-pub fn usual_format(of: FieldType, measure: &Measure) -> (String, usize) {
+pub fn usual_format(column_type: FieldType, measure: &Measure) -> (String, usize) {
     let decimals = |most: usize| {
         if measure.scale > 0 { format!(".{}", "0".repeat(measure.scale.min(most))) } else { String::new() }
     };
-    match of {
+    match column_type {
         FieldType::Text => (AS_TEXT.into(), measure.bytes + measure.bytes / 5),
         FieldType::Float | FieldType::Boolean => (GENERAL.into(), measure.bytes),
         FieldType::Integer => ("0".into(), measure.bytes),

@@ -61,7 +61,7 @@ impl Listing {
     pub fn add(&mut self, cells: impl IntoIterator<Item = Cell>) {
         let mut cells = cells.into_iter();
         for _ in &self.plan.widths {
-            let (sort, text) = match cells.next().unwrap_or(Cell::Text(String::new(), Look::Plain)) {
+            let (tag, text) = match cells.next().unwrap_or(Cell::Text(String::new(), Look::Plain)) {
                 Cell::Text(text, look) => (LOOKS.iter().position(|known| *known == look).unwrap_or(0) as u8, text),
                 Cell::Count(count) => (INTEGER, count.to_string()),
                 Cell::Number(digits) => (DECIMAL, digits),
@@ -69,7 +69,7 @@ impl Listing {
             };
             let text = &text[..text.char_indices().nth(LONGEST).map_or(text.len(), |(at, _)| at)];
             pack_length(1 + text.len(), &mut self.rows.tail);
-            self.rows.tail.extend([sort].iter().chain(text.as_bytes()));
+            self.rows.tail.extend([tag].iter().chain(text.as_bytes()));
         }
         self.count += 1;
     }
@@ -102,24 +102,24 @@ pub fn write_row(cells: &[&[u8]], sheet: &mut Sheet, styles: &mut Styles) {
     });
     let mut row = sheet.row(0, lines.max().unwrap_or(1));
     for (place, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.len() > 1) {
-        let (sort, value, own) = (cell[0], &cell[1..], letters(place));
-        if let Some(look) = LOOKS.get(usize::from(sort)) {
+        let (tag, value, own) = (cell[0], &cell[1..], letters(place));
+        if let Some(look) = LOOKS.get(usize::from(tag)) {
             let is_right =
                 |cell: &&[u8]| LOOKS.get(usize::from(cell[0])).is_none_or(|look| *look == Look::RightHeading);
             row.text(&own, &styles.text(*look, cells[..place].last().is_some_and(is_right)), value);
             continue;
         }
-        let of = if sort == INTEGER { FieldType::Integer } else { FieldType::Decimal };
-        let mut measure = Measure::new(&Column::new("", of));
-        measure.add_all(std::iter::once(value), of);
-        let styles =
-            [usual_format(of, &measure).0.as_str(), AS_TEXT].map(|format| styles.attribute(format, Look::Plain));
-        if sort == DIFFERENCE && cells[place - 2..=place].iter().all(|cell| fits_excel(&cell[1..])) {
+        let column_type = if tag == INTEGER { FieldType::Integer } else { FieldType::Decimal };
+        let mut measure = Measure::new(&Column::new("", column_type));
+        measure.add_all(std::iter::once(value), column_type);
+        let styles = [usual_format(column_type, &measure).0.as_str(), AS_TEXT]
+            .map(|format| styles.attribute(format, Look::Plain));
+        if tag == DIFFERENCE && cells[place - 2..=place].iter().all(|cell| fits_excel(&cell[1..])) {
             let [one, other] = [place - 2, place - 1].map(|place| format!("{}{}", letters(place), row.number));
             let formula = format!("ROUND({one}-{other},{})", measure.scale);
             row.formula(&own, &styles[0], &formula, &String::from_utf8_lossy(value));
         } else {
-            row.value(&own, &styles, Padded::pad(&mut value.to_vec()), of);
+            row.value(&own, &styles, Padded::pad(&mut value.to_vec()), column_type);
         }
     }
 }

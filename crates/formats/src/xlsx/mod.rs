@@ -27,7 +27,7 @@ use crate::helpers::Helpers;
 use crate::spool::Spool;
 use crate::writer::Writer;
 use book::{Book, Content};
-use columns::Choices;
+use columns::SheetOptions;
 use cover::Cover;
 use table::TableSheet;
 
@@ -36,7 +36,7 @@ const CELL_UNITS: usize = 32_767;
 
 pub struct Xlsx {
     workbook: Workbook,
-    tables: Vec<(HeldTable, Choices)>,
+    tables: Vec<(HeldTable, SheetOptions)>,
     cover: Cover,
     /// After the last row: what is yet to be written.
     contents: VecDeque<Content>,
@@ -49,7 +49,7 @@ pub struct Xlsx {
 impl Xlsx {
     pub fn new(tables: Vec<Table>, workbook: &Workbook) -> Result<Self, Diagnostic> {
         let held = |table: Table| {
-            Choices::new(&table.name, &table.columns, workbook).map(|choices| (HeldTable::new(table), choices))
+            SheetOptions::new(&table.name, &table.columns, workbook).map(|options| (HeldTable::new(table), options))
         };
         Ok(Self {
             workbook: workbook.clone(),
@@ -106,9 +106,9 @@ impl Writer for Xlsx {
     }
 
     fn finish(&mut self, _: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
-        for (held, choices) in self.tables.drain(..) {
+        for (held, options) in self.tables.drain(..) {
             let above = self.cover.above.remove(&held.table.name).unwrap_or_default();
-            let mut table = TableSheet::new(&held, choices, above, &self.workbook, &mut self.book.styles);
+            let mut table = TableSheet::new(&held, options, above, &self.workbook, &mut self.book.styles);
             table.files = self.cover.files.remove(&held.table.name);
             self.rows_held += held.rows;
             self.contents.push_back(Content::Table(held, Box::new(table)));

@@ -3,7 +3,7 @@
 use fanfold_mapping::{Orientation, Paper, Workbook};
 
 use super::block::Block;
-use super::cells::{LINE_HEIGHT, Row, Short, letters};
+use super::cells::{LINE_HEIGHT, Row, TagPart, letters};
 use super::preamble::{DECLARATION, MAIN};
 use crate::markup::escaped;
 
@@ -89,7 +89,7 @@ impl Sheet {
         Row::new(self.rows, level, lines, &mut self.block.xml)
     }
 
-    fn last_column(&self) -> Short {
+    fn last_column(&self) -> TagPart {
         letters(self.plan.widths.len() - 1)
     }
 

@@ -1,6 +1,6 @@
 //! The ways in which cells look, numbered as they are first asked for.
 
-use super::cells::Short;
+use super::cells::TagPart;
 use super::preamble::MAIN;
 use crate::markup::escaped;
 
@@ -57,22 +57,22 @@ fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
 
 impl Styles {
     /// What follows a cell's reference in its tag.
-    pub fn attribute(&mut self, format: &str, look: Look) -> Short {
-        self.any(format, look, false)
+    pub fn attribute(&mut self, format: &str, look: Look) -> TagPart {
+        self.find_or_add(format, look, false)
     }
 
     /// A text `is_indented` where it would touch the number to its left.
-    pub fn text(&mut self, look: Look, is_indented: bool) -> Short {
-        self.any(AS_TEXT, look, is_indented && look != Look::RightHeading)
+    pub fn text(&mut self, look: Look, is_indented: bool) -> TagPart {
+        self.find_or_add(AS_TEXT, look, is_indented && look != Look::RightHeading)
     }
 
-    fn any(&mut self, format: &str, look: Look, is_indented: bool) -> Short {
+    fn find_or_add(&mut self, format: &str, look: Look, is_indented: bool) -> TagPart {
         let format = match format {
             GENERAL => 0,
             AS_TEXT => 49,
             _ => FIRST_FORMAT + place_in(&mut self.formats, format.into()),
         };
-        Short::new(&format!("\" s=\"{}\"", 1 + place_in(&mut self.styles, (format, look, is_indented))))
+        TagPart::new(&format!("\" s=\"{}\"", 1 + place_in(&mut self.styles, (format, look, is_indented))))
     }
 
     pub fn to_xml(&self) -> String {

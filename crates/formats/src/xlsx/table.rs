@@ -3,20 +3,20 @@
 use fanfold_mapping::{FieldType, Workbook};
 use fanfold_values::{Decimal, Padded};
 
-use super::cells::{Row, Short, fits_excel, letters, lines_of};
-use super::columns::Choices;
+use super::cells::{Row, TagPart, fits_excel, letters, lines_of};
+use super::columns::SheetOptions;
 use super::sheet::{Sheet, SheetPlan};
 use super::styles::{AS_TEXT, Look, Styles};
 use crate::held::HeldTable;
 
 struct SheetColumn {
     name: String,
-    letters: Short,
+    letters: TagPart,
     column_type: FieldType,
     is_indented: bool,
     format: String,
     /// For its values, and for those that must be text.
-    styles: [Short; 2],
+    styles: [TagPart; 2],
 }
 
 impl SheetColumn {
@@ -37,7 +37,7 @@ struct Sum {
 
 /// The rows since a total or a subtotal began.
 #[derive(Clone, Default)]
-struct Stretch {
+struct RowSums {
     first_row: u32,
     /// For each column that is summed.
     sums: Vec<Sum>,
@@ -50,26 +50,26 @@ pub struct TableSheet {
     columns: Vec<SheetColumn>,
     /// The places of those whose text wraps.
     wrapped: Vec<usize>,
-    choices: Choices,
+    options: SheetOptions,
     /// The lines above the headings.
     above: Vec<(String, Look)>,
-    all: Stretch,
+    all: RowSums,
     /// With the value that its rows share.
-    group: Option<(Vec<u8>, Stretch)>,
+    group: Option<(Vec<u8>, RowSums)>,
     has_several_sheets: bool,
 }
 
 impl TableSheet {
     pub fn new(
         held: &HeldTable,
-        choices: Choices,
+        options: SheetOptions,
         above: Vec<(String, Look)>,
         workbook: &Workbook,
         styles: &mut Styles,
     ) -> Self {
         let (mut columns, mut widths, mut wrapped) = (Vec::new(), Vec::new(), Vec::new());
         for (place, (column, measure)) in held.table.columns.iter().zip(&held.measures).enumerate() {
-            let (format, width, wraps) = choices.look(place, column, measure, held.rows, workbook);
+            let (format, width, wraps) = options.look(place, column, measure, held.rows, workbook);
             let look = if wraps { Look::Wrapped } else { Look::Plain };
             let is_indented = columns.last().is_some_and(|before: &SheetColumn| before.is_right());
             let styles = [styles.attribute(&format, Look::Plain), styles.text(look, is_indented)];
@@ -85,20 +85,20 @@ impl TableSheet {
             wrapped.extend(wraps.then_some(place));
         }
         let plan = SheetPlan {
-            name: choices.name.clone(),
+            name: options.name.clone(),
             widths,
             heading_row: Some(above.len() as u32 + 1),
             repeated_row: Some(above.len() as u32 + 1),
-            has_outline: choices.group.is_some(),
+            has_outline: options.group.is_some(),
         };
         Self {
             plan,
             files: None,
             columns,
             wrapped,
-            choices,
+            options,
             above,
-            all: Stretch::default(),
+            all: RowSums::default(),
             group: None,
             has_several_sheets: false,
         }
@@ -106,11 +106,11 @@ impl TableSheet {
 
     /// The most that one more row can bring with it: two subtotals, and the total.
     pub fn rows_of_sums(&self) -> u32 {
-        2 * u32::from(self.choices.group.is_some()) + u32::from(!self.choices.summed.is_empty())
+        2 * u32::from(self.options.group.is_some()) + u32::from(!self.options.summed.is_empty())
     }
 
-    fn stretch(&self, sheet: &Sheet) -> Stretch {
-        Stretch { first_row: sheet.rows + 1, sums: vec![Sum::default(); self.choices.summed.len()] }
+    fn row_sums(&self, sheet: &Sheet) -> RowSums {
+        RowSums { first_row: sheet.rows + 1, sums: vec![Sum::default(); self.options.summed.len()] }
     }
 
     pub fn start(&mut self, sheet: &mut Sheet, styles: &mut Styles) {
@@ -129,21 +129,21 @@ impl TableSheet {
             row.text(&column.letters, &styles.text(look, column.is_indented), column.name.as_bytes());
         }
         drop(row);
-        self.all = self.stretch(sheet);
+        self.all = self.row_sums(sheet);
     }
 
     /// `held` is the same values, as they were held.
     pub fn add_row(&mut self, values: &[&[u8]], held: &[u8], sheet: &mut Sheet, styles: &mut Styles) {
-        if let Some(key) = self.choices.group.map(|column| values[column])
+        if let Some(key) = self.options.group.map(|column| values[column])
             && self.group.as_ref().is_none_or(|(open, _)| open != key)
         {
             self.end_group(sheet, styles);
-            self.group = Some((key.into(), self.stretch(sheet)));
+            self.group = Some((key.into(), self.row_sums(sheet)));
         }
         sheet.rows += 1;
         sheet.block.add_row(sheet.rows, held);
-        for stretch in self.group.iter_mut().map(|(_, stretch)| stretch).chain([&mut self.all]) {
-            for (sum, &column) in stretch.sums.iter_mut().zip(&self.choices.summed) {
+        for row_sums in self.group.iter_mut().map(|(_, row_sums)| row_sums).chain([&mut self.all]) {
+            for (sum, &column) in row_sums.sums.iter_mut().zip(&self.options.summed) {
                 sum.add(values[column], self.columns[column].column_type);
             }
         }
@@ -159,9 +159,9 @@ impl TableSheet {
 
     fn end_group(&mut self, sheet: &mut Sheet, styles: &mut Styles) {
         const LONGEST: usize = 200;
-        let Some((key, stretch)) = self.group.take() else { return };
+        let Some((key, row_sums)) = self.group.take() else { return };
         let label = format!("Total {}", String::from_iter(String::from_utf8_lossy(&key).chars().take(LONGEST)));
-        self.write_sums((label.trim_end(), self.choices.group), &stretch, Look::Subtotal, sheet, styles);
+        self.write_sums((label.trim_end(), self.options.group), &row_sums, Look::Subtotal, sheet, styles);
     }
 
     /// `goes_on` says that the table has rows for another sheet.
@@ -169,13 +169,13 @@ impl TableSheet {
         self.end_group(sheet, styles);
         self.has_several_sheets |= goes_on;
         sheet.last_filtered = sheet.rows;
-        if !self.choices.summed.is_empty() && sheet.rows >= self.all.first_row {
+        if !self.options.summed.is_empty() && sheet.rows >= self.all.first_row {
             let label = match self.files {
                 _ if self.has_several_sheets => "Total of this sheet".into(),
                 Some(files) => format!("Total of all {files} files"),
                 None => "Total".into(),
             };
-            let place = (0..self.columns.len()).find(|place| !self.choices.summed.contains(place));
+            let place = (0..self.columns.len()).find(|place| !self.options.summed.contains(place));
             self.write_sums((&label, place), &self.all, Look::Total, sheet, styles);
         }
     }
@@ -184,15 +184,15 @@ impl TableSheet {
     fn write_sums(
         &self,
         label: (&str, Option<usize>),
-        stretch: &Stretch,
+        row_sums: &RowSums,
         look: Look,
         sheet: &mut Sheet,
         styles: &mut Styles,
     ) {
-        let (first, last, text_style) = (stretch.first_row, sheet.rows, styles.attribute(AS_TEXT, look));
+        let (first, last, text_style) = (row_sums.first_row, sheet.rows, styles.attribute(AS_TEXT, look));
         let mut row = sheet.row(u8::from(look == Look::Subtotal), 1);
         for (place, SheetColumn { letters, column_type, format, .. }) in self.columns.iter().enumerate() {
-            let sum = self.choices.summed.iter().position(|summed| *summed == place).map(|nth| stretch.sums[nth]);
+            let sum = self.options.summed.iter().position(|summed| *summed == place).map(|nth| row_sums.sums[nth]);
             match sum.map(|sum| sum.shown(*column_type)) {
                 Some((digits, true)) => {
                     let formula = format!("SUBTOTAL(9,{letters}{first}:{letters}{last})");
@@ -207,8 +207,8 @@ impl TableSheet {
 }
 
 impl Sum {
-    fn add(&mut self, value: &[u8], of: FieldType) {
-        if of == FieldType::Float {
+    fn add(&mut self, value: &[u8], column_type: FieldType) {
+        if column_type == FieldType::Float {
             self.float += String::from_utf8_lossy(value).parse().unwrap_or(0.0);
         } else {
             self.has_overflowed |= !self.exact.accumulate(&Decimal::from_canonical(value));
@@ -217,10 +217,10 @@ impl Sum {
     }
 
     /// Its text, and whether a formula would give the same.
-    fn shown(self, of: FieldType) -> (String, bool) {
+    fn shown(self, column_type: FieldType) -> (String, bool) {
         match self.exact.to_string() {
             _ if self.has_overflowed || !self.float.is_finite() => ("too large".into(), false),
-            _ if of == FieldType::Float => (format!("{:e}", self.float), true),
+            _ if column_type == FieldType::Float => (format!("{:e}", self.float), true),
             digits => {
                 let fits = !self.has_text && fits_excel(digits.as_bytes());
                 (digits, fits)
