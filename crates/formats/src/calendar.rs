@@ -1,5 +1,7 @@
 //! Canonical dates and times as the numbers that Excel and Parquet store.
 
+pub const NANOSECONDS_A_DAY: i64 = 86_400_000_000_000;
+
 fn number(digits: &[u8]) -> i64 {
     digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit & 0x0F))
 }

@@ -24,9 +24,10 @@ struct Record {
 
 impl Controls {
     pub fn new(mapping: &Mapping) -> Result<Option<Self>, Diagnostic> {
-        let Some(name) = mapping.only_table().filter(|_| mapping.output.controls().next().is_some()) else {
+        if mapping.output.controls().next().is_none() {
             return Ok(None);
-        };
+        }
+        let Some(name) = mapping.only_table() else { return Ok(None) };
         let table = Table::flat(mapping, name)?;
         let records = |noun: &str, controls: &[Control]| {
             let record = |(number, control)| Record::new(format!("{noun} record {number}"), control, &table, mapping);
@@ -51,8 +52,8 @@ impl Controls {
             values.clear();
             values.extend(rows.values(row));
             for Record { title, aggregation, gathered, .. } in self.headers.iter_mut().chain(&mut self.trailers) {
-                let slots = |column: usize| values[column].bytes();
-                let inputs = Inputs::new(&slots, self.rows);
+                let value_at = |column: usize| values[column].bytes();
+                let inputs = Inputs::new(&value_at, self.rows);
                 operands.resize(operands.len().max(gathered.len()), Vec::new());
                 for (operand, text) in aggregation.operands().zip(&mut operands) {
                     text.clear();

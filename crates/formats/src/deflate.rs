@@ -25,10 +25,16 @@ const END_OF_BLOCK: usize = 256;
 const SYMBOLS: usize = 286;
 const DISTANCES: usize = 30;
 
+/// A token's values from here on are repeats.
+const FIRST_REPEAT: usize = 256;
+/// The sizes of the tables by value and by distance. As powers of two, they need no check of bounds after a `%`.
+const VALUE_TABLE: usize = 512;
+const DISTANCE_TABLE: usize = 32;
+
 /// A byte, or a repeat of earlier ones. Both are written by the same steps, so that there is no branch to mispredict.
 #[derive(Clone, Copy)]
 struct Token {
-    /// The byte, or 256 more than the repeat's length.
+    /// The byte, or [`FIRST_REPEAT`] more than the repeat's length.
     value: u16,
     /// The symbol of the repeat's distance, or [`DISTANCES`] for a byte; and the bits that follow it.
     distance: u8,
@@ -38,8 +44,8 @@ struct Token {
 
 /// How many tokens have each value, and how many repeats each symbol of a distance.
 struct Counts {
-    of_values: [u64; 512],
-    of_distances: [u64; 32],
+    of_values: [u64; VALUE_TABLE],
+    of_distances: [u64; DISTANCE_TABLE],
 }
 
 /// Bits as they are written, the first lowest.
@@ -66,7 +72,7 @@ pub struct Deflater {
 impl Deflater {
     /// The result ends at the edge of a byte.
     pub fn pack(&mut self, bytes: &[u8]) -> Vec<u8> {
-        let mut counts = Counts { of_values: [0; 512], of_distances: [0; 32] };
+        let mut counts = Counts { of_values: [0; VALUE_TABLE], of_distances: [0; DISTANCE_TABLE] };
         self.tokens = find_tokens(bytes, std::mem::take(&mut self.tokens), &mut counts);
         write_block(&self.tokens, &counts)
     }
@@ -77,14 +83,15 @@ fn write_block(tokens: &[Token], Counts { of_values, of_distances }: &Counts) ->
     of_values.iter().enumerate().for_each(|(value, count)| of_symbols[symbol_of(value).0] += count);
     of_symbols[END_OF_BLOCK] = 1;
     let (codes, distance_codes) = (huffman_codes(&of_symbols), huffman_codes(&of_distances[..DISTANCES]));
-    let values: [Bits; 512] = std::array::from_fn(|value| {
+    let values: [Bits; VALUE_TABLE] = std::array::from_fn(|value| {
         let (symbol, extra) = symbol_of(value);
         Bits {
             bits: codes[symbol].bits | extra.bits << codes[symbol].length,
             length: codes[symbol].length + extra.length,
         }
     });
-    let distances: [Bits; 32] = std::array::from_fn(|symbol| distance_codes.get(symbol).copied().unwrap_or_default());
+    let distances: [Bits; DISTANCE_TABLE] =
+        std::array::from_fn(|symbol| distance_codes.get(symbol).copied().unwrap_or_default());
 
     let value_bits: u64 = of_values.iter().zip(&values).map(|(count, bits)| count * u64::from(bits.length)).sum();
     // A distance takes at most four bytes, and the header less than one for each symbol.
@@ -92,8 +99,8 @@ fn write_block(tokens: &[Token], Counts { of_values, of_distances }: &Counts) ->
     let mut out = BitWriter { bytes: vec![0; room as usize], end: 0, held: 0, length: 0 };
     out.put_header(codes.iter().chain(&distance_codes));
     for token in tokens {
-        out.put(values[usize::from(token.value) % 512]);
-        out.put(distances[usize::from(token.distance) % 32]);
+        out.put(values[usize::from(token.value) % VALUE_TABLE]);
+        out.put(distances[usize::from(token.distance) % DISTANCE_TABLE]);
         out.put(Bits { bits: token.extra.into(), length: token.extra_length.into() });
         out.flush();
     }
@@ -104,7 +111,8 @@ fn write_block(tokens: &[Token], Counts { of_values, of_distances }: &Counts) ->
 fn find_tokens(bytes: &[u8], mut tokens: Vec<Token>, counts: &mut Counts) -> Vec<Token> {
     let word_at = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let plain = |byte: u8| Token { value: byte.into(), distance: DISTANCES as u8, extra_length: 0, extra: 0 };
-    // By some bits of a word's hash: more of those, which spare most looks at the earlier word, and where that was.
+    // The latest word for each of some bits of a hash: more bits of its hash, and its position. The further bits spare
+    // most looks at the word itself.
     let (mut latest, mut at) = ([[0_u16; 2]; 1 << TABLE_BITS], 0);
     tokens.clear();
     while let Some(word) = word_at(at) {
@@ -112,7 +120,8 @@ fn find_tokens(bytes: &[u8], mut tokens: Vec<Token>, counts: &mut Counts) -> Vec
         let (entry, tag) = (&mut latest[(hash >> (u64::BITS - TABLE_BITS)) as usize], (hash >> 32) as u16);
         let [earlier_tag, earlier] = std::mem::replace(entry, [tag, at as u16]);
         let back = usize::from((at as u16).wrapping_sub(earlier));
-        if tag != earlier_tag || !(1..=WINDOW).contains(&back) || word_at(at - back) != Some(word) {
+        let is_repeat = tag == earlier_tag && (1..=WINDOW).contains(&back) && word_at(at - back) == Some(word);
+        if !is_repeat {
             counts.of_values[usize::from(word as u8)] += 1;
             tokens.push(plain(word as u8));
             at += 1;
@@ -120,10 +129,10 @@ fn find_tokens(bytes: &[u8], mut tokens: Vec<Token>, counts: &mut Counts) -> Vec
         }
         let length = SHORTEST + shared_length(&bytes[at - back + SHORTEST..], &bytes[at + SHORTEST..]);
         let (distance, extra) = symbol_and_extra(back as u32 - 1, 1);
-        counts.of_values[256 + length] += 1;
+        counts.of_values[FIRST_REPEAT + length] += 1;
         counts.of_distances[distance] += 1;
         tokens.push(Token {
-            value: 256 + length as u16,
+            value: (FIRST_REPEAT + length) as u16,
             distance: distance as u8,
             extra_length: extra.length as u8,
             extra: extra.bits as u16,
@@ -152,7 +161,7 @@ fn shared_length(earlier: &[u8], later: &[u8]) -> usize {
 
 /// The symbol of a token's value, and the bits that follow it.
 fn symbol_of(value: usize) -> (usize, Bits) {
-    let Some(length) = value.checked_sub(256) else { return (value, Bits::default()) };
+    let Some(length) = value.checked_sub(FIRST_REPEAT) else { return (value, Bits::default()) };
     let (symbol, extra) = symbol_and_extra(length.saturating_sub(3) as u32, 2);
     (END_OF_BLOCK + 1 + symbol, extra)
 }

@@ -34,6 +34,7 @@ enum Style {
     Text,
     /// Canonical, and sure to need no quotes.
     Plain,
+    /// Canonical, but it may hold the delimiter.
     Quotable,
     DecimalComma,
     Date(String),
@@ -71,10 +72,12 @@ impl Delimited {
             _ => Style::Plain,
         };
         let styles: Vec<Style> = table.columns.iter().map(|column| style(column.column_type)).collect();
-        let quoting = match (output.unquoted, styles.len()) {
-            (false, _) => Quoting::AsInCsv,
-            (true, 1) => Quoting::Never,
-            (true, _) => Quoting::AgainstSplits,
+        let quoting = if !output.unquoted {
+            Quoting::AsInCsv
+        } else if styles.len() == 1 {
+            Quoting::Never
+        } else {
+            Quoting::AgainstSplits
         };
         Ok(Self {
             columns: Vec::new(),
@@ -149,6 +152,7 @@ impl Cells {
         quotes_nulls: bool,
         text: &mut Vec<u8>,
     ) -> Result<(), Diagnostic> {
+        // Whether no value has more than 16 bytes, found without a branch for each.
         let is_short =
             matches!(style, Style::Text) && spans.iter().fold(0, |long, span| long | (span.len() + 15) >> 5) == 0;
         loop {
@@ -188,11 +192,11 @@ impl Cells {
     fn special_text(&mut self, value: Padded, out: &mut Vec<u8>) {
         let escape = self.escapes_formulas && is_formula(value.bytes());
         self.formulas_escaped += u64::from(escape);
-        if escape
-            || self.quoting == Quoting::Never
-            || value.holds_control_or([b'"'])
-            || !value.holds_control_or([self.delimiter])
-        {
+        let needs_only_quotes = !escape
+            && self.quoting != Quoting::Never
+            && !value.holds_control_or([b'"'])
+            && value.holds_control_or([self.delimiter]);
+        if !needs_only_quotes {
             return self.quoted_if_needed(value.bytes(), escape, out);
         }
         out.push(b'"');

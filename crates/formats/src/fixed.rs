@@ -29,7 +29,9 @@ impl Fixed {
     fn start(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         if std::mem::take(&mut self.needs_headers) {
             out.tail.append(&mut self.bom);
-            self.controls.iter().try_for_each(|controls| controls.write_headers(&mut out.tail))?;
+            if let Some(controls) = &self.controls {
+                controls.write_headers(&mut out.tail)?;
+            }
             out.append(&mut self.body, scratch)?;
         }
         Ok(())
@@ -38,7 +40,9 @@ impl Fixed {
 
 impl Writer for Fixed {
     fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        self.controls.iter_mut().try_for_each(|controls| controls.add(batch))?;
+        if let Some(controls) = &mut self.controls {
+            controls.add(batch)?;
+        }
         if self.controls.as_ref().is_some_and(Controls::headers_need_rows) {
             batch.fixed_records().for_each(|record| self.body.tail.extend_from_slice(record));
             return self.body.park(scratch);
@@ -50,6 +54,9 @@ impl Writer for Fixed {
 
     fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
         self.start(out, scratch)?;
-        self.controls.iter().try_for_each(|controls| controls.write_trailers(&mut out.tail))
+        if let Some(controls) = &self.controls {
+            controls.write_trailers(&mut out.tail)?;
+        }
+        Ok(())
     }
 }

@@ -70,8 +70,8 @@ impl Measure {
         }
         let has_point = column_type != FieldType::Integer;
         for value in values {
-            let point =
-                has_point.then(|| value.iter().rposition(|&byte| byte == b'.')).flatten().unwrap_or(value.len());
+            let point = if has_point { value.iter().rposition(|&byte| byte == b'.') } else { None };
+            let point = point.unwrap_or(value.len());
             let sign = usize::from(value.first() == Some(&b'-'));
             let lead = sign + usize::from(value.get(sign) == Some(&b'0'));
             (bytes, whole) = (bytes.max(value.len()), whole.max(point - lead));

@@ -2,11 +2,14 @@
 
 use std::io::Write;
 
+/// The bytes that may need an escape, besides control characters. 0xEF starts U+FFFE and U+FFFF, which XML lacks.
+pub const ESCAPED: [u8; 5] = [b'&', b'<', b'>', b'"', 0xEF];
+
 /// Appends `text` so that it reads back the same in an element or between double quotes. XML has no way
 /// to write most control characters, so they become `_x001B_`, as in Office's files.
 pub fn escape(text: &[u8], out: &mut Vec<u8>) {
-    // 0xEF starts U+FFFE and U+FFFF.
-    if !text.iter().any(|byte| matches!(byte, ..b' ' | b'&' | b'<' | b'>' | b'"' | 0xEF)) {
+    let may_need_escape = |&byte: &u8| byte < b' ' || ESCAPED.into_iter().any(|escaped| escaped == byte);
+    if !text.iter().any(may_need_escape) {
         return out.extend_from_slice(text);
     }
     for character in String::from_utf8_lossy(text).chars() {

@@ -18,6 +18,7 @@ struct List {
     has_rows: bool,
 }
 
+/// Where a record type's rows stand in the tree.
 struct Nesting {
     table: usize,
     /// Objects around it.
@@ -164,8 +165,12 @@ impl Writer for Nested {
             let sink = if is_own_line || siblings.first() == Some(&list) { outer_sink } else { Some(list) };
             let mut text = std::mem::take(sink.map_or(&mut out.tail, |list| &mut self.lists[list].waiting.tail));
             if !is_own_line {
-                text.extend(std::mem::replace(&mut self.lists[list].has_rows, true).then_some(b','));
-                text.extend((!self.one_per_line).then_some(b'\n'));
+                if std::mem::replace(&mut self.lists[list].has_rows, true) {
+                    text.push(b',');
+                }
+                if !self.one_per_line {
+                    text.push(b'\n');
+                }
             } else if self.top.len() > 1 {
                 text.push(b'{');
                 text.extend_from_slice(&self.lists[list].key);

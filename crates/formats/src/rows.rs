@@ -16,11 +16,20 @@ impl Rows {
     pub fn new(table: Table) -> Self {
         Self { table, needs_columns: true }
     }
+
+    fn write_columns_once(&mut self, out: &mut Vec<u8>) {
+        if std::mem::take(&mut self.needs_columns) {
+            let columns: Vec<[&str; 2]> =
+                self.table.columns.iter().map(|column| [&column.name, column.column_type.name()]).collect();
+            serde_json::to_writer(&mut *out, &columns).expect("a Vec takes any bytes");
+            out.push(b'\n');
+        }
+    }
 }
 
 impl Writer for Rows {
-    fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        self.finish(out, scratch)?;
+    fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
+        self.write_columns_once(&mut out.tail);
         let mut rows = self.table.rows(batch);
         let row = |row| rows.values(row).map(|value| (!value.is_empty()).then(|| value.as_str())).collect();
         let all: Vec<Vec<Option<&str>>> = batch.good_rows().filter(|row| self.table.takes(row)).map(row).collect();
@@ -30,12 +39,7 @@ impl Writer for Rows {
     }
 
     fn finish(&mut self, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
-        if std::mem::take(&mut self.needs_columns) {
-            let columns: Vec<[&str; 2]> =
-                self.table.columns.iter().map(|column| [&column.name, column.column_type.name()]).collect();
-            serde_json::to_writer(&mut out.tail, &columns).expect("a Vec takes any bytes");
-            out.tail.push(b'\n');
-        }
+        self.write_columns_once(&mut out.tail);
         Ok(())
     }
 }

@@ -17,8 +17,14 @@ struct Tags {
     close: String,
 }
 
+struct TaggedTable {
+    table: Table,
+    row: Tags,
+    columns: Vec<Tags>,
+}
+
 pub struct Xml {
-    tables: Vec<(Table, Tags, Vec<Tags>)>,
+    tables: Vec<TaggedTable>,
     /// By record type: its table, and how many rows are open around its own.
     nestings: Vec<Option<(usize, usize)>>,
     /// The tables of the open rows.
@@ -68,7 +74,7 @@ impl Xml {
                 .filter_map(table_of);
             let mut taken = children.map(|child| names[child].to_owned()).collect();
             let columns = own.columns.iter().map(|column| Tags::new(&column.name, &mut taken)).collect();
-            tables.push((own, Tags::new(name, &mut row_tags), columns));
+            tables.push(TaggedTable { table: own, row: Tags::new(name, &mut row_tags), columns });
         }
         let nestings = (0..record_types.len())
             .map(|record_type| Some((table_of(record_type)?, above(record_type).count())))
@@ -82,26 +88,28 @@ fn indent(depth: usize, tag: &str, out: &mut Vec<u8>) {
     out.extend_from_slice(tag.as_bytes());
 }
 
-fn close_from(depth: usize, open: &mut Vec<usize>, tables: &[(Table, Tags, Vec<Tags>)], out: &mut Vec<u8>) {
+fn close_from(depth: usize, open: &mut Vec<usize>, tables: &[TaggedTable], out: &mut Vec<u8>) {
     while open.len() > depth
         && let Some(table) = open.pop()
     {
-        indent(open.len() + 1, &tables[table].1.close, out);
+        indent(open.len() + 1, &tables[table].row.close, out);
     }
 }
 
 impl Writer for Xml {
     fn write(&mut self, batch: &Batch, out: &mut Spool, _: &mut Scratch) -> Result<(), Diagnostic> {
         let out = &mut out.tail;
-        out.extend_from_slice(if std::mem::take(&mut self.needs_head) { HEAD } else { b"" });
+        if std::mem::take(&mut self.needs_head) {
+            out.extend_from_slice(HEAD);
+        }
         if batch.lines.is_empty() {
             return Ok(());
         }
-        let mut views: Vec<_> = self.tables.iter().map(|(table, ..)| table.rows(batch)).collect();
+        let mut views: Vec<_> = self.tables.iter().map(|tagged| tagged.table.rows(batch)).collect();
         for row in batch.good_rows() {
             let Some((table, depth)) = self.nestings[usize::from(row.kind)] else { continue };
             close_from(depth, &mut self.open, &self.tables, out);
-            let (_, row_tags, column_tags) = &self.tables[table];
+            let TaggedTable { row: row_tags, columns: column_tags, .. } = &self.tables[table];
             indent(depth + 1, &row_tags.open, out);
             out.push(b'\n');
             for (value, tags) in views[table].values(row).zip(column_tags) {

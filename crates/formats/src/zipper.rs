@@ -17,8 +17,21 @@ const FLAGS: u64 = 1 << 3 | 1 << 11;
 const DEFLATED: u64 = 8;
 /// Midnight on 1 January 1980, so that the same table gives the same file.
 const TIME: u64 = 0x21 << 16;
-const MADE_ON_UNIX: u64 = 3 << 8 | 45;
+/// The versions of the format that a reader needs.
+const PLAIN_VERSION: u64 = 20;
+const ZIP64_VERSION: u64 = 45;
+const MADE_ON_UNIX: u64 = 3 << 8 | ZIP64_VERSION;
 const ORDINARY_FILE: u64 = 0o100_644 << 16;
+
+/// What each part of a zip starts with.
+const LOCAL_HEADER: &[u8] = b"PK\x03\x04";
+const DATA_DESCRIPTOR: &[u8] = b"PK\x07\x08";
+const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
+const ZIP64_END: &[u8] = b"PK\x06\x06";
+const ZIP64_END_LOCATOR: &[u8] = b"PK\x06\x07";
+const DIRECTORY_END: &[u8] = b"PK\x05\x06";
+/// The size of the Zip64 end record, after the number that says so.
+const ZIP64_END_BYTES: u64 = 44;
 
 /// A piece of a member.
 pub struct Packed {
@@ -66,14 +79,19 @@ fn put(out: &mut Vec<u8>, numbers: &[(u64, usize)]) {
 
 /// The extra field that has these numbers in full, if there are any.
 fn zip64_field(numbers: &[u64]) -> Vec<u8> {
-    let head = [1, 0, 8 * numbers.len() as u8, 0].into_iter().filter(|_| !numbers.is_empty());
+    if numbers.is_empty() {
+        return Vec::new();
+    }
+    // The field's tag and its size, in two bytes each.
+    let head = [1, 0, 8 * numbers.len() as u8, 0].into_iter();
     head.chain(numbers.iter().flat_map(|number| number.to_le_bytes())).collect()
 }
 
 impl Member {
     /// What its own header and its entry in the directory share.
     fn describe(&self, crc: u32, [packed, size]: [u64; 2], extra: &[u8], out: &mut Vec<u8>) {
-        put(out, &[(if extra.is_empty() { 20 } else { 45 }, 2), (FLAGS, 2), (DEFLATED, 2), (TIME, 4), (crc.into(), 4)]);
+        let version = if extra.is_empty() { PLAIN_VERSION } else { ZIP64_VERSION };
+        put(out, &[(version, 2), (FLAGS, 2), (DEFLATED, 2), (TIME, 4), (crc.into(), 4)]);
         put(out, &if self.is_large { [SEE_ZIP64; 2] } else { [packed, size] }.map(|size| (size, 4)));
         put(out, &[(self.name.len() as u64, 2), (extra.len() as u64, 2)]);
     }
@@ -96,7 +114,7 @@ impl Zipper {
         let (name, offset) = (name.to_owned(), self.offset());
         let member = Member { name, is_large, offset, data_offset: 0, crc: Hasher::new(), size: 0 };
         let extra = zip64_field(if is_large { &[0, 0] } else { &[] });
-        self.out.extend_from_slice(b"PK\x03\x04");
+        self.out.extend_from_slice(LOCAL_HEADER);
         member.describe(0, [0, 0], &extra, &mut self.out);
         self.out.extend(member.name.bytes().chain(extra));
         self.open = Some(Member { data_offset: self.offset(), ..member });
@@ -134,13 +152,13 @@ impl Zipper {
         self.out.extend(END);
         let (crc, packed, size) = (member.crc.clone().finalize(), self.offset() - member.data_offset, member.size);
         let width = if member.is_large { 8 } else { 4 };
-        self.out.extend_from_slice(b"PK\x07\x08");
+        self.out.extend_from_slice(DATA_DESCRIPTOR);
         put(&mut self.out, &[(crc.into(), 4), (packed, width), (size, width)]);
 
         let sizes = [size, packed].into_iter().filter(|_| member.is_large);
         let extra = zip64_field(&Vec::from_iter(sizes.chain(Some(member.offset).filter(|at| *at >= SEE_ZIP64))));
         let entry = &mut self.directory;
-        entry.extend_from_slice(b"PK\x01\x02");
+        entry.extend_from_slice(DIRECTORY_ENTRY);
         put(entry, &[(MADE_ON_UNIX, 2)]);
         member.describe(crc, [packed, size], &extra, entry);
         // It has no comment, is on the first disk, and is not marked as text.
@@ -155,12 +173,13 @@ impl Zipper {
         let (out, few) = (&mut self.out, members.min(u16::MAX.into()));
         out.append(&mut self.directory);
         if few == u64::from(u16::MAX) || start + size >= SEE_ZIP64 {
-            out.extend_from_slice(b"PK\x06\x06");
-            put(out, &[(44, 8), (MADE_ON_UNIX, 2), (45, 2), (0, 8), (members, 8), (members, 8), (size, 8), (start, 8)]);
-            out.extend_from_slice(b"PK\x06\x07");
+            out.extend_from_slice(ZIP64_END);
+            put(out, &[(ZIP64_END_BYTES, 8), (MADE_ON_UNIX, 2), (ZIP64_VERSION, 2), (0, 8)]);
+            put(out, &[(members, 8), (members, 8), (size, 8), (start, 8)]);
+            out.extend_from_slice(ZIP64_END_LOCATOR);
             put(out, &[(0, 4), (start + size, 8), (1, 4)]);
         }
-        out.extend_from_slice(b"PK\x05\x06");
+        out.extend_from_slice(DIRECTORY_END);
         put(out, &[(0, 4), (few, 2), (few, 2), (size.min(SEE_ZIP64), 4), (start.min(SEE_ZIP64), 4), (0, 2)]);
         self.is_closed = true;
     }

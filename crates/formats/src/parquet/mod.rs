@@ -8,6 +8,7 @@ mod storage;
 mod thrift;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use fanfold_core::{Batch, Kept, Scratch, Table};
 use fanfold_mapping::FieldType;
@@ -29,6 +30,8 @@ const GROUP_BYTES: usize = 32 << 20;
 const PAGE_BYTES: usize = 128 << 10;
 /// What a value counts for in those sizes, besides its text.
 const VALUE_BYTES: usize = 8;
+/// The years whose nanoseconds since 1970 all fit in 64 bits.
+const NEAR_YEARS: Range<&[u8]> = b"1678"..b"2262";
 
 /// One column, while rows come.
 #[derive(Default)]
@@ -43,8 +46,15 @@ struct OpenColumn {
 /// A row group that waits for the last row.
 struct Group {
     page_rows: Vec<usize>,
-    /// Each column's pages, or else its held values.
-    columns: Vec<(Kept, Option<Description>)>,
+    columns: Vec<ColumnChunk<Kept>>,
+}
+
+/// One column of a row group.
+enum ColumnChunk<T> {
+    /// Its pages were made when the group ended.
+    Early(Kept, Description),
+    /// Its type waits for the last row. `T` is its values, and in the end its pages.
+    Late(T),
 }
 
 pub struct Parquet {
@@ -52,9 +62,12 @@ pub struct Parquet {
     spans: Vec<Vec<Span>>,
     columns: Vec<OpenColumn>,
     helpers: Helpers,
-    /// The rows and the bytes of the page being filled, and of the earlier pages of its group.
-    page: (usize, usize),
-    group: (Vec<usize>, usize),
+    /// The rows and the bytes of the page being filled.
+    page_rows: usize,
+    page_bytes: usize,
+    /// The rows of each earlier page of its group, and the bytes of them all.
+    group_pages: Vec<usize>,
+    group_bytes: usize,
     groups: VecDeque<Group>,
     rows: u64,
     /// From the last row until the file is whole.
@@ -86,8 +99,8 @@ impl OpenColumn {
             return Some(encode(self.storage(column), &self.values, page_rows));
         }
         self.measure.add_all(values(&self.values), column.column_type);
-        let has_far_date = |value: &[u8]| !value.is_empty() && !(b"1678".as_slice()..b"2262").contains(&value);
-        self.has_far_date |= column.column_type == FieldType::Datetime && values(&self.values).any(has_far_date);
+        let is_far = |value: &[u8]| !value.is_empty() && !NEAR_YEARS.contains(&value);
+        self.has_far_date |= column.column_type == FieldType::Datetime && values(&self.values).any(is_far);
         None
     }
 }
@@ -98,8 +111,10 @@ impl Parquet {
             columns: table.columns.iter().map(OpenColumn::new).collect(),
             helpers: Helpers::default(),
             spans: Vec::new(),
-            page: (0, 0),
-            group: (Vec::new(), 0),
+            page_rows: 0,
+            page_bytes: 0,
+            group_pages: Vec::new(),
+            group_bytes: 0,
             groups: VecDeque::new(),
             rows: 0,
             footer: None,
@@ -108,19 +123,19 @@ impl Parquet {
     }
 
     fn end_page(&mut self) {
-        let (rows, bytes) = std::mem::take(&mut self.page);
-        self.group.0.push(rows);
-        self.group.1 += bytes;
+        self.group_pages.push(std::mem::take(&mut self.page_rows));
+        self.group_bytes += std::mem::take(&mut self.page_bytes);
     }
 
     fn end_group(&mut self, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        let page_rows = std::mem::take(&mut self.group).0;
+        let page_rows = std::mem::take(&mut self.group_pages);
+        self.group_bytes = 0;
         let columns = self.columns.iter_mut().zip(&self.table.columns);
         let ended = self.helpers.map(columns, |(open, column)| open.end_group(column, &page_rows));
         let columns = ended.into_iter().zip(&mut self.columns).map(|(encoded, open)| {
             let kept = match encoded {
-                Some((pages, description)) => (scratch.keep(pages)?, Some(description)),
-                None => (scratch.keep(open.values.as_slice())?, None),
+                Some((pages, description)) => ColumnChunk::Early(scratch.keep(pages)?, description),
+                None => ColumnChunk::Late(scratch.keep(open.values.as_slice())?),
             };
             open.values.clear();
             Ok(kept)
@@ -136,36 +151,40 @@ impl Parquet {
         out: &mut Spool,
         scratch: &mut Scratch,
     ) -> Result<(), Diagnostic> {
-        let (mut waiting, mut ready) = (Vec::new(), Vec::new());
-        for ((kept, description), &storage) in group.columns.into_iter().zip(&footer.storages) {
-            ready.push(match description {
-                Some(description) => Some((kept, description)),
-                None => {
-                    waiting.push((storage, scratch.fetch(kept)?));
-                    None
+        // Only this thread can reach scratch, so values are fetched before the helpers encode them.
+        let fetch = |chunk| match chunk {
+            ColumnChunk::Early(pages, description) => Ok(ColumnChunk::Early(pages, description)),
+            ColumnChunk::Late(values) => scratch.fetch(values).map(ColumnChunk::Late),
+        };
+        let fetched: Vec<_> = group.columns.into_iter().map(fetch).collect::<Result<_, _>>()?;
+        let encoded = self.helpers.map(fetched.into_iter().zip(&footer.storages), |(chunk, &storage)| match chunk {
+            ColumnChunk::Early(pages, description) => ColumnChunk::Early(pages, description),
+            ColumnChunk::Late(values) => ColumnChunk::Late(encode(storage, &values, &group.page_rows)),
+        });
+
+        let (start, mut unpacked, mut chunks) = (footer.offset, 0, Vec::new());
+        for (chunk, column) in encoded.into_iter().zip(&self.table.columns) {
+            let description = match chunk {
+                ColumnChunk::Early(pages, description) => {
+                    out.push(pages, description.packed, scratch)?;
+                    description
                 }
-            });
-        }
-        let encoded = self.helpers.map(waiting.into_iter(), |(storage, held)| encode(storage, &held, &group.page_rows));
-        let (start, mut unpacked, mut chunks, mut encoded) = (footer.offset, 0, Vec::new(), encoded.into_iter());
-        for (ready, column) in ready.into_iter().zip(&self.table.columns) {
-            let description = match ready {
-                Some((pages, description)) => out.push(pages, description.packed, scratch).map(|()| description)?,
-                None => {
-                    let (mut pages, description) = encoded.next().expect("each waiting column was encoded");
+                ColumnChunk::Late((mut pages, description)) => {
                     out.tail.append(&mut pages);
                     description
                 }
             };
             write_struct(&mut chunks, |chunk| description.write(&column.name, footer.offset, chunk));
-            (footer.offset, unpacked) = (footer.offset + description.packed, unpacked + description.unpacked);
+            footer.offset += description.packed;
+            unpacked += description.unpacked;
         }
         let rows = group.page_rows.iter().sum::<usize>() as u64;
         write_struct(&mut footer.groups, |group| {
             group.list_of_structs(1, self.columns.len(), &chunks).i64(2, unpacked).i64(3, rows);
             group.i64(5, start).i64(6, footer.offset - start);
         });
-        (footer.group_count, footer.rows) = (footer.group_count + 1, footer.rows + rows);
+        footer.group_count += 1;
+        footer.rows += rows;
         Ok(())
     }
 
@@ -200,18 +219,20 @@ impl Writer for Parquet {
         let (full, mut start) = (GROUP_BYTES.min(PAGE_BYTES.saturating_mul(self.columns.len())), 0);
         while start < sizes.len() {
             let mut end = start;
-            while end < sizes.len() && self.page.1 < full {
-                (self.page, end) = ((self.page.0 + 1, self.page.1 + sizes[end]), end + 1);
+            while end < sizes.len() && self.page_bytes < full {
+                self.page_rows += 1;
+                self.page_bytes += sizes[end];
+                end += 1;
             }
             for (open, spans) in self.columns.iter_mut().zip(&self.spans) {
                 let mut values = std::mem::take(&mut open.values);
                 spans[start..end].iter().for_each(|&span| pack(batch.padded(span), &mut values));
                 open.values = values;
             }
-            if self.page.1 >= full {
+            if self.page_bytes >= full {
                 self.end_page();
             }
-            if self.group.1 >= GROUP_BYTES {
+            if self.group_bytes >= GROUP_BYTES {
                 self.end_group(scratch)?;
             }
             start = end;
@@ -221,10 +242,10 @@ impl Writer for Parquet {
     }
 
     fn finish(&mut self, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        if self.page.0 > 0 {
+        if self.page_rows > 0 {
             self.end_page();
         }
-        if !self.group.0.is_empty() {
+        if !self.group_pages.is_empty() {
             self.end_group(scratch)?;
         }
         let storages = self.columns.iter().zip(&self.table.columns).map(|(open, column)| open.storage(column));

@@ -9,6 +9,7 @@ use super::storage::{Bounds, Storage};
 use super::thrift::{Fields, varint, write_struct};
 use crate::held::values;
 
+// The numbers of `parquet.thrift`, for a `PageType`, an `Encoding` and a `CompressionCodec`.
 const DATA_PAGE: usize = 0;
 const DICTIONARY_PAGE: usize = 2;
 const PLAIN: usize = 0;
@@ -130,7 +131,9 @@ impl Dictionary {
             return entry.place;
         }
         let (start, place) = (long.len() as u32, table.len() as u32);
-        long.extend_from_slice(if is_long { value } else { &[] });
+        if is_long {
+            long.extend_from_slice(value);
+        }
         table.insert_unique(spread(hash), Entry { ends, len, start, hash, place }, |entry| spread(entry.hash));
         storage.write(value, bounds, plain);
         place
@@ -162,6 +165,7 @@ impl Pages {
         let (rows, body) = (self.levels.len(), &mut compressor.body);
         let values: usize = self.levels.iter().map(|&level| usize::from(level)).sum();
         body.clear();
+        // The levels follow their length in four bytes. Where all are alike, they are one run.
         body.extend_from_slice(&[0; 4]);
         if values == 0 || values == rows {
             varint((rows as u64) << 1, body);
@@ -187,9 +191,9 @@ impl Pages {
 
         (self.rows, self.values) = (self.rows + rows as u64, self.values + values as u64);
         let Dictionary { table, plain, .. } = &self.dictionary;
-        // Nulls alone end it too: some readers take no dictionary pages after a plain one.
-        self.uses_dictionary &=
-            values > 0 && table.len() as u64 <= self.values * 3 / 4 && plain.len() < DICTIONARY_BYTES;
+        let values_repeat = table.len() as u64 <= self.values * 3 / 4;
+        // A page of nulls alone is plain, and some readers take no dictionary pages after a plain one.
+        self.uses_dictionary &= values > 0 && values_repeat && plain.len() < DICTIONARY_BYTES;
         self.levels.clear();
         self.plain.clear();
         self.places.clear();

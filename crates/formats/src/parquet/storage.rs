@@ -4,12 +4,37 @@ use fanfold_mapping::{FieldType, limits};
 use fanfold_values::{Column, Decimal};
 
 use super::thrift::Fields;
-use crate::calendar::{days, nanoseconds};
+use crate::calendar::{NANOSECONDS_A_DAY, days, nanoseconds};
 use crate::held::Measure;
 
 const DIGITS_IN_64_BITS: usize = 18;
-const NANOSECONDS_A_DAY: i64 = 86_400_000_000_000;
+const DIGITS_OF_MICROSECONDS: usize = 6;
+
+// The numbers of `parquet.thrift`, for a `FieldRepetitionType`, a `Type` and a `ConvertedType`.
 const OPTIONAL: usize = 1;
+
+const BOOLEAN: usize = 0;
+const INT32: usize = 1;
+const INT64: usize = 2;
+const DOUBLE: usize = 5;
+const BYTE_ARRAY: usize = 6;
+const FIXED_LEN_BYTE_ARRAY: usize = 7;
+
+const UTF8: usize = 0;
+const DECIMAL: usize = 5;
+const DATE: usize = 6;
+const TIME_MICROS: usize = 8;
+const TIMESTAMP_MICROS: usize = 10;
+
+// The fields of the unions `LogicalType` and `TimeUnit`.
+const LOGICAL_STRING: u8 = 1;
+const LOGICAL_DECIMAL: u8 = 5;
+const LOGICAL_DATE: u8 = 6;
+const LOGICAL_TIME: u8 = 7;
+const LOGICAL_TIMESTAMP: u8 = 8;
+
+const MICROS: u8 = 2;
+const NANOS: u8 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
@@ -39,7 +64,7 @@ impl Storage {
 
     /// `has_far_date` says that there is a datetime whose nanoseconds since 1970 would not fit in 64 bits.
     pub fn new(column: &Column, measure: &Measure, has_far_date: bool) -> Self {
-        let (digits, in_nanoseconds) = (measure.whole + measure.scale, measure.scale > 6);
+        let (digits, in_nanoseconds) = (measure.whole + measure.scale, measure.scale > DIGITS_OF_MICROSECONDS);
         match column.column_type {
             FieldType::Integer if digits <= DIGITS_IN_64_BITS => Self::Integer,
             FieldType::Integer | FieldType::Decimal if digits <= limits::DIGITS => {
@@ -57,12 +82,12 @@ impl Storage {
     /// Its number among Parquet's physical types.
     pub fn physical(self) -> usize {
         match self {
-            Self::Boolean => 0,
-            Self::Date => 1,
-            Self::Float => 5,
-            Self::Text => 6,
-            Self::Decimal { is_wide: true, .. } => 7,
-            _ => 2,
+            Self::Boolean => BOOLEAN,
+            Self::Date => INT32,
+            Self::Float => DOUBLE,
+            Self::Text => BYTE_ARRAY,
+            Self::Decimal { is_wide: true, .. } => FIXED_LEN_BYTE_ARRAY,
+            _ => INT64,
         }
     }
 
@@ -74,20 +99,28 @@ impl Storage {
         }
         element.i32(3, OPTIONAL).binary(4, name.as_bytes());
         match self {
-            Self::Text => element.i32(6, 0).nested(10, |logical| _ = logical.empty(1)),
-            Self::Date => element.i32(6, 6).nested(10, |logical| _ = logical.empty(6)),
+            Self::Text => element.i32(6, UTF8).nested(10, |logical| _ = logical.empty(LOGICAL_STRING)),
+            Self::Date => element.i32(6, DATE).nested(10, |logical| _ = logical.empty(LOGICAL_DATE)),
             Self::Decimal { scale, is_wide } => {
                 let (scale, precision) = (scale.into(), if is_wide { limits::DIGITS } else { DIGITS_IN_64_BITS });
                 let decimal = |decimal: &mut Fields| _ = decimal.i32(1, scale).i32(2, precision);
-                element.i32(6, 5).i32(7, scale).i32(8, precision).nested(10, |logical| _ = logical.nested(5, decimal))
+                element
+                    .i32(6, DECIMAL)
+                    .i32(7, scale)
+                    .i32(8, precision)
+                    .nested(10, |logical| _ = logical.nested(LOGICAL_DECIMAL, decimal))
             }
             Self::Time { in_nanoseconds } | Self::Timestamp { in_nanoseconds } => {
-                let unit = |unit: &mut Fields| _ = unit.empty(if in_nanoseconds { 3 } else { 2 });
-                let number = if matches!(self, Self::Time { .. }) { 7 } else { 8 };
+                let unit = |unit: &mut Fields| _ = unit.empty(if in_nanoseconds { NANOS } else { MICROS });
+                let is_time = matches!(self, Self::Time { .. });
+                let (converted, field) =
+                    if is_time { (TIME_MICROS, LOGICAL_TIME) } else { (TIMESTAMP_MICROS, LOGICAL_TIMESTAMP) };
                 // Nanoseconds have no converted type.
-                let element = if in_nanoseconds { element } else { element.i32(6, if number == 7 { 8 } else { 10 }) };
-                element
-                    .nested(10, |logical| _ = logical.nested(number, |local| _ = local.bool_false(1).nested(2, unit)))
+                if !in_nanoseconds {
+                    element.i32(6, converted);
+                }
+                let not_in_utc = |time: &mut Fields| _ = time.bool_false(1).nested(2, unit);
+                element.nested(10, |logical| _ = logical.nested(field, not_in_utc))
             }
             Self::Integer | Self::Float | Self::Boolean => element,
         };

@@ -103,7 +103,8 @@ impl Book {
     ) -> Result<u64, Diagnostic> {
         let (width, most, mut values, mut rows) = (content.plan().widths.len(), content.most_rows(), Vec::new(), 0);
         while !piece.is_empty() {
-            if self.open.as_ref().is_some_and(|sheet| sheet.rows >= most) || self.sheet_bytes > LARGE {
+            let is_sheet_full = self.open.as_ref().is_some_and(|sheet| sheet.rows >= most) || self.sheet_bytes > LARGE;
+            if is_sheet_full {
                 self.end_sheet(content, true, workbook);
                 self.start_sheet(content)?;
             }

@@ -3,8 +3,8 @@
 use fanfold_mapping::FieldType;
 use fanfold_values::Padded;
 
-use crate::calendar::{days, nanoseconds};
-use crate::markup::escape;
+use crate::calendar::{NANOSECONDS_A_DAY, days, nanoseconds};
+use crate::markup::{ESCAPED, escape};
 
 /// Significant digits that Excel keeps.
 const DIGITS: usize = 15;
@@ -15,16 +15,28 @@ const EPOCH: i64 = 25_569;
 pub const LINE_HEIGHT: usize = 15;
 const TALLEST: usize = 409;
 
-/// Roughly those of a text that wraps in a column. Not every program works out a row's height itself.
+/// The bytes that a text cannot be copied with: XML's, and the `_` that may start what Excel takes for an escape.
+const NOT_PLAIN: [u8; ESCAPED.len() + 1] = {
+    let mut bytes = [b'_'; ESCAPED.len() + 1];
+    bytes.split_at_mut(ESCAPED.len()).0.copy_from_slice(&ESCAPED);
+    bytes
+};
+
+/// The widths of characters, in a unit of their own. A column's width counts digits.
+const DIGIT_WIDTH: usize = 5;
+const CAPITAL_WIDTH: usize = 6;
+
+/// Roughly the lines of a text that wraps in a column. Not every program works out a row's height itself.
 pub fn lines_of(text: &[u8], width: usize) -> usize {
-    let (mut lines, mut used) = (1, 0);
+    let (mut lines, mut used, width) = (1, 0, width * DIGIT_WIDTH);
     for word in String::from_utf8_lossy(text).split_inclusive([' ', '\n']) {
-        // In fifths of a digit's width. A capital is wider.
-        let own: usize = word.chars().map(|sign| if sign.is_uppercase() { 6 } else { 5 }).sum();
-        if used > 0 && used + own > width * 5 {
+        let own: usize = word.chars().map(|sign| if sign.is_uppercase() { CAPITAL_WIDTH } else { DIGIT_WIDTH }).sum();
+        if used > 0 && used + own > width {
             (lines, used) = (lines + 1, 0);
         }
-        (lines, used) = (lines + (used + own - 1) / (width * 5), (used + own - 1) % (width * 5) + 1);
+        // A word that is wider than the column is broken.
+        let last = used + own - 1;
+        (lines, used) = (lines + last / width, last % width + 1);
         if word.ends_with('\n') {
             (lines, used) = (lines + 1, 0);
         }
@@ -137,10 +149,7 @@ impl<'a> Row<'a> {
         column_type: FieldType,
     ) {
         let bytes = value.bytes();
-        // `_` may start what looks like an escape, and 0xEF a character that XML lacks.
-        let is_plain = || {
-            !value.holds_control_or([b'&', b'<', b'>', b'"', b'_', 0xEF]) && bytes[0] != b' ' && !bytes.ends_with(b" ")
-        };
+        let is_plain = || !value.holds_control_or(NOT_PLAIN) && bytes[0] != b' ' && !bytes.ends_with(b" ");
         match column_type {
             FieldType::Text if is_plain() => {
                 self.plain(letters, text_style, (b" t=\"inlineStr\"><is><t>", value, b"</t></is></c>"));
@@ -156,12 +165,11 @@ impl<'a> Row<'a> {
                 if let Some((day, time)) = serial(bytes, column_type) =>
             {
                 self.start(letters, style);
-                match time {
-                    0 => append(self.out, [b"><v>", itoa::Buffer::new().format(day).as_bytes(), b"</v></c>"]),
-                    _ => append(
-                        self.out,
-                        [b"><v>", (day as f64 + time as f64 / 86_400e9).to_string().as_bytes(), b"</v></c>"],
-                    ),
+                if time == 0 {
+                    append(self.out, [b"><v>", itoa::Buffer::new().format(day).as_bytes(), b"</v></c>"]);
+                } else {
+                    let serial = day as f64 + time as f64 / NANOSECONDS_A_DAY as f64;
+                    append(self.out, [b"><v>", serial.to_string().as_bytes(), b"</v></c>"]);
                 }
             }
             _ => self.text(letters, text_style, bytes),
@@ -174,10 +182,7 @@ impl<'a> Row<'a> {
         append(out, [b" t=\"inlineStr\"><is>", if keeps_blanks { b"<t xml:space=\"preserve\">" } else { b"<t>" }]);
         let mut rest = text;
         // Excel would take `_x0041_` for the letter A.
-        while let Some(at) = rest
-            .windows(7)
-            .position(|code| code.starts_with(b"_x") && code[6] == b'_' && code[2..6].iter().all(u8::is_ascii_hexdigit))
-        {
+        while let Some(at) = rest.windows(b"_x0041_".len()).position(looks_like_escape) {
             escape(&rest[..at], out);
             out.extend_from_slice(b"_x005F_");
             rest = &rest[at + 1..];
@@ -185,6 +190,10 @@ impl<'a> Row<'a> {
         escape(rest, out);
         out.extend_from_slice(b"</t></is></c>");
     }
+}
+
+fn looks_like_escape(code: &[u8]) -> bool {
+    matches!(code, [b'_', b'x', digits @ .., b'_'] if digits.iter().all(u8::is_ascii_hexdigit))
 }
 
 #[inline]

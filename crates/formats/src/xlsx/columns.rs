@@ -34,14 +34,12 @@ impl SheetOptions {
         };
         let format = |(name, code): (&String, &String)| {
             let (place, is_for_dates) = (column_named(columns, name)?, FormatCode::parse(code)?.is_for_dates());
-            match columns[place].column_type {
-                column_type if column_type.is_temporal() == is_for_dates && column_type.is_number() != is_for_dates => {
-                    Ok((place, code.clone()))
-                }
-                column_type => {
-                    Err(format!("\"{name}\" is {}, which the format {code} does not suit", column_type.name()))
-                }
+            let column_type = columns[place].column_type;
+            let suits = if is_for_dates { column_type.is_temporal() } else { column_type.is_number() };
+            if !suits {
+                return Err(format!("\"{name}\" is {}, which the format {code} does not suit", column_type.name()));
             }
+            Ok((place, code.clone()))
         };
         let group = sheet.subtotals.as_ref().map(|name| column_named(columns, name)).transpose().map_err(at_fault)?;
         let mut summed = match &sheet.sums {
@@ -73,6 +71,7 @@ impl SheetOptions {
         rows: u64,
         workbook: &Workbook,
     ) -> (String, usize, bool) {
+        // A sum may have more digits than any of its values.
         let growth = if self.summed.contains(&place) { rows.max(1).ilog10() as usize + 1 } else { 0 };
         let measure = Measure { whole: measure.whole + growth, bytes: measure.bytes + growth, ..*measure };
         let chosen = self.format(place, column, &measure, workbook);
@@ -80,11 +79,12 @@ impl SheetOptions {
             Some((parsed, code)) => (code, formatted(&widest(&parsed, &measure), &parsed).chars().count()),
             None => usual_format(column.column_type, &measure),
         };
-        // A heading is bold. In print, it may take two lines.
+        // A heading is bold, and so a fifth wider. In print, it may take two lines.
         let longest_word = column.name.split(' ').map(|word| word.len()).max().unwrap_or(0);
-        let (heading, most) = match workbook.has_title() {
-            true => (longest_word.max(column.name.len().div_ceil(2) + 1), WIDEST_IN_PRINT),
-            false => (column.name.len(), WIDEST),
+        let (heading, most) = if workbook.has_title() {
+            (longest_word.max(column.name.len().div_ceil(2) + 1), WIDEST_IN_PRINT)
+        } else {
+            (column.name.len(), WIDEST)
         };
         let width = (shown + 2).max(heading * 6 / 5 + 3);
         (format, width.min(most), workbook.has_title() && width > most)

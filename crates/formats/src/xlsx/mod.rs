@@ -88,9 +88,11 @@ fn check_lengths(held: &HeldTable, batch: &Batch) -> Result<(), Diagnostic> {
 
 impl Writer for Xlsx {
     fn write(&mut self, batch: &Batch, _: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic> {
-        self.tables
-            .iter_mut()
-            .try_for_each(|(held, _)| held.add(batch, scratch).and_then(|()| check_lengths(held, batch)))
+        for (held, _) in &mut self.tables {
+            held.add(batch, scratch)?;
+            check_lengths(held, batch)?;
+        }
+        Ok(())
     }
 
     fn take_helpers(&mut self, helpers: Helpers) {

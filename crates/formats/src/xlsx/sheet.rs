@@ -10,7 +10,8 @@ use crate::markup::escaped;
 /// UTF-16 units in a sheet's name.
 const NAME_UNITS: usize = 31;
 /// Characters across an upright page, and across one on its side.
-const PAGE_WIDTHS: [usize; 2] = [100, 140];
+const PORTRAIT_WIDTH: usize = 100;
+const LANDSCAPE_WIDTH: usize = 140;
 
 /// What all the sheets of one table or listing share.
 #[derive(Clone)]
@@ -94,13 +95,14 @@ impl Sheet {
     }
 
     fn is_wide(&self, workbook: &Workbook) -> bool {
-        let is_wide = self.plan.widths.iter().sum::<usize>() > PAGE_WIDTHS[0];
+        let is_wide = self.plan.widths.iter().sum::<usize>() > PORTRAIT_WIDTH;
         workbook.orientation.map_or(is_wide, |way| way == Orientation::Landscape)
     }
 
     /// Print shrinks to three fifths of its size before it takes another.
     fn pages_across(&self, workbook: &Workbook) -> usize {
-        (self.plan.widths.iter().sum::<usize>() * 3).div_ceil(5 * PAGE_WIDTHS[usize::from(self.is_wide(workbook))])
+        let page = if self.is_wide(workbook) { LANDSCAPE_WIDTH } else { PORTRAIT_WIDTH };
+        (self.plan.widths.iter().sum::<usize>() * 3).div_ceil(5 * page)
     }
 
     pub fn end(&mut self, workbook: &Workbook) {

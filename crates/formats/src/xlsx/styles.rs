@@ -8,6 +8,9 @@ use crate::markup::escaped;
 const FIRST_FORMAT: usize = 164;
 pub const GENERAL: &str = "General";
 pub const AS_TEXT: &str = "@";
+/// Excel's numbers for those two.
+const GENERAL_ID: usize = 0;
+const AS_TEXT_ID: usize = 49;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -51,7 +54,9 @@ pub struct Styles {
 
 fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     let place = list.iter().position(|known| *known == item).unwrap_or(list.len());
-    list.extend((place == list.len()).then_some(item));
+    if place == list.len() {
+        list.push(item);
+    }
     place
 }
 
@@ -68,8 +73,8 @@ impl Styles {
 
     fn find_or_add(&mut self, format: &str, look: Look, is_indented: bool) -> TagPart {
         let format = match format {
-            GENERAL => 0,
-            AS_TEXT => 49,
+            GENERAL => GENERAL_ID,
+            AS_TEXT => AS_TEXT_ID,
             _ => FIRST_FORMAT + place_in(&mut self.formats, format.into()),
         };
         TagPart::new(&format!("\" s=\"{}\"", 1 + place_in(&mut self.styles, (format, look, is_indented))))

@@ -82,7 +82,9 @@ impl TableSheet {
                 styles,
             });
             widths.push(width);
-            wrapped.extend(wraps.then_some(place));
+            if wraps {
+                wrapped.push(place);
+            }
         }
         let plan = SheetPlan {
             name: options.name.clone(),
@@ -183,7 +185,7 @@ impl TableSheet {
     /// `SUBTOTAL` passes over other subtotals, and follows the filter.
     fn write_sums(
         &self,
-        label: (&str, Option<usize>),
+        (label, label_place): (&str, Option<usize>),
         row_sums: &RowSums,
         look: Look,
         sheet: &mut Sheet,
@@ -199,7 +201,7 @@ impl TableSheet {
                     row.formula(letters, &styles.attribute(format, look), &formula, &digits);
                 }
                 Some((text, false)) => row.text(letters, &text_style, text.as_bytes()),
-                None if label.1 == Some(place) => row.text(letters, &text_style, label.0.as_bytes()),
+                None if label_place == Some(place) => row.text(letters, &text_style, label.as_bytes()),
                 None => row.empty(letters, &text_style),
             }
         }
@@ -218,13 +220,14 @@ impl Sum {
 
     /// Its text, and whether a formula would give the same.
     fn shown(self, column_type: FieldType) -> (String, bool) {
-        match self.exact.to_string() {
-            _ if self.has_overflowed || !self.float.is_finite() => ("too large".into(), false),
-            _ if column_type == FieldType::Float => (format!("{:e}", self.float), true),
-            digits => {
-                let fits = !self.has_text && fits_excel(digits.as_bytes());
-                (digits, fits)
-            }
+        if self.has_overflowed || !self.float.is_finite() {
+            return ("too large".into(), false);
         }
+        if column_type == FieldType::Float {
+            return (format!("{:e}", self.float), true);
+        }
+        let digits = self.exact.to_string();
+        let fits = !self.has_text && fits_excel(digits.as_bytes());
+        (digits, fits)
     }
 }
