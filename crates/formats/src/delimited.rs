@@ -1,4 +1,9 @@
-//! CSV and TSV. The few values that need quotes or another style get them a column at a time; then rows are only copied.
+//! CSV and TSV.
+//!
+//! A batch is written in two passes. The first goes down each column, finds the few values that need quotes or another
+//! style, and points their spans at rewritten copies. The second only copies, a whole block at a time whatever the
+//! value's length, so that it has almost no branches. It reads and writes past the end of each value, so both the text
+//! and the output must keep their padding.
 
 use fanfold_core::{Batch, Scratch, Table};
 use fanfold_mapping::{FieldType, Format, Formulas, Output};

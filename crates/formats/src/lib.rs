@@ -1,4 +1,44 @@
-//! The writers. Each turns batches into bytes, in bounded memory.
+//! The writers. Each turns batches into the bytes of one format, in bounded memory and with no I/O.
+//!
+//! A [`Writer`] appends to a [`Spool`], which the job drains. Values arrive as canonical text, so most are only copied.
+//! A format that must know the whole table first, as Excel and Parquet must, holds its rows in scratch and writes them
+//! from [`Writer::write_held`], a piece at a time.
+//!
+//! The bytes of a file depend on its rows alone: never on where batches end, or on how many threads helped. So pages
+//! and blocks end by what they hold, and never at the end of a `write`. The loops over values are tuned: measure before
+//! adding an allocation or a branch there.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use fanfold_core::{Patience, Program, RecordReader, Scratch, Yield};
+//! use fanfold_formats::{Spool, writer};
+//! use fanfold_mapping::Mapping;
+//!
+//! let mapping = Mapping::from_json(
+//!     r#"{"version": 1, "records": [{"name": "row", "fields": [
+//!         {"name": "who", "start": 1, "length": 8},
+//!         {"name": "pay", "start": 9, "length": 6, "type": "decimal"}
+//!     ]}]}"#,
+//! )?;
+//! let program = Arc::new(Program::new(&mapping)?);
+//! let mut csv = writer(&mapping, &program, Some("row"))?;
+//! let mut reader = RecordReader::new(program, "data.txt", Patience::Everything);
+//! reader.lines().feed(b"Lee, Ann 10.50\n");
+//! reader.lines().finish();
+//!
+//! let (mut out, mut scratch) = (Spool::default(), Scratch::new(None));
+//! loop {
+//!     match reader.next(&mut scratch)? {
+//!         Yield::Batch(batch) => csv.write(&batch, &mut out, &mut scratch)?,
+//!         Yield::Working | Yield::NeedBytes => {}
+//!         Yield::End => break,
+//!     }
+//! }
+//! csv.finish(&mut out, &mut scratch)?;
+//! assert_eq!(out.tail, b"who,pay\n\"Lee, Ann\",10.50\n");
+//! # Ok::<(), fanfold_protocol::Diagnostic>(())
+//! ```
 
 mod archive;
 mod calendar;

@@ -7,7 +7,7 @@ use crate::helpers::Helpers;
 use crate::spool::Spool;
 use crate::xlsx::cover::Cover;
 
-/// Writes one output file.
+/// Writes one output file: `write` for each batch, then `finish`, then `write_held` until that gives None.
 pub trait Writer {
     fn write(&mut self, batch: &Batch, out: &mut Spool, scratch: &mut Scratch) -> Result<(), Diagnostic>;
 

@@ -1,4 +1,7 @@
 //! A zip that is written as a stream, from pieces that may have been packed side by side.
+//!
+//! Nothing can be rewritten once it is out, so a member's sizes follow its data, and whether it needs Zip64 must be
+//! said when it starts.
 
 use crc32fast::Hasher;
 use fanfold_protocol::{Diagnostic, DiagnosticKind};

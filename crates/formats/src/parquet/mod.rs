@@ -2,6 +2,8 @@
 //!
 //! Only the whole table tells a number's or a time's type, so those columns wait as text. The others are encoded a row
 //! group at a time, and wait compressed. Pages end by the rows alone, so where batches end does not show in the file.
+//!
+//! The numbers that are passed to `thrift::Fields` are those of the fields in the format's `parquet.thrift`.
 
 mod pages;
 mod storage;

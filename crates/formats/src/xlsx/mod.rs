@@ -1,4 +1,9 @@
 //! An Excel workbook: a sheet for each table and each listing, and more where one has too many rows.
+//!
+//! A sheet states its columns' widths before its rows, so rows are held until the last has come. Then one thread goes
+//! through them in order, numbering them and adding up subtotals, and cuts them into blocks. Helpers make the blocks
+//! into XML and deflate them side by side. So whatever depends on earlier rows belongs in `TableSheet::add_row`, and
+//! not in `TableSheet::write_row`. Text stands in its cell, since a table of shared strings would grow without bound.
 
 mod block;
 mod book;
