@@ -13,8 +13,9 @@ const CR: u16 = 0x0D;
 /// Bytes in the longest signature that a file may start with.
 const SIGNATURE: usize = 3;
 
+/// DTL calls it the record type, which in a mapping is another thing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum RecordType {
+pub enum RecordEnd {
     #[default]
     Lf,
     Cr,
@@ -22,13 +23,13 @@ pub enum RecordType {
     Fixed(u32),
 }
 
-impl RecordType {
+impl RecordEnd {
     pub fn length(self) -> Option<u32> {
         if let Self::Fixed(length) = self { Some(length) } else { None }
     }
 }
 
-impl std::fmt::Display for RecordType {
+impl std::fmt::Display for RecordEnd {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Lf => formatter.write_str("STLF"),
@@ -41,7 +42,7 @@ impl std::fmt::Display for RecordType {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Framing {
-    pub(crate) record_type: RecordType,
+    pub(crate) record_end: RecordEnd,
     pub(crate) encoding: Encoding,
     pub(crate) header_bytes: u32,
     pub(crate) is_delimited: bool,
@@ -54,10 +55,10 @@ impl Framing {
     /// Whether records can be added to a file of this size, and stay apart from its last one.
     pub fn ends_whole(&self, size: u64, tail: &[u8]) -> bool {
         let mut last = tail.rchunks_exact(self.encoding.unit()).map(|bytes| self.code(bytes));
-        match (self.record_type, last.next(), last.next()) {
-            (RecordType::Fixed(length), ..) => size.is_multiple_of(length.into()),
-            (RecordType::Lf, Some(LF), before) => before != Some(CR),
-            (RecordType::Cr, Some(CR), _) | (RecordType::CrLf, Some(LF), Some(CR)) => true,
+        match (self.record_end, last.next(), last.next()) {
+            (RecordEnd::Fixed(length), ..) => size.is_multiple_of(length.into()),
+            (RecordEnd::Lf, Some(LF), before) => before != Some(CR),
+            (RecordEnd::Cr, Some(CR), _) | (RecordEnd::CrLf, Some(LF), Some(CR)) => true,
             _ => size == 0,
         }
     }
@@ -98,7 +99,7 @@ impl FramingCheck {
 
     pub fn finish(&mut self) -> Result<(), Diagnostic> {
         self.scan()?;
-        if self.follows_cr && self.framing.record_type == RecordType::CrLf {
+        if self.follows_cr && self.framing.record_end == RecordEnd::CrLf {
             Err(self.stray("a lone CR"))
         } else {
             Ok(())
@@ -113,7 +114,7 @@ impl FramingCheck {
         let whole = bytes.len() - bytes.len() % unit;
         let (header, body) = bytes[..whole].split_at(self.header_left.min(whole));
         self.pass_header(header)?;
-        if self.framing.record_type.length().is_none() {
+        if self.framing.record_end.length().is_none() {
             for bytes in body.chunks_exact(unit) {
                 let code = self.framing.code(bytes);
                 if code <= CR || self.follows_cr {
@@ -143,13 +144,13 @@ impl FramingCheck {
     }
 
     fn pass_header(&mut self, header: &[u8]) -> Result<(), Diagnostic> {
-        let Framing { is_delimited, encoding, record_type, .. } = self.framing;
+        let Framing { is_delimited, encoding, record_end, .. } = self.framing;
         // A mapping counts a delimited file in characters.
         if is_delimited && !encoding.is_single_byte() && !header.is_ascii() {
             let message = "the header is not all ASCII, so HEADER SIZE cannot count it. Use FDISCARDFIRST.";
             return Err(Diagnostic::data(1, message));
         }
-        let end = if record_type == RecordType::Cr { CR } else { LF };
+        let end = if record_end == RecordEnd::Cr { CR } else { LF };
         self.line +=
             header.chunks_exact(encoding.unit()).filter(|bytes| self.framing.code(bytes) == end).count() as u64;
         self.header_left -= header.len();
@@ -158,16 +159,16 @@ impl FramingCheck {
 
     fn take(&mut self, code: u16) -> Result<(), Diagnostic> {
         let follows_cr = std::mem::replace(&mut self.follows_cr, code == CR);
-        match (self.framing.record_type, follows_cr, code) {
+        match (self.framing.record_end, follows_cr, code) {
             (_, _, FORM_FEED) => {
                 let message =
                     "it holds a form feed, which would split the record. Read print reports with fanfold convert.";
                 return Err(Diagnostic::data(self.line, message));
             }
-            (RecordType::Lf, _, LF) | (RecordType::Cr, _, CR) | (RecordType::CrLf, true, LF) => self.line += 1,
-            (RecordType::Lf, _, CR) => return Err(self.stray("a CR")),
-            (RecordType::CrLf, true, _) => return Err(self.stray("a lone CR")),
-            (RecordType::CrLf, false, LF) => return Err(self.stray("a lone LF")),
+            (RecordEnd::Lf, _, LF) | (RecordEnd::Cr, _, CR) | (RecordEnd::CrLf, true, LF) => self.line += 1,
+            (RecordEnd::Lf, _, CR) => return Err(self.stray("a CR")),
+            (RecordEnd::CrLf, true, _) => return Err(self.stray("a lone CR")),
+            (RecordEnd::CrLf, false, LF) => return Err(self.stray("a lone LF")),
             (_, _, LF) => return Err(self.stray("an LF")),
             _ => {}
         }
@@ -176,9 +177,6 @@ impl FramingCheck {
 
     fn stray(&self, what: &str) -> Diagnostic {
         let advice = "Write STLF for lines that end in LF, STREAM CRLF for CR and LF, or STCR for CR.";
-        Diagnostic::data(
-            self.line,
-            format!("it holds {what}, but the task says {}. {advice}", self.framing.record_type),
-        )
+        Diagnostic::data(self.line, format!("it holds {what}, but the task says {}. {advice}", self.framing.record_end))
     }
 }

@@ -154,7 +154,7 @@ impl Cursor {
             OPERATORS.iter().find(|(word, _, binding)| *binding >= least && self.take(word))
         {
             let (line, right) = (self.last_line(), self.binding(binding + 1, nesting + 1)?);
-            left = self.made(line, Form::Binary(operator, Box::new([left, right])))?;
+            left = self.checked_node(line, Form::Binary(operator, Box::new([left, right])))?;
         }
         Ok(left)
     }
@@ -166,7 +166,7 @@ impl Cursor {
         {
             if self.take(sign) {
                 let operand = self.binding(binding, nesting)?;
-                return self.made(line, Form::Call(function, vec![operand]));
+                return self.checked_node(line, Form::Call(function, vec![operand]));
             }
         }
         if self.take("(") {
@@ -185,7 +185,7 @@ impl Cursor {
             },
             _ => return Err(self.lacks("a value")),
         };
-        self.made(line, form)
+        self.checked_node(line, form)
     }
 
     fn call(&mut self, name: &Name, nesting: usize) -> Result<Form, Diagnostic> {
@@ -201,7 +201,7 @@ impl Cursor {
         }
     }
 
-    fn made(&self, line: u64, form: Form) -> Result<Expression, Diagnostic> {
+    fn checked_node(&self, line: u64, form: Form) -> Result<Expression, Diagnostic> {
         let depth = 1 + form.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
         if depth > OPERATIONS { Err(self.too_deep()) } else { Ok(Expression { line, form, depth }) }
     }

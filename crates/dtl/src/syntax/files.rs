@@ -7,16 +7,16 @@ use super::task::{File, Infile, Outfile};
 use super::tokens::Literal;
 use super::variables::{Variables, expanded};
 use crate::encoding::Encoding;
-use crate::framing::RecordType;
+use crate::framing::RecordEnd;
 use crate::plan::OlderFile;
 
-const COMMON: [&str; 8] = ["STLF", "STCR", "STREAM", "FIXED", "ENCODING", "FIELDSEPARATOR", "NOTENCLOSED", "HEADER"];
+const OF_BOTH: [&str; 8] = ["STLF", "STCR", "STREAM", "FIXED", "ENCODING", "FIELDSEPARATOR", "NOTENCLOSED", "HEADER"];
 const OF_SOURCES: [&str; 4] = ["EXPANDWILDCARDS", "ENCLOSEDBY", "FDISCARDFIRST", "LAYOUT"];
 const OF_TARGETS: [&str; 2] = ["OVERWRITE", "APPEND"];
 
 impl Cursor {
     pub fn infile(&mut self, variables: Variables) -> Result<Infile, Diagnostic> {
-        let known = [&COMMON[..], &OF_SOURCES].concat();
+        let known = [&OF_BOTH[..], &OF_SOURCES].concat();
         let mut infile = Infile { file: self.file(&known, variables)?, ..Infile::default() };
         self.keywords(&known, |cursor, keyword| {
             match keyword {
@@ -30,7 +30,7 @@ impl Cursor {
                         return Err(cursor.refusal("Fanfold reads only fields that are ENCLOSEDBY '\"'."));
                     }
                 }
-                _ => cursor.common(keyword, &mut infile.file)?,
+                _ => cursor.shared_keyword(keyword, &mut infile.file)?,
             }
             Ok(())
         })?;
@@ -44,7 +44,7 @@ impl Cursor {
     }
 
     pub fn outfile(&mut self, variables: Variables) -> Result<Outfile, Diagnostic> {
-        let known = [&COMMON[..], &OF_TARGETS].concat();
+        let known = [&OF_BOTH[..], &OF_TARGETS].concat();
         let mut outfile = Outfile { file: self.file(&known, variables)?, ..Outfile::default() };
         self.keywords(&known, |cursor, keyword| {
             match keyword {
@@ -54,7 +54,7 @@ impl Cursor {
                 "OVERWRITE" => outfile.older_file = OlderFile::Overwrite,
                 "APPEND" => outfile.older_file = OlderFile::Append,
                 "HEADER" => outfile.has_header = true,
-                _ => cursor.common(keyword, &mut outfile.file)?,
+                _ => cursor.shared_keyword(keyword, &mut outfile.file)?,
             }
             Ok(())
         })?;
@@ -79,16 +79,16 @@ impl Cursor {
             .ok_or_else(|| self.refusal(format_args!("Fanfold does not read ENCODING {name}. {advice}")))
     }
 
-    fn common(&mut self, keyword: &str, file: &mut File) -> Result<(), Diagnostic> {
+    fn shared_keyword(&mut self, keyword: &str, file: &mut File) -> Result<(), Diagnostic> {
         match keyword {
             "FIELDSEPARATOR" => file.separator = Some(self.literal()?),
             "NOTENCLOSED" => file.is_not_enclosed = true,
             "ENCODING" => file.encoding = Some(self.raw("an encoding").and_then(|name| self.encoding(&name))?),
-            _ if file.record_type.is_some() => return Err(self.refusal("it has two record types. Take one away.")),
-            "STLF" => file.record_type = Some(RecordType::Lf),
-            "STCR" => file.record_type = Some(RecordType::Cr),
-            "STREAM" => file.record_type = Some(self.expect("CRLF").map(|()| RecordType::CrLf)?),
-            _ => file.record_type = Some(RecordType::Fixed(self.length()?)),
+            _ if file.record_end.is_some() => return Err(self.refusal("it has two record types. Take one away.")),
+            "STLF" => file.record_end = Some(RecordEnd::Lf),
+            "STCR" => file.record_end = Some(RecordEnd::Cr),
+            "STREAM" => file.record_end = Some(self.expect("CRLF").map(|()| RecordEnd::CrLf)?),
+            _ => file.record_end = Some(RecordEnd::Fixed(self.length()?)),
         }
         Ok(())
     }

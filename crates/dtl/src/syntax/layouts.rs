@@ -62,7 +62,7 @@ impl Cursor {
             matches!(self.peek(), Token::Word(_) | Token::Raw(_)) && !next.iter().any(|next| self.is_at(next));
         let data_type = has_type.then(|| self.data_type()).transpose()?;
         let length = self.length_if_any()?;
-        if let (Some(DataType::Moment(pattern)), Some(length)) = (&data_type, length)
+        if let (Some(DataType::Datetime(pattern)), Some(length)) = (&data_type, length)
             && length < pattern.width()
         {
             return Err(self.refusal(format_args!("{pattern} needs a length of {}.", pattern.width())));
@@ -80,7 +80,7 @@ impl Cursor {
             "EN" => DataType::Number,
             "DATETIME" => {
                 let pattern = self.raw("a pattern such as (YEAR-MM0-DD0)")?;
-                DataType::Moment(Pattern::parse(&pattern).map_err(|what| self.refusal(what))?)
+                DataType::Datetime(Pattern::parse(&pattern).map_err(|what| self.refusal(what))?)
             }
             _ => DataType::Text,
         })

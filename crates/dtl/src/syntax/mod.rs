@@ -14,6 +14,6 @@ pub use expression::{Expression, Form, Function, Operator, Reference};
 pub use options::parse;
 pub use task::{
     DataType, File, Filter, Format, Infile, Item, Layout, LayoutField, Outfile, Reformat, Statistic, Summary, Task,
-    TaskKind,
+    TaskType,
 };
 pub use tokens::Name;

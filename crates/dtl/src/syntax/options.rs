@@ -7,7 +7,7 @@ use fanfold_protocol::Diagnostic;
 
 use super::cursor::Cursor;
 use super::dictionary::Dictionary;
-use super::task::{File, Filter, Infile, Outfile, Side, SortKey, Statistic, Summary, Task, TaskKind};
+use super::task::{File, Filter, Infile, Outfile, Side, SortKey, Statistic, Summary, Task, TaskType};
 use super::tokens::{Name, Token, tokens};
 use super::variables::expand_texts;
 use crate::diagnostics::refusal;
@@ -121,7 +121,7 @@ impl Parser<'_> {
                 return Err(cursor.refusal(format_args!("a task may have at most {DICTIONARIES} dictionaries.")));
             }
             "/DATADICTIONARY" => self.dictionaries.push(cursor.dictionary(self.surroundings)?),
-            "/TASKTYPE" => (task.kind, task.line) = (task_kind(cursor)?, option.line),
+            "/TASKTYPE" => (task.task_type, task.line) = (task_type(cursor)?, option.line),
             "/INFILE" => self.infile()?,
             "/OUTFILE" => self.outfile()?,
             "/JOINKEYS" => self.join_keys()?,
@@ -290,10 +290,10 @@ impl Parser<'_> {
     }
 
     fn check_options_suit_the_type(&self) -> Result<(), Diagnostic> {
-        let Task { kind, line, sides, groups, summaries, .. } = &self.task;
-        let (is_join, is_aggregate) = (matches!(kind, TaskKind::Join { .. }), *kind == TaskKind::Aggregate);
+        let Task { task_type, line, sides, groups, summaries, .. } = &self.task;
+        let (is_join, is_aggregate) = (matches!(task_type, TaskType::Join { .. }), *task_type == TaskType::Aggregate);
         let options = [
-            ("/KEYS", matches!(kind, TaskKind::Sort { .. }), "SORT or MERGE"),
+            ("/KEYS", matches!(task_type, TaskType::Sort { .. }), "SORT or MERGE"),
             ("/JOINKEYS", is_join, "JOIN"),
             ("/GROUPBY", is_aggregate, "AGGREGATE"),
             ("/SUMMARY", is_aggregate, "AGGREGATE"),
@@ -326,14 +326,14 @@ fn unknown(option: &Name) -> Diagnostic {
     refusal(option.line, message)
 }
 
-fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Diagnostic> {
+fn task_type(cursor: &mut Cursor) -> Result<TaskType, Diagnostic> {
     let name = cursor.one_of(&["COPY", "SORT", "MERGE", "AGGREGATE", "JOIN"])?;
     let known: &[&str] = match name {
         "SORT" => &["NODUPLICATE"],
         "MERGE" => &["NODUPLICATE", "VERIFYORDER"],
         "AGGREGATE" => &["SORTEDOUTPUT", "PRESORTED"],
         "JOIN" => &["UNPAIRED", "LEFTSIDE", "RIGHTSIDE", "ONLY", "SORTEDOUTPUT", "PRESORTED"],
-        _ => return Ok(TaskKind::Copy),
+        _ => return Ok(TaskType::Copy),
     };
     let mut given = Vec::new();
     cursor.keywords(known, |_, keyword| {
@@ -351,11 +351,11 @@ fn task_kind(cursor: &mut Cursor) -> Result<TaskKind, Diagnostic> {
         _ => JoinKind::Full,
     };
     Ok(match name {
-        "AGGREGATE" => TaskKind::Aggregate,
+        "AGGREGATE" => TaskType::Aggregate,
         "JOIN" => {
-            TaskKind::Join { kind, drops_pairs: kind == JoinKind::Full && has("ONLY"), is_sorted: has("SORTEDOUTPUT") }
+            TaskType::Join { kind, drops_pairs: kind == JoinKind::Full && has("ONLY"), is_sorted: has("SORTEDOUTPUT") }
         }
-        _ => TaskKind::Sort { is_merge: name == "MERGE", drops_duplicates: has("NODUPLICATE") },
+        _ => TaskType::Sort { is_merge: name == "MERGE", drops_duplicates: has("NODUPLICATE") },
     })
 }
 

@@ -6,12 +6,12 @@ use super::expression::{Expression, Function, Reference};
 use super::tokens::{Literal, Name};
 use crate::dates::Pattern;
 use crate::encoding::Encoding;
-use crate::framing::RecordType;
+use crate::framing::RecordEnd;
 use crate::plan::OlderFile;
 
 #[derive(Debug, Default)]
 pub struct Task {
-    pub kind: TaskKind,
+    pub task_type: TaskType,
     /// The line of `/TASKTYPE`.
     pub line: u64,
     /// A join has two, and any other task one.
@@ -38,7 +38,7 @@ impl Task {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum TaskKind {
+pub enum TaskType {
     #[default]
     Copy,
     Sort {
@@ -66,7 +66,7 @@ pub struct Side {
 pub struct File {
     pub line: u64,
     pub path: String,
-    pub record_type: Option<RecordType>,
+    pub record_end: Option<RecordEnd>,
     pub encoding: Option<Encoding>,
     pub separator: Option<Literal>,
     pub is_not_enclosed: bool,
@@ -140,9 +140,9 @@ pub struct Format {
 pub enum DataType {
     Text,
     Number,
-    Moment(Pattern),
+    Datetime(Pattern),
     /// Of a condition, which no field can hold.
-    Truth,
+    Boolean,
 }
 
 #[derive(Debug)]

@@ -21,7 +21,7 @@ impl<'a> Scope<'a> {
 
     pub fn resolve(&self, reference: &Reference) -> Result<Value, Diagnostic> {
         let value = self.named(reference, &mut Vec::new(), 0)?;
-        if value.data_type == DataType::Truth { Err(super::value::no_value(reference.name.line)) } else { Ok(value) }
+        if value.data_type == DataType::Boolean { Err(super::value::no_value(reference.name.line)) } else { Ok(value) }
     }
 
     /// `open` holds the definitions that are being written out.
@@ -42,12 +42,12 @@ impl<'a> Scope<'a> {
             Form::Binary(operator @ Operator::Logic(word), operands) => {
                 let (left, needs_right) = (of(&operands[0])?, usize::from(*word == "OR"));
                 let right = |branch| if branch == needs_right { of(&operands[1]) } else { Ok(left.clone()) };
-                let right = self.memory.either(&left, line, right)?[needs_right].clone();
+                let right = self.user_values.either(&left, line, right)?[needs_right].clone();
                 operators::binary(*operator, left, right, line)
             }
             Form::Call(Function::IfThenElse, operands) => {
                 let test = of(&operands[0])?;
-                let [then, otherwise] = self.memory.either(&test, line, |branch| of(&operands[1 + branch]))?;
+                let [then, otherwise] = self.user_values.either(&test, line, |branch| of(&operands[1 + branch]))?;
                 functions::call(Function::IfThenElse, &[test, then, otherwise], self, line)
             }
             Form::Binary(operator, operands) => {

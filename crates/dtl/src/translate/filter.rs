@@ -2,14 +2,14 @@
 
 use fanfold_protocol::Diagnostic;
 
-use super::flow::Flow;
 use super::operators::condition;
 use super::scope::{Scope, Stage};
+use super::step_builder::StepBuilder;
 use crate::diagnostics::refusal;
 use crate::encoding::Family;
 use crate::syntax::Filter;
 
-pub fn add_steps(filter: &Filter, scope: &Scope, flow: &mut Flow) -> Result<(), Diagnostic> {
+pub fn add_steps(filter: &Filter, scope: &Scope, builder: &mut StepBuilder) -> Result<(), Diagnostic> {
     let (line, reading) = (filter.line, &scope.readings[0]);
     let record = |keyword: &str| match scope.stage {
         Stage::Source => Ok(reading.record()),
@@ -40,7 +40,8 @@ pub fn add_steps(filter: &Filter, scope: &Scope, flow: &mut Flow) -> Result<(), 
         tests.push(condition(&scope.evaluate(expression)?, expression.line)?);
     }
     if filter.discard_after.is_some() && tests.len() > 1 {
-        flow.note(line, "DISCARDAFTER counts the records that DISCARDFIRST leaves, before the filter's other tests.");
+        builder
+            .note(line, "DISCARDAFTER counts the records that DISCARDFIRST leaves, before the filter's other tests.");
     }
-    tests.into_iter().try_for_each(|test| flow.filter(test, line))
+    tests.into_iter().try_for_each(|test| builder.filter(test, line))
 }

@@ -3,7 +3,7 @@
 use fanfold_mapping::expression::{quoted_name, quoted_text};
 use fanfold_protocol::Diagnostic;
 
-use super::operators::{alike, choice, condition};
+use super::operators::{choice, condition, of_one_type};
 use super::scope::{Scope, Stage};
 use super::value::{Blank, Value};
 use crate::dates::Pattern;
@@ -13,12 +13,12 @@ use crate::syntax::{DataType, Function, Reference};
 const SECONDS: [(&str, u32); 4] = [("second", 1), ("minute", 60), ("hour", 3600), ("day", 86_400)];
 
 pub fn call(function: Function, operands: &[Value], scope: &Scope, line: u64) -> Result<Value, Diagnostic> {
-    let truth = |sql: String| Value::new(DataType::Truth, sql, Blank::Null);
+    let boolean = |sql: String| Value::new(DataType::Boolean, sql, Blank::Null);
     let word = |place: usize, what: &str| {
         operands[place].constant.as_deref().ok_or_else(|| refusal(line, format!("{what} must be a text in quotes.")))
     };
     Ok(match function {
-        Function::Not => truth(format!("(NOT {})", condition(&operands[0], line)?)),
+        Function::Not => boolean(format!("(NOT {})", condition(&operands[0], line)?)),
         Function::Negate => {
             let number = operands[0].to_number(line)?;
             Value::new(DataType::Number, format!("(- {})", number.operand()), number.blank)
@@ -29,7 +29,7 @@ pub fn call(function: Function, operands: &[Value], scope: &Scope, line: u64) ->
         Function::ToDate => {
             let pattern = Pattern::parse(word(1, "the pattern")?).map_err(|what| refusal(line, what))?;
             let sql = pattern.reading(&operands[0].to_text(line)?.sql);
-            Value::new(DataType::Moment(pattern), sql, Blank::Null)
+            Value::new(DataType::Datetime(pattern), sql, Blank::Null)
         }
         Function::DateDiff => date_difference(&operands[0], &operands[1], word(2, "the unit")?, line)?,
         Function::IfEqualsAny if !word(1, "LIST")?.eq_ignore_ascii_case("LIST") => {
@@ -38,7 +38,7 @@ pub fn call(function: Function, operands: &[Value], scope: &Scope, line: u64) ->
         Function::IfEqualsAny => {
             let items =
                 Vec::from_iter(word(2, "the list")?.split(',').map(|item| Value::of_text(item.into()).compared()));
-            truth(format!("({} IN ({}))", as_text(&operands[0], line)?.compared(), items.join(", ")))
+            boolean(format!("({} IN ({}))", as_text(&operands[0], line)?.compared(), items.join(", ")))
         }
         Function::Crc32 => {
             let sum = format!("coalesce(crc32({}), 0)", as_text(&operands[0], line)?.sql);
@@ -49,11 +49,13 @@ pub fn call(function: Function, operands: &[Value], scope: &Scope, line: u64) ->
         Function::SourceName => Value::new(DataType::Text, source(scope, line)?.file_name(), Blank::Impossible),
         Function::IfRecordOrigin => {
             let paths = (1..operands.len()).map(|place| word(place, "the source")).collect::<Result<Vec<_>, _>>()?;
-            truth(origin_test(word(0, "the comparison")?, &paths, scope, line)?)
+            boolean(origin_test(word(0, "the comparison")?, &paths, scope, line)?)
         }
-        Function::IfRecordJoined => truth(sides_test(word(0, "what is asked")?, scope, line)?),
-        Function::GetUserDefinedValue => scope.memory.get(word(0, "the name")?, line)?,
-        Function::SetUserDefinedValue => scope.memory.set(word(0, "the name")?, as_text(&operands[1], line)?, line)?,
+        Function::IfRecordJoined => boolean(sides_test(word(0, "what is asked")?, scope, line)?),
+        Function::GetUserDefinedValue => scope.user_values.get(word(0, "the name")?, line)?,
+        Function::SetUserDefinedValue => {
+            scope.user_values.set(word(0, "the name")?, as_text(&operands[1], line)?, line)?
+        }
         Function::EvaluateExpressionList => operands[operands.len() - 1].clone(),
     })
 }
@@ -69,9 +71,9 @@ fn as_text(value: &Value, line: u64) -> Result<Value, Diagnostic> {
 
 /// The whole units from the second date to the first.
 fn date_difference(later: &Value, earlier: &Value, unit: &str, line: u64) -> Result<Value, Diagnostic> {
-    let (later, earlier) = alike(later.clone(), earlier.clone(), line)?;
+    let (later, earlier) = of_one_type(later.clone(), earlier.clone(), line)?;
     let seconds = SECONDS.iter().find(|(name, _)| unit.eq_ignore_ascii_case(name));
-    let (DataType::Moment(_), Some((_, seconds))) = (&later.data_type, seconds) else {
+    let (DataType::Datetime(_), Some((_, seconds))) = (&later.data_type, seconds) else {
         return Err(refusal(
             line,
             "DateDiff takes two dates, and one of \"second\", \"minute\", \"hour\" and \"day\".",

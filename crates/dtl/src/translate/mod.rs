@@ -5,16 +5,16 @@
 
 mod evaluate;
 mod filter;
-mod flow;
 mod functions;
-mod memory;
 mod notes;
 mod operators;
 mod reading;
 mod scope;
 mod shape;
+mod step_builder;
 mod target;
 mod task_types;
+mod user_values;
 mod value;
 mod writing;
 
@@ -24,9 +24,9 @@ use fanfold_protocol::Diagnostic;
 use crate::diagnostics::refusal;
 use crate::plan::{Plan, Source, Target};
 use crate::syntax::{Function, Outfile, Task};
-use flow::Flow;
 use notes::Notes;
 use reading::Reading;
+use step_builder::StepBuilder;
 
 pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     let mut notes = Notes::new();
@@ -38,8 +38,9 @@ pub fn plan(task: &Task) -> Result<Plan, Diagnostic> {
     }
     let readings: Vec<Reading> =
         (0..task.sides.len()).map(|side| Reading::new(task, side, &mut notes)).collect::<Result<_, _>>()?;
-    let mut is_memory_free = true;
-    let targets = task.outfiles.iter().map(|outfile| target(task, &readings, outfile, &mut is_memory_free, &mut notes));
+    let mut are_user_values_free = true;
+    let targets =
+        task.outfiles.iter().map(|outfile| target(task, &readings, outfile, &mut are_user_values_free, &mut notes));
     let targets = targets.collect::<Result<_, _>>()?;
     let sources = task.sides.iter().zip(&readings).flat_map(|(side, reading)| {
         side.infiles.iter().map(|infile| Source {
@@ -59,20 +60,20 @@ fn target(
     task: &Task,
     readings: &[Reading],
     outfile: &Outfile,
-    is_memory_free: &mut bool,
+    are_user_values_free: &mut bool,
     notes: &mut Notes,
 ) -> Result<Target, Diagnostic> {
-    let (mut flow, line) = (Flow::new(notes), outfile.file.line);
+    let (mut builder, line) = (StepBuilder::new(notes), outfile.file.line);
     readings[0].count_terms(readings.iter().map(|reading| reading.fields().len()).sum(), line)?;
-    let scope = task_types::add_steps(task, readings, &mut flow)?;
-    outfile.filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, &mut flow))?;
-    scope.memory.is_open.set(*is_memory_free);
-    let shape = target::shape(outfile, &scope, &mut flow)?;
-    *is_memory_free &= !scope.memory.add_steps(&mut flow)?;
-    let (output, framing) = writing::output(outfile, &shape, &scope, &mut flow)?;
+    let scope = task_types::add_steps(task, readings, &mut builder)?;
+    outfile.filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, &mut builder))?;
+    scope.user_values.is_open.set(*are_user_values_free);
+    let shape = target::shape(outfile, &scope, &mut builder)?;
+    *are_user_values_free &= !scope.user_values.add_steps(&mut builder)?;
+    let (output, framing) = writing::output(outfile, &shape, &scope, &mut builder)?;
 
     // Only now is it known which fields are needed.
-    let (mut steps, needed) = flow.finish();
+    let (mut steps, needed) = builder.finish();
     for step in &mut steps {
         if let Step::Join(join) = step {
             let steps = std::mem::take(&mut join.mapping.steps);

@@ -7,12 +7,12 @@ use crate::diagnostics::refusal;
 use crate::syntax::{DataType, Operator};
 
 pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Result<Value, Diagnostic> {
-    let truth = |sql| Value::new(DataType::Truth, sql, Blank::Null);
+    let boolean = |sql| Value::new(DataType::Boolean, sql, Blank::Null);
     let blank = if left.blank.max(right.blank) == Blank::Null { Blank::Null } else { Blank::Impossible };
     Ok(match operator {
-        Operator::Logic(word) => truth(format!("({} {word} {})", condition(&left, line)?, condition(&right, line)?)),
+        Operator::Logic(word) => boolean(format!("({} {word} {})", condition(&left, line)?, condition(&right, line)?)),
         Operator::Compare(sign) => {
-            let (left, right) = alike(left, right, line)?;
+            let (left, right) = of_one_type(left, right, line)?;
             let is_empty =
                 |value: &Value| value.constant.as_ref().is_some_and(|text| text.trim_end_matches(' ').is_empty());
             if blank == Blank::Null && (is_empty(&left) || is_empty(&right)) {
@@ -21,11 +21,11 @@ pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Resul
                     "an empty NULLIFEMPTY field is null, which nothing equals. Take NULLIFEMPTY away.",
                 ));
             }
-            truth(format!("({} {sign} {})", left.compared(), right.compared()))
+            boolean(format!("({} {sign} {})", left.compared(), right.compared()))
         }
         Operator::Contains | Operator::Lacks => {
             let test = format!("contains({}, {})", text(&left, line)?, text(&right, line)?);
-            truth(if operator == Operator::Lacks { format!("(NOT {test})") } else { test })
+            boolean(if operator == Operator::Lacks { format!("(NOT {test})") } else { test })
         }
         Operator::Arithmetic(sign) => {
             let sql = format!("({} {sign} {})", left.to_number(line)?.operand(), right.to_number(line)?.operand());
@@ -40,7 +40,7 @@ pub fn binary(operator: Operator, left: Value, right: Value, line: u64) -> Resul
 }
 
 pub fn choice(test: &Value, then: Value, otherwise: Value, line: u64) -> Result<Value, Diagnostic> {
-    let (then, otherwise) = alike(then, otherwise, line)?;
+    let (then, otherwise) = of_one_type(then, otherwise, line)?;
     let blank = then.blank.max(otherwise.blank);
     let branch = |value: &Value| if blank == Blank::Null { value.operand() } else { value.sql.clone() };
     let sql = format!("CASE WHEN {} THEN {} ELSE {} END", condition(test, line)?, branch(&then), branch(&otherwise));
@@ -50,7 +50,7 @@ pub fn choice(test: &Value, then: Value, otherwise: Value, line: u64) -> Result<
 
 pub fn condition(value: &Value, line: u64) -> Result<String, Diagnostic> {
     match &value.data_type {
-        DataType::Truth => Ok(value.sql.clone()),
+        DataType::Boolean => Ok(value.sql.clone()),
         other => Err(refusal(
             line,
             format!("a condition is needed here, but this is {}. Compare it with something.", other.described()),
@@ -68,9 +68,9 @@ fn text(value: &Value, line: u64) -> Result<String, Diagnostic> {
 }
 
 /// Two values of one type. A text in quotes may stand for a date in the other's pattern.
-pub fn alike(one: Value, other: Value, line: u64) -> Result<(Value, Value), Diagnostic> {
+pub fn of_one_type(one: Value, other: Value, line: u64) -> Result<(Value, Value), Diagnostic> {
     let suited = |value: Value, to: &DataType| match (&value.constant, to) {
-        (Some(text), DataType::Moment(pattern)) => {
+        (Some(text), DataType::Datetime(pattern)) => {
             let sql = pattern
                 .constant(text)
                 .ok_or_else(|| refusal(line, format!("\"{text}\" is no date. Write it as {pattern}.")))?;

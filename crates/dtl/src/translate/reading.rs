@@ -13,7 +13,7 @@ use super::shape::{Content, Shape};
 use super::value::Value;
 use crate::diagnostics::refusal;
 use crate::encoding::{Encoding, Family};
-use crate::framing::{Framing, RecordType};
+use crate::framing::{Framing, RecordEnd};
 use crate::limits::TERMS;
 use crate::syntax::{DataType, File, Infile, Layout, LayoutField, Name, Reference, Reformat, Task};
 
@@ -61,7 +61,7 @@ impl<'a> Reading<'a> {
             let message = format!("{} has another ENCODING than its source. Name that one in the /INFILE.", field.name);
             return Err(refusal(field.name.line, message));
         }
-        let message = match (infile.file.record_type.and_then(RecordType::length), separator) {
+        let message = match (infile.file.record_end.and_then(RecordEnd::length), separator) {
             (Some(_), Some(_)) => "Fanfold does not read delimited fields in FIXED records.".into(),
             (_, Some(_)) if positional.is_some() => {
                 "a FIELDSEPARATOR needs a /DELIMITEDRECORDLAYOUT. Change the layout, or take it away.".into()
@@ -88,7 +88,7 @@ impl<'a> Reading<'a> {
 
     /// One mapping reads them all, and it takes any line end.
     fn check_alike(&self, other: &Self) -> Result<(), Diagnostic> {
-        let length = |reading: &Self| reading.infile.file.record_type.and_then(RecordType::length);
+        let length = |reading: &Self| reading.infile.file.record_end.and_then(RecordEnd::length);
         let layout = |reading: &Self| reading.layout.map(std::ptr::from_ref);
         let differences = [
             ("record type", length(self) != length(other)),
@@ -118,7 +118,7 @@ impl<'a> Reading<'a> {
 
     pub fn framing(&self, infile: &Infile) -> Framing {
         Framing {
-            record_type: infile.file.record_type.unwrap_or_default(),
+            record_end: infile.file.record_end.unwrap_or_default(),
             encoding: self.encoding,
             header_bytes: infile.header_bytes,
             is_delimited: self.separator.is_some(),
@@ -211,7 +211,7 @@ impl<'a> Reading<'a> {
             encoding: self.infile.file.encoding.map(|encoding| encoding.label.into()),
             positions: Positions::Bytes,
             add_characters: -i64::from(self.infile.header_bytes),
-            record_length: self.infile.file.record_type.and_then(RecordType::length),
+            record_length: self.infile.file.record_end.and_then(RecordEnd::length),
             tab_size: Some(1),
             skip_lines: self.infile.records_discarded,
             totals_are_rows: true,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use fanfold_mapping::suggestion;
 
-use super::memory::Memory;
 use super::reading::Reading;
+use super::user_values::UserValues;
 use super::value::Value;
 use crate::syntax::{Expression, LayoutField, Name, Reference, Task};
 
@@ -14,7 +14,7 @@ pub struct Scope<'a> {
     /// The sides that are in view.
     pub readings: &'a [Reading<'a>],
     pub stage: Stage,
-    pub memory: Memory,
+    pub user_values: UserValues,
 }
 
 pub enum Stage {
@@ -50,7 +50,7 @@ impl Referent<'_> {
 
 impl<'a> Scope<'a> {
     pub fn of_source(task: &'a Task, reading: &'a Reading<'a>) -> Self {
-        Self { task, readings: std::slice::from_ref(reading), stage: Stage::Source, memory: Memory::default() }
+        Self { task, readings: std::slice::from_ref(reading), stage: Stage::Source, user_values: UserValues::default() }
     }
 
     /// The field that the reference names, if it names a constant too.

@@ -3,14 +3,14 @@
 use fanfold_mapping::suggestion;
 use fanfold_protocol::Diagnostic;
 
-use super::flow::Flow;
 use super::reading::{Reading, layout_named, separator_of};
 use super::scope::{JoinKey, Scope, Stage};
 use super::shape::{Cell, Content, Shape};
+use super::step_builder::StepBuilder;
 use crate::diagnostics::refusal;
 use crate::syntax::{DataType, Expression, Form, Item, Layout, Name, Outfile, Reformat};
 
-pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape, Diagnostic> {
+pub fn shape(outfile: &Outfile, scope: &Scope, builder: &mut StepBuilder) -> Result<Shape, Diagnostic> {
     let (line, source) = (outfile.file.line, &scope.readings[0]);
     if outfile.file.encoding.is_none() && scope.readings.iter().any(|reading| reading.encoding != source.encoding) {
         return Err(refusal(line, "the two sides have different encodings. Name the target's ENCODING."));
@@ -24,12 +24,12 @@ pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape,
     let (cells, is_delimited) = match (&outfile.reformat, &scope.stage) {
         (Some(Reformat::Create { layout, is_delimited, items }), _) => {
             if *is_delimited && items.iter().any(|item| item.length.is_some()) {
-                flow.note(layout.line, "a delimited field is neither padded nor cut to its length.");
+                builder.note(layout.line, "a delimited field is neither padded nor cut to its length.");
             }
-            let cells = (1..).zip(items).map(|(number, item)| created(number, item, scope, flow));
+            let cells = (1..).zip(items).map(|(number, item)| created(number, item, scope, builder));
             (cells.collect::<Result<_, _>>()?, *is_delimited)
         }
-        (Some(Reformat::MapTo { layout, mappings }), _) => mapped(layout, mappings, scope, flow)?,
+        (Some(Reformat::MapTo { layout, mappings }), _) => mapped(layout, mappings, scope, builder)?,
         (None, Stage::Source) if separator.is_none() && would_shift => (fields_of(source, &[])?, false),
         (None, Stage::Source) if separator == source.separator => {
             return Ok(Shape { content: Content::Records, encoding, is_whole_layout: false });
@@ -59,7 +59,7 @@ pub fn shape(outfile: &Outfile, scope: &Scope, flow: &mut Flow) -> Result<Shape,
     let content = match (is_delimited, separator) {
         (true, Some(separator)) => Content::Delimited(cells, separator),
         (true, None) => {
-            flow.note(line, "the target has no FIELDSEPARATOR, so a comma is taken.");
+            builder.note(line, "the target has no FIELDSEPARATOR, so a comma is taken.");
             Content::Delimited(cells, ',')
         }
         (false, _) if own_separator.is_some() => {
@@ -84,7 +84,7 @@ fn fields_of(reading: &Reading, keys: &[JoinKey]) -> Result<Vec<Cell>, Diagnosti
     Ok(rest.map(|field| Cell::new(&field.name, reading.value(field))).collect())
 }
 
-fn created(number: usize, item: &Item, scope: &Scope, flow: &mut Flow) -> Result<Cell, Diagnostic> {
+fn created(number: usize, item: &Item, scope: &Scope, builder: &mut StepBuilder) -> Result<Cell, Diagnostic> {
     let text = match (&item.alias, &item.value.form) {
         (Some(alias), _) => alias.text.clone(),
         (None, Form::Reference(reference)) => reference.name.text.clone(),
@@ -94,7 +94,7 @@ fn created(number: usize, item: &Item, scope: &Scope, flow: &mut Flow) -> Result
     let field =
         if let Form::Reference(reference) = &item.value.form { scope.field_beside_constant(reference) } else { None };
     if field.is_some() {
-        flow.note(
+        builder.note(
             item.value.line,
             format!("{text} names a field and a constant. The field is written; for the constant, rename it."),
         );
@@ -102,7 +102,7 @@ fn created(number: usize, item: &Item, scope: &Scope, flow: &mut Flow) -> Result
     let value = field.map_or_else(|| scope.evaluate(&item.value), Ok)?;
     let mut cell = Cell::new(&Name { text, line: item.value.line }, value);
     if let Some(data_type) = &item.data_type {
-        cell.format.length.take_if(|_| matches!(data_type, DataType::Moment(_)));
+        cell.format.length.take_if(|_| matches!(data_type, DataType::Datetime(_)));
         cell.format.data_type = data_type.clone();
     }
     cell.format.length = item.length.or(cell.format.length);
@@ -125,7 +125,7 @@ fn mapped(
     name: &Name,
     mappings: &[(Name, Expression)],
     scope: &Scope,
-    flow: &mut Flow,
+    builder: &mut StepBuilder,
 ) -> Result<(Vec<Cell>, bool), Diagnostic> {
     let layout = layout_named(scope.task, name)?;
     let blank =
@@ -141,7 +141,7 @@ fn mapped(
     let unmapped = layout.fields.iter().zip(&cells).filter(|(field, cell)| cell.value.is_none() && !field.is_filler);
     let unmapped: Vec<&str> = unmapped.map(|(field, _)| field.name.text.as_str()).collect();
     if !unmapped.is_empty() {
-        flow.note(name.line, format!("left blank, since nothing is mapped there: {}.", unmapped.join(", ")));
+        builder.note(name.line, format!("left blank, since nothing is mapped there: {}.", unmapped.join(", ")));
     }
     Ok((cells, layout.is_delimited))
 }

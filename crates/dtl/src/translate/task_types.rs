@@ -7,61 +7,65 @@ use fanfold_mapping::{Aggregate, Join, JoinKind, Mapping, Step};
 use fanfold_protocol::Diagnostic;
 
 use super::filter;
-use super::flow::Flow;
 use super::functions::presence_column;
-use super::memory::Memory;
 use super::reading::Reading;
 use super::scope::{JoinKey, Scope, Stage};
+use super::step_builder::StepBuilder;
+use super::user_values::UserValues;
 use super::value::{Blank, Value};
 use crate::diagnostics::refusal;
 use crate::plan::RIGHT_SIDE;
-use crate::syntax::{DataType, Function, Reference, Statistic, Summary, Task, TaskKind};
+use crate::syntax::{DataType, Function, Reference, Statistic, Summary, Task, TaskType};
 
 /// Gives what names mean after them.
-pub fn add_steps<'a>(task: &'a Task, readings: &'a [Reading<'a>], flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {
-    let stage = match task.kind {
-        TaskKind::Copy => filtered(task, &readings[0], flow)?.stage,
-        TaskKind::Sort { is_merge, drops_duplicates } => {
-            sort(&filtered(task, &readings[0], flow)?, is_merge, drops_duplicates, flow)?;
+pub fn add_steps<'a>(
+    task: &'a Task,
+    readings: &'a [Reading<'a>],
+    builder: &mut StepBuilder,
+) -> Result<Scope<'a>, Diagnostic> {
+    let stage = match task.task_type {
+        TaskType::Copy => filtered(task, &readings[0], builder)?.stage,
+        TaskType::Sort { is_merge, drops_duplicates } => {
+            sort(&filtered(task, &readings[0], builder)?, is_merge, drops_duplicates, builder)?;
             Stage::Source
         }
-        TaskKind::Aggregate => aggregate(&filtered(task, &readings[0], flow)?, flow)?,
-        TaskKind::Join { kind, drops_pairs, is_sorted } => join(task, readings, kind, drops_pairs, is_sorted, flow)?,
+        TaskType::Aggregate => aggregate(&filtered(task, &readings[0], builder)?, builder)?,
+        TaskType::Join { kind, drops_pairs, is_sorted } => join(task, readings, kind, drops_pairs, is_sorted, builder)?,
     };
-    Ok(Scope { task, readings, stage, memory: Memory::default() })
+    Ok(Scope { task, readings, stage, user_values: UserValues::default() })
 }
 
-fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, flow: &mut Flow) -> Result<Scope<'a>, Diagnostic> {
+fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, builder: &mut StepBuilder) -> Result<Scope<'a>, Diagnostic> {
     let scope = Scope::of_source(task, reading);
     let filters = &task.sides[reading.side.unwrap_or(0)].filters;
-    filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, flow)).map(|()| scope)
+    filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, builder)).map(|()| scope)
 }
 
-fn note_collation(task: &Task, data_type: &DataType, flow: &mut Flow) {
+fn note_collation(task: &Task, data_type: &DataType, builder: &mut StepBuilder) {
     if *data_type == DataType::Text && !task.collates_as_ascii {
-        flow.note(
+        builder.note(
             task.line,
             "text is put in order by code point, not by locale. Say so with /COLLATINGSEQUENCE DEFAULT ASCII.",
         );
     }
 }
 
-fn key_column(key: &Reference, value: &Value, flow: &mut Flow) -> Result<String, Diagnostic> {
-    flow.compute(&format!("{} as a key", key.name), value.key(), key.name.line)
+fn key_column(key: &Reference, value: &Value, builder: &mut StepBuilder) -> Result<String, Diagnostic> {
+    builder.compute(&format!("{} as a key", key.name), value.key(), key.name.line)
 }
 
-fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, flow: &mut Flow) -> Result<(), Diagnostic> {
+fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, builder: &mut StepBuilder) -> Result<(), Diagnostic> {
     let (task, mut columns, mut keys) = (scope.task, Vec::new(), Vec::new());
     for key in &task.keys {
         let value = scope.resolve(&key.field)?;
-        note_collation(task, &value.data_type, flow);
-        let column = key_column(&key.field, &value, flow)?;
+        note_collation(task, &value.data_type, builder);
+        let column = key_column(&key.field, &value, builder)?;
         keys.push(if key.descends { format!("{column} desc") } else { column.clone() });
         columns.push(column);
     }
     if keys.is_empty() {
-        note_collation(task, &DataType::Text, flow);
-        keys.push(flow.compute(
+        note_collation(task, &DataType::Text, builder);
+        keys.push(builder.compute(
             "record as a key",
             format!("concat('|', {})", scope.readings[0].record()),
             task.line,
@@ -71,27 +75,28 @@ fn sort(scope: &Scope, is_merge: bool, drops_duplicates: bool, flow: &mut Flow) 
     let distinct = drops_duplicates.then_some(Step::Distinct(columns));
     // A merge must see every record, to find one that is out of order.
     let steps = if is_merge { [Some(Step::Merge(keys)), distinct] } else { [distinct, Some(Step::Sort(keys))] };
-    steps.into_iter().flatten().try_for_each(|step| flow.push(step, task.line))
+    steps.into_iter().flatten().try_for_each(|step| builder.push(step, task.line))
 }
 
-fn aggregate(scope: &Scope, flow: &mut Flow) -> Result<Stage, Diagnostic> {
+fn aggregate(scope: &Scope, builder: &mut StepBuilder) -> Result<Stage, Diagnostic> {
     let (task, mut step, mut groups) = (scope.task, Aggregate::default(), BTreeMap::new());
     for group in &task.groups {
         let (name, value) = (&group.name, scope.resolve(group)?);
         if task.summaries.iter().any(|summary| summary.name.is(&name.text)) {
             return Err(refusal(name.line, format!("{name} names a group and a summary. Rename the summary.")));
         }
-        note_collation(task, &value.data_type, flow);
-        step.by.push(key_column(group, &value, flow)?);
-        let first =
-            Gatherer { step: &mut step, flow, name: format!("group {name}"), line: name.line }.one("first", &value)?;
+        note_collation(task, &value.data_type, builder);
+        step.by.push(key_column(group, &value, builder)?);
+        let first = SummaryBuilder { step: &mut step, builder, name: format!("group {name}"), line: name.line }
+            .one("first", &value)?;
         groups.insert(scope.identity(group), first);
     }
     let summary = |Summary { name, of, length }: &Summary| {
-        let mut gatherer = Gatherer { step: &mut step, flow, name: format!("summary {name}"), line: name.line };
+        let mut summary_builder =
+            SummaryBuilder { step: &mut step, builder, name: format!("summary {name}"), line: name.line };
         let value = match of {
-            Some((statistic, field)) => gatherer.statistic(*statistic, &scope.resolve(field)?, task)?,
-            None => Value::new(DataType::Number, gatherer.column("count(*)".into())?, Blank::Impossible),
+            Some((statistic, field)) => summary_builder.statistic(*statistic, &scope.resolve(field)?, task)?,
+            None => Value::new(DataType::Number, summary_builder.column("count(*)".into())?, Blank::Impossible),
         };
         match length {
             Some(_) => value.to_number(name.line).map(|number| Value { length: *length, written: None, ..number }),
@@ -99,21 +104,21 @@ fn aggregate(scope: &Scope, flow: &mut Flow) -> Result<Stage, Diagnostic> {
         }
     };
     let summaries = task.summaries.iter().map(summary).collect::<Result<_, _>>()?;
-    flow.push(Step::Aggregate(step), task.line)?;
+    builder.push(Step::Aggregate(step), task.line)?;
     Ok(Stage::Aggregated { groups, summaries })
 }
 
 /// Adds one value to an aggregate step.
-struct Gatherer<'a, 'b> {
+struct SummaryBuilder<'a, 'b> {
     step: &'a mut Aggregate,
-    flow: &'a mut Flow<'b>,
+    builder: &'a mut StepBuilder<'b>,
     name: String,
     line: u64,
 }
 
-impl Gatherer<'_, '_> {
+impl SummaryBuilder<'_, '_> {
     fn column(&mut self, sql: String) -> Result<String, Diagnostic> {
-        let computed = self.flow.define(&self.name, sql, self.line)?;
+        let computed = self.builder.define(&self.name, sql, self.line)?;
         let column = quoted_name(&computed.name);
         self.step.values.push(computed);
         Ok(column)
@@ -130,7 +135,7 @@ impl Gatherer<'_, '_> {
             Statistic::First => self.one("first", value),
             Statistic::Last => self.one("last", value),
             Statistic::Minimum | Statistic::Maximum => {
-                note_collation(task, &value.data_type, self.flow);
+                note_collation(task, &value.data_type, self.builder);
                 let extreme =
                     format!("{}({})", if statistic == Statistic::Minimum { "min" } else { "max" }, value.key());
                 let unmarked =
@@ -158,15 +163,15 @@ struct Keyed {
     presence: Option<String>,
 }
 
-fn keyed(task: &Task, reading: &Reading, marks_presence: bool, flow: &mut Flow) -> Result<Keyed, Diagnostic> {
-    let (scope, side) = (filtered(task, reading, flow)?, reading.side.unwrap_or(0));
+fn keyed(task: &Task, reading: &Reading, marks_presence: bool, builder: &mut StepBuilder) -> Result<Keyed, Diagnostic> {
+    let (scope, side) = (filtered(task, reading, builder)?, reading.side.unwrap_or(0));
     let (mut columns, mut keys) = (Vec::new(), Vec::new());
     for key in &task.sides[side].join_keys {
         let value = scope.resolve(key)?;
-        columns.push(key_column(key, &value, flow)?);
+        columns.push(key_column(key, &value, builder)?);
         keys.push((scope.identity(key), value));
     }
-    let presence = marks_presence.then(|| flow.compute(&presence_column(side), "1".into(), task.line));
+    let presence = marks_presence.then(|| builder.compute(&presence_column(side), "1".into(), task.line));
     Ok(Keyed { columns, keys, presence: presence.transpose()? })
 }
 
@@ -176,12 +181,12 @@ fn join(
     kind: JoinKind,
     drops_pairs: bool,
     is_sorted: bool,
-    flow: &mut Flow,
+    builder: &mut StepBuilder,
 ) -> Result<Stage, Diagnostic> {
     let tests_sides = task.calls(Function::IfRecordJoined);
-    let right = keyed(task, &readings[1], drops_pairs || tests_sides, flow)?;
-    let mapping = Mapping { steps: flow.take_steps(), ..Mapping::default() };
-    let left = keyed(task, &readings[0], kind.keeps_right() || tests_sides, flow)?;
+    let right = keyed(task, &readings[1], drops_pairs || tests_sides, builder)?;
+    let mapping = Mapping { steps: builder.take_steps(), ..Mapping::default() };
+    let left = keyed(task, &readings[0], kind.keeps_right() || tests_sides, builder)?;
     let line = task.sides[1].join_keys[0].name.line;
     if left.keys.len() != right.keys.len() {
         let message = format!(
@@ -210,13 +215,13 @@ fn join(
         kind,
         ignore: Vec::new(),
     };
-    flow.push(Step::Join(Box::new(join)), task.line)?;
+    builder.push(Step::Join(Box::new(join)), task.line)?;
     if let Some((left, right)) = left.presence.zip(right.presence).filter(|_| drops_pairs) {
-        flow.filter(format!("{} IS NULL OR {} IS NULL", quoted_name(&left), quoted_name(&right)), task.line)?;
+        builder.filter(format!("{} IS NULL OR {} IS NULL", quoted_name(&left), quoted_name(&right)), task.line)?;
     }
     if is_sorted {
-        keys.iter().for_each(|key| note_collation(task, &key.value.data_type, flow));
-        flow.push(Step::Sort(left.columns), task.line)?;
+        keys.iter().for_each(|key| note_collation(task, &key.value.data_type, builder));
+        builder.push(Step::Sort(left.columns), task.line)?;
     }
     Ok(Stage::Joined(keys))
 }

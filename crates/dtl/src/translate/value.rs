@@ -36,14 +36,14 @@ impl DataType {
         match self {
             Self::Text => "a text".into(),
             Self::Number => "a number".into(),
-            Self::Moment(pattern) => format!("a date ({pattern})"),
-            Self::Truth => "a condition".into(),
+            Self::Datetime(pattern) => format!("a date ({pattern})"),
+            Self::Boolean => "a condition".into(),
         }
     }
 
     pub fn compares_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Moment(one), Self::Moment(other)) => one.compares_with(other),
+            (Self::Datetime(one), Self::Datetime(other)) => one.compares_with(other),
             _ => self == other,
         }
     }
@@ -60,7 +60,7 @@ impl Value {
     }
 
     pub fn of_field(column: &str, field: &LayoutField) -> Self {
-        let is_nullable = field.is_null_if_empty || matches!(field.format.data_type, DataType::Moment(_));
+        let is_nullable = field.is_null_if_empty || matches!(field.format.data_type, DataType::Datetime(_));
         let value = Self::new(
             field.format.data_type.clone(),
             String::new(),
@@ -73,7 +73,7 @@ impl Value {
     pub fn read_from(&self, written: String) -> Self {
         let sql = match &self.data_type {
             DataType::Number => format!("CAST({written} AS decimal)"),
-            DataType::Moment(pattern) => pattern.reading(&written),
+            DataType::Datetime(pattern) => pattern.reading(&written),
             _ if self.blank == Blank::Null => format!("CASE WHEN rtrim({written}, ' ') IS NOT NULL THEN {written} END"),
             _ => written.clone(),
         };
@@ -126,8 +126,8 @@ impl Value {
         let sql = match &self.data_type {
             DataType::Text => return Ok(self.clone()),
             DataType::Number => format!("CAST({} AS text)", self.sql),
-            DataType::Moment(pattern) => pattern.writing(&self.sql),
-            DataType::Truth => return Err(no_value(line)),
+            DataType::Datetime(pattern) => pattern.writing(&self.sql),
+            DataType::Boolean => return Err(no_value(line)),
         };
         Ok(Self::new(DataType::Text, sql, self.blank))
     }

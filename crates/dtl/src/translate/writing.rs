@@ -5,64 +5,61 @@ use std::collections::BTreeSet;
 use fanfold_mapping::{self as mapping, Align, Field, Formulas, LineEnd, Output, Positions, Step, Writing, limits};
 use fanfold_protocol::Diagnostic;
 
-use super::flow::Flow;
 use super::reading::Reading;
 use super::scope::Scope;
 use super::shape::{Cell, Content, Shape};
+use super::step_builder::StepBuilder;
 use super::value::{Value, no_value};
 use crate::diagnostics::refusal;
 use crate::encoding::Encoding;
-use crate::framing::{Framing, RecordType};
+use crate::framing::{Framing, RecordEnd};
 use crate::syntax::{DataType, LayoutField, Outfile, Task};
 
 pub fn output(
     outfile: &Outfile,
     shape: &Shape,
     scope: &Scope,
-    flow: &mut Flow,
+    builder: &mut StepBuilder,
 ) -> Result<(Output, Framing), Diagnostic> {
     let (line, source, encoding) = (outfile.file.line, &scope.readings[0], shape.encoding);
-    let inherited = source
-        .infile
-        .file
-        .record_type
-        .filter(|own| own.length().is_none() || matches!(shape.content, Content::Records));
-    let record_type = outfile.file.record_type.or(inherited).unwrap_or_default();
+    let inherited =
+        source.infile.file.record_end.filter(|own| own.length().is_none() || matches!(shape.content, Content::Records));
+    let record_end = outfile.file.record_end.or(inherited).unwrap_or_default();
     let text = Output {
         encoding: (encoding != Encoding::default()).then(|| encoding.label.into()),
-        line_end: Some(match record_type {
-            RecordType::Lf => LineEnd::Lf,
-            RecordType::Cr => LineEnd::Cr,
-            RecordType::CrLf => LineEnd::Crlf,
-            RecordType::Fixed(_) => LineEnd::None,
+        line_end: Some(match record_end {
+            RecordEnd::Lf => LineEnd::Lf,
+            RecordEnd::Cr => LineEnd::Cr,
+            RecordEnd::CrLf => LineEnd::Crlf,
+            RecordEnd::Fixed(_) => LineEnd::None,
         }),
         header: Some(outfile.has_header),
         formulas: Formulas::Keep,
         ..Output::default()
     };
-    let fixed = |fields: Vec<Field>, flow: &mut Flow| {
+    let fixed = |fields: Vec<Field>, builder: &mut StepBuilder| {
         let mut columns: Vec<String> = fields.iter().filter_map(|field| field.column().map(String::from)).collect();
         columns.sort();
         columns.dedup();
-        flow.push(Step::Select(columns), line)?;
+        builder.push(Step::Select(columns), line)?;
         Ok::<_, Diagnostic>(Output {
             format: mapping::Format::Fixed,
             positions: Some(Positions::Bytes),
             pad: pad(scope.task, encoding)?,
-            record_length: record_type.length(),
+            record_length: record_end.length(),
             fields,
             ..text.clone()
         })
     };
     let name = || if outfile.has_header { header_of(source, line) } else { Ok("record".into()) };
-    let output = match (&shape.content, record_type.length()) {
+    let output = match (&shape.content, record_end.length()) {
         (Content::Records, None) => {
-            let column = flow.compute(&name()?, source.record(), line)?;
-            flow.push(Step::Select(vec![column]), line)?;
+            let column = builder.compute(&name()?, source.record(), line)?;
+            builder.push(Step::Select(vec![column]), line)?;
             Output { unquoted: true, ..text }
         }
         (Content::Records, Some(length)) => {
-            let may_be_short = source.infile.file.record_type.and_then(RecordType::length).is_none();
+            let may_be_short = source.infile.file.record_end.and_then(RecordEnd::length).is_none();
             let has_values = source.fields().iter().any(|field| field.format.data_type != DataType::Text);
             if may_be_short && has_values && pad(scope.task, encoding)?.is_some_and(|pad| pad != '\0') {
                 let message = "/PADBYTE would fill a number or a date that a short record cuts. Name the target's fields with /REFORMAT.";
@@ -73,16 +70,16 @@ pub fn output(
             let sql = if pads_with_blanks { format!("rtrim({}, ' ')", source.record()) } else { source.record() };
             fixed(
                 vec![Field {
-                    writing: Writing { column: Some(flow.column("record", sql, line)?), ..Writing::default() },
+                    writing: Writing { column: Some(builder.column("record", sql, line)?), ..Writing::default() },
                     ..Field::text(name()?, 0..length)
                 }],
-                flow,
+                builder,
             )?
         }
-        (Content::Positional(cells), length) => fixed(positional_fields(cells, length, flow)?, flow)?,
+        (Content::Positional(cells), length) => fixed(positional_fields(cells, length, builder)?, builder)?,
         (Content::Delimited(cells, separator), None) => {
-            let columns = delimited_columns(cells, outfile.has_header, flow)?;
-            flow.push(Step::Select(columns), line)?;
+            let columns = delimited_columns(cells, outfile.has_header, builder)?;
+            builder.push(Step::Select(columns), line)?;
             let unquoted =
                 outfile.file.is_not_enclosed || !scope.readings.iter().any(|reading| reading.infile.is_enclosed);
             Output { delimiter: Some(*separator), unquoted, ..text }
@@ -94,7 +91,7 @@ pub fn output(
     Ok((
         output,
         Framing {
-            record_type,
+            record_end,
             encoding,
             header_bytes: 0,
             is_delimited: matches!(shape.content, Content::Delimited(..)),
@@ -132,10 +129,10 @@ fn header_of(source: &Reading, line: u64) -> Result<String, Diagnostic> {
         .join(&source.separator.map(String::from).unwrap_or_default()))
 }
 
-fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Result<Vec<Field>, Diagnostic> {
+fn positional_fields(cells: &[Cell], most: Option<u32>, builder: &mut StepBuilder) -> Result<Vec<Field>, Diagnostic> {
     let (mut fields, mut end) = (Vec::new(), 0_u32);
     for cell @ Cell { name, format, .. } in cells {
-        let width = if let DataType::Moment(pattern) = &format.data_type { Some(pattern.width()) } else { None };
+        let width = if let DataType::Datetime(pattern) = &format.data_type { Some(pattern.width()) } else { None };
         let length = format.length.or(width).filter(|length| *length > 0).ok_or_else(|| {
             let example = if format.data_type == DataType::Number { "EN 12" } else { "CHARACTER 20" };
             let advice = format!("Give it one in the target's /REFORMAT, as in {name} {example}.");
@@ -154,7 +151,7 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Resu
         match &cell.value {
             Some(value) => {
                 let is_copied = is_copied(value, cell, Some(length));
-                field.set_column(Some(flow.column(&name.text, printed(value, cell, Some(length))?, name.line)?));
+                field.set_column(Some(builder.column(&name.text, printed(value, cell, Some(length))?, name.line)?));
                 field.notation.align = (format.data_type == DataType::Number && !is_copied).then_some(Align::Right);
             }
             None => field.writing.text = Some(String::new()),
@@ -166,13 +163,13 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, flow: &mut Flow) -> Resu
     Ok(fields)
 }
 
-fn delimited_columns(cells: &[Cell], has_header: bool, flow: &mut Flow) -> Result<Vec<String>, Diagnostic> {
+fn delimited_columns(cells: &[Cell], has_header: bool, builder: &mut StepBuilder) -> Result<Vec<String>, Diagnostic> {
     let (mut columns, mut taken) = (Vec::new(), BTreeSet::new());
     for cell @ Cell { name, value, .. } in cells {
         let sql = value.as_ref().map_or(Ok("''".into()), |value| printed(value, cell, None))?;
         let needs_own_column = !taken.insert(sql.clone()) || has_header;
-        let add = if needs_own_column { Flow::compute } else { Flow::column };
-        columns.push(add(flow, &name.text, sql, name.line)?);
+        let add = if needs_own_column { StepBuilder::compute } else { StepBuilder::column };
+        columns.push(add(builder, &name.text, sql, name.line)?);
     }
     Ok(columns)
 }
@@ -187,7 +184,7 @@ fn printed(value: &Value, cell: &Cell, length: Option<u32>) -> Result<String, Di
     let (name, line) = (&cell.name, cell.name.line);
     Ok(match (&value.data_type, &cell.format.data_type, &value.written) {
         (.., Some(written)) if is_copied(value, cell, length) => written.clone(),
-        (DataType::Truth, ..) => return Err(no_value(line)),
+        (DataType::Boolean, ..) => return Err(no_value(line)),
         (DataType::Text, DataType::Text, _) if value.constant.is_some() || length.or(value.length).is_none() => {
             value.sql.clone()
         }
@@ -195,8 +192,8 @@ fn printed(value: &Value, cell: &Cell, length: Option<u32>) -> Result<String, Di
         (_, DataType::Text, Some(written)) => format!("trim({written}, ' ')"),
         (_, DataType::Text, None) => value.to_text(line)?.sql,
         (DataType::Text | DataType::Number, DataType::Number, _) => value.to_number(line)?.sql,
-        (DataType::Text, DataType::Moment(pattern), _) => pattern.writing(&pattern.reading(&value.sql)),
-        (DataType::Moment(own), DataType::Moment(pattern), _) if own.covers(pattern) => pattern.writing(&value.sql),
+        (DataType::Text, DataType::Datetime(pattern), _) => pattern.writing(&pattern.reading(&value.sql)),
+        (DataType::Datetime(own), DataType::Datetime(pattern), _) if own.covers(pattern) => pattern.writing(&value.sql),
         (from, to, _) => {
             let message = format!(
                 "{name} is {}, and cannot be filled from {}. Change one of the types.",

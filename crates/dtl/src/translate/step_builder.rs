@@ -9,7 +9,7 @@ use fanfold_protocol::Diagnostic;
 use super::notes::Notes;
 use crate::diagnostics::refusal;
 
-pub struct Flow<'a> {
+pub struct StepBuilder<'a> {
     steps: Vec<Step>,
     /// With those that were taken for a join's right side.
     count: usize,
@@ -18,7 +18,7 @@ pub struct Flow<'a> {
     notes: &'a mut Notes,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> StepBuilder<'a> {
     pub fn new(notes: &'a mut Notes) -> Self {
         Self { steps: Vec::new(), count: 0, needed: BTreeSet::new(), made: BTreeSet::new(), notes }
     }

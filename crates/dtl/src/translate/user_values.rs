@@ -10,15 +10,15 @@ use fanfold_mapping::Step;
 use fanfold_mapping::expression::{Expression, quoted_name};
 use fanfold_protocol::Diagnostic;
 
-use super::flow::Flow;
 use super::operators::choice;
+use super::step_builder::StepBuilder;
 use super::value::{Blank, Value};
 use crate::diagnostics::refusal;
 use crate::limits::WRITTEN_OUT_BYTES;
 use crate::syntax::DataType;
 
 #[derive(Default)]
-pub struct Memory {
+pub struct UserValues {
     /// Whether a `/REFORMAT` is being translated.
     pub is_open: Cell<bool>,
     /// Those that have been set for this record.
@@ -35,7 +35,7 @@ fn carried(name: &str) -> Value {
     Value::new(DataType::Text, quoted_name(&column(name)), Blank::Zero)
 }
 
-impl Memory {
+impl UserValues {
     fn check_open(&self, line: u64) -> Result<(), Diagnostic> {
         let message =
             "Fanfold keeps user-defined values only in the /REFORMAT of one target. Use a task of its own for this.";
@@ -79,7 +79,7 @@ impl Memory {
     }
 
     /// Says whether there were any. Each comes after those that it is worked out from.
-    pub fn add_steps(&self, flow: &mut Flow) -> Result<bool, Diagnostic> {
+    pub fn add_steps(&self, builder: &mut StepBuilder) -> Result<bool, Diagnostic> {
         let (set, mut waiting) = (self.set.take(), self.read.take());
         let is_used = !set.is_empty() || !waiting.is_empty();
         while let Some((name, line)) = waiting.first_key_value().map(|(name, line)| (name.clone(), *line)) {
@@ -100,8 +100,8 @@ impl Memory {
             let line = waiting.remove(&name).unwrap_or(line);
             let never_set =
                 || refusal(line, format!("nothing that this target writes sets the user-defined value {name}."));
-            let computed = flow.define(&column(&name), set.get(&name).ok_or_else(never_set)?.sql.clone(), line)?;
-            flow.push(Step::Carry(computed), line)?;
+            let computed = builder.define(&column(&name), set.get(&name).ok_or_else(never_set)?.sql.clone(), line)?;
+            builder.push(Step::Carry(computed), line)?;
         }
         Ok(is_used)
     }
