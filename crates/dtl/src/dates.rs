@@ -3,15 +3,24 @@
 use fanfold_mapping::expression::quoted_text;
 use jiff::civil::DateTime;
 
-/// Each part's word, its strftime code, its digits, and its value where a pattern leaves it out.
-const PARTS: [(&str, &str, usize, &str); 6] = [
-    ("YEAR", "%Y", 4, "2000"),
-    ("MM0", "%m", 2, "01"),
-    ("DD0", "%d", 2, "01"),
-    ("HH0", "%H", 2, "00"),
-    ("MI0", "%M", 2, "00"),
-    ("SE0", "%S", 2, "00"),
+#[derive(Clone, Copy)]
+struct Part {
+    word: &'static str,
+    strftime: &'static str,
+    digits: usize,
+    /// Its value where a pattern leaves it out.
+    default: &'static str,
+}
+
+const PARTS: [Part; 6] = [
+    Part { word: "YEAR", strftime: "%Y", digits: 4, default: "2000" },
+    Part { word: "MM0", strftime: "%m", digits: 2, default: "01" },
+    Part { word: "DD0", strftime: "%d", digits: 2, default: "01" },
+    Part { word: "HH0", strftime: "%H", digits: 2, default: "00" },
+    Part { word: "MI0", strftime: "%M", digits: 2, default: "00" },
+    Part { word: "SE0", strftime: "%S", digits: 2, default: "00" },
 ];
+/// The first so many make the date, and the rest the time.
 const DATE_PARTS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,9 +38,9 @@ impl Pattern {
         let upper = text.trim().to_ascii_uppercase();
         let (mut rest, mut pattern) = (upper.as_str(), Self(Vec::new()));
         while let Some(first) = rest.chars().next() {
-            let (piece, len) = match PARTS.iter().position(|(word, ..)| rest.starts_with(word)) {
-                Some(part) if pattern.has(part) => return Err(format!("the pattern has {} twice.", PARTS[part].0)),
-                Some(part) => (Piece::Part(part), PARTS[part].0.len()),
+            let (piece, len) = match PARTS.iter().position(|part| rest.starts_with(part.word)) {
+                Some(part) if pattern.has(part) => return Err(format!("the pattern has {} twice.", PARTS[part].word)),
+                Some(part) => (Piece::Part(part), PARTS[part].word.len()),
                 None if "-/.:,_ T".contains(first) => (Piece::Mark(first), 1),
                 None => {
                     return Err(format!(
@@ -52,7 +61,7 @@ impl Pattern {
 
     /// The characters of a value.
     pub fn width(&self) -> u32 {
-        self.0.iter().map(|piece| if let Piece::Part(part) = piece { PARTS[*part].2 as u32 } else { 1 }).sum()
+        self.0.iter().map(|piece| if let Piece::Part(part) = piece { PARTS[*part].digits as u32 } else { 1 }).sum()
     }
 
     /// Whether a value tells all that `other` shows of a day. A day with no time is at midnight.
@@ -66,7 +75,7 @@ impl Pattern {
 
     fn strftime(&self) -> String {
         let code = |piece: &Piece| match *piece {
-            Piece::Part(part) => PARTS[part].1.into(),
+            Piece::Part(part) => PARTS[part].strftime.into(),
             Piece::Mark(mark) => mark.to_string(),
         };
         self.0.iter().map(code).collect()
@@ -76,8 +85,8 @@ impl Pattern {
     pub fn reading(&self, text: &str) -> String {
         let needed = if (DATE_PARTS..PARTS.len()).any(|part| self.has(part)) { PARTS.len() } else { DATE_PARTS };
         let missing = || (0..needed).filter(|part| !self.has(*part)).map(|part| PARTS[part]);
-        let values: String = missing().map(|(.., value)| format!(" {value}")).collect();
-        let codes: String = missing().map(|(_, code, ..)| format!(" {code}")).collect();
+        let values: String = missing().map(|part| format!(" {}", part.default)).collect();
+        let codes: String = missing().map(|part| format!(" {}", part.strftime)).collect();
         // A mapping would take a day that was cut to its first digit.
         let whole = format!("rpad(nullif(trim({text}), ''), {}, '?')", self.width());
         let completed = if values.is_empty() { whole } else { format!("{whole} || '{values}'") };
@@ -90,12 +99,12 @@ impl Pattern {
 
     /// The expression for a text in this pattern, if it is a true date.
     pub fn constant(&self, text: &str) -> Option<String> {
-        let (mut rest, mut parts) = (text, PARTS.map(|(.., value)| value));
+        let (mut rest, mut parts) = (text, PARTS.map(|part| part.default));
         for piece in &self.0 {
             rest = match *piece {
                 Piece::Mark(mark) => rest.strip_prefix(mark)?,
                 Piece::Part(part) => {
-                    let (digits, after) = rest.split_at_checked(PARTS[part].2)?;
+                    let (digits, after) = rest.split_at_checked(PARTS[part].digits)?;
                     parts[part] = Some(digits).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
                     after
                 }
@@ -112,7 +121,7 @@ impl Pattern {
 impl std::fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.iter().try_for_each(|piece| match *piece {
-            Piece::Part(part) => formatter.write_str(PARTS[part].0),
+            Piece::Part(part) => formatter.write_str(PARTS[part].word),
             Piece::Mark(mark) => write!(formatter, "{mark}"),
         })
     }

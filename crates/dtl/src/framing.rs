@@ -10,6 +10,10 @@ use crate::encoding::{Encoding, Family};
 const LF: u16 = 0x0A;
 const FORM_FEED: u16 = 0x0C;
 const CR: u16 = 0x0D;
+/// EBCDIC has two line ends, NL and LF. The byte of ASCII's LF is another control character there.
+const EBCDIC_NL: u8 = 0x15;
+const EBCDIC_LF: u8 = 0x25;
+const NO_LINE_END: u16 = 0x8E;
 /// Bytes in the longest signature that a file may start with.
 const SIGNATURE: usize = 3;
 
@@ -67,8 +71,8 @@ impl Framing {
     #[inline]
     fn code(&self, bytes: &[u8]) -> u16 {
         match (self.encoding.family, bytes) {
-            (Family::Ebcdic, [0x15 | 0x25]) => LF,
-            (Family::Ebcdic, [0x0A]) => 0x8E,
+            (Family::Ebcdic, [EBCDIC_NL | EBCDIC_LF]) => LF,
+            (Family::Ebcdic, [0x0A]) => NO_LINE_END,
             (Family::Utf16 { big_endian: true }, &[high, low]) | (_, &[low, high]) => u16::from_be_bytes([high, low]),
             _ => bytes[0].into(),
         }

@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::tokens::{Literal, Name, Token};
 use crate::limits::{LIST_ITEMS, OPERATIONS};
 
+/// How tightly the operators that stand before a value bind.
 const NOT: u8 = 3;
 const SIGN: u8 = 8;
 /// Each with how tightly it binds.
@@ -171,7 +172,8 @@ impl Cursor {
         }
         if self.take("(") {
             let inner = self.binding(0, nesting)?;
-            return self.expect(")").map(|()| inner);
+            self.expect(")")?;
+            return Ok(inner);
         }
         let form = match self.peek().clone() {
             Token::Number(digits) => {
@@ -195,10 +197,10 @@ impl Cursor {
         };
         let operands = if self.is_at(")") { Vec::new() } else { self.list(|cursor| cursor.binding(0, nesting))? };
         self.expect(")")?;
-        match counts.contains(&operands.len()) {
-            true => Ok(Form::Call(function, operands)),
-            false => Err(self.refusal(format_args!("Fanfold reads {name} with {takes}."))),
+        if !counts.contains(&operands.len()) {
+            return Err(self.refusal(format_args!("Fanfold reads {name} with {takes}.")));
         }
+        Ok(Form::Call(function, operands))
     }
 
     fn checked_node(&self, line: u64, form: Form) -> Result<Expression, Diagnostic> {

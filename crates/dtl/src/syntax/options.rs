@@ -40,14 +40,22 @@ const OF_THE_SDK: [(&str, &str); 6] = [
     ("/DERIVEDFIELD", "/VALUE"),
 ];
 
+/// A layout may have the name of a value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Namespace {
+    Layouts,
+    /// With conditions and summaries.
+    Values,
+}
+
 struct Parser<'a> {
     cursor: Cursor,
     surroundings: Surroundings<'a>,
     dictionaries: Vec<Dictionary>,
     task: Task,
     first_lines: BTreeMap<String, u64>,
-    /// Of layouts, or else of values, conditions and summaries.
-    names: BTreeSet<(bool, String)>,
+    /// In lower case.
+    names: BTreeSet<(Namespace, String)>,
     /// Standard output, once a `/REFORMAT` with no `/OUTFILE` before it has used it.
     has_implied_target: bool,
 }
@@ -105,7 +113,9 @@ fn standard_stream(line: u64) -> File {
 impl Parser<'_> {
     fn option(&mut self, option: &Name) -> Result<(), Diagnostic> {
         let Self { cursor, task, .. } = self;
-        if let Some(first) = self.first_lines.get(&option.text).filter(|_| ONCE.contains(&option.text.as_str())) {
+        if ONCE.contains(&option.text.as_str())
+            && let Some(first) = self.first_lines.get(&option.text)
+        {
             return Err(refusal(option.line, format!("{option} is on line {first} already. Take one away.")));
         }
         self.first_lines.entry(option.text.clone()).or_insert(option.line);
@@ -129,19 +139,19 @@ impl Parser<'_> {
             "/REFORMAT" => self.reformat()?,
             "/RECORDLAYOUT" | "/DELIMITEDRECORDLAYOUT" => {
                 let layout = cursor.layout(!option.is("/RECORDLAYOUT"))?;
-                self.define(true, &layout.name)?;
+                self.define(Namespace::Layouts, &layout.name)?;
                 self.task.layouts.push(layout);
             }
             "/KEYS" => task.keys = cursor.list(sort_key)?,
             "/GROUPBY" => task.groups = cursor.expect("FIELDS").and_then(|()| cursor.list(Cursor::reference))?,
             "/SUMMARY" => {
                 let summary = summary(cursor)?;
-                self.define(false, &summary.name)?;
+                self.define(Namespace::Values, &summary.name)?;
                 self.task.summaries.push(summary);
             }
             "/CONDITION" | "/VALUE" => {
                 let (name, expression) = (cursor.name()?, cursor.expression()?);
-                self.define(false, &name)?;
+                self.define(Namespace::Values, &name)?;
                 if self.task.definitions.len() == LIST_ITEMS {
                     return Err(refusal(
                         name.line,
@@ -161,11 +171,11 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn define(&mut self, is_layout: bool, name: &Name) -> Result<(), Diagnostic> {
-        match self.names.insert((is_layout, name.text.to_ascii_lowercase())) {
-            true => Ok(()),
-            false => Err(refusal(name.line, format!("{name} is defined twice. Rename one."))),
+    fn define(&mut self, namespace: Namespace, name: &Name) -> Result<(), Diagnostic> {
+        if !self.names.insert((namespace, name.text.to_ascii_lowercase())) {
+            return Err(refusal(name.line, format!("{name} is defined twice. Rename one.")));
         }
+        Ok(())
     }
 
     /// The side of the latest `/INFILE`.
@@ -178,16 +188,15 @@ impl Parser<'_> {
         if !self.side().join_keys.is_empty() {
             self.task.sides.push(Side::default());
         }
-        let is_too_many = self.task.sides.len() > 2;
-        let side = self.side();
-        if is_too_many {
+        if self.task.sides.len() > 2 {
             return Err(refusal(
                 infile.file.line,
                 "a join has two sides. Put this /INFILE before the /JOINKEYS of its own.",
             ));
         }
-        if let Some(filter) =
-            side.filters.iter().find(|filter| side.infiles.first().is_some_and(|first| first.file.line <= filter.line))
+        let side = self.side();
+        if let Some(first) = side.infiles.first()
+            && let Some(filter) = side.filters.iter().find(|filter| first.file.line <= filter.line)
         {
             let message = "a /FILTER acts on all files of its source, but this one stands between two. Put it after the last /INFILE.";
             return Err(refusal(filter.line, message));
@@ -283,9 +292,9 @@ impl Parser<'_> {
     /// A name that the task defines prevails, and then the first dictionary's.
     fn take_from_dictionaries(&mut self) {
         for Dictionary { layouts, definitions } in std::mem::take(&mut self.dictionaries) {
-            let mut is_new = |is_layout, name: &Name| self.names.insert((is_layout, name.text.to_ascii_lowercase()));
-            self.task.layouts.extend(layouts.into_iter().filter(|layout| is_new(true, &layout.name)));
-            self.task.definitions.extend(definitions.into_iter().filter(|(name, _)| is_new(false, name)));
+            let mut is_new = |namespace, name: &Name| self.names.insert((namespace, name.text.to_ascii_lowercase()));
+            self.task.layouts.extend(layouts.into_iter().filter(|layout| is_new(Namespace::Layouts, &layout.name)));
+            self.task.definitions.extend(definitions.into_iter().filter(|(name, _)| is_new(Namespace::Values, name)));
         }
     }
 
@@ -298,8 +307,8 @@ impl Parser<'_> {
             ("/GROUPBY", is_aggregate, "AGGREGATE"),
             ("/SUMMARY", is_aggregate, "AGGREGATE"),
         ];
-        for (option, _, types) in options.into_iter().filter(|(_, suits, _)| !suits) {
-            if let Some(&line) = self.first_lines.get(option) {
+        for (option, suits, types) in options {
+            if !suits && let Some(&line) = self.first_lines.get(option) {
                 return Err(refusal(
                     line,
                     format!("{option} needs /TASKTYPE {types}. Change the type, or take it away."),

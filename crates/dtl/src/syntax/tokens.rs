@@ -9,6 +9,8 @@ use crate::encoding::Encoding;
 /// The longer first.
 const SIGNS: [&str; 18] =
     ["!=", "<=", ">=", "||", "=", "<", ">", "+", "-", "*", "/", "(", ")", "{", "}", ",", ".", ":"];
+/// How far back an `ENCODING` looks for the `/INFILE` or `/OUTFILE` that it stands in.
+const FILE_OPTION_TOKENS: usize = 40;
 const LACKS_START: &str =
     "the task must start with /DTL. Without it, it is in the vendor's older SDK language, which Fanfold does not read.";
 
@@ -50,7 +52,8 @@ pub fn tokens(task: &str) -> Result<Vec<(Token, u64)>, Diagnostic> {
         let len = if first.is_whitespace() {
             first.len_utf8()
         } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.find("*/").ok_or_else(|| refusal(line, "this comment is never closed. End it with */."))? + 4
+            comment.find("*/").ok_or_else(|| refusal(line, "this comment is never closed. End it with */."))?
+                + "/**/".len()
         } else {
             let follows_value = task[..task.len() - rest.len()].ends_with(|last| is_word(last) || last == ')');
             let (token, len) = token(rest, first, follows_value, &tokens).map_err(|what| refusal(line, what))?;
@@ -83,7 +86,7 @@ fn token(rest: &str, first: char, follows_value: bool, before: &[(Token, u64)]) 
     let is_keyword = |token: Option<&Token>, keyword: &str| matches!(token, Some(Token::Word(word)) if word.eq_ignore_ascii_case(keyword));
     let is_path = matches!(last, Some(Token::Option(name)) if ["/INFILE", "/OUTFILE", "/DATADICTIONARY"].contains(&name.as_str()));
     let is_in_file = || {
-        let option = before.iter().rev().take(40).find(|(token, _)| matches!(token, Token::Option(_)));
+        let option = before.iter().rev().take(FILE_OPTION_TOKENS).find(|(token, _)| matches!(token, Token::Option(_)));
         matches!(option, Some((Token::Option(name), _)) if name.ends_with("FILE")) && !is_keyword(earlier, "LAYOUT")
     };
     if is_path || (is_keyword(last, "ENCODING") && is_in_file()) {
@@ -102,12 +105,8 @@ fn token(rest: &str, first: char, follows_value: bool, before: &[(Token, u64)]) 
         ('i' | 'I', Some(b'"' | b'\'')) => quoted(&rest[1..]).map(|(text, len)| (Token::Name(text), len + 1)),
         ('x' | 'X', Some(b'"' | b'\'')) => {
             let (digits, len) = quoted(&rest[1..])?;
-            Ok((
-                Token::Literal(Literal::Bytes(
-                    hex(&digits).ok_or("write two hex digits for each byte, as in X\"09\".")?,
-                )),
-                len + 1,
-            ))
+            let bytes = hex(&digits).ok_or("write two hex digits for each byte, as in X\"09\".")?;
+            Ok((Token::Literal(Literal::Bytes(bytes)), len + 1))
         }
         ('/', Some(letter)) if letter.is_ascii_alphabetic() && !follows_value => {
             let len = 1 + word_length(&rest[1..]);
@@ -156,10 +155,10 @@ fn quoted(rest: &str) -> Result<(String, usize), String> {
 
 /// A comment may be in any encoding, but a text that was misread would match nothing.
 fn readable(text: &str) -> Result<String, String> {
-    match text.contains(char::REPLACEMENT_CHARACTER) {
-        true => Err("this text is not UTF-8. Save the task as UTF-8.".into()),
-        false => Ok(text.into()),
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("this text is not UTF-8. Save the task as UTF-8.".into());
     }
+    Ok(text.into())
 }
 
 fn hex(digits: &str) -> Option<Vec<u8>> {

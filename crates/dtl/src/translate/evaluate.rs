@@ -85,7 +85,9 @@ impl<'a> Scope<'a> {
             }
             (_, [Referent::Definition(defined, expression)]) => {
                 open.push(&defined.text);
-                return self.value_of(expression, open, depth).inspect(|_| open.truncate(open.len() - 1));
+                let value = self.value_of(expression, open, depth)?;
+                open.pop();
+                return Ok(value);
             }
             (_, [.., Referent::Field(..)]) => {
                 format!("both sides have {name}. Write LEFTSIDE:{name} or RIGHTSIDE:{name}.")

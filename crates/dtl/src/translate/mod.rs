@@ -69,7 +69,10 @@ fn target(
     outfile.filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, &mut builder))?;
     scope.user_values.is_open.set(*are_user_values_free);
     let shape = target::shape(outfile, &scope, &mut builder)?;
-    *are_user_values_free &= !scope.user_values.add_steps(&mut builder)?;
+    let uses_user_values = scope.user_values.add_steps(&mut builder)?;
+    if uses_user_values {
+        *are_user_values_free = false;
+    }
     let (output, framing) = writing::output(outfile, &shape, &scope, &mut builder)?;
 
     // Only now is it known which fields are needed.

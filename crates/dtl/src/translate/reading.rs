@@ -37,12 +37,18 @@ impl<'a> Reading<'a> {
     pub fn new(task: &'a Task, side: usize, notes: &mut Notes) -> Result<Self, Diagnostic> {
         let mut all = task.sides[side].infiles.iter().map(|infile| Self::of_file(task, side, infile, notes));
         let first = all.next().expect("a side has a file")?;
-        all.try_for_each(|other| first.check_alike(&other?)).map(|()| first)
+        for other in all {
+            first.check_alike(&other?)?;
+        }
+        Ok(first)
     }
 
     fn of_file(task: &'a Task, side: usize, infile: &'a Infile, notes: &mut Notes) -> Result<Self, Diagnostic> {
         let (line, encoding) = (infile.file.line, infile.file.encoding.unwrap_or_default());
-        let layout = infile.layout.as_ref().map_or(Ok(only_layout(task)), |name| layout_named(task, name).map(Some))?;
+        let layout = match &infile.layout {
+            Some(name) => Some(layout_named(task, name)?),
+            None => only_layout(task),
+        };
         let mut separator = separator_of(&infile.file, encoding)?;
         if separator.is_none() && layout.is_some_and(|layout| layout.is_delimited) {
             notes.insert((line, "the source has no FIELDSEPARATOR, so a comma is taken.".into()));
@@ -169,8 +175,8 @@ impl<'a> Reading<'a> {
     fn may_cut_a_value(&self, needed: &BTreeSet<String>, target: &Shape) -> bool {
         let is_number_in_use =
             |field: &LayoutField| field.format.data_type == DataType::Number && needed.contains(&self.column(field));
-        let takes_values = self.separator.is_some() && !matches!(target.content, Content::Records);
-        self.fields().last().is_some_and(|last| takes_values || (self.separator.is_none() && is_number_in_use(last)))
+        let Some(last) = self.fields().last() else { return false };
+        if self.separator.is_some() { !matches!(target.content, Content::Records) } else { is_number_in_use(last) }
     }
 
     /// Records that are copied whole may go on beyond the layout, though not with more of its last number.
@@ -205,8 +211,10 @@ impl<'a> Reading<'a> {
         if needed.contains(&self.record_column()) || fields.iter().all(|field| field.skip) {
             fields.push(Field { name: self.record_column(), place: Place::From(Origin::Text), ..Field::default() });
         }
-        let path = Some(self.prefix() + FILE_PATH).filter(|name| needed.contains(name));
-        fields.extend(path.map(|name| Field { name, place: Place::From(Origin::File), ..Field::default() }));
+        let path = self.prefix() + FILE_PATH;
+        if needed.contains(&path) {
+            fields.push(Field { name: path, place: Place::From(Origin::File), ..Field::default() });
+        }
         let input = Input {
             encoding: self.infile.file.encoding.map(|encoding| encoding.label.into()),
             positions: Positions::Bytes,
@@ -237,7 +245,10 @@ fn only_layout(task: &Task) -> Option<&Layout> {
         task.outfiles.iter().filter_map(|outfile| outfile.reformat.as_ref()).any(fills)
     };
     let mut left = task.layouts.iter().filter(|layout| !is_filled(layout));
-    left.next().filter(|_| left.next().is_none() && task.sides.len() == 1)
+    match (left.next(), left.next()) {
+        (Some(only), None) if task.sides.len() == 1 => Some(only),
+        _ => None,
+    }
 }
 
 pub fn separator_of(file: &File, encoding: Encoding) -> Result<Option<char>, Diagnostic> {

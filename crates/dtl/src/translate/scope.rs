@@ -9,6 +9,9 @@ use super::user_values::UserValues;
 use super::value::Value;
 use crate::syntax::{Expression, LayoutField, Name, Reference, Task};
 
+/// The names among which one is suggested for an unknown name.
+const SUGGESTED_NAMES: usize = 60;
+
 pub struct Scope<'a> {
     pub task: &'a Task,
     /// The sides that are in view.
@@ -104,7 +107,10 @@ impl<'a> Scope<'a> {
             _ if name.text.split_once('-').is_some_and(|(first, _)| is_known(first)) => {
                 "to subtract, put blanks around the minus sign.".into()
             }
-            _ => suggestion(&name.text, &known.iter().take(60).map(|name| name.text.as_str()).collect::<Vec<_>>()),
+            _ => suggestion(
+                &name.text,
+                &known.iter().take(SUGGESTED_NAMES).map(|name| name.text.as_str()).collect::<Vec<_>>(),
+            ),
         };
         let place = match self.readings {
             [Reading { side: Some(side), .. }] => format!(" on the {}", Reference::SIDES[*side]),

@@ -57,7 +57,8 @@ impl<'a> StepBuilder<'a> {
     pub fn compute(&mut self, wanted: &str, sql: String, line: u64) -> Result<String, Diagnostic> {
         let computed = self.define(wanted, sql, line)?;
         let name = computed.name.clone();
-        self.push(Step::Compute(computed), line).map(|()| name)
+        self.push(Step::Compute(computed), line)?;
+        Ok(name)
     }
 
     /// The name of a column that holds the expression's value. It is computed only if there is none.

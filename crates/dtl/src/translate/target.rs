@@ -1,4 +1,4 @@
-//! What a target's records hold: by its `/REFORMAT`, or else by the task's type.
+//! Works out a target's shape: by its `/REFORMAT`, or else by the task's type.
 
 use fanfold_mapping::suggestion;
 use fanfold_protocol::Diagnostic;
@@ -102,7 +102,10 @@ fn created(number: usize, item: &Item, scope: &Scope, builder: &mut StepBuilder)
     let value = field.map_or_else(|| scope.evaluate(&item.value), Ok)?;
     let mut cell = Cell::new(&Name { text, line: item.value.line }, value);
     if let Some(data_type) = &item.data_type {
-        cell.format.length.take_if(|_| matches!(data_type, DataType::Datetime(_)));
+        // A date is as long as its new pattern.
+        if matches!(data_type, DataType::Datetime(_)) {
+            cell.format.length = None;
+        }
         cell.format.data_type = data_type.clone();
     }
     cell.format.length = item.length.or(cell.format.length);

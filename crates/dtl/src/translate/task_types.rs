@@ -38,7 +38,10 @@ pub fn add_steps<'a>(
 fn filtered<'a>(task: &'a Task, reading: &'a Reading<'a>, builder: &mut StepBuilder) -> Result<Scope<'a>, Diagnostic> {
     let scope = Scope::of_source(task, reading);
     let filters = &task.sides[reading.side.unwrap_or(0)].filters;
-    filters.iter().try_for_each(|filter| filter::add_steps(filter, &scope, builder)).map(|()| scope)
+    for filter in filters {
+        filter::add_steps(filter, &scope, builder)?;
+    }
+    Ok(scope)
 }
 
 fn note_collation(task: &Task, data_type: &DataType, builder: &mut StepBuilder) {
@@ -216,7 +219,7 @@ fn join(
         ignore: Vec::new(),
     };
     builder.push(Step::Join(Box::new(join)), task.line)?;
-    if let Some((left, right)) = left.presence.zip(right.presence).filter(|_| drops_pairs) {
+    if drops_pairs && let Some((left, right)) = left.presence.zip(right.presence) {
         builder.filter(format!("{} IS NULL OR {} IS NULL", quoted_name(&left), quoted_name(&right)), task.line)?;
     }
     if is_sorted {

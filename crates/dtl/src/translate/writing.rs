@@ -68,13 +68,8 @@ pub fn output(
             // Blanks beyond the length are no loss, where blanks fill it again.
             let pads_with_blanks = pad(scope.task, encoding)?.is_none();
             let sql = if pads_with_blanks { format!("rtrim({}, ' ')", source.record()) } else { source.record() };
-            fixed(
-                vec![Field {
-                    writing: Writing { column: Some(builder.column("record", sql, line)?), ..Writing::default() },
-                    ..Field::text(name()?, 0..length)
-                }],
-                builder,
-            )?
+            let writing = Writing { column: Some(builder.column("record", sql, line)?), ..Writing::default() };
+            fixed(vec![Field { writing, ..Field::text(name()?, 0..length) }], builder)?
         }
         (Content::Positional(cells), length) => fixed(positional_fields(cells, length, builder)?, builder)?,
         (Content::Delimited(cells, separator), None) => {
@@ -88,15 +83,8 @@ pub fn output(
             return Err(refusal(line, "Fanfold does not write delimited fields in FIXED records. Write STLF."));
         }
     };
-    Ok((
-        output,
-        Framing {
-            record_end,
-            encoding,
-            header_bytes: 0,
-            is_delimited: matches!(shape.content, Content::Delimited(..)),
-        },
-    ))
+    let is_delimited = matches!(shape.content, Content::Delimited(..));
+    Ok((output, Framing { record_end, encoding, header_bytes: 0, is_delimited }))
 }
 
 /// None for a blank.
@@ -131,6 +119,7 @@ fn header_of(source: &Reading, line: u64) -> Result<String, Diagnostic> {
 
 fn positional_fields(cells: &[Cell], most: Option<u32>, builder: &mut StepBuilder) -> Result<Vec<Field>, Diagnostic> {
     let (mut fields, mut end) = (Vec::new(), 0_u32);
+    let most = most.unwrap_or(limits::POSITION);
     for cell @ Cell { name, format, .. } in cells {
         let width = if let DataType::Datetime(pattern) = &format.data_type { Some(pattern.width()) } else { None };
         let length = format.length.or(width).filter(|length| *length > 0).ok_or_else(|| {
@@ -140,8 +129,7 @@ fn positional_fields(cells: &[Cell], most: Option<u32>, builder: &mut StepBuilde
         })?;
         let range = end..end.saturating_add(length);
         end = range.end;
-        if end > most.unwrap_or(limits::POSITION) {
-            let most = most.unwrap_or(limits::POSITION);
+        if end > most {
             return Err(refusal(
                 name.line,
                 format!("{name} ends at byte {end}, but the target's records have only {most}."),
