@@ -2,6 +2,10 @@
 //!
 //! Fields are read as the text that they hold, and become numbers or dates only in the expression that
 //! needs one. So a record is copied as it stands, and one that a filter drops need not have the layout's types.
+//!
+//! Each target is translated alone, in the order in which a record passes: the sources' filters and the task's type
+//! (`task_types`), the target's filters, its fields (`target`), and how they are written (`writing`). What is read
+//! comes last, since only then is it known which fields are needed.
 
 mod evaluate;
 mod filter;

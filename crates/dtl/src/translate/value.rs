@@ -1,4 +1,8 @@
 //! A value of a task, as the SQL expression that yields it.
+//!
+//! DTL and a mapping disagree on blanks. A mapping reads one as null, while a task mostly takes it for zero or the
+//! empty text. So a value records what its blank stands for, and each use asks for its own form: `operand`, `compared`
+//! or `key`. Using `sql` in their place loses the rows that have a blank.
 
 use fanfold_mapping::expression::{quoted_name, quoted_text};
 use fanfold_mapping::limits;
