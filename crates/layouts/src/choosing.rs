@@ -4,10 +4,10 @@ use fanfold_core::Program;
 use fanfold_discover::{Sample, Trial};
 use fanfold_protocol::Diagnostic;
 
-use crate::columns::TRIED_LINES;
 use crate::draft::Draft;
 use crate::misfits::{misfit, share_garbled};
 use crate::settling::settle;
+use crate::tried_sample::TRIED_LINES;
 use crate::wording::listed;
 
 /// A file may have bad lines, so a draft is out only if it rejects this much more than the best.

@@ -3,7 +3,7 @@
 use fanfold_mapping::{Input, Mapping, Record, limits};
 use fanfold_protocol::Diagnostic;
 
-use crate::wording::{too_many_fields, too_many_kinds};
+use crate::wording::{too_many_fields, too_many_record_types};
 
 /// One way to read a layout.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(input: Input, records: Vec<Record>, notes: Vec<String>) -> Self {
         let mapping = Mapping { input, records, ..Mapping::default() };
-        let length = mapping.kinds().iter().filter_map(|kind| kind.record.reach()).max().unwrap_or(0);
+        let length = mapping.kinds().iter().filter_map(|record_type| record_type.record.reach()).max().unwrap_or(0);
         Self { mapping, notes, length, ..Self::default() }
     }
 }
@@ -42,7 +42,7 @@ pub fn add_record(records: &mut Vec<Record>, record: Record, line: u64) -> Resul
     }
     records.push(record);
     if records.len() > limits::KINDS {
-        return Err(too_many_kinds(line));
+        return Err(too_many_record_types(line));
     }
     if fields(records) > limits::FIELDS { Err(too_many_fields(line)) } else { Ok(()) }
 }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use crate::draft::Draft;
 use crate::field_list::{FieldList, filler};
 use crate::table::{Row, split_rows};
-use crate::wording::{fault, too_many_fields, too_many_kinds};
+use crate::wording::{fault, too_many_fields, too_many_record_types};
 
 const HEADINGS: [&str; 6] = ["column", "start", "end", "length", "type", "settings"];
 /// What a spreadsheet would run, and the mark that stops it.
@@ -49,13 +49,15 @@ pub fn printable(mapping: &Mapping) -> String {
 
 fn rows(mapping: &Mapping) -> Vec<Cells> {
     let mut rows = vec![HEADINGS.map(String::from)];
-    let kinds = mapping.kinds();
-    for kind in &kinds {
-        let bare = Record { fields: Vec::new(), children: Vec::new(), ..kind.record.clone() };
-        let fields = &kind.record.fields;
-        if kinds.len() > 1 || bare != Record::new(&bare.name, Vec::new()) {
+    let record_types = mapping.kinds();
+    for record_type in &record_types {
+        let bare = Record { fields: Vec::new(), children: Vec::new(), ..record_type.record.clone() };
+        let fields = &record_type.record.fields;
+        if record_types.len() > 1 || bare != Record::new(&bare.name, Vec::new()) {
             let mut keys = object(serde_json::to_value(&bare));
-            keys.extend(kind.parent.map(|parent| ("parent".into(), kinds[parent].record.name.as_str().into())));
+            keys.extend(
+                record_type.parent.map(|parent| ("parent".into(), record_types[parent].record.name.as_str().into())),
+            );
             rows.push(cells(&bare.name, None, "record", keys));
         } else if let Some(start) = fields.first().and_then(|first| first.start()).filter(|start| *start > 1) {
             // csvkit counts from 1 only if the first row starts there.
@@ -122,7 +124,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             let parent = keys.remove("parent");
             let record: Record = serde_json::from_value(keys.into()).map_err(|error| wrong(&error))?;
             if lists.len() >= limits::KINDS {
-                return Err(too_many_kinds(row.line));
+                return Err(too_many_record_types(row.line));
             }
             lists.push((record.name.clone(), FieldList::default()));
             match parent {
@@ -131,7 +133,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                     let parent = name
                         .as_str()
                         .and_then(|name| mapping.kind_named(name))
-                        .and_then(|kind| mapping.record_mut(kind));
+                        .and_then(|record_type| mapping.record_mut(record_type));
                     parent
                         .ok_or_else(|| wrong(&format_args!("no record type above is named {name}")))?
                         .children

@@ -98,7 +98,8 @@ impl<'a> Framer<'a> {
     fn other_period(&self, sample: &Sample, input: &Input, length: u32) -> Option<u32> {
         // The data's own encoding, lest binary records pass in the other.
         let encoding =
-            Encoding::for_label(if input.binary { families(sample)[0] } else { input.encoding_label() }).ok()?;
+            Encoding::for_label(if input.binary { likely_encodings(sample)[0] } else { input.encoding_label() })
+                .ok()?;
         let counts_bytes = input.positions == Positions::Bytes || encoding.is_single_byte() || sample.head().is_ascii();
         let period = self.guessed.record_length.filter(|period| counts_bytes && *period != length)?;
         lengths::repeats_rather_at(sample, &encoding, period, length).then_some(period)
@@ -130,7 +131,7 @@ impl<'a> Framer<'a> {
                 vec![encoding::doubt(label).to_string()],
             )
         };
-        families(sample).map(decoding).into()
+        likely_encodings(sample).map(decoding).into()
     }
 
     /// The likeliest first, each with the bytes of a line end in it. None stands for line ends.
@@ -243,7 +244,7 @@ fn assumed(stated: &Input, length: u32) -> Framing {
 }
 
 /// The labels of an EBCDIC page and an ASCII one, the likelier first.
-pub fn families(sample: &Sample) -> [&'static str; 2] {
+pub fn likely_encodings(sample: &Sample) -> [&'static str; 2] {
     let mut labels = [encoding::ebcdic_label(sample.head()), "windows-1252"];
     labels.sort_by_key(|label| std::cmp::Reverse(plain_runs(sample.head(), label)));
     labels

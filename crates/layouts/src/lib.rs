@@ -6,7 +6,6 @@
 
 mod choosing;
 mod cobol;
-mod columns;
 mod conditions;
 mod datastage;
 mod draft;
@@ -26,6 +25,7 @@ mod stata;
 mod stored_numbers;
 mod table;
 mod tokens;
+mod tried_sample;
 mod wording;
 
 use fanfold_core::{Line, LineReader, Next};

@@ -5,24 +5,27 @@ use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Field, FieldType, Mapping, Notation, Sign, Step, Storage, Writing};
 use fanfold_protocol::Diagnostic;
 
-use crate::columns::TRIED_LINES;
 use crate::draft::Draft;
+use crate::tried_sample::TRIED_LINES;
 use crate::wording::listed;
 
 /// Gives a field that the data breaks a neighbouring notation, if that reads every value.
 pub fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnostic> {
     let faulty = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?.faulty_fields;
-    let with_neighbours = |&(kind, place): &(usize, usize)| {
-        let field = draft.mapping.record(kind)?.fields.get(place)?;
+    let with_looser_notations = |&(record_type, place): &(usize, usize)| {
+        let field = draft.mapping.record(record_type)?.fields.get(place)?;
         // A setup's test for `.` is not met by `.A`, so both cannot be null.
         let test = format!("{} IS ", quoted_name(&field.name));
         let is_tested = draft.mapping.steps.iter().any(|step| matches!(step, Step::Filter(sql) if sql.contains(&test)));
         let keeps_nulls = |other: &Field| !is_tested || other.notation.null_values == field.notation.null_values;
-        Some(((kind, place), Vec::from_iter(neighbours(field).into_iter().filter(keeps_nulls)).into_iter()))
+        Some((
+            (record_type, place),
+            Vec::from_iter(looser_notations(field).into_iter().filter(keeps_nulls)).into_iter(),
+        ))
     };
-    let mut open: Vec<_> = faulty.iter().filter_map(with_neighbours).collect();
-    let put = |mapping: &mut Mapping, (kind, place): (usize, usize), field: &Field| {
-        if let Some(record) = mapping.record_mut(kind) {
+    let mut open: Vec<_> = faulty.iter().filter_map(with_looser_notations).collect();
+    let put = |mapping: &mut Mapping, (record_type, place): (usize, usize), field: &Field| {
+        if let Some(record) = mapping.record_mut(record_type) {
             record.fields[place] = field.clone();
         }
     };
@@ -50,7 +53,7 @@ pub fn mend_notations(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnost
 }
 
 /// Notations that read more than the field's own, yet give no value that it reads another meaning.
-fn neighbours(field: &Field) -> Vec<Field> {
+fn looser_notations(field: &Field) -> Vec<Field> {
     let signed = Field { notation: Notation { sign: None, ..field.notation.clone() }, ..field.clone() };
     match (field.notation.storage, &field.notation.format) {
         (Some(Storage::Zoned), None) if field.notation.sign == Some(Sign::None) => vec![signed.stored_as(None), signed],

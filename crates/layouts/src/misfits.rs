@@ -7,11 +7,11 @@ use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
 
-use crate::columns::{Column, TRIED_LINES, columns};
 use crate::draft::Draft;
-use crate::framing::families;
+use crate::framing::likely_encodings;
+use crate::tried_sample::{SampledField, TRIED_LINES, columns};
 
-const GLANCED_LINES: usize = 200;
+const LINES_FOR_GARBLING: usize = 200;
 /// So many different binary numbers do not all have the bytes of printed or packed digits by chance.
 const TELLING_VALUES: usize = 4;
 /// Fewer packed ones will do if all take several bytes.
@@ -51,13 +51,13 @@ fn of_length(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<String> {
 
 /// Whether most of the layout's fields have a fellow `period` further on, or a table reaches that far.
 fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
-    let kinds = mapping.kinds();
-    let ranges = kinds.iter().flat_map(|kind| &kind.record.fields).filter_map(Field::range);
+    let record_types = mapping.kinds();
+    let ranges = record_types.iter().flat_map(|record_type| &record_type.record.fields).filter_map(Field::range);
     let edges = BTreeSet::from_iter(ranges.flat_map(|range| [range.start, range.end]));
     let inner = edges.range(1..length - period);
-    kinds
+    record_types
         .iter()
-        .filter_map(|kind| kind.record.occurs.as_ref())
+        .filter_map(|record_type| record_type.record.occurs.as_ref())
         .any(|occurs| occurs.times.saturating_mul(occurs.length) > period)
         || match inner.clone().count() {
             0 => edges.contains(&period),
@@ -70,7 +70,7 @@ fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
 fn cuts_all_alike(mapping: &Mapping, trial: &Trial, sample: &Sample) -> bool {
     let input = mapping.settled_input();
     let stretches = sample.lines(&input);
-    let is_alike = |Column { field, lines, .. }: &Column| {
+    let is_alike = |SampledField { field, lines, .. }: &SampledField| {
         let (Some(range), Ok(test)) = (field.range(), FieldTest::new(field, &input)) else { return false };
         if field.field_type != FieldType::Text {
             return lines.iter().all(|line| test.passes_picture(line));
@@ -98,18 +98,20 @@ fn would_read_anything(mapping: &Mapping, sample: &Sample) -> bool {
 fn of_binary_fields(mapping: &Mapping, trial: &Trial, sample: &Sample) -> Option<String> {
     let input = Some(mapping.settled_input()).filter(|input| input.binary)?;
     // The data's own encoding, lest the layout pass in the other.
-    let (encoding, stretches) = (Encoding::for_label(families(sample)[0]).ok()?, sample.lines(&input));
+    let (encoding, stretches) = (Encoding::for_label(likely_encodings(sample)[0]).ok()?, sample.lines(&input));
     let is_binary = |field: &Field| {
         !field.skip && field.notation.storage.is_some_and(|storage| storage == Storage::Binary || storage.is_float())
     };
-    columns(mapping, trial, stretches.head(), is_binary).into_iter().find_map(|Column { field, lines, .. }| {
-        let range = field.range()?;
-        let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
-        let test = FieldTest::new(&field, &input).ok()?;
-        let are_too_long = !lines.iter().any(|line| test.passes_picture(line));
-        let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values, are_too_long))?;
-        Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
-    })
+    columns(mapping, trial, stretches.head(), is_binary).into_iter().find_map(
+        |SampledField { field, lines, .. }| {
+            let range = field.range()?;
+            let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
+            let test = FieldTest::new(&field, &input).ok()?;
+            let are_too_long = !lines.iter().any(|line| test.passes_picture(line));
+            let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values, are_too_long))?;
+            Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
+        },
+    )
 }
 
 fn printed_digits(values: &[&[u8]], encoding: &Encoding) -> Option<String> {
@@ -154,17 +156,17 @@ fn packed_digits(values: &[&[u8]], are_too_long: bool) -> Option<String> {
 
 /// The share of binary records with control characters in a text, as the wrong encoding gives.
 pub fn share_garbled(mapping: &Mapping, trial: &Trial, sample: &Sample) -> f64 {
-    let (input, kinds) = (mapping.settled_input(), mapping.kinds());
+    let (input, record_types) = (mapping.settled_input(), mapping.kinds());
     let stretches = if input.binary { sample.lines(&input) } else { Default::default() };
-    let has_garbled_text = |kind: usize, line: &Line| {
-        let texts = kinds[kind]
+    let has_garbled_text = |record_type: usize, line: &Line| {
+        let texts = record_types[record_type]
             .record
             .columns()
             .into_iter()
             .filter(|field| field.field_type == FieldType::Text && !field.is_binary());
         texts.filter_map(Field::range).any(|range| is_garbled(line.trimmed(range)))
     };
-    let lines = Vec::from_iter(trial.taken_among(stretches.head()).take(GLANCED_LINES));
+    let lines = Vec::from_iter(trial.taken_among(stretches.head()).take(LINES_FOR_GARBLING));
     lines.iter().filter(|(taken, line)| has_garbled_text(taken.kind, line)).count() as f64 / lines.len().max(1) as f64
 }
 

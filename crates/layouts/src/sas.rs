@@ -7,8 +7,8 @@ use fanfold_protocol::Diagnostic;
 
 use crate::draft::{Draft, add_record};
 use crate::notation::{date_in, floating, grouped, moment, of_type, printed, skipped, stored};
-use crate::selection::Choice;
-use crate::setup::{self, Pointer, Remarks, format_parts, numbered_names};
+use crate::selection::RowChoice;
+use crate::setup::{self, Extras, Pointer, format_parts, numbered_names};
 use crate::tokens::{self, Cursor, Token, through, whole_number};
 use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
@@ -32,7 +32,7 @@ pub fn recognises(text: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Step {
+struct DataStep {
     input: Input,
     /// What is read from every line.
     common: Pointer,
@@ -50,9 +50,9 @@ struct Step {
 
 pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let tokens = tokens(text);
-    let mut step = Step::default();
-    let mut remarks = Remarks::default();
-    remarks.selection.missing = Some(std::cmp::Ordering::Less);
+    let mut step = DataStep::default();
+    let mut extras = Extras::default();
+    extras.selection.missing = Some(std::cmp::Ordering::Less);
     // The conditions of the DO blocks that are open.
     let mut blocks: Vec<&[Token]> = Vec::new();
     let (mut has_ended, mut in_procedure) = (false, false);
@@ -68,24 +68,24 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
         let (condition, mut cursor) = (&statement[..action], Cursor::new(&statement[action..]));
         in_procedure = cursor.sees(0, "proc") || (in_procedure && !cursor.sees(0, "data"));
         if cursor.sees(1, "=") {
-            remarks.change_values(cursor.line);
+            extras.change_values(cursor.line);
         } else if cursor.eat_any(&["options", "option"]) && !has_ended {
             while let Some(option) = cursor.take() {
                 cursor.eat("=");
                 if option.is("yearcutoff") {
-                    remarks.first_year = Some(cursor.number("a year")?);
+                    extras.first_year = Some(cursor.number("a year")?);
                 }
                 step.read_line_limit(&option, &mut cursor)?;
             }
         } else if let Some(choice) = choice(statement, action).filter(|_| !in_procedure) {
             let is_plain = step.has_input && blocks.is_empty();
-            remarks.selection.add(statement[0].line, if is_plain { choice } else { Choice::Other });
+            extras.selection.add(statement[0].line, if is_plain { choice } else { RowChoice::Other });
         } else if cursor.eat_any(&["array", "retain", "set", "merge"]) {
-            remarks.selection.is_adrift = true;
+            extras.selection.may_differ_from_file = true;
         } else if cursor.eat("input") {
             if !step.holds_line {
                 // A row that was dropped has not taken this line.
-                remarks.selection.give_up();
+                extras.selection.give_up();
             }
             let mut conditions = blocks.iter().copied().chain([condition]).filter(|condition| !condition.is_empty());
             match (conditions.next(), conditions.next()) {
@@ -116,7 +116,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             break;
         } else if cursor.eat_any(&["data", "run"]) {
             has_ended = step.has_input;
-            remarks.selection.is_adrift = has_ended;
+            extras.selection.may_differ_from_file = has_ended;
         }
     }
     let mut records = if step.chosen.is_empty() { vec![step.common.into_record()] } else { step.chosen };
@@ -127,22 +127,22 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     }
     if let Some((line, last)) = step.last_line {
         let rows = |last: u32| last.saturating_sub(step.input.skip_lines) / records[0].lines.max(1);
-        remarks.selection.choices.insert(0, (line, last.map(rows).map_or(Choice::Other, Choice::First)));
+        extras.selection.choices.insert(0, (line, last.map(rows).map_or(RowChoice::Other, RowChoice::First)));
     }
-    Ok(setup::draft(step.input, records, step.notes, remarks))
+    Ok(setup::draft(step.input, records, step.notes, extras))
 }
 
 /// How a statement chooses rows, if it does. What follows its THEN starts at `action`.
-fn choice<'a>(statement: &'a [Token<'a>], action: usize) -> Option<Choice<'a>> {
+fn choice<'a>(statement: &'a [Token<'a>], action: usize) -> Option<RowChoice<'a>> {
     let is_option = |pair: &[Token]| pair[0].is_any(&["where", "obs", "firstobs"]) && pair[1].is("=");
     match &statement[action..] {
         [first, condition @ ..] if first.is("if") => {
-            Some(if action == 0 { Choice::KeepIf(condition) } else { Choice::Other })
+            Some(if action == 0 { RowChoice::KeepIf(condition) } else { RowChoice::Other })
         }
-        [only] if only.is("delete") && statement[0].is("if") => Some(Choice::DropIf(&statement[1..action - 1])),
-        [first, ..] if first.is_any(&["delete", "output", "stop", "where"]) => Some(Choice::Other),
+        [only] if only.is("delete") && statement[0].is("if") => Some(RowChoice::DropIf(&statement[1..action - 1])),
+        [first, ..] if first.is_any(&["delete", "output", "stop", "where"]) => Some(RowChoice::Other),
         [first, options @ ..] if first.is_any(&["data", "set"]) && options.windows(2).any(is_option) => {
-            Some(Choice::Other)
+            Some(RowChoice::Other)
         }
         _ => None,
     }
@@ -166,7 +166,7 @@ enum Move {
     Read(Box<Field>, u32),
 }
 
-impl Step {
+impl DataStep {
     fn read_infile(&mut self, mut cursor: Cursor) -> Result<(), Diagnostic> {
         let (mut length, mut is_fixed) = (None, false);
         while let Some(option) = cursor.take() {

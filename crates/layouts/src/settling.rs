@@ -24,10 +24,10 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
         let lines: Vec<&Line> = stretches.lines().filter(|line| line.standing == Standing::Body).collect();
         let width = lines.iter().map(|line| line.width()).max().unwrap_or(0).min(limits::POSITION);
         fills_lines = width == draft.length;
-        meet_line_ends(draft, width);
-        firm_up_types(draft, &lines, stretches.whole);
+        fit_to_line_width(draft, width);
+        settle_loose_types(draft, &lines, stretches.whole);
     } else if let Some(length) = input.record_length {
-        meet_line_ends(draft, length);
+        fit_to_line_width(draft, length);
     }
     stored_numbers::settle(draft, sample);
     mend_notations(draft, sample)?;
@@ -40,8 +40,8 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
 
 /// A line is set aside only if it has the layout's names or is underlined, so that no row is lost.
 fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
-    let kinds = draft.mapping.kinds();
-    let fields: Vec<&Field> = kinds.iter().flat_map(|kind| kind.record.columns()).collect();
+    let record_types = draft.mapping.kinds();
+    let fields: Vec<&Field> = record_types.iter().flat_map(|record_type| record_type.record.columns()).collect();
     let has_names = |line: &Line| {
         let names_its_field = |field: &&&Field| {
             let Some(range) = field.range() else { return false };
@@ -69,7 +69,7 @@ fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
         .push(format!("The data starts with a heading of {}, which is set aside.", plural(lines as u64, "line")));
 }
 
-fn meet_line_ends(draft: &mut Draft, width: u32) {
+fn fit_to_line_width(draft: &mut Draft, width: u32) {
     let length = draft.length;
     let last_start = |field: &Field| field.start().filter(|_| !field.skip);
     let last_start = draft.mapping.records.iter().flat_map(|record| &record.fields).filter_map(last_start).max();
@@ -91,7 +91,7 @@ fn meet_line_ends(draft: &mut Draft, width: u32) {
 }
 
 /// "Numeric" may mean a code of digits, "date" any order of parts, and a scale a printed point.
-fn firm_up_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
+fn settle_loose_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
     let mut kept_as_text = Vec::new();
     let tests: Vec<Option<LineTest>> =
         draft.mapping.records.iter().map(|record| LineTest::new(&record.matching, &draft.mapping.input).ok()).collect();

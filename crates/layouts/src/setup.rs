@@ -103,7 +103,7 @@ impl Pointer {
 
 /// What a setup says besides where its variables are.
 #[derive(Default)]
-pub struct Remarks<'a> {
+pub struct Extras<'a> {
     /// The lines on which it goes on to change values.
     changes: Vec<u64>,
     pub selection: Selection<'a>,
@@ -111,15 +111,15 @@ pub struct Remarks<'a> {
     pub first_year: Option<u32>,
 }
 
-impl Remarks<'_> {
+impl Extras<'_> {
     pub fn change_values(&mut self, line: u64) {
         self.changes.push(line);
-        self.selection.is_adrift = true;
+        self.selection.may_differ_from_file = true;
     }
 }
 
-pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>, remarks: Remarks) -> Vec<Draft> {
-    let Remarks { changes, selection, first_year } = remarks;
+pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>, extras: Extras) -> Vec<Draft> {
+    let Extras { changes, selection, first_year } = extras;
     let mut undated = Vec::new();
     let fields = records.iter_mut().flat_map(|record| &mut record.fields);
     for field in fields.filter(|field| field.field_type == FieldType::Date) {

@@ -6,8 +6,8 @@ use fanfold_protocol::Diagnostic;
 use crate::draft::{Draft, add_record};
 use crate::field_list::placed;
 use crate::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
-use crate::selection::Choice;
-use crate::setup::{self, Pointer, Remarks, format_parts, numbered_names};
+use crate::selection::RowChoice;
+use crate::setup::{self, Extras, Pointer, format_parts, numbered_names};
 use crate::tokens::{self, Cursor, Token};
 use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
@@ -67,7 +67,7 @@ struct Syntax {
 pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let commands = commands(text);
     let mut syntax = Syntax::default();
-    let (mut records, mut remarks, mut limit) = (Vec::new(), Remarks::default(), None);
+    let (mut records, mut extras, mut limit) = (Vec::new(), Extras::default(), None);
     let (mut in_data, mut has_had_data) = (false, false);
     let (mut code_field, mut codes) = (None, Vec::new());
     for command in &commands {
@@ -107,27 +107,27 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                 return Err(cursor.expected("the record type’s codes"));
             }
         } else if starts("select", "if") {
-            remarks.selection.add(cursor.line, Choice::KeepIf(cursor.rest));
+            extras.selection.add(cursor.line, RowChoice::KeepIf(cursor.rest));
         } else if starts("n", "of") || (command.len() == 2 && command[0].is("n")) {
-            let rows = command.last().and_then(Token::number).filter(|_| !remarks.selection.is_adrift);
-            limit = Some((cursor.line, rows.map_or(Choice::Other, Choice::First)));
+            let rows = command.last().and_then(Token::number).filter(|_| !extras.selection.may_differ_from_file);
+            limit = Some((cursor.line, rows.map_or(RowChoice::Other, RowChoice::First)));
         } else if starts("repeating", "data") || cursor.eat("reread") {
             return Err(fault(cursor.line, "this command reads data in a way that cannot be imported"));
         } else if cursor.eat_any(&["compute", "recode", "if", "missing"]) {
-            remarks.change_values(cursor.line);
+            extras.change_values(cursor.line);
             // Missing values are declared at once, before the conditions above are tried.
             if command[0].is("missing") {
-                remarks.selection.give_up();
+                extras.selection.give_up();
             }
         } else if cursor.eat_any(&["sample", "filter"]) && !cursor.sees(0, "off") {
-            remarks.selection.add(cursor.line, Choice::Other);
+            extras.selection.add(cursor.line, RowChoice::Other);
         } else if cursor.eat_any(&["temporary", "do", "loop", "get", "match", "add", "sort", "save", "rename"]) {
-            remarks.selection.is_adrift |= !cursor.sees(0, "value");
+            extras.selection.may_differ_from_file |= !cursor.sees(0, "value");
         } else if cursor.eat("set") {
             while let Some(setting) = cursor.take() {
                 cursor.eat("=");
                 if setting.is("epoch") {
-                    remarks.first_year = cursor.eat_number();
+                    extras.first_year = cursor.eat_number();
                 } else if setting.is("decimal") {
                     syntax.has_decimal_comma = cursor.eat("comma");
                 }
@@ -135,8 +135,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
         }
     }
     // It counts the cases that are selected, wherever it stands.
-    remarks.selection.choices.extend(limit);
-    Ok(setup::draft(syntax.input, records, syntax.notes, remarks))
+    extras.selection.choices.extend(limit);
+    Ok(setup::draft(syntax.input, records, syntax.notes, extras))
 }
 
 /// The field that tells the record types apart, from `MIXED … RECORD=name 1-2 (A)`.

@@ -4,8 +4,8 @@ use fanfold_core::{FieldTest, blanks_as_number};
 use fanfold_discover::{Sample, Trial};
 use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
 
-use crate::columns::{Column, TRIED_LINES, columns};
 use crate::draft::Draft;
+use crate::tried_sample::{SampledField, TRIED_LINES, columns};
 use crate::wording::listed;
 
 /// The forms of floating point, the likelier first.
@@ -27,17 +27,17 @@ pub fn settle(draft: &mut Draft, sample: &Sample) {
         Some(Storage::Binary) => field.writing.digits.is_some(),
         storage => storage.is_some_and(Storage::is_float),
     };
-    let (kinds, input) = (draft.mapping.kinds(), draft.mapping.settled_input());
-    if !kinds.iter().flat_map(|kind| &kind.record.fields).any(is_open) {
+    let (record_types, input) = (draft.mapping.kinds(), draft.mapping.settled_input());
+    if !record_types.iter().flat_map(|record_type| &record_type.record.fields).any(is_open) {
         return;
     }
     let (trial, stretches) =
         (Trial::of_lines(&draft.mapping, sample, TRIED_LINES).unwrap_or_default(), sample.lines(&input));
     let columns = columns(&draft.mapping, &trial, stretches.head(), is_open);
-    let (mut integers, mut floats): (Vec<Column>, Vec<Column>) =
+    let (mut integers, mut floats): (Vec<SampledField>, Vec<SampledField>) =
         columns.into_iter().partition(|column| column.field.notation.storage == Some(Storage::Binary));
     draft.notes.extend(settle_floats(&mut floats, &input));
-    let is_faulty = |column: &Column| trial.faulty_fields.contains(&(column.kind, column.place));
+    let is_faulty = |column: &SampledField| trial.faulty_fields.contains(&(column.record_type, column.place));
     let nulls = integers.iter_mut().filter_map(|column| {
         let is_faulty = is_faulty(column);
         settle_blanks(column, is_faulty, &input).then(|| column.field.name.clone())
@@ -46,14 +46,14 @@ pub fn settle(draft: &mut Draft, sample: &Sample) {
     if !nulls.is_empty() {
         draft.notes.push(format!("Where these binary fields hold blanks, they have no value: {}.", listed(nulls)));
     }
-    for Column { kind, place, field, .. } in integers.into_iter().chain(floats) {
-        draft.mapping.record_mut(kind).into_iter().for_each(|record| record.fields[place] = field.clone());
+    for SampledField { record_type, place, field, .. } in integers.into_iter().chain(floats) {
+        draft.mapping.record_mut(record_type).into_iter().for_each(|record| record.fields[place] = field.clone());
     }
 }
 
 /// All have one form: the layout's, unless another makes far fewer of the values unlikely, or gives them far fewer
 /// digits, as amounts have. Gives a note on it.
-fn settle_floats(columns: &mut [Column], input: &Input) -> Option<String> {
+fn settle_floats(columns: &mut [SampledField], input: &Input) -> Option<String> {
     let own = &columns.first()?.field.notation;
     let own =
         FLOATS.into_iter().find(|(storage, order, _)| Some(*storage) == own.storage && *order == own.byte_order)?;
@@ -85,7 +85,7 @@ fn settle_floats(columns: &mut [Column], input: &Input) -> Option<String> {
 
 /// A record that was cleared with blanks has them in its binary fields too, where they make a number such as 16448. That
 /// is no value if it stands out from the others by its size, or by how often it comes. Says whether it does.
-fn settle_blanks(Column { field, lines, .. }: &mut Column, is_faulty: bool, input: &Input) -> bool {
+fn settle_blanks(SampledField { field, lines, .. }: &mut SampledField, is_faulty: bool, input: &Input) -> bool {
     let (blanks, range) = (blanks_as_number(field, input.encoding_label()), field.range().unwrap_or_default());
     let sizes = Vec::from_iter(lines.iter().map(|line| size(line.bytes(range.clone()))));
     let count = sizes.iter().filter(|size| **size == blanks).count();

@@ -7,7 +7,7 @@ pub fn fault(line: u64, message: impl Into<String>) -> Diagnostic {
     Diagnostic::mapping(message).on_line(line)
 }
 
-pub fn too_many_kinds(line: u64) -> Diagnostic {
+pub fn too_many_record_types(line: u64) -> Diagnostic {
     fault(line, format!("a layout may have at most {} record types", limits::KINDS))
 }
 

@@ -10,7 +10,7 @@ use fanfold_mapping::{Condition, Match, Storage, hex};
 use fanfold_values::Stored;
 
 use super::storage::{Area, Node};
-use super::suiting::{Records, ViewTest, suitable};
+use super::view_tests::{SampleRecords, ViewTest, suitable};
 use crate::wording::listed;
 
 const LONGEST_CODE: usize = 12;
@@ -99,7 +99,7 @@ impl Codes {
 }
 
 /// One way to tell the views apart, or several if the data leaves a choice. `shared` are the fields outside the area.
-pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: Records, fixed_part: u32) -> Vec<Codes> {
+pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: SampleRecords, fixed_part: u32) -> Vec<Codes> {
     let views: Vec<&Node> = views.iter().map(|view| &area.views[*view]).collect();
     let could_be_code = |field: &&Node| {
         field.reading.as_ref().is_some_and(|reading| {
@@ -280,7 +280,7 @@ fn by_condition_names(field: &Node, at_its_place: &[&Node], views: &[&Node]) -> 
 }
 
 /// Each way to give every code in the data a view that suits its records, unless there are many.
-fn by_data(field: &Node, tests: &[ViewTest], Records { lines, input }: Records) -> Vec<Codes> {
+fn by_data(field: &Node, tests: &[ViewTest], SampleRecords { lines, input }: SampleRecords) -> Vec<Codes> {
     let has_control = |line: &&Line| {
         let mut glyphs = line.glyphs(field.range.start).take(field.range.len());
         glyphs.any(|glyph| glyph.character.is_control() && glyph.character != '\0')

@@ -10,7 +10,7 @@ mod redefines;
 mod source;
 mod special_names;
 mod storage;
-mod suiting;
+mod view_tests;
 
 use fanfold_core::{Encoding, Line, Standing};
 use fanfold_mapping::{ByteOrder, Input};
@@ -21,7 +21,7 @@ pub use picture::Picture;
 use crate::draft::Draft;
 use crate::framing::{Framer, Framing};
 use entries::Item;
-use source::Form;
+use source::SourceForm;
 use storage::{Area, Dialect, Node, Placer};
 
 /// Of those that make up one reading. Its notes have them all.
@@ -49,11 +49,11 @@ pub fn recognises(text: &str) -> bool {
 /// Nothing in a copybook names its form, so each is tried. The fault to report is the one found furthest in.
 fn parse(text: &str) -> Result<(Vec<Item>, Vec<String>), Diagnostic> {
     let mut faults = Vec::new();
-    for form in [Form::Free, Form::Fixed, Form::Cards] {
+    for form in [SourceForm::Free, SourceForm::Fixed, SourceForm::Cards] {
         let mut notes = Vec::new();
         match source::code(text, form).and_then(|code| entries::records(&source::words(&code), &mut notes)) {
             Ok(records) => return Ok((records, notes)),
-            Err(fault) => faults.push((fault, form == Form::Free || source::code(text, form).is_ok())),
+            Err(fault) => faults.push((fault, form == SourceForm::Free || source::code(text, form).is_ok())),
         }
     }
     let furthest = faults.into_iter().rev().max_by_key(|(fault, has_form)| (*has_form, fault.place.line));
@@ -122,15 +122,16 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
     let is_evidence = |line: &&Line| line.standing == Standing::Body && line.flaw.is_none() && !line.is_blank();
     let lines: Vec<&Line> = stretches.lines().filter(is_evidence).collect();
     let fixed_part = counted.iter().map(|node| node.range.start).min().unwrap_or(u32::MAX);
-    let reading =
-        |place| redefines::reading(records, suiting::Records { lines: &lines, input: &input }, fixed_part, place);
+    let reading = |place| {
+        redefines::reading(records, view_tests::SampleRecords { lines: &lines, input: &input }, fixed_part, place)
+    };
     let usual = reading(None);
     let others: Vec<_> = (0..usual.choices).map(|place| reading(Some(place))).collect();
 
     let length = records.extent().end;
     let draft = |is_compact: bool, label: &str| {
         let of_reading = |reading: &redefines::Reading| {
-            let records = records::build(records, &reading.variants, is_compact)?;
+            let records = records::build(records, &reading.record_types, is_compact)?;
             let answer = reading.answers[..reading.answers.len().min(SHOWN_ANSWERS)].join("; ");
             Ok(Draft {
                 label: label.into(),

@@ -21,7 +21,7 @@ pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bo
         .collect();
     items.first()?;
     let stretches = sample.lines(&input.settled());
-    let merit = |label: &&str| {
+    let score = |label: &&str| {
         let Ok(encoding) = Encoding::for_label(label) else { return 0 };
         let of_value = |bytes: &[u8]| {
             let mut text = Vec::new();
@@ -31,8 +31,8 @@ pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bo
         lines.flat_map(|line| items.iter().map(|item| of_value(line.bytes(item.range.clone())))).sum::<i64>()
     };
     let encodings = if is_mainframe { &ON_MAINFRAMES[..] } else { &ELSEWHERE };
-    let merits = encodings.iter().rev().map(|label| (*label, merit(label)));
-    merits.max_by_key(|(_, merit)| *merit).filter(|(_, merit)| *merit > 0).map(|(label, _)| label)
+    let scores = encodings.iter().rev().map(|label| (*label, score(label)));
+    scores.max_by_key(|(_, score)| *score).filter(|(_, score)| *score > 0).map(|(label, _)| label)
 }
 
 /// A file with kanji has a Japanese page for its other texts.

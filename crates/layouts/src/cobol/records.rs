@@ -7,21 +7,21 @@ use std::ops::Range;
 use fanfold_mapping::{Field, FieldType, Occurs, Origin, Place, Record, Stored, Table, limits, unused_name};
 use fanfold_protocol::Diagnostic;
 
-use super::redefines::{Choice, Variant};
+use super::redefines::{RecordType, ViewChoice};
 use super::storage::{Area, Node};
 use crate::draft::{add_record, table_name};
 use crate::field_list::{FieldList, placed};
 use crate::notation::skipped;
 use crate::wording::fault;
 
-pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<Vec<Record>, Diagnostic> {
+pub fn build(records: &Area, record_types: &[RecordType], is_compact: bool) -> Result<Vec<Record>, Diagnostic> {
     let mut names = BTreeSet::new();
     let whole = records.views[0].item.name.as_deref().filter(|_| records.views.len() == 1);
     let whole = whole.unwrap_or("row");
     let mut built = Vec::new();
-    for variant in variants {
+    for record_type in record_types {
         let mut builder = Builder {
-            variant,
+            record_type,
             is_compact,
             names: &mut names,
             uses: BTreeMap::new(),
@@ -29,17 +29,19 @@ pub fn build(records: &Area, variants: &[Variant], is_compact: bool) -> Result<V
             counters: Vec::new(),
         };
         builder.count_names(records);
-        let table = table_name(variant.table.map_or(whole, Node::name));
+        let table = table_name(record_type.table.map_or(whole, Node::name));
         let mut level = Level::default();
-        let name = builder.unused(variant.name.unwrap_or(&table));
+        let name = builder.unused(record_type.name.unwrap_or(&table));
         builder.area(records, &mut level, 0)?;
         // Rows of a child table need something that ties them to their record.
         if !level.children.is_empty() && level.list.fields.iter().all(|field| field.skip) {
             level.list.add(1, Field { name: "record".into(), place: Place::From(Origin::Line), ..Field::default() })?;
         }
-        let record =
-            Record { matching: variant.matching.clone(), ..level.into_record(name, table, 0..records.extent().end) };
-        add_record(&mut built, record, variant.table.unwrap_or(&records.views[0]).item.line)?;
+        let record = Record {
+            matching: record_type.matching.clone(),
+            ..level.into_record(name, table, 0..records.extent().end)
+        };
+        add_record(&mut built, record, record_type.table.unwrap_or(&records.views[0]).item.line)?;
     }
     Ok(built)
 }
@@ -62,7 +64,7 @@ impl Level {
 }
 
 struct Builder<'a> {
-    variant: &'a Variant<'a>,
+    record_type: &'a RecordType<'a>,
     is_compact: bool,
     /// Of the record types so far, in lower case.
     names: &'a mut BTreeSet<String>,
@@ -81,10 +83,10 @@ impl Builder<'_> {
         name
     }
 
-    /// Counts all that can stand in the variant's table.
+    /// Counts all that can stand in the record type's table.
     fn count_names(&mut self, area: &Area) {
         let own =
-            area.views.iter().find(|view| self.variant.table.is_some_and(|table| std::ptr::addr_eq(table, *view)));
+            area.views.iter().find(|view| self.record_type.table.is_some_and(|table| std::ptr::addr_eq(table, *view)));
         for view in area.views.iter().filter(|view| own.is_none_or(|own| std::ptr::addr_eq(own, *view))) {
             *self.uses.entry(view.name().to_uppercase()).or_default() += usize::from(view.reading.is_some());
             view.areas.iter().for_each(|inner| self.count_names(inner));
@@ -93,10 +95,12 @@ impl Builder<'_> {
 
     /// `depth` counts the OCCURS around the area.
     fn area(&mut self, area: &Area, level: &mut Level, depth: usize) -> Result<(), Diagnostic> {
-        match self.variant.choice(area) {
+        match self.record_type.choice(area) {
             None => self.item(&area.views[0], level, depth),
-            Some(Choice::Views(views)) => views.iter().try_for_each(|view| self.item(&area.views[*view], level, depth)),
-            Some(Choice::AsText) => area.views.iter().try_for_each(|view| self.as_text(view, level)),
+            Some(ViewChoice::Views(views)) => {
+                views.iter().try_for_each(|view| self.item(&area.views[*view], level, depth))
+            }
+            Some(ViewChoice::AsText) => area.views.iter().try_for_each(|view| self.as_text(view, level)),
         }
     }
 

@@ -8,18 +8,18 @@ use fanfold_mapping::{Field, FieldType, Match, Sign, Storage};
 
 use super::codes::{self, Codes};
 use super::storage::{Area, Node};
-use super::suiting::{Records, ViewTest, only_view};
+use super::view_tests::{SampleRecords, ViewTest, only_view};
 use crate::wording::listed;
 
 /// No more record types are made once there are so many.
-const MOST_VARIANTS: usize = 100;
+const MOST_RECORD_TYPES: usize = 100;
 /// A text up to this long is worth a column beside its parts, as a date is.
 const SHORT_TEXT: u32 = 30;
 /// Views of one area that are each offered alone.
 const MOST_ANSWERS: usize = 12;
 
 #[derive(Clone, PartialEq)]
-pub enum Choice {
+pub enum ViewChoice {
     Views(Vec<usize>),
     /// Every view, with numbers as they are written.
     AsText,
@@ -27,9 +27,9 @@ pub enum Choice {
 
 /// One record type: a choice for each area that it has, and how its records are known.
 #[derive(Clone, Default)]
-pub struct Variant<'a> {
+pub struct RecordType<'a> {
     /// By the address of each area.
-    choices: BTreeMap<usize, Choice>,
+    choices: BTreeMap<usize, ViewChoice>,
     pub matching: Match,
     /// The view that gives it a table of its own.
     pub table: Option<&'a Node<'a>>,
@@ -37,15 +37,15 @@ pub struct Variant<'a> {
     pub name: Option<&'a str>,
 }
 
-impl<'a> Variant<'a> {
-    pub fn choice(&self, area: &Area) -> Option<&Choice> {
+impl<'a> RecordType<'a> {
+    pub fn choice(&self, area: &Area) -> Option<&ViewChoice> {
         self.choices.get(&std::ptr::from_ref(area).addr())
     }
 
-    fn with(&self, area: &'a Area<'a>, choice: Choice) -> Self {
-        let mut variant = self.clone();
-        variant.choices.insert(std::ptr::from_ref(area).addr(), choice);
-        variant
+    fn with(&self, area: &'a Area<'a>, choice: ViewChoice) -> Self {
+        let mut record_type = self.clone();
+        record_type.choices.insert(std::ptr::from_ref(area).addr(), choice);
+        record_type
     }
 
     /// The first area with several views and no choice yet, and whether it is in an item that occurs.
@@ -53,8 +53,8 @@ impl<'a> Variant<'a> {
         let views = match self.choice(area) {
             None if area.views.len() > 1 => return Some((area, repeats)),
             None => &[0][..],
-            Some(Choice::Views(views)) => views,
-            Some(Choice::AsText) => &[],
+            Some(ViewChoice::Views(views)) => views,
+            Some(ViewChoice::AsText) => &[],
         };
         let within = |view: &'a Node<'a>| {
             view.areas.iter().find_map(|inner| self.undecided(inner, repeats || view.item.times.is_some()))
@@ -62,11 +62,11 @@ impl<'a> Variant<'a> {
         views.iter().find_map(|view| within(&area.views[*view]))
     }
 
-    /// The fields that every record of this variant has, outside any OCCURS.
+    /// The fields that every record of this record type has, outside any OCCURS.
     fn fields(&self, area: &'a Area<'a>, found: &mut Vec<&'a Node<'a>>) {
         let views = match self.choice(area) {
             None if area.views.len() == 1 => &[0][..],
-            Some(Choice::Views(views)) => views,
+            Some(ViewChoice::Views(views)) => views,
             _ => &[],
         };
         for view in views.iter().map(|view| &area.views[*view]).filter(|view| view.item.times.is_none()) {
@@ -79,7 +79,7 @@ impl<'a> Variant<'a> {
 /// One way to read a copybook.
 #[derive(Default)]
 pub struct Reading<'a> {
-    pub variants: Vec<Variant<'a>>,
+    pub record_types: Vec<RecordType<'a>>,
     pub notes: Vec<String>,
     /// What it takes for each area that a person must be asked about.
     pub answers: Vec<String>,
@@ -97,10 +97,10 @@ enum Answer {
     AsText,
 }
 
-/// An area that is to be decided for one variant.
+/// An area that is to be decided for one record type.
 struct Question<'a, 'b> {
     area: &'a Area<'a>,
-    variant: Variant<'a>,
+    record_type: RecordType<'a>,
     lines: Vec<&'b Line>,
     /// The views that could be record types.
     views: Vec<usize>,
@@ -112,11 +112,11 @@ struct Question<'a, 'b> {
 
 /// `fixed_part` is where the positions start to depend on a count. Wherever a person must be asked, it takes the answer
 /// at `place`, or the last if there are fewer. With no place it keeps the views as text.
-pub fn reading<'a>(records: &'a Area<'a>, data: Records, fixed_part: u32, place: Option<usize>) -> Reading<'a> {
-    let (mut reading, mut waiting) = (Reading::default(), vec![(Variant::default(), data.lines.to_vec())]);
-    while let Some((variant, lines)) = waiting.pop() {
-        let Some((area, repeats)) = variant.undecided(records, false) else {
-            reading.variants.push(variant);
+pub fn reading<'a>(records: &'a Area<'a>, data: SampleRecords, fixed_part: u32, place: Option<usize>) -> Reading<'a> {
+    let (mut reading, mut waiting) = (Reading::default(), vec![(RecordType::default(), data.lines.to_vec())]);
+    while let Some((record_type, lines)) = waiting.pop() {
+        let Some((area, repeats)) = record_type.undecided(records, false) else {
+            reading.record_types.push(record_type);
             continue;
         };
         let detailed: Vec<usize> = (0..area.views.len()).filter(|view| !is_plain_text(&area.views[*view])).collect();
@@ -124,13 +124,13 @@ pub fn reading<'a>(records: &'a Area<'a>, data: Records, fixed_part: u32, place:
             (0..area.views.len(), |view: &usize| detailed.contains(view) || names_text(&area.views[*view]));
         let views = [detailed.clone(), all.clone().filter(layouts).collect()].into_iter().find(|views| views.len() > 1);
         let views = views.unwrap_or_else(|| all.collect());
-        let has_room = !repeats && reading.variants.len() + waiting.len() + views.len() < MOST_VARIANTS;
+        let has_room = !repeats && reading.record_types.len() + waiting.len() + views.len() < MOST_RECORD_TYPES;
         let (mut shared, is_major) = (Vec::new(), area.extent().len() * 2 >= records.extent().len() && !repeats);
-        variant.fields(records, &mut shared);
-        let question = Question { area, variant, lines, views, shared, is_major };
+        record_type.fields(records, &mut shared);
+        let question = Question { area, record_type, lines, views, shared, is_major };
 
         let is_in_place = !repeats && area.extent().start <= fixed_part;
-        let evidence = Records { lines: if is_in_place { &question.lines } else { &[] }, ..data };
+        let evidence = SampleRecords { lines: if is_in_place { &question.lines } else { &[] }, ..data };
         let answer = match question.answers(&detailed, evidence, has_room, fixed_part) {
             answers if answers.len() == 1 => answers[0].clone(),
             answers => {
@@ -154,7 +154,7 @@ fn push_new(texts: &mut Vec<String>, text: String) {
 
 impl<'a, 'b> Question<'a, 'b> {
     /// One, if no person need be asked.
-    fn answers(&self, detailed: &[usize], evidence: Records, has_room: bool, fixed_part: u32) -> Vec<Answer> {
+    fn answers(&self, detailed: &[usize], evidence: SampleRecords, has_room: bool, fixed_part: u32) -> Vec<Answer> {
         let Self { area, views, .. } = self;
         let agreeing = agreeing_views(area, detailed, evidence);
         let may_have_codes =
@@ -170,7 +170,7 @@ impl<'a, 'b> Question<'a, 'b> {
                 Vec::from_iter(detailed.iter().map(|view| ViewTest::new(&area.views[*view], 0, evidence.input)));
             let is_read = |line: &&Line| tests.iter().all(|test| test.reads_numbers(line));
             let lines = Vec::from_iter(evidence.lines.iter().copied().filter(is_read));
-            agreeing_views(area, detailed, Records { lines: &lines, ..evidence }).filter(|_| self.is_major)
+            agreeing_views(area, detailed, SampleRecords { lines: &lines, ..evidence }).filter(|_| self.is_major)
         };
         if let Some(kept) = agreeing.or_else(without_rejects) {
             return vec![Answer::Views(kept)];
@@ -223,19 +223,19 @@ impl<'a, 'b> Question<'a, 'b> {
         Some(format!("Line {}: {names} share their positions. {what}", self.area.views[1].item.line))
     }
 
-    /// The variants that the answer makes, each with its records. The first to be tried comes last.
-    fn split(self, answer: Answer) -> Vec<(Variant<'a>, Vec<&'b Line>)> {
-        let Self { area, variant, lines, views, is_major, .. } = &self;
+    /// The record types that the answer makes, each with its records. The first to be tried comes last.
+    fn split(self, answer: Answer) -> Vec<(RecordType<'a>, Vec<&'b Line>)> {
+        let Self { area, record_type, lines, views, is_major, .. } = &self;
         let codes = match answer {
-            Answer::Views(kept) => return vec![(variant.with(area, Choice::Views(kept)), self.lines)],
-            Answer::AsText => return vec![(variant.with(area, Choice::AsText), self.lines)],
+            Answer::Views(kept) => return vec![(record_type.with(area, ViewChoice::Views(kept)), self.lines)],
+            Answer::AsText => return vec![(record_type.with(area, ViewChoice::AsText), self.lines)],
             Answer::AwaitCodes => Codes::unknown(&self.shared, views.len()),
             Answer::Codes(codes) => codes,
         };
         let of_view = |place: usize| {
             let node = &area.views[views[place]];
             let mut chosen =
-                Variant { name: Some(node.name()), ..variant.with(area, Choice::Views(vec![views[place]])) };
+                RecordType { name: Some(node.name()), ..record_type.with(area, ViewChoice::Views(vec![views[place]])) };
             chosen.table = if *is_major { Some(node) } else { chosen.table };
             chosen.matching.0.extend(codes.conditions(place, node));
             (chosen, lines.iter().copied().filter(|line| codes.view_of(line) == Some(place)).collect())
@@ -260,7 +260,7 @@ fn names_text(view: &Node) -> bool {
 }
 
 /// The views to read, if they are just ways to look at one value and the data bears that out.
-fn agreeing_views(area: &Area, detailed: &[usize], data: Records) -> Option<Vec<usize>> {
+fn agreeing_views(area: &Area, detailed: &[usize], data: SampleRecords) -> Option<Vec<usize>> {
     let views = || detailed.iter().map(|view| &area.views[*view]);
     let is_digits = |view: &Node| {
         view.leaves().all(|(_, reading)| !reading.is_binary() && reading.notation.implied_decimals.is_none())

@@ -9,7 +9,7 @@ const SEQUENCE_AREA: usize = 6;
 const RIGHT_MARGIN: usize = 72;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum SourceForm {
     Free,
     /// Columns 1 to 6 hold a sequence number, and 7 an indicator.
     Fixed,
@@ -25,7 +25,7 @@ fn is_directive(line: &str) -> bool {
 }
 
 /// Each line's number and code, with continued lines joined to theirs.
-pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
+pub fn code(text: &str, form: SourceForm) -> Result<Vec<(u64, String)>, Diagnostic> {
     let mut lines: Vec<(u64, String)> = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let mut columns: Vec<char> = Vec::new();
@@ -35,14 +35,14 @@ pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
                 other => columns.push(other),
             }
         }
-        columns.truncate(if form == Form::Cards { RIGHT_MARGIN } else { usize::MAX });
-        let margin = if form == Form::Free { 0 } else { SEQUENCE_AREA };
+        columns.truncate(if form == SourceForm::Cards { RIGHT_MARGIN } else { usize::MAX });
+        let margin = if form == SourceForm::Free { 0 } else { SEQUENCE_AREA };
         let code: String = columns.iter().skip(margin).collect();
-        let is_remark = code.trim_start().starts_with(['*', '/'])
+        let is_comment = code.trim_start().starts_with(['*', '/'])
             || line.trim_start().starts_with('*')
             || is_directive(line)
             || code.trim_start().starts_with(">>");
-        if is_remark || code.trim().is_empty() || (form != Form::Free && code.starts_with(['D', 'd'])) {
+        if is_comment || code.trim().is_empty() || (form != SourceForm::Free && code.starts_with(['D', 'd'])) {
             continue;
         }
         let continued = code
@@ -54,7 +54,7 @@ pub fn code(text: &str, form: Form) -> Result<Vec<(u64, String)>, Diagnostic> {
                 above.truncate(above.trim_end().len());
                 *above += rest.trim_start().strip_prefix(['"', '\'']).unwrap_or(rest.trim_start());
             }
-            _ if form != Form::Free && !code.starts_with(' ') => {
+            _ if form != SourceForm::Free && !code.starts_with(' ') => {
                 return Err(fault(number, "column 7 may hold only *, / or -, and entries start in column 8"));
             }
             _ => lines.push((number, code)),

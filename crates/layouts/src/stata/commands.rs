@@ -8,8 +8,8 @@ use fanfold_protocol::Diagnostic;
 
 use crate::conditions::Variables;
 use crate::notation::printed;
-use crate::selection::Choice;
-use crate::setup::Remarks;
+use crate::selection::RowChoice;
+use crate::setup::Extras;
 use crate::tokens::{Cursor, Token};
 use crate::wording::fault;
 
@@ -24,9 +24,9 @@ pub fn follow<'a>(
     tokens: &[Token],
     cursor: &Cursor<'a>,
     fields: &mut [Field],
-) -> Result<Remarks<'a>, Diagnostic> {
-    let (mut remarks, using) = (Remarks::default(), cursor.line);
-    remarks.selection.missing = Some(Ordering::Greater);
+) -> Result<Extras<'a>, Diagnostic> {
+    let (mut extras, using) = (Extras::default(), cursor.line);
+    extras.selection.missing = Some(Ordering::Greater);
     let (mut divisions, mut changed, mut depth, mut is_reshaped, mut has_ended) =
         (Vec::new(), Vec::new(), 0, false, false);
     for statement in statements(text, tokens, cursor.rest) {
@@ -34,17 +34,17 @@ pub fn follow<'a>(
             (statement[0].line, statement.iter().find(|word| !word.is_any(&["quietly", "qui", "capture"])));
         let is = |commands: &[&str]| line > using && command.is_some_and(|command| command.is_any(commands));
         if let Some(choice) = choice(statement, line == using) {
-            remarks.selection.add(line, choice);
+            extras.selection.add(line, choice);
         } else if let Some(division) = division(statement).filter(|_| !has_ended) {
             let mut named = division.condition.iter().chain([&division.name]);
             if depth > 0 || is_reshaped || named.any(|word| changed.contains(&word.text)) {
                 return Err(unknown_rows(division.name));
             }
-            divisions.push(Division { choices_before: remarks.selection.choices.len(), ..division });
+            divisions.push(Division { choices_before: extras.selection.choices.len(), ..division });
         } else if let Some(at) =
             statement.iter().take(2).position(|word| word.is_any(&["replace", "recode", "mvdecode"]))
         {
-            remarks.change_values(line);
+            extras.change_values(line);
             changed.extend(statement[at + 1..].iter().take_while(|word| word.is_name()).map(|word| word.text));
         }
         let opens = statement.last().is_some_and(|last| last.is("{"));
@@ -52,10 +52,10 @@ pub fn follow<'a>(
         let is_silencing = opens && command.is_some_and(|command| command.is("{")) && depth == 0;
         depth = (depth + u32::from(opens && !is_silencing)).saturating_sub(statement[0].is("}").into());
         (is_reshaped, has_ended) = (is_reshaped || is(&RESHAPINGS), has_ended || is(&ENDINGS));
-        remarks.selection.is_adrift |= is_reshaped || has_ended || opens || is(&["save", "sort", "gsort"]);
+        extras.selection.may_differ_from_file |= is_reshaped || has_ended || opens || is(&["save", "sort", "gsort"]);
     }
-    remarks.selection.steps = divided(fields, &divisions)?;
-    Ok(remarks)
+    extras.selection.steps = divided(fields, &divisions)?;
+    Ok(extras)
 }
 
 fn unknown_rows(name: Token) -> Diagnostic {
@@ -98,25 +98,25 @@ fn statements<'a>(text: &str, all: &[Token], last: &'a [Token<'a>]) -> Vec<&'a [
 }
 
 /// How a statement chooses rows, if it does. `names_file` says that it is what follows `using`.
-fn choice<'a>(statement: &'a [Token<'a>], names_file: bool) -> Option<Choice<'a>> {
+fn choice<'a>(statement: &'a [Token<'a>], names_file: bool) -> Option<RowChoice<'a>> {
     let statement = if statement[0].is_any(&["quietly", "qui"]) { &statement[1..] } else { statement };
     let Some(at) = statement.iter().position(|word| word.is_any(&["if", "in"])) else {
-        return statement.first()?.is_any(&["sample", "duplicates"]).then_some(Choice::Other);
+        return statement.first()?.is_any(&["sample", "duplicates"]).then_some(RowChoice::Other);
     };
     let keeps = match &statement[..at] {
         _ if names_file => true,
         [command] if command.is_any(&["keep", "drop"]) => command.is("keep"),
-        before if before.last().is_none_or(|word| word.is_any(&["keep", "drop"])) => return Some(Choice::Other),
+        before if before.last().is_none_or(|word| word.is_any(&["keep", "drop"])) => return Some(RowChoice::Other),
         _ => return None,
     };
     let before_options = statement[at + 1..].split(|word| word.is(",")).next()?;
     Some(match (statement[at].is("if"), before_options) {
-        (true, condition) if keeps => Choice::KeepIf(condition),
-        (true, condition) => Choice::DropIf(condition),
+        (true, condition) if keeps => RowChoice::KeepIf(condition),
+        (true, condition) => RowChoice::DropIf(condition),
         (false, [first, slash, last]) if keeps && first.is_any(&["1", "f"]) && slash.is("/") => {
-            last.number().map_or(Choice::Other, Choice::First)
+            last.number().map_or(RowChoice::Other, RowChoice::First)
         }
-        _ => Choice::Other,
+        _ => RowChoice::Other,
     })
 }
 

@@ -57,8 +57,8 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
         }?;
     }
     let mut record = pointer.into_record();
-    let remarks = commands::follow(text, &tokens, &cursor, &mut record.fields)?;
-    Ok(setup::draft(input, vec![record], Vec::new(), remarks))
+    let extras = commands::follow(text, &tokens, &cursor, &mut record.fields)?;
+    Ok(setup::draft(input, vec![record], Vec::new(), extras))
 }
 
 /// The reading for the storage type that may stand before a name.

@@ -197,7 +197,7 @@ fn is_position(cell: &str) -> bool {
 
 /// The line that says most about the columns, with a neighbour that continues it.
 fn heading_rows(rows: &[Row]) -> &[Row] {
-    let merit = |row: &Row| {
+    let score = |row: &Row| {
         let meanings = row.cells.iter().take(MOST_COLUMNS).filter_map(|cell| Heading::of(cell));
         meanings.map(|heading| 1 + usize::from(heading.places_field())).sum::<usize>()
     };
@@ -206,9 +206,9 @@ fn heading_rows(rows: &[Row]) -> &[Row] {
     let top = with_positions.nth(1).unwrap_or(rows.len()).min(50);
     let is_unshared = |row: &Row| row.cells.len() > 1 && row.cells.iter().all(String::is_empty);
     let is_heading = |at: &usize| {
-        !rows[*at].has_position() && !rows[*at].is_rule() && (merit(&rows[*at]) >= 2 || is_unshared(&rows[*at]))
+        !rows[*at].has_position() && !rows[*at].is_rule() && (score(&rows[*at]) >= 2 || is_unshared(&rows[*at]))
     };
-    let Some(best) = (0..top).filter(is_heading).max_by_key(|at| merit(&rows[*at])) else { return &[] };
+    let Some(best) = (0..top).filter(is_heading).max_by_key(|at| score(&rows[*at])) else { return &[] };
     let continues = |at: &usize| {
         *at < top
             && is_heading(at)

@@ -26,7 +26,7 @@ use cells::Position;
 use columns::Columns;
 use headings::Heading;
 use positions::{Numbers, Placing};
-use record_types::Table;
+use record_types::TableDraft;
 
 const LONGEST_LINE: usize = 20_000;
 /// More lines than this around a table make a text in which it stands.
@@ -141,7 +141,7 @@ fn rows_of(text: &str) -> Vec<Row> {
 }
 
 /// The name of a table's kind, and each way to read it.
-type Ways = (&'static str, Vec<Table>);
+type Ways = (&'static str, Vec<TableDraft>);
 
 /// The record types of a text that has one set of columns.
 fn read_text(text: &str, title: &str) -> Result<Vec<Ways>, Diagnostic> {
@@ -170,7 +170,7 @@ fn read_rows(mut rows: Vec<Row>, title: &str) -> Result<Ways, Diagnostic> {
     let table = |placing: Placing| {
         let constants = record_types::constants(&columns, &placing.ranges, title);
         let draft = fields::draft(&rows, &columns, placing)?;
-        Ok(Table { title: title.into(), line: columns.fields[0].line, draft, constants })
+        Ok(TableDraft { title: title.into(), line: columns.fields[0].line, draft, constants })
     };
     let drafts = placings(&columns)?.into_iter().map(table).collect::<Result<_, Diagnostic>>()?;
     Ok((if columns.is_csvkit() { "csvkit schema" } else { "table of fields" }, drafts))
@@ -196,7 +196,7 @@ fn placings(columns: &Columns) -> Result<Vec<Placing>, Diagnostic> {
     };
     let type_width = |row: &&Row| columns.types.iter().find_map(|column| types::declared(row.cell(*column))?.width);
     let lines: Vec<u64> = fields.iter().map(|row| row.line).collect();
-    let table = positions::Table {
+    let table = positions::NumberTable {
         columns: columns.numbers.iter().map(numbers).collect(),
         type_widths: fields.iter().map(type_width).collect(),
         lines: &lines,

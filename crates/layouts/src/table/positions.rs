@@ -92,7 +92,7 @@ impl Placing {
     }
 }
 
-pub struct Table<'a> {
+pub struct NumberTable<'a> {
     pub columns: Vec<Numbers>,
     /// The widths that the types give, if all do.
     pub type_widths: Option<Vec<u32>>,
@@ -101,7 +101,7 @@ pub struct Table<'a> {
     pub is_csvkit: bool,
 }
 
-impl Table<'_> {
+impl NumberTable<'_> {
     pub fn placings(&self) -> Result<Vec<Placing>, Diagnostic> {
         let mut found = self.candidates()?;
         if let Some(row) = found.iter().map(Placing::first_empty).max_by_key(|row| row.unwrap_or(usize::MAX)).flatten()

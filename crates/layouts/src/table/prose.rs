@@ -13,7 +13,7 @@ const WORDS: usize = 24;
 const WAYS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Slot {
+enum Part {
     Words,
     Number,
 }
@@ -62,29 +62,29 @@ fn joined(words: &[Word]) -> String {
     spaced.skip(1).collect()
 }
 
-/// The line's slots up to its last number.
-fn pattern(words: &[Word]) -> Vec<Slot> {
-    let mut slots: Vec<Slot> =
-        words.iter().take(WORDS).map(|word| word.position.map_or(Slot::Words, |_| Slot::Number)).collect();
-    slots.dedup_by(|one, other| *one == Slot::Words && *other == Slot::Words);
-    slots.pop_if(|last| *last == Slot::Words);
-    slots
+/// The line's parts up to its last number.
+fn pattern(words: &[Word]) -> Vec<Part> {
+    let mut parts: Vec<Part> =
+        words.iter().take(WORDS).map(|word| word.position.map_or(Part::Words, |_| Part::Number)).collect();
+    parts.dedup_by(|one, other| *one == Part::Words && *other == Part::Words);
+    parts.pop_if(|last| *last == Part::Words);
+    parts
 }
 
-/// Every way to share out the words, each as the word that every slot ends before.
-fn fits(words: &[Word], slots: &[Slot], ends: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+/// Every way to share out the words, each as the word that every part ends before.
+fn fits(words: &[Word], parts: &[Part], ends: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
     let from = ends.last().copied().unwrap_or(0);
-    let last = match slots.first() {
+    let last = match parts.first() {
         None => return found.push(ends.clone()),
-        Some(Slot::Number) => from + usize::from(words.get(from).is_some_and(|word| word.position.is_some())),
-        Some(Slot::Words) => words.len().min(WORDS),
+        Some(Part::Number) => from + usize::from(words.get(from).is_some_and(|word| word.position.is_some())),
+        Some(Part::Words) => words.len().min(WORDS),
     };
     for end in from + 1..=last {
         if found.len() < WAYS
-            && (slots[0] == Slot::Number || words[from..end].iter().any(|word| word.position.is_none()))
+            && (parts[0] == Part::Number || words[from..end].iter().any(|word| word.position.is_none()))
         {
             ends.push(end);
-            fits(words, &slots[1..], ends, found);
+            fits(words, &parts[1..], ends, found);
             ends.pop();
         }
     }
@@ -118,12 +118,12 @@ fn listed_fields(mut words: Vec<Word>) -> Vec<Vec<Word>> {
     fields
 }
 
-/// A cell for each slot and one for the rest, with the row's numbers; none unless one way to cut it is best.
-fn cut(words: &[Word], slots: &[Slot], above: &[u64]) -> Option<(Vec<String>, Vec<u64>)> {
+/// A cell for each part and one for the rest, with the row's numbers; none unless one way to cut it is best.
+fn cut(words: &[Word], parts: &[Part], above: &[u64]) -> Option<(Vec<String>, Vec<u64>)> {
     let mut ways = Vec::new();
-    fits(words, slots, &mut Vec::new(), &mut ways);
+    fits(words, parts, &mut Vec::new(), &mut ways);
     let positions = |ends: &[usize]| -> Vec<Position> {
-        let numbered = ends.iter().zip(slots).filter(|(_, slot)| **slot == Slot::Number);
+        let numbered = ends.iter().zip(parts).filter(|(_, part)| **part == Part::Number);
         numbered.filter_map(|(end, _)| words[end - 1].position).collect()
     };
     let numbers = |ends: &[usize]| -> Vec<u64> {
@@ -134,15 +134,15 @@ fn cut(words: &[Word], slots: &[Slot], above: &[u64]) -> Option<(Vec<String>, Ve
             .map(u64::from)
             .collect()
     };
-    let merit = |ends: &[usize]| {
+    let score = |ends: &[usize]| {
         let at_gaps = ends.iter().filter(|end| words.get(**end).is_some_and(|next| next.stands_apart)).count();
         let ranges = positions(ends).iter().filter(|position| position.last.is_some()).count();
         let leaves_number = ends.last().and_then(|end| words.get(*end)).is_some_and(|next| next.position.is_some());
         (at_gaps + agreement(&numbers(ends), above) + ranges, !leaves_number)
     };
-    ways.sort_by_cached_key(|ends| std::cmp::Reverse(merit(ends)));
+    ways.sort_by_cached_key(|ends| std::cmp::Reverse(score(ends)));
     let ends =
-        ways.first().filter(|best| !best.is_empty() && ways.get(1).is_none_or(|next| merit(next) < merit(best)))?;
+        ways.first().filter(|best| !best.is_empty() && ways.get(1).is_none_or(|next| score(next) < score(best)))?;
     let cuts: Vec<usize> = [0].into_iter().chain(ends.iter().copied()).chain([words.len()]).collect();
     Some((cuts.windows(2).map(|pair| joined(&words[pair[0]..pair[1]])).collect(), numbers(ends)))
 }
@@ -151,21 +151,21 @@ pub fn rows(text: &str) -> Vec<Row> {
     let fields_on = |(number, line)| listed_fields(words(line)).into_iter().map(move |words| (number, line, words));
     let lines: Vec<(u64, &str, Vec<Word>)> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).flat_map(fields_on).collect();
-    let slots = commonest_pattern(&lines);
-    let ends_with_decimals = slots.len() > 3
-        && slots.ends_with(&[Slot::Words, Slot::Number])
+    let parts = commonest_pattern(&lines);
+    let ends_with_decimals = parts.len() > 3
+        && parts.ends_with(&[Part::Words, Part::Number])
         && lines.iter().take(5).any(|(_, line, _)| {
             headings::numeric_words(line).last().and_then(|word| Heading::of(word)) == Some(Heading::Decimals)
         });
     let (mut rows, mut above) = (Vec::new(), Vec::new());
     for (line, text, words) in &lines {
         // Text has no decimals.
-        let without_decimals = || cut(words, &slots[..slots.len() - 2], &above);
-        let found = cut(words, &slots, &above).or_else(|| ends_with_decimals.then(without_decimals)?);
+        let without_decimals = || cut(words, &parts[..parts.len() - 2], &above);
+        let found = cut(words, &parts, &above).or_else(|| ends_with_decimals.then(without_decimals)?);
         let mut cells = Vec::new();
         if let Some(found) = found {
             (cells, above) = found;
-            cells.resize(slots.len() + 1, String::new());
+            cells.resize(parts.len() + 1, String::new());
         }
         rows.push(Row { line: *line, cells, text: (*text).into(), scale: 0 });
     }
@@ -179,8 +179,8 @@ pub fn rows(text: &str) -> Vec<Row> {
     rows[..heading.unwrap_or(0)].iter_mut().for_each(|row| row.cells.clear());
     let describes = heading
         .is_none_or(|at| rows[at].text.split_whitespace().any(|word| Heading::of(word) == Some(Heading::Description)));
-    for column in (0..=slots.len()).rev().filter(|&column| slots.get(column) != Some(&Slot::Number)) {
-        let is_all_text = !slots.contains(&Slot::Words);
+    for column in (0..=parts.len()).rev().filter(|&column| parts.get(column) != Some(&Part::Number)) {
+        let is_all_text = !parts.contains(&Part::Words);
         split_words(&mut rows, column, describes && is_all_text);
     }
     if let Some(at) = heading {
@@ -190,20 +190,20 @@ pub fn rows(text: &str) -> Vec<Row> {
 }
 
 /// The longest pattern that starts nearly as many lines as any does.
-fn commonest_pattern(lines: &[(u64, &str, Vec<Word>)]) -> Vec<Slot> {
+fn commonest_pattern(lines: &[(u64, &str, Vec<Word>)]) -> Vec<Part> {
     let mut counts = BTreeMap::new();
     for (_, _, words) in lines {
-        let slots = pattern(words);
-        for end in (1..=slots.len().min(8)).filter(|end| slots[end - 1] == Slot::Number) {
-            *counts.entry(slots[..end].to_vec()).or_insert(0) += 1;
+        let parts = pattern(words);
+        for end in (1..=parts.len().min(8)).filter(|end| parts[end - 1] == Part::Number) {
+            *counts.entry(parts[..end].to_vec()).or_insert(0) += 1;
         }
     }
-    let weight = |(slots, count): (&Vec<Slot>, &usize)| {
-        count * slots.iter().filter(|slot| **slot == Slot::Number).count().min(2)
+    let weight = |(parts, count): (&Vec<Part>, &usize)| {
+        count * parts.iter().filter(|part| **part == Part::Number).count().min(2)
     };
     let Some((start, most)) = counts.iter().max_by_key(|entry| weight(*entry)) else { return Vec::new() };
-    let longer = counts.iter().filter(|(slots, count)| slots.starts_with(start) && **count * 10 >= most * 7);
-    longer.map(|(slots, _)| slots.clone()).max_by_key(Vec::len).unwrap_or_default()
+    let longer = counts.iter().filter(|(parts, count)| parts.starts_with(start) && **count * 10 >= most * 7);
+    longer.map(|(parts, _)| parts.clone()).max_by_key(Vec::len).unwrap_or_default()
 }
 
 /// Cuts a column of words in three: a name, a type and the rest. Any of them may be empty.

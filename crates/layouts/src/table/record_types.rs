@@ -32,7 +32,7 @@ pub struct Constant {
 
 /// One table, read one way.
 #[derive(Clone)]
-pub struct Table {
+pub struct TableDraft {
     pub title: String,
     /// The layout's line of its first field.
     pub line: u64,
@@ -84,7 +84,7 @@ pub fn constants(columns: &Columns, ranges: &[Range<u32>], title: &str) -> Vec<C
 }
 
 /// For each table, the constants that set it apart from every other. One may have none.
-fn by_constants(tables: &[Table]) -> Option<Vec<Vec<&Constant>>> {
+fn by_constants(tables: &[TableDraft]) -> Option<Vec<Vec<&Constant>>> {
     let differ = |own: &Constant, other: &Constant| {
         let shared = own.range.len().min(other.range.len());
         let starts_alike = |text: &String| other.texts.iter().any(|theirs| text.get(..shared) == theirs.get(..shared));
@@ -109,13 +109,13 @@ fn by_constants(tables: &[Table]) -> Option<Vec<Vec<&Constant>>> {
 }
 
 /// A header is the data's first line and a trailer its last, if no other line has their codes.
-fn by_data(tables: &[Table], code: &Range<u32>, lines: &[Line]) -> Option<Vec<Vec<Constant>>> {
+fn by_data(tables: &[TableDraft], code: &Range<u32>, lines: &[Line]) -> Option<Vec<Vec<Constant>>> {
     let code_of = |line: &Line| format!("{:width$}", line.trimmed(code.clone()), width = code.len());
     let own = |line: &Line| {
         let is_alone = lines.iter().filter(|other| code_of(other) == code_of(line)).count() == 1;
         is_alone.then(|| vec![Constant { range: code.clone(), texts: vec![code_of(line)] }])
     };
-    let of_table = |table: &Table| match table.title.to_lowercase() {
+    let of_table = |table: &TableDraft| match table.title.to_lowercase() {
         title if title.contains("header") => own(lines.first()?),
         title if title.contains("trailer") || title.contains("footer") => own(lines.last()?),
         _ => Some(Vec::new()),
@@ -126,9 +126,9 @@ fn by_data(tables: &[Table], code: &Range<u32>, lines: &[Line]) -> Option<Vec<Ve
 }
 
 /// `lines` gives the data's lines, for records of some length.
-pub fn draft(tables: &[Table], lines: impl Fn(u32) -> Vec<Line>) -> Result<Draft, Diagnostic> {
+pub fn draft(tables: &[TableDraft], lines: impl Fn(u32) -> Vec<Line>) -> Result<Draft, Diagnostic> {
     let length = tables.iter().map(|table| table.draft.length).max().unwrap_or(0);
-    let first_field = |table: &Table| table.draft.mapping.records[0].fields.first()?.range();
+    let first_field = |table: &TableDraft| table.draft.mapping.records[0].fields.first()?.range();
     let code = tables.iter().filter_map(first_field).min_by_key(Range::len).unwrap_or(0..1);
     let stated =
         by_constants(tables).map(|all| Vec::from_iter(all.into_iter().map(|own| own.into_iter().cloned().collect())));
@@ -140,7 +140,7 @@ pub fn draft(tables: &[Table], lines: impl Fn(u32) -> Vec<Line>) -> Result<Draft
     // One that takes any other line must come last.
     order.sort_by_key(|place| codes.as_ref().is_some_and(|codes| codes[*place].is_empty()));
     for place in order {
-        let Table { title, line, draft, .. } = &tables[place];
+        let TableDraft { title, line, draft, .. } = &tables[place];
         let wanted = table_name(&record_name(title));
         let name = unused_name(&wanted, |name| records.iter().any(|record| record.name == name));
         let matching = match codes.as_ref().map(|codes| &codes[place]) {

@@ -11,7 +11,7 @@ use crate::misfits::is_garbled;
 
 /// Records of the data, and how they were read.
 #[derive(Clone, Copy)]
-pub struct Records<'a> {
+pub struct SampleRecords<'a> {
     pub lines: &'a [&'a Line],
     pub input: &'a Input,
 }
