@@ -1,17 +1,19 @@
 //! Lets the data decide among drafts, where it clearly can.
 
 use fanfold_core::Program;
-use fanfold_discover::{Sample, Trial};
+use fanfold_discover::Sample;
 use fanfold_protocol::Diagnostic;
 
 use crate::draft::Draft;
 use crate::misfits::{misfit, share_garbled};
 use crate::settling::settle;
-use crate::tried_sample::TRIED_LINES;
+use crate::tried_sample::{MOST_REJECTED, TriedSample};
 use crate::wording::listed;
 
 /// A file may have bad lines, so a draft is out only if it rejects this much more than the best.
 const MARGIN: f64 = 0.15;
+/// The same for the share of records with garbled text.
+const GARBLED_MARGIN: f64 = 0.5;
 
 /// Notes that are worded before the rest are counted.
 const NOTES: usize = 40;
@@ -68,17 +70,31 @@ fn with_others(mut draft: Draft) -> Vec<Draft> {
     all
 }
 
+/// A draft, and how it does on the sample.
+struct Fit {
+    draft: Draft,
+    share_rejected: f64,
+    share_garbled: f64,
+    /// Whether the longest lines end just where the layout does.
+    fills_lines: bool,
+}
+
 fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic> {
-    let (mut tried, mut first_misfit) = (Vec::new(), None);
+    let (mut fits, mut first_misfit) = (Vec::new(), None);
     for mut draft in drafts {
         let fills_lines = settle(&mut draft, sample)?;
-        draft.others.iter_mut().try_for_each(|other| settle(other, sample).map(drop))?;
-        let trial = Trial::of_lines(&draft.mapping, sample, TRIED_LINES)?;
-        if let Some(found) = misfit(&draft, &trial, sample) {
+        for other in &mut draft.others {
+            settle(other, sample)?;
+        }
+        let tried = TriedSample::new(&draft.mapping, sample)?;
+        if let Some(found) = misfit(&draft, &tried) {
             first_misfit.get_or_insert(found);
             continue;
         }
-        if let Some(reject) = trial.first_reject.as_ref().filter(|_| trial.share_rejected() > 0.5) {
+        let share_rejected = tried.trial.share_rejected();
+        if share_rejected > MOST_REJECTED
+            && let Some(reject) = &tried.trial.first_reject
+        {
             let field = reject.why.place.field.as_ref().map(|field| format!(", field “{field}”")).unwrap_or_default();
             draft.notes.push(format!(
                 "Most of the data does not fit this layout. Line {}{field}: {}",
@@ -86,21 +102,20 @@ fn best_on(sample: &Sample, drafts: Vec<Draft>) -> Result<Vec<Draft>, Diagnostic
                 reject.why.reason(Diagnostic::IN_KEYS)
             ));
         }
-        let garbled = share_garbled(&draft.mapping, &trial, sample);
-        tried.push((draft, trial.share_rejected(), fills_lines, garbled));
+        let share_garbled = share_garbled(&draft.mapping, &tried);
+        fits.push(Fit { draft, share_rejected, share_garbled, fills_lines });
     }
-    let least = tried.iter().map(|(_, failure, ..)| *failure).fold(1.0, f64::min);
-    if let Some(misfit) = first_misfit.filter(|_| least > 0.5) {
+    let least_rejected = fits.iter().map(|fit| fit.share_rejected).fold(1.0, f64::min);
+    // Where nothing fits, the data is no guide.
+    if least_rejected <= MOST_REJECTED {
+        fits.retain(|fit| fit.share_rejected <= least_rejected + MARGIN);
+        let least_garbled = fits.iter().map(|fit| fit.share_garbled).fold(1.0, f64::min);
+        fits.retain(|fit| fit.share_garbled <= least_garbled + GARBLED_MARGIN);
+        if fits.iter().any(|fit| fit.fills_lines && !fit.draft.is_fallback) {
+            fits.retain(|fit| fit.fills_lines);
+        }
+    } else if let Some(misfit) = first_misfit {
         return Err(misfit);
     }
-    // Where nothing fits, the data is no guide.
-    if least <= 0.5 {
-        tried.retain(|(_, failure, ..)| *failure <= least + MARGIN);
-        let least_garbled = tried.iter().map(|(.., garbled)| *garbled).fold(1.0, f64::min);
-        tried.retain(|(.., garbled)| *garbled <= least_garbled + 0.5);
-        if tried.iter().any(|(draft, _, fills_lines, _)| *fills_lines && !draft.is_fallback) {
-            tried.retain(|(_, _, fills_lines, _)| *fills_lines);
-        }
-    }
-    Ok(tried.into_iter().map(|(draft, ..)| draft).collect())
+    Ok(fits.into_iter().map(|fit| fit.draft).collect())
 }

@@ -9,7 +9,7 @@ use fanfold_protocol::Diagnostic;
 
 use crate::draft::Draft;
 use crate::framing::likely_encodings;
-use crate::tried_sample::{SampledField, TRIED_LINES, columns};
+use crate::tried_sample::{MOST_REJECTED, SampledField, TRIED_LINES, TriedSample};
 
 const LINES_FOR_GARBLING: usize = 200;
 /// So many different binary numbers do not all have the bytes of printed or packed digits by chance.
@@ -21,29 +21,28 @@ const TELLING_DIGIT_PAIRS: usize = 12;
 /// What a program leaves in a field that it never sets: low values, blanks of ASCII or EBCDIC, and high values.
 const FILLERS: [u8; 4] = [0x00, 0x20, 0x40, 0xFF];
 
-pub fn misfit(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<Diagnostic> {
-    let of_length = of_length(draft, trial, sample)
-        .map(|what| (what, "Check that they belong together, and that the layout is whole"));
-    let of_fields = || {
-        Some((
-            of_binary_fields(&draft.mapping, trial, sample)?,
-            "Check that they belong together, and change that field’s usage if the data is right",
+pub fn misfit(draft: &Draft, tried: &TriedSample) -> Option<Diagnostic> {
+    let refusal = |what: String, check: &str| {
+        Diagnostic::mapping(format!(
+            "{what}. Check that they belong together, and {check}. If the layout is sure to be right, import it with no data."
         ))
     };
-    let (what, advice) = of_length.or_else(of_fields)?;
-    Some(Diagnostic::mapping(format!("{what}. {advice}. If the layout is sure to be right, import it with no data.")))
+    if let Some(what) = of_length(draft, tried) {
+        return Some(refusal(what, "that the layout is whole"));
+    }
+    let what = of_binary_fields(&draft.mapping, tried)?;
+    Some(refusal(what, "change that field’s usage if the data is right"))
 }
 
-fn of_length(draft: &Draft, trial: &Trial, sample: &Sample) -> Option<String> {
+fn of_length(draft: &Draft, tried: &TriedSample) -> Option<String> {
     let (period, length) = (draft.other_period?, draft.length);
     let has_types = draft.mapping.records.len() > 1 || !draft.others.is_empty();
     let is_explained = if length.is_multiple_of(period) {
         repeats_at(&draft.mapping, period, length)
     } else {
         // Records that come in turn, such as debits and credits, repeat only as a group.
-        let come_in_turn =
-            period.is_multiple_of(length) && (has_types || cuts_all_alike(&draft.mapping, trial, sample));
-        come_in_turn || !would_read_anything(&draft.mapping, sample)
+        let come_in_turn = period.is_multiple_of(length) && (has_types || cuts_all_alike(&draft.mapping, tried));
+        come_in_turn || !would_read_anything(&draft.mapping, tried.sample)
     };
     (!is_explained)
         .then(|| format!("the layout’s record has {length} positions, but the data repeats itself every {period}"))
@@ -55,23 +54,21 @@ fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
     let ranges = record_types.iter().flat_map(|record_type| &record_type.record.fields).filter_map(Field::range);
     let edges = BTreeSet::from_iter(ranges.flat_map(|range| [range.start, range.end]));
     let inner = edges.range(1..length - period);
-    record_types
-        .iter()
-        .filter_map(|record_type| record_type.record.occurs.as_ref())
-        .any(|occurs| occurs.times.saturating_mul(occurs.length) > period)
-        || match inner.clone().count() {
-            0 => edges.contains(&period),
-            count => inner.filter(|edge| edges.contains(&(*edge + period))).count() * 2 > count,
-        }
+    let mut tables = record_types.iter().filter_map(|record_type| record_type.record.occurs.as_ref());
+    if tables.any(|occurs| occurs.times.saturating_mul(occurs.length) > period) {
+        return true;
+    }
+    match inner.clone().count() {
+        0 => edges.contains(&period),
+        count => inner.filter(|edge| edges.contains(&(*edge + period))).count() * 2 > count,
+    }
 }
 
 /// Whether each of several fields holds the same sort of value in nearly every record, as it would not if every other
 /// record were the rest of a longer one.
-fn cuts_all_alike(mapping: &Mapping, trial: &Trial, sample: &Sample) -> bool {
-    let input = mapping.settled_input();
-    let stretches = sample.lines(&input);
+fn cuts_all_alike(mapping: &Mapping, tried: &TriedSample) -> bool {
     let is_alike = |SampledField { field, lines, .. }: &SampledField| {
-        let (Some(range), Ok(test)) = (field.range(), FieldTest::new(field, &input)) else { return false };
+        let (Some(range), Ok(test)) = (field.range(), FieldTest::new(field, &tried.input)) else { return false };
         if field.field_type != FieldType::Text {
             return lines.iter().all(|line| test.passes_picture(line));
         }
@@ -84,34 +81,34 @@ fn cuts_all_alike(mapping: &Mapping, trial: &Trial, sample: &Sample) -> bool {
         (mostly_start_with(char::is_alphabetic) || mostly_start_with(char::is_numeric))
             && !filled.iter().any(|line| is_garbled(line.trimmed(range.clone())))
     };
-    let columns = columns(mapping, trial, stretches.head(), |field| !field.skip);
-    columns.len() > 2 && columns.iter().all(is_alike)
+    let fields = tried.fields(mapping, |field| !field.skip);
+    fields.len() > 2 && fields.iter().all(is_alike)
 }
 
 /// Whether the records pass even when all are out of step, so that it says nothing that they pass as they are.
 fn would_read_anything(mapping: &Mapping, sample: &Sample) -> bool {
     let shifted = Mapping { input: Input { add_characters: -1, ..mapping.input.clone() }, ..mapping.clone() };
-    Trial::of_lines(&shifted, sample, TRIED_LINES).is_ok_and(|trial| trial.share_rejected() <= 0.5)
+    Trial::of_lines(&shifted, sample, TRIED_LINES).is_ok_and(|trial| trial.share_rejected() <= MOST_REJECTED)
 }
 
 /// Any bytes are some binary number, and those of digits even suit its picture.
-fn of_binary_fields(mapping: &Mapping, trial: &Trial, sample: &Sample) -> Option<String> {
-    let input = Some(mapping.settled_input()).filter(|input| input.binary)?;
+fn of_binary_fields(mapping: &Mapping, tried: &TriedSample) -> Option<String> {
+    if !tried.input.binary {
+        return None;
+    }
     // The data's own encoding, lest the layout pass in the other.
-    let (encoding, stretches) = (Encoding::for_label(likely_encodings(sample)[0]).ok()?, sample.lines(&input));
+    let encoding = Encoding::for_label(likely_encodings(tried.sample)[0]).ok()?;
     let is_binary = |field: &Field| {
         !field.skip && field.notation.storage.is_some_and(|storage| storage == Storage::Binary || storage.is_float())
     };
-    columns(mapping, trial, stretches.head(), is_binary).into_iter().find_map(
-        |SampledField { field, lines, .. }| {
-            let range = field.range()?;
-            let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
-            let test = FieldTest::new(&field, &input).ok()?;
-            let are_too_long = !lines.iter().any(|line| test.passes_picture(line));
-            let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values, are_too_long))?;
-            Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
-        },
-    )
+    tried.fields(mapping, is_binary).into_iter().find_map(|SampledField { field, lines, .. }| {
+        let range = field.range()?;
+        let values = Vec::from_iter(lines.iter().map(|line| line.bytes(range.clone())));
+        let test = FieldTest::new(&field, &tried.input).ok()?;
+        let are_too_long = !lines.iter().any(|line| test.passes_picture(line));
+        let found = printed_digits(&values, &encoding).or_else(|| packed_digits(&values, are_too_long))?;
+        Some(format!("the layout has a binary number in “{}”, but the data has {found}", field.name))
+    })
 }
 
 fn printed_digits(values: &[&[u8]], encoding: &Encoding) -> Option<String> {
@@ -136,10 +133,13 @@ fn packed_digits(values: &[&[u8]], are_too_long: bool) -> Option<String> {
         let numbers = BTreeSet::from_iter(filled.map(|value| &value[start..=last]));
         let are_digits = bytes.iter().all(has_two_digits);
         let are_long = numbers.iter().all(|number| number.iter().rev().skip(1).any(|byte| *byte != 0));
-        let telling = match (are_too_long && start == 0 && last + 1 == length, are_long) {
-            (true, _) => 1,
-            (false, true) => TELLING_LONG_VALUES,
-            (false, false) => TELLING_VALUES,
+        let fills_field = start == 0 && last + 1 == length;
+        let telling = if are_too_long && fills_field {
+            1
+        } else if are_long {
+            TELLING_LONG_VALUES
+        } else {
+            TELLING_VALUES
         };
         let ends_in_sign = bytes.iter().all(has_sign) && numbers.len() >= telling;
         let runs_past_field = are_digits && last + 1 == length && bytes.len() >= TELLING_DIGIT_PAIRS;
@@ -155,9 +155,11 @@ fn packed_digits(values: &[&[u8]], are_too_long: bool) -> Option<String> {
 }
 
 /// The share of binary records with control characters in a text, as the wrong encoding gives.
-pub fn share_garbled(mapping: &Mapping, trial: &Trial, sample: &Sample) -> f64 {
-    let (input, record_types) = (mapping.settled_input(), mapping.kinds());
-    let stretches = if input.binary { sample.lines(&input) } else { Default::default() };
+pub fn share_garbled(mapping: &Mapping, tried: &TriedSample) -> f64 {
+    if !tried.input.binary {
+        return 0.0;
+    }
+    let record_types = mapping.kinds();
     let has_garbled_text = |record_type: usize, line: &Line| {
         let texts = record_types[record_type]
             .record
@@ -166,8 +168,9 @@ pub fn share_garbled(mapping: &Mapping, trial: &Trial, sample: &Sample) -> f64 {
             .filter(|field| field.field_type == FieldType::Text && !field.is_binary());
         texts.filter_map(Field::range).any(|range| is_garbled(line.trimmed(range)))
     };
-    let lines = Vec::from_iter(trial.taken_among(stretches.head()).take(LINES_FOR_GARBLING));
-    lines.iter().filter(|(taken, line)| has_garbled_text(taken.kind, line)).count() as f64 / lines.len().max(1) as f64
+    let lines = Vec::from_iter(tried.taken().take(LINES_FOR_GARBLING));
+    lines.iter().filter(|(record_type, line)| has_garbled_text(*record_type, line)).count() as f64
+        / lines.len().max(1) as f64
 }
 
 /// Low values only pad a text.

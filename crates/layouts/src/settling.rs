@@ -29,7 +29,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
     } else if let Some(length) = input.record_length {
         fit_to_line_width(draft, length);
     }
-    stored_numbers::settle(draft, sample);
+    stored_numbers::settle(draft, sample)?;
     mend_notations(draft, sample)?;
     if draft.mapping.input.lines_set_aside() > input.lines_set_aside() {
         // A heading that was found in this file would take a row from one that has none.

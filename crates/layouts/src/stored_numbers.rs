@@ -1,11 +1,12 @@
 //! What the data shows of numbers whose bytes nearly always read as something.
 
 use fanfold_core::{FieldTest, blanks_as_number};
-use fanfold_discover::{Sample, Trial};
+use fanfold_discover::Sample;
 use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
+use fanfold_protocol::Diagnostic;
 
 use crate::draft::Draft;
-use crate::tried_sample::{SampledField, TRIED_LINES, columns};
+use crate::tried_sample::{SampledField, TriedSample, floats};
 use crate::wording::listed;
 
 /// The forms of floating point, the likelier first.
@@ -22,39 +23,42 @@ fn is_telling(count: usize, all: usize) -> bool {
     (count >= 3 && count * 50 >= all) || count * 2 > all
 }
 
-pub fn settle(draft: &mut Draft, sample: &Sample) {
+pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnostic> {
     let is_open = |field: &Field| match field.notation.storage {
         Some(Storage::Binary) => field.writing.digits.is_some(),
         storage => storage.is_some_and(Storage::is_float),
     };
-    let (record_types, input) = (draft.mapping.kinds(), draft.mapping.settled_input());
+    let record_types = draft.mapping.kinds();
     if !record_types.iter().flat_map(|record_type| &record_type.record.fields).any(is_open) {
-        return;
+        return Ok(());
     }
-    let (trial, stretches) =
-        (Trial::of_lines(&draft.mapping, sample, TRIED_LINES).unwrap_or_default(), sample.lines(&input));
-    let columns = columns(&draft.mapping, &trial, stretches.head(), is_open);
+    let tried = TriedSample::new(&draft.mapping, sample)?;
+    let sampled = tried.fields(&draft.mapping, is_open);
     let (mut integers, mut floats): (Vec<SampledField>, Vec<SampledField>) =
-        columns.into_iter().partition(|column| column.field.notation.storage == Some(Storage::Binary));
-    draft.notes.extend(settle_floats(&mut floats, &input));
-    let is_faulty = |column: &SampledField| trial.faulty_fields.contains(&(column.record_type, column.place));
-    let nulls = integers.iter_mut().filter_map(|column| {
-        let is_faulty = is_faulty(column);
-        settle_blanks(column, is_faulty, &input).then(|| column.field.name.clone())
-    });
-    let nulls = Vec::from_iter(nulls);
+        sampled.into_iter().partition(|sampled| sampled.field.notation.storage == Some(Storage::Binary));
+    draft.notes.extend(settle_floats(&mut floats, &tried.input));
+    let mut nulls = Vec::new();
+    for sampled in &mut integers {
+        let is_faulty = tried.trial.faulty_fields.contains(&(sampled.record_type, sampled.place));
+        if settle_blanks(sampled, is_faulty, &tried.input) {
+            nulls.push(sampled.field.name.clone());
+        }
+    }
     if !nulls.is_empty() {
         draft.notes.push(format!("Where these binary fields hold blanks, they have no value: {}.", listed(nulls)));
     }
     for SampledField { record_type, place, field, .. } in integers.into_iter().chain(floats) {
-        draft.mapping.record_mut(record_type).into_iter().for_each(|record| record.fields[place] = field.clone());
+        if let Some(record) = draft.mapping.record_mut(record_type) {
+            record.fields[place] = field;
+        }
     }
+    Ok(())
 }
 
 /// All have one form: the layout's, unless another makes far fewer of the values unlikely, or gives them far fewer
 /// digits, as amounts have. Gives a note on it.
-fn settle_floats(columns: &mut [SampledField], input: &Input) -> Option<String> {
-    let own = &columns.first()?.field.notation;
+fn settle_floats(floats: &mut [SampledField], input: &Input) -> Option<String> {
+    let own = &floats.first()?.field.notation;
     let own =
         FLOATS.into_iter().find(|(storage, order, _)| Some(*storage) == own.storage && *order == own.byte_order)?;
     let in_form = |field: &Field, (storage, byte_order, _): (Storage, ByteOrder, &str)| {
@@ -66,21 +70,21 @@ fn settle_floats(columns: &mut [SampledField], input: &Input) -> Option<String> 
             let is_likely = value.parse().ok().is_none_or(|value: f64| value == 0.0 || LIKELY.contains(&value.abs()));
             is_likely.then(|| value.replace(['-', '.'], "").trim_matches('0').len())
         };
-        let tests = columns
+        let tests = floats
             .iter()
-            .filter_map(|column| Some((column, FieldTest::new(&in_form(&column.field, form), input).ok()?)));
+            .filter_map(|sampled| Some((sampled, FieldTest::new(&in_form(&sampled.field, form), input).ok()?)));
         let all = Vec::from_iter(
-            tests.flat_map(|(column, test)| column.lines.iter().map(move |line| test.value(line).and_then(digits))),
+            tests.flat_map(|(sampled, test)| sampled.lines.iter().map(move |line| test.value(line).and_then(digits))),
         );
         (all.iter().filter(|digits| digits.is_none()).count(), all.into_iter().flatten().sum::<usize>())
     };
     let (best, all) =
-        (FLOATS.into_iter().min_by_key(|form| costs(*form))?, columns.iter().map(|column| column.lines.len()).sum());
+        (FLOATS.into_iter().min_by_key(|form| costs(*form))?, floats.iter().map(|sampled| sampled.lines.len()).sum());
     let [(unlikely, digits), (least_unlikely, least_digits)] = [own, best].map(costs);
     let is_better = is_telling(unlikely - least_unlikely, all) || (all > 2 && least_digits * 2 < digits);
     let form = if is_better { best } else { own };
-    columns.iter_mut().for_each(|column| column.field = in_form(&column.field, form));
-    Some(format!("Read as {}: {}.", form.2, listed(columns.iter().map(|column| &column.field.name))))
+    floats.iter_mut().for_each(|sampled| sampled.field = in_form(&sampled.field, form));
+    Some(format!("Read as {}: {}.", form.2, listed(floats.iter().map(|sampled| &sampled.field.name))))
 }
 
 /// A record that was cleared with blanks has them in its binary fields too, where they make a number such as 16448. That
@@ -93,7 +97,8 @@ fn settle_blanks(SampledField { field, lines, .. }: &mut SampledField, is_faulty
     let stands_out = range.len() > 2 || sizes.iter().all(|size| *size < limit || *size == blanks);
     if count == 0 && !is_faulty {
         return false;
-    } else if stands_out || (count > 2 && is_telling(count, sizes.len())) {
+    }
+    if stands_out || (count > 2 && is_telling(count, sizes.len())) {
         field.notation.null_values.push(blanks.to_string());
         return true;
     }
