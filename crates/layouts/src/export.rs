@@ -142,7 +142,9 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             }
             continue;
         }
-        keys.extend(Some(type_name).filter(|name| !name.is_empty()).map(|name| ("type".into(), name.into())));
+        if !type_name.is_empty() {
+            keys.insert("type".into(), type_name.into());
+        }
         let mut field: Field = serde_json::from_value(keys.into()).map_err(|error| wrong(&error))?;
         match [1, 2, 3].map(|column| row.cell(column)).map(|cell| (cell.is_empty(), cell.parse::<u32>().ok())) {
             [(true, _), (true, _), (true, _)] => {}
@@ -157,7 +159,9 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
             mapping.records.push(Record::new("row", Vec::new()));
             lists.push(("row".into(), FieldList::default()));
         }
-        lists.last_mut().map(|(_, list)| list.add(row.line, field)).transpose()?;
+        if let Some((_, list)) = lists.last_mut() {
+            list.add(row.line, field)?;
+        }
     }
     if lists.is_empty() {
         return Err(fault(1, "the schema has headings but no fields"));

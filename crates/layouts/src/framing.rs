@@ -14,6 +14,10 @@ use crate::own_lengths::OwnLengths;
 const RARE: usize = 4;
 /// So many prefixes do not lead one to the next by chance.
 const CHAINED: usize = 4;
+/// ASCII's two, and EBCDIC's.
+const LINE_ENDS: [&[u8]; 4] = [b"\n", b"\r\n", b"\x15", b"\x25"];
+/// Runs of four bytes that are looked at to tell EBCDIC from ASCII.
+const TRIED_RUNS: usize = 20_000;
 
 pub struct Framer<'a> {
     pub data: Option<&'a Sample>,
@@ -151,7 +155,7 @@ impl<'a> Framer<'a> {
                 && sample.may_divide_by(own)
                 && lines.len() * RARE <= head.len() / own as usize
                 && lines.iter().any(|line| line.width() != lines[0].width())
-                && Encoding::for_label(self.guessed.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
+                && is_ebcdic(&self.guessed);
             if lines.len() > 1 && are_strays {
                 return vec![(None, 0), (Some(own), 0)];
             }
@@ -162,17 +166,21 @@ impl<'a> Framer<'a> {
         if own == 0 {
             return vec![(guessed, 0)];
         }
-        for end in [&b"\n"[..], b"\r\n", b"\x15", b"\x25"].into_iter().filter(|_| stated.binary) {
+        for end in LINE_ENDS.into_iter().filter(|_| stated.binary) {
             let mut records = head.chunks_exact(own as usize + end.len());
             if records.len() > 1 && records.all(|record| record.ends_with(end)) {
                 return vec![(Some(own + end.len() as u32), end.len() as u32), (Some(own), 0)];
             }
         }
         // Text may have one last line end, and positions that are not bytes.
-        let divides = sample.size().is_none_or(|size| size % u64::from(own) <= if stated.binary { 0 } else { 2 });
+        let spare = if stated.binary { 0 } else { b"\r\n".len() as u64 };
+        let divides = sample.size().is_none_or(|size| size % u64::from(own) <= spare);
         let mut lengths = vec![(Some(own), 0)];
-        if guessed.is_some_and(|guessed| guessed != own) {
-            lengths.insert(usize::from(divides || guessed.is_some_and(|guessed| guessed % own == 0)), (guessed, 0));
+        if let Some(other) = guessed
+            && other != own
+        {
+            let is_own_likelier = divides || other % own == 0;
+            lengths.insert(usize::from(is_own_likelier), (guessed, 0));
         }
         lengths
     }
@@ -211,10 +219,13 @@ impl Framing {
     }
 }
 
+pub fn is_ebcdic(input: &Input) -> bool {
+    Encoding::for_label(input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic())
+}
+
 /// In mainframe records, the bytes of a tab or a line end are data like any other.
 fn keep_control_bytes(sample: &Sample, input: &mut Input) {
-    let is_ebcdic = Encoding::for_label(input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
-    if input.binary || !input.has_records() || !is_ebcdic {
+    if input.binary || !input.has_records() || !is_ebcdic(input) {
         return;
     }
     let plain = Input { tab_size: None, ..input.clone() };
@@ -254,6 +265,8 @@ pub fn likely_encodings(sample: &Sample) -> [&'static str; 2] {
 fn plain_runs(bytes: &[u8], label: &str) -> usize {
     let mut plain = Vec::new();
     let alphabet: String = (' '..='z').filter(|c| c.is_ascii_alphanumeric() || *c == ' ').collect();
-    Encoding::for_label(label).ok().and_then(|encoding| encoding.encode(&alphabet, &mut plain).ok());
-    bytes.chunks_exact(4).take(20_000).filter(|run| run.iter().all(|byte| plain.contains(byte))).count()
+    if let Ok(encoding) = Encoding::for_label(label) {
+        _ = encoding.encode(&alphabet, &mut plain);
+    }
+    bytes.chunks_exact(4).take(TRIED_RUNS).filter(|run| run.iter().all(|byte| plain.contains(byte))).count()
 }

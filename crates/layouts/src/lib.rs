@@ -97,7 +97,9 @@ pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Diagnostic>
         for note in &draft.notes {
             let is_shared = drafts.iter().all(|other| other.notes.contains(note));
             let note = if is_shared { note.clone() } else { format!("Reading {number}: {note}") };
-            notes.extend(Some(note).filter(|note| !notes.contains(note)));
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
         }
     }
     Ok(Imported {

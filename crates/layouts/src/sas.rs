@@ -8,7 +8,7 @@ use fanfold_protocol::Diagnostic;
 use crate::draft::{Draft, add_record};
 use crate::notation::{date_in, floating, grouped, moment, of_type, printed, skipped, stored};
 use crate::selection::RowChoice;
-use crate::setup::{self, Extras, Pointer, format_parts, numbered_names};
+use crate::setup::{self, Extras, Pointer, format_parts, names_at, numbered_names};
 use crate::tokens::{self, Cursor, Token, through, whole_number};
 use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
@@ -57,7 +57,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
     let mut blocks: Vec<&[Token]> = Vec::new();
     let (mut has_ended, mut in_procedure) = (false, false);
     // The letters that stand for a missing number.
-    let mut missing = std::collections::BTreeSet::new();
+    let mut missing = BTreeSet::new();
     for statement in tokens.split(|token| token.is(";")).filter(|statement| !statement.is_empty()) {
         let action = match statement.iter().position(|token| token.is("then")) {
             Some(then) if statement[0].is_any(&["if", "else"]) => then + 1,
@@ -302,11 +302,7 @@ impl DataStep {
     fn read_group(&mut self, cursor: &mut Cursor, pointer: &mut Pointer) -> Result<(), Diagnostic> {
         let mut names = Vec::new();
         while !cursor.eat(")") {
-            let name = cursor.name()?;
-            match cursor.eat("-") {
-                true => names.extend(numbered_names(cursor.line, name, cursor.name()?)?),
-                false => names.push(name.into()),
-            }
+            names.extend(names_at(cursor, "-")?);
             if names.len() > limits::FIELDS {
                 return Err(too_many_fields(cursor.line));
             }

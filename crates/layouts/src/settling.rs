@@ -98,7 +98,9 @@ fn settle_loose_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
     let mut of_records = vec![Vec::new(); tests.len()];
     for line in lines {
         let taker = tests.iter().position(|test| test.as_ref().is_some_and(|test| test.holds(line)));
-        taker.into_iter().for_each(|taker| of_records[taker].push(*line));
+        if let Some(taker) = taker {
+            of_records[taker].push(*line);
+        }
     }
     for (record, name) in &draft.loosely_typed {
         let lines = &of_records[*record];
@@ -113,7 +115,9 @@ fn settle_loose_types(draft: &mut Draft, lines: &[&Line], whole: bool) {
             |value: &str| value.len() > 1 && value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
         let reading = match readings.as_slice() {
             _ if field.notation.implied_decimals.is_some() => {
-                field.notation.implied_decimals.take_if(|_| values.any(|value| value.contains('.')));
+                if values.any(|value| value.contains('.')) {
+                    field.notation.implied_decimals = None;
+                }
                 continue;
             }
             _ if field.field_type.is_number() && !values.any(is_code) => continue,

@@ -10,11 +10,13 @@ use fanfold_protocol::Diagnostic;
 use crate::draft::{Draft, table_name};
 use crate::field_list::{FieldList, placed};
 use crate::selection::Selection;
-use crate::tokens::whole_number;
+use crate::tokens::{Cursor, whole_number};
 use crate::wording::{fault, listed, too_many_fields};
 
 const LONGEST_CODE: usize = 100;
 const MOST_CODES: usize = 1000;
+/// A later century would run past the year 9999.
+const LATEST_FIRST_YEAR: u32 = 9900;
 
 /// The variables of one record type, and where the next would be read.
 #[derive(Clone, Debug)]
@@ -90,9 +92,12 @@ impl Pointer {
                 format!("a record type may have at most {MOST_CODES} codes, of {LONGEST_CODE} columns"),
             ));
         }
-        let spellings = |code: &&str| match field.field_type.is_number() {
-            true => vec![format!("{code:0>width$}"), format!("{code:>width$}")],
-            false => vec![format!("{code:width$}")],
+        let spellings = |code: &&str| {
+            if field.field_type.is_number() {
+                vec![format!("{code:0>width$}"), format!("{code:>width$}")]
+            } else {
+                vec![format!("{code:width$}")]
+            }
         };
         let mut texts: Vec<String> = codes.iter().flat_map(spellings).collect();
         texts.dedup();
@@ -123,10 +128,12 @@ pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>,
     let mut undated = Vec::new();
     let fields = records.iter_mut().flat_map(|record| &mut record.fields);
     for field in fields.filter(|field| field.field_type == FieldType::Date) {
-        field.notation.first_year = first_year.map(|year| year.min(9900) as i16);
+        field.notation.first_year = first_year.map(|year| year.min(LATEST_FIRST_YEAR) as i16);
         let lacks_century =
             first_year.is_none() && field.notation.format.as_ref().is_some_and(|format| format.contains("%y"));
-        undated.extend(lacks_century.then(|| field.name.clone()));
+        if lacks_century {
+            undated.push(field.name.clone());
+        }
     }
     if !undated.is_empty() {
         notes.push(format!(
@@ -147,6 +154,12 @@ pub fn draft(mut input: Input, mut records: Vec<Record>, mut notes: Vec<String>,
     let mut draft = Draft { may_be_partial: true, ..Draft::new(input, records, notes) };
     draft.notes.extend(selection.apply(&mut draft.mapping));
     vec![draft]
+}
+
+/// A name, or the run of names that `through` joins it to.
+pub fn names_at(cursor: &mut Cursor, through: &str) -> Result<Vec<String>, Diagnostic> {
+    let name = cursor.name()?;
+    if cursor.eat(through) { numbered_names(cursor.line, name, cursor.name()?) } else { Ok(vec![name.into()]) }
 }
 
 /// The names from `q1` to `q12`.

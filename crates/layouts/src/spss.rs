@@ -7,7 +7,7 @@ use crate::draft::{Draft, add_record};
 use crate::field_list::placed;
 use crate::notation::{date_in, grouped, moment, of_type, printed, skipped, stored};
 use crate::selection::RowChoice;
-use crate::setup::{self, Extras, Pointer, format_parts, numbered_names};
+use crate::setup::{self, Extras, Pointer, format_parts, names_at};
 use crate::tokens::{self, Cursor, Token};
 use crate::wording::{as_text_note, fault, too_many_fields, unread_note};
 
@@ -30,8 +30,13 @@ fn commands(text: &str) -> Vec<Vec<Token<'_>>> {
         if !starts_command && is_data_list(&words) {
             commands.push(Vec::new());
         }
-        let last = words.last_mut().filter(|last| !last.quoted && last.text.ends_with('.'));
-        let ends = last.map(|last| last.text = &last.text[..last.text.len() - 1]).is_some();
+        let mut ends = false;
+        if let Some(last) = words.last_mut()
+            && !last.quoted
+            && let Some(text) = last.text.strip_suffix('.')
+        {
+            (last.text, ends) = (text, true);
+        }
         let words = words.into_iter().filter(|word| word.quoted || !word.text.is_empty());
         commands
             .last_mut()
@@ -190,11 +195,7 @@ impl Syntax {
         let mut names: Vec<String> = Vec::new();
         while names.is_empty() || cursor.rest.first().is_some_and(|next| next.is_name() || next.is_any(&["#", "@"])) {
             cursor.eat_any(&["#", "@"]);
-            let name = cursor.name()?;
-            match cursor.eat("to") {
-                true => names.extend(numbered_names(cursor.line, name, cursor.name()?)?),
-                false => names.push(name.into()),
-            }
+            names.extend(names_at(cursor, "to")?);
             cursor.eat(",");
             if names.len() > limits::FIELDS {
                 return Err(too_many_fields(cursor.line));

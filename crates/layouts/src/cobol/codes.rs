@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fanfold_core::Line;
 use fanfold_discover::{any_of, one_of};
-use fanfold_mapping::{Condition, Match, Storage, hex};
+use fanfold_mapping::{Condition, Field, Match, Storage, hex};
 use fanfold_values::Stored;
 
 use super::storage::{Area, Node};
@@ -18,6 +18,8 @@ const LONGEST_CODE: usize = 12;
 const CANDIDATES: usize = 12;
 /// Records of one code that are tried against each view.
 const RECORDS: usize = 100;
+/// Level 88 entries whose names are tried against each view's.
+const CONDITIONS: usize = 200;
 /// Codes that one view may have in the data.
 const CODES_OF_A_VIEW: usize = 4;
 
@@ -69,11 +71,14 @@ impl Codes {
         let (start, texts) = (self.range.start, &self.texts[place]);
         let bytes =
             |text: &String| Condition { start: Some(start + 1), hex: Some(text.clone()), ..Condition::default() };
-        match texts.is_empty() {
-            true if self.default == Some(place) => Vec::new(),
-            true => vec![Condition::text_at(start, format!("<code of {}>", view.name()))],
-            false if self.are_bytes => any_of(texts.iter().map(|text| Match(vec![bytes(text)])).collect()).0,
-            false => one_of(start, texts).0,
+        if texts.is_empty() && self.default == Some(place) {
+            Vec::new()
+        } else if texts.is_empty() {
+            vec![Condition::text_at(start, format!("<code of {}>", view.name()))]
+        } else if self.are_bytes {
+            any_of(texts.iter().map(|text| Match(vec![bytes(text)])).collect()).0
+        } else {
+            one_of(start, texts).0
         }
     }
 
@@ -83,10 +88,12 @@ impl Codes {
             if self.are_bytes { format!("the bytes {text}") } else { format!("“{}”", text.trim_end()) }
         };
         let each = views.iter().zip(&self.texts).enumerate().map(|(place, (view, texts))| {
-            let codes = match texts.is_empty() {
-                true if self.default == Some(place) => "any other".into(),
-                true => "a code that is not known yet".into(),
-                false => listed(texts.iter().map(quoted)),
+            let codes = if !texts.is_empty() {
+                listed(texts.iter().map(quoted))
+            } else if self.default == Some(place) {
+                "any other".into()
+            } else {
+                "a code that is not known yet".into()
             };
             format!("{} for {codes}", area.views[*view].name())
         });
@@ -102,12 +109,9 @@ impl Codes {
 pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: SampleRecords, fixed_part: u32) -> Vec<Codes> {
     let views: Vec<&Node> = views.iter().map(|view| &area.views[*view]).collect();
     let could_be_code = |field: &&Node| {
-        field.reading.as_ref().is_some_and(|reading| {
-            !reading.skip
-                && reading.notation.encoding.is_none()
-                && !reading.notation.storage.is_some_and(Storage::is_float)
-        }) && field.range.len() <= LONGEST_CODE
-            && field.range.end <= fixed_part
+        let Some(Field { skip, notation, .. }) = &field.reading else { return false };
+        let is_plain = !skip && notation.encoding.is_none() && !notation.storage.is_some_and(Storage::is_float);
+        is_plain && field.range.len() <= LONGEST_CODE && field.range.end <= fixed_part
     };
     let own: Vec<Vec<&Node>> = views
         .iter()
@@ -129,8 +133,12 @@ pub fn find(area: &Area, views: &[usize], shared: &[&Node], data: SampleRecords,
     let tests: Vec<ViewTest> = views.iter().map(|view| ViewTest::new(view, area.extent().end, data.input)).collect();
     let found = candidates.iter().take(CANDIDATES).map(|field| by_data(field, &tests, data));
     let ways = found.filter(|ways| !ways.is_empty()).min_by_key(|ways| ways.len() > 1).unwrap_or_default();
-    let by_place = || by_first_and_last(&views, &candidates, &own, &tests, data.lines);
-    (ways.len() != 1).then(by_place).flatten().map_or(ways, |codes| vec![codes])
+    if ways.len() != 1
+        && let Some(codes) = by_first_and_last(&views, &candidates, &own, &tests, data.lines)
+    {
+        return vec![codes];
+    }
+    ways
 }
 
 /// A header is the data's first record and a trailer its last, where no other has their codes. One view takes the rest.
@@ -141,20 +149,16 @@ fn by_first_and_last(
     tests: &[ViewTest],
     lines: &[&Line],
 ) -> Option<Codes> {
-    let named = |words: [&str; 4]| {
-        let is_named =
-            |view: &&Node| view.name().to_ascii_uppercase().split(['-', '_']).any(|word| words.contains(&word));
-        views.iter().position(is_named)
-    };
+    let named = |words: [&str; 4]| views.iter().position(|view| view.is_named_with(&words));
     let header = named(["HEADER", "HDR", "HEAD", "HD"]).zip(lines.first());
     let ends = Vec::from_iter(header.into_iter().chain(named(["TRAILER", "TRL", "TLR", "FOOTER"]).zip(lines.last())));
     let others = Vec::from_iter((0..views.len()).filter(|view| ends.iter().all(|(end, _)| end != view)));
     let [rest] = others[..] else { return None };
     let reads = |view: usize, line: &Line| tests[view].reads(line);
     let between = lines.get(1..lines.len().checked_sub(1)?).filter(|between| between.len() > 1)?;
-    if !ends.iter().all(|(view, line)| reads(*view, line))
-        || between.iter().filter(|line| !reads(rest, line)).count() * 10 > between.len()
-    {
+    let reads_ends = ends.iter().all(|(view, line)| reads(*view, line));
+    let reads_nearly_all_between = || between.iter().filter(|line| !reads(rest, line)).count() * 10 <= between.len();
+    if !reads_ends || !reads_nearly_all_between() {
         return None;
     }
     let firsts = ends.iter().filter_map(|(view, _)| own[*view].first());
@@ -170,7 +174,10 @@ fn by_first_and_last(
                 || !own.bytes().all(|byte| byte.is_ascii_digit())
                 || own.len() < 4
                 || own.trim_matches(['0', '9']).is_empty();
-            texts[*view].push(Some(own).filter(|own| is_code && between.iter().all(|line| code(line) != *own))?);
+            if !is_code || between.iter().any(|line| code(line) == own) {
+                return None;
+            }
+            texts[*view].push(own);
         }
         Some(Codes {
             default: Some(rest),
@@ -181,8 +188,7 @@ fn by_first_and_last(
 
 fn is_named_like_code(field: &Node) -> bool {
     let name = field.name().to_ascii_uppercase();
-    name.split(['-', '_'])
-        .any(|word| ["TYPE", "TYP", "SEGMENT", "SEG", "KIND", "RECTYPE", "IND", "INDICATOR"].contains(&word))
+    field.is_named_with(&["TYPE", "TYP", "SEGMENT", "SEG", "KIND", "RECTYPE", "IND", "INDICATOR"])
         || (name.contains("REC") && ["ID", "CODE", "CD"].iter().any(|end| name.ends_with(end)))
 }
 
@@ -251,7 +257,7 @@ fn by_condition_names(field: &Node, at_its_place: &[&Node], views: &[&Node]) -> 
         .iter()
         .flat_map(|field| &field.item.conditions)
         .filter(|condition| !condition.values.is_empty())
-        .take(200)
+        .take(CONDITIONS)
         .collect();
     let names: Vec<Vec<String>> = views.iter().map(|view| words(view.name())).collect();
     let codes_of = |name: &Vec<String>| {
@@ -273,10 +279,10 @@ fn by_condition_names(field: &Node, at_its_place: &[&Node], views: &[&Node]) -> 
             .unwrap_or_default()
     };
     let texts: Vec<Vec<String>> = names.iter().map(codes_of).collect();
-    texts
-        .iter()
-        .all(|texts| !texts.is_empty())
-        .then(|| Codes::new(field, field.is_binary(), texts, "the names at level 88"))?
+    if texts.iter().any(Vec::is_empty) {
+        return None;
+    }
+    Codes::new(field, field.is_binary(), texts, "the names at level 88")
 }
 
 /// Each way to give every code in the data a view that suits its records, unless there are many.
@@ -289,7 +295,9 @@ fn by_data(field: &Node, tests: &[ViewTest], SampleRecords { lines, input }: Sam
     let mut groups: BTreeMap<String, Vec<&Line>> = BTreeMap::new();
     for line in lines {
         let group = groups.entry(code_on(line, &field.range, are_bytes)).or_default();
-        group.extend((group.len() < RECORDS).then_some(*line));
+        if group.len() < RECORDS {
+            group.push(*line);
+        }
         if groups.len() > CODES_OF_A_VIEW * tests.len() + 2 {
             return Vec::new();
         }
@@ -306,7 +314,9 @@ fn by_data(field: &Node, tests: &[ViewTest], SampleRecords { lines, input }: Sam
     if ways.is_empty() {
         ways = pairings(&suited, false);
     }
-    if ways.len() > if is_named { PAIRINGS } else { 1 } {
+    let most_ways = if is_named { PAIRINGS } else { 1 };
+    let is_one_code_undecided = suited.len() == 1 && ways.len() > 1;
+    if ways.len() > most_ways || is_one_code_undecided {
         return Vec::new();
     }
     let codes = |views: Vec<usize>| {
@@ -315,8 +325,7 @@ fn by_data(field: &Node, tests: &[ViewTest], SampleRecords { lines, input }: Sam
         let is_telling = views.len() == 1 || views.iter().any(|view| *view != views[0]);
         Codes::new(field, are_bytes, texts, "the data").filter(|_| is_telling)
     };
-    let is_one_code = suited.len() == 1 && ways.len() > 1;
-    ways.into_iter().filter(|_| !is_one_code).filter_map(codes).collect()
+    ways.into_iter().filter_map(codes).collect()
 }
 
 /// The ways to take one of each code's views. It stops at more than anyone could choose from.
@@ -329,8 +338,9 @@ fn pairings(suited: &[Vec<usize>], are_distinct: bool) -> Vec<Vec<usize>> {
         let mut longer = Vec::new();
         for (way, view) in ways.iter().flat_map(|way| suited[code].iter().map(move |view| (way, view))) {
             if !are_distinct || !way.contains(view) {
-                longer.push(way.clone());
-                longer.last_mut().into_iter().for_each(|way| way[code] = *view);
+                let mut way = way.clone();
+                way[code] = *view;
+                longer.push(way);
             }
         }
         ways = longer;

@@ -54,6 +54,10 @@ pub struct Item {
 const MOST_REDEFINITIONS: usize = 1000;
 /// With ranges spelled out.
 const MOST_VALUES: usize = 1_000_000;
+/// A range of so many values or more is not spelled out.
+const LONG_RANGE: u32 = 100;
+/// An entry at this level names some values of the item above it.
+const CONDITION_LEVEL: u32 = 88;
 
 const USAGES: [(&str, Usage); 22] = [
     ("DISPLAY", Usage::Display),
@@ -103,6 +107,28 @@ const CLAUSES: [&str; 20] = [
     "depending",
 ];
 
+/// Words that say nothing of how a record is read.
+const PASSED_OVER: [&str; 18] = [
+    "usage",
+    "is",
+    "sign",
+    "signed",
+    "left",
+    "right",
+    "blank",
+    "when",
+    "zero",
+    "zeros",
+    "zeroes",
+    "global",
+    "external",
+    "set",
+    "to",
+    "date",
+    "volatile",
+    "group-usage",
+];
+
 fn usage(token: &Token) -> Option<Usage> {
     let word = token.text.to_ascii_uppercase().replace("COMPUTATIONAL", "COMP");
     USAGES.iter().find(|(name, _)| !token.quoted && *name == word).map(|(_, usage)| *usage)
@@ -146,7 +172,7 @@ pub fn records(tokens: &[Token], notes: &mut Vec<String>) -> Result<Vec<Item>, D
             return Err(fault(item.line, format!("a copybook may have at most {MOST_VALUES} values")));
         }
         match item.level {
-            88 => open.last_mut().into_iter().for_each(|above| above.conditions.push(item.clone())),
+            CONDITION_LEVEL => open.last_mut().expect("level 0 stays open").conditions.push(item),
             66 | 77 | 78 => notes.push(format!(
                 "Line {}: a level {} entry takes no place in the record, and is left out.",
                 item.line, item.level
@@ -208,7 +234,7 @@ fn entry(cursor: &mut Cursor, names: &SpecialNames) -> Result<Item, Diagnostic> 
     let name = name.filter(|name| !name.is("filler")).map(|name| name.text.to_owned());
     let mut item = Item { level, name, line, ..Item::default() };
     while !cursor.eat(".") && !cursor.is_done() {
-        if level == 88 && cursor.sees(0, "pic") {
+        if level == CONDITION_LEVEL && cursor.sees(0, "pic") {
             return Err(fault(line, "the entry lacks the point that ends it"));
         }
         if matches!(level, 66 | 78) {
@@ -255,30 +281,11 @@ fn clause(cursor: &mut Cursor, item: &mut Item, names: &SpecialNames) -> Result<
     } else if cursor.eat("unsigned") {
         item.is_unsigned = true;
     } else if cursor.eat_any(&["value", "values"]) {
-        item.values = values(cursor, item.level == 88);
+        item.values = values(cursor, item.level == CONDITION_LEVEL);
     } else if cursor.eat_any(&["false", "format"]) {
         cursor.eat("is");
         cursor.take();
-    } else if !cursor.eat_any(&[
-        "usage",
-        "is",
-        "sign",
-        "signed",
-        "left",
-        "right",
-        "blank",
-        "when",
-        "zero",
-        "zeros",
-        "zeroes",
-        "global",
-        "external",
-        "set",
-        "to",
-        "date",
-        "volatile",
-        "group-usage",
-    ]) {
+    } else if !cursor.eat_any(&PASSED_OVER) {
         return Err(cursor.expected("a clause such as PIC, or the point that ends the entry"));
     }
     Ok(())
@@ -292,10 +299,9 @@ fn values(cursor: &mut Cursor, is_list: bool) -> Vec<String> {
     let is_literal = |token: &Token| {
         let word = token.text.to_ascii_lowercase();
         let starts = ["thr", "zero", "space", "low-value", "high-value", "quote", "null", "+", "-"];
-        !is_name(token) && !token.is_any(&CLAUSES)
-            || word.len() == 1 && word != "."
-            || starts.iter().any(|start| word.starts_with(start))
-            || token.is("all")
+        let is_no_word = !is_name(token) && !token.is_any(&CLAUSES);
+        let is_one_character = word.len() == 1 && word != ".";
+        is_no_word || is_one_character || starts.iter().any(|start| word.starts_with(start)) || token.is("all")
     };
     // Only a level 88 entry has several, but a quote inside a text splits it in two.
     while let Some(token) =
@@ -306,7 +312,7 @@ fn values(cursor: &mut Cursor, is_list: bool) -> Vec<String> {
         match token {
             _ if token.is_any(&["thru", "through"]) => is_range = true,
             _ if std::mem::take(&mut is_range) => match (whole_number(&last), whole_number(token.text)) {
-                (Some(low), Some(high)) if high.saturating_sub(low) < 100 && found.len() <= MOST_VALUES => {
+                (Some(low), Some(high)) if high.saturating_sub(low) < LONG_RANGE && found.len() <= MOST_VALUES => {
                     found.extend(
                         (low..=high).skip(1).map(|number| format!("{number:0width$}", width = last.len().min(10))),
                     );

@@ -62,6 +62,5 @@ fn by_counter(records: &Area, items: &[&Node]) -> Option<(String, LengthField)> 
 }
 
 fn is_named_like_length(item: &Node) -> bool {
-    let name = item.name().to_ascii_uppercase();
-    name.split(['-', '_']).any(|word| ["LL", "LLZZ", "RDW", "LEN", "LENGTH", "LRECL", "RECLEN", "SIZE"].contains(&word))
+    item.is_named_with(&["LL", "LLZZ", "RDW", "LEN", "LENGTH", "LRECL", "RECLEN", "SIZE"])
 }

@@ -12,27 +12,30 @@ mod special_names;
 mod storage;
 mod view_tests;
 
-use fanfold_core::{Encoding, Line, Standing};
+use fanfold_core::{Line, Standing};
 use fanfold_mapping::{ByteOrder, Input};
 use fanfold_protocol::Diagnostic;
 
 pub use picture::Picture;
 
 use crate::draft::Draft;
-use crate::framing::{Framer, Framing};
+use crate::framing::{Framer, Framing, is_ebcdic};
 use entries::Item;
 use source::SourceForm;
 use storage::{Area, Dialect, Node, Placer};
 
 /// Of those that make up one reading. Its notes have them all.
 const SHOWN_ANSWERS: usize = 4;
+/// How far from `PIC` an entry's level number and its picture are looked for.
+const NEARBY_WORDS: usize = 12;
 
 /// Whether some entry has a level number and a picture.
 pub fn recognises(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_level = |word: &&str| word.len() <= 2 && matches!(word.parse(), Ok(1..=49));
     let is_entry = |at: usize| {
-        let (before, after) = (&words[at.saturating_sub(12)..at], &words[at + 1..words.len().min(at + 12)]);
+        let (before, after) =
+            (&words[at.saturating_sub(NEARBY_WORDS)..at], &words[at + 1..words.len().min(at + NEARBY_WORDS)]);
         let picture = after.iter().find(|word| !word.eq_ignore_ascii_case("is"));
         let is_picture = picture.is_some_and(|word| {
             word.starts_with(|c: char| "XA9SVPZN*+-$".contains(c.to_ascii_uppercase()))
@@ -79,8 +82,7 @@ pub fn read(text: &str, framer: &Framer) -> Result<Vec<Draft>, Diagnostic> {
             lengths::own_lengths(&placer(Dialect { is_mainframe: false, ..mainframe }).records(&items)?).fields,
         );
         for mut framing in framer.framings(&stated, length, &own) {
-            let is_mainframe =
-                Encoding::for_label(framing.input.encoding_label()).is_ok_and(|encoding| encoding.is_ebcdic());
+            let is_mainframe = is_ebcdic(&framing.input);
             let double_bytes =
                 framer.data.and_then(|sample| national::encoding(&shape, sample, &framing.input, is_mainframe));
             if let Some(sample) = framer.data.filter(|_| double_bytes == Some(national::KANJI)) {
@@ -129,7 +131,7 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
     let others: Vec<_> = (0..usual.choices).map(|place| reading(Some(place))).collect();
 
     let length = records.extent().end;
-    let draft = |is_compact: bool, label: &str| {
+    let draft = |is_compact: bool, label: &str| -> Result<Draft, Diagnostic> {
         let of_reading = |reading: &redefines::Reading| {
             let records = records::build(records, &reading.record_types, is_compact)?;
             let answer = reading.answers[..reading.answers.len().min(SHOWN_ANSWERS)].join("; ");
@@ -145,11 +147,8 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
     if counted.is_empty() {
         return Ok(vec![draft(false, "")?]);
     }
-    let mut drafts =
-        [(true, "only the used occurrences are stored"), (false, "all occurrences are stored, used or not")]
-            .into_iter()
-            .map(|(is_compact, label)| draft(is_compact, label))
-            .collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mut compact = draft(true, "only the used occurrences are stored")?;
+    let mut padded = draft(false, "all occurrences are stored, used or not")?;
     // With nothing after the occurrences, both give the same values, and differ only in what they reject.
     let is_last = |node: &&&Node| {
         nodes.iter().all(|other| {
@@ -160,11 +159,12 @@ fn drafts_under(framing: &Framing, records: &Area, framer: &Framer) -> Result<Ve
         })
     };
     if counted.iter().all(is_last) {
-        drafts[usize::from(framing.input.record_length.is_none())].is_fallback = true;
+        let unlikely = if framing.input.record_length.is_some() { &mut compact } else { &mut padded };
+        unlikely.is_fallback = true;
     } else if !has_views {
         // Records that end before the room for all occurrences does would read as blank from there on.
         let room = counted.iter().map(|node| node.extent().end).max().unwrap_or(0);
-        drafts[1].is_fallback = lines.iter().filter(|line| line.width() < room).count() * 5 > lines.len();
+        padded.is_fallback = lines.iter().filter(|line| line.width() < room).count() * 5 > lines.len();
     }
-    Ok(drafts)
+    Ok(vec![compact, padded])
 }

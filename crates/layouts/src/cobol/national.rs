@@ -11,6 +11,7 @@ pub const KANJI: &str = "cp300";
 const ON_MAINFRAMES: [&str; 2] = ["utf-16be", KANJI];
 const ELSEWHERE: [&str; 3] = ["utf-16be", "utf-16le", "shift_jis"];
 const TRIED_LINES: usize = 200;
+const EBCDIC_BLANK: u8 = 0x40;
 
 /// The encoding in which such items hold the most everyday characters, if they hold any.
 pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bool) -> Option<&'static str> {
@@ -19,7 +20,9 @@ pub fn encoding(records: &Area, sample: &Sample, input: &Input, is_mainframe: bo
         .filter(|(_, reading)| reading.notation.encoding.is_some() && reading.field_type == FieldType::Text)
         .map(|(item, _)| item)
         .collect();
-    items.first()?;
+    if items.is_empty() {
+        return None;
+    }
     let stretches = sample.lines(&input.settled());
     let score = |label: &&str| {
         let Ok(encoding) = Encoding::for_label(label) else { return 0 };
@@ -45,7 +48,7 @@ pub fn page_beside_kanji(records: &Area, sample: &Sample, input: &Input) -> &'st
         .lines()
         .take(TRIED_LINES)
         .flat_map(|line| texts.iter().map(|(item, _)| line.bytes(item.range.clone())));
-    japanese_page(&Vec::from_iter(values).join(&0x40))
+    japanese_page(&Vec::from_iter(values).join(&EBCDIC_BLANK))
 }
 
 /// Nearly any two bytes are some kanji, so those say nothing.

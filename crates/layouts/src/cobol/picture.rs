@@ -53,6 +53,7 @@ impl Picture {
         let count = |symbols: &str| {
             runs.iter().filter(|(symbol, _)| symbols.contains(*symbol)).map(|(_, times)| u64::from(*times)).sum::<u64>()
         };
+        // The runs have `c` and `d` for CR and DB. Those take two positions, as `N` and `G` do.
         let width = count("XA9Z*+-$.,B0/EcdNG")
             + count("cdNG")
             + currency.as_ref().map_or(0, |sign| sign.chars().count() as u64 - 1);
@@ -79,23 +80,25 @@ impl Picture {
             (None, _, Some(point)) => digits_from(point),
             _ => 0,
         };
-        let class = match () {
-            _ if count("G") > 0 => Class::Graphic,
-            _ if count("N") > 0 => Class::National,
-            // Inserted slashes, zeros and dashes make dates and codes, not amounts.
-            _ if count("XA0/E") > 0
-                || count("*") > 0 && count("9") == 0
-                || has_inner(&runs, "B-")
-                || count(".") > 1 && count(",") == 0 && !has_thousands(&runs, '.') =>
-            {
-                Class::Text
-            }
-            _ if count("9") == width => Class::Number,
-            _ => Class::Edited(Box::new(edited(&runs, scale, names).with_notation(|notation| Notation {
+        // Inserted slashes, zeros and dashes make dates and codes, not amounts.
+        let has_insertions = count("0/") > 0 || has_inner(&runs, "B-");
+        let has_stray_points = count(".") > 1 && count(",") == 0 && !has_thousands(&runs, '.');
+        let has_stars_and_no_nines = count("*") > 0 && count("9") == 0;
+        let class = if count("G") > 0 {
+            Class::Graphic
+        } else if count("N") > 0 {
+            Class::National
+        } else if count("XAE") > 0 || has_insertions || has_stray_points || has_stars_and_no_nines {
+            Class::Text
+        } else if count("9") == width {
+            Class::Number
+        } else {
+            let picture = Some(plain.replace('S', ""));
+            Class::Edited(Box::new(edited(&runs, scale, names).with_notation(|notation| Notation {
                 currency,
-                picture: Some(plain.replace('S', "")),
+                picture,
                 ..notation
-            }))),
+            })))
         };
         if class != Class::Text && scale.unsigned_abs() > limits::DIGITS as u64 {
             return Err(format!("a number may have at most {} decimals", limits::DIGITS));

@@ -141,11 +141,12 @@ impl Builder<'_> {
             self.groups.pop();
             return Ok(());
         };
-        if node.item.name.is_some() {
-            level.list.add(node.item.line, placed(reading, &self.field_name(node), node.range.clone()))?;
+        if node.item.name.is_none() {
+            return Ok(());
         }
-        if let Some(field) =
-            level.list.fields.last().filter(|_| node.item.name.is_some() && reading.field_type == FieldType::Integer)
+        level.list.add(node.item.line, placed(reading, &self.field_name(node), node.range.clone()))?;
+        if reading.field_type == FieldType::Integer
+            && let Some(field) = level.list.fields.last()
         {
             self.counters.push(([self.groups.as_slice(), &[node.name().into()]].concat(), field.name.clone()));
         }

@@ -70,7 +70,9 @@ impl<'a> RecordType<'a> {
             _ => &[],
         };
         for view in views.iter().map(|view| &area.views[*view]).filter(|view| view.item.times.is_none()) {
-            found.extend(view.reading.as_ref().map(|_| view));
+            if view.reading.is_some() {
+                found.push(view);
+            }
             view.areas.iter().for_each(|inner| self.fields(inner, found));
         }
     }
@@ -140,7 +142,9 @@ pub fn reading<'a>(records: &'a Area<'a>, data: SampleRecords, fixed_part: u32, 
                 answer
             }
         };
-        question.note(&answer).into_iter().for_each(|note| push_new(&mut reading.notes, note));
+        if let Some(note) = question.note(&answer) {
+            push_new(&mut reading.notes, note);
+        }
         waiting.extend(question.split(answer));
     }
     reading
@@ -236,7 +240,9 @@ impl<'a, 'b> Question<'a, 'b> {
             let node = &area.views[views[place]];
             let mut chosen =
                 RecordType { name: Some(node.name()), ..record_type.with(area, ViewChoice::Views(vec![views[place]])) };
-            chosen.table = if *is_major { Some(node) } else { chosen.table };
+            if *is_major {
+                chosen.table = Some(node);
+            }
             chosen.matching.0.extend(codes.conditions(place, node));
             (chosen, lines.iter().copied().filter(|line| codes.view_of(line) == Some(place)).collect())
         };
@@ -247,11 +253,14 @@ impl<'a, 'b> Question<'a, 'b> {
 
 /// Whether it says no more of its positions than that they hold text.
 fn is_plain_text(view: &Node) -> bool {
+    if view.leaves().all(|(leaf, _)| leaf.item.name.is_none()) {
+        return true;
+    }
     let mut leaves = view.leaves();
-    view.leaves().all(|(leaf, _)| leaf.item.name.is_none())
-        || (leaves.next().is_some_and(|(_, reading)| reading.field_type == FieldType::Text && !reading.skip)
-            && leaves.next().is_none()
-            && view.nodes(&|_| true).iter().all(|node| node.item.times.is_none()))
+    let (Some((_, only)), None) = (leaves.next(), leaves.next()) else { return false };
+    only.field_type == FieldType::Text
+        && !only.skip
+        && view.nodes(&|_| true).iter().all(|node| node.item.times.is_none())
 }
 
 /// Whether it is a group of one named text, which may be a record type as well as a spare name.

@@ -7,6 +7,7 @@ use crate::wording::fault;
 
 const SEQUENCE_AREA: usize = 6;
 const RIGHT_MARGIN: usize = 72;
+const TAB_SIZE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SourceForm {
@@ -31,11 +32,13 @@ pub fn code(text: &str, form: SourceForm) -> Result<Vec<(u64, String)>, Diagnost
         let mut columns: Vec<char> = Vec::new();
         for character in line.chars() {
             match character {
-                '\t' => columns.resize((columns.len() + 1).next_multiple_of(8), ' '),
+                '\t' => columns.resize((columns.len() + 1).next_multiple_of(TAB_SIZE), ' '),
                 other => columns.push(other),
             }
         }
-        columns.truncate(if form == SourceForm::Cards { RIGHT_MARGIN } else { usize::MAX });
+        if form == SourceForm::Cards {
+            columns.truncate(RIGHT_MARGIN);
+        }
         let margin = if form == SourceForm::Free { 0 } else { SEQUENCE_AREA };
         let code: String = columns.iter().skip(margin).collect();
         let is_comment = code.trim_start().starts_with(['*', '/'])

@@ -29,6 +29,11 @@ impl<'a> Node<'a> {
         self.item.name.as_deref().unwrap_or("filler")
     }
 
+    /// Whether its name has one of these words, which are in capitals.
+    pub fn is_named_with(&self, words: &[&str]) -> bool {
+        self.name().to_ascii_uppercase().split(['-', '_']).any(|word| words.contains(&word))
+    }
+
     /// The positions of all its occurrences.
     pub fn extent(&self) -> Range<u32> {
         let size = (self.range.end - self.range.start).saturating_mul(self.item.times.unwrap_or(1));

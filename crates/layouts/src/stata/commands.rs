@@ -91,7 +91,9 @@ fn statements<'a>(text: &str, all: &[Token], last: &'a [Token<'a>]) -> Vec<&'a [
         let above = lines.get(before..rest[0].line as usize - 1).unwrap_or_default();
         let comment = above.iter().rfind(|line| line.trim_start().starts_with('*'));
         let is_comment = ends_at_semicolon && comment.is_some_and(|comment| !comment.contains(';'));
-        found.extend(Some(&rest[..length]).filter(|statement| !statement.is_empty() && !is_comment));
+        if length > 0 && !is_comment {
+            found.push(&rest[..length]);
+        }
         rest = rest.get(length + usize::from(ends_at_semicolon)..).unwrap_or_default();
     }
     found

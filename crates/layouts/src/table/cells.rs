@@ -6,6 +6,9 @@ use super::headings;
 use super::types;
 use crate::tokens::whole_number;
 
+/// So many tenths of a column's cells say what the column holds.
+const MOST_TENTHS: usize = 8;
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub line: u64,
@@ -114,14 +117,8 @@ pub fn delimited(text: &str) -> Option<Vec<Row>> {
         if delimiter == '\t' && places.any(|place| place.0 != first.0 && place.1 == first.1) {
             let mut closed = rows.clone();
             closed.iter_mut().for_each(|row| row.cells.retain(|cell| !cell.is_empty()));
-            if closed
-                .iter()
-                .filter(is_field)
-                .map(first_number)
-                .collect::<Vec<_>>()
-                .windows(2)
-                .all(|pair| pair[0] == pair[1])
-            {
+            let closed_places = Vec::from_iter(closed.iter().filter(is_field).map(first_number));
+            if closed_places.windows(2).all(|pair| pair[0] == pair[1]) {
                 rows = closed;
             }
         }
@@ -233,7 +230,7 @@ pub fn aligned(text: &str) -> Option<Vec<Row>> {
     let rows: Vec<Row> = lines.iter().map(row).collect();
     let fields: Vec<&Row> =
         rows.iter().zip(&lines).filter(|(_, (_, _, line))| is_field(line)).map(|(row, _)| row).collect();
-    let share = |column: usize, test: &dyn Fn(&str) -> bool| {
+    let tenths = |column: usize, test: &dyn Fn(&str) -> bool| {
         fields.iter().filter(|row| test(row.cell(column))).count() * 10 / fields.len()
     };
     let is_position = |text: &str| Position::parse(text).is_some();
@@ -241,8 +238,11 @@ pub fn aligned(text: &str) -> Option<Vec<Row>> {
         !is_position(cell)
             && [cell.split(' ').next(), cell.split(' ').next_back()].into_iter().flatten().any(is_position)
     };
-    let is_clean = |column: usize| share(column, &hides_position) < if share(column, &is_position) > 0 { 1 } else { 8 };
-    let has_positions = (0..columns.len()).any(|column| share(column, &is_position) >= 8);
+    let is_clean = |column: usize| {
+        let too_many = if tenths(column, &is_position) > 0 { 1 } else { MOST_TENTHS };
+        tenths(column, &hides_position) < too_many
+    };
+    let has_positions = (0..columns.len()).any(|column| tenths(column, &is_position) >= MOST_TENTHS);
     // A heading whose words are one blank apart cannot be shared out by its place.
     let has_crowded_heading = rows
         .iter()

@@ -9,6 +9,8 @@ use crate::tokens::whole_number;
 
 /// Columns of numbers that are tried against each other.
 const MOST_NUMBERS: usize = 5;
+/// The first rows, among which the headings are looked for.
+const ROWS_FOR_HEADINGS: usize = 50;
 
 #[derive(Default)]
 pub struct Columns<'a> {
@@ -42,10 +44,12 @@ impl<'a> Columns<'a> {
         }
         columns.find_name_and_types(worded);
         columns.decimals = columns.meanings.iter().position(|heading| *heading == Some(Heading::Decimals));
+        // Precision counts all digits in SQL, and the decimals in many a specification.
+        let has_precision =
+            heading.is_some_and(|row| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case("precision")));
         columns.has_stray_decimals = columns.decimals.is_none()
             && (columns.says(|heading| heading == Heading::Decimals)
-                // It counts all digits in SQL, and the decimals in many a specification.
-                || heading.is_some_and(|row| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case("precision")))
+                || has_precision
                 || (0..width).any(|column| columns.could_be_decimals(column)));
         Some(columns)
     }
@@ -203,7 +207,7 @@ fn heading_rows(rows: &[Row]) -> &[Row] {
     };
     // A title may hold a number, but a heading does not.
     let mut with_positions = (0..rows.len()).filter(|at| rows[*at].has_position());
-    let top = with_positions.nth(1).unwrap_or(rows.len()).min(50);
+    let top = with_positions.nth(1).unwrap_or(rows.len()).min(ROWS_FOR_HEADINGS);
     let is_unshared = |row: &Row| row.cells.len() > 1 && row.cells.iter().all(String::is_empty);
     let is_heading = |at: &usize| {
         !rows[*at].has_position() && !rows[*at].is_rule() && (score(&rows[*at]) >= 2 || is_unshared(&rows[*at]))
@@ -215,5 +219,7 @@ fn heading_rows(rows: &[Row]) -> &[Row] {
             && rows[*at].line.abs_diff(rows[best].line) == 1
             && rows[*at].cells.iter().filter(|cell| !cell.is_empty()).count() > 1
     };
-    &rows[best.checked_sub(1).filter(continues).unwrap_or(best)..=Some(best + 1).filter(continues).unwrap_or(best)]
+    let first = best.checked_sub(1).filter(continues).unwrap_or(best);
+    let last = if continues(&(best + 1)) { best + 1 } else { best };
+    &rows[first..=last]
 }

@@ -14,6 +14,8 @@ use crate::wording::{fault, listed};
 
 const UNUSED: [&str; 8] = ["filler", "blank", "blanks", "unused", "reserved", "spare", "spaces", "not used"];
 const LONGEST_NAME: usize = 80;
+/// Of a line, in a message about it.
+const QUOTED_CHARACTERS: usize = 60;
 
 pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft, Diagnostic> {
     let mut notes = Vec::from_iter(other_lines(rows, columns, &placing)?);
@@ -45,8 +47,12 @@ pub fn draft(rows: &[Row], columns: &Columns, placing: Placing) -> Result<Draft,
         let skip = !columns.is_csvkit() && UNUSED.iter().any(|unused| name.eq_ignore_ascii_case(unused));
         let reading = if skip { Field { skip, ..Field::default() } } else { declared.reading };
         list.add(row.line, placed(&reading, &name, range.clone()))?;
-        loosely_typed
-            .extend(list.fields.last().filter(|_| declared.is_loose && !skip).map(|field| (0, field.name.clone())));
+        if declared.is_loose
+            && !skip
+            && let Some(field) = list.fields.last()
+        {
+            loosely_typed.push((0, field.name.clone()));
+        }
     }
     let gaps =
         gaps_between(placing.ranges.clone()).into_iter().filter(|gap| gap.len() > 1 && gap.end <= limits::POSITION);
@@ -122,17 +128,9 @@ fn declared(columns: &Columns, row: &Row, length: usize) -> Option<Declared> {
         let names_unit = columns.name == Some(*column) && types::is_in_cents(cell);
         !names_unit && (!columns.types.contains(column) || types::declared(cell).is_none())
     };
-    types::described(
-        declared,
-        &row.cells
-            .iter()
-            .enumerate()
-            .filter(is_description)
-            .map(|(_, cell)| cell.as_str())
-            .collect::<Vec<_>>()
-            .join(" "),
-        length,
-    )
+    let description =
+        Vec::from_iter(row.cells.iter().enumerate().filter(is_description).map(|(_, cell)| cell.as_str()));
+    types::described(declared, &description.join(" "), length)
 }
 
 /// A note on the lines that gave no field, or an error for one that may have been meant to.
@@ -151,28 +149,28 @@ fn other_lines(rows: &[Row], columns: &Columns, placing: &Placing) -> Result<Opt
             Some(name) => row.cell(name).is_empty(),
             None => above.is_some_and(|above| indent(row) > indent(fields[above]) + 2),
         };
-        let has_place = columns.numbers.iter().any(|column| {
-            row.cell(*column).starts_with(|c: char| c.is_ascii_digit())
-                || (!row.cell(*column).is_empty()
-                    && !is_continued
-                    && row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1
-                    && above.is_some())
-        });
+        let has_several_cells = row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        let stands_as_field = above.is_some() && !is_continued && has_several_cells;
+        let has_place = columns
+            .numbers
+            .iter()
+            .map(|column| row.cell(*column))
+            .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()) || (stands_as_field && !cell.is_empty()));
+
         let is_title = next == 0
-            && columns
-                .heading
-                .map_or(!has_place && (!has_digits || (placing.has_starts && ranges[0].start == 0)), |heading| {
-                    row.line < heading.line
-                });
-        let is_footer = next == fields.len()
-            && (row.text.to_lowercase().trim_start_matches(['|', ' ', ',', '\t']).starts_with("total")
-                || (!has_place && (!has_digits || row.line > fields[next - 1].line + 1)));
+            && match columns.heading {
+                Some(heading) => row.line < heading.line,
+                None => !has_place && (!has_digits || (placing.has_starts && ranges[0].start == 0)),
+            };
+        let is_total = || row.text.to_lowercase().trim_start_matches(['|', ' ', ',', '\t']).starts_with("total");
+        let follows_blank_line = || row.line > fields[next - 1].line + 1;
+        let is_footer = next == fields.len() && (is_total() || (!has_place && (!has_digits || follows_blank_line())));
         let leaves_no_gap = placing.has_starts
             && ranges.get(next).is_some_and(|range| range.start <= above.map_or(0, |above| ranges[above].end));
         let is_harmless = !has_place
             && (is_continued || (leaves_no_gap && !placing.is_open_ended) || (placing.has_starts && !has_digits));
         if !is_title && !is_footer && !is_harmless {
-            let shown: String = row.text.trim().chars().take(60).collect();
+            let shown: String = row.text.trim().chars().take(QUOTED_CHARACTERS).collect();
             return Err(fault(
                 row.line,
                 format!("“{shown}” does not place a field as the other rows do; correct it or take it out"),

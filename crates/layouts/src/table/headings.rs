@@ -2,6 +2,9 @@
 
 /// No table of fields has more.
 pub const MOST_COLUMNS: usize = 40;
+/// The characters of a cell that are read as a heading. With more words than this, it is a sentence.
+const LONGEST_HEADING: usize = 60;
+const MOST_WORDS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Heading {
@@ -63,14 +66,17 @@ const JAPANESE: [(Heading, &str); 7] = [
 impl Heading {
     pub fn of(cell: &str) -> Option<Self> {
         let mut spaced = String::new();
-        for (before, character) in " ".chars().chain(cell.chars()).zip(cell.chars().take(60)) {
-            spaced.extend((before.is_lowercase() && character.is_uppercase()).then_some(' '));
+        for (before, character) in " ".chars().chain(cell.chars()).zip(cell.chars().take(LONGEST_HEADING)) {
+            if before.is_lowercase() && character.is_uppercase() {
+                spaced.push(' ');
+            }
             spaced.extend(character.to_lowercase());
         }
         let words: Vec<&str> =
             spaced.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty()).collect();
-        let whole =
-            WORDS.iter().filter(|(_, known)| words.len() <= 5 && known.split(' ').any(|known| words.contains(&known)));
+        let whole = WORDS
+            .iter()
+            .filter(|(_, known)| words.len() <= MOST_WORDS && known.split(' ').any(|known| words.contains(&known)));
         let within = JAPANESE.iter().filter(|(_, known)| known.split(' ').any(|known| cell.contains(known)));
         let meanings: Vec<Self> = whole.chain(within).map(|(heading, _)| *heading).collect();
         let is_range = meanings.contains(&Self::Start) && meanings.contains(&Self::End);

@@ -25,15 +25,19 @@ use crate::wording::{fault, too_many_fields};
 use cells::Position;
 use columns::Columns;
 use headings::Heading;
-use positions::{Numbers, Placing};
+use positions::{Flaws, Numbers, Placing};
 use record_types::TableDraft;
 
 const LONGEST_LINE: usize = 20_000;
+/// A table is recognised by so many of its first lines, up to one that is this long.
+const HEAD_LINES: usize = 300;
+const HEAD_LINE_BYTES: usize = 4000;
 /// More lines than this around a table make a text in which it stands.
 const AROUND_A_TABLE: usize = 15;
 
 pub fn recognises(text: &str) -> bool {
-    let head = text.split_inclusive('\n').take(300).take_while(|line| line.len() < 4000).map(str::len).sum();
+    let head =
+        text.split_inclusive('\n').take(HEAD_LINES).take_while(|line| line.len() < HEAD_LINE_BYTES).map(str::len).sum();
     let text = cells::with_rows_joined(&uncommented(&text[..head]));
     let start_as_fields = |rows: Vec<Row>| are_fields(&sections::sections(rows, "")[0].rows);
     let is_table = |text: &str| match cells::delimited(text) {
@@ -58,18 +62,20 @@ fn are_fields(rows: &[Row]) -> bool {
         .heading
         .is_some_and(|row| ["field", "variable", "column"].iter().any(|word| row.text.to_lowercase().contains(word)));
     let headed_numbers = columns.numbers.iter().filter(|column| columns.meanings[**column].is_some()).count();
-    let is_placed = match columns.meanings.iter().all(Option::is_none) {
-        true => columns.says(Heading::places_field),
-        false => headed_numbers > 0,
+    let is_placed = if columns.meanings.iter().all(Option::is_none) {
+        columns.says(Heading::places_field)
+    } else {
+        headed_numbers > 0
     };
     let is_headed = is_placed && columns.name.is_some();
     let is_described = (is_typed && columns.says(|heading| heading == Heading::Type))
         || (names_fields && headed_numbers == columns.numbers.len());
     let lies_as_fields = |placing: &Placing| {
-        let ((overlaps, gaps), count) = (placing.flaws(), placing.ranges.len());
-        let is_close = match is_headed {
-            true => count > 1 && overlaps * 3 < count && (gaps * 2 < count || is_typed || names_fields),
-            false => names.len() > 2 && columns.heading.is_none() && overlaps == 0 && (gaps == 0 || is_typed),
+        let (Flaws { overlaps, gaps }, count) = (placing.flaws(), placing.ranges.len());
+        let is_close = if is_headed {
+            count > 1 && overlaps * 3 < count && (gaps * 2 < count || is_typed || names_fields)
+        } else {
+            names.len() > 2 && columns.heading.is_none() && overlaps == 0 && (gaps == 0 || is_typed)
         };
         is_close && placing.has_starts && !placing.is_open_ended && placing.ranges[0].start <= 1
     };

@@ -28,6 +28,12 @@ pub struct Placing {
     excludes_ends: bool,
 }
 
+/// How many fields overlap the one before, and how many leave a gap after it.
+pub struct Flaws {
+    pub overlaps: usize,
+    pub gaps: usize,
+}
+
 impl Placing {
     fn new(label: &str, starts: &[u32], ends: impl IntoIterator<Item = u32>) -> Self {
         let ranges = starts.iter().zip(ends).map(|(start, end)| *start..end).collect();
@@ -72,13 +78,12 @@ impl Placing {
         self.ranges.iter().position(Range::is_empty)
     }
 
-    /// How many fields overlap the one before, and how many leave a gap after it.
-    pub fn flaws(&self) -> (usize, usize) {
+    pub fn flaws(&self) -> Flaws {
         let mut ranges = self.ranges.clone();
         ranges.sort_by_key(|range| range.start);
         let count =
             |test: fn(&u32, &u32) -> bool| ranges.windows(2).filter(|pair| test(&pair[1].start, &pair[0].end)).count();
-        (count(u32::lt), count(u32::gt))
+        Flaws { overlaps: count(u32::lt), gaps: count(u32::gt) }
     }
 
     fn lowest(&self) -> u32 {
@@ -109,7 +114,7 @@ impl NumberTable<'_> {
             return Err(fault(self.lines[row], "the field has no length, or ends before it starts"));
         }
         found.retain(|placing| placing.first_empty().is_none());
-        let fewest = found.iter().map(|placing| placing.flaws().0).min().unwrap_or(0);
+        let fewest = found.iter().map(|placing| placing.flaws().overlaps).min().unwrap_or(0);
         let is_unheaded = self
             .columns
             .iter()
@@ -120,18 +125,11 @@ impl NumberTable<'_> {
                 "the numbers do not place fields side by side; add a line of headings, such as name, start, length",
             ));
         }
-        found.retain(|placing| placing.flaws().0 == fewest);
-        if found.iter().any(|placing| placing.flaws().1 == 0) {
-            found.retain(|placing| placing.flaws().1 == 0);
-        }
-        if found.iter().any(|placing| placing.lowest() <= 1) {
-            found.retain(|placing| placing.lowest() <= 1);
-        }
+        found.retain(|placing| placing.flaws().overlaps == fewest);
+        prefer(&mut found, |placing| placing.flaws().gaps == 0);
+        prefer(&mut found, |placing| placing.lowest() <= 1);
         // Only tables that count from 0 leave the end out of the field, unless nothing else fits.
-        let is_unusual = |placing: &Placing| placing.excludes_ends && placing.lowest() > 0;
-        if found.iter().any(|placing| !is_unusual(placing)) {
-            found.retain(|placing| !is_unusual(placing));
-        }
+        prefer(&mut found, |placing| !placing.excludes_ends || placing.lowest() == 0);
         Ok(found.iter().flat_map(|placing| self.counted(placing)).collect())
     }
 
@@ -203,7 +201,8 @@ impl NumberTable<'_> {
             (None, Some(ends), None) => unheaded.iter().flat_map(|starts| Placing::by_ends(starts, &ends)).collect(),
             (None, None, Some(lengths)) => {
                 let placed = unheaded.iter().map(|starts| Placing::by_lengths(starts, &lengths));
-                let placed: Vec<Placing> = placed.filter(|placing| placing.flaws().0 * 3 <= lengths.len()).collect();
+                let placed: Vec<Placing> =
+                    placed.filter(|placing| placing.flaws().overlaps * 3 <= lengths.len()).collect();
                 if placed.is_empty() { vec![Placing::by_widths(&lengths)] } else { placed }
             }
             (None, None, None) => match unheaded.as_slice() {
@@ -239,6 +238,13 @@ impl NumberTable<'_> {
         self.type_widths
             .as_ref()
             .map_or_else(|| Placing::by_starts(starts), |widths| Placing::by_lengths(starts, widths))
+    }
+}
+
+/// Keeps those that are better, if any is.
+fn prefer(placings: &mut Vec<Placing>, is_better: fn(&Placing) -> bool) {
+    if placings.iter().any(is_better) {
+        placings.retain(is_better);
     }
 }
 

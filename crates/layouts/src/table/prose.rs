@@ -225,12 +225,16 @@ fn split_words(rows: &mut [Row], column: usize, may_describe: bool) {
         let words: Vec<&str> = cell.split_whitespace().collect();
         let first_phrase = cell.split("  ").next().map_or(0, |phrase| phrase.split_whitespace().count());
         let is_type = |at: &usize| types::is_type(words[*at]);
-        let typed = match () {
-            _ if leads => Some(0).filter(|_| type_at(cell, 0)),
-            _ if spaced => (first_phrase..words.len()).take(1).find(is_type).filter(|_| within || ends),
-            _ if ends => (1..words.len()).rev().take(1).find(is_type),
-            _ if within => (1..words.len()).find(is_type),
-            _ => None,
+        let typed = if leads {
+            type_at(cell, 0).then_some(0)
+        } else if spaced {
+            (first_phrase..words.len()).take(1).find(is_type).filter(|_| within || ends)
+        } else if ends {
+            (1..words.len()).rev().take(1).find(is_type)
+        } else if within {
+            (1..words.len()).find(is_type)
+        } else {
+            None
         };
         let name_end = typed.unwrap_or(if spaced {
             first_phrase
@@ -263,7 +267,9 @@ fn heading_cells(heading: &str, rows: &[Row]) -> Vec<String> {
             .filter(|row| !row.cells.is_empty())
             .zip(1..)
             .all(|(row, number)| Position::parse(row.cell(0)).is_some_and(|position| position.first == number));
-        words.splice(..0, counts.then_some("#"));
+        if counts {
+            words.insert(0, "#");
+        }
     }
     let mut cells = vec![String::new(); first.cells.len()];
     if words.len() == columns.len() {

@@ -9,20 +9,11 @@ use super::cells::{Position, Row};
 use super::columns::Columns;
 use super::headings::{Heading, numeric_words};
 
-const RECORD_WORDS: [&str; 12] = [
-    "record",
-    "rec",
-    "header",
-    "detail",
-    "trailer",
-    "segment",
-    "satz",
-    "registro",
-    "enregistrement",
-    "footer",
-    "line",
-    "row",
-];
+/// Words by which a title names a record type.
+const RECORD_WORDS: [&str; 8] =
+    ["record", "header", "detail", "trailer", "segment", "satz", "registro", "enregistrement"];
+/// These name one only at the start of a column's heading.
+const WEAK_RECORD_WORDS: [&str; 4] = ["rec", "footer", "line", "row"];
 const LONGEST_TITLE: usize = 80;
 /// Lines above a table's headings among which its title is looked for.
 const TITLE_LINES: usize = 12;
@@ -107,7 +98,7 @@ fn title_among<'a>(lines: impl DoubleEndedIterator<Item = &'a str>) -> String {
     let titles: Vec<String> = plain.filter(|line| !line.is_empty()).take(TITLE_LINES).filter(is_title).collect();
     let names_record = |line: &&String| {
         let lower = line.to_lowercase();
-        RECORD_WORDS[..9].iter().any(|word| word.len() > 3 && lower.contains(word)) && !lower.contains("length")
+        RECORD_WORDS.iter().any(|word| lower.contains(word)) && !lower.contains("length")
     };
     titles.iter().find(names_record).or(titles.first()).cloned().unwrap_or_default()
 }
@@ -153,7 +144,7 @@ pub fn sections(mut rows: Vec<Row>, title: &str) -> Vec<Section> {
     let names_records = |cell: &String| {
         let lower = cell.to_lowercase();
         let mut words = lower.split([' ', '_']);
-        words.next().is_some_and(|word| RECORD_WORDS.contains(&word))
+        words.next().is_some_and(|word| RECORD_WORDS.contains(&word) || WEAK_RECORD_WORDS.contains(&word))
             && words.all(|word| ["type", "name", "id", "code"].contains(&word))
     };
     let (fields, starts) = (&columns.fields, Vec::from_iter(columns.starts()));
