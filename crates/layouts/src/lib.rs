@@ -1,8 +1,29 @@
 //! Mappings from the layouts that people already have, and layouts from mappings.
 //!
-//! A reader turns its kind of layout into drafts, one for each way to understand it. `framing` adds
-//! how the file's bytes become records, `settling` fills in what else the data can tell, and
-//! `choosing` keeps the drafts that the data does not speak against.
+//! A layout seldom says all that a mapping needs, and can often be read in several ways. So the reader of each language
+//! decides nothing that it cannot know: it gives a draft for each way. `framing` adds how the file's bytes become
+//! records, `settling` fills in what else the data can tell, and `choosing` keeps the drafts that the data does not
+//! speak against. If several are left, a person chooses.
+//!
+//! The fault to fear is a wrong table that looks right, since almost any bytes read as something. So what is assumed
+//! gets a note, and `misfits` refuses a layout that only seems to fit. Languages are tried in order, and a table of
+//! fields last: a `recognises` that is loosened takes texts away from those after it.
+//!
+//! ```
+//! let copybook = "
+//!     01 SALE.
+//!        05 SHOP    PIC X(4).
+//!        05 AMOUNT  PIC 9(4)V99.
+//! ";
+//! let imported = fanfold_layouts::import(copybook, None)?;
+//! assert_eq!(imported.kind, "COBOL copybook");
+//!
+//! let (_, mapping) = &imported.readings[0];
+//! let amount = &mapping.records[0].fields[1];
+//! assert_eq!((amount.name.as_str(), amount.range()), ("AMOUNT", Some(4..10)));
+//! assert_eq!(amount.notation.implied_decimals, Some(2));
+//! # Ok::<(), fanfold_protocol::Diagnostic>(())
+//! ```
 
 mod choosing;
 mod cobol;

@@ -1,4 +1,8 @@
 //! COBOL copybooks.
+//!
+//! `source` finds the words, `entries` makes a tree of items, and `storage` gives each its place. `redefines` decides
+//! what to make of items that share their positions, and `records` builds the record types. Sizes and byte orders
+//! depend on the compiler, which a copybook does not name, so the items are placed anew for each dialect and framing.
 
 mod codes;
 mod entries;

@@ -1,5 +1,10 @@
 //! What to make of items that share their positions: views of one value, or record types. Where neither the copybook nor
 //! the data tells, a person is asked.
+//!
+//! An *area* is some positions, and each item that describes them is a *view*. Areas are decided one at a time,
+//! outermost first. One whose views are record types splits the record type in hand, and its sampled records with it,
+//! so an inner area is judged only by the records that have it. Choices are kept by an area's address, so the tree must
+//! not be moved or copied while they are in use.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,11 @@
 //! Tables of fields, as pasted from a PDF, a README or a spreadsheet, and csvkit's schema files. A specification has
 //! one for each record type.
+//!
+//! There is no grammar to go by, so the work is in stages. `cells` cuts the text into rows, or `prose` does where the
+//! columns are lost. `sections` parts them into tables, `columns` finds what each column holds, and `positions` lists
+//! the ways in which the numbers could place fields. `fields` makes a draft of each way, and `record_types` joins the
+//! tables. A line that may have been meant as a field is an error and is never passed over, since with widths alone a
+//! lost row moves every later field.
 
 mod cells;
 mod columns;
