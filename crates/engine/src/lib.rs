@@ -14,5 +14,8 @@ pub use fanfold_discover::{Fitting, Guess, Laid, Sample, guess, guess_with, refu
 pub use fanfold_formats::{Helpers, Task};
 pub use fanfold_layouts::{import, import_for_kind, is_layout, layout_text, printable, schema_csv};
 pub use fanfold_protocol::{Destination, Options};
-pub use job::{Bytes, FileBatch, Job, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading, Step, Stream};
-pub use preview::{DocumentPreview, Preview, PreviewStep, step_shapes, table_shape};
+pub use job::file_batch::FileBatch;
+pub use job::sharing::{Bytes, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading};
+pub use job::{Job, Step, Stream};
+pub use preview::document::DocumentPreview;
+pub use preview::{Preview, PreviewStep, step_shapes, table_shape};

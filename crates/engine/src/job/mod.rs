@@ -2,12 +2,12 @@
 
 mod audit;
 mod cover;
-mod file_batch;
+pub mod file_batch;
 mod files;
 mod glimpse;
 mod inputs;
 mod printed_totals;
-mod sharing;
+pub mod sharing;
 mod stepping;
 mod tie_out;
 
@@ -22,15 +22,11 @@ use fanfold_protocol::{
 use fanfold_steps::Flow;
 use sha2::{Digest, Sha256};
 
-pub use file_batch::FileBatch;
-pub use sharing::{Bytes, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading};
-
 use audit::{Audit, InputEntry};
 use cover::Covering;
 use files::Files;
 use glimpse::Glimpsing;
 use inputs::{Input, OpenFile, check_sources};
-use sharing::Sharing;
 use stepping::Stepping;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +80,7 @@ pub struct Job {
     passing_rejects: Vec<(Reject, bool)>,
     /// If other readers read the main input: how far they have come.
     sharing: Option<Sharing>,
-    /// Whether it is one of a [`FileBatch`], which ends the audit summary.
+    /// Whether it is one of a [`FileBatch`](file_batch::FileBatch), which ends the audit summary.
     is_in_batch: bool,
     finished: bool,
     output: Vec<u8>,
@@ -499,4 +495,10 @@ fn as_run(mapping: &Mapping, options: &Options) -> Mapping {
         (mapping.input.delimiter, mapping.output.table) = (None, None);
     }
     mapping
+}
+
+#[derive(Default)]
+struct Sharing {
+    /// What the line numbers of the piece in hand lack.
+    lag: u64,
 }

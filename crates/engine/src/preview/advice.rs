@@ -8,7 +8,8 @@ use fanfold_discover::{
 use fanfold_mapping::{Change, DocumentSettings, FieldType, Mapping};
 use fanfold_protocol::{Fit, Reply, Request, Suggestions};
 
-use super::{Context, table_shape};
+use super::context::Context;
+use super::row_views::table_shape;
 
 const GLANCE_BYTES: usize = 16 << 10;
 

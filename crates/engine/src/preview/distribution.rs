@@ -9,7 +9,8 @@ use fanfold_values::Value;
 
 use super::blocks::Appetite;
 use super::check::Check;
-use super::{Context, Turn, own_places};
+use super::context::{Context, Turn};
+use super::findings::own_places;
 
 /// Different values that are counted, and the bytes that they may hold.
 const COUNTED: usize = 50_000;

@@ -8,8 +8,8 @@ use fanfold_protocol::{Hint, Lesson, LineView, Place, Reply, Request, Target};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::blocks::Appetite;
+use super::context::{Context, Turn};
 use super::index::Index;
-use super::{Context, Turn};
 use crate::display::line_view;
 
 /// Lines on either side of one that is pointed at, which show what it belongs to.

@@ -6,8 +6,10 @@
 mod advice;
 mod blocks;
 mod check;
+mod context;
 mod distribution;
-mod document;
+pub mod document;
+mod findings;
 mod index;
 mod line_tasks;
 mod output;
@@ -22,19 +24,20 @@ use std::sync::Arc;
 
 use fanfold_core::{Program, Table};
 use fanfold_discover::{Sample, Stretches, expectation};
-use fanfold_mapping::{Expect, Format, Input, Mapping, Output, Record};
+use fanfold_mapping::{Expect, Format, Input, Mapping, Output};
 use fanfold_protocol::{Diagnostic, Envelope, Reply, Request};
+
+pub use row_views::table_shape;
+pub use steps::step_shapes;
 
 use blocks::{Blocks, Want};
 use check::Check;
+use context::{Context, Turn};
 use distribution::DistributionTask;
-pub use document::DocumentPreview;
 use index::Index;
 use line_tasks::LineTask;
 use output::OutputTask;
 use row_tasks::RowTask;
-pub use row_views::table_shape;
-pub use steps::step_shapes;
 
 /// Bytes that a pass reads between reports.
 const REPORT_EVERY: u64 = 24 << 20;
@@ -50,16 +53,6 @@ pub enum PreviewStep {
     Working,
     /// Nothing is left to do until the next request.
     Idle,
-}
-
-/// What a task did with its turn.
-#[expect(clippy::large_enum_variant, reason = "a turn is returned and used, never stored")]
-enum Turn {
-    Answers(Reply),
-    Wants(Want),
-    Working,
-    AwaitsIndex,
-    AwaitsCheck,
 }
 
 enum Task {
@@ -85,25 +78,6 @@ impl Task {
             _ => true,
         }
     }
-}
-
-/// What every task may consult.
-struct Context<'a> {
-    mapping: &'a Mapping,
-    sample: &'a Sample,
-    blocks: &'a Blocks,
-    stretches: &'a OnceCell<Stretches>,
-}
-
-impl Context<'_> {
-    fn stretches(&self) -> &Stretches {
-        self.stretches.get_or_init(|| self.sample.lines(&self.mapping.settled_input()))
-    }
-}
-
-/// The places of the fields that yield a record's own columns.
-fn own_places(record: &Record) -> impl Iterator<Item = usize> {
-    (0..record.fields.len()).filter(|&place| !record.fields[place].skip)
 }
 
 pub struct Preview {

@@ -5,7 +5,7 @@ use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Diagnostic, Options, Reply};
 
 use super::blocks::Appetite;
-use super::{Context, Turn};
+use super::context::{Context, Turn};
 use crate::display::{OUTPUT_BYTES, output_view};
 use crate::job::{Job, Step};
 

@@ -7,9 +7,9 @@ use fanfold_protocol::{Member, Place, Reading, Reply, Request, RowView, Target};
 
 use super::blocks::Appetite;
 use super::check::Check;
+use super::context::{Context, Turn};
 use super::index::Index;
 use super::row_views::{MEMBERS, family_head, join_family, kind_of, reading, row_view};
-use super::{Context, Turn};
 
 /// Lines that are searched for a table's rows before the answer is given as it is.
 const LINES_FOR_ROWS: u64 = 200_000;

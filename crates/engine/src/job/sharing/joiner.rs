@@ -1,34 +1,17 @@
 //! The job's side of several readers: it checks each guessed piece, and reads it again if the guess was wrong.
 
-use std::sync::Arc;
-
-use fanfold_core::{Batch, GuessedPiece, RecordCheckpoint, Scratch};
+use fanfold_core::{RecordCheckpoint, Scratch};
 use fanfold_protocol::Diagnostic;
 
-use super::pieces::Start;
-use super::{Bytes, Piece, PieceReader, Portion, Reading};
+use super::bytes::Bytes;
+use super::pieces::{Piece, Start};
+use super::portion::{Guess, Portion};
+use super::reader::PieceReader;
+use super::reading::Reading;
 use crate::job::Job;
 
 /// After so many wrong guesses in a row, the rest of the file is read as one piece.
 const MISSES: u32 = 4;
-/// A guessed piece is one portion, and is given up if that outgrows this.
-const GUESSED_BYTES: usize = 64 << 20;
-
-/// What a portion has if it is a whole piece that was read from a guess.
-pub(super) struct Guess {
-    pub head: Arc<RecordCheckpoint>,
-    pub piece: Piece,
-    /// None if the reader gave up.
-    pub read: Option<GuessedPiece>,
-}
-
-impl Guess {
-    /// A reject's numbers and its reason may be of the guess's making, so it ends the guess.
-    pub fn add(&mut self, batch: &Batch, has_failed: bool, bytes_held: usize) {
-        self.read.take_if(|_| has_failed || batch.has_rejects() || bytes_held > GUESSED_BYTES);
-        self.read.iter_mut().for_each(|read| read.add(batch));
-    }
-}
 
 pub struct Joiner<'a> {
     reading: &'a Reading,

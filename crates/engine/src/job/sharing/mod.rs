@@ -6,84 +6,30 @@
 //!
 //! Where lines depend on those above, as in a report, a reader starts from a guess, which the joiner checks.
 
+mod bytes;
 mod joiner;
 mod part;
 mod pieces;
+mod portion;
 mod reader;
+mod reading;
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use fanfold_formats::{Helpers, RejectList};
+use fanfold_mapping::Step;
+use fanfold_mapping::expression::Expression;
+use fanfold_protocol::{Code, Diagnostic, Repair};
 
-use fanfold_core::{Batch, Patience, Program, RecordCheckpoint};
-use fanfold_formats::Helpers;
-use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Reject, Summary};
-
+pub use bytes::Bytes;
 pub use joiner::Joiner;
 pub use part::Part;
 pub use pieces::{Piece, Pieces};
+pub use portion::Portion;
 pub use reader::PieceReader;
+pub use reading::Reading;
 
-use super::{Covering, Job};
-
-/// The host's way into the job's files, which must be ordinary ones.
-pub trait Bytes {
-    fn size(&mut self, file: usize) -> Result<u64, Diagnostic>;
-
-    /// Reads from an offset, and gives the number of bytes: 0 at the end only.
-    fn read_at(&mut self, file: usize, offset: u64, buffer: &mut [u8]) -> Result<usize, Diagnostic>;
-}
-
-/// All that a reader needs to know of a job.
-pub struct Reading {
-    /// The places of the main input's files among the job's.
-    files: Vec<usize>,
-    names: Vec<String>,
-    mapping: Mapping,
-    program: Arc<Program>,
-    patience: Patience,
-    keep_going: bool,
-    lists_rejects: bool,
-    /// If readers write their own rows: what each output file holds.
-    contents: Option<Vec<Option<String>>>,
-    /// If only a part is wanted. Its lines' numbers are then byte offsets.
-    part: Option<Part>,
-}
-
-/// What some lines of a piece came to. One that the job has accepted can be given to a reader to fill again.
-#[derive(Default)]
-pub struct Portion {
-    file: usize,
-    summary: Summary,
-    rejects: Vec<Reject>,
-    /// The rows, as each output file has them; or else in batches.
-    texts: Vec<Vec<u8>>,
-    batches: VecDeque<Box<Batch>>,
-    /// Those that the job has taken, whose memory is used again.
-    spent: VecDeque<Box<Batch>>,
-    guess: Option<Box<joiner::Guess>>,
-    /// The state in which it ends its piece, if the next one depends on that.
-    seam: Option<Box<RecordCheckpoint>>,
-    /// By how much the numbers of later pieces' lines are too low on account of this one.
-    numbers_used: u64,
-    failure: Option<Diagnostic>,
-    ends_file: bool,
-    /// Bytes of the file that it took.
-    bytes_read: u64,
-    pub ends_piece: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Sharing {
-    /// What the line numbers of the piece in hand lack.
-    lag: u64,
-}
-
-impl Reading {
-    pub fn files(&self) -> &[usize] {
-        &self.files
-    }
-}
+use super::cover::Covering;
+use super::{Job, Sharing};
+use part::refusal;
 
 impl Job {
     /// Before the first step: how other readers could read the main input, if they can.
@@ -146,5 +92,57 @@ impl Job {
             self.close_file();
         }
         Ok(())
+    }
+
+    /// Whether the outputs of its parts, joined end to end, are its own.
+    pub fn parts_join(&self) -> bool {
+        self.files.are_joinable()
+    }
+
+    /// As [`reading`](Self::reading), for a job that is to convert one part of its file and no more. Where the
+    /// format lets the parts' outputs be joined end to end, only the first has column names.
+    pub fn reading_of_part(&mut self, part: Part) -> Result<Reading, Diagnostic> {
+        let of_step = |(number, step): (usize, &Step)| {
+            Some(format!("step {}, {}, {}", number + 1, step.name(), need_of_other_rows(step)?))
+        };
+        let has_controls = self.mapping.output.controls().next().is_some();
+        let why = (self.inputs.last().and_then(|main| main.program.why_uncuttable()))
+            .or_else(|| {
+                self.mapping
+                    .needed_tables()
+                    .into_iter()
+                    .flat_map(|table| self.mapping.steps_of(table).iter().enumerate())
+                    .find_map(of_step)
+            })
+            .or_else(|| has_controls.then(|| "the output's header and trailer records are over all rows".into()));
+        why.map_or(Ok(()), |why| Err(refusal(why)))?;
+        let reading = self
+            .reading()
+            .ok_or_else(|| refusal("an audit summary, a tie-out or a printed title is of the whole file"))?;
+        if reading.files.len() != 1 {
+            return Err(Diagnostic::mapping("a part is a share of one file.")
+                .with_code(Code::CannotSplit)
+                .with_repair(Repair::GiveOneFile));
+        }
+        if !part.is_first() && self.files.are_joinable() {
+            self.files.skip_openings(&mut self.scratch)?;
+        }
+        if let Some((Some(list), spool)) = &mut self.rejects {
+            spool.tail.clear();
+            *list = RejectList::new(self.mapping.output.formulas, "offset", &mut spool.tail);
+        }
+        Ok(Reading { part: Some(part), ..reading })
+    }
+}
+
+fn need_of_other_rows(step: &Step) -> Option<&'static str> {
+    let counts = |text: &str| Expression::parse(text).is_ok_and(|tree| tree.calls(&["row_number"]) > 0);
+    let numbering = "has row_number(), which counts from the start";
+    match step {
+        Step::Select(_) | Step::Split(_) | Step::SplitRows(_) | Step::Unpivot(_) => None,
+        Step::Filter(test) => counts(test).then_some(numbering),
+        Step::Compute(computed) => counts(&computed.value).then_some(numbering),
+        Step::Join(_) => Some("accounts for each row of its right side once"),
+        _ => Some("needs all rows"),
     }
 }

@@ -6,7 +6,9 @@ use fanfold_core::{Line, LineCheckpoint, LineReader, Next, Patience, RecordCheck
 use fanfold_protocol::Diagnostic;
 use fanfold_sources::Unpacker;
 
-use super::{Bytes, Reading};
+use super::bytes::{Bytes, fill};
+use super::part::refusal;
+use super::reading::Reading;
 
 /// Bytes that are looked at in one go.
 const WINDOW: usize = 4 << 10;
@@ -207,7 +209,7 @@ impl Pieces<'_> {
         let (cutter, part) = match (self.reading.head(file, size, self.guesses, bytes)?, self.reading.part) {
             (Head::Read(cutter), part) => (cutter, part.unwrap_or_default()),
             (Head::Uncuttable(why), Some(_)) => {
-                return Err(super::part::refusal(why).in_file(&self.reading.names[file]));
+                return Err(refusal(why).in_file(&self.reading.names[file]));
             }
             (_, Some(part)) if !part.is_first() => return Ok(Some(nothing)),
             _ => return Ok(Some(whole)),
@@ -218,15 +220,4 @@ impl Pieces<'_> {
         self.rest = start.map(|start| Rest { cutter, start, end });
         Ok(start.is_none().then_some(nothing))
     }
-}
-
-/// Reads until the window is full or the file ends.
-fn fill<'a>(bytes: &mut impl Bytes, file: usize, offset: u64, window: &'a mut [u8]) -> Result<&'a [u8], Diagnostic> {
-    let mut len = 0;
-    while len < window.len()
-        && let read @ 1.. = bytes.read_at(file, offset + len as u64, &mut window[len..])?
-    {
-        len += read;
-    }
-    Ok(&window[..len])
 }

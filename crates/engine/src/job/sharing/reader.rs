@@ -7,9 +7,10 @@ use fanfold_formats::{Spool, Writer};
 use fanfold_protocol::Diagnostic;
 use fanfold_sources::Unpacker;
 
-use super::joiner::Guess;
-use super::pieces::Start;
-use super::{Bytes, Piece, Portion, Reading};
+use super::bytes::Bytes;
+use super::pieces::{Piece, Start};
+use super::portion::{Guess, Portion};
+use super::reading::Reading;
 use crate::account::Account;
 
 const READ_BYTES: usize = 64 << 10;
