@@ -15,7 +15,7 @@ mod sources;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Turns fixed-width files and print reports into tables, and back.
 #[derive(Parser)]
@@ -49,7 +49,7 @@ fn main() -> ExitCode {
         Command::View(args) => commands::view::run(&args),
         Command::Pipe(args) => commands::pipe::run(&args),
         Command::Run(args) => commands::run::run(&args),
-        Command::Completions(args) => commands::completions::run(&args),
+        Command::Completions(args) => commands::completions::run(&args, Arguments::command()),
     };
     outcome.map_or_else(report::Halt::report, |()| ExitCode::SUCCESS)
 }

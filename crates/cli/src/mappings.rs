@@ -8,9 +8,10 @@ use fanfold_protocol::{Diagnostic, Hint, Imported};
 use fanfold_sources::Unpacker;
 
 use crate::documents::Parts;
+use crate::hints;
+use crate::patterns;
 use crate::report::{host_error, in_options, say};
 use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
-use crate::{hints, patterns};
 
 /// How to guess, where there is no mapping.
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! `fanfold completions`: a shell's script for the Tab key.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::outputs::print;
@@ -13,8 +12,8 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<(), Halt> {
+pub fn run(args: &Args, mut fanfold: clap::Command) -> Result<(), Halt> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(args.shell, &mut fanfold, env!("CARGO_BIN_NAME"), &mut script);
     print(&script)
 }

@@ -11,11 +11,13 @@ use fanfold_protocol::{Code, Diagnostic, Repair};
 use crate::delivery::Delivery;
 use crate::documents::Parts;
 use crate::hints::Hints;
+use crate::mappings;
 use crate::mappings::Guessing;
 use crate::readers::Readers;
+use crate::report;
 use crate::report::{Halt, say};
+use crate::sources;
 use crate::sources::Source;
-use crate::{mappings, report, sources};
 
 /// Convert files to a table, or a table to fixed width
 #[derive(clap::Args)]

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use crate::documents::Parts;
 use crate::hints::Hints;
+use crate::mappings;
 use crate::mappings::Guessing;
 use crate::outputs::print;
 use crate::report::Halt;
-use crate::{mappings, sources};
+use crate::sources;
 
 /// Print a mapping worked out from a file, to correct and to pass to `convert -m`
 #[derive(clap::Args)]

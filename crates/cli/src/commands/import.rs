@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use crate::mappings;
 use crate::outputs::print;
 use crate::report::Halt;
-use crate::{mappings, sources};
+use crate::sources;
 
 /// Print the mapping for a layout: a table of fields, a COBOL copybook, a SAS, SPSS or Stata setup, or a csvkit or DataStage schema
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fanfold_protocol::Diagnostic;
 
-use super::{behind_links, name_of};
+use super::paths::{behind_links, name_of};
 use crate::sources::{STANDARD_INPUT, is_standard};
 
 #[derive(PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 //! output and any older one intact.
 
 mod distinct;
+mod paths;
 mod unfinished;
 
 use std::collections::HashMap;
@@ -14,10 +15,8 @@ use fanfold_protocol::Diagnostic;
 
 use crate::report::{Halt, host_error};
 pub use distinct::check_distinct;
+pub use paths::{STANDARD_OUTPUT, name_of};
 use unfinished::Unfinished;
-
-/// Stands for standard output, on any system.
-pub const STANDARD_OUTPUT: &str = "/dev/stdout";
 
 /// Files that stay open. A job may write thousands, so the others are opened for each write.
 const OPEN_FILES: usize = 64;
@@ -120,27 +119,10 @@ impl Drop for NewFolder {
     }
 }
 
-pub fn name_of(path: &Path) -> String {
-    if path == Path::new(STANDARD_OUTPUT) { "standard output".into() } else { path.display().to_string() }
-}
-
 pub fn print(bytes: &[u8]) -> Result<(), Halt> {
     write_now(&mut io::stdout(), bytes).map_err(|error| Halt::writing("standard output", &error))
 }
 
 fn write_now(sink: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
     sink.write_all(bytes).and_then(|()| sink.flush())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file that a path leads to through links, whether it exists or not.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let next = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
-    let last = std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).find(|path| !path.is_symlink());
-    let last = last.ok_or_else(|| io::Error::other("its links lead in a circle"))?;
-    Ok(folder_of(&last).canonicalize()?.join(last.file_name().ok_or(io::ErrorKind::InvalidFilename)?))
 }

@@ -10,7 +10,7 @@ use std::sync::{Mutex, Once, PoisonError};
 
 use tempfile::TempPath;
 
-use super::{behind_links, folder_of};
+use super::paths::{behind_links, folder_of};
 
 pub struct Unfinished {
     state: State,
