@@ -1,66 +1,21 @@
 //! What the screen needs of the preview, and what that has said so far.
 
 use fanfold_mapping::Field;
-use fanfold_protocol::{
-    Checked, Diagnostic, Distribution, Extent, Fix, LineView, Member, OutputView, Reading, Request, Review, RowView,
-    StepShapes, Suggestions, TableShape,
-};
+use fanfold_protocol::{Diagnostic, Fix, Request, TableShape};
 
 use crate::messages::in_open_file;
-use crate::{Mode, Outcome, Shared, State, Tab};
+use crate::model::command::Command;
+use crate::model::screen::Tab;
+use crate::model::state::{Mode, State};
 
 /// Lines that are fetched above and below those in view, so that a short scroll shows no gap.
 const SPARE_LINES: u32 = 24;
 
-/// Consecutive lines' worth of something.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Window<T> {
-    pub first: u64,
-    pub items: Vec<T>,
-}
-
-impl<T> Default for Window<T> {
-    fn default() -> Self {
-        Self { first: 0, items: Vec::new() }
-    }
-}
-
-impl<T> Window<T> {
-    pub fn get(&self, index: u64) -> Option<&T> {
-        self.items.get(usize::try_from(index.checked_sub(self.first)?).ok()?)
-    }
-}
-
-/// What the engine has said of the open file. What it said under an older mapping stays on show until it is replaced.
-#[derive(Clone, Default)]
-pub struct Seen {
-    pub tables: Vec<TableShape>,
-    /// Why the mapping cannot run.
-    pub refusal: Option<Diagnostic>,
-    /// Why the preview has stopped.
-    pub failure: Option<Diagnostic>,
-    pub extent: Extent,
-    pub checked: Shared<Checked>,
-    pub checked_is_current: bool,
-    pub review: Option<Review>,
-    pub review_is_current: bool,
-    pub lines: Shared<Window<LineView>>,
-    pub readings: Shared<Window<Reading>>,
-    /// With the first column that they hold.
-    pub rows: Shared<(usize, Vec<RowView>)>,
-    /// With whether it is cut short.
-    pub family: (Vec<Member>, bool),
-    /// The offset and the bytes under the cursor.
-    pub probed: Option<(u64, Vec<u8>)>,
-    /// These two come with the kind and the place of their field.
-    pub suggestions: Option<((usize, usize), Suggestions)>,
-    pub distribution: Option<((usize, usize), Distribution)>,
-    pub output: Option<Result<OutputView, Diagnostic>>,
-    pub shapes: Vec<StepShapes>,
-    pub outcome: Outcome,
-}
-
 impl State {
+    pub(crate) fn ask(&mut self, request: Request) {
+        self.commands.push(Command::Ask(Box::new(request)));
+    }
+
     /// Asks for whatever the screen needs and has not been asked for under this mapping.
     pub(crate) fn ask_for_view(&mut self) {
         let wanted = if self.session.revision > 0 { self.wanted() } else { Vec::new() };

@@ -3,56 +3,13 @@
 use std::collections::BTreeMap;
 
 use fanfold_mapping::{Format, Mapping};
-use fanfold_protocol::{Code, Destination, Diagnostic, DiagnosticKind, Event, Finished, Options, Outcome, Request};
+use fanfold_protocol::{Code, Destination, Diagnostic, DiagnosticKind, Event, Finished, Options, Request};
 
 use crate::messages::{advice, capitalised, in_open_file, sentence};
-use crate::{Command, File, JobOrder, Mode, Slot, State, Tab};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Download {
-    /// Questions are open: how many, and the first.
-    Unsure {
-        count: usize,
-        first: String,
-    },
-    /// There are rejects: how many, if that is known, and the first.
-    Rejecting {
-        rejected: Option<u64>,
-        first: String,
-    },
-    Running {
-        size: u64,
-        read: u64,
-        share_written: Option<f64>,
-    },
-    /// Each saved file's stream and name.
-    Done {
-        summary: String,
-        files: Vec<(&'static str, String)>,
-        /// For a batch: one for each input.
-        outcomes: Vec<Outcome>,
-    },
-    Failed(String),
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Wanted {
-    #[default]
-    WholeTable,
-    GoodRowsAndRejects,
-    LeftOut,
-    Audit,
-}
-
-/// What the running job is for. Other files may have been opened by the time that it ends.
-#[derive(Clone, Default)]
-pub struct Delivery {
-    wanted: Wanted,
-    stem: String,
-    input_names: Vec<String>,
-    /// Whether a download was asked for before it was known what there is to ask.
-    awaits_review: bool,
-}
+use crate::model::command::{Command, File, JobOrder, Slot};
+use crate::model::download::{Delivery, Download, Wanted};
+use crate::model::screen::Tab;
+use crate::model::state::{Mode, State};
 
 impl State {
     pub fn can_download(&self) -> bool {

@@ -3,7 +3,9 @@
 use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placement, Record, Role};
 use fanfold_protocol::{Code, Request};
 
-use crate::{Download, Focus, State};
+use crate::model::cursor::Focus;
+use crate::model::download::Download;
+use crate::model::state::State;
 
 impl State {
     pub fn edit(&mut self, change: impl FnOnce(&mut Mapping)) {

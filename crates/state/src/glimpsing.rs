@@ -1,38 +1,17 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
-use fanfold_mapping::{Format, Join, JoinKind, Mapping, Output, Step};
-use fanfold_protocol::{Code, Destination, Diagnostic, Event, Glimpse, NearMatch, Options, Summary};
+use fanfold_mapping::{Format, JoinKind, Mapping, Output, Step};
+use fanfold_protocol::{Code, Destination, Event, Glimpse, Options, Summary};
 
-use crate::{Command, File, Slot, State, Tab};
+use crate::model::command::{Command, Slot};
+use crate::model::glimpse::Outcome;
+use crate::model::screen::Tab;
+use crate::model::state::State;
+use crate::model::work::JoinDoubts;
 
 const FIRST_BYTES: u64 = 4 << 20;
 /// A larger input is read whole only on request, since each edit starts the reading again.
 pub const WHOLE_UNASKED: u64 = 300_000_000;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
-    /// An older one stays on show until it is replaced.
-    pub found: Option<Result<(Summary, Glimpse), Diagnostic>>,
-    pub is_current: bool,
-    /// While the whole input is being read: the percentage that is done.
-    pub progress: Option<u64>,
-}
-
-impl Outcome {
-    /// Rows that the steps, the output or a joined file's mapping reject.
-    pub fn rejected(&self) -> Option<u64> {
-        self.found.as_ref()?.as_ref().ok().map(|(summary, _)| summary.all_rejected() - summary.rejected)
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Glimpsing {
-    /// What the running job was started for.
-    tried: Option<(Mapping, Vec<File>, bool)>,
-    /// Whether that job reads only the start.
-    reads_start: bool,
-    pub wants_whole: bool,
-}
 
 impl State {
     /// Whether the output depends on more than the rows that come first.
@@ -115,15 +94,6 @@ impl State {
             self.start_glimpse(None);
         }
     }
-}
-
-/// What is in doubt of a join, as it was when it was last tried.
-#[derive(Clone, Debug)]
-pub struct JoinDoubts {
-    pub join: Join,
-    /// If it repeats rows: those that it would give if it did not, and those that it gives.
-    pub repeats: Option<(u64, u64)>,
-    pub near_match: Option<NearMatch>,
 }
 
 /// By source.

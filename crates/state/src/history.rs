@@ -1,37 +1,9 @@
 //! Undo and redo.
 
-use fanfold_mapping::Mapping;
-
-use crate::questions::Open;
-use crate::{Shared, State};
+use crate::model::history::{History, Step};
+use crate::model::state::State;
 
 const STEPS: usize = 200;
-
-/// A mapping, and what was said and still asked under it.
-type Step = Shared<(Mapping, Open)>;
-
-#[derive(Clone, Debug, Default)]
-pub struct History {
-    past: Vec<Step>,
-    future: Vec<Step>,
-    /// Edits of one gesture, such as a drag or the typing of a number, are one step.
-    gesture: Option<&'static str>,
-}
-
-impl History {
-    pub fn can_undo(&self) -> bool {
-        !self.past.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
-    }
-
-    /// From the latest back.
-    pub(crate) fn mappings(&self) -> impl Iterator<Item = &Mapping> {
-        self.past.iter().rev().map(|step| &step.0)
-    }
-}
 
 impl State {
     /// Makes the present a step that undo comes back to.

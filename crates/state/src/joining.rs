@@ -3,23 +3,11 @@
 use fanfold_mapping::{Join, JoinKind, Mapping, Output, Step, find_name, unused_name};
 use fanfold_protocol::stem_of;
 
-use crate::questions::Open;
-use crate::{Columns, File, History, Keeping, Shared, State, Tab};
-
-#[derive(Clone)]
-pub struct SetAside {
-    files: Vec<File>,
-    mapping: Mapping,
-    open: Open,
-    keeping: Shared<Keeping>,
-    history: History,
-    /// The join's place among the steps; past their end for a new one.
-    place: usize,
-    table: String,
-    /// Those of the join's two sides.
-    columns: Columns,
-    right_columns: Columns,
-}
+use crate::model::command::File;
+use crate::model::screen::Tab;
+use crate::model::seen::Columns;
+use crate::model::set_aside::SetAside;
+use crate::model::state::State;
 
 fn sorted(mut files: Vec<File>) -> Option<Vec<File>> {
     files.sort_by(|one, other| one.name.cmp(&other.name));

@@ -4,24 +4,10 @@ use std::ops::Range;
 
 use fanfold_protocol::{Place, Request, Target};
 
-use crate::{Command, Cursor, Focus, Notice, Spot, State};
-
-/// Where the viewer and the table stand, and how much they show.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Viewport {
-    pub top: u64,
-    pub lines: u32,
-    pub positions: Range<u32>,
-    pub table_top: u64,
-    pub rows: u32,
-    pub columns: Range<usize>,
-}
-
-impl Default for Viewport {
-    fn default() -> Self {
-        Self { top: 0, lines: 24, positions: 0..300, table_top: 0, rows: 5, columns: 0..24 }
-    }
-}
+use crate::model::command::Command;
+use crate::model::cursor::{Cursor, Focus, Spot};
+use crate::model::screen::Notice;
+use crate::model::state::State;
 
 impl State {
     pub fn size_viewer(&mut self, lines: u32, positions: Range<u32>) {

@@ -6,7 +6,9 @@ use fanfold_mapping::{
     sort_key, unused_name,
 };
 
-use crate::{Columns, Mode, Notice, State};
+use crate::model::screen::Notice;
+use crate::model::seen::Columns;
+use crate::model::state::{Mode, State};
 
 /// The amounts that a new total sums.
 const SUMMED: usize = 12;

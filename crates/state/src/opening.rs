@@ -3,58 +3,13 @@
 use fanfold_mapping::{Mapping, limits};
 use fanfold_protocol::{Diagnostic, Imported};
 
-use crate::{Command, Consultation, File, Mode, Notice, State, Tab, Verdict};
+use crate::model::command::{Command, Consultation, File, Verdict};
+use crate::model::opening::{Loading, Pending, Purpose};
+use crate::model::screen::{Notice, Tab};
+use crate::model::state::{Mode, State};
 
 /// A larger file that comes alone is taken for data with no look at it.
 const LONE_LAYOUT_BYTES: u64 = 1 << 20;
-
-/// What a mapping or a layout is loaded for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Reading,
-    Writing,
-    /// The columns of the selected line type.
-    LineType,
-}
-
-/// A mapping or a layout, with the data that is to be opened with it.
-#[derive(Clone)]
-struct Loading {
-    file: File,
-    data: Vec<File>,
-    purpose: Purpose,
-}
-
-/// What is to be done with the host's answer.
-#[derive(Clone)]
-enum Pending {
-    Unzip,
-    Sort { files: Vec<File>, small: Vec<File> },
-    Read(Loading),
-    Import(Loading),
-    Export { name: String },
-}
-
-#[derive(Clone, Default)]
-pub struct Opening {
-    /// That of the last consultation. The answer to an earlier one is dropped.
-    ticket: u32,
-    pending: Option<Pending>,
-    /// The layout that was loaded last.
-    pub layout: Option<File>,
-    imported: Option<(Imported, Purpose)>,
-    asks_reading: bool,
-}
-
-impl Opening {
-    pub fn is_pending(&self) -> bool {
-        self.pending.is_some()
-    }
-
-    pub fn forget(&mut self) {
-        self.pending = None;
-    }
-}
 
 fn ends_in(file: &File, extension: &str) -> bool {
     file.name.to_lowercase().ends_with(extension)

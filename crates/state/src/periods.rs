@@ -2,7 +2,8 @@
 
 use fanfold_mapping::{Compare, Field, FieldType, Mapping, Origin, Place, Step, unused_name};
 
-use crate::{File, State};
+use crate::model::command::File;
+use crate::model::state::State;
 
 /// What [`Compare::date_in`] finds in a name.
 const DATE: &str = r"((?:19|20)\d\d[-_. ]?(?:0[1-9]|1[0-2])(?:[-_. ]?\d\d)?)";

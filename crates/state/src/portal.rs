@@ -3,21 +3,10 @@
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Matched, Request, WantedColumn};
 
-use crate::{Command, File, History, Mode, Notice, State, Told};
-
-#[derive(Clone, Default)]
-pub struct Portal {
-    pub wanted: Vec<WantedColumn>,
-    /// For each wanted column that has no match: the table's that it may be.
-    pub likely_columns: Vec<Option<usize>>,
-    /// Whether the sure matches are yet to be made in this mapping.
-    pub(crate) owes_matches: bool,
-    /// Whether this file has been imported with this mapping, and so must not be again.
-    pub has_imported: bool,
-    /// The mapping and the failure as the portal last knew them.
-    mapping: Mapping,
-    failure: Option<Diagnostic>,
-}
+use crate::model::command::{Command, File, Told};
+use crate::model::history::History;
+use crate::model::screen::Notice;
+use crate::model::state::{Mode, State};
 
 /// How far a wanted column is from being imported.
 #[derive(Clone, Copy, Debug, PartialEq)]

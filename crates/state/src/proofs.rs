@@ -3,8 +3,8 @@
 use fanfold_mapping::{Check, Field, Kind};
 use fanfold_protocol::{ColumnShape, Profile, Unchecked, plural, thousands};
 
-use crate::State;
 use crate::effects::listed;
+use crate::model::state::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {

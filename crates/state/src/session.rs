@@ -1,53 +1,19 @@
 //! The preview of the open files: starting it, giving it mappings, and taking in its replies.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Envelope, Event, Fit, Lesson, Question, Reply, Request, stem_of};
+use fanfold_protocol::{Diagnostic, Envelope, Event, Fit, Question, Reply, Request, stem_of};
 
-use crate::early::{self, Early};
-use crate::questions::Open;
-use crate::{Command, Cursor, File, Focus, Mode, Notice, OpenFile, Part, Seen, State, Tab, Window};
+use crate::model::command::{Command, File, Slot};
+use crate::model::cursor::{Cursor, Focus};
+use crate::model::early::{self, Early};
+use crate::model::screen::{Notice, Part, Tab};
+use crate::model::seen::{Seen, Window};
+use crate::model::session::{Glance, Session};
+use crate::model::state::{Mode, OpenFile, State};
+use crate::model::work::Open;
 
 /// A smaller file is guessed so soon that nothing need be shown before.
 const GLANCED_BYTES: u64 = 256_000;
-
-/// Whether the mapping is from a glance at the file's start, and stands in for the guess.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Glance {
-    #[default]
-    None,
-    /// The guess is not asked for yet, since it would hold up the first rows.
-    Showing,
-    Guessing,
-}
-
-/// Where the conversation with the preview stands.
-#[derive(Clone, Default)]
-pub struct Session {
-    /// Counts the mappings that the preview was given; 0 while a file awaits its first.
-    pub revision: u32,
-    glance: Glance,
-    /// A sample neither uses nor replaces the mapping that is kept, until it is edited.
-    is_sample: bool,
-    /// What the screen has asked for under this mapping.
-    pub asked: Vec<Request>,
-    /// Whether the engine is working out an edit, or what the edited mapping expects.
-    pub awaits_edit: bool,
-    /// The lesson that it is working out, and what to say once it has found the new types.
-    pub lesson: Option<Lesson>,
-    pub remark: Option<Notice>,
-    /// Whether the next new types belong to the last edit, and need no step of undo.
-    pub retype_amends: bool,
-    /// The pending search, and what to say if it finds nothing.
-    pub search: Option<(Request, String)>,
-    /// Whether the cursor is on a line whose kind is not known yet.
-    pub awaits_reading: bool,
-    /// Whether the next shapes of the steps are those after an edit of theirs.
-    pub awaits_shapes: bool,
-    /// Whether to go to the first problem once there is one.
-    pub awaits_problem: bool,
-    /// The focus that a new mapping was given, which follows its main table until the person moves it.
-    first_focus: Option<Focus>,
-}
 
 impl State {
     pub(crate) fn open(&mut self, files: Vec<File>) {
@@ -111,7 +77,7 @@ impl State {
         });
         if self.files != files {
             (self.glimpse.wants_whole, self.batch, self.portal.has_imported) = Default::default();
-            self.commands.push(Command::Job(crate::Slot::Files, None));
+            self.commands.push(Command::Job(Slot::Files, None));
         }
         (self.files, self.shown_file) = (files, shown);
         let Seen { shapes, outcome, .. } = std::mem::take(&mut self.seen);

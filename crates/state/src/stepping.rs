@@ -1,12 +1,12 @@
 //! The table whose steps are on show, and changes to those steps.
 
 use fanfold_mapping::expression::with_blanks_filled;
-use fanfold_mapping::{Aggregate, FieldType, Format, Ignore, Join, Mapping, Pivot, Step, means, sort_key};
+use fanfold_mapping::{Aggregate, Format, Ignore, Join, Mapping, Pivot, Step, means, sort_key};
 use fanfold_protocol::{Repair, StepCount, StepShapes};
 
-use crate::{State, Tab};
-
-pub type Columns = Vec<(String, FieldType)>;
+use crate::model::screen::Tab;
+use crate::model::seen::Columns;
+use crate::model::state::State;
 
 impl State {
     /// The table or result whose steps are on show.

@@ -7,7 +7,9 @@ use fanfold_protocol::{Effect, Hint, Lesson, LineFate, Meaning, Request, Taught}
 
 use crate::effects::in_words;
 use crate::messages::advice;
-use crate::{Focus, Notice, State};
+use crate::model::cursor::Focus;
+use crate::model::screen::{Notice, Offer};
+use crate::model::state::State;
 
 /// Each with its words, and its key in the viewer.
 pub const MEANINGS: [(Meaning, &str, &str); 6] = [
@@ -23,14 +25,6 @@ pub const MEANINGS: [(Meaning, &str, &str); 6] = [
 const ROOM: usize = 20;
 /// Fewer than are known above the view, so that a label does not change as the text scrolls.
 const PAGE_HEADING_LINES: usize = 20;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Offer {
-    /// The lesson that the pointer or the keyboard is on.
-    pub considered: Option<Lesson>,
-    /// Those whose effects are known, in words.
-    tried: Vec<(Lesson, String)>,
-}
 
 impl State {
     /// Offers the meanings for the cursor's line, if it has text.

@@ -5,29 +5,13 @@ use fanfold_mapping::{
 };
 use fanfold_protocol::{ColumnShape, TableShape};
 
+use crate::model::command::Command;
+use crate::model::screen::{Part, Tab};
+use crate::model::seen::Columns;
+use crate::model::state::State;
 use crate::new_steps::sum_of;
-use crate::{Columns, Command, State, Tab};
 
 const TOTAL_LENGTH: u32 = 12;
-
-/// One of the output's records.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Part {
-    Header(usize),
-    #[default]
-    Rows,
-    Trailer(usize),
-}
-
-impl Part {
-    fn control(self, output: &mut Output) -> Option<&mut Control> {
-        match self {
-            Self::Header(place) => output.header_records.get_mut(place),
-            Self::Rows => None,
-            Self::Trailer(place) => output.trailer_records.get_mut(place),
-        }
-    }
-}
 
 /// Room for a value that a step makes, which nothing has measured.
 fn room_for(column: FieldType) -> u32 {

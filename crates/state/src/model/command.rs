@@ -4,9 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Event, Imported, Options, Request};
-
-use crate::State;
+use fanfold_protocol::{Diagnostic, Imported, Options, Request};
 
 /// A file, which only the host can read.
 #[derive(Clone, Debug)]
@@ -101,18 +99,4 @@ pub enum Command {
     AddPassword(String),
     Tell(Told),
     FocusViewer,
-}
-
-impl State {
-    pub fn hear_job(&mut self, slot: Slot, event: Event) {
-        match slot {
-            Slot::Download => self.hear_download(event),
-            Slot::Glimpse => self.hear_glimpse(event),
-            Slot::Files => self.hear_files(event),
-        }
-    }
-
-    pub(crate) fn ask(&mut self, request: Request) {
-        self.commands.push(Command::Ask(Box::new(request)));
-    }
 }
