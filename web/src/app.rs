@@ -8,10 +8,18 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Element, HtmlElement, KeyboardEvent, PointerEvent};
 
 use crate::controls::{files_in, when};
-use crate::dialogs::{Dialog, dialogs};
+use crate::dialogs::dialogs;
+use crate::download;
+use crate::header;
+use crate::help;
 use crate::host::file_of;
-use crate::store::Store;
-use crate::{download, header, help, notices, panels, results, status, viewer, welcome};
+use crate::notices;
+use crate::panels;
+use crate::results;
+use crate::status;
+use crate::store::{Dialog, Store};
+use crate::viewer;
+use crate::welcome;
 
 /// After this, the first screen has been painted.
 const FIRST_PAINT: Duration = Duration::from_millis(50);

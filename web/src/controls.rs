@@ -295,3 +295,19 @@ pub fn more(summary: &'static str, content: Vec<AnyView>) -> AnyView {
 pub fn px(length: impl Into<f64>) -> String {
     format!("{}px", length.into() as i64)
 }
+
+pub fn card(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="notice" class:fault=is_fault role=if is_fault { "alert" } else { "status" }>
+            <div>{paragraphs.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}</div>
+            {actions}
+        </div>
+    }
+    .into_any()
+}
+
+/// A view for each of so many places, which lasts while its place does.
+pub fn each(count: impl Read<usize>, view: impl Fn(usize) -> AnyView + Send + Sync + 'static) -> AnyView {
+    let (count, view) = (Signal::derive(count), Callback::new(view));
+    view! { <For each=move || 0..count.get() key=|place| *place children=move |place| view.run(place) /> }.into_any()
+}

@@ -2,28 +2,18 @@
 
 use fanfold_mapping::Mapping;
 use fanfold_protocol::Imported;
+use fanfold_state::Purpose;
 use fanfold_state::messages::capitalised;
-use fanfold_state::{Column, Purpose};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, close, modal};
 use crate::help::{manual, shortcuts};
 use crate::host::file_of;
 use crate::results::column_menu;
-use crate::store::Store;
+use crate::store::{Dialog, Store};
 
 /// Characters in a link, past which mail and chat programs are apt to cut it.
 const LONG_LINK: usize = 2000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Dialog {
-    /// With where its button is.
-    Column(Column, f64, f64),
-    Link,
-    Manual,
-    Shortcuts,
-    Paste,
-}
 
 pub fn dialogs(store: Store) -> impl IntoView {
     let choice = store.show(

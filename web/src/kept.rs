@@ -5,7 +5,7 @@ use fanfold_state::State;
 use leptos::prelude::*;
 
 use crate::controls::{button, icon_button};
-use crate::menus::Menu;
+use crate::menu::Menu;
 use crate::store::Store;
 
 /// By its name, or else its first columns.

@@ -1,17 +1,24 @@
 //! The page's views. They draw the state of `fanfold-state`, and turn clicks and keys into its methods.
 
 mod app;
+mod colours;
+mod column_pickers;
 mod controls;
 mod dialogs;
 mod download;
+mod field_form;
 mod formula;
 mod header;
 mod help;
 mod host;
 mod kept;
+mod lens;
+mod menu;
 mod menus;
 mod notices;
+mod option_names;
 mod panels;
+mod problem_card;
 mod questions;
 mod results;
 mod samples;

@@ -1,28 +1,15 @@
 //! What needs a person's eye: faults, questions, and what the last change did.
 
-use fanfold_protocol::{Code, Fit, Fix, plural};
+use fanfold_protocol::{Code, Fit, plural};
 use fanfold_state::messages::{advice, capitalised, on_the_page, sentence};
 use fanfold_state::{Notice, State};
 use leptos::prelude::*;
 
-use crate::controls::{button, button_if, icon_button, when};
+use crate::controls::{button, button_if, card, icon_button, when};
+use crate::help;
+use crate::problem_card::fix_buttons;
+use crate::questions;
 use crate::store::Store;
-use crate::{help, questions};
-
-pub fn fix_buttons(store: Store, fixes: &[Fix]) -> Vec<AnyView> {
-    let fix = |Fix { label, change }| button(label, "", move || store.act(|state| state.apply_fix(change.clone())));
-    fixes.iter().filter(|_| store.can_edit()).cloned().map(fix).collect()
-}
-
-pub fn card(is_fault: bool, paragraphs: Vec<String>, actions: Vec<AnyView>) -> AnyView {
-    view! {
-        <div class="notice" class:fault=is_fault role=if is_fault { "alert" } else { "status" }>
-            <div>{paragraphs.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}</div>
-            {actions}
-        </div>
-    }
-    .into_any()
-}
 
 pub fn notices(store: Store) -> AnyView {
     let failure = store.show(

@@ -4,8 +4,7 @@ use fanfold_protocol::plural;
 use fanfold_state::{Asked, Remedy, State};
 use leptos::prelude::*;
 
-use crate::controls::{button, icon_button};
-use crate::notices::card;
+use crate::controls::{button, card, icon_button};
 use crate::store::Store;
 
 pub fn questions(store: Store) -> AnyView {

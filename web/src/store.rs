@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use fanfold_bridge::to_js;
 use fanfold_mapping::{Field, Mapping, Record};
-use fanfold_state::{Command, Cursor, File, Focus, Mode, Slot, Spot, State, Told};
+use fanfold_state::{Column, Command, Cursor, File, Focus, Mode, Slot, Spot, State, Told};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use crate::controls;
-use crate::dialogs::Dialog;
 use crate::host::{Host, Job, Preview};
 
 /// What belongs to the browser, and cannot be sent between threads.
@@ -18,6 +17,16 @@ struct Workers {
     host: Host,
     preview: Option<Preview>,
     jobs: BTreeMap<Slot, Job>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    /// With where its button is.
+    Column(Column, f64, f64),
+    Link,
+    Manual,
+    Shortcuts,
+    Paste,
 }
 
 #[derive(Clone, Copy)]

@@ -4,11 +4,12 @@ use fanfold_mapping::{Field, FieldType};
 use fanfold_protocol::{CheckOffer, Suggestions};
 use leptos::prelude::*;
 
-use super::form::{Form, type_names};
+use super::place;
 use super::profile::profile;
-use super::{place, values};
+use super::values;
 use crate::controls::{button, more, optional_text, row, select_box, text_box, when};
-use crate::results::problem_card;
+use crate::field_form::{Form, type_names};
+use crate::problem_card::problem_card;
 use crate::store::Store;
 
 fn focused_place(store: Store) -> usize {

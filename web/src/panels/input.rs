@@ -6,11 +6,11 @@ use leptos::prelude::*;
 use super::conditions::{Slot, conditions};
 use super::record_ends::record_ends;
 use super::shape::shape;
-use super::{UNITS, encodings};
 use crate::controls::{
     Bounds, choice, icon_button, marks_with, named, number, number_box, row, select_box, tick, when,
 };
-use crate::menus::Menu;
+use crate::menu::Menu;
+use crate::option_names::{UNITS, encodings};
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]

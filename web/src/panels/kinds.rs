@@ -8,9 +8,9 @@ use fanfold_state::State;
 use leptos::prelude::*;
 use web_sys::{DragEvent, Element, KeyboardEvent};
 
+use crate::colours::class_of;
 use crate::controls::{button, px};
 use crate::store::Store;
-use crate::viewer::class_of;
 
 pub fn kinds(store: Store) -> AnyView {
     let has_strays = |state: &State| {

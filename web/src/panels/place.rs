@@ -3,8 +3,8 @@
 use fanfold_mapping::{Field, Joint, Origin, Place, Words, limits};
 use leptos::prelude::*;
 
-use super::form::{Form, LENGTH, START};
 use crate::controls::{Bounds, named, number, optional_text, row, select_box, text_box, when};
+use crate::field_form::{Form, LENGTH, START};
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,8 +3,8 @@
 use fanfold_mapping::{Input, LengthField, RecordPrefix, limits};
 use leptos::prelude::*;
 
-use super::{PREFIXES, STORAGES};
 use crate::controls::{Bounds, choice, number, tick, when};
+use crate::option_names::{PREFIXES, STORAGES};
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]

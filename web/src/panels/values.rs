@@ -3,8 +3,8 @@
 use fanfold_mapping::{Field, FieldType, Fill, Joint, LeadingZeros, Stars, heading_columns};
 use leptos::prelude::*;
 
-use super::form::Form;
 use crate::controls::{named, row, select_box, tick, when};
+use crate::field_form::Form;
 use crate::store::Store;
 
 pub fn signs(form: Form) -> AnyView {

@@ -5,8 +5,8 @@ use fanfold_protocol::TableShape;
 use fanfold_state::{Part, Takes};
 use leptos::prelude::*;
 
-use super::form::{Form, type_names};
 use crate::controls::{Bounds, more, optional_text, row, select_box, text_box, tick, when};
+use crate::field_form::{Form, type_names};
 use crate::formula::formula_box;
 use crate::store::Store;
 

@@ -6,8 +6,7 @@ use leptos::prelude::*;
 use web_sys::{Element, MouseEvent};
 
 use crate::controls::{self, button, px};
-use crate::dialogs::Dialog;
-use crate::store::Store;
+use crate::store::{Dialog, Store};
 
 const CHOICES: [(NewStep, &str); 8] = [
     (NewStep::Sort, "Sort ascending"),

@@ -6,7 +6,7 @@ use fanfold_mapping::{FieldType, limits, parse_widths};
 use leptos::prelude::*;
 
 use crate::controls::{Bounds, button, icon_button, number_box, select_box, text_box, tick_box, when};
-use crate::panels::{LENGTH, Position, START, type_names};
+use crate::field_form::{LENGTH, Position, START, type_names};
 use crate::store::Store;
 
 /// Fields that are listed at a time.

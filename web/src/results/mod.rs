@@ -20,7 +20,6 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 pub use column_menu::column_menu;
-pub use problems::problem_card;
 
 use crate::controls::{select_box, when};
 use crate::store::Store;

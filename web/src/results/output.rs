@@ -10,7 +10,7 @@ use super::workbook;
 use crate::controls::{
     Bounds, button_if, choice, marks_with, named, number, optional_text, row, select_box, tick, when,
 };
-use crate::panels::{PREFIXES, UNITS, encodings};
+use crate::option_names::{PREFIXES, UNITS, encodings};
 use crate::store::Store;
 
 pub fn output(store: Store) -> AnyView {

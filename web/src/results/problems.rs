@@ -6,25 +6,11 @@ use leptos::prelude::*;
 
 use super::result::{partial, rejects};
 use crate::controls::button;
-use crate::notices::fix_buttons;
+use crate::problem_card::{fix_buttons, place_of, show};
 use crate::store::Store;
 
 /// Rejects of one sort that are listed before the rest are folded away.
 const OPEN: usize = 3;
-
-fn place_of(store: Store, instance: &Instance) -> String {
-    let position = Some(&instance.place.positions).filter(|positions| !positions.is_empty());
-    format!(
-        "Line {}{}",
-        thousands(untrack(|| store.state()).number_shown(instance.place.index, instance.number)),
-        position.map_or(String::new(), |positions| format!(", position {}", positions.start + 1))
-    )
-}
-
-fn show(store: Store, instance: &Instance, label: String, class: &'static str) -> AnyView {
-    let place = instance.place.clone();
-    button(label, class, move || store.act(|state| state.reveal(&place)))
-}
 
 fn entry(store: Store, instance: &Instance) -> impl IntoView + use<> {
     let covered = instance.covers_from.map(|number| {
@@ -96,17 +82,4 @@ pub fn problems(store: Store) -> AnyView {
         _ => None,
     });
     view! { <div class="scrolls" tabindex="0">{partial(store)}{rejects(store)}{move || problems.read().iter().map(problem).collect_view()}<p class="empty">{remark}</p></div> }.into_any()
-}
-
-/// A field's first problem, small enough for the side panel.
-pub fn problem_card(store: Store, problem: &Problem) -> Option<impl IntoView + use<>> {
-    let first = problem.instances.first()?;
-    let others = (problem.count > 1).then(|| format!(" and {} more", thousands(problem.count - 1)));
-    Some(view! {
-        <div class="card">
-            <b class="bad">{place_of(store, first)}</b><small>{others}</small>
-            <p>{advice(&first.reason)}</p>
-            <div class="chips">{show(store, first, "Show".into(), "")}{fix_buttons(store, &problem.fixes)}</div>
-        </div>
-    })
 }

@@ -6,8 +6,9 @@ use fanfold_state::messages::sentence;
 use leptos::prelude::*;
 
 use super::result::{partial, rejects};
+use crate::column_pickers::column_list;
 use crate::controls::{button, choice, named, row, select_box, text_box, tick, when};
-use crate::step_forms::{Lens, column_list};
+use crate::lens::Lens;
 use crate::store::Store;
 
 const AMOUNTS: [(Option<&str>, &str); 8] = [

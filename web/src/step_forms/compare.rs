@@ -4,8 +4,10 @@ use fanfold_mapping::{Compare, Step};
 use fanfold_state::State;
 use leptos::prelude::*;
 
-use super::{Card, Lens, column_box, column_list};
+use super::card::Card;
+use crate::column_pickers::{column_box, column_list};
 use crate::controls::{button, file_button, row};
+use crate::lens::Lens;
 
 pub fn compare(card: Card) -> AnyView {
     let compare: Lens<Compare> = card.lens(|step| if let Step::Compare(compare) = step { Some(compare) } else { None });

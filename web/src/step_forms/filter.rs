@@ -4,15 +4,17 @@ use fanfold_mapping::expression::{Comparison, Criteria, Criterion};
 use fanfold_mapping::{FieldType, Step};
 use leptos::prelude::*;
 
-use super::{Card, Lens, column_box, each};
-use crate::controls::{button, icon_button, named, select_box, text_box, when};
+use super::card::Card;
+use crate::column_pickers::column_box;
+use crate::controls::{button, each, icon_button, named, select_box, text_box, when};
+use crate::lens::Lens;
 
 pub fn filter(card: Card) -> AnyView {
     let text = card.lens(|step| if let Step::Filter(text) = step { Some(text) } else { None });
     let parsed = Memo::new(move |_| Criteria::parse(&text.get(), &card.columns.read()));
     let all = Lens::new(
         move || parsed.get().unwrap_or_default(),
-        move |all: Criteria| text.replace.run(all.to_text(&card.columns.get_untracked())),
+        move |all: Criteria| text.set(all.to_text(&card.columns.get_untracked())),
     );
     let wants_formula = RwSignal::new(false);
     let is_formula = move || wants_formula.get() || parsed.read().is_none();

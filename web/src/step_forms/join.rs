@@ -4,8 +4,10 @@ use fanfold_mapping::{Ignore, Join, JoinKind, Step};
 use fanfold_protocol::{Matches, plural, thousands};
 use leptos::prelude::*;
 
-use super::{Card, Lens, column_box, each};
-use crate::controls::{button, file_button, icon_button, named, select_box, tick, when};
+use super::card::Card;
+use crate::column_pickers::column_box;
+use crate::controls::{button, each, file_button, icon_button, named, select_box, tick, when};
+use crate::lens::Lens;
 use crate::store::Store;
 
 const KINDS: [(JoinKind, &str); 6] = [

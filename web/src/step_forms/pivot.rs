@@ -3,9 +3,11 @@
 use fanfold_mapping::{FieldType, Per, Pivot, Step};
 use leptos::prelude::*;
 
+use super::card::Card;
 use super::total::function_boxes;
-use super::{Card, Lens, column_box, column_list};
+use crate::column_pickers::{column_box, column_list};
 use crate::controls::{button, choice, row, tick, when};
+use crate::lens::Lens;
 
 const PERIODS: [(Option<Per>, &str); 4] =
     [(None, "day"), (Some(Per::Month), "month"), (Some(Per::Quarter), "quarter"), (Some(Per::Year), "year")];

@@ -3,9 +3,11 @@
 use fanfold_mapping::{Field, Split, Step, limits, parse_widths, unused_name};
 use leptos::prelude::*;
 
-use super::{Card, Lens, column_box, each};
-use crate::controls::{Bounds, icon_button, more, number_box, optional_text, row, select_box, text_box, when};
-use crate::panels::{Form, LENGTH, Position, START, type_names};
+use super::card::Card;
+use crate::column_pickers::column_box;
+use crate::controls::{Bounds, each, icon_button, more, number_box, optional_text, row, select_box, text_box, when};
+use crate::field_form::{Form, LENGTH, Position, START, type_names};
+use crate::lens::Lens;
 
 pub fn split(card: Card) -> AnyView {
     let split = card.lens(|step| if let Step::Split(split) = step { Some(split) } else { None });

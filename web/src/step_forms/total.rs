@@ -4,8 +4,10 @@ use fanfold_mapping::expression::quoted_name;
 use fanfold_mapping::{Computed, Step, unused_name};
 use leptos::prelude::*;
 
-use super::{Card, Lens, column_box, each};
-use crate::controls::{button, icon_button, named, select_box, text_box, when};
+use super::card::Card;
+use crate::column_pickers::column_box;
+use crate::controls::{button, each, icon_button, named, select_box, text_box, when};
+use crate::lens::Lens;
 
 const ROWS: &str = "count(*)";
 const FORMULA: &str = "";
@@ -115,7 +117,7 @@ fn value(card: Card, values: Lens<Vec<Computed>>, place: usize) -> AnyView {
     let [boxes, formula] = function_boxes(card, place + 1, text, set);
     view! {
         <div class="side-by-side">
-            {text_box(label("Name"), "", move || name.get(), move |text| name.replace.run(text.trim().into()))}
+            {text_box(label("Name"), "", move || name.get(), move |text| name.set(text.trim().into()))}
             {boxes}
             {icon_button("×", format!("Delete value {}", place + 1), move || values.edit(|values| drop(values.remove(place))))}
         </div>

@@ -4,8 +4,9 @@ use fanfold_mapping::{ColumnGroup, Step, Unpivot, unused_name};
 use fanfold_state::Columns;
 use leptos::prelude::*;
 
-use super::{Card, Lens, each};
-use crate::controls::{button, icon_button, select_box, text_box, when};
+use super::card::Card;
+use crate::controls::{button, each, icon_button, select_box, text_box, when};
+use crate::lens::Lens;
 
 /// Of names such as `TAXES AMOUNT` and `TAXES CODE`: the first word, if other columns start with it too.
 fn family_of(name: &str, columns: &Columns) -> Option<(String, Vec<(String, String)>)> {

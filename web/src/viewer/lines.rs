@@ -10,9 +10,10 @@ use fanfold_state::{Cursor, Focus, State};
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
 
-use super::Grid;
+use super::grid::Grid;
 use super::marks::marks;
-use super::ruler::{fields_on, tint};
+use super::ruler::fields_on;
+use crate::colours::{class_of, tint};
 use crate::store::Store;
 use crate::words::mark_for;
 
@@ -225,15 +226,5 @@ impl Scene<'_> {
             Look::Symbol => ("run glyph symbol", run.text.chars().map(mark_for).collect()),
         };
         view! { <span class=class style:left=self.grid.x(run.position) style:width=self.grid.x(run.width)>{text}</span> }
-    }
-}
-
-/// It colours the line's mark and its fields.
-pub fn class_of(meaning: Meaning) -> &'static str {
-    match meaning {
-        Meaning::Detail => "is-row",
-        Meaning::GroupHeading | Meaning::PageHeading | Meaning::Continuation => "is-heading",
-        Meaning::Total => "is-total",
-        Meaning::Ignore => "set-aside",
     }
 }

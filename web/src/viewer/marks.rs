@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanfold_state::State;
 use leptos::prelude::*;
 
-use super::Grid;
+use super::grid::Grid;
 use crate::controls::{button, px};
 use crate::store::Store;
 

@@ -5,7 +5,7 @@ use fanfold_state::{MEANINGS, State};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::Grid;
+use super::grid::{Grid, RULER_HEIGHT};
 use crate::controls::{icon_button, px, select_box};
 use crate::store::Store;
 
@@ -50,9 +50,8 @@ fn choices(store: Store, grid: Grid) -> AnyView {
     let place =
         store.watch(|state| (state.cursor.index.saturating_sub(state.viewport.top), u64::from(state.viewport.lines)));
     let is_above = move || place.with(|(row, lines)| row + HEIGHT > *lines && *row >= HEIGHT);
-    let top = move || {
-        px(super::RULER_HEIGHT + (place.get().0 + u64::from(!is_above())) as f64 * grid.scroller.line_height.get())
-    };
+    let top =
+        move || px(RULER_HEIGHT + (place.get().0 + u64::from(!is_above())) as f64 * grid.scroller.line_height.get());
     let close = move || {
         store.focus_viewer();
         store.act(State::withdraw_offer);

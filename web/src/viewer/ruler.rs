@@ -5,22 +5,13 @@ use fanfold_state::State;
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
 
-use super::Grid;
+use super::grid::Grid;
+use crate::colours::tint;
 use crate::store::Store;
 use crate::words::ticks;
 
 /// Pixels from a boundary within which it is grabbed.
 const REACH: f64 = 3.5;
-
-/// The class that colours a field. Neighbours differ.
-pub fn tint(field: &Field, nth: usize, is_focused: bool) -> &'static str {
-    match (is_focused, field.skip, nth % 2) {
-        (true, ..) => "tint-on",
-        (_, true, _) => "tint-skip",
-        (_, _, 0) => "tint-0",
-        _ => "tint-1",
-    }
-}
 
 /// A record's fields on one of its lines, from left to right: each one's place, and the field.
 pub fn fields_on(record: &Record, line: u32) -> Vec<(usize, &Field)> {

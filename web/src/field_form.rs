@@ -3,8 +3,8 @@
 use fanfold_mapping::{ByteOrder, Field, FieldType, Sign, Storage, limits};
 use leptos::prelude::*;
 
-use super::STORAGES;
 use crate::controls::{Bounds, choice, number, optional_text, row, select_box, tick, when};
+use crate::option_names::STORAGES;
 
 /// A decimal mark and a grouping.
 type Marks = (Option<char>, Option<char>);
