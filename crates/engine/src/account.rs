@@ -70,16 +70,22 @@ impl Account {
             } += lines;
             if let Some(kind) = kind {
                 let count = &mut summary.kinds[usize::from(*kind)];
-                *if *fate == Fate::Rejected { &mut count.rejected } else { &mut count.lines } += lines;
-                count.rows += if *fate == Fate::Row { lines } else { 0 };
+                if *fate == Fate::Rejected {
+                    count.rejected += lines;
+                } else {
+                    count.lines += lines;
+                }
+                if *fate == Fate::Row {
+                    count.rows += lines;
+                }
             }
         }
-        for line in batch.good_lines().take_while(|_| self.has_groups) {
-            batch
-                .rows_of(line)
-                .iter()
-                .skip(1)
-                .for_each(|occurrence| summary.kinds[usize::from(occurrence.kind)].rows += 1);
+        if self.has_groups {
+            for line in batch.good_lines() {
+                for occurrence in batch.rows_of(line).iter().skip(1) {
+                    summary.kinds[usize::from(occurrence.kind)].rows += 1;
+                }
+            }
         }
         for total in &batch.totals {
             summary.totals_checked += 1;

@@ -10,18 +10,18 @@ use unicode_width::UnicodeWidthChar;
 /// How much of an output is shown.
 pub(crate) const OUTPUT_BYTES: usize = 16 << 10;
 const OUTPUT_LINES: usize = 200;
+/// Where Unicode's pictures of the control characters start.
+const CONTROL_PICTURES: u32 = 0x2400;
 
 pub fn line_view(line: &Line, positions: Range<u32>) -> LineView {
     let mut runs: Vec<Run> = Vec::new();
     for glyph in line.glyphs(positions.start).take_while(|glyph| glyph.position < positions.end) {
         let (text, look) = picture(glyph.character, glyph.width);
+        let continues = |last: &Run| {
+            look == Look::Ascii && last.look == Look::Ascii && last.position + last.width == glyph.position
+        };
         match runs.last_mut() {
-            Some(last)
-                if glyph.width == 0
-                    || (look == Look::Ascii
-                        && last.look == Look::Ascii
-                        && last.position + last.width == glyph.position) =>
-            {
+            Some(last) if glyph.width == 0 || continues(last) => {
                 last.text.extend((look != Look::Symbol).then_some(glyph.character));
                 last.width += glyph.width;
             }
@@ -36,7 +36,7 @@ fn picture(character: char, positions: u32) -> (String, Look) {
     let symbol = |picture: char| (picture.into(), Look::Symbol);
     match character {
         ' '..='~' => (character.into(), if positions == 1 { Look::Ascii } else { Look::Narrow }),
-        '\0'..='\x1F' => symbol(char::from_u32(0x2400 + u32::from(character)).unwrap_or('¤')),
+        '\0'..='\x1F' => symbol(char::from_u32(CONTROL_PICTURES + u32::from(character)).unwrap_or('¤')),
         '\x7F' => symbol('␡'),
         '\u{A0}' | '\u{202F}' => symbol('␣'),
         char::REPLACEMENT_CHARACTER => symbol(character),

@@ -65,7 +65,10 @@ impl Audit {
                 read: read.map(|read| read.to_string()),
                 agrees,
             };
-            self.out.tail.extend(std::mem::replace(&mut self.has_totals, true).then_some(b','));
+            if self.has_totals {
+                self.out.tail.push(b',');
+            }
+            self.has_totals = true;
             self.out.tail.extend_from_slice(b"\n    ");
             serde_json::to_writer(&mut self.out.tail, &entry).expect("a Vec takes any bytes");
         }

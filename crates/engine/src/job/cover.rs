@@ -14,6 +14,8 @@ use super::tie_out::TieOut;
 const HEAD: usize = 1 << 20;
 /// Files that are named under a title.
 const NAMED: usize = 4;
+/// Of the columns on the sheet of rejects.
+const REJECT_WIDTHS: [usize; 5] = [26, 8, 18, 50, 70];
 
 pub struct Covering {
     tie_out: Option<TieOut>,
@@ -33,7 +35,7 @@ impl Covering {
     pub fn new(mapping: &Mapping, inputs: &[Input]) -> Self {
         let workbook = &mapping.output.workbook;
         let has_checks = |input: &Input| input.mapping.has_checks();
-        let mut rejects = Listing::new("Rejects", &[26, 8, 18, 50, 70], true);
+        let mut rejects = Listing::new("Rejects", &REJECT_WIDTHS, true);
         rejects.add_headings(
             ["File", "Line", "Column", "Reason", "Text"].map(|name| Cell::Text(name.into(), Look::Heading)),
         );
@@ -74,7 +76,8 @@ impl Covering {
         file: &str,
         scratch: &mut Scratch,
     ) -> Result<(), Diagnostic> {
-        self.tie_out.iter_mut().try_for_each(|tie_out| tie_out.add_batch(batch, &input.mapping, name_of(file), scratch))
+        let Some(tie_out) = &mut self.tie_out else { return Ok(()) };
+        tie_out.add_batch(batch, &input.mapping, name_of(file), scratch)
     }
 
     pub fn end_file(&mut self, input: &Input, file: &str, entry: &InputEntry) {
@@ -88,7 +91,9 @@ impl Covering {
             self.periods.extend(printed.period.clone().filter(|period| self.periods.last() != Some(period)));
             self.files.push(name_of(file).into());
         }
-        self.tie_out.iter_mut().for_each(|tie_out| tie_out.end_file(input, entry, &sample, printed.period.as_deref()));
+        if let Some(tie_out) = &mut self.tie_out {
+            tie_out.end_file(input, entry, &sample, printed.period.as_deref());
+        }
     }
 
     pub fn add_reject(&mut self, reject: &Reject, scratch: &mut Scratch) -> Result<(), Diagnostic> {
@@ -119,8 +124,10 @@ impl Covering {
         };
         for table in mapping.written_tables() {
             let steps = Vec::from_iter(mapping.lineage(table).into_iter().flat_map(|from| mapping.steps_of(from)));
-            let parts_files = steps.iter().any(|step| matches!(step, Step::Pivot(_) | Step::Compare(_)));
-            cover.files.extend((self.files.len() > 1 && !parts_files).then(|| (table.into(), self.files.len())));
+            let separates_files = steps.iter().any(|step| matches!(step, Step::Pivot(_) | Step::Compare(_)));
+            if self.files.len() > 1 && !separates_files {
+                cover.files.insert(table.into(), self.files.len());
+            }
             if !self.has_title {
                 continue;
             }
@@ -138,7 +145,10 @@ impl Covering {
         if let Some(tie_out) = self.tie_out {
             cover.listings.push(tie_out.finish(&self.title.unwrap_or_default(), mapping, summary, scratch)?);
         }
-        cover.listings.extend(Some(self.rejects).filter(|rejects| rejects.count > 1));
+        // Its first row has the headings.
+        if self.rejects.count > 1 {
+            cover.listings.push(self.rejects);
+        }
         Ok(cover)
     }
 }

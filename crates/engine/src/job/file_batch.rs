@@ -141,7 +141,9 @@ impl FileBatch {
     pub fn take_rest(&mut self, bytes: &mut Vec<u8>) -> Result<Option<Stream>, Diagnostic> {
         let summary = (!std::mem::replace(&mut self.is_closed, true)).then(|| self.summary());
         let Some(Shared { scratch, archive, audit }) = &mut self.shared else { return Ok(None) };
-        audit.iter_mut().zip(summary).for_each(|(audit, summary)| audit.finish(&summary, &self.outcomes));
+        if let (Some(audit), Some(summary)) = (audit.as_mut(), summary) {
+            audit.finish(&summary, &self.outcomes);
+        }
         if let Some(archive) = archive {
             archive.close();
             if archive.take(bytes, scratch)? {
@@ -174,6 +176,10 @@ impl FileBatch {
 }
 
 fn swap_lists(job: &mut Job, [(_, rejects), (_, left_out)]: &mut [(Stream, Spool); 2]) {
-    job.rejects.iter_mut().for_each(|(_, spool)| std::mem::swap(rejects, spool));
-    job.left_out.iter_mut().for_each(|list| std::mem::swap(left_out, &mut list.out));
+    if let Some((_, spool)) = &mut job.rejects {
+        std::mem::swap(rejects, spool);
+    }
+    if let Some(list) = &mut job.left_out {
+        std::mem::swap(left_out, &mut list.out);
+    }
 }

@@ -149,7 +149,9 @@ impl Files {
         if !file.is_whole {
             self.share_written = file.writer.write_held(&mut file.spool, scratch)?;
             file.is_whole = self.share_written.is_none();
-            self.archive.iter().try_for_each(|_| file.spool.park(scratch))?;
+            if self.archive.is_some() {
+                file.spool.park(scratch)?;
+            }
         } else if let Some((file, archive)) = self.closing.pop_front().zip(self.archive.as_mut()) {
             archive.add(self.names[file.number].clone(), file.spool);
         }

@@ -38,7 +38,9 @@ impl Glimpsing {
     }
 
     pub fn add_reject(&mut self, reject: Reject) {
-        self.found.rejects.extend(Some(reject).filter(|_| self.found.rejects.len() < REJECTS));
+        if self.found.rejects.len() < REJECTS {
+            self.found.rejects.push(reject);
+        }
     }
 
     pub fn wants_output(&self) -> bool {

@@ -68,6 +68,7 @@ pub struct Job {
     scratch: Scratch,
     files: Files,
     formulas_escaped: u64,
+    /// If rejects are listed. With no `RejectList`, they are written as lines of JSON.
     rejects: Option<(Option<RejectList>, Spool)>,
     left_out: Option<LeftOutList>,
     audit: Option<Audit>,
@@ -118,13 +119,14 @@ impl Job {
         let is_workbook = mapping.output.format == Format::Xlsx && !files.contents().is_empty();
         let covering = is_workbook.then(|| Covering::new(&mapping, &inputs));
         let mut glimpse = (options.destination == Destination::Glimpse).then(Glimpsing::default);
-        glimpse.iter_mut().zip(&steps).for_each(|(glimpse, steps)| glimpse.describe(&steps.result));
+        if let (Some(glimpse), Some(steps)) = (&mut glimpse, &steps) {
+            glimpse.describe(&steps.result);
+        }
         let rejects = options.list_rejects.then(|| {
             let mut spool = Spool::default();
-            (
-                (!options.rejects_as_json).then(|| RejectList::new(mapping.output.formulas, "line", &mut spool.tail)),
-                spool,
-            )
+            let is_csv = !options.rejects_as_json;
+            let list = is_csv.then(|| RejectList::new(mapping.output.formulas, "line", &mut spool.tail));
+            (list, spool)
         });
         Ok(Self {
             file: inputs[0].open_next(&names, options.keep_going),
@@ -166,7 +168,9 @@ impl Job {
     pub fn summary(&self) -> Summary {
         let of_input = |number: usize| {
             let mut summary = self.inputs[number].account.summary.clone();
-            self.steps.iter().for_each(|steps| steps.pipeline.report(number, &mut summary));
+            if let Some(steps) = &self.steps {
+                steps.pipeline.report(number, &mut summary);
+            }
             summary
         };
         let source = |(number, input): (usize, &Input)| {
@@ -197,7 +201,9 @@ impl Job {
         let Some(file) = &mut self.file else { return };
         file.offset += bytes.len() as u64;
         self.bytes_fed += bytes.len() as u64;
-        self.digest.iter_mut().for_each(|digest| digest.update(bytes));
+        if let Some(digest) = &mut self.digest {
+            digest.update(bytes);
+        }
         if !self.inputs[self.current].account.summary.stopped_early {
             file.unpacker.feed(bytes, |plain| read_text(plain, &mut file.reader, &mut self.covering));
         }
@@ -215,7 +221,9 @@ impl Job {
         if let Some(digest) = &mut self.digest {
             let sha256 = std::mem::take(digest).finalize().iter().map(|byte| format!("{byte:02x}")).collect();
             file.entry = InputEntry { name: self.names[file.number].clone(), bytes: file.offset, sha256 };
-            self.audit.iter_mut().for_each(|audit| audit.add_input(file.entry.clone()));
+            if let Some(audit) = &mut self.audit {
+                audit.add_input(file.entry.clone());
+            }
         }
     }
 
@@ -261,14 +269,20 @@ impl Job {
         match flow {
             Flow::Chunk(table, chunk) => {
                 let (rows, unfit) = steps.batch_of(table, chunk, &self.names);
-                self.glimpse.iter_mut().filter(|_| table == 0).for_each(|glimpse| glimpse.add_rows(&rows));
+                if table == 0
+                    && let Some(glimpse) = &mut self.glimpse
+                {
+                    glimpse.add_rows(&rows);
+                }
                 rejects.extend(unfit);
                 batch = Some(rows);
             }
             Flow::Columns => {
                 steps.describe_again(&self.mapping)?;
                 self.files.open(&steps.result, &steps.program)?;
-                self.glimpse.iter_mut().for_each(|glimpse| glimpse.describe(&steps.result));
+                if let Some(glimpse) = &mut self.glimpse {
+                    glimpse.describe(&steps.result);
+                }
             }
             _ => {}
         }
@@ -281,7 +295,9 @@ impl Job {
             self.settle_rejects()?;
         }
         let is_doomed = !self.options.keep_going && !self.passing_rejects.is_empty();
-        batch.iter().filter(|_| !is_doomed).try_for_each(|batch| self.write(batch))?;
+        if !is_doomed && let Some(batch) = &batch {
+            self.write(batch)?;
+        }
         if is_drained {
             self.end_output()?;
         }
@@ -293,7 +309,9 @@ impl Job {
             if !self.options.keep_going {
                 return Err(reject.into());
             }
-            self.covering.iter_mut().try_for_each(|covering| covering.add_reject(&reject, &mut self.scratch))?;
+            if let Some(covering) = &mut self.covering {
+                covering.add_reject(&reject, &mut self.scratch)?;
+            }
             self.list(reject, is_for_glimpse);
         }
         Ok(())
@@ -331,7 +349,11 @@ impl Job {
                     return Ok(need);
                 }
             }
-            Yield::Working => self.fatal_reject().map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?,
+            Yield::Working => {
+                if let Some(reject) = self.fatal_reject() {
+                    return Err(reject.into());
+                }
+            }
             Yield::Batch(batch) => self.take_batch(*batch, number)?,
             Yield::End => self.close_file(),
         }
@@ -343,9 +365,11 @@ impl Job {
         if let Some((covering, file)) = self.covering.as_mut().zip(self.file.as_ref()) {
             covering.end_file(input, &self.names[file.number], &file.entry);
         }
-        let read =
-            self.file.take().filter(|_| input.source.is_none()).map(|mut file| file.reader.lines().wanted_offset());
-        self.bytes_read += read.unwrap_or(0);
+        if let Some(mut file) = self.file.take()
+            && input.source.is_none()
+        {
+            self.bytes_read += file.reader.lines().wanted_offset();
+        }
         self.file = input.open_next(&self.names, self.options.keep_going);
     }
 
@@ -369,8 +393,11 @@ impl Job {
         }
         self.file =
             self.inputs[self.current].open_next(&self.names, self.options.keep_going).filter(|_| !self.finished);
-        if let Some(summary) = (self.finished && !self.is_in_batch).then(|| self.summary()) {
-            self.audit.iter_mut().for_each(|audit| audit.finish(&summary, &[]));
+        if self.finished && !self.is_in_batch {
+            let summary = self.summary();
+            if let Some(audit) = &mut self.audit {
+                audit.finish(&summary, &[]);
+            }
         }
         Ok(())
     }
@@ -383,9 +410,11 @@ impl Job {
     fn fatal_reject(&self) -> Option<Reject> {
         let input = &self.inputs[self.current];
         // Under `max_rows` a reject may lie past the last row, where it is of no account.
-        let counts =
-            !self.options.keep_going && (input.mapping.input.max_rows.is_none() || input.account.summary.rejected > 0);
-        self.file.as_ref().and_then(|file| file.reader.first_reject()).filter(|_| counts).cloned()
+        let is_within_limit = input.mapping.input.max_rows.is_none() || input.account.summary.rejected > 0;
+        if self.options.keep_going || !is_within_limit {
+            return None;
+        }
+        self.file.as_ref()?.reader.first_reject().cloned()
     }
 
     fn take_batch(&mut self, mut batch: Batch, file: usize) -> Result<(), Diagnostic> {
@@ -427,7 +456,7 @@ impl Job {
             return written
                 .map_err(|error| if error.place.line.is_some() { error.in_file(&self.names[file]) } else { error });
         };
-        if let Some(header) = is_main.then(|| steps.header_in(batch)).flatten() {
+        if is_main && let Some(header) = steps.header_in(batch) {
             self.files.write_record(header, &mut self.scratch)?;
         }
         steps.pipeline.push(batch, file);
@@ -473,7 +502,9 @@ impl Job {
 
 fn read_text(text: &[u8], reader: &mut RecordReader, covering: &mut Option<Covering>) {
     reader.lines().feed(text);
-    covering.iter_mut().for_each(|covering| covering.add_text(text));
+    if let Some(covering) = covering {
+        covering.add_text(text);
+    }
 }
 
 /// Plain text is written with no regard to records. Its one field is there so that a character

@@ -8,6 +8,8 @@ use fanfold_values::Decimal;
 
 /// Characters of a line that say what it is.
 const LABEL: usize = 40;
+/// A word after a figure may be its unit or sign, with up to so many letters.
+const UNIT_LETTERS: usize = 3;
 
 pub fn headings() -> [Cell; 8] {
     let [left, right] = [Look::Heading, Look::RightHeading].map(|look| move |name: &str| Cell::Text(name.into(), look));
@@ -105,8 +107,7 @@ fn label_before(line: &str, end: usize) -> Option<String> {
     let start = String::from_iter(line.chars().take(end));
     let words = Vec::from_iter(start.split_whitespace());
     let [_, .., own, _] = Vec::from_iter(words.split(|word| is_figure(word)))[..] else { return None };
-    // A short word there is the earlier figure's unit or sign.
-    Some(own.join(" ")).filter(|label| label.chars().filter(|sign| sign.is_alphabetic()).count() > 3)
+    Some(own.join(" ")).filter(|label| label.chars().filter(|sign| sign.is_alphabetic()).count() > UNIT_LETTERS)
 }
 
 /// A line's words before its figures.
@@ -153,7 +154,8 @@ fn in_words(
         (None, Ok(formula)) => formula,
         _ => return ("Count of rows".into(), moved),
     };
-    let (mut terms, mut sides, own) = (Vec::new(), [column.to_owned(), String::new()], &kinds[kind].record.name);
+    let (mut terms, own) = (Vec::new(), &kinds[kind].record.name);
+    let (mut printed_side, mut read_side) = (column.to_owned(), String::new());
     add_terms(&formula, false, &mut terms);
     for (is_subtracted, term) in terms {
         let (function, named) = match &term.form {
@@ -161,7 +163,7 @@ fn in_words(
             other => ("", other),
         };
         let Form::Name(parts) = named else {
-            sides[1] += &format!(" {} {}", if is_subtracted { '−' } else { '+' }, &check[term.at.clone()]);
+            read_side += &format!(" {} {}", if is_subtracted { '−' } else { '+' }, &check[term.at.clone()]);
             continue;
         };
         let (rows, name) = (&parts[0], &parts[parts.len() - 1]);
@@ -176,8 +178,10 @@ fn in_words(
             "previous" => format!("{words} before"),
             _ => format!("{function} of {words}"),
         };
-        sides[usize::from(sum.is_none())] +=
-            &format!(" {} {words}", if is_subtracted == sum.is_none() { '−' } else { '+' });
+        // A term that moves to the printed side changes its sign.
+        let (side, is_minus) =
+            if sum.is_some() { (&mut printed_side, !is_subtracted) } else { (&mut read_side, is_subtracted) };
+        *side += &format!(" {} {words}", if is_minus { '−' } else { '+' });
     }
-    (format!("{} = {}", sides[0], sides[1].trim_start_matches([' ', '+'])), moved)
+    (format!("{printed_side} = {}", read_side.trim_start_matches([' ', '+'])), moved)
 }

@@ -105,7 +105,9 @@ impl TieOut {
         self.printed = PrintedTotals::default();
         let title = input.source.as_ref().map_or(name.into(), |_| format!("{name}, which is joined"));
         add_heading(&mut self.sources, &title, Look::Strong);
-        period.into_iter().for_each(|period| add_fact(&mut self.sources, "Period", period));
+        if let Some(period) = period {
+            add_fact(&mut self.sources, "Period", period);
+        }
         add_fact(&mut self.sources, "SHA-256", &entry.sha256);
         add_fact(&mut self.sources, "Size", &plural(entry.bytes, "byte"));
         add_fact(&mut self.sources, "Lines", &summary.account());
@@ -124,7 +126,9 @@ impl TieOut {
         for table in mapping.written_tables().into_iter().filter_map(|table| Table::flat(mapping, table).ok()) {
             let checked = table.checked_columns(mapping);
             for name in checked.iter().map(|(place, _)| &table.columns[*place].name) {
-                self.covered.extend((!self.covered.contains(name)).then(|| name.clone()));
+                if !self.covered.contains(name) {
+                    self.covered.push(name.clone());
+                }
             }
             let open = (0..table.columns.len()).filter(|place| checked.iter().all(|(other, _)| other != place));
             let (numbers, others): (Vec<_>, Vec<_>) =
@@ -134,7 +138,9 @@ impl TieOut {
             {
                 let names = Vec::from_iter(columns.iter().map(|column| column.name.as_str())).join(", ");
                 let fact = (label, format!("No printed total covers these columns: {names}."));
-                self.unchecked.extend((!self.unchecked.contains(&fact)).then_some(fact));
+                if !self.unchecked.contains(&fact) {
+                    self.unchecked.push(fact);
+                }
             }
         }
         self.all.add(&summary);

@@ -8,6 +8,8 @@ const KEPT_BYTES: usize = 12 << 20;
 
 /// Bytes that a reader is given at a time, which bounds a step's work.
 const FEED: usize = 256 << 10;
+/// Bytes that the host reads at a time for a pass over the whole file.
+const PASS_READ: u64 = 2 << 20;
 
 /// Bytes that the host is to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +56,7 @@ impl Blocks {
         }
         let len = match appetite {
             Appetite::Screenful => FEED as u64,
-            Appetite::WholeFile => 2 << 20,
+            Appetite::WholeFile => PASS_READ,
         };
         let bytes = self.at(offset).ok_or(Want { offset, len: len.min(self.size - offset) })?;
         Ok(Some(&bytes[..bytes.len().min(FEED)]))

@@ -78,8 +78,8 @@ impl DistributionTask {
             .filter(|value| !value.is_empty())
         {
             if let Some(((least, most), at)) = range.zip(position(value_type, value.bytes())) {
-                let (lowest, lowest_at, count) =
-                    &mut self.bins[(((at - least) / (most - least) * BINS as f64) as usize).min(BINS - 1)];
+                let bin = ((at - least) / (most - least) * BINS as f64) as usize;
+                let (lowest, lowest_at, count) = &mut self.bins[bin.min(BINS - 1)];
                 if *count == 0 || at < *lowest_at {
                     (*lowest, *lowest_at) = (value.as_str().into(), at);
                 }
@@ -88,9 +88,14 @@ impl DistributionTask {
             let Some(counts) = &mut self.counts else { continue };
             match counts.get_mut(value.bytes()) {
                 Some(count) => *count += 1,
-                None => self.bytes += counts.insert(value.bytes().into(), 1).map_or(value.len(), |_| 0),
+                None => {
+                    counts.insert(value.bytes().into(), 1);
+                    self.bytes += value.len();
+                }
             }
-            self.counts.take_if(|counts| counts.len() > COUNTED || self.bytes > COUNTED_BYTES);
+            if counts.len() > COUNTED || self.bytes > COUNTED_BYTES {
+                self.counts = None;
+            }
         }
         let is_pointless = self.counts.is_none() && range.is_none();
         if is_pointless || check.unread_from() == Some(batch.end()) { self.answer() } else { Turn::Working }
@@ -102,13 +107,14 @@ impl DistributionTask {
             self.bins.iter().any(|(.., count)| *count > 0) && distinct.is_none_or(|distinct| distinct > BINS as u64);
         let mut counts: Vec<(Vec<u8>, u64)> = self.counts.take().into_iter().flatten().collect();
         counts.sort_unstable_by(|(one, of_one), (other, of_other)| (of_other, one).cmp(&(of_one, other)));
-        let bars = match is_histogram {
-            true => self.bins.iter().map(|(lowest, _, count)| (lowest.clone(), *count)).collect(),
-            false => counts
+        let bars = if is_histogram {
+            self.bins.iter().map(|(lowest, _, count)| (lowest.clone(), *count)).collect()
+        } else {
+            counts
                 .iter()
                 .take(COMMONEST)
                 .map(|(value, count)| (String::from_utf8_lossy(value).into(), *count))
-                .collect(),
+                .collect()
         };
         Turn::Answers(Reply::Distributed {
             kind: self.kind,

@@ -15,6 +15,8 @@ use crate::account::Account;
 const PROBLEMS: usize = 100;
 const PROBLEMS_WITH_FIXES: usize = 25;
 const INSTANCES: usize = 50;
+/// How many of the latest rejects are remembered, as the causes of later ones.
+const CAUSES: usize = 256;
 
 /// Rejects are of one sort if they share the cause, the field, and where the cause has one the kind, cell or output field.
 pub type Sort = (Discriminant<Cause>, Option<(u16, u16)>, Option<u32>);
@@ -57,7 +59,8 @@ impl Findings {
         for total in &batch.totals {
             let key = (usize::from(total.kind), usize::from(total.place));
             let (agreed, differ, last) = self.totals.entry(key).or_default();
-            *(if total.agrees { agreed } else { differ }) += 1;
+            let count = if total.agrees { agreed } else { differ };
+            *count += 1;
             *last = total.read;
         }
         for (index, line) in (batch.first..).zip(&batch.lines) {
@@ -124,7 +127,8 @@ impl Findings {
         problem.count += 1;
         problem.followers += followers;
         // The rows that lack one total are one problem.
-        if problem.instances.len() < if is_total_missing { 1 } else { INSTANCES } {
+        let most_instances = if is_total_missing { 1 } else { INSTANCES };
+        if problem.instances.len() < most_instances {
             let covers_from = if let Cause::TotalDiffers { lines, .. } = fault.cause { Some(lines.0) } else { None };
             let place = Place { index, positions: fault.positions.clone() };
             problem.instances.push(Instance {
@@ -134,7 +138,7 @@ impl Findings {
                 covers_from,
             });
         }
-        if self.causes.len() == 256 {
+        if self.causes.len() == CAUSES {
             self.causes.pop_front();
         }
         self.causes.push_back((line.number, place));

@@ -14,6 +14,8 @@ use crate::display::line_view;
 
 /// Lines on either side of one that is pointed at, which show what it belongs to.
 const NEIGHBOURS: u64 = 400;
+/// Characters of a text that are searched for.
+const SEARCHED: usize = 1000;
 
 pub struct LineTask {
     goal: Goal,
@@ -67,11 +69,12 @@ impl LineTask {
             Request::Seek { target: Target::Number(number), .. } => Goal::Number(number),
             Request::Seek { target: Target::Last, .. } => Goal::Number(u64::MAX),
             Request::Seek { target: Target::Text { ref text, backward }, index, position } => {
-                let literal: String = text.chars().take(1000).collect();
+                let literal: String = text.chars().take(SEARCHED).collect();
                 let pattern = RegexBuilder::new(&regex::escape(&literal)).case_insensitive(true).build().ok()?;
-                match backward {
-                    true => Goal::FindBackward { pattern, before: (index, position), start: 0, found: None },
-                    false => Goal::Find { pattern, after: (index, position), wrapped: false },
+                if backward {
+                    Goal::FindBackward { pattern, before: (index, position), start: 0, found: None }
+                } else {
+                    Goal::Find { pattern, after: (index, position), wrapped: false }
                 }
             }
             _ => return None,
@@ -196,9 +199,10 @@ impl Goal {
                 let taught = example
                     .ok_or("Select a line first.".into())
                     .and_then(|example| teach(context.mapping, context.sample, &stretches, &example, *lesson, earlier));
-                match is_trial {
-                    true => Reply::Tried { index: *index, lesson: *lesson, effect: taught.map(|taught| taught.effect) },
-                    false => Reply::Taught(taught),
+                if is_trial {
+                    Reply::Tried { index: *index, lesson: *lesson, effect: taught.map(|taught| taught.effect) }
+                } else {
+                    Reply::Taught(taught)
                 }
             }
         })

@@ -65,8 +65,26 @@ enum Task {
     Expect,
 }
 
-/// What is on screen comes before that.
-const URGENCY_OF_EXPECT: u8 = 6;
+/// The sorts of task, most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Columns,
+    Types,
+    Lines,
+    Readings,
+    Rows,
+    Probe,
+    Expect,
+    Teach,
+    Family,
+    Suggest,
+    Output,
+    Seek,
+    Guess,
+    Try,
+    Review,
+    Distribute,
+}
 
 impl Task {
     /// Those that put the first rows on screen need only the file's head.
@@ -93,9 +111,10 @@ pub struct Preview {
     index: Option<Index>,
     check: Option<Check>,
     /// The offsets at which the index and the check last reported.
-    reported: (Option<u64>, Option<u64>),
+    index_reported: Option<u64>,
+    check_reported: Option<u64>,
     /// By urgency; a request replaces an unanswered one of its sort.
-    tasks: Vec<(u8, Task)>,
+    tasks: Vec<(Urgency, Task)>,
     replies: VecDeque<Reply>,
     resting: bool,
     index_goes_next: bool,
@@ -114,7 +133,8 @@ impl Preview {
             tables: Vec::new(),
             index: None,
             check: None,
-            reported: (None, None),
+            index_reported: None,
+            check_reported: None,
             tasks: Vec::new(),
             replies: VecDeque::new(),
             resting: false,
@@ -133,21 +153,21 @@ impl Preview {
                 return self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
             }
             Request::Rest(resting) => return self.resting = resting,
-            Request::Glance { .. } | Request::PartBy { .. } | Request::NameColumns => 0,
-            Request::Retype { .. } | Request::Match { .. } => 1,
-            Request::Lines { .. } => 2,
-            Request::Readings { .. } => 3,
-            Request::Rows { .. } => 4,
-            Request::Probe { .. } => 5,
-            Request::Teach { .. } | Request::Answer { .. } => 7,
-            Request::Family { .. } => 8,
-            Request::Suggest { .. } => 9,
-            Request::Output { .. } => 10,
-            Request::Seek { .. } => 11,
-            Request::Guess { .. } | Request::GuessAgain => 12,
-            Request::Try { .. } => 13,
-            Request::Review(_) => 14,
-            Request::Distribute { .. } => 15,
+            Request::Glance { .. } | Request::PartBy { .. } | Request::NameColumns => Urgency::Columns,
+            Request::Retype { .. } | Request::Match { .. } => Urgency::Types,
+            Request::Lines { .. } => Urgency::Lines,
+            Request::Readings { .. } => Urgency::Readings,
+            Request::Rows { .. } => Urgency::Rows,
+            Request::Probe { .. } => Urgency::Probe,
+            Request::Teach { .. } | Request::Answer { .. } => Urgency::Teach,
+            Request::Family { .. } => Urgency::Family,
+            Request::Suggest { .. } => Urgency::Suggest,
+            Request::Output { .. } => Urgency::Output,
+            Request::Seek { .. } => Urgency::Seek,
+            Request::Guess { .. } | Request::GuessAgain => Urgency::Guess,
+            Request::Try { .. } => Urgency::Try,
+            Request::Review(_) => Urgency::Review,
+            Request::Distribute { .. } => Urgency::Distribute,
         };
         let task = match request {
             Request::Output { table } => Task::Output(Box::new(OutputTask::new(&self.mapping, &self.name, table))),
@@ -173,7 +193,7 @@ impl Preview {
         self.tasks.clear();
         if is_edited {
             mapping.expect = Expect::default();
-            self.tasks.push((URGENCY_OF_EXPECT, Task::Expect));
+            self.tasks.push((Urgency::Expect, Task::Expect));
         }
         let input = mapping.settled_input();
         if input != self.mapping.settled_input() {
@@ -183,13 +203,13 @@ impl Preview {
         let framing =
             |input: &Input| Input { pages: None, blank_lines: Default::default(), max_rows: None, ..input.clone() };
         if self.index.as_ref().is_none_or(|index| framing(&index.input) != framing(&input)) {
-            (self.index, self.reported.0) = (Index::new(&input).ok(), None);
+            (self.index, self.index_reported) = (Index::new(&input).ok(), None);
         } else if let Some(index) = &mut self.index {
             index.input = input;
             self.replies.push_back(Reply::Extent(index.extent(self.blocks.size)));
         }
         self.mapping = mapping;
-        (self.check, self.reported.1) = (None, None);
+        (self.check, self.check_reported) = (None, None);
         let compiled =
             self.compile().map(|()| self.tables.iter().map(|table| table_shape(table, &self.mapping)).collect());
         self.replies.push_back(Reply::Compiled(compiled));
@@ -233,12 +253,21 @@ impl Preview {
     /// Gives one task or one pass a turn, and says whether any had work to do.
     fn work(&mut self) -> Result<bool, Want> {
         let unsampled = self.unsampled.front().map(|range| Want { offset: range.start, len: range.end - range.start });
-        unsampled.filter(|want| want.offset == 0).map_or(Ok(()), Err)?;
+        // Every task needs the file's head.
+        if let Some(want) = unsampled
+            && want.offset == 0
+        {
+            return Err(want);
+        }
         let context =
             Context { mapping: &self.mapping, sample: &self.sample, blocks: &self.blocks, stretches: &self.stretches };
         let (mut awaits_index, mut awaits_check) = (false, false);
         for place in 0..self.tasks.len() {
-            unsampled.filter(|_| self.tasks[place].1.needs_sample()).map_or(Ok(()), Err)?;
+            if let Some(want) = unsampled
+                && self.tasks[place].1.needs_sample()
+            {
+                return Err(want);
+            }
             let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {
                 (Task::Expect, ..) => Turn::Answers(Reply::Expects(expectation(&self.mapping, &self.sample))),
                 (Task::Advice(request), ..) => Turn::Answers(advice::answer(request, &context)),
@@ -267,7 +296,9 @@ impl Preview {
             }
         }
 
-        unsampled.map_or(Ok(()), Err)?;
+        if let Some(want) = unsampled {
+            return Err(want);
+        }
         let index = self.index.as_mut().filter(|index| !index.is_done() && (awaits_index || !self.resting));
         let check = self.check.as_mut().filter(|check| !check.is_done() && (awaits_check || !self.resting));
         let is_due = |reported: Option<u64>, offset: u64| {
@@ -277,15 +308,15 @@ impl Preview {
         match (index, check) {
             (Some(index), check) if self.index_goes_next || check.is_none() => {
                 index.step(&self.blocks)?;
-                if index.is_done() || is_due(self.reported.0, index.frontier().offset) {
-                    self.reported.0 = Some(index.frontier().offset);
+                if index.is_done() || is_due(self.index_reported, index.frontier().offset) {
+                    self.index_reported = Some(index.frontier().offset);
                     self.replies.push_back(Reply::Extent(index.extent(self.blocks.size)));
                 }
             }
             (_, Some(check)) => {
                 check.step(&context)?;
-                if check.is_done() || (check.has_findings() && is_due(self.reported.1, check.bytes_read())) {
-                    self.reported.1 = Some(check.bytes_read());
+                if check.is_done() || (check.has_findings() && is_due(self.check_reported, check.bytes_read())) {
+                    self.check_reported = Some(check.bytes_read());
                     self.replies.push_back(Reply::Checked(check.report(&self.mapping)));
                 }
             }

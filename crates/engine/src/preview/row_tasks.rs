@@ -13,6 +13,7 @@ use super::row_views::{MEMBERS, family_head, join_family, kind_of, reading, row_
 
 /// Lines that are searched for a table's rows before the answer is given as it is.
 const LINES_FOR_ROWS: u64 = 200_000;
+/// How far above the wanted place a table's last rows are looked for.
 const LINES_BACK: u64 = 300;
 
 pub struct RowTask {
@@ -104,17 +105,17 @@ impl RowTask {
             }
             Goal::Rows { table, least, columns, rows, looks_back } => {
                 // As many again, so that the page can scroll a little before it must ask.
-                let count = &if *looks_back { usize::MAX } else { *least * 2 + 2 };
+                let count = if *looks_back { usize::MAX } else { *least * 2 + 2 };
                 let Some(table) = tables.iter().find(|other| other.name == *table) else { return self.conclude() };
                 let of_table = lines.flat_map(|(_, line)| {
                     batch.rows_of(line).iter().filter(|row| table.takes(row)).map(move |row| (line, row))
                 });
                 rows.extend(
                     of_table
-                        .take(*count - rows.len())
+                        .take(count - rows.len())
                         .map(|(line, row)| row_view(&batch, line, row, table, columns, &kinds)),
                 );
-                rows.len() == *count || batch.end() > self.first + LINES_FOR_ROWS
+                rows.len() == count || batch.end() > self.first + LINES_FOR_ROWS
             }
             Goal::FamilyHead => {
                 let head = family_head(&batch, self.first, &kinds);
@@ -147,7 +148,9 @@ impl RowTask {
                 (*looks_back, self.first, self.reader) = (true, self.first.saturating_sub(LINES_BACK), None);
                 return Turn::Working;
             }
-            rows.drain(..if *looks_back { rows.len().saturating_sub(*least) } else { 0 });
+            if *looks_back {
+                rows.drain(..rows.len().saturating_sub(*least));
+            }
         }
         self.conclude()
     }

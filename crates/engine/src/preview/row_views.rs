@@ -11,6 +11,8 @@ use fanfold_protocol::{BinaryValue, Cell, ColumnShape, LineFate, Member, Reading
 pub const MEMBERS: usize = 300;
 /// Characters of a value that are shown.
 const CELL: usize = 300;
+/// Lines below a row's first in which a field's own line is looked for.
+const LINES_OF_ROW: usize = 300;
 
 /// The kind that took a line, or that would have if a line above had not closed its parent.
 pub fn kind_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
@@ -135,7 +137,7 @@ pub fn row_view(
                 let mut later = (batch.first..)
                     .zip(&batch.lines)
                     .skip_while(|(index, _)| *index < start)
-                    .take(if start < batch.first { 0 } else { 300 });
+                    .take(if start < batch.first { 0 } else { LINES_OF_ROW });
                 let holds_it = later
                     .find(|(_, line)| line.kind == Some(holder as u16) && line.nth == nth)
                     .filter(|_| holder == kind || !value.is_empty());

@@ -115,7 +115,9 @@ impl Job {
                     .find_map(of_step)
             })
             .or_else(|| has_controls.then(|| "the output's header and trailer records are over all rows".into()));
-        why.map_or(Ok(()), |why| Err(refusal(why)))?;
+        if let Some(why) = why {
+            return Err(refusal(why));
+        }
         let reading = self
             .reading()
             .ok_or_else(|| refusal("an audit summary, a tie-out or a printed title is of the whole file"))?;

@@ -16,10 +16,12 @@ const WINDOW: usize = 4 << 10;
 const OVERLAP: usize = 4;
 /// A file that shows no cut by here is not searched further.
 const LONGEST_HEAD: u64 = 8 << 20;
-/// The share of a piece that its reader warms up on, and the least that a file's last piece has.
-const SHARE: u64 = 16;
+/// A file's last piece is at least a whole piece divided by this.
+const LAST_PIECE_DIVISOR: u64 = 16;
+/// A reader warms up on a piece's length divided by this.
+const WARM_UP_DIVISOR: u64 = 16;
 /// Bytes of warming up that are sure to have a new page.
-const WARM_UP: u64 = 16 << 10;
+const LEAST_WARM_UP: u64 = 16 << 10;
 
 /// Whole lines of one file.
 #[derive(Clone, Debug, Default)]
@@ -171,7 +173,7 @@ impl Pieces<'_> {
         let Some(Rest { cutter, start, end }) = self.rest.take() else { return Ok(None) };
         let from = cutter.head.as_ref().map_or(start, |head| start.max(head.offset()));
         // A file's last row is judged with the blank lines after it, so the last piece must not be a scrap.
-        let last = end.unwrap_or(cutter.size.saturating_sub(self.piece_bytes / SHARE));
+        let last = end.unwrap_or(cutter.size.saturating_sub(self.piece_bytes / LAST_PIECE_DIVISOR));
         let cut = cutter.cut_after(from + self.piece_bytes, bytes)?.filter(|cut| *cut < last);
         let mut checkpoint = cutter.first;
         checkpoint.offset = start;
@@ -180,8 +182,8 @@ impl Pieces<'_> {
             start: match cutter.head.clone() {
                 _ if start == 0 => Start::OfFile,
                 Some(head) => {
-                    let warm_up =
-                        cutter.cut_after(start.saturating_sub(WARM_UP.max(self.piece_bytes / SHARE)), bytes)?;
+                    let warm_up_bytes = LEAST_WARM_UP.max(self.piece_bytes / WARM_UP_DIVISOR);
+                    let warm_up = cutter.cut_after(start.saturating_sub(warm_up_bytes), bytes)?;
                     Start::Guessed { offset: start, head, warm_up: warm_up.unwrap_or(start) }
                 }
                 None => Start::Cut(checkpoint),

@@ -34,6 +34,13 @@ pub struct Portion {
     pub ends_piece: bool,
 }
 
+impl Portion {
+    /// Whether it was read from a guess that its reader has given up.
+    pub(super) fn has_given_up(&self) -> bool {
+        self.guess.as_ref().is_some_and(|guess| guess.read.is_none())
+    }
+}
+
 /// What a portion has if it is a whole piece that was read from a guess.
 pub(super) struct Guess {
     pub head: Arc<RecordCheckpoint>,
@@ -45,7 +52,11 @@ pub(super) struct Guess {
 impl Guess {
     /// A reject's numbers and its reason may be of the guess's making, so it ends the guess.
     pub fn add(&mut self, batch: &Batch, has_failed: bool, bytes_held: usize) {
-        self.read.take_if(|_| has_failed || batch.has_rejects() || bytes_held > GUESSED_BYTES);
-        self.read.iter_mut().for_each(|read| read.add(batch));
+        if has_failed || batch.has_rejects() || bytes_held > GUESSED_BYTES {
+            self.read = None;
+        }
+        if let Some(read) = &mut self.read {
+            read.add(batch);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fanfold_core::{Batch, GuessedPiece, RecordCheckpoint, RecordReader, Scratch, Usual, Yield};
 use fanfold_formats::{Spool, Writer};
-use fanfold_protocol::Diagnostic;
+use fanfold_protocol::{Diagnostic, Reject};
 use fanfold_sources::Unpacker;
 
 use super::bytes::Bytes;
@@ -18,6 +18,8 @@ const READ_BYTES: usize = 64 << 10;
 const PORTION_BYTES: usize = 512 << 10;
 /// How far past its seam a piece is read, for the parts and footings of its last rows.
 const PAST_SEAM: u64 = 1 << 20;
+/// Bytes past a piece that show its last line to be whole, and not the file's last.
+const PAST_END: u64 = 16;
 
 pub struct PieceReader<'a> {
     reading: &'a Reading,
@@ -84,7 +86,9 @@ impl<'a> PieceReader<'a> {
             Start::Seam(seam) => (resume((**seam).clone()), piece.end),
             Start::Guessed { offset, head, warm_up } => (resume(head.moved_to(*warm_up)), Some(*offset)),
         };
-        self.records.take().into_iter().for_each(|spent| records.reuse(spent));
+        if let Some(spent) = self.records.take() {
+            records.reuse(spent);
+        }
         match end {
             Some(end) if piece.has_seam => records.make_seam_at(end),
             Some(end) => records.lines().stop_at(end),
@@ -93,8 +97,8 @@ impl<'a> PieceReader<'a> {
         if part.is_some() {
             records.lines().number_by_offset();
         }
-        (self.offset, self.unpacker) =
-            (records.lines().wanted_offset(), is_first.then(|| Unpacker::new(program.document())));
+        self.offset = records.lines().wanted_offset();
+        self.unpacker = is_first.then(|| Unpacker::new(program.document()));
         (self.piece, self.records, self.seam) = (piece, Some(records), None);
     }
 
@@ -112,13 +116,13 @@ impl<'a> PieceReader<'a> {
         }
         let mut records = self.records.take().expect("a piece was started");
         self.swap_texts(portion);
-        let before = self.offset.min(self.piece.end.unwrap_or(u64::MAX));
+        let before = self.offset_within_piece();
 
         let outcome = self.fill(&mut records, portion, bytes);
         (portion.ends_piece, portion.failure) = (outcome != Ok(false), outcome.err());
         portion.seam = self.seam.take_if(|_| portion.ends_piece);
-        (portion.file, portion.bytes_read) =
-            (self.piece.file, self.offset.min(self.piece.end.unwrap_or(u64::MAX)) - before);
+        portion.file = self.piece.file;
+        portion.bytes_read = self.offset_within_piece() - before;
         portion.ends_file = portion.ends_piece && self.piece.next_number.is_none() && portion.seam.is_none();
         let next_number = self.piece.next_number.filter(|_| portion.ends_piece && self.reading.part.is_none());
         portion.numbers_used = next_number.map_or(0, |next| records.lines().checkpoint().number.saturating_sub(next));
@@ -153,6 +157,10 @@ impl<'a> PieceReader<'a> {
         Some(guessed)
     }
 
+    fn offset_within_piece(&self) -> u64 {
+        self.offset.min(self.piece.end.unwrap_or(u64::MAX))
+    }
+
     fn bytes_written(&self) -> usize {
         self.writers.iter().map(|(_, spool)| spool.tail.len()).sum()
     }
@@ -170,58 +178,85 @@ impl<'a> PieceReader<'a> {
         portion: &mut Portion,
         bytes: &mut impl Bytes,
     ) -> Result<bool, Diagnostic> {
-        let Reading { program, names, keep_going, lists_rejects, contents, .. } = self.reading;
-        let fatal = |records: &RecordReader| records.first_reject().filter(|_| !keep_going).cloned();
         let mut batch_bytes = 0;
-        while portion.guess.as_ref().is_none_or(|guess| guess.read.is_some()) {
+        while !portion.has_given_up() {
             let next = records.next(&mut self.scratch)?;
-            self.seam = self.seam.take().or_else(|| records.take_seam().filter(|_| fatal(records).is_none()));
+            if self.seam.is_none() {
+                self.seam = records.take_seam().filter(|_| self.fatal_reject(records).is_none());
+            }
             // What is past the seam is the next piece's to find.
-            let fatal = fatal(records).filter(|_| self.seam.is_none());
+            let fatal = if self.seam.is_none() { self.fatal_reject(records).cloned() } else { None };
             let mut batch = match next {
                 Yield::Batch(batch) => batch,
-                Yield::Working => {
-                    fatal.map_or(Ok(()), |reject| Err(Diagnostic::from(reject)))?;
-                    continue;
-                }
+                Yield::Working => match fatal {
+                    Some(reject) => return Err(reject.into()),
+                    None => continue,
+                },
                 Yield::NeedBytes => {
-                    if self.piece.has_seam && self.piece.end.is_some_and(|end| self.offset > end + PAST_SEAM) {
-                        // Rows wait too long for pieces to be of use.
-                        (self.seam, self.piece.end) = (None, None);
-                        records.make_seam_at(u64::MAX);
-                        portion.guess.iter_mut().for_each(|guess| guess.read = None);
-                    }
+                    self.give_up_distant_seam(records, portion);
                     self.feed(records, bytes)?;
                     continue;
                 }
                 Yield::End => break,
             };
             self.account.add(&mut batch);
-            let is_last = fatal.is_some() || self.seam.as_ref().is_some_and(|seam| seam.index() == batch.end());
-            let must_pass_batch = contents.is_none() || fatal.is_some();
-            if let Some(guess) = &mut portion.guess {
-                guess.add(&batch, fatal.is_some(), self.bytes_written() + batch_bytes);
-            } else if *keep_going && *lists_rejects {
-                portion.rejects.extend(batch.rejects(program, &names[self.piece.file]));
-            } else {
-                portion.rejects.extend(fatal);
-            }
+            let has_failed = fatal.is_some();
+            let reaches_seam = self.seam.as_ref().is_some_and(|seam| seam.index() == batch.end());
+            self.note_rejects(&batch, fatal, batch_bytes, portion);
+
+            let must_pass_batch = self.reading.contents.is_none() || has_failed;
             if must_pass_batch {
                 batch_bytes += batch.size();
                 portion.batches.push_back(batch);
-                portion.spent.pop_back().into_iter().for_each(|spent| records.recycle(*spent));
+                if let Some(spent) = portion.spent.pop_back() {
+                    records.recycle(*spent);
+                }
             } else {
                 for (writer, spool) in &mut self.writers {
                     writer.write(&batch, spool, &mut self.scratch)?;
                 }
                 records.recycle(*batch);
             }
+
+            if has_failed || reaches_seam {
+                break;
+            }
+            // A guessed piece is confirmed as a whole, so it stays in one portion.
             let is_full = must_pass_batch || self.bytes_written() >= PORTION_BYTES || !portion.rejects.is_empty();
-            if is_last || (is_full && portion.guess.is_none()) {
-                return Ok(is_last);
+            if is_full && portion.guess.is_none() {
+                return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// The reject that fails the job, if there is one.
+    fn fatal_reject<'r>(&self, records: &'r RecordReader) -> Option<&'r Reject> {
+        records.first_reject().filter(|_| !self.reading.keep_going)
+    }
+
+    /// Where rows wait too long past the seam, pieces are of no use. This one then runs to the file's end.
+    fn give_up_distant_seam(&mut self, records: &mut RecordReader, portion: &mut Portion) {
+        let is_far_past_end = self.piece.end.is_some_and(|end| self.offset > end + PAST_SEAM);
+        if self.piece.has_seam && is_far_past_end {
+            (self.seam, self.piece.end) = (None, None);
+            records.make_seam_at(u64::MAX);
+            if let Some(guess) = &mut portion.guess {
+                guess.read = None;
+            }
+        }
+    }
+
+    /// A guess is given up at any reject. Otherwise the portion takes those that the job will list or fail on.
+    fn note_rejects(&self, batch: &Batch, fatal: Option<Reject>, batch_bytes: usize, portion: &mut Portion) {
+        let Reading { program, names, keep_going, lists_rejects, .. } = self.reading;
+        if let Some(guess) = &mut portion.guess {
+            guess.add(batch, fatal.is_some(), self.bytes_written() + batch_bytes);
+        } else if *keep_going && *lists_rejects {
+            portion.rejects.extend(batch.rejects(program, &names[self.piece.file]));
+        } else {
+            portion.rejects.extend(fatal);
+        }
     }
 
     fn feed(&mut self, records: &mut RecordReader, bytes: &mut impl Bytes) -> Result<(), Diagnostic> {
@@ -235,8 +270,8 @@ impl<'a> PieceReader<'a> {
                 return Ok(());
             }
         }
-        // A few bytes past the piece tell that its last line is whole, and not the file's last. Further on, reads double.
-        let wanted = self.piece.end.map_or(u64::MAX, |end| end.abs_diff(self.offset) + 16);
+        // Past the piece's end, each read is about twice the last.
+        let wanted = self.piece.end.map_or(u64::MAX, |end| end.abs_diff(self.offset) + PAST_END);
         let buffer = &mut self.buffer[..wanted.min(READ_BYTES as u64) as usize];
         let len = bytes.read_at(file, self.offset, buffer)?;
         self.offset += len as u64;
