@@ -32,16 +32,18 @@ fn matching_in(folder: &Path, part: &Path) -> io::Result<Vec<PathBuf>> {
     let pattern = Pattern::new(&text).map_err(io::Error::other)?;
     let options =
         MatchOptions { require_literal_leading_dot: true, case_sensitive: !cfg!(windows), ..MatchOptions::new() };
-    let mut found = Vec::from_iter((text == "**").then(|| folder.to_owned()));
+    let is_any_depth = text == "**";
+    let mut found = Vec::from_iter(is_any_depth.then(|| folder.to_owned()));
     for entry in listed.read_dir()? {
         let entry = entry?;
         let (name, path) = (entry.file_name(), folder.join(entry.file_name()));
-        match text == "**" {
-            true if entry.file_type()?.is_dir() && !name.to_string_lossy().starts_with('.') => {
-                found.extend(matching_in(&path, part)?)
+        if is_any_depth {
+            let is_visible_folder = entry.file_type()?.is_dir() && !name.to_string_lossy().starts_with('.');
+            if is_visible_folder {
+                found.extend(matching_in(&path, part)?);
             }
-            false if pattern.matches_with(&name.to_string_lossy(), options) => found.push(path),
-            _ => {}
+        } else if pattern.matches_with(&name.to_string_lossy(), options) {
+            found.push(path);
         }
     }
     Ok(found)

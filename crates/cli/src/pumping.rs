@@ -33,10 +33,11 @@ pub fn drive(
         match job.step()? {
             Step::Need { source, .. } => supply(job, source)?,
             Step::Output(stream) => write(stream, job.output())?,
-            Step::Progress => job
-                .share_written()
-                .into_iter()
-                .for_each(|share| bar.set_message(format!(", {:.0}% written", share * 100.0))),
+            Step::Progress => {
+                if let Some(share) = job.share_written() {
+                    bar.set_message(format!(", {:.0}% written", share * 100.0));
+                }
+            }
             Step::Done => return Ok(()),
         }
     }

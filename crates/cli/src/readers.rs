@@ -19,6 +19,8 @@ use crate::sources::{Source, check_unchanged};
 const PIECE_BYTES: u64 = 2 << 20;
 /// How far a reader may get ahead of the job in one piece, which may be a whole file.
 const PORTIONS_AHEAD: usize = 32;
+/// As much as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Readers {
@@ -145,7 +147,7 @@ impl Crew<'_> {
             // When the job ends these are dropped, and each reader stops at the next thing that it would send.
             let (queue, mut portions, mut buffer) = (queue, None, vec![0; BUFFER_BYTES]);
             for _ in 0..count {
-                let started = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || self.read());
+                let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.read());
                 started.map_err(|error| host_error("start a reader (try fewer --readers)", error))?;
             }
             let mut joiner = Joiner::new(self.reading, Memory::default().scratch())?;

@@ -18,7 +18,10 @@ pub struct Memory {
 impl Memory {
     pub fn scratch(self) -> Scratch {
         let scratch = Scratch::new(Some(Box::new(TemporaryFile::default())));
-        self.memory.into_iter().fold(scratch, Scratch::with_budget)
+        match self.memory {
+            Some(bytes) => scratch.with_budget(bytes),
+            None => scratch,
+        }
     }
 }
 

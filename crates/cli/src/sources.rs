@@ -16,6 +16,11 @@ use crate::report::host_error;
 
 /// Stands for standard input among paths.
 pub const STANDARD_INPUT: &str = "/dev/stdin";
+/// Enough of a file's start to tell a PDF or a workbook.
+const SIGNATURE_BYTES: usize = 8;
+/// Bytes that are read at a time, to unpack and to peek.
+const UNPACK_BYTES: usize = 64 << 10;
+const PEEK_BYTES: usize = 1 << 20;
 
 /// A file, or standard input. It is opened when it is first read, so there may be thousands.
 pub struct Source {
@@ -218,7 +223,7 @@ impl Source {
         mut raw: impl FnMut(&[u8]),
         mut take: impl FnMut(&[u8]) -> bool,
     ) -> Result<bool, Diagnostic> {
-        let (mut unpacker, mut buffer, mut wanted) = (Unpacker::new(settings), vec![0; 64 << 10], true);
+        let (mut unpacker, mut buffer, mut wanted) = (Unpacker::new(settings), vec![0; UNPACK_BYTES], true);
         while wanted && !unpacker.is_drained() {
             if !unpacker.advance(|plain| wanted = take(plain)).map_err(|error| error.in_file(&self.name))? {
                 match self.read(&mut buffer)? {
@@ -241,7 +246,7 @@ impl Source {
 
     /// Its first bytes, which it will give again.
     fn peek(&mut self, most: usize) -> Result<Vec<u8>, Diagnostic> {
-        let (mut head, mut buffer) = (Vec::new(), vec![0; most.min(1 << 20)]);
+        let (mut head, mut buffer) = (Vec::new(), vec![0; most.min(PEEK_BYTES)]);
         while head.len() < most && !self.has_ended {
             head.extend_from_slice(self.read(&mut buffer)?);
         }
@@ -255,7 +260,7 @@ impl Source {
     }
 
     fn take_sample(&mut self, settings: &DocumentSettings) -> Result<Sample, Diagnostic> {
-        if is_document(&self.peek(8)?) {
+        if is_document(&self.peek(SIGNATURE_BYTES)?) {
             let document = open_document(self.peek(limits::DOCUMENT_BYTES + 1)?);
             return document
                 .and_then(|document| Sample::of_document(Laid::new(document), settings))

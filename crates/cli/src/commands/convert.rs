@@ -146,26 +146,28 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let mut mapping = choice.for_file(&mut sources[0])?;
     let are_files = sources.iter().all(Source::can_start_again);
     loop {
-        let failure = match convert(&choice, mapping.clone(), sources) {
-            Err(Halt::Failed(failure)) if args.mapping.is_none() && are_files && args.delivery.can_start_again() => {
-                failure
-            }
-            outcome => return outcome,
-        };
-        // A field that the guess took for integers has a code in it, in a line that the guess did not see.
-        let mut is_retyped = false;
-        mapping.edit_records(|record| {
-            for field in record.fields.iter_mut().filter(|field| Some(&field.name) == failure.place.field.as_ref()) {
-                if failure.code == Code::LeadingZero && field.field_type == FieldType::Integer {
-                    (*field, is_retyped) = (field.retyped(FieldType::Text), true);
-                }
-            }
-        });
-        if !is_retyped {
+        let outcome = convert(&choice, mapping.clone(), sources);
+        let Err(Halt::Failed(failure)) = outcome else { return outcome };
+        let may_retry = args.mapping.is_none() && are_files && args.delivery.can_start_again();
+        if !may_retry || !retype_as_code(&mut mapping, &failure) {
             return Err(failure.into());
         }
         sources = sources::named(&args.files)?;
     }
+}
+
+/// Makes a field text if the guess took it for integers, and a line that the guess did not see has a code in it. Says
+/// whether there was such a field.
+fn retype_as_code(mapping: &mut Mapping, failure: &Diagnostic) -> bool {
+    let mut is_retyped = false;
+    mapping.edit_records(|record| {
+        for field in record.fields.iter_mut().filter(|field| Some(&field.name) == failure.place.field.as_ref()) {
+            if failure.code == Code::LeadingZero && field.field_type == FieldType::Integer {
+                (*field, is_retyped) = (field.retyped(FieldType::Text), true);
+            }
+        }
+    });
+    is_retyped
 }
 
 fn convert(choice: &Choice, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
@@ -191,7 +193,9 @@ fn convert_each(choice: &Choice, mut sources: Vec<Source>) -> Result<(), Halt> {
     let (delivery, mut files) = (&choice.args.delivery, Vec::new());
     for source in &mut sources {
         let mut mapping = choice.for_file(source);
-        mapping.iter_mut().try_for_each(|mapping| delivery.apply(mapping))?;
+        if let Ok(mapping) = &mut mapping {
+            delivery.apply(mapping)?;
+        }
         files.push((source.name.clone(), mapping));
     }
     let (mut batch, mut outputs) = delivery.prepare_batch(files, &choice.read(&sources))?;

@@ -173,7 +173,9 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
         inputs.iter().try_for_each(|input| check_unchanged(std::slice::from_ref(&input.source)))?;
         result?;
         accounts.push(format!("{}: {}", name_of(path_of(target)), account(job.summary())));
-        inputs.iter_mut().filter(|_| has_several).try_for_each(Input::rewind)?;
+        if has_several {
+            inputs.iter_mut().try_for_each(Input::rewind)?;
+        }
     }
     let _turns = wait_for_turn(&files);
     let is_raced = |(target, found): &(&Target, Stamp)| {

@@ -12,6 +12,9 @@ use tempfile::TempPath;
 
 use super::paths::{behind_links, folder_of};
 
+/// What shells report of a process that Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
+
 pub struct Unfinished {
     state: State,
     path: PathBuf,
@@ -96,7 +99,7 @@ fn delete_on_signal(path: &Path) {
     HANDLER.call_once(|| {
         let _ = ctrlc::try_set_handler(move || {
             hidden().iter().for_each(|path| drop(std::fs::remove_file(path)));
-            std::process::exit(130);
+            std::process::exit(INTERRUPTED);
         });
     });
 }
