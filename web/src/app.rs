@@ -56,7 +56,9 @@ fn workspace(store: Store) -> AnyView {
 fn leave_text_box(root: NodeRef<leptos::html::Div>, event: &PointerEvent) {
     let focused = root.get_untracked().and_then(|root| root.query_selector(":is(input, textarea):focus").ok()?);
     let is_in_text = event_target::<Element>(event).closest(".text-frame").is_ok_and(|frame| frame.is_some());
-    focused.filter(|_| is_in_text).inspect(|input| drop(input.unchecked_ref::<HtmlElement>().blur()));
+    if is_in_text && let Some(input) = focused {
+        let _ = input.unchecked_ref::<HtmlElement>().blur();
+    }
 }
 
 pub fn app(store: Store) -> impl IntoView {

@@ -77,7 +77,9 @@ fn paste(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyVie
     let read = move |purpose| {
         let file = file_of(text.get_untracked().as_bytes(), "the pasted text");
         done();
-        file.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), purpose)));
+        if let Some(file) = file {
+            store.act(|state| state.load(file, Vec::new(), purpose));
+        }
     };
     let line_type =
         untrack(|| store.with_record(|record| record.name.clone()).filter(|_| !store.mapping.read().is_flat()));

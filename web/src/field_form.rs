@@ -200,9 +200,10 @@ fn marks(form: Form) -> AnyView {
     };
     let options = move || {
         let is_integer = form.field_type() == FieldType::Integer;
-        let mut all: Vec<Marks> = match is_integer {
-            true => [None, Some(','), Some('.'), Some(' '), Some('\'')].map(|grouping| (None, grouping)).into(),
-            false => vec![
+        let mut all: Vec<Marks> = if is_integer {
+            [None, Some(','), Some('.'), Some(' '), Some('\'')].map(|grouping| (None, grouping)).into()
+        } else {
+            vec![
                 (None, None),
                 (None, Some(',')),
                 (Some(','), None),
@@ -210,7 +211,7 @@ fn marks(form: Form) -> AnyView {
                 (Some(','), Some(' ')),
                 (None, Some(' ')),
                 (None, Some('\'')),
-            ],
+            ]
         };
         all.extend(Some(current()).filter(|current| !all.contains(current)));
         let example = |(mark, grouping): Marks| {

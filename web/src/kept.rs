@@ -36,9 +36,10 @@ pub fn named(store: Store, menu: Menu) -> AnyView {
         let take_up = with_name(|state, name| {
             state.keeping.named(name).cloned().into_iter().for_each(|saved| state.take_up(saved))
         });
-        match is_kept {
-            true => view! { <li>{menu.button(name.clone(), "link", take_up)}{icon_button("×", format!("Forget {name}"), with_name(State::forget_named))}</li> }.into_any(),
-            false => view! { <li class="forgotten">{button(format!("Bring back {name}"), "link", with_name(State::bring_back))}<small>"deleted"</small></li> }.into_any(),
+        if is_kept {
+            view! { <li>{menu.button(name.clone(), "link", take_up)}{icon_button("×", format!("Forget {name}"), with_name(State::forget_named))}</li> }.into_any()
+        } else {
+            view! { <li class="forgotten">{button(format!("Bring back {name}"), "link", with_name(State::bring_back))}<small>"deleted"</small></li> }.into_any()
         }
     };
     let is_unkept =

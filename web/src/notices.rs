@@ -2,7 +2,7 @@
 
 use fanfold_protocol::{Code, Fit, plural};
 use fanfold_state::messages::{advice, capitalised, on_the_page, sentence};
-use fanfold_state::{Notice, State};
+use fanfold_state::{Mode, Notice, State};
 use leptos::prelude::*;
 
 use crate::controls::{button, button_if, card, icon_button, when};
@@ -70,7 +70,9 @@ fn password(store: Store, why: String) -> AnyView {
     let typed = NodeRef::<leptos::html::Input>::new();
     // A portal's own controls keep the focus.
     typed.on_load(move |input| {
-        _ = (store.mode == fanfold_state::Mode::Site).then(|| request_animation_frame(move || drop(input.focus())))
+        if store.mode == Mode::Site {
+            request_animation_frame(move || drop(input.focus()));
+        }
     });
     let give = move || {
         typed.get_untracked().into_iter().for_each(|input| store.act(|state| state.give_password(&input.value())))

@@ -37,9 +37,11 @@ pub const REGISTER: Sample = Sample {
 impl Sample {
     pub fn open(&self, store: Store) {
         let mut mapping = self.mapping.and_then(|json| Mapping::from_json(json).ok());
-        mapping.iter_mut().for_each(|mapping| mapping.output.set_format(self.format));
-        file_of(self.bytes, self.name)
-            .into_iter()
-            .for_each(|file| store.act(|state| state.open_sample(file, mapping.take())));
+        if let Some(mapping) = &mut mapping {
+            mapping.output.set_format(self.format);
+        }
+        if let Some(file) = file_of(self.bytes, self.name) {
+            store.act(|state| state.open_sample(file, mapping));
+        }
     }
 }

@@ -8,6 +8,8 @@ use crate::controls::px;
 
 /// Elements stop growing at some millions of pixels, so past this height the scroll bar is scaled.
 const TALLEST: f64 = 4_000_000.0;
+/// Pixels by which a sideways scroll goes past what it reveals.
+const OVERSHOOT: f64 = 40.0;
 
 #[derive(Clone, Copy)]
 pub struct Scroller {
@@ -74,21 +76,15 @@ impl Scroller {
         // On a scaled bar one notch of the wheel would leap over many screens.
         let unspent = StoredValue::new(0.0);
         let wheel = move |event: WheelEvent| {
-            if untrack(|| self.travel()) < TALLEST
-                || event.ctrl_key()
-                || event.shift_key()
-                || event.delta_x().abs() > event.delta_y().abs()
-            {
+            let is_scaled = untrack(|| self.travel()) >= TALLEST;
+            let is_sideways = event.shift_key() || event.delta_x().abs() > event.delta_y().abs();
+            if !is_scaled || event.ctrl_key() || is_sideways {
                 return;
             }
             event.prevent_default();
-            let lines = unspent.get_value()
-                + event.delta_y()
-                    / if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL {
-                        self.line_height.get_untracked()
-                    } else {
-                        1.0
-                    };
+            let is_in_pixels = event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL;
+            let per_line = if is_in_pixels { self.line_height.get_untracked() } else { 1.0 };
+            let lines = unspent.get_value() + event.delta_y() / per_line;
             unspent.set_value(lines.fract());
             self.scrolled.run(untrack(|| self.top.get().saturating_add_signed(lines as i64).min(self.last_top())));
         };
@@ -106,9 +102,9 @@ impl Scroller {
         let Some(node) = self.node.get_untracked() else { return };
         let (scrolled, width) = (f64::from(node.scroll_left()), f64::from(node.client_width()));
         if left - margin < scrolled {
-            node.set_scroll_left((left - margin - 40.0) as i32);
+            node.set_scroll_left((left - margin - OVERSHOOT) as i32);
         } else if right > scrolled + width && width > 0.0 {
-            node.set_scroll_left((right - width + 40.0).min(left - margin) as i32);
+            node.set_scroll_left((right - width + OVERSHOOT).min(left - margin) as i32);
         }
     }
 }

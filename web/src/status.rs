@@ -19,9 +19,12 @@ pub fn status(store: Store) -> impl IntoView {
         let accounts: String =
             summary.accounts().iter().map(|(count, fate)| format!("{} {fate} + ", thousands(*count))).collect();
         let rejected = format!("{} rejected", thousands(summary.rejected));
-        let totals = summary.totals().map(|totals| match summary.totals_agreed < summary.totals_checked {
-            true => to(Tab::Problems, totals),
-            false => view! { <span class="good">{totals}</span> }.into_any(),
+        let totals = summary.totals().map(|totals| {
+            if summary.totals_agreed < summary.totals_checked {
+                to(Tab::Problems, totals)
+            } else {
+                view! { <span class="good">{totals}</span> }.into_any()
+            }
         });
         Some(view! {
             <span>
@@ -67,10 +70,12 @@ pub fn status(store: Store) -> impl IntoView {
 
 fn remark(state: &State) -> Option<String> {
     let (checked, size) = (&state.seen.checked, state.file.as_ref().map_or(0, |file| file.unpacked_size));
-    match () {
-        () if !checked.done => Some(format!("so far · checking, {}%", checked.bytes_read * 100 / size.max(1))),
-        () if state.unreadable().is_some() => Some("before the line that cannot be read".into()),
-        () => checked.summary.stopped_early.then(|| "stopped at the row limit".into()),
+    if !checked.done {
+        Some(format!("so far · checking, {}%", checked.bytes_read * 100 / size.max(1)))
+    } else if state.unreadable().is_some() {
+        Some("before the line that cannot be read".into())
+    } else {
+        checked.summary.stopped_early.then(|| "stopped at the row limit".into())
     }
 }
 

@@ -10,6 +10,8 @@ use crate::model::state::{Mode, State};
 
 /// Lines that are fetched above and below those in view, so that a short scroll shows no gap.
 const SPARE_LINES: u32 = 24;
+/// Lines are asked for from a multiple of this, so that not every step of a scroll asks anew.
+const LINE_BLOCK: u32 = 8;
 
 impl State {
     pub(crate) fn ask(&mut self, request: Request) {
@@ -25,8 +27,9 @@ impl State {
 
     fn wanted(&self) -> Vec<Request> {
         let (view, tab, index) = (&self.viewport, self.shown_tab(), self.cursor.index);
-        let first = (view.top / 8 * 8).saturating_sub(SPARE_LINES.into());
-        let count = view.lines + 2 * SPARE_LINES + 8;
+        let block = u64::from(LINE_BLOCK);
+        let first = (view.top / block * block).saturating_sub(SPARE_LINES.into());
+        let count = view.lines + 2 * SPARE_LINES + LINE_BLOCK;
         let rows =
             |table| Request::Rows { table, first: view.table_top, count: view.rows, columns: view.columns.clone() };
         let field = self.focused().filter(|_| self.can_edit());

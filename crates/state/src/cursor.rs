@@ -46,9 +46,10 @@ impl State {
         let kind = reading.kind?;
         // A delimiter goes with the value before it.
         let is_at = |range: &Range<u32>| !range.is_empty() && (range.start..=range.end).contains(&position);
-        let place = match reading.fields.is_empty() {
-            true => self.mapping.record(kind)?.field_at(reading.nth, position),
-            false => reading.fields.iter().position(is_at),
+        let place = if reading.fields.is_empty() {
+            self.mapping.record(kind)?.field_at(reading.nth, position)
+        } else {
+            reading.fields.iter().position(is_at)
         };
         Some((index, kind, place?))
     }

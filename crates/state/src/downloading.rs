@@ -32,9 +32,11 @@ impl State {
         }
         self.delivery.awaits_review =
             self.seen.review.is_none() && self.seen.failure.is_none() && !self.open.doubts.is_empty();
+        if self.delivery.awaits_review {
+            return;
+        }
         let questions = self.questions();
         match questions.first().filter(|_| self.mapping.output.format != Format::Text) {
-            _ if self.delivery.awaits_review => {}
             Some(first) => {
                 self.download = Some(Download::Unsure { count: questions.len(), first: first.message.clone() })
             }
@@ -65,17 +67,14 @@ impl State {
     pub fn download_anyway(&mut self) {
         let (checked, output) = (&self.seen.checked, &self.mapping.output);
         // Plain text is written with no regard to the fields. In a batch, rejects cost only their own file.
-        let counts_apply =
-            self.seen.checked_is_current && output.format != Format::Text && !(output.per_file && self.files.len() > 1);
+        let is_batch = output.per_file && self.files.len() > 1;
+        let counts_apply = self.seen.checked_is_current && output.format != Format::Text && !is_batch;
         let first = checked.problems.first().and_then(|problem| problem.instances.first()).filter(|_| counts_apply);
         let rejected =
             if self.files.len() > 1 { self.batch.rejected() } else { checked.done.then_some(checked.summary.rejected) };
-        match first.map(|first| {
-            format!("Line {}: {}", self.number_shown(first.place.index, first.number), advice(&first.reason))
-        }) {
-            Some(first) => self.download = Some(Download::Rejecting { rejected, first }),
-            None => self.run(Wanted::WholeTable),
-        }
+        let Some(first) = first else { return self.run(Wanted::WholeTable) };
+        let first = format!("Line {}: {}", self.number_shown(first.place.index, first.number), advice(&first.reason));
+        self.download = Some(Download::Rejecting { rejected, first });
     }
 
     pub fn take_good_rows(&mut self) {
@@ -182,7 +181,9 @@ impl State {
         self.ask(Request::Rest(false));
         files.iter().for_each(|(stream, name)| self.save_again(stream, name.clone()));
         // A browser may hold back the second of two files, so those stay at hand until the message is closed.
-        self.commands.extend((files.len() == 1).then_some(Command::Release(Slot::Download)));
+        if files.len() == 1 {
+            self.commands.push(Command::Release(Slot::Download));
+        }
         self.portal.has_imported = self.mode == Mode::Import;
         self.download =
             Some(Download::Done { summary: capitalised(&job.summary().to_string()), files, outcomes: job.outcomes });
@@ -209,7 +210,9 @@ impl State {
 
     pub(crate) fn reveal_first_problem(&mut self) {
         let first = self.seen.checked.problems.first().and_then(|problem| problem.instances.first());
-        first.map(|first| first.place.clone()).inspect(|place| self.reveal(place));
+        if let Some(place) = first.map(|first| first.place.clone()) {
+            self.reveal(&place);
+        }
     }
 
     /// The open files and then those of the joins, with the places of each join's.

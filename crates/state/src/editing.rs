@@ -7,6 +7,9 @@ use crate::model::cursor::Focus;
 use crate::model::download::Download;
 use crate::model::state::State;
 
+/// Steps of undo in which a new field's positions are looked up, for the type that they had.
+const STEPS_FOR_TYPES: usize = 10;
+
 impl State {
     pub fn edit(&mut self, change: impl FnOnce(&mut Mapping)) {
         self.edit_as(None, change);
@@ -138,9 +141,8 @@ impl State {
             let had_none = field.notation.implied_decimals.is_none();
             change(field);
             // The guess leaves a last number room to grow, but implied decimals are counted from its column's end.
-            if let Some((range, end)) =
-                field.range().zip(line_end).filter(|_| had_none && field.notation.implied_decimals.is_some())
-            {
+            let gains_decimals = had_none && field.notation.implied_decimals.is_some();
+            if gains_decimals && let Some((range, end)) = field.range().zip(line_end) {
                 field.set_length(Some(end.saturating_sub(range.start).max(1)));
             }
         };
@@ -230,8 +232,12 @@ impl State {
         let records = self.history.mappings().filter_map(|mapping| mapping.record(kind));
         let is_typed = |field: &&Field| field.field_type != FieldType::Text && field.line == line;
         let same_input = self.history.mappings().take_while(|mapping| mapping.input == self.mapping.input).count();
-        let typed: Vec<Field> =
-            records.take(same_input.min(10)).flat_map(|record| &record.fields).filter(is_typed).cloned().collect();
+        let typed: Vec<Field> = records
+            .take(same_input.min(STEPS_FOR_TYPES))
+            .flat_map(|record| &record.fields)
+            .filter(is_typed)
+            .cloned()
+            .collect();
         let places = self.edit_record(None, |record| {
             let places = cut(record, line);
             for &place in &places {
@@ -326,6 +332,8 @@ impl State {
     pub fn shift(&mut self, by: i32) {
         let mut outcome = Ok(());
         self.edit(|mapping| outcome = mapping.shift(by));
-        outcome.unwrap_or_else(|error| self.warn(format!("Nothing was moved: {error}.")));
+        if let Err(error) = outcome {
+            self.warn(format!("Nothing was moved: {error}."));
+        }
     }
 }

@@ -77,7 +77,10 @@ impl State {
             }
             Event::Failed(error) => Err(error),
             Event::Progress { read, .. } => {
-                return self.seen.outcome.progress.iter_mut().for_each(|progress| *progress = read * 100 / size.max(1));
+                if let Some(progress) = &mut self.seen.outcome.progress {
+                    *progress = read * 100 / size.max(1);
+                }
+                return;
             }
             _ => return,
         };

@@ -83,7 +83,9 @@ impl State {
         let mapping = self.mapping.clone();
         let replaced =
             self.keeping.named(&mapping.name).filter(|old| **old != mapping && self.keeping.own_number.is_none());
-        replaced.cloned().into_iter().for_each(|old| self.keep_as_earlier(old));
+        if let Some(old) = replaced.cloned() {
+            self.keep_as_earlier(old);
+        }
         self.save(mapping);
     }
 
@@ -102,7 +104,9 @@ impl State {
         }
         let own = self.keeping.own_number.take().filter(|_| !was_named);
         self.keeping.earlier.retain(|(number, _)| Some(*number) != own);
-        own.into_iter().for_each(|number| self.store(format!("{EARLIER}{number}"), None));
+        if let Some(number) = own {
+            self.store(format!("{EARLIER}{number}"), None);
+        }
         let is_worked_on = std::mem::replace(&mut self.open.is_worked_on, false);
         self.edit(|mapping| mapping.name = name.into());
         self.open.is_worked_on = is_worked_on;
@@ -117,7 +121,9 @@ impl State {
 
     pub fn bring_back(&mut self, name: &str) {
         let forgotten = self.keeping.forgotten.iter().rfind(|mapping| mapping.name == name).cloned();
-        forgotten.into_iter().for_each(|mapping| self.save(mapping));
+        if let Some(mapping) = forgotten {
+            self.save(mapping);
+        }
     }
 
     /// Undo brings it back.

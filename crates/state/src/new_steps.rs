@@ -12,6 +12,8 @@ use crate::model::state::{Mode, State};
 
 /// The amounts that a new total sums.
 const SUMMED: usize = 12;
+/// The columns of text that a new comparison shows beside its key.
+const SHOWN: usize = 2;
 
 /// A column that a step is made from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -106,7 +108,8 @@ fn made(new: NewStep, column: &Column, columns: &Columns, sums: &[String]) -> St
         NewStep::Previous => Step::Previous(window(&format!("Previous {name}"))),
         NewStep::Compare => {
             let before_key = columns.iter().take_while(|(other, _)| *other != name);
-            let show = before_key.filter(|(_, found)| *found == FieldType::Text).take(2).map(|(name, _)| name.clone());
+            let show =
+                before_key.filter(|(_, found)| *found == FieldType::Text).take(SHOWN).map(|(name, _)| name.clone());
             let columns = amounts.into_iter().take(1).collect();
             Step::Compare(Compare { show: show.collect(), columns, on: vec![name], ..Compare::default() })
         }

@@ -10,6 +10,8 @@ use crate::model::state::{Mode, State};
 
 /// A larger file that comes alone is taken for data with no look at it.
 const LONE_LAYOUT_BYTES: u64 = 1 << 20;
+/// In UTF-16, a mapping takes twice its limit.
+const LARGEST_LOADED_BYTES: u64 = 2 * limits::MAPPING_BYTES as u64;
 
 fn ends_in(file: &File, extension: &str) -> bool {
     file.name.to_lowercase().ends_with(extension)
@@ -23,7 +25,9 @@ impl State {
     /// Opens data, a mapping or layout, or both, in whatever order they were dropped.
     pub fn open_all(&mut self, files: Vec<File>) {
         if !self.can_edit() || files.is_empty() {
-        } else if self.mode == Mode::Import && self.is_downloading() {
+            return;
+        }
+        if self.mode == Mode::Import && self.is_downloading() {
             self.warn("An import is running. Wait for it, or cancel it, before you open another file.");
         } else if files.iter().any(|file| ends_in(file, ".zip")) {
             self.consult(Consultation::Unzip(files), Pending::Unzip);
@@ -102,7 +106,7 @@ impl State {
 
     /// Loads a mapping or a layout. `data` are files to open with it.
     pub fn load(&mut self, file: File, data: Vec<File>, purpose: Purpose) {
-        if file.size > 2 * limits::MAPPING_BYTES as u64 {
+        if file.size > LARGEST_LOADED_BYTES {
             return self.warn(format!("{} is too large to be a mapping or a layout.", file.name));
         }
         self.consult(Consultation::ReadText(file.clone()), Pending::Read(Loading { file, data, purpose }));

@@ -75,13 +75,17 @@ impl State {
             || self.seen.refusal.clone().or(self.unreadable().map(|(error, _)| error)).filter(|_| !self.can_edit());
         let failure = self.seen.failure.clone().or_else(stuck);
         if failure != self.portal.failure {
-            failure.iter().for_each(|error| self.tell_error(error));
+            if let Some(error) = &failure {
+                self.tell_error(error);
+            }
             self.portal.failure = failure;
         }
     }
 
     pub(crate) fn tell_error(&mut self, error: &Diagnostic) {
-        self.commands.extend((self.mode != Mode::Site).then(|| Command::Tell(Told::Error(error.clone()))));
+        if self.mode != Mode::Site {
+            self.commands.push(Command::Tell(Told::Error(error.clone())));
+        }
     }
 
     /// Ends a download, or an import that has not finished.
@@ -91,7 +95,9 @@ impl State {
             mode => mode == Mode::Edit && self.is_downloading(),
         };
         self.end_download();
-        self.commands.extend(is_news.then_some(Command::Tell(Told::Cancel)));
+        if is_news {
+            self.commands.push(Command::Tell(Told::Cancel));
+        }
     }
 
     pub(crate) fn ask_for_sure_matches(&mut self) {

@@ -90,9 +90,11 @@ impl State {
     pub fn proofs(&self) -> Vec<Proof> {
         let checks = self.checks();
         let mut subjects: Vec<&Subject> = Vec::new();
-        checks.iter().for_each(|check| {
-            subjects.extend(Some(&check.subject).filter(|own| !subjects.contains(own)).into_iter().collect::<Vec<_>>())
-        });
+        for check in &checks {
+            if !subjects.contains(&&check.subject) {
+                subjects.push(&check.subject);
+            }
+        }
         let (mut proofs, mut tied, mut totals) = (Vec::new(), Vec::new(), 0);
         for subject in subjects {
             let own = || checks.iter().filter(|check| check.subject == *subject);
@@ -126,7 +128,9 @@ impl State {
             count => format!("{count} columns tie"),
         };
         let words = format!("{ties} to {}", all_of(totals, "printed total"));
-        proofs.splice(0..0, (!tied.is_empty()).then_some(Proof { standing: Standing::Proven, words, line: None }));
+        if !tied.is_empty() {
+            proofs.insert(0, Proof { standing: Standing::Proven, words, line: None });
+        }
         proofs.sort_by_key(|proof| proof.standing != Standing::Differs);
 
         let unchecked = |figure: &Unchecked| Proof {
@@ -135,10 +139,12 @@ impl State {
             line: Some(figure.line),
         };
         proofs.extend(self.seen.review.iter().flat_map(|review| &review.unchecked).map(unchecked));
-        let rest = match () {
-            () if !self.seen.checked.done => "The file is still being checked",
-            () if checks.is_empty() => "No total is checked, so compare the figures with the file yourself",
-            () => "Nothing in the file can prove its other columns",
+        let rest = if !self.seen.checked.done {
+            "The file is still being checked"
+        } else if checks.is_empty() {
+            "No total is checked, so compare the figures with the file yourself"
+        } else {
+            "Nothing in the file can prove its other columns"
         };
         proofs.push(Proof { standing: Standing::Unchecked, words: rest.into(), line: None });
         proofs

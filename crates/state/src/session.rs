@@ -152,7 +152,9 @@ impl State {
         (self.seen.distribution, self.found, self.offer) = (None, None, None);
         self.ask(Request::SetMapping { revision: self.session.revision, mapping: self.mapping.clone(), is_edited });
         // The preview drops all that was asked under the old mapping.
-        self.session.search.clone().into_iter().for_each(|(request, _)| self.ask(request));
+        if let Some((request, _)) = self.session.search.clone() {
+            self.ask(request);
+        }
     }
 
     /// What the preview reports.
@@ -164,7 +166,11 @@ impl State {
                     self.take(reply);
                 }
             }
-            Event::Size(bytes) => self.file.iter_mut().for_each(|file| file.unpacked_size = bytes),
+            Event::Size(bytes) => {
+                if let Some(file) = &mut self.file {
+                    file.unpacked_size = bytes;
+                }
+            }
             Event::Failed(error) => self.seen.failure = Some(error),
             Event::Progress { .. } | Event::Done(_) => {}
         }
@@ -231,7 +237,9 @@ impl State {
             Reply::Extent(extent) => {
                 let last = extent.done.then(|| extent.lines.saturating_sub(1));
                 seen.extent = extent;
-                last.into_iter().for_each(|last| self.stay_within(last));
+                if let Some(last) = last {
+                    self.stay_within(last);
+                }
             }
             Reply::Checked(checked) => {
                 (seen.checked, seen.checked_is_current) = (checked.into(), true);
@@ -284,7 +292,9 @@ impl State {
         let edited = self.early_edits_in(&glanced);
         self.show(glanced);
         self.session.glance = Glance::Showing;
-        edited.into_iter().for_each(|edited| self.replace(None, edited));
+        if let Some(edited) = edited {
+            self.replace(None, edited);
+        }
     }
 
     fn take_guess(
@@ -319,7 +329,9 @@ impl State {
             self.replace(None, edited);
             self.notice = notice.or(self.notice.take());
         }
-        self.early.request.take().into_iter().for_each(|request| self.ask_for_edit(request));
+        if let Some(request) = self.early.request.take() {
+            self.ask_for_edit(request);
+        }
     }
 
     /// Keeps the fresh guess in place of the mapping that did not fit.
@@ -330,6 +342,8 @@ impl State {
 
     /// Uses the last mapping on a file that it does not fit as it stands.
     pub fn insist_on_last(&mut self) {
-        self.keeping.last.clone().into_iter().for_each(|last| self.take_up(last));
+        if let Some(last) = self.keeping.last.clone() {
+            self.take_up(last);
+        }
     }
 }

@@ -111,9 +111,10 @@ impl State {
         let Some(old) = self.stepped_table().filter(|old| self.shows_result() && old != wanted.trim()) else { return };
         let mut others = self.mapping.clone();
         others.remove_result(&old);
-        let name =
-            if others.free_table_name(wanted).to_lowercase() == old.to_lowercase() { &others } else { &self.mapping }
-                .free_table_name(wanted);
+        // A result's own name is not taken, so that its case can be changed.
+        let keeps_name = others.free_table_name(wanted).to_lowercase() == old.to_lowercase();
+        let rivals = if keeps_name { &others } else { &self.mapping };
+        let name = rivals.free_table_name(wanted);
         self.edit(|mapping| mapping.rename_table(&old, &name));
         self.picked_table = Some(name);
     }

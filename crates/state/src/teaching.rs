@@ -38,7 +38,9 @@ impl State {
     }
 
     pub fn consider(&mut self, lesson: Lesson) {
-        self.offer.iter_mut().for_each(|offer| offer.considered = Some(lesson));
+        if let Some(offer) = &mut self.offer {
+            offer.considered = Some(lesson);
+        }
     }
 
     /// The request for the effect of the lesson that is being considered.
@@ -149,10 +151,9 @@ impl State {
     /// Gives a line type a table of its own, and shows that.
     pub fn list_totals(&mut self, kind: usize) {
         self.edit(|mapping| {
-            mapping
-                .record_mut(kind)
-                .into_iter()
-                .for_each(|record| (record.role, record.table) = (Role::Data, Table::Own))
+            if let Some(record) = mapping.record_mut(kind) {
+                (record.role, record.table) = (Role::Data, Table::Own);
+            }
         });
         self.pick_table(self.mapping.record(kind).and_then(Record::table_name).map(String::from));
     }

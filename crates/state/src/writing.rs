@@ -77,7 +77,9 @@ impl State {
         let part = self.part();
         let swap = |output: &mut Output| {
             let mut fields = std::mem::take(&mut output.fields);
-            part.control(output).into_iter().for_each(|control| std::mem::swap(&mut control.fields, &mut fields));
+            if let Some(control) = part.control(output) {
+                std::mem::swap(&mut control.fields, &mut fields);
+            }
             output.fields = fields;
         };
         self.edit_output(gesture, |output| {
@@ -324,6 +326,8 @@ impl State {
             }
         });
         self.pick_part(Part::Rows);
-        outcome.unwrap_or_else(|error| self.warn(format!("The layout was not loaded: {error}.")));
+        if let Err(error) = outcome {
+            self.warn(format!("The layout was not loaded: {error}."));
+        }
     }
 }

@@ -62,7 +62,9 @@ impl Job {
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
-        self.running.iter_mut().for_each(|job| job.feed(bytes));
+        if let Some(job) = &mut self.running {
+            job.feed(bytes);
+        }
     }
 
     /// If so, the readers of documents must be loaded before the source is ended.
@@ -73,7 +75,9 @@ impl Job {
 
     #[wasm_bindgen(js_name = endSource)]
     pub fn end_source(&mut self) {
-        self.running.iter_mut().for_each(engine::Job::end_source);
+        if let Some(job) = &mut self.running {
+            job.end_source();
+        }
     }
 
     /// The source that is needed cannot be read. That is thrown, unless a batch goes on without it.
@@ -112,7 +116,9 @@ impl Job {
     fn end_job(&mut self, result: Result<(), Diagnostic>) -> Result<Step, Diagnostic> {
         let Some(batch) = &mut self.batch else { return result.map(|()| Step::Done) };
         // A zip takes a file only when it is whole, so there is nothing to throw away.
-        self.running.take().map(|job| batch.end_job(job, result));
+        if let Some(job) = self.running.take() {
+            batch.end_job(job, result);
+        }
         Ok(Step::Working { share_written: None })
     }
 

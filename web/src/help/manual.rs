@@ -25,6 +25,9 @@ impl Section {
     }
 }
 
+/// A word in a title counts as so many in the text.
+const TITLE_WEIGHT: usize = 100;
+
 const SECTIONS: &[Section] = include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 
 /// The sections that have each of the words. Those with one in their title come first, then those that say them most.
@@ -32,8 +35,9 @@ fn found(search: &str) -> Vec<usize> {
     let search = search.to_lowercase();
     let weight = |(place, section): (usize, &Section)| {
         let (title, words) = (section.title.to_lowercase(), section.words());
-        let count =
-            |word| Some(title.matches(word).count() * 100 + words.matches(word).count()).filter(|count| *count > 0);
+        let count = |word| {
+            Some(title.matches(word).count() * TITLE_WEIGHT + words.matches(word).count()).filter(|count| *count > 0)
+        };
         Some((std::cmp::Reverse(search.split_whitespace().map(count).sum::<Option<usize>>()?), place))
     };
     let weighed: BTreeSet<_> = SECTIONS.iter().enumerate().filter_map(weight).collect();

@@ -13,6 +13,9 @@ use crate::menu::Menu;
 use crate::option_names::{UNITS, encodings};
 use crate::store::Store;
 
+/// A printer's eleven inches, at six lines each.
+const USUAL_PAGE_LINES: u32 = 66;
+
 #[derive(Clone, Copy, PartialEq)]
 enum PageEnd {
     FormFeed,
@@ -195,7 +198,7 @@ fn pages(store: Store, input: Memo<Input>) -> impl IntoView {
         let page = Condition { text: Some("PAGE".into()), ignore_case: true, ..Condition::default() };
         let pages = match ending {
             PageEnd::FormFeed => None,
-            PageEnd::Lines => Some(Pages { lines: Some(66), ..Pages::default() }),
+            PageEnd::Lines => Some(Pages { lines: Some(USUAL_PAGE_LINES), ..Pages::default() }),
             PageEnd::Text => Some(Pages { matching: Match(vec![page]), ..Pages::default() }),
         };
         store.act(|state| state.edit_input(None, |input| input.pages = pages));

@@ -7,6 +7,9 @@ use crate::controls::{Bounds, choice, number, tick, when};
 use crate::option_names::{PREFIXES, STORAGES};
 use crate::store::Store;
 
+/// A punched card's.
+const USUAL_RECORD_LENGTH: u32 = 80;
+
 #[derive(Clone, Copy, PartialEq)]
 enum End {
     Line,
@@ -38,7 +41,7 @@ pub fn record_ends(store: Store, input: Memo<Input>) -> AnyView {
         let mapped = store.with_record(|record| record.boundaries(1).last().copied()).flatten();
         set(None, &|input| {
             *input = Input {
-                record_length: (end == End::Length).then(|| mapped.unwrap_or(80)),
+                record_length: (end == End::Length).then(|| mapped.unwrap_or(USUAL_RECORD_LENGTH)),
                 record_prefix: (end == End::Prefix).then_some(RecordPrefix::Rdw),
                 length_field: (end == End::Field).then_some(LengthField::DESCRIPTOR),
                 binary: input.binary && end != End::Line,

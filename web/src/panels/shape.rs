@@ -17,19 +17,25 @@ pub fn shape(store: Store, input: Memo<Input>) -> AnyView {
         "" => store.act(|state| state.warn("First select the line in the text.")),
         line => set(&|input| change(input, line.into())),
     };
-    let set_section = move |on| match on {
-        true => with_line(&|input, line| {
-            let opening = line.trim().split("  ").next().map(String::from);
-            input.section = Some(Section {
-                from: Match(vec![Condition { text: opening, ..Condition::default() }]),
-                ..Section::default()
+    let set_section = move |on| {
+        if on {
+            with_line(&|input, line| {
+                let opening = line.trim().split("  ").next().map(String::from);
+                input.section = Some(Section {
+                    from: Match(vec![Condition { text: opening, ..Condition::default() }]),
+                    ..Section::default()
+                })
             })
-        }),
-        false => set(&|input| input.section = None),
+        } else {
+            set(&|input| input.section = None)
+        }
     };
-    let set_headings = move |on| match on {
-        true => with_line(&|input, line| input.column_headings = Some(line)),
-        false => set(&|input| input.column_headings = None),
+    let set_headings = move |on| {
+        if on {
+            with_line(&|input, line| input.column_headings = Some(line))
+        } else {
+            set(&|input| input.column_headings = None)
+        }
     };
     let set_columns = move |on: bool| {
         let second = store.cursor.get_untracked().position.max(1) + 1;

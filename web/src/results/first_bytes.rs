@@ -89,10 +89,14 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
             .map(describe)
             .collect::<String>()
     });
-    let text = move |view: &OutputView| match () {
-        () if is_container() => contents.get(),
-        () if in_hex.get() => hex_dump(&view.bytes),
-        () => view.lines.join("\n") + if view.is_whole { "" } else { "\n…" },
+    let text = move |view: &OutputView| {
+        if is_container() {
+            contents.get()
+        } else if in_hex.get() {
+            hex_dump(&view.bytes)
+        } else {
+            view.lines.join("\n") + if view.is_whole { "" } else { "\n…" }
+        }
     };
     let found = Memo::new(move |_| match store.state().missing_source() {
         Some(source) => {

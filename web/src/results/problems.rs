@@ -30,7 +30,9 @@ fn by_hand(store: Store, problem: &Problem) -> Option<AnyView> {
             store.focus_viewer();
             store.act(|state| {
                 state.reveal(&place);
-                field.into_iter().for_each(|(kind, place)| state.focus_field(kind, place));
+                if let Some((kind, place)) = field {
+                    state.focus_field(kind, place);
+                }
                 state.offer_meanings();
             });
         },

@@ -19,6 +19,11 @@ const HEADING_HEIGHT: f64 = 38.0;
 const WIDEST_COLUMN: f64 = 340.0;
 /// The line's number, and the gap that stands for the columns out of view.
 const CELLS_BEFORE_COLUMNS: usize = 2;
+/// The least that a column is wide, in pixels.
+const NUMBER_COLUMN: f64 = 116.0;
+const TEXT_COLUMN: f64 = 72.0;
+/// Columns are drawn in blocks of so many, with one to spare on either side.
+const BLOCK: usize = 8;
 
 /// Roughly the pixels that a text needs, with its cell's padding.
 fn room_for(text: &str) -> f64 {
@@ -55,7 +60,7 @@ pub fn table(store: Store) -> AnyView {
     let edges = Memo::new(move |_| {
         let mut edges = vec![number_width.get()];
         for (number, column) in columns.read().iter().enumerate() {
-            let least = if column.column_type.is_number() { 116.0 } else { 72.0 };
+            let least = if column.column_type.is_number() { NUMBER_COLUMN } else { TEXT_COLUMN };
             let width = grown.read().get(&number).copied().unwrap_or(0.0).max(room_for(&column.name) + 4.0).max(least);
             edges.push(edges[number] + width);
         }
@@ -65,8 +70,9 @@ pub fn table(store: Store) -> AnyView {
     let drawn = Memo::new(move |_| {
         let ((left, width), edges) = (across.get(), edges.read());
         let column_at = |x: f64| edges.partition_point(|edge| *edge <= x);
-        (column_at(left) / 8).saturating_sub(1) * 8
-            ..(column_at(left + width).next_multiple_of(8) + 8).min(edges.len() - 1)
+        let start = (column_at(left) / BLOCK).saturating_sub(1) * BLOCK;
+        let end = column_at(left + width).next_multiple_of(BLOCK) + BLOCK;
+        start..end.min(edges.len() - 1)
     });
     let scroller = Scroller {
         node: NodeRef::new(),

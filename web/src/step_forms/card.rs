@@ -54,11 +54,12 @@ impl Card {
                 let criteria = Criteria::parse(&text, &self.columns.read())?.criteria;
                 let numbers = criteria.iter().filter(|one| one.column_type(&self.columns.read()).is_number());
                 let mut signs = numbers.flat_map(|one| &one.values).flat_map(|value| value.chars());
-                match criteria.iter().any(|one| one.values.iter().any(String::is_empty)) {
-                    true => Some("Enter a value."),
-                    false => signs
+                if criteria.iter().any(|one| one.values.iter().any(String::is_empty)) {
+                    Some("Enter a value.")
+                } else {
+                    signs
                         .any(|sign| !"0123456789.-; ".contains(sign))
-                        .then_some("Write the number with digits and a point only."),
+                        .then_some("Write the number with digits and a point only.")
                 }
             }
             Step::Compute(computed) => ["", "="].contains(&computed.value.trim()).then_some("Enter a formula."),

@@ -18,6 +18,14 @@ pub const RULER_HEIGHT: f64 = 36.0;
 /// Pixels for each position: as a rule, and where that would leave a few columns out of view.
 const PITCH: f64 = 7.0;
 pub const NARROW_PITCH: f64 = 6.0;
+/// Room for two hex digits, and for a wide character.
+const HEX_PITCH: f64 = 16.0;
+const WIDE_PITCH: f64 = 14.0;
+/// Pixels for a line's label, beside its number.
+const FLAT_LABEL_WIDTH: f64 = 84.0;
+const LABEL_WIDTH: f64 = 112.0;
+/// Positions are drawn in blocks of so many, with some to spare on either side, so that a short scroll draws nothing.
+const BLOCK: u32 = 50;
 
 /// Where positions are on screen.
 #[derive(Clone, Copy)]
@@ -36,23 +44,28 @@ impl Grid {
     pub fn new(store: Store) -> Self {
         let (across, in_view) = (RwSignal::new((0.0, 0.0)), RwSignal::new(0));
         let number_width = store.watch(|state| 8.0 + PITCH * thousands(state.seen.extent.lines).len().max(3) as f64);
-        let gutter = Memo::new(move |_| number_width.get() + if store.mapping.read().is_flat() { 84.0 } else { 112.0 });
+        let gutter = Memo::new(move |_| {
+            number_width.get() + if store.mapping.read().is_flat() { FLAT_LABEL_WIDTH } else { LABEL_WIDTH }
+        });
         let widest = store.watch(|state| state.seen.extent.widest);
         // Two hex digits stand in each position of a binary field.
         let (shows_hex, is_crowded) = (Memo::new(move |_| store.mapping.read().has_binary_fields()), is_crowded(store));
         let pitch = Memo::new(move |_| {
             let fits = |pitch: f64| gutter.get() + f64::from(widest.get()) * pitch <= across.get().1;
-            match () {
-                () if shows_hex.get() => 16.0,
-                () if is_crowded.get() => 14.0,
-                () if !fits(PITCH) && fits(NARROW_PITCH) => NARROW_PITCH,
-                () => PITCH,
+            if shows_hex.get() {
+                HEX_PITCH
+            } else if is_crowded.get() {
+                WIDE_PITCH
+            } else if !fits(PITCH) && fits(NARROW_PITCH) {
+                NARROW_PITCH
+            } else {
+                PITCH
             }
         });
         let drawn = Memo::new(move |_| {
             let (left, width): (f64, f64) = across.get();
-            let start = ((left / pitch.get()) as u32 / 50).saturating_sub(1) * 50;
-            start..start + ((width / pitch.get()) as u32).next_multiple_of(50) + 150
+            let start = ((left / pitch.get()) as u32 / BLOCK).saturating_sub(1) * BLOCK;
+            start..start + ((width / pitch.get()) as u32).next_multiple_of(BLOCK) + 3 * BLOCK
         });
         let width = Memo::new(move |_| {
             let (mapping, reached) = (store.mapping.read(), widest.get().max(store.cursor.get().position + 1));

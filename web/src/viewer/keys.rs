@@ -21,7 +21,10 @@ pub fn press(store: Store, event: &KeyboardEvent, find_box: NodeRef<Input>, line
     if key.eq_ignore_ascii_case("q") && !is_command {
         let app = event_target::<Element>(event).closest(".app").ok().flatten();
         let answer = app.and_then(|app| app.query_selector(".question > button").ok()?);
-        return answer.into_iter().for_each(|answer| drop(answer.unchecked_into::<HtmlElement>().focus()));
+        if let Some(answer) = answer {
+            let _ = answer.unchecked_into::<HtmlElement>().focus();
+        }
+        return;
     }
     let mut is_known = true;
     match input {

@@ -34,11 +34,9 @@ pub fn ruler(store: Store, grid: Grid) -> impl IntoView {
             untrack(|| store.with_record(|record| record.boundaries(line).contains(&nearest))).unwrap_or(false);
         let is_on_ticks = y > -1.0;
         let is_close = (x - f64::from(nearest)).abs() * grid.pitch.get_untracked() <= REACH;
-        Some((nearest, exists)).filter(|_| {
-            untrack(|| store.state().has_boundaries())
-                && !grid.is_over_gutter(event)
-                && (is_on_ticks || (exists && is_close))
-        })
+        let is_aimed_at = is_on_ticks || (exists && is_close);
+        let can_change = untrack(|| store.state().has_boundaries()) && !grid.is_over_gutter(event);
+        (can_change && is_aimed_at).then_some((nearest, exists))
     };
     let down = move |event: PointerEvent| {
         if event.button() != 0 || grid.is_over_gutter(&event) {
