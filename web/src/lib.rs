@@ -1,4 +1,10 @@
 //! The page's views. They draw the state of `fanfold-state`, and turn clicks and keys into its methods.
+//!
+//! The whole state is one signal, in `store`. A view reads it through a memo, so that it is drawn again only when its
+//! own part has changed. One that reads the signal itself is rebuilt on every action, and its controls lose the focus.
+//!
+//! The page has a budget of size, and Leptos makes new code for each type of view and closure. So views are functions
+//! that mostly return `AnyView`, and a generic control hands its work to a plain function at once.
 
 mod app;
 mod colours;

@@ -1,4 +1,7 @@
 //! Scrolls through any number of lines while only those in view exist.
+//!
+//! An empty element gives the bar its length, and the lines stay in place over it. The first line in view is the
+//! state's, and the bar follows it. So a scroll event that this code has caused must not be reported back.
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;

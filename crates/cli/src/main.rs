@@ -1,4 +1,10 @@
 //! `fanfold`: the command line. It reads and writes for the engine, and decides nothing about data.
+//!
+//! Each command is a file in `commands`: its options, then `run`. It opens `sources`, finds a mapping in `mappings`,
+//! and pumps a job into `outputs`. Every failure comes back as a `Halt`, which `report` words and turns into the exit
+//! status.
+//!
+//! The doc comments on the options and their structs are the help text, so to edit one changes what users see.
 
 mod commands;
 mod delivery;

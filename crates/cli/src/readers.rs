@@ -1,4 +1,8 @@
 //! `--readers` and `--part`: the threads that read pieces of the input, and the way of their results to the job.
+//!
+//! Each thread takes the next piece and, under the same lock, queues a channel for its portions. The job drains those
+//! channels in the queue's order, so the output is that of one reader. All channels are bounded, which holds the
+//! threads back. Whichever side ends must drop its end of them, or the other waits for ever.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};

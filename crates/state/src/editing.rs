@@ -1,4 +1,8 @@
 //! Changes to the mapping.
+//!
+//! A person's edit goes through `replace`, which makes a step of undo and stores the work. Below that, `adopt` tells
+//! the preview, and has the file read again only if the result can differ. A new key of the output that can reject a
+//! row must be added to that comparison, or the counts on screen go stale.
 
 use fanfold_mapping::{Change, Field, FieldType, Format, Input, Mapping, Placement, Record, Role};
 use fanfold_protocol::{Code, Request};

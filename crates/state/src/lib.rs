@@ -3,7 +3,11 @@
 //! [`State`] is a state machine. A person's action or a worker's report is a method that changes it. Then
 //! [`State::settle`] works out what the screen now needs, and gives the [`Command`]s that the host is to carry out.
 //! The host tells their results through more methods. Nothing here touches a file, a clock or the DOM, so the tests
-//! drive it natively, with the real engine as their host. Each module adds the methods for one subject.
+//! drive it natively, with the real engine as their host.
+//!
+//! The data is in `model`. Each other module adds the methods or the words for one subject. An action need not ask for
+//! what the screen shows, since `settle` compares what is wanted with what was asked. The state is cloned for every
+//! action, so anything large belongs in a [`Shared`].
 
 mod asking;
 mod batch;

@@ -1,4 +1,8 @@
 //! The preview of the open files: starting it, giving it mappings, and taking in its replies.
+//!
+//! Replies come late, so each mapping that is sent has a revision, and a reply for another revision is dropped. On the
+//! site, a large file is first shown under a quick guess from its start. The full guess is asked for only when the
+//! first lines have come, and edits that were made meanwhile are carried over into it.
 
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Envelope, Event, Fit, Question, Reply, Request, stem_of};

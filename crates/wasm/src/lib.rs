@@ -1,4 +1,7 @@
 //! The engine, exported to JavaScript. Messages, and the errors that are thrown, cross as plain objects.
+//!
+//! These are thin wrappers, so that the browser and the command line cannot disagree. JavaScript drives the steps and
+//! does all that waits. It calls these methods by name, which no compiler checks.
 
 mod documents;
 mod job;

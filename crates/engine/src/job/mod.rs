@@ -1,4 +1,11 @@
 //! One conversion: unpacking, then the reader, any steps, and the writers.
+//!
+//! A step does the first of these that has work: hand over output, finish a closing file, advance the steps, read. So
+//! nothing more is read while output waits, and memory stays bounded. The right side of each join is read before the
+//! main input.
+//!
+//! The result must not show where a chunk or a batch ended. That is easiest to break in the order of rejects, and in
+//! which of them fails the job.
 
 mod audit;
 mod cover;

@@ -1,4 +1,8 @@
 //! The pass that reads the whole file with the mapping, for the counts and the problems.
+//!
+//! It leaves checkpoints with the open records, so that a jump deep into a report need not read from the start. The
+//! preview has no scratch file, so a row cannot wait long for its total. If a line amends rows that have gone by, the
+//! pass starts once more, and knows that beforehand.
 
 use std::sync::Arc;
 

@@ -2,6 +2,10 @@
 //!
 //! Requests for what is on screen come first. Between them run two passes over the whole file: the
 //! [`Index`] of lines, and the [`Check`] of rows.
+//!
+//! The two are apart because the index depends on `input` alone, so it outlasts an edit of a field. Each request
+//! becomes a task that works in short turns, and the most urgent one that can go on has the next turn. A new mapping
+//! drops all tasks, and each reply names the revision that it is for. A long turn is felt as a stall in scrolling.
 
 mod advice;
 mod blocks;

@@ -1,4 +1,7 @@
 //! Cuts the main input into pieces, by looking only at each file's head and at the bytes around each cut.
+//!
+//! Where no line depends on another, a piece starts at a cut between two lines. In a report it starts from a guess: the
+//! state after the file's head, warmed up on the lines just before the cut. A file that allows neither is one piece.
 
 use std::sync::Arc;
 

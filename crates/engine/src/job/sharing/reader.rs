@@ -1,4 +1,8 @@
 //! One of several readers: it turns a piece into portions, and writes their rows too where it can.
+//!
+//! A piece of a report ends at a seam: the reader's state at the piece's last line. Rows before the seam may still wait
+//! for a part or a total, so reading goes on past it until they are out. What is found past the seam belongs to the
+//! next piece, and must be neither counted nor rejected here.
 
 use std::sync::Arc;
 
