@@ -11,7 +11,7 @@ pub const PASSWORD: &str = "FANFOLD_PASSWORD";
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "PDF and workbooks")]
-pub struct Parts {
+pub struct DocumentOptions {
     /// The pages of a PDF to read, such as 2-5,8,10-
     #[arg(long, value_name = "PAGES", value_parser = pages)]
     pages: Option<String>,
@@ -25,7 +25,7 @@ fn pages(argument: &str) -> Result<String, &'static str> {
     pdf.page_ranges().map(|_| argument.into()).ok_or("write pages and ranges, such as 2-5,8,10-")
 }
 
-impl Parts {
+impl DocumentOptions {
     pub fn applied_to(&self, mut settings: DocumentSettings) -> DocumentSettings {
         if self.pages.is_some() {
             settings.pdf = Some(Pdf { pages: self.pages.clone(), ..settings.pdf.unwrap_or_default() });

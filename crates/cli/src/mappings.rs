@@ -7,43 +7,49 @@ use fanfold_mapping::{DocumentSettings, Mapping, limits};
 use fanfold_protocol::{Diagnostic, Hint, Imported};
 use fanfold_sources::Unpacker;
 
-use crate::documents::Parts;
+use crate::documents::DocumentOptions;
 use crate::hints;
 use crate::patterns;
 use crate::report::{host_error, in_options, say};
-use crate::sources::{Source, check_not_unmarked_utf16, document, name_of};
+use crate::sources::{Source, check_not_unmarked_utf16, name_of, read_limited};
 
 /// How to guess, where there is no mapping.
 #[derive(Default)]
-pub struct Guessing {
+pub struct GuessOptions {
     pub hints: Vec<Hint>,
     /// Whether an unsure guess is a failure. Otherwise its questions are only told.
     pub must_be_sure: bool,
     /// These hold for a mapping too.
-    pub parts: Parts,
+    pub document: DocumentOptions,
 }
 
 /// The mapping or layout in the file at `path`, or else a guess. The first source is the evidence.
-pub fn for_sources(path: Option<&Path>, sources: &mut [Source], guessing: &Guessing) -> Result<Mapping, Diagnostic> {
+pub fn for_sources(
+    path: Option<&Path>,
+    sources: &mut [Source],
+    guess_options: &GuessOptions,
+) -> Result<Mapping, Diagnostic> {
     match path {
-        Some(_) if !guessing.hints.is_empty() => {
+        Some(_) if !guess_options.hints.is_empty() => {
             Err(Diagnostic::mapping("hints are for the guess, so they cannot go with a mapping"))
         }
         Some(path) => read(path, sources.first_mut(), None).map(|mut mapping| {
-            mapping.input.set_document(guessing.parts.applied_to(mapping.input.document()));
+            mapping.input.set_document(guess_options.document.applied_to(mapping.input.document()));
             mapping
         }),
         None => {
-            let sample = sources[0].sample(&guessing.parts.applied_to(DocumentSettings::default()))?;
-            let mut guess = fanfold_engine::guess_with(&sample, &guessing.hints)
+            let sample = sources[0].sample(&guess_options.document.applied_to(DocumentSettings::default()))?;
+            let mut guess = fanfold_engine::guess_with(&sample, &guess_options.hints)
                 .map_err(|error| error.in_file(&sources[0].name))?;
-            if let Some(mut question) = which_sheet(&sample).filter(|_| guessing.parts.sheet.is_none()) {
+            if let Some(mut question) = which_sheet(&sample).filter(|_| guess_options.document.sheet.is_none()) {
                 question.message += " Name one with --sheet.";
                 guess.questions = vec![question];
             }
             match &guess.questions[..] {
                 [] => {}
-                questions if guessing.must_be_sure => return Err(hints::unsure(questions).in_file(&sources[0].name)),
+                questions if guess_options.must_be_sure => {
+                    return Err(hints::unsure(questions).in_file(&sources[0].name));
+                }
                 questions => say(format_args!("note: the guess is unsure.{}", hints::listed(questions))),
             }
             guess.doubts.iter().for_each(|doubt| say(format_args!("note: {}", doubt.worded(in_options))));
@@ -68,7 +74,7 @@ pub fn in_folder(folder: &Path) -> Result<Vec<(PathBuf, Mapping)>, Diagnostic> {
 /// and `reading` chooses among its readings, from 1.
 pub fn read(path: &Path, data: Option<&mut Source>, reading: Option<usize>) -> Result<Mapping, Diagnostic> {
     let name = name_of(path);
-    let bytes = document(path, limits::MAPPING_BYTES)
+    let bytes = read_limited(path, limits::MAPPING_BYTES)
         .map_err(|error| host_error(format_args!("read the mapping {name}"), error))?;
     let bytes = Unpacker::layout(&bytes).map_err(|error| error.in_file(&name))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);

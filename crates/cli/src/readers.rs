@@ -73,13 +73,13 @@ impl Readers {
         };
         job.share();
         let (sender, queue) = sync_channel(count);
-        let crew = Crew {
+        let pool = ReaderPool {
             reading: &reading,
             paths: &paths,
             work: Mutex::new(Some(Work { first, pieces, queue: sender })),
             spent: Mutex::default(),
         };
-        let result = crew.run(count, queue, job, sources, bar, write);
+        let result = pool.run(count, queue, job, sources, bar, write);
         check_unchanged(sources)?;
         match result {
             Err(Halt::Failed(error)) if self.part.is_some() => Err(at_offset(error).into()),
@@ -116,7 +116,7 @@ struct Work<'a> {
     queue: SyncSender<Result<Receiver<Portion>, Diagnostic>>,
 }
 
-struct Crew<'a> {
+struct ReaderPool<'a> {
     reading: &'a Reading,
     paths: &'a [Option<PathBuf>],
     /// None once a reader has stopped, which closes the queue.
@@ -129,15 +129,15 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Ends the work however a reader ends, so that the job never waits for a piece that nobody will read.
-struct Leaving<'a, 'b>(&'a Crew<'b>);
+struct StopOnDrop<'a, 'b>(&'a ReaderPool<'b>);
 
-impl Drop for Leaving<'_, '_> {
+impl Drop for StopOnDrop<'_, '_> {
     fn drop(&mut self) {
         *locked(&self.0.work) = None;
     }
 }
 
-impl Crew<'_> {
+impl ReaderPool<'_> {
     fn run(
         &self,
         count: usize,
@@ -177,7 +177,7 @@ impl Crew<'_> {
 
     /// One reader's thread.
     fn read(&self) -> Option<()> {
-        let (_leaving, mut files) = (Leaving(self), Files { paths: self.paths, open: None });
+        let (_stop, mut files) = (StopOnDrop(self), Files { paths: self.paths, open: None });
         let mut reader = match PieceReader::new(self.reading, Memory::default().scratch()) {
             Ok(reader) => reader,
             Err(error) => return locked(&self.work).as_ref()?.queue.send(Err(error)).ok(),

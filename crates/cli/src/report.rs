@@ -56,12 +56,12 @@ pub fn outcomes(outcomes: &[Outcome], summary: &Summary) -> Result<(), Halt> {
     let failures = outcomes.iter().filter_map(|outcome| Some(outcome.failure.as_ref()?.kind));
     let converted = (outcomes.len() - failures.clone().count()) as u64;
     say(format_args!("{} of {} converted: {summary}", thousands(converted), plural(outcomes.len() as u64, "file")));
-    let gravity = |kind: &DiagnosticKind| match kind {
+    let severity = |kind: &DiagnosticKind| match kind {
         DiagnosticKind::Data => 0,
         DiagnosticKind::Reject => 1,
         _ => 2,
     };
-    failures.max_by_key(gravity).map_or(Ok(()), |kind| Err(Halt::InPart(kind)))
+    failures.max_by_key(severity).map_or(Ok(()), |kind| Err(Halt::InPart(kind)))
 }
 
 /// The repairs that an option makes.

@@ -73,7 +73,7 @@ pub fn name_of(argument: &Path) -> String {
 }
 
 /// A mapping, a layout or a task. Of a larger one than `most` bytes as UTF-8, it gives only enough to tell so.
-pub fn document(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
+pub fn read_limited(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
     let reader: Box<dyn Read> =
         if is_standard(path) { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
     // UTF-16 takes two bytes for each of those, and two for its mark.

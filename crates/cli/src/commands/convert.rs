@@ -9,10 +9,10 @@ use fanfold_mapping::{DocumentSettings, FieldType, Mapping, Unmapped};
 use fanfold_protocol::{Code, Diagnostic, Repair};
 
 use crate::delivery::Delivery;
-use crate::documents::Parts;
+use crate::documents::DocumentOptions;
 use crate::hints::Hints;
 use crate::mappings;
-use crate::mappings::Guessing;
+use crate::mappings::GuessOptions;
 use crate::readers::Readers;
 use crate::report;
 use crate::report::{Halt, say};
@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     accept_guess: bool,
     #[command(flatten)]
-    parts: Parts,
+    document: DocumentOptions,
     #[command(flatten)]
     hints: Hints,
 }
@@ -64,22 +64,22 @@ fn named_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 /// The mappings that may read a file, and the files that they come from.
-struct Choice<'a> {
+struct MappingChoice<'a> {
     args: &'a Args,
     mappings: Vec<Mapping>,
     paths: Vec<PathBuf>,
     is_folder: bool,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> MappingChoice<'a> {
     fn new(args: &'a Args, sources: &mut [Source]) -> Result<Self, Diagnostic> {
-        let guessing =
-            Guessing { hints: args.hints.all(), must_be_sure: !args.accept_guess, parts: args.parts.clone() };
-        let folder = args.mapping.as_deref().filter(|path| path.is_dir() && guessing.hints.is_empty());
+        let guess_options =
+            GuessOptions { hints: args.hints.all(), must_be_sure: !args.accept_guess, document: args.document.clone() };
+        let folder = args.mapping.as_deref().filter(|path| path.is_dir() && guess_options.hints.is_empty());
         let (paths, mappings) = match folder {
             Some(folder) => mappings::in_folder(folder)?.into_iter().unzip(),
             None => {
-                let mapping = mappings::for_sources(args.mapping.as_deref(), sources, &guessing)?;
+                let mapping = mappings::for_sources(args.mapping.as_deref(), sources, &guess_options)?;
                 (Vec::from_iter(args.mapping.clone()), vec![mapping])
             }
         };
@@ -98,7 +98,7 @@ impl<'a> Choice<'a> {
         if !self.is_folder && !self.args.follow_headings {
             return Ok(self.mappings[0].clone());
         }
-        let sample = source.sample(&self.args.parts.applied_to(DocumentSettings::default()))?;
+        let sample = source.sample(&self.args.document.applied_to(DocumentSettings::default()))?;
         let file = Fitting::new(&sample, None);
         let chosen = if self.is_folder { file.choose(&self.mappings) } else { Ok(0) };
         let tried = chosen.as_ref().map_or(&self.mappings[..], |&place| &self.mappings[place..=place]);
@@ -127,7 +127,7 @@ impl<'a> Choice<'a> {
 
 pub fn run(args: &Args) -> Result<(), Halt> {
     let mut sources = sources::named(&args.files)?;
-    let choice = Choice::new(args, &mut sources)?;
+    let choice = MappingChoice::new(args, &mut sources)?;
     if choice.is_folder && sources.len() > 1 && args.delivery.folder().is_none() {
         return Err(Diagnostic::mapping("a folder of mappings makes an output for each input.")
             .with_repair(Repair::NameFolder)
@@ -170,7 +170,7 @@ fn retype_as_code(mapping: &mut Mapping, failure: &Diagnostic) -> bool {
     is_retyped
 }
 
-fn convert(choice: &Choice, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
+fn convert(choice: &MappingChoice, mapping: Mapping, mut sources: Vec<Source>) -> Result<(), Halt> {
     let args = choice.args;
     let mut joined: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (name, file) in &args.source {
@@ -189,7 +189,7 @@ fn convert(choice: &Choice, mapping: Mapping, mut sources: Vec<Source>) -> Resul
     Ok(())
 }
 
-fn convert_each(choice: &Choice, mut sources: Vec<Source>) -> Result<(), Halt> {
+fn convert_each(choice: &MappingChoice, mut sources: Vec<Source>) -> Result<(), Halt> {
     let (delivery, mut files) = (&choice.args.delivery, Vec::new());
     for source in &mut sources {
         let mut mapping = choice.for_file(source);

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::documents::Parts;
+use crate::documents::DocumentOptions;
 use crate::hints::Hints;
 use crate::mappings;
-use crate::mappings::Guessing;
+use crate::mappings::GuessOptions;
 use crate::outputs::print;
 use crate::report::Halt;
 use crate::sources;
@@ -16,13 +16,13 @@ pub struct Args {
     /// The file, which may be gzip, a PDF or a workbook [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
-    parts: Parts,
+    document: DocumentOptions,
     #[command(flatten)]
     hints: Hints,
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
-    let guessing = Guessing { hints: args.hints.all(), must_be_sure: false, parts: args.parts.clone() };
-    let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1], &guessing)?;
+    let guess_options = GuessOptions { hints: args.hints.all(), must_be_sure: false, document: args.document.clone() };
+    let mapping = mappings::for_sources(None, &mut sources::named(args.file.as_slice())?[..1], &guess_options)?;
     print(mapping.to_json().as_bytes())
 }

@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
 }
 
 fn read_task(path: &Path) -> Result<String, Diagnostic> {
-    let bytes = sources::document(path, limits::TASK_BYTES)
+    let bytes = sources::read_limited(path, limits::TASK_BYTES)
         .map_err(|error| host_error(format_args!("read the task {}", path.display()), error))?;
     sources::check_not_unmarked_utf16(&bytes).map_err(|error| error.in_file(&sources::name_of(path)))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -177,7 +177,7 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
             inputs.iter_mut().try_for_each(Input::rewind)?;
         }
     }
-    let _turns = wait_for_turn(&files);
+    let _locks = lock_folders(&files);
     let is_raced = |(target, found): &(&Target, Stamp)| {
         target.older_file != OlderFile::Overwrite && target.path != STANDARD && stamp(path_of(target)) != *found
     };
@@ -194,7 +194,7 @@ fn write_targets(plan: &Plan, jobs: Vec<Job>, inputs: &mut [Input]) -> Result<()
 }
 
 /// Locks the files' folders where the system allows it, so that no other task comes between a check and a new name.
-fn wait_for_turn(files: &[(Stream, &Path)]) -> Vec<File> {
+fn lock_folders(files: &[(Stream, &Path)]) -> Vec<File> {
     let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
     let folders: BTreeSet<PathBuf> = files.iter().filter_map(|(_, path)| folder(path)).collect();
     folders.iter().filter_map(|folder| File::open(folder).ok()).filter(|folder| folder.lock().is_ok()).collect()

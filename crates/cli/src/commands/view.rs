@@ -6,8 +6,8 @@ use fanfold_engine::{Line, LineReader, Next, Standing, line_view};
 use fanfold_mapping::Input;
 use fanfold_protocol::{Diagnostic, LineView, Look};
 
-use crate::documents::Parts;
-use crate::mappings::{self, Guessing};
+use crate::documents::DocumentOptions;
+use crate::mappings::{self, GuessOptions};
 use crate::outputs::print;
 use crate::report::{Halt, say};
 use crate::sources::{self, Source};
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(short = 'n', long, default_value_t = 40, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     lines: u32,
     #[command(flatten)]
-    parts: Parts,
+    document: DocumentOptions,
 }
 
 pub fn run(args: &Args) -> Result<(), Halt> {
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<(), Halt> {
     let mapping = mappings::for_sources(
         args.mapping.as_deref(),
         std::slice::from_mut(source),
-        &Guessing { parts: args.parts.clone(), ..Guessing::default() },
+        &GuessOptions { document: args.document.clone(), ..GuessOptions::default() },
     )?;
     let lines = read(source, &mapping.settled_input(), args).map_err(|error| error.in_file(&source.name))?;
 

@@ -11,13 +11,13 @@ use super::inputs::Input;
 use super::tie_out::TieOut;
 
 /// Bytes of a file's text that are looked at for its title, and for figures that nothing checks.
-const HEAD: usize = 1 << 20;
+const HEAD_BYTES: usize = 1 << 20;
 /// Files that are named under a title.
-const NAMED: usize = 4;
+const NAMED_FILES: usize = 4;
 /// Of the columns on the sheet of rejects.
 const REJECT_WIDTHS: [usize; 5] = [26, 8, 18, 50, 70];
 
-pub struct Covering {
+pub struct CoverBuilder {
     tie_out: Option<TieOut>,
     rejects: Listing,
     /// None while the printed one is yet to be found.
@@ -31,7 +31,7 @@ pub struct Covering {
     head: Vec<u8>,
 }
 
-impl Covering {
+impl CoverBuilder {
     pub fn new(mapping: &Mapping, inputs: &[Input]) -> Self {
         let workbook = &mapping.output.workbook;
         let has_checks = |input: &Input| input.mapping.has_checks();
@@ -65,7 +65,7 @@ impl Covering {
 
     pub fn add_text(&mut self, text: &[u8]) {
         if self.needs_text() {
-            self.head.extend_from_slice(&text[..text.len().min(HEAD + 1 - self.head.len())]);
+            self.head.extend_from_slice(&text[..text.len().min(HEAD_BYTES + 1 - self.head.len())]);
         }
     }
 
@@ -82,8 +82,8 @@ impl Covering {
 
     pub fn end_file(&mut self, input: &Input, file: &str, entry: &InputEntry) {
         let mut head = std::mem::take(&mut self.head);
-        let mut sample = Sample::new((head.len() <= HEAD).then_some(head.len() as u64));
-        head.truncate(HEAD);
+        let mut sample = Sample::new((head.len() <= HEAD_BYTES).then_some(head.len() as u64));
+        head.truncate(HEAD_BYTES);
         sample.add(0, head);
         let printed = self.needs_text().then(|| printed_titles(&input.mapping, &sample)).flatten().unwrap_or_default();
         if input.source.is_none() {
@@ -106,9 +106,9 @@ impl Covering {
 
     pub fn finish(self, mapping: &Mapping, summary: &Summary, scratch: &mut Scratch) -> Result<Cover, Diagnostic> {
         let (workbook, mut cover) = (&mapping.output.workbook, Cover::default());
-        let mut files = self.files.iter().take(NAMED).cloned().collect::<Vec<_>>().join(", ");
-        if self.files.len() > NAMED {
-            files += &format!(" and {}", plural((self.files.len() - NAMED) as u64, "more file"));
+        let mut files = self.files.iter().take(NAMED_FILES).cloned().collect::<Vec<_>>().join(", ");
+        if self.files.len() > NAMED_FILES {
+            files += &format!(" and {}", plural((self.files.len() - NAMED_FILES) as u64, "more file"));
         }
         let differing = summary.totals_checked - summary.totals_agreed;
         let warning = match summary.all_rejected() {
@@ -119,7 +119,7 @@ impl Covering {
             count => Some(format!("Not complete: the sheet Rejects lists {}.", plural(count, "reject"))),
         };
         let periods = match &self.periods[..] {
-            [first, .., last] if self.periods.len() > NAMED => format!("{first} … {last}"),
+            [first, .., last] if self.periods.len() > NAMED_FILES => format!("{first} … {last}"),
             all => all.join("; "),
         };
         for table in mapping.written_tables() {

@@ -13,7 +13,7 @@ use super::files::ARCHIVE;
 use super::{Job, Stream};
 
 /// An input, with the mapping that is to read it or the reason why there is none.
-struct Task {
+struct BatchInput {
     name: String,
     mapping: Result<Mapping, Diagnostic>,
     /// The places of its outputs among the batch's.
@@ -30,7 +30,7 @@ struct Shared {
 /// Run each [`next_job`](Self::next_job) and give it to [`end_job`](Self::end_job); then [`take_rest`](Self::take_rest).
 /// Each job has one source, the file at [`current`](Self::current), and writes to the batch's streams.
 pub struct FileBatch {
-    tasks: Vec<Task>,
+    inputs: Vec<BatchInput>,
     names: Vec<String>,
     options: Options,
     has_several_mappings: bool,
@@ -56,7 +56,7 @@ impl FileBatch {
         options: Options,
         scratch: Scratch,
     ) -> Result<Self, Diagnostic> {
-        let (mut tasks, mut names, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut inputs, mut names, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
         let mut tried: Vec<(Mapping, Job)> = Vec::new();
         for (name, mut mapping) in files {
             let first = names.len();
@@ -76,7 +76,7 @@ impl FileBatch {
                     names.push(format!("{stem}.{extension}"));
                 }
             }
-            tasks.push(Task { name, mapping, outputs: first..names.len() });
+            inputs.push(BatchInput { name, mapping, outputs: first..names.len() });
         }
         let has_several_mappings = tried.iter().any(|(mapping, _)| mapping.name != tried[0].0.name);
         let (mut lists, mut audit) =
@@ -88,7 +88,7 @@ impl FileBatch {
         let archive =
             (options.destination == Destination::FileOrZip && names.len() > 1).then(|| Archive::new(usize::MAX));
         let shared = Some(Shared { scratch, archive, audit });
-        Ok(Self { tasks, names, options, has_several_mappings, shared, lists, outcomes: Vec::new(), is_closed: false })
+        Ok(Self { inputs, names, options, has_several_mappings, shared, lists, outcomes: Vec::new(), is_closed: false })
     }
 
     /// What to call each [`Stream::File`].
@@ -103,10 +103,10 @@ impl FileBatch {
     }
 
     pub fn next_job(&mut self) -> Result<Option<Job>, Diagnostic> {
-        while let Some(Err(failure)) = self.tasks.get(self.current()).map(|task| &task.mapping) {
+        while let Some(Err(failure)) = self.inputs.get(self.current()).map(|input| &input.mapping) {
             self.add_outcome(0, Err(failure.clone()));
         }
-        let Some(Task { name, mapping: Ok(mapping), outputs }) = self.tasks.get(self.current()) else {
+        let Some(BatchInput { name, mapping: Ok(mapping), outputs }) = self.inputs.get(self.current()) else {
             return Ok(None);
         };
         let Shared { scratch, archive, audit } = self.shared.take().expect("the last job has ended");
@@ -119,7 +119,7 @@ impl FileBatch {
 
     /// Gives the outputs that are to be thrown away, since the job has failed.
     pub fn end_job(&mut self, mut job: Job, result: Result<(), Diagnostic>) -> Range<usize> {
-        let outputs = if result.is_ok() { 0..0 } else { self.tasks[self.current()].outputs.clone() };
+        let outputs = if result.is_ok() { 0..0 } else { self.inputs[self.current()].outputs.clone() };
         self.add_outcome(job.rows(), result.map(|()| job.summary()));
         swap_lists(&mut job, &mut self.lists);
         self.shared = Some(Shared { scratch: job.scratch, archive: job.files.archive, audit: job.audit });
@@ -127,7 +127,7 @@ impl FileBatch {
     }
 
     fn add_outcome(&mut self, rows: u64, result: Result<Summary, Diagnostic>) {
-        let Task { name, mapping, .. } = &self.tasks[self.current()];
+        let BatchInput { name, mapping, .. } = &self.inputs[self.current()];
         self.outcomes.push(Outcome {
             name: name.clone(),
             mapping: mapping.as_ref().ok().filter(|_| self.has_several_mappings).map(|mapping| mapping.name.clone()),

@@ -11,14 +11,14 @@ const ROW_BYTES: usize = 4 << 20;
 const REJECTS: usize = 50;
 
 #[derive(Default)]
-pub struct Glimpsing {
+pub struct GlimpseBuilder {
     pub found: Glimpse,
     row_bytes: usize,
     /// One byte more than is shown tells that there is more.
     output: Vec<u8>,
 }
 
-impl Glimpsing {
+impl GlimpseBuilder {
     /// `result` describes the tables that the steps give. The rows of the first are kept.
     pub fn describe(&mut self, result: &Mapping) {
         self.found.columns =

@@ -30,11 +30,11 @@ use fanfold_steps::Flow;
 use sha2::{Digest, Sha256};
 
 use audit::{Audit, InputEntry};
-use cover::Covering;
+use cover::CoverBuilder;
 use files::Files;
-use glimpse::Glimpsing;
+use glimpse::GlimpseBuilder;
 use inputs::{Input, OpenFile, check_sources};
-use stepping::Stepping;
+use stepping::StepRunner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
@@ -71,7 +71,7 @@ pub struct Job {
     bytes_read: u64,
     /// Of all inputs.
     bytes_fed: u64,
-    steps: Option<Stepping>,
+    steps: Option<StepRunner>,
     scratch: Scratch,
     files: Files,
     formulas_escaped: u64,
@@ -80,10 +80,10 @@ pub struct Job {
     left_out: Option<LeftOutList>,
     audit: Option<Audit>,
     /// For a workbook.
-    covering: Option<Covering>,
+    cover: Option<CoverBuilder>,
     /// Of the file being read, if the audit or a tie-out needs it.
     digest: Option<Sha256>,
-    glimpse: Option<Glimpsing>,
+    glimpse: Option<GlimpseBuilder>,
     /// Those of the batch that is passing through the steps, each with whether a glimpse shows it.
     passing_rejects: Vec<(Reject, bool)>,
     /// If other readers read the main input: how far they have come.
@@ -104,8 +104,8 @@ impl Job {
     ) -> Result<Self, Diagnostic> {
         mapping.validate()?;
         let audit = options.audit.then(|| Audit::new(mapping));
-        let mapping = as_run(mapping, &options);
-        let steps = mapping.has_steps().then(|| Stepping::new(&mapping, &names, &mut scratch)).transpose()?;
+        let mapping = mapping_to_run(mapping, &options);
+        let steps = mapping.has_steps().then(|| StepRunner::new(&mapping, &names, &mut scratch)).transpose()?;
         check_sources(&mapping, names.len(), &options)?;
         let input = |source, mapping, program| Input::new(source, mapping, program, names.len(), &options);
         let mut inputs: Vec<Input> = match &steps {
@@ -124,8 +124,8 @@ impl Job {
         }
         let files = Files::new(written, program, options.destination)?;
         let is_workbook = mapping.output.format == Format::Xlsx && !files.contents().is_empty();
-        let covering = is_workbook.then(|| Covering::new(&mapping, &inputs));
-        let mut glimpse = (options.destination == Destination::Glimpse).then(Glimpsing::default);
+        let cover = is_workbook.then(|| CoverBuilder::new(&mapping, &inputs));
+        let mut glimpse = (options.destination == Destination::Glimpse).then(GlimpseBuilder::default);
         if let (Some(glimpse), Some(steps)) = (&mut glimpse, &steps) {
             glimpse.describe(&steps.result);
         }
@@ -137,7 +137,7 @@ impl Job {
         });
         Ok(Self {
             file: inputs[0].open_next(&names, options.keep_going),
-            digest: (options.audit || covering.as_ref().is_some_and(Covering::has_tie_out)).then(Sha256::new),
+            digest: (options.audit || cover.as_ref().is_some_and(CoverBuilder::has_tie_out)).then(Sha256::new),
             left_out: options.list_left_out.then(|| LeftOutList::new(mapping.output.formulas)),
             current: 0,
             bytes_read: 0,
@@ -157,7 +157,7 @@ impl Job {
             files,
             rejects,
             audit,
-            covering,
+            cover,
             glimpse,
         })
     }
@@ -212,7 +212,7 @@ impl Job {
             digest.update(bytes);
         }
         if !self.inputs[self.current].account.summary.stopped_early {
-            file.unpacker.feed(bytes, |plain| read_text(plain, &mut file.reader, &mut self.covering));
+            file.unpacker.feed(bytes, |plain| read_text(plain, &mut file.reader, &mut self.cover));
         }
     }
 
@@ -301,8 +301,8 @@ impl Job {
         if is_hungry || is_drained || steps.pipeline.has_all_rows() {
             self.settle_rejects()?;
         }
-        let is_doomed = !self.options.keep_going && !self.passing_rejects.is_empty();
-        if !is_doomed && let Some(batch) = &batch {
+        let will_fail = !self.options.keep_going && !self.passing_rejects.is_empty();
+        if !will_fail && let Some(batch) = &batch {
             self.write(batch)?;
         }
         if is_drained {
@@ -316,8 +316,8 @@ impl Job {
             if !self.options.keep_going {
                 return Err(reject.into());
             }
-            if let Some(covering) = &mut self.covering {
-                covering.add_reject(&reject, &mut self.scratch)?;
+            if let Some(cover) = &mut self.cover {
+                cover.add_reject(&reject, &mut self.scratch)?;
             }
             self.list(reject, is_for_glimpse);
         }
@@ -348,7 +348,7 @@ impl Job {
                     input.unopened.clear();
                     return Ok(Step::Progress);
                 }
-                let unpacked = file.unpacker.advance(|plain| read_text(plain, &mut file.reader, &mut self.covering));
+                let unpacked = file.unpacker.advance(|plain| read_text(plain, &mut file.reader, &mut self.cover));
                 if file.unpacker.is_drained() {
                     file.reader.lines().finish();
                 }
@@ -369,8 +369,8 @@ impl Job {
 
     fn close_file(&mut self) {
         let input = &mut self.inputs[self.current];
-        if let Some((covering, file)) = self.covering.as_mut().zip(self.file.as_ref()) {
-            covering.end_file(input, &self.names[file.number], &file.entry);
+        if let Some((cover, file)) = self.cover.as_mut().zip(self.file.as_ref()) {
+            cover.end_file(input, &self.names[file.number], &file.entry);
         }
         if let Some(mut file) = self.file.take()
             && input.source.is_none()
@@ -393,8 +393,7 @@ impl Job {
             self.current += 1;
         } else {
             let summary = self.summary();
-            let cover =
-                self.covering.take().map(|covering| covering.finish(&self.mapping, &summary, &mut self.scratch));
+            let cover = self.cover.take().map(|cover| cover.finish(&self.mapping, &summary, &mut self.scratch));
             self.formulas_escaped += self.files.close(cover.transpose()?.unwrap_or_default(), &mut self.scratch)?;
             self.finished = true;
         }
@@ -410,7 +409,7 @@ impl Job {
     }
 
     fn lists_rejects(&self) -> bool {
-        self.rejects.is_some() || self.covering.is_some()
+        self.rejects.is_some() || self.cover.is_some()
     }
 
     /// The reject that fails the job, if there is one.
@@ -437,8 +436,8 @@ impl Job {
         if let Some(audit) = &mut self.audit {
             audit.add_totals(&batch, &input.mapping, name);
         }
-        if let Some(covering) = &mut self.covering {
-            covering.add_batch(&mut batch, input, name, &mut self.scratch)?;
+        if let Some(cover) = &mut self.cover {
+            cover.add_batch(&mut batch, input, name, &mut self.scratch)?;
         }
         self.pass_on(Some(&mut batch), rejects, file)?;
         if let Some(file) = &mut self.file {
@@ -471,7 +470,7 @@ impl Job {
     }
 
     fn write(&mut self, batch: &Batch) -> Result<(), Diagnostic> {
-        if self.glimpse.as_ref().is_none_or(Glimpsing::wants_output) {
+        if self.glimpse.as_ref().is_none_or(GlimpseBuilder::wants_output) {
             self.files.write(batch, &mut self.scratch)
         } else {
             Ok(())
@@ -507,16 +506,16 @@ impl Job {
     }
 }
 
-fn read_text(text: &[u8], reader: &mut RecordReader, covering: &mut Option<Covering>) {
+fn read_text(text: &[u8], reader: &mut RecordReader, cover: &mut Option<CoverBuilder>) {
     reader.lines().feed(text);
-    if let Some(covering) = covering {
-        covering.add_text(text);
+    if let Some(cover) = cover {
+        cover.add_text(text);
     }
 }
 
 /// Plain text is written with no regard to records. Its one field is there so that a character
 /// that the output's encoding lacks rejects its line.
-fn as_run(mapping: &Mapping, options: &Options) -> Mapping {
+fn mapping_to_run(mapping: &Mapping, options: &Options) -> Mapping {
     let mut mapping = mapping.clone();
     if options.read_at_most.is_some() {
         // Under a row limit, no row waits for its total.

@@ -11,7 +11,7 @@ use fanfold_values::{Column, Meaning};
 /// Roughly the most padding and names that are written for one chunk.
 const WRITTEN_BYTES: usize = 8 << 20;
 
-pub struct Stepping {
+pub struct StepRunner {
     pub pipeline: Pipeline,
     /// Describes the results as tables that were read, so that any writer can take them.
     pub result: Mapping,
@@ -23,7 +23,7 @@ pub struct Stepping {
     owes_header: bool,
 }
 
-impl Stepping {
+impl StepRunner {
     pub fn new(mapping: &Mapping, names: &[String], scratch: &mut Scratch) -> Result<Self, Diagnostic> {
         let room = scratch.make_room_for_steps();
         let pipeline = Pipeline::new(mapping, names.into(), room)?;

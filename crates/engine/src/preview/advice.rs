@@ -11,12 +11,12 @@ use fanfold_protocol::{Fit, Reply, Request, Suggestions};
 use super::context::Context;
 use super::row_views::table_shape;
 
-const GLANCE_BYTES: usize = 16 << 10;
+const QUICK_GUESS_BYTES: usize = 16 << 10;
 
 pub fn answer(request: &Request, context: &Context) -> Reply {
     match request {
         Request::Guess { in_hand, saved } => guessed(in_hand.as_ref(), saved, context),
-        Request::Glance { in_hand } => glanced(in_hand.as_ref(), context),
+        Request::Glance { in_hand } => guessed_quickly(in_hand.as_ref(), context),
         Request::PartBy { delimiter, has_header } => {
             Reply::Parted(guess_parted_by(context.sample, *delimiter, *has_header).mapping)
         }
@@ -52,9 +52,9 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
     }
 }
 
-fn glanced(in_hand: Option<&Mapping>, context: &Context) -> Reply {
+fn guessed_quickly(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     let (head, mut opening) = (context.sample.head(), Sample::new(None));
-    opening.add(0, head[..head.len().min(GLANCE_BYTES)].into());
+    opening.add(0, head[..head.len().min(QUICK_GUESS_BYTES)].into());
     if context.sample.started().is_some() {
         // The document has been read to its end, so its guess is as quick.
         return Reply::NoGlance;

@@ -20,7 +20,7 @@ pub struct Want {
 
 /// How far a reader means to go.
 #[derive(Clone, Copy)]
-pub enum Appetite {
+pub enum ReadAhead {
     Screenful,
     WholeFile,
 }
@@ -50,20 +50,20 @@ impl Blocks {
     }
 
     /// The next bytes for a reader, none at the end; or which the host must read first.
-    pub fn next(&self, offset: u64, appetite: Appetite) -> Result<Option<&[u8]>, Want> {
+    pub fn next(&self, offset: u64, read_ahead: ReadAhead) -> Result<Option<&[u8]>, Want> {
         if offset >= self.size {
             return Ok(None);
         }
-        let len = match appetite {
-            Appetite::Screenful => FEED as u64,
-            Appetite::WholeFile => PASS_READ,
+        let len = match read_ahead {
+            ReadAhead::Screenful => FEED as u64,
+            ReadAhead::WholeFile => PASS_READ,
         };
         let bytes = self.at(offset).ok_or(Want { offset, len: len.min(self.size - offset) })?;
         Ok(Some(&bytes[..bytes.len().min(FEED)]))
     }
 
-    pub fn feed(&self, reader: &mut LineReader, appetite: Appetite) -> Result<(), Want> {
-        match self.next(reader.wanted_offset(), appetite)? {
+    pub fn feed(&self, reader: &mut LineReader, read_ahead: ReadAhead) -> Result<(), Want> {
+        match self.next(reader.wanted_offset(), read_ahead)? {
             Some(bytes) => reader.feed(bytes),
             None => reader.finish(),
         }

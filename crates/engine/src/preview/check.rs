@@ -11,7 +11,7 @@ use fanfold_discover::failure_fixes;
 use fanfold_mapping::{FieldType, Mapping};
 use fanfold_protocol::{Checked, Diagnostic, Fix, Profile};
 
-use super::blocks::{Appetite, Want};
+use super::blocks::{ReadAhead, Want};
 use super::context::Context;
 use super::findings::Findings;
 
@@ -73,7 +73,7 @@ impl Check {
 
     pub fn step(&mut self, context: &Context) -> Result<(), Want> {
         match self.reader.next(&mut self.scratch) {
-            Ok(Yield::NeedBytes) => return context.blocks.feed(self.reader.lines(), Appetite::WholeFile),
+            Ok(Yield::NeedBytes) => return context.blocks.feed(self.reader.lines(), ReadAhead::WholeFile),
             Ok(Yield::Working) => {}
             Ok(Yield::Batch(mut batch)) => {
                 self.findings.add(&mut batch, &self.program, context);

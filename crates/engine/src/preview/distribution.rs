@@ -7,7 +7,7 @@ use fanfold_mapping::FieldType;
 use fanfold_protocol::{Distribution, Reply};
 use fanfold_values::Value;
 
-use super::blocks::Appetite;
+use super::blocks::ReadAhead;
 use super::check::Check;
 use super::context::{Context, Turn};
 use super::findings::own_places;
@@ -60,7 +60,7 @@ impl DistributionTask {
             Ok(Yield::NeedBytes) => {
                 return context
                     .blocks
-                    .feed(reader.lines(), Appetite::WholeFile)
+                    .feed(reader.lines(), ReadAhead::WholeFile)
                     .map_or_else(Turn::Wants, |()| Turn::Working);
             }
             Ok(Yield::Working) => return Turn::Working,

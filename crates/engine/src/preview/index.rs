@@ -5,7 +5,7 @@ use fanfold_discover::framing_fixes;
 use fanfold_mapping::Input;
 use fanfold_protocol::{Code, Diagnostic, Extent};
 
-use super::blocks::{Appetite, Blocks, Want};
+use super::blocks::{Blocks, ReadAhead, Want};
 
 const LINES_PER_STEP: usize = 16_384;
 
@@ -49,7 +49,7 @@ impl Index {
             match self.reader.next(&mut self.line) {
                 Ok(Next::Line) => self.widest = self.widest.max(self.line.width()),
                 Ok(Next::NeedBytes) => {
-                    outcome = blocks.feed(&mut self.reader, Appetite::WholeFile);
+                    outcome = blocks.feed(&mut self.reader, ReadAhead::WholeFile);
                     break;
                 }
                 ended => {

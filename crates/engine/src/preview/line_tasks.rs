@@ -7,7 +7,7 @@ use fanfold_discover::teach;
 use fanfold_protocol::{Hint, Lesson, LineView, Place, Reply, Request, Target};
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::blocks::Appetite;
+use super::blocks::ReadAhead;
 use super::context::{Context, Turn};
 use super::index::Index;
 use crate::display::line_view;
@@ -114,9 +114,12 @@ impl LineTask {
             match reader.next(&mut line) {
                 Ok(Next::Line) if self.goal.take(&line) => {}
                 Ok(Next::NeedBytes) => {
-                    let appetite =
-                        if matches!(self.goal, Goal::Find { .. }) { Appetite::WholeFile } else { Appetite::Screenful };
-                    return context.blocks.feed(reader, appetite).map_or_else(Turn::Wants, |()| Turn::Working);
+                    let read_ahead = if matches!(self.goal, Goal::Find { .. }) {
+                        ReadAhead::WholeFile
+                    } else {
+                        ReadAhead::Screenful
+                    };
+                    return context.blocks.feed(reader, read_ahead).map_or_else(Turn::Wants, |()| Turn::Working);
                 }
                 stopped => {
                     let turn = self.goal.conclude((stopped == Ok(Next::Line)).then_some(&line), reader, context);

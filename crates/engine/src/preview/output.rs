@@ -4,13 +4,13 @@ use fanfold_core::Scratch;
 use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Diagnostic, Options, Reply};
 
-use super::blocks::Appetite;
+use super::blocks::ReadAhead;
 use super::context::{Context, Turn};
 use crate::display::{OUTPUT_BYTES, output_view};
 use crate::job::{Job, Step};
 
 /// Input after which what there is, is shown.
-const PATIENCE: u64 = 32 << 20;
+const MOST_INPUT_BYTES: u64 = 32 << 20;
 
 pub struct OutputTask {
     job: Result<Job, Diagnostic>,
@@ -35,8 +35,8 @@ impl OutputTask {
             Err(error) => return Turn::Answers(Reply::Output(Err(error))),
             // These formats have no first bytes before they have had their last row.
             Ok(_) if context.mapping.output.format.is_container() => false,
-            Ok((Step::Need { offset, .. }, job)) if offset < PATIENCE => {
-                match context.blocks.next(offset, Appetite::Screenful) {
+            Ok((Step::Need { offset, .. }, job)) if offset < MOST_INPUT_BYTES => {
+                match context.blocks.next(offset, ReadAhead::Screenful) {
                     Ok(Some(bytes)) => job.feed(bytes),
                     Ok(None) => job.end_source(),
                     Err(want) => return Turn::Wants(want),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanfold_core::{Fate, LineEntry, RecordReader, Scratch, Table, Yield};
 use fanfold_protocol::{Member, Place, Reading, Reply, Request, RowView, Target};
 
-use super::blocks::Appetite;
+use super::blocks::ReadAhead;
 use super::check::Check;
 use super::context::{Context, Turn};
 use super::index::Index;
@@ -86,7 +86,7 @@ impl RowTask {
             Ok(Yield::NeedBytes) => {
                 return context
                     .blocks
-                    .feed(reader.lines(), Appetite::Screenful)
+                    .feed(reader.lines(), ReadAhead::Screenful)
                     .map_or_else(Turn::Wants, |()| Turn::Working);
             }
             Ok(Yield::Working) => return Turn::Working,

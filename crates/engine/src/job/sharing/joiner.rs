@@ -5,7 +5,7 @@ use fanfold_protocol::Diagnostic;
 
 use super::bytes::Bytes;
 use super::pieces::{Piece, Start};
-use super::portion::{Guess, Portion};
+use super::portion::{Portion, Unconfirmed};
 use super::reader::PieceReader;
 use super::reading::Reading;
 use crate::job::Job;
@@ -59,7 +59,7 @@ impl<'a> Joiner<'a> {
     }
 
     /// Mends the portion's numbers if the guess was right, or else gives the piece that is to be read in its place.
-    fn check(&mut self, Guess { head, piece, read }: Guess) -> Option<Piece> {
+    fn check(&mut self, Unconfirmed { head, piece, read }: Unconfirmed) -> Option<Piece> {
         let right = self.seam.take().expect("a guessed piece follows a seam");
         let whole = read.zip(self.portion.seam.take()).filter(|_| self.portion.failure.is_none());
         match whole.and_then(|(read, end)| read.confirm(&head, &right, *end, &self.reading.program)) {

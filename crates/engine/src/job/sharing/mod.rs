@@ -27,7 +27,7 @@ pub use portion::Portion;
 pub use reader::PieceReader;
 pub use reading::Reading;
 
-use super::cover::Covering;
+use super::cover::CoverBuilder;
 use super::{Job, Sharing};
 use part::refusal;
 
@@ -37,7 +37,7 @@ impl Job {
         let main = self.inputs.last()?;
         // A digest or a title needs each file's bytes in order, and a limit needs the rows before.
         let is_serial = self.digest.is_some()
-            || self.covering.as_ref().is_some_and(Covering::needs_text)
+            || self.cover.as_ref().is_some_and(CoverBuilder::needs_text)
             || self.glimpse.is_some()
             || main.mapping.input.max_rows.is_some();
         let open = self.file.iter().filter(|_| self.inputs.len() == 1).map(|file| file.number);

@@ -22,7 +22,7 @@ pub struct Portion {
     pub(super) batches: VecDeque<Box<Batch>>,
     /// Those that the job has taken, whose memory is used again.
     pub(super) spent: VecDeque<Box<Batch>>,
-    pub(super) guess: Option<Box<Guess>>,
+    pub(super) guess: Option<Box<Unconfirmed>>,
     /// The state in which it ends its piece, if the next one depends on that.
     pub(super) seam: Option<Box<RecordCheckpoint>>,
     /// By how much the numbers of later pieces' lines are too low on account of this one.
@@ -42,14 +42,14 @@ impl Portion {
 }
 
 /// What a portion has if it is a whole piece that was read from a guess.
-pub(super) struct Guess {
+pub(super) struct Unconfirmed {
     pub head: Arc<RecordCheckpoint>,
     pub piece: Piece,
     /// None if the reader gave up.
     pub read: Option<GuessedPiece>,
 }
 
-impl Guess {
+impl Unconfirmed {
     /// A reject's numbers and its reason may be of the guess's making, so it ends the guess.
     pub fn add(&mut self, batch: &Batch, has_failed: bool, bytes_held: usize) {
         if has_failed || batch.has_rejects() || bytes_held > GUESSED_BYTES {

@@ -13,7 +13,7 @@ use fanfold_sources::Unpacker;
 
 use super::bytes::Bytes;
 use super::pieces::{Piece, Start};
-use super::portion::{Guess, Portion};
+use super::portion::{Portion, Unconfirmed};
 use super::reading::Reading;
 use crate::account::Account;
 
@@ -116,7 +116,7 @@ impl<'a> PieceReader<'a> {
             let (head, piece) = (head.clone(), self.piece.clone());
             // The file's end has its grand totals, and its own checks.
             let read = piece.end.and_then(|_| self.warm_up(bytes));
-            portion.guess = Some(Box::new(Guess { head, piece, read }));
+            portion.guess = Some(Box::new(Unconfirmed { head, piece, read }));
         }
         let mut records = self.records.take().expect("a piece was started");
         self.swap_texts(portion);
