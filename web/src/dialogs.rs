@@ -2,7 +2,7 @@
 
 use fanfold_mapping::Mapping;
 use fanfold_protocol::Imported;
-use fanfold_state::Purpose;
+use fanfold_state::LoadPurpose;
 use fanfold_state::messages::capitalised;
 use leptos::prelude::*;
 
@@ -83,13 +83,14 @@ fn paste(store: Store, done: impl Fn() + Copy + Send + Sync + 'static) -> AnyVie
     };
     let line_type =
         untrack(|| store.with_record(|record| record.name.clone()).filter(|_| !store.mapping.read().is_flat()));
-    let for_line_type = line_type
-        .map(|name| button_if(format!("Use it for “{name}” only"), "", has_text, move || read(Purpose::LineType)));
+    let for_line_type = line_type.map(|name| {
+        button_if(format!("Use it for “{name}” only"), "", has_text, move || read(LoadPurpose::LineType))
+    });
     view! {
         <h2>"Paste a layout"</h2>
         <p>"Tables of names and positions or widths, from a PDF or a spreadsheet; a COBOL copybook; a SAS, SPSS or Stata setup; or a DataStage schema."</p>
         <textarea class="pasted" aria-label="Layout" rows="12" wrap="off" spellcheck="false" on:input=move |event| text.set(event_target_value(&event))></textarea>
-        <div class="answers">{button_if("Use it", "primary", has_text, move || read(Purpose::Reading))}{for_line_type}{button("Close", "", done)}</div>
+        <div class="answers">{button_if("Use it", "primary", has_text, move || read(LoadPurpose::Reading))}{for_line_type}{button("Close", "", done)}</div>
     }
     .into_any()
 }

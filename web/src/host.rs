@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fanfold_bridge::{from_js, to_js};
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Event, Request};
-use fanfold_state::{Consultation, JobOrder, Verdict};
+use fanfold_state::{HostQuery, HostReply, JobOrder};
 use send_wrapper::SendWrapper;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -35,7 +35,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = readText)]
     fn read_text_with(this: &Host, file: &File, done: JsValue);
     #[wasm_bindgen(method, js_name = consult)]
-    fn consult_with(this: &Host, method: &str, arguments: Vec<JsValue>, done: JsValue);
+    fn query_with(this: &Host, method: &str, arguments: Vec<JsValue>, done: JsValue);
 
     // The site's alone.
     #[wasm_bindgen(method)]
@@ -105,25 +105,25 @@ impl Host {
         self.copy_link_with(&document, Closure::once_into_js(done));
     }
 
-    pub fn consult(&self, consultation: Consultation, done: impl FnOnce(Result<Verdict, Diagnostic>) + 'static) {
+    pub fn query(&self, query: HostQuery, done: impl FnOnce(Result<HostReply, Diagnostic>) + 'static) {
         let all = |files: &[fanfold_state::File]| files.iter().map(|file| own(file).into()).collect();
         let done = Box::new(done);
-        match consultation {
-            Consultation::Unzip(files) => {
-                let unzipped = |Files(files)| Verdict::Files(files.iter().map(File::from).map(wrapped).collect());
+        match query {
+            HostQuery::Unzip(files) => {
+                let unzipped = |Files(files)| HostReply::Files(files.iter().map(File::from).map(wrapped).collect());
                 self.call("unzipped", all(&files), unzipped, done)
             }
-            Consultation::AreLayouts(files) => self.call("areLayouts", all(&files), Verdict::AreLayouts, done),
-            Consultation::ImportLayout { layout, data, only } => {
+            HostQuery::AreLayouts(files) => self.call("areLayouts", all(&files), HostReply::AreLayouts, done),
+            HostQuery::ImportLayout { layout, data, only } => {
                 let files = all(&Vec::from_iter([layout].into_iter().chain(data)));
-                self.call("importLayout", [vec![to_js(&only)], files].concat(), Verdict::Layout, done)
+                self.call("importLayout", [vec![to_js(&only)], files].concat(), HostReply::Layout, done)
             }
-            Consultation::ExportLayout { mapping, is_for_print } => {
-                self.call("exportLayout", vec![to_js(&mapping), is_for_print.into()], Verdict::Text, done)
+            HostQuery::ExportLayout { mapping, is_for_print } => {
+                self.call("exportLayout", vec![to_js(&mapping), is_for_print.into()], HostReply::Text, done)
             }
-            Consultation::ReadText(file) => {
+            HostQuery::ReadText(file) => {
                 let read = move |text: Option<String>| {
-                    done(text.map(Verdict::Text).ok_or(Diagnostic::mapping("it cannot be read")))
+                    done(text.map(HostReply::Text).ok_or(Diagnostic::mapping("it cannot be read")))
                 };
                 self.read_text_with(&own(&file), Closure::once_into_js(read))
             }
@@ -135,12 +135,11 @@ impl Host {
         &self,
         method: &str,
         arguments: Vec<JsValue>,
-        verdict: fn(T) -> Verdict,
-        done: Box<dyn FnOnce(Result<Verdict, Diagnostic>)>,
+        reply: fn(T) -> HostReply,
+        done: Box<dyn FnOnce(Result<HostReply, Diagnostic>)>,
     ) {
-        let done =
-            move |result: JsValue| done(from_js::<Result<T, Diagnostic>>(result).unwrap_or_else(Err).map(verdict));
-        self.consult_with(method, arguments, Closure::once_into_js(done));
+        let done = move |result: JsValue| done(from_js::<Result<T, Diagnostic>>(result).unwrap_or_else(Err).map(reply));
+        self.query_with(method, arguments, Closure::once_into_js(done));
     }
 }
 

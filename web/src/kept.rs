@@ -22,9 +22,9 @@ fn described(mapping: &Mapping) -> String {
 /// One that is deleted keeps its row, so that a second click cannot hit the next.
 pub fn named(store: Store, menu: Menu) -> AnyView {
     let names = |state: &State| {
-        let saved = state.keeping.saved.iter().map(|mapping| (mapping.name.clone(), true));
+        let saved = state.stored.saved.iter().map(|mapping| (mapping.name.clone(), true));
         let mut names =
-            Vec::from_iter(saved.chain(state.keeping.forgotten.iter().map(|mapping| (mapping.name.clone(), false))));
+            Vec::from_iter(saved.chain(state.stored.forgotten.iter().map(|mapping| (mapping.name.clone(), false))));
         names.sort();
         names
     };
@@ -34,7 +34,7 @@ pub fn named(store: Store, menu: Menu) -> AnyView {
             move || store.act(|state| action(state, &name))
         };
         let take_up = with_name(|state, name| {
-            state.keeping.named(name).cloned().into_iter().for_each(|saved| state.take_up(saved))
+            state.stored.named(name).cloned().into_iter().for_each(|saved| state.take_up(saved))
         });
         if is_kept {
             view! { <li>{menu.button(name.clone(), "link", take_up)}{icon_button("×", format!("Forget {name}"), with_name(State::forget_named))}</li> }.into_any()
@@ -42,8 +42,7 @@ pub fn named(store: Store, menu: Menu) -> AnyView {
             view! { <li class="forgotten">{button(format!("Bring back {name}"), "link", with_name(State::bring_back))}<small>"deleted"</small></li> }.into_any()
         }
     };
-    let is_unkept =
-        |state: &State| !state.mapping.name.is_empty() && state.keeping.named(&state.mapping.name).is_none();
+    let is_unkept = |state: &State| !state.mapping.name.is_empty() && state.stored.named(&state.mapping.name).is_none();
     view! {
         {store.show(names, move |names| (!names.is_empty()).then(|| view! {
             <span aria-hidden="true">"Kept in this browser"</span>
@@ -56,12 +55,12 @@ pub fn named(store: Store, menu: Menu) -> AnyView {
 
 pub fn earlier(store: Store, menu: Menu) -> AnyView {
     let labels = |state: &State| {
-        let others = state.keeping.earlier.iter().rev().filter(|(_, mapping)| *mapping != state.mapping);
+        let others = state.stored.earlier.iter().rev().filter(|(_, mapping)| *mapping != state.mapping);
         Vec::from_iter(others.map(|(number, mapping)| (*number, described(mapping))))
     };
     let entry = move |(number, label): (u32, String)| {
         let take_up = move |state: &mut State| {
-            let found = state.keeping.earlier.iter().find(|(other, _)| *other == number).cloned();
+            let found = state.stored.earlier.iter().find(|(other, _)| *other == number).cloned();
             found.into_iter().for_each(|(_, mapping)| state.take_up(mapping));
         };
         view! { <li>{menu.button(label, "link", move || store.act(take_up))}</li> }
@@ -74,6 +73,6 @@ pub fn earlier(store: Store, menu: Menu) -> AnyView {
     };
     let bring_back =
         move || button("Bring back the earlier work", "link", move || store.act(State::bring_back_earlier));
-    vec![store.show(labels, list), store.when(|state| !state.keeping.forgotten_earlier.is_empty(), bring_back)]
+    vec![store.show(labels, list), store.when(|state| !state.stored.forgotten_earlier.is_empty(), bring_back)]
         .into_any()
 }

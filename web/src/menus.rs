@@ -1,6 +1,6 @@
 //! The Mapping and Help menus.
 
-use fanfold_state::{Mode, Purpose, State};
+use fanfold_state::{LoadPurpose, Mode, State};
 use leptos::prelude::*;
 
 use crate::controls::{choice, file_button, text_box, when};
@@ -14,7 +14,7 @@ const THEME: &str = "theme";
 pub fn mapping_menu(store: Store) -> AnyView {
     let menu = Menu::new(store);
     let load = move |files: Vec<_>| {
-        files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::Reading)));
+        files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), LoadPurpose::Reading)));
         menu.is_open.set(false);
     };
     let for_file = move || {

@@ -91,7 +91,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
     let state = store.state();
     let action = |label: &str, class, action: fn(&mut State)| button(label, class, move || store.act(action));
     let dismiss = icon_button("×", "Dismiss".into(), move || store.act(State::dismiss));
-    let yours = match state.keeping.last.as_ref().map(|last| last.name.as_str()) {
+    let yours = match state.stored.last.as_ref().map(|last| last.name.as_str()) {
         None | Some("") => "Your last mapping".to_owned(),
         Some(name) => format!("Your mapping “{name}”"),
     };
@@ -113,7 +113,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
         Notice::Layout(notes) => card(false, notes, vec![as_data(), dismiss]),
         Notice::BadLayout(text) => card(true, vec![text], vec![as_data(), dismiss]),
         Notice::Kept { others } => {
-            let others = others.iter().filter_map(|name| state.keeping.named(name)).take(3);
+            let others = others.iter().filter_map(|name| state.stored.named(name)).take(3);
             let others = others.map(|other| take_up(format!("Use “{}”", other.name), "", other.clone()));
             let steps = Some(state.mapping.all_steps().count() as u64).filter(|count| *count > 0);
             let steps = steps.map_or(String::new(), |count| format!(", with its {}", plural(count, "step")));

@@ -1,14 +1,14 @@
 //! The open questions, each with buttons for its answers, and the notes that need none.
 
 use fanfold_protocol::plural;
-use fanfold_state::{Asked, Remedy, State};
+use fanfold_state::{AnswerAction, OpenQuestion, State};
 use leptos::prelude::*;
 
 use crate::controls::{button, card, icon_button};
 use crate::store::Store;
 
 pub fn questions(store: Store) -> AnyView {
-    let list = move |mut all: Vec<Asked>| {
+    let list = move |mut all: Vec<OpenQuestion>| {
         let title = match all.len() {
             0 => return None,
             1 => "One thing to check".into(),
@@ -22,11 +22,11 @@ pub fn questions(store: Store) -> AnyView {
         });
         Some(view! { <h2>{title}</h2>{all.into_iter().map(|asked| question(store, asked)).collect_view()}{later} })
     };
-    let note = move |(text, remedy): (String, Remedy)| {
+    let note = move |(text, action): (String, AnswerAction)| {
         card(
             false,
             vec![text],
-            vec![icon_button("×", "Dismiss".into(), move || store.act(|state| state.answer(remedy.clone())))],
+            vec![icon_button("×", "Dismiss".into(), move || store.act(|state| state.answer(action.clone())))],
         )
     };
     vec![
@@ -36,13 +36,13 @@ pub fn questions(store: Store) -> AnyView {
     .into_any()
 }
 
-fn question(store: Store, Asked { message, lines, answers }: Asked) -> AnyView {
+fn question(store: Store, OpenQuestion { message, lines, answers }: OpenQuestion) -> AnyView {
     let show =
         lines.first().map(|&number| button("Show me", "link", move || store.act(|state| state.go_to_line(number))));
-    let answer = |(words, remedy): (String, Remedy)| {
-        let class = if matches!(remedy, Remedy::Accept(_) | Remedy::Settle(_, None)) { "link" } else { "" };
+    let answer = |(words, action): (String, AnswerAction)| {
+        let class = if matches!(action, AnswerAction::Accept(_) | AnswerAction::Settle(_, None)) { "link" } else { "" };
         button(words, class, move || {
-            store.act(|state| state.answer(remedy.clone()));
+            store.act(|state| state.answer(action.clone()));
             store.focus_viewer();
         })
     };

@@ -81,7 +81,7 @@ fn remark(state: &State) -> Option<String> {
 
 /// With whether it is bad news.
 fn after_reading(state: &State) -> Option<(String, bool)> {
-    match state.seen.outcome.rejected() {
+    match state.seen.trial.rejected() {
         Some(0) => None,
         Some(count) => Some((format!("{} rejected after reading", plural(count, "row")), true)),
         None => state.mapping.has_steps().then(|| ("before the steps".into(), false)),

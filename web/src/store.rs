@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fanfold_bridge::to_js;
 use fanfold_mapping::{Field, Mapping, Record};
-use fanfold_state::{Column, Command, Cursor, File, Focus, Mode, Slot, Spot, State, Told};
+use fanfold_state::{Column, Command, Cursor, File, Focus, JobKind, Mode, PortalEvent, Spot, State};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -16,7 +16,7 @@ use crate::host::{Host, Job, Preview};
 struct Workers {
     host: Host,
     preview: Option<Preview>,
-    jobs: BTreeMap<Slot, Job>,
+    jobs: BTreeMap<JobKind, Job>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,16 +132,16 @@ impl Store {
             Command::Ask(request) => {
                 self.workers.with_value(|workers| workers.preview.iter().for_each(|preview| preview.request(&request)))
             }
-            Command::Job(slot, order) => self.workers.update_value(|workers| {
-                workers.jobs.remove(&slot);
-                let listen = move |event| self.act(|state| state.hear_job(slot, event));
-                workers.jobs.extend(order.map(|order| (slot, workers.host.job(&order, listen))));
+            Command::Job(job_kind, order) => self.workers.update_value(|workers| {
+                workers.jobs.remove(&job_kind);
+                let listen = move |event| self.act(|state| state.hear_job(job_kind, event));
+                workers.jobs.extend(order.map(|order| (job_kind, workers.host.job(&order, listen))));
             }),
-            Command::Release(slot) => self.with_job(slot, Job::release),
-            Command::SaveResult { stream, name } => self.with_job(Slot::Download, |job| job.save(stream, &name)),
+            Command::Release(job_kind) => self.with_job(job_kind, Job::release),
+            Command::SaveResult { stream, name } => self.with_job(JobKind::Download, |job| job.save(stream, &name)),
             Command::SaveText { text, name } => self.with_host(|host| host.save_text(&text, &name)),
-            Command::Consult(ticket, consultation) => self.with_host(|host| {
-                host.consult(consultation, move |verdict| self.act(|state| state.hear_verdict(ticket, verdict)))
+            Command::Query(ticket, query) => self.with_host(|host| {
+                host.query(query, move |reply| self.act(|state| state.hear_host_reply(ticket, reply)))
             }),
             Command::Store { key, value } if !self.with_host(|host| host.store(&key, value.as_deref())) => {
                 self.act(|state| state.hear_not_stored(&key))
@@ -149,16 +149,16 @@ impl Store {
             Command::Store { .. } => {}
             Command::AddPassword(password) => self.with_host(|host| host.add_password(&password)),
             Command::Tell(told) => self.with_host(|host| match told {
-                Told::Change(mapping) => host.tell("change", to_js(&mapping)),
-                Told::Error(error) => host.tell("error", to_js(&error)),
-                Told::Cancel => host.tell("cancel", JsValue::NULL),
+                PortalEvent::Change(mapping) => host.tell("change", to_js(&mapping)),
+                PortalEvent::Error(error) => host.tell("error", to_js(&error)),
+                PortalEvent::Cancel => host.tell("cancel", JsValue::NULL),
             }),
             Command::FocusViewer => self.focus_viewer(),
         }
     }
 
-    fn with_job(self, slot: Slot, act: impl FnOnce(&Job)) {
-        self.workers.with_value(|workers| workers.jobs.get(&slot).map(act));
+    fn with_job(self, job_kind: JobKind, act: impl FnOnce(&Job)) {
+        self.workers.with_value(|workers| workers.jobs.get(&job_kind).map(act));
     }
 
     pub fn with_host<T>(self, act: impl FnOnce(&Host) -> T) -> T {

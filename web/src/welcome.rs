@@ -41,7 +41,7 @@ fn promises(store: Store) -> AnyView {
 }
 
 fn last_mapping(state: &State) -> Option<String> {
-    let last = state.keeping.last.as_ref().filter(|mapping| !mapping.records.is_empty() && state.mode == Mode::Site)?;
+    let last = state.stored.last.as_ref().filter(|mapping| !mapping.records.is_empty() && state.mode == Mode::Site)?;
     let fields: usize = last.kinds().iter().map(|kind| kind.record.fields.len()).sum();
     let name = if last.name.is_empty() { String::new() } else { format!(" “{}”", last.name) };
     Some(format!(

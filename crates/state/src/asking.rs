@@ -41,8 +41,8 @@ impl State {
             (tab == Tab::Record).then_some(Request::Family { index }),
             field.map(|(kind, place)| Request::Suggest { kind, place }),
             field.filter(|_| self.is_checked()).map(|(kind, place)| Request::Distribute { kind, place }),
-            (tab == Tab::Output && !self.needs_glimpse()).then(|| Request::Output { table: self.shown_table() }),
-            self.trial(),
+            (tab == Tab::Output && !self.needs_trial_run()).then(|| Request::Output { table: self.shown_table() }),
+            self.effect_request(),
             self.is_mapped().then(|| Request::Review(self.doubts())),
         ];
         wanted.into_iter().flatten().collect()

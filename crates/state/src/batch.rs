@@ -3,21 +3,21 @@
 use fanfold_mapping::{Mapping, Output};
 use fanfold_protocol::{Destination, Event, Options};
 
-use crate::glimpsing::WHOLE_UNASKED;
 use crate::model::batch::has_problems;
-use crate::model::command::{Command, Slot};
+use crate::model::command::{Command, JobKind};
 use crate::model::screen::Tab;
 use crate::model::state::State;
+use crate::trial_run::MOST_BYTES_UNASKED;
 
 impl State {
     /// Whether the files are so large that they are checked only on request.
-    pub fn awaits_order_to_check(&self) -> bool {
-        self.files.iter().map(|file| file.size).sum::<u64>() > WHOLE_UNASKED && !self.glimpse.wants_whole
+    pub fn checks_only_on_request(&self) -> bool {
+        self.files.iter().map(|file| file.size).sum::<u64>() > MOST_BYTES_UNASKED && !self.trial_run.wants_whole
     }
 
     pub(crate) fn keep_checking_files(&mut self) {
         // An edit is left to settle first, since each one starts the reading again.
-        if self.files.len() < 2 || self.awaits_order_to_check() || !self.is_mapped() || self.session.awaits_edit {
+        if self.files.len() < 2 || self.checks_only_on_request() || !self.is_mapped() || self.session.awaits_edit {
             return;
         }
         let (own, per_file) = (&self.mapping, self.mapping.output.per_file);
@@ -30,7 +30,7 @@ impl State {
         }
         let mapping = own.without_steps(Output { per_file: true, ..Output::default() });
         self.start_job(
-            Slot::Files,
+            JobKind::Files,
             &mapping,
             Options { destination: Destination::Nowhere, keep_going: true, ..Options::default() },
         );
@@ -44,7 +44,7 @@ impl State {
             _ => return,
         };
         self.batch.is_current = true;
-        self.commands.push(Command::Release(Slot::Files));
+        self.commands.push(Command::Release(JobKind::Files));
     }
 
     /// Shows a file, with its first problem if it has one.

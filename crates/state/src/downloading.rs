@@ -6,8 +6,8 @@ use fanfold_mapping::{Format, Mapping};
 use fanfold_protocol::{Code, Destination, Diagnostic, DiagnosticKind, Event, Finished, Options, Request};
 
 use crate::messages::{advice, capitalised, in_open_file, sentence};
-use crate::model::command::{Command, File, JobOrder, Slot};
-use crate::model::download::{Delivery, Download, Wanted};
+use crate::model::command::{Command, File, JobKind, JobOrder};
+use crate::model::download::{Download, DownloadPlan, Wanted};
 use crate::model::screen::Tab;
 use crate::model::state::{Mode, State};
 
@@ -30,9 +30,9 @@ impl State {
             (self.tab, self.picked_table) = (Tab::Steps, Some(table));
             return self.warn("A step is not finished. Finish it or delete it, and download again.");
         }
-        self.delivery.awaits_review =
-            self.seen.review.is_none() && self.seen.failure.is_none() && !self.open.doubts.is_empty();
-        if self.delivery.awaits_review {
+        self.download_plan.awaits_review =
+            self.seen.review.is_none() && self.seen.failure.is_none() && !self.work.doubts.is_empty();
+        if self.download_plan.awaits_review {
             return;
         }
         let questions = self.questions();
@@ -58,7 +58,7 @@ impl State {
     }
 
     pub(crate) fn resume_download(&mut self) {
-        if std::mem::take(&mut self.delivery.awaits_review) {
+        if std::mem::take(&mut self.download_plan.awaits_review) {
             self.start_download();
         }
     }
@@ -120,10 +120,10 @@ impl State {
             0 | 1 => self.file_stem().into(),
             count => format!("{} and {} more", self.file_stem(), count - 1),
         };
-        self.delivery = Delivery { wanted, stem, input_names, awaits_review: false };
+        self.download_plan = DownloadPlan { wanted, stem, input_names, awaits_review: false };
         self.download = Some(Download::Running { size: self.total_size(), read: 0, share_written: None });
         self.ask(Request::Rest(true));
-        self.start_job(Slot::Download, &mapping, options);
+        self.start_job(JobKind::Download, &mapping, options);
     }
 
     pub(crate) fn hear_download(&mut self, event: Event) {
@@ -154,7 +154,8 @@ impl State {
             self.tell_error(&error);
         }
         // A file's name keeps its case.
-        let file = error.place.file.as_ref().filter(|file| self.delivery.input_names != std::slice::from_ref(*file));
+        let file =
+            error.place.file.as_ref().filter(|file| self.download_plan.input_names != std::slice::from_ref(*file));
         let (kind, file) = (error.kind, file.map_or(String::new(), |name| format!("In {name}: ")));
         let text = file + &sentence(&in_open_file(error));
         self.download = Some(match kind {
@@ -164,7 +165,7 @@ impl State {
     }
 
     fn deliver(&mut self, job: Finished) {
-        let Delivery { wanted, stem, input_names, .. } = &self.delivery;
+        let DownloadPlan { wanted, stem, input_names, .. } = &self.download_plan;
         let has_nothing = !job.outcomes.is_empty() && job.outcomes.iter().all(|outcome| outcome.failure.is_some());
         let extension = job.file_name.as_deref().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
         let table = Some(format!("{stem}.{extension}")).filter(|name| !input_names.contains(name));
@@ -182,7 +183,7 @@ impl State {
         files.iter().for_each(|(stream, name)| self.save_again(stream, name.clone()));
         // A browser may hold back the second of two files, so those stay at hand until the message is closed.
         if files.len() == 1 {
-            self.commands.push(Command::Release(Slot::Download));
+            self.commands.push(Command::Release(JobKind::Download));
         }
         self.portal.has_imported = self.mode == Mode::Import;
         self.download =
@@ -190,8 +191,8 @@ impl State {
     }
 
     pub fn end_download(&mut self) {
-        (self.download, self.delivery.awaits_review) = (None, false);
-        self.commands.push(Command::Job(Slot::Download, None));
+        (self.download, self.download_plan.awaits_review) = (None, false);
+        self.commands.push(Command::Job(JobKind::Download, None));
         self.ask(Request::Rest(false));
     }
 
@@ -226,14 +227,14 @@ impl State {
         (files, places)
     }
 
-    pub(crate) fn start_job(&mut self, slot: Slot, mapping: &Mapping, options: Options) {
+    pub(crate) fn start_job(&mut self, job_kind: JobKind, mapping: &Mapping, options: Options) {
         let (files, sources) = self.job_files(mapping);
-        let is_batch = self.mapping.output.per_file && files.len() > 1 && slot != Slot::Glimpse;
+        let is_batch = self.mapping.output.per_file && files.len() > 1 && job_kind != JobKind::Trial;
         let is_usable = |other: &&Mapping| is_batch && other.joins().is_empty() && other.validate().is_ok();
-        let others = self.keeping.saved.iter().filter(is_usable).cloned().collect();
+        let others = self.stored.saved.iter().filter(is_usable).cloned().collect();
         let order =
             JobOrder { files, mapping: mapping.with_final_names(), others, options: Options { sources, ..options } };
-        self.commands.push(Command::Job(slot, Some(Box::new(order))));
+        self.commands.push(Command::Job(job_kind, Some(Box::new(order))));
     }
 
     /// Bytes in all the files that a job would read.

@@ -45,7 +45,7 @@ impl State {
         let is_work = reads_anew
             || (&self.mapping.steps, &self.mapping.results) != (&after.steps, &after.results)
             || (&was.fields, &was.workbook) != (&after.output.fields, &after.output.workbook);
-        self.open.is_worked_on |= is_work;
+        self.work.is_worked_on |= is_work;
         self.adopt(after, reads_anew && !is_refused);
         self.keep_work();
     }
@@ -71,7 +71,7 @@ impl State {
             && was.table == is.table
             && was.encoding_label() == is.encoding_label()
             && (was == is || ![was.format, is.format].contains(&Format::Fixed));
-        self.open.follow(old, &mapping);
+        self.work.follow(old, &mapping);
         match mapping.record(self.focus.kind) {
             Some(record) => {
                 self.focus.field = self.focus.field.filter(|&place| place < record.fields.len());
@@ -93,7 +93,7 @@ impl State {
 
     pub fn edit_input(&mut self, gesture: Option<&'static str>, change: impl FnOnce(&mut Input)) {
         self.edit_as(gesture, |mapping| change(&mut mapping.input));
-        self.open.has_own_input = true;
+        self.work.has_own_input = true;
     }
 
     /// A header names the fields, so the engine has to read it.

@@ -10,7 +10,7 @@ impl State {
     pub(crate) fn remember(&mut self, gesture: Option<&'static str>) {
         let history = &mut self.history;
         if gesture.is_none() || gesture != history.gesture {
-            history.past.push((self.mapping.clone(), self.open.clone()).into());
+            history.past.push((self.mapping.clone(), self.work.clone()).into());
             history.past.drain(..history.past.len().saturating_sub(STEPS));
         }
         history.future.clear();
@@ -36,12 +36,12 @@ impl State {
             return;
         }
         let (from, to) = way(&mut self.history);
-        let Some((mapping, open)) = from.pop().map(|step| (*step).clone()) else { return };
-        to.push((self.mapping.clone(), self.open.clone()).into());
+        let Some((mapping, work)) = from.pop().map(|step| (*step).clone()) else { return };
+        to.push((self.mapping.clone(), self.work.clone()).into());
         self.focus.boundary = None;
-        let is_same_work = mapping.name == self.mapping.name && open.origin == self.open.origin;
+        let is_same_work = mapping.name == self.mapping.name && work.origin == self.work.origin;
         self.adopt(mapping, false);
-        self.open = open;
-        if is_same_work { self.keep_work() } else { self.keeping.start_afresh() }
+        self.work = work;
+        if is_same_work { self.keep_work() } else { self.stored.start_afresh() }
     }
 }

@@ -52,14 +52,14 @@ impl State {
                 right_columns: self.right_columns(place),
                 files: self.files.clone(),
                 mapping: std::mem::take(&mut self.mapping),
-                open: std::mem::take(&mut self.open),
-                keeping: self.keeping.clone(),
+                work: std::mem::take(&mut self.work),
+                stored: self.stored.clone(),
                 history: std::mem::take(&mut self.history),
                 place,
             }
             .into(),
         );
-        self.keeping.last = None;
+        self.stored.last = None;
     }
 
     pub fn add_join(&mut self, files: Vec<File>) {
@@ -87,7 +87,7 @@ impl State {
 
         self.start_preview(aside.files.clone(), 0);
         self.show(aside.mapping.clone());
-        (self.open, self.history, self.keeping) = (aside.open.clone(), aside.history.clone(), aside.keeping.clone());
+        (self.work, self.history, self.stored) = (aside.work.clone(), aside.history.clone(), aside.stored.clone());
         self.picked_table = Some(aside.table.clone());
         if is_agreed {
             let mut mapping = self.mapping.clone();
@@ -101,7 +101,7 @@ impl State {
 
     /// Of files that are dropped together, takes those that are named as a join's source is, and gives the others.
     pub(crate) fn take_sources(&mut self, mut files: Vec<File>) -> Vec<File> {
-        let kept = self.keeping.last.iter().chain(&self.keeping.saved).flat_map(Mapping::all_joins);
+        let kept = self.stored.last.iter().chain(&self.stored.saved).flat_map(Mapping::all_joins);
         for source in Vec::from_iter(kept.map(|join| join.source.clone())) {
             let is_alike = |file: &File| letters_of(stem_of(&file.name)) == letters_of(&source);
             let has_same = files.iter().any(|file| stem_of(&file.name) == source);

@@ -15,10 +15,8 @@ mod cursor;
 mod downloading;
 mod editing;
 mod effects;
-mod glimpsing;
 mod history;
 mod joining;
-mod keeping;
 pub mod messages;
 mod model;
 mod navigation;
@@ -30,47 +28,49 @@ mod proofs;
 mod questions;
 mod session;
 mod stepping;
+mod storing;
 mod teaching;
+mod trial_run;
 mod writing;
 
 use fanfold_protocol::Event;
 
 pub use model::batch::{Batch, has_problems};
-pub use model::command::{Command, Consultation, File, JobOrder, Slot, Told, Verdict};
+pub use model::command::{Command, File, HostQuery, HostReply, JobKind, JobOrder, PortalEvent};
 pub use model::cursor::{Cursor, Focus, Spot};
 pub use model::download::Download;
-pub use model::glimpse::Outcome;
 pub use model::history::History;
-pub use model::opening::Purpose;
+pub use model::opening::LoadPurpose;
 pub use model::portal::Portal;
-pub use model::screen::{Notice, Offer, Part, Tab, Viewport};
+pub use model::screen::{Notice, Offer, OutputRecord, Tab, Viewport};
 pub use model::seen::{Columns, Seen, Window};
 pub use model::shared::Shared;
 pub use model::state::{Mode, OpenFile, State};
-pub use model::stored::Keeping;
+pub use model::stored::StoredMappings;
+pub use model::trial_run::TrialResult;
 pub use new_steps::{Column, NewStep};
 pub use periods::{file_column, set_file_column};
 pub use portal::{Matching, label_of};
-pub use proofs::{Proof, Standing, Tie};
-pub use questions::{Asked, Remedy};
+pub use proofs::{Proof, ProofStatus, Tie};
+pub use questions::{AnswerAction, OpenQuestion};
 pub use teaching::MEANINGS;
-pub use writing::Takes;
+pub use writing::FieldSource;
 
 impl State {
     /// To be called after each change. Gives what the host is to do, in order.
     pub fn settle(&mut self) -> Vec<Command> {
         self.ask_for_view();
-        self.keep_glimpsing();
+        self.keep_trial_running();
         self.keep_checking_files();
         self.keep_portal_told();
         std::mem::take(&mut self.commands)
     }
 
-    pub fn hear_job(&mut self, slot: Slot, event: Event) {
-        match slot {
-            Slot::Download => self.hear_download(event),
-            Slot::Glimpse => self.hear_glimpse(event),
-            Slot::Files => self.hear_files(event),
+    pub fn hear_job(&mut self, job_kind: JobKind, event: Event) {
+        match job_kind {
+            JobKind::Download => self.hear_download(event),
+            JobKind::Trial => self.hear_trial_run(event),
+            JobKind::Files => self.hear_files(event),
         }
     }
 }

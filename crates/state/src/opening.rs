@@ -3,8 +3,8 @@
 use fanfold_mapping::{Mapping, limits};
 use fanfold_protocol::{Diagnostic, Imported};
 
-use crate::model::command::{Command, Consultation, File, Verdict};
-use crate::model::opening::{Loading, Pending, Purpose};
+use crate::model::command::{Command, File, HostQuery, HostReply};
+use crate::model::opening::{LoadPurpose, Loading, Pending};
 use crate::model::screen::{Notice, Tab};
 use crate::model::state::{Mode, State};
 
@@ -30,23 +30,23 @@ impl State {
         if self.mode == Mode::Import && self.is_downloading() {
             self.warn("An import is running. Wait for it, or cancel it, before you open another file.");
         } else if files.iter().any(|file| ends_in(file, ".zip")) {
-            self.consult(Consultation::Unzip(files), Pending::Unzip);
+            self.query_host(HostQuery::Unzip(files), Pending::Unzip);
         } else {
             self.sort_out(files);
         }
     }
 
-    fn consult(&mut self, consultation: Consultation, pending: Pending) {
+    fn query_host(&mut self, query: HostQuery, pending: Pending) {
         (self.opening.ticket, self.opening.pending) = (self.opening.ticket + 1, Some(pending));
-        self.commands.push(Command::Consult(self.opening.ticket, consultation));
+        self.commands.push(Command::Query(self.opening.ticket, query));
     }
 
-    pub fn hear_verdict(&mut self, ticket: u32, verdict: Result<Verdict, Diagnostic>) {
+    pub fn hear_host_reply(&mut self, ticket: u32, reply: Result<HostReply, Diagnostic>) {
         let Some(pending) = self.opening.pending.take_if(|_| ticket == self.opening.ticket) else { return };
-        match (pending, verdict) {
-            (Pending::Unzip, Ok(Verdict::Files(files))) => self.sort_out(files),
+        match (pending, reply) {
+            (Pending::Unzip, Ok(HostReply::Files(files))) => self.sort_out(files),
             (Pending::Unzip, Err(error)) => self.warn(format!("The zip was not opened: {error}")),
-            (Pending::Sort { mut files, small }, Ok(Verdict::AreLayouts(answers))) => {
+            (Pending::Sort { mut files, small }, Ok(HostReply::AreLayouts(answers))) => {
                 let layouts =
                     Vec::from_iter(small.into_iter().zip(answers).filter(|(_, is)| *is).map(|(file, _)| file));
                 files.retain(|file| !layouts.contains(file));
@@ -54,16 +54,18 @@ impl State {
             }
             // A file that cannot be read is left for the preview to name.
             (Pending::Sort { files, .. }, _) => self.open_sorted(Vec::new(), files),
-            (Pending::Read(loading), Ok(Verdict::Text(text))) => self.take_text(loading, &text),
+            (Pending::Read(loading), Ok(HostReply::Text(text))) => self.take_text(loading, &text),
             (Pending::Read(loading), _) => self.warn(format!("{} cannot be read.", loading.file.name)),
-            (Pending::Import(loading), Ok(Verdict::Layout(imported))) => self.take_layout(loading, imported),
+            (Pending::Import(loading), Ok(HostReply::Layout(imported))) => self.take_layout(loading, imported),
             (Pending::Import(Loading { file, .. }), Err(error)) => {
                 self.notice = Some(Notice::BadLayout(format!("{} was not loaded as a layout: {error}", file.name)));
                 (self.opening.layout, self.opening.imported) = (Some(file), None);
             }
-            (Pending::Export { name }, Ok(Verdict::Text(text))) => self.commands.push(Command::SaveText { text, name }),
+            (Pending::Export { name }, Ok(HostReply::Text(text))) => {
+                self.commands.push(Command::SaveText { text, name })
+            }
             (Pending::Export { .. }, Err(error)) => self.warn(format!("Mend the mapping first: {error}")),
-            (_, Ok(verdict)) => unreachable!("{verdict:?} answers another consultation"),
+            (_, Ok(reply)) => unreachable!("{verdict:?} answers another consultation"),
         }
     }
 
@@ -79,7 +81,7 @@ impl State {
             let (mappings, data) = files.into_iter().partition(is_json);
             return self.open_sorted(mappings, data);
         }
-        self.consult(Consultation::AreLayouts(small.clone()), Pending::Sort { files, small });
+        self.query_host(HostQuery::AreLayouts(small.clone()), Pending::Sort { files, small });
     }
 
     fn open_sorted(&mut self, mut layouts: Vec<File>, data: Vec<File>) {
@@ -90,7 +92,7 @@ impl State {
             _ if !layouts.is_empty() => {
                 self.warn("Open one mapping or layout at a time, with as many files as you like.")
             }
-            Some(layout) => self.load(layout, data, Purpose::Reading),
+            Some(layout) => self.load(layout, data, LoadPurpose::Reading),
             None => {
                 let data = self.take_sources(data);
                 self.open(data)
@@ -100,25 +102,25 @@ impl State {
 
     pub fn open_layout_as_data(&mut self) {
         let Some(file) = self.opening.layout.clone() else { return };
-        self.keeping.last = None;
+        self.stored.last = None;
         self.open(vec![file]);
     }
 
     /// Loads a mapping or a layout. `data` are files to open with it.
-    pub fn load(&mut self, file: File, data: Vec<File>, purpose: Purpose) {
+    pub fn load(&mut self, file: File, data: Vec<File>, purpose: LoadPurpose) {
         if file.size > LARGEST_LOADED_BYTES {
             return self.warn(format!("{} is too large to be a mapping or a layout.", file.name));
         }
-        self.consult(Consultation::ReadText(file.clone()), Pending::Read(Loading { file, data, purpose }));
+        self.query_host(HostQuery::ReadText(file.clone()), Pending::Read(Loading { file, data, purpose }));
     }
 
     fn take_text(&mut self, loading: Loading, text: &str) {
         let Loading { file, data, purpose } = loading.clone();
         if !is_json(&file) && !text.trim_start().starts_with('{') {
             let data =
-                data.first().or(self.files.get(self.shown_file)).cloned().filter(|_| purpose != Purpose::Writing);
-            let only = (purpose == Purpose::LineType).then(|| (Box::new(self.mapping.clone()), self.focus.kind));
-            return self.consult(Consultation::ImportLayout { layout: file, data, only }, Pending::Import(loading));
+                data.first().or(self.files.get(self.shown_file)).cloned().filter(|_| purpose != LoadPurpose::Writing);
+            let only = (purpose == LoadPurpose::LineType).then(|| (Box::new(self.mapping.clone()), self.focus.kind));
+            return self.query_host(HostQuery::ImportLayout { layout: file, data, only }, Pending::Import(loading));
         }
         match Mapping::from_draft_json(text) {
             Ok(mapping) => {
@@ -141,7 +143,7 @@ impl State {
             (false, false) => self.start_preview(data, 0),
         }
         let lead = format!("The {} in {} is read. Now open its data.", imported.kind, file.name);
-        self.opening.layout = Some(file).filter(|_| purpose == Purpose::Reading);
+        self.opening.layout = Some(file).filter(|_| purpose == LoadPurpose::Reading);
         (self.opening.imported, self.opening.asks_reading) = (Some((imported, purpose)), has_choice && self.has_file());
         if !has_choice {
             self.choose_reading(Some(0));
@@ -166,16 +168,16 @@ impl State {
         let notes = std::iter::once(format!("The columns are those of the {kind}."));
         let notes = notes.chain(mapping.notes.lines().map(String::from)).collect();
         self.put_to_use(mapping, purpose);
-        if purpose != Purpose::Writing {
+        if purpose != LoadPurpose::Writing {
             (self.tab, self.notice) = (Tab::Table, Some(Notice::Layout(notes)));
         }
     }
 
-    fn put_to_use(&mut self, mapping: Mapping, purpose: Purpose) {
+    fn put_to_use(&mut self, mapping: Mapping, purpose: LoadPurpose) {
         match purpose {
-            Purpose::Reading => self.take_up(mapping),
-            Purpose::Writing => self.write_as(&mapping),
-            Purpose::LineType => match mapping.kinds().as_slice() {
+            LoadPurpose::Reading => self.take_up(mapping),
+            LoadPurpose::Writing => self.write_as(&mapping),
+            LoadPurpose::LineType => match mapping.kinds().as_slice() {
                 [only] => _ = self.edit_record(None, |record| record.fields.clone_from(&only.record.fields)),
                 _ => self.warn("That mapping has several line types. Load it for the whole file."),
             },
@@ -186,6 +188,6 @@ impl State {
     pub fn export_layout(&mut self, is_for_print: bool) {
         let name = format!("{}.{}", self.file_stem(), if is_for_print { "layout.txt" } else { "schema.csv" });
         let mapping = Box::new(self.mapping.clone());
-        self.consult(Consultation::ExportLayout { mapping, is_for_print }, Pending::Export { name });
+        self.query_host(HostQuery::ExportLayout { mapping, is_for_print }, Pending::Export { name });
     }
 }

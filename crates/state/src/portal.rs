@@ -3,7 +3,7 @@
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Matched, Request, WantedColumn};
 
-use crate::model::command::{Command, File, Told};
+use crate::model::command::{Command, File, PortalEvent};
 use crate::model::history::History;
 use crate::model::screen::Notice;
 use crate::model::state::{Mode, State};
@@ -26,7 +26,7 @@ impl State {
         self.end_joining(false);
         self.notice = None;
         self.show(mapping.clone().unwrap_or_default());
-        (self.history, self.portal.mapping, self.keeping.last) = (History::default(), self.mapping.clone(), mapping);
+        (self.history, self.portal.mapping, self.stored.last) = (History::default(), self.mapping.clone(), mapping);
     }
 
     /// Without `as_it_is`, the mapping in hand is used only if it fits.
@@ -68,7 +68,7 @@ impl State {
         let is_settled = !self.session.awaits_edit || self.seen.failure.is_some();
         if is_the_portals && is_settled && self.portal.mapping != self.mapping {
             self.portal.mapping = self.mapping.clone();
-            self.commands.push(Command::Tell(Told::Change(Box::new(self.mapping.with_final_names()))));
+            self.commands.push(Command::Tell(PortalEvent::Change(Box::new(self.mapping.with_final_names()))));
         }
         // Where the user can edit, a mapping that cannot run is theirs to mend.
         let stuck =
@@ -84,7 +84,7 @@ impl State {
 
     pub(crate) fn tell_error(&mut self, error: &Diagnostic) {
         if self.mode != Mode::Site {
-            self.commands.push(Command::Tell(Told::Error(error.clone())));
+            self.commands.push(Command::Tell(PortalEvent::Error(error.clone())));
         }
     }
 
@@ -96,7 +96,7 @@ impl State {
         };
         self.end_download();
         if is_news {
-            self.commands.push(Command::Tell(Told::Cancel));
+            self.commands.push(Command::Tell(PortalEvent::Cancel));
         }
     }
 
@@ -120,10 +120,10 @@ impl State {
         }
         // The sure matches are part of opening the file: no step of undo, and no answer to its notice.
         if self.mapping != mapping {
-            let (notice, last) = (self.notice.take(), self.keeping.last.clone());
+            let (notice, last) = (self.notice.take(), self.stored.last.clone());
             self.adopt(mapping, false);
             if matches!(notice, Some(Notice::Choice(_))) {
-                self.keeping.last = last;
+                self.stored.last = last;
             }
             self.notice = notice;
         }

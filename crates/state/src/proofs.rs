@@ -7,7 +7,7 @@ use crate::effects::listed;
 use crate::model::state::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum ProofStatus {
     Proven,
     Differs,
     Unchecked,
@@ -15,7 +15,7 @@ pub enum Standing {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proof {
-    pub standing: Standing,
+    pub status: ProofStatus,
     pub words: String,
     /// The number of a line that shows it.
     pub line: Option<u64>,
@@ -110,7 +110,7 @@ impl State {
                         .find(|problem| own().any(|check| problem.field == Some(check.place)));
                     let line = problem.and_then(|problem| problem.instances.first()).map(|first| first.number);
                     proofs.push(Proof {
-                        standing: Standing::Differs,
+                        status: ProofStatus::Differs,
                         words: differing(subject, differ, agreed + differ),
                         line,
                     });
@@ -119,7 +119,7 @@ impl State {
                     tied.push(name.clone());
                     totals += agreed;
                 }
-                _ => proofs.push(Proof { standing: Standing::Proven, words: agreeing(subject, agreed), line: None }),
+                _ => proofs.push(Proof { status: ProofStatus::Proven, words: agreeing(subject, agreed), line: None }),
             }
         }
         let ties = match tied.len() {
@@ -129,12 +129,12 @@ impl State {
         };
         let words = format!("{ties} to {}", all_of(totals, "printed total"));
         if !tied.is_empty() {
-            proofs.insert(0, Proof { standing: Standing::Proven, words, line: None });
+            proofs.insert(0, Proof { status: ProofStatus::Proven, words, line: None });
         }
-        proofs.sort_by_key(|proof| proof.standing != Standing::Differs);
+        proofs.sort_by_key(|proof| proof.status != ProofStatus::Differs);
 
         let unchecked = |figure: &Unchecked| Proof {
-            standing: Standing::Unchecked,
+            status: ProofStatus::Unchecked,
             words: format!("Not checked: {}", figure.in_words()),
             line: Some(figure.line),
         };
@@ -146,7 +146,7 @@ impl State {
         } else {
             "Nothing in the file can prove its other columns"
         };
-        proofs.push(Proof { standing: Standing::Unchecked, words: rest.into(), line: None });
+        proofs.push(Proof { status: ProofStatus::Unchecked, words: rest.into(), line: None });
         proofs
     }
 }

@@ -13,7 +13,7 @@ use crate::portal::Matching;
 
 /// What an answer does.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remedy {
+pub enum AnswerAction {
     Hint(Hint),
     /// Settles these doubts, with a change or with none.
     Settle(Vec<Diagnostic>, Option<Change>),
@@ -31,18 +31,18 @@ pub enum Remedy {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Asked {
+pub struct OpenQuestion {
     pub message: String,
     /// The numbers of the lines that it is about.
     pub lines: Vec<u64>,
-    pub answers: Vec<(String, Remedy)>,
+    pub answers: Vec<(String, AnswerAction)>,
 }
 
 impl State {
     /// Those that the engine is to find ways to settle. An import needs only the columns that are wanted.
     pub(crate) fn doubts(&self) -> Vec<Diagnostic> {
         if self.mode != Mode::Import {
-            return self.open.doubts.clone();
+            return self.work.doubts.clone();
         }
         let untyped = self
             .portal
@@ -59,22 +59,25 @@ impl State {
         all.filter(move |choice| choice.doubts.iter().any(|doubt| doubts.contains(doubt)))
     }
 
-    pub fn questions(&self) -> Vec<Asked> {
+    pub fn questions(&self) -> Vec<OpenQuestion> {
         let of_guess = |question: &Question| {
-            let answers =
-                question.answers.iter().map(|answer| (capitalised(&answer.words), Remedy::Hint(answer.hint.clone())));
+            let answers = question
+                .answers
+                .iter()
+                .map(|answer| (capitalised(&answer.words), AnswerAction::Hint(answer.hint.clone())));
             let accept = if question.answers.is_empty() { "Yes" } else { "Leave it as it is" };
-            let answers = answers.chain([(accept.into(), Remedy::Accept(question.clone()))]).collect();
-            Asked { message: question.message.clone(), lines: question.lines.clone(), answers }
+            let answers = answers.chain([(accept.into(), AnswerAction::Accept(question.clone()))]).collect();
+            OpenQuestion { message: question.message.clone(), lines: question.lines.clone(), answers }
         };
         let of_choice = |Choice { doubts, message, lines, fixes }: &Choice| {
-            let fixes =
-                fixes.iter().map(|fix| (fix.label.clone(), Remedy::Settle(doubts.clone(), Some(fix.change.clone()))));
+            let fixes = fixes
+                .iter()
+                .map(|fix| (fix.label.clone(), AnswerAction::Settle(doubts.clone(), Some(fix.change.clone()))));
             let leave = if doubts[0].code == Code::UnsureType { "Keep it as text" } else { "Leave it out" };
-            let leave = (self.mode != Mode::Import).then(|| (leave.into(), Remedy::Settle(doubts.clone(), None)));
-            Asked { message: message.clone(), lines: lines.clone(), answers: fixes.chain(leave).collect() }
+            let leave = (self.mode != Mode::Import).then(|| (leave.into(), AnswerAction::Settle(doubts.clone(), None)));
+            OpenQuestion { message: message.clone(), lines: lines.clone(), answers: fixes.chain(leave).collect() }
         };
-        let guessed = self.open.questions.iter().map(of_guess).chain(self.choices().map(of_choice));
+        let guessed = self.work.questions.iter().map(of_guess).chain(self.choices().map(of_choice));
         self.of_sheet()
             .into_iter()
             .chain(guessed)
@@ -87,12 +90,12 @@ impl State {
             .collect()
     }
 
-    fn of_sheet(&self) -> Option<Asked> {
-        let sheets = &self.file.as_ref().filter(|file| self.open.asks_sheet && file.sheets.len() > 1)?.sheets;
-        Some(Asked {
+    fn of_sheet(&self) -> Option<OpenQuestion> {
+        let sheets = &self.file.as_ref().filter(|file| self.work.asks_sheet && file.sheets.len() > 1)?.sheets;
+        Some(OpenQuestion {
             message: format!("Which sheet is to be read? “{}” is on show.", sheets[0]),
             lines: Vec::new(),
-            answers: sheets.iter().map(|name| (name.clone(), Remedy::Sheet(name.clone()))).collect(),
+            answers: sheets.iter().map(|name| (name.clone(), AnswerAction::Sheet(name.clone()))).collect(),
         })
     }
 
@@ -101,13 +104,13 @@ impl State {
         self.mapping
             .joins()
             .into_iter()
-            .filter_map(|join| self.open.joins.get(&join.source).filter(|doubts| doubts.join == *join))
+            .filter_map(|join| self.work.joins.get(&join.source).filter(|doubts| doubts.join == *join))
     }
 
-    fn of_near_matches(&self) -> Option<Asked> {
-        let mut doubts = self.join_doubts().filter(|_| !self.open.accepts_near_matches);
+    fn of_near_matches(&self) -> Option<OpenQuestion> {
+        let mut doubts = self.join_doubts().filter(|_| !self.work.accepts_near_matches);
         let (source, near) = doubts.find_map(|doubts| Some((&doubts.join.source, doubts.near_match.as_ref()?)))?;
-        Some(Asked {
+        Some(OpenQuestion {
             message: format!(
                 "Are “{}” and “{}” the same key? They differ only in {}.",
                 near.left,
@@ -116,37 +119,40 @@ impl State {
             ),
             lines: Vec::new(),
             answers: vec![
-                (format!("Yes, ignore {}", near.differences()), Remedy::Ignore(source.clone(), near.ignore.clone())),
-                ("No".into(), Remedy::Ignore(source.clone(), Vec::new())),
+                (
+                    format!("Yes, ignore {}", near.differences()),
+                    AnswerAction::Ignore(source.clone(), near.ignore.clone()),
+                ),
+                ("No".into(), AnswerAction::Ignore(source.clone(), Vec::new())),
             ],
         })
     }
 
-    fn of_code_and_number(&self) -> Option<Asked> {
+    fn of_code_and_number(&self) -> Option<OpenQuestion> {
         let join = self.join_of_code_and_number()?;
-        Some(Asked {
+        Some(OpenQuestion {
             message: "The key is a code in one file and a number in the other, so 0012 would not match 12.".into(),
             lines: Vec::new(),
             answers: vec![(
                 "Ignore leading zeros".into(),
-                Remedy::Ignore(join.source.clone(), vec![Ignore::LeadingZeros]),
+                AnswerAction::Ignore(join.source.clone(), vec![Ignore::LeadingZeros]),
             )],
         })
     }
 
-    fn of_periods(&self) -> Option<Asked> {
+    fn of_periods(&self) -> Option<OpenQuestion> {
         let [before, after] = self.unsure_periods()?;
-        Some(Asked {
+        Some(OpenQuestion {
             message: "Which of the two files that are compared is the earlier?".into(),
             lines: Vec::new(),
-            answers: vec![(before.into(), Remedy::Periods(true)), (after.into(), Remedy::Periods(false))],
+            answers: vec![(before.into(), AnswerAction::Periods(true)), (after.into(), AnswerAction::Periods(false))],
         })
     }
 
-    fn of_repeats(&self) -> Option<Asked> {
+    fn of_repeats(&self) -> Option<OpenQuestion> {
         let (before, after) =
-            self.join_doubts().find_map(|doubts| doubts.repeats).filter(|_| !self.open.accepts_repeats)?;
-        Some(Asked {
+            self.join_doubts().find_map(|doubts| doubts.repeats).filter(|_| !self.work.accepts_repeats)?;
+        Some(OpenQuestion {
             message: format!(
                 "The join makes {} rows of {}, since a key has several matches. Their amounts would be added up more than once.",
                 thousands(after),
@@ -154,26 +160,26 @@ impl State {
             ),
             lines: Vec::new(),
             answers: vec![
-                ("Choose other keys".into(), Remedy::Repeat(false)),
-                ("That is meant".into(), Remedy::Repeat(true)),
+                ("Choose other keys".into(), AnswerAction::Repeat(false)),
+                ("That is meant".into(), AnswerAction::Repeat(true)),
             ],
         })
     }
 
-    fn of_new_columns(&self) -> Option<Asked> {
+    fn of_new_columns(&self) -> Option<OpenQuestion> {
         let names = Some(self.unwritten_new_columns()).filter(|names| !names.is_empty())?;
-        Some(Asked {
+        Some(OpenQuestion {
             message: format!("The fixed-width layout has no place for {}.", listed(&names)),
             lines: Vec::new(),
             answers: vec![
-                ("Add it at the end".into(), Remedy::Write(true)),
-                ("Leave it out".into(), Remedy::Write(false)),
+                ("Add it at the end".into(), AnswerAction::Write(true)),
+                ("Leave it out".into(), AnswerAction::Write(false)),
             ],
         })
     }
 
     /// The doubts that no answer settles, each in words. They are only to be known.
-    pub fn notes(&self) -> Vec<(String, Remedy)> {
+    pub fn notes(&self) -> Vec<(String, AnswerAction)> {
         let is_asked = |doubt: &Diagnostic| self.choices().any(|choice| choice.doubts.contains(doubt));
         let notes = self
             .open
@@ -181,35 +187,35 @@ impl State {
             .iter()
             .filter(|doubt| self.seen.review.is_some() && doubt.code != Code::EmptyGroup && !is_asked(doubt));
         let notes = notes.filter(|doubt| self.mode != Mode::Import || doubt.code != Code::UnsureType);
-        notes.map(|doubt| (advice(doubt), Remedy::Settle(vec![doubt.clone()], None))).collect()
+        notes.map(|doubt| (advice(doubt), AnswerAction::Settle(vec![doubt.clone()], None))).collect()
     }
 
-    pub fn answer(&mut self, remedy: Remedy) {
-        match remedy {
-            Remedy::Hint(hint) => self.give_hint(hint),
+    pub fn answer(&mut self, action: AnswerAction) {
+        match action {
+            AnswerAction::Hint(hint) => self.give_hint(hint),
             // Its change was made for a mapping that has been edited since.
-            Remedy::Settle(_, Some(_)) if !self.seen.review_is_current => {}
-            Remedy::Settle(doubts, change) => {
+            AnswerAction::Settle(_, Some(_)) if !self.seen.review_is_current => {}
+            AnswerAction::Settle(doubts, change) => {
                 match change {
                     Some(change) => self.edit(|mapping| mapping.apply(change)),
                     None => self.remember(None),
                 }
-                self.open.doubts.retain(|doubt| !doubts.contains(doubt));
-                self.open.dismissed.extend(doubts.iter().map(|doubt| (doubt.code, doubt.place.field.clone())));
+                self.work.doubts.retain(|doubt| !doubts.contains(doubt));
+                self.work.dismissed.extend(doubts.iter().map(|doubt| (doubt.code, doubt.place.field.clone())));
             }
-            Remedy::Accept(question) => {
+            AnswerAction::Accept(question) => {
                 self.remember(None);
-                self.open.questions.retain(|other| *other != question);
-                self.open.accepted.push(question);
+                self.work.questions.retain(|other| *other != question);
+                self.work.accepted.push(question);
             }
-            Remedy::Sheet(name) => self.choose_sheet(name),
-            Remedy::Repeat(true) => self.open.accepts_repeats = true,
-            Remedy::Repeat(false) => self.show_tab(Tab::Steps),
-            Remedy::Ignore(_, more) if more.is_empty() => self.open.accepts_near_matches = true,
-            Remedy::Ignore(source, more) => self.ignore_in_join(&source, &more),
-            Remedy::Periods(true) => self.confirm_periods(),
-            Remedy::Periods(false) => self.swap_periods(),
-            Remedy::Write(is_wanted) => self.place_new_columns(is_wanted),
+            AnswerAction::Sheet(name) => self.choose_sheet(name),
+            AnswerAction::Repeat(true) => self.work.accepts_repeats = true,
+            AnswerAction::Repeat(false) => self.show_tab(Tab::Steps),
+            AnswerAction::Ignore(_, more) if more.is_empty() => self.work.accepts_near_matches = true,
+            AnswerAction::Ignore(source, more) => self.ignore_in_join(&source, &more),
+            AnswerAction::Periods(true) => self.confirm_periods(),
+            AnswerAction::Periods(false) => self.swap_periods(),
+            AnswerAction::Write(is_wanted) => self.place_new_columns(is_wanted),
         }
     }
 
@@ -222,6 +228,6 @@ impl State {
             self.show(mapping);
             self.ask_for_edit(Request::Guess { in_hand: None, saved: Vec::new() });
         }
-        self.open.asks_sheet = false;
+        self.work.asks_sheet = false;
     }
 }

@@ -7,29 +7,34 @@
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Envelope, Event, Fit, Question, Reply, Request, stem_of};
 
-use crate::model::command::{Command, File, Slot};
+use crate::model::command::{Command, File, JobKind};
 use crate::model::cursor::{Cursor, Focus};
-use crate::model::early::{self, Early};
-use crate::model::screen::{Notice, Part, Tab};
+use crate::model::early::{self, EarlyEdits};
+use crate::model::screen::{Notice, OutputRecord, Tab};
 use crate::model::seen::{Seen, Window};
-use crate::model::session::{Glance, Session};
+use crate::model::session::{QuickGuess, Session};
 use crate::model::state::{Mode, OpenFile, State};
-use crate::model::work::Open;
+use crate::model::work::WorkInProgress;
 
 /// A smaller file is guessed so soon that nothing need be shown before.
-const GLANCED_BYTES: u64 = 256_000;
+const QUICK_GUESS_FROM_BYTES: u64 = 256_000;
 
 impl State {
     pub(crate) fn open(&mut self, files: Vec<File>) {
         // A portal is told of each mapping, so it gets none that will not stand.
-        let glances = self.mode == Mode::Site && files.first().is_some_and(|file| file.size > GLANCED_BYTES);
+        let guesses_quickly =
+            self.mode == Mode::Site && files.first().is_some_and(|file| file.size > QUICK_GUESS_FROM_BYTES);
         self.start_preview(files, 0);
         self.tab = Tab::Table;
-        if glances { self.ask(Request::Glance { in_hand: self.keeping.last.clone() }) } else { self.ask_for_guess() }
+        if guesses_quickly {
+            self.ask(Request::Glance { in_hand: self.stored.last.clone() })
+        } else {
+            self.ask_for_guess()
+        }
     }
 
     fn ask_for_guess(&mut self) {
-        self.ask(Request::Guess { in_hand: self.keeping.last.clone(), saved: self.keeping.saved.clone() });
+        self.ask(Request::Guess { in_hand: self.stored.last.clone(), saved: self.stored.saved.clone() });
     }
 
     /// With no mapping, it is guessed.
@@ -50,7 +55,7 @@ impl State {
         }
         if place != self.shown_file {
             // They go by the numbers of another file's lines.
-            self.open.hints.clear();
+            self.work.hints.clear();
         }
         self.start_preview(self.files.clone(), place);
         self.send_mapping(false);
@@ -65,7 +70,7 @@ impl State {
     /// The input settings that the person has corrected stay.
     pub fn guess_afresh(&mut self) {
         let fresh = Request::Guess { in_hand: None, saved: Vec::new() };
-        self.ask_for_edit(if self.open.has_own_input { Request::GuessAgain } else { fresh });
+        self.ask_for_edit(if self.work.has_own_input { Request::GuessAgain } else { fresh });
     }
 
     /// With no files, it closes those that were open.
@@ -80,14 +85,14 @@ impl State {
             sheets: Vec::new(),
         });
         if self.files != files {
-            (self.glimpse.wants_whole, self.batch, self.portal.has_imported) = Default::default();
-            self.commands.push(Command::Job(Slot::Files, None));
+            (self.trial_run.wants_whole, self.batch, self.portal.has_imported) = Default::default();
+            self.commands.push(Command::Job(JobKind::Files, None));
         }
         (self.files, self.shown_file) = (files, shown);
-        let Seen { shapes, outcome, .. } = std::mem::take(&mut self.seen);
-        self.seen = Seen { shapes, outcome, ..Seen::default() };
+        let Seen { shapes, trial, .. } = std::mem::take(&mut self.seen);
+        self.seen = Seen { shapes, trial, ..Seen::default() };
         (self.session, self.early, self.cursor, self.focus) =
-            (Session::default(), Early::default(), Cursor::default(), Focus::default());
+            (Session::default(), EarlyEdits::default(), Cursor::default(), Focus::default());
         (self.notice, self.offer, self.found) = (None, None, None);
         self.scroll_to(0);
         if !self.is_downloading() {
@@ -100,7 +105,7 @@ impl State {
 
     /// Whether the open file has had its mapping.
     pub fn is_mapped(&self) -> bool {
-        self.session.revision > 0 && self.session.glance == Glance::None
+        self.session.revision > 0 && self.session.quick_guess == QuickGuess::None
     }
 
     pub fn awaits_guess(&self) -> bool {
@@ -128,25 +133,25 @@ impl State {
     /// Puts another mapping in place of the current one, which undo brings back.
     pub(crate) fn show(&mut self, mapping: Mapping) {
         let is_worth_undoing = self.mapping != mapping && self.mapping != Mapping::default();
-        if is_worth_undoing && self.session.glance == Glance::None {
+        if is_worth_undoing && self.session.quick_guess == QuickGuess::None {
             self.remember(None);
         }
-        self.keeping.start_afresh();
+        self.stored.start_afresh();
         self.mapping = mapping;
-        self.open = Open::default();
-        self.open.origin = self.keeping.origins;
+        self.work = WorkInProgress::default();
+        self.work.origin = self.stored.origins;
         self.focus = Focus::on_kind(self.main_kind().unwrap_or(0));
         self.session.first_focus = Some(self.focus);
         (self.picked_table, self.outputs, self.portal.owes_matches) = (None, Vec::new(), true);
         (self.portal.has_imported, self.seen.review) = (false, None);
-        self.pick_part(Part::Rows);
+        self.pick_output_record(OutputRecord::Rows);
         self.send_mapping(false);
     }
 
     /// With `is_edited`, the mapping is to expect files like this one.
     pub(crate) fn send_mapping(&mut self, is_edited: bool) {
         let session = &mut self.session;
-        session.glance = Glance::None;
+        session.quick_guess = QuickGuess::None;
         if self.file.is_none() {
             return;
         }
@@ -187,12 +192,12 @@ impl State {
         }
         // By now the first rows have been asked for, and will be answered first.
         let shows = matches!(reply, Reply::Lines { .. } | Reply::Extent(_) | Reply::Checked(_));
-        if shows && self.session.glance == Glance::Showing {
-            self.session.glance = Glance::Guessing;
+        if shows && self.session.quick_guess == QuickGuess::Showing {
+            self.session.quick_guess = QuickGuess::Guessing;
             self.ask_for_guess();
         }
         match reply {
-            Reply::Glanced(mapping) => self.take_glance(mapping),
+            Reply::Glanced(mapping) => self.take_quick_guess(mapping),
             Reply::NoGlance => self.ask_for_guess(),
             Guessed { mapping, doubts, questions, in_hand, fitting } => {
                 self.take_guess(mapping, (questions, doubts), in_hand, fitting)
@@ -289,13 +294,13 @@ impl State {
     fn early_edits_in(&mut self, fresh: &Mapping) -> Option<Mapping> {
         let base = self.early.base.take()?;
         let edited = std::mem::replace(&mut self.mapping, base);
-        Some(early::merged(&self.mapping, &edited, fresh, self.session.glance != Glance::None))
+        Some(early::merged(&self.mapping, &edited, fresh, self.session.quick_guess != QuickGuess::None))
     }
 
-    fn take_glance(&mut self, glanced: Mapping) {
-        let edited = self.early_edits_in(&glanced);
-        self.show(glanced);
-        self.session.glance = Glance::Showing;
+    fn take_quick_guess(&mut self, quick_guess: Mapping) {
+        let edited = self.early_edits_in(&quick_guess);
+        self.show(quick_guess);
+        self.session.quick_guess = QuickGuess::Showing;
         if let Some(edited) = edited {
             self.replace(None, edited);
         }
@@ -309,11 +314,11 @@ impl State {
         mut fitting: Vec<String>,
     ) {
         let (is_new_file, is_sample) = (!self.is_mapped(), self.session.is_sample);
-        let has_own_input = !is_new_file && self.open.has_own_input;
-        let last = self.keeping.last.clone().filter(|last| is_new_file && !is_sample && !last.records.is_empty());
+        let has_own_input = !is_new_file && self.work.has_own_input;
+        let last = self.stored.last.clone().filter(|last| is_new_file && !is_sample && !last.records.is_empty());
         let last = last.filter(|last| *last != guess);
         let suitable =
-            last.clone().filter(|_| fit == Fit::Good).or_else(|| self.keeping.named(fitting.first()?).cloned());
+            last.clone().filter(|_| fit == Fit::Good).or_else(|| self.stored.named(fitting.first()?).cloned());
         let edited = self.early_edits_in(suitable.as_ref().unwrap_or(&guess));
         if let Some(suitable) = suitable {
             fitting.retain(|name| *name != suitable.name);
@@ -321,8 +326,8 @@ impl State {
             self.notice = Some(Notice::Kept { others: fitting });
         } else {
             self.show(guess);
-            self.open.learn(Vec::new(), Some(open));
-            (self.open.asks_sheet, self.open.has_own_input) = (is_new_file, has_own_input);
+            self.work.learn(Vec::new(), Some(open));
+            (self.work.asks_sheet, self.work.has_own_input) = (is_new_file, has_own_input);
             self.notice = last.map(|_| Notice::Choice(fit));
             if self.notice.is_none() && !is_sample {
                 self.keep();
@@ -346,7 +351,7 @@ impl State {
 
     /// Uses the last mapping on a file that it does not fit as it stands.
     pub fn insist_on_last(&mut self) {
-        if let Some(last) = self.keeping.last.clone() {
+        if let Some(last) = self.stored.last.clone() {
             self.take_up(last);
         }
     }

@@ -58,7 +58,7 @@ impl State {
         self.seen.shapes = shapes;
         if std::mem::take(&mut self.session.awaits_shapes) && self.mapping.output.format == Format::Fixed {
             let names = self.written_table().columns.into_iter().map(|column| column.name);
-            self.open.new_columns.extend(names.filter(|name| before.iter().all(|old| old.name != *name)));
+            self.work.new_columns.extend(names.filter(|name| before.iter().all(|old| old.name != *name)));
         }
     }
 
@@ -154,7 +154,7 @@ impl State {
 
     /// What a step did when it was last tried, and whether that was on a part of the file.
     pub fn step_count(&self, place: usize) -> Option<(&StepCount, bool)> {
-        let (outcome, is_sound) = (&self.seen.outcome, self.sound_steps().is_none_or(|sound| place < sound));
+        let (outcome, is_sound) = (&self.seen.trial, self.sound_steps().is_none_or(|sound| place < sound));
         let (summary, glimpse) = outcome.found.as_ref().filter(|_| outcome.is_current && is_sound)?.as_ref().ok()?;
         Some((summary.steps_of(&self.mapping, &self.stepped_table()?).get(place)?, glimpse.is_partial))
     }

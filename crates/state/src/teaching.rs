@@ -44,10 +44,10 @@ impl State {
     }
 
     /// The request for the effect of the lesson that is being considered.
-    pub(crate) fn trial(&self) -> Option<Request> {
+    pub(crate) fn effect_request(&self) -> Option<Request> {
         let Offer { considered, tried } = self.offer.as_ref().filter(|_| self.is_mapped())?;
         let lesson = considered.filter(|lesson| tried.iter().all(|(other, _)| other != lesson))?;
-        Some(Request::Try { index: self.cursor.index, lesson, earlier: self.open.hints.clone() })
+        Some(Request::Try { index: self.cursor.index, lesson, earlier: self.work.hints.clone() })
     }
 
     pub(crate) fn take_effect(&mut self, index: u64, lesson: Lesson, effect: Result<Effect, String>) {
@@ -104,12 +104,12 @@ impl State {
             return self.warn(format!("Mend the mapping first. {}", advice(refusal)));
         }
         self.session.lesson = Some(lesson);
-        self.ask_for_edit(Request::Teach { index: self.cursor.index, lesson, earlier: self.open.hints.clone() });
+        self.ask_for_edit(Request::Teach { index: self.cursor.index, lesson, earlier: self.work.hints.clone() });
     }
 
     pub(crate) fn give_hint(&mut self, hint: Hint) {
         self.session.lesson = if let Hint::Line { meaning, .. } = hint { Some(Lesson::New(meaning)) } else { None };
-        self.ask_for_edit(Request::Answer { hint, earlier: self.open.hints.clone() });
+        self.ask_for_edit(Request::Answer { hint, earlier: self.work.hints.clone() });
     }
 
     /// On a line that gives values it is one more field. Any other line has first to be read.
@@ -174,7 +174,7 @@ impl State {
             self.remember(None);
         }
         self.replace(None, taught);
-        self.open.learn(hints, open);
+        self.work.learn(hints, open);
         // Lines that are left out have no columns to show.
         let has_columns = self.mapping.record(kind).is_some_and(|record| record.role != Role::Ignore);
         self.focus = Focus::on_kind(self.main_kind().filter(|_| !has_columns).unwrap_or(kind));

@@ -6,7 +6,7 @@ use fanfold_mapping::{
 use fanfold_protocol::{ColumnShape, TableShape};
 
 use crate::model::command::Command;
-use crate::model::screen::{Part, Tab};
+use crate::model::screen::{OutputRecord, Tab};
 use crate::model::seen::Columns;
 use crate::model::state::State;
 use crate::new_steps::sum_of;
@@ -26,7 +26,7 @@ fn room_for(column: FieldType) -> u32 {
 
 /// What an output field writes.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Takes {
+pub enum FieldSource {
     Column(String),
     /// A column that the table lacks.
     Missing,
@@ -47,16 +47,16 @@ fn in_notation_of(total: &Field, row: &Field, total_type: FieldType) -> Field {
 
 impl State {
     /// The record whose fields are listed: the one that was picked, while it is there.
-    pub fn part(&self) -> Part {
-        match self.written_part {
-            Part::Header(place) if place >= self.mapping.output.header_records.len() => Part::Rows,
-            Part::Trailer(place) if place >= self.mapping.output.trailer_records.len() => Part::Rows,
+    pub fn output_record(&self) -> OutputRecord {
+        match self.picked_record {
+            OutputRecord::Header(place) if place >= self.mapping.output.header_records.len() => OutputRecord::Rows,
+            OutputRecord::Trailer(place) if place >= self.mapping.output.trailer_records.len() => OutputRecord::Rows,
             picked => picked,
         }
     }
 
-    pub fn pick_part(&mut self, part: Part) {
-        (self.written, self.written_part) = (None, part);
+    pub fn pick_output_record(&mut self, record: OutputRecord) {
+        (self.written, self.picked_record) = (None, record);
     }
 
     pub fn pick_written(&mut self, place: usize) {
@@ -65,19 +65,19 @@ impl State {
 
     pub fn written_fields(&self) -> &[Field] {
         let output = &self.mapping.output;
-        match self.part() {
-            Part::Header(place) => &output.header_records[place].fields,
-            Part::Rows => &output.fields,
-            Part::Trailer(place) => &output.trailer_records[place].fields,
+        match self.output_record() {
+            OutputRecord::Header(place) => &output.header_records[place].fields,
+            OutputRecord::Rows => &output.fields,
+            OutputRecord::Trailer(place) => &output.trailer_records[place].fields,
         }
     }
 
     /// `change` finds the listed record's fields as the output's own. A sum that is written as its column is stays so.
     pub fn edit_written(&mut self, gesture: Option<&'static str>, change: impl FnOnce(&mut Output)) {
-        let part = self.part();
+        let record = self.output_record();
         let swap = |output: &mut Output| {
             let mut fields = std::mem::take(&mut output.fields);
-            if let Some(control) = part.control(output) {
+            if let Some(control) = record.control(output) {
                 std::mem::swap(&mut control.fields, &mut fields);
             }
             output.fields = fields;
@@ -90,7 +90,7 @@ impl State {
             output.header_records.retain(|control| !control.fields.is_empty());
             output.trailer_records.retain(|control| !control.fields.is_empty());
             let controls = output.header_records.iter_mut().chain(&mut output.trailer_records);
-            for total in controls.flat_map(|control| &mut control.fields).filter(|_| part == Part::Rows) {
+            for total in controls.flat_map(|control| &mut control.fields).filter(|_| record == OutputRecord::Rows) {
                 let is_summed = |row: &&Field| total.writing.value == Some(sum_of(row.column_name()));
                 if let Some((old, new)) = before.iter().find(is_summed).zip(output.fields.iter().find(is_summed))
                     && in_notation_of(total, old, total.field_type) == *total
@@ -102,16 +102,17 @@ impl State {
     }
 
     /// What a header or a trailer could write, each with its words.
-    pub fn totals_to_write(&self) -> Vec<(Takes, String)> {
+    pub fn totals_to_write(&self) -> Vec<(FieldSource, String)> {
         let amounts = self.written_table().columns.into_iter().filter(|column| column.column_type.is_exact());
-        let sums = amounts
-            .map(|column| (Takes::Total(sum_of(&column.name), column.column_type), format!("sum of {}", column.name)));
-        let count = (Takes::Total("count(*)".into(), FieldType::Integer), "count of rows".to_owned());
-        std::iter::once(count).chain(sums).chain([(Takes::Formula, "a formula".into())]).collect()
+        let sums = amounts.map(|column| {
+            (FieldSource::Total(sum_of(&column.name), column.column_type), format!("sum of {}", column.name))
+        });
+        let count = (FieldSource::Total("count(*)".into(), FieldType::Integer), "count of rows".to_owned());
+        std::iter::once(count).chain(sums).chain([(FieldSource::Formula, "a formula".into())]).collect()
     }
 
     /// The type of an output field says how one column is written, so it goes when the field takes something else.
-    pub fn set_takes(&mut self, place: usize, takes: Takes) {
+    pub fn set_field_source(&mut self, place: usize, source: FieldSource) {
         let (table, rows) = (self.written_table(), self.mapping.output.fields.clone());
         let type_of = |name: &str| {
             Some(table.columns[find_name(name, table.columns.iter().map(|column| column.name.as_str()))?].column_type)
@@ -119,22 +120,22 @@ impl State {
         self.edit_written(None, |output| {
             let Some(field) = output.fields.get_mut(place) else { return };
             let is_new = field.skip && field.name == "filler" && field.length() == Some(1);
-            let keeps_type = match &takes {
-                Takes::Column(name) => {
+            let keeps_type = match &source {
+                FieldSource::Column(name) => {
                     type_of(name) == type_of(field.column_name()).or(type_of(name))
                         || type_of(name) == Some(field.field_type)
                 }
-                takes => *takes == Takes::Formula,
+                source => *source == FieldSource::Formula,
             };
             if !keeps_type {
                 *field = field.retyped(FieldType::Text);
             }
-            field.skip = takes == Takes::Nothing;
-            field.writing.text = (takes == Takes::Text).then(String::new);
-            (field.writing.value, field.writing.column) = ((takes == Takes::Formula).then(String::new), None);
-            match takes {
-                Takes::Column(name) => field.writing.column = Some(name).filter(|name| *name != field.name),
-                Takes::Total(total, total_type) => {
+            field.skip = source == FieldSource::Nothing;
+            field.writing.text = (source == FieldSource::Text).then(String::new);
+            (field.writing.value, field.writing.column) = ((source == FieldSource::Formula).then(String::new), None);
+            match source {
+                FieldSource::Column(name) => field.writing.column = Some(name).filter(|name| *name != field.name),
+                FieldSource::Total(total, total_type) => {
                     let row = rows.iter().find(|row| !row.skip && sum_of(row.column_name()) == total);
                     *field =
                         row.map_or_else(|| field.retyped(total_type), |row| in_notation_of(field, row, total_type));
@@ -153,10 +154,10 @@ impl State {
         let writing = Writing { text: Some(if is_header { "H" } else { "T" }.into()), ..Writing::default() };
         let code = Field { writing, ..Field::text("record type", 0..1) };
         let output = &self.mapping.output;
-        self.pick_part(if is_header {
-            Part::Header(output.header_records.len())
+        self.pick_output_record(if is_header {
+            OutputRecord::Header(output.header_records.len())
         } else {
-            Part::Trailer(output.trailer_records.len())
+            OutputRecord::Trailer(output.trailer_records.len())
         });
         self.edit_output(None, |output| {
             let controls = if is_header { &mut output.header_records } else { &mut output.trailer_records };
@@ -270,13 +271,13 @@ impl State {
     }
 
     pub(crate) fn unwritten_new_columns(&self) -> Vec<String> {
-        if self.open.new_columns.is_empty() || self.mapping.output.format != Format::Fixed {
+        if self.work.new_columns.is_empty() || self.mapping.output.format != Format::Fixed {
             return Vec::new();
         }
         self.unwritten_columns()
             .into_iter()
             .map(|column| column.name)
-            .filter(|name| self.open.new_columns.contains(name))
+            .filter(|name| self.work.new_columns.contains(name))
             .collect()
     }
 
@@ -287,16 +288,17 @@ impl State {
             (false, _) => self.remember(None),
             (true, true) => self.start_layout(),
             (true, false) => {
-                self.pick_part(Part::Rows);
+                self.pick_output_record(OutputRecord::Rows);
                 self.append_written(self.drafted(&columns, false));
             }
         }
-        self.open.new_columns.clear();
+        self.work.new_columns.clear();
     }
 
     /// Adds a field at the record's end: for a column that has none yet, or else a filler.
     pub fn add_written_field(&mut self) {
-        let unwritten = self.unwritten_columns().into_iter().next().filter(|_| self.part() == Part::Rows);
+        let unwritten =
+            self.unwritten_columns().into_iter().next().filter(|_| self.output_record() == OutputRecord::Rows);
         let drafted = self.drafted(unwritten.as_slice(), false).pop();
         self.append_written(vec![drafted.unwrap_or(Field { skip: true, ..Field::text("filler", 0..1) })]);
     }
@@ -325,7 +327,7 @@ impl State {
                 mapping.choose_table(Some(table));
             }
         });
-        self.pick_part(Part::Rows);
+        self.pick_output_record(OutputRecord::Rows);
         if let Err(error) = outcome {
             self.warn(format!("The layout was not loaded: {error}."));
         }

@@ -5,7 +5,7 @@ mod common;
 use common::{Page, STOCK, file, project_file};
 use fanfold_mapping::{Computed, FieldType, Format, Mapping, Step};
 use fanfold_protocol::{Target, WantedColumn};
-use fanfold_state::{Mode, NewStep, Notice, Part, State, Takes, Told};
+use fanfold_state::{FieldSource, Mode, NewStep, Notice, OutputRecord, PortalEvent, State};
 
 const OTHER: &str = "FIRM,NET\nAlder,1.5\nFarrow,2.25\n";
 
@@ -22,7 +22,7 @@ fn work_with_no_name_outlasts_other_files_and_a_reload() {
     page.act(|state| state.set_format(Format::Json, false));
     page.act(|state| state.open_sample(file("sample.csv", OTHER), None));
     page.act(|state| state.set_format(Format::Tsv, false));
-    let [(_, earlier)] = &page.reloaded().state.keeping.earlier.clone()[..] else { panic!("{:?}", page.stored.keys()) };
+    let [(_, earlier)] = &page.reloaded().state.stored.earlier.clone()[..] else { panic!("{:?}", page.stored.keys()) };
     assert!(has_field(earlier, "Article") && has_field(earlier, "Part"));
 }
 
@@ -43,7 +43,7 @@ fn an_edit_of_a_named_mapping_is_kept_and_so_is_what_it_replaced() {
     page.open("stock.txt", STOCK);
     assert!(matches!(page.state.notice, Some(Notice::Kept { .. })));
     assert!(page.download().contains("bolt,12.50\n"));
-    let [(_, before)] = &page.state.keeping.earlier[..] else { panic!("{:?}", page.stored.keys()) };
+    let [(_, before)] = &page.state.stored.earlier[..] else { panic!("{:?}", page.stored.keys()) };
     assert_eq!(before.records[0].fields[2].field_type, FieldType::Integer);
 }
 
@@ -53,9 +53,9 @@ fn a_mapping_that_is_deleted_can_be_brought_back() {
     page.act(|state| state.name_mapping("Stock"));
     page.act(|state| state.forget_named("Stock"));
     page.act(|state| state.forget_named("Stock"));
-    assert!(page.reloaded().state.keeping.saved.is_empty());
+    assert!(page.reloaded().state.stored.saved.is_empty());
     page.act(|state| state.bring_back("Stock"));
-    assert_eq!(page.reloaded().state.keeping.saved, [page.state.mapping.clone()]);
+    assert_eq!(page.reloaded().state.stored.saved, [page.state.mapping.clone()]);
 }
 
 #[test]
@@ -100,11 +100,11 @@ fn with_layout() -> Page {
 fn an_output_field_that_takes_something_else_loses_its_type() {
     let mut page = with_layout();
     page.act(|state| state.edit_written(None, |output| output.set_length(1, 8)));
-    page.act(|state| state.set_takes(1, Takes::Column("Account".into())));
+    page.act(|state| state.set_field_source(1, FieldSource::Column("Account".into())));
     assert!(page.download().starts_with("0012345600123456\n"));
 
     let mut page = with_layout();
-    page.act(|state| state.set_takes(1, Takes::Text));
+    page.act(|state| state.set_field_source(1, FieldSource::Text));
     page.act(|state| state.edit_written(None, |output| output.fields[1].writing.text = Some("007".into())));
     assert!(page.download().starts_with("00123456007"));
 }
@@ -112,7 +112,7 @@ fn an_output_field_that_takes_something_else_loses_its_type() {
 #[test]
 fn a_trailers_sum_is_written_as_its_column_is() {
     let imply = |page: &mut Page| {
-        page.act(|state| state.pick_part(Part::Rows));
+        page.act(|state| state.pick_output_record(OutputRecord::Rows));
         page.act(|state| {
             state.edit_written(None, |output| {
                 (output.fields[1].notation.implied_decimals, output.fields[1].writing.decimals) = (Some(2), None)
@@ -122,7 +122,7 @@ fn a_trailers_sum_is_written_as_its_column_is() {
     let add_sum = |page: &mut Page| {
         page.act(|state| state.add_control(false));
         page.act(State::add_written_field);
-        page.act(|state| state.set_takes(1, state.totals_to_write().remove(1).0));
+        page.act(|state| state.set_field_source(1, state.totals_to_write().remove(1).0));
     };
     for order in [[imply, add_sum], [add_sum, imply]] {
         let mut page = with_layout();
@@ -186,7 +186,7 @@ fn an_import_runs_once_and_is_not_cancelled_once_it_has_finished() {
     page.act(|_| {});
     page.act(State::start_download);
     page.act(State::cancel);
-    assert!(page.written.len() == 1 && !page.told.contains(&Told::Cancel));
+    assert!(page.written.len() == 1 && !page.told.contains(&PortalEvent::Cancel));
 }
 
 #[test]

@@ -10,7 +10,7 @@ const BLANK: &str = "^$";
 
 /// Which match: the focused kind's, its `until`, or one of the input's.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Slot {
+pub enum WhichMatch {
     Kind,
     Until,
     Pages,
@@ -20,7 +20,7 @@ pub enum Slot {
     ColumnsUntil,
 }
 
-impl Slot {
+impl WhichMatch {
     /// The input's matches see only their own line's text.
     fn is_of_kind(self) -> bool {
         matches!(self, Self::Kind | Self::Until)
@@ -57,11 +57,11 @@ const TESTS: [((Test, bool), &str); 15] = [
     ((Test::Any, false), "is either"),
 ];
 
-/// A match inside the slot's: each step is a condition's place and one of its alternatives.
+/// A match inside another: each step is a condition's place and one of its alternatives.
 #[derive(Clone, Copy)]
 struct Path {
     store: Store,
-    slot: Slot,
+    which: WhichMatch,
     steps: StoredValue<Vec<(usize, usize)>>,
 }
 
@@ -69,14 +69,14 @@ impl Path {
     fn read<T>(self, read: impl FnOnce(&Match) -> T) -> Option<T> {
         let kind = self.store.focus.get().kind;
         self.store.mapping.with(|mapping| {
-            let root = match self.slot {
-                Slot::Kind => &mapping.record(kind)?.matching,
-                Slot::Until => &mapping.record(kind)?.until,
-                Slot::Pages => &mapping.input.pages.as_ref()?.matching,
-                Slot::SectionFrom => &mapping.input.section.as_ref()?.from,
-                Slot::SectionUntil => &mapping.input.section.as_ref()?.until,
-                Slot::ColumnsFrom => &mapping.input.side_by_side.as_ref()?.from,
-                Slot::ColumnsUntil => &mapping.input.side_by_side.as_ref()?.until,
+            let root = match self.which {
+                WhichMatch::Kind => &mapping.record(kind)?.matching,
+                WhichMatch::Until => &mapping.record(kind)?.until,
+                WhichMatch::Pages => &mapping.input.pages.as_ref()?.matching,
+                WhichMatch::SectionFrom => &mapping.input.section.as_ref()?.from,
+                WhichMatch::SectionUntil => &mapping.input.section.as_ref()?.until,
+                WhichMatch::ColumnsFrom => &mapping.input.side_by_side.as_ref()?.from,
+                WhichMatch::ColumnsUntil => &mapping.input.side_by_side.as_ref()?.until,
             };
             self.steps
                 .read_value()
@@ -88,14 +88,14 @@ impl Path {
 
     fn find(self, mapping: &mut Mapping) -> Option<&mut Match> {
         let kind = self.store.focus.get_untracked().kind;
-        let root = match self.slot {
-            Slot::Kind => &mut mapping.record_mut(kind)?.matching,
-            Slot::Until => &mut mapping.record_mut(kind)?.until,
-            Slot::Pages => &mut mapping.input.pages.as_mut()?.matching,
-            Slot::SectionFrom => &mut mapping.input.section.as_mut()?.from,
-            Slot::SectionUntil => &mut mapping.input.section.as_mut()?.until,
-            Slot::ColumnsFrom => &mut mapping.input.side_by_side.as_mut()?.from,
-            Slot::ColumnsUntil => &mut mapping.input.side_by_side.as_mut()?.until,
+        let root = match self.which {
+            WhichMatch::Kind => &mut mapping.record_mut(kind)?.matching,
+            WhichMatch::Until => &mut mapping.record_mut(kind)?.until,
+            WhichMatch::Pages => &mut mapping.input.pages.as_mut()?.matching,
+            WhichMatch::SectionFrom => &mut mapping.input.section.as_mut()?.from,
+            WhichMatch::SectionUntil => &mut mapping.input.section.as_mut()?.until,
+            WhichMatch::ColumnsFrom => &mut mapping.input.side_by_side.as_mut()?.from,
+            WhichMatch::ColumnsUntil => &mut mapping.input.side_by_side.as_mut()?.until,
         };
         self.steps
             .read_value()
@@ -108,8 +108,8 @@ impl Path {
     }
 }
 
-pub fn conditions(store: Store, slot: Slot) -> AnyView {
-    list(Path { store, slot, steps: StoredValue::new(Vec::new()) })
+pub fn conditions(store: Store, which: WhichMatch) -> AnyView {
+    list(Path { store, which, steps: StoredValue::new(Vec::new()) })
 }
 
 /// A condition from the text under the cursor, so that it starts out true of the selected line.
@@ -160,11 +160,11 @@ fn ancestor_fields(path: Path) -> Vec<(Option<String>, String)> {
     path.store.mapping.with(|mapping| {
         let kinds = mapping.kinds();
         let lineage = std::iter::successors(kinds.get(kind), |kind| kinds.get(kind.parent?))
-            .skip(usize::from(path.slot == Slot::Kind));
+            .skip(usize::from(path.which == WhichMatch::Kind));
         let names = lineage.flat_map(|kind| {
             kind.record.columns().into_iter().map(|field| format!("{}.{}", kind.record.name, field.name))
         });
-        names.filter(|_| path.slot.is_of_kind()).map(|name| (Some(name.clone()), name)).collect()
+        names.filter(|_| path.which.is_of_kind()).map(|name| (Some(name.clone()), name)).collect()
     })
 }
 
@@ -213,7 +213,7 @@ fn condition(path: Path, place: usize) -> AnyView {
         let usable = |test: Test| match test {
             Test::Field => !ancestor_fields(path).is_empty(),
             Test::Bytes => path.store.mapping.read().settled_input().binary,
-            Test::PageLine => path.slot.is_of_kind(),
+            Test::PageLine => path.which.is_of_kind(),
             _ => true,
         };
         named(&TESTS).into_iter().filter(|((test, _), _)| usable(*test)).collect()
@@ -244,7 +244,7 @@ fn condition(path: Path, place: usize) -> AnyView {
             );
             view! { <span class="part"><small>"line"</small>{input}</span> }.into_any()
         };
-        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.slot.is_of_kind(), line)} }.into_any()
+        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.which.is_of_kind(), line)} }.into_any()
     };
     let on_page = move || {
         let bounds = Bounds::new(1, limits::POSITION);

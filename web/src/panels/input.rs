@@ -3,7 +3,7 @@
 use fanfold_mapping::{BlankLines, CarriageControl, Condition, Input, Match, Pages, PrinterCodes, limits};
 use leptos::prelude::*;
 
-use super::conditions::{Slot, conditions};
+use super::conditions::{WhichMatch, conditions};
 use super::record_ends::record_ends;
 use super::shape::shape;
 use crate::controls::{
@@ -218,7 +218,7 @@ fn pages(store: Store, input: Memo<Input>) -> impl IntoView {
         let above = move || Some(-input.read().pages.as_ref()?.offset);
         let set_above = move |lines: Option<i32>| edit("offset", &|pages| pages.offset = -lines.unwrap_or(0));
         let reach = i64::from(limits::RECORD_LINES);
-        view! { {conditions(store, Slot::Pages)}{number("Lines above it", Bounds::new(-reach, reach), above, set_above)} }.into_any()
+        view! { {conditions(store, WhichMatch::Pages)}{number("Lines above it", Bounds::new(-reach, reach), above, set_above)} }.into_any()
     };
     view! {
         {choice("Pages start at", &[(PageEnd::FormFeed, "form feeds"), (PageEnd::Lines, "a line count"), (PageEnd::Text, "a text")], ending, set_ending)}

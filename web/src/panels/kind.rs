@@ -1,11 +1,11 @@
 //! The focused line type: its match and what it does.
 
 use fanfold_mapping::{Occurs, Record, Required, Role, Table, Unmapped, limits};
-use fanfold_state::Purpose;
+use fanfold_state::LoadPurpose;
 use fanfold_state::State;
 use leptos::prelude::*;
 
-use super::conditions::{Slot, conditions};
+use super::conditions::{WhichMatch, conditions};
 use crate::controls::{
     Bounds, button, choice, file_button, more, number, optional_text, row, select_box, text_box, tick, when,
 };
@@ -114,11 +114,12 @@ fn settings(store: Store) -> AnyView {
                 {when(move || !record.read().block, lines)}
                 {when(move || record.read().has_labels() || record.read().block, block)}
                 <h3>{takes}</h3>
-                {conditions(store, Slot::Kind)}
+                {conditions(store, WhichMatch::Kind)}
             }
             .into_any()
         };
-        let until = move || view! { <h3>"It closes at a line that"</h3>{conditions(store, Slot::Until)} }.into_any();
+        let until =
+            move || view! { <h3>"It closes at a line that"</h3>{conditions(store, WhichMatch::Until)} }.into_any();
         let must_come = move || {
             let choices = [
                 (Required::Always, "reject its rows"),
@@ -135,7 +136,7 @@ fn settings(store: Store) -> AnyView {
         let remove =
             move || store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind)));
         let load = move |files: Vec<_>| {
-            files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::LineType)))
+            files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), LoadPurpose::LineType)))
         };
         let rules = vec![
             choice("Role", &ROLES, move || (record.read().role, record.read().above), set_role),

@@ -21,7 +21,7 @@ use fanfold_state::{Mode, State, Tab};
 use leptos::prelude::*;
 
 pub use input::input;
-pub use written::takes;
+pub use written::source_box;
 
 use crate::store::Store;
 

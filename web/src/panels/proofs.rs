@@ -1,17 +1,17 @@
 //! What the file's own totals prove.
 
-use fanfold_state::{Proof, Standing, State};
+use fanfold_state::{Proof, ProofStatus, State};
 use leptos::prelude::*;
 
 use crate::controls::button;
 use crate::store::Store;
 
 pub fn proofs(store: Store) -> AnyView {
-    let entry = move |Proof { standing, words, line }| {
-        let class = match standing {
-            Standing::Proven => "proven",
-            Standing::Differs => "differs",
-            Standing::Unchecked => "unchecked",
+    let entry = move |Proof { status, words, line }| {
+        let class = match status {
+            ProofStatus::Proven => "proven",
+            ProofStatus::Differs => "differs",
+            ProofStatus::Unchecked => "unchecked",
         };
         let show = line.map(|number| button("Show", "link", move || store.act(|state| state.go_to_line(number))));
         view! { <li class=class><span>{words}" "{show}</span></li> }

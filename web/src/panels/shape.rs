@@ -4,7 +4,7 @@ use fanfold_mapping::{Condition, Input, Match, OtherLines, Section, SideBySide, 
 use fanfold_state::{Mode, State};
 use leptos::prelude::*;
 
-use super::conditions::{Slot, conditions};
+use super::conditions::{WhichMatch, conditions};
 use crate::controls::{button_if, row, text_box, tick, when};
 use crate::store::Store;
 
@@ -75,7 +75,9 @@ pub fn shape(store: Store, input: Memo<Input>) -> AnyView {
     };
     let all = vec![
         tick("Only a section, from the selected line", has_section, set_section),
-        when(has_section, move || bounds(store, "It starts", Slot::SectionFrom, "It ends", Slot::SectionUntil)),
+        when(has_section, move || {
+            bounds(store, "It starts", WhichMatch::SectionFrom, "It ends", WhichMatch::SectionUntil)
+        }),
         tick("Leave out all other lines", move || input.read().other_lines == OtherLines::LeaveOut, set_others),
         when(move || has_left_out() && store.mode != Mode::Import, list),
         when(move || !store.state().is_delimited(), for_fixed_width),
@@ -83,10 +85,10 @@ pub fn shape(store: Store, input: Memo<Input>) -> AnyView {
     view! { <h3>"Shape of the report"</h3>{all} }.into_any()
 }
 
-fn bounds(store: Store, starts: &'static str, from: Slot, ends: &'static str, until: Slot) -> AnyView {
-    let one = |lead: &str, slot| {
+fn bounds(store: Store, starts: &'static str, from: WhichMatch, ends: &'static str, until: WhichMatch) -> AnyView {
+    let one = |lead: &str, which| {
         let title = format!("{lead} at a line that");
-        view! { <div role="group" aria-label=title.clone()><h3>{title.clone()}</h3>{conditions(store, slot)}</div> }
+        view! { <div role="group" aria-label=title.clone()><h3>{title.clone()}</h3>{conditions(store, which)}</div> }
             .into_any()
     };
     vec![one(starts, from), one(ends, until)].into_any()
@@ -105,7 +107,7 @@ fn columns(store: Store, input: Memo<Input>) -> AnyView {
     };
     vec![
         row("Columns start at", text_box("Columns start at", "1, 41", starts, set)),
-        bounds(store, "They start", Slot::ColumnsFrom, "They end", Slot::ColumnsUntil),
+        bounds(store, "They start", WhichMatch::ColumnsFrom, "They end", WhichMatch::ColumnsUntil),
     ]
     .into_any()
 }

@@ -2,7 +2,7 @@
 
 use fanfold_mapping::{Align, Field, FieldType, Overflow, Sign, Writing, find_name, limits};
 use fanfold_protocol::TableShape;
-use fanfold_state::{Part, Takes};
+use fanfold_state::{FieldSource, OutputRecord};
 use leptos::prelude::*;
 
 use crate::controls::{Bounds, more, optional_text, row, select_box, text_box, tick, when};
@@ -15,34 +15,39 @@ fn edit(store: Store, gesture: Option<&'static str>, place: usize, change: impl 
 }
 
 /// The list of what the output's field at `place` could write.
-pub fn takes(store: Store, label: String, place: usize, field: Memo<Field>, table: Memo<TableShape>) -> AnyView {
+pub fn source_box(store: Store, label: String, place: usize, field: Memo<Field>, table: Memo<TableShape>) -> AnyView {
     let names = Memo::new(move |_| table.read().columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>());
-    let totals = store.watch(|state| if state.part() == Part::Rows { Vec::new() } else { state.totals_to_write() });
+    let totals = store
+        .watch(|state| if state.output_record() == OutputRecord::Rows { Vec::new() } else { state.totals_to_write() });
     let current = move || match &*field.read() {
-        Field { skip: true, .. } => Takes::Nothing,
+        Field { skip: true, .. } => FieldSource::Nothing,
         Field { writing: Writing { value: Some(value), .. }, .. } => {
-            let mut known = totals.get().into_iter().map(|(takes, _)| takes);
-            known.find(|takes| matches!(takes, Takes::Total(total, _) if total == value)).unwrap_or(Takes::Formula)
+            let mut known = totals.get().into_iter().map(|(source, _)| source);
+            known
+                .find(|source| matches!(source, FieldSource::Total(total, _) if total == value))
+                .unwrap_or(FieldSource::Formula)
         }
-        Field { writing: Writing { text: Some(_), .. }, .. } => Takes::Text,
+        Field { writing: Writing { text: Some(_), .. }, .. } => FieldSource::Text,
         field => names.with(|names| {
             find_name(field.column_name(), names.iter().map(String::as_str))
-                .map_or(Takes::Missing, |found| Takes::Column(names[found].clone()))
+                .map_or(FieldSource::Missing, |found| FieldSource::Column(names[found].clone()))
         }),
     };
     let options = move || {
-        let missing = (current() == Takes::Missing).then(|| (Takes::Missing, "⚠ choose…".to_owned()));
-        let columns = match store.state().part() {
-            Part::Rows => names.get().into_iter().map(|name| (Takes::Column(name.clone()), name)).collect(),
+        let missing = (current() == FieldSource::Missing).then(|| (FieldSource::Missing, "⚠ choose…".to_owned()));
+        let columns = match store.state().output_record() {
+            OutputRecord::Rows => {
+                names.get().into_iter().map(|name| (FieldSource::Column(name.clone()), name)).collect()
+            }
             _ => totals.get(),
         };
         missing
             .into_iter()
             .chain(columns)
-            .chain([(Takes::Text, "a fixed text".into()), (Takes::Nothing, "only padding".into())])
+            .chain([(FieldSource::Text, "a fixed text".into()), (FieldSource::Nothing, "only padding".into())])
             .collect()
     };
-    let pick = move |takes: Takes| store.act(|state| state.set_takes(place, takes));
+    let pick = move |source: FieldSource| store.act(|state| state.set_field_source(place, source));
     select_box(label, options, current, pick)
 }
 

@@ -38,7 +38,7 @@ pub fn files(store: Store) -> AnyView {
     };
     view! {
         <div class="scrolls" tabindex="0">
-            {store.when(State::awaits_order_to_check, ask)}
+            {store.when(State::checks_only_on_request, ask)}
             <p class="empty bad">{move || store.state().batch.failure.as_ref().map(sentence)}</p>
             <table class="files" aria-label="Open files" aria-busy=move || (!store.state().batch.is_current).to_string()>
                 <thead><tr><th scope="col">"File"</th><th scope="col" class="number">"Rows"</th><th scope="col" class="number">"Rejected"</th><th scope="col">"Outcome"</th></tr></thead>

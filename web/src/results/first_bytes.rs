@@ -77,7 +77,7 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
                 table.columns.iter().map(|column| format!("  {:widest$}  {}\n", column.name, stored_as(column)));
             format!("{}\n{}", table.name, columns.collect::<String>())
         };
-        if store.state().needs_glimpse() {
+        if store.state().needs_trial_run() {
             return describe(&store.state().written_table());
         }
         store
@@ -102,8 +102,8 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
         Some(source) => {
             Some(Err(Diagnostic::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
         }
-        None if store.state().needs_glimpse() => {
-            Some(store.state().seen.outcome.clone().found?.map(|(_, glimpse)| glimpse.output))
+        None if store.state().needs_trial_run() => {
+            Some(store.state().seen.trial.clone().found?.map(|(_, glimpse)| glimpse.output))
         }
         None => store.state().seen.output.clone(),
     });

@@ -2,12 +2,12 @@
 
 use fanfold_mapping::{Field, limits};
 use fanfold_protocol::TableShape;
-use fanfold_state::{Part, Purpose, State};
+use fanfold_state::{LoadPurpose, OutputRecord, State};
 use leptos::prelude::*;
 
 use super::fields::pager;
 use crate::controls::{Bounds, button, file_button, icon_button, number_box, select_box, text_box, when};
-use crate::panels::takes;
+use crate::panels::source_box;
 use crate::store::Store;
 
 pub fn layout(store: Store) -> AnyView {
@@ -30,14 +30,19 @@ pub fn layout(store: Store) -> AnyView {
     };
     let parts = move || {
         let output = &store.mapping.read().output;
-        let headers =
-            (0..output.header_records.len()).map(|place| (Part::Header(place), format!("Header {}", place + 1)));
-        let trailers =
-            (0..output.trailer_records.len()).map(|place| (Part::Trailer(place), format!("Trailer {}", place + 1)));
-        headers.chain([(Part::Rows, "Each row".into())]).chain(trailers).collect::<Vec<_>>()
+        let headers = (0..output.header_records.len())
+            .map(|place| (OutputRecord::Header(place), format!("Header {}", place + 1)));
+        let trailers = (0..output.trailer_records.len())
+            .map(|place| (OutputRecord::Trailer(place), format!("Trailer {}", place + 1)));
+        headers.chain([(OutputRecord::Rows, "Each row".into())]).chain(trailers).collect::<Vec<_>>()
     };
     let picker = move || {
-        select_box("Record", parts, move || store.state().part(), move |part| store.act(|state| state.pick_part(part)))
+        select_box(
+            "Record",
+            parts,
+            move || store.state().output_record(),
+            move |part| store.act(|state| state.pick_output_record(part)),
+        )
     };
     let controls = move || {
         let remove = move || {
@@ -49,7 +54,7 @@ pub fn layout(store: Store) -> AnyView {
             <div class="field-tools">
                 {button("Add a header record", "link", move || store.act(|state| state.add_control(true)))}
                 {button("Add a trailer record", "link", move || store.act(|state| state.add_control(false)))}
-                {when(move || store.state().part() != Part::Rows, remove)}
+                {when(move || store.state().output_record() != OutputRecord::Rows, remove)}
             </div>
         }
         .into_any()
@@ -71,7 +76,7 @@ pub fn layout(store: Store) -> AnyView {
                 {when(move || count.get() > 0, move || button("Add a field", "", move || store.act(State::add_written_field)))}
                 {when(move || count.get() > 0 && store.state().can_write_as_read(), as_read)}
                 {button("Save layout", "", move || store.act(State::save_layout))}
-                {file_button("Load layout", "", false, NodeRef::new(), move |files| files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), Purpose::Writing))))}
+                {file_button("Load layout", "", false, NodeRef::new(), move |files| files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), LoadPurpose::Writing))))}
                 {pager}
             </div>
             {when(move || count.get() == 0 && store.state().can_write_as_read(), kept)}
@@ -111,7 +116,7 @@ fn field_row(store: Store, place: usize, table: Memo<TableShape>) -> impl IntoVi
     view! {
         <tr class:on=move || store.state().written == Some(place) on:focusin=move |_| store.act(|state| state.pick_written(place))>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), rename)}</td>
-            <td>{takes(store, label("Value"), place, field, table)}</td>
+            <td>{source_box(store, label("Value"), place, field, table)}</td>
             <td>{number_box(label("Start"), bounds, move || field.read().start(), move |start| edit(Some("start"), &|field| field.set_start(start)))}</td>
             <td>{number_box(label("Length"), bounds, move || field.read().length(), set_length)}</td>
             <td class="actions">

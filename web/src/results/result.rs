@@ -2,7 +2,7 @@
 
 use fanfold_protocol::{Glimpse, Reject, plural, thousands};
 use fanfold_state::messages::{on_the_page, sentence};
-use fanfold_state::{Column, Outcome, State};
+use fanfold_state::{Column, State, TrialResult};
 use leptos::prelude::*;
 
 use super::column_menu::opener;
@@ -16,7 +16,7 @@ const COLUMNS: usize = 60;
 /// Says so while only a part of the file has been read.
 pub fn partial(store: Store) -> impl IntoView {
     let state = Memo::new(move |_| {
-        let Outcome { found, progress, .. } = &store.state().seen.outcome;
+        let TrialResult { found, progress, .. } = &store.state().seen.trial;
         found.as_ref()?.as_ref().ok().filter(|(_, glimpse)| glimpse.is_partial).map(|_| *progress)
     });
     move || {
@@ -30,7 +30,7 @@ pub fn partial(store: Store) -> impl IntoView {
 
 pub fn rejects(store: Store) -> impl IntoView {
     let found = Memo::new(move |_| {
-        let outcome = store.state().seen.outcome.clone();
+        let outcome = store.state().seen.trial.clone();
         Some((outcome.rejected().filter(|count| *count > 0)?, outcome.found?.ok()?.1.rejects))
     });
     let entry = |reject: Reject| {
@@ -50,7 +50,7 @@ pub fn rejects(store: Store) -> impl IntoView {
 pub fn result(store: Store) -> AnyView {
     let shown = store.watch(|state| {
         let has_none = state.steps().is_empty() && !state.shows_result();
-        (state.seen.outcome.found.clone(), state.missing_source(), has_none, state.shapes().cloned())
+        (state.seen.trial.found.clone(), state.missing_source(), has_none, state.shapes().cloned())
     });
     let body = move || {
         let (found, missing, has_none, _) = shown.get();
@@ -66,7 +66,7 @@ pub fn result(store: Store) -> AnyView {
         })
     };
     let is_busy = move || {
-        let outcome = &store.state().seen.outcome;
+        let outcome = &store.state().seen.trial;
         (!outcome.is_current || outcome.progress.is_some()).to_string()
     };
     view! { <div class="result" role="group" aria-label="After the steps" aria-busy=is_busy>{partial(store)}{rejects(store)}{body}</div> }.into_any()

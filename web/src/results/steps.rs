@@ -150,8 +150,8 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
         store.watch(move |state| state.shapes()?.mistake.clone().filter(|_| state.sound_steps() == Some(place)));
     let mistake = move || {
         let mistake = &own_mistake.get()?;
-        Some(match card.lack() {
-            Some(lack) => view! { <p class="soft">{lack}</p> }.into_any(),
+        Some(match card.missing_input() {
+            Some(missing_input) => view! { <p class="soft">{missing_input}</p> }.into_any(),
             None => {
                 view! { <div role="alert"><p class="bad">{advice(mistake)}</p><pre>{mistake.excerpt.clone()}</pre></div> }
                     .into_any()
@@ -184,7 +184,7 @@ fn card(store: Store, place: usize, title: &'static str) -> impl IntoView {
             return;
         };
         store.act(State::step_has_focus);
-        let first = untrack(|| card.lack()).and_then(|_| {
+        let first = untrack(|| card.missing_input()).and_then(|_| {
             ["textarea", "input[type=text]"].into_iter().find_map(|sort| section.query_selector(sort).ok()?)
         });
         let area = first.as_ref().and_then(|first| first.dyn_ref::<web_sys::HtmlTextAreaElement>().cloned());

@@ -106,9 +106,9 @@ pub fn sheets(store: Store) -> AnyView {
     let tables = |state: &State| Vec::from_iter(state.mapping.written_tables().into_iter().map(String::from));
     let failure = move || {
         let state = store.state();
-        let of_steps = state.seen.outcome.found.as_ref().and_then(|found| found.as_ref().err());
+        let of_steps = state.seen.trial.found.as_ref().and_then(|found| found.as_ref().err());
         of_steps
-            .or(state.seen.output.as_ref().filter(|_| !state.needs_glimpse()).and_then(|view| view.as_ref().err()))
+            .or(state.seen.output.as_ref().filter(|_| !state.needs_trial_run()).and_then(|view| view.as_ref().err()))
             .map(sentence)
     };
     view! {

@@ -47,7 +47,7 @@ impl Card {
     }
 
     /// What a person has yet to enter, which is no mistake.
-    pub fn lack(self) -> Option<&'static str> {
+    pub fn missing_input(self) -> Option<&'static str> {
         match self.step.get()? {
             Step::Filter(text) if text.trim() == "=" => Some("Enter a formula."),
             Step::Filter(text) => {

@@ -35,8 +35,9 @@ pub fn filter(card: Card) -> AnyView {
             })
         };
         // A form that says something is shown as its formula, and an empty one gives way to Excel's kind.
-        let write =
-            move || if untrack(|| card.lack()).is_some() { text.set("=".into()) } else { wants_formula.set(true) };
+        let write = move || {
+            if untrack(|| card.missing_input()).is_some() { text.set("=".into()) } else { wants_formula.set(true) }
+        };
         view! {
             {when(move || count() > 1, which)}
             {each(count, move |place| criterion(card, all, place))}

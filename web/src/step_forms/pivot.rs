@@ -39,10 +39,8 @@ pub fn pivot(card: Card) -> AnyView {
     let [boxes, formula] = function_boxes(card, 1, value, move |text, _| value.set(text));
     let fix = move || {
         let state = untrack(|| card.store.state());
-        let (known, found) = (
-            state.result_columns(),
-            state.seen.outcome.found.iter().flatten().flat_map(|(_, glimpse)| &glimpse.columns),
-        );
+        let (known, found) =
+            (state.result_columns(), state.seen.trial.found.iter().flatten().flat_map(|(_, glimpse)| &glimpse.columns));
         let found = found.filter(|column| !known.contains(column)).map(|(name, _)| name.clone()).collect();
         pivot.edit(|pivot| pivot.columns = found);
     };

@@ -22,9 +22,9 @@ impl PartialEq for File {
 
 /// The jobs that can run side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slot {
+pub enum JobKind {
     Download,
-    Glimpse,
+    Trial,
     Files,
 }
 
@@ -39,7 +39,7 @@ pub struct JobOrder {
 
 /// A question that needs no preview.
 #[derive(Clone, Debug)]
-pub enum Consultation {
+pub enum HostQuery {
     Unzip(Vec<File>),
     AreLayouts(Vec<File>),
     ReadText(File),
@@ -55,9 +55,9 @@ pub enum Consultation {
     },
 }
 
-/// The answer to a [`Consultation`].
+/// The answer to a [`HostQuery`].
 #[derive(Clone, Debug)]
-pub enum Verdict {
+pub enum HostReply {
     Files(Vec<File>),
     AreLayouts(Vec<bool>),
     Text(String),
@@ -66,7 +66,7 @@ pub enum Verdict {
 
 /// What a portal hears of.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Told {
+pub enum PortalEvent {
     Change(Box<Mapping>),
     Error(Diagnostic),
     Cancel,
@@ -77,10 +77,10 @@ pub enum Command {
     /// End the preview, and start one of this file. It reports to [`State::hear`].
     Preview(Option<File>),
     Ask(Box<Request>),
-    /// End the slot's job and let go of its results, and start this one. It reports to [`State::hear_job`].
-    Job(Slot, Option<Box<JobOrder>>),
+    /// End the job of this kind and let go of its results, and start this one. It reports to [`State::hear_job`].
+    Job(JobKind, Option<Box<JobOrder>>),
     /// Have a job's results deleted as soon as the browser has copied them.
-    Release(Slot),
+    Release(JobKind),
     SaveResult {
         stream: &'static str,
         name: String,
@@ -89,14 +89,14 @@ pub enum Command {
         text: String,
         name: String,
     },
-    /// Answer through [`State::hear_verdict`], with this ticket.
-    Consult(u32, Consultation),
+    /// Answer through [`State::hear_host_reply`], with this ticket.
+    Query(u32, HostQuery),
     /// No value takes the key away. If the browser refuses, call [`State::hear_not_stored`].
     Store {
         key: String,
         value: Option<String>,
     },
     AddPassword(String),
-    Tell(Told),
+    Tell(PortalEvent),
     FocusViewer,
 }

@@ -40,7 +40,7 @@ pub enum Wanted {
 
 /// What the running job is for. Other files may have been opened by the time that it ends.
 #[derive(Clone, Default)]
-pub struct Delivery {
+pub struct DownloadPlan {
     pub wanted: Wanted,
     pub stem: String,
     pub input_names: Vec<String>,

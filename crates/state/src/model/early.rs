@@ -5,7 +5,7 @@ use fanfold_protocol::Request;
 use serde_json::Value;
 
 #[derive(Clone, Default)]
-pub struct Early {
+pub struct EarlyEdits {
     /// The mapping as it was before the first of them.
     pub base: Option<Mapping>,
     /// The last that the engine has to work out.

@@ -3,10 +3,10 @@
 use fanfold_mapping::Mapping;
 
 use super::shared::Shared;
-use super::work::Open;
+use super::work::WorkInProgress;
 
 /// A mapping, and what was said and still asked under it.
-pub type Step = Shared<(Mapping, Open)>;
+pub type Step = Shared<(Mapping, WorkInProgress)>;
 
 #[derive(Clone, Debug, Default)]
 pub struct History {

@@ -6,7 +6,7 @@ use super::command::File;
 
 /// What a mapping or a layout is loaded for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum LoadPurpose {
     Reading,
     Writing,
     /// The columns of the selected line type.
@@ -18,7 +18,7 @@ pub enum Purpose {
 pub struct Loading {
     pub file: File,
     pub data: Vec<File>,
-    pub purpose: Purpose,
+    pub purpose: LoadPurpose,
 }
 
 /// What is to be done with the host's answer.
@@ -33,12 +33,12 @@ pub enum Pending {
 
 #[derive(Clone, Default)]
 pub struct Opening {
-    /// That of the last consultation. The answer to an earlier one is dropped.
+    /// That of the last query. The answer to an earlier one is dropped.
     pub ticket: u32,
     pub pending: Option<Pending>,
     /// The layout that was loaded last.
     pub layout: Option<File>,
-    pub imported: Option<(Imported, Purpose)>,
+    pub imported: Option<(Imported, LoadPurpose)>,
     pub asks_reading: bool,
 }
 

@@ -63,14 +63,14 @@ pub struct Offer {
 
 /// One of the output's records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Part {
+pub enum OutputRecord {
     Header(usize),
     #[default]
     Rows,
     Trailer(usize),
 }
 
-impl Part {
+impl OutputRecord {
     pub(crate) fn control(self, output: &mut Output) -> Option<&mut Control> {
         match self {
             Self::Header(place) => output.header_records.get_mut(place),

@@ -6,8 +6,8 @@ use fanfold_protocol::{
     Suggestions, TableShape,
 };
 
-use super::glimpse::Outcome;
 use super::shared::Shared;
+use super::trial_run::TrialResult;
 
 /// Consecutive lines' worth of something.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +54,7 @@ pub struct Seen {
     pub distribution: Option<((usize, usize), Distribution)>,
     pub output: Option<Result<OutputView, Diagnostic>>,
     pub shapes: Vec<StepShapes>,
-    pub outcome: Outcome,
+    pub trial: TrialResult,
 }
 
 pub type Columns = Vec<(String, FieldType)>;

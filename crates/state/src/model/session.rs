@@ -5,9 +5,9 @@ use fanfold_protocol::{Lesson, Request};
 use super::cursor::Focus;
 use super::screen::Notice;
 
-/// Whether the mapping is from a glance at the file's start, and stands in for the guess.
+/// Whether the mapping is a quick guess from the file's start, and stands in for the guess.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Glance {
+pub enum QuickGuess {
     #[default]
     None,
     /// The guess is not asked for yet, since it would hold up the first rows.
@@ -20,7 +20,7 @@ pub enum Glance {
 pub struct Session {
     /// Counts the mappings that the preview was given; 0 while a file awaits its first.
     pub revision: u32,
-    pub glance: Glance,
+    pub quick_guess: QuickGuess,
     /// A sample neither uses nor replaces the mapping that is kept, until it is edited.
     pub is_sample: bool,
     /// What the screen has asked for under this mapping.

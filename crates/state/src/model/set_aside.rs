@@ -6,15 +6,15 @@ use super::command::File;
 use super::history::History;
 use super::seen::Columns;
 use super::shared::Shared;
-use super::stored::Keeping;
-use super::work::Open;
+use super::stored::StoredMappings;
+use super::work::WorkInProgress;
 
 #[derive(Clone)]
 pub struct SetAside {
     pub files: Vec<File>,
     pub mapping: Mapping,
-    pub open: Open,
-    pub keeping: Shared<Keeping>,
+    pub work: WorkInProgress,
+    pub stored: Shared<StoredMappings>,
     pub history: History,
     /// The join's place among the steps; past their end for a new one.
     pub place: usize,

@@ -8,19 +8,19 @@ use fanfold_protocol::Place;
 use super::batch::Batch;
 use super::command::{Command, File};
 use super::cursor::{Cursor, Focus};
-use super::download::{Delivery, Download};
-use super::early::Early;
-use super::glimpse::Glimpsing;
+use super::download::{Download, DownloadPlan};
+use super::early::EarlyEdits;
 use super::history::History;
 use super::opening::Opening;
 use super::portal::Portal;
-use super::screen::{Notice, Offer, Part, Tab, Viewport};
+use super::screen::{Notice, Offer, OutputRecord, Tab, Viewport};
 use super::seen::Seen;
 use super::session::Session;
 use super::set_aside::SetAside;
 use super::shared::Shared;
-use super::stored::Keeping;
-use super::work::Open;
+use super::stored::StoredMappings;
+use super::trial_run::TrialRun;
+use super::work::WorkInProgress;
 
 /// Where the page stands, and what it is there for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,12 +61,12 @@ pub struct State {
     pub seen: Seen,
 
     pub mapping: Mapping,
-    pub(crate) open: Open,
+    pub(crate) work: WorkInProgress,
     pub history: History,
-    pub(crate) early: Early,
+    pub(crate) early: EarlyEdits,
     /// The settings that each other format last had.
     pub(crate) outputs: Vec<Output>,
-    pub keeping: Shared<Keeping>,
+    pub stored: Shared<StoredMappings>,
     pub portal: Portal,
     /// What was open before a join's file was.
     pub(crate) set_aside: Option<Shared<SetAside>>,
@@ -83,13 +83,13 @@ pub struct State {
     /// The step that is yet to be given the keyboard's focus.
     pub added_step: Option<usize>,
     /// The output record that is being worked on, and its field.
-    pub(crate) written_part: Part,
+    pub(crate) picked_record: OutputRecord,
     pub written: Option<usize>,
     pub notice: Option<Notice>,
 
     pub download: Option<Download>,
-    pub(crate) delivery: Delivery,
-    pub(crate) glimpse: Glimpsing,
+    pub(crate) download_plan: DownloadPlan,
+    pub(crate) trial_run: TrialRun,
     pub batch: Batch,
     pub(crate) commands: Vec<Command>,
 }

@@ -3,7 +3,7 @@
 use fanfold_mapping::Mapping;
 
 #[derive(Clone, Default)]
-pub struct Keeping {
+pub struct StoredMappings {
     /// The mapping that survives a reload and is tried on the next file.
     pub last: Option<Mapping>,
     pub saved: Vec<Mapping>,
@@ -19,7 +19,7 @@ pub struct Keeping {
     pub(crate) has_warned: bool,
 }
 
-impl Keeping {
+impl StoredMappings {
     pub fn named(&self, name: &str) -> Option<&Mapping> {
         self.saved.iter().find(|mapping| mapping.name == name)
     }

@@ -8,7 +8,7 @@ use fanfold_protocol::{Code, Diagnostic, Hint, NearMatch, Question};
 
 /// What goes with a mapping while it is being worked on, and is undone with it.
 #[derive(Clone, Debug, Default)]
-pub struct Open {
+pub struct WorkInProgress {
     /// Tells the mappings that were shown apart. An edit keeps it.
     pub origin: u32,
     pub hints: Vec<Hint>,
@@ -28,7 +28,7 @@ pub struct Open {
     pub is_worked_on: bool,
 }
 
-impl Open {
+impl WorkInProgress {
     /// Without a new guess, only the questions about the hinted lines are settled.
     pub fn learn(&mut self, hints: Vec<Hint>, guessed: Option<(Vec<Question>, Vec<Diagnostic>)>) {
         let has_answer = |question: &Question| question.answers.iter().any(|answer| hints.contains(&answer.hint));

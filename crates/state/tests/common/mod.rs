@@ -7,7 +7,9 @@ use std::sync::Arc;
 use fanfold_engine::{FileBatch, Job, Preview, PreviewStep, Scratch, Step, Stream};
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Diagnostic, Event, Finished, Lesson, Meaning};
-use fanfold_state::{Command, Consultation, Cursor, Download, File, JobOrder, Mode, Slot, State, Told, Verdict};
+use fanfold_state::{
+    Command, Cursor, Download, File, HostQuery, HostReply, JobKind, JobOrder, Mode, PortalEvent, State,
+};
 
 pub const STOCK: &str = "CODE  ITEM      COUNT\nA1    bolt       1250\nB22   nut          75\nC3    washer      400\n";
 
@@ -29,14 +31,14 @@ pub fn project_file(path: &str) -> Vec<u8> {
 pub struct Page {
     pub state: State,
     pub stored: BTreeMap<String, String>,
-    pub told: Vec<Told>,
+    pub told: Vec<PortalEvent>,
     /// The tables of the downloads and imports that have run.
     pub written: Vec<Vec<u8>>,
     /// While it is set, downloads and imports wait.
     pub holds_jobs: bool,
     preview: Option<(Preview, File)>,
     commands: VecDeque<Command>,
-    jobs: BTreeMap<Slot, JobOrder>,
+    jobs: BTreeMap<JobKind, JobOrder>,
 }
 
 impl Page {
@@ -87,12 +89,12 @@ impl Page {
             Some((PreviewStep::Reply(envelope), ..)) => self.start(|state| state.hear(Event::Reply(envelope))),
             Some((PreviewStep::Working, ..)) => {}
             _ => {
-                let Some((slot, order)) = (!self.holds_jobs).then(|| self.jobs.pop_first()).flatten() else {
+                let Some((job_kind, order)) = (!self.holds_jobs).then(|| self.jobs.pop_first()).flatten() else {
                     return false;
                 };
                 let event =
-                    self.run(slot, order).map_or_else(Event::Failed, |finished| Event::Done(Box::new(finished)));
-                self.start(|state| state.hear_job(slot, event));
+                    self.run(job_kind, order).map_or_else(Event::Failed, |finished| Event::Done(Box::new(finished)));
+                self.start(|state| state.hear_job(job_kind, event));
             }
         }
         true
@@ -104,24 +106,28 @@ impl Page {
             Command::Ask(request) => {
                 self.preview.iter_mut().for_each(|(preview, _)| preview.request((*request).clone()))
             }
-            Command::Job(slot, Some(order)) => drop(self.jobs.insert(slot, *order)),
-            Command::Job(slot, None) => drop(self.jobs.remove(&slot)),
+            Command::Job(job_kind, Some(order)) => drop(self.jobs.insert(job_kind, *order)),
+            Command::Job(job_kind, None) => drop(self.jobs.remove(&job_kind)),
             Command::Store { key, value: Some(value) } => drop(self.stored.insert(key, value)),
             Command::Store { key, value: None } => drop(self.stored.remove(&key)),
             Command::Tell(told) => self.told.push(told),
-            Command::Consult(ticket, consultation) => {
-                let verdict = match consultation {
-                    Consultation::AreLayouts(files) => Verdict::AreLayouts(vec![false; files.len()]),
-                    Consultation::ReadText(file) => Verdict::Text(String::from_utf8_lossy(bytes_of(&file)).into()),
+            Command::Query(ticket, query) => {
+                let reply = match query {
+                    HostQuery::AreLayouts(files) => HostReply::AreLayouts(vec![false; files.len()]),
+                    HostQuery::ReadText(file) => HostReply::Text(String::from_utf8_lossy(bytes_of(&file)).into()),
                     other => panic!("this host cannot answer {other:?}"),
                 };
-                self.start(|state| state.hear_verdict(ticket, Ok(verdict)));
+                self.start(|state| state.hear_host_reply(ticket, Ok(reply)));
             }
             _ => {}
         }
     }
 
-    fn run(&mut self, slot: Slot, JobOrder { files, mapping, options, .. }: JobOrder) -> Result<Finished, Diagnostic> {
+    fn run(
+        &mut self,
+        job_kind: JobKind,
+        JobOrder { files, mapping, options, .. }: JobOrder,
+    ) -> Result<Finished, Diagnostic> {
         let names = files.iter().map(|file| file.name.clone());
         if FileBatch::is_wanted(&mapping, &options) {
             let mut batch =
@@ -139,7 +145,7 @@ impl Page {
         }
         let mut job = Job::new(&mapping, names.collect(), options, Scratch::new(None))?;
         let table = table_of(&mut job, &files)?;
-        self.written.extend((slot == Slot::Download).then_some(table));
+        self.written.extend((job_kind == JobKind::Download).then_some(table));
         Ok(Finished {
             summaries: vec![job.summary()],
             outcomes: Vec::new(),
@@ -176,8 +182,8 @@ impl Page {
     pub fn answer(&mut self, words: &str) {
         let questions = self.state.questions();
         let answer = questions.iter().flat_map(|asked| &asked.answers).find(|(label, _)| label.starts_with(words));
-        let (_, remedy) = answer.unwrap_or_else(|| panic!("no “{words}” among {:#?}", self.asked())).clone();
-        self.act(|state| state.answer(remedy));
+        let (_, action) = answer.unwrap_or_else(|| panic!("no “{words}” among {:#?}", self.asked())).clone();
+        self.act(|state| state.answer(action));
     }
 
     pub fn asked(&self) -> Vec<String> {

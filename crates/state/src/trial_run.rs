@@ -3,30 +3,30 @@
 use fanfold_mapping::{Format, JoinKind, Mapping, Output, Step};
 use fanfold_protocol::{Code, Destination, Event, Glimpse, Options, Summary};
 
-use crate::model::command::{Command, Slot};
-use crate::model::glimpse::Outcome;
+use crate::model::command::{Command, JobKind};
 use crate::model::screen::Tab;
 use crate::model::state::State;
+use crate::model::trial_run::TrialResult;
 use crate::model::work::JoinDoubts;
 
 const FIRST_BYTES: u64 = 4 << 20;
 /// A larger input is read whole only on request, since each edit starts the reading again.
-pub const WHOLE_UNASKED: u64 = 300_000_000;
+pub const MOST_BYTES_UNASKED: u64 = 300_000_000;
 
 impl State {
     /// Whether the output depends on more than the rows that come first.
-    pub fn needs_glimpse(&self) -> bool {
+    pub fn needs_trial_run(&self) -> bool {
         self.mapping.has_steps() || self.mapping.output.controls().next().is_some()
     }
 
     /// Has a large input read to its end.
     pub fn read_whole(&mut self) {
-        self.glimpse.wants_whole = true;
+        self.trial_run.wants_whole = true;
     }
 
     /// The mapping that the tab on show needs tried.
     fn to_try(&self) -> Option<Mapping> {
-        let (mut mapping, table) = (self.mapping.clone(), self.stepped_table().filter(|_| self.needs_glimpse())?);
+        let (mut mapping, table) = (self.mapping.clone(), self.stepped_table().filter(|_| self.needs_trial_run())?);
         match self.tab {
             Tab::Steps if mapping.has_steps() => {
                 // The rows show as they reach the step that is being worked on.
@@ -35,7 +35,7 @@ impl State {
                     mapping.set_steps(&table, vec![Step::Filter("true".into())]);
                 }
             }
-            // A workbook holds all tables, and a glimpse does not write it.
+            // A workbook holds all tables, and a trial run does not write it.
             Tab::Problems if mapping.has_steps() => {
                 mapping.output = Output { format: Format::Xlsx, table: mapping.output.table, ..Output::default() }
             }
@@ -48,36 +48,37 @@ impl State {
         (self.can_download() && self.missing_source().is_none()).then_some(mapping)
     }
 
-    pub(crate) fn keep_glimpsing(&mut self) {
-        let wanted = self.to_try().map(|mapping| (mapping, self.job_files(&self.mapping).0, self.glimpse.wants_whole));
-        if wanted != self.glimpse.tried {
-            let found = self.seen.outcome.found.take().filter(|_| wanted.is_some());
-            (self.seen.outcome, self.glimpse.tried) = (Outcome { found, ..Outcome::default() }, wanted);
-            self.start_glimpse(Some(FIRST_BYTES).filter(|most| self.total_size() > *most));
+    pub(crate) fn keep_trial_running(&mut self) {
+        let wanted =
+            self.to_try().map(|mapping| (mapping, self.job_files(&self.mapping).0, self.trial_run.wants_whole));
+        if wanted != self.trial_run.tried {
+            let found = self.seen.trial.found.take().filter(|_| wanted.is_some());
+            (self.seen.trial, self.trial_run.tried) = (TrialResult { found, ..TrialResult::default() }, wanted);
+            self.start_trial_run(Some(FIRST_BYTES).filter(|most| self.total_size() > *most));
         }
     }
 
-    fn start_glimpse(&mut self, read_at_most: Option<u64>) {
+    fn start_trial_run(&mut self, read_at_most: Option<u64>) {
         let options =
             Options { destination: Destination::Glimpse, keep_going: true, read_at_most, ..Options::default() };
-        self.glimpse.reads_start = read_at_most.is_some();
-        match self.glimpse.tried.clone() {
-            Some((mapping, ..)) => self.start_job(Slot::Glimpse, &mapping, options),
-            None => self.commands.push(Command::Job(Slot::Glimpse, None)),
+        self.trial_run.reads_start = read_at_most.is_some();
+        match self.trial_run.tried.clone() {
+            Some((mapping, ..)) => self.start_job(JobKind::Trial, &mapping, options),
+            None => self.commands.push(Command::Job(JobKind::Trial, None)),
         }
     }
 
-    pub(crate) fn hear_glimpse(&mut self, event: Event) {
+    pub(crate) fn hear_trial_run(&mut self, event: Event) {
         let size = self.total_size();
         let found = match event {
             Event::Done(job) => Ok((job.summary(), job.glimpse.unwrap_or_default())),
             // The other period may come later.
-            Event::Failed(error) if self.glimpse.reads_start && error.code == Code::NoPeriods => {
+            Event::Failed(error) if self.trial_run.reads_start && error.code == Code::NoPeriods => {
                 Ok((Summary::default(), Glimpse { is_partial: true, ..Glimpse::default() }))
             }
             Event::Failed(error) => Err(error),
             Event::Progress { read, .. } => {
-                if let Some(progress) = &mut self.seen.outcome.progress {
+                if let Some(progress) = &mut self.seen.trial.progress {
                     *progress = read * 100 / size.max(1);
                 }
                 return;
@@ -85,16 +86,16 @@ impl State {
             _ => return,
         };
         if let Ok((summary, _)) = &found {
-            self.open
+            self.work
                 .joins
-                .extend(self.glimpse.tried.iter().flat_map(|(mapping, ..)| doubts_of_joins(mapping, summary)));
+                .extend(self.trial_run.tried.iter().flat_map(|(mapping, ..)| doubts_of_joins(mapping, summary)));
         }
         let is_partial = found.as_ref().is_ok_and(|(_, glimpse)| glimpse.is_partial);
-        let goes_on = is_partial && (size <= WHOLE_UNASKED || self.glimpse.wants_whole);
-        self.seen.outcome = Outcome { found: Some(found), is_current: true, progress: goes_on.then_some(0) };
-        self.commands.push(Command::Release(Slot::Glimpse));
+        let goes_on = is_partial && (size <= MOST_BYTES_UNASKED || self.trial_run.wants_whole);
+        self.seen.trial = TrialResult { found: Some(found), is_current: true, progress: goes_on.then_some(0) };
+        self.commands.push(Command::Release(JobKind::Trial));
         if goes_on {
-            self.start_glimpse(None);
+            self.start_trial_run(None);
         }
     }
 }

@@ -5,7 +5,7 @@ use fanfold_mapping::Mapping;
 use crate::model::command::Command;
 use crate::model::screen::Notice;
 use crate::model::state::{Mode, State};
-use crate::model::stored::Keeping;
+use crate::model::stored::StoredMappings;
 
 const LAST: &str = "mapping";
 /// Each has a key of its own, so that two tabs cannot undo each other's.
@@ -22,15 +22,15 @@ impl State {
                 .iter()
                 .filter_map(move |(key, json)| Some((key.strip_prefix(prefix)?, Mapping::from_draft_json(json).ok()?)))
         };
-        self.keeping.saved = under(NAMED).map(|(_, mapping)| mapping).collect();
-        self.keeping.saved.sort_by(|one, other| one.name.cmp(&other.name));
-        self.keeping.earlier =
+        self.stored.saved = under(NAMED).map(|(_, mapping)| mapping).collect();
+        self.stored.saved.sort_by(|one, other| one.name.cmp(&other.name));
+        self.stored.earlier =
             under(EARLIER).filter_map(|(number, mapping)| Some((number.parse().ok()?, mapping))).collect();
-        self.keeping.earlier.sort_by_key(|(number, _)| *number);
-        if self.keeping.origins == 0 {
-            self.keeping.start_afresh();
-            self.keeping.last = under(LAST).map(|(_, mapping)| mapping).next();
-            self.mapping = self.keeping.last.clone().unwrap_or_default();
+        self.stored.earlier.sort_by_key(|(number, _)| *number);
+        if self.stored.origins == 0 {
+            self.stored.start_afresh();
+            self.stored.last = under(LAST).map(|(_, mapping)| mapping).next();
+            self.mapping = self.stored.last.clone().unwrap_or_default();
         }
     }
 
@@ -43,7 +43,7 @@ impl State {
     pub fn hear_not_stored(&mut self, key: &str) {
         if key.starts_with(NAMED) {
             self.warn("The browser has no room to keep this mapping, or allows none. Save it as a file.");
-        } else if !std::mem::replace(&mut self.keeping.has_warned, true) {
+        } else if !std::mem::replace(&mut self.stored.has_warned, true) {
             self.warn("This browser lets the page store nothing, so the mapping will not survive a reload. Save it from the Mapping menu.");
         }
     }
@@ -52,7 +52,7 @@ impl State {
     pub(crate) fn keep(&mut self) {
         let mapping = self.mapping.clone();
         self.store(LAST.into(), Some(&mapping));
-        self.keeping.last = Some(mapping);
+        self.stored.last = Some(mapping);
     }
 
     /// Keeps an edited mapping where the next file cannot push it out: under its name, or among the earlier ones.
@@ -60,16 +60,16 @@ impl State {
         if self.mode != Mode::Site || self.set_aside.is_some() {
             return;
         }
-        match self.keeping.named(&self.mapping.name) {
+        match self.stored.named(&self.mapping.name) {
             Some(saved) if *saved == self.mapping => {}
             Some(_) => self.keep_by_name(),
-            None if self.open.is_worked_on => self.keep_as_earlier(self.mapping.clone()),
+            None if self.work.is_worked_on => self.keep_as_earlier(self.mapping.clone()),
             None => {}
         }
     }
 
     fn keep_as_earlier(&mut self, mapping: Mapping) {
-        let Keeping { earlier, own_number, .. } = &mut *self.keeping;
+        let StoredMappings { earlier, own_number, .. } = &mut *self.stored;
         let number = *own_number.get_or_insert(earlier.last().map_or(1, |(last, _)| last + 1));
         earlier.retain(|(other, _)| *other != number);
         earlier.insert(earlier.partition_point(|(other, _)| *other < number), (number, mapping.clone()));
@@ -82,7 +82,7 @@ impl State {
     pub fn keep_by_name(&mut self) {
         let mapping = self.mapping.clone();
         let replaced =
-            self.keeping.named(&mapping.name).filter(|old| **old != mapping && self.keeping.own_number.is_none());
+            self.stored.named(&mapping.name).filter(|old| **old != mapping && self.stored.own_number.is_none());
         if let Some(old) = replaced.cloned() {
             self.keep_as_earlier(old);
         }
@@ -91,36 +91,36 @@ impl State {
 
     fn save(&mut self, mapping: Mapping) {
         self.store(format!("{NAMED}{}", mapping.name), Some(&mapping));
-        let Keeping { saved, forgotten, .. } = &mut *self.keeping;
+        let StoredMappings { saved, forgotten, .. } = &mut *self.stored;
         [&mut *saved, forgotten].into_iter().for_each(|list| list.retain(|other| other.name != mapping.name));
         saved.insert(saved.partition_point(|other| other.name < mapping.name), mapping);
     }
 
     /// A mapping that gets a name is kept under it at once, and no longer among the earlier ones.
     pub fn name_mapping(&mut self, name: &str) {
-        let (name, was_named) = (name.trim(), self.keeping.named(&self.mapping.name).is_some());
+        let (name, was_named) = (name.trim(), self.stored.named(&self.mapping.name).is_some());
         if name == self.mapping.name {
             return;
         }
-        let own = self.keeping.own_number.take().filter(|_| !was_named);
-        self.keeping.earlier.retain(|(number, _)| Some(*number) != own);
+        let own = self.stored.own_number.take().filter(|_| !was_named);
+        self.stored.earlier.retain(|(number, _)| Some(*number) != own);
         if let Some(number) = own {
             self.store(format!("{EARLIER}{number}"), None);
         }
-        let is_worked_on = std::mem::replace(&mut self.open.is_worked_on, false);
+        let is_worked_on = std::mem::replace(&mut self.work.is_worked_on, false);
         self.edit(|mapping| mapping.name = name.into());
-        self.open.is_worked_on = is_worked_on;
+        self.work.is_worked_on = is_worked_on;
         if self.mode == Mode::Site && !name.is_empty() { self.keep_by_name() } else { self.keep_work() }
     }
 
     pub fn forget_named(&mut self, name: &str) {
-        let Keeping { saved, forgotten, .. } = &mut *self.keeping;
+        let StoredMappings { saved, forgotten, .. } = &mut *self.stored;
         forgotten.extend(saved.extract_if(.., |mapping| mapping.name == name));
         self.store(format!("{NAMED}{name}"), None);
     }
 
     pub fn bring_back(&mut self, name: &str) {
-        let forgotten = self.keeping.forgotten.iter().rfind(|mapping| mapping.name == name).cloned();
+        let forgotten = self.stored.forgotten.iter().rfind(|mapping| mapping.name == name).cloned();
         if let Some(mapping) = forgotten {
             self.save(mapping);
         }
@@ -130,22 +130,22 @@ impl State {
     pub fn forget_last(&mut self) {
         self.show(Mapping::default());
         self.store(LAST.into(), None);
-        (self.keeping.last, self.opening.layout, self.notice) = (None, None, None);
+        (self.stored.last, self.opening.layout, self.notice) = (None, None, None);
     }
 
     pub fn forget_earlier(&mut self) {
-        for (number, mapping) in std::mem::take(&mut self.keeping.earlier) {
+        for (number, mapping) in std::mem::take(&mut self.stored.earlier) {
             self.store(format!("{EARLIER}{number}"), None);
-            self.keeping.forgotten_earlier.push(mapping);
+            self.stored.forgotten_earlier.push(mapping);
         }
     }
 
     pub fn bring_back_earlier(&mut self) {
-        for mapping in std::mem::take(&mut self.keeping.forgotten_earlier) {
-            self.keeping.own_number = None;
+        for mapping in std::mem::take(&mut self.stored.forgotten_earlier) {
+            self.stored.own_number = None;
             self.keep_as_earlier(mapping);
         }
-        self.keeping.own_number = None;
+        self.stored.own_number = None;
     }
 
     pub fn open_link(&mut self, json: &str) {

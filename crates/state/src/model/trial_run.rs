@@ -6,7 +6,7 @@ use fanfold_protocol::{Diagnostic, Glimpse, Summary};
 use super::command::File;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct TrialResult {
     /// An older one stays on show until it is replaced.
     pub found: Option<Result<(Summary, Glimpse), Diagnostic>>,
     pub is_current: bool,
@@ -14,7 +14,7 @@ pub struct Outcome {
     pub progress: Option<u64>,
 }
 
-impl Outcome {
+impl TrialResult {
     /// Rows that the steps, the output or a joined file's mapping reject.
     pub fn rejected(&self) -> Option<u64> {
         self.found.as_ref()?.as_ref().ok().map(|(summary, _)| summary.all_rejected() - summary.rejected)
@@ -22,7 +22,7 @@ impl Outcome {
 }
 
 #[derive(Clone, Default)]
-pub struct Glimpsing {
+pub struct TrialRun {
     /// What the running job was started for.
     pub tried: Option<(Mapping, Vec<File>, bool)>,
     /// Whether that job reads only the start.
