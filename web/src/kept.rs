@@ -10,9 +10,12 @@ use crate::store::Store;
 
 /// By its name, or else its first columns.
 fn described(mapping: &Mapping) -> String {
-    let kinds = mapping.kinds();
-    let rows =
-        kinds.iter().rfind(|kind| kind.record.table_name().is_some()).into_iter().flat_map(|kind| &kind.record.fields);
+    let record_types = mapping.kinds();
+    let rows = record_types
+        .iter()
+        .rfind(|record_type| record_type.record.table_name().is_some())
+        .into_iter()
+        .flat_map(|record_type| &record_type.record.fields);
     match mapping.name.as_str() {
         "" => Vec::from_iter(rows.take(4).map(|field| field.name.as_str())).join(", ") + " …",
         name => format!("{name}, as it was"),

@@ -103,10 +103,11 @@ fn passing(store: Store, notice: Notice) -> AnyView {
         Notice::Info(text) => card(false, vec![text], vec![dismiss]),
         Notice::Warning(text) => card(true, vec![text], vec![dismiss]),
         Notice::Changed(text) => card(false, vec![text], vec![action("Take it back", "link", State::undo), dismiss]),
-        Notice::OfTotal(kind) => {
+        Notice::OfTotal(record_type) => {
             let text = "A total is not put on the rows, where it would be added up twice. To check its figure, set “Must equal” below.";
-            let list =
-                button("Give these totals their own table", "", move || store.act(|state| state.list_totals(kind)));
+            let list = button("Give these totals their own table", "", move || {
+                store.act(|state| state.list_totals(record_type))
+            });
             card(false, vec![text.into()], vec![list, dismiss])
         }
         Notice::Layout(notes) if state.has_file() => card(false, notes, vec![dismiss]),

@@ -192,7 +192,7 @@ impl Store {
 
     /// The focused record.
     pub fn with_record<T>(self, read: impl FnOnce(&Record) -> T) -> Option<T> {
-        self.mapping.read().record(self.focus.get().kind).map(read)
+        self.mapping.read().record(self.focus.get().record_type).map(read)
     }
 
     pub fn with_field<T>(self, read: impl FnOnce(&Field) -> T) -> Option<T> {

@@ -7,26 +7,31 @@ use fanfold_protocol::{KindCount, Summary};
 pub struct Account {
     pub summary: Summary,
     rows_left: Option<u64>,
-    /// By kind: whether its rows count towards `max_rows`.
+    /// By record type: whether its rows count towards `max_rows`.
     counted: Vec<bool>,
     has_groups: bool,
 }
 
 impl Account {
     pub fn new(mapping: &Mapping) -> Self {
-        let kinds = mapping.kinds();
-        let is_wanted = |kind: usize| match (&mapping.output.table, kinds[kind].record.table_name()) {
-            (Some(chosen), table) => table == Some(chosen),
-            (None, table) => table.is_some(),
-        };
+        let record_types = mapping.kinds();
+        let is_wanted =
+            |record_type: usize| match (&mapping.output.table, record_types[record_type].record.table_name()) {
+                (Some(chosen), table) => table == Some(chosen),
+                (None, table) => table.is_some(),
+            };
         // With no table chosen, headings are not rows in their own right.
-        let is_counted = |kind: usize| is_wanted(kind) && !kinds[kind].subtree.clone().skip(1).any(is_wanted);
-        let counts = kinds.iter().map(|kind| KindCount { name: kind.record.name.clone(), ..KindCount::default() });
+        let is_counted = |record_type: usize| {
+            is_wanted(record_type) && !record_types[record_type].subtree.clone().skip(1).any(is_wanted)
+        };
+        let counts = record_types
+            .iter()
+            .map(|record_type| KindCount { name: record_type.record.name.clone(), ..KindCount::default() });
         Self {
             summary: Summary { kinds: counts.collect(), ..Summary::default() },
             rows_left: mapping.input.max_rows,
-            counted: (0..kinds.len()).map(is_counted).collect(),
-            has_groups: kinds.iter().any(|kind| kind.record.occurs.is_some()),
+            counted: (0..record_types.len()).map(is_counted).collect(),
+            has_groups: record_types.iter().any(|record_type| record_type.record.occurs.is_some()),
         }
     }
 
@@ -37,14 +42,14 @@ impl Account {
             .iter()
             .zip(&self.counted)
             .filter(|(_, is_counted)| **is_counted)
-            .map(|(kind, _)| kind.rows)
+            .map(|(count, _)| count.rows)
             .sum()
     }
 
     /// What was counted since it was last taken.
     pub fn take(&mut self) -> Summary {
-        let kinds = vec![KindCount::default(); self.summary.kinds.len()];
-        std::mem::replace(&mut self.summary, Summary { kinds, ..Summary::default() })
+        let counts = vec![KindCount::default(); self.summary.kinds.len()];
+        std::mem::replace(&mut self.summary, Summary { kinds: counts, ..Summary::default() })
     }
 
     /// Counts a batch, having cut it short if `max_rows` is reached in it.
@@ -54,7 +59,7 @@ impl Account {
         }
         let summary = &mut self.summary;
         for alike in batch.lines.chunk_by(|one, next| (one.fate, one.kind) == (next.fate, next.kind)) {
-            let (LineEntry { fate, kind, .. }, lines) = (&alike[0], alike.len() as u64);
+            let (LineEntry { fate, kind: record_type, .. }, lines) = (&alike[0], alike.len() as u64);
             let overprints: u64 = alike.iter().map(|line| u64::from(line.overprints)).sum();
             summary.pages += alike.iter().map(|line| u64::from(line.starts_page)).sum::<u64>();
             summary.overprinted += overprints;
@@ -68,8 +73,8 @@ impl Account {
                 Fate::Header => &mut summary.header,
                 Fate::Rejected => &mut summary.rejected,
             } += lines;
-            if let Some(kind) = kind {
-                let count = &mut summary.kinds[usize::from(*kind)];
+            if let Some(record_type) = record_type {
+                let count = &mut summary.kinds[usize::from(*record_type)];
                 if *fate == Fate::Rejected {
                     count.rejected += lines;
                 } else {

@@ -39,8 +39,10 @@ impl State {
             self.shown_table().filter(|_| tab == Tab::Table || self.mode == Mode::Import).map(rows),
             Some(Request::Probe { index, position: self.cursor.position }),
             (tab == Tab::Record).then_some(Request::Family { index }),
-            field.map(|(kind, place)| Request::Suggest { kind, place }),
-            field.filter(|_| self.is_checked()).map(|(kind, place)| Request::Distribute { kind, place }),
+            field.map(|(record_type, place)| Request::Suggest { kind: record_type, place }),
+            field
+                .filter(|_| self.is_checked())
+                .map(|(record_type, place)| Request::Distribute { kind: record_type, place }),
             (tab == Tab::Output && !self.needs_trial_run()).then(|| Request::Output { table: self.shown_table() }),
             self.effect_request(),
             self.is_mapped().then(|| Request::Review(self.doubts())),
@@ -68,7 +70,7 @@ impl State {
         self.seen.tables.iter().find(|table| Some(table.name.as_str()) == name)
     }
 
-    pub fn field(&self, (kind, place): (usize, usize)) -> Option<&Field> {
-        self.mapping.record(kind)?.fields.get(place)
+    pub fn field(&self, (record_type, place): (usize, usize)) -> Option<&Field> {
+        self.mapping.record(record_type)?.fields.get(place)
     }
 }

@@ -72,12 +72,12 @@ impl State {
             && was.encoding_label() == is.encoding_label()
             && (was == is || ![was.format, is.format].contains(&Format::Fixed));
         self.work.follow(old, &mapping);
-        match mapping.record(self.focus.kind) {
+        match mapping.record(self.focus.record_type) {
             Some(record) => {
                 self.focus.field = self.focus.field.filter(|&place| place < record.fields.len());
                 self.focus.line = self.focus.line.clamp(1, record.lines.max(1));
             }
-            None => self.focus = Focus::on_kind(0),
+            None => self.focus = Focus::on_record_type(0),
         }
         (self.mapping, self.notice, self.portal.has_imported) = (mapping, None, false);
         self.download.take_if(|download| matches!(download, Download::Failed(_)));
@@ -124,16 +124,16 @@ impl State {
         gesture: Option<&'static str>,
         change: impl FnOnce(&mut Record) -> T,
     ) -> Option<T> {
-        let (kind, mut outcome) = (self.focus.kind, None);
+        let (record_type, mut outcome) = (self.focus.record_type, None);
         self.edit_as(gesture, |mapping| {
             if mapping.records.is_empty() {
                 mapping.records.push(Record::new("row", Vec::new()));
             }
-            let count = |mapping: &Mapping| mapping.record(kind).map(|record| record.fields.len());
+            let count = |mapping: &Mapping| mapping.record(record_type).map(|record| record.fields.len());
             let before = count(mapping);
-            outcome = mapping.record_mut(kind).map(change);
+            outcome = mapping.record_mut(record_type).map(change);
             if count(mapping) != before {
-                mapping.renumber_fields(kind);
+                mapping.renumber_fields(record_type);
             }
         });
         outcome
@@ -159,7 +159,7 @@ impl State {
         let has_field = |index: u64| {
             seen.readings
                 .get(index)
-                .is_some_and(|reading| (reading.kind, reading.nth) == (Some(self.focus.kind), field.line))
+                .is_some_and(|reading| (reading.kind, reading.nth) == (Some(self.focus.record_type), field.line))
         };
         let lines = (seen.lines.first..).zip(&seen.lines.items).filter(|(index, _)| has_field(*index));
         let mut ends = lines.map(|(_, line)| line.width).filter(|end| *end > range.start);
@@ -167,7 +167,7 @@ impl State {
     }
 
     pub fn rename_field(&mut self, place: usize, name: &str) {
-        let (kind, name) = (self.focus.kind, name.trim());
+        let (record_type, name) = (self.focus.record_type, name.trim());
         let mut fields = self.record().into_iter().flat_map(|record| &record.fields).enumerate();
         if name.is_empty() {
             self.warn("A column needs a name.");
@@ -176,18 +176,18 @@ impl State {
         } else if self.is_made_by_step(name) {
             self.warn(format!("A step makes a column named “{name}”. Choose another name."));
         } else {
-            self.edit(|mapping| mapping.rename_field(kind, place, name));
+            self.edit(|mapping| mapping.rename_field(record_type, place, name));
         }
     }
 
-    pub fn rename_kind(&mut self, name: &str) {
-        let (kind, name) = (self.focus.kind, name.trim());
+    pub fn rename_record_type(&mut self, name: &str) {
+        let (record_type, name) = (self.focus.record_type, name.trim());
         match self.mapping.kind_named(name) {
             _ if name.is_empty() => self.warn("A line type needs a name."),
-            Some(other) if other != kind => {
+            Some(other) if other != record_type => {
                 self.warn(format!("Another line type is named “{name}”. Choose another name."))
             }
-            _ => self.edit(|mapping| mapping.rename_kind(kind, name)),
+            _ => self.edit(|mapping| mapping.rename_kind(record_type, name)),
         }
     }
 
@@ -212,7 +212,7 @@ impl State {
     /// The engine finds the notation: of `field_type`, or of the safest type.
     pub fn retype(&mut self, places: Vec<usize>, field_type: Option<FieldType>) {
         self.session.retype_amends = field_type.is_none();
-        self.ask_for_edit(Request::Retype { kind: self.focus.kind, places, field_type });
+        self.ask_for_edit(Request::Retype { kind: self.focus.record_type, places, field_type });
     }
 
     pub(crate) fn take_types(&mut self, changes: Vec<Change>) {
@@ -232,8 +232,8 @@ impl State {
         if self.is_delimited() {
             return;
         }
-        let Focus { kind, line, .. } = self.focus;
-        let records = self.history.mappings().filter_map(|mapping| mapping.record(kind));
+        let Focus { record_type, line, .. } = self.focus;
+        let records = self.history.mappings().filter_map(|mapping| mapping.record(record_type));
         let is_typed = |field: &&Field| field.field_type != FieldType::Text && field.line == line;
         let same_input = self.history.mappings().take_while(|mapping| mapping.input == self.mapping.input).count();
         let typed: Vec<Field> = records
@@ -257,7 +257,9 @@ impl State {
         let mut places = places.unwrap_or_default();
         if let Some(&place) = places.last() {
             (self.focus.field, self.focus.boundary) = (Some(place), None);
-            places.retain(|&place| self.field((kind, place)).is_some_and(|field| field.field_type == FieldType::Text));
+            places.retain(|&place| {
+                self.field((record_type, place)).is_some_and(|field| field.field_type == FieldType::Text)
+            });
             self.retype(places, None);
         }
     }
@@ -283,7 +285,7 @@ impl State {
     pub fn remove_field(&mut self, place: usize) {
         let is_cell = |field: &Field| self.is_delimited() && field.origin().is_none() && !field.skip;
         // A delimited column that no field took would reject its rows.
-        if self.field((self.focus.kind, place)).is_some_and(is_cell) {
+        if self.field((self.focus.record_type, place)).is_some_and(is_cell) {
             self.edit_field(None, place, |field| field.skip = true);
         } else {
             self.edit_record(None, |record| record.remove_field(place));
@@ -317,10 +319,10 @@ impl State {
         self.focus.field = swapped.flatten().or(Some(place));
     }
 
-    pub fn move_kind(&mut self, kind: usize, placement: Placement) {
+    pub fn move_record_type(&mut self, record_type: usize, placement: Placement) {
         let mut moved = None;
-        self.edit(|mapping| moved = mapping.move_kind(kind, placement));
-        self.focus = Focus::on_kind(moved.unwrap_or(kind));
+        self.edit(|mapping| moved = mapping.move_kind(record_type, placement));
+        self.focus = Focus::on_record_type(moved.unwrap_or(record_type));
     }
 
     /// Makes the selected positions a group that repeats within the line.
@@ -328,9 +330,9 @@ impl State {
         let Some(positions) = self.cursor.selection() else {
             return self.warn("First select the text of the whole group, on any one line.");
         };
-        let (kind, mut group) = (self.focus.kind, None);
-        self.edit(|mapping| group = mapping.make_group(kind, positions));
-        self.focus = group.map_or(self.focus, Focus::on_kind);
+        let (record_type, mut group) = (self.focus.record_type, None);
+        self.edit(|mapping| group = mapping.make_group(record_type, positions));
+        self.focus = group.map_or(self.focus, Focus::on_record_type);
     }
 
     pub fn shift(&mut self, by: i32) {

@@ -158,9 +158,12 @@ impl SetAside {
 
 /// The first name that both sides have, unless nobody gave it.
 fn likely_keys(left: &Columns, right: &Columns, of_right: &Mapping) -> Option<(String, String)> {
-    let kinds = of_right.kinds();
+    let record_types = of_right.kinds();
     let is_unnamed = |name: &str| {
-        kinds.iter().flat_map(|kind| &kind.record.fields).any(|field| field.unnamed.0 && field.name == name)
+        record_types
+            .iter()
+            .flat_map(|record_type| &record_type.record.fields)
+            .any(|field| field.unnamed.0 && field.name == name)
     };
     right.iter().filter(|(name, _)| !is_unnamed(name)).find_map(|(name, _)| {
         let place = find_name(name, left.iter().map(|(name, _)| name.as_str()))?;

@@ -66,14 +66,14 @@ impl State {
         let Cursor { index, position, .. } = self.cursor;
         let reading = self.seen.readings.get(index).map(|reading| (reading.kind, reading.nth));
         self.session.awaits_reading = reading.is_none();
-        let Some((kind, line)) = reading else { return };
-        let held = (self.focus.kind, self.focus.line, self.mapping.is_flat());
-        let (kind, line, is_taken) = kind.map_or(held, |kind| (kind, line, true));
-        let record = self.mapping.record(kind);
+        let Some((record_type, line)) = reading else { return };
+        let held = (self.focus.record_type, self.focus.line, self.mapping.is_flat());
+        let (record_type, line, is_taken) = record_type.map_or(held, |record_type| (record_type, line, true));
+        let record = self.mapping.record(record_type);
         // The later lines of a block have no fixed place in it.
         let line = record.map_or(line, |record| line.min(record.lines));
         let field = self.spot_at(index, position).map(|(.., place)| place).or_else(|| record?.field_at(line, position));
-        self.focus = Focus { kind, line, field: field.filter(|_| is_taken), boundary: None };
+        self.focus = Focus { record_type, line, field: field.filter(|_| is_taken), boundary: None };
     }
 
     /// Shows a place, in the middle of the viewer if it was out of sight.
@@ -84,11 +84,11 @@ impl State {
     }
 
     /// Shows where a cell's value stands in the text, and leaves the table as it is.
-    pub fn show_source(&mut self, (index, kind, place): Spot) {
-        let position = self.positions_of((index, kind, place)).map_or(0, |range| range.start);
+    pub fn show_source(&mut self, (index, record_type, place): Spot) {
+        let position = self.positions_of((index, record_type, place)).map_or(0, |range| range.start);
         self.centre_on(index);
         (self.cursor, self.offer) = (Cursor { index, position, anchor: None }, None);
-        self.focus_field(kind, place);
+        self.focus_field(record_type, place);
     }
 
     fn centre_on(&mut self, index: u64) {
@@ -132,16 +132,16 @@ impl State {
         self.session.search.is_some()
     }
 
-    pub fn focus_kind(&mut self, kind: usize) {
-        self.focus = Focus::on_kind(kind);
+    pub fn focus_record_type(&mut self, record_type: usize) {
+        self.focus = Focus::on_record_type(record_type);
     }
 
-    pub fn focus_field(&mut self, kind: usize, place: usize) {
-        let line = self.field((kind, place)).map_or(1, |field| field.line);
-        self.focus = Focus { kind, line, field: Some(place), boundary: None };
+    pub fn focus_field(&mut self, record_type: usize, place: usize) {
+        let line = self.field((record_type, place)).map_or(1, |field| field.line);
+        self.focus = Focus { record_type, line, field: Some(place), boundary: None };
     }
 
-    /// The focused kind's field at a position of the ruler, or with none no field.
+    /// The focused record type's field at a position of the ruler, or with none no field.
     pub fn focus_position(&mut self, position: Option<u32>) {
         let field = position.and_then(|position| self.record()?.field_at(self.focus.line, position));
         (self.focus.field, self.focus.boundary) = (field, None);

@@ -181,7 +181,7 @@ impl State {
             }
             // As a rule, a row's own line starts with its number.
             NewStep::Compare => {
-                let own = self.mapping.record(self.main_kind()?)?.columns().first()?.name.clone();
+                let own = self.mapping.record(self.main_record_type()?)?.columns().first()?.name.clone();
                 columns.iter().find(|(name, _)| *name == own)
             }
             _ => None,

@@ -119,7 +119,8 @@ impl State {
         if !is_json(&file) && !text.trim_start().starts_with('{') {
             let data =
                 data.first().or(self.files.get(self.shown_file)).cloned().filter(|_| purpose != LoadPurpose::Writing);
-            let only = (purpose == LoadPurpose::LineType).then(|| (Box::new(self.mapping.clone()), self.focus.kind));
+            let only =
+                (purpose == LoadPurpose::LineType).then(|| (Box::new(self.mapping.clone()), self.focus.record_type));
             return self.query_host(HostQuery::ImportLayout { layout: file, data, only }, Pending::Import(loading));
         }
         match Mapping::from_draft_json(text) {

@@ -45,9 +45,9 @@ struct Checked<'a> {
     profile: &'a Profile,
 }
 
-fn subject(kinds: &[Kind], kind: usize, field: &Field, check: &str) -> Subject {
-    let record = kinds[kind].record;
-    match Check::plain(check, kind, kinds) {
+fn subject(record_types: &[Kind], record_type: usize, field: &Field, check: &str) -> Subject {
+    let record = record_types[record_type].record;
+    match Check::plain(check, record_type, record_types) {
         Some(Check::Sum { field, .. }) => Subject::Column(field),
         Some(Check::Count { .. } | Check::Lines) => Subject::Count,
         _ if check.contains("previous(") => Subject::RunningBalance(field.name.clone()),
@@ -58,12 +58,12 @@ fn subject(kinds: &[Kind], kind: usize, field: &Field, check: &str) -> Subject {
 
 impl State {
     fn checks(&self) -> Vec<Checked<'_>> {
-        let (mut all, kinds) = (Vec::new(), self.mapping.kinds());
-        for ((number, kind), profiles) in kinds.iter().enumerate().zip(&self.seen.checked.profiles) {
-            for ((place, field), profile) in kind.record.fields.iter().enumerate().zip(profiles) {
+        let (mut all, record_types) = (Vec::new(), self.mapping.kinds());
+        for ((number, record_type), profiles) in record_types.iter().enumerate().zip(&self.seen.checked.profiles) {
+            for ((place, field), profile) in record_type.record.fields.iter().enumerate().zip(profiles) {
                 let check = field.check.as_ref().filter(|_| profile.agreed + profile.differ > 0);
                 all.extend(check.map(|check| Checked {
-                    subject: subject(&kinds, number, field, check),
+                    subject: subject(&record_types, number, field, check),
                     place: (number, place),
                     profile,
                 }));
@@ -77,9 +77,11 @@ impl State {
         checks.retain(
             |check| matches!(&check.subject, Subject::Column(own) | Subject::RunningBalance(own) if own == name),
         );
-        let kinds = self.mapping.kinds();
+        let record_types = self.mapping.kinds();
         let is_grand = |check: &&Checked| {
-            matches!(check.subject, Subject::Column(_)) && check.profile.agreed == 1 && kinds[check.place.0].depth == 0
+            matches!(check.subject, Subject::Column(_))
+                && check.profile.agreed == 1
+                && record_types[check.place.0].depth == 0
         };
         let differs = checks.iter().any(|check| check.profile.differ > 0);
         let sum = checks.iter().find(is_grand).filter(|_| !differs).and_then(|check| check.profile.last_sum.clone());

@@ -140,7 +140,7 @@ impl State {
         self.mapping = mapping;
         self.work = WorkInProgress::default();
         self.work.origin = self.stored.origins;
-        self.focus = Focus::on_kind(self.main_kind().unwrap_or(0));
+        self.focus = Focus::on_record_type(self.main_record_type().unwrap_or(0));
         self.session.first_focus = Some(self.focus);
         (self.picked_table, self.outputs, self.portal.owes_matches) = (None, Vec::new(), true);
         (self.portal.has_imported, self.seen.review) = (false, None);
@@ -270,8 +270,12 @@ impl State {
             Reply::Family { members, cut_short } => seen.family = (members, cut_short),
             Reply::Probed { offset, bytes, .. } => seen.probed = (!bytes.is_empty()).then_some((offset, bytes)),
             Reply::Output(view) => seen.output = Some(view),
-            Reply::Suggested { kind, place, suggestions } => seen.suggestions = Some(((kind, place), suggestions)),
-            Reply::Distributed { kind, place, distribution } => seen.distribution = Some(((kind, place), distribution)),
+            Reply::Suggested { kind: record_type, place, suggestions } => {
+                seen.suggestions = Some(((record_type, place), suggestions))
+            }
+            Reply::Distributed { kind: record_type, place, distribution } => {
+                seen.distribution = Some(((record_type, place), distribution))
+            }
             _ => {}
         }
     }
@@ -282,7 +286,7 @@ impl State {
             self.session.asked.retain(|request| matches!(request, Request::Review(_) | Request::Try { .. }));
         }
         if self.session.first_focus.take() == Some(self.focus) {
-            self.focus = Focus::on_kind(self.main_kind().unwrap_or(0));
+            self.focus = Focus::on_record_type(self.main_record_type().unwrap_or(0));
         }
         if self.session.awaits_problem && (self.seen.checked.done || !self.seen.checked.problems.is_empty()) {
             self.session.awaits_problem = false;

@@ -72,7 +72,7 @@ impl State {
     /// What a line in view is now. None if that is not known, or it fits no line type.
     pub fn meaning_of(&self, index: u64) -> Option<Meaning> {
         let reading = self.seen.readings.get(index)?;
-        match (reading.kind.and_then(|kind| self.mapping.record(kind)), reading.fate) {
+        match (reading.kind.and_then(|record_type| self.mapping.record(record_type)), reading.fate) {
             _ if self.heads_page(index) => Some(Meaning::PageHeading),
             (Some(record), _) => Some(Meaning::of(record, reading.nth)),
             (None, LineFate::Header) => Some(Meaning::PageHeading),
@@ -127,7 +127,7 @@ impl State {
         }
         let range = self.with_room(range);
         self.recut(|record, line| vec![record.make_field(line, range)]);
-        self.session.remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.kind));
+        self.session.remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.record_type));
     }
 
     /// Where text outside the columns is no reject, a longer value would be cut short unseen. So a new column there takes
@@ -149,13 +149,13 @@ impl State {
     }
 
     /// Gives a line type a table of its own, and shows that.
-    pub fn list_totals(&mut self, kind: usize) {
+    pub fn list_totals(&mut self, record_type: usize) {
         self.edit(|mapping| {
-            if let Some(record) = mapping.record_mut(kind) {
+            if let Some(record) = mapping.record_mut(record_type) {
                 (record.role, record.table) = (Role::Data, Table::Own);
             }
         });
-        self.pick_table(self.mapping.record(kind).and_then(Record::table_name).map(String::from));
+        self.pick_table(self.mapping.record(record_type).and_then(Record::table_name).map(String::from));
     }
 
     /// Leaves out each line that has the selected text.
@@ -166,7 +166,7 @@ impl State {
         }
     }
 
-    pub(crate) fn take_lesson(&mut self, Taught { mapping, kind, effect, hints, open }: Taught) {
+    pub(crate) fn take_lesson(&mut self, Taught { mapping, kind: record_type, effect, hints, open }: Taught) {
         let mut taught = self.mapping.clone();
         (taught.input, taught.records) = (mapping.input, mapping.records);
         if taught == self.mapping {
@@ -176,8 +176,8 @@ impl State {
         self.replace(None, taught);
         self.work.learn(hints, open);
         // Lines that are left out have no columns to show.
-        let has_columns = self.mapping.record(kind).is_some_and(|record| record.role != Role::Ignore);
-        self.focus = Focus::on_kind(self.main_kind().filter(|_| !has_columns).unwrap_or(kind));
+        let has_columns = self.mapping.record(record_type).is_some_and(|record| record.role != Role::Ignore);
+        self.focus = Focus::on_record_type(self.main_record_type().filter(|_| !has_columns).unwrap_or(record_type));
         self.notice = self.session.lesson.take().map(|lesson| Notice::Changed(in_words(lesson, &effect)));
     }
 }

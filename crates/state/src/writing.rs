@@ -238,7 +238,7 @@ impl State {
             None => field.clone(),
         };
         let source = |column: &ColumnShape| {
-            let longest = |&(kind, place): &(usize, usize)| Some(profiles.get(kind)?.get(place)?.longest);
+            let longest = |&(record_type, place): &(usize, usize)| Some(profiles.get(record_type)?.get(place)?.longest);
             column.source(mapping).map_or(
                 (Field { field_type: column.column_type, ..Field::default() }, room_for(column.column_type)),
                 |field| (as_written(field), column.fields.iter().filter_map(longest).sum()),

@@ -210,7 +210,7 @@ fn of_several_tables_the_one_with_the_most_rows_is_shown() {
         record("Detail", one),
         record("Trailer", one)
     ));
-    assert_eq!((page.state.shown_table().as_deref(), page.state.focus.kind), (Some("Detail"), 1));
+    assert_eq!((page.state.shown_table().as_deref(), page.state.focus.record_type), (Some("Detail"), 1));
 }
 
 #[test]

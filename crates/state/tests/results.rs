@@ -144,7 +144,7 @@ fn a_total_keeps_apart_the_types_that_were_columns() {
 fn lines_that_are_left_out_do_not_take_the_place_of_the_columns() {
     let mut page = Page::with("aged.txt", project_file("tests/accounts/aged-debts.txt"));
     page.answer("Not needed");
-    assert_eq!(page.state.mapping.record(page.state.focus.kind).unwrap().name, "row");
+    assert_eq!(page.state.mapping.record(page.state.focus.record_type).unwrap().name, "row");
 }
 
 #[test]

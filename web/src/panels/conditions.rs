@@ -8,10 +8,10 @@ use crate::store::Store;
 
 const BLANK: &str = "^$";
 
-/// Which match: the focused kind's, its `until`, or one of the input's.
+/// Which match: the focused record type's, its `until`, or one of the input's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WhichMatch {
-    Kind,
+    RecordType,
     Until,
     Pages,
     SectionFrom,
@@ -22,8 +22,8 @@ pub enum WhichMatch {
 
 impl WhichMatch {
     /// The input's matches see only their own line's text.
-    fn is_of_kind(self) -> bool {
-        matches!(self, Self::Kind | Self::Until)
+    fn is_of_record_type(self) -> bool {
+        matches!(self, Self::RecordType | Self::Until)
     }
 }
 
@@ -67,11 +67,11 @@ struct Path {
 
 impl Path {
     fn read<T>(self, read: impl FnOnce(&Match) -> T) -> Option<T> {
-        let kind = self.store.focus.get().kind;
+        let record_type = self.store.focus.get().record_type;
         self.store.mapping.with(|mapping| {
             let root = match self.which {
-                WhichMatch::Kind => &mapping.record(kind)?.matching,
-                WhichMatch::Until => &mapping.record(kind)?.until,
+                WhichMatch::RecordType => &mapping.record(record_type)?.matching,
+                WhichMatch::Until => &mapping.record(record_type)?.until,
                 WhichMatch::Pages => &mapping.input.pages.as_ref()?.matching,
                 WhichMatch::SectionFrom => &mapping.input.section.as_ref()?.from,
                 WhichMatch::SectionUntil => &mapping.input.section.as_ref()?.until,
@@ -87,10 +87,10 @@ impl Path {
     }
 
     fn find(self, mapping: &mut Mapping) -> Option<&mut Match> {
-        let kind = self.store.focus.get_untracked().kind;
+        let record_type = self.store.focus.get_untracked().record_type;
         let root = match self.which {
-            WhichMatch::Kind => &mut mapping.record_mut(kind)?.matching,
-            WhichMatch::Until => &mut mapping.record_mut(kind)?.until,
+            WhichMatch::RecordType => &mut mapping.record_mut(record_type)?.matching,
+            WhichMatch::Until => &mut mapping.record_mut(record_type)?.until,
             WhichMatch::Pages => &mut mapping.input.pages.as_mut()?.matching,
             WhichMatch::SectionFrom => &mut mapping.input.section.as_mut()?.from,
             WhichMatch::SectionUntil => &mut mapping.input.section.as_mut()?.until,
@@ -156,15 +156,16 @@ fn wording(condition: &mut Condition) -> Option<&mut String> {
 
 /// The fields of the records that are open when the match is tried.
 fn ancestor_fields(path: Path) -> Vec<(Option<String>, String)> {
-    let kind = path.store.focus.get().kind;
+    let record_type = path.store.focus.get().record_type;
     path.store.mapping.with(|mapping| {
-        let kinds = mapping.kinds();
-        let lineage = std::iter::successors(kinds.get(kind), |kind| kinds.get(kind.parent?))
-            .skip(usize::from(path.which == WhichMatch::Kind));
-        let names = lineage.flat_map(|kind| {
-            kind.record.columns().into_iter().map(|field| format!("{}.{}", kind.record.name, field.name))
+        let record_types = mapping.kinds();
+        let lineage =
+            std::iter::successors(record_types.get(record_type), |record_type| record_types.get(record_type.parent?))
+                .skip(usize::from(path.which == WhichMatch::RecordType));
+        let names = lineage.flat_map(|record_type| {
+            record_type.record.columns().into_iter().map(|field| format!("{}.{}", record_type.record.name, field.name))
         });
-        names.filter(|_| path.which.is_of_kind()).map(|name| (Some(name.clone()), name)).collect()
+        names.filter(|_| path.which.is_of_record_type()).map(|name| (Some(name.clone()), name)).collect()
     })
 }
 
@@ -213,7 +214,7 @@ fn condition(path: Path, place: usize) -> AnyView {
         let usable = |test: Test| match test {
             Test::Field => !ancestor_fields(path).is_empty(),
             Test::Bytes => path.store.mapping.read().settled_input().binary,
-            Test::PageLine => path.which.is_of_kind(),
+            Test::PageLine => path.which.is_of_record_type(),
             _ => true,
         };
         named(&TESTS).into_iter().filter(|((test, _), _)| usable(*test)).collect()
@@ -244,7 +245,7 @@ fn condition(path: Path, place: usize) -> AnyView {
             );
             view! { <span class="part"><small>"line"</small>{input}</span> }.into_any()
         };
-        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.which.is_of_kind(), line)} }.into_any()
+        view! { {number("Position", "at", Bounds::new(1, limits::POSITION).or_empty("any"), |condition| &mut condition.start)}{when(move || path.which.is_of_record_type(), line)} }.into_any()
     };
     let on_page = move || {
         let bounds = Bounds::new(1, limits::POSITION);

@@ -54,9 +54,9 @@ fn wanted(store: Store, place: usize, want: WantedColumn, matchings: Memo<Vec<Ma
     let help = move || match matching() {
         Matching::Matched(_) => None,
         Matching::Untyped(column) => {
-            let (kind, field) = columns.read().get(column)?.2?;
+            let (record_type, field) = columns.read().get(column)?.2?;
             Some(button("Say how it is written", "", move || {
-                store.act(|state| state.focus_field(kind, field));
+                store.act(|state| state.focus_field(record_type, field));
             }))
         }
         Matching::Unmatched => {

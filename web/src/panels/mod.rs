@@ -5,13 +5,13 @@ mod document;
 mod field;
 mod file_name;
 mod input;
-mod kind;
-mod kinds;
 mod matching;
 mod place;
 mod profile;
 mod proofs;
 mod record_ends;
+mod record_type;
+mod record_types;
 mod shape;
 mod values;
 mod written;
@@ -34,10 +34,10 @@ pub fn side_panel(store: Store) -> AnyView {
     };
     let selected = move |(is_of_output, has_field): (bool, bool)| match (is_of_output, has_field) {
         (true, _) => written::written(store),
-        (_, true) => vec![field::field(store), kind::kind(store)].into_any(),
+        (_, true) => vec![field::field(store), record_type::record_type(store)].into_any(),
         _ => {
             let help = "Click a line to say what it is. Select text to make it a column. Click the ruler to cut a column in two.";
-            view! { <p class="soft">{help}</p>{kind::kind(store)} }.into_any()
+            view! { <p class="soft">{help}</p>{record_type::record_type(store)} }.into_any()
         }
     };
     view! {
@@ -45,7 +45,7 @@ pub fn side_panel(store: Store) -> AnyView {
             <div class="whole" tabindex="-1">
                 {(store.mode == Mode::Import).then(|| matching::matching(store))}
                 {proofs::proofs(store)}
-                {kinds::kinds(store)}
+                {record_types::record_types(store)}
             </div>
             <div class="selected" tabindex="-1">{store.show(move |state| (is_of_output(state), state.focused().is_some()), selected)}</div>
         </section>

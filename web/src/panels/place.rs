@@ -48,7 +48,7 @@ fn placed(store: Store, field: &Field, way: Way) -> Field {
     let index = store.cursor.get().index;
     let own = store
         .focus
-        .with(|focus| store.state().positions_of((index, focus.kind, focus.field?)))
+        .with(|focus| store.state().positions_of((index, focus.record_type, focus.field?)))
         .filter(|own| !own.is_empty());
     let before = store.state().text_at(index, 0..own.as_ref().map_or(0, |own| own.start));
     let place = match way {

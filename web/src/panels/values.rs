@@ -52,11 +52,12 @@ fn name_box(
 pub fn year(store: Store, form: Form) -> AnyView {
     let headings = move |types: &'static [FieldType]| {
         Memo::new(move |_| {
-            let (mapping, kind) = (store.mapping.read(), store.focus.get().kind);
-            let kinds = mapping.kinds();
-            let all = if kind < kinds.len() { heading_columns(&kinds, kind) } else { Vec::new() };
-            let suits = |(_, kind, column): &(String, usize, usize)| {
-                types.contains(&kinds[*kind].record.columns()[*column].column_type())
+            let (mapping, record_type) = (store.mapping.read(), store.focus.get().record_type);
+            let record_types = mapping.kinds();
+            let all =
+                if record_type < record_types.len() { heading_columns(&record_types, record_type) } else { Vec::new() };
+            let suits = |(_, record_type, column): &(String, usize, usize)| {
+                types.contains(&record_types[*record_type].record.columns()[*column].column_type())
             };
             all.into_iter().filter(suits).map(|(name, ..)| name).collect::<Vec<_>>()
         })

@@ -11,16 +11,17 @@ pub fn family(store: Store) -> AnyView {
     let family = store.watch(|state| state.seen.family.clone());
     let members = move || {
         let mapping = store.mapping.read();
-        let kinds = mapping.kinds();
+        let record_types = mapping.kinds();
         let member = |member: &Member| {
-            let (kind, index) = (kinds.get(member.kind)?, member.index);
-            let values = kind.record.columns().into_iter().zip(&member.values).filter(|(_, value)| !value.is_empty());
+            let (record_type, index) = (record_types.get(member.kind)?, member.index);
+            let values =
+                record_type.record.columns().into_iter().zip(&member.values).filter(|(_, value)| !value.is_empty());
             let values = values
                 .map(|(field, value)| view! { <span><small>{field.name.clone()}</small>" "{legible(value)}</span> })
                 .collect_view();
             Some(view! {
-                <li class:rejected=member.rejected class:on=move || store.cursor.get().index == index style:padding-left=px(16 + 20 * kind.depth as u32)>
-                    <button type="button" class="link" on:click=move |_| store.act(|state| state.reveal(&Place { index, positions: 0..0 }))>{kind.record.name.clone()}</button>
+                <li class:rejected=member.rejected class:on=move || store.cursor.get().index == index style:padding-left=px(16 + 20 * record_type.depth as u32)>
+                    <button type="button" class="link" on:click=move |_| store.act(|state| state.reveal(&Place { index, positions: 0..0 }))>{record_type.record.name.clone()}</button>
                     {member.rejected.then(|| view! { <b class="bad">"rejected"</b> })}
                     {values}
                 </li>

@@ -1,4 +1,4 @@
-//! The focused kind's fields, as a list to edit.
+//! The focused record type's fields, as a list to edit.
 
 use std::ops::Range;
 
@@ -86,7 +86,7 @@ fn field_row(store: Store, place: usize) -> impl IntoView {
     let swap = move |other: Option<usize>| store.act(|state| state.swap_fields(place, other));
     let retype = move |field_type: FieldType| store.act(|state| state.retype(vec![place], Some(field_type)));
     view! {
-        <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.act(|state| state.focus_field(store.focus.get_untracked().kind, place))>
+        <tr class:on=move || store.focus.get().field == Some(place) class:skipped=move || field.read().skip on:focusin=move |_| store.act(|state| state.focus_field(store.focus.get_untracked().record_type, place))>
             <td>{text_box(label("Name"), "", move || field.read().name.clone(), move |name| store.act(|state| state.rename_field(place, &name)))}</td>
             <td class="place">{position("Start", START)}</td>
             <td class="place">{position("Length", LENGTH)}</td>

@@ -53,11 +53,11 @@ fn count_of(state: &State, tab: Tab) -> Option<(String, bool)> {
     let summary = &state.seen.checked.summary;
     let (count, is_bad) = match tab {
         Tab::Table => {
-            let (table, kinds) = (state.shown_table(), state.mapping.kinds());
-            let own = kinds
+            let (table, record_types) = (state.shown_table(), state.mapping.kinds());
+            let own = record_types
                 .iter()
                 .zip(&summary.kinds)
-                .filter(|(kind, _)| table.is_some() && kind.record.table_name() == table.as_deref());
+                .filter(|(record_type, _)| table.is_some() && record_type.record.table_name() == table.as_deref());
             let rows =
                 own.map(|(_, count)| count.rows).reduce(|sum, rows| sum + rows).filter(|_| state.seen.checked.done)?;
             let whose = if state.files.len() > 1 { " of this file" } else { "" };

@@ -30,8 +30,8 @@ fn by_hand(store: Store, problem: &Problem) -> Option<AnyView> {
             store.focus_viewer();
             store.act(|state| {
                 state.reveal(&place);
-                if let Some((kind, place)) = field {
-                    state.focus_field(kind, place);
+                if let Some((record_type, place)) = field {
+                    state.focus_field(record_type, place);
                 }
                 state.offer_meanings();
             });
@@ -42,8 +42,8 @@ fn by_hand(store: Store, problem: &Problem) -> Option<AnyView> {
 pub fn problems(store: Store) -> AnyView {
     let problems = store.watch(|state| state.seen.checked.problems.clone());
     let problem = move |problem: &Problem| {
-        let field = problem.field.and_then(|(kind, place)| {
-            store.mapping.with_untracked(|mapping| Some(mapping.record(kind)?.fields.get(place)?.name.clone()))
+        let field = problem.field.and_then(|(record_type, place)| {
+            store.mapping.with_untracked(|mapping| Some(mapping.record(record_type)?.fields.get(place)?.name.clone()))
         });
         let followers = (problem.followers > 0).then(|| {
             format!(

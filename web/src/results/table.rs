@@ -92,8 +92,11 @@ pub fn table(store: Store) -> AnyView {
     });
 
     let focused = Memo::new(move |_| {
-        let Focus { kind, field, .. } = store.focus.get();
-        columns.read().iter().position(|column| field.is_some_and(|place| column.fields.contains(&(kind, place))))
+        let Focus { record_type, field, .. } = store.focus.get();
+        columns
+            .read()
+            .iter()
+            .position(|column| field.is_some_and(|place| column.fields.contains(&(record_type, place))))
     });
     Effect::new(move || {
         let Some(column) = focused.get() else { return };
@@ -185,7 +188,9 @@ fn described(store: Store, number: usize, shape: &ColumnShape) -> Column {
 
 fn heading(store: Store, number: usize, column: &ColumnShape, width: f64, is_focused: bool) -> impl IntoView + use<> {
     let (field, shape) = (column.fields.first().copied(), column.clone());
-    let focus = move |_| field.into_iter().for_each(|(kind, place)| store.act(|state| state.focus_field(kind, place)));
+    let focus = move |_| {
+        field.into_iter().for_each(|(record_type, place)| store.act(|state| state.focus_field(record_type, place)))
+    };
     let (own, type_name) = (column.clone(), column.column_type.name());
     let (tie, name) = (store.watch(move |state| state.tie_of(&own)), column.name.clone());
     let standing = move || match tie.get() {

@@ -70,8 +70,11 @@ impl Grid {
         let width = Memo::new(move |_| {
             let (mapping, reached) = (store.mapping.read(), widest.get().max(store.cursor.get().position + 1));
             // The room that a text has to grow in is not worth a scroll bar.
-            let starts =
-                mapping.kinds().into_iter().flat_map(|kind| &kind.record.fields).filter_map(|field| field.start());
+            let starts = mapping
+                .kinds()
+                .into_iter()
+                .flat_map(|record_type| &record_type.record.fields)
+                .filter_map(|field| field.start());
             starts.fold(reached, u32::max).min(limits::POSITION)
         });
         let room = move || {

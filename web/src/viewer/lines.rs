@@ -72,7 +72,8 @@ pub fn lines(store: Store, grid: Grid) -> impl IntoView {
         });
         move || {
             let mapping = store.mapping.read();
-            Scene { grid, kinds: mapping.kinds(), is_flat: mapping.is_flat(), focus: focus.get() }.line(&shown.read())
+            Scene { grid, record_types: mapping.kinds(), is_flat: mapping.is_flat(), focus: focus.get() }
+                .line(&shown.read())
         }
     };
     let waiting = store.watch(|State { seen, viewport, file, .. }| match &seen.extent {
@@ -106,7 +107,7 @@ struct Shown {
 
 struct Scene<'a> {
     grid: Grid,
-    kinds: Vec<Kind<'a>>,
+    record_types: Vec<Kind<'a>>,
     is_flat: bool,
     focus: Focus,
 }
@@ -114,9 +115,10 @@ struct Scene<'a> {
 impl Scene<'_> {
     fn line(&self, Shown { line, reading, is_unread, is_asked, heads_page }: &Shown) -> impl IntoView + use<> {
         let (line, reading) = (line.as_ref(), reading.as_ref());
-        let record = reading.and_then(|reading| self.kinds.get(reading.kind?)).map(|kind| kind.record);
+        let record =
+            reading.and_then(|reading| self.record_types.get(reading.kind?)).map(|record_type| record_type.record);
         let fate = reading.map(|reading| reading.fate);
-        let is_focused = reading.is_some_and(|reading| reading.kind == Some(self.focus.kind));
+        let is_focused = reading.is_some_and(|reading| reading.kind == Some(self.focus.record_type));
 
         let meaning = record.map(|record| Meaning::of(record, 1));
         let (class, name) = match (fate, record.zip(meaning)) {

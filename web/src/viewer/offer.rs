@@ -38,11 +38,11 @@ fn choices(store: Store, grid: Grid) -> AnyView {
     let meanings = meanings.map(|(meaning, words, key)| choice(Lesson::New(meaning), words, Some(key))).collect_view();
     let types = move || {
         let taker = store.state().seen.readings.get(store.cursor.get().index).and_then(|reading| reading.kind);
-        let option = |(number, kind): (usize, &fanfold_mapping::Kind)| {
+        let option = |(number, record_type): (usize, &fanfold_mapping::Kind)| {
             if taker == Some(number) {
-                (Some(Lesson::IsNot(number)), format!("not {}", kind.record.name))
+                (Some(Lesson::IsNot(number)), format!("not {}", record_type.record.name))
             } else {
-                (Some(Lesson::Is(number)), kind.record.name.clone())
+                (Some(Lesson::Is(number)), record_type.record.name.clone())
             }
         };
         std::iter::once((None, "a line type…".to_owned()))

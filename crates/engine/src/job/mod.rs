@@ -252,7 +252,7 @@ impl Job {
 
     /// Added lines, occurrences, splits and joins multiply, so a few bytes could ask for rows without end.
     fn check_rows(&self) -> Result<(), Diagnostic> {
-        let read = self.inputs.iter().flat_map(|input| &input.account.summary.kinds).map(|kind| kind.rows);
+        let read = self.inputs.iter().flat_map(|input| &input.account.summary.kinds).map(|count| count.rows);
         let made = self.steps.iter().map(|steps| steps.pipeline.most_rows());
         let most = limits::FREE_ROWS.saturating_add(self.bytes_fed.saturating_mul(limits::ROWS_PER_BYTE));
         if read.chain(made).all(|rows| rows <= most) {

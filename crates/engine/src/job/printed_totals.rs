@@ -36,16 +36,17 @@ pub struct PrintedTotals {
 
 impl PrintedTotals {
     pub fn rows_of(&mut self, batch: &Batch, mapping: &Mapping) -> Vec<[Cell; 8]> {
-        let kinds = mapping.kinds();
-        let is_heading =
-            |kind: u16| kinds[usize::from(kind)].record.children.iter().any(|child| child.role == Role::Data);
+        let record_types = mapping.kinds();
+        let is_heading = |record_type: u16| {
+            record_types[usize::from(record_type)].record.children.iter().any(|child| child.role == Role::Data)
+        };
         let headings = batch.lines.iter().filter(|line| line.fate == Fate::Row && line.kind.is_some_and(is_heading));
         let (mut headings, mut rows) = (headings.peekable(), Vec::new());
         for total in &batch.totals {
             while let Some(line) = headings.next_if(|line| line.number <= total.number) {
                 self.pass_heading(line, batch);
             }
-            rows.push(self.row_of(total, batch, &kinds));
+            rows.push(self.row_of(total, batch, &record_types));
         }
         headings.for_each(|line| self.pass_heading(line, batch));
         rows
@@ -59,9 +60,9 @@ impl PrintedTotals {
         }
     }
 
-    fn row_of(&self, total: &Total, batch: &Batch, kinds: &[Kind]) -> [Cell; 8] {
-        let (kind, (first, last)) = (usize::from(total.kind), total.lines);
-        let record = kinds[kind].record;
+    fn row_of(&self, total: &Total, batch: &Batch, record_types: &[Kind]) -> [Cell; 8] {
+        let (record_type, (first, last)) = (usize::from(total.kind), total.lines);
+        let record = record_types[record_type].record;
         let line =
             batch.lines.binary_search_by_key(&total.number, |line| line.number).ok().map(|place| &batch.lines[place]);
         let field = &record.fields[usize::from(total.place)];
@@ -76,7 +77,7 @@ impl PrintedTotals {
             Some(Decimal::from_canonical(batch.value(batch.row_of(line?)?, column).bytes()))
         };
         let (words, also_printed) =
-            in_words(field.check.as_deref().unwrap_or_default(), &field.name, kind, kinds, &own_value);
+            in_words(field.check.as_deref().unwrap_or_default(), &field.name, record_type, record_types, &own_value);
         let printed = total.printed.checked_add(also_printed).unwrap_or(total.printed);
         let difference = total.read.and_then(|read| total.printed.checked_add(read.negated()));
         // So it has as many decimals as are printed.
@@ -144,17 +145,17 @@ fn add_terms<'a>(formula: &'a Expression, is_subtracted: bool, terms: &mut Vec<(
 fn in_words(
     check: &str,
     column: &str,
-    kind: usize,
-    kinds: &[Kind],
+    record_type: usize,
+    record_types: &[Kind],
     own_value: &dyn Fn(&str) -> Option<Decimal>,
 ) -> (String, Decimal) {
     let mut moved = Decimal::default();
-    let formula = match (Check::plain(check, kind, kinds), Expression::parse(check)) {
+    let formula = match (Check::plain(check, record_type, record_types), Expression::parse(check)) {
         (Some(Check::Sum { field, .. }), _) => return (format!("Sum of {field}"), moved),
         (None, Ok(formula)) => formula,
         _ => return ("Count of rows".into(), moved),
     };
-    let (mut terms, own) = (Vec::new(), &kinds[kind].record.name);
+    let (mut terms, own) = (Vec::new(), &record_types[record_type].record.name);
     let (mut printed_side, mut read_side) = (column.to_owned(), String::new());
     add_terms(&formula, false, &mut terms);
     for (is_subtracted, term) in terms {
@@ -167,7 +168,8 @@ fn in_words(
             continue;
         };
         let (rows, name) = (&parts[0], &parts[parts.len() - 1]);
-        let is_of_rows = rows == own || kinds.iter().any(|kind| kind.record.table_name() == Some(rows));
+        let is_of_rows =
+            rows == own || record_types.iter().any(|record_type| record_type.record.table_name() == Some(rows));
         let words = if is_of_rows { name.clone() } else { format!("{} {name}", rows.replace('_', " ")) };
         let value = own_value(name).filter(|_| function.is_empty() && rows == own && formula.calls(&["sum"]) > 0);
         let sum = value.and_then(|value| moved.checked_add(if is_subtracted { value } else { value.negated() }));

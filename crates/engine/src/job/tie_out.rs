@@ -187,9 +187,12 @@ impl TieOut {
         sheet.append(&mut self.sources, scratch)?;
 
         add_heading(&mut sheet, "Sheets", Look::Strong);
-        let (kinds, workbook) = (mapping.kinds(), &mapping.output.workbook);
+        let (record_types, workbook) = (mapping.kinds(), &mapping.output.workbook);
         for table in mapping.needed_tables() {
-            let own = kinds.iter().zip(&summary.kinds).filter(|(kind, _)| kind.record.table_name() == Some(table));
+            let own = record_types
+                .iter()
+                .zip(&summary.kinds)
+                .filter(|(record_type, _)| record_type.record.table_name() == Some(table));
             let (read, steps) = (own.map(|(_, count)| count.rows).sum(), summary.steps_of(mapping, table));
             let start = match mapping.lineage(table).into_iter().nth_back(1) {
                 Some(from) => format!("from {}", workbook.sheet_name(from)),

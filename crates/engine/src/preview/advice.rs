@@ -45,8 +45,10 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
         Request::Review(doubts) => {
             Reply::Reviewed(review(context.mapping, doubts, context.sample, || context.stretches()))
         }
-        Request::Suggest { kind, place } => suggested(*kind, *place, context),
-        Request::Retype { kind, places, field_type } => retyped(*kind, places, *field_type, context),
+        Request::Suggest { kind: record_type, place } => suggested(*record_type, *place, context),
+        Request::Retype { kind: record_type, places, field_type } => {
+            retyped(*record_type, places, *field_type, context)
+        }
         // What is left is a search for a text that cannot be searched for.
         _ => Reply::Found(None),
     }
@@ -84,10 +86,10 @@ fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> R
     Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, questions: fresh.questions, in_hand, fitting }
 }
 
-fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
-    let field = context.mapping.record(kind).and_then(|record| record.fields.get(place));
+fn suggested(record_type: usize, place: usize, context: &Context) -> Reply {
+    let field = context.mapping.record(record_type).and_then(|record| record.fields.get(place));
     let suggestions = field.map(|_| Suggestions {
-        readings: evidence_for(context.mapping, kind, place, context.sample, context.stretches())
+        readings: evidence_for(context.mapping, record_type, place, context.sample, context.stretches())
             .readings()
             .into_iter()
             .map(|reading| (describe(&reading), reading))
@@ -95,27 +97,27 @@ fn suggested(kind: usize, place: usize, context: &Context) -> Reply {
         checks: if context.mapping.is_flat() {
             Vec::new()
         } else {
-            check_offers(context.mapping, kind, place, context.sample, context.stretches())
+            check_offers(context.mapping, record_type, place, context.sample, context.stretches())
         },
     });
-    Reply::Suggested { kind, place, suggestions: suggestions.unwrap_or_default() }
+    Reply::Suggested { kind: record_type, place, suggestions: suggestions.unwrap_or_default() }
 }
 
-fn retyped(kind: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
+fn retyped(record_type: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
     let change = |&place: &usize| {
-        let field = context.mapping.record(kind)?.fields.get(place).filter(|field| field.origin().is_none())?;
+        let field = context.mapping.record(record_type)?.fields.get(place).filter(|field| field.origin().is_none())?;
         if field.notation.storage.is_some() {
             let field = field_type.map_or_else(|| field.clone(), |wanted| field.retyped(wanted));
-            return Some(Change::Field { kind, place, field: Box::new(field) });
+            return Some(Change::Field { kind: record_type, place, field: Box::new(field) });
         }
-        let evidence = evidence_for(context.mapping, kind, place, context.sample, context.stretches());
+        let evidence = evidence_for(context.mapping, record_type, place, context.sample, context.stretches());
         let field = match field_type.map(|wanted| (wanted, evidence.clone().lenient().readings_as(wanted))) {
             None => field.read_as(&evidence.safest()),
             Some((_, readings)) if readings.len() == 1 => field.read_as(&readings[0]),
             // Where two notations suit, the plain one leaves rejects whose fixes offer both.
             Some((wanted, _)) => field.retyped(wanted),
         };
-        Some(Change::Field { kind, place, field: Box::new(field) })
+        Some(Change::Field { kind: record_type, place, field: Box::new(field) })
     };
     Reply::Retyped(places.iter().filter_map(change).collect())
 }

@@ -55,8 +55,8 @@ impl Check {
         self.done
     }
 
-    pub fn profile(&self, kind: usize, column: usize) -> Option<(FieldType, &Profile)> {
-        self.findings.columns.get(kind)?.get(column).map(|(_, column_type, profile)| (*column_type, profile))
+    pub fn profile(&self, record_type: usize, column: usize) -> Option<(FieldType, &Profile)> {
+        self.findings.columns.get(record_type)?.get(column).map(|(_, column_type, profile)| (*column_type, profile))
     }
 
     pub fn unread_from(&self) -> Option<u64> {
@@ -126,14 +126,14 @@ impl Check {
     }
 
     pub fn report(&mut self, mapping: &Mapping) -> Checked {
-        let profiles = mapping.kinds().into_iter().zip(&self.findings.columns).map(|(kind, columns)| {
-            let mut profiles = vec![Profile::default(); kind.record.fields.len()];
+        let profiles = mapping.kinds().into_iter().zip(&self.findings.columns).map(|(record_type, columns)| {
+            let mut profiles = vec![Profile::default(); record_type.record.fields.len()];
             columns.iter().for_each(|(place, _, profile)| profiles[*place] = profile.clone());
             profiles
         });
         let mut profiles: Vec<Vec<Profile>> = profiles.collect();
-        for (&(kind, place), &(agreed, differ, last)) in &self.findings.totals {
-            if let Some(profile) = profiles.get_mut(kind).and_then(|profiles| profiles.get_mut(place)) {
+        for (&(record_type, place), &(agreed, differ, last)) in &self.findings.totals {
+            if let Some(profile) = profiles.get_mut(record_type).and_then(|profiles| profiles.get_mut(place)) {
                 (profile.agreed, profile.differ, profile.last_sum) = (agreed, differ, last.map(|sum| sum.to_string()));
             }
         }

@@ -19,7 +19,7 @@ const COMMONEST: usize = 8;
 const BINS: usize = 16;
 
 pub struct DistributionTask {
-    kind: usize,
+    record_type: usize,
     place: usize,
     reader: Option<RecordReader>,
     /// None once there are too many.
@@ -38,17 +38,17 @@ fn position(value_type: FieldType, value: &[u8]) -> Option<f64> {
 }
 
 impl DistributionTask {
-    pub fn new(kind: usize, place: usize) -> Self {
-        Self { kind, place, reader: None, counts: Some(HashMap::new()), bytes: 0, bins: Default::default() }
+    pub fn new(record_type: usize, place: usize) -> Self {
+        Self { record_type, place, reader: None, counts: Some(HashMap::new()), bytes: 0, bins: Default::default() }
     }
 
     pub fn step(&mut self, check: &Check, context: &Context) -> Turn {
         let found = context
             .mapping
-            .record(self.kind)
+            .record(self.record_type)
             .and_then(|record| own_places(record).position(|place| place == self.place));
         let Some((column, (value_type, profile))) =
-            found.zip(found.and_then(|column| check.profile(self.kind, column)))
+            found.zip(found.and_then(|column| check.profile(self.record_type, column)))
         else {
             return self.answer();
         };
@@ -73,7 +73,7 @@ impl DistributionTask {
         });
         let rows = batch.lines.iter().filter(|line| line.fate != Fate::Rejected).flat_map(|line| batch.rows_of(line));
         for value in rows
-            .filter(|row| usize::from(row.kind) == self.kind)
+            .filter(|row| usize::from(row.kind) == self.record_type)
             .map(|row| batch.value(row, column))
             .filter(|value| !value.is_empty())
         {
@@ -117,7 +117,7 @@ impl DistributionTask {
                 .collect()
         };
         Turn::Answers(Reply::Distributed {
-            kind: self.kind,
+            kind: self.record_type,
             place: self.place,
             distribution: Distribution { distinct, bars, is_histogram },
         })

@@ -18,7 +18,8 @@ const INSTANCES: usize = 50;
 /// How many of the latest rejects are remembered, as the causes of later ones.
 const CAUSES: usize = 256;
 
-/// Rejects are of one sort if they share the cause, the field, and where the cause has one the kind, cell or output field.
+/// Rejects are of one sort if they share the cause, the field, and where the cause has one the record type, cell or
+/// output field.
 pub type Sort = (Discriminant<Cause>, Option<(u16, u16)>, Option<u32>);
 
 pub struct Findings {
@@ -28,18 +29,18 @@ pub struct Findings {
     causes: VecDeque<(u64, usize)>,
     /// Followers of a reject that is yet to come, by its line's number.
     early_followers: BTreeMap<u64, u64>,
-    /// By kind: each own column's field, type and profile.
+    /// By record type: each own column's field, type and profile.
     pub columns: Vec<Vec<(usize, FieldType, Profile)>>,
-    /// By kind and place: how many printed totals agree, how many differ, and the last sum.
+    /// By record type and place: how many printed totals agree, how many differ, and the last sum.
     pub totals: BTreeMap<(usize, usize), (u64, u64, Option<Decimal>)>,
     pub unread_from: Option<u64>,
 }
 
 impl Findings {
     pub fn new(mapping: &Mapping) -> Self {
-        let columns = mapping.kinds().into_iter().map(|kind| {
-            own_places(kind.record)
-                .map(|place| (place, kind.record.fields[place].column_type(), Profile::default()))
+        let columns = mapping.kinds().into_iter().map(|record_type| {
+            own_places(record_type.record)
+                .map(|place| (place, record_type.record.fields[place].column_type(), Profile::default()))
                 .collect()
         });
         Self {
@@ -109,7 +110,7 @@ impl Findings {
         let known = self.problems.iter().position(|(other, _)| *other == sort);
         let Some(place) = known.or((self.problems.len() < PROBLEMS).then_some(self.problems.len())) else { return };
         if known.is_none() {
-            let taken_by = line.kind.map(|kind| (kind.into(), u32::from(line.nth) + 1));
+            let taken_by = line.kind.map(|record_type| (record_type.into(), u32::from(line.nth) + 1));
             let case = || Case {
                 mapping: context.mapping,
                 sample: context.sample,
@@ -120,7 +121,7 @@ impl Findings {
                 index,
             };
             let fixes = if place < PROBLEMS_WITH_FIXES { fixes(&case()) } else { Vec::new() };
-            let field = fault.field.map(|(kind, place)| (kind.into(), place.into()));
+            let field = fault.field.map(|(record_type, place)| (record_type.into(), place.into()));
             self.problems.push((sort, Problem { field, count: 0, followers: 0, instances: Vec::new(), fixes }));
         }
         let problem = &mut self.problems[place].1;

@@ -175,7 +175,9 @@ impl Preview {
         };
         let task = match request {
             Request::Output { table } => Task::Output(Box::new(OutputTask::new(&self.mapping, &self.name, table))),
-            Request::Distribute { kind, place } => Task::Distribution(Box::new(DistributionTask::new(kind, place))),
+            Request::Distribute { kind: record_type, place } => {
+                Task::Distribution(Box::new(DistributionTask::new(record_type, place)))
+            }
             request => (LineTask::new(&request).map(|task| Task::Lines(Box::new(task))))
                 .or_else(|| RowTask::new(&request).map(|task| Task::Rows(Box::new(task))))
                 .unwrap_or(Task::Advice(Box::new(request))),

@@ -9,7 +9,7 @@ use super::blocks::ReadAhead;
 use super::check::Check;
 use super::context::{Context, Turn};
 use super::index::Index;
-use super::row_views::{MEMBERS, family_head, join_family, kind_of, reading, row_view};
+use super::row_views::{MEMBERS, family_head, join_family, reading, record_type_of, row_view};
 
 /// Lines that are searched for a table's rows before the answer is given as it is.
 const LINES_FOR_ROWS: u64 = 200_000;
@@ -94,12 +94,14 @@ impl RowTask {
             Ok(Yield::Batch(batch)) => batch,
             Ok(Yield::End) | Err(_) => return self.end_of_file(),
         };
-        let kinds = context.mapping.kinds();
+        let record_types = context.mapping.kinds();
         let mut lines = (batch.first..).zip(&batch.lines).skip(self.first.saturating_sub(batch.first) as usize);
         let is_complete = match &mut self.goal {
             Goal::Readings { count, readings } => {
                 readings.extend(
-                    lines.take(*count - readings.len()).map(|(index, _)| reading(&batch, index, program, &kinds)),
+                    lines
+                        .take(*count - readings.len())
+                        .map(|(index, _)| reading(&batch, index, program, &record_types)),
                 );
                 readings.len() == *count
             }
@@ -113,12 +115,12 @@ impl RowTask {
                 rows.extend(
                     of_table
                         .take(count - rows.len())
-                        .map(|(line, row)| row_view(&batch, line, row, table, columns, &kinds)),
+                        .map(|(line, row)| row_view(&batch, line, row, table, columns, &record_types)),
                 );
                 rows.len() == count || batch.end() > self.first + LINES_FOR_ROWS
             }
             Goal::FamilyHead => {
-                let head = family_head(&batch, self.first, &kinds);
+                let head = family_head(&batch, self.first, &record_types);
                 *self = Self {
                     goal: Goal::Family { members: Vec::new(), depth: None },
                     first: head.unwrap_or(self.first),
@@ -127,10 +129,10 @@ impl RowTask {
                 false
             }
             Goal::Family { members, depth } => {
-                lines.any(|(_, line)| !join_family(&batch, line, &kinds, members, depth))
+                lines.any(|(_, line)| !join_family(&batch, line, &record_types, members, depth))
             }
             Goal::Stray { after, wrapped } => {
-                let is_stray = |line: &LineEntry| line.fate == Fate::Rejected && kind_of(&batch, line).is_none();
+                let is_stray = |line: &LineEntry| line.fate == Fate::Rejected && record_type_of(&batch, line).is_none();
                 if let Some((index, _)) = lines.find(|(_, line)| is_stray(line)) {
                     return Turn::Answers(Reply::Found(Some(Place { index, positions: 0..0 })));
                 }

@@ -14,10 +14,10 @@ const CELL: usize = 300;
 /// Lines below a row's first in which a field's own line is looked for.
 const LINES_OF_ROW: usize = 300;
 
-/// The kind that took a line, or that would have if a line above had not closed its parent.
-pub fn kind_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
+/// The record type that took a line, or that would have if a line above had not closed its parent.
+pub fn record_type_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
     match batch.faults_of(line).next().map(|fault| &fault.cause) {
-        Some(Cause::Orphan { kind, after: Some(_) }) => Some(usize::from(*kind)),
+        Some(Cause::Orphan { kind: record_type, after: Some(_) }) => Some(usize::from(*record_type)),
         _ => line.kind.map(usize::from),
     }
 }
@@ -26,20 +26,20 @@ pub fn kind_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
 fn rows_with_positions<'a>(
     batch: &'a Batch,
     place: usize,
-    kinds: &'a [Kind],
+    record_types: &'a [Kind],
 ) -> impl Iterator<Item = (&'a Row, &'a [Range<u32>])> {
     let mut rest = batch.field_positions(place);
     let with_positions = move |row: &'a Row| {
-        (row, rest.split_off(..kinds[usize::from(row.kind)].record.fields.len()).unwrap_or_default())
+        (row, rest.split_off(..record_types[usize::from(row.kind)].record.fields.len()).unwrap_or_default())
     };
     batch.rows_of(&batch.lines[place]).iter().map(with_positions)
 }
 
-fn binary_values(batch: &Batch, place: usize, kinds: &[Kind]) -> Vec<BinaryValue> {
+fn binary_values(batch: &Batch, place: usize, record_types: &[Kind]) -> Vec<BinaryValue> {
     let (line, bytes) = (&batch.lines[place], batch.bytes_of(place));
-    let Some(kind) = line.kind.filter(|_| !bytes.is_empty()) else { return Vec::new() };
+    let Some(record_type) = line.kind.filter(|_| !bytes.is_empty()) else { return Vec::new() };
     let mut values = Vec::new();
-    let mut add = |kind: u16, row: Option<&Row>, positions: &[Range<u32>]| {
+    let mut add = |record_type: u16, row: Option<&Row>, positions: &[Range<u32>]| {
         let mut column = 0;
         let view = |(place, field): (usize, &Field)| {
             column += usize::from(!field.skip);
@@ -53,28 +53,27 @@ fn binary_values(batch: &Batch, place: usize, kinds: &[Kind]) -> Vec<BinaryValue
                 value: value.into(),
             })
         };
-        values.extend(kinds[usize::from(kind)].record.fields.iter().enumerate().filter_map(view));
+        values.extend(record_types[usize::from(record_type)].record.fields.iter().enumerate().filter_map(view));
     };
     match batch.row_of(line) {
-        Some(_) => {
-            rows_with_positions(batch, place, kinds).for_each(|(row, positions)| add(row.kind, Some(row), positions))
-        }
-        None => add(kind, None, &[]),
+        Some(_) => rows_with_positions(batch, place, record_types)
+            .for_each(|(row, positions)| add(row.kind, Some(row), positions)),
+        None => add(record_type, None, &[]),
     }
     values
 }
 
-pub fn reading(batch: &Batch, index: u64, program: &Program, kinds: &[Kind]) -> Reading {
+pub fn reading(batch: &Batch, index: u64, program: &Program, record_types: &[Kind]) -> Reading {
     let place = (index - batch.first) as usize;
     let line = &batch.lines[place];
     Reading {
         fields: batch
             .field_positions(place)
             .iter()
-            .take(line.kind.map_or(0, |kind| kinds[usize::from(kind)].record.fields.len()))
+            .take(line.kind.map_or(0, |record_type| record_types[usize::from(record_type)].record.fields.len()))
             .cloned()
             .collect(),
-        binary: binary_values(batch, place, kinds),
+        binary: binary_values(batch, place, record_types),
         fate: match line.fate {
             Fate::Row | Fate::Joined => LineFate::Read,
             Fate::Ignored => LineFate::Ignored,
@@ -84,7 +83,7 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, kinds: &[Kind]) -> 
             Fate::Header => LineFate::Header,
             Fate::Rejected => LineFate::Rejected,
         },
-        kind: kind_of(batch, line),
+        kind: record_type_of(batch, line),
         nth: u32::from(line.nth) + 1,
         starts_page: line.starts_page && line.page > 1,
         faults: batch
@@ -96,22 +95,30 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, kinds: &[Kind]) -> 
     }
 }
 
-/// The fields that fill one of a kind's columns: its own, or its parts'.
-fn fields_of(kinds: &[Kind], kind: usize, name: &str) -> Vec<(usize, usize)> {
-    let is_part = |other: &usize| kinds[*other].parent == Some(kind) && kinds[*other].record.role == Role::Part;
-    let named = |other: usize| {
-        Some((other, kinds[other].record.fields.iter().position(|field| !field.skip && field.name == name)?))
+/// The fields that fill one of a record type's columns: its own, or its parts'.
+fn fields_of(record_types: &[Kind], record_type: usize, name: &str) -> Vec<(usize, usize)> {
+    let is_part = |other: &usize| {
+        record_types[*other].parent == Some(record_type) && record_types[*other].record.role == Role::Part
     };
-    std::iter::once(kind).chain(kinds[kind].subtree.clone().filter(is_part)).filter_map(named).collect()
+    let named = |other: usize| {
+        Some((other, record_types[other].record.fields.iter().position(|field| !field.skip && field.name == name)?))
+    };
+    std::iter::once(record_type)
+        .chain(record_types[record_type].subtree.clone().filter(is_part))
+        .filter_map(named)
+        .collect()
 }
 
 pub fn table_shape(table: &Table, mapping: &Mapping) -> TableShape {
-    let kinds = mapping.kinds();
-    let columns_of: Vec<_> = kinds.iter().map(|kind| kind.record.columns()).collect();
+    let record_types = mapping.kinds();
+    let columns_of: Vec<_> = record_types.iter().map(|record_type| record_type.record.columns()).collect();
     let column = |(number, column): (usize, &fanfold_values::Column)| {
-        let sources = (0..kinds.len()).filter_map(|feeder| table.source(feeder, number));
-        let fields =
-            sources.flat_map(|(kind, column)| fields_of(&kinds, kind, &columns_of[kind][column].name)).collect();
+        let sources = (0..record_types.len()).filter_map(|feeder| table.source(feeder, number));
+        let fields = sources
+            .flat_map(|(record_type, column)| {
+                fields_of(&record_types, record_type, &columns_of[record_type][column].name)
+            })
+            .collect();
         ColumnShape { name: column.name.clone(), column_type: column.column_type, fields }
     };
     TableShape { name: table.name.clone(), columns: table.columns.iter().enumerate().map(column).collect() }
@@ -123,39 +130,42 @@ pub fn row_view(
     row: &Row,
     table: &Table,
     columns: &Range<usize>,
-    kinds: &[Kind],
+    record_types: &[Kind],
 ) -> RowView {
     let mut view = table.rows(batch);
     let values: Vec<&str> =
         view.values(row).skip(columns.start).take(columns.len()).map(|value| value.as_str()).collect();
     let cell = |(column, value): (usize, &str)| {
         let source = table.source(row.kind.into(), column).zip(view.source_line(row, column)).and_then(
-            |((kind, column), start)| {
-                let (holder, place) = *fields_of(kinds, kind, column_name(kinds, kind, column)?).first()?;
+            |((record_type, column), start)| {
+                let (holder, place) =
+                    *fields_of(record_types, record_type, column_name(record_types, record_type, column)?).first()?;
                 // The field may be on a later line of the record, or on a part that follows it.
-                let nth = kinds[holder].record.fields[place].line as u16 - 1;
+                let nth = record_types[holder].record.fields[place].line as u16 - 1;
                 let mut later = (batch.first..)
                     .zip(&batch.lines)
                     .skip_while(|(index, _)| *index < start)
                     .take(if start < batch.first { 0 } else { LINES_OF_ROW });
                 let holds_it = later
                     .find(|(_, line)| line.kind == Some(holder as u16) && line.nth == nth)
-                    .filter(|_| holder == kind || !value.is_empty());
+                    .filter(|_| holder == record_type || !value.is_empty());
                 Some((holds_it.map_or(start, |(index, _)| index), holder, place))
             },
         );
-        let fault = source.and_then(|(index, kind, place)| {
+        let fault = source.and_then(|(index, record_type, place)| {
             let line = batch.lines.get(index.checked_sub(batch.first)? as usize)?;
             // Every occurrence has the field, but each in its own positions.
             let positions = || {
                 let owner = std::iter::successors(Some(row), |row| batch.parent_of(row))
-                    .find(|row| usize::from(row.kind) == kind)?;
-                let mut rows = rows_with_positions(batch, (index - batch.first) as usize, kinds);
+                    .find(|row| usize::from(row.kind) == record_type)?;
+                let mut rows = rows_with_positions(batch, (index - batch.first) as usize, record_types);
                 rows.find(|(other, _)| std::ptr::eq(*other, owner))?.1.get(place)
             };
-            let is_here = |fault: &Fault| kinds[kind].record.occurs.is_none() || positions() == Some(&fault.positions);
+            let is_here = |fault: &Fault| {
+                record_types[record_type].record.occurs.is_none() || positions() == Some(&fault.positions)
+            };
             let fault = batch.faults_of(line).find(|fault| {
-                fault.field == Some((kind as u16, place as u16)) && fault.follows().is_none() && is_here(fault)
+                fault.field == Some((record_type as u16, place as u16)) && fault.follows().is_none() && is_here(fault)
             })?;
             Some(fault.shown_value(batch.text_of(line).as_str()))
         });
@@ -170,18 +180,18 @@ pub fn row_view(
     }
 }
 
-fn column_name<'a>(kinds: &[Kind<'a>], kind: usize, column: usize) -> Option<&'a str> {
-    let record = kinds[kind].record;
+fn column_name<'a>(record_types: &[Kind<'a>], record_type: usize, column: usize) -> Option<&'a str> {
+    let record = record_types[record_type].record;
     let own = record.fields.iter().filter(|field| !field.skip).nth(column);
     own.or_else(|| record.columns().get(column).copied()).map(|field| field.name.as_str())
 }
 
 /// The index of the record at or above a line, or of its parent if it can have no children.
-pub fn family_head(batch: &Batch, index: u64, kinds: &[Kind]) -> Option<u64> {
-    let is_data = |row: &&Row| kinds[usize::from(row.kind)].record.role == Role::Data;
+pub fn family_head(batch: &Batch, index: u64, record_types: &[Kind]) -> Option<u64> {
+    let is_data = |row: &&Row| record_types[usize::from(row.kind)].record.role == Role::Data;
     let (above, below) = batch.lines.split_at((index + 1).saturating_sub(batch.first) as usize);
     let row = above.iter().rev().chain(below).find_map(|line| batch.row_of(line).filter(is_data))?;
-    let has_children = kinds[usize::from(row.kind)].record.children.iter().any(|child| child.role == Role::Data);
+    let has_children = record_types[usize::from(row.kind)].record.children.iter().any(|child| child.role == Role::Data);
     Some(batch.parent_of(row).filter(|_| !has_children).unwrap_or(row).index)
 }
 
@@ -189,19 +199,20 @@ pub fn family_head(batch: &Batch, index: u64, kinds: &[Kind]) -> Option<u64> {
 pub fn join_family(
     batch: &Batch,
     line: &LineEntry,
-    kinds: &[Kind],
+    record_types: &[Kind],
     members: &mut Vec<Member>,
     depth: &mut Option<usize>,
 ) -> bool {
-    let Some(row) = batch.row_of(line).filter(|row| kinds[usize::from(row.kind)].record.role == Role::Data) else {
+    let Some(row) = batch.row_of(line).filter(|row| record_types[usize::from(row.kind)].record.role == Role::Data)
+    else {
         return true;
     };
     let member = |row: &Row, rejected: bool| {
-        let columns = 0..kinds[usize::from(row.kind)].record.columns().len();
+        let columns = 0..record_types[usize::from(row.kind)].record.columns().len();
         let values = columns.map(|column| batch.value(row, column).as_str().chars().take(CELL).collect()).collect();
         Member { index: row.index, kind: row.kind.into(), rejected, values }
     };
-    let own_depth = kinds[usize::from(row.kind)].depth;
+    let own_depth = record_types[usize::from(row.kind)].depth;
     if depth.is_some_and(|head| own_depth <= head) {
         return false;
     }

@@ -43,7 +43,7 @@ pub enum HostQuery {
     Unzip(Vec<File>),
     AreLayouts(Vec<File>),
     ReadText(File),
-    /// `only` is a mapping and one of its kinds, if the layout is for that alone.
+    /// `only` is a mapping and one of its record types, if the layout is for that alone.
     ImportLayout {
         layout: File,
         data: Option<File>,

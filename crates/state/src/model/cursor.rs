@@ -19,7 +19,7 @@ impl Cursor {
 /// The part of the mapping that is being worked on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Focus {
-    pub kind: usize,
+    pub record_type: usize,
     /// The line of the record whose fields the ruler shows, from 1.
     pub line: u32,
     pub field: Option<usize>,
@@ -28,15 +28,15 @@ pub struct Focus {
 
 impl Default for Focus {
     fn default() -> Self {
-        Self::on_kind(0)
+        Self::on_record_type(0)
     }
 }
 
 impl Focus {
-    pub fn on_kind(kind: usize) -> Self {
-        Self { kind, line: 1, field: None, boundary: None }
+    pub fn on_record_type(record_type: usize) -> Self {
+        Self { record_type, line: 1, field: None, boundary: None }
     }
 }
 
-/// One value's source: its line's index, its kind and its field's place.
+/// One value's source: its line's index, its record type and its field's place.
 pub type Spot = (u64, usize, usize);

@@ -49,7 +49,7 @@ pub struct Seen {
     pub family: (Vec<Member>, bool),
     /// The offset and the bytes under the cursor.
     pub probed: Option<(u64, Vec<u8>)>,
-    /// These two come with the kind and the place of their field.
+    /// These two come with the record type and the place of their field.
     pub suggestions: Option<((usize, usize), Suggestions)>,
     pub distribution: Option<((usize, usize), Distribution)>,
     pub output: Option<Result<OutputView, Diagnostic>>,

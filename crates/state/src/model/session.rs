@@ -34,7 +34,7 @@ pub struct Session {
     pub retype_amends: bool,
     /// The pending search, and what to say if it finds nothing.
     pub search: Option<(Request, String)>,
-    /// Whether the cursor is on a line whose kind is not known yet.
+    /// Whether the cursor is on a line whose record type is not known yet.
     pub awaits_reading: bool,
     /// Whether the next shapes of the steps are those after an edit of theirs.
     pub awaits_shapes: bool,

@@ -63,13 +63,14 @@ impl WorkInProgress {
             let Some(name) = doubt.place.field.clone() else {
                 return doubt.code == Code::EmptyGroup || old.input == new.input;
             };
-            let named = |kinds: &[Kind]| {
-                kinds.iter().enumerate().find_map(|(kind, own)| {
-                    Some((kind, own.record.fields.iter().position(|field| field.name == name)?))
+            let named = |record_types: &[Kind]| {
+                record_types.iter().enumerate().find_map(|(record_type, own)| {
+                    Some((record_type, own.record.fields.iter().position(|field| field.name == name)?))
                 })
             };
-            let field =
-                named(&after).or_else(|| named(&before)).and_then(|(kind, place)| new.record(kind)?.fields.get(place));
+            let field = named(&after)
+                .or_else(|| named(&before))
+                .and_then(|(record_type, place)| new.record(record_type)?.fields.get(place));
             doubt.place.field = field.map(|field| field.name.clone());
             field.is_some_and(|field| {
                 !field.skip && (doubt.code != Code::UnsureType || field.field_type == FieldType::Text)
@@ -83,7 +84,9 @@ fn parts_a_field(before: &[Kind], after: &[Kind]) -> bool {
     before.iter().zip(after).any(|(old, new)| {
         old.record.fields.iter().filter_map(Field::range).any(|whole| {
             let is_within = |part: &Range<u32>| part.start < whole.end && whole.start < part.end && *part != whole;
-            let parts = |kind: &Kind| kind.record.fields.iter().filter_map(Field::range).filter(is_within).count();
+            let parts = |record_type: &Kind| {
+                record_type.record.fields.iter().filter_map(Field::range).filter(is_within).count()
+            };
             parts(new) > parts(old).max(1)
         })
     })

@@ -21,7 +21,7 @@ const ROLES: [((Role, bool), &str); 6] = [
     ((Role::Ignore, false), "not needed"),
 ];
 
-pub fn kind(store: Store) -> AnyView {
+pub fn record_type(store: Store) -> AnyView {
     when(move || store.with_record(|_| ()).is_some(), move || settings(store))
 }
 
@@ -46,7 +46,7 @@ fn settings(store: Store) -> AnyView {
                 label,
                 "",
                 move || record.read().name.clone(),
-                move |name| store.act(|state| state.rename_kind(&name)),
+                move |name| store.act(|state| state.rename_record_type(&name)),
             ),
         )
     };
@@ -114,7 +114,7 @@ fn settings(store: Store) -> AnyView {
                 {when(move || !record.read().block, lines)}
                 {when(move || record.read().has_labels() || record.read().block, block)}
                 <h3>{takes}</h3>
-                {conditions(store, WhichMatch::Kind)}
+                {conditions(store, WhichMatch::RecordType)}
             }
             .into_any()
         };
@@ -133,8 +133,9 @@ fn settings(store: Store) -> AnyView {
                 move |required| set(&|record| record.required = required),
             )
         };
-        let remove =
-            move || store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().kind)));
+        let remove = move || {
+            store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().record_type)))
+        };
         let load = move |files: Vec<_>| {
             files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), LoadPurpose::LineType)))
         };
@@ -152,7 +153,7 @@ fn settings(store: Store) -> AnyView {
             button("Remove this line type", "link", remove),
         ];
         view! {
-            {row("Line type", text_box("Name of the line type", "", move || record.read().name.clone(), move |name| store.act(|state| state.rename_kind(&name))))}
+            {row("Line type", text_box("Name of the line type", "", move || record.read().name.clone(), move |name| store.act(|state| state.rename_record_type(&name))))}
             <details class="more" open=store.shows_rules.get_untracked() on:toggle=move |event: web_sys::Event| store.shows_rules.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
                 <summary>"Rules for this line type"</summary>{rules}
             </details>
@@ -166,11 +167,14 @@ fn settings(store: Store) -> AnyView {
 fn shared_key(store: Store, record: Memo<Record>) -> AnyView {
     let options = move || {
         let (mapping, chosen) = (store.mapping.read(), record.get().by);
-        let kinds = mapping.kinds();
-        let parent = kinds.get(store.focus.get().kind).and_then(|kind| kind.parent);
-        let rows = kinds.iter().filter(|kind| kind.parent == parent && kind.record.table_name().is_some());
-        let names =
-            rows.flat_map(|kind| &kind.record.fields).filter(|field| !field.skip && !chosen.contains(&field.name));
+        let record_types = mapping.kinds();
+        let parent = record_types.get(store.focus.get().record_type).and_then(|record_type| record_type.parent);
+        let rows = record_types
+            .iter()
+            .filter(|record_type| record_type.parent == parent && record_type.record.table_name().is_some());
+        let names = rows
+            .flat_map(|record_type| &record_type.record.fields)
+            .filter(|field| !field.skip && !chosen.contains(&field.name));
         // The key may be of several fields, so each choice adds one.
         let longer = names.map(|field| [chosen.clone(), vec![field.name.clone()]].concat());
         let all = std::iter::once(Vec::new()).chain(Some(chosen.clone()).filter(|by| !by.is_empty())).chain(longer);

@@ -12,10 +12,10 @@ use crate::colours::class_of;
 use crate::controls::{button, px};
 use crate::store::Store;
 
-pub fn kinds(store: Store) -> AnyView {
+pub fn record_types(store: Store) -> AnyView {
     let has_strays = |state: &State| {
         let summary = &state.seen.checked.summary;
-        summary.rejected > summary.kinds.iter().map(|kind| kind.rejected).sum::<u64>()
+        summary.rejected > summary.kinds.iter().map(|count| count.rejected).sum::<u64>()
     };
     let next_stray = move || {
         button("Next that fits none", "link", move || {
@@ -29,11 +29,11 @@ pub fn kinds(store: Store) -> AnyView {
     })
 }
 
-/// The kinds whose children are out of sight, by name.
+/// The record types whose children are out of sight, by name.
 #[derive(Clone, Copy)]
 struct Folds {
     names: RwSignal<BTreeSet<String>>,
-    /// For each kind: the one that stands for it in the tree, which is itself unless it is folded away.
+    /// For each record type: the one that stands for it in the tree, which is itself unless it is folded away.
     shown_as: Memo<Vec<usize>>,
 }
 
@@ -42,18 +42,21 @@ impl Folds {
         let names = RwSignal::new(BTreeSet::new());
         let shown_as = Memo::new(move |_| {
             let mapping = store.mapping.read();
-            let kinds = mapping.kinds();
+            let record_types = mapping.kinds();
             let outermost_fold = |number: usize| {
-                let lineage = std::iter::successors(Some(number), |&kind| kinds[kind].parent);
-                lineage.filter(|&kind| names.read().contains(&kinds[kind].record.name)).last().unwrap_or(number)
+                let lineage = std::iter::successors(Some(number), |&record_type| record_types[record_type].parent);
+                lineage
+                    .filter(|&record_type| names.read().contains(&record_types[record_type].record.name))
+                    .last()
+                    .unwrap_or(number)
             };
-            (0..kinds.len()).map(outermost_fold).collect()
+            (0..record_types.len()).map(outermost_fold).collect()
         });
         Self { names, shown_as }
     }
 
-    fn shown_as(self, kind: usize) -> usize {
-        self.shown_as.read().get(kind).copied().unwrap_or(kind)
+    fn shown_as(self, record_type: usize) -> usize {
+        self.shown_as.read().get(record_type).copied().unwrap_or(record_type)
     }
 
     fn set(self, name: &str, is_folded: bool) {
@@ -63,11 +66,11 @@ impl Folds {
 
 fn tree(store: Store) -> AnyView {
     let folds = Folds::new(store);
-    let focused = Memo::new(move |_| folds.shown_as(store.focus.get().kind));
+    let focused = Memo::new(move |_| folds.shown_as(store.focus.get().record_type));
     let dragged = StoredValue::new(None::<usize>);
     let aim = RwSignal::new(None::<Placement>);
-    let node = move |number: usize, kind: &Kind, (tally, is_bad): (String, bool)| {
-        let takes_children = kind.record.role == Role::Data;
+    let node = move |number: usize, record_type: &Kind, (tally, is_bad): (String, bool)| {
+        let takes_children = record_type.record.role == Role::Data;
         let over = move |event: DragEvent| {
             let Some(target) = event
                 .current_target()
@@ -89,8 +92,8 @@ fn tree(store: Store) -> AnyView {
             // Firefox starts no drag that carries nothing.
             event.data_transfer().inspect(|data| drop(data.set_data("application/x-fanfold-kind", "")));
         };
-        let name = kind.record.name.clone();
-        let is_open = (!kind.record.children.is_empty()).then(|| !folds.names.read().contains(&name));
+        let name = record_type.record.name.clone();
+        let is_open = (!record_type.record.children.is_empty()).then(|| !folds.names.read().contains(&name));
         let fold = move |_| is_open.into_iter().for_each(|is_open| folds.set(&name, is_open));
         view! {
             <div
@@ -102,43 +105,45 @@ fn tree(store: Store) -> AnyView {
                 class:before=move || aim.get() == Some(Placement::Before(number))
                 class:after=move || aim.get() == Some(Placement::After(number))
                 class:inside=move || aim.get() == Some(Placement::Inside(Some(number)))
-                style:padding-left=px(12 * kind.depth as u32)
-                on:click=move |_| store.act(|state| state.focus_kind(number))
+                style:padding-left=px(12 * record_type.depth as u32)
+                on:click=move |_| store.act(|state| state.focus_record_type(number))
                 on:dragstart=start
                 on:dragover=over
             >
-                <span class=class_of(Meaning::of(kind.record, 1))>{kind.record.name.replace('_', " ")}</span>
+                <span class=class_of(Meaning::of(record_type.record, 1))>{record_type.record.name.replace('_', " ")}</span>
                 " "
                 <small class:bad=is_bad>{tally}</small>
                 <i aria-hidden="true" on:click=fold></i>
             </div>
         }
-        .attr("aria-level", kind.depth + 1)
+        .attr("aria-level", record_type.depth + 1)
     };
     let counts = store.watch(|state| state.seen.checked.summary.kinds.clone());
     let nodes = move || {
         let counts = counts.read();
-        let count_of = |kind: &Kind| counts.iter().find(|count| count.name == kind.record.name);
+        let count_of = |record_type: &Kind| counts.iter().find(|count| count.name == record_type.record.name);
         let mapping = store.mapping.read();
-        let kinds = mapping.kinds();
-        let tally_of = |kind: &Kind| count_of(kind).map(|count| tally(kind, count)).unwrap_or_default();
+        let record_types = mapping.kinds();
+        let tally_of =
+            |record_type: &Kind| count_of(record_type).map(|count| tally(record_type, count)).unwrap_or_default();
         // Bad news is not folded away.
         let news = |number: usize| {
-            let stands_for = (number..kinds.len()).take_while(|&kind| folds.shown_as(kind) == number);
-            let worst = stands_for.map(|kind| tally_of(&kinds[kind])).find(|(_, is_bad)| *is_bad);
-            worst.unwrap_or_else(|| tally_of(&kinds[number]))
+            let stands_for =
+                (number..record_types.len()).take_while(|&record_type| folds.shown_as(record_type) == number);
+            let worst = stands_for.map(|record_type| tally_of(&record_types[record_type])).find(|(_, is_bad)| *is_bad);
+            worst.unwrap_or_else(|| tally_of(&record_types[number]))
         };
-        let shown = kinds.iter().enumerate().filter(|&(number, _)| folds.shown_as(number) == number);
-        shown.map(|(number, kind)| node(number, kind, news(number))).collect_view()
+        let shown = record_types.iter().enumerate().filter(|&(number, _)| folds.shown_as(number) == number);
+        shown.map(|(number, record_type)| node(number, record_type, news(number))).collect_view()
     };
     let end = move || {
         dragged.set_value(None);
         aim.set(None);
     };
     let drop = move |event: DragEvent| {
-        if let (Some(kind), Some(placement)) = (dragged.get_value(), aim.get_untracked()) {
+        if let (Some(record_type), Some(placement)) = (dragged.get_value(), aim.get_untracked()) {
             event.prevent_default();
-            store.act(|state| state.move_kind(kind, placement));
+            store.act(|state| state.move_record_type(record_type, placement));
         }
         end();
     };
@@ -160,17 +165,19 @@ fn tree(store: Store) -> AnyView {
     .into_any()
 }
 
-/// What stands beside a kind's name, and whether it is bad news.
-fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
-    let records = thousands(count.lines / u64::from(kind.record.lines.max(1)));
-    match (count.totals_differ, count.rejected, kind.record.role) {
+/// What stands beside a record type's name, and whether it is bad news.
+fn tally(record_type: &Kind, count: &KindCount) -> (String, bool) {
+    let records = thousands(count.lines / u64::from(record_type.record.lines.max(1)));
+    match (count.totals_differ, count.rejected, record_type.record.role) {
         (1, ..) => ("1 differs".into(), true),
         (2.., ..) => (format!("{} differ", thousands(count.totals_differ)), true),
         (_, 1.., _) => (format!("{} rejected", thousands(count.rejected)), true),
-        (.., Role::Data) if kind.record.has_checks() && count.rows > 0 => {
+        (.., Role::Data) if record_type.record.has_checks() && count.rows > 0 => {
             (format!("{} ✓", thousands(count.rows)), false)
         }
-        (.., Role::Data) if kind.record.is_unchecked_total() => (format!("{} unchecked", thousands(count.rows)), true),
+        (.., Role::Data) if record_type.record.is_unchecked_total() => {
+            (format!("{} unchecked", thousands(count.rows)), true)
+        }
         (.., Role::Data) => (thousands(count.rows), false),
         (.., Role::Ignore) => (thousands(count.lines), false),
         (.., Role::Part | Role::Page | Role::Footing) => (records, false),
@@ -178,34 +185,39 @@ fn tally(kind: &Kind, count: &KindCount) -> (String, bool) {
 }
 
 fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
-    let kind = folds.shown_as(store.focus.get().kind);
+    let record_type = folds.shown_as(store.focus.get().record_type);
     let fold = |is_folded| {
-        let name = store
-            .mapping
-            .with(|mapping| Some(mapping.record(kind).filter(|record| !record.children.is_empty())?.name.clone()));
+        let name = store.mapping.with(|mapping| {
+            Some(mapping.record(record_type).filter(|record| !record.children.is_empty())?.name.clone())
+        });
         name.inspect(|name| folds.set(name, is_folded));
     };
-    let go_to = |other: Option<usize>| store.act(|state| state.focus_kind(other.unwrap_or(kind)));
+    let go_to = |other: Option<usize>| store.act(|state| state.focus_record_type(other.unwrap_or(record_type)));
     let is_shown = |other: &usize| folds.shown_as(*other) == *other;
     let (count, parent, earlier, later) = store.mapping.with_untracked(|mapping| {
-        let kinds = mapping.kinds();
-        let parent = kinds.get(kind).and_then(|kind| kind.parent);
-        let is_sibling = |other: &usize| kinds[*other].parent == parent;
-        (kinds.len(), parent, (0..kind.min(kinds.len())).rfind(is_sibling), (kind + 1..kinds.len()).find(is_sibling))
+        let record_types = mapping.kinds();
+        let parent = record_types.get(record_type).and_then(|record_type| record_type.parent);
+        let is_sibling = |other: &usize| record_types[*other].parent == parent;
+        (
+            record_types.len(),
+            parent,
+            (0..record_type.min(record_types.len())).rfind(is_sibling),
+            (record_type + 1..record_types.len()).find(is_sibling),
+        )
     });
     let place = |placement: Option<Placement>| {
-        placement.into_iter().for_each(|placement| store.act(|state| state.move_kind(kind, placement)))
+        placement.into_iter().for_each(|placement| store.act(|state| state.move_record_type(record_type, placement)))
     };
     match (event.key().as_str(), event.shift_key()) {
         ("ArrowUp", true) => place(earlier.map(Placement::Before)),
         ("ArrowDown", true) => place(later.map(Placement::After)),
         ("ArrowRight", true) => place(earlier.map(|sibling| Placement::Inside(Some(sibling)))),
         ("ArrowLeft", true) => place(parent.map(Placement::After)),
-        ("ArrowUp", _) => go_to((0..kind).rfind(is_shown)),
-        ("ArrowDown", _) => go_to((kind + 1..count).find(is_shown)),
+        ("ArrowUp", _) => go_to((0..record_type).rfind(is_shown)),
+        ("ArrowDown", _) => go_to((record_type + 1..count).find(is_shown)),
         ("ArrowLeft", _) => fold(true),
         ("ArrowRight", _) => fold(false),
-        ("Delete" | "Backspace", _) => store.act(|state| state.edit(|mapping| mapping.remove_kind(kind))),
+        ("Delete" | "Backspace", _) => store.act(|state| state.edit(|mapping| mapping.remove_kind(record_type))),
         _ => return,
     }
     event.prevent_default();
