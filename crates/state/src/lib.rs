@@ -26,6 +26,7 @@ mod periods;
 mod portal;
 mod proofs;
 mod questions;
+mod replies;
 mod session;
 mod stepping;
 mod storing;
