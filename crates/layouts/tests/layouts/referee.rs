@@ -114,28 +114,18 @@ fn records_of(generators: &[Generator]) -> Vec<u8> {
     compile_and_run(program)
 }
 
-fn lacks_compiler() -> bool {
-    let is_missing = Command::new("cobc").arg("--version").output().is_err();
-    if is_missing {
-        eprintln!("GnuCOBOL's cobc is not installed, so the copybooks are not refereed");
-    }
-    is_missing
-}
-
 fn compile_and_run(program: String) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("referee.cob"), program + "STOP RUN.\n").unwrap();
     let arguments = ["-x", "-free", "-std=ibm", "-fsign=EBCDIC", "-O0", "referee.cob"];
-    let compiled = Command::new("cobc").args(arguments).current_dir(&folder).output().unwrap();
+    let compiled = Command::new("cobc").args(arguments).current_dir(&folder).output();
+    let compiled = compiled.expect("this test needs GnuCOBOL's cobc on PATH");
     assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
     Command::new(folder.path().join("referee")).output().unwrap().stdout
 }
 
 #[test]
 fn gnucobol_agrees_on_every_offset_and_value() {
-    if lacks_compiler() {
-        return;
-    }
     let generators: Vec<Generator> =
         (0..COPYBOOKS).map(Generator::new).filter(|generator| !generator.values.is_empty()).collect();
     let output = records_of(&generators);
@@ -188,9 +178,6 @@ fn gnucobol_edits_numbers_as_they_are_written() {
         $$$,$$9.99 $$$$.$$ $$,$$9.99- $Z,ZZ9.99BCR $$$,999 ZZZZ.ZZ ZZZZ- **,**9.99 **,**9 $***9.99- ZZZ9V99 ZZ9PP Z,ZZZ,ZZ9 --,---.--";
     const NUMBERS: [&str; 12] =
         ["0", "5", "-5", "0.05", "-0.5", "12.3", "100", "-999.99", "1200", "-1234.5", "99999", "1234567"];
-    if lacks_compiler() {
-        return;
-    }
     for has_comma in [false, true] {
         let local = |text: &str| {
             if has_comma { text.replace(',', "_").replace('.', ",").replace('_', ".") } else { text.into() }
