@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
-use crate::tools::WasmTools;
+use crate::wasm::WasmTools;
 
 const STYLES: [&str; 14] = [
     "theme", "base", "frame", "menus", "notices", "panels", "welcome", "dialogs", "help", "viewer", "results", "steps",
@@ -28,19 +28,17 @@ pub struct Assets {
 
 impl Assets {
     pub fn build(shell: &Shell, tools: &WasmTools) -> Result<Self> {
-        tools.run(cmd!(shell, "trunk build"))?;
+        let engine = tools.build(shell, "fanfold-wasm", "engine")?;
+        let interface = tools.build(shell, "fanfold-web", "interface")?;
+        let documents = tools.build(shell, "fanfold-documents-wasm", "documents")?;
+        let unpack = tools.build(shell, "fanfold-unpack", "engine")?;
         let mut bindings = BTreeMap::new();
-        let modules = [
-            ("engine", "fanfold-wasm"),
-            ("interface", "fanfold-web"),
-            ("documents", "fanfold-documents-wasm"),
-            ("unpack", "fanfold-unpack"),
-        ];
-        for (name, built) in modules {
-            let script = shell.read_file(format!("target/trunk/{built}.js"))?;
+        let modules = [("engine", &engine), ("interface", &interface), ("documents", &documents), ("unpack", &unpack)];
+        for (name, module) in modules {
+            let script = &module.script;
             // The interface's caller vouches for its fixed markup; see `js/page/trust.js`.
             let parameter = if script.contains(".innerHTML = ") { "trusted" } else { "" };
-            let script = compact(&script).replace(
+            let script = compact(script).replace(
                 ".innerHTML = getStringFromWasm0(arg1, arg2)",
                 ".innerHTML = trusted(getStringFromWasm0(arg1, arg2))",
             );
@@ -50,20 +48,18 @@ impl Assets {
         }
         // A browser can unpack this one by itself.
         let mut deflater = ZlibEncoder::new(Vec::new(), Compression::best());
-        deflater.write_all(&shell.read_binary_file("target/trunk/fanfold-unpack_bg.wasm")?)?;
+        deflater.write_all(&unpack.bytes)?;
         let unpacker = as_text(deflater.finish()?);
         bindings.insert("js/built/unpacker.js".into(), format!("export const unpackerModule = \"{unpacker}\";\n"));
-        // Chromium starts no module worker from a blob: URL under file://.
         let worker = format!("\"use strict\";\n{}", linked(shell, "js/worker/main.js", &bindings)?);
         let styles = STYLES
             .iter()
             .map(|name| shell.read_file(format!("web/styles/{name}.css")))
             .collect::<Result<String, _>>()?;
-        let module = |name: &str| packed(&shell.read_binary_file(format!("target/trunk/{name}_bg.wasm"))?);
         Ok(Self {
-            engine: [("engineModule", module("fanfold-wasm")?), ("workerSource", packed(worker.as_bytes())?)],
-            interface: [("interfaceModule", module("fanfold-web")?), ("styles", packed(styles.as_bytes())?)],
-            documents: [("documentsModule", module("fanfold-documents-wasm")?)],
+            engine: [("engineModule", packed(&engine.bytes)?), ("workerSource", packed(worker.as_bytes())?)],
+            interface: [("interfaceModule", packed(&interface.bytes)?), ("styles", packed(styles.as_bytes())?)],
+            documents: [("documentsModule", packed(&documents.bytes)?)],
             bindings,
         })
     }

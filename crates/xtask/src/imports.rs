@@ -1,4 +1,7 @@
-//! Holds the reader to having no circle of imports, so that it can be read from the bottom up.
+//! Holds each crate to having no circle of imports, so that it can be read from the bottom up.
+//!
+//! A module depends on each module that one of its paths leads into. So `mod child;` is no import, but
+//! `pub use child::Name` is, and the child may then import nothing from its parent.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,14 +9,19 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-const CORE: &str = "crates/core/src";
-
 /// A module's path from the crate's root.
 type Module = Vec<String>;
 
 pub fn check(shell: &Shell) -> Result<()> {
+    for folder in shell.read_dir("crates")?.into_iter().chain(["web".into()]) {
+        check_crate(shell, &folder.join("src"))?;
+    }
+    Ok(())
+}
+
+fn check_crate(shell: &Shell, folder: &Path) -> Result<()> {
     let mut sources = BTreeMap::new();
-    read_modules(shell, Path::new(CORE), &[], &mut sources)?;
+    read_modules(shell, folder, &[], &mut sources)?;
     let mut left: BTreeMap<&Module, BTreeSet<&Module>> =
         sources.iter().map(|(module, source)| (module, imports_of(module, source, &sources))).collect();
     // A module that imports none of those left is in no circle.
@@ -23,7 +31,8 @@ pub fn check(shell: &Shell) -> Result<()> {
     let names: Vec<String> = left.keys().map(|module| module.join("::")).collect();
     ensure!(
         names.is_empty(),
-        "these modules of {CORE} are in a circle of imports, or import one: {}",
+        "these modules of {} are in a circle of imports, or import one: {}",
+        folder.display(),
         names.join(", ")
     );
     Ok(())
@@ -32,11 +41,11 @@ pub fn check(shell: &Shell) -> Result<()> {
 fn read_modules(shell: &Shell, folder: &Path, parent: &[String], found: &mut BTreeMap<Module, String>) -> Result<()> {
     for path in shell.read_dir(folder)? {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let own = (name != "mod" && name != "lib").then_some(name);
+        let own = (!["mod", "lib", "main"].contains(&name.as_str())).then_some(name);
         let module: Module = parent.iter().cloned().chain(own).collect();
         if path.is_dir() {
             read_modules(shell, &path, &module, found)?;
-        } else {
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
             found.insert(module, shell.read_file(path)?);
         }
     }
@@ -48,14 +57,15 @@ fn imports_of<'a>(module: &Module, source: &str, all: &'a BTreeMap<Module, Strin
     let code = source.lines().take_while(|line| *line != "mod tests {").filter(|line| !line.trim().starts_with("//"));
     let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':'));
     let target = |path: &str| {
-        let (first, rest) = path.split_once("::")?;
-        let mut full: Module = match first {
-            "crate" => Vec::new(),
-            "super" => module.split_last()?.1.into(),
-            child => module.iter().cloned().chain([child.into()]).collect(),
-        };
-        full.extend(rest.split("::").map(String::from));
+        let mut full = module.clone();
+        for part in path.split("::") {
+            match part {
+                "crate" => full.clear(),
+                "super" => drop(full.pop()),
+                name => full.push(name.into()),
+            }
+        }
         (0..=full.len()).rev().find_map(|len| Some(all.get_key_value(&full[..len])?.0))
     };
-    words.filter_map(target).filter(|other| *other != module).collect()
+    words.filter(|word| word.contains("::")).filter_map(target).filter(|other| *other != module).collect()
 }

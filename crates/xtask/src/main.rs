@@ -9,12 +9,13 @@ mod package;
 mod schema;
 mod site;
 mod tools;
+mod wasm;
 
 use anyhow::{Result, anyhow, bail};
 use xshell::{Shell, cmd};
 
 use assets::Assets;
-use tools::WasmTools;
+use wasm::WasmTools;
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
@@ -22,9 +23,10 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   dist           write the page as one file, dist/index.html, and the npm package, dist/npm
   crates         write the command line's Cargo packages, dist/crates
   try-install    install the command line elsewhere, from those packages and by git, and convert a file
-  test           run every test: native, in WebAssembly, and in browsers
+  test           run every test: native, in WebAssembly, in Chromium and in Firefox
+  test-webkit    run the main path of the page that `dist` wrote in WebKit, on Linux
   lint           run the formatters, linters and type checkers, and check licences
-  imports        check that the reader has no circle of imports
+  imports        check that no crate has a circle of imports
   schema         write the JSON Schema and the TypeScript types, after a change to the Rust types
   guess fit|score|user|show [FOLDER…]
                  fit the guess to files whose right tables are known, or measure it; see docs/guess.md
@@ -44,6 +46,7 @@ fn main() -> Result<()> {
         ["crates"] => crates::build(&shell),
         ["try-install"] => crates::try_installing(&shell),
         ["test"] => test(&shell),
+        ["test-webkit"] => test_webkit(&shell),
         ["lint"] => lint(&shell),
         ["imports"] => imports::check(&shell),
         ["schema"] => schema::write(&shell),
@@ -79,14 +82,14 @@ fn serve(shell: &Shell, port: &str) -> Result<()> {
 
 fn test(shell: &Shell) -> Result<()> {
     let wasm = WasmTools::set_up(shell)?;
-    tools::set_up_node(shell)?;
-    tools::set_up_browsers(shell)?;
-    tools::set_up_cobol(shell)?;
-    tools::set_up_libreoffice(shell)?;
+    tools::set_up_npm(shell)?;
+    for tool in [tools::CHROMIUM, tools::FIREFOX, tools::COBOL, tools::LIBREOFFICE] {
+        tool.set_up(shell)?;
+    }
+    let python = tools::set_up_python(shell, &["duckdb", "openpyxl", "pyarrow"])?;
     cmd!(shell, "cargo test --locked").run()?;
     wasm.run(cmd!(shell, "cargo test --locked --target wasm32-unknown-unknown --package fanfold-engine --test cases"))?;
     dist(shell, &wasm)?;
-    let python = tools::set_up_python(shell, &["duckdb", "openpyxl", "pyarrow"])?;
     cmd!(shell, "{python} tests/differential.py target/debug/fanfold").run()?;
     cmd!(shell, "{python} tests/parquet_referee.py target/debug/fanfold").run()?;
     cmd!(shell, "{python} tests/formula_referee.py target/debug/fanfold").run()?;
@@ -95,9 +98,16 @@ fn test(shell: &Shell) -> Result<()> {
     Ok(cmd!(shell, "node --test --test-concurrency=1 --test-reporter=spec {suites...}").env("PYTHON", python).run()?)
 }
 
+fn test_webkit(shell: &Shell) -> Result<()> {
+    tools::set_up_npm(shell)?;
+    tools::WEBKIT.set_up(shell)?;
+    let xvfb = tools::XVFB.set_up(shell)?;
+    Ok(cmd!(shell, "{xvfb} --auto-servernum node --test --test-reporter=spec tests/browser/webkit.js").run()?)
+}
+
 fn lint(shell: &Shell) -> Result<()> {
     let wasm = WasmTools::set_up(shell)?;
-    tools::set_up_node(shell)?;
+    let npm = tools::set_up_npm(shell)?;
     let python = tools::set_up_python(shell, &["ruff", "mypy", "polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --all-targets -- -D warnings").run()?;
@@ -112,7 +122,7 @@ fn lint(shell: &Shell) -> Result<()> {
     schema::check(shell)?;
     licences::check(shell)?;
     crates::build(shell)?;
-    cmd!(shell, "npm run --silent lint").run()?;
+    cmd!(shell, "{npm} run --silent lint").run()?;
     cmd!(shell, "{python} -m ruff check bench tests examples/spark").run()?;
     cmd!(shell, "{python} -m ruff format --check bench tests examples/spark").run()?;
     Ok(cmd!(shell, "{python} -m mypy --strict bench").run()?)
@@ -120,9 +130,9 @@ fn lint(shell: &Shell) -> Result<()> {
 
 fn bench(shell: &Shell, options: &[&str]) -> Result<()> {
     let wasm = WasmTools::set_up(shell)?;
-    tools::set_up_node(shell)?;
-    tools::set_up_browsers(shell)?;
-    tools::set_up_poppler(shell)?;
+    tools::set_up_npm(shell)?;
+    tools::CHROMIUM.set_up(shell)?;
+    tools::POPPLER.set_up(shell)?;
     let python = tools::set_up_python(shell, &["polars", "duckdb", "pdfplumber"])?;
     cmd!(shell, "cargo build --locked --release --package fanfold-cli").run()?;
     cmd!(shell, "cargo build --locked --release --package fanfold-xlsx-peer").run()?;

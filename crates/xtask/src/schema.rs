@@ -4,16 +4,19 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 fn generated(shell: &Shell) -> Result<[(&'static str, String); 2]> {
+    let npm = crate::tools::set_up_npm(shell)?;
     let schema = |of: &str| cmd!(shell, "cargo run --quiet --locked --example schema {of}").read();
     let banner = "--bannerComment=// Generated from the Rust types by `cargo xtask schema`.";
     let types =
-        cmd!(shell, "npx --no -- json2ts {banner} --additionalProperties=false").stdin(schema("api")?).read()?;
+        cmd!(shell, "{npm} exec --no -- json2ts {banner} --additionalProperties=false").stdin(schema("api")?).read()?;
     Ok([("docs/mapping.schema.json", schema("mapping")? + "\n"), ("js/package/generated.d.ts", types + "\n")])
 }
 
 pub fn write(shell: &Shell) -> Result<()> {
-    crate::tools::set_up_node(shell)?;
-    generated(shell)?.into_iter().try_for_each(|(path, text)| Ok(shell.write_file(path, text)?))
+    for (path, text) in generated(shell)? {
+        shell.write_file(path, text)?;
+    }
+    Ok(())
 }
 
 pub fn check(shell: &Shell) -> Result<()> {

@@ -23,10 +23,8 @@ pub fn build(shell: &Shell, assets: &Assets) -> Result<String> {
     };
     let blocks: String = assets.engine.iter().chain(&assets.interface).chain(&assets.documents).map(block).collect();
 
-    let template = shell.read_file("index.html")?;
-    let page: String =
-        template.lines().filter(|line| !line.contains("data-trunk")).flat_map(|line| [line, "\n"]).collect();
-    let page = page
+    let page = shell
+        .read_file("index.html")?
         .replace(
             "<!-- policy -->",
             &format!("<meta data-own http-equiv=\"Content-Security-Policy\" content=\"{policy}\" />"),
