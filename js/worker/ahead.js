@@ -58,7 +58,7 @@ export class ReadAhead {
    * @param {number} offset
    */
   readAtOnce(offset) {
-    this.cursor?.reader.cancel().catch(() => {});
+    this.cursor?.close();
     const slice = this.file.slice(offset, offset + CHUNK_BYTES);
     const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(slice));
     if (bytes.length !== slice.size) throw unreadable();
