@@ -108,7 +108,9 @@ export type WorkerEvent =
   | { report: Report; blobs?: [Stream, Blob][]; memory?: number }
   | { returned: unknown }
   /** From the first part of a job, which has found that the file can be cut. */
-  | { isCut: true };
+  | { isCut: true }
+  /** From a preview that has nothing left to do, after so many requests. The browser tests wait for it. */
+  | { served: number };
 
 export type Listener = (report: Report) => void;
 

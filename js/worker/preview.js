@@ -37,12 +37,16 @@ export async function servePreview(documents, file, tell) {
     ? new engine.DocumentPreview(file.name, whole)
     : new engine.Preview(file.name, source.file.size);
   tell({ report: { size: source.file.size } });
-  for (let sliceEnd = 0; ;) {
+  for (let sliceEnd = 0, served = 0; ;) {
+    served += requests.length;
     for (const request of requests.splice(0)) preview.request(request);
     const step = preview.step();
     if (step.type === "need") preview.feed?.(step.offset, await source.read(step.offset, step.length));
     else if (step.type === "reply") tell({ report: { reply: step.envelope } });
-    else if (step.type === "done") await new Promise((resolve) => (wake = () => resolve(null)));
+    else if (step.type === "done") {
+      tell({ served });
+      await new Promise((resolve) => (wake = () => resolve(null)));
+    }
     if (performance.now() > sliceEnd) {
       await letMessagesIn();
       sliceEnd = performance.now() + SLICE_MS;

@@ -21,6 +21,38 @@ export async function eventually(read, expected, timeout = 20_000) {
   }
 }
 
+/** Runs in each page before its own script, and keeps the workers that have a request to serve. */
+function watchWorkers() {
+  const [busy, sent] = [new Set(), new WeakMap()];
+  const { postMessage, terminate } = Worker.prototype;
+  Object.assign(Worker.prototype, {
+    postMessage(order) {
+      if (order.type === "preview") {
+        sent.set(this, 0);
+        this.addEventListener("message", ({ data }) => {
+          if (data.report?.failed) sent.delete(this);
+          if (data.served === sent.get(this)) busy.delete(this);
+        });
+      } else if (order.type === "request" && sent.has(this)) {
+        sent.set(this, sent.get(this) + 1);
+        busy.add(this);
+      }
+      postMessage.call(this, order);
+    },
+    terminate() {
+      busy.delete(this);
+      terminate.call(this);
+    },
+  });
+  Worker.busy = busy;
+}
+
+/** Whether no request waits, now or after the scrolling and resizing that the next frames report. */
+async function isIdle() {
+  for (let frames = 0; frames < 2 && Worker.busy.size === 0; frames++) await new Promise(requestAnimationFrame);
+  return Worker.busy.size === 0;
+}
+
 export class Driver {
   constructor(page, folder) {
     this.page = page;
@@ -101,13 +133,12 @@ export class Driver {
     return (await this.mapping()).records[0].fields.map((field) => [field.start, field.length]);
   }
 
-  /** Waits until the whole file has been checked with the current mapping. */
+  /** Waits until the whole file has been checked with the current mapping, and all that was asked for is on show. */
   async settled(timeout = 30_000) {
-    await sleep(60);
-    await this.page
-      .locator('[aria-label="Account of lines"][aria-busy="false"]')
-      .waitFor({ state: "attached", timeout });
-    await sleep(60);
+    const checked = this.page.locator('[aria-label="Account of lines"][aria-busy="false"]');
+    const isChecked = async () => (await checked.count()) > 0;
+    const isSettled = async () => (await isChecked()) && (await this.page.evaluate(isIdle)) && isChecked();
+    await eventually(isSettled, true, timeout);
   }
 
   account() {
@@ -212,6 +243,7 @@ export function pageTests(startServer = servePage) {
     server = await startServer();
     context = await launchChromium(join(folder, "profile"));
     context.setDefaultTimeout(20_000);
+    await context.addInitScript(watchWorkers);
   });
   after(async () => {
     await context?.close();

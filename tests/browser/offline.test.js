@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { servePage } from "./browsers.js";
 import { eventually } from "./driver.js";
@@ -96,9 +95,10 @@ for (const name of ["Chromium", "Firefox"]) {
           setTimeout(() => document.body.appendChild(form).submit());
         });
       assert.equal(await page.evaluate(post, server.url), "blocked");
-      await sleep(300);
-      assert.deepEqual(server.requests, ["/"]);
       assert.match(await text(page, ".account"), /3 read/);
+      // Whatever got through was sent before this.
+      await page.goto(`${server.url}last`);
+      assert.deepEqual(server.requests, ["/", "/last"]);
       await page.close();
     });
   });
