@@ -3,23 +3,15 @@
 //! `FUZZ_TARGET` names the parser. If `FUZZ_SEEDS` names a folder, the target's seeds are written there first.
 #![no_main]
 
+mod documents;
+mod input;
 mod mutation;
 mod seeds;
 mod targets;
 
-use std::sync::LazyLock;
-
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
-/// Parts an input that is a mapping or a layout from the data that it is tried on.
-const DIVIDER: &[u8] = b"\n<data>\n";
-
-static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET is not set"));
-
-fn divided(input: &[u8]) -> (&[u8], &[u8]) {
-    let divider = input.windows(DIVIDER.len()).position(|window| window == DIVIDER);
-    divider.map_or((input, &[]), |at| (&input[..at], &input[at + DIVIDER.len()..]))
-}
+use input::TARGET;
 
 fuzz_target!(
     init: {
@@ -35,6 +27,8 @@ fuzz_target!(
         "guess" => targets::guess(input),
         "expression" => targets::expression(input),
         "dtl" => targets::task(input),
+        "pdf" => targets::document(documents::pdf(input)),
+        "workbook" => targets::document(documents::workbook(input)),
         _ => targets::layout(input),
     }
 );

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{DIVIDER, TARGET, divided, seeds};
+use crate::input::{DIVIDER, TARGET, divided};
+use crate::seeds;
 
 /// At the edges of the integer types and of the limits.
 const NUMBERS: [i128; 16] = [

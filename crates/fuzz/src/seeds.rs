@@ -7,7 +7,11 @@ use fanfold_engine::{import, schema_csv};
 use fanfold_mapping::Mapping;
 use serde_json::Value;
 
-use crate::DIVIDER;
+use crate::documents;
+use crate::input::DIVIDER;
+
+/// Operators of a page, and texts that the grid treats apart.
+const PDF_WORDS: &str = "Tj TJ Td TD Tm Tc Tw Tz TL Ts Tr T* cm q Q m l re S f W n w g (Total) (1,234.50) (-) ($) (CR)";
 
 pub static CASES: LazyLock<Vec<Value>> = LazyLock::new(|| cases_in("tests/cases"));
 
@@ -20,15 +24,17 @@ pub static MAPPINGS: LazyLock<Vec<(Mapping, Vec<u8>)>> = LazyLock::new(|| {
 /// The texts of the project's files that fit a pattern.
 fn files(pattern: &str) -> Vec<String> {
     let paths = glob::glob(&format!("{}/../../{pattern}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    paths.map(|path| std::fs::read_to_string(path.unwrap()).unwrap()).collect()
+    paths.map(|path| String::from_utf8_lossy(&std::fs::read(path.unwrap()).unwrap()).into()).collect()
 }
 
 /// The short texts in the source of the target's parser.
 pub fn keywords(target: &str) -> Vec<String> {
     let paths = match target {
+        "pdf" => return PDF_WORDS.split_whitespace().map(String::from).collect(),
+        "workbook" => vec!["documents/src/workbook/*".into()],
         "reader" | "mapping" => vec!["values/src/*".into(), "mapping/src/field/*".into()],
-        "guess" => vec!["discover/src/guess/words".into(), "discover/src/readings".into()],
-        "expression" => vec!["mapping/src/expression/*".into(), "values/src/expr/*".into()],
+        "guess" => vec!["discover/src/guess/words".into(), "discover/src/readings/*".into()],
+        "expression" => vec!["mapping/src/expression/*".into(), "values/src/expr/**/*".into()],
         "dtl" => vec!["dtl/src/**/*".into()],
         "schema" => vec!["layouts/src/export".into()],
         language => ["", "/*"].map(|below| format!("layouts/src/{language}{below}")).into(),
@@ -60,9 +66,22 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         }
         "mapping" => CASES.iter().map(|case| with_data(&case["mapping"].to_string(), &bytes(case, "input"))).collect(),
         "guess" => {
-            let samples = files("web/samples/*.txt").into_iter().map(String::into_bytes);
-            CASES.iter().map(|case| bytes(case, "input")).chain(samples).collect()
+            let samples = ["web/samples/*.txt", "tests/accounts/*.txt", "tests/bank/*.txt"].into_iter().flat_map(files);
+            CASES.iter().map(|case| bytes(case, "input")).chain(samples.map(String::into_bytes)).collect()
         }
+        "pdf" => {
+            let mut seeds = Vec::new();
+            for report in files("tests/accounts/*.txt") {
+                let lines: Vec<&str> = report.lines().take(16).collect();
+                let (first, second) = lines.split_at(lines.len() * 2 / 3);
+                for (font, has_rules) in [("Helvetica", false), ("Helvetica", true), ("Courier", false)] {
+                    let [first, second] = [first, second].map(|lines| documents::page(lines, font, has_rules));
+                    seeds.push(with_data(&first, second.as_bytes()));
+                }
+            }
+            seeds
+        }
+        "workbook" => documents::sheets(),
         "expression" => {
             let lines = files("tests/cases/*.txt").concat();
             lines

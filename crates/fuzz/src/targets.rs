@@ -1,11 +1,13 @@
 //! What is done with an input, and what must hold besides no panic, hang or runaway memory.
 
 use fanfold_engine::{Job, Options, Sample, Scratch, Step, import, is_layout, layout_text, printable, schema_csv};
-use fanfold_mapping::{Mapping, Step as TableStep};
+use fanfold_mapping::{DocumentSettings, Mapping, Step as TableStep};
 use fanfold_protocol::{Destination, Diagnostic, Summary};
+use fanfold_sources::Document;
 use serde_json::json;
 
-use crate::{divided, seeds};
+use crate::input::divided;
+use crate::seeds;
 
 /// Runs the mapping with the data as its input, and as each source that it joins.
 fn convert(mapping: &Mapping, data: &[u8], chunk: usize) -> Result<(Vec<u8>, Summary), Diagnostic> {
@@ -102,4 +104,19 @@ pub fn task(input: &[u8]) {
     for target in &plan.targets {
         let _ = convert(&target.mapping, RECORDS, usize::MAX);
     }
+}
+
+/// A mapping saves the settings that were found, so those must give the same text again.
+pub fn document(file: Vec<u8>) {
+    let Ok(mut document) = fanfold_documents::open(file, "") else { return };
+    let Ok(found) = document.start(&DocumentSettings::default()) else { return };
+    let Ok(text) = text_of(&mut *document) else { return };
+    document.start(&found.settings).unwrap();
+    assert_eq!(text_of(&mut *document), Ok(text));
+}
+
+fn text_of(document: &mut dyn Document) -> Result<String, Diagnostic> {
+    let mut text = Vec::new();
+    while document.read(&mut text)? < 1.0 {}
+    Ok(String::from_utf8_lossy(&text).into())
 }

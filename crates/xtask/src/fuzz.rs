@@ -3,10 +3,12 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-const TARGETS: [&str; 12] = [
+const TARGETS: [&str; 14] = [
     "reader",
     "mapping",
     "guess",
+    "pdf",
+    "workbook",
     "expression",
     "dtl",
     "cobol",
