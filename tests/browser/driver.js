@@ -21,30 +21,34 @@ export async function eventually(read, expected, timeout = 20_000) {
   }
 }
 
-/** Runs in each page before its own script, and keeps the workers that have a request to serve. */
+/** Runs in each page before its own script, and keeps the workers that have a request or a call to answer. */
 function watchWorkers() {
-  const [busy, sent] = [new Set(), new WeakMap()];
-  const { postMessage, terminate } = Worker.prototype;
-  Object.assign(Worker.prototype, {
+  window.Worker = class extends Worker {
+    static busy = new Set();
+    /** Only a preview that has not failed answers requests. */
+    #requests;
+
+    constructor(...options) {
+      super(...options);
+      this.addEventListener("message", ({ data }) => {
+        if (data.report?.failed) this.#requests = undefined;
+        if (data.report?.failed || "returned" in data || data.served >= this.#requests) Worker.busy.delete(this);
+      });
+    }
+
     postMessage(order) {
-      if (order.type === "preview") {
-        sent.set(this, 0);
-        this.addEventListener("message", ({ data }) => {
-          if (data.report?.failed) sent.delete(this);
-          if (data.served === sent.get(this)) busy.delete(this);
-        });
-      } else if (order.type === "request" && sent.has(this)) {
-        sent.set(this, sent.get(this) + 1);
-        busy.add(this);
-      }
-      postMessage.call(this, order);
-    },
+      const isRequest = order.type === "request" && this.#requests !== undefined;
+      if (order.type === "preview") this.#requests = 0;
+      if (isRequest) this.#requests++;
+      if (isRequest || order.type === "call") Worker.busy.add(this);
+      super.postMessage(order);
+    }
+
     terminate() {
-      busy.delete(this);
-      terminate.call(this);
-    },
-  });
-  Worker.busy = busy;
+      Worker.busy.delete(this);
+      super.terminate();
+    }
+  };
 }
 
 /** Whether no request waits, now or after the scrolling and resizing that the next frames report. */
@@ -131,6 +135,11 @@ export class Driver {
 
   async layout() {
     return (await this.mapping()).records[0].fields.map((field) => [field.start, field.length]);
+  }
+
+  /** Waits until the page has nothing more to ask of its workers. */
+  idle() {
+    return eventually(() => this.page.evaluate(isIdle), true);
   }
 
   /** Waits until the whole file has been checked with the current mapping, and all that was asked for is on show. */

@@ -228,7 +228,7 @@ test("batches wait for the portal, whose failure or the user's cancel ends the i
   const batches = () => mapper.evaluate(({ waiting }) => waiting.length);
   await app.button("Import").click();
   await eventually(batches, 1);
-  await app.page.waitForTimeout(300);
+  await app.idle();
   assert.deepEqual([await batches(), await mapper.evaluate(({ waiting }) => waiting[0].rows[1])], [1, { n: 12 }]);
   await mapper.evaluate(({ waiting }) => waiting[0].resolve());
   await eventually(batches, 2);
