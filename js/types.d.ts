@@ -46,7 +46,7 @@ export interface ScratchFile {
 }
 
 export interface JobOptions {
-  destination: "file" | "file_or_zip" | "rows" | "nowhere" | "glimpse";
+  destination: "file" | "file_or_zip" | "rows" | "nowhere" | "excerpt";
   keep_going?: boolean;
   list_rejects?: boolean;
   rejects_as_json?: boolean;
@@ -101,7 +101,7 @@ export interface Finished {
   /** For a batch: one for each file. */
   outcomes?: object[];
   file_name?: string;
-  glimpse?: object | null;
+  excerpt?: object | null;
 }
 
 export type WorkerEvent =
@@ -144,7 +144,7 @@ export interface EngineJob {
   fileName(): string | undefined;
   summary(): Summary;
   outcomes(): object[];
-  glimpse(): object | null;
+  excerpt(): object | null;
   free(): void;
 }
 

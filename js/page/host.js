@@ -74,7 +74,7 @@ export class Host {
     const startedAt = performance.now();
     const running = runInParts(this.assets, files, { mapping, others, options }, ({ report, blobs = [], memory }) => {
       if ("failed" in report) running.release();
-      if ("done" in report && !report.done.glimpse)
+      if ("done" in report && !report.done.excerpt)
         performance.measure("fanfold job", { start: startedAt, detail: { engineBytes: memory } });
       for (const [stream, blob] of blobs) results.set(stream, blob);
       listen(report);

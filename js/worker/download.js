@@ -104,7 +104,7 @@ export async function runJob(documents, { files, order, folder }, tell) {
         done: {
           summaries: [job.summary()],
           outcomes: job.outcomes(),
-          glimpse: job.glimpse(),
+          excerpt: job.excerpt(),
           file_name: job.fileName(),
         },
       },

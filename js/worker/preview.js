@@ -64,11 +64,11 @@ export function rehearse(engine) {
     `${100 + n}  Item ${n % 7}  2026-01-31  ${n % 9}.50\n`;
   const bytes = new TextEncoder().encode("No   Name    Day         Sum\n" + Array.from({ length: 60 }, line).join(""));
   const preview = new engine.Preview("rehearsal", bytes.length);
-  preview.request({ Glance: {} });
+  preview.request({ QuickGuess: {} });
   for (let step; (step = preview.step()).type !== "done";) {
     if (step.type === "need") preview.feed(step.offset, bytes.slice(step.offset, step.offset + step.length));
-    if (step.type !== "reply" || !step.envelope.reply.Glanced) continue;
-    const mapping = /** @type {import("../types.js").Mapping} */ (step.envelope.reply.Glanced);
+    if (step.type !== "reply" || !step.envelope.reply.QuickGuess) continue;
+    const mapping = /** @type {import("../types.js").Mapping} */ (step.envelope.reply.QuickGuess);
     const [first, count, range] = [0, 9, { start: 0, end: 4 }];
     preview.request({ SetMapping: { revision: 1, mapping } });
     preview.request({ Lines: { first, count, positions: range } });

@@ -41,7 +41,7 @@ test("a large download is whole, and its temporary file is deleted", async (app)
   await eventually(() => app.temporaryFolders(), [], 40_000);
 });
 
-test("what a glance at a file's opening showed is replaced by the guess, which keeps the edits made meanwhile", async (app) => {
+test("the quick guess from a file's start is replaced by the guess, which keeps the edits made meanwhile", async (app) => {
   const line = (_, n) => `${n < 5000 ? 10_000 + n : "00" + (100 + (n % 900))},a note of some length\n`;
   await app.tamperWithWorkers(`addEventListener("message", (event) => {
     if (!event.data.request?.Guess) return;

@@ -10,7 +10,7 @@ use crate::store::Store;
 
 /// By its name, or else its first columns.
 fn described(mapping: &Mapping) -> String {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let rows = record_types
         .iter()
         .rfind(|record_type| record_type.record.table_name().is_some())

@@ -116,7 +116,7 @@ fn under_cursor(state: &State) -> Option<String> {
     let positions = cursor.selection().or_else(|| state.positions_of(spot?)).unwrap_or(0..u32::MAX);
     let reading = state.seen.readings.get(cursor.index)?;
     let stored = reading.binary.iter().find(|value| value.positions == positions).map(|value| value.value.clone());
-    let names = reading.kind.and_then(|record_type| state.mapping.record(record_type)).map(|record| {
+    let names = reading.record_type.and_then(|record_type| state.mapping.record(record_type)).map(|record| {
         let field = spot.and_then(|(.., place)| record.fields.get(place));
         field.map_or(format!("{}: ", record.name), |field| format!("{}, {}: ", record.name, field.name))
     });

@@ -42,7 +42,7 @@ fn promises(store: Store) -> AnyView {
 
 fn last_mapping(state: &State) -> Option<String> {
     let last = state.stored.last.as_ref().filter(|mapping| !mapping.records.is_empty() && state.mode == Mode::Site)?;
-    let fields: usize = last.kinds().iter().map(|record_type| record_type.record.fields.len()).sum();
+    let fields: usize = last.record_types().iter().map(|record_type| record_type.record.fields.len()).sum();
     let name = if last.name.is_empty() { String::new() } else { format!(" “{}”", last.name) };
     Some(format!(
         "Your mapping{name}, with {}, is ready for the next file that it fits. ",

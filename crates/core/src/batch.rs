@@ -37,7 +37,7 @@ pub struct LineEntry {
     pub starts_page: bool,
     pub fate: Fate,
     /// The record type that took it.
-    pub kind: Option<u16>,
+    pub record_type: Option<u16>,
     /// Which line of its record it is, from 0.
     pub nth: u16,
     pub overprints: u32,
@@ -52,7 +52,7 @@ pub struct LineEntry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    pub kind: u16,
+    pub record_type: u16,
     /// The index of its first line.
     pub index: u64,
     /// Its place in its record type's columns.
@@ -68,7 +68,7 @@ pub struct Total {
     /// The line being read when the total was settled: its own, or for a heading the last under it.
     pub settled_at: u64,
     pub number: u64,
-    pub kind: u16,
+    pub record_type: u16,
     pub place: u16,
     pub printed: Decimal,
     pub read: Option<Decimal>,
@@ -178,7 +178,7 @@ impl Batch {
     /// Adds a row whose values are in its record type's columns already.
     #[inline]
     pub(crate) fn add_row(&mut self, record_type: usize, index: u64, parent: u32, pages: u32) -> u32 {
-        self.rows.push(Row { kind: record_type as u16, index, slot: self.slots[record_type], parent, pages });
+        self.rows.push(Row { record_type: record_type as u16, index, slot: self.slots[record_type], parent, pages });
         self.slots[record_type] += 1;
         self.rows.len() as u32 - 1
     }
@@ -187,7 +187,7 @@ impl Batch {
     pub(crate) fn add_rows(&mut self, record_type: usize, index: u64, count: usize) -> u32 {
         let (first, slot) = (self.rows.len() as u32, self.slots[record_type]);
         self.rows.extend((0..count as u32).map(|nth| Row {
-            kind: record_type as u16,
+            record_type: record_type as u16,
             index: index + u64::from(nth),
             slot: slot + nth,
             parent: NONE,
@@ -200,14 +200,14 @@ impl Batch {
     #[inline]
     pub(crate) fn cell(&mut self, row: u32, column: usize) -> &mut Span {
         let row = self.rows[row as usize];
-        &mut self.columns[usize::from(row.kind)][column][row.slot as usize]
+        &mut self.columns[usize::from(row.record_type)][column][row.slot as usize]
     }
 
     /// A value, while the batch is still being filled.
     #[inline(always)]
     pub(crate) fn bytes(&self, row: u32, column: usize) -> &[u8] {
         let row = self.rows[row as usize];
-        &self.text[self.columns[usize::from(row.kind)][column][row.slot as usize].range()]
+        &self.text[self.columns[usize::from(row.record_type)][column][row.slot as usize].range()]
     }
 
     #[inline]
@@ -222,7 +222,7 @@ impl Batch {
 
     /// One of a row's own columns.
     pub fn value(&self, row: &Row, column: usize) -> Padded<'_> {
-        self.padded(self.columns[usize::from(row.kind)][column][row.slot as usize])
+        self.padded(self.columns[usize::from(row.record_type)][column][row.slot as usize])
     }
 
     pub fn text_of(&self, line: &LineEntry) -> Padded<'_> {
@@ -321,14 +321,15 @@ impl Batch {
                 for place in places {
                     let line = &self.lines[place];
                     if matches!(line.fate, Fate::Row | Fate::Joined)
-                        && line.kind.is_some_and(|record_type| types.contains(&record_type.into()))
+                        && line.record_type.is_some_and(|record_type| types.contains(&record_type.into()))
                     {
                         self.reject_line(place, fault.clone());
                     }
                 }
             }
             Revision::Values { record_type, values } => {
-                let is_record = |row: &Row| row.index == amendment.lines.start && usize::from(row.kind) == *record_type;
+                let is_record =
+                    |row: &Row| row.index == amendment.lines.start && usize::from(row.record_type) == *record_type;
                 let Some(row) = self.rows.iter().position(is_record) else { return };
                 for (column, value) in values.iter().enumerate() {
                     *self.cell(row as u32, column) = self.append(value);

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use fanfold_mapping::expression::{Expression, Form, Mistake};
-use fanfold_mapping::{Check, Field, FieldType, Kind, Required, Role, find_name, suggestion};
+use fanfold_mapping::{Check, Field, FieldType, RecordNode, Required, Role, find_name, suggestion};
 use fanfold_values::{Decimal, Expr, Scope};
 
 use crate::record_type::{Feed, RecordType, column_named};
@@ -71,7 +71,7 @@ struct Term {
 }
 
 impl Term {
-    fn plain(check: &Check, source: &[Kind]) -> Self {
+    fn plain(check: &Check, source: &[RecordNode]) -> Self {
         let is_plain_data = |record_type: &usize| {
             let record = source[*record_type].record;
             record.role == Role::Data && record.occurs.is_none() && !record.has_checks()
@@ -91,7 +91,7 @@ impl Term {
 struct Formula<'a> {
     record_type: usize,
     field: &'a Field,
-    source: &'a [Kind<'a>],
+    source: &'a [RecordNode<'a>],
     terms: Vec<Term>,
     variables: Vec<Variable>,
 }
@@ -99,11 +99,11 @@ struct Formula<'a> {
 /// Inside a sum: the fields on the rows' own lines.
 struct Summed<'a> {
     rows: &'a str,
-    record_type: &'a Kind<'a>,
+    record_type: &'a RecordNode<'a>,
 }
 
 /// A part may add to the other columns later.
-fn own_column(record_type: &Kind, name: &str) -> Result<(usize, FieldType), String> {
+fn own_column(record_type: &RecordNode, name: &str) -> Result<(usize, FieldType), String> {
     let own: Vec<_> = record_type.record.fields.iter().filter(|field| !field.skip).collect();
     let names: Vec<&str> = own.iter().map(|field| field.name.as_str()).collect();
     let missing =
@@ -234,7 +234,12 @@ impl Scope for Formula<'_> {
     }
 }
 
-fn compile(text: &str, field: &Field, record_type: usize, source: &[Kind]) -> Result<(Method, Vec<Term>), String> {
+fn compile(
+    text: &str,
+    field: &Field,
+    record_type: usize,
+    source: &[RecordNode],
+) -> Result<(Method, Vec<Term>), String> {
     if let Some(check) = Check::plain(text, record_type, source) {
         return Ok((Method::Plain, vec![Term::plain(&check, source)]));
     }
@@ -250,7 +255,7 @@ fn compile(text: &str, field: &Field, record_type: usize, source: &[Kind]) -> Re
     Ok((Method::Formula(expr, formula.variables), formula.terms))
 }
 
-fn key_columns(by: &[String], rows: &Kind) -> Result<Vec<usize>, String> {
+fn key_columns(by: &[String], rows: &RecordNode) -> Result<Vec<usize>, String> {
     if rows.record.occurs.is_some() {
         return Err("by and unless_alone need rows that have lines of their own".into());
     }
@@ -259,7 +264,7 @@ fn key_columns(by: &[String], rows: &Kind) -> Result<Vec<usize>, String> {
         .collect()
 }
 
-pub fn link_checks(source: &[Kind], types: &mut [RecordType]) -> Result<Vec<CheckProgram>, String> {
+pub fn link_checks(source: &[RecordNode], types: &mut [RecordType]) -> Result<Vec<CheckProgram>, String> {
     let mut checks = Vec::new();
     for (number, record_type) in source.iter().enumerate() {
         for (place, field) in record_type.record.fields.iter().enumerate() {

@@ -49,7 +49,7 @@ impl Program {
             page: 0,
             starts_page: false,
             fate: Fate::Row,
-            kind: Some(table as u16),
+            record_type: Some(table as u16),
             nth: 0,
             overprints: 0,
             text: origin.text,

@@ -45,7 +45,7 @@ pub(crate) struct Difference {
 
 impl Expected {
     pub fn new(mapping: &Mapping, types: &[RecordType], input: &Input, encoding: &Encoding) -> Self {
-        let (source, Expect { headings, width, filled }) = (mapping.kinds(), &mapping.expect);
+        let (source, Expect { headings, width, filled }) = (mapping.record_types(), &mapping.expect);
         let holds_rows = |number: usize| {
             types[number].role == Role::Data && types[number].line_owner == number && !source[number].record.total
         };

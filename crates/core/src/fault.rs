@@ -45,7 +45,7 @@ pub enum Cause {
     },
     /// The line ends before occurrence `number` of the `used` that it should have.
     MissingOccurrence {
-        kind: u16,
+        record_type: u16,
         number: u32,
         used: u32,
     },
@@ -55,12 +55,12 @@ pub enum Cause {
     Required,
     Unwritable(char),
     /// With a record type that the line nearly fits.
-    NoKind {
+    NoRecordType {
         like: Option<u16>,
     },
     /// A child's line with no parent open; `after` is the line that closed it, if that was a reject.
     Orphan {
-        kind: u16,
+        record_type: u16,
         after: Option<u64>,
     },
     /// The file ends inside a record of several lines, or the page inside a heading.
@@ -98,7 +98,7 @@ pub enum Cause {
     /// A part stands above no line of its parent's.
     NoRowBelow,
     NoFooting {
-        kind: u16,
+        record_type: u16,
     },
     /// A total names another group than its rows do.
     OtherGroup,

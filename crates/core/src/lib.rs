@@ -16,7 +16,7 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use fanfold_core::{Patience, Program, RecordReader, Scratch, Yield};
+//! use fanfold_core::{WaitFor, Program, RecordReader, Scratch, Yield};
 //! use fanfold_mapping::Mapping;
 //!
 //! let mapping = Mapping::from_json(
@@ -24,7 +24,7 @@
 //!         {"name": "name", "start": 1, "length": 6},
 //!         {"name": "pay", "start": 7, "length": 6, "type": "decimal", "implied_decimals": 2}]}]}"#,
 //! )?;
-//! let mut reader = RecordReader::new(Arc::new(Program::new(&mapping)?), "pay.txt", Patience::Everything);
+//! let mut reader = RecordReader::new(Arc::new(Program::new(&mapping)?), "pay.txt", WaitFor::Everything);
 //! let mut chunks = ["Ada   012", "550\nGrace 009900\n"].into_iter();
 //!
 //! let (mut scratch, mut pay) = (Scratch::new(None), Vec::new());
@@ -94,7 +94,7 @@ pub use lines::{LineCheckpoint, LineReader, Next, refusal_of_no_text};
 pub use matcher::{Bounds, LineTest};
 pub use program::Program;
 pub use reasons::blanks_as_number;
-pub use records::{GuessedPiece, Patience, RecordCheckpoint, RecordReader, Usual, Yield};
+pub use records::{GuessedPiece, RecordCheckpoint, RecordReader, Usual, WaitFor, Yield};
 pub use scratch::{Kept, Scratch, ScratchFile};
 pub use split::Splitter;
 pub use tables::{Table, TableRows};

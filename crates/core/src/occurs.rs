@@ -106,7 +106,7 @@ impl Expansion {
             let needed = if walk.is_whole { shifted(&occurs.first(), shift).end } else { positions.start + 1 };
             if is_row && group.counter.is_some() && walk.line.width() < needed {
                 self.fault.get_or_insert(Fault::new(Cause::MissingOccurrence {
-                    kind: record_type as u16,
+                    record_type: record_type as u16,
                     number,
                     used,
                 }));

@@ -1,6 +1,6 @@
 //! A mapping, compiled: names are numbers, patterns are built, and what each record type affects is listed.
 
-use fanfold_mapping::{Field, Format, Input, Kind, Mapping, Match, OtherLines, pages_and_footings};
+use fanfold_mapping::{Field, Format, Input, Mapping, Match, OtherLines, RecordNode, pages_and_footings};
 use fanfold_protocol::{Code, Diagnostic};
 
 use crate::checks::{CheckProgram, link_checks};
@@ -65,7 +65,7 @@ impl Program {
         let page_match = input.pages.as_ref().map(|pages| &pages.matching).filter(|matching| !matching.is_empty());
         let page_start = page_match.map(|matching| LineTest::new(matching, input)).transpose();
 
-        let source = mapping.kinds();
+        let source = mapping.record_types();
         let mut counts = Counts::default();
         let mut types = Vec::new();
         for number in 0..source.len() {
@@ -103,7 +103,7 @@ impl Program {
                 headings.min(MOST_HEADING_LINES) + BLANKS_AROUND_HEADING
             }
         };
-        let from_page = |record_type: &Kind| {
+        let from_page = |record_type: &RecordNode| {
             record_type.record.fields.iter().any(|field| field.origin() == Some(fanfold_mapping::Origin::Page))
         };
         let until_looks_ahead = types.iter().any(|record_type| !record_type.until.is_empty() && reach(record_type) > 1);

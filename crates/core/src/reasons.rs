@@ -121,7 +121,7 @@ impl Fault {
                 format!("the number of occurrences must be from 0 to {most}. Check the field, and occurs.times."),
                 None,
             ),
-            Cause::MissingOccurrence { kind: record_type, number, used } => (
+            Cause::MissingOccurrence { record_type, number, used } => (
                 format!(
                     "the line should have {used} of \"{}\", but ends before number {number} does. Check occurs.length and occurs.stored.",
                     program.types[usize::from(*record_type)].name
@@ -135,13 +135,13 @@ impl Fault {
             Cause::FileName => ("the file's name has no such value. Check the name, and the field's extract and format.".into(), None),
             Cause::Required => ("the column must have a value, but has none.".into(), None),
             Cause::Unwritable(character) => (lacking(*character), None),
-            Cause::NoKind { like: None } => ("the line fits no line type.".into(), Some(Repair::AddKind)),
-            Cause::NoKind { like: Some(record_type) } => (
+            Cause::NoRecordType { like: None } => ("the line fits no line type.".into(), Some(Repair::AddRecordType)),
+            Cause::NoRecordType { like: Some(record_type) } => (
                 format!(
                     "the line fits no line type, though it is much like \"{}\".",
                     program.types[usize::from(*record_type)].name
                 ),
-                Some(Repair::AddKind),
+                Some(Repair::AddRecordType),
             ),
             Cause::RepeatedLabel => (format!("{value} comes again in one block."), Some(Repair::RepeatLabel)),
             Cause::BlockTooLong => {
@@ -154,7 +154,7 @@ impl Fault {
                 None,
             ),
             Cause::ForeignLine => {
-                ("the labels below may belong to this line, and not to the block above.".into(), Some(Repair::AddKind))
+                ("the labels below may belong to this line, and not to the block above.".into(), Some(Repair::AddRecordType))
             }
             Cause::UnclearPush => ("a number may be the end of this text, or the next value.".into(), None),
             Cause::OtherHeadings => (
@@ -169,7 +169,7 @@ impl Fault {
                 None,
             ),
             Cause::TotalLine => ("the line looks like a total, not a row.".into(), Some(Repair::IgnoreTotal)),
-            Cause::RepeatedHeading => ("the line repeats the heading, and is no row.".into(), Some(Repair::AddKind)),
+            Cause::RepeatedHeading => ("the line repeats the heading, and is no row.".into(), Some(Repair::AddRecordType)),
             Cause::LacksValues => {
                 ("the line lacks values that every row should have.".into(), Some(Repair::AllowEmpty))
             }
@@ -186,7 +186,7 @@ impl Fault {
                 None,
             ),
             Cause::NoRowBelow => ("the line should go on in a row below it, but none follows.".into(), None),
-            Cause::NoFooting { kind: record_type } => (
+            Cause::NoFooting { record_type } => (
                 format!("its footing, \"{}\", never comes.", program.types[usize::from(*record_type)].name),
                 Some(Repair::AllowNoTotal),
             ),
@@ -198,7 +198,7 @@ impl Fault {
                 let (what, repair) = value_reason(*fault, field);
                 (format!("{value} {what}"), repair)
             }
-            Cause::Orphan { kind: record_type, after } => {
+            Cause::Orphan { record_type, after } => {
                 let child = &program.types[usize::from(*record_type)];
                 let parent = child.parent.map_or("", |parent| &program.types[parent].name);
                 let since = after.map_or(String::new(), |line| format!(" since line {line}, which is rejected"));
@@ -271,7 +271,7 @@ fn code_of(cause: &Cause, is_stars: bool) -> Code {
         Cause::MissingOccurrence { .. } => Code::MissingOccurrence,
         Cause::Required => Code::Required,
         Cause::Unfit { .. } | Cause::Unwritable(_) => Code::DoesNotFit,
-        Cause::NoKind { .. } => Code::NoRecordType,
+        Cause::NoRecordType { .. } => Code::NoRecordType,
         Cause::Orphan { .. } => Code::NoParent,
         Cause::MissingLines { .. } | Cause::NextRecord { .. } => Code::MissingLines,
         Cause::KeyDiffers { .. } => Code::KeyDiffers,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use fanfold_mapping::{
-    Condition, Field, FieldType, Input, Joint, Kind, Required, Role, Unmapped, heading_column, holders, limits,
+    Condition, Field, FieldType, Input, Joint, RecordNode, Required, Role, Unmapped, heading_column, holders, limits,
     pages_and_footings, types_above_footing,
 };
 use fanfold_values::Expr;
@@ -103,12 +103,12 @@ pub(crate) struct Counts {
 impl RecordType {
     pub(crate) fn new(
         number: usize,
-        types: &[Kind],
+        types: &[RecordNode],
         input: &Input,
         encoding: &Encoding,
         counts: &mut Counts,
     ) -> Result<Self, String> {
-        let Kind { record, parent, depth, subtree } = types[number].clone();
+        let RecordNode { record, parent, depth, subtree } = types[number].clone();
         let resolve = |path: &str| {
             std::iter::successors(Some(number), |&record_type| types[record_type].parent).find_map(|record_type| {
                 let field = path.strip_prefix(&types[record_type].record.name)?.strip_prefix('.')?;
@@ -162,7 +162,7 @@ impl RecordType {
         let in_parent =
             |field: &&Field| column_named(&types[parent.filter(|_| record.role == Role::Part)?], &field.name);
         let is_sibling = |other: &usize| {
-            let Kind { record: beside, parent: its_parent, .. } = types[*other];
+            let RecordNode { record: beside, parent: its_parent, .. } = types[*other];
             its_parent == parent && [record.role, beside.role] == [Role::Part; 2] && beside.above == record.above
         };
         let siblings: Vec<usize> =
@@ -252,18 +252,18 @@ fn is_specific(test: &Condition) -> bool {
     test.line == 1 && !test.not && (has_digit || has_text)
 }
 
-pub(crate) fn column_named(record_type: &Kind, name: &str) -> Option<usize> {
+pub(crate) fn column_named(record_type: &RecordNode, name: &str) -> Option<usize> {
     record_type.record.columns().iter().position(|column| column.name == name)
 }
 
 /// Its parent; but a part above comes while that one is yet to open.
-fn needs_open(record_type: usize, types: &[Kind]) -> Option<usize> {
+fn needs_open(record_type: usize, types: &[RecordNode]) -> Option<usize> {
     let parent = types[record_type].parent?;
     if types[record_type].record.above { types[parent].parent } else { Some(parent) }
 }
 
 /// The record types that take a line of their own, and need `innermost` to be open, an ancestor of it, or none.
-pub(crate) fn tried_within(innermost: Option<usize>, types: &[Kind]) -> RecordTypeSet {
+pub(crate) fn tried_within(innermost: Option<usize>, types: &[RecordNode]) -> RecordTypeSet {
     let is_open = |parent: usize| innermost.is_some_and(|innermost| types[parent].subtree.contains(&innermost));
     (0..types.len())
         .filter(|&record_type| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fanfold_mapping::{Kind, Occurs, Unmapped, counter_of};
+use fanfold_mapping::{Occurs, RecordNode, Unmapped, counter_of};
 
 use crate::gaps::gaps_between;
 
@@ -30,8 +30,8 @@ pub enum Member {
 
 impl Repetition {
     /// `matched` are the positions that the record's match covers.
-    pub fn new(number: usize, types: &[Kind], mut matched: Vec<Range<u32>>) -> Option<Self> {
-        let Kind { record, subtree, .. } = &types[number];
+    pub fn new(number: usize, types: &[RecordNode], mut matched: Vec<Range<u32>>) -> Option<Self> {
+        let RecordNode { record, subtree, .. } = &types[number];
         if record.occurs.is_none() && record.groups().next().is_none() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Tables: which columns a row has once its page and its ancestors are joined to it.
 
 use fanfold_mapping::{
-    FieldType, Kind, Mapping, Role, loose_name, pages_and_footings, types_above_footing, unused_name,
+    FieldType, Mapping, RecordNode, Role, loose_name, pages_and_footings, types_above_footing, unused_name,
 };
 use fanfold_protocol::Diagnostic;
 use fanfold_values::{Column, Meaning, Padded, Span};
@@ -61,7 +61,7 @@ impl Table {
             least_scale: usize,
         }
 
-        let types = mapping.kinds();
+        let types = mapping.record_types();
         let mut found: Vec<Candidate> = Vec::new();
         let mut known = std::collections::BTreeMap::new();
         let mut feeders = Vec::new();
@@ -69,7 +69,7 @@ impl Table {
             let owners = owners(&types, feeder, nested);
             let mut sources = Vec::new();
             for (number, owner) in owners.iter().enumerate() {
-                let Kind { record, depth, .. } = types[owner.record_type];
+                let RecordNode { record, depth, .. } = types[owner.record_type];
                 let rank = match owner.link {
                     Link::Page(_) if record.role == Role::Footing => usize::MAX,
                     Link::Page(_) => 0,
@@ -136,7 +136,7 @@ impl Table {
 
     /// The columns that checks name, each with whether one adds it up over this table's rows.
     pub fn checked_columns(&self, mapping: &Mapping) -> Vec<(usize, bool)> {
-        let (types, checked, mut found) = (mapping.kinds(), mapping.checked_fields(), Vec::new());
+        let (types, checked, mut found) = (mapping.record_types(), mapping.checked_fields(), Vec::new());
         let feeders = (0..types.len()).filter(|&record_type| self.feeds[record_type].is_some());
         for (feeder, column) in feeders.flat_map(|feeder| (0..self.columns.len()).map(move |column| (feeder, column))) {
             let Some((record_type, place)) = self.source(feeder, column).filter(|_| !checked.is_empty()) else {
@@ -155,7 +155,7 @@ impl Table {
 
     #[inline]
     pub fn takes(&self, row: &Row) -> bool {
-        self.feeds[usize::from(row.kind)].is_some()
+        self.feeds[usize::from(row.record_type)].is_some()
     }
 
     /// The record type that holds a column for rows of the record type `feeder`, and its column there.
@@ -172,8 +172,8 @@ impl Table {
         for line in batch.good_lines() {
             batch.rows_of(line).iter().filter(|row| self.takes(row)).for_each(|row| rows.push(row));
         }
-        for alike in rows.chunk_by(|one, next| one.kind == next.kind) {
-            let Some(feed) = &self.feeds[usize::from(alike[0].kind)] else { continue };
+        for alike in rows.chunk_by(|one, next| one.record_type == next.record_type) {
+            let Some(feed) = &self.feeds[usize::from(alike[0].record_type)] else { continue };
             slots.clear();
             for owner in &feed.owners {
                 slots.extend(
@@ -211,7 +211,7 @@ impl Table {
     }
 }
 
-fn owners(types: &[Kind], feeder: usize, nested: bool) -> Vec<Owner> {
+fn owners(types: &[RecordNode], feeder: usize, nested: bool) -> Vec<Owner> {
     let is_above = |footing: usize| {
         types_above_footing(types, footing).iter().any(|&record_type| types[record_type].subtree.contains(&feeder))
     };
@@ -248,18 +248,18 @@ impl<'a> TableRows<'a> {
     fn spans(&mut self, row: &Row) -> impl Iterator<Item = Span> {
         let batch = self.batch;
         self.slots.clear();
-        for owner in self.table.feeds[usize::from(row.kind)].iter().flat_map(|feed| &feed.owners) {
+        for owner in self.table.feeds[usize::from(row.record_type)].iter().flat_map(|feed| &feed.owners) {
             self.slots.push(owning_row(batch, row, owner.link).map_or(NONE, |owning| owning.slot));
         }
         let slots = self.slots.as_slice();
         let value =
             move |&(owner, spans): &(usize, &[Span])| spans.get(slots[owner] as usize).copied().unwrap_or(Span::NULL);
-        self.columns[usize::from(row.kind)].iter().map(value)
+        self.columns[usize::from(row.record_type)].iter().map(value)
     }
 
     /// The index of the line that starts the record from which a row has a column's value.
     pub fn source_line(&self, row: &Row, column: usize) -> Option<u64> {
-        let feed = self.table.feeds[usize::from(row.kind)].as_ref()?;
+        let feed = self.table.feeds[usize::from(row.record_type)].as_ref()?;
         owning_row(self.batch, row, feed.owners[feed.sources[column]?.0].link).map(|owning| owning.index)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Check, Field, FieldType, Kind, Mapping, Role};
+use fanfold_mapping::{Check, Field, FieldType, Mapping, RecordNode, Role};
 use fanfold_protocol::CheckOffer;
 use fanfold_values::{Codec, Decimal};
 
@@ -26,7 +26,7 @@ const LIKELY_PERCENT: u64 = 60;
 
 /// A mapping's records in a sample, for trying sums on.
 pub struct Sums<'a> {
-    record_types: Vec<Kind<'a>>,
+    record_types: Vec<RecordNode<'a>>,
     /// The first line of each, with its record type.
     records: Vec<(usize, &'a Line)>,
     columns: RefCell<Columns>,
@@ -67,12 +67,13 @@ pub fn check_offers(
 impl<'a> Sums<'a> {
     /// Of about so many of the file's first `lines`.
     pub fn new(mapping: &'a Mapping, sample: &Sample, stretches: &'a Stretches, lines: u64) -> Self {
-        let (record_types, trial) = (mapping.kinds(), Trial::of_lines(mapping, sample, lines).unwrap_or_default());
+        let (record_types, trial) =
+            (mapping.record_types(), Trial::of_lines(mapping, sample, lines).unwrap_or_default());
         let is_repeat =
             |record_type: usize, is_joined: bool| is_joined && record_types[record_type].record.role == Role::Data;
         let taken = trial.taken_among(stretches.head());
-        let firsts = taken.filter(|(taken, _)| taken.nth == 1 && !is_repeat(taken.kind, taken.is_joined));
-        let records = firsts.map(|(taken, line)| (taken.kind, line)).collect();
+        let firsts = taken.filter(|(taken, _)| taken.nth == 1 && !is_repeat(taken.record_type, taken.is_joined));
+        let records = firsts.map(|(taken, line)| (taken.record_type, line)).collect();
         Self { record_types, records, columns: RefCell::default() }
     }
 
@@ -126,7 +127,7 @@ impl<'a> Sums<'a> {
         let scope = if on_heading { Some(record_type) } else { record_types[record_type].parent };
 
         let mut sources: Vec<(usize, usize, Option<usize>)> = Vec::new();
-        for (source, Kind { record, parent, .. }) in record_types.iter().enumerate() {
+        for (source, RecordNode { record, parent, .. }) in record_types.iter().enumerate() {
             let rows = parent.filter(|_| record.role == Role::Part).unwrap_or(source);
             let in_scope = scope.is_none_or(|scope| rows != scope && record_types[scope].subtree.contains(&rows));
             if rows == record_type

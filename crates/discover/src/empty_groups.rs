@@ -18,13 +18,13 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
     // Each heading that no row follows, and the lines of its group that are neither totals nor parts.
     let (mut empty, mut open) = (Vec::new(), None::<(&Line, Vec<(u64, usize)>)>);
     for (line, (taken, record)) in head.lines().iter().filter_map(|line| Some((line, head.user_of(line)?))) {
-        if taken.kind == heading && taken.nth == 1 && !taken.is_joined {
+        if taken.record_type == heading && taken.nth == 1 && !taken.is_joined {
             empty.extend(open.replace((line, Vec::new())));
         }
         if record.table_name().is_some() {
             open = None;
         } else if let Some((_, lines)) = open.as_mut().filter(|_| record.role == Role::Data && !record.is_total()) {
-            lines.push((line.index, taken.kind));
+            lines.push((line.index, taken.record_type));
         }
     }
     empty.extend(open.filter(|_| head.is_whole));
@@ -43,8 +43,10 @@ fn first_empty_group(head: &Head) -> Option<(Line, usize)> {
 
 /// The table lacks such a group, and so its amount.
 pub fn empty_group(mapping: &Mapping, sample: &Sample) -> Option<Diagnostic> {
-    let has_groups =
-        mapping.kinds().iter().any(|record_type| record_type.depth > 0 && record_type.record.table_name().is_some());
+    let has_groups = mapping
+        .record_types()
+        .iter()
+        .any(|record_type| record_type.depth > 0 && record_type.record.table_name().is_some());
     if !has_groups {
         return None;
     }

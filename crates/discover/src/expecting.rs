@@ -28,7 +28,7 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
     let mut nameless = Mapping { expect: Expect::default(), ..mapping.clone() };
     let mut trial = with(&Expect::default());
     if trial.as_ref().is_ok_and(|trial| trial.failure.as_ref().is_some_and(|failure| failure.code == Code::OtherFile)) {
-        for record_type in 0..mapping.kinds().len() {
+        for record_type in 0..mapping.record_types().len() {
             let places = 0..mapping.record(record_type).map_or(0, |record| record.fields.len());
             places.for_each(|place| nameless.rename_field(record_type, place, &format!("f{record_type}x{place}")));
         }
@@ -71,7 +71,7 @@ pub fn complete(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
 /// Amounts that have yet to pass a thousand will be grouped as the others are.
 fn share_grouping(mapping: &mut Mapping) {
     let is_amount = |field: &Field| field.field_type == FieldType::Decimal;
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let mut amounts =
         record_types.iter().flat_map(|record_type| &record_type.record.fields).filter(|field| is_amount(field));
     let Some(grouped) = amounts.find(|field| field.notation.grouping.is_some_and(|mark| mark != ' ')) else { return };
@@ -84,8 +84,8 @@ fn share_grouping(mapping: &mut Mapping) {
 
 /// The lines that name the columns of the first rows, unless the mapping reads them as data.
 fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
-    let (input, record_types) = (mapping.settled_input(), mapping.kinds());
-    let rows = trial.taken.iter().filter(|taken| taken.nth == 1 && trial.is_row[taken.kind]).take(ROWS);
+    let (input, record_types) = (mapping.settled_input(), mapping.record_types());
+    let rows = trial.taken.iter().filter(|taken| taken.nth == 1 && trial.is_row[taken.record_type]).take(ROWS);
     let Some((first, last)) = rows.clone().next().zip(rows.clone().last()) else { return Vec::new() };
     if input.delimiter.is_some() || input.binary || first.index == 0 {
         return Vec::new();
@@ -96,12 +96,13 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
     }
     let printout = Printout::new(&runs, false);
     let place = |index: u64| printout.lines.binary_search_by_key(&index, |line| line.line().index).ok();
-    let places: Vec<usize> = rows.filter(|row| row.kind == first.kind).filter_map(|row| place(row.index)).collect();
+    let places: Vec<usize> =
+        rows.filter(|row| row.record_type == first.record_type).filter_map(|row| place(row.index)).collect();
     let Some(&top) = places.first() else { return Vec::new() };
     let found = ColumnHeadings::find(&printout, 0..top, &Template::new(&printout, &places, Weights::fitted()).ranges());
 
     let names: Vec<String> =
-        record_types[first.kind].record.fields.iter().map(|field| loose_name(&field.name)).collect();
+        record_types[first.record_type].record.fields.iter().map(|field| loose_name(&field.name)).collect();
     let gives_names = |line: &PrintedLine| {
         let words = line.words.iter().map(|word| loose_name(line.text(word))).filter(|word| !word.is_empty());
         words.filter(|word| names.iter().any(|name| name.contains(word))).count() > 1
@@ -114,12 +115,12 @@ fn headings(mapping: &Mapping, sample: &Sample, trial: &Trial) -> Vec<String> {
         trial
             .taken
             .iter()
-            .any(|taken| taken.index == line.index && record_types[taken.kind].record.role != Role::Ignore)
+            .any(|taken| taken.index == line.index && record_types[taken.record_type].record.role != Role::Ignore)
     };
     let texts = lines
         .into_iter()
         .filter(|line| !is_data(line))
-        .map(|line| lasting_text(line, &record_types[first.kind].record.fields));
+        .map(|line| lasting_text(line, &record_types[first.record_type].record.fields));
     texts.filter(|text| text.contains(char::is_alphabetic)).take(limits::HEADING_LINES).collect()
 }
 

@@ -168,7 +168,7 @@ fn cover(case: &Case) -> Option<Vec<Fix>> {
             !touches,
             Fix {
                 label: format!("Widen {}", field.name),
-                change: Change::Field { kind: record_type, place, field: Box::new(field) },
+                change: Change::Field { record_type, place, field: Box::new(field) },
             },
         ))
     };
@@ -204,7 +204,7 @@ fn new_field(record_type: usize, kept: Field, left_out: Field) -> [Fix; 2] {
     let place = usize::from(u16::MAX);
     [("Make a column", kept), ("Leave it out", left_out)].map(|(label, field)| Fix {
         label: label.into(),
-        change: Change::Field { kind: record_type, place, field: Box::new(field) },
+        change: Change::Field { record_type, place, field: Box::new(field) },
     })
 }
 
@@ -228,7 +228,7 @@ fn mend_field(case: &Case) -> Option<Vec<Fix>> {
     let field = case.mapping.record(record_type)?.fields.get(place)?;
     let fix = |label: String, field: Field| Fix {
         label,
-        change: Change::Field { kind: record_type, place, field: Box::new(field) },
+        change: Change::Field { record_type, place, field: Box::new(field) },
     };
     let as_text = fix("Read as text".into(), field.retyped(FieldType::Text));
     let value = case.fault.quoted_text(case.text);

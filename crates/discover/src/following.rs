@@ -54,7 +54,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
             result.rename_field(theirs, place, &name);
         }
     }
-    result.rename_kind(theirs, &mapping.record(own)?.name);
+    result.rename_record_type(theirs, &mapping.record(own)?.name);
     result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).collect();
     (result.steps, result.results) = (mapping.steps.clone(), mapping.results.clone());
     result.output = mapping.output.clone();
@@ -66,7 +66,7 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
 
 /// The innermost record type with a table.
 fn row_type(mapping: &Mapping) -> Option<usize> {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     (0..record_types.len())
         .filter(|&record_type| {
             record_types[record_type].record.table_name().is_some() && !record_types[record_type].record.total
@@ -102,7 +102,7 @@ fn columns(mapping: &Mapping) -> Option<Vec<Vec<String>>> {
 
 fn checks(mapping: &Mapping) -> usize {
     mapping
-        .kinds()
+        .record_types()
         .iter()
         .flat_map(|record_type| &record_type.record.fields)
         .filter(|field| field.check.is_some())

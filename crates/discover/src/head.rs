@@ -1,7 +1,7 @@
 //! A file's first lines, as a finished mapping reads them.
 
 use fanfold_core::{Bounds, Line, blank_borders};
-use fanfold_mapping::{Kind, Mapping, Record, Role};
+use fanfold_mapping::{Mapping, Record, RecordNode, Role};
 
 use crate::sample::Sample;
 use crate::search::printout::Printout;
@@ -10,7 +10,7 @@ use crate::values::STUDIED;
 
 /// A file's first lines, less those outside its section, and what a mapping makes of them.
 pub struct Head<'a> {
-    pub record_types: Vec<Kind<'a>>,
+    pub record_types: Vec<RecordNode<'a>>,
     pub runs: [Vec<Line>; 1],
     pub trial: Trial,
     pub is_whole: bool,
@@ -34,7 +34,7 @@ impl<'a> Head<'a> {
                 is_inside
             });
         }
-        Some(Self { record_types: mapping.kinds(), runs: [lines], trial, is_whole })
+        Some(Self { record_types: mapping.record_types(), runs: [lines], trial, is_whole })
     }
 
     pub fn printout(&self) -> Printout<'_> {
@@ -54,7 +54,7 @@ impl<'a> Head<'a> {
     /// How the line is taken, unless that is only to ignore it.
     pub fn user_of(&self, line: &Line) -> Option<(Taken, &'a Record)> {
         let found = self.trial.taken.binary_search_by_key(&line.index, |taken| taken.index).ok()?;
-        let (taken, record) = (self.trial.taken[found], self.record_types[self.trial.taken[found].kind].record);
+        let (taken, record) = (self.trial.taken[found], self.record_types[self.trial.taken[found].record_type].record);
         (record.role != Role::Ignore || record.has_checks()).then_some((taken, record))
     }
 }

@@ -104,7 +104,7 @@ fn of_types(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches
         readings: Vec<Field>,
         example: String,
     }
-    let (record_types, mut all) = (mapping.kinds(), Vec::<Alike>::new());
+    let (record_types, mut all) = (mapping.record_types(), Vec::<Alike>::new());
     for doubt in doubts.iter().filter(|doubt| doubt.code == Code::UnsureType) {
         let is_it = |field: &Field| {
             doubt.place.field.as_ref() == Some(&field.name) && field.field_type == FieldType::Text && !field.skip
@@ -138,7 +138,7 @@ fn of_types(mapping: &Mapping, doubts: &[Diagnostic], sample: &Sample, stretches
             let mut changed = mapping.clone();
             for &(record_type, place) in &places {
                 changed.apply(Change::Field {
-                    kind: record_type,
+                    record_type,
                     place,
                     field: Box::new(record_types[record_type].record.fields[place].read_as(reading)),
                 });

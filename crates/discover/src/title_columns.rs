@@ -55,7 +55,7 @@ pub fn column(mapping: &Mapping, sample: &Sample, number: u64, selected: Range<u
     let closes = rows.first().is_some_and(|first| lines[0].line().index > *first)
         && rows.last().is_some_and(|last| lines[lines.len() - 1].line().index > *last);
     let (name, role) = if closes { ("footing", Role::Footing) } else { ("page_heading", Role::Page) };
-    let name = unused_name(name, |name| mapping.kind_named(name).is_some());
+    let name = unused_name(name, |name| mapping.record_type_named(name).is_some());
     let required = if closes { Required::Never } else { Required::Always };
     let record = Record {
         role,
@@ -111,7 +111,7 @@ fn name_for(mapping: &Mapping, example: &PrintedLine, value: &Range<u32>) -> Str
     let label = before.map(|phrase| example.chars.text(phrase.start..phrase.end.min(first)));
     let is_label = |label: &&str| before.is_some_and(|phrase| phrase.end > first) || label.ends_with(':');
     let name = label.filter(is_label).and_then(label_name).filter(|name| name.len() < 30).unwrap_or("Heading".into());
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     unused_name(&name, |name| {
         record_types.iter().flat_map(|record_type| &record_type.record.fields).any(|field| field.name == name)
     })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{Check, Kind, Mapping};
+use fanfold_mapping::{Check, Mapping, RecordNode};
 
 use crate::head::Head;
 use crate::sample::Sample;
@@ -13,8 +13,8 @@ const CODES: &str = "USD EUR JPY GBP CNY AUD CAD CHF HKD SGD SEK KRW NOK NZD INR
 
 /// Groups that the report does not add together may be of unlike units. Those of a ledger are accounts.
 pub fn suits_total_row(mapping: &Mapping, sample: &Sample) -> bool {
-    let record_types = mapping.kinds();
-    let covers_all = |(number, record_type): (usize, &Kind)| {
+    let record_types = mapping.record_types();
+    let covers_all = |(number, record_type): (usize, &RecordNode)| {
         let is_grand = record_type.parent.is_none() && record_type.subtree.len() == 1;
         let mut checks = record_type.record.fields.iter().filter_map(|field| field.check.as_deref());
         checks.any(|check| is_grand || Check::plain(check, number, &record_types).is_none())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fanfold_core::{Cause, Fate, Fault, Line, Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_core::{Cause, Fate, Fault, Line, Program, RecordReader, Scratch, WaitFor, Yield};
 use fanfold_mapping::{Expect, Mapping};
 use fanfold_protocol::{Code, Diagnostic, Reject, plural};
 
@@ -55,12 +55,12 @@ impl Trial {
     /// `is_whole` tells whether the file ends with its `head`.
     pub(crate) fn run(mapping: &Mapping, head: &[u8], is_whole: bool, enough: u64) -> Result<Self, Diagnostic> {
         let program = Arc::new(Program::new(mapping)?);
-        let mut reader = RecordReader::new(program.clone(), "", Patience::Parts);
+        let mut reader = RecordReader::new(program.clone(), "", WaitFor::Parts);
         reader.lines().feed(head);
         reader.lines().finish();
         let (mut trial, mut scratch, mut last) = (Self::default(), Scratch::new(None), 0);
         let has_table: Vec<bool> =
-            mapping.kinds().iter().map(|record_type| record_type.record.table_name().is_some()).collect();
+            mapping.record_types().iter().map(|record_type| record_type.record.table_name().is_some()).collect();
         trial.is_row = (0..has_table.len()).map(|record_type| program.is_row(record_type)).collect();
         let is_about_totals = |fault: &Fault| matches!(fault.cause, Cause::NoTotal { .. } | Cause::TotalDiffers { .. });
         let awaits_total = |fault: &Fault| !is_whole && fault.cause == Cause::NoTotal { after: None };
@@ -93,17 +93,17 @@ impl Trial {
                     trial.faulty.push(index);
                 }
                 let (nth, is_joined) = (u32::from(line.nth) + 1, fate == Fate::Joined);
-                trial.taken.extend(line.kind.map(|record_type| Taken {
+                trial.taken.extend(line.record_type.map(|record_type| Taken {
                     index,
                     number: line.number,
-                    kind: record_type.into(),
+                    record_type: record_type.into(),
                     nth,
                     is_joined,
                 }));
                 if differing.contains(&line.number) {
                     trial.differing.push(index);
                 }
-                let is_of_table = line.kind.is_some_and(|record_type| has_table[usize::from(record_type)]);
+                let is_of_table = line.record_type.is_some_and(|record_type| has_table[usize::from(record_type)]);
                 if fate == Fate::Row && is_of_table {
                     trial.rows.push(index);
                 }

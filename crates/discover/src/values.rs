@@ -24,7 +24,7 @@ pub fn lines_of<'a>(
     }
     let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
     let taken = trial.taken_among(stretches.head());
-    taken.filter(|(taken, _)| taken.kind == record_type && taken.nth == nth).map(|(_, line)| line).collect()
+    taken.filter(|(taken, _)| taken.record_type == record_type && taken.nth == nth).map(|(_, line)| line).collect()
 }
 
 /// The values that a field of a mapping has in a sample.

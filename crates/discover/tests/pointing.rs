@@ -15,7 +15,7 @@ fn taught(text: &str, lessons: &[(&str, Meaning)]) -> Mapping {
 
 fn taught_from(mapping: Mapping, text: &str, lessons: &[(&str, Meaning)]) -> Taught {
     let sample = Sample::of(text.as_bytes());
-    let start = Taught { mapping, kind: 0, effect: Default::default(), hints: Vec::new(), open: None };
+    let start = Taught { mapping, record_type: 0, effect: Default::default(), hints: Vec::new(), open: None };
     lessons.iter().fold(start, |Taught { mapping, hints, .. }, (wanted, meaning)| {
         let stretches = sample.lines(&mapping.input);
         let example = stretches.lines().find(|line| line.text().as_str().contains(wanted)).unwrap();
@@ -58,20 +58,23 @@ fn a_true_hint_leaves_a_right_table_right() {
 #[test]
 fn a_hint_keeps_the_names_and_types_that_the_person_has_set() {
     let mut mapping = guessed(REGISTER).mapping;
-    let kind = mapping.kind_named("row").unwrap();
-    mapping.rename_field(kind, 4, "net");
-    mapping.rename_kind(kind, "item");
-    let quantity = &mut mapping.record_mut(kind).unwrap().fields[2];
+    let record_type = mapping.record_type_named("row").unwrap();
+    mapping.rename_field(record_type, 4, "net");
+    mapping.rename_record_type(record_type, "item");
+    let quantity = &mut mapping.record_mut(record_type).unwrap().fields[2];
     *quantity = quantity.retyped(FieldType::Decimal);
     let after = taught_from(mapping, REGISTER, &[("SPECIAL FINISH", Ignore)]).mapping;
 
     let reading = common::read(&after, "item", REGISTER.as_bytes());
     assert_eq!((&reading.names[6..], reading.agreeing_totals), (&["QTY", "PRICE", "net"].map(String::from)[..], 51));
-    assert_eq!(after.record(after.kind_named("item").unwrap()).unwrap().fields[2].field_type, FieldType::Decimal);
+    assert_eq!(
+        after.record(after.record_type_named("item").unwrap()).unwrap().fields[2].field_type,
+        FieldType::Decimal
+    );
 }
 
 #[test]
-fn a_mapping_that_a_person_has_built_only_gains_a_kind() {
+fn a_mapping_that_a_person_has_built_only_gains_a_record_type() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let text = format!("{REGISTER}\n   CHECKED BY THE AUDITOR\n");
     let after = taught_from(mapping.clone(), &text, &[("AUDITOR", Ignore)]).mapping;
@@ -209,13 +212,16 @@ fn a_bank_file_is_known_by_its_codes() {
     ];
     let text = lines.join("\n");
     let mapping = taught(&text, &[("ALDER", GroupHeading), ("BRINE", Detail), ("0091234", Total)]);
-    let codes: Vec<_> =
-        mapping.kinds().iter().map(|kind| (kind.depth, kind.record.matching.0[0].text.clone().unwrap())).collect();
+    let codes: Vec<_> = mapping
+        .record_types()
+        .iter()
+        .map(|record_type| (record_type.depth, record_type.record.matching.0[0].text.clone().unwrap()))
+        .collect();
     assert_eq!(codes, [(0, "1".into()), (1, "2".into()), (1, "8".into())]);
     assert_eq!(read(&mapping, &text).0[2], "ALDER BANK|0131|ELM PRESS|0090000");
 
     // Once the rows' amount is a number, the trailer's digits are offered their sum.
-    let (mut mapping, detail) = (mapping.clone(), mapping.kind_named("detail").unwrap());
+    let (mut mapping, detail) = (mapping.clone(), mapping.record_type_named("detail").unwrap());
     let amount = &mut mapping.record_mut(detail).unwrap().fields[1];
     (amount.field_type, amount.notation.implied_decimals) = (FieldType::Decimal, Some(2));
     let sample = Sample::of(text.as_bytes());

@@ -14,7 +14,7 @@ fn lines(reading: &Reading) -> Vec<String> {
 
 /// Each kind's name, indented by its depth.
 fn outline(mapping: &Mapping) -> Vec<String> {
-    mapping.kinds().iter().map(|kind| " ".repeat(kind.depth) + &kind.record.name).collect()
+    mapping.record_types().iter().map(|record_type| " ".repeat(record_type.depth) + &record_type.record.name).collect()
 }
 
 fn ebcdic(text: &str) -> Vec<u8> {
@@ -26,9 +26,9 @@ fn ebcdic(text: &str) -> Vec<u8> {
 #[test]
 fn a_register_is_worked_out_and_proven_with_no_question() {
     let Guess { mapping, questions, .. } = guessed(REGISTER);
-    let kinds =
+    let types =
         ["ignored", "customer", " invoice", "  row", "   continuation", "  invoice_total", " customer_total", "total"];
-    assert_eq!((outline(&mapping), questions), (kinds.map(String::from).to_vec(), vec![]));
+    assert_eq!((outline(&mapping), questions), (types.map(String::from).to_vec(), vec![]));
     let reading = converted(REGISTER);
     assert_eq!(lines(&reading)[0], "CUSTOMER|CUSTOMER NAME|INVOICE|DATE|PART|DESCRIPTION|QTY|PRICE|AMOUNT|Remark");
     let by_hand = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();

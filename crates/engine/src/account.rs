@@ -14,7 +14,7 @@ pub struct Account {
 
 impl Account {
     pub fn new(mapping: &Mapping) -> Self {
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let is_wanted =
             |record_type: usize| match (&mapping.output.table, record_types[record_type].record.table_name()) {
                 (Some(chosen), table) => table == Some(chosen),
@@ -58,8 +58,8 @@ impl Account {
             self.limit(batch);
         }
         let summary = &mut self.summary;
-        for alike in batch.lines.chunk_by(|one, next| (one.fate, one.kind) == (next.fate, next.kind)) {
-            let (LineEntry { fate, kind: record_type, .. }, lines) = (&alike[0], alike.len() as u64);
+        for alike in batch.lines.chunk_by(|one, next| (one.fate, one.record_type) == (next.fate, next.record_type)) {
+            let (LineEntry { fate, record_type, .. }, lines) = (&alike[0], alike.len() as u64);
             let overprints: u64 = alike.iter().map(|line| u64::from(line.overprints)).sum();
             summary.pages += alike.iter().map(|line| u64::from(line.starts_page)).sum::<u64>();
             summary.overprinted += overprints;
@@ -88,14 +88,14 @@ impl Account {
         if self.has_groups {
             for line in batch.good_lines() {
                 for occurrence in batch.rows_of(line).iter().skip(1) {
-                    summary.kinds[usize::from(occurrence.kind)].rows += 1;
+                    summary.kinds[usize::from(occurrence.record_type)].rows += 1;
                 }
             }
         }
         for total in &batch.totals {
             summary.totals_checked += 1;
             summary.totals_agreed += u64::from(total.agrees);
-            summary.kinds[usize::from(total.kind)].totals_differ += u64::from(!total.agrees);
+            summary.kinds[usize::from(total.record_type)].totals_differ += u64::from(!total.agrees);
         }
     }
 
@@ -105,7 +105,7 @@ impl Account {
         let stop = batch.lines.iter().position(|line| {
             let stops = *left == 0 && matches!(line.fate, Fate::Row | Fate::Rejected);
             if !stops && line.fate == Fate::Row {
-                let rows = batch.rows_of(line).iter().filter(|row| self.counted[usize::from(row.kind)]);
+                let rows = batch.rows_of(line).iter().filter(|row| self.counted[usize::from(row.record_type)]);
                 *left = left.saturating_sub(rows.count() as u64);
             }
             stops

@@ -42,7 +42,7 @@ pub use display::line_view;
 pub use fanfold_core::{Line, LineReader, Next, Scratch, ScratchFile, Standing, Table};
 pub use fanfold_discover::{Fitting, Guess, Laid, Sample, guess, guess_with, refusal, which_sheet};
 pub use fanfold_formats::{Helpers, Task};
-pub use fanfold_layouts::{import, import_for_kind, is_layout, layout_text, printable, schema_csv};
+pub use fanfold_layouts::{import, import_for_record_type, is_layout, layout_text, printable, schema_csv};
 pub use fanfold_protocol::{Destination, Options};
 pub use job::file_batch::FileBatch;
 pub use job::sharing::{Bytes, Joiner, Part, Piece, PieceReader, Pieces, Portion, Reading};

@@ -40,12 +40,12 @@ fn next_reply(preview: &mut DocumentPreview) -> Option<Reply> {
 fn rows_come_before_the_last_page_and_counts_after_it() {
     fanfold_sources::use_documents(Box::new(|_| Ok(Box::new(Pages(0)))));
     let mut preview = DocumentPreview::new("long.pdf", Vec::new()).unwrap();
-    preview.request(Request::Glance { in_hand: None });
+    preview.request(Request::QuickGuess { in_hand: None });
     let (mut done, mut rows_at, mut counted) = (0.0, None, None);
     while let Some(reply) = next_reply(&mut preview) {
         match reply {
             Reply::Unpacking { share, .. } => done = share,
-            Reply::Glanced(mapping) => {
+            Reply::QuickGuess(mapping) => {
                 let table = mapping.records[0].name.clone();
                 preview.request(Request::SetMapping { revision: 1, mapping, is_edited: false });
                 preview.request(Request::Rows { table, first: 0, count: 5, columns: 0..2 });

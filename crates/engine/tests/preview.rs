@@ -193,7 +193,10 @@ fn occurrences_are_rows_with_their_own_faults_and_bytes() {
             "fields": [{"name": "v", "start": 2, "length": 1, "type": "integer", "storage": "packed"}]}]}]}));
     let mut session = Session::new(*b"a\x1C\x2Db\x3C\x44");
     let counts = session.check(&mapping).unwrap().summary.kinds;
-    assert_eq!(counts.iter().map(|kind| (kind.lines, kind.rows)).collect::<Vec<_>>(), [(1, 1), (0, 2)]);
+    assert_eq!(
+        counts.iter().map(|record_type| (record_type.lines, record_type.rows)).collect::<Vec<_>>(),
+        [(1, 1), (0, 2)]
+    );
 
     let request = Request::Rows { table: "item".into(), first: 0, count: 9, columns: 1..2 };
     let Reply::Rows { rows, .. } = session.ask(request).remove(0) else { panic!() };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Fate, Patience, Program, RecordReader, Scratch, Table, Yield};
+use fanfold_core::{Fate, Program, RecordReader, Scratch, Table, WaitFor, Yield};
 use fanfold_mapping::Mapping;
 
 use crate::known::{Column, Known, Sort, squeezed};
@@ -100,21 +100,18 @@ pub fn judge(known: &Known, mapping: &Mapping) -> Judgement {
 fn read(known: &Known, mapping: &Mapping, judgement: &mut Judgement) -> Result<Vec<Vec<String>>, String> {
     let name = mapping.output.table.as_deref().or(mapping.tables().first().copied()).ok_or("no table")?;
     let table = Table::flat(mapping, name).map_err(|error| error.to_string())?;
-    let mut reader = RecordReader::new(
-        Arc::new(Program::new(mapping).map_err(|error| error.to_string())?),
-        "",
-        Patience::Everything,
-    );
+    let mut reader =
+        RecordReader::new(Arc::new(Program::new(mapping).map_err(|error| error.to_string())?), "", WaitFor::Everything);
     reader.lines().feed(&known.bytes);
     reader.lines().finish();
-    let (mut columns, record_types) = (vec![Vec::new(); table.columns.len()], mapping.kinds());
+    let (mut columns, record_types) = (vec![Vec::new(); table.columns.len()], mapping.record_types());
     loop {
         match reader.next(&mut Scratch::new(None)).map_err(|error| error.to_string())? {
             Yield::Batch(batch) => {
                 judgement.fates.extend(batch.lines.iter().map(|line| (line.number, line.fate)));
                 let starts_row = |line: &&fanfold_core::LineEntry| {
                     line.nth == 0
-                        && line.kind.is_some_and(|record_type| {
+                        && line.record_type.is_some_and(|record_type| {
                             record_types[usize::from(record_type)].record.table_name() == Some(name)
                         })
                 };

@@ -51,7 +51,8 @@ pub fn show(known: &Known) {
             println!("{:4}{mark}{:3.0} {role:9}|{}", line.number, best.odds[place], line.text().as_str().trim_end());
         }
     }
-    for record_type in guess(&sample).mapping.kinds().iter().filter(|record_type| !record_type.record.fields.is_empty())
+    for record_type in
+        guess(&sample).mapping.record_types().iter().filter(|record_type| !record_type.record.fields.is_empty())
     {
         let field = |field: &&fanfold_mapping::Field| {
             format!("{} {:?} {}", field.name, field.range().unwrap_or_default(), field.field_type.name())

@@ -78,7 +78,7 @@ pub fn roles(known: &Known, printout: &Printout, rows: &[usize]) -> Vec<Role> {
     let texts: Vec<String> = printout.lines.iter().map(|line| squeezed(line.line().text().as_str())).collect();
     let mut roles = vec![Role::None; texts.len()];
     for (nth, &row) in rows.iter().enumerate() {
-        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..chars;
+        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..row;
         let below = row + 1..rows.get(nth + 1).copied().unwrap_or(texts.len()).min(row + REACH);
         for column in known
             .columns

@@ -11,7 +11,7 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use fanfold_core::{Patience, Program, RecordReader, Scratch, Yield};
+//! use fanfold_core::{WaitFor, Program, RecordReader, Scratch, Yield};
 //! use fanfold_formats::{Spool, writer};
 //! use fanfold_mapping::Mapping;
 //!
@@ -23,7 +23,7 @@
 //! )?;
 //! let program = Arc::new(Program::new(&mapping)?);
 //! let mut csv = writer(&mapping, &program, Some("row"))?;
-//! let mut reader = RecordReader::new(program, "data.txt", Patience::Everything);
+//! let mut reader = RecordReader::new(program, "data.txt", WaitFor::Everything);
 //! reader.lines().feed(b"Lee, Ann 10.50\n");
 //! reader.lines().finish();
 //!

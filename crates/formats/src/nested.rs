@@ -50,7 +50,7 @@ impl Nested {
             Ok((table, members))
         };
         let tables: Vec<(Table, Members)> = names.iter().map(table).collect::<Result<_, Diagnostic>>()?;
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let (mut nestings, mut lists, mut top): (Vec<Option<Nesting>>, Vec<List>, Vec<usize>) = Default::default();
         let mut table_of_list = Vec::new();
         for record_type in &record_types {
@@ -152,7 +152,7 @@ impl Writer for Nested {
         let tables = std::mem::take(&mut self.tables);
         let mut views: Vec<_> = tables.iter().map(|(table, _)| table.rows(batch)).collect();
         for row in batch.good_rows() {
-            let record_type = usize::from(row.kind);
+            let record_type = usize::from(row.record_type);
             let Some(&Nesting { table, depth, list, .. }) = self.nestings[record_type].as_ref() else { continue };
             self.close_from(depth, out, scratch)?;
             let is_own_line = self.one_per_line && depth == 0;

@@ -56,7 +56,8 @@ impl Tags {
 impl Xml {
     /// With a `table`, that one alone, flat.
     pub fn new(mapping: &Mapping, table: Option<&str>) -> Result<Self, Diagnostic> {
-        let (names, record_types) = (table.map_or_else(|| mapping.tables(), |table| vec![table]), mapping.kinds());
+        let (names, record_types) =
+            (table.map_or_else(|| mapping.tables(), |table| vec![table]), mapping.record_types());
         let table_of = |record_type: usize| {
             names.iter().position(|name| Some(*name) == record_types[record_type].record.table_name())
         };
@@ -107,7 +108,7 @@ impl Writer for Xml {
         }
         let mut views: Vec<_> = self.tables.iter().map(|tagged| tagged.table.rows(batch)).collect();
         for row in batch.good_rows() {
-            let Some((table, depth)) = self.nestings[usize::from(row.kind)] else { continue };
+            let Some((table, depth)) = self.nestings[usize::from(row.record_type)] else { continue };
             close_from(depth, &mut self.open, &self.tables, out);
             let TaggedTable { row: row_tags, columns: column_tags, .. } = &self.tables[table];
             indent(depth + 1, &row_tags.open, out);

@@ -44,6 +44,6 @@ pub enum Content {
 
 impl Field {
     pub fn is_summed(&self) -> bool {
-        matches!(self.content, Money | Spread | Quantity)
+        matches!(self.content, Content::Money | Content::Spread | Content::Quantity)
     }
 }

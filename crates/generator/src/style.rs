@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use crate::text;
-use crate::words;
+use crate::words::{self, BRANDS, TRADES};
 
 /// The one thing that makes a report hard.
 #[derive(Clone, Copy, PartialEq)]

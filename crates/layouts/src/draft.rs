@@ -30,7 +30,8 @@ pub struct Draft {
 impl Draft {
     pub fn new(input: Input, records: Vec<Record>, notes: Vec<String>) -> Self {
         let mapping = Mapping { input, records, ..Mapping::default() };
-        let length = mapping.kinds().iter().filter_map(|record_type| record_type.record.reach()).max().unwrap_or(0);
+        let length =
+            mapping.record_types().iter().filter_map(|record_type| record_type.record.reach()).max().unwrap_or(0);
         Self { mapping, notes, length, ..Self::default() }
     }
 }

@@ -49,7 +49,7 @@ pub fn printable(mapping: &Mapping) -> String {
 
 fn rows(mapping: &Mapping) -> Vec<Cells> {
     let mut rows = vec![HEADINGS.map(String::from)];
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     for record_type in &record_types {
         let bare = Record { fields: Vec::new(), children: Vec::new(), ..record_type.record.clone() };
         let fields = &record_type.record.fields;
@@ -132,7 +132,7 @@ pub fn read(text: &str) -> Result<Vec<Draft>, Diagnostic> {
                 Some(name) => {
                     let parent = name
                         .as_str()
-                        .and_then(|name| mapping.kind_named(name))
+                        .and_then(|name| mapping.record_type_named(name))
                         .and_then(|record_type| mapping.record_mut(record_type));
                     parent
                         .ok_or_else(|| wrong(&format_args!("no record type above is named {name}")))?

@@ -131,13 +131,19 @@ pub fn import(text: &str, data: Option<&Sample>) -> Result<Imported, Diagnostic>
 }
 
 /// Reads the layout of one line type of a mapping. Only the lines that it takes are the data.
-pub fn import_for_kind(text: &str, data: &Sample, mapping: &Mapping, kind: usize) -> Result<Imported, Diagnostic> {
+pub fn import_for_record_type(
+    text: &str,
+    data: &Sample,
+    mapping: &Mapping,
+    record_type: usize,
+) -> Result<Imported, Diagnostic> {
     let (trial, input) = (Trial::new(mapping, data).unwrap_or_default(), mapping.settled_input());
     let stretches = data.lines(&input);
-    let own = trial.taken_among(stretches.head()).filter(|(taken, _)| taken.kind == kind && !input.binary);
+    let own =
+        trial.taken_among(stretches.head()).filter(|(taken, _)| taken.record_type == record_type && !input.binary);
     let lines: String = own.map(|(_, line)| format!("{}\n", line.text().as_str())).collect();
     let imported = import(text, Some(&Sample::of(lines.as_bytes())).filter(|_| !lines.is_empty()))?;
-    if imported.readings.iter().any(|(_, mapping)| mapping.kinds().len() > 1) {
+    if imported.readings.iter().any(|(_, mapping)| mapping.record_types().len() > 1) {
         return Err(Diagnostic::mapping(
             "it has several record types. Take one of its tables, or use it for the whole file.",
         ));

@@ -50,7 +50,7 @@ fn of_length(draft: &Draft, tried: &TriedSample) -> Option<String> {
 
 /// Whether most of the layout's fields have a fellow `period` further on, or a table reaches that far.
 fn repeats_at(mapping: &Mapping, period: u32, length: u32) -> bool {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let ranges = record_types.iter().flat_map(|record_type| &record_type.record.fields).filter_map(Field::range);
     let edges = BTreeSet::from_iter(ranges.flat_map(|range| [range.start, range.end]));
     let inner = edges.range(1..length - period);
@@ -159,7 +159,7 @@ pub fn share_garbled(mapping: &Mapping, tried: &TriedSample) -> f64 {
     if !tried.input.binary {
         return 0.0;
     }
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let has_garbled_text = |record_type: usize, line: &Line| {
         let texts = record_types[record_type]
             .record

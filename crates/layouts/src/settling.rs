@@ -40,7 +40,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
 
 /// A line is set aside only if it has the layout's names or is underlined, so that no row is lost.
 fn set_heading_aside(draft: &mut Draft, head: &[Line]) {
-    let record_types = draft.mapping.kinds();
+    let record_types = draft.mapping.record_types();
     let fields: Vec<&Field> = record_types.iter().flat_map(|record_type| record_type.record.columns()).collect();
     let has_names = |line: &Line| {
         let names_its_field = |field: &&&Field| {

@@ -6,7 +6,7 @@ use fanfold_mapping::{ByteOrder, Field, Input, Notation, Storage};
 use fanfold_protocol::Diagnostic;
 
 use crate::draft::Draft;
-use crate::tried_sample::{SampledField, TriedSample, floats};
+use crate::tried_sample::{SampledField, TriedSample};
 use crate::wording::listed;
 
 /// The forms of floating point, the likelier first.
@@ -28,7 +28,7 @@ pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<(), Diagnostic> {
         Some(Storage::Binary) => field.writing.digits.is_some(),
         storage => storage.is_some_and(Storage::is_float),
     };
-    let record_types = draft.mapping.kinds();
+    let record_types = draft.mapping.record_types();
     if !record_types.iter().flat_map(|record_type| &record_type.record.fields).any(is_open) {
         return Ok(());
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use fanfold_core::Line;
 use fanfold_discover::{Sample, Stretches, Trial};
-use fanfold_mapping::{Field, Input, Kind, Mapping};
+use fanfold_mapping::{Field, Input, Mapping, RecordNode};
 use fanfold_protocol::Diagnostic;
 
 /// Lines that say enough of how well a layout fits.
@@ -37,12 +37,12 @@ impl<'a> TriedSample<'a> {
     /// The lines that the trial took, each with its record type.
     pub fn taken(&self) -> impl Iterator<Item = (usize, &Line)> {
         let head = self.lines.get_or_init(|| self.sample.lines(&self.input)).head();
-        self.trial.taken_among(head).map(|(taken, line)| (taken.kind, line))
+        self.trial.taken_among(head).map(|(taken, line)| (taken.record_type, line))
     }
 
     /// The `wanted` fields of the mapping that was tried.
     pub fn fields(&self, mapping: &Mapping, wanted: fn(&Field) -> bool) -> Vec<SampledField<'_>> {
-        let (record_types, mut sampled) = (mapping.kinds(), Vec::new());
+        let (record_types, mut sampled) = (mapping.record_types(), Vec::new());
         for (record_type, own) in record_types.iter().enumerate() {
             let owner = owner_of_lines(&record_types, record_type);
             let lines = Vec::from_iter(self.taken().filter(|(taker, _)| Some(*taker) == owner).map(|(_, line)| line));
@@ -55,7 +55,7 @@ impl<'a> TriedSample<'a> {
 }
 
 /// A record type that occurs has no lines of its own, so its fields stand in those of one above it.
-fn owner_of_lines(record_types: &[Kind], record_type: usize) -> Option<usize> {
+fn owner_of_lines(record_types: &[RecordNode], record_type: usize) -> Option<usize> {
     let mut upwards = std::iter::successors(Some(record_type), |own| record_types[*own].parent);
     upwards.find(|own| record_types[*own].record.occurs.is_none())
 }

@@ -2,7 +2,7 @@
 
 use crate::expression::{Expression, Form};
 use crate::record::Role;
-use crate::record_tree::Kind;
+use crate::record_tree::RecordNode;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Check {
@@ -41,13 +41,13 @@ impl Check {
     }
 
     /// The numbers of the record types whose rows are added up.
-    pub fn targets(&self, kinds: &[Kind]) -> Vec<usize> {
-        let named = |kind: &Kind| {
-            let record = kind.record;
+    pub fn targets(&self, types: &[RecordNode]) -> Vec<usize> {
+        let named = |record_type: &RecordNode| {
+            let record = record_type.record;
             let names = [Some(record.name.as_str()), record.table_name()];
             record.role == Role::Data && self.rows().is_some() && names.contains(&self.rows())
         };
-        (0..kinds.len()).filter(|&number| named(&kinds[number])).collect()
+        (0..types.len()).filter(|&number| named(&types[number])).collect()
     }
 }
 

@@ -15,15 +15,20 @@ pub struct CheckedField {
 
 impl Mapping {
     pub fn has_checks(&self) -> bool {
-        self.kinds().iter().any(|kind| kind.record.has_checks())
+        self.record_types().iter().any(|record_type| record_type.record.has_checks())
     }
 
     pub fn checked_fields(&self) -> Vec<CheckedField> {
-        let (kinds, mut found) = (self.kinds(), Vec::new());
-        for (number, kind) in kinds.iter().enumerate() {
-            for (own, text) in kind.record.fields.iter().filter_map(|field| Some((field, field.check.as_ref()?))) {
-                found.push(CheckedField { rows: kind.record.name.clone(), field: own.name.clone(), is_added: false });
-                match Check::plain(text, number, &kinds) {
+        let (types, mut found) = (self.record_types(), Vec::new());
+        for (number, record_type) in types.iter().enumerate() {
+            for (own, text) in record_type.record.fields.iter().filter_map(|field| Some((field, field.check.as_ref()?)))
+            {
+                found.push(CheckedField {
+                    rows: record_type.record.name.clone(),
+                    field: own.name.clone(),
+                    is_added: false,
+                });
+                match Check::plain(text, number, &types) {
                     Some(Check::Sum { rows, field }) => found.push(CheckedField { rows, field, is_added: true }),
                     Some(_) => {}
                     None => {

@@ -141,9 +141,10 @@ impl Mapping {
             _ if !self.output.keeps_records() => {
                 self.output.controls().map(|control| end(&control.fields)).fold(end(&self.output.fields), Option::max)
             }
-            (None, LineEnd::None) if self.input.length_field.is_none() => {
-                self.input.record_length.or_else(|| self.kinds().iter().filter_map(|kind| kind.record.reach()).max())
-            }
+            (None, LineEnd::None) if self.input.length_field.is_none() => self
+                .input
+                .record_length
+                .or_else(|| self.record_types().iter().filter_map(|record_type| record_type.record.reach()).max()),
             _ => None,
         })
     }
@@ -154,8 +155,9 @@ impl Mapping {
         let fixed = Some(layout.output.clone()).filter(|output| output.format == Format::Fixed);
         if let Some(mut output) = fixed.clone().filter(|output| !output.keeps_records()) {
             // A field with no type has that of its column in the layout, which steps may have changed.
-            let kinds = layout.kinds();
-            let columns = kinds.iter().flat_map(|kind| &kind.record.fields).filter(|_| !layout.has_steps());
+            let types = layout.record_types();
+            let columns =
+                types.iter().flat_map(|record_type| &record_type.record.fields).filter(|_| !layout.has_steps());
             for field in &mut output.fields {
                 let wanted = loose_name(field.column_name());
                 let is_its_column =

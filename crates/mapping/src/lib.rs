@@ -8,7 +8,7 @@
 //! Parsing checks only the shape, because an editor has to hold half-made mappings. [`Mapping::validate`] checks the
 //! rest, and the reader relies on it.
 //!
-//! Record types nest, and code refers to one by its number in [`Mapping::kinds`], which lists them in document order.
+//! Record types nest, and code refers to one by its number in [`Mapping::record_types`], which lists them in document order.
 //! An edit that adds, moves or removes one changes those numbers.
 //!
 //! ```
@@ -80,7 +80,7 @@ pub use picture::picture_runs;
 pub use record::{Record, Required, Role, Table, Unmapped};
 pub use record_lengths::{LengthField, RecordPrefix};
 pub use record_tree::{
-    Kind, counter_of, heading_column, heading_columns, holders, pages_and_footings, types_above_footing,
+    RecordNode, counter_of, heading_column, heading_columns, holders, pages_and_footings, types_above_footing,
 };
 pub use step_settings::{
     Aggregate, ColumnGroup, Compare, Computed, Ignore, JoinKind, Per, Pivot, Split, SplitRows, Unpivot, Window,

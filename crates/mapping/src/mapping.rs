@@ -12,7 +12,7 @@ use crate::field::Field;
 use crate::input::Input;
 use crate::output::Output;
 use crate::record::{Record, Role};
-use crate::record_tree::Kind;
+use crate::record_tree::RecordNode;
 use crate::step_settings::{Aggregate, Compare, Computed, Ignore, JoinKind, Pivot, Split, SplitRows, Unpivot, Window};
 
 /// The format version that this build writes, and the newest that it reads.
@@ -121,38 +121,38 @@ impl Join {
 }
 
 impl Mapping {
-    pub fn kinds(&self) -> Vec<Kind<'_>> {
-        fn walk<'a>(records: &'a [Record], parent: Option<usize>, depth: usize, kinds: &mut Vec<Kind<'a>>) {
+    pub fn record_types(&self) -> Vec<RecordNode<'_>> {
+        fn walk<'a>(records: &'a [Record], parent: Option<usize>, depth: usize, types: &mut Vec<RecordNode<'a>>) {
             for record in records {
-                let number = kinds.len();
-                kinds.push(Kind { record, parent, depth, subtree: number..number });
-                walk(&record.children, Some(number), depth + 1, kinds);
-                kinds[number].subtree.end = kinds.len();
+                let number = types.len();
+                types.push(RecordNode { record, parent, depth, subtree: number..number });
+                walk(&record.children, Some(number), depth + 1, types);
+                types[number].subtree.end = types.len();
             }
         }
-        let mut kinds = Vec::new();
-        walk(&self.records, None, 0, &mut kinds);
-        kinds
+        let mut types = Vec::new();
+        walk(&self.records, None, 0, &mut types);
+        types
     }
 
-    pub fn record(&self, kind: usize) -> Option<&Record> {
-        self.kinds().get(kind).map(|kind| kind.record)
+    pub fn record(&self, record_type: usize) -> Option<&Record> {
+        self.record_types().get(record_type).map(|record_type| record_type.record)
     }
 
-    pub fn record_mut(&mut self, kind: usize) -> Option<&mut Record> {
-        let (siblings, place) = self.siblings_mut(kind)?;
+    pub fn record_mut(&mut self, record_type: usize) -> Option<&mut Record> {
+        let (siblings, place) = self.siblings_mut(record_type)?;
         siblings.get_mut(place)
     }
 
-    pub fn kind_named(&self, name: &str) -> Option<usize> {
-        self.kinds().iter().position(|kind| kind.record.name == name)
+    pub fn record_type_named(&self, name: &str) -> Option<usize> {
+        self.record_types().iter().position(|record_type| record_type.record.name == name)
     }
 
     /// The list that holds a record type, and its place in that list.
-    pub(crate) fn siblings_mut(&mut self, kind: usize) -> Option<(&mut Vec<Record>, usize)> {
-        let kinds = self.kinds();
-        let parent = kinds.get(kind)?.parent;
-        let place = kinds[..kind].iter().filter(|other| other.parent == parent).count();
+    pub(crate) fn siblings_mut(&mut self, record_type: usize) -> Option<(&mut Vec<Record>, usize)> {
+        let types = self.record_types();
+        let parent = types.get(record_type)?.parent;
+        let place = types[..record_type].iter().filter(|other| other.parent == parent).count();
         Some((self.children_mut(parent)?, place))
     }
 
@@ -177,7 +177,7 @@ impl Mapping {
     /// The names of the tables, in document order.
     pub fn tables(&self) -> Vec<&str> {
         let mut names = Vec::new();
-        for name in self.kinds().iter().filter_map(|kind| kind.record.table_name()) {
+        for name in self.record_types().iter().filter_map(|record_type| record_type.record.table_name()) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -198,7 +198,7 @@ impl Mapping {
     }
 
     pub fn has_binary_fields(&self) -> bool {
-        self.kinds().iter().flat_map(|kind| &kind.record.fields).any(Field::is_binary)
+        self.record_types().iter().flat_map(|record_type| &record_type.record.fields).any(Field::is_binary)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::defaults::{is_default, is_one, one};
 use crate::field::{Field, Place};
 use crate::matching::Match;
-use crate::occurs::Occurs;
+use crate::occurs::{Occurs, Stored};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

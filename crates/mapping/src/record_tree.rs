@@ -7,7 +7,7 @@ use crate::record::{Record, Role};
 /// A record type with its place in the tree. Everywhere, a record type's number is its place in document
 /// order, so a record type and its descendants are a range of numbers.
 #[derive(Clone, Debug)]
-pub struct Kind<'a> {
+pub struct RecordNode<'a> {
     pub record: &'a Record,
     pub parent: Option<usize>,
     pub depth: usize,
@@ -16,46 +16,56 @@ pub struct Kind<'a> {
 }
 
 /// The record types whose values rows take without standing under them: page headings and footings.
-pub fn pages_and_footings(kinds: &[Kind]) -> Vec<usize> {
-    (0..kinds.len()).filter(|&kind| matches!(kinds[kind].record.role, Role::Page | Role::Footing)).collect()
+pub fn pages_and_footings(types: &[RecordNode]) -> Vec<usize> {
+    (0..types.len())
+        .filter(|&record_type| matches!(types[record_type].record.role, Role::Page | Role::Footing))
+        .collect()
 }
 
 /// The record types beside a footing whose rows, and those under them, take its values.
-pub fn types_above_footing(kinds: &[Kind], footing: usize) -> Vec<usize> {
-    let has_table = |kind: &Kind| kinds[kind.subtree.clone()].iter().any(|each| each.record.table_name().is_some());
-    let is_served =
-        |kind: &Kind| kind.parent == kinds[footing].parent && kind.record.occurs.is_none() && has_table(kind);
-    (0..kinds.len()).filter(|&kind| is_served(&kinds[kind])).collect()
+pub fn types_above_footing(types: &[RecordNode], footing: usize) -> Vec<usize> {
+    let has_table = |record_type: &RecordNode| {
+        types[record_type.subtree.clone()].iter().any(|each| each.record.table_name().is_some())
+    };
+    let is_served = |record_type: &RecordNode| {
+        record_type.parent == types[footing].parent && record_type.record.occurs.is_none() && has_table(record_type)
+    };
+    (0..types.len()).filter(|&record_type| is_served(&types[record_type])).collect()
 }
 
 /// The record type and column that `record.field` names, among the page headings and the records that a record type
 /// stands under.
-pub fn heading_column(kinds: &[Kind], kind: usize, path: &str) -> Option<(usize, usize)> {
-    heading_columns(kinds, kind).into_iter().find(|(name, ..)| name == path).map(|(_, kind, column)| (kind, column))
+pub fn heading_column(types: &[RecordNode], record_type: usize, path: &str) -> Option<(usize, usize)> {
+    heading_columns(types, record_type)
+        .into_iter()
+        .find(|(name, ..)| name == path)
+        .map(|(_, record_type, column)| (record_type, column))
 }
 
 /// All of those, each with its name.
-pub fn heading_columns(kinds: &[Kind], kind: usize) -> Vec<(String, usize, usize)> {
-    let own = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);
-    let own = holders(kinds, own).last().unwrap_or(own);
-    let ancestors = std::iter::successors(kinds[own].parent, |&kind| kinds[kind].parent);
-    let pages = (0..kinds.len()).filter(|&other| other != kind && kinds[other].record.role == Role::Page);
-    let of_kind = |kind: usize| {
-        let record = kinds[kind].record;
+pub fn heading_columns(types: &[RecordNode], record_type: usize) -> Vec<(String, usize, usize)> {
+    let own = types[record_type].parent.filter(|_| types[record_type].record.role == Role::Part).unwrap_or(record_type);
+    let own = holders(types, own).last().unwrap_or(own);
+    let ancestors = std::iter::successors(types[own].parent, |&record_type| types[record_type].parent);
+    let pages = (0..types.len()).filter(|&other| other != record_type && types[other].record.role == Role::Page);
+    let of_type = |record_type: usize| {
+        let record = types[record_type].record;
         let columns = record.columns().into_iter().enumerate();
-        columns.map(move |(column, field)| (format!("{}.{}", record.name, field.name), kind, column))
+        columns.map(move |(column, field)| (format!("{}.{}", record.name, field.name), record_type, column))
     };
-    ancestors.chain(pages).flat_map(of_kind).collect()
+    ancestors.chain(pages).flat_map(of_type).collect()
 }
 
 /// The record type, then each that it occurs in, up to the one that takes the line.
-pub fn holders<'a>(kinds: &'a [Kind], kind: usize) -> impl Iterator<Item = usize> + 'a {
-    std::iter::successors(Some(kind), |&kind| kinds[kind].parent.filter(|_| kinds[kind].record.occurs.is_some()))
+pub fn holders<'a>(types: &'a [RecordNode], record_type: usize) -> impl Iterator<Item = usize> + 'a {
+    std::iter::successors(Some(record_type), |&record_type| {
+        types[record_type].parent.filter(|_| types[record_type].record.occurs.is_some())
+    })
 }
 
 /// The record type and place of the field that a record type's occurrences depend on: the nearest of that name.
-pub fn counter_of(kinds: &[Kind], kind: usize) -> Option<(usize, usize)> {
-    let name = kinds[kind].record.occurs.as_ref()?.depending_on.as_ref()?;
-    let place_in = |holder: usize| kinds[holder].record.fields.iter().position(|field| field.name == *name);
-    holders(kinds, kind).skip(1).find_map(|holder| Some((holder, place_in(holder)?)))
+pub fn counter_of(types: &[RecordNode], record_type: usize) -> Option<(usize, usize)> {
+    let name = types[record_type].record.occurs.as_ref()?.depending_on.as_ref()?;
+    let place_in = |holder: usize| types[holder].record.fields.iter().position(|field| field.name == *name);
+    holders(types, record_type).skip(1).find_map(|holder| Some((holder, place_in(holder)?)))
 }

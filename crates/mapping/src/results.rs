@@ -3,7 +3,7 @@
 //! Each table has a name and a list of steps. One that is read has `steps`, or else the result of its own name. Any
 //! other result starts from an earlier table, as that one's steps leave it.
 
-use crate::mapping::{Join, Mapping, Step};
+use crate::mapping::{Join, Mapping, ResultTable, Step};
 use crate::output::Output;
 
 impl Mapping {

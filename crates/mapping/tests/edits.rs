@@ -68,9 +68,9 @@ fn typed_widths_keep_the_fields_that_stay() {
 fn renaming_follows_checks_keys_and_the_chosen_table() {
     let mut mapping = report();
     mapping.output.table = Some("item".into());
-    let (item, customer) = (mapping.kind_named("item").unwrap(), mapping.kind_named("customer").unwrap());
+    let (item, customer) = (mapping.record_type_named("item").unwrap(), mapping.record_type_named("customer").unwrap());
     mapping.rename_field(item, 4, "net");
-    mapping.rename_kind(item, "line");
+    mapping.rename_record_type(item, "line");
     mapping.rename_field(customer, 0, "account");
     assert_eq!(mapping.validate(), Ok(()));
     assert_eq!(
@@ -83,7 +83,7 @@ fn renaming_follows_checks_keys_and_the_chosen_table() {
 #[test]
 fn unnamed_fields_are_numbered_in_order_and_their_key_follows() {
     let mut mapping = report();
-    let customer = mapping.kind_named("customer").unwrap();
+    let customer = mapping.record_type_named("customer").unwrap();
     mapping.rename_field(customer, 0, "field_7");
     mapping.renumber_fields(customer);
     assert_eq!(mapping.record(customer).unwrap().fields[0].name, "field_7", "a person chose that name");
@@ -98,13 +98,13 @@ fn unnamed_fields_are_numbered_in_order_and_their_key_follows() {
 #[test]
 fn a_move_or_shift_that_makes_no_sense_changes_nothing() {
     let mut mapping = report();
-    let [customer, item, remark] = ["customer", "item", "remark"].map(|name| mapping.kind_named(name).unwrap());
-    for (kind, placement) in [
+    let [customer, item, remark] = ["customer", "item", "remark"].map(|name| mapping.record_type_named(name).unwrap());
+    for (record_type, placement) in [
         (customer, Placement::Inside(Some(item))),
         (remark, Placement::Inside(None)),
         (item, Placement::Inside(Some(0))),
     ] {
-        assert_eq!(mapping.move_kind(kind, placement), None);
+        assert_eq!(mapping.move_record_type(record_type, placement), None);
     }
     assert!(mapping.shift(-1).is_err());
     mapping.shift(2).and_then(|()| mapping.shift(-2)).unwrap();

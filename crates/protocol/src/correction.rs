@@ -29,7 +29,7 @@ pub enum Lesson {
 pub struct Taught {
     pub mapping: Mapping,
     /// The record type that the lesson was about.
-    pub kind: usize,
+    pub record_type: usize,
     pub effect: Effect,
     /// The hints that hold now.
     pub hints: Vec<Hint>,

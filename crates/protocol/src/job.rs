@@ -26,13 +26,13 @@ pub struct Options {
     pub audit: bool,
     /// For each join's source: the places of its files among the job's. The others are the main input.
     pub sources: BTreeMap<String, Vec<usize>>,
-    /// For a glimpse: the bytes of the main input after which reading stops.
+    /// For a excerpt: the bytes of the main input after which reading stops.
     pub read_at_most: Option<u64>,
 }
 
 /// The start of a job's result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Glimpse {
+pub struct Excerpt {
     pub columns: Vec<(String, FieldType)>,
     /// The first of so many.
     pub rows: Vec<Vec<String>>,
@@ -58,8 +58,8 @@ pub enum Destination {
     Rows,
     /// No tables: the job is run for its summary.
     Nowhere,
-    /// None either, but a [`Glimpse`] is kept.
-    Glimpse,
+    /// None either, but a [`Excerpt`] is kept.
+    Excerpt,
 }
 
 /// What became of one file of a batch.

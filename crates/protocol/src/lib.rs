@@ -30,7 +30,7 @@ pub use correction::*;
 pub use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, Repair};
 pub use file_names::{name_of, stem_of};
 pub use hint::{Answer, Hint, Meaning, Question};
-pub use job::{Destination, Glimpse, Options, Outcome};
+pub use job::{Destination, Excerpt, Options, Outcome};
 pub use preview::*;
 pub use reject::{ListedReject, Reject};
 pub use summary::{Changes, KindCount, Matches, NearMatch, ResultCount, SourceSummary, StepCount, Summary};

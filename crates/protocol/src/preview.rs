@@ -23,7 +23,7 @@ pub enum Request {
     /// Guess with the current mapping's way of turning bytes into lines.
     GuessAgain,
     /// A guess from the file's opening alone, for something to show meanwhile.
-    Glance {
+    QuickGuess {
         in_hand: Option<Mapping>,
     },
     /// Guess again, knowing what parts the fields and perhaps whether they have a header.
@@ -81,12 +81,12 @@ pub enum Request {
     },
     /// The types and checks that a field could have.
     Suggest {
-        kind: usize,
+        record_type: usize,
         place: usize,
     },
     /// Notations for fields, of the given type or else of the safest.
     Retype {
-        kind: usize,
+        record_type: usize,
         places: Vec<usize>,
         field_type: Option<FieldType>,
     },
@@ -117,7 +117,7 @@ pub enum Request {
     },
     /// How a field's values are spread over the whole file.
     Distribute {
-        kind: usize,
+        record_type: usize,
         place: usize,
     },
     /// For a change to the steps alone, which leaves the passes be.
@@ -157,8 +157,8 @@ pub enum Reply {
         fitting: Vec<String>,
     },
     /// The mapping in hand if it seems to fit, or else a guess.
-    Glanced(Mapping),
-    NoGlance,
+    QuickGuess(Mapping),
+    NoQuickGuess,
     /// A document is being made text. `size` is that of the text so far, and `sheets` has those that could be read.
     Unpacking {
         share: f32,
@@ -173,7 +173,7 @@ pub enum Reply {
     Compiled(Result<Vec<TableShape>, Diagnostic>),
     Steps(Vec<StepShapes>),
     Distributed {
-        kind: usize,
+        record_type: usize,
         place: usize,
         distribution: Distribution,
     },
@@ -204,7 +204,7 @@ pub enum Reply {
     },
     Found(Option<Place>),
     Suggested {
-        kind: usize,
+        record_type: usize,
         place: usize,
         suggestions: Suggestions,
     },
@@ -398,7 +398,7 @@ pub enum Look {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub fate: LineFate,
-    pub kind: Option<usize>,
+    pub record_type: Option<usize>,
     /// Which line of its record it is, from 1.
     pub nth: u32,
     pub starts_page: bool,
@@ -444,7 +444,7 @@ impl TableShape {
 impl ColumnShape {
     /// The first of the fields that fill it.
     pub fn source<'a>(&self, mapping: &'a Mapping) -> Option<&'a Field> {
-        self.fields.first().and_then(|&(kind, place)| mapping.record(kind)?.fields.get(place))
+        self.fields.first().and_then(|&(record_type, place)| mapping.record(record_type)?.fields.get(place))
     }
 }
 
@@ -477,7 +477,7 @@ pub struct Cell {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub index: u64,
-    pub kind: usize,
+    pub record_type: usize,
     pub rejected: bool,
     /// One for each of the record's own columns.
     pub values: Vec<String>,

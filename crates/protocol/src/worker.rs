@@ -4,7 +4,7 @@ use fanfold_mapping::{Diagnostic, Mapping};
 use serde::{Deserialize, Serialize};
 
 use crate::hint::Question;
-use crate::job::{Glimpse, Outcome};
+use crate::job::{Excerpt, Outcome};
 use crate::preview::Envelope;
 use crate::summary::Summary;
 
@@ -64,7 +64,7 @@ pub struct Finished {
     #[serde(default)]
     pub outcomes: Vec<Outcome>,
     pub file_name: Option<String>,
-    pub glimpse: Option<Glimpse>,
+    pub excerpt: Option<Excerpt>,
 }
 
 impl Finished {

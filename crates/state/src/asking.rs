@@ -39,10 +39,8 @@ impl State {
             self.shown_table().filter(|_| tab == Tab::Table || self.mode == Mode::Import).map(rows),
             Some(Request::Probe { index, position: self.cursor.position }),
             (tab == Tab::Record).then_some(Request::Family { index }),
-            field.map(|(record_type, place)| Request::Suggest { kind: record_type, place }),
-            field
-                .filter(|_| self.is_checked())
-                .map(|(record_type, place)| Request::Distribute { kind: record_type, place }),
+            field.map(|(record_type, place)| Request::Suggest { record_type, place }),
+            field.filter(|_| self.is_checked()).map(|(record_type, place)| Request::Distribute { record_type, place }),
             (tab == Tab::Output && !self.needs_trial_run()).then(|| Request::Output { table: self.shown_table() }),
             self.effect_request(),
             self.is_mapped().then(|| Request::Review(self.doubts())),

@@ -22,7 +22,7 @@ impl State {
     /// Of the record types that write to a table: those that the first result is made of, and then the one with the
     /// most rows, or until that is known the deepest and widest.
     pub(crate) fn main_record_type(&self) -> Option<usize> {
-        let record_types = self.mapping.kinds();
+        let record_types = self.mapping.record_types();
         let first = self.mapping.results.first().map(|result| self.mapping.lineage(&result.name)[0]);
         let rank = |&record_type: &usize| {
             let record = record_types[record_type].record;
@@ -51,7 +51,7 @@ impl State {
 
     pub fn spot_at(&self, index: u64, position: u32) -> Option<Spot> {
         let reading = self.seen.readings.get(index)?;
-        let record_type = reading.kind?;
+        let record_type = reading.record_type?;
         // A delimiter goes with the value before it.
         let is_at = |range: &Range<u32>| !range.is_empty() && (range.start..=range.end).contains(&position);
         let place = if reading.fields.is_empty() {

@@ -159,7 +159,7 @@ impl State {
         let has_field = |index: u64| {
             seen.readings
                 .get(index)
-                .is_some_and(|reading| (reading.kind, reading.nth) == (Some(self.focus.record_type), field.line))
+                .is_some_and(|reading| (reading.record_type, reading.nth) == (Some(self.focus.record_type), field.line))
         };
         let lines = (seen.lines.first..).zip(&seen.lines.items).filter(|(index, _)| has_field(*index));
         let mut ends = lines.map(|(_, line)| line.width).filter(|end| *end > range.start);
@@ -182,19 +182,19 @@ impl State {
 
     pub fn rename_record_type(&mut self, name: &str) {
         let (record_type, name) = (self.focus.record_type, name.trim());
-        match self.mapping.kind_named(name) {
+        match self.mapping.record_type_named(name) {
             _ if name.is_empty() => self.warn("A line type needs a name."),
             Some(other) if other != record_type => {
                 self.warn(format!("Another line type is named “{name}”. Choose another name."))
             }
-            _ => self.edit(|mapping| mapping.rename_kind(record_type, name)),
+            _ => self.edit(|mapping| mapping.rename_record_type(record_type, name)),
         }
     }
 
     /// Only data has a key, so a line type that becomes data again gets back the one that it last had.
     pub fn set_role(&mut self, role: Role, above: bool) {
         let Some(name) = self.record().map(|record| record.name.clone()) else { return };
-        let earlier = self.history.mappings().filter_map(|mapping| mapping.record(mapping.kind_named(&name)?));
+        let earlier = self.history.mappings().filter_map(|mapping| mapping.record(mapping.record_type_named(&name)?));
         let key =
             earlier.filter(|record| role == Role::Data && record.role == role).map(|record| record.key.clone()).next();
         self.edit_record(None, |record| {
@@ -212,7 +212,7 @@ impl State {
     /// The engine finds the notation: of `field_type`, or of the safest type.
     pub fn retype(&mut self, places: Vec<usize>, field_type: Option<FieldType>) {
         self.session.retype_amends = field_type.is_none();
-        self.ask_for_edit(Request::Retype { kind: self.focus.record_type, places, field_type });
+        self.ask_for_edit(Request::Retype { record_type: self.focus.record_type, places, field_type });
     }
 
     pub(crate) fn take_types(&mut self, changes: Vec<Change>) {
@@ -321,7 +321,7 @@ impl State {
 
     pub fn move_record_type(&mut self, record_type: usize, placement: Placement) {
         let mut moved = None;
-        self.edit(|mapping| moved = mapping.move_kind(record_type, placement));
+        self.edit(|mapping| moved = mapping.move_record_type(record_type, placement));
         self.focus = Focus::on_record_type(moved.unwrap_or(record_type));
     }
 

@@ -158,7 +158,7 @@ impl SetAside {
 
 /// The first name that both sides have, unless nobody gave it.
 fn likely_keys(left: &Columns, right: &Columns, of_right: &Mapping) -> Option<(String, String)> {
-    let record_types = of_right.kinds();
+    let record_types = of_right.record_types();
     let is_unnamed = |name: &str| {
         record_types
             .iter()

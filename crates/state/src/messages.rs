@@ -23,7 +23,7 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::CheckCarriageControl => "Check “Printer control”.",
         Repair::CoverColumn => "Make a column of it, or leave it out.",
         Repair::CoverText => "Widen a column, make one of it, or leave it out.",
-        Repair::AddKind => "Click the line, and say what it is.",
+        Repair::AddRecordType => "Click the line, and say what it is.",
         Repair::CheckLines => "The file or the page is cut off, or “Lines it takes” is too high.",
         Repair::SkipOrKey => "Correct it, or leave the column out.",
         Repair::AllowNoTotal => {

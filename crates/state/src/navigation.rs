@@ -64,7 +64,7 @@ impl State {
 
     pub(crate) fn focus_under_cursor(&mut self) {
         let Cursor { index, position, .. } = self.cursor;
-        let reading = self.seen.readings.get(index).map(|reading| (reading.kind, reading.nth));
+        let reading = self.seen.readings.get(index).map(|reading| (reading.record_type, reading.nth));
         self.session.awaits_reading = reading.is_none();
         let Some((record_type, line)) = reading else { return };
         let held = (self.focus.record_type, self.focus.line, self.mapping.is_flat());

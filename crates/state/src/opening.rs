@@ -65,7 +65,7 @@ impl State {
                 self.commands.push(Command::SaveText { text, name })
             }
             (Pending::Export { .. }, Err(error)) => self.warn(format!("Mend the mapping first: {error}")),
-            (_, Ok(reply)) => unreachable!("{verdict:?} answers another consultation"),
+            (_, Ok(reply)) => unreachable!("{reply:?} answers another query"),
         }
     }
 
@@ -178,7 +178,7 @@ impl State {
         match purpose {
             LoadPurpose::Reading => self.take_up(mapping),
             LoadPurpose::Writing => self.write_as(&mapping),
-            LoadPurpose::LineType => match mapping.kinds().as_slice() {
+            LoadPurpose::LineType => match mapping.record_types().as_slice() {
                 [only] => _ = self.edit_record(None, |record| record.fields.clone_from(&only.record.fields)),
                 _ => self.warn("That mapping has several line types. Load it for the whole file."),
             },

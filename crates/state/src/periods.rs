@@ -16,7 +16,11 @@ fn is_file_name(field: &Field) -> bool {
 
 /// The field that is read from the file's name.
 pub fn file_column(mapping: &Mapping) -> Option<&Field> {
-    mapping.kinds().into_iter().flat_map(|record_type| &record_type.record.fields).find(|field| is_file_name(field))
+    mapping
+        .record_types()
+        .into_iter()
+        .flat_map(|record_type| &record_type.record.fields)
+        .find(|field| is_file_name(field))
 }
 
 /// `choice` is no column; or one with the whole name; or the `extract` of a part. A new one is named `wanted`.

@@ -1,6 +1,6 @@
 //! What the file's own totals prove, and what nothing does.
 
-use fanfold_mapping::{Check, Field, Kind};
+use fanfold_mapping::{Check, Field, RecordNode};
 use fanfold_protocol::{ColumnShape, Profile, Unchecked, plural, thousands};
 
 use crate::effects::listed;
@@ -45,7 +45,7 @@ struct Checked<'a> {
     profile: &'a Profile,
 }
 
-fn subject(record_types: &[Kind], record_type: usize, field: &Field, check: &str) -> Subject {
+fn subject(record_types: &[RecordNode], record_type: usize, field: &Field, check: &str) -> Subject {
     let record = record_types[record_type].record;
     match Check::plain(check, record_type, record_types) {
         Some(Check::Sum { field, .. }) => Subject::Column(field),
@@ -58,7 +58,7 @@ fn subject(record_types: &[Kind], record_type: usize, field: &Field, check: &str
 
 impl State {
     fn checks(&self) -> Vec<Checked<'_>> {
-        let (mut all, record_types) = (Vec::new(), self.mapping.kinds());
+        let (mut all, record_types) = (Vec::new(), self.mapping.record_types());
         for ((number, record_type), profiles) in record_types.iter().enumerate().zip(&self.seen.checked.profiles) {
             for ((place, field), profile) in record_type.record.fields.iter().enumerate().zip(profiles) {
                 let check = field.check.as_ref().filter(|_| profile.agreed + profile.differ > 0);
@@ -77,7 +77,7 @@ impl State {
         checks.retain(
             |check| matches!(&check.subject, Subject::Column(own) | Subject::RunningBalance(own) if own == name),
         );
-        let record_types = self.mapping.kinds();
+        let record_types = self.mapping.record_types();
         let is_grand = |check: &&Checked| {
             matches!(check.subject, Subject::Column(_))
                 && check.profile.agreed == 1

@@ -182,7 +182,7 @@ impl State {
     pub fn notes(&self) -> Vec<(String, AnswerAction)> {
         let is_asked = |doubt: &Diagnostic| self.choices().any(|choice| choice.doubts.contains(doubt));
         let notes = self
-            .open
+            .work
             .doubts
             .iter()
             .filter(|doubt| self.seen.review.is_some() && doubt.code != Code::EmptyGroup && !is_asked(doubt));

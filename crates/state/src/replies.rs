@@ -42,8 +42,8 @@ impl State {
             self.ask_for_guess();
         }
         match reply {
-            Reply::Glanced(mapping) => self.take_quick_guess(mapping),
-            Reply::NoGlance => self.ask_for_guess(),
+            Reply::QuickGuess(mapping) => self.take_quick_guess(mapping),
+            Reply::NoQuickGuess => self.ask_for_guess(),
             Guessed { mapping, doubts, questions, in_hand, fitting } => {
                 self.take_guess(mapping, (questions, doubts), in_hand, fitting)
             }
@@ -115,10 +115,10 @@ impl State {
             Reply::Family { members, cut_short } => seen.family = (members, cut_short),
             Reply::Probed { offset, bytes, .. } => seen.probed = (!bytes.is_empty()).then_some((offset, bytes)),
             Reply::Output(view) => seen.output = Some(view),
-            Reply::Suggested { kind: record_type, place, suggestions } => {
+            Reply::Suggested { record_type, place, suggestions } => {
                 seen.suggestions = Some(((record_type, place), suggestions))
             }
-            Reply::Distributed { kind: record_type, place, distribution } => {
+            Reply::Distributed { record_type, place, distribution } => {
                 seen.distribution = Some(((record_type, place), distribution))
             }
             _ => {}

@@ -27,7 +27,7 @@ impl State {
         self.start_preview(files, 0);
         self.tab = Tab::Table;
         if guesses_quickly {
-            self.ask(Request::Glance { in_hand: self.stored.last.clone() })
+            self.ask(Request::QuickGuess { in_hand: self.stored.last.clone() })
         } else {
             self.ask_for_guess()
         }

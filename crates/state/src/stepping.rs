@@ -155,8 +155,8 @@ impl State {
     /// What a step did when it was last tried, and whether that was on a part of the file.
     pub fn step_count(&self, place: usize) -> Option<(&StepCount, bool)> {
         let (outcome, is_sound) = (&self.seen.trial, self.sound_steps().is_none_or(|sound| place < sound));
-        let (summary, glimpse) = outcome.found.as_ref().filter(|_| outcome.is_current && is_sound)?.as_ref().ok()?;
-        Some((summary.steps_of(&self.mapping, &self.stepped_table()?).get(place)?, glimpse.is_partial))
+        let (summary, excerpt) = outcome.found.as_ref().filter(|_| outcome.is_current && is_sound)?.as_ref().ok()?;
+        Some((summary.steps_of(&self.mapping, &self.stepped_table()?).get(place)?, excerpt.is_partial))
     }
 
     /// Mends a step whose sums a blank has emptied.

@@ -72,7 +72,7 @@ impl State {
     /// What a line in view is now. None if that is not known, or it fits no line type.
     pub fn meaning_of(&self, index: u64) -> Option<Meaning> {
         let reading = self.seen.readings.get(index)?;
-        match (reading.kind.and_then(|record_type| self.mapping.record(record_type)), reading.fate) {
+        match (reading.record_type.and_then(|record_type| self.mapping.record(record_type)), reading.fate) {
             _ if self.heads_page(index) => Some(Meaning::PageHeading),
             (Some(record), _) => Some(Meaning::of(record, reading.nth)),
             (None, LineFate::Header) => Some(Meaning::PageHeading),
@@ -117,7 +117,8 @@ impl State {
         let Some(range) = self.cursor.selection().filter(|_| self.has_boundaries()) else { return };
         self.cursor.anchor = None;
         let meaning = self.meaning_of(self.cursor.index);
-        let is_read = self.seen.readings.get(self.cursor.index).and_then(|reading| self.mapping.record(reading.kind?));
+        let is_read =
+            self.seen.readings.get(self.cursor.index).and_then(|reading| self.mapping.record(reading.record_type?));
         let is_read = is_read.is_some_and(|record| record.role != Role::Ignore);
         if !is_read && matches!(meaning, Some(Meaning::Ignore | Meaning::PageHeading)) {
             return self.teach(Lesson::Column { start: range.start, end: range.end });
@@ -166,7 +167,7 @@ impl State {
         }
     }
 
-    pub(crate) fn take_lesson(&mut self, Taught { mapping, kind: record_type, effect, hints, open }: Taught) {
+    pub(crate) fn take_lesson(&mut self, Taught { mapping, record_type, effect, hints, open }: Taught) {
         let mut taught = self.mapping.clone();
         (taught.input, taught.records) = (mapping.input, mapping.records);
         if taught == self.mapping {

@@ -1,7 +1,7 @@
 //! Tries the steps and the output with the very job that would write them: on the file's start, then on all of it.
 
 use fanfold_mapping::{Format, JoinKind, Mapping, Output, Step};
-use fanfold_protocol::{Code, Destination, Event, Glimpse, Options, Summary};
+use fanfold_protocol::{Code, Destination, Event, Excerpt, Options, Summary};
 
 use crate::model::command::{Command, JobKind};
 use crate::model::screen::Tab;
@@ -60,7 +60,7 @@ impl State {
 
     fn start_trial_run(&mut self, read_at_most: Option<u64>) {
         let options =
-            Options { destination: Destination::Glimpse, keep_going: true, read_at_most, ..Options::default() };
+            Options { destination: Destination::Excerpt, keep_going: true, read_at_most, ..Options::default() };
         self.trial_run.reads_start = read_at_most.is_some();
         match self.trial_run.tried.clone() {
             Some((mapping, ..)) => self.start_job(JobKind::Trial, &mapping, options),
@@ -71,10 +71,10 @@ impl State {
     pub(crate) fn hear_trial_run(&mut self, event: Event) {
         let size = self.total_size();
         let found = match event {
-            Event::Done(job) => Ok((job.summary(), job.glimpse.unwrap_or_default())),
+            Event::Done(job) => Ok((job.summary(), job.excerpt.unwrap_or_default())),
             // The other period may come later.
             Event::Failed(error) if self.trial_run.reads_start && error.code == Code::NoPeriods => {
-                Ok((Summary::default(), Glimpse { is_partial: true, ..Glimpse::default() }))
+                Ok((Summary::default(), Excerpt { is_partial: true, ..Excerpt::default() }))
             }
             Event::Failed(error) => Err(error),
             Event::Progress { read, .. } => {
@@ -90,7 +90,7 @@ impl State {
                 .joins
                 .extend(self.trial_run.tried.iter().flat_map(|(mapping, ..)| doubts_of_joins(mapping, summary)));
         }
-        let is_partial = found.as_ref().is_ok_and(|(_, glimpse)| glimpse.is_partial);
+        let is_partial = found.as_ref().is_ok_and(|(_, excerpt)| excerpt.is_partial);
         let goes_on = is_partial && (size <= MOST_BYTES_UNASKED || self.trial_run.wants_whole);
         self.seen.trial = TrialResult { found: Some(found), is_current: true, progress: goes_on.then_some(0) };
         self.commands.push(Command::Release(JobKind::Trial));

@@ -50,8 +50,8 @@ fn a_payroll_names_the_figure_that_nothing_checks() {
     // Only the end of “2,733.84” is selected.
     page.act(|state| state.move_cursor(Cursor { index: 11, position: 118, anchor: Some(114) }));
     page.act(State::make_column);
-    let Some(Notice::OfTotal(kind)) = page.state.notice else { panic!("{:?}", page.state.notice) };
-    page.act(|state| state.list_totals(kind));
+    let Some(Notice::OfTotal(record_type)) = page.state.notice else { panic!("{:?}", page.state.notice) };
+    page.act(|state| state.list_totals(record_type));
     page.act(|state| state.edit_output(None, |output| output.table = Some("emp_total".into())));
     assert_eq!(sum(&page.download(), 0), "31169.36");
 }

@@ -61,20 +61,20 @@ fn a_mapping_that_is_deleted_can_be_brought_back() {
 #[test]
 fn edits_made_before_the_guess_ends_are_in_it() {
     let text = format!("CODE  ITEM      COUNT\n{}", "A1    bolt       1250\nB22   nut          75\n".repeat(10_000));
-    for waits_for_glance in [false, true] {
+    for waits_for_quick_guess in [false, true] {
         let mut page = Page::new(Mode::Site);
         page.start(|state| state.open_all(vec![file("large.txt", text.as_str())]));
-        while !page.state.has_file() || (waits_for_glance && page.state.seen.lines.items.is_empty()) {
+        while !page.state.has_file() || (waits_for_quick_guess && page.state.seen.lines.items.is_empty()) {
             page.step();
         }
         assert!(page.state.awaits_guess());
         page.start(|state| state.set_format(Format::Tsv, false));
         page.start(|state| state.edit_input(None, |input| input.max_rows = Some(1)));
-        if waits_for_glance {
+        if waits_for_quick_guess {
             page.start(|state| state.rename_field(1, "Article"));
         }
         page.act(|_| {});
-        let name = if waits_for_glance { "Article" } else { "ITEM" };
+        let name = if waits_for_quick_guess { "Article" } else { "ITEM" };
         assert_eq!(page.download(), format!("CODE\t{name}\tCOUNT\nA1\tbolt\t1250\n"));
     }
 }

@@ -11,7 +11,7 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use fanfold_core::{Patience, RecordReader, Scratch, Yield};
+//! use fanfold_core::{WaitFor, RecordReader, Scratch, Yield};
 //! use fanfold_mapping::Mapping;
 //! use fanfold_steps::{Flow, Pipeline};
 //!
@@ -23,7 +23,7 @@
 //!     }"#,
 //! )?;
 //! let mut pipeline = Pipeline::new(&mapping, vec!["data.txt".into()], 1 << 20)?;
-//! let mut reader = RecordReader::new(Arc::clone(&pipeline.feeds()[0].program), "data.txt", Patience::Everything);
+//! let mut reader = RecordReader::new(Arc::clone(&pipeline.feeds()[0].program), "data.txt", WaitFor::Everything);
 //! reader.lines().feed(b" 2\n 1\n10\n");
 //! reader.lines().finish();
 //!

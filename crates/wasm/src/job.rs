@@ -143,7 +143,7 @@ impl Job {
         to_js(&self.batch.as_ref().map_or(&[][..], engine::FileBatch::outcomes))
     }
 
-    pub fn glimpse(&self) -> JsValue {
-        to_js(&self.running.as_ref().and_then(engine::Job::glimpse))
+    pub fn excerpt(&self) -> JsValue {
+        to_js(&self.running.as_ref().and_then(engine::Job::excerpt))
     }
 }

@@ -69,7 +69,7 @@ impl Sample {
         let data = Some(&self.sample).filter(|sample| !sample.head().is_empty());
         let text = engine::layout_text(&Unpacker::layout(layout).map_err(thrown)?);
         let imported = match from_js::<Option<(Mapping, usize)>>(only).map_err(thrown)? {
-            Some((mapping, kind)) => engine::import_for_kind(&text, &self.sample, &mapping, kind),
+            Some((mapping, record_type)) => engine::import_for_record_type(&text, &self.sample, &mapping, record_type),
             None => engine::import(&text, data),
         };
         Ok(to_js(&imported.map_err(thrown)?))

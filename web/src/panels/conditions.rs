@@ -158,7 +158,7 @@ fn wording(condition: &mut Condition) -> Option<&mut String> {
 fn ancestor_fields(path: Path) -> Vec<(Option<String>, String)> {
     let record_type = path.store.focus.get().record_type;
     path.store.mapping.with(|mapping| {
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let lineage =
             std::iter::successors(record_types.get(record_type), |record_type| record_types.get(record_type.parent?))
                 .skip(usize::from(path.which == WhichMatch::RecordType));

@@ -134,7 +134,7 @@ fn settings(store: Store) -> AnyView {
             )
         };
         let remove = move || {
-            store.act(|state| state.edit(|mapping| mapping.remove_kind(store.focus.get_untracked().record_type)))
+            store.act(|state| state.edit(|mapping| mapping.remove_record_type(store.focus.get_untracked().record_type)))
         };
         let load = move |files: Vec<_>| {
             files.into_iter().for_each(|file| store.act(|state| state.load(file, Vec::new(), LoadPurpose::LineType)))
@@ -167,7 +167,7 @@ fn settings(store: Store) -> AnyView {
 fn shared_key(store: Store, record: Memo<Record>) -> AnyView {
     let options = move || {
         let (mapping, chosen) = (store.mapping.read(), record.get().by);
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let parent = record_types.get(store.focus.get().record_type).and_then(|record_type| record_type.parent);
         let rows = record_types
             .iter()

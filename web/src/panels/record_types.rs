@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{Kind, Placement, Role};
+use fanfold_mapping::{Placement, RecordNode, Role};
 use fanfold_protocol::{KindCount, Meaning, Target, thousands};
 use fanfold_state::State;
 use leptos::prelude::*;
@@ -42,7 +42,7 @@ impl Folds {
         let names = RwSignal::new(BTreeSet::new());
         let shown_as = Memo::new(move |_| {
             let mapping = store.mapping.read();
-            let record_types = mapping.kinds();
+            let record_types = mapping.record_types();
             let outermost_fold = |number: usize| {
                 let lineage = std::iter::successors(Some(number), |&record_type| record_types[record_type].parent);
                 lineage
@@ -69,7 +69,7 @@ fn tree(store: Store) -> AnyView {
     let focused = Memo::new(move |_| folds.shown_as(store.focus.get().record_type));
     let dragged = StoredValue::new(None::<usize>);
     let aim = RwSignal::new(None::<Placement>);
-    let node = move |number: usize, record_type: &Kind, (tally, is_bad): (String, bool)| {
+    let node = move |number: usize, record_type: &RecordNode, (tally, is_bad): (String, bool)| {
         let takes_children = record_type.record.role == Role::Data;
         let over = move |event: DragEvent| {
             let Some(target) = event
@@ -121,11 +121,11 @@ fn tree(store: Store) -> AnyView {
     let counts = store.watch(|state| state.seen.checked.summary.kinds.clone());
     let nodes = move || {
         let counts = counts.read();
-        let count_of = |record_type: &Kind| counts.iter().find(|count| count.name == record_type.record.name);
+        let count_of = |record_type: &RecordNode| counts.iter().find(|count| count.name == record_type.record.name);
         let mapping = store.mapping.read();
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let tally_of =
-            |record_type: &Kind| count_of(record_type).map(|count| tally(record_type, count)).unwrap_or_default();
+            |record_type: &RecordNode| count_of(record_type).map(|count| tally(record_type, count)).unwrap_or_default();
         // Bad news is not folded away.
         let news = |number: usize| {
             let stands_for =
@@ -166,7 +166,7 @@ fn tree(store: Store) -> AnyView {
 }
 
 /// What stands beside a record type's name, and whether it is bad news.
-fn tally(record_type: &Kind, count: &KindCount) -> (String, bool) {
+fn tally(record_type: &RecordNode, count: &KindCount) -> (String, bool) {
     let records = thousands(count.lines / u64::from(record_type.record.lines.max(1)));
     match (count.totals_differ, count.rejected, record_type.record.role) {
         (1, ..) => ("1 differs".into(), true),
@@ -195,7 +195,7 @@ fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
     let go_to = |other: Option<usize>| store.act(|state| state.focus_record_type(other.unwrap_or(record_type)));
     let is_shown = |other: &usize| folds.shown_as(*other) == *other;
     let (count, parent, earlier, later) = store.mapping.with_untracked(|mapping| {
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let parent = record_types.get(record_type).and_then(|record_type| record_type.parent);
         let is_sibling = |other: &usize| record_types[*other].parent == parent;
         (
@@ -217,7 +217,7 @@ fn press(store: Store, folds: Folds, event: &KeyboardEvent) {
         ("ArrowDown", _) => go_to((record_type + 1..count).find(is_shown)),
         ("ArrowLeft", _) => fold(true),
         ("ArrowRight", _) => fold(false),
-        ("Delete" | "Backspace", _) => store.act(|state| state.edit(|mapping| mapping.remove_kind(record_type))),
+        ("Delete" | "Backspace", _) => store.act(|state| state.edit(|mapping| mapping.remove_record_type(record_type))),
         _ => return,
     }
     event.prevent_default();

@@ -53,7 +53,7 @@ pub fn year(store: Store, form: Form) -> AnyView {
     let headings = move |types: &'static [FieldType]| {
         Memo::new(move |_| {
             let (mapping, record_type) = (store.mapping.read(), store.focus.get().record_type);
-            let record_types = mapping.kinds();
+            let record_types = mapping.record_types();
             let all =
                 if record_type < record_types.len() { heading_columns(&record_types, record_type) } else { Vec::new() };
             let suits = |(_, record_type, column): &(String, usize, usize)| {

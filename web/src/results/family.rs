@@ -11,9 +11,9 @@ pub fn family(store: Store) -> AnyView {
     let family = store.watch(|state| state.seen.family.clone());
     let members = move || {
         let mapping = store.mapping.read();
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let member = |member: &Member| {
-            let (record_type, index) = (record_types.get(member.kind)?, member.index);
+            let (record_type, index) = (record_types.get(member.record_type)?, member.index);
             let values =
                 record_type.record.columns().into_iter().zip(&member.values).filter(|(_, value)| !value.is_empty());
             let values = values

@@ -103,7 +103,7 @@ pub fn first_bytes(store: Store, output: Memo<Output>) -> impl IntoView {
             Some(Err(Diagnostic::mapping(format!("the join with “{source}” needs its file. Open it under Steps."))))
         }
         None if store.state().needs_trial_run() => {
-            Some(store.state().seen.trial.clone().found?.map(|(_, glimpse)| glimpse.output))
+            Some(store.state().seen.trial.clone().found?.map(|(_, excerpt)| excerpt.output))
         }
         None => store.state().seen.output.clone(),
     });

@@ -53,7 +53,7 @@ fn count_of(state: &State, tab: Tab) -> Option<(String, bool)> {
     let summary = &state.seen.checked.summary;
     let (count, is_bad) = match tab {
         Tab::Table => {
-            let (table, record_types) = (state.shown_table(), state.mapping.kinds());
+            let (table, record_types) = (state.shown_table(), state.mapping.record_types());
             let own = record_types
                 .iter()
                 .zip(&summary.kinds)

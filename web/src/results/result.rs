@@ -1,6 +1,6 @@
 //! What the steps give: the first rows, how much of the file they are from, and what was rejected.
 
-use fanfold_protocol::{Glimpse, Reject, plural, thousands};
+use fanfold_protocol::{Excerpt, Reject, plural, thousands};
 use fanfold_state::messages::{on_the_page, sentence};
 use fanfold_state::{Column, State, TrialResult};
 use leptos::prelude::*;
@@ -17,7 +17,7 @@ const COLUMNS: usize = 60;
 pub fn partial(store: Store) -> impl IntoView {
     let state = Memo::new(move |_| {
         let TrialResult { found, progress, .. } = &store.state().seen.trial;
-        found.as_ref()?.as_ref().ok().filter(|(_, glimpse)| glimpse.is_partial).map(|_| *progress)
+        found.as_ref()?.as_ref().ok().filter(|(_, excerpt)| excerpt.is_partial).map(|_| *progress)
     });
     move || {
         let rest = match state.get()? {
@@ -61,7 +61,7 @@ pub fn result(store: Store) -> AnyView {
             ),
             (Some(source), _) => remark(format!("The join with “{source}” needs its file.")),
             (_, Some(Err(error))) => view! { <p class="empty bad" role="alert">{sentence(&error)}</p> }.into_any(),
-            (_, Some(Ok((_, glimpse)))) => untrack(|| grid(store, &glimpse)),
+            (_, Some(Ok((_, excerpt)))) => untrack(|| grid(store, &excerpt)),
             (_, None) => return None,
         })
     };
@@ -72,10 +72,10 @@ pub fn result(store: Store) -> AnyView {
     view! { <div class="result" role="group" aria-label="After the steps" aria-busy=is_busy>{partial(store)}{rejects(store)}{body}</div> }.into_any()
 }
 
-fn grid(store: Store, glimpse: &Glimpse) -> AnyView {
-    let (columns, count, known) = (&glimpse.columns, glimpse.count, store.state().result_columns());
+fn grid(store: Store, excerpt: &Excerpt) -> AnyView {
+    let (columns, count, known) = (&excerpt.columns, excerpt.count, store.state().result_columns());
     let heading = |(place, (name, column_type)): (usize, &(String, _))| {
-        let example = glimpse.rows.iter().map(|row| &row[place]).find(|value| !value.is_empty()).cloned();
+        let example = excerpt.rows.iter().map(|row| &row[place]).find(|value| !value.is_empty()).cloned();
         let column = Column {
             name: name.clone(),
             column_type: *column_type,
@@ -95,7 +95,7 @@ fn grid(store: Store, glimpse: &Glimpse) -> AnyView {
         let cells = cells.map(|(value, (_, found))| view! { <td class:number=found.is_number()>{legible(value)}</td> });
         view! { <tr><th scope="row">{thousands(number)}</th>{cells.collect_view()}</tr> }
     };
-    let shown = glimpse.rows.len().min(ROWS) as u64;
+    let shown = excerpt.rows.len().min(ROWS) as u64;
     let mut caption = plural(count, "row");
     if shown < count {
         caption = format!("The first {shown} of {caption}");
@@ -111,7 +111,7 @@ fn grid(store: Store, glimpse: &Glimpse) -> AnyView {
         <div class="scrolls" tabindex="0" role="group" aria-label="Rows after the steps">
             <table class="grid">
                 <thead><tr><th scope="col"><small>"row"</small></th>{columns.iter().enumerate().take(COLUMNS).map(heading).collect_view()}</tr></thead>
-                <tbody>{(1..).zip(&glimpse.rows).take(ROWS).map(row).collect_view()}</tbody>
+                <tbody>{(1..).zip(&excerpt.rows).take(ROWS).map(row).collect_view()}</tbody>
             </table>
         </div>
     }

@@ -37,9 +37,9 @@ fn first_values(card: Card, name: Lens<String>) -> AnyView {
     const SHOWN: usize = 5;
     let values = move || {
         let state = card.store.state();
-        let (_, glimpse) = state.step_count(card.place).and(state.seen.trial.found.as_ref())?.as_ref().ok()?;
-        let place = glimpse.columns.iter().position(|(other, _)| *other == name.get())?;
-        let values = glimpse
+        let (_, excerpt) = state.step_count(card.place).and(state.seen.trial.found.as_ref())?.as_ref().ok()?;
+        let place = excerpt.columns.iter().position(|(other, _)| *other == name.get())?;
+        let values = excerpt
             .rows
             .iter()
             .take(SHOWN)

@@ -40,7 +40,7 @@ pub fn pivot(card: Card) -> AnyView {
     let fix = move || {
         let state = untrack(|| card.store.state());
         let (known, found) =
-            (state.result_columns(), state.seen.trial.found.iter().flatten().flat_map(|(_, glimpse)| &glimpse.columns));
+            (state.result_columns(), state.seen.trial.found.iter().flatten().flat_map(|(_, excerpt)| &excerpt.columns));
         let found = found.filter(|column| !known.contains(column)).map(|(name, _)| name.clone()).collect();
         pivot.edit(|pivot| pivot.columns = found);
     };

@@ -71,7 +71,7 @@ impl Grid {
             let (mapping, reached) = (store.mapping.read(), widest.get().max(store.cursor.get().position + 1));
             // The room that a text has to grow in is not worth a scroll bar.
             let starts = mapping
-                .kinds()
+                .record_types()
                 .into_iter()
                 .flat_map(|record_type| &record_type.record.fields)
                 .filter_map(|field| field.start());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use fanfold_mapping::{Kind, Place};
+use fanfold_mapping::{Place, RecordNode};
 use fanfold_protocol::{BinaryValue, LineFate, LineView, Look, Meaning, Reading, Run, thousands};
 use fanfold_state::messages::advice;
 use fanfold_state::{Cursor, Focus, State};
@@ -72,7 +72,7 @@ pub fn lines(store: Store, grid: Grid) -> impl IntoView {
         });
         move || {
             let mapping = store.mapping.read();
-            Scene { grid, record_types: mapping.kinds(), is_flat: mapping.is_flat(), focus: focus.get() }
+            Scene { grid, record_types: mapping.record_types(), is_flat: mapping.is_flat(), focus: focus.get() }
                 .line(&shown.read())
         }
     };
@@ -107,7 +107,7 @@ struct Shown {
 
 struct Scene<'a> {
     grid: Grid,
-    record_types: Vec<Kind<'a>>,
+    record_types: Vec<RecordNode<'a>>,
     is_flat: bool,
     focus: Focus,
 }
@@ -115,10 +115,11 @@ struct Scene<'a> {
 impl Scene<'_> {
     fn line(&self, Shown { line, reading, is_unread, is_asked, heads_page }: &Shown) -> impl IntoView + use<> {
         let (line, reading) = (line.as_ref(), reading.as_ref());
-        let record =
-            reading.and_then(|reading| self.record_types.get(reading.kind?)).map(|record_type| record_type.record);
+        let record = reading
+            .and_then(|reading| self.record_types.get(reading.record_type?))
+            .map(|record_type| record_type.record);
         let fate = reading.map(|reading| reading.fate);
-        let is_focused = reading.is_some_and(|reading| reading.kind == Some(self.focus.record_type));
+        let is_focused = reading.is_some_and(|reading| reading.record_type == Some(self.focus.record_type));
 
         let meaning = record.map(|record| Meaning::of(record, 1));
         let (class, name) = match (fate, record.zip(meaning)) {

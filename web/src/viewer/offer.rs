@@ -37,8 +37,8 @@ fn choices(store: Store, grid: Grid) -> AnyView {
     let meanings = MEANINGS.into_iter().filter(|(meaning, ..)| state.can_mean(*meaning));
     let meanings = meanings.map(|(meaning, words, key)| choice(Lesson::New(meaning), words, Some(key))).collect_view();
     let types = move || {
-        let taker = store.state().seen.readings.get(store.cursor.get().index).and_then(|reading| reading.kind);
-        let option = |(number, record_type): (usize, &fanfold_mapping::Kind)| {
+        let taker = store.state().seen.readings.get(store.cursor.get().index).and_then(|reading| reading.record_type);
+        let option = |(number, record_type): (usize, &fanfold_mapping::RecordNode)| {
             if taker == Some(number) {
                 (Some(Lesson::IsNot(number)), format!("not {}", record_type.record.name))
             } else {
@@ -46,7 +46,7 @@ fn choices(store: Store, grid: Grid) -> AnyView {
             }
         };
         std::iter::once((None, "a line type…".to_owned()))
-            .chain(store.mapping.read().kinds().iter().enumerate().map(option))
+            .chain(store.mapping.read().record_types().iter().enumerate().map(option))
             .collect()
     };
     let has_types = !state.is_delimited() && !state.mapping.records.is_empty();

@@ -61,7 +61,7 @@ impl KeptLayout {
         if mapping.input.delimiter.is_some() {
             return Err("a delimited file has no positions to keep; give the output its fields".into());
         }
-        let (source, chosen) = (mapping.kinds(), mapping.output.table.as_deref());
+        let (source, chosen) = (mapping.record_types(), mapping.output.table.as_deref());
         let contents_of = |record_type: &RecordType| {
             record_type.fields.iter().map(|field| Content::of(field, &frame.encoding)).collect()
         };
@@ -97,7 +97,7 @@ impl KeptLayout {
     pub fn wants(&self, line: &LineEntry) -> bool {
         match line.fate {
             Fate::Row | Fate::Joined | Fate::Ignored => {
-                line.kind.is_some_and(|record_type| self.takes(record_type.into()))
+                line.record_type.is_some_and(|record_type| self.takes(record_type.into()))
             }
             Fate::Header => self.writes_header,
             Fate::Blank => self.writes_blanks,

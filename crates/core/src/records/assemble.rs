@@ -70,7 +70,7 @@ impl Assembler<'_> {
             page: in_view.page,
             starts_page: in_view.page_line == 1,
             fate: Fate::Blank,
-            kind: None,
+            record_type: None,
             nth: 0,
             overprints: in_view.line.overprints,
             text: self.state.batch.append(in_view.line.text().bytes()),
@@ -110,14 +110,14 @@ impl Assembler<'_> {
             let raw = batch.append(&line.raw);
             batch.raw.push(raw);
         }
-        if let (Some(binding), Some(record_type)) = (&self.state.header.binding, entry.kind) {
+        if let (Some(binding), Some(record_type)) = (&self.state.header.binding, entry.record_type) {
             let cells = binding.cells[usize::from(record_type)]
                 .iter()
                 .map(|cell| cell.map_or(0..0, |cell| line.cell_positions(cell)));
             batch.add_field_positions(cells);
         }
         let Some(Layout::Kept(layout)) = &self.program.layout else { return };
-        let record_type = entry.kind.map(usize::from);
+        let record_type = entry.record_type.map(usize::from);
         let outcome = if layout.wants(entry) {
             layout.write(&self.program.types, record_type, entry.nth.into(), line, &mut batch.written)
         } else {
@@ -132,7 +132,7 @@ impl Assembler<'_> {
 
     fn take_claimed(&mut self, entry: &mut LineEntry) {
         let Some(Claim { record_type, nth, faults, positions }) = self.window.at_mut(0).claim.take() else { return };
-        (entry.kind, entry.nth) = (Some(record_type as u16), nth as u16);
+        (entry.record_type, entry.nth) = (Some(record_type as u16), nth as u16);
         entry.fate = if self.program.types[record_type].role == Role::Ignore { Fate::Ignored } else { Fate::Joined };
         if !positions.is_empty() {
             self.state.batch.add_field_positions(positions.into_iter());
@@ -153,7 +153,7 @@ impl Assembler<'_> {
             record_type => record_type,
         };
         let Some(record_type) = record_type else { return };
-        entry.kind = Some(record_type as u16);
+        entry.record_type = Some(record_type as u16);
         self.gather(record_type);
         match self.program.types[record_type].role {
             Role::Data => self.take_data(record_type, entry),

@@ -46,7 +46,7 @@ impl Assembler<'_> {
         let awaited = std::mem::replace(&mut self.state.pages[shared], PageRecord::NONE);
         if let Some((index, _)) = awaited.awaited_since {
             let batch = &mut self.state.batch;
-            (0..program.columns.len()).for_each(|column| *batch.cell(awaited.row, column) = *batch.cell(row, column));
+            (0..compiled.columns.len()).for_each(|column| *batch.cell(awaited.row, column) = *batch.cell(row, column));
             if index < batch.first {
                 let change = Revision::Values { record_type, values: self.values_of(row, record_type) };
                 self.waiting.amend(Amendment { lines: index..self.now(), change });
@@ -78,8 +78,9 @@ impl Assembler<'_> {
         let is_rejected =
             |target: &usize| types[record_type].rows_above.iter().any(|&above| types[above].subtree.contains(target));
         self.return_to_mark(self.footing_mark(shared), |check| check.targets.iter().all(is_rejected));
-        let fault =
-            Fault::new(after.map_or(Cause::NoFooting { kind: record_type as u16 }, |line| Cause::Because { line }));
+        let fault = Fault::new(
+            after.map_or(Cause::NoFooting { record_type: record_type as u16 }, |line| Cause::Because { line }),
+        );
         self.note(&fault, number, None);
         for &above in &types[record_type].rows_above {
             self.reject_earlier(index..self.now(), types[above].subtree.clone(), fault.clone());

@@ -26,7 +26,7 @@ impl Assembler<'_> {
             return;
         }
         let is_heading = self.look_for_headings();
-        let record_type = entry.kind.map(usize::from);
+        let record_type = entry.record_type.map(usize::from);
         if record_type.is_some_and(|record_type| self.program.is_row(record_type)) && entry.nth == 0 {
             self.state.heading_check.refusal = self.lack_of_headings(entry.number, is_heading);
             self.state.heading_check.is_settled = self.state.heading_check.refusal.is_none();
@@ -100,7 +100,7 @@ impl Assembler<'_> {
         let is_early = line.index < NAMED_WITHIN;
         let has_names = is_early && rows.clone().any(|record_type| record_type.is_named_on(line));
         let is_matched = entry
-            .kind
+            .record_type
             .map(|record_type| &program.types[usize::from(record_type)])
             .is_some_and(|record_type| !record_type.matcher.is_empty() && !record_type.tests_page_line);
         let is_bound = program.input.delimiter.is_some() && entry.fate == Fate::Header;

@@ -50,7 +50,7 @@ impl Assembler<'_> {
             let field = &compiled.fields[*place];
             field.column.is_some() && field.nth == 0 && field.source.origin().is_none()
         };
-        for place in (0..program.fields.len()).filter(is_read) {
+        for place in (0..compiled.fields.len()).filter(is_read) {
             let field = &compiled.fields[place];
             let is_typed = field.source.field_type != FieldType::Text;
             (counts.fields, counts.typed) = (counts.fields + 1, counts.typed + usize::from(is_typed));

@@ -40,4 +40,4 @@ mod years;
 pub use reader::{RecordCheckpoint, RecordReader, Yield};
 pub use seam::GuessedPiece;
 pub use usual::Usual;
-pub use waiting::Patience;
+pub use waiting::WaitFor;

@@ -44,7 +44,7 @@ impl Assembler<'_> {
     /// Calls `each` with the record type and row of every occurrence that a total covers, unless the line is a reject.
     pub fn for_counted_occurrences(&mut self, entry: &LineEntry, each: fn(&mut Self, usize, u32, u64)) {
         for row in entry.row + 1..=entry.row + entry.occurrences {
-            let record_type = usize::from(self.state.batch.rows[row as usize].kind);
+            let record_type = usize::from(self.state.batch.rows[row as usize].record_type);
             if self.buffers.faults.is_empty() && !self.program.types[record_type].feeds.is_empty() {
                 each(self, record_type, row, entry.number);
             }

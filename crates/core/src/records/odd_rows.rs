@@ -38,7 +38,7 @@ struct Suspect<'a> {
 pub fn find(batch: &Batch, usual: &Usual, end: End, program: &Program) -> Vec<(usize, Cause)> {
     let row = |place: usize| {
         let line = batch.lines.get(place).filter(|line| line.fate == Fate::Row)?;
-        let number = usize::from(line.kind?);
+        let number = usize::from(line.record_type?);
         let (record_type, profile) = (&program.types[number], usual.profiles.get(number)?.as_ref()?);
         // A printed total proves the rows that it adds up.
         let is_open = record_type.lines == 1
@@ -160,7 +160,7 @@ impl Suspect<'_> {
             return false;
         }
         let above = self.batch.lines.iter().rev().skip_while(|line| !std::ptr::eq(*line, self.line)).skip(1);
-        let above = above.filter(|line| line.fate == Fate::Row && line.kind == self.line.kind);
+        let above = above.filter(|line| line.fate == Fate::Row && line.record_type == self.line.record_type);
         let values = above.map(|line| self.batch.bytes(line.row, column)).filter(|value| digits(value) > 0);
         let has_labels = self.empty_among(&self.profile.labels) == 0;
         // Where amounts cancel out, a row that repeats one is their sum by chance.

@@ -8,7 +8,7 @@ use super::assemble::{Assembler, Buffers};
 use super::odd_rows::{self, End};
 use super::state::State;
 use super::usual::{Usual, unexpected};
-use super::waiting::{Awaited, Patience, WaitingBatches};
+use super::waiting::{Awaited, WaitFor, WaitingBatches};
 use super::window::Window;
 use crate::batch::{Amendment, Batch};
 use crate::fault::Fault;
@@ -68,25 +68,25 @@ pub struct RecordReader {
 }
 
 impl RecordReader {
-    pub fn new(program: Arc<Program>, file: &str, patience: Patience) -> Self {
+    pub fn new(program: Arc<Program>, file: &str, wait_for: WaitFor) -> Self {
         let start = program.lines.checkpoint();
-        Self::starting_at(program, file, patience, start)
+        Self::starting_at(program, file, wait_for, start)
     }
 
     /// Starts with no record open, which in mid-file is right only for a stateless program.
-    pub fn starting_at(program: Arc<Program>, file: &str, patience: Patience, lines: LineCheckpoint) -> Self {
+    pub fn starting_at(program: Arc<Program>, file: &str, wait_for: WaitFor, lines: LineCheckpoint) -> Self {
         let state = State::new(&program, lines.index);
         let window = Window::new(&program);
-        Self::resume(program, file, patience, RecordCheckpoint { lines, window, state })
+        Self::resume(program, file, wait_for, RecordCheckpoint { lines, window, state })
     }
 
-    pub fn resume(program: Arc<Program>, file: &str, patience: Patience, checkpoint: RecordCheckpoint) -> Self {
+    pub fn resume(program: Arc<Program>, file: &str, wait_for: WaitFor, checkpoint: RecordCheckpoint) -> Self {
         Self {
             file: file.into(),
             lines: program.lines.resume(checkpoint.lines),
             window: checkpoint.window,
             state: checkpoint.state,
-            waiting: WaitingBatches::new(patience),
+            waiting: WaitingBatches::new(wait_for),
             first_reject: None,
             failure: None,
             ended: false,
@@ -99,8 +99,8 @@ impl RecordReader {
     }
 
     /// Starts at a cut in the middle of a page. See [`Program::why_uncuttable`].
-    pub fn after_cut(program: Arc<Program>, file: &str, patience: Patience, lines: LineCheckpoint) -> Self {
-        let mut reader = Self::starting_at(program, file, patience, lines);
+    pub fn after_cut(program: Arc<Program>, file: &str, wait_for: WaitFor, lines: LineCheckpoint) -> Self {
+        let mut reader = Self::starting_at(program, file, wait_for, lines);
         reader.window.begin_page();
         reader
     }
@@ -145,13 +145,13 @@ impl RecordReader {
         self.first_reject.as_ref()
     }
 
-    /// Under [`Patience::NearLines`]: what came too late for the batches that it concerns.
+    /// Under [`WaitFor::NearLines`]: what came too late for the batches that it concerns.
     pub fn far_amendments(&self) -> &[Amendment] {
         &self.waiting.far
     }
 
     /// Makes the far amendments of an earlier reading known in advance.
-    pub fn foretell(&mut self, amendments: Vec<Amendment>) {
+    pub fn amend_in_advance(&mut self, amendments: Vec<Amendment>) {
         self.waiting.far = amendments;
     }
 

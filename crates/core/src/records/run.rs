@@ -49,7 +49,7 @@ impl Assembler<'_> {
             page,
             starts_page: false,
             fate: Fate::Row,
-            kind: Some(0),
+            record_type: Some(0),
             nth: 0,
             overprints: 0,
             text: Span::new(base + line.text.start..base + line.text.end),

@@ -94,7 +94,7 @@ impl GuessedPiece {
     }
 
     pub fn add(&mut self, batch: &Batch) {
-        self.compared.extend(batch.totals.iter().map(|total| (total.kind.into(), total.place.into())));
+        self.compared.extend(batch.totals.iter().map(|total| (total.record_type.into(), total.place.into())));
     }
 
     /// If a reader in the `right` state would have read the same: what the numbers lack, and the true state at the end.

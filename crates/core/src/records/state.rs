@@ -189,7 +189,7 @@ impl State {
         let mut sealed = std::mem::replace(&mut self.batch, next);
         let mut copy = |row: u32, parent: u32| {
             let Some(&source) = sealed.rows.get(row as usize) else { return NONE };
-            let record_type = usize::from(source.kind);
+            let record_type = usize::from(source.record_type);
             for column in 0..program.types[record_type].columns.len() {
                 let value = self.batch.append(sealed.bytes(row, column));
                 self.batch.columns[record_type][column].push(value);

@@ -33,10 +33,10 @@ impl Assembler<'_> {
             (entry.fate, self.state.has_left_out) = (Fate::LeftOut, true);
             return;
         }
-        let cause = orphan
-            .map_or(Cause::NoKind { like: alike.first().map(|record_type| *record_type as u16) }, |record_type| {
-                Cause::Orphan { kind: record_type as u16, after: self.state.stray }
-            });
+        let cause = orphan.map_or(
+            Cause::NoRecordType { like: alike.first().map(|record_type| *record_type as u16) },
+            |record_type| Cause::Orphan { record_type: record_type as u16, after: self.state.stray },
+        );
         let fault = self.window.at(0).line.flaw.as_deref().cloned().unwrap_or(Fault::new(cause));
         let line = fault.follows().unwrap_or(entry.number);
         self.note(&fault, entry.number, Some(0));

@@ -209,7 +209,8 @@ impl Assembler<'_> {
             Variable::Previous => Some(previous.map_or(Vec::new(), |balance| balance.to_string().into_bytes())),
             Variable::Field { up, column } => {
                 let owner = (0..up).try_fold(row, |row, _| Some(batch.rows.get(row as usize)?.parent))?;
-                let column_type = self.program.types[usize::from(batch.rows.get(owner as usize)?.kind)].columns[column];
+                let column_type =
+                    self.program.types[usize::from(batch.rows.get(owner as usize)?.record_type)].columns[column];
                 let value = batch.bytes(owner, column);
                 Some(if value.is_empty() && column_type.is_exact() { b"0" } else { value }.into())
             }
@@ -257,16 +258,7 @@ impl Assembler<'_> {
         let last = if check.runs { number } else { self.state.last_number };
         let lines = ((self.state.tallies[number_of_check].since + 1).min(last), last);
         let (record_type, place) = (check.record_type as u16, check.place as u16);
-        self.state.batch.totals.push(Total {
-            settled_at,
-            number,
-            kind: record_type,
-            place,
-            printed,
-            read,
-            agrees,
-            lines,
-        });
+        self.state.batch.totals.push(Total { settled_at, number, record_type, place, printed, read, agrees, lines });
         let field = &self.program.types[check.record_type].fields[check.place];
         (!agrees).then(|| {
             field.fault_in_value(Cause::TotalDiffers { printed, read, lines }, check.record_type, check.place).1

@@ -56,7 +56,7 @@ pub(super) fn delimiters_in(text: &str, program: &Program) -> usize {
 }
 
 fn rows_of(batch: &Batch, record_type: usize) -> impl Iterator<Item = &LineEntry> {
-    batch.good_lines().filter(move |line| line.kind == Some(record_type as u16)).take(STUDIED)
+    batch.good_lines().filter(move |line| line.record_type == Some(record_type as u16)).take(STUDIED)
 }
 
 /// The value that all have, if they have only one.
@@ -153,8 +153,9 @@ pub(super) fn unexpected(batch: &Batch, program: &Program) -> Option<Diagnostic>
     let refusal = |line: &LineEntry, message: String| {
         Some(Diagnostic::refusal(Code::OtherFile, message).on_line(line.number).with_repair(Repair::CheckFile))
     };
-    let is_row =
-        |line: &&LineEntry| line.nth == 0 && line.kind.is_some_and(|record_type| program.is_row(record_type.into()));
+    let is_row = |line: &&LineEntry| {
+        line.nth == 0 && line.record_type.is_some_and(|record_type| program.is_row(record_type.into()))
+    };
     let rows = batch.lines.iter().filter(is_row).take(STUDIED);
     if let Some((width, first)) = program.expected.width.zip(rows.clone().next())
         && !rows

@@ -15,7 +15,7 @@ const NEAR: u64 = 2000;
 
 /// What rows wait for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Patience {
+pub enum WaitFor {
     /// Their parts and their totals: every row that comes out is final.
     Everything,
     /// Their parts only. Enough for a job that any reject will fail.
@@ -34,7 +34,7 @@ pub struct Awaited {
 
 #[derive(Debug)]
 pub struct WaitingBatches {
-    patience: Patience,
+    wait_for: WaitFor,
     /// The oldest batches, each with the index after its last line.
     spilled: VecDeque<(Extent, u64)>,
     in_memory: VecDeque<Batch>,
@@ -43,8 +43,8 @@ pub struct WaitingBatches {
 }
 
 impl WaitingBatches {
-    pub fn new(patience: Patience) -> Self {
-        Self { patience, spilled: VecDeque::new(), in_memory: VecDeque::new(), far: Vec::new() }
+    pub fn new(wait_for: WaitFor) -> Self {
+        Self { wait_for, spilled: VecDeque::new(), in_memory: VecDeque::new(), far: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,8 +72,8 @@ impl WaitingBatches {
             .rev()
             .take_while(|batch| batch.end() > start)
             .for_each(|batch| batch.amend(&amendment));
-        let is_far = match self.patience {
-            Patience::NearLines => amendment.lines.end - start >= NEAR && !self.knows(&amendment),
+        let is_far = match self.wait_for {
+            WaitFor::NearLines => amendment.lines.end - start >= NEAR && !self.knows(&amendment),
             _ => self.spilled.back().is_some_and(|(_, end)| *end > start),
         };
         if is_far {
@@ -91,10 +91,10 @@ impl WaitingBatches {
             return Ok(None);
         };
         let waits_for = |line: Option<u64>| line.is_some_and(|line| line < end);
-        let waits = match self.patience {
-            Patience::Everything => waits_for(awaited.parts) || waits_for(awaited.totals),
-            Patience::Parts => waits_for(awaited.parts),
-            Patience::NearLines => (waits_for(awaited.parts) || waits_for(awaited.totals)) && now < end + NEAR,
+        let waits = match self.wait_for {
+            WaitFor::Everything => waits_for(awaited.parts) || waits_for(awaited.totals),
+            WaitFor::Parts => waits_for(awaited.parts),
+            WaitFor::NearLines => (waits_for(awaited.parts) || waits_for(awaited.totals)) && now < end + NEAR,
         };
         if waits {
             return Ok(None);
@@ -104,7 +104,7 @@ impl WaitingBatches {
             None => self.in_memory.pop_front().unwrap_or_default(),
         };
         self.far.iter().for_each(|amendment| batch.amend(amendment));
-        if self.patience != Patience::NearLines {
+        if self.wait_for != WaitFor::NearLines {
             self.far.retain(|amendment| amendment.lines.end > end);
         }
         Ok(Some(batch))

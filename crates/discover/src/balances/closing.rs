@@ -37,7 +37,7 @@ pub fn prove(guess: &mut Guess, sample: &Sample, hints: &[Hint]) {
 
 /// With the numbers of the balances' lines.
 fn proven(mapping: &Mapping, sample: &Sample, hints: &[Hint]) -> Option<(Mapping, Vec<u64>)> {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let mut with_tables =
         (0..record_types.len()).filter(|&record_type| record_types[record_type].record.table_name().is_some());
     let rows = with_tables.next().filter(|_| with_tables.next().is_none() && !mapping.is_flat())?;
@@ -107,7 +107,7 @@ fn with_balances(
             })
         };
         let fields = columns.iter().rev().map(field).collect::<Option<_>>()?;
-        let name = unused_name(name, |name| mapping.kind_named(name).is_some());
+        let name = unused_name(name, |name| mapping.record_type_named(name).is_some());
         Some(Record { table: Table::None, matching: only(balances.label.clone()), ..Record::new(name, fields) })
     };
     let (first, mut last) = (record("opening_balance", opening)?, record("closing_balance", closing)?);
@@ -127,7 +127,7 @@ fn with_balances(
         let ignores_lines = record.role == Role::Ignore && !record.has_checks();
         record.matching.0.extend(unlabelled.iter().filter(|_| ignores_lines).cloned());
     });
-    checked.insert_kind(last, Placement::After(rows))?;
-    checked.insert_kind(first, Placement::Before(rows))?;
+    checked.insert_record_type(last, Placement::After(rows))?;
+    checked.insert_record_type(first, Placement::Before(rows))?;
     Some(checked)
 }

@@ -17,7 +17,7 @@ const ROWS: usize = 5;
 
 /// The balance is the last amount, and changes by the one or two before it.
 pub fn prove(mapping: &mut Mapping, sample: &Sample) -> Option<()> {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let mut with_tables =
         (0..record_types.len()).filter(|&record_type| record_types[record_type].record.table_name().is_some());
     let record_type = with_tables.next().filter(|_| with_tables.next().is_none())?;

@@ -35,7 +35,11 @@ pub fn guess(sample: &Sample, started: &Started, hints: &[Hint], completed: impl
     report
         .filter(|report| {
             !report.mapping.is_flat()
-                && report.mapping.kinds().iter().any(|record_type| record_type.record.total || record_type.depth > 0)
+                && report
+                    .mapping
+                    .record_types()
+                    .iter()
+                    .any(|record_type| record_type.record.total || record_type.depth > 0)
         })
         .unwrap_or(list)
 }
@@ -52,7 +56,9 @@ pub fn give_room(mapping: &mut Mapping, sample: &Sample) {
     let (Ok(trial), stretches) = (Trial::new(mapping, sample), sample.lines(&mapping.input)) else { return };
     let rows = || stretches.head().iter().filter(|line| trial.rows.binary_search(&line.index).is_ok());
     let mut roomy = mapping.clone();
-    let Some(record) = mapping.kind_named(ROWS).and_then(|record_type| roomy.record_mut(record_type)) else { return };
+    let Some(record) = mapping.record_type_named(ROWS).and_then(|record_type| roomy.record_mut(record_type)) else {
+        return;
+    };
     for place in 1..record.fields.len() {
         let [text, number] = &mut record.fields[place - 1..=place] else { continue };
         let (Some(left), Some(right)) = (text.range(), number.range()) else { continue };

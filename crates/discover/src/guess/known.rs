@@ -95,7 +95,7 @@ fn without_header(mut mapping: Mapping, sample: &Sample) -> Option<Guess> {
 
 /// The length of the format's records.
 fn width(format: &Mapping) -> u32 {
-    let record_types = format.kinds();
+    let record_types = format.record_types();
     record_types
         .iter()
         .flat_map(|record_type| &record_type.record.fields)

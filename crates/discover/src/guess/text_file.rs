@@ -1,7 +1,7 @@
 //! What sort of file it is: delimited, of a known format, of several record types, or else a table or a report for the
 //! [`search`].
 
-use fanfold_mapping::{FieldType, Kind};
+use fanfold_mapping::{FieldType, RecordNode};
 use fanfold_protocol::Hint;
 
 use super::Guess;
@@ -67,8 +67,8 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     }
     doubts.append(&mut guess.doubts);
     let has_heading = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
-    let is_named = |record_type: &Kind| record_type.record.fields.iter().any(|field| !field.unnamed.0);
-    if !has_heading && (looks_like_records || !guess.mapping.kinds().iter().any(is_named)) {
+    let is_named = |record_type: &RecordNode| record_type.record.fields.iter().any(|field| !field.unnamed.0);
+    if !has_heading && (looks_like_records || !guess.mapping.record_types().iter().any(is_named)) {
         doubts.splice(0..0, touching);
     }
     Guess { doubts: doubts::shortened(doubts), ..guess }

@@ -45,7 +45,7 @@ pub fn change(
     let record_type_of = |place: usize| {
         let (line, taken) = (&printout.lines[place], &trial.taken);
         let found = taken.binary_search_by_key(&line.line().index, |taken| taken.index).ok().filter(|_| line.run == 0);
-        found.map(|nth| taken[nth]).filter(|taken| taken.nth == 1).map(|taken| taken.kind)
+        found.map(|nth| taken[nth]).filter(|taken| taken.nth == 1).map(|taken| taken.record_type)
     };
     let pointed = Pointed {
         matcher: Matcher::new(&printout, &mapping.input),
@@ -75,14 +75,14 @@ pub fn change(
         pointed.refine(&mut changed, record_type, &wanted, 0..printout.lines.len());
     }
     // The record type that has the line gives it up, unless it is tried later anyway.
-    let taker =
-        pointed.record_types[place].and_then(|taker| Some((taker, changed.kind_named(&mapping.record(taker)?.name)?)));
+    let taker = pointed.record_types[place]
+        .and_then(|taker| Some((taker, changed.record_type_named(&mapping.record(taker)?.name)?)));
     if let Some((was, is)) = taker.filter(|(_, is)| *is < record_type || lesson == Lesson::IsNot(*is)) {
         let rest: Vec<usize> = pointed.lines_of(was).filter(|place| !alike.contains(place)).collect();
         pointed.refine(&mut changed, is, &rest, alike.iter().copied());
     }
     changed.forget_missing();
-    let record_type = changed.kind_named(&name).unwrap_or(0);
+    let record_type = changed.record_type_named(&name).unwrap_or(0);
     Ok((changed, record_type))
 }
 
@@ -104,7 +104,7 @@ fn ignore(mapping: &mut Mapping, matching: Match) -> usize {
     match mapping.records.first_mut().filter(|first| is_plain(first)) {
         Some(ignored) => ignored.matching = any_of(vec![ignored.matching.clone(), matching]),
         None => {
-            let name = unused_name(IGNORED, |name| mapping.kind_named(name).is_some());
+            let name = unused_name(IGNORED, |name| mapping.record_type_named(name).is_some());
             mapping.records.insert(0, Record { role: Role::Ignore, matching, ..Record::new(name, Vec::new()) });
         }
     }
@@ -125,7 +125,7 @@ impl Pointed<'_, '_> {
     }
 
     fn record_type_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
-        let (lines, record_types) = (&self.matcher.printout.lines, mapping.kinds());
+        let (lines, record_types) = (&self.matcher.printout.lines, mapping.record_types());
         let is_like = |place: usize| lines[place].likeness(&lines[self.place]) >= ALIKE || meaning == Meaning::Detail;
         let has_meaning = |record_type: &usize| {
             meaning != Meaning::Ignore && Meaning::of(record_types[*record_type].record, 1) == meaning
@@ -181,8 +181,8 @@ impl Pointed<'_, '_> {
         if meaning == Meaning::Ignore {
             return Ok(ignore(mapping, record.matching));
         }
-        record.name = unused_name(&record.name, |name| mapping.kind_named(name).is_some());
-        let record_types = mapping.kinds();
+        record.name = unused_name(&record.name, |name| mapping.record_type_named(name).is_some());
+        let record_types = mapping.record_types();
         let is_data = |record_type: &usize| {
             record_types[*record_type].record.role == Role::Data && !record_types[*record_type].record.is_total()
         };
@@ -200,9 +200,9 @@ impl Pointed<'_, '_> {
             (_, Some(above), _) => Placement::After(above),
             _ => Placement::Inside(None),
         };
-        let record_type = mapping.insert_kind(record, placement).ok_or("There is no place for such a line.")?;
+        let record_type = mapping.insert_record_type(record, placement).ok_or("There is no place for such a line.")?;
         if meaning == Meaning::GroupHeading && below.is_some() {
-            mapping.move_kind(record_type + 1, Placement::Inside(Some(record_type)));
+            mapping.move_record_type(record_type + 1, Placement::Inside(Some(record_type)));
         }
         Ok(record_type)
     }

@@ -11,7 +11,7 @@ mod by_hand;
 mod outcome;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Field, Input, Kind, Mapping, Record};
+use fanfold_mapping::{Field, Input, Mapping, Record, RecordNode};
 use fanfold_protocol::{Effect, Hint, Lesson, Meaning, Taught, plural};
 
 use crate::guess::Guess;
@@ -112,11 +112,11 @@ impl<'a> HintedMapping<'a> {
     /// For a change that no search has made.
     fn changed(&self, (mapping, record_type): (Mapping, usize), hint: Option<Hint>) -> Taught {
         let hints = hint.map_or_else(|| self.hints.clone(), |hint| self.with(&hint));
-        Taught { mapping, kind: record_type, effect: Effect::default(), hints, open: None }
+        Taught { mapping, record_type, effect: Effect::default(), hints, open: None }
     }
 
     fn with_effect(&self, taught: Taught, is_total: bool) -> Taught {
-        let is_checked = taught.mapping.record(taught.kind).is_some_and(Record::has_checks);
+        let is_checked = taught.mapping.record(taught.record_type).is_some_and(Record::has_checks);
         let is_unchecked_total = is_total && !is_checked && self.mapping.input.delimiter.is_none();
         let effect = Effect { is_unchecked_total, ..self.now.effect(&Outcome::new(&taught.mapping, self.sample)) };
         Taught { effect, ..taught }
@@ -185,26 +185,20 @@ impl<'a> HintedMapping<'a> {
         let (mapping, sample, hints) = (self.mapping, self.sample, self.with(hint));
         let Guess { mapping: mut after, questions, doubts } = search_again(&mapping.input, sample, &hints);
         let counterparts = self.now.counterparts(&Outcome::new(&after, sample));
-        let guessed = before.kinds();
+        let guessed = before.record_types();
         for (record_type, counterpart) in counterparts {
             let record = mapping.record(record_type)?;
             let own = |field: &&Field| guessed.iter().all(|guessed| !guessed.record.fields.contains(field));
             record.fields.iter().filter(own).for_each(|field| carry_over(field, &mut after, counterpart));
-            if before.kind_named(&record.name).is_none() && after.kind_named(&record.name).is_none() {
-                after.rename_kind(counterpart, &record.name);
+            if before.record_type_named(&record.name).is_none() && after.record_type_named(&record.name).is_none() {
+                after.rename_record_type(counterpart, &record.name);
             }
         }
         after.forget_missing();
         after.validate().ok()?;
         let line = if let Hint::Only { only } = hint { Some(*only) } else { hint.line() };
         let record_type = line.and_then(|number| Outcome::new(&after, sample).record_type_of(number)).unwrap_or(0);
-        Some(Taught {
-            mapping: after,
-            kind: record_type,
-            effect: Effect::default(),
-            hints,
-            open: Some((questions, doubts)),
-        })
+        Some(Taught { mapping: after, record_type, effect: Effect::default(), hints, open: Some((questions, doubts)) })
     }
 
     /// The guess from which the mapping has its record types, unless they are made by hand. The last hints may have
@@ -223,10 +217,10 @@ impl<'a> HintedMapping<'a> {
 
 /// The record types, less their names and fields.
 fn structure(mapping: &Mapping) -> Vec<impl PartialEq> {
-    let of = |record_type: &Kind| {
+    let of = |record_type: &RecordNode| {
         (record_type.depth, record_type.record.role, record_type.record.lines, record_type.record.matching.clone())
     };
-    mapping.kinds().iter().map(of).collect()
+    mapping.record_types().iter().map(of).collect()
 }
 
 /// Puts a field in place of those that the record type has there. Checks of the first of them follow.

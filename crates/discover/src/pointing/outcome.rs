@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fanfold_mapping::{Kind, Mapping, Record, Role};
+use fanfold_mapping::{Mapping, Record, RecordNode, Role};
 use fanfold_protocol::{Effect, Hint, Meaning, Tally};
 
 use crate::sample::Sample;
@@ -43,7 +43,7 @@ fn gives_values(meaning: Option<Meaning>) -> bool {
 }
 
 pub struct Outcome<'a> {
-    record_types: Vec<Kind<'a>>,
+    record_types: Vec<RecordNode<'a>>,
     trial: Trial,
     is_partial: bool,
 }
@@ -52,7 +52,7 @@ impl<'a> Outcome<'a> {
     pub fn new(mapping: &'a Mapping, sample: &Sample) -> Self {
         let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
         let is_partial = !sample.is_whole() || trial.read + trial.rejected >= STUDIED;
-        Self { record_types: mapping.kinds(), trial, is_partial }
+        Self { record_types: mapping.record_types(), trial, is_partial }
     }
 
     fn taken(&self, number: u64) -> Option<Taken> {
@@ -61,7 +61,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn record_type_of(&self, number: u64) -> Option<usize> {
-        self.taken(number).map(|taken| taken.kind)
+        self.taken(number).map(|taken| taken.record_type)
     }
 
     pub fn record_of(&self, number: u64) -> Option<&'a Record> {
@@ -72,7 +72,7 @@ impl<'a> Outcome<'a> {
     fn meaning_of(&self, number: u64) -> Option<Meaning> {
         let taken = self.taken(number);
         let meaning =
-            taken.map_or(Meaning::Ignore, |taken| Meaning::of(self.record_types[taken.kind].record, taken.nth));
+            taken.map_or(Meaning::Ignore, |taken| Meaning::of(self.record_types[taken.record_type].record, taken.nth));
         self.trial.faulty_lines.binary_search(&number).is_err().then_some(meaning)
     }
 
@@ -104,8 +104,9 @@ impl<'a> Outcome<'a> {
 
     /// The numbers of the lines that start rows.
     fn rows(&self) -> impl Iterator<Item = u64> {
-        let is_row =
-            |taken: &&Taken| self.trial.is_row[taken.kind] && self.trial.rows.binary_search(&taken.index).is_ok();
+        let is_row = |taken: &&Taken| {
+            self.trial.is_row[taken.record_type] && self.trial.rows.binary_search(&taken.index).is_ok()
+        };
         self.trial.taken.iter().filter(is_row).map(|taken| taken.number)
     }
 
@@ -152,7 +153,7 @@ impl<'a> Outcome<'a> {
 
     fn columns(&self) -> Vec<&str> {
         let gives_columns =
-            |record_type: &&Kind| record_type.record.role != Role::Ignore && !record_type.record.is_total();
+            |record_type: &&RecordNode| record_type.record.role != Role::Ignore && !record_type.record.is_total();
         let fields = self.record_types.iter().filter(gives_columns).flat_map(|record_type| &record_type.record.fields);
         let mut seen = BTreeSet::new();
         fields.filter(|field| !field.skip).map(|field| field.name.as_str()).filter(|name| seen.insert(*name)).collect()
@@ -184,8 +185,8 @@ impl<'a> Outcome<'a> {
 
     /// Each record type with the one of the same role that takes most of its lines in the other outcome.
     pub fn counterparts(&self, other: &Self) -> Vec<(usize, usize)> {
-        let counterpart = |(record_type, Kind { record, .. }): (usize, &Kind)| {
-            let own = self.trial.taken.iter().filter(|taken| taken.kind == record_type);
+        let counterpart = |(record_type, RecordNode { record, .. }): (usize, &RecordNode)| {
+            let own = self.trial.taken.iter().filter(|taken| taken.record_type == record_type);
             let counterpart = commonest(own.filter_map(|taken| other.record_type_of(taken.number)))?;
             let theirs = other.record_types[counterpart].record;
             (theirs.role == record.role && theirs.total == record.total).then_some((record_type, counterpart))

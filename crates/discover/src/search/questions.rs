@@ -136,7 +136,8 @@ pub fn of_odd_lines(outline: &Outline, line_hints: &[(usize, Meaning)]) -> Vec<Q
 }
 
 pub fn of_sign(outline: &Outline, mapping: &Mapping) -> Option<Question> {
-    let rows = mapping.kinds().into_iter().rfind(|record_type| record_type.record.table_name().is_some())?.record;
+    let rows =
+        mapping.record_types().into_iter().rfind(|record_type| record_type.record.table_name().is_some())?.record;
     let numbers = rows.fields.iter().filter(|field| field.field_type.is_number() && field.line == 1);
     let (row, [left, right], at) =
         odd_lines::doubtful_sign(outline, &Vec::from_iter(numbers.filter_map(Field::range)))?;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Patience, Program, RecordReader, Scratch, Table, Yield};
+use fanfold_core::{Program, RecordReader, Scratch, Table, WaitFor, Yield};
 use fanfold_discover::{Guess, Sample, guess};
 use fanfold_mapping::Mapping;
 
@@ -55,7 +55,7 @@ pub fn converted(bytes: impl AsRef<[u8]>) -> Reading {
 }
 
 pub fn read(mapping: &Mapping, table: &str, bytes: &[u8]) -> Reading {
-    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).unwrap()), "", Patience::Everything);
+    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).unwrap()), "", WaitFor::Everything);
     reader.lines().feed(bytes);
     reader.lines().finish();
     let table = Table::flat(mapping, table).unwrap();

@@ -49,8 +49,8 @@ impl Audit {
     }
 
     pub fn add_totals(&mut self, batch: &Batch, mapping: &Mapping, file: &str) {
-        let record_types = mapping.kinds();
-        for &Total { number, kind: record_type, place, printed, read, agrees, lines, .. } in &batch.totals {
+        let record_types = mapping.record_types();
+        for &Total { number, record_type, place, printed, read, agrees, lines, .. } in &batch.totals {
             let record = record_types[usize::from(record_type)].record;
             let field = &record.fields[usize::from(place)];
             let entry = TotalEntry {

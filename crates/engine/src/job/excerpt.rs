@@ -2,7 +2,7 @@
 
 use fanfold_core::Batch;
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Glimpse, Reject};
+use fanfold_protocol::{Excerpt, Reject};
 
 use crate::display::{OUTPUT_BYTES, output_view};
 
@@ -11,14 +11,14 @@ const ROW_BYTES: usize = 4 << 20;
 const REJECTS: usize = 50;
 
 #[derive(Default)]
-pub struct GlimpseBuilder {
-    pub found: Glimpse,
+pub struct ExcerptBuilder {
+    pub found: Excerpt,
     row_bytes: usize,
     /// One byte more than is shown tells that there is more.
     output: Vec<u8>,
 }
 
-impl GlimpseBuilder {
+impl ExcerptBuilder {
     /// `result` describes the tables that the steps give. The rows of the first are kept.
     pub fn describe(&mut self, result: &Mapping) {
         self.found.columns =
@@ -51,8 +51,8 @@ impl GlimpseBuilder {
         self.output.extend(bytes.iter().take((OUTPUT_BYTES + 1).saturating_sub(self.output.len())));
     }
 
-    pub fn finish(&self, mapping: &Mapping, count: u64) -> Glimpse {
+    pub fn finish(&self, mapping: &Mapping, count: u64) -> Excerpt {
         let is_whole = self.wants_output() && !self.found.is_partial;
-        Glimpse { output: output_view(self.output.clone(), is_whole, mapping), count, ..self.found.clone() }
+        Excerpt { output: output_view(self.output.clone(), is_whole, mapping), count, ..self.found.clone() }
     }
 }

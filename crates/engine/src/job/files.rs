@@ -176,13 +176,13 @@ fn contents(mapping: &Mapping, destination: Destination) -> Result<Vec<Option<St
     let output = &mapping.output;
     let tables = mapping.written_tables();
     let wants_one_file = match destination {
-        Destination::File | Destination::Glimpse => true,
+        Destination::File | Destination::Excerpt => true,
         Destination::Folder if !output.per_file => output.format == Format::Fixed,
         _ => output.holds_all_tables(),
     };
     match tables.len() {
         _ if destination == Destination::Nowhere => Ok(Vec::new()),
-        _ if destination == Destination::Glimpse && output.format.is_container() => Ok(Vec::new()),
+        _ if destination == Destination::Excerpt && output.format.is_container() => Ok(Vec::new()),
         0 => Err(Diagnostic::mapping("the mapping has no field to write. Add one, or choose the format text.")),
         2.. if destination == Destination::Rows => {
             Err(Diagnostic::mapping(format!("the mapping has several tables ({}). Choose one.", tables.join(", "))))

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use fanfold_core::{Patience, Program, RecordReader};
+use fanfold_core::{Program, RecordReader, WaitFor};
 use fanfold_mapping::{Mapping, suggestion};
 use fanfold_protocol::{Code, Diagnostic, Options, Repair};
 use fanfold_sources::Unpacker;
@@ -54,16 +54,16 @@ impl Input {
         }
     }
 
-    pub fn patience(&self, keep_going: bool) -> Patience {
-        if keep_going || self.mapping.input.max_rows.is_some() { Patience::Everything } else { Patience::Parts }
+    pub fn wait_for(&self, keep_going: bool) -> WaitFor {
+        if keep_going || self.mapping.input.max_rows.is_some() { WaitFor::Everything } else { WaitFor::Parts }
     }
 
     pub fn open_next(&mut self, names: &[String], keep_going: bool) -> Option<OpenFile> {
-        let patience = self.patience(keep_going);
+        let wait_for = self.wait_for(keep_going);
         self.unopened.pop_front().map(|number| OpenFile {
             number,
             unpacker: Unpacker::new(self.mapping.input.document()),
-            reader: RecordReader::new(self.program.clone(), &names[number], patience),
+            reader: RecordReader::new(self.program.clone(), &names[number], wait_for),
             offset: 0,
             ended: false,
             entry: InputEntry::default(),

@@ -9,9 +9,9 @@
 
 mod audit;
 mod cover;
+mod excerpt;
 pub mod file_batch;
 mod files;
-mod glimpse;
 mod inputs;
 mod printed_totals;
 pub mod sharing;
@@ -24,15 +24,15 @@ use fanfold_core::{Batch, Program, RecordReader, Scratch, Yield};
 use fanfold_formats::{LeftOutList, RejectList, Spool};
 use fanfold_mapping::{Field, Format, Mapping, Output, Record, Unmapped, limits};
 use fanfold_protocol::{
-    Code, Destination, Diagnostic, Glimpse, Options, Reject, Repair, SourceSummary, Summary, plural,
+    Code, Destination, Diagnostic, Excerpt, Options, Reject, Repair, SourceSummary, Summary, plural,
 };
 use fanfold_steps::Flow;
 use sha2::{Digest, Sha256};
 
 use audit::{Audit, InputEntry};
 use cover::CoverBuilder;
+use excerpt::ExcerptBuilder;
 use files::Files;
-use glimpse::GlimpseBuilder;
 use inputs::{Input, OpenFile, check_sources};
 use stepping::StepRunner;
 
@@ -83,8 +83,8 @@ pub struct Job {
     cover: Option<CoverBuilder>,
     /// Of the file being read, if the audit or a tie-out needs it.
     digest: Option<Sha256>,
-    glimpse: Option<GlimpseBuilder>,
-    /// Those of the batch that is passing through the steps, each with whether a glimpse shows it.
+    excerpt: Option<ExcerptBuilder>,
+    /// Those of the batch that is passing through the steps, each with whether a excerpt shows it.
     passing_rejects: Vec<(Reject, bool)>,
     /// If other readers read the main input: how far they have come.
     sharing: Option<Sharing>,
@@ -125,9 +125,9 @@ impl Job {
         let files = Files::new(written, program, options.destination)?;
         let is_workbook = mapping.output.format == Format::Xlsx && !files.contents().is_empty();
         let cover = is_workbook.then(|| CoverBuilder::new(&mapping, &inputs));
-        let mut glimpse = (options.destination == Destination::Glimpse).then(GlimpseBuilder::default);
-        if let (Some(glimpse), Some(steps)) = (&mut glimpse, &steps) {
-            glimpse.describe(&steps.result);
+        let mut excerpt = (options.destination == Destination::Excerpt).then(ExcerptBuilder::default);
+        if let (Some(excerpt), Some(steps)) = (&mut excerpt, &steps) {
+            excerpt.describe(&steps.result);
         }
         let rejects = options.list_rejects.then(|| {
             let mut spool = Spool::default();
@@ -158,13 +158,13 @@ impl Job {
             rejects,
             audit,
             cover,
-            glimpse,
+            excerpt,
         })
     }
 
     /// What to call each [`Stream::File`].
     pub fn file_names(&self) -> Vec<String> {
-        if self.glimpse.is_some() { Vec::new() } else { self.files.names() }
+        if self.excerpt.is_some() { Vec::new() } else { self.files.names() }
     }
 
     /// While a format that had to wait for its last row is being written: the share that is done.
@@ -195,8 +195,8 @@ impl Job {
         self.steps.as_ref().map_or_else(|| self.inputs[0].account.rows(), |steps| steps.pipeline.rows())
     }
 
-    pub fn glimpse(&self) -> Option<Glimpse> {
-        self.glimpse.as_ref().map(|glimpse| glimpse.finish(&self.mapping, self.rows()))
+    pub fn excerpt(&self) -> Option<Excerpt> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.finish(&self.mapping, self.rows()))
     }
 
     /// The bytes that the last step announced.
@@ -236,8 +236,8 @@ impl Job {
 
     pub fn step(&mut self) -> Result<Step, Diagnostic> {
         if let Some(stream) = self.take_output()? {
-            let (Stream::File(_), Some(glimpse)) = (stream, &mut self.glimpse) else { return Ok(Step::Output(stream)) };
-            glimpse.add_output(&self.output);
+            let (Stream::File(_), Some(excerpt)) = (stream, &mut self.excerpt) else { return Ok(Step::Output(stream)) };
+            excerpt.add_output(&self.output);
         } else if !self.files.advance(&mut self.scratch)? {
             if self.finished {
                 return Ok(Step::Done);
@@ -277,9 +277,9 @@ impl Job {
             Flow::Chunk(table, chunk) => {
                 let (rows, unfit) = steps.batch_of(table, chunk, &self.names);
                 if table == 0
-                    && let Some(glimpse) = &mut self.glimpse
+                    && let Some(excerpt) = &mut self.excerpt
                 {
-                    glimpse.add_rows(&rows);
+                    excerpt.add_rows(&rows);
                 }
                 rejects.extend(unfit);
                 batch = Some(rows);
@@ -287,8 +287,8 @@ impl Job {
             Flow::Columns => {
                 steps.describe_again(&self.mapping)?;
                 self.files.open(&steps.result, &steps.program)?;
-                if let Some(glimpse) = &mut self.glimpse {
-                    glimpse.describe(&steps.result);
+                if let Some(excerpt) = &mut self.excerpt {
+                    excerpt.describe(&steps.result);
                 }
             }
             _ => {}
@@ -343,8 +343,8 @@ impl Job {
             Yield::NeedBytes => {
                 let read = self.bytes_read + file.reader.lines().wanted_offset();
                 let is_enough = input.source.is_none() && self.options.read_at_most.is_some_and(|most| read > most);
-                if let Some(glimpse) = self.glimpse.as_mut().filter(|_| is_enough) {
-                    (glimpse.found.is_partial, self.file) = (true, None);
+                if let Some(excerpt) = self.excerpt.as_mut().filter(|_| is_enough) {
+                    (excerpt.found.is_partial, self.file) = (true, None);
                     input.unopened.clear();
                     return Ok(Step::Progress);
                 }
@@ -427,7 +427,7 @@ impl Job {
         self.inputs[self.current].account.add(&mut batch);
         let (input, name) = (&self.inputs[self.current], &self.names[file]);
         // The page has the main input's own rejects already.
-        let is_listed = self.lists_rejects() || (self.glimpse.is_some() && input.source.is_some());
+        let is_listed = self.lists_rejects() || (self.excerpt.is_some() && input.source.is_some());
         let rejects = match self.fatal_reject() {
             Some(fatal) => vec![fatal],
             None if is_listed && self.options.keep_going => batch.rejects(&input.program, name),
@@ -470,7 +470,7 @@ impl Job {
     }
 
     fn write(&mut self, batch: &Batch) -> Result<(), Diagnostic> {
-        if self.glimpse.as_ref().is_none_or(GlimpseBuilder::wants_output) {
+        if self.excerpt.as_ref().is_none_or(ExcerptBuilder::wants_output) {
             self.files.write(batch, &mut self.scratch)
         } else {
             Ok(())
@@ -485,8 +485,8 @@ impl Job {
                 .extend(serde_json::to_vec(&reject.listed()).expect("all keys are strings").into_iter().chain([b'\n'])),
             None => {}
         }
-        if let Some(glimpse) = self.glimpse.as_mut().filter(|_| is_for_glimpse) {
-            glimpse.add_reject(reject);
+        if let Some(excerpt) = self.excerpt.as_mut().filter(|_| is_for_glimpse) {
+            excerpt.add_reject(reject);
         }
     }
 
@@ -521,7 +521,7 @@ fn mapping_to_run(mapping: &Mapping, options: &Options) -> Mapping {
         // Under a row limit, no row waits for its total.
         mapping.input.max_rows.get_or_insert(u64::MAX);
     }
-    mapping.output.per_file &= options.destination != Destination::Glimpse;
+    mapping.output.per_file &= options.destination != Destination::Excerpt;
     if options.destination == Destination::Rows {
         mapping.output = Output { table: mapping.output.table, ..Output::default() };
     }

@@ -3,7 +3,7 @@
 use fanfold_core::{Batch, Fate, LineEntry, Total};
 use fanfold_formats::{Cell, Look};
 use fanfold_mapping::expression::{Expression, Form};
-use fanfold_mapping::{Check, Kind, Mapping, Role};
+use fanfold_mapping::{Check, Mapping, RecordNode, Role};
 use fanfold_values::Decimal;
 
 /// Characters of a line that say what it is.
@@ -36,11 +36,12 @@ pub struct PrintedTotals {
 
 impl PrintedTotals {
     pub fn rows_of(&mut self, batch: &Batch, mapping: &Mapping) -> Vec<[Cell; 8]> {
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         let is_heading = |record_type: u16| {
             record_types[usize::from(record_type)].record.children.iter().any(|child| child.role == Role::Data)
         };
-        let headings = batch.lines.iter().filter(|line| line.fate == Fate::Row && line.kind.is_some_and(is_heading));
+        let headings =
+            batch.lines.iter().filter(|line| line.fate == Fate::Row && line.record_type.is_some_and(is_heading));
         let (mut headings, mut rows) = (headings.peekable(), Vec::new());
         for total in &batch.totals {
             while let Some(line) = headings.next_if(|line| line.number <= total.number) {
@@ -60,8 +61,8 @@ impl PrintedTotals {
         }
     }
 
-    fn row_of(&self, total: &Total, batch: &Batch, record_types: &[Kind]) -> [Cell; 8] {
-        let (record_type, (first, last)) = (usize::from(total.kind), total.lines);
+    fn row_of(&self, total: &Total, batch: &Batch, record_types: &[RecordNode]) -> [Cell; 8] {
+        let (record_type, (first, last)) = (usize::from(total.record_type), total.lines);
         let record = record_types[record_type].record;
         let line =
             batch.lines.binary_search_by_key(&total.number, |line| line.number).ok().map(|place| &batch.lines[place]);
@@ -146,7 +147,7 @@ fn in_words(
     check: &str,
     column: &str,
     record_type: usize,
-    record_types: &[Kind],
+    record_types: &[RecordNode],
     own_value: &dyn Fn(&str) -> Option<Decimal>,
 ) -> (String, Decimal) {
     let mut moved = Decimal::default();

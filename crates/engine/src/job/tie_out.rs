@@ -187,7 +187,7 @@ impl TieOut {
         sheet.append(&mut self.sources, scratch)?;
 
         add_heading(&mut sheet, "Sheets", Look::Strong);
-        let (record_types, workbook) = (mapping.kinds(), &mapping.output.workbook);
+        let (record_types, workbook) = (mapping.record_types(), &mapping.output.workbook);
         for table in mapping.needed_tables() {
             let own = record_types
                 .iter()

@@ -16,7 +16,7 @@ const QUICK_GUESS_BYTES: usize = 16 << 10;
 pub fn answer(request: &Request, context: &Context) -> Reply {
     match request {
         Request::Guess { in_hand, saved } => guessed(in_hand.as_ref(), saved, context),
-        Request::Glance { in_hand } => guessed_quickly(in_hand.as_ref(), context),
+        Request::QuickGuess { in_hand } => guessed_quickly(in_hand.as_ref(), context),
         Request::PartBy { delimiter, has_header } => {
             Reply::Parted(guess_parted_by(context.sample, *delimiter, *has_header).mapping)
         }
@@ -45,10 +45,8 @@ pub fn answer(request: &Request, context: &Context) -> Reply {
         Request::Review(doubts) => {
             Reply::Reviewed(review(context.mapping, doubts, context.sample, || context.stretches()))
         }
-        Request::Suggest { kind: record_type, place } => suggested(*record_type, *place, context),
-        Request::Retype { kind: record_type, places, field_type } => {
-            retyped(*record_type, places, *field_type, context)
-        }
+        Request::Suggest { record_type, place } => suggested(*record_type, *place, context),
+        Request::Retype { record_type, places, field_type } => retyped(*record_type, places, *field_type, context),
         // What is left is a search for a text that cannot be searched for.
         _ => Reply::Found(None),
     }
@@ -59,10 +57,10 @@ fn guessed_quickly(in_hand: Option<&Mapping>, context: &Context) -> Reply {
     opening.add(0, head[..head.len().min(QUICK_GUESS_BYTES)].into());
     if context.sample.started().is_some() {
         // The document has been read to its end, so its guess is as quick.
-        return Reply::NoGlance;
+        return Reply::NoQuickGuess;
     }
     let file = Fitting::new(&opening, None);
-    Reply::Glanced(in_hand.filter(|mapping| file.fits(mapping)).unwrap_or_else(|| file.fresh()).clone())
+    Reply::QuickGuess(in_hand.filter(|mapping| file.fits(mapping)).unwrap_or_else(|| file.fresh()).clone())
 }
 
 fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> Reply {
@@ -100,7 +98,7 @@ fn suggested(record_type: usize, place: usize, context: &Context) -> Reply {
             check_offers(context.mapping, record_type, place, context.sample, context.stretches())
         },
     });
-    Reply::Suggested { kind: record_type, place, suggestions: suggestions.unwrap_or_default() }
+    Reply::Suggested { record_type, place, suggestions: suggestions.unwrap_or_default() }
 }
 
 fn retyped(record_type: usize, places: &[usize], field_type: Option<FieldType>, context: &Context) -> Reply {
@@ -108,7 +106,7 @@ fn retyped(record_type: usize, places: &[usize], field_type: Option<FieldType>, 
         let field = context.mapping.record(record_type)?.fields.get(place).filter(|field| field.origin().is_none())?;
         if field.notation.storage.is_some() {
             let field = field_type.map_or_else(|| field.clone(), |wanted| field.retyped(wanted));
-            return Some(Change::Field { kind: record_type, place, field: Box::new(field) });
+            return Some(Change::Field { record_type, place, field: Box::new(field) });
         }
         let evidence = evidence_for(context.mapping, record_type, place, context.sample, context.stretches());
         let field = match field_type.map(|wanted| (wanted, evidence.clone().lenient().readings_as(wanted))) {
@@ -117,7 +115,7 @@ fn retyped(record_type: usize, places: &[usize], field_type: Option<FieldType>, 
             // Where two notations suit, the plain one leaves rejects whose fixes offer both.
             Some((wanted, _)) => field.retyped(wanted),
         };
-        Some(Change::Field { kind: record_type, place, field: Box::new(field) })
+        Some(Change::Field { record_type, place, field: Box::new(field) })
     };
     Reply::Retyped(places.iter().filter_map(change).collect())
 }

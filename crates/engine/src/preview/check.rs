@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{LineCheckpoint, Patience, Program, RecordCheckpoint, RecordReader, Scratch, Yield};
+use fanfold_core::{LineCheckpoint, Program, RecordCheckpoint, RecordReader, Scratch, WaitFor, Yield};
 use fanfold_discover::failure_fixes;
 use fanfold_mapping::{FieldType, Mapping};
 use fanfold_protocol::{Checked, Diagnostic, Fix, Profile};
@@ -35,7 +35,7 @@ pub struct Check {
 
 impl Check {
     pub fn new(program: Arc<Program>, mapping: &Mapping, name: &str) -> Self {
-        let reader = RecordReader::new(program.clone(), name, Patience::NearLines);
+        let reader = RecordReader::new(program.clone(), name, WaitFor::NearLines);
         Self {
             checkpoints: reader.checkpoint().into_iter().collect(),
             name: name.into(),
@@ -90,7 +90,7 @@ impl Check {
         if self.done && !self.is_second_reading && !self.reader.far_amendments().is_empty() {
             let amendments = self.reader.far_amendments().to_vec();
             *self = Self::new(self.program.clone(), context.mapping, &self.name);
-            self.reader.foretell(amendments);
+            self.reader.amend_in_advance(amendments);
             self.is_second_reading = true;
         } else if !self.program.is_stateless() {
             self.leave_checkpoint();
@@ -111,7 +111,7 @@ impl Check {
 
     /// A reader for a stateless program, which may start anywhere.
     pub fn reader_at(&self, lines: LineCheckpoint) -> RecordReader {
-        RecordReader::starting_at(self.program.clone(), &self.name, Patience::NearLines, lines)
+        RecordReader::starting_at(self.program.clone(), &self.name, WaitFor::NearLines, lines)
             .knowing(self.reader.usual())
     }
 
@@ -119,14 +119,13 @@ impl Check {
     pub fn reader_for(&self, index: u64) -> Option<RecordReader> {
         let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.index() <= index);
         let checkpoint = self.checkpoints.get(passed.checked_sub(1)?).filter(|_| self.done || index <= self.read_to)?;
-        let mut reader =
-            RecordReader::resume(self.program.clone(), &self.name, Patience::NearLines, checkpoint.clone());
-        reader.foretell(self.reader.far_amendments().to_vec());
+        let mut reader = RecordReader::resume(self.program.clone(), &self.name, WaitFor::NearLines, checkpoint.clone());
+        reader.amend_in_advance(self.reader.far_amendments().to_vec());
         Some(reader)
     }
 
     pub fn report(&mut self, mapping: &Mapping) -> Checked {
-        let profiles = mapping.kinds().into_iter().zip(&self.findings.columns).map(|(record_type, columns)| {
+        let profiles = mapping.record_types().into_iter().zip(&self.findings.columns).map(|(record_type, columns)| {
             let mut profiles = vec![Profile::default(); record_type.record.fields.len()];
             columns.iter().for_each(|(place, _, profile)| profiles[*place] = profile.clone());
             profiles

@@ -73,7 +73,7 @@ impl DistributionTask {
         });
         let rows = batch.lines.iter().filter(|line| line.fate != Fate::Rejected).flat_map(|line| batch.rows_of(line));
         for value in rows
-            .filter(|row| usize::from(row.kind) == self.record_type)
+            .filter(|row| usize::from(row.record_type) == self.record_type)
             .map(|row| batch.value(row, column))
             .filter(|value| !value.is_empty())
         {
@@ -117,7 +117,7 @@ impl DistributionTask {
                 .collect()
         };
         Turn::Answers(Reply::Distributed {
-            kind: self.record_type,
+            record_type: self.record_type,
             place: self.place,
             distribution: Distribution { distinct, bars, is_histogram },
         })

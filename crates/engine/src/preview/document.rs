@@ -23,8 +23,8 @@ pub struct DocumentPreview {
 
 /// Whether the start of a text can answer it for the time being.
 fn is_for_show(request: &Request) -> bool {
-    use Request::{Glance, Lines, Readings, Rows, SetMapping};
-    matches!(request, SetMapping { .. } | Glance { .. } | Lines { .. } | Readings { .. } | Rows { .. })
+    use Request::{Lines, QuickGuess, Readings, Rows, SetMapping};
+    matches!(request, SetMapping { .. } | QuickGuess { .. } | Lines { .. } | Readings { .. } | Rows { .. })
 }
 
 /// What the start of a text may tell. Its counts, totals and end are not the file's.
@@ -53,7 +53,7 @@ impl DocumentPreview {
         }
         match &mut self.preview {
             Some(preview) if self.is_whole => preview.request(request),
-            Some(start) if matches!(request, Request::Glance { .. }) => start.request(request),
+            Some(start) if matches!(request, Request::QuickGuess { .. }) => start.request(request),
             Some(start) if is_for_show(&request) => {
                 start.request(request.clone());
                 self.waiting.push(request);

@@ -38,7 +38,7 @@ pub struct Findings {
 
 impl Findings {
     pub fn new(mapping: &Mapping) -> Self {
-        let columns = mapping.kinds().into_iter().map(|record_type| {
+        let columns = mapping.record_types().into_iter().map(|record_type| {
             own_places(record_type.record)
                 .map(|place| (place, record_type.record.fields[place].column_type(), Profile::default()))
                 .collect()
@@ -58,7 +58,7 @@ impl Findings {
         self.account.add(batch);
         self.unread_from = self.account.summary.stopped_early.then(|| batch.end());
         for total in &batch.totals {
-            let key = (usize::from(total.kind), usize::from(total.place));
+            let key = (usize::from(total.record_type), usize::from(total.place));
             let (agreed, differ, last) = self.totals.entry(key).or_default();
             let count = if total.agrees { agreed } else { differ };
             *count += 1;
@@ -72,7 +72,9 @@ impl Findings {
             let is_read = line.fate != Fate::Rejected
                 || batch.faults_of(line).all(|fault| matches!(fault.cause, Cause::Unfit { .. }));
             for row in batch.rows_of(line).iter().filter(|_| is_read) {
-                for (column, (_, column_type, profile)) in self.columns[usize::from(row.kind)].iter_mut().enumerate() {
+                for (column, (_, column_type, profile)) in
+                    self.columns[usize::from(row.record_type)].iter_mut().enumerate()
+                {
                     add_value(profile, *column_type, batch.value(row, column).bytes());
                 }
             }
@@ -98,10 +100,13 @@ impl Findings {
         }
         let followers = self.early_followers.remove(&line.number).unwrap_or(0);
         let is_total_missing = matches!(fault.cause, Cause::NoTotal { .. });
-        let cause =
-            if matches!(fault.cause, Cause::Orphan { .. }) { &Cause::NoKind { like: None } } else { &fault.cause };
+        let cause = if matches!(fault.cause, Cause::Orphan { .. }) {
+            &Cause::NoRecordType { like: None }
+        } else {
+            &fault.cause
+        };
         let within = match fault.cause {
-            Cause::Unmapped => line.kind.map(u32::from),
+            Cause::Unmapped => line.record_type.map(u32::from),
             Cause::UnmappedCell(cell, _) => Some(cell),
             Cause::Unfit { place, .. } => place.map(u32::from),
             _ => None,
@@ -110,7 +115,7 @@ impl Findings {
         let known = self.problems.iter().position(|(other, _)| *other == sort);
         let Some(place) = known.or((self.problems.len() < PROBLEMS).then_some(self.problems.len())) else { return };
         if known.is_none() {
-            let taken_by = line.kind.map(|record_type| (record_type.into(), u32::from(line.nth) + 1));
+            let taken_by = line.record_type.map(|record_type| (record_type.into(), u32::from(line.nth) + 1));
             let case = || Case {
                 mapping: context.mapping,
                 sample: context.sample,

@@ -202,7 +202,7 @@ impl Goal {
                 let taught = example
                     .ok_or("Select a line first.".into())
                     .and_then(|example| teach(context.mapping, context.sample, &stretches, &example, *lesson, earlier));
-                if is_trial {
+                if *is_trial {
                     Reply::Tried { index: *index, lesson: *lesson, effect: taught.map(|taught| taught.effect) }
                 } else {
                     Reply::Taught(taught)

@@ -96,7 +96,7 @@ impl Task {
         match self {
             Self::Lines(task) => task.teaches(),
             Self::Rows(_) => false,
-            Self::Advice(request) => !matches!(**request, Request::Glance { .. }),
+            Self::Advice(request) => !matches!(**request, Request::QuickGuess { .. }),
             _ => true,
         }
     }
@@ -157,7 +157,7 @@ impl Preview {
                 return self.replies.push_back(Reply::Steps(steps::step_shapes(&self.mapping)));
             }
             Request::Rest(resting) => return self.resting = resting,
-            Request::Glance { .. } | Request::PartBy { .. } | Request::NameColumns => Urgency::Columns,
+            Request::QuickGuess { .. } | Request::PartBy { .. } | Request::NameColumns => Urgency::Columns,
             Request::Retype { .. } | Request::Match { .. } => Urgency::Types,
             Request::Lines { .. } => Urgency::Lines,
             Request::Readings { .. } => Urgency::Readings,
@@ -175,7 +175,7 @@ impl Preview {
         };
         let task = match request {
             Request::Output { table } => Task::Output(Box::new(OutputTask::new(&self.mapping, &self.name, table))),
-            Request::Distribute { kind: record_type, place } => {
+            Request::Distribute { record_type, place } => {
                 Task::Distribution(Box::new(DistributionTask::new(record_type, place)))
             }
             request => (LineTask::new(&request).map(|task| Task::Lines(Box::new(task))))

@@ -94,7 +94,7 @@ impl RowTask {
             Ok(Yield::Batch(batch)) => batch,
             Ok(Yield::End) | Err(_) => return self.end_of_file(),
         };
-        let record_types = context.mapping.kinds();
+        let record_types = context.mapping.record_types();
         let mut lines = (batch.first..).zip(&batch.lines).skip(self.first.saturating_sub(batch.first) as usize);
         let is_complete = match &mut self.goal {
             Goal::Readings { count, readings } => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fanfold_core::{Batch, Cause, Fate, Fault, LineEntry, Program, Row, Table};
 use fanfold_mapping::hex;
-use fanfold_mapping::{Field, Kind, Mapping, Role};
+use fanfold_mapping::{Field, Mapping, RecordNode, Role};
 use fanfold_protocol::{BinaryValue, Cell, ColumnShape, LineFate, Member, Reading, RowView, TableShape};
 
 /// Records of one family that are shown.
@@ -17,8 +17,8 @@ const LINES_OF_ROW: usize = 300;
 /// The record type that took a line, or that would have if a line above had not closed its parent.
 pub fn record_type_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
     match batch.faults_of(line).next().map(|fault| &fault.cause) {
-        Some(Cause::Orphan { kind: record_type, after: Some(_) }) => Some(usize::from(*record_type)),
-        _ => line.kind.map(usize::from),
+        Some(Cause::Orphan { record_type, after: Some(_) }) => Some(usize::from(*record_type)),
+        _ => line.record_type.map(usize::from),
     }
 }
 
@@ -26,18 +26,18 @@ pub fn record_type_of(batch: &Batch, line: &LineEntry) -> Option<usize> {
 fn rows_with_positions<'a>(
     batch: &'a Batch,
     place: usize,
-    record_types: &'a [Kind],
+    record_types: &'a [RecordNode],
 ) -> impl Iterator<Item = (&'a Row, &'a [Range<u32>])> {
     let mut rest = batch.field_positions(place);
     let with_positions = move |row: &'a Row| {
-        (row, rest.split_off(..record_types[usize::from(row.kind)].record.fields.len()).unwrap_or_default())
+        (row, rest.split_off(..record_types[usize::from(row.record_type)].record.fields.len()).unwrap_or_default())
     };
     batch.rows_of(&batch.lines[place]).iter().map(with_positions)
 }
 
-fn binary_values(batch: &Batch, place: usize, record_types: &[Kind]) -> Vec<BinaryValue> {
+fn binary_values(batch: &Batch, place: usize, record_types: &[RecordNode]) -> Vec<BinaryValue> {
     let (line, bytes) = (&batch.lines[place], batch.bytes_of(place));
-    let Some(record_type) = line.kind.filter(|_| !bytes.is_empty()) else { return Vec::new() };
+    let Some(record_type) = line.record_type.filter(|_| !bytes.is_empty()) else { return Vec::new() };
     let mut values = Vec::new();
     let mut add = |record_type: u16, row: Option<&Row>, positions: &[Range<u32>]| {
         let mut column = 0;
@@ -57,20 +57,20 @@ fn binary_values(batch: &Batch, place: usize, record_types: &[Kind]) -> Vec<Bina
     };
     match batch.row_of(line) {
         Some(_) => rows_with_positions(batch, place, record_types)
-            .for_each(|(row, positions)| add(row.kind, Some(row), positions)),
+            .for_each(|(row, positions)| add(row.record_type, Some(row), positions)),
         None => add(record_type, None, &[]),
     }
     values
 }
 
-pub fn reading(batch: &Batch, index: u64, program: &Program, record_types: &[Kind]) -> Reading {
+pub fn reading(batch: &Batch, index: u64, program: &Program, record_types: &[RecordNode]) -> Reading {
     let place = (index - batch.first) as usize;
     let line = &batch.lines[place];
     Reading {
         fields: batch
             .field_positions(place)
             .iter()
-            .take(line.kind.map_or(0, |record_type| record_types[usize::from(record_type)].record.fields.len()))
+            .take(line.record_type.map_or(0, |record_type| record_types[usize::from(record_type)].record.fields.len()))
             .cloned()
             .collect(),
         binary: binary_values(batch, place, record_types),
@@ -83,7 +83,7 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, record_types: &[Kin
             Fate::Header => LineFate::Header,
             Fate::Rejected => LineFate::Rejected,
         },
-        kind: record_type_of(batch, line),
+        record_type: record_type_of(batch, line),
         nth: u32::from(line.nth) + 1,
         starts_page: line.starts_page && line.page > 1,
         faults: batch
@@ -96,7 +96,7 @@ pub fn reading(batch: &Batch, index: u64, program: &Program, record_types: &[Kin
 }
 
 /// The fields that fill one of a record type's columns: its own, or its parts'.
-fn fields_of(record_types: &[Kind], record_type: usize, name: &str) -> Vec<(usize, usize)> {
+fn fields_of(record_types: &[RecordNode], record_type: usize, name: &str) -> Vec<(usize, usize)> {
     let is_part = |other: &usize| {
         record_types[*other].parent == Some(record_type) && record_types[*other].record.role == Role::Part
     };
@@ -110,7 +110,7 @@ fn fields_of(record_types: &[Kind], record_type: usize, name: &str) -> Vec<(usiz
 }
 
 pub fn table_shape(table: &Table, mapping: &Mapping) -> TableShape {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let columns_of: Vec<_> = record_types.iter().map(|record_type| record_type.record.columns()).collect();
     let column = |(number, column): (usize, &fanfold_values::Column)| {
         let sources = (0..record_types.len()).filter_map(|feeder| table.source(feeder, number));
@@ -130,13 +130,13 @@ pub fn row_view(
     row: &Row,
     table: &Table,
     columns: &Range<usize>,
-    record_types: &[Kind],
+    record_types: &[RecordNode],
 ) -> RowView {
     let mut view = table.rows(batch);
     let values: Vec<&str> =
         view.values(row).skip(columns.start).take(columns.len()).map(|value| value.as_str()).collect();
     let cell = |(column, value): (usize, &str)| {
-        let source = table.source(row.kind.into(), column).zip(view.source_line(row, column)).and_then(
+        let source = table.source(row.record_type.into(), column).zip(view.source_line(row, column)).and_then(
             |((record_type, column), start)| {
                 let (holder, place) =
                     *fields_of(record_types, record_type, column_name(record_types, record_type, column)?).first()?;
@@ -147,7 +147,7 @@ pub fn row_view(
                     .skip_while(|(index, _)| *index < start)
                     .take(if start < batch.first { 0 } else { LINES_OF_ROW });
                 let holds_it = later
-                    .find(|(_, line)| line.kind == Some(holder as u16) && line.nth == nth)
+                    .find(|(_, line)| line.record_type == Some(holder as u16) && line.nth == nth)
                     .filter(|_| holder == record_type || !value.is_empty());
                 Some((holds_it.map_or(start, |(index, _)| index), holder, place))
             },
@@ -157,7 +157,7 @@ pub fn row_view(
             // Every occurrence has the field, but each in its own positions.
             let positions = || {
                 let owner = std::iter::successors(Some(row), |row| batch.parent_of(row))
-                    .find(|row| usize::from(row.kind) == record_type)?;
+                    .find(|row| usize::from(row.record_type) == record_type)?;
                 let mut rows = rows_with_positions(batch, (index - batch.first) as usize, record_types);
                 rows.find(|(other, _)| std::ptr::eq(*other, owner))?.1.get(place)
             };
@@ -180,18 +180,19 @@ pub fn row_view(
     }
 }
 
-fn column_name<'a>(record_types: &[Kind<'a>], record_type: usize, column: usize) -> Option<&'a str> {
+fn column_name<'a>(record_types: &[RecordNode<'a>], record_type: usize, column: usize) -> Option<&'a str> {
     let record = record_types[record_type].record;
     let own = record.fields.iter().filter(|field| !field.skip).nth(column);
     own.or_else(|| record.columns().get(column).copied()).map(|field| field.name.as_str())
 }
 
 /// The index of the record at or above a line, or of its parent if it can have no children.
-pub fn family_head(batch: &Batch, index: u64, record_types: &[Kind]) -> Option<u64> {
-    let is_data = |row: &&Row| record_types[usize::from(row.kind)].record.role == Role::Data;
+pub fn family_head(batch: &Batch, index: u64, record_types: &[RecordNode]) -> Option<u64> {
+    let is_data = |row: &&Row| record_types[usize::from(row.record_type)].record.role == Role::Data;
     let (above, below) = batch.lines.split_at((index + 1).saturating_sub(batch.first) as usize);
     let row = above.iter().rev().chain(below).find_map(|line| batch.row_of(line).filter(is_data))?;
-    let has_children = record_types[usize::from(row.kind)].record.children.iter().any(|child| child.role == Role::Data);
+    let has_children =
+        record_types[usize::from(row.record_type)].record.children.iter().any(|child| child.role == Role::Data);
     Some(batch.parent_of(row).filter(|_| !has_children).unwrap_or(row).index)
 }
 
@@ -199,20 +200,21 @@ pub fn family_head(batch: &Batch, index: u64, record_types: &[Kind]) -> Option<u
 pub fn join_family(
     batch: &Batch,
     line: &LineEntry,
-    record_types: &[Kind],
+    record_types: &[RecordNode],
     members: &mut Vec<Member>,
     depth: &mut Option<usize>,
 ) -> bool {
-    let Some(row) = batch.row_of(line).filter(|row| record_types[usize::from(row.kind)].record.role == Role::Data)
+    let Some(row) =
+        batch.row_of(line).filter(|row| record_types[usize::from(row.record_type)].record.role == Role::Data)
     else {
         return true;
     };
     let member = |row: &Row, rejected: bool| {
-        let columns = 0..record_types[usize::from(row.kind)].record.columns().len();
+        let columns = 0..record_types[usize::from(row.record_type)].record.columns().len();
         let values = columns.map(|column| batch.value(row, column).as_str().chars().take(CELL).collect()).collect();
-        Member { index: row.index, kind: row.kind.into(), rejected, values }
+        Member { index: row.index, record_type: row.record_type.into(), rejected, values }
     };
-    let own_depth = record_types[usize::from(row.kind)].depth;
+    let own_depth = record_types[usize::from(row.record_type)].depth;
     if depth.is_some_and(|head| own_depth <= head) {
         return false;
     }

@@ -72,8 +72,7 @@ impl Sheet {
             if plan.has_outline { r#" outlineLevelRow="2""# } else { "" },
             (1..).zip(&plan.widths).map(width).collect::<String>()
         );
-        let mut block = Block::default();
-        block.xml = head.into();
+        let block = Block { xml: head.into(), ..Block::default() };
         Self {
             plan: SheetPlan { name: free_name(&plan.name, others), ..plan.clone() },
             rows: 0,

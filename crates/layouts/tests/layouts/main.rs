@@ -8,12 +8,12 @@ mod referee;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fanfold_core::{Patience, Program, RecordReader, Scratch, Table, Yield};
+use fanfold_core::{Program, RecordReader, Scratch, Table, WaitFor, Yield};
 use fanfold_mapping::Mapping;
 
 /// Each table as plain CSV. No line may be a reject.
 fn tables(mapping: &Mapping, data: &[u8]) -> Result<BTreeMap<String, String>, String> {
-    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).unwrap()), "data", Patience::Everything);
+    let mut reader = RecordReader::new(Arc::new(Program::new(mapping).unwrap()), "data", WaitFor::Everything);
     reader.lines().feed(data);
     reader.lines().finish();
     let started = |name: &str| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 use std::sync::Arc;
 
-use fanfold_core::{Patience, Program, RecordReader, Scratch, Yield};
+use fanfold_core::{Program, RecordReader, Scratch, WaitFor, Yield};
 use fanfold_layouts::import;
 use fanfold_mapping::{Field, FieldType, Mapping, Positions, Record};
 use fastrand::Rng;
@@ -161,7 +161,7 @@ fn written(layout: &Mapping, number: &str) -> Option<String> {
     let field = Field { field_type: FieldType::Decimal, ..Field::text("N", 0..20) };
     let mut mapping = Mapping { records: vec![Record::new("row", vec![field])], ..Mapping::default() };
     mapping.write_as(layout).unwrap();
-    let mut reader = RecordReader::new(Arc::new(Program::new(&mapping).unwrap()), "", Patience::Everything);
+    let mut reader = RecordReader::new(Arc::new(Program::new(&mapping).unwrap()), "", WaitFor::Everything);
     reader.lines().feed(number.as_bytes());
     reader.lines().finish();
     loop {

@@ -33,7 +33,7 @@ pub enum Change {
     Input(Box<Input>),
     /// Replaces the field at `place`, or adds one if `place` is past the end.
     Field {
-        kind: usize,
+        record_type: usize,
         place: usize,
         field: Box<Field>,
     },
@@ -49,7 +49,7 @@ impl Mapping {
             Change::Mapping(mapping) => *self = *mapping,
             Change::Output(output) => self.output = *output,
             Change::Records(records) => self.records = records,
-            Change::Field { kind, place, field } => match self.record_mut(kind) {
+            Change::Field { record_type, place, field } => match self.record_mut(record_type) {
                 Some(record) if place < record.fields.len() => record.fields[place] = *field,
                 Some(record) => drop(record.insert_field(*field)),
                 None => {}
@@ -58,9 +58,9 @@ impl Mapping {
         self.forget_missing();
     }
 
-    pub fn rename_field(&mut self, kind: usize, place: usize, name: &str) {
+    pub fn rename_field(&mut self, record_type: usize, place: usize, name: &str) {
         let goes_by_name = self.input.delimiter.is_some() && self.input.header;
-        let Some(record) = self.record_mut(kind) else { return };
+        let Some(record) = self.record_mut(record_type) else { return };
         let Some(field) = record.fields.get_mut(place) else { return };
         let old = std::mem::replace(&mut field.name, name.to_owned());
         field.unnamed = Unnamed(false);
@@ -72,9 +72,9 @@ impl Mapping {
         stops.filter(|stop| **stop == old).for_each(|stop| *stop = name.to_owned());
         record.rename_counter(&|counter| (counter == old).then(|| name.to_owned()));
 
-        let kinds = self.kinds();
-        let is_part = kinds[kind].record.role == Role::Part;
-        let owner = kinds[kinds[kind].parent.filter(|_| is_part).unwrap_or(kind)].record;
+        let types = self.record_types();
+        let is_part = types[record_type].record.role == Role::Part;
+        let owner = types[types[record_type].parent.filter(|_| is_part).unwrap_or(record_type)].record;
         if owner.columns().iter().any(|column| column.name == old) {
             return;
         }
@@ -84,29 +84,36 @@ impl Mapping {
                 *field = name.to_owned();
             }
         });
-        let others = self.kinds().into_iter().flat_map(|kind| &kind.record.fields).map(|field| field.name.clone());
+        let others = self
+            .record_types()
+            .into_iter()
+            .flat_map(|record_type| &record_type.record.fields)
+            .map(|field| field.name.clone());
         let others = Vec::from_iter(others);
-        self.rename_columns_of(kind, &|column| means(column, &old, &others).then(|| name.to_owned()));
+        self.rename_columns_of(record_type, &|column| means(column, &old, &others).then(|| name.to_owned()));
     }
 
     /// In each table that a record type's fields may be columns of.
-    fn rename_columns_of(&mut self, kind: usize, new_name: &dyn Fn(&str) -> Option<String>) {
-        let kinds = self.kinds();
-        let owner = kinds[kind].parent.filter(|_| kinds[kind].record.role == Role::Part).unwrap_or(kind);
-        let is_shared = matches!(kinds[kind].record.role, Role::Page | Role::Footing);
-        let below = if is_shared { &kinds[..] } else { &kinds[kinds[owner].subtree.clone()] };
-        let tables = BTreeSet::from_iter(below.iter().filter_map(|kind| kind.record.table_name()).map(String::from));
+    fn rename_columns_of(&mut self, record_type: usize, new_name: &dyn Fn(&str) -> Option<String>) {
+        let types = self.record_types();
+        let owner =
+            types[record_type].parent.filter(|_| types[record_type].record.role == Role::Part).unwrap_or(record_type);
+        let is_shared = matches!(types[record_type].record.role, Role::Page | Role::Footing);
+        let below = if is_shared { &types[..] } else { &types[types[owner].subtree.clone()] };
+        let tables = BTreeSet::from_iter(
+            below.iter().filter_map(|record_type| record_type.record.table_name()).map(String::from),
+        );
         tables.iter().for_each(|table| self.rename_after(table, 0, new_name));
     }
 
     /// Numbers the fields that nobody has named, `field_1` and so on, in their order.
-    pub fn renumber_fields(&mut self, kind: usize) {
+    pub fn renumber_fields(&mut self, record_type: usize) {
         // Where a name joins two records' fields into one column, it is not ours to change.
         let is_part = |record: &Record| record.role == Role::Part;
         let shares_columns = |record: &Record| {
             is_part(record) || record.children.iter().any(is_part) || matches!(record.table, Table::Named(_))
         };
-        let Some(record) = self.record_mut(kind).filter(|record| !shares_columns(record)) else { return };
+        let Some(record) = self.record_mut(record_type).filter(|record| !shares_columns(record)) else { return };
         let given: BTreeSet<String> =
             record.fields.iter().filter(|field| !field.unnamed.0).map(|field| field.name.clone()).collect();
         let mut renamed = BTreeMap::new();
@@ -126,7 +133,7 @@ impl Mapping {
                 rename(field);
             }
         });
-        self.rename_columns_of(kind, &|column| renamed.get(column).cloned());
+        self.rename_columns_of(record_type, &|column| renamed.get(column).cloned());
     }
 
     /// The mapping as it is saved or shown to a program, in which every name stands.
@@ -144,8 +151,8 @@ impl Mapping {
         mapping
     }
 
-    pub fn rename_kind(&mut self, kind: usize, name: &str) {
-        let Some(record) = self.record_mut(kind) else { return };
+    pub fn rename_record_type(&mut self, record_type: usize, name: &str) {
+        let Some(record) = self.record_mut(record_type) else { return };
         let old = std::mem::replace(&mut record.name, name.to_owned());
         self.edit_records(|record| {
             if record.table == Table::Named(old.clone()) {

@@ -26,7 +26,7 @@ impl Mapping {
     pub fn validate(&self) -> Result<(), Diagnostic> {
         check_version(self.version)?;
         self.input.validate()?;
-        records(&self.kinds(), &self.input)?;
+        records(&self.record_types(), &self.input)?;
         at("input", framing(&self.settled_input()))?;
         at("expect", expect(&self.expect))?;
         at("output", output::output(self))?;

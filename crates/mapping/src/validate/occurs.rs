@@ -10,18 +10,18 @@ use crate::limits;
 use crate::names::suggestion;
 use crate::occurs::{Occurs, Stored};
 use crate::record::{Record, Role};
-use crate::record_tree::{Kind, counter_of, holders};
+use crate::record_tree::{RecordNode, counter_of, holders};
 
 /// What a value takes in a written row, besides its text.
 const BYTES_AROUND_VALUE: u64 = 16;
 
-pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
-    let record = kinds[number].record;
+pub fn record(number: usize, types: &[RecordNode], input: &Input) -> Verdict {
+    let record = types[number].record;
     let Some(occurs) = &record.occurs else {
         let is_numbered = record.fields.iter().any(|field| field.origin() == Some(Origin::Occurrence));
         return require(!is_numbered, "only a record with occurs can have a field from its occurrence");
     };
-    let parent = kinds[number].parent.map(|parent| kinds[parent].record);
+    let parent = types[number].parent.map(|parent| types[parent].record);
     let parent = parent.ok_or("a record with occurs must stand among the children of the one whose line it is in")?;
     require(input.delimiter.is_none(), "a delimited file has no positions for occurs")?;
     require(parent.lines == 1 && parent.key.is_empty(), "occurs needs a parent of one line, with no key")?;
@@ -35,8 +35,8 @@ pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         "the fields of a record with occurs take no check or fill",
     )?;
     positions(record, occurs, parent)?;
-    counter(number, kinds, occurs)?;
-    size(number, kinds)
+    counter(number, types, occurs)?;
+    size(number, types)
 }
 
 fn positions(record: &Record, occurs: &Occurs, parent: &Record) -> Verdict {
@@ -69,18 +69,19 @@ fn members(record: &Record) -> impl Iterator<Item = (&String, Range<u32>)> {
     fields.chain(record.groups().map(|(group, occurs)| (&group.name, occurs.extent())))
 }
 
-fn counter(number: usize, kinds: &[Kind], occurs: &Occurs) -> Verdict {
+fn counter(number: usize, types: &[RecordNode], occurs: &Occurs) -> Verdict {
     let Some(name) = &occurs.depending_on else {
         return require(occurs.stored == Stored::All, "occurs.stored needs depending_on, to say how many are used");
     };
-    let Some((holder, place)) = counter_of(kinds, number) else {
-        let fields = holders(kinds, number).skip(1).flat_map(|holder| &kinds[holder].record.fields);
+    let Some((holder, place)) = counter_of(types, number) else {
+        let fields = holders(types, number).skip(1).flat_map(|holder| &types[holder].record.fields);
         let names: Vec<&str> = fields.map(|field| field.name.as_str()).collect();
         return Err(format!("occurs.depending_on names no field \"{name}\"; {}", suggestion(name, &names)).into());
     };
-    let field = &kinds[holder].record.fields[place];
-    let groups = holders(kinds, number).take_while(|&kind| kind != holder);
-    let start = groups.filter_map(|kind| kinds[kind].record.occurs.as_ref()).map(|occurs| occurs.start).min();
+    let field = &types[holder].record.fields[place];
+    let groups = holders(types, number).take_while(|&record_type| record_type != holder);
+    let start =
+        groups.filter_map(|record_type| types[record_type].record.occurs.as_ref()).map(|occurs| occurs.start).min();
     require(
         field.field_type == FieldType::Integer && field.range().is_some_and(|range| Some(range.end) < start),
         format_args!("occurs.depending_on needs \"{name}\" to be an integer that stands before the occurrences"),
@@ -88,8 +89,11 @@ fn counter(number: usize, kinds: &[Kind], occurs: &Occurs) -> Verdict {
 }
 
 /// Each row of a flat table repeats its ancestors, so one line can yield far more than it holds.
-fn size(number: usize, kinds: &[Kind]) -> Verdict {
-    let lineage = || std::iter::successors(Some(number), |&kind| kinds[kind].parent).map(|kind| kinds[kind].record);
+fn size(number: usize, types: &[RecordNode]) -> Verdict {
+    let lineage = || {
+        std::iter::successors(Some(number), |&record_type| types[record_type].parent)
+            .map(|record_type| types[record_type].record)
+    };
     let times = lineage().filter_map(|record| record.occurs.as_ref()).map(|occurs| u64::from(occurs.times));
     let rows = times.fold(1, u64::saturating_mul);
     let fields = lineage().flat_map(|record| &record.fields);

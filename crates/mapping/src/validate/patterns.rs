@@ -19,7 +19,7 @@ pub fn patterns(mapping: &Mapping) -> Verdict {
 }
 
 fn in_mapping(mapping: &Mapping) -> usize {
-    let records = mapping.kinds().into_iter().map(|kind| kind.record);
+    let records = mapping.record_types().into_iter().map(|record_type| record_type.record);
     let in_records =
         records.map(|record| in_match(&record.matching) + in_match(&record.until) + in_fields(&record.fields));
     let in_input = mapping.input.matches().into_iter().map(|(_, matching)| in_match(matching));

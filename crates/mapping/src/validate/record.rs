@@ -13,23 +13,23 @@ use crate::input::Input;
 use crate::limits;
 use crate::names::{is_barred_from_file_names, suggestion};
 use crate::record::{Record, Role, Table};
-use crate::record_tree::Kind;
+use crate::record_tree::RecordNode;
 
-pub fn records(kinds: &[Kind], input: &Input) -> Verdict {
-    let fields: usize = kinds.iter().map(|kind| kind.record.fields.len()).sum();
+pub fn records(types: &[RecordNode], input: &Input) -> Verdict {
+    let fields: usize = types.iter().map(|record_type| record_type.record.fields.len()).sum();
     require(fields <= limits::FIELDS, format_args!("a mapping may have at most {} fields", limits::FIELDS))?;
-    require(kinds.len() <= limits::KINDS, format_args!("a mapping may have at most {} record types", limits::KINDS))?;
+    require(types.len() <= limits::KINDS, format_args!("a mapping may have at most {} record types", limits::KINDS))?;
     let mut tables = BTreeMap::new();
-    for (number, kind) in kinds.iter().enumerate() {
-        let name = &kind.record.name;
-        at(format_args!("record \"{name}\""), record(number, kinds, input))?;
+    for (number, record_type) in types.iter().enumerate() {
+        let name = &record_type.record.name;
+        at(format_args!("record \"{name}\""), record(number, types, input))?;
         require(
-            kinds[..number].iter().all(|earlier| earlier.record.name != *name),
+            types[..number].iter().all(|earlier| earlier.record.name != *name),
             format_args!(
                 "two record types are named \"{name}\"; rename one, and give both the same table if they belong in one"
             ),
         )?;
-        if let Some(table) = kind.record.table_name() {
+        if let Some(table) = record_type.record.table_name() {
             let other = *tables.entry(table.to_lowercase()).or_insert(table);
             require(
                 other == table,
@@ -40,8 +40,8 @@ pub fn records(kinds: &[Kind], input: &Input) -> Verdict {
     Ok(())
 }
 
-fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
-    let Kind { record, parent, depth, .. } = kinds[number];
+fn record(number: usize, types: &[RecordNode], input: &Input) -> Verdict {
+    let RecordNode { record, parent, depth, .. } = types[number];
     file_name(&record.name)?;
     if let Table::Named(table) = &record.table {
         at(format_args!("table \"{table}\""), file_name(table))?;
@@ -57,19 +57,20 @@ fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         "only a data record can have children, a key or until",
     )?;
 
-    occurs::record(number, kinds, input)?;
-    report::record(number, kinds, input)?;
+    occurs::record(number, types, input)?;
+    report::record(number, types, input)?;
 
-    let open: Vec<&Record> =
-        std::iter::successors(Some(number), |&kind| kinds[kind].parent).map(|kind| kinds[kind].record).collect();
+    let open: Vec<&Record> = std::iter::successors(Some(number), |&record_type| types[record_type].parent)
+        .map(|record_type| types[record_type].record)
+        .collect();
     at("match", conditions(&record.matching, &open[1 + usize::from(record.above)..]))?;
     at("until", conditions(&record.until, &open))?;
 
     let mut names = std::collections::BTreeSet::new();
     for each in &record.fields {
         let place = format_args!("field \"{}\"", each.name);
-        at(place, field::for_reading(each, record, input).and_then(|()| check(each, number, kinds)))?;
-        at(place, report::field(each, number, kinds, input))?;
+        at(place, field::for_reading(each, record, input).and_then(|()| check(each, number, types)))?;
+        at(place, report::field(each, number, types, input))?;
         require(names.insert(&each.name), format_args!("two fields are named \"{}\"; rename one", each.name))?;
     }
     let read: u64 =
@@ -84,7 +85,7 @@ fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         return Err(format!("key names no field \"{key}\"; {}", suggestion(key, &own)).into());
     }
     let Some(parent) = parent.filter(|_| record.role == Role::Part) else { return Ok(()) };
-    for column in kinds[parent].record.columns() {
+    for column in types[parent].record.columns() {
         let clashes =
             |field: &Field| !field.skip && field.name == column.name && field.column_type() != column.column_type();
         require(

@@ -7,7 +7,7 @@ use crate::input::Input;
 use crate::limits;
 use crate::names::suggestion;
 use crate::record::{Record, Required, Role};
-use crate::record_tree::{Kind, heading_column, heading_columns, types_above_footing};
+use crate::record_tree::{RecordNode, heading_column, heading_columns, types_above_footing};
 
 pub fn input(input: &Input) -> Verdict {
     if let Some(section) = &input.section {
@@ -36,8 +36,8 @@ fn words(key: &str, text: &str) -> Verdict {
     )
 }
 
-pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
-    let record = kinds[number].record;
+pub fn record(number: usize, types: &[RecordNode], input: &Input) -> Verdict {
+    let record = types[number].record;
     require(!record.above || record.role == Role::Part, "only a part can stand above its parent's line")?;
     require(!record.above || !record.has_checks(), "a part above its parent's line cannot have a check")?;
     if record.block {
@@ -46,7 +46,7 @@ pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
         require(matches!(record.role, Role::Data | Role::Footing), "only a data record or a footing can be a block")?;
     }
     require(
-        record.role != Role::Footing || !types_above_footing(kinds, number).is_empty(),
+        record.role != Role::Footing || !types_above_footing(types, number).is_empty(),
         "a footing must stand beside the record type of the rows that take its values",
     )?;
     require(
@@ -57,8 +57,8 @@ pub fn record(number: usize, kinds: &[Kind], input: &Input) -> Verdict {
     require(record.occurs.is_none() || input.column_headings.is_none(), "occurs cannot go with column_headings")
 }
 
-pub fn field(field: &Field, number: usize, kinds: &[Kind], input: &Input) -> Verdict {
-    let record = kinds[number].record;
+pub fn field(field: &Field, number: usize, types: &[RecordNode], input: &Input) -> Verdict {
+    let record = types[number].record;
     if field.place.floats() || field.pushes {
         let has_groups = record.occurs.is_some() || record.groups().next().is_some();
         require(
@@ -73,11 +73,11 @@ pub fn field(field: &Field, number: usize, kinds: &[Kind], input: &Input) -> Ver
     require(field.join != Joint::MidWord || field.range().is_some(), "join mid_word needs a start and a length")?;
     place(field)?;
     fill(field, record)?;
-    if let Some(parent) = kinds[number].parent.filter(|_| record.above) {
+    if let Some(parent) = types[number].parent.filter(|_| record.above) {
         let fills = |own: &Field| own.name == field.name && own.fill.is_some();
-        require(!kinds[parent].record.fields.iter().any(fills), "a part above cannot add to a column that fills down")?;
+        require(!types[parent].record.fields.iter().any(fills), "a part above cannot add to a column that fills down")?;
     }
-    year(field, number, kinds)
+    year(field, number, types)
 }
 
 fn place(field: &Field) -> Verdict {
@@ -112,19 +112,19 @@ fn fill(field: &Field, record: &Record) -> Verdict {
     )
 }
 
-fn year(field: &Field, number: usize, kinds: &[Kind]) -> Verdict {
+fn year(field: &Field, number: usize, types: &[RecordNode]) -> Verdict {
     let notation = &field.notation;
     require(!notation.takes_year() || notation.storage.is_none(), "a date with storage needs its own year")?;
     for (key, path) in [("year_from", &notation.year_from), ("year_until", &notation.year_until)] {
         let Some(path) = path else { continue };
-        let Some((kind, column)) = heading_column(kinds, number, path) else {
-            let columns = heading_columns(kinds, number);
+        let Some((record_type, column)) = heading_column(types, number, path) else {
+            let columns = heading_columns(types, number);
             let names: Vec<&str> = columns.iter().map(|(name, ..)| name.as_str()).collect();
             return Err(
                 format!("{key}: no heading above has the field \"{path}\"; {}", suggestion(path, &names)).into()
             );
         };
-        let column_type = kinds[kind].record.columns()[column].column_type();
+        let column_type = types[record_type].record.columns()[column].column_type();
         let is_year = column_type == FieldType::Integer && notation.year_until.is_none();
         require(
             is_year || matches!(column_type, FieldType::Date | FieldType::Datetime),

@@ -127,7 +127,7 @@ impl State {
         let writes = matches!(self.mode, Mode::Site | Mode::Edit);
         match tab {
             Tab::Table | Tab::Problems => true,
-            Tab::Record => self.mapping.kinds().iter().any(|record_type| record_type.depth > 0),
+            Tab::Record => self.mapping.record_types().iter().any(|record_type| record_type.depth > 0),
             Tab::Columns => self.can_edit(),
             Tab::Steps => writes || self.mapping.has_steps(),
             Tab::Output => writes && self.set_aside.is_none(),

@@ -1,14 +1,14 @@
 //! The job that tries the steps and the output, and what it has found.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Diagnostic, Glimpse, Summary};
+use fanfold_protocol::{Diagnostic, Excerpt, Summary};
 
 use super::command::File;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrialResult {
     /// An older one stays on show until it is replaced.
-    pub found: Option<Result<(Summary, Glimpse), Diagnostic>>,
+    pub found: Option<Result<(Summary, Excerpt), Diagnostic>>,
     pub is_current: bool,
     /// While the whole input is being read: the percentage that is done.
     pub progress: Option<u64>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fanfold_mapping::{Field, FieldType, Join, Kind, Mapping};
+use fanfold_mapping::{Field, FieldType, Join, Mapping, RecordNode};
 use fanfold_protocol::{Code, Diagnostic, Hint, NearMatch, Question};
 
 /// What goes with a mapping while it is being worked on, and is undone with it.
@@ -57,13 +57,13 @@ impl WorkInProgress {
 
     /// Keeps the questions and doubts that an edit has not answered, under their fields' new names.
     pub fn follow(&mut self, old: &Mapping, new: &Mapping) {
-        let (before, after) = (old.kinds(), new.kinds());
+        let (before, after) = (old.record_types(), new.record_types());
         self.questions.retain(|question| !question.wants_layout || !parts_a_field(&before, &after));
         self.doubts.retain_mut(|doubt| {
             let Some(name) = doubt.place.field.clone() else {
                 return doubt.code == Code::EmptyGroup || old.input == new.input;
             };
-            let named = |record_types: &[Kind]| {
+            let named = |record_types: &[RecordNode]| {
                 record_types.iter().enumerate().find_map(|(record_type, own)| {
                     Some((record_type, own.record.fields.iter().position(|field| field.name == name)?))
                 })
@@ -80,11 +80,11 @@ impl WorkInProgress {
 }
 
 /// Whether positions that were one field now hold more fields than they did.
-fn parts_a_field(before: &[Kind], after: &[Kind]) -> bool {
+fn parts_a_field(before: &[RecordNode], after: &[RecordNode]) -> bool {
     before.iter().zip(after).any(|(old, new)| {
         old.record.fields.iter().filter_map(Field::range).any(|whole| {
             let is_within = |part: &Range<u32>| part.start < whole.end && whole.start < part.end && *part != whole;
-            let parts = |record_type: &Kind| {
+            let parts = |record_type: &RecordNode| {
                 record_type.record.fields.iter().filter_map(Field::range).filter(is_within).count()
             };
             parts(new) > parts(old).max(1)

@@ -140,7 +140,7 @@ impl Page {
                 summaries: vec![batch.summary()],
                 outcomes: batch.outcomes().into(),
                 file_name: None,
-                glimpse: None,
+                excerpt: None,
             });
         }
         let mut job = Job::new(&mapping, names.collect(), options, Scratch::new(None))?;
@@ -150,7 +150,7 @@ impl Page {
             summaries: vec![job.summary()],
             outcomes: Vec::new(),
             file_name: job.file_names().pop(),
-            glimpse: job.glimpse(),
+            excerpt: job.excerpt(),
         })
     }
 

@@ -42,7 +42,7 @@ pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic>
             record.fields.iter().filter(is_trimmed).filter(|field| is_split(field)).map(untrimmed).collect();
         record.fields.extend(copies);
     });
-    let is_one_line = |record_type: &mapping::Kind| {
+    let is_one_line = |record_type: &mapping::RecordNode| {
         record_type.record.lines == 1
             && record_type.record.occurs.is_none()
             && record_type.record.children.iter().all(|child| child.role != Role::Part)
@@ -51,7 +51,7 @@ pub fn feed(mapping: &Mapping, source: Option<&str>) -> Result<Feed, Diagnostic>
         if table.is_none() {
             return Err(needs_layout("the steps make several tables"));
         }
-        let record_types = mapping.kinds();
+        let record_types = mapping.record_types();
         if !record_types.iter().filter(|record_type| record_type.record.table_name() == table).all(is_one_line) {
             return Err(needs_layout("the table's rows are not one line each"));
         }

@@ -9,7 +9,7 @@ mod operators;
 mod reshaping;
 
 use fanfold_core::{Chunk, Table};
-use fanfold_mapping::{self as mapping, FieldType, Mapping, Output, Step};
+use fanfold_mapping::{self as mapping, FieldType, Mapping, Step};
 use fanfold_protocol::{Diagnostic, StepCount};
 use fanfold_values::Column;
 

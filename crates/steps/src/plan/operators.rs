@@ -141,7 +141,7 @@ impl Planner<'_> {
     }
 
     fn patch(&self, column: &Column, place: usize) -> Result<Patch, String> {
-        let record_types = self.mapping.kinds();
+        let record_types = self.mapping.record_types();
         let mut feeders =
             record_types.iter().filter(|record_type| record_type.record.table_name() == Some(&self.table.name));
         let is_new_column = place >= self.columns.len();

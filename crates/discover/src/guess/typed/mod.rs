@@ -95,7 +95,10 @@ pub fn guess(sample: &Sample, stretches: &Stretches, input: &Input) -> Option<Gu
         proof::add_checks(&mut mapping, sample, stretches, &trailers);
     }
     trailers.retain(|name| {
-        mapping.kind_named(name).and_then(|record_type| mapping.record(record_type)).is_some_and(Record::has_checks)
+        mapping
+            .record_type_named(name)
+            .and_then(|record_type| mapping.record(record_type))
+            .is_some_and(Record::has_checks)
     });
     // A record with no child would be missing from its children's table.
     if (0..record_types.len()).all(|record_type| {

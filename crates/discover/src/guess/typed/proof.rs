@@ -20,7 +20,7 @@ const FEWEST_HEADINGS: u64 = 4;
 /// A total that stands under a column which it or other totals sometimes add up gets one even if it differs: the
 /// report may be wrong, and that must show.
 pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches, totals: &[String]) {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let is_total = |record_type: usize| totals.contains(&record_types[record_type].record.name);
     let has_rows =
         |record_type: usize| record_types[record_type].record.children.iter().any(|child| child.role == Role::Data);
@@ -63,9 +63,9 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
     for (number, &(record_type, place)) in fields.iter().enumerate() {
         let expected = || offers[number].iter().find(is_expected).filter(|_| is_total(record_type));
         let Some(offer) = borne_out(number).or_else(expected) else { continue };
-        changes.push(Change::Field { kind: record_type, place, field: Box::new(offer.check.field.clone()) });
+        changes.push(Change::Field { record_type, place, field: Box::new(offer.check.field.clone()) });
         changes.extend(offer.summed.zip(offer.retyped.clone()).map(|((record_type, place), field)| Change::Field {
-            kind: record_type,
+            record_type,
             place,
             field: Box::new(field),
         }));
@@ -75,7 +75,7 @@ pub fn add_checks(mapping: &mut Mapping, sample: &Sample, stretches: &Stretches,
 
 /// Has one CSV hold the innermost table, if every other is above it and so joins its rows, or is among `totals`.
 pub fn choose_table(mapping: &mut Mapping, totals: &[String]) {
-    let record_types = mapping.kinds();
+    let record_types = mapping.record_types();
     let has_rows = |record_type: &usize| {
         record_types[*record_type].record.table_name().is_some()
             && !totals.contains(&record_types[*record_type].record.name)

@@ -113,7 +113,7 @@ impl<'a> Gap<'a, '_> {
             ),
             stroke_spans: flag(before.is_some() && before == after),
             stroke_ends: flag(after.is_some() && before != after),
-            has_bars: share_of(rows.iter(), |row| has_bar(row, 0..chars.chars.width())),
+            has_bars: share_of(rows.iter(), |row| has_bar(row, 0..row.chars.width())),
             narrow_gaps: share(narrow, pieces.len().saturating_sub(2)),
         }
     }

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::footings;
 use crate::guess::grid::has_digit;
 use crate::guess::words;
-use crate::names::{ROWS, label_name, table_name};
+use crate::names::{ROWS, label_name, name_after, table_name};
 use crate::search::columns::headings::ColumnHeadings;
 use crate::search::fields::cut::{self, Cut};
 use crate::search::fields::labels::{self, Labelled};

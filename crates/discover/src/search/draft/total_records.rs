@@ -103,7 +103,7 @@ impl Builder<'_, '_, '_> {
             let decimals = numbers.iter().map(|(_, decimals)| *decimals).max().unwrap_or(0);
             Source::new(Some(place), row.inks[place].clone(), numbers.into_iter().map(|(units, _)| units), decimals)
         };
-        let columns = (0..chars.cuts.len()).rev().filter(could_add_up).take(sums::COLUMNS).map(source);
+        let columns = (0..row.cuts.len()).rev().filter(could_add_up).take(sums::COLUMNS).map(source);
         std::iter::once(Source::count(self.outline.rows.len())).chain(columns).collect()
     }
 }

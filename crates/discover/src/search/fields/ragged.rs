@@ -106,7 +106,7 @@ fn by_figures<'a>(rows: &[&PrintedLine<'a>]) -> Option<Cuts<'a>> {
     let (code, rest) = (if has_code { r"\S+\s+" } else { "" }, |count| format!(r"(?:\s+{figure}){{{count}}}$"));
     let mut cuts = Vec::from_iter(has_code.then(|| cut(r"^(\S+)".into(), &|row| row.words[0].range())));
     cuts.push(cut(format!("^{code}(.*?){}", rest(count)), &|row| {
-        row.words[usize::from(has_code)].start..chars.words[figures(row) - 1].end
+        row.words[usize::from(has_code)].start..row.words[figures(row) - 1].end
     }));
     cuts.extend((0..count).map(|nth| {
         cut(format!(r"\s({figure}){}", rest(count - 1 - nth)), &|row| row.words[figures(row) + nth].range())
@@ -211,7 +211,7 @@ fn by_phrases<'a>(rows: &[&PrintedLine<'a>]) -> Option<Cuts<'a>> {
     let split: Vec<Vec<&str>> =
         rows.iter().map(|row| Some(pieces(row)).filter(|pieces| pieces.len() == count)).collect::<Option<_>>()?;
     if count > 30
-        || (has_bars && rows.iter().any(|row| row.value(&(0..chars.end())).is_empty() || text(row).starts_with("||")))
+        || (has_bars && rows.iter().any(|row| row.value(&(0..row.end())).is_empty() || text(row).starts_with("||")))
     {
         return None;
     }

@@ -45,17 +45,17 @@ pub fn period(outline: &Outline) -> Option<usize> {
 
 /// The mapping with such dates typed, if it has any and a heading with two dates.
 pub fn given(mapping: &Mapping, outline: &Outline) -> Option<Mapping> {
-    let period = |record_type: &fanfold_mapping::Kind| {
+    let period = |record_type: &fanfold_mapping::RecordNode| {
         let dates = record_type.record.fields.iter().filter(|field| field.field_type == FieldType::Date);
         let names: Vec<String> = dates.map(|field| format!("{}.{}", record_type.record.name, field.name)).collect();
         <[String; 2]>::try_from(names)
             .ok()
             .filter(|_| record_type.record.role == Role::Data && record_type.record.table_name().is_none())
     };
-    let [from, until] = mapping.kinds().iter().find_map(period)?;
+    let [from, until] = mapping.record_types().iter().find_map(period)?;
     let (mut dated, rows) = (mapping.clone(), outline.printout.pick(&outline.rows));
     for field in dated
-        .record_mut(mapping.kind_named(ROWS)?)?
+        .record_mut(mapping.record_type_named(ROWS)?)?
         .fields
         .iter_mut()
         .filter(|field| field.field_type == FieldType::Text)

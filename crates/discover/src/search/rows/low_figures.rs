@@ -17,14 +17,14 @@ pub fn starts(printout: &Printout, rows: &[usize], template: &Template) -> Optio
     let (lines, [lead, .., last]) = (&printout.lines, &template.columns[..]) else { return None };
     let mut found = Vec::new();
     for (nth, &row) in rows.iter().enumerate().filter(|(_, row)| lines[**row].cell(&lead.range).is_none()) {
-        let above = (nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..chars).rev().take(LINES);
+        let above = (nth.checked_sub(1).map_or(0, |last| rows[last] + 1)..row).rev().take(LINES);
         let mut above = above.take_while(|&place| {
             printout.touches_above(place + 1) && keeps_to_columns(&lines[place], &template.columns, |_| true)
         });
         found.extend(
             above.find(|&place| {
                 fills(&lines[place], lead) && lines[place].phrases.len() > 1 && !fills(&lines[place], last)
-            })?..chars,
+            })?..row,
         );
     }
     (!found.is_empty() && rows.iter().any(|&row| fills(&lines[row], lead))).then_some(found)

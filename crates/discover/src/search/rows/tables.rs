@@ -33,7 +33,7 @@ pub fn split<'a, 'b>(
     }
     let (mut tables, mut open, mut searches) = (Vec::<Table>::new(), 0, 0);
     for (nth, &row) in rows.iter().enumerate() {
-        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + period)..chars;
+        let above = nth.checked_sub(1).map_or(0, |last| rows[last] + period)..row;
         let is_headed_by = |table: &Table, place: usize| {
             table.headings.main().is_some_and(|names| {
                 let line = &printout.lines[place];

@@ -38,7 +38,7 @@ impl Job {
         // A digest or a title needs each file's bytes in order, and a limit needs the rows before.
         let is_serial = self.digest.is_some()
             || self.cover.as_ref().is_some_and(CoverBuilder::needs_text)
-            || self.glimpse.is_some()
+            || self.excerpt.is_some()
             || main.mapping.input.max_rows.is_some();
         let open = self.file.iter().filter(|_| self.inputs.len() == 1).map(|file| file.number);
         // The lines that are left out are listed from the batches.
@@ -49,7 +49,7 @@ impl Job {
             names: self.names.clone(),
             mapping: main.mapping.clone(),
             program: main.program.clone(),
-            patience: main.patience(self.options.keep_going),
+            wait_for: main.wait_for(self.options.keep_going),
             keep_going: self.options.keep_going,
             lists_rejects: self.lists_rejects(),
             contents: writes.then(|| self.files.contents().into()),

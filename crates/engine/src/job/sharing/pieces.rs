@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Line, LineCheckpoint, LineReader, Next, Patience, RecordCheckpoint, RecordReader, Scratch, Yield};
+use fanfold_core::{Line, LineCheckpoint, LineReader, Next, RecordCheckpoint, RecordReader, Scratch, WaitFor, Yield};
 use fanfold_protocol::Diagnostic;
 use fanfold_sources::Unpacker;
 
@@ -103,7 +103,7 @@ impl Reading {
 
     /// A reader that has come to the end of a file's first batch. If that fails, so does the file's first piece.
     pub(super) fn first_batch(&self, file: usize, bytes: &mut impl Bytes) -> Option<RecordReader> {
-        let mut head = RecordReader::new(self.program.clone(), &self.names[file], Patience::Parts);
+        let mut head = RecordReader::new(self.program.clone(), &self.names[file], WaitFor::Parts);
         let (mut scratch, mut window) = (Scratch::new(None), [0; WINDOW]);
         while head.usual().is_none() {
             if let Yield::NeedBytes = head.next(&mut scratch).ok()? {

@@ -78,13 +78,13 @@ impl<'a> PieceReader<'a> {
     }
 
     pub fn start(&mut self, piece: Piece, bytes: &mut impl Bytes) {
-        let Reading { program, names, patience, part, .. } = self.reading;
+        let Reading { program, names, wait_for, part, .. } = self.reading;
         let (name, is_first) = (&names[piece.file], matches!(piece.start, Start::OfFile));
-        let resume = |checkpoint| RecordReader::resume(program.clone(), name, *patience, checkpoint);
+        let resume = |checkpoint| RecordReader::resume(program.clone(), name, *wait_for, checkpoint);
         let (mut records, end) = match &piece.start {
-            Start::OfFile => (RecordReader::new(program.clone(), name, *patience), piece.end),
+            Start::OfFile => (RecordReader::new(program.clone(), name, *wait_for), piece.end),
             Start::Cut(cut) => {
-                let records = RecordReader::after_cut(program.clone(), name, *patience, *cut);
+                let records = RecordReader::after_cut(program.clone(), name, *wait_for, *cut);
                 (records.knowing(self.usual_in(piece.file, bytes)), piece.end)
             }
             Start::Seam(seam) => (resume((**seam).clone()), piece.end),

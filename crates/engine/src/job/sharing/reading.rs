@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fanfold_core::{Patience, Program};
+use fanfold_core::{Program, WaitFor};
 use fanfold_mapping::Mapping;
 
 use super::part::Part;
@@ -14,7 +14,7 @@ pub struct Reading {
     pub(super) names: Vec<String>,
     pub(super) mapping: Mapping,
     pub(super) program: Arc<Program>,
-    pub(super) patience: Patience,
+    pub(super) wait_for: WaitFor,
     pub(super) keep_going: bool,
     pub(super) lists_rejects: bool,
     /// If readers write their own rows: what each output file holds.
