@@ -5,7 +5,7 @@ use std::ops::Range;
 use fanfold_mapping::{Condition, Place, Words};
 
 use super::cut::{self, Cut};
-use super::phrases;
+use super::{phrases, years};
 use crate::guess::grid::has_digit;
 use crate::guess::words;
 use crate::names::{label_name, name_after};
@@ -39,7 +39,9 @@ pub fn cut<'a>(
 ) -> Labelled<'a> {
     let labels = phrases::labels(lines);
     let text = |label: &Vec<Range<u32>>| lines[0].chars.text(label[0].clone());
-    let is_fixed = |label: &Vec<Range<u32>>| label.iter().all(|range| *range == label[0]);
+    let is_fixed = |label: &Vec<Range<u32>>| {
+        label.iter().all(|range| *range == label[0]) && !follows_date_in_words(lines[0], &label[0])
+    };
     let mut labelled = Labelled {
         first_label: labels.iter().find_map(|label| label_name(text(label))),
         floats: !labels.iter().all(is_fixed),
@@ -79,6 +81,12 @@ pub fn cut<'a>(
         labelled.cuts.extend(cuts);
     }
     labelled
+}
+
+/// Such a label stands elsewhere next month, since the months' names differ in length.
+fn follows_date_in_words(line: &PrintedLine, label: &Range<u32>) -> bool {
+    let before = line.words.iter().find(|word| word.end + 1 == label.start).map_or("", |word| line.text(word));
+    before.contains(' ') && years::is_date(before)
 }
 
 /// The fields between two labels that stay put. They take all the room, so that nothing is cut short.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::years;
 use crate::guess::grid::{has_digit, is_number};
 use crate::guess::words;
 use crate::search::printout::PrintedLine;
@@ -94,6 +95,13 @@ impl Phrase<'_> {
         has_number || (is_word_apart && lines > 2) || (opens_line && lines > 1)
     }
 
+    /// As `to` does in a period.
+    fn joins_dates(&self) -> bool {
+        let is_date =
+            |word: Option<(&str, u32)>| word.is_some_and(|(text, blanks)| blanks == 1 && years::is_date(text));
+        self.text.chars().all(char::is_alphabetic) && is_date(self.before) && is_date(self.after)
+    }
+
     /// As `seconds` does.
     fn follows_number(&self) -> bool {
         let leads_to_number = self.after.is_some_and(|(next, blanks)| blanks <= 1 && has_digit(next));
@@ -127,7 +135,7 @@ pub fn labels(lines: &[&PrintedLine]) -> Vec<Vec<Range<u32>>> {
         let is_value = last_label.zip(first.before).is_some_and(|(label, (_, blanks))| {
             label.text.ends_with(COLONS) && label.range.end + blanks == first.range.start
         });
-        if has_colon || is_unit || (!is_value && (is_mark || is_bare)) {
+        if has_colon || is_unit || each.iter().all(Phrase::joins_dates) || (!is_value && (is_mark || is_bare)) {
             labels.push(each);
         }
     }
