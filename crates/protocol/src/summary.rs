@@ -110,6 +110,11 @@ impl std::fmt::Display for Changes {
 }
 
 impl StepCount {
+    /// A step that only makes or picks columns gives the rows that it was given.
+    fn is_worth_telling(&self) -> bool {
+        !["compute", "select"].contains(&self.step.as_str()) || self.rejected > 0 || self.emptied > 0
+    }
+
     fn add(&mut self, other: &Self) {
         self.rows += other.rows;
         self.rejected += other.rejected;
@@ -257,7 +262,7 @@ impl std::fmt::Display for Summary {
             let values = plural(self.formulas_escaped, "value");
             write!(formatter, "; {values} that a spreadsheet would run got a leading '")?;
         }
-        for step in &self.steps {
+        for step in self.steps.iter().filter(|step| step.is_worth_telling()) {
             write!(formatter, "; {step}")?;
         }
         if self.rows_rejected > 0 {
