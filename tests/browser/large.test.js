@@ -30,6 +30,17 @@ test("the viewer reaches any line of a large file, by scroll bar, number and tex
   await eventually(() => app.notices(), /not in the file/);
 });
 
+test("a browser with no BYOB reader, as Safari before 26.4, reads a large file in slices", async (app) => {
+  await app.tamperWithWorkers("Blob.prototype.stream = () => new ReadableStream();");
+  await app.open("large.txt", LARGE);
+  await app.tab("Columns");
+  await app.enter("Widths", "9,40");
+  await app.settled();
+  const [, ...rows] = (await app.download()).split(/(?<=\n)/);
+  assert.ok(rows.join("") === numbered((n) => `${n},"${word(n)}, in a stack of many lines"\n`));
+  await eventually(() => app.temporaryFolders(), [], 40_000);
+});
+
 test("a large download is whole, and its temporary file is deleted", async (app) => {
   await app.open("large.txt", LARGE);
   await app.tab("Columns");
