@@ -4,8 +4,21 @@ use std::fmt::Write;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
-const PAGES: [&str; 9] =
-    ["page", "reports", "month-end", "documents", "steps", "formulas", "outputs", "layouts", "glossary"];
+const PAGES: [&str; 13] = [
+    "page",
+    "reports",
+    "pdf-statement",
+    "next-month",
+    "bank-file",
+    "copybook",
+    "month-end",
+    "documents",
+    "steps",
+    "formulas",
+    "outputs",
+    "layouts",
+    "glossary",
+];
 
 fn starts_section(event: &Event) -> bool {
     matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }))

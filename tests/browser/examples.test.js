@@ -38,7 +38,10 @@ describe("HTML", () => {
   inPlainPage("a plain page imports a file", async (app) => {
     await app.open(SAMPLE);
     await app.button("Import").click();
-    await eventually(() => app.page.locator("main > p").innerText(), /^Imported 240 rows with \d+ units; 0 rejected/);
+    await eventually(
+      () => app.page.locator("main > p").innerText(),
+      "Imported 240 rows with 268522 units; 0 rejected.",
+    );
   });
 });
 

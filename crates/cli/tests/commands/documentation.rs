@@ -154,6 +154,27 @@ fn every_shell_example_runs() {
     assert!(count > 10);
 }
 
+/// In a `console` block, each command follows `$ `, and all that it prints stands under it.
+#[test]
+fn every_command_prints_what_is_shown() {
+    let mut count = 0;
+    for (path, text) in pages() {
+        let folder = with_examples();
+        for block in blocks("console", &text) {
+            let block = format!("\n{}", block.trim_end());
+            for example in block.split("\n$ ").skip(1) {
+                let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                let run = folder.script(&format!("exec 2>&1; {command}"));
+                let shows_failure = shown.starts_with("fanfold: ");
+                assert_eq!(run.out.trim_end(), shown, "{path}: {command}");
+                assert_eq!(run.exit != 0, shows_failure, "{path}: {command}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 10);
+}
+
 /// Mappings in which a part of one may stand, at the `@`. `ROW` has the fields that the examples name.
 const SETTINGS: [&str; 8] = [
     "@",

@@ -1,0 +1,59 @@
+// The manual's how-to pages, step by step. `reports.test.js` follows the report's, and `examples.test.js` the portal's.
+
+import assert from "node:assert/strict";
+import { strFromU8, unzipSync } from "fflate";
+import { eventually, pageTests } from "./driver.js";
+
+const test = pageTests();
+const example = (name) => `docs/examples/${name}`;
+const proven = (app) => app.control("What is proven").innerText();
+
+/** The XML of the first sheet that Download saves as Excel. */
+async function sheet(app) {
+  await app.choose("Format", "Excel");
+  await app.settled();
+  return strFromU8(unzipSync(Object.values(await app.saved("Download"))[0])["xl/worksheets/sheet1.xml"]);
+}
+
+test("Read a PDF statement", async (app) => {
+  await app.button("A bank statement in PDF").click();
+  await app.settled();
+  assert.equal(await app.page.getByRole("group", { name: "Question" }).count(), 0);
+  await eventually(() => proven(app), /Balance/);
+  assert.match(await app.download(), /,2025-12-01,Service Charge,3193.72,,81017.78\n/);
+  assert.match(await sheet(app), /<v>81017.78<\/v>/);
+});
+
+test("Read next month's file", async (app) => {
+  await app.open(example("cash-2026-01.txt"));
+  await app.tab("Columns");
+  await app.enter("Name of column 3", "Paid out");
+  await app.button("Mapping").click();
+  await app.enter("Mapping name", "Cash book");
+  await app.press("Escape");
+
+  await app.open(example("cash-2026-02.txt"));
+  await eventually(() => app.notices(), /fits this file/);
+  await eventually(() => proven(app), /Paid out/);
+  assert.match(await app.download(), /^DATE,MEMO,Paid out,CREDIT\n2026-02-05,Rent,1210.00,0.00\n/);
+
+  await app.open(example("cash-2026-03.txt"));
+  await eventually(() => app.notices(), /does not fit this file.*changed places/s);
+  await app.button("Follow the headings").click();
+  await app.settled();
+  assert.match(await app.download(), /^DATE,MEMO,Paid out,CREDIT\n2026-03-05,Rent,1210.00,0.00\n/);
+});
+
+test("Open a bank file", async (app) => {
+  await app.open(example("mt940.txt"));
+  await eventually(() => app.page.locator(".app").innerText(), /MT940/);
+  await eventually(() => proven(app), /closing balance/i);
+  assert.match(await sheet(app), /<v>-450.00<\/v>/);
+});
+
+test("Read a file with its copybook", async (app) => {
+  await app.open([example("accounts.dat"), example("accounts.cpy")]);
+  await eventually(async () => (await app.rows())[1], ["002217", "FARROW PRESS", "-89.90"]);
+  await eventually(() => app.page.locator(".app").innerText(), /cp037 is a guess/);
+  assert.equal((await app.download()).trimEnd().split("\n").length, 6);
+});
