@@ -1,4 +1,5 @@
-//! Turns the manual's how-to pages into the sections that Help shows, so that it works offline.
+//! Turns the manual's how-to pages into the sections that Help shows, so that it works offline. Those about the
+//! command line are left out.
 
 use std::fmt::Write;
 
@@ -58,6 +59,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .position(|event| matches!(event, Event::End(TagEnd::Heading(_))))
                 .ok_or("a page has no title")?;
             let (title, body, mut markup) = (words_of(&section[..end]), &section[end + 1..], String::new());
+            if title.ends_with("on the command line") {
+                continue;
+            }
             html::push_html(&mut markup, body.iter().cloned());
             let page = page.get_or_insert(title.clone());
             write!(source, "Section {{ page: {page:?}, title: {title:?}, markup: {markup:?} }},")?;

@@ -46,7 +46,7 @@ async function startSite(root) {
     followLink(app);
     addEventListener("hashchange", () => followLink(app));
   } catch (error) {
-    root.textContent = `Fanfold cannot start in this browser. It needs Chrome or Edge 123, Firefox 121, Safari 17.5, or later. (${error})`;
+    root.textContent = `Fanfold cannot start in this browser. It needs Chrome or Edge 123, Firefox 124, Safari 17.5, or later. (${error})`;
   }
 }
 

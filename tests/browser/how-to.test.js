@@ -18,7 +18,7 @@ async function sheet(app) {
 test("Read a PDF statement", async (app) => {
   await app.button("A bank statement in PDF").click();
   await app.settled();
-  assert.equal(await app.page.getByRole("group", { name: "Question" }).count(), 0);
+  assert.equal(await app.page.getByRole("group", { name: "Question", exact: true }).count(), 0);
   await eventually(() => proven(app), /Balance/);
   assert.match(await app.download(), /,2025-12-01,Service Charge,3193.72,,81017.78\n/);
   assert.match(await sheet(app), /<v>81017.78<\/v>/);
@@ -47,7 +47,9 @@ test("Read next month's file", async (app) => {
 test("Open a bank file", async (app) => {
   await app.open(example("mt940.txt"));
   await eventually(() => app.page.locator(".app").innerText(), /MT940/);
-  await eventually(() => proven(app), /closing balance/i);
+  await eventually(() => proven(app), /“closing” agrees with the rows/);
+  await app.tab("Steps");
+  await eventually(() => app.page.locator(".app").innerText(), /signed_amount[^]*-450.00/);
   assert.match(await sheet(app), /<v>-450.00<\/v>/);
 });
 

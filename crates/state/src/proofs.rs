@@ -35,6 +35,8 @@ enum Subject {
     Column(String),
     Count,
     RunningBalance(String),
+    /// A formula on a line of totals, such as a closing balance.
+    Total(String),
     Formula(String),
 }
 
@@ -51,7 +53,7 @@ fn subject(record_types: &[RecordNode], record_type: usize, field: &Field, check
         Some(Check::Sum { field, .. }) => Subject::Column(field),
         Some(Check::Count { .. } | Check::Lines) => Subject::Count,
         _ if check.contains("previous(") => Subject::RunningBalance(field.name.clone()),
-        _ if record.is_total() && record.table_name().is_none() => Subject::Formula(record.name.replace('_', " ")),
+        _ if record.is_total() && record.table_name().is_none() => Subject::Total(record.name.replace('_', " ")),
         _ => Subject::Formula(field.name.clone()),
     }
 }
@@ -167,6 +169,8 @@ fn agreeing(subject: &Subject, count: u64) -> String {
             format!("The number of rows agrees with {}", all_of(count, "printed count"))
         }
         Subject::RunningBalance(name) => format!("“{name}” follows from the row before on {}", all_of(count, "line")),
+        Subject::Total(name) if count == 1 => format!("“{name}” agrees with the rows"),
+        Subject::Total(name) => format!("“{name}” agrees with the rows on {}", all_of(count, "line")),
         Subject::Formula(name) => format!("“{name}” works out on {}", all_of(count, "line")),
     }
 }
@@ -175,7 +179,9 @@ fn differing(subject: &Subject, count: u64, of: u64) -> String {
     let (what, noun) = match subject {
         Subject::Column(name) => (format!("“{name}”"), "printed total"),
         Subject::Count => ("The number of rows".into(), "printed count"),
-        Subject::RunningBalance(name) | Subject::Formula(name) => (format!("“{name}”"), "printed figure"),
+        Subject::RunningBalance(name) | Subject::Total(name) | Subject::Formula(name) => {
+            (format!("“{name}”"), "printed figure")
+        }
     };
     format!("{what}: {} of {} differ{}", thousands(count), plural(of, noun), if count == 1 { "s" } else { "" })
 }

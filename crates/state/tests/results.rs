@@ -159,5 +159,5 @@ fn a_bank_file_opens_on_its_payments_though_other_lines_are_more() {
 #[test]
 fn a_sum_over_a_formula_is_not_called_a_column() {
     let page = Page::with("statement.txt", common::project_file("tests/bank/coda.txt"));
-    assert!(page.proofs().contains("works out") && !page.proofs().contains("THEN"), "{}", page.proofs());
+    assert!(page.proofs().contains("agrees with the rows") && !page.proofs().contains("THEN"), "{}", page.proofs());
 }

@@ -16,8 +16,11 @@ pub fn proofs(store: Store) -> AnyView {
         let show = line.map(|number| button("Show", "link", move || store.act(|state| state.go_to_line(number))));
         view! { <li class=class><span>{words}" "{show}</span></li> }
     };
+    let read_as =
+        |name: String| (!name.is_empty()).then(|| view! { <p class="soft">{format!("Read as “{name}”")}</p> });
     view! {
         <div class="proofs">
+            {store.show(|state| state.mapping.name.clone(), read_as)}
             <h2>"What is proven"</h2>
             <ul aria-label="What is proven">{store.show(State::proofs, move |proofs| proofs.into_iter().map(entry).collect_view())}</ul>
         </div>
