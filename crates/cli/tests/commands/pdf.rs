@@ -99,6 +99,21 @@ fn how_a_table_is_drawn_does_not_change_it() {
 }
 
 #[test]
+fn what_is_drawn_far_off_the_page_takes_no_room() {
+    let (plain, rows) = (table(&ROWS, 14.0), ROWS.map(|row| row.join("|")).join("\n"));
+    for far in ["2147483647", "18446744073709551615"] {
+        let ruled = |nth| format!("48 {y} 100 14 re S 148 {y} 150 14 re S 298 {y} {far} 14 re S\n", y = 497 - nth * 14);
+        assert_eq!(cells(&pdf(&[&((0..4).map(ruled).collect::<String>() + &plain)])), rows);
+        let first = format!("q BT /Sans 10 Tf {far} Tc 50 600 Td (ab) Tj ET Q {plain}");
+        assert!(cells(&pdf(&[&first])).ends_with(&rows));
+    }
+    let sideways = pdf(&[&format!("0 1 -1 0 9 0 cm {}", text("Sans", 50.0, 1.0, "Code"))]);
+    let tall = String::from_utf8(sideways).unwrap().replace("[0 0 600 800]", "[0 0 9 99999]");
+    let run = Folder::with(&[("in.pdf", tall.as_bytes())]).run("convert in.pdf");
+    assert!(run.exit == 1 && run.said.contains("page 1 is turned, and wider than 14400 points"), "{run:?}");
+}
+
+#[test]
 fn a_monospaced_font_keeps_its_own_grid() {
     let lines = ["NO NAME      SUM", " 1 Alder   12.50", "22 Moss  1130.00"];
     let page: String = lines.iter().zip([500.0, 488.0, 476.0]).map(|(line, y)| text("Mono", 40.0, y, line)).collect();

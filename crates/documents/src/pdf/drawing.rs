@@ -131,7 +131,10 @@ impl Drawing {
     }
 
     fn add_rule(&mut self, shape: Rect) {
-        let seen = shape.intersect(self.clip().inflate(1.0, 1.0));
+        let (clipped, page) = (shape.intersect(self.clip().inflate(1.0, 1.0)), self.page.inflate(1.0, 1.0));
+        // A rule beyond the page still closes its cells, at the page's edge.
+        let on_page = |x: f64, y: f64| Point::new(x.clamp(page.x0, page.x1), y.clamp(page.y0, page.y1));
+        let seen = Rect::from_points(on_page(clipped.x0, clipped.y0), on_page(clipped.x1, clipped.y1));
         if seen.width().max(seen.height()) < RULE_WIDTH {
             return;
         }
@@ -189,7 +192,7 @@ impl Device<'_> for Drawing {
         let gaps = glyphs.windows(2).map(|pair| pair[1].left - pair[0].right);
         let tracking =
             gaps.reduce(f32::min).filter(|gap| glyphs.len() > 2 && (0.0..glyphs[0].size * 0.3).contains(gap));
-        let before = self.words.len().saturating_sub(1);
+        let earlier = self.words.len();
         for (glyph, place) in run.glyphs().iter().zip(&glyphs) {
             let tracking = tracking.unwrap_or(0.0);
             match glyph.as_unicode() {
@@ -207,9 +210,11 @@ impl Device<'_> for Drawing {
                 None => self.add(UNKNOWN, place, tracking),
             }
         }
-        for word in self.words.iter_mut().skip(before + 1) {
-            (word.left, word.right) =
-                (word.left.clamp(clip.x0 as f32, clip.x1 as f32), word.right.clamp(clip.x0 as f32, clip.x1 as f32));
+        // The run may have added to the last of the earlier words, which had a clip of its own.
+        let page = turn.transform_rect_bbox(self.page);
+        for (nth, word) in self.words.iter_mut().enumerate().skip(earlier.saturating_sub(1)) {
+            let Rect { x0, x1, .. } = if nth < earlier { page } else { clip };
+            [word.left, word.right] = [word.left, word.right].map(|x| x.clamp(x0 as f32, x1 as f32));
         }
     }
 

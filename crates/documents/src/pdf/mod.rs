@@ -18,7 +18,7 @@ mod wraps;
 
 use std::collections::BTreeMap;
 
-use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Pdf, Unread};
+use fanfold_mapping::{Code, Diagnostic, DiagnosticKind, DocumentSettings, Pdf, Unread, limits};
 use fanfold_sources::{BYTE_ORDER_MARK, Document, Started};
 use hayro_interpret::{InterpreterCache, hayro_syntax};
 
@@ -70,6 +70,15 @@ impl Page {
         }
         raised::lower(&mut drawing.words);
         let (turns, rules) = phrases::turned(&drawing, bounds);
+        // A page's width is cut to the limit, but its height only becomes a width here.
+        if turns % 2 == 1 && bounds.height() > limits::PDF_POINTS.into() {
+            let message = format!(
+                "page {} is turned, and wider than {} points. Print it smaller.",
+                place + 1,
+                limits::PDF_POINTS
+            );
+            return Err(Diagnostic::refusal(Code::TooLarge, message));
+        }
         let words = drawing.words.iter().filter(|word| may_be_monospaced && word.turns == turns).map(Phrase::from);
         let (mut lines, loose) = cells::rows(phrases::phrases(&drawing.words, turns, &rules, bounds), &rules);
         for mut line in phrases::lines(loose) {
