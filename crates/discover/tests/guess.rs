@@ -100,6 +100,11 @@ fn a_number_is_never_cut_in_two() {
 }
 
 #[test]
+fn a_line_may_start_with_a_no_break_space() {
+    assert_eq!(table("\u{A0}120  bolt\n\u{A0}340  nut\n"), table(" 120  bolt\n 340  nut\n"));
+}
+
+#[test]
 fn an_amount_keeps_its_groups_and_its_sign() {
     for (amounts, first) in [
         (["-6 829,02", "   200,94", " 4 006,87"], "-6 829,02"),

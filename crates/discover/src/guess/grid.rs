@@ -61,7 +61,9 @@ impl<'a> LineChars<'a> {
         if !line.is_plain() {
             // A no-break space between groups of digits is a part of their amount.
             let is_digit = |cells: &[char], at: usize| cells.get(at).is_some_and(char::is_ascii_digit);
-            for glyph in line.glyphs(line.control() + 1).filter(|glyph| glyph.character == NO_BREAK_SPACE) {
+            for glyph in
+                line.glyphs(line.control()).filter(|glyph| glyph.character == NO_BREAK_SPACE && glyph.position > 0)
+            {
                 let at = glyph.position as usize;
                 let next = at + glyph.width as usize;
                 if is_digit(&cells, at - 1) && (next..next + 4).position(|at| !is_digit(&cells, at)) == Some(3) {
