@@ -27,7 +27,7 @@ pub fn run(shell: &Shell, seconds: &str, targets: &[&str]) -> Result<()> {
     ensure!(targets.iter().all(|target| TARGETS.contains(target)), "the targets are {}", TARGETS.join(", "));
     // With a target named, the flags stay out of build scripts and macros.
     let host = cmd!(shell, "rustc --print host-tuple").read()?;
-    cmd!(shell, "cargo build --locked --profile fuzz --package fanfold-fuzz --target {host}")
+    cmd!(shell, "cargo build --locked --profile fuzz --package fanfold-fuzz --features link --target {host}")
         .env("RUSTFLAGS", COVERAGE)
         .run()?;
     let finds = shell.create_dir("target/fuzz/finds")?;
