@@ -174,6 +174,8 @@ impl State {
             self.take_up(suitable);
             self.notice = Some(Notice::Kept { others: fitting });
         } else {
+            // Only a known format's guess has a name, and then there is nothing to choose.
+            let last = last.filter(|last| guess.name.is_empty() || guess.name == last.name);
             self.show(guess);
             self.work.learn(Vec::new(), Some(open));
             (self.work.asks_sheet, self.work.has_own_input) = (is_new_file, has_own_input);

@@ -126,9 +126,29 @@ impl State {
             self.warn("First say what this line is.");
             return self.offer_meanings();
         }
+        let remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.record_type));
+        if let Some(place) = self.number_in(&range) {
+            self.focus_field(self.focus.record_type, place);
+            self.notice = remark.or(Some(Notice::Changed("That is a column already.".into())));
+            return;
+        }
         let range = self.with_room(range);
         self.recut(|record, line| vec![record.make_field(line, range)]);
-        self.session.remark = (meaning == Some(Meaning::Total)).then_some(Notice::OfTotal(self.focus.record_type));
+        self.session.remark = remark;
+    }
+
+    /// The column of numbers whose digits on this line are just those that are selected. To cut it to the selection
+    /// would take the signs and the first digits off other lines' numbers.
+    fn number_in(&self, selected: &Range<u32>) -> Option<usize> {
+        let digits = |range: Range<u32>| self.text_at(self.cursor.index, range).matches(char::is_numeric).count();
+        let wanted = digits(selected.clone());
+        let is_selected = |own: Range<u32>| {
+            let shared = own.start.max(selected.start)..own.end.min(selected.end);
+            wanted > 0 && digits(shared) == wanted && digits(own) == wanted
+        };
+        self.record()?.fields.iter().position(|field| {
+            field.field_type.is_number() && !field.skip && field.range_on(self.focus.line).is_some_and(is_selected)
+        })
     }
 
     /// Where text outside the columns is no reject, a longer value would be cut short unseen. So a new column there takes

@@ -57,6 +57,35 @@ fn a_payroll_names_the_figure_that_nothing_checks() {
 }
 
 #[test]
+fn selecting_a_number_that_is_a_column_leaves_the_others_their_signs() {
+    let text = String::from_utf8(common::project_file("web/samples/register.txt")).unwrap();
+    let mut page = Page::with("register.txt", text.clone());
+    let before = page.state.mapping.clone();
+    for (index, digits) in [(83, "2,566,607.55"), (15, "1,332,226.63")] {
+        let start = text.lines().nth(index).unwrap().find(digits).unwrap() as u32;
+        let (index, position) = (index as u64, start + digits.len() as u32);
+        page.click(index + 1, start);
+        page.act(|state| state.move_cursor(Cursor { index, position, anchor: Some(start) }));
+        page.act(State::make_column);
+        assert_eq!(page.state.mapping, before);
+    }
+    let Some(Notice::OfTotal(record_type)) = page.state.notice else { panic!("{:?}", page.state.notice) };
+    page.act(|state| state.list_totals(record_type));
+    let table = page.state.shown_table();
+    page.act(|state| state.edit_output(None, |output| output.table = table));
+    assert!(page.download().contains(",-2566607.55\n"));
+    assert_eq!(page.state.seen.checked.summary.totals_agreed, 51);
+}
+
+#[test]
+fn a_known_format_is_read_with_no_word_of_the_last_mapping() {
+    let mut page = account_file("aged-debts");
+    page.act(|state| state.rename_field(0, "Mine"));
+    page.open("statement.txt", common::project_file("tests/bank/mt940.txt"));
+    assert_eq!((page.state.mapping.name.as_str(), &page.state.notice), ("MT940 statement", &None));
+}
+
+#[test]
 fn a_list_that_is_shorter_than_its_neighbour_is_not_filled_down() {
     let mut page = account_file("payroll");
     page.answer("A row");
