@@ -33,7 +33,7 @@ const SHOWN_ANSWERS: usize = 4;
 /// How far from `PIC` an entry's level number and its picture are looked for.
 const NEARBY_WORDS: usize = 12;
 
-/// Whether some entry has a level number and a picture.
+/// Whether some entry has a level number and a picture, or is followed by a `COPY`.
 pub fn recognises(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_level = |word: &&str| word.len() <= 2 && matches!(word.parse(), Ok(1..=49));
@@ -49,8 +49,14 @@ pub fn recognises(text: &str) -> bool {
             && before.iter().any(is_level)
             && picture.is_some_and(|word| word.contains(['9', '(', '.']) || word.starts_with('X'))
     };
-    (0..words.len())
-        .any(|at| ["pic", "picture"].iter().any(|word| words[at].eq_ignore_ascii_case(word)) && is_entry(at))
+    // A sequence number may stand between the group's name and the next line's first word.
+    let is_copy = |run: &[&str]| {
+        let is_group = run[0].starts_with('0') && is_level(&run[0]) && run[1].ends_with('.');
+        is_group && run[2..].iter().any(|word| word.eq_ignore_ascii_case("copy"))
+    };
+    words.windows(4).any(is_copy)
+        || (0..words.len())
+            .any(|at| ["pic", "picture"].iter().any(|word| words[at].eq_ignore_ascii_case(word)) && is_entry(at))
 }
 
 /// Nothing in a copybook names its form, so each is tried. The fault to report is the one found furthest in.
