@@ -37,6 +37,8 @@ describe("HTML", () => {
   const inPlainPage = pageTests(() => serveFolder(installed("html")));
   inPlainPage("a plain page imports a file", async (app) => {
     await app.open(SAMPLE);
+    await app.page.getByRole("button", { name: "Use VALUE?" }).click();
+    await app.settled();
     await app.button("Import").click();
     await eventually(
       () => app.page.locator("main > p").innerText(),

@@ -24,6 +24,19 @@ test("Read a PDF statement", async (app) => {
   assert.match(await sheet(app), /<v>81017.78<\/v>/);
 });
 
+test("Read some pages of a PDF statement", async (app) => {
+  await app.button("A bank statement in PDF").click();
+  await app.settled();
+  await app.enter("Pages", "1-2");
+  await app.settled();
+  await app.button("Mapping").click();
+  await app.button("Guess afresh").click();
+  await app.settled();
+  assert.equal(await app.control("Pages").inputValue(), "1-2");
+  assert.match(await app.account(), /\b0 rejected/);
+  assert.ok((await app.rows())[0].includes("81017.78"));
+});
+
 test("Read next month's file", async (app) => {
   await app.open(example("cash-2026-01.txt"));
   await app.tab("Columns");
