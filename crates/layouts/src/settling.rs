@@ -14,6 +14,8 @@ use crate::wording::listed;
 
 /// Says whether the longest lines end just where the layout does.
 pub fn settle(draft: &mut Draft, sample: &Sample) -> Result<bool, Diagnostic> {
+    // A schema's settings may be anything, and the reader's parts take only a valid mapping.
+    draft.mapping.validate()?;
     let input = draft.mapping.settled_input();
     let mut fills_lines = false;
     if !input.binary {
