@@ -2,8 +2,8 @@
 
 use fanfold_core::{Cause, Fault, Line};
 use fanfold_mapping::{
-    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Required,
-    Unnamed, limits,
+    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Unnamed,
+    limits,
 };
 use fanfold_protocol::{Code, Diagnostic, Fix};
 use fanfold_values::{Codec, Misfit};
@@ -128,16 +128,9 @@ pub fn fixes(case: &Case) -> Vec<Fix> {
             fixes.extend(mend_output(case.mapping, usize::from(*place), *why))
         }
         Cause::Unmapped => fixes.extend(cover(case).unwrap_or_default()),
-        Cause::NoTotal { after: None } => fixes.extend(optional_total(case)),
         _ => fixes.extend(mend_field(case).unwrap_or_default()),
     }
     fixes
-}
-
-fn optional_total(case: &Case) -> Option<Fix> {
-    let mut mapping = case.mapping.clone();
-    mapping.record_mut(case.fault.field?.0.into())?.required = Required::Never;
-    Some(Fix { label: "Make that total optional".into(), change: Change::Records(mapping.records) })
 }
 
 /// Fixes for text outside every field.

@@ -152,6 +152,17 @@ fn each_first_fix_mends_its_problem() {
 }
 
 #[test]
+fn no_fix_hides_that_a_file_is_cut_off() {
+    let record = |code: &str, field| json!({"name": code, "match": {"start": 1, "text": code}, "fields": [field]});
+    let amount = json!({"name": "n", "start": 3, "length": 6, "type": "integer"});
+    let sum = json!({"name": "sum", "start": 3, "length": 6, "type": "integer", "check": "sum(D.n)"});
+    let report = mapping(json!({"version": 1, "records": [record("D", amount), record("T", sum)]}));
+    let checked = Session::new("D 1\nT 1\nD 2\n").check(&report).unwrap();
+    assert_eq!(checked.summary.rejected, 1);
+    assert_eq!(checked.problems[0].fixes.len(), 0);
+}
+
+#[test]
 fn a_deep_jump_knows_what_is_far_above_and_below_without_reading_from_the_start() {
     let filler = "x".repeat(200);
     let group = |id: u32, ending: &str| format!("G {id}\n{}{ending}\n", format!("D {filler}\n").repeat(30_000));
