@@ -714,6 +714,10 @@ export interface Summary {
    */
   lines: number;
   /**
+   * The sheets of a workbook that were started because the one before was full.
+   */
+  overflow_sheets: number;
+  /**
    * Printed over the line above, and merged into it.
    */
   overprinted: number;

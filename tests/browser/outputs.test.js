@@ -94,6 +94,7 @@ test("past Excel's last row a new sheet begins", async (app) => {
   await app.button("Leave it as it is").click();
   await app.choose("Format", "Excel");
   const book = unzipSync((await app.saved("Download"))["long.xlsx"]);
+  await app.page.getByText("a sheet was full, so its rows continue on 1 more sheet").waitFor();
   assert.match(strFromU8(book["xl/workbook.xml"]), /name="row".*name="row \(2\)"/);
   assert.match(
     strFromU8(book["xl/worksheets/sheet1.xml"].slice(-800)),

@@ -29,4 +29,9 @@ pub trait Writer {
     fn formulas_escaped(&self) -> u64 {
         0
     }
+
+    /// The sheets that were started because the one before was full.
+    fn overflow_sheets(&self) -> u64 {
+        0
+    }
 }

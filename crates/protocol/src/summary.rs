@@ -26,6 +26,8 @@ pub struct Summary {
     pub totals_agreed: u64,
     /// Text values that were given a leading `'`.
     pub formulas_escaped: u64,
+    /// The sheets of a workbook that were started because the one before was full.
+    pub overflow_sheets: u64,
     /// Whether `max_rows` ended the job.
     pub stopped_early: bool,
     /// One for each record type, in document order.
@@ -188,6 +190,7 @@ impl Summary {
         self.totals_checked += other.totals_checked;
         self.totals_agreed += other.totals_agreed;
         self.formulas_escaped += other.formulas_escaped;
+        self.overflow_sheets += other.overflow_sheets;
         self.stopped_early |= other.stopped_early;
         self.rows_rejected += other.rows_rejected;
         for (own, other) in self.kinds.iter_mut().zip(&other.kinds) {
@@ -261,6 +264,10 @@ impl std::fmt::Display for Summary {
         if self.formulas_escaped > 0 {
             let values = plural(self.formulas_escaped, "value");
             write!(formatter, "; {values} that a spreadsheet would run got a leading '")?;
+        }
+        if self.overflow_sheets > 0 {
+            let sheets = plural(self.overflow_sheets, "more sheet");
+            write!(formatter, "; a sheet was full, so its rows continue on {sheets}")?;
         }
         for step in self.steps.iter().filter(|step| step.is_worth_telling()) {
             write!(formatter, "; {step}")?;

@@ -113,7 +113,7 @@ impl FileBatch {
         let mut job = Job::new(mapping, vec![name.clone()], self.options.clone(), scratch)?;
         swap_lists(&mut job, &mut self.lists);
         (job.files.first, job.files.names) = (outputs.start, self.names[outputs.clone()].into());
-        (job.files.archive, job.audit, job.is_in_batch) = (archive, audit, true);
+        (job.files.archive, job.audit, job.must_end_audit) = (archive, audit, false);
         Ok(Some(job))
     }
 

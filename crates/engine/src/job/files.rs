@@ -32,6 +32,8 @@ pub struct Files {
     pub archive: Option<Archive>,
     /// The share of the closing file that is written, if that takes time.
     pub share_written: Option<f64>,
+    /// Of the files that are whole.
+    pub overflow_sheets: u64,
 }
 
 impl Files {
@@ -52,6 +54,7 @@ impl Files {
             helpers: Helpers::default(),
             closing: VecDeque::new(),
             share_written: None,
+            overflow_sheets: 0,
             contents,
         };
         files.open(mapping, program).map(|()| files)
@@ -149,6 +152,9 @@ impl Files {
         if !file.is_whole {
             self.share_written = file.writer.write_held(&mut file.spool, scratch)?;
             file.is_whole = self.share_written.is_none();
+            if file.is_whole {
+                self.overflow_sheets += file.writer.overflow_sheets();
+            }
             if self.archive.is_some() {
                 file.spool.park(scratch)?;
             }

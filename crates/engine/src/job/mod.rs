@@ -88,8 +88,8 @@ pub struct Job {
     passing_rejects: Vec<(Reject, bool)>,
     /// If other readers read the main input: how far they have come.
     sharing: Option<Sharing>,
-    /// Whether it is one of a [`FileBatch`](file_batch::FileBatch), which ends the audit summary.
-    is_in_batch: bool,
+    /// Whether it has yet to end the audit summary. A [`FileBatch`](file_batch::FileBatch) does that for its jobs.
+    must_end_audit: bool,
     finished: bool,
     output: Vec<u8>,
 }
@@ -145,7 +145,7 @@ impl Job {
             formulas_escaped: 0,
             passing_rejects: Vec::new(),
             sharing: None,
-            is_in_batch: false,
+            must_end_audit: true,
             finished: false,
             output: Vec::new(),
             mapping,
@@ -187,6 +187,7 @@ impl Job {
         summary.sources = self.inputs.iter().enumerate().filter_map(source).collect();
         summary.rows_rejected += self.steps.as_ref().map_or(0, |steps| steps.unfit);
         summary.formulas_escaped += self.formulas_escaped;
+        summary.overflow_sheets = self.files.overflow_sheets;
         summary
     }
 
@@ -240,7 +241,7 @@ impl Job {
             excerpt.add_output(&self.output);
         } else if !self.files.advance(&mut self.scratch)? {
             if self.finished {
-                return Ok(Step::Done);
+                return Ok(self.end_audit());
             }
             self.check_rows()?;
             if !self.advance_steps()? {
@@ -399,13 +400,19 @@ impl Job {
         }
         self.file =
             self.inputs[self.current].open_next(&self.names, self.options.keep_going).filter(|_| !self.finished);
-        if self.finished && !self.is_in_batch {
-            let summary = self.summary();
-            if let Some(audit) = &mut self.audit {
-                audit.finish(&summary, &[]);
-            }
-        }
         Ok(())
+    }
+
+    /// This waits for the files to be written, since the summary tells of them too.
+    fn end_audit(&mut self) -> Step {
+        if !std::mem::take(&mut self.must_end_audit) {
+            return Step::Done;
+        }
+        let summary = self.summary();
+        if let Some(audit) = &mut self.audit {
+            audit.finish(&summary, &[]);
+        }
+        Step::Progress
     }
 
     fn lists_rejects(&self) -> bool {

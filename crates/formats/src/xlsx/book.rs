@@ -36,6 +36,7 @@ pub struct Book {
     pub styles: Styles,
     sheets: Vec<Sheet>,
     pub open: Option<Sheet>,
+    pub overflow_sheets: u64,
     /// The open sheet's full blocks, and the size of the XML before them.
     blocks: Vec<Block>,
     sheet_bytes: u64,
@@ -107,6 +108,7 @@ impl Book {
             if is_sheet_full {
                 self.end_sheet(content, true, workbook);
                 self.start_sheet(content)?;
+                self.overflow_sheets += 1;
             }
             let (sheet, start) = (self.open.as_mut().expect("a sheet was started"), piece);
             values.clear();

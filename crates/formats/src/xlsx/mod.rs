@@ -146,4 +146,8 @@ impl Writer for Xlsx {
         self.book.zipper.drain_into(&mut out.tail);
         Ok(Some(self.rows_written as f64 / self.rows_held.max(1) as f64))
     }
+
+    fn overflow_sheets(&self) -> u64 {
+        self.book.overflow_sheets
+    }
 }
