@@ -8,7 +8,7 @@ use fanfold_mapping::{Field, FieldType, Input, Mapping, Storage};
 use fanfold_protocol::Diagnostic;
 
 use crate::draft::Draft;
-use crate::framing::likely_encodings;
+use crate::framing::{is_ebcdic, likely_encodings};
 use crate::tried_sample::{MOST_REJECTED, SampledField, TRIED_LINES, TriedSample};
 
 const LINES_FOR_GARBLING: usize = 200;
@@ -18,6 +18,8 @@ const TELLING_VALUES: usize = 4;
 const TELLING_LONG_VALUES: usize = 3;
 /// With no sign it takes more, since the binary numbers 0 to 9, and 16 times those, have such bytes too.
 const TELLING_DIGIT_PAIRS: usize = 12;
+/// One damaged value may be a packed number in EBCDIC by chance.
+const TELLING_CONVERTED_VALUES: usize = 2;
 /// What a program leaves in a field that it never sets: low values, blanks of ASCII or EBCDIC, and high values.
 const FILLERS: [u8; 4] = [0x00, 0x20, 0x40, 0xFF];
 
@@ -27,11 +29,36 @@ pub fn misfit(draft: &Draft, tried: &TriedSample) -> Option<Diagnostic> {
             "{what}. Check that they belong together, and {check}. If the layout is sure to be right, import it with no data."
         ))
     };
+    if let Some(name) = converted_as_text(&draft.mapping, tried) {
+        return Some(Diagnostic::mapping(format!(
+            "the data was sent as text, which has ruined the packed numbers in “{name}”. Ask for it again, in binary."
+        )));
+    }
     if let Some(what) = of_length(draft, tried) {
         return Some(refusal(what, "that the layout is whole"));
     }
     let what = of_binary_fields(&draft.mapping, tried)?;
     Some(refusal(what, "change that field’s usage if the data is right"))
+}
+
+/// A packed field whose bad values are good once their bytes are turned back into EBCDIC. The conversion has changed
+/// its other values too, into numbers that pass.
+fn converted_as_text(mapping: &Mapping, tried: &TriedSample) -> Option<String> {
+    let ebcdic = Encoding::for_label("cp037").ok().filter(|_| !is_ebcdic(&tried.input))?;
+    let is_packed =
+        |bytes: &[u8]| bytes.split_last().is_some_and(|(last, rest)| has_sign(last) && rest.iter().all(has_two_digits));
+    let was_packed = |bytes: &&&[u8]| {
+        let (latin_1, mut original) = (String::from_iter(bytes.iter().copied().map(char::from)), Vec::new());
+        ebcdic.encode(&latin_1, &mut original).is_ok() && is_packed(&original)
+    };
+    let fields = tried.fields(mapping, |field| !field.skip && field.notation.storage == Some(Storage::Packed));
+    fields.into_iter().find_map(|SampledField { field, lines, .. }| {
+        let range = field.range()?;
+        let values = lines.iter().map(|line| line.bytes(range.clone()));
+        let bad = BTreeSet::from_iter(values.filter(|bytes| !is_packed(bytes)));
+        let mended = bad.iter().filter(was_packed).count();
+        (mended >= TELLING_CONVERTED_VALUES && mended * 2 > bad.len()).then_some(field.name)
+    })
 }
 
 fn of_length(draft: &Draft, tried: &TriedSample) -> Option<String> {
@@ -121,11 +148,17 @@ fn printed_digits(values: &[&[u8]], encoding: &Encoding) -> Option<String> {
     Some(format!("digits there, such as “{example}”"))
 }
 
+fn has_two_digits(byte: &u8) -> bool {
+    byte >> 4 < 10 && byte & 0xF < 10
+}
+
+fn has_sign(byte: &u8) -> bool {
+    byte >> 4 < 10 && matches!(byte & 0xF, 0xC | 0xD | 0xF)
+}
+
 /// A packed number has two digits in each byte, but a digit and a sign in its last. The field may hold only part of it.
 /// One value is enough if as binary numbers they all `are_too_long` for the field's picture.
 fn packed_digits(values: &[&[u8]], are_too_long: bool) -> Option<String> {
-    let has_two_digits = |byte: &u8| byte >> 4 < 10 && byte & 0xF < 10;
-    let has_sign = |byte: &u8| byte >> 4 < 10 && matches!(byte & 0xF, 0xC | 0xD | 0xF);
     let (length, mut start) = (values.iter().map(|value| value.len()).min()?, 0);
     for last in 0..length {
         let filled = values.iter().filter(|value| !FILLERS.contains(&value[last]));
