@@ -8,6 +8,7 @@ use fanfold_mapping::{Field, Mapping, Storage};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use crate::following;
+use crate::guess::encoding;
 use crate::guess::grid::{LineChars, overlap};
 use crate::guessing::guess;
 use crate::refusal::{knows_its_files, refusal};
@@ -30,7 +31,9 @@ impl<'a> Fitting<'a> {
     }
 
     pub fn fits(&self, mapping: &Mapping) -> bool {
-        refusal(mapping, self.sample).is_none()
+        // Packed numbers are the same bytes in any encoding, so such a file may have no reject though its text is garbled.
+        !encoding::is_of_other_family(self.sample.head(), mapping.input.encoding_label())
+            && refusal(mapping, self.sample).is_none()
             && (knows_its_files(mapping) || agrees(mapping, self.sample, self.fresh()))
     }
 

@@ -275,6 +275,22 @@ fn a_mapping_fits_its_own_kind_of_file_and_no_other() {
 }
 
 #[test]
+fn a_mapping_with_packed_numbers_fits_only_text_in_its_own_encoding() {
+    let ebcdic = include_bytes!("../../../docs/examples/accounts.dat");
+    let ascii = b"001042ALDER MARINE    \x00\x01\x25\x00\x0C".repeat(5);
+    let fits = |label: &str, bytes: &[u8]| {
+        let json = format!(
+            r#"{{"version": 1, "input": {{"encoding": "{label}", "record_length": 27, "binary": true}},
+            "records": [{{"name": "account", "fields": [{{"name": "holder", "start": 1, "length": 22}},
+            {{"name": "balance", "start": 23, "length": 5, "type": "integer", "storage": "packed"}}]}}]}}"#
+        );
+        Fitting::new(&Sample::of(bytes), None).fits(&Mapping::from_json(&json).unwrap())
+    };
+    assert!(fits("cp037", ebcdic) && fits("windows-1252", &ascii));
+    assert!(!fits("windows-1252", ebcdic) && !fits("cp037", &ascii));
+}
+
+#[test]
 fn a_report_fits_a_file_that_is_cut_off() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let register = include_str!("../../../web/samples/register.txt");

@@ -16,8 +16,6 @@ const RARE: usize = 4;
 const CHAINED: usize = 4;
 /// ASCII's two, and EBCDIC's.
 const LINE_ENDS: [&[u8]; 4] = [b"\n", b"\r\n", b"\x15", b"\x25"];
-/// Runs of four bytes that are looked at to tell EBCDIC from ASCII.
-const TRIED_RUNS: usize = 20_000;
 
 pub struct Framer<'a> {
     pub data: Option<&'a Sample>,
@@ -257,16 +255,6 @@ fn assumed(stated: &Input, length: u32) -> Framing {
 /// The labels of an EBCDIC page and an ASCII one, the likelier first.
 pub fn likely_encodings(sample: &Sample) -> [&'static str; 2] {
     let mut labels = [encoding::ebcdic_label(sample.head()), "windows-1252"];
-    labels.sort_by_key(|label| std::cmp::Reverse(plain_runs(sample.head(), label)));
+    labels.sort_by_key(|label| std::cmp::Reverse(encoding::plain_runs(sample.head(), label)));
     labels
-}
-
-/// How often four letters, digits or blanks of an encoding stand together, as they seldom do in numbers' bytes.
-fn plain_runs(bytes: &[u8], label: &str) -> usize {
-    let mut plain = Vec::new();
-    let alphabet: String = (' '..='z').filter(|c| c.is_ascii_alphanumeric() || *c == ' ').collect();
-    if let Ok(encoding) = Encoding::for_label(label) {
-        _ = encoding.encode(&alphabet, &mut plain);
-    }
-    bytes.chunks_exact(4).take(TRIED_RUNS).filter(|run| run.iter().all(|byte| plain.contains(byte))).count()
 }

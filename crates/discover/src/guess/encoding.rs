@@ -1,12 +1,15 @@
 //! The encoding, from the bytes.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use fanfold_core::Encoding;
 use fanfold_protocol::{Code, Diagnostic};
 
 use crate::sample::Sample;
 
 /// Bytes that the detector is shown.
 const DETECTED_BYTES: usize = 64 << 10;
+/// Runs of four bytes that are looked at to tell EBCDIC from ASCII.
+const TRIED_RUNS: usize = 20_000;
 const EBCDIC_BLANK: u8 = 0x40;
 /// In EBCDIC, these two enclose characters of two bytes.
 const SHIFT_OUT: u8 = 0x0E;
@@ -143,6 +146,23 @@ fn utf16(head: &[u8]) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// How often four letters, digits or blanks of an encoding stand together, as they seldom do in numbers' bytes.
+pub fn plain_runs(bytes: &[u8], label: &str) -> usize {
+    let mut plain = Vec::new();
+    let alphabet: String = (' '..='z').filter(|c| c.is_ascii_alphanumeric() || *c == ' ').collect();
+    if let Ok(encoding) = Encoding::for_label(label) {
+        _ = encoding.encode(&alphabet, &mut plain);
+    }
+    bytes.chunks_exact(4).take(TRIED_RUNS).filter(|run| run.iter().all(|byte| plain.contains(byte))).count()
+}
+
+/// Whether much of the file is text in EBCDIC where the label is of ASCII's family, or the other way round.
+pub fn is_of_other_family(head: &[u8], label: &str) -> bool {
+    let is_ebcdic = Encoding::for_label(label).is_ok_and(|encoding| encoding.is_ebcdic());
+    let other = plain_runs(head, if is_ebcdic { "windows-1252" } else { "cp037" });
+    other * 4 > (head.len() / 4).min(TRIED_RUNS) && other > 4 * plain_runs(head, label)
 }
 
 fn is_ebcdic_alphanumeric(byte: u8) -> bool {
