@@ -66,9 +66,16 @@ test("Open a bank file", async (app) => {
   assert.match(await sheet(app), /<v>-450.00<\/v>/);
 });
 
-test("Read a file with its copybook", async (app) => {
-  await app.open([example("accounts.dat"), example("accounts.cpy")]);
-  await eventually(async () => (await app.rows())[1], ["002217", "FARROW PRESS", "-89.90"]);
-  await eventually(() => app.page.locator(".app").innerText(), /cp037 is a guess/);
-  assert.equal((await app.download()).trimEnd().split("\n").length, 6);
-});
+for (const [order, drops] of [
+  ["together", [["accounts.dat", "accounts.cpy"]]],
+  ["the data first", [["accounts.dat"], ["accounts.cpy"]]],
+  ["the copybook first", [["accounts.cpy"], ["accounts.dat"]]],
+]) {
+  test(`Read a file with its copybook, ${order}, while another file is open`, async (app) => {
+    await app.open(example("mt940.txt"));
+    for (const names of drops) await app.open(names.map(example));
+    await eventually(async () => (await app.rows())[1], ["002217", "FARROW PRESS", "-89.90"]);
+    await eventually(() => app.page.locator(".app").innerText(), /cp037 is a guess/);
+    assert.equal((await app.download()).trimEnd().split("\n").length, 6);
+  });
+}

@@ -85,9 +85,7 @@ impl State {
     }
 
     fn open_sorted(&mut self, mut layouts: Vec<File>, data: Vec<File>) {
-        // A layout that came first is read again, now that the data can have its say.
-        let waiting = self.opening.layout.clone().filter(|_| self.file.is_none() && self.opening.imported.is_some());
-        match layouts.pop().or(waiting) {
+        match layouts.pop().or_else(|| self.waiting_layout()) {
             _ if data.len() > 1 && self.mode == Mode::Import => self.warn("Import one file at a time."),
             _ if !layouts.is_empty() => {
                 self.warn("Open one mapping or layout at a time, with as many files as you like.")
@@ -98,6 +96,14 @@ impl State {
                 self.open(data)
             }
         }
+    }
+
+    /// A layout that came before its data is read again, so that the data can have its say. A file that happened to be
+    /// open is not its data if it reads so badly.
+    fn waiting_layout(&self) -> Option<File> {
+        let summary = &self.seen.checked.summary;
+        let has_data = self.file.is_some() && (summary.read > summary.rejected || !self.opening.came_alone);
+        self.opening.layout.clone().filter(|_| self.opening.imported.is_some() && !has_data)
     }
 
     pub fn open_layout_as_data(&mut self) {
@@ -137,12 +143,13 @@ impl State {
     }
 
     fn take_layout(&mut self, Loading { file, data, purpose }: Loading, imported: Imported) {
-        let has_choice = imported.readings.len() > 1;
-        match (data.is_empty(), has_choice) {
+        let (came_alone, has_choice) = (data.is_empty(), imported.readings.len() > 1);
+        match (came_alone, has_choice) {
             (true, _) => {}
             (false, true) => self.open(data),
             (false, false) => self.start_preview(data, 0),
         }
+        self.opening.came_alone = came_alone;
         let lead = format!("The {} in {} is read. Now open its data.", imported.kind, file.name);
         self.opening.layout = Some(file).filter(|_| purpose == LoadPurpose::Reading);
         (self.opening.imported, self.opening.asks_reading) = (Some((imported, purpose)), has_choice && self.has_file());

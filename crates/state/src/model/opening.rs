@@ -40,6 +40,8 @@ pub struct Opening {
     pub layout: Option<File>,
     pub imported: Option<(Imported, LoadPurpose)>,
     pub asks_reading: bool,
+    /// Whether no data has been opened with that layout, or after it.
+    pub came_alone: bool,
 }
 
 impl Opening {
@@ -48,6 +50,6 @@ impl Opening {
     }
 
     pub fn forget(&mut self) {
-        self.pending = None;
+        (self.pending, self.came_alone) = (None, false);
     }
 }
