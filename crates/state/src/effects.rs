@@ -13,7 +13,9 @@ pub fn in_words(lesson: Lesson, effect: &Effect) -> String {
         of_columns("Adds", gained),
         of_columns("Takes away", lost),
         Some(of_counts(*before, *after)),
-        effect.is_unchecked_total.then(|| "No sum of the rows equals a number here, so it is not checked.".into()),
+        effect
+            .is_unchecked_total
+            .then(|| "No sum of the rows above this line equals a number on it, so it is not checked.".into()),
         effect.is_partial.then(|| "That is counted near the file’s start.".into()),
     ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
