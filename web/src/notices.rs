@@ -91,7 +91,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
     let state = store.state();
     let action = |label: &str, class, action: fn(&mut State)| button(label, class, move || store.act(action));
     let dismiss = icon_button("×", "Dismiss".into(), move || store.act(State::dismiss));
-    let yours = match state.stored.last.as_ref().map(|last| last.name.as_str()) {
+    let yours = match state.kept_mapping().map(|kept| kept.name.as_str()) {
         None | Some("") => "Your last mapping".to_owned(),
         Some(name) => format!("Your mapping “{name}”"),
     };
@@ -123,7 +123,7 @@ fn passing(store: Store, notice: Notice) -> AnyView {
         }
         Notice::Choice(fit) => {
             let mut actions = vec![
-                action("Keep my mapping", "", State::insist_on_last),
+                action("Keep my mapping", "", State::insist_on_kept),
                 action("Use the fresh guess", "", State::accept_guess),
             ];
             let mut text = vec![format!("{yours} does not fit this file, so this is a fresh guess.")];

@@ -174,13 +174,15 @@ impl State {
             self.take_up(suitable);
             self.notice = Some(Notice::Kept { others: fitting });
         } else {
-            // Only a known format's guess has a name, and then there is nothing to choose.
-            let last = last.filter(|last| guess.name.is_empty() || guess.name == last.name);
+            // Only a known format's guess has a name. Then there is nothing to choose, and nothing to keep.
+            let is_known_format = !guess.name.is_empty();
+            let last = last.filter(|last| !is_known_format || guess.name == last.name);
             self.show(guess);
             self.work.learn(Vec::new(), Some(open));
             (self.work.asks_sheet, self.work.has_own_input) = (is_new_file, has_own_input);
-            self.notice = last.map(|_| Notice::Choice(fit));
-            if self.notice.is_none() && !is_sample {
+            let can_follow = matches!(fit, Fit::Poor { followed: Some(_), .. });
+            self.notice = (last.is_some() || can_follow).then_some(Notice::Choice(fit));
+            if self.notice.is_none() && !is_sample && !is_known_format {
                 self.keep();
             }
         }

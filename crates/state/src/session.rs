@@ -5,12 +5,12 @@
 //! first lines have come, and edits that were made meanwhile are carried over into it.
 
 use fanfold_mapping::Mapping;
-use fanfold_protocol::{Request, stem_of};
+use fanfold_protocol::{Fit, Request, stem_of};
 
 use crate::model::command::{Command, File, JobKind};
 use crate::model::cursor::{Cursor, Focus};
 use crate::model::early::EarlyEdits;
-use crate::model::screen::{OutputRecord, Tab};
+use crate::model::screen::{Notice, OutputRecord, Tab};
 use crate::model::seen::Seen;
 use crate::model::session::{QuickGuess, Session};
 use crate::model::state::{Mode, OpenFile, State};
@@ -172,10 +172,21 @@ impl State {
         self.keep();
     }
 
-    /// Uses the last mapping on a file that it does not fit as it stands.
-    pub fn insist_on_last(&mut self) {
-        if let Some(last) = self.stored.last.clone() {
-            self.take_up(last);
+    /// The mapping that a notice calls the person's own: the one whose headings the file has, or else the last.
+    pub fn kept_mapping(&self) -> Option<&Mapping> {
+        let last = self.stored.last.as_ref();
+        match &self.notice {
+            Some(Notice::Choice(Fit::Poor { followed: Some(followed), .. })) => {
+                last.filter(|last| last.name == followed.name).or(self.stored.named(&followed.name))
+            }
+            _ => last,
+        }
+    }
+
+    /// Uses that mapping on a file that it does not fit as it stands.
+    pub fn insist_on_kept(&mut self) {
+        if let Some(kept) = self.kept_mapping().cloned() {
+            self.take_up(kept);
         }
     }
 }
