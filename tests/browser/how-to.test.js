@@ -37,6 +37,29 @@ test("Read some pages of a PDF statement", async (app) => {
   assert.ok((await app.rows())[0].includes("81017.78"));
 });
 
+for (const [heading, start] of [
+  ["Statement for the year 2025", 23],
+  ["Opened on December 20, 2025", 10],
+]) {
+  test(`Give dates their year, from "${heading}"`, async (app) => {
+    const rows = ["12/22  Wire in        1,124.49", "12/30  Check 5127      -388.50", "01/04  Lockbox        3,841.22"];
+    await app.open(
+      "statement.txt",
+      `First Lakes Bank\n${heading}\n\nDate   Description      Amount\n${rows.join("\n")}\n`,
+    );
+    await app.drag(start, heading.length, 1);
+    await app.button("Make a column").click();
+    await app.settled();
+    await app.clickText(4, 1);
+    await app.choose("Type", "date");
+    await app.settled();
+    await app.enter("Written as", "%m/%d");
+    await app.control("Year from").selectOption({ index: 1 });
+    const dates = async () => (await app.rows()).map((row) => row[1]);
+    await eventually(dates, ["2025-12-22", "2025-12-30", "2026-01-04"]);
+  });
+}
+
 test("Read next month's file", async (app) => {
   await app.open(example("cash-2026-01.txt"));
   await app.tab("Columns");
