@@ -190,6 +190,13 @@ impl State {
             Some(Download::Done { summary: capitalised(&job.summary().to_string()), files, outcomes: job.outcomes });
     }
 
+    /// The word that one file is saved covers the side panel, so it goes when the work goes on.
+    pub(crate) fn dismiss_saved(&mut self) {
+        self.download.take_if(
+            |download| matches!(download, Download::Done { files, outcomes, .. } if files.len() == 1 && outcomes.is_empty()),
+        );
+    }
+
     pub fn end_download(&mut self) {
         (self.download, self.download_plan.awaits_review) = (None, false);
         self.commands.push(Command::Job(JobKind::Download, None));

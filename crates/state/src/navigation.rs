@@ -40,6 +40,7 @@ impl State {
         self.viewport.top = self.viewport.top.clamp(least, cursor.index);
         self.bring_row_into_view(cursor.index);
         (self.cursor, self.offer) = (cursor, None);
+        self.dismiss_saved();
         self.focus_under_cursor();
     }
 

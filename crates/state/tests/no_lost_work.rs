@@ -79,6 +79,14 @@ fn a_bank_file_does_not_push_out_the_last_mapping() {
 }
 
 #[test]
+fn the_word_that_a_file_is_saved_goes_at_the_next_click() {
+    let mut page = Page::with("stock.txt", STOCK);
+    page.download();
+    page.click(2, 0);
+    assert!(page.state.download.is_none());
+}
+
+#[test]
 fn a_mapping_that_is_deleted_can_be_brought_back() {
     let mut page = Page::with("stock.txt", STOCK);
     page.act(|state| state.name_mapping("Stock"));
