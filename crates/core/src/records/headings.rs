@@ -129,7 +129,10 @@ impl Assembler<'_> {
             return None;
         }
         let unseen = self.unseen_headings(|quoted| {
-            other_file(format!("the file has no rows, and lacks the column headings {quoted}."), Repair::CheckFile)
+            other_file(
+                format!("the mapping finds no rows, and the file lacks the column headings {quoted}."),
+                Repair::CheckFile,
+            )
         });
         let is_bare = self.state.last_row.is_none() && self.first_reject.is_none();
         let message =
