@@ -160,9 +160,12 @@ impl Pattern {
         if lacks_year && (years > 0 || !has_month_and_day) {
             return Err("with year_from or year_until, format needs a month and a day but no year, as in %d.%m.".into());
         }
+        if writes_date && !lacks_year && years == 0 && has_month_and_day {
+            return Err("format has no year; add %Y, or else say which heading the year is from".into());
+        }
         let has_whole_date = years == 1 && (has_month_and_day || has_day_of_year);
         if writes_date && !lacks_year && !has_whole_date {
-            return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j; if no year is printed, take it from a heading".into());
+            return Err("format needs one year (%Y or %y) with a month (%m or %b) and a day (%d), or with %j".into());
         }
         let hours = count(Unit::Hour) + count(Unit::HourOfHalfDay);
         if !writes_time && has(Unit::Minute) && hours == 0 {
