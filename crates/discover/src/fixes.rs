@@ -46,13 +46,14 @@ pub fn framing_fixes(input: &Input) -> Vec<Fix> {
     vec![Fix { label: label.into(), change: Change::Input(input.into()) }]
 }
 
-/// For a file that the reader refuses, though it has lines.
+/// For a file that the reader refuses, though it has lines. If that is for its headings, the last fix accepts them.
 pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -> Vec<Fix> {
     let fix = |label: &str, mapping: Mapping| Fix { label: label.into(), change: Change::Mapping(Box::new(mapping)) };
     let mut fixes = Vec::new();
     if failure.code == Code::OtherFile {
         fixes.extend(Fitting::new(sample, None).followed(mapping).map(|followed| fix("Follow the headings", followed)));
-        fixes.push(fix("Read it all the same", Mapping { expect: expectation(mapping, sample), ..mapping.clone() }));
+        let label = if failure.has_moved_columns() { "I have corrected the columns" } else { "Read it all the same" };
+        fixes.push(fix(label, Mapping { expect: expectation(mapping, sample), ..mapping.clone() }));
     } else if mapping.input.delimiter.is_some()
         && let delimiter @ Some(_) = guess(sample).mapping.input.delimiter
     {

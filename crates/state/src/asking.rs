@@ -56,7 +56,12 @@ impl State {
     /// Why the file cannot be read to its end, with the likely fixes.
     pub fn unreadable(&self) -> Option<(Diagnostic, Vec<Fix>)> {
         let of_rows = || self.seen.checked.failure.clone().map(|(error, fixes)| (in_open_file(error), fixes));
-        self.seen.extent.failure.clone().or_else(of_rows)
+        let (why, mut fixes) = self.seen.extent.failure.clone().or_else(of_rows)?;
+        // To accept moved headings with no column moved would put amounts under wrong names, in later files too.
+        if why.has_moved_columns() && !self.work.is_worked_on {
+            fixes.pop();
+        }
+        Some((why, fixes))
     }
 
     pub fn is_busy(&self) -> bool {

@@ -70,6 +70,25 @@ fn a_named_mapping_is_offered_for_its_changed_file_whatever_was_opened_since() {
 }
 
 #[test]
+fn headings_that_have_changed_places_are_accepted_only_once_the_columns_are_corrected() {
+    let mut page = Page::with("january.txt", project_file("docs/examples/cash-2026-01.txt"));
+    page.open("march.txt", project_file("docs/examples/cash-2026-03.txt"));
+    page.act(State::insist_on_kept);
+    let offered = |page: &Page| Vec::from_iter(page.state.unreadable().unwrap().1.into_iter().map(|fix| fix.label));
+    assert_eq!(offered(&page), ["Follow the headings"]);
+
+    page.act(|state| {
+        state.edit(|mapping| {
+            let row = mapping.record_type_named("row").unwrap();
+            for (place, name) in [(2, "was"), (3, "DEBIT"), (2, "CREDIT")] {
+                mapping.rename_field(row, place, name);
+            }
+        })
+    });
+    assert_eq!(offered(&page).last().unwrap(), "I have corrected the columns");
+}
+
+#[test]
 fn a_bank_file_does_not_push_out_the_last_mapping() {
     let mut page = Page::with("stock.txt", STOCK);
     page.act(|state| state.edit(|mapping| mapping.notes = "Ours".into()));

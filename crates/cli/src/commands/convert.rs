@@ -111,7 +111,7 @@ impl<'a> MappingChoice<'a> {
             }
             _ => {
                 let mapping = &self.mappings[chosen.map_err(|error| error.in_file(&source.name))?];
-                let unfollowed = refusal(mapping, &sample).filter(|why| why.repairs == [Repair::FollowHeadings]);
+                let unfollowed = refusal(mapping, &sample).filter(Diagnostic::has_moved_columns);
                 let Some(mut why) = unfollowed else { return Ok(mapping.clone()) };
                 why.message += " The headings could not be followed.";
                 why.repairs = vec![Repair::CheckFile];

@@ -115,6 +115,11 @@ impl Diagnostic {
         self
     }
 
+    /// Whether a file is refused because it has the mapping's headings in other places.
+    pub fn has_moved_columns(&self) -> bool {
+        self.repairs.contains(&Repair::FollowHeadings)
+    }
+
     pub fn in_file(mut self, file: &str) -> Self {
         self.place.file = Some(file.into());
         self
