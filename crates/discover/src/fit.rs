@@ -31,7 +31,7 @@ impl<'a> Fitting<'a> {
     }
 
     pub fn fits(&self, mapping: &Mapping) -> bool {
-        // Packed numbers are the same bytes in any encoding, so such a file may have no reject though its text is garbled.
+        // Packed numbers are the same in any encoding, so a file may have no reject though its text is garbled.
         !encoding::is_of_other_family(self.sample.head(), mapping.input.encoding_label())
             && refusal(mapping, self.sample).is_none()
             && (knows_its_files(mapping) || agrees(mapping, self.sample, self.fresh()))

@@ -291,6 +291,12 @@ fn a_mapping_with_packed_numbers_fits_only_text_in_its_own_encoding() {
 }
 
 #[test]
+fn kana_are_not_taken_for_ebcdic() {
+    let text = format!("なまえ,まち\n{}", "あいうえ,いえうあ\nうえあい,えいあう\n".repeat(9));
+    assert!(fits(&guessed(&text), &text));
+}
+
+#[test]
 fn a_report_fits_a_file_that_is_cut_off() {
     let mapping = Mapping::from_json(include_str!("../../../web/samples/register.json")).unwrap();
     let register = include_str!("../../../web/samples/register.txt");

@@ -160,8 +160,12 @@ pub fn plain_runs(bytes: &[u8], label: &str) -> usize {
 
 /// Whether much of the file is text in EBCDIC where the label is of ASCII's family, or the other way round.
 pub fn is_of_other_family(head: &[u8], label: &str) -> bool {
-    let is_ebcdic = Encoding::for_label(label).is_ok_and(|encoding| encoding.is_ebcdic());
-    let other = plain_runs(head, if is_ebcdic { "windows-1252" } else { "cp037" });
+    let other = match Encoding::for_label(label) {
+        Ok(encoding) if encoding.is_ebcdic() => plain_runs(head, "windows-1252"),
+        Ok(encoding) if encoding.is_single_byte() => plain_runs(head, "cp037"),
+        // Japanese text has many of EBCDIC's bytes, and its encodings reject what is not theirs.
+        _ => return false,
+    };
     other * 4 > (head.len() / 4).min(TRIED_RUNS) && other > 4 * plain_runs(head, label)
 }
 
