@@ -1,6 +1,6 @@
 //! What the screen needs of the preview, and what that has said so far.
 
-use fanfold_mapping::Field;
+use fanfold_mapping::{Field, Mapping};
 use fanfold_protocol::{Diagnostic, Fix, Request, TableShape};
 
 use crate::messages::in_open_file;
@@ -57,9 +57,13 @@ impl State {
     pub fn unreadable(&self) -> Option<(Diagnostic, Vec<Fix>)> {
         let of_rows = || self.seen.checked.failure.clone().map(|(error, fixes)| (in_open_file(error), fixes));
         let (why, mut fixes) = self.seen.extent.failure.clone().or_else(of_rows)?;
-        // To accept moved headings with no column moved would put amounts under wrong names, in later files too.
-        if why.has_moved_columns() && !self.work.is_worked_on {
-            fixes.pop();
+        // Columns must move just once: accepting the headings moves none, and following them undoes a correction.
+        if why.has_moved_columns() {
+            let differs = |was: &Mapping| was.input != self.mapping.input || was.records != self.mapping.records;
+            let accepting = fixes.pop();
+            if self.session.refused.as_ref().is_some_and(differs) {
+                fixes = Vec::from_iter(accepting);
+            }
         }
         Some((why, fixes))
     }

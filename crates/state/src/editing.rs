@@ -40,6 +40,9 @@ impl State {
         self.remember(gesture);
         // The open file is what an edited mapping is for, unless it has just been refused as another.
         let is_refused = self.unreadable().is_some_and(|(why, _)| why.code == Code::OtherFile);
+        if is_refused {
+            self.session.refused.get_or_insert_with(|| self.mapping.clone());
+        }
         let reads_anew = self.mapping.input != after.input || self.mapping.records != after.records;
         let was = &self.mapping.output;
         let is_work = reads_anew

@@ -141,7 +141,7 @@ impl State {
         self.work = WorkInProgress::default();
         self.work.origin = self.stored.origins;
         self.focus = Focus::on_record_type(self.main_record_type().unwrap_or(0));
-        self.session.first_focus = Some(self.focus);
+        (self.session.first_focus, self.session.refused) = (Some(self.focus), None);
         (self.picked_table, self.outputs, self.portal.owes_matches) = (None, Vec::new(), true);
         (self.portal.has_imported, self.seen.review) = (false, None);
         self.pick_output_record(OutputRecord::Rows);

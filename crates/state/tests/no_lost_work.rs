@@ -70,7 +70,7 @@ fn a_named_mapping_is_offered_for_its_changed_file_whatever_was_opened_since() {
 }
 
 #[test]
-fn headings_that_have_changed_places_are_accepted_only_once_the_columns_are_corrected() {
+fn columns_that_have_changed_places_are_followed_or_corrected_but_never_both_or_neither() {
     let mut page = Page::with("january.txt", project_file("docs/examples/cash-2026-01.txt"));
     page.open("march.txt", project_file("docs/examples/cash-2026-03.txt"));
     page.act(State::insist_on_kept);
@@ -85,7 +85,9 @@ fn headings_that_have_changed_places_are_accepted_only_once_the_columns_are_corr
             }
         })
     });
-    assert_eq!(offered(&page).last().unwrap(), "I have corrected the columns");
+    assert_eq!(offered(&page), ["I have corrected the columns"]);
+    page.act(State::undo);
+    assert_eq!(offered(&page), ["Follow the headings"]);
 }
 
 #[test]

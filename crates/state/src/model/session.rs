@@ -1,5 +1,6 @@
 //! What the preview has been asked, and has yet to answer.
 
+use fanfold_mapping::Mapping;
 use fanfold_protocol::{Lesson, Request};
 
 use super::cursor::Focus;
@@ -27,6 +28,8 @@ pub struct Session {
     pub asked: Vec<Request>,
     /// Whether the engine is working out an edit, or what the edited mapping expects.
     pub awaits_edit: bool,
+    /// The mapping that refused this file, as it was before the person's first edit.
+    pub refused: Option<Mapping>,
     /// The lesson that it is working out, and what to say once it has found the new types.
     pub lesson: Option<Lesson>,
     pub remark: Option<Notice>,
