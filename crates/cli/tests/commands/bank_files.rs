@@ -101,9 +101,30 @@ fn an_extra_reference_has_the_serial_of_its_payment_or_deduction() {
 }
 
 #[test]
-fn records_that_have_lost_their_header_and_their_padding_ask_for_a_layout() {
-    let rest = String::from_iter(sample("cfonb120").lines().skip(1).map(|line| format!("{}\n", line.trim_end())));
-    assert_refused("cfonb120", &rest, "fields that touch");
+fn records_that_have_lost_their_header_their_trailer_and_their_padding_ask_for_a_layout() {
+    let text = sample("cfonb120");
+    let rows = text.lines().filter(|line| line.starts_with("04"));
+    let rows = String::from_iter(rows.map(|line| format!("{}\n", line.trim_end())));
+    assert_refused("cfonb120", &rows, "fields that touch");
+}
+
+#[test]
+fn a_file_whose_first_lines_are_lost_or_damaged_is_never_read_with_no_checks() {
+    for format in FORMATS {
+        let text = sample(format);
+        let without = |count| String::from_iter(text.split_inclusive('\n').skip(count));
+        for damaged in [without(1), without(2), format!("X{}", &text[1..]), format!("{}\n{}", &text[..8], without(1))] {
+            let run = convert(format, damaged.as_bytes());
+            let is_proven = run.exit == 0 && run.said.contains("printed total");
+            assert!(is_proven || (run.exit == 1 && run.said.contains("line ")), "{format}: {damaged}{run:?}");
+        }
+    }
+    for (format, name) in
+        [("bai2", "BAI2 statement"), ("cfonb120", "CFONB 120 statement"), ("cnab400", "CNAB 400 return file")]
+    {
+        let why = format!("“{name}”, but departs from that in line 1: the file’s header is missing");
+        assert_refused(format, sample(format).split_once('\n').unwrap().1, &why);
+    }
 }
 
 #[test]

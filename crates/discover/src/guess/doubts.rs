@@ -51,9 +51,8 @@ pub fn of_framing(stretches: &Stretches, input: &Input) -> Option<Diagnostic> {
 
 /// Whether a word is several values with nothing between them, by its shape: `9` for a digit and `A` for a capital.
 fn is_several_values(word: &str) -> bool {
-    let shape = word
-        .replace(|c: char| c.is_ascii_digit(), "9")
-        .replace(|c: char| c.is_ascii_uppercase() || "{}".contains(c), "A");
+    let shape =
+        word.replace(|c: char| c.is_ascii_digit(), "9").replace(|c: char| c.is_uppercase() || "{}".contains(c), "A");
     let is_iban = shape.starts_with("AA99") && shape.len() <= 34;
     let digits = shape.matches('9').count();
     let is_long = shape.len() >= LONG_RUN && digits * 4 >= LONG_RUN * 3;

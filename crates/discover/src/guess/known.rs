@@ -4,11 +4,12 @@
 
 use std::sync::LazyLock;
 
-use fanfold_core::{Line, LineTest};
-use fanfold_mapping::{Input, Mapping, Match, Positions, Record, Required};
+use fanfold_core::Line;
+use fanfold_mapping::{Input, Mapping, Positions};
 use fanfold_protocol::{Code, Diagnostic};
 
 use super::Guess;
+use super::lost_header::{self, first_of};
 use crate::sample::Sample;
 use crate::trial::Trial;
 
@@ -25,42 +26,38 @@ static MAPPINGS: LazyLock<Vec<Mapping>> =
 
 pub fn recognise(sample: &Sample) -> Option<Guess> {
     let opening = Sample::of(sample.opening(FIRST_BYTES).head());
-    let fits = |format: &Mapping, mut input: Input| {
-        let width = width(format);
-        let is_short = |line: &Line| line.text().as_str().trim_end().chars().count() <= width as usize;
-        let mut lines = opening.first_lines(&input, FIRST_LINES);
-        // It may have no line ends.
-        if lines.first().is_some_and(|first| !is_short(first)) {
-            input = Input { record_length: Some(width), tab_size: None, ..input };
-            lines = opening.first_lines(&input, 2);
-        }
-        lines.retain(|line| !line.is_blank() && is_short(line));
-        let mapping = || Mapping { input: input.clone(), ..format.clone() };
-        if let Some(line) = first_of(&format.records[0], &lines, &input) {
-            return with_signature(mapping(), line, &sample.opening(TRIED_BYTES));
-        }
-        let first = lines.get(..1).filter(|first| input.record_length.is_none() && first[0].width() == width)?;
-        let mut groups = format.records.iter().filter(|record| !record.children.is_empty());
-        groups.find_map(|group| first_of(group, first, &input))?;
-        without_header(mapping(), &sample.opening(TRIED_BYTES))
-    };
     let is_utf8 = std::str::from_utf8(sample.head()).err().is_none_or(|fault| fault.error_len().is_none());
     let saving = Saving { is_utf8, is_ascii: sample.head().is_ascii(), has_tabs: sample.head().contains(&b'\t') };
-    MAPPINGS.iter().find_map(|format| saving.inputs(format).find_map(|input| fits(format, input)))
+    let mut unsigned = Vec::new();
+    for format in MAPPINGS.iter() {
+        for input in saving.inputs(format) {
+            let (input, lines) = first_records(format, input, &opening);
+            let Some(line) = first_of(&format.records[0].matching, &lines, &input) else {
+                unsigned.push((format, input, lines));
+                continue;
+            };
+            let guess = with_signature(Mapping { input, ..format.clone() }, line, &sample.opening(TRIED_BYTES));
+            if guess.is_some() {
+                return guess;
+            }
+        }
+    }
+    let tried = sample.opening(TRIED_BYTES);
+    unsigned.iter().find_map(|(format, input, lines)| lost_header::recognise(format, input, lines, &tried))
 }
 
-/// The number of the first line that a record matches. Every guess asks this of every format, so a condition is
-/// compiled only if some line has passed those before it.
-fn first_of(record: &Record, lines: &[Line], input: &Input) -> Option<u64> {
-    let mut lines = Vec::from_iter(lines);
-    for condition in &record.matching.0 {
-        if lines.is_empty() {
-            return None;
-        }
-        let test = LineTest::new(&Match(vec![condition.clone()]), input).ok()?;
-        lines.retain(|line| test.holds(line));
+/// The first lines that are short enough for the format, and the input that gives them.
+fn first_records(format: &Mapping, mut input: Input, opening: &Sample) -> (Input, Vec<Line>) {
+    let width = width(format);
+    let is_short = |line: &Line| line.text().as_str().trim_end().chars().count() <= width as usize;
+    let mut lines = opening.first_lines(&input, FIRST_LINES);
+    // It may have no line ends.
+    if lines.first().is_some_and(|first| !is_short(first)) {
+        input = Input { record_length: Some(width), tab_size: None, ..input };
+        lines = opening.first_lines(&input, 2);
     }
-    lines.first().map(|line| line.number)
+    lines.retain(|line| !line.is_blank() && is_short(line));
+    (input, lines)
 }
 
 fn with_signature(mut mapping: Mapping, line: u64, sample: &Sample) -> Option<Guess> {
@@ -83,14 +80,6 @@ fn with_signature(mut mapping: Mapping, line: u64, sample: &Sample) -> Option<Gu
         Diagnostic::doubt(Code::Unsure, message)
     });
     Some(Guess { doubts: Vec::from_iter(departure), ..Guess::sure(mapping) })
-}
-
-/// Batches that were cut from a file are known by their own totals.
-fn without_header(mut mapping: Mapping, sample: &Sample) -> Option<Guess> {
-    let trailers = mapping.records.iter_mut().filter(|record| record.has_checks());
-    trailers.for_each(|trailer| trailer.required = Required::Never);
-    let trial = Trial::new(&mapping, sample).ok()?;
-    (trial.faulty_lines.is_empty() && trial.totals_agreed > 1).then(|| Guess::sure(mapping))
 }
 
 /// The length of the format's records.

@@ -8,6 +8,7 @@ pub mod framing;
 pub mod grid;
 mod known;
 pub mod lengths;
+mod lost_header;
 pub mod text_file;
 pub mod typed;
 pub mod words;
