@@ -128,9 +128,12 @@ fn passing(store: Store, notice: Notice) -> AnyView {
             ];
             let mut text = vec![format!("{yours} does not fit this file, so this is a fresh guess.")];
             if let Fit::Poor { why, followed } = fit {
-                text.extend(why.map(|why| capitalised(&why.message)));
+                text.extend(why.map(|why| match why.place.line {
+                    Some(line) => format!("Line {line}: {}", why.message),
+                    None => capitalised(&why.message),
+                }));
                 actions
-                    .splice(0..0, followed.map(|followed| take_up("Follow the headings".into(), "primary", *followed)));
+                    .splice(0..0, followed.map(|_| action("Follow the headings", "primary", State::follow_headings)));
             }
             card(false, text, actions)
         }

@@ -30,6 +30,8 @@ pub(crate) struct HeadingLine {
     positions: Vec<Range<u32>>,
     /// Whether the fields depend on where the words stand.
     is_placed: bool,
+    /// Where the rows' fields are.
+    columns: Vec<Range<u32>>,
     has_borders: bool,
     letters: u32,
 }
@@ -40,6 +42,8 @@ pub(crate) struct Difference {
     pub shared: usize,
     /// Whether that is all of them.
     pub has_same_words: bool,
+    /// Whether one of them stands over another field than it did.
+    pub has_moved_word: bool,
     pub message: String,
 }
 
@@ -52,12 +56,21 @@ impl Expected {
         let is_row = |number: usize| holds_rows(number) && !types[number].subtree.clone().skip(1).any(holds_rows);
         let is_row: Vec<bool> = (0..types.len()).map(is_row).collect();
         let rows = types.iter().zip(&is_row).filter(|(_, is_row)| **is_row);
-        let is_placed = input.column_headings.is_none()
-            && rows.flat_map(|(record_type, _)| &record_type.fields).any(|field| field.span.is_some());
+        let fields = rows.flat_map(|(record_type, _)| &record_type.fields);
+        let columns = Vec::from_iter(fields.filter_map(|field| field.span.clone()));
+        let is_placed = input.column_headings.is_none() && !columns.is_empty();
         let heading = |text: &String| {
             let (words, positions) = words_in(text, input, encoding);
-            let letters = letters_in(text.as_bytes());
-            HeadingLine { text: text.clone(), words, positions, is_placed, has_borders: input.borders, letters }
+            let (letters, columns) = (letters_in(text.as_bytes()), columns.clone());
+            HeadingLine {
+                text: text.clone(),
+                words,
+                positions,
+                is_placed,
+                columns,
+                has_borders: input.borders,
+                letters,
+            }
         };
         let filled: BTreeSet<&str> = filled.iter().map(String::as_str).collect();
         let filled_of = |record_type: &RecordType| {
@@ -114,7 +127,7 @@ impl HeadingLine {
                 .find(|&nth| self.is_pinned(nth) && positions[nth].start != self.positions[nth].start)?;
             let (from, to) = (self.positions[nth].start + 1, positions[nth].start + 1);
             let message = format!("the columns have moved: {} is at position {to}, not {from}.", quote(&words[nth]));
-            return Some(Difference { shared: words.len(), has_same_words: true, message });
+            return Some(Difference { shared: words.len(), has_same_words: true, has_moved_word: true, message });
         };
         let found: BTreeSet<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let fixed = self.words.iter().filter(|word| !is_any(word));
@@ -128,7 +141,23 @@ impl HeadingLine {
             _ => format!("{} is missing", quote(&self.words[nth])),
         };
         let lead = if has_same_words { "the columns have changed places" } else { "the column headings differ" };
-        Some(Difference { shared, has_same_words, message: format!("{lead}: {what}.") })
+        let has_moved_word = self.is_placed && shared > 0 && self.has_moved_word(&words, &positions);
+        Some(Difference { shared, has_same_words, has_moved_word, message: format!("{lead}: {what}.") })
+    }
+
+    fn has_moved_word(&self, words: &[String], positions: &[Range<u32>]) -> bool {
+        let column_under = |word: &Range<u32>| {
+            let overlap = |column: &&Range<u32>| word.end.min(column.end).saturating_sub(word.start.max(column.start));
+            self.columns.iter().filter(|column| overlap(column) > 0).max_by_key(overlap)
+        };
+        let columns_under = |wanted: &str, words: &[String], positions: &[Range<u32>]| {
+            let found = words.iter().zip(positions).filter(|(word, _)| word.eq_ignore_ascii_case(wanted));
+            Vec::from_iter(found.map(|(_, position)| column_under(position)))
+        };
+        self.words.iter().any(|word| {
+            let (was, is) = (columns_under(word, &self.words, &self.positions), columns_under(word, words, positions));
+            !is.is_empty() && is.iter().all(|column| !was.contains(column))
+        })
     }
 
     /// A word that changes may push its neighbours along.

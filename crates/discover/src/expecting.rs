@@ -21,7 +21,8 @@ const HEAD: u64 = 3000;
 /// Rows that show where the columns are.
 const ROWS: usize = 60;
 
-/// It is tried with the reader, so the sample itself is never refused for it.
+/// It is tried with the reader, so the sample itself is never refused for it. Where no headings are found, those that
+/// the mapping expects stay for as long as the sample has them, whatever it makes of their lines.
 pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
     let with = |expect: &Expect| Trial::of_lines(&Mapping { expect: expect.clone(), ..mapping.clone() }, sample, HEAD);
     // Names that stand over other fields would end the reading, unless some heading is expected.
@@ -35,15 +36,19 @@ pub fn expectation(mapping: &Mapping, sample: &Sample) -> Expect {
         trial = Trial::of_lines(&nameless, sample, HEAD);
     }
     let Ok(trial) = trial else { return Expect::default() };
-    let headings = headings(mapping, sample, &trial);
+    let holds = |expect: &Expect| {
+        with(expect).is_ok_and(|tried| tried.failure == trial.failure && !tried.suspects(&Cause::LacksValues))
+    };
+    let mut headings = headings(mapping, sample, &trial);
+    let before = Expect { headings: mapping.expect.headings.clone(), ..Expect::default() };
+    if headings.is_empty() && !before.is_empty() && mapping.input.delimiter.is_none() && holds(&before) {
+        headings = before.headings;
+    }
     let filled = if nameless.records == mapping.records { trial.expectation.filled.clone() } else { Vec::new() };
     let width = trial.expectation.width.filter(|_| headings.is_empty() && mapping.is_flat());
     let all = Expect { headings, width, filled };
     let fewer =
         [Expect { filled: Vec::new(), width: None, ..all.clone() }, Expect { headings: Vec::new(), ..all.clone() }];
-    let holds = |expect: &Expect| {
-        with(expect).is_ok_and(|tried| tried.failure == trial.failure && !tried.suspects(&Cause::LacksValues))
-    };
     [all].into_iter().chain(fewer).find(holds).unwrap_or_default()
 }
 

@@ -8,6 +8,7 @@ use fanfold_mapping::{Field, Mapping, Storage};
 use fanfold_protocol::{Code, Diagnostic, DiagnosticKind};
 
 use crate::following;
+use crate::guess::Guess;
 use crate::guess::encoding;
 use crate::guess::grid::{LineChars, overlap};
 use crate::guessing::guess;
@@ -18,16 +19,20 @@ use crate::sample::Sample;
 pub struct Fitting<'a> {
     sample: &'a Sample,
     /// The guess for it, which is made only if it is needed.
-    fresh: OnceCell<Mapping>,
+    fresh: OnceCell<Guess>,
 }
 
 impl<'a> Fitting<'a> {
-    pub fn new(sample: &'a Sample, fresh: Option<Mapping>) -> Self {
+    pub fn new(sample: &'a Sample, fresh: Option<Guess>) -> Self {
         Self { sample, fresh: fresh.map_or_else(OnceCell::new, OnceCell::from) }
     }
 
     pub fn fresh(&self) -> &Mapping {
-        self.fresh.get_or_init(|| guess(self.sample).mapping)
+        &self.guess().mapping
+    }
+
+    fn guess(&self) -> &Guess {
+        self.fresh.get_or_init(|| guess(self.sample))
     }
 
     pub fn fits(&self, mapping: &Mapping) -> bool {
@@ -67,9 +72,9 @@ impl<'a> Fitting<'a> {
         Err(Diagnostic::new(DiagnosticKind::Data, message).with_code(Code::OtherFile))
     }
 
-    /// The mapping with each field under its heading, if the file's columns have only moved or changed places.
+    /// The mapping with each field under its heading, if the file has them all. It may gain a few columns.
     pub fn followed(&self, mapping: &Mapping) -> Option<Mapping> {
-        refusal(mapping, self.sample).and_then(|_| following::followed(mapping, self.sample, self.fresh()))
+        refusal(mapping, self.sample).and_then(|_| following::followed(mapping, self.sample, self.guess()))
     }
 }
 

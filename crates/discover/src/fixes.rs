@@ -2,8 +2,8 @@
 
 use fanfold_core::{Cause, Fault, Line};
 use fanfold_mapping::{
-    Change, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record, Unnamed,
-    limits,
+    Change, Expect, Field, FieldType, Input, Mapping, Notation, Overflow, Place, Positions, PrinterCodes, Record,
+    Unnamed, limits,
 };
 use fanfold_protocol::{Code, Diagnostic, Fix};
 use fanfold_values::{Codec, Misfit};
@@ -15,11 +15,13 @@ use crate::guess::framing;
 use crate::guess::grid::LineChars;
 use crate::guessing::guess;
 use crate::names::unused_field_name;
+use crate::pointing::by_hand;
 use crate::readings::describe;
 use crate::sample::Sample;
 use crate::sorting::sort_by_key;
 use crate::stretches::Stretches;
-use crate::values::{evidence_for, lines_of};
+use crate::trial::Trial;
+use crate::values::{STUDIED, evidence_for, lines_of};
 
 /// A rejected line, with what is known of the file.
 pub struct Case<'a> {
@@ -46,14 +48,14 @@ pub fn framing_fixes(input: &Input) -> Vec<Fix> {
     vec![Fix { label: label.into(), change: Change::Input(input.into()) }]
 }
 
-/// For a file that the reader refuses, though it has lines. If that is for its headings, the last fix accepts them.
+/// For a file that the reader refuses, though it has lines.
 pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -> Vec<Fix> {
     let fix = |label: &str, mapping: Mapping| Fix { label: label.into(), change: Change::Mapping(Box::new(mapping)) };
     let mut fixes = Vec::new();
     if failure.code == Code::OtherFile {
         fixes.extend(Fitting::new(sample, None).followed(mapping).map(|followed| fix("Follow the headings", followed)));
-        let label = if failure.has_moved_columns() { "I have corrected the columns" } else { "Read it all the same" };
-        fixes.push(fix(label, Mapping { expect: expectation(mapping, sample), ..mapping.clone() }));
+        let label = if failure.has_moved_columns() { Fix::ACCEPT_MOVED } else { "Read it all the same" };
+        fixes.push(fix(label, with_headings_of(sample, mapping)));
     } else if mapping.input.delimiter.is_some()
         && let delimiter @ Some(_) = guess(sample).mapping.input.delimiter
     {
@@ -63,6 +65,22 @@ pub fn failure_fixes(failure: &Diagnostic, mapping: &Mapping, sample: &Sample) -
         }
     }
     fixes
+}
+
+/// The mapping, expecting this file's headings. It leaves their lines out, as it did the old ones.
+fn with_headings_of(sample: &Sample, mapping: &Mapping) -> Mapping {
+    let accepted = Mapping { expect: expectation(mapping, sample), ..mapping.clone() };
+    let counts = |mapping: &Mapping| {
+        Trial::of_lines(mapping, sample, STUDIED).map_or((0, 0), |trial| (trial.read, trial.rejected))
+    };
+    accepted.expect.headings.iter().fold(accepted.clone(), |mapping, heading| {
+        let words = heading.split(Expect::ANY).map(str::trim).max_by_key(|words| words.len()).unwrap_or_default();
+        // A single word may be in a row too.
+        let without = by_hand::without(&mapping, words).ok().filter(|_| words.contains(' '));
+        let Some((without, _)) = without else { return mapping };
+        let ((read, rejected), (now_read, now_rejected)) = (counts(&mapping), counts(&without));
+        if now_read >= read && now_rejected < rejected { without } else { mapping }
+    })
 }
 
 /// The likeliest comes first.

@@ -1,9 +1,10 @@
-//! A mapping for a file whose columns have only moved or changed places.
+//! A mapping for a file whose columns have moved or changed places, or have new ones among them.
 
 use fanfold_core::Table;
 use fanfold_mapping::{Field, Mapping, loose_name};
 
 use crate::expecting::expectation;
+use crate::guess::Guess;
 use crate::guess::grid::overlap;
 use crate::refusal::refusal;
 use crate::sample::Sample;
@@ -25,11 +26,12 @@ fn shifted(mapping: &Mapping, sample: &Sample) -> Option<Mapping> {
     })
 }
 
-/// One that gives the same table, each field from under its own heading. `fresh` is the guess for the sample.
-pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<Mapping> {
+/// One that gives the same table, each field from under its own heading, and then any new columns.
+pub fn followed(mapping: &Mapping, sample: &Sample, guess: &Guess) -> Option<Mapping> {
     if let Some(shifted) = shifted(mapping, sample) {
         return Some(shifted);
     }
+    let fresh = guess.questions.is_empty().then_some(&guess.mapping)?;
     let (own, theirs) = (row_type(mapping)?, row_type(fresh)?);
     let found = &fresh.record(theirs)?.fields;
     let mut result = Mapping { input: fresh.input.clone(), expect: fresh.expect.clone(), ..mapping.clone() };
@@ -47,6 +49,17 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
             None => return None,
         }
     }
+    let known = loose_name(&mapping.expect.headings.concat());
+    let is_new = |place: &usize| {
+        let heading = heading_of(&found[*place], fresh);
+        let is_moved = moved.iter().any(|(taken, _)| *taken == Some(*place));
+        !is_moved && !known.is_empty() && !known.contains(&heading)
+    };
+    let new = Vec::from_iter((0..found.len()).filter(is_new).map(|place| found[place].clone()));
+    // With more, it is another report.
+    if new.len() * 2 > moved.len() {
+        return None;
+    }
     // In two steps, since a field may take the name that another has yet to give up.
     for is_final in [false, true] {
         for (place, field) in moved.iter().filter_map(|(place, field)| Some(((*place)?, field))) {
@@ -55,12 +68,14 @@ pub fn followed(mapping: &Mapping, sample: &Sample, fresh: &Mapping) -> Option<M
         }
     }
     result.rename_record_type(theirs, &mapping.record(own)?.name);
-    result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).collect();
+    result.record_mut(theirs)?.fields = moved.into_iter().map(|(_, field)| field).chain(new.iter().cloned()).collect();
     (result.steps, result.results) = (mapping.steps.clone(), mapping.results.clone());
     result.output = mapping.output.clone();
     result.input.max_rows = mapping.input.max_rows;
     result.expect = expectation(&result, &*sample.under(&result.input.document()).ok()?);
-    (columns(&result)? == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
+    let mut tables = columns(&result)?;
+    tables.iter_mut().for_each(|names| names.retain(|name| new.iter().all(|field| field.name != *name)));
+    (tables == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
         .then_some(result)
 }
 

@@ -185,6 +185,19 @@ impl Mapping {
         names
     }
 
+    /// The fields of the record types that have a table.
+    pub fn table_fields(&self) -> Vec<&Field> {
+        let records = self.record_types().into_iter().map(|record_type| record_type.record);
+        records.filter(|record| record.table_name().is_some()).flat_map(|record| &record.fields).collect()
+    }
+
+    /// The names of those that the other mapping lacks.
+    pub fn columns_beyond(&self, other: &Self) -> Vec<String> {
+        let known = other.table_fields();
+        let names = self.table_fields().into_iter().map(|field| field.name.clone());
+        names.filter(|name| known.iter().all(|field| field.name != *name)).collect()
+    }
+
     /// One record type that takes every line: a plain fixed-width table.
     pub fn is_flat(&self) -> bool {
         let [only] = self.records.as_slice() else { return false };

@@ -86,6 +86,11 @@ pub struct Fix {
     pub change: Change,
 }
 
+impl Fix {
+    /// The label of the fix that accepts headings which have moved, and moves no column.
+    pub const ACCEPT_MOVED: &str = "I have corrected the columns";
+}
+
 /// Printed figures of one sort that are neither in a table nor checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unchecked {

@@ -292,7 +292,7 @@ pub enum Fit {
     Poor {
         /// What differs, if the reader can say.
         why: Option<Diagnostic>,
-        /// The mapping with each field under its heading, if the columns have only moved or changed places. If that
+        /// The mapping with each field under its heading, if the file has all of its headings. If that
         /// is so only of a saved mapping, it is that one, and `why` is about it too.
         followed: Option<Box<Mapping>>,
     },

@@ -1,6 +1,6 @@
 //! What the screen needs of the preview, and what that has said so far.
 
-use fanfold_mapping::{Field, Mapping};
+use fanfold_mapping::{Field, Mapping, Place};
 use fanfold_protocol::{Diagnostic, Fix, Request, TableShape};
 
 use crate::messages::in_open_file;
@@ -12,6 +12,11 @@ use crate::model::state::{Mode, State};
 const SPARE_LINES: u32 = 24;
 /// Lines are asked for from a multiple of this, so that not every step of a scroll asks anew.
 const LINE_BLOCK: u32 = 8;
+
+/// The name and the place of each field of a table.
+fn columns(mapping: &Mapping) -> Vec<(&str, &Place)> {
+    mapping.table_fields().into_iter().map(|field| (field.name.as_str(), &field.place)).collect()
+}
 
 impl State {
     pub(crate) fn ask(&mut self, request: Request) {
@@ -59,11 +64,9 @@ impl State {
         let (why, mut fixes) = self.seen.extent.failure.clone().or_else(of_rows)?;
         // Columns must move just once: accepting the headings moves none, and following them undoes a correction.
         if why.has_moved_columns() {
-            let differs = |was: &Mapping| was.input != self.mapping.input || was.records != self.mapping.records;
-            let accepting = fixes.pop();
-            if self.session.refused.as_ref().is_some_and(differs) {
-                fixes = Vec::from_iter(accepting);
-            }
+            let differs = |was: &Mapping| was.input != self.mapping.input || columns(was) != columns(&self.mapping);
+            let is_corrected = self.session.refused.as_ref().is_some_and(differs);
+            fixes.retain(|fix| (fix.label == Fix::ACCEPT_MOVED) == is_corrected);
         }
         Some((why, fixes))
     }

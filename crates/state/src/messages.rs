@@ -46,6 +46,9 @@ pub fn on_the_page(repair: Repair, _: &Diagnostic) -> Option<String> {
         Repair::ChooseTable => "Choose one of them, or a format that holds several.",
         Repair::GiveSource => "Open its file under Steps.",
         Repair::FollowHeadings => "Each column must be moved under its own heading.",
+        Repair::CorrectColumns => {
+            "Columns have moved too. Move or rename yours to match, or click Mapping and “Guess afresh”."
+        }
         Repair::CheckFile => "Check that this is the right file.",
         Repair::GivePassword => "Type it here. It is not stored.",
         Repair::ChoosePages => "To leave it out, set “Pages” above the text.",

@@ -7,6 +7,7 @@
 use fanfold_mapping::Mapping;
 use fanfold_protocol::{Fit, Request, stem_of};
 
+use crate::effects::listed;
 use crate::model::command::{Command, File, JobKind};
 use crate::model::cursor::{Cursor, Focus};
 use crate::model::early::EarlyEdits;
@@ -181,6 +182,22 @@ impl State {
             }
             _ => last,
         }
+    }
+
+    /// Uses that mapping with each column under its heading, as the notice has it.
+    pub fn follow_headings(&mut self) {
+        let Some(Notice::Choice(Fit::Poor { followed: Some(followed), .. })) = self.notice.clone() else { return };
+        let new = self.kept_mapping().map(|kept| followed.columns_beyond(kept)).unwrap_or_default();
+        let mut words = "Each column is read from under its heading.".to_owned();
+        if !new.is_empty() {
+            words += &format!(" New, at the table’s end: {}.", listed(&new));
+        }
+        if self.stored.named(&followed.name).is_some() {
+            words += &format!(" “{}” now expects files like this one.", followed.name);
+        }
+        self.take_up(*followed);
+        self.keep_work();
+        self.notice = Some(Notice::Info(words));
     }
 
     /// Uses that mapping on a file that it does not fit as it stands.

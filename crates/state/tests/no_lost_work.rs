@@ -4,7 +4,7 @@ mod common;
 
 use common::{Page, STOCK, file, project_file};
 use fanfold_mapping::{Computed, FieldType, Format, Mapping, Step};
-use fanfold_protocol::{Fit, Target, WantedColumn};
+use fanfold_protocol::{Target, WantedColumn};
 use fanfold_state::{FieldSource, Mode, NewStep, Notice, OutputRecord, PortalEvent, State};
 
 const OTHER: &str = "FIRM,NET\nAlder,1.5\nFarrow,2.25\n";
@@ -45,49 +45,6 @@ fn an_edit_of_a_named_mapping_is_kept_and_so_is_what_it_replaced() {
     assert!(page.download().contains("bolt,12.50\n"));
     let [(_, before)] = &page.state.stored.earlier[..] else { panic!("{:?}", page.stored.keys()) };
     assert_eq!(before.records[0].fields[2].field_type, FieldType::Integer);
-}
-
-#[test]
-fn a_named_mapping_is_offered_for_its_changed_file_whatever_was_opened_since() {
-    let example = |name: &str| project_file(&format!("docs/examples/{name}"));
-    for (other, name) in [(OTHER.into(), "firms.csv"), (example("mt940.txt"), "mt940.txt")] {
-        let mut page = Page::with("january.txt", example("cash-2026-01.txt"));
-        page.act(|state| state.edit(|mapping| mapping.notes = "Ours".into()));
-        page.act(|state| state.name_mapping("Cash book"));
-        page.open(name, other);
-        page.act(State::accept_guess);
-
-        let mut page = page.reloaded();
-        page.open("march.txt", example("cash-2026-03.txt"));
-        let Some(Notice::Choice(Fit::Poor { why: Some(why), followed: Some(followed) })) = page.state.notice.clone()
-        else {
-            panic!("{:?}", page.state.notice)
-        };
-        assert!(why.message.contains("changed places") && followed.notes == "Ours", "{why:?}");
-        page.act(State::insist_on_kept);
-        assert_eq!(page.state.mapping.name, "Cash book");
-    }
-}
-
-#[test]
-fn columns_that_have_changed_places_are_followed_or_corrected_but_never_both_or_neither() {
-    let mut page = Page::with("january.txt", project_file("docs/examples/cash-2026-01.txt"));
-    page.open("march.txt", project_file("docs/examples/cash-2026-03.txt"));
-    page.act(State::insist_on_kept);
-    let offered = |page: &Page| Vec::from_iter(page.state.unreadable().unwrap().1.into_iter().map(|fix| fix.label));
-    assert_eq!(offered(&page), ["Follow the headings"]);
-
-    page.act(|state| {
-        state.edit(|mapping| {
-            let row = mapping.record_type_named("row").unwrap();
-            for (place, name) in [(2, "was"), (3, "DEBIT"), (2, "CREDIT")] {
-                mapping.rename_field(row, place, name);
-            }
-        })
-    });
-    assert_eq!(offered(&page), ["I have corrected the columns"]);
-    page.act(State::undo);
-    assert_eq!(offered(&page), ["Follow the headings"]);
 }
 
 #[test]

@@ -102,8 +102,9 @@ impl<'a> MappingChoice<'a> {
         let file = Fitting::new(&sample, None);
         let chosen = if self.is_folder { file.choose(&self.mappings) } else { Ok(0) };
         let tried = chosen.as_ref().map_or(&self.mappings[..], |&place| &self.mappings[place..=place]);
-        let mut followed =
-            tried.iter().filter(|_| self.args.follow_headings).filter_map(|mapping| file.followed(mapping));
+        // The program that takes the table has no use for a new column.
+        let follow = |mapping: &Mapping| file.followed(mapping).filter(|new| new.columns_beyond(mapping).is_empty());
+        let mut followed = tried.iter().filter(|_| self.args.follow_headings).filter_map(follow);
         match (followed.next(), followed.next()) {
             (Some(followed), None) => {
                 say(format_args!("note: in {}, each column is read from under its heading.", source.name));

@@ -48,7 +48,7 @@ impl Assembler<'_> {
         let differences: Vec<Option<Difference>> = wanted.iter().map(|heading| heading.difference(line)).collect();
         let is_heading = differences.iter().any(Option::is_none);
         for (found, difference) in heading_check.headings.iter_mut().zip(differences) {
-            let Some(Difference { shared, has_same_words, message }) = difference else {
+            let Some(Difference { shared, has_same_words, has_moved_word, message }) = difference else {
                 (*found, heading_check.is_known) = (HeadingMatch::Same, true);
                 continue;
             };
@@ -58,7 +58,11 @@ impl Assembler<'_> {
                 HeadingMatch::Same => has_same_words,
             };
             if is_nearer && !is_heading {
-                let repair = if has_same_words { Repair::FollowHeadings } else { Repair::CheckFile };
+                let repair = match (has_same_words, has_moved_word) {
+                    (true, _) => Repair::FollowHeadings,
+                    (false, true) => Repair::CorrectColumns,
+                    (false, false) => Repair::CheckFile,
+                };
                 *found = HeadingMatch::Other { shared, refusal: other_file(message, repair).on_line(line.number) };
                 heading_check.is_settled = false;
             }

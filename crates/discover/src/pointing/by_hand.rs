@@ -1,11 +1,13 @@
 //! Changes to one record type of a mapping that a person has built, which leave the others as they are.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, Unmapped, unused_name};
+use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, unused_name};
 use fanfold_protocol::{Lesson, Meaning};
 
+use crate::checks::Sums;
 use crate::conditions::{any_of, only};
 use crate::guess::typed::{self, TypeCodes};
 use crate::names::{IGNORED, table_name};
@@ -53,37 +55,41 @@ pub fn change(
         place,
     };
     let alike = pointed.alike(lesson == Lesson::New(Meaning::Detail));
+    let follow = |lesson: Lesson| pointed.follow(mapping, &alike, lesson, codes);
+    let (Lesson::New(meaning), None) = (lesson, codes) else { return follow(lesson) };
 
-    // A line that is like those of a record type with this meaning joins it, where a second record type would split the
-    // table.
-    let lesson = match lesson {
-        Lesson::New(meaning) if codes.is_none() => {
-            pointed.record_type_like_it(mapping, meaning).map_or(lesson, Lesson::Is)
+    // The line joins a record type with this meaning if it can, since a second one would split the table. One that has
+    // no line in this file may have been made for this line, when it was worded otherwise.
+    let record_types = mapping.record_types();
+    let peers = (0..record_types.len())
+        .filter(|&other| meaning != Meaning::Ignore && Meaning::of(record_types[other].record, 1) == meaning);
+    let has_only_peer = meaning == Meaning::Detail && peers.clone().count() == 1;
+    let usual = peers.clone().find(|&peer| has_only_peer || pointed.is_like(peer, meaning)).map_or(lesson, Lesson::Is);
+    let idle = peers.filter(|&peer| pointed.is_idle(peer)).filter_map(|peer| follow(Lesson::Is(peer)).ok());
+    let faults = |(mapping, _): &(Mapping, usize)| {
+        let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
+        (trial.faulty.contains(&example.index), trial.rejected, Reverse(trial.totals_agreed))
+    };
+    let (mut changed, record_type) = follow(usual)?;
+    if usual == Lesson::New(Meaning::Total) {
+        changed = with_checks(changed, record_type, sample, stretches);
+    }
+    let changed = (changed, record_type);
+    Ok(idle.min_by_key(faults).filter(|joined| faults(joined) < faults(&changed)).unwrap_or(changed))
+}
+
+/// Gives each number of a total the sum or count that it always equals.
+fn with_checks(mapping: Mapping, record_type: usize, sample: &Sample, stretches: &Stretches) -> Mapping {
+    let (sums, mut checked) = (Sums::new(&mapping, sample, stretches, STUDIED), mapping.clone());
+    for (place, field) in
+        checked.record_mut(record_type).into_iter().flat_map(|total| total.fields.iter_mut().enumerate())
+    {
+        let mut offers = sums.offers(record_type, place, false).into_iter().map(|offer| offer.check);
+        if let Some(offer) = offers.find(|offer| offer.tried > 0 && offer.agreed == offer.tried) {
+            *field = offer.field;
         }
-        _ => lesson,
-    };
-    let record_type = match lesson {
-        Lesson::New(meaning) => pointed.add_record_type(&mut changed, &alike, meaning, codes)?,
-        Lesson::Is(record_type) | Lesson::IsNot(record_type) => record_type,
-        _ => return Err("That is said of no line type.".into()),
-    };
-    let name = changed.record(record_type).ok_or("That line type is gone.")?.name.clone();
-    if let Lesson::Is(record_type) = lesson {
-        let is_wanted =
-            |place: &usize| pointed.record_types[*place] == Some(record_type) || alike.binary_search(place).is_ok();
-        let wanted: Vec<usize> = (0..printout.lines.len()).filter(is_wanted).collect();
-        pointed.refine(&mut changed, record_type, &wanted, 0..printout.lines.len());
     }
-    // The record type that has the line gives it up, unless it is tried later anyway.
-    let taker = pointed.record_types[place]
-        .and_then(|taker| Some((taker, changed.record_type_named(&mapping.record(taker)?.name)?)));
-    if let Some((was, is)) = taker.filter(|(_, is)| *is < record_type || lesson == Lesson::IsNot(*is)) {
-        let rest: Vec<usize> = pointed.lines_of(was).filter(|place| !alike.contains(place)).collect();
-        pointed.refine(&mut changed, is, &rest, alike.iter().copied());
-    }
-    changed.forget_missing();
-    let record_type = changed.record_type_named(&name).unwrap_or(0);
-    Ok((changed, record_type))
+    checked
 }
 
 /// Ignores each line that has the text anywhere.
@@ -124,15 +130,51 @@ impl Pointed<'_, '_> {
         (0..self.record_types.len()).filter(move |&place| self.record_types[place] == Some(record_type))
     }
 
-    fn record_type_like_it(&self, mapping: &Mapping, meaning: Meaning) -> Option<usize> {
-        let (lines, record_types) = (&self.matcher.printout.lines, mapping.record_types());
+    fn is_idle(&self, record_type: usize) -> bool {
+        self.lines_of(record_type).next().is_none()
+    }
+
+    fn is_like(&self, record_type: usize, meaning: Meaning) -> bool {
+        let lines = &self.matcher.printout.lines;
         let is_like = |place: usize| lines[place].likeness(&lines[self.place]) >= ALIKE || meaning == Meaning::Detail;
-        let has_meaning = |record_type: &usize| {
-            meaning != Meaning::Ignore && Meaning::of(record_types[*record_type].record, 1) == meaning
+        self.lines_of(record_type).take(50).any(is_like)
+    }
+
+    /// The changed mapping, and the record type that the lesson was about.
+    fn follow(
+        &self,
+        mapping: &Mapping,
+        alike: &[usize],
+        lesson: Lesson,
+        codes: Option<&TypeCodes>,
+    ) -> Result<(Mapping, usize), String> {
+        let (mut changed, all) = (mapping.clone(), 0..self.record_types.len());
+        let record_type = match lesson {
+            Lesson::New(meaning) => self.add_record_type(&mut changed, alike, meaning, codes)?,
+            Lesson::Is(record_type) | Lesson::IsNot(record_type) => record_type,
+            _ => return Err("That is said of no line type.".into()),
         };
-        (0..record_types.len())
-            .filter(has_meaning)
-            .find(|&record_type| self.lines_of(record_type).take(50).any(is_like))
+        let record = changed.record_mut(record_type).ok_or("That line type is gone.")?;
+        let name = record.name.clone();
+        if lesson == Lesson::Is(record_type) && self.is_idle(record_type) && !record.matching.is_empty() {
+            // Its own conditions are for other files.
+            let new = self.record(alike, Meaning::of(record, 1), codes).matching;
+            record.matching = any_of(vec![record.matching.clone(), new]);
+        } else if lesson == Lesson::Is(record_type) {
+            let is_wanted =
+                |place: &usize| self.record_types[*place] == Some(record_type) || alike.binary_search(place).is_ok();
+            self.refine(&mut changed, record_type, &Vec::from_iter(all.clone().filter(is_wanted)), all);
+        }
+        // The record type that has the line gives it up, unless it is tried later anyway.
+        let taker = self.record_types[self.place]
+            .and_then(|taker| Some((taker, changed.record_type_named(&mapping.record(taker)?.name)?)));
+        if let Some((was, is)) = taker.filter(|(_, is)| *is < record_type || lesson == Lesson::IsNot(*is)) {
+            let rest: Vec<usize> = self.lines_of(was).filter(|place| !alike.contains(place)).collect();
+            self.refine(&mut changed, is, &rest, alike.iter().copied());
+        }
+        changed.forget_missing();
+        let record_type = changed.record_type_named(&name).unwrap_or(0);
+        Ok((changed, record_type))
     }
 
     /// The lines that are meant with it. Where those of its shape are most of a record type, only its first word can
@@ -178,7 +220,8 @@ impl Pointed<'_, '_> {
         codes: Option<&TypeCodes>,
     ) -> Result<usize, String> {
         let mut record = self.record(alike, meaning, codes);
-        if meaning == Meaning::Ignore {
+        // A value in a page heading is a column only once it is selected.
+        if matches!(meaning, Meaning::Ignore | Meaning::PageHeading) {
             return Ok(ignore(mapping, record.matching));
         }
         record.name = unused_name(&record.name, |name| mapping.record_type_named(name).is_some());
@@ -192,7 +235,6 @@ impl Pointed<'_, '_> {
         let placement = match (meaning, above, below) {
             (Meaning::Continuation, None, _) => return Err("First say what the line above this one is.".into()),
             (Meaning::Continuation, above, _) => Placement::Inside(above),
-            (Meaning::PageHeading, ..) if !record_types.is_empty() => Placement::Before(0),
             (Meaning::GroupHeading, _, Some(below)) => Placement::Before(below),
             (_, Some(above), _) if is_heading(above) => Placement::Inside(Some(above)),
             // One that takes every line has to come last.
@@ -214,12 +256,9 @@ impl Pointed<'_, '_> {
             Meaning::GroupHeading => ("group", Role::Data, Table::None),
             Meaning::Total => ("total", Role::Data, Table::None),
             Meaning::Continuation => ("continuation", Role::Part, Table::Own),
-            Meaning::PageHeading => ("page_heading", Role::Page, Table::Own),
-            Meaning::Ignore => (IGNORED, Role::Ignore, Table::Own),
+            Meaning::PageHeading | Meaning::Ignore => (IGNORED, Role::Ignore, Table::Own),
         };
-        let unmapped = if role == Role::Page { Unmapped::Ignore } else { Unmapped::Reject };
-        let record =
-            Record { role, table, unmapped, total: meaning == Meaning::Total, ..Record::new(name, Vec::new()) };
+        let record = Record { role, table, total: meaning == Meaning::Total, ..Record::new(name, Vec::new()) };
         if let Some(codes) = codes {
             let matching = codes.match_for(printout.lines[self.place].line());
             let has_code = self.matcher.test_all(&matching);

@@ -7,7 +7,7 @@
 //! A true hint must never make things worse, and a search may. So the real reader tries each way to follow the hint,
 //! and the one that does the least harm is taken. That may be to change nothing.
 
-mod by_hand;
+pub mod by_hand;
 mod outcome;
 
 use fanfold_core::Line;

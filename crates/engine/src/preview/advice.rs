@@ -72,16 +72,18 @@ fn guessed(in_hand: Option<&Mapping>, saved: &[Mapping], context: &Context) -> R
         .map(|started| started.settings.unlaid());
     let unlaid = settings.as_ref().and_then(|settings| context.sample.under(settings).ok());
     let fresh = guess(unlaid.as_deref().unwrap_or(context.sample));
-    let file = Fitting::new(context.sample, Some(fresh.mapping.clone()));
+    let file = Fitting::new(context.sample, Some(fresh.clone()));
+    let fitting = Vec::from_iter(saved.iter().filter(|mapping| file.fits(mapping)).map(|mapping| mapping.name.clone()));
     let in_hand = if in_hand.is_some_and(|mapping| file.fits(mapping)) {
         Fit::Good
+    } else if !fitting.is_empty() {
+        Fit::Poor { why: None, followed: None }
     } else {
         // A mapping that has this file's headings was made for it, whichever was used last.
         let mut kept = in_hand.into_iter().chain(saved);
         let (nearest, followed) = kept.find_map(|mapping| Some((mapping, Box::new(file.followed(mapping)?)))).unzip();
         Fit::Poor { why: nearest.or(in_hand).and_then(|mapping| refusal(mapping, context.sample)), followed }
     };
-    let fitting = saved.iter().filter(|mapping| file.fits(mapping)).map(|mapping| mapping.name.clone()).collect();
     Reply::Guessed { mapping: fresh.mapping, doubts: fresh.doubts, questions: fresh.questions, in_hand, fitting }
 }
 

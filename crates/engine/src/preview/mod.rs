@@ -65,8 +65,8 @@ enum Task {
     Output(Box<OutputTask>),
     Distribution(Box<DistributionTask>),
     Advice(Box<Request>),
-    /// Works out what an edited mapping expects of other files.
-    Expect,
+    /// Works out what an edited mapping expects of other files, given what it did.
+    Expect(Box<Expect>),
 }
 
 /// The sorts of task, most urgent first.
@@ -198,8 +198,7 @@ impl Preview {
         self.replies.clear();
         self.tasks.clear();
         if is_edited {
-            mapping.expect = Expect::default();
-            self.tasks.push((Urgency::Expect, Task::Expect));
+            self.tasks.push((Urgency::Expect, Task::Expect(Box::new(std::mem::take(&mut mapping.expect)))));
         }
         let input = mapping.settled_input();
         if input != self.mapping.settled_input() {
@@ -275,7 +274,10 @@ impl Preview {
                 return Err(want);
             }
             let turn = match (&mut self.tasks[place].1, &self.index, &self.check) {
-                (Task::Expect, ..) => Turn::Answers(Reply::Expects(expectation(&self.mapping, &self.sample))),
+                (Task::Expect(before), ..) => {
+                    let edited = Mapping { expect: (**before).clone(), ..self.mapping.clone() };
+                    Turn::Answers(Reply::Expects(expectation(&edited, &self.sample)))
+                }
                 (Task::Advice(request), ..) => Turn::Answers(advice::answer(request, &context)),
                 (Task::Output(task), ..) => task.step(&context),
                 (Task::Lines(task), Some(index), _) => task.step(index, &context),

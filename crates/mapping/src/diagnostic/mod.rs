@@ -115,9 +115,9 @@ impl Diagnostic {
         self
     }
 
-    /// Whether a file is refused because it has the mapping's headings in other places.
+    /// Whether a file is refused because it has some of the mapping's headings in other places.
     pub fn has_moved_columns(&self) -> bool {
-        self.repairs.contains(&Repair::FollowHeadings)
+        self.repairs.iter().any(|repair| matches!(repair, Repair::FollowHeadings | Repair::CorrectColumns))
     }
 
     pub fn in_file(mut self, file: &str) -> Self {

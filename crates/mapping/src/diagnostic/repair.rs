@@ -37,6 +37,7 @@ pub enum Repair {
     CheckHeadings,
     CheckMatches,
     FollowHeadings,
+    CorrectColumns,
     CheckFile,
     SkipLines,
     IgnoreTotal,
@@ -105,7 +106,7 @@ impl Repair {
             Self::FollowHeadings => {
                 "If this is the right file, move the fields under their headings, and correct expect."
             }
-            Self::CheckFile => {
+            Self::CheckFile | Self::CorrectColumns => {
                 "Check that this is the right file. If it is, correct the mapping's expect, or guess anew."
             }
             Self::SkipLines => "The file may lack its heading. To drop rows on purpose, use skip_lines.",
