@@ -29,12 +29,15 @@ async function compileUnpacker() {
   return WebAssembly.compile(await new Response(inflated).arrayBuffer());
 }
 
-/** @param {string} text */
-async function unpacked(text) {
+/**
+ * @param {string} text
+ * @param {Uint8Array} [known] The bytes that it was packed after.
+ */
+async function unpacked(text, known) {
   // An instance for each asset, so that its memory is freed.
   const bindings = unpackBindings();
   await bindings({ module_or_path: await (unpacker ??= compileUnpacker()) });
-  const bytes = bindings.unpack(bytesOfText(text));
+  const bytes = bindings.unpack(bytesOfText(text), known);
   if (!bytes) throw new Error("this copy of Fanfold is damaged");
   return bytes;
 }
@@ -47,4 +50,14 @@ export async function unpackedText(text) {
 /** @param {string} text */
 export async function compiled(text) {
   return WebAssembly.compile(await unpacked(text));
+}
+
+/**
+ * The readers of documents share their encodings and much else with the engine, so they are packed after it.
+ *
+ * @param {string} text
+ * @param {string} engineText
+ */
+export async function compiledAfter(text, engineText) {
+  return WebAssembly.compile(await unpacked(text, await unpacked(engineText)));
 }

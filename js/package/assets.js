@@ -1,6 +1,6 @@
 // The engine's assets, loaded and compiled once, when they are first needed.
 
-import { compiled, unpackedText } from "../engine/unpack.js";
+import { compiled, compiledAfter, unpackedText } from "../engine/unpack.js";
 
 /** @type {Promise<import("../types.js").EngineAssets> | undefined} */
 let loading;
@@ -8,14 +8,17 @@ let loading;
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let loadingDocuments;
 
-function documentsModule() {
-  return (loadingDocuments ??= import("../built/documents.js").then((packed) => compiled(packed.documentsModule)));
+/** @param {string} engineText */
+function documentsModule(engineText) {
+  const compile = (/** @type {{ documentsModule: string }} */ packed) =>
+    compiledAfter(packed.documentsModule, engineText);
+  return (loadingDocuments ??= import("../built/documents.js").then(compile));
 }
 
 export function engineAssets() {
   return (loading ??= import("../built/engine.js").then(async (packed) => ({
     engineModule: await compiled(packed.engineModule),
     workerSource: await unpackedText(packed.workerSource),
-    documentsModule,
+    documentsModule: () => documentsModule(packed.engineModule),
   })));
 }

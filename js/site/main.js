@@ -1,6 +1,6 @@
 // Starts the one-file site, whose assets are inert blocks in the page itself.
 
-import { compiled, unpackedText } from "../engine/unpack.js";
+import { compiled, compiledAfter, unpackedText } from "../engine/unpack.js";
 import { mount } from "../page/mount.js";
 import { SiteHost } from "./host.js";
 import { takeLinked } from "./link.js";
@@ -36,7 +36,7 @@ async function startSite(root) {
     ]);
     /** @type {Promise<WebAssembly.Module> | undefined} */
     let documents;
-    const documentsModule = () => (documents ??= compiled(block("documentsModule")));
+    const documentsModule = () => (documents ??= compiledAfter(block("documentsModule"), block("engineModule")));
     const assets = { interfaceModule, engineModule, documentsModule, workerSource, styles };
     const { app } = await mount(root.attachShadow({ mode: "open" }), assets, new SiteHost(assets, source), "site");
     document.body.style.margin = "0";

@@ -59,7 +59,7 @@ impl Assets {
         Ok(Self {
             engine: [("engineModule", packed(&engine.bytes)?), ("workerSource", packed(worker.as_bytes())?)],
             interface: [("interfaceModule", packed(&interface.bytes)?), ("styles", packed(styles.as_bytes())?)],
-            documents: [("documentsModule", packed(&documents.bytes)?)],
+            documents: [("documentsModule", packed_after(&engine.bytes, &documents.bytes)?)],
             bindings,
         })
     }
@@ -116,11 +116,20 @@ pub fn linked(shell: &Shell, entry: &str, built: &BTreeMap<PathBuf, String>) -> 
 }
 
 fn packed(bytes: &[u8]) -> Result<String> {
+    packed_after(&[], bytes)
+}
+
+/// What the bytes have in common with the `known` ones takes no room, and those are needed to unpack them.
+fn packed_after(known: &[u8], bytes: &[u8]) -> Result<String> {
     let mut options = LzmaOptions::with_preset(9);
     // WebAssembly and text have no alignment to model.
     (options.pb, options.lc, options.nice_len) = (0, 4, 273);
-    options.dict_size = u32::try_from(bytes.len().next_power_of_two().max(1 << 12))?;
-    let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    options.dict_size = u32::try_from((known.len() + bytes.len()).next_power_of_two().max(1 << 12))?;
+    options.preset_dict = (!known.is_empty()).then(|| known.into());
+    // The writer makes no header where it has a preset dictionary.
+    let size = bytes.len() as u64;
+    let header = [&[options.get_props()][..], &options.dict_size.to_le_bytes(), &size.to_le_bytes()].concat();
+    let mut packer = LzmaWriter::new(header, &options, false, false, Some(size))?;
     packer.write_all(bytes)?;
     Ok(as_text(packer.finish()?))
 }
