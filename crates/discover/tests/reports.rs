@@ -318,7 +318,14 @@ fn nacha_is_known_however_it_is_saved_and_its_controls_are_checked() {
         let reject = read(&guessed(&text).mapping, "entry", text.as_bytes()).first_reject;
         assert!(reject.is_some_and(|reject| reject.contains("the printed total is")), "{record} {position}");
     }
-    assert_eq!(guessed(records.join("\n").replace("A094101", "A120101")).mapping.name, "");
+    assert_departs_at_header(records.join("\n").replace("A094101", "A120101").into());
+}
+
+#[track_caller]
+fn assert_departs_at_header(bytes: Vec<u8>) {
+    let Guess { mapping, questions, .. } = guessed(&bytes);
+    assert!(questions[0].message.contains("departs from that in line 1"), "{questions:?}");
+    assert!(read(&mapping, mapping.tables()[0], &bytes).first_reject.is_some());
 }
 
 #[test]
@@ -358,7 +365,7 @@ fn zengin_is_known_and_its_trailer_is_checked() {
     let altered = shift_jis(records.concat().replace("0000115000", "0000116000"));
     assert!(read(&guessed(&altered).mapping, "transfer", &altered).first_reject.is_some());
     // A direct debit file has the same frame and other meanings.
-    assert_eq!(guessed(shift_jis(records.concat().replacen("121", "191", 1))).mapping.name, "");
+    assert_departs_at_header(shift_jis(records.concat().replacen("121", "191", 1)));
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_file_whose_first_lines_are_lost_or_damaged_is_never_read_with_no_checks() {
     for (format, name) in
         [("bai2", "BAI2 statement"), ("cfonb120", "CFONB 120 statement"), ("cnab400", "CNAB 400 return file")]
     {
-        let why = format!("“{name}”, but departs from that in line 1: the file’s header is missing");
+        let why = format!("“{name}”, but departs from that in line 1: that format’s header is missing");
         assert_refused(format, sample(format).split_once('\n').unwrap().1, &why);
     }
 }
