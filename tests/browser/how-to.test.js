@@ -66,9 +66,11 @@ test("Read next month's file", async (app) => {
   await app.enter("Name of column 3", "Paid out");
   await app.button("Mapping").click();
   await app.enter("Mapping name", "Cash book");
-  await app.press("Escape");
 
   await app.open(example("cash-2026-02.txt"));
+  await app.page.evaluate(() => document.querySelector("body > div").shadowRoot.activeElement?.blur());
+  await app.page.mouse.click(200, 400);
+  await eventually(() => app.button("Mapping").getAttribute("aria-expanded"), /false/);
   await eventually(() => app.notices(), /fits this file/);
   await eventually(() => proven(app), /Paid out/);
   assert.match(await app.download(), /^DATE,MEMO,Paid out,CREDIT\n2026-02-05,Rent,1210.00,0.00\n/);
@@ -78,6 +80,7 @@ test("Read next month's file", async (app) => {
   await app.button("Follow the headings").click();
   await app.settled();
   assert.match(await app.download(), /^DATE,MEMO,Paid out,CREDIT\n2026-03-05,Rent,1210.00,0.00\n/);
+  assert.match(await app.notices(), /“Cash book” now expects files like this one/);
 });
 
 test("Open a bank file", async (app) => {

@@ -56,6 +56,14 @@ impl Menu {
                 is_open.set(false);
             }
         };
+        // A click may move no focus, and a drop may have taken it away.
+        let clicks = window_event_listener(leptos::ev::pointerdown, move |event| {
+            let is_outside = |whole: &web_sys::HtmlDivElement| !event.composed_path().includes(whole, 0);
+            if is_open.get_untracked() && whole.get_untracked().as_ref().is_some_and(is_outside) {
+                is_open.set(false);
+            }
+        });
+        on_cleanup(move || clicks.remove());
         let toggle = move |_| {
             store.recall();
             is_open.update(|open| *open = !*open);

@@ -142,7 +142,9 @@ impl State {
             words: format!("Not checked: {}", figure.in_words()),
             line: Some(figure.line),
         };
-        proofs.extend(self.seen.review.iter().flat_map(|review| &review.unchecked).map(unchecked));
+        // Where the reading has broken off, rows would be listed too.
+        let review = self.seen.review.iter().filter(|_| self.seen.checked.failure.is_none());
+        proofs.extend(review.flat_map(|review| &review.unchecked).map(unchecked));
         let rest = if !self.seen.checked.done {
             "The file is still being checked"
         } else if checks.is_empty() {

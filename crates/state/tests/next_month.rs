@@ -101,6 +101,7 @@ fn columns_that_have_changed_places_are_followed_or_corrected_but_never_both_or_
 #[test]
 fn a_reworded_heading_needs_one_click() {
     let mut page = kept_for(&month(2).replace("DEBIT", " PAID"));
+    assert!(!page.proofs().contains("Not checked"), "{}", page.proofs());
     fix(&mut page, "Read it all the same");
     assert_proven(&mut page, FEBRUARY);
     assert_does_not_fit(&mut page, &month(3).replace("DEBIT", " PAID"));
@@ -170,6 +171,26 @@ fn rows_that_are_written_otherwise_make_no_second_table() {
     let mut page = kept_for(&month(2).replace("2026-02-", "2026/02/"));
     page.say(4, Meaning::Detail);
     assert_eq!(page.state.mapping.tables(), ["row"]);
+}
+
+#[test]
+fn a_total_with_no_label_may_grow() {
+    let without_memo = |text: &str| {
+        let cut = |line: &str| {
+            if line.len() > 27 { format!("{}{}\n", &line[..12], &line[27..]) } else { format!("{line}\n") }
+        };
+        String::from_iter(text.lines().map(cut))
+    };
+    let (small, large) = (month(1), month(2).replace("  1,210.00", "101,210.00").replace("  1,222.50", "101,222.50"));
+    for [small, large] in
+        [[&small, &large].map(|text| text.replace("TOTAL", "     ")), [&small, &large].map(|text| without_memo(text))]
+    {
+        let mut page = Page::with("january.txt", small);
+        page.act(|state| state.name_mapping("Cash book"));
+        page.open("february.txt", large);
+        assert!(page.state.mapping.name == "Cash book" && page.download().contains(",101210.00,"));
+        assert_eq!(page.state.seen.checked.summary.totals_agreed, 2);
+    }
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::search::printout::{PrintedLine, spread};
 
 /// Positions past this one tell no lines apart.
 const WIDTH: u32 = 300;
+/// An amount with no label may start so much further left next month: a sign, three digits and their mark.
+const WIDER_AMOUNT: usize = 5;
 
 /// The words by which a line can be known: its first phrase that has no digits and names no day, or as much of one.
 pub fn label_of(line: &PrintedLine) -> Option<Condition> {
@@ -175,6 +177,9 @@ pub(super) fn masks(lines: &[&PrintedLine]) -> Vec<Condition> {
     }
     let control = lines[0].line().control() as usize;
     let indent = control + slots.iter().skip(control).take_while(|slot| **slot == '_').count();
+    let starts_with_amount = lines.iter().all(|line| line.words[0].sort == Sort::Amount);
+    let roomy = (starts_with_amount && indent > control + WIDER_AMOUNT)
+        .then(|| Condition::mask_at(control as u32, "_".repeat(indent - control - WIDER_AMOUNT)));
     let indent = (indent > control).then(|| {
         let ends_at_text = inked.first().is_some_and(|run| run.start == indent && lines[0].words[0].sort >= Sort::Code);
         Condition::mask_at(control as u32, "_".repeat(indent - control) + if ends_at_text { "*" } else { "" })
@@ -182,7 +187,7 @@ pub(super) fn masks(lines: &[&PrintedLine]) -> Vec<Condition> {
     let blanks = runs(slots.len() as u32, |at| slots[at as usize] == '_')
         .filter(|run| run.len() > 8 && run.start as usize > control);
     let blanks = blanks.map(|run| mask(run.end as usize - (run.len() / 2).min(30)..run.end as usize - 1));
-    shapes.into_iter().chain(indent).chain(starts).chain(blanks).collect()
+    shapes.into_iter().chain(roomy).chain(indent).chain(starts).chain(blanks).collect()
 }
 
 /// For values that do not stay in place, and for lines that end early.
