@@ -39,13 +39,15 @@ pub fn followed(mapping: &Mapping, sample: &Sample, guess: &Guess) -> Option<Map
     let mut moved = Vec::new();
     for field in &mapping.record(own)?.fields {
         let wanted = heading_of(field, mapping);
-        let mut places = (0..found.len()).filter(|&place| heading_of(&found[place], fresh) == wanted);
+        // Where columns overlap, the guess picks each value out of the whole line, and only its name tells which.
+        let is_picked = |other: &Field| other.extract.is_some() && field.extract.is_none();
+        let is_under = |other: &Field| {
+            heading_of(other, fresh) == wanted || (is_picked(other) && loose_name(&other.name) == wanted)
+        };
+        let mut places = (0..found.len()).filter(|&place| is_under(&found[place]));
         match places.next().filter(|_| places.next().is_none()) {
             _ if field.origin().is_some() => moved.push((None, field.clone())),
-            Some(place) => moved.push((
-                Some(place),
-                Field { place: found[place].place.clone(), required: found[place].required, ..field.clone() },
-            )),
+            Some(place) => moved.push((Some(place), moved_to(&found[place], field))),
             None => return None,
         }
     }
@@ -77,6 +79,12 @@ pub fn followed(mapping: &Mapping, sample: &Sample, guess: &Guess) -> Option<Map
     tables.iter_mut().for_each(|names| names.retain(|name| new.iter().all(|field| field.name != *name)));
     (tables == columns(mapping)? && checks(&result) >= checks(mapping) && refusal(&result, sample).is_none())
         .then_some(result)
+}
+
+/// The field, taking its text as the `found` one does.
+fn moved_to(found: &Field, field: &Field) -> Field {
+    let extract = field.extract.clone().or(found.extract.clone());
+    Field { place: found.place.clone(), pushes: found.pushes, extract, required: found.required, ..field.clone() }
 }
 
 /// The innermost record type with a table.

@@ -194,6 +194,19 @@ fn a_total_with_no_label_may_grow() {
 }
 
 #[test]
+fn a_text_that_has_outgrown_its_column_is_followed() {
+    for memo in ["Postage, parcels", "Postage and parcels"] {
+        let mut page = after_january(&month(2).replace(&format!("{:19}", "Postage"), &format!("{memo:19}")));
+        page.act(State::follow_headings);
+        let quoted = if memo.contains(',') { format!("\"{memo}\"") } else { memo.into() };
+        assert_proven(&mut page, &FEBRUARY.replace("Postage", &quoted));
+        page.open("february.txt", month(2));
+        assert_proven(&mut page, FEBRUARY);
+        assert_does_not_fit(&mut page, &month(3));
+    }
+}
+
+#[test]
 fn a_new_title_or_footer_adds_no_column() {
     for meaning in [Meaning::PageHeading, Meaning::Ignore] {
         let mut page = kept_for(&(month(2).replace("CASH BOOK", "ALDER MILL      BANK ACCOUNT") + "*** END ***\n"));
