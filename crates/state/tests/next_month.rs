@@ -207,6 +207,24 @@ fn a_text_that_has_outgrown_its_column_is_followed() {
 }
 
 #[test]
+fn a_text_that_wraps_joins_its_column_in_later_files_too() {
+    let wrapped = |words: &str| month(2).replace("\n2026-02-23", &format!("\n{:12}{words}\n2026-02-23", ""));
+    let mut page = kept_for(&wrapped("and online"));
+    page.say(6, Meaning::Continuation);
+    assert_proven(&mut page, &FEBRUARY.replace("sales", "sales and online"));
+    page.open("later.txt", wrapped("market stall"));
+    assert_proven(&mut page, &FEBRUARY.replace("sales", "sales market stall"));
+}
+
+#[test]
+fn a_total_of_another_sort_gets_its_own_line_type() {
+    let mut page = kept_for(&format!("{}{:12}{:18}1,147.00\n", month(2), "", "CLOSING BALANCE"));
+    page.say(9, Meaning::Total);
+    assert_proven(&mut page, FEBRUARY);
+    assert!(page.proofs().contains("Not checked"), "{}", page.proofs());
+}
+
+#[test]
 fn a_new_title_or_footer_adds_no_column() {
     for meaning in [Meaning::PageHeading, Meaning::Ignore] {
         let mut page = kept_for(&(month(2).replace("CASH BOOK", "ALDER MILL      BANK ACCOUNT") + "*** END ***\n"));

@@ -24,7 +24,7 @@ pub fn recognise(format: &Mapping, input: &Input, lines: &[Line], sample: &Sampl
     let mapping = Mapping { input: input.clone(), ..format.clone() };
     cut_batches(mapping.clone(), sample).or_else(|| {
         let message = format!(
-            "It has the records of the format “{}”, but departs from that in line {}: that format’s header is missing. Get a whole copy or, if this is a related format, its layout.",
+            "It has the records of the format “{}”, but departs from that in line {}: that format’s header is missing. Get a whole copy or, if this is a related format, its layout. For now it is read as the known one.",
             mapping.name,
             lines.first()?.number
         );

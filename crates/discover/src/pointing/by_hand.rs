@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use fanfold_core::Line;
-use fanfold_mapping::{Condition, Mapping, Match, Placement, Record, Role, Table, unused_name};
+use fanfold_mapping::{Condition, Field, FieldType, Mapping, Match, Placement, Record, Role, Table, unused_name};
 use fanfold_protocol::{Lesson, Meaning};
 
 use crate::checks::Sums;
-use crate::conditions::{any_of, only};
+use crate::conditions::{any_of, only, regex};
 use crate::guess::typed::{self, TypeCodes};
 use crate::names::{IGNORED, table_name};
 use crate::sample::Sample;
@@ -64,18 +65,24 @@ pub fn change(
     let peers = (0..record_types.len())
         .filter(|&other| meaning != Meaning::Ignore && Meaning::of(record_types[other].record, 1) == meaning);
     let has_only_peer = meaning == Meaning::Detail && peers.clone().count() == 1;
-    let usual = peers.clone().find(|&peer| has_only_peer || pointed.is_like(peer, meaning)).map_or(lesson, Lesson::Is);
-    let idle = peers.filter(|&peer| pointed.is_idle(peer)).filter_map(|peer| follow(Lesson::Is(peer)).ok());
+    let like = peers.clone().find(|&peer| has_only_peer || pointed.is_like(peer, meaning));
     let faults = |(mapping, _): &(Mapping, usize)| {
         let trial = Trial::of_lines(mapping, sample, STUDIED).unwrap_or_default();
         (trial.faulty.contains(&example.index), trial.rejected, Reverse(trial.totals_agreed))
     };
-    let (mut changed, record_type) = follow(usual)?;
-    if usual == Lesson::New(Meaning::Total) {
-        changed = with_checks(changed, record_type, sample, stretches);
-    }
-    let changed = (changed, record_type);
-    Ok(idle.min_by_key(faults).filter(|joined| faults(joined) < faults(&changed)).unwrap_or(changed))
+    let added = || {
+        let (added, record_type) = follow(lesson)?;
+        let is_total = meaning == Meaning::Total;
+        Ok::<_, String>((
+            if is_total { with_checks(added, record_type, sample, stretches) } else { added },
+            record_type,
+        ))
+    };
+    // A row that cannot be read has fixes of its own. Any other line was only like its peer.
+    let joined = like.map(|peer| follow(Lesson::Is(peer))).transpose()?;
+    let usual = joined.filter(|joined| meaning == Meaning::Detail || !faults(joined).0).map_or_else(added, Ok)?;
+    let idle = peers.filter(|&peer| pointed.is_idle(peer)).filter_map(|peer| follow(Lesson::Is(peer)).ok());
+    Ok(idle.min_by_key(faults).filter(|joined| faults(joined) < faults(&usual)).unwrap_or(usual))
 }
 
 /// Gives each number of a total the sum or count that it always equals.
@@ -242,11 +249,31 @@ impl Pointed<'_, '_> {
             (_, Some(above), _) => Placement::After(above),
             _ => Placement::Inside(None),
         };
+        if let Some(above) = above.filter(|_| meaning == Meaning::Continuation && codes.is_none()) {
+            record = self
+                .wrapped(alike, record_types[above].record)
+                .map_or(record.clone(), |(matching, field)| Record { matching, fields: vec![field], ..record });
+        }
         let record_type = mapping.insert_record_type(record, placement).ok_or("There is no place for such a line.")?;
         if meaning == Meaning::GroupHeading && below.is_some() {
             mapping.move_record_type(record_type + 1, Placement::Inside(Some(record_type)));
         }
         Ok(record_type)
+    }
+
+    /// The match and the field for lines that only go on with a text of the record `above`, whatever their words.
+    fn wrapped(&self, alike: &[usize], above: &Record) -> Option<(Match, Field)> {
+        let lines = self.matcher.printout.pick(alike);
+        let holds_lines =
+            |range: Range<u32>| lines.iter().all(|line| range.start <= line.start() && line.end() <= range.end);
+        let is_text = |field: &&Field| field.field_type == FieldType::Text && !field.skip && field.extract.is_none();
+        let field = above.fields.iter().filter(is_text).find(|field| field.range().is_some_and(holds_lines))?;
+        let range = field.range()?;
+        let ends = Condition { start: Some(range.end + 1), ..regex("^ *$".into()) };
+        let known = [matches::pinning_conditions(&lines), vec![ends]].concat();
+        let others = (0..self.record_types.len()).filter(|place| alike.binary_search(place).is_err());
+        let (matching, _) = self.matcher.separate(known, alike, &self.matcher.distinct(others), false);
+        Some((matching, Field::text(&field.name, range)))
     }
 
     fn record(&self, alike: &[usize], meaning: Meaning, codes: Option<&TypeCodes>) -> Record {
