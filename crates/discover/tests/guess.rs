@@ -100,6 +100,15 @@ fn a_number_is_never_cut_in_two() {
 }
 
 #[test]
+fn a_first_line_that_looks_like_a_wrapped_text_has_none_above_it() {
+    let text = "who,job,,pay,tax,due\n,pN,day,8,80.00,state,5.00\nANN,day,8,80.00,state,5.00\n\
+        %Y%m%d%H%M%%M%Shours,pay,tax,due\n%Y%m%d%H%M%S 1{}234{fraction} who,job,,pay,tax,due\n\
+        ,pN,day,8,80.00,state,5.00\n%Y%m%d%H%M%Shours,pay,tax,due\n%Y%m%d%H%M%Shours,pay,tax,due\n\
+        ANN,day,8,80.00,state,5.00\n%Y%m%d%H%M%S ";
+    assert_eq!(guessed(text).validate(), Ok(()));
+}
+
+#[test]
 fn a_line_may_start_with_a_no_break_space() {
     assert_eq!(table("\u{A0}120  bolt\n\u{A0}340  nut\n"), table(" 120  bolt\n 340  nut\n"));
 }

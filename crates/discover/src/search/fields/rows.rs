@@ -221,12 +221,11 @@ pub fn of_wraps<'a>(
         let mut cut = Cut::of_span(range.clone(), &printed);
         // Each text with the one that it would go on from.
         let pairs = lines.iter().filter_map(|&place| {
-            let (first, second) = if above { (place, place + 1) } else { (place - 1, place) };
+            let top = if above { place } else { place.checked_sub(1)? };
+            let [first, second] = printout.lines.get(top..)?.first_chunk()?;
             Some((
-                printout.lines[first]
-                    .cell(&range)
-                    .map(|cell| if printout.lines[first].has_leader { Word { end: ink.end, ..cell } } else { cell })?,
-                *printout.lines[second].words_in(&range).first()?,
+                first.cell(&range).map(|cell| if first.has_leader { Word { end: ink.end, ..cell } } else { cell })?,
+                *second.words_in(&range).first()?,
             ))
         });
         let pairs: Vec<_> = pairs.collect();
