@@ -30,6 +30,18 @@ fn kept_for(text: &str) -> Page {
     page
 }
 
+/// Gives the third column the name of the fourth, and the fourth the name `debit`.
+fn swap_names(page: &mut Page, debit: &str) {
+    page.act(|state| {
+        state.edit(|mapping| {
+            let row = mapping.record_type_named("row").unwrap();
+            for (place, name) in [(2, "was"), (3, debit), (2, "CREDIT")] {
+                mapping.rename_field(row, place, name);
+            }
+        })
+    });
+}
+
 fn offered(page: &Page) -> Vec<String> {
     page.state.unreadable().unwrap().1.into_iter().map(|fix| fix.label).collect()
 }
@@ -85,14 +97,7 @@ fn columns_that_have_changed_places_are_followed_or_corrected_but_never_both_or_
     page.act(State::insist_on_kept);
     assert_eq!(offered(&page), ["Follow the headings"]);
 
-    page.act(|state| {
-        state.edit(|mapping| {
-            let row = mapping.record_type_named("row").unwrap();
-            for (place, name) in [(2, "was"), (3, "DEBIT"), (2, "CREDIT")] {
-                mapping.rename_field(row, place, name);
-            }
-        })
-    });
+    swap_names(&mut page, "DEBIT");
     assert_eq!(offered(&page), ["I have corrected the columns"]);
     page.act(State::undo);
     assert_eq!(offered(&page), ["Follow the headings"]);
@@ -130,14 +135,7 @@ fn headings_that_are_reworded_and_have_moved_are_not_just_accepted() {
     assert!(offered(&page).is_empty());
     page.say(3, Meaning::PageHeading);
     assert!(offered(&page).is_empty());
-    page.act(|state| {
-        state.edit(|mapping| {
-            let row = mapping.record_type_named("row").unwrap();
-            for (place, name) in [(2, "was"), (3, "Paid out"), (2, "CREDIT")] {
-                mapping.rename_field(row, place, name);
-            }
-        })
-    });
+    swap_names(&mut page, "Paid out");
     fix(&mut page, "I have corrected the columns");
     assert!(page.download().starts_with("DATE,MEMO,CREDIT,Paid out\n2026-03-05,Rent,0.00,1210.00\n"));
 }

@@ -28,7 +28,7 @@ pub fn recognise(sample: &Sample) -> Option<Guess> {
     let opening = Sample::of(sample.opening(FIRST_BYTES).head());
     let is_utf8 = std::str::from_utf8(sample.head()).err().is_none_or(|fault| fault.error_len().is_none());
     let saving = Saving { is_utf8, is_ascii: sample.head().is_ascii(), has_tabs: sample.head().contains(&b'\t') };
-    let mut unsigned = Vec::new();
+    let (tried, mut unsigned) = (sample.opening(TRIED_BYTES), Vec::new());
     for format in MAPPINGS.iter() {
         for input in saving.inputs(format) {
             let (input, lines) = first_records(format, input, &opening);
@@ -36,13 +36,12 @@ pub fn recognise(sample: &Sample) -> Option<Guess> {
                 unsigned.push((format, input, lines));
                 continue;
             };
-            let guess = with_signature(Mapping { input, ..format.clone() }, line, &sample.opening(TRIED_BYTES));
+            let guess = with_signature(Mapping { input, ..format.clone() }, line, &tried);
             if guess.is_some() {
                 return guess;
             }
         }
     }
-    let tried = sample.opening(TRIED_BYTES);
     unsigned.iter().find_map(|(format, input, lines)| lost_header::recognise(format, input, lines, &tried))
 }
 

@@ -15,10 +15,10 @@ const TRIED: u64 = 500;
 /// `lines` are the first of the sample.
 pub fn recognise(format: &Mapping, input: &Input, lines: &[Line], sample: &Sample) -> Option<Guess> {
     let record_types = format.record_types();
-    let records = record_types.iter().filter_map(|node| Some((node.record, by_text(&node.record.matching)?)));
-    let has_row =
-        records.clone().any(|(record, matching)| is_row(record) && first_of(&matching, lines, input).is_some());
-    if !has_row || !has_rows_and_frame(records.collect(), input, sample) {
+    let records = record_types.iter().map(|record_type| record_type.record);
+    let mut rows = records.clone().filter(|record| is_row(record)).filter_map(|row| by_text(&row.matching));
+    if !rows.any(|matching| first_of(&matching, lines, input).is_some()) || !has_rows_and_frame(records, input, sample)
+    {
         return None;
     }
     let mapping = Mapping { input: input.clone(), ..format.clone() };
@@ -64,18 +64,18 @@ fn is_row(record: &Record) -> bool {
 }
 
 /// Whether rows can be read, and a heading or a trailer too. Rows alone might be another file's by chance.
-fn has_rows_and_frame(records: Vec<(&Record, Match)>, input: &Input, sample: &Sample) -> bool {
-    let each = records.iter().map(|(record, matching)| Record { matching: matching.clone(), ..on_its_own(record) });
-    let mapping = Mapping { input: input.clone(), records: each.collect(), ..Mapping::default() };
+fn has_rows_and_frame<'a>(records: impl Iterator<Item = &'a Record>, input: &Input, sample: &Sample) -> bool {
+    let (records, each): (Vec<_>, Vec<_>) = records.filter_map(|record| Some((record, on_its_own(record)?))).unzip();
+    let mapping = Mapping { input: input.clone(), records: each, ..Mapping::default() };
     let Ok(trial) = Trial::of_lines(&mapping, sample, TRIED) else { return false };
     let read = trial.taken.iter().filter(|taken| !trial.faulty.contains(&taken.index));
     let telling = read.filter(|taken| !mapping.records[taken.record_type].fields.is_empty());
-    let mut read = telling.map(|taken| records[taken.record_type].0);
+    let mut read = telling.map(|taken| records[taken.record_type]);
     trial.is_sound(2) && read.clone().any(is_row) && read.any(|record| !is_row(record))
 }
 
 /// The record's numbers and dates, which need no other record. One number must be there.
-fn on_its_own(record: &Record) -> Record {
+fn on_its_own(record: &Record) -> Option<Record> {
     let is_telling = |field: &&Field| field.field_type != FieldType::Text && field.range().is_some();
     let mut fields = Vec::from_iter(record.fields.iter().filter(is_telling).cloned());
     for field in &mut fields {
@@ -85,11 +85,12 @@ fn on_its_own(record: &Record) -> Record {
     if let Some(amount) = numbers.min_by_key(|field| field.extract.is_some()) {
         amount.required = true;
     }
-    Record {
+    Some(Record {
+        matching: by_text(&record.matching)?,
         role: if fields.is_empty() { Role::Ignore } else { Role::Data },
         unmapped: Unmapped::Ignore,
         ..Record::new(&record.name, fields)
-    }
+    })
 }
 
 /// Batches that were cut from a file are proven by their own totals.

@@ -35,12 +35,13 @@ pub fn change(
     lesson: Lesson,
     codes: Option<&TypeCodes>,
 ) -> Result<(Mapping, usize), String> {
-    let (printout, mut changed) = (Printout::new(&stretches.runs, stretches.whole), mapping.clone());
+    let printout = Printout::new(&stretches.runs, stretches.whole);
     let is_example = |line: &Line| line.index == example.index && line.text().bytes() == example.text().bytes();
     let Some(place) = printout.lines.iter().position(|line| is_example(line.line())) else {
         if lesson != Lesson::New(Meaning::Ignore) {
             return Err("This line has no text to read. It can only be left out.".into());
         }
+        let mut changed = mapping.clone();
         let record_type = ignore(&mut changed, only(matches::of_rules(&[example])));
         return Ok((changed, record_type));
     };
@@ -72,11 +73,7 @@ pub fn change(
     };
     let added = || {
         let (added, record_type) = follow(lesson)?;
-        let is_total = meaning == Meaning::Total;
-        Ok::<_, String>((
-            if is_total { with_checks(added, record_type, sample, stretches) } else { added },
-            record_type,
-        ))
+        Ok::<_, String>((with_checks(added, record_type, sample, stretches), record_type))
     };
     // A row that cannot be read has fixes of its own. Any other line was only like its peer.
     let joined = like.map(|peer| follow(Lesson::Is(peer))).transpose()?;
@@ -85,12 +82,12 @@ pub fn change(
     Ok(idle.min_by_key(faults).filter(|joined| faults(joined) < faults(&usual)).unwrap_or(usual))
 }
 
-/// Gives each number of a total the sum or count that it always equals.
+/// If the record type is a total, gives each of its numbers the sum or count that it always equals.
 fn with_checks(mapping: Mapping, record_type: usize, sample: &Sample, stretches: &Stretches) -> Mapping {
-    let (sums, mut checked) = (Sums::new(&mapping, sample, stretches, STUDIED), mapping.clone());
-    for (place, field) in
-        checked.record_mut(record_type).into_iter().flat_map(|total| total.fields.iter_mut().enumerate())
-    {
+    let mut checked = mapping.clone();
+    let Some(total) = checked.record_mut(record_type).filter(|record| record.total) else { return mapping };
+    let sums = Sums::new(&mapping, sample, stretches, STUDIED);
+    for (place, field) in total.fields.iter_mut().enumerate() {
         let mut offers = sums.offers(record_type, place, false).into_iter().map(|offer| offer.check);
         if let Some(offer) = offers.find(|offer| offer.tried > 0 && offer.agreed == offer.tried) {
             *field = offer.field;
@@ -249,10 +246,10 @@ impl Pointed<'_, '_> {
             (_, Some(above), _) => Placement::After(above),
             _ => Placement::Inside(None),
         };
-        if let Some(above) = above.filter(|_| meaning == Meaning::Continuation && codes.is_none()) {
-            record = self
-                .wrapped(alike, record_types[above].record)
-                .map_or(record.clone(), |(matching, field)| Record { matching, fields: vec![field], ..record });
+        if let (Meaning::Continuation, Some(above), None) = (meaning, above, codes)
+            && let Some((matching, field)) = self.wrapped(alike, record_types[above].record)
+        {
+            (record.matching, record.fields) = (matching, vec![field]);
         }
         let record_type = mapping.insert_record_type(record, placement).ok_or("There is no place for such a line.")?;
         if meaning == Meaning::GroupHeading && below.is_some() {
@@ -271,9 +268,13 @@ impl Pointed<'_, '_> {
         let range = field.range()?;
         let ends = Condition { start: Some(range.end + 1), ..regex("^ *$".into()) };
         let known = [matches::pinning_conditions(&lines), vec![ends]].concat();
+        Some((self.match_only(alike, known, false), Field::text(&field.name, range)))
+    }
+
+    /// A match for these lines and no others, which starts from the `known` conditions.
+    fn match_only(&self, alike: &[usize], known: Vec<Condition>, by_words: bool) -> Match {
         let others = (0..self.record_types.len()).filter(|place| alike.binary_search(place).is_err());
-        let (matching, _) = self.matcher.separate(known, alike, &self.matcher.distinct(others), false);
-        Some((matching, Field::text(&field.name, range)))
+        self.matcher.separate(known, alike, &self.matcher.distinct(others), by_words).0
     }
 
     fn record(&self, alike: &[usize], meaning: Meaning, codes: Option<&TypeCodes>) -> Record {
@@ -306,11 +307,9 @@ impl Pointed<'_, '_> {
             &ColumnHeadings::default(),
             Weights::fitted(),
         );
-        let others =
-            self.matcher.distinct((0..printout.lines.len()).filter(|place| alike.binary_search(place).is_err()));
         Record {
             name: labelled.first_label.as_deref().and_then(table_name).unwrap_or(name.into()),
-            matching: self.matcher.separate(labelled.conditions, alike, &others, meaning != Meaning::Detail).0,
+            matching: self.match_only(alike, labelled.conditions, meaning != Meaning::Detail),
             fields: cut::fields(&labelled.cuts, &mut BTreeSet::new(), printout, &mut Vec::new()),
             ..record
         }
