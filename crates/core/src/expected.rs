@@ -151,11 +151,12 @@ impl HeadingLine {
             self.columns.iter().filter(|column| overlap(column) > 0).max_by_key(overlap)
         };
         let columns_under = |wanted: &str, words: &[String], positions: &[Range<u32>]| {
-            let found = words.iter().zip(positions).filter(|(word, _)| word.eq_ignore_ascii_case(wanted));
+            let found = words.iter().zip(positions).filter(|(word, _)| word.to_lowercase() == wanted);
             Vec::from_iter(found.map(|(_, position)| column_under(position)))
         };
-        self.words.iter().any(|word| {
-            let (was, is) = (columns_under(word, &self.words, &self.positions), columns_under(word, words, positions));
+        self.words.iter().map(|word| word.to_lowercase()).any(|word| {
+            let (was, is) =
+                (columns_under(&word, &self.words, &self.positions), columns_under(&word, words, positions));
             !is.is_empty() && is.iter().all(|column| !was.contains(column))
         })
     }
