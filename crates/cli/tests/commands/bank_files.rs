@@ -128,6 +128,21 @@ fn a_file_whose_first_lines_are_lost_or_damaged_is_never_read_with_no_checks() {
 }
 
 #[test]
+fn records_from_the_middle_of_a_file_are_not_taken_for_a_plain_table() {
+    for (format, first, last) in [
+        ("bai2", 3, 7),
+        ("bai2", 5, 7),
+        ("coda", 4, 7),
+        ("coda", 4, 8),
+        ("cnab240-remittance", 3, 6),
+        ("norma43", 3, 4),
+    ] {
+        let part = String::from_iter(sample(format).split_inclusive('\n').take(last).skip(first - 1));
+        assert_refused(format, &part, "the guess is unsure");
+    }
+}
+
+#[test]
 fn a_total_that_a_bank_does_not_give_is_not_counted_as_checked() {
     let run = convert("cnab400", sample("cnab400").as_bytes());
     assert!(run.said.contains("1 of 1 printed total"), "{run:?}");

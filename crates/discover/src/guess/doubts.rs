@@ -70,7 +70,7 @@ pub fn of_touching_fields(stretches: &Stretches, input: &Input) -> Option<Diagno
     let is_run = |word: &&str| is_several_values(word);
     let lines = stretches.head().iter().filter(|line| !line.is_blank()).take(200);
     let runs: Vec<&str> = lines.clone().filter_map(|line| line.text().as_str().split(' ').find(is_run)).collect();
-    let what = match runs.first().filter(|_| runs.len() * 2 > lines.count()) {
+    let what = match runs.first().filter(|_| runs.len() * 2 >= lines.count()) {
         _ if input.binary => "have packed or binary fields".into(),
         first => format!("have fields that touch, as in “{}”", first?.chars().take(30).collect::<String>()),
     };

@@ -74,9 +74,10 @@ fn has_rows_and_frame<'a>(records: impl Iterator<Item = &'a Record>, input: &Inp
     trial.is_sound(2) && read.clone().any(is_row) && read.any(|record| !is_row(record))
 }
 
-/// The record's numbers and dates, which need no other record. One number must be there.
+/// The record's fields that not every text would fit, with no need of another record. One number must be there.
 fn on_its_own(record: &Record) -> Option<Record> {
-    let is_telling = |field: &&Field| field.field_type != FieldType::Text && field.range().is_some();
+    let is_telling =
+        |field: &&Field| (field.field_type != FieldType::Text || field.extract.is_some()) && field.range().is_some();
     let mut fields = Vec::from_iter(record.fields.iter().filter(is_telling).cloned());
     for field in &mut fields {
         (field.check, field.tolerance) = (None, None);

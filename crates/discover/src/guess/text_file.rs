@@ -12,6 +12,7 @@ use super::known;
 use super::typed;
 use crate::sample::Sample;
 use crate::search;
+use crate::stretches::Stretches;
 use crate::trial::Trial;
 
 pub fn any_file(sample: &Sample, hints: &[Hint]) -> Guess {
@@ -50,6 +51,7 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     let may_be_print = !has_one_width && words >= stretches.head().len() * 5;
     let touching = hints.is_empty().then(|| doubts::of_touching_fields(&stretches, &input)).flatten();
     let looks_like_records = has_one_width || typed.is_some();
+    let starts_with_record = starts_with_code(&stretches);
     let searched = || search::guess(sample, &input, hints, || stretches);
     let mut guess = match typed {
         // The lines of a report may start with what looks like a code.
@@ -68,8 +70,21 @@ pub fn framed(sample: &Sample, framed: Framed, hints: &[Hint]) -> Guess {
     doubts.append(&mut guess.doubts);
     let has_heading = guess.mapping.input.lines_set_aside() > 0 || guess.mapping.input.pages.is_some();
     let is_named = |record_type: &RecordNode| record_type.record.fields.iter().any(|field| !field.unnamed.0);
-    if !has_heading && (looks_like_records || !guess.mapping.record_types().iter().any(is_named)) {
+    let is_headerless = !has_heading && (looks_like_records || !guess.mapping.record_types().iter().any(is_named));
+    if is_headerless || starts_with_record {
         doubts.splice(0..0, touching);
     }
     Guess { doubts: doubts::shortened(doubts), ..guess }
+}
+
+/// Whether the first word is digits that run on into more, as a record's codes do. No title or heading starts so.
+fn starts_with_code(stretches: &Stretches) -> bool {
+    const DIGITS: usize = 4;
+    const LENGTH: usize = 10;
+    let first = stretches.head().iter().find_map(|line| line.text().as_str().split_whitespace().next());
+    first.is_some_and(|word| {
+        word.len() >= LENGTH
+            && word.chars().all(char::is_alphanumeric)
+            && word.bytes().take(DIGITS).all(|byte| byte.is_ascii_digit())
+    })
 }
